@@ -1,0 +1,70 @@
+package dtype
+
+import (
+	"reflect"
+	"time"
+
+	"github.com/x448/float16"
+
+	"github.com/numjit/numjit/internal/fault"
+)
+
+// Of returns the dtype that stands for the Go type T, as [ForType] does.
+// It panics if there is none.
+func Of[T any]() DType {
+	switch any((*T)(nil)).(type) {
+	case *float64:
+		return Float64
+	case *float32:
+		return Float32
+	case *int, *int64:
+		return Int64
+	case *uint8:
+		return Uint8
+	}
+	return forType(reflect.TypeFor[T]())
+}
+
+// ForType returns the dtype that stands for a Go type.
+//
+// Numbers and bool are themselves, with int as int64 and float16.Float16 as float16.
+// A string is Str(0), a time.Time is datetime64[ns], a time.Duration is timedelta64[ns],
+// and a Go array is a subarray.
+//
+// A struct is a record of its exported fields. The tag `np:"name"` renames a field,
+// `np:"name,U16"` also gives its dtype, and `np:"-"` leaves it out. If the fields' memory
+// is that of their dtypes, the record has the struct's own layout; otherwise it is packed.
+func ForType(t reflect.Type) (d DType, err error) {
+	defer fault.Catch(&err)
+	return forType(t), nil
+}
+
+var goKinds = [...]DType{
+	reflect.Bool: Bool, reflect.Int: Int64, reflect.Int8: Int8, reflect.Int16: Int16, reflect.Int32: Int32, reflect.Int64: Int64,
+	reflect.Uint: Uint64, reflect.Uint8: Uint8, reflect.Uint16: Uint16, reflect.Uint32: Uint32, reflect.Uint64: Uint64,
+	reflect.Uintptr: Uint64, reflect.Float32: Float32, reflect.Float64: Float64,
+	reflect.Complex64: Complex64, reflect.Complex128: Complex128,
+}
+
+func forType(t reflect.Type) DType {
+	switch t {
+	case nil:
+		fault.Raise(fault.Type, "nil has no dtype")
+	case reflect.TypeFor[float16.Float16]():
+		return Float16
+	case reflect.TypeFor[time.Duration]():
+		return Timedelta64(Nanosecond)
+	case reflect.TypeFor[time.Time]():
+		return Datetime64(Nanosecond)
+	}
+	switch k := t.Kind(); {
+	case k >= reflect.Bool && k <= reflect.Complex128:
+		return goKinds[k]
+	case k == reflect.String:
+		return Str(0)
+	case k == reflect.Array:
+		elem := forType(t.Elem())
+		return Subarray(elem.Base(), append([]int{t.Len()}, elem.Shape()...)...)
+	}
+	panic(fault.New(fault.Type, "the Go type %v has no dtype", t))
+}

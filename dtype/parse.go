@@ -1,0 +1,202 @@
+package dtype
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/numjit/numjit/internal/fault"
+)
+
+// Parse returns the dtype that NumPy spells s: a name ("float32"), a code ("f", "<f4",
+// "U10", "M8[ms]"), a subarray ("(2,3)f8") or a list of fields ("i4,f8").
+// The error for a bad spelling names the bad part.
+func Parse(s string) (d DType, err error) {
+	defer fault.Catch(&err)
+	return parseString(s, false), nil
+}
+
+// MustParse is like [Parse], but panics on a bad spelling.
+func MustParse(s string) DType { return parseString(s, false) }
+
+func parseString(s string, aligned bool) DType {
+	parts := splitFields(s)
+	if len(parts) == 1 {
+		return parseRepeated(s, s)
+	}
+	if strings.TrimSpace(parts[len(parts)-1]) == "" {
+		parts = parts[:len(parts)-1]
+	}
+	fields := make([]Field, len(parts))
+	for i, part := range parts {
+		fields[i].Type = parseRepeated(strings.TrimSpace(part), s)
+	}
+	return layOut(fields, aligned)
+}
+
+// splitFields splits s at the commas that lie outside brackets.
+func splitFields(s string) (parts []string) {
+	depth, start := 0, 0
+	for i, c := range []byte(s) {
+		switch {
+		case c == '(' || c == '[':
+			depth++
+		case c == ')' || c == ']':
+			depth--
+		case c == ',' && depth == 0:
+			parts, start = append(parts, s[start:i]), i+1
+		}
+	}
+	return append(parts, s[start:])
+}
+
+func notUnderstood(part, whole string) *fault.Error {
+	if part == whole {
+		return fault.New(fault.Type, "data type %s not understood", quote(part))
+	}
+	return fault.New(fault.Type, "data type %s not understood, in %s", quote(part), quote(whole))
+}
+
+func cutOrder(s string) (order, rest string) {
+	if len(s) > 1 && strings.IndexByte("<>=|", s[0]) >= 0 {
+		return s[:1], s[1:]
+	}
+	return "", s
+}
+
+// parseRepeated parses a scalar type after an optional count or shape.
+func parseRepeated(part, whole string) DType {
+	order, s := cutOrder(part)
+	code := strings.TrimLeft(s, "0123456789")
+	repeats := s[:len(s)-len(code)]
+	if inner, ok := strings.CutPrefix(s, "("); ok {
+		repeats, code, _ = strings.Cut(inner, ")")
+	}
+	if code == s {
+		return parseScalar(part, whole)
+	}
+	var shape []int
+	for _, text := range strings.FieldsFunc(repeats, func(c rune) bool { return c == ',' || c == ' ' }) {
+		n, err := strconv.Atoi(text)
+		if err != nil {
+			panic(notUnderstood(part, whole))
+		}
+		shape = append(shape, n)
+	}
+	d := parseScalar(order+strings.TrimSpace(code), whole)
+	if d.IsUnsized() && len(shape) == 1 && !strings.Contains(repeats, ",") {
+		return d.WithLength(shape[0])
+	}
+	return Subarray(d, shape...)
+}
+
+func parseScalar(part, whole string) DType {
+	order, code := cutOrder(part)
+	d := parseCode(code)
+	if d.IsZero() && order == "" {
+		d = parseName(code)
+	}
+	if !d.IsZero() {
+		return d.withSwap(order == ">")
+	}
+	switch code {
+	case "O", "O8", "object", "object_":
+		fault.Raise(fault.Type, "data type %s: object arrays are not supported", quote(part))
+	case "g", "G", "f16", "c32", "longdouble", "clongdouble", "float128", "complex256":
+		fault.Raise(fault.Type, "data type %s: long double is not supported", quote(part))
+	}
+	panic(notUnderstood(part, whole))
+}
+
+// parseCode parses a type character, or a kind and a size. It may return the zero value.
+func parseCode(code string) DType {
+	for _, prefix := range []string{"M8", "datetime64", "m8", "timedelta64"} {
+		if suffix, ok := strings.CutPrefix(code, prefix); ok {
+			if prefix[0] == 'M' || prefix[0] == 'd' {
+				return parseTick(Datetime64(Generic), suffix)
+			}
+			return parseTick(Timedelta64(Generic), suffix)
+		}
+	}
+	if len(code) < 2 {
+		return parseChar(code)
+	}
+	size, err := strconv.ParseUint(code[1:], 10, 31)
+	if err != nil {
+		return DType{}
+	}
+	for _, d := range numbers {
+		if d.Kind() == Kind(code[0]) && d.ItemSize() == int(size) {
+			return d
+		}
+	}
+	if d := parseChar(code[:1]); d.IsUnsized() {
+		return d.WithLength(int(size))
+	}
+	return DType{}
+}
+
+func parseChar(code string) DType {
+	switch code {
+	case "q", "p", "n":
+		return Int64
+	case "Q", "P", "N":
+		return Uint64
+	case "S":
+		return Bytes(0)
+	case "c":
+		return Bytes(1)
+	case "U":
+		return Str(0)
+	case "V":
+		return Void(0)
+	case "M":
+		return Datetime64(Generic)
+	case "m":
+		return Timedelta64(Generic)
+	}
+	for _, d := range numbers {
+		if code == string(d.Char()) {
+			return d
+		}
+	}
+	return DType{}
+}
+
+// aliases gives the type character for each name that does not state a size.
+var aliases = map[string]string{
+	"bool_": "?", "byte": "b", "ubyte": "B", "short": "h", "ushort": "H", "intc": "i", "uintc": "I",
+	"int": "l", "int_": "l", "intp": "l", "long": "l", "longlong": "l", "uint": "L", "uintp": "L", "ulong": "L", "ulonglong": "L",
+	"half": "e", "single": "f", "double": "d", "float": "d", "csingle": "F", "cdouble": "D", "complex": "D",
+	"bytes": "S", "bytes_": "S", "str": "U", "str_": "U", "unicode": "U", "void": "V",
+}
+
+func parseName(name string) DType {
+	for _, d := range numbers {
+		if d.Name() == name {
+			return d
+		}
+	}
+	return parseChar(aliases[name])
+}
+
+// parseTick gives d the tick that suffix spells, such as "[15m]".
+func parseTick(d DType, suffix string) DType {
+	if suffix == "" {
+		return d
+	}
+	if len(suffix) < 3 || suffix[0] != '[' || suffix[len(suffix)-1] != ']' {
+		fault.Raise(fault.Type, "Invalid datetime metadata string %q", suffix)
+	}
+	tick := strings.NewReplacer("μ", "u", "µ", "u").Replace(suffix[1 : len(suffix)-1])
+	name := strings.TrimLeft(tick, "0123456789")
+	count, err := 1, error(nil)
+	if name != tick {
+		count, err = strconv.Atoi(tick[:len(tick)-len(name)])
+	}
+	unit := slices.Index(unitNames[:], name)
+	if unit < 0 || err != nil {
+		fault.Raise(fault.Type, "Invalid datetime unit in metadata string %q", suffix)
+	}
+	return d.WithUnit(Unit(unit), count)
+}

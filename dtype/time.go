@@ -1,0 +1,149 @@
+package dtype
+
+import (
+	"math"
+	"math/bits"
+	"strconv"
+
+	"github.com/numjit/numjit/internal/fault"
+)
+
+// A Unit is the unit of a datetime64 or timedelta64 type.
+type Unit uint8
+
+// The units, from the coarsest to the finest. Generic is a unit not yet chosen:
+// it takes that of the other operand, or of the data.
+const (
+	Generic Unit = iota
+	Year
+	Month
+	Week
+	Day
+	Hour
+	Minute
+	Second
+	Millisecond
+	Microsecond
+	Nanosecond
+	Picosecond
+	Femtosecond
+	Attosecond
+)
+
+var unitNames = [...]string{"generic", "Y", "M", "W", "D", "h", "m", "s", "ms", "us", "ns", "ps", "fs", "as"}
+
+// subdivisions says how many of the next unit make up each one. Months have no
+// fixed length, and count as 1.
+var subdivisions = [...]uint64{1, 12, 1, 7, 24, 60, 60, 1000, 1000, 1000, 1000, 1000, 1000}
+
+// String returns NumPy's code for u, such as "D" or "ms".
+func (u Unit) String() string {
+	if u > Attosecond {
+		return "Unit(" + strconv.Itoa(int(u)) + ")"
+	}
+	return unitNames[u]
+}
+
+// Datetime64 returns the dtype of instants, counted in units since 1970.
+func Datetime64(unit Unit) DType {
+	return DType{&descr{kind: KindDatetime, num: NumDatetime}}.WithUnit(unit, 1)
+}
+
+// Timedelta64 returns the dtype of durations, counted in units.
+func Timedelta64(unit Unit) DType {
+	return DType{&descr{kind: KindTimedelta, num: NumTimedelta}}.WithUnit(unit, 1)
+}
+
+// Unit returns the tick of a datetime64 or timedelta64 type, like np.datetime_data:
+// for "M8[15m]" it is Minute and 15. Other types give Generic and 0.
+func (d DType) Unit() (unit Unit, count int) { return d.get().unit, d.get().count }
+
+// WithUnit returns the datetime64 or timedelta64 type d with a tick of count units.
+// It panics on any other type.
+func (d DType) WithUnit(unit Unit, count int) DType {
+	if !d.IsTime() || unit > Attosecond || count < 1 || count > math.MaxInt32 {
+		fault.Raise(fault.Type, "invalid datetime unit [%d%v] for a dtype of kind '%v'", count, unit, d.Kind())
+	}
+	if unit == Generic {
+		count = 1
+	}
+	p := d.p
+	return intern(descr{kind: p.kind, num: p.num, size: 8, align: 8, unit: unit, count: count, swapped: p.swapped, foreign: p.swapped})
+}
+
+func isCalendar(u Unit) bool { return u == Year || u == Month }
+
+// ticksIn returns the tick of d in a unit that is no coarser, or 0 on overflow. A
+// calendar unit counts as one of any linear unit, as it does in NumPy.
+func (d *descr) ticksIn(unit Unit) uint64 {
+	n := uint64(d.count)
+	if isCalendar(d.unit) && !isCalendar(unit) {
+		return n
+	}
+	for u := d.unit; u < unit; u++ {
+		hi, lo := bits.Mul64(n, subdivisions[u])
+		if hi != 0 || lo>>56 != 0 {
+			return 0
+		}
+		n = lo
+	}
+	return n
+}
+
+// timeCasting is the strictest mode for a cast between two time types of one kind.
+func timeCasting(from, to *descr) Casting {
+	crosses := isCalendar(from.unit) != isCalendar(to.unit)
+	switch {
+	case from.unit == to.unit && from.count == to.count,
+		to.unit >= Second && from.unit > to.unit && to.ticksIn(from.unit) == uint64(from.count):
+		return orderCasting(from, to)
+	case from.unit == Generic:
+		return Safe
+	case to.unit == Generic, crosses && from.kind == KindTimedelta:
+		return Unsafe
+	case from.unit > to.unit:
+		return SameKind
+	}
+	if n := from.ticksIn(to.unit); crosses || n != 0 && n%uint64(to.count) == 0 {
+		return Safe
+	}
+	return SameKind
+}
+
+// promoteTime finds the longest tick that divides those of a and b.
+func promoteTime(a, b DType) (DType, error) {
+	result := a.Native()
+	if b.Kind() == KindDatetime {
+		result = b.Native()
+	}
+	if a.p.unit > b.p.unit {
+		a, b = b, a
+	}
+	if a.p.unit == Generic {
+		return result.WithUnit(b.Unit()), nil
+	}
+	if result.Kind() == KindTimedelta && isCalendar(a.p.unit) != isCalendar(b.p.unit) {
+		return DType{}, fault.New(fault.Type, "Cannot get a common metadata divisor for Numpy datetime metadata "+
+			"%s and %s because they have incompatible nonlinear base time units.", a.unitSuffix(), b.unitSuffix())
+	}
+	x, y := a.p.ticksIn(b.p.unit), uint64(b.p.count)
+	if x == 0 {
+		return DType{}, fault.New(fault.Overflow, "Integer overflow getting a common metadata divisor for "+
+			"NumPy datetime metadata %s and %s.", a.unitSuffix(), b.unitSuffix())
+	}
+	for y != 0 {
+		x, y = y, x%y
+	}
+	return result.WithUnit(b.p.unit, int(x)), nil
+}
+
+func (d DType) unitSuffix() string {
+	switch unit, count := d.Unit(); {
+	case unit == Generic:
+		return ""
+	case count == 1:
+		return "[" + unit.String() + "]"
+	default:
+		return "[" + strconv.Itoa(count) + unit.String() + "]"
+	}
+}
