@@ -255,7 +255,7 @@ func Factor(from, to Unit) (num, den int64) {
 	}
 	n, d := span(from.Base, to.Base), uint64(1)
 	if incommensurable(from.Base, to.Base) {
-		n, d = times(daysPerEra, span(Day, to.Base)), 400*span(Year, from.Base)
+		n, d = times(DaysPerEra, span(Day, to.Base)), 400*span(Year, from.Base)
 		if to.Base == Week {
 			d *= 7
 		}
@@ -268,5 +268,5 @@ func Factor(from, to Unit) (num, den int64) {
 	return int64(n / g), int64(d / g)
 }
 
-// daysPerEra is the length of the calendar's cycle of 400 years.
-const daysPerEra = 146097
+// DaysPerEra is the length of the calendar's cycle of 400 years.
+const DaysPerEra = 146097
