@@ -1,0 +1,105 @@
+package syntax
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+	"testing"
+)
+
+// outline prints a tree in prefix form.
+func outline(n Node) string {
+	head := strings.TrimPrefix(fmt.Sprintf("%T", n), "*syntax.")
+	switch n := n.(type) {
+	case *Name:
+		return n.ID
+	case *Literal:
+		return fmt.Sprintf("%#v", n.Value)
+	case *ExprStmt:
+		return outline(n.X)
+	case *Binary:
+		head = n.Op
+	case *Unary:
+		head = n.Op
+	case *Logical:
+		head = n.Op
+	case *Compare:
+		head = strings.Join(n.Ops, ",")
+	}
+	Children(n, func(child Node) { head += " " + outline(child) })
+	return "(" + head + ")"
+}
+
+var trees = [][2]string{
+	{"-a ** -b * c + d << 1 & e", "(& (<< (+ (* (- (** a (- b))) c) d) 1) e)"},
+	{"-2 ** 2, -2", "(Sequence (- (** 2 2)) -2)"},
+	{"not a < b is not c or d and e", "(or (not (<,is not a b c)) (and d e))"},
+	{"0x_ff, 1_0.5e1, 2j, 9223372036854775808, 1if 0else 00", "(Sequence 255 105 (0+2i) 0x8000000000000000 (Conditional 0 1 0))"},
+	{`'a\x41\101\q' r"\n\"" '\u00e9'`, `"aAA\\q\\n\\\"é"`},
+	{`b'\xff\u1'`, `"\xff\\u1"`},
+	{`f'{{{x = :{w}.2f}{d['k']!r}{a!=b}'`, `(FString "{" "x = " (Field x (FString (Field w) ".2f")) (Field (Subscript d "k")) (Field (!= a b)))`},
+	{"a[1:, ::2, ...]", "(Subscript a (Sequence (Slice 1) (Slice 2) syntax.Ellipsis{}))"},
+	{"f(x for x in y if x)", "(Call f (Comprehension y x x x))"},
+	{"{k: v for k, *v in d}, {1: 2, **e}", "(Sequence (Comprehension d (Sequence k (Starred v)) k v) (DictDisplay 1 2 e))"},
+	{"lambda a, /, b=1, *c, d, **e: (n := a)", "(Function 1 (Return (Walrus a n)))"},
+	{"@d\ndef f(a: int = 1) -> int: return", "(Assign (Call d (Function 1 (Return))) f)"},
+	{"with (a as b, c): pass", "(With a b (With c))"},
+	{"\ufeffif a:\r\n\tb; c;\r\n\r\n # note\r\nelif d: e\r\nelse:\r\n  f", "(If a b c (If d e f))"},
+	{"\xff\xfex\x00", "x"},
+	{"x: list[int] = y = \\\n 1", "(Assign 1 x y)"},
+}
+
+func TestTrees(t *testing.T) {
+	for _, c := range trees {
+		body, err := Parse(Normalize(c[0]))
+		if err != nil {
+			t.Errorf("%q: %v", c[0], err)
+		} else if got := outline(body[0]); got != c[1] {
+			t.Errorf("%q:\n got %s\nwant %s", c[0], got, c[1])
+		}
+	}
+}
+
+func TestErrors(t *testing.T) {
+	for _, c := range [][2]string{
+		{"x = 1\nclass A: pass", "line 2: SyntaxError: 'class'"},
+		{"def f():\n  yield 1", "line 2: SyntaxError: 'yield'"},
+		{"match x:\n  case 1: pass", "'match' statements"},
+		{"f(1,\n2", "line 1: SyntaxError: '(' was never closed"},
+		{"if x:\npass", "line 2: IndentationError"},
+		{"x\n  y", "unexpected indent"},
+		{"if x:\n\ta\n        b", "line 3: TabError"},
+		{"x = 'a\n'", "unterminated string"},
+		{"x = “a”", "invalid character '“'"},
+		{"f() = 1", "cannot assign"},
+		{"1__0", "invalid number"},
+		{"017", "leading zeros"},
+		{"print 'a'", "Missing parentheses"},
+		{"f'{x'", "unterminated string"},
+		{"f'}'", "single '}'"},
+		{"def f(a=1, b): pass", "without a default"},
+		{"\n\xe9", "line 2: SyntaxError: the script is not UTF-8"},
+		{strings.Repeat("(", 1e5), "nested brackets"},
+		{strings.Repeat("f'{", 1e5), "nested brackets"},
+		{strings.Repeat("-", 1e5) + "x", "levels of nesting"},
+		{strings.Repeat("lambda:", 1e4) + "x", "levels of nesting"},
+		{strings.Repeat("x+", 1e4) + "x", "in one chain"},
+		{strings.Repeat(" ", MaxSource+1), "longer than"},
+	} {
+		if _, err := Parse(c[0]); err == nil || !strings.Contains(err.Error(), c[1]) {
+			t.Errorf("%.40q: got %v, want %s", c[0], err, c[1])
+		}
+	}
+}
+
+func FuzzParse(f *testing.F) {
+	for _, c := range trees {
+		f.Add(c[0])
+	}
+	f.Fuzz(func(t *testing.T, src string) {
+		_, err := Parse(Normalize(src))
+		if e, ok := errors.AsType[*Error](err); err != nil && (!ok || e.Line < 1) {
+			t.Errorf("error without a position: %v", err)
+		}
+	})
+}
