@@ -1,0 +1,87 @@
+package core
+
+import (
+	"strings"
+	"unsafe"
+
+	"github.com/numjit/numjit/dtype"
+	"github.com/numjit/numjit/internal/layout"
+)
+
+// Small arrays share one allocation with their header.
+type (
+	tinyArray struct {
+		Array
+		memory [24]byte
+	}
+	smallArray struct {
+		Array
+		memory [136]byte
+	}
+)
+
+// hugePageThreshold is the size from which a buffer asks for huge pages.
+const hugePageThreshold = 4 << 20
+
+// Zeros returns a new dense array of zero bytes. A nil order is C order.
+func Zeros(env *Env, dt dtype.DType, shape []int, order layout.Order) *Array {
+	return allocate(env, dt, shape, order, true)
+}
+
+// Uninitialised is Zeros without the zeroing. The caller must write every byte
+// before anyone else sees the array, as it holds the process's old memory.
+func Uninitialised(env *Env, dt dtype.DType, shape []int, order layout.Order) *Array {
+	return allocate(env, dt, shape, order, false)
+}
+
+func allocate(env *Env, dt dtype.DType, shape []int, order layout.Order, zero bool) *Array {
+	var a *Array
+	switch n := layout.Bytes(shape, dt.ItemSize()); {
+	case n <= len(tinyArray{}.memory):
+		block := new(tinyArray)
+		a, block.data = &block.Array, unsafe.Pointer(&block.memory)
+	case n <= len(smallArray{}.memory):
+		block := new(smallArray)
+		a, block.data = &block.Array, unsafe.Pointer(&block.memory)
+	default:
+		a = &Array{data: buffer(env, n, zero)}
+	}
+	a.flags = OwnsData
+	a.Describe(env, dt, shape, order)
+	return a
+}
+
+// Make returns n zeroed elements of working memory, within env's limits.
+func Make[T any](env *Env, n int) []T {
+	var element T
+	size := layout.Bytes([]int{n}, int(unsafe.Sizeof(element)))
+	env.Reserve(size)
+	s := make([]T, n)
+	env.Track(unsafe.Pointer(unsafe.SliceData(s)), size)
+	return s
+}
+
+func buffer(env *Env, n int, zero bool) unsafe.Pointer {
+	env.Reserve(n)
+	var memory []byte
+	if zero {
+		memory = make([]byte, n)
+	} else {
+		memory = unzeroed(n)
+	}
+	if n >= hugePageThreshold {
+		adviseHugePages(memory)
+	}
+	data := unsafe.Pointer(&memory[0])
+	env.Track(data, n)
+	return data
+}
+
+// unzeroed returns n bytes of collected memory as they are. A strings.Builder is the
+// only public way to get them.
+func unzeroed(n int) []byte {
+	var b strings.Builder
+	b.Grow(n)
+	b.WriteByte(0)
+	return unsafe.Slice(unsafe.StringData(b.String()), n)
+}

@@ -1,0 +1,192 @@
+// Package core holds what every array package shares: the array header and its
+// memory, options, and the run environment.
+package core
+
+import (
+	"unsafe"
+
+	"github.com/numjit/numjit/dtype"
+	"github.com/numjit/numjit/internal/fault"
+	"github.com/numjit/numjit/internal/layout"
+)
+
+// Flags are an array's properties.
+type Flags uint8
+
+// The flags.
+const (
+	CContiguous Flags = 1 << iota
+	FContiguous
+	ReadOnly
+	Locked // ReadOnly for good: the memory is not ours to write
+	Mapped // touching the memory may fault, so it needs Guard
+	Lazy   // the header of a kernel's expression, with the layout that its value would have
+	OwnsData
+
+	inherited = ReadOnly | Locked | Mapped
+)
+
+// An Array is a header that describes elements in memory. It must not be copied.
+type Array struct {
+	data   unsafe.Pointer // the first element
+	dims   *int           // the shape, then the strides
+	dtype  dtype.DType
+	base   *Array // the array that spans the whole buffer, if that is another
+	env    *Env
+	size   int
+	ndim   uint8
+	flags  Flags
+	inline [6]int
+}
+
+// Tuple is a Python tuple among operands, where []any is a list. It fills a record.
+type Tuple []any
+
+// Bytes is a Python bytes object among operands, where []byte is an array of uint8.
+type Bytes string
+
+// DType returns the element type.
+func (a *Array) DType() dtype.DType { return a.dtype }
+
+// NDim returns the number of axes.
+func (a *Array) NDim() int { return int(a.ndim) }
+
+// Shape returns the header's own shape, which the caller must not change.
+func (a *Array) Shape() []int { return unsafe.Slice(a.dims, a.ndim) }
+
+// Strides returns the header's own strides in bytes, which the caller must not change.
+func (a *Array) Strides() []int { return unsafe.Slice(a.dims, 2*int(a.ndim))[a.ndim:] }
+
+// Strided returns the shape with the strides.
+func (a *Array) Strided() layout.Strided {
+	return layout.Strided{Shape: a.Shape(), Strides: a.Strides()}
+}
+
+// Size returns the number of elements.
+func (a *Array) Size() int { return a.size }
+
+// Is reports whether a has all the flags.
+func (a *Array) Is(f Flags) bool { return a.flags&f == f }
+
+// Mark sets flags on a header that nobody else has seen yet, and returns it.
+func (a *Array) Mark(f Flags) *Array {
+	a.flags |= f
+	return a
+}
+
+// Data returns the address of the first element. A lazy array has none.
+func (a *Array) Data() unsafe.Pointer { return a.data }
+
+// At returns the address of the element that lies offset bytes from the first.
+func (a *Array) At(offset int) unsafe.Pointer { return unsafe.Add(a.data, offset) }
+
+// Base returns the array whose memory a views, or nil.
+func (a *Array) Base() *Array { return a.base }
+
+// Env returns the environment of the running script that a belongs to, or nil.
+func (a *Array) Env() *Env {
+	if a.env == nil || !a.env.running.Load() {
+		return nil
+	}
+	return a.env
+}
+
+// Aligned reports whether every element is aligned for its dtype.
+func (a *Array) Aligned() bool {
+	low := uintptr(a.data)
+	for i, stride := range a.Strides() {
+		if a.Shape()[i] > 1 {
+			low |= uintptr(stride)
+		}
+	}
+	return a.size == 0 || low&uintptr(a.dtype.Alignment()-1) == 0
+}
+
+// Elements returns the memory of a contiguous array as a slice of any type.
+func Elements[T any](a *Array) []T {
+	if a.flags&(CContiguous|FContiguous) == 0 || a.Is(Lazy) {
+		panic("core: Elements of an array that is not contiguous memory")
+	}
+	var element T
+	return unsafe.Slice((*T)(a.data), a.size*a.dtype.ItemSize()/int(unsafe.Sizeof(element)))
+}
+
+// CheckWritable fails unless a's elements may be written.
+func (a *Array) CheckWritable() {
+	if a.Is(Lazy) {
+		fault.Raise(fault.ReadOnly, "a lazy array cannot be written to; call Eval first")
+	}
+	if a.Is(ReadOnly) {
+		fault.Raise(fault.ReadOnly, "assignment destination is read-only")
+	}
+}
+
+// SetWritable allows or forbids writes through this header and later views of it.
+func (a *Array) SetWritable(writable bool) {
+	if !writable {
+		a.flags |= ReadOnly
+		return
+	}
+	if a.Is(Locked) || a.base != nil && a.base.Is(ReadOnly) {
+		fault.Raise(fault.ReadOnly, "cannot set WRITEABLE flag to True of this array")
+	}
+	a.flags &^= ReadOnly
+}
+
+// Describe fills in a new header for a dense array in the given order, without memory.
+func (a *Array) Describe(env *Env, dt dtype.DType, shape []int, order layout.Order) {
+	a.setShape(dt, shape)
+	if a.size > 0 {
+		order.Fill(a.Strides(), shape, dt.ItemSize())
+	}
+	a.setContiguity()
+	if env != nil && env.running.Load() {
+		a.env = env
+	}
+}
+
+// DescribeLike fills in a new header with the dtype and layout of like, without memory.
+func (a *Array) DescribeLike(like *Array) {
+	a.setLayout(like.dtype, like.Shape(), like.Strides())
+	a.env = like.env
+}
+
+func (a *Array) setLayout(dt dtype.DType, shape, strides []int) {
+	a.setShape(dt, shape)
+	copy(a.Strides(), strides)
+	a.setContiguity()
+}
+
+func (a *Array) setShape(dt dtype.DType, shape []int) {
+	a.dims = &a.inline[0]
+	if 2*len(shape) > len(a.inline) {
+		layout.CheckAxes(len(shape))
+		a.dims = &make([]int, 2*len(shape))[0]
+	}
+	a.dtype, a.ndim, a.size = dt, uint8(len(shape)), 1
+	own := a.Shape()
+	for i, d := range shape {
+		own[i] = d
+		a.size *= d
+	}
+}
+
+func (a *Array) setContiguity() {
+	c, fortran := a.Strided().Contiguity(a.dtype.ItemSize())
+	a.flags &^= CContiguous | FContiguous
+	if c {
+		a.flags |= CContiguous
+	}
+	if fortran {
+		a.flags |= FContiguous
+	}
+}
+
+// Become makes a describe what other does, for NumPy's changes of shape in place.
+func (a *Array) Become(other *Array) {
+	if other.base != a {
+		a.base, a.flags = other.base, other.flags
+	}
+	a.data = other.data
+	a.setLayout(other.dtype, other.Shape(), other.Strides())
+}

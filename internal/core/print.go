@@ -1,0 +1,4 @@
+package core
+
+// PrintOptions are NumPy's print options.
+type PrintOptions struct{}
