@@ -4,7 +4,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/numjit/numjit/internal/fault"
+"github.com/numjit/numjit/dtype"
+"github.com/numjit/numjit/internal/fault"
 )
 
 // A WeekMask says which days are worked, from Monday on.
@@ -129,7 +130,7 @@ func (c *Calendar) Offset(day, n int64, roll Roll) int64 {
 	case roll.strict && day == NaT:
 		fault.Raise(fault.Value, "NaT input in busday_offset")
 	case roll.strict:
-		fault.Raise(fault.Value, "Non-business day date %s in busday_offset", Format(day, Day.Unit()))
+		fault.Raise(fault.Value, "Non-business day date %s in busday_offset", dateOf(day).Format(dtype.Day))
 	case roll.step == 0 || day == NaT:
 		return NaT
 	default:

@@ -1,6 +1,10 @@
 package chrono
 
-import "time"
+import (
+"time"
+
+"github.com/numjit/numjit/dtype"
+)
 
 // A Civil is a date and a time of day in UTC.
 type Civil struct {
@@ -68,77 +72,74 @@ func daysInMonth(year, month int64) int64 {
 
 // Split returns the moment at which the datetime v begins. The unit must not be
 // generic, nor v NaT.
-func Split(v int64, u Unit) Civil {
-	v *= int64(u.Count)
+func Split(v int64, dt dtype.DType) Civil {
+	unit, count := dt.Unit()
+	return split(v*int64(count), unit)
+}
+
+func split(v int64, u dtype.Unit) Civil {
 	switch {
-	case u.Base == Year:
+	case u == dtype.Year:
 		return Civil{Year: epochYear + v, Month: 1, Day: 1}
-	case u.Base == Month:
+	case u == dtype.Month:
 		year, month := floorDivMod(v, 12)
 		return Civil{Year: epochYear + year, Month: month + 1, Day: 1}
-	case u.Base <= Day:
-		return dateOf(v * int64(span(u.Base, Day)))
-	case u.Base <= Second:
-		days, rest := floorDivMod(v, int64(span(Day, u.Base)))
+	case u <= dtype.Day:
+		return dateOf(v * span(u, dtype.Day))
+	case u <= dtype.Second:
+		days, rest := floorDivMod(v, span(dtype.Day, u))
 		c := dateOf(days)
-		c.Second = rest * int64(span(u.Base, Second))
+		c.Second = rest * span(u, dtype.Second)
 		return c
 	}
-	seconds, rest := floorDivMod(v, perSecond(u.Base))
-	c := Split(seconds, Second.Unit())
-	c.Atto = rest * (attoPerSecond / perSecond(u.Base))
+	seconds, rest := floorDivMod(v, span(dtype.Second, u))
+	c := split(seconds, dtype.Second)
+	c.Atto = rest * span(u, dtype.Attosecond)
 	return c
 }
 
-// perSecond returns how many of b, a second or less, make a second.
-func perSecond(b Base) int64 {
-	return [...]int64{1, 1e3, 1e6, 1e9, 1e12, 1e15, 1e18}[b-Second]
-}
-
-// Count returns the datetime of unit u, which must not be generic, that contains
+// Count returns the datetime of dt, whose unit must not be generic, that contains
 // c. Beyond the range of the unit it wraps around, as in NumPy.
-func (c Civil) Count(u Unit) int64 {
-	var v int64
+func (c Civil) Count(dt dtype.DType) int64 {
+	unit, count := dt.Unit()
+	return floorDiv(c.count(unit), int64(count))
+}
+
+func (c Civil) count(u dtype.Unit) int64 {
 	switch {
-	case u.Base == Year:
-		v = c.Year - epochYear
-	case u.Base == Month:
-		v = 12*(c.Year-epochYear) + c.Month - 1
-	case u.Base <= Day:
-		v = floorDiv(c.days(), int64(span(u.Base, Day)))
-	case u.Base <= Second:
-		v = c.days()*int64(span(Day, u.Base)) + c.Second/int64(span(u.Base, Second))
-	default:
-		v = c.Count(Second.Unit())*perSecond(u.Base) + c.Atto/(attoPerSecond/perSecond(u.Base))
+	case u == dtype.Year:
+		return c.Year - epochYear
+	case u == dtype.Month:
+		return 12*(c.Year-epochYear) + c.Month - 1
+	case u <= dtype.Day:
+		return floorDiv(c.days(), span(u, dtype.Day))
+	case u <= dtype.Second:
+		return c.days()*span(dtype.Day, u) + c.Second/span(u, dtype.Second)
 	}
-	return floorDiv(v, int64(u.Count))
+	return c.count(dtype.Second)*span(dtype.Second, u) + c.Atto/span(u, dtype.Attosecond)
 }
 
-// Lossless returns the coarsest base that holds c exactly.
-func (c Civil) Lossless() Base {
-	for b := Year; b < Atto; b++ {
-		if b != Week && c.exactIn(b) {
-			return b
-		}
+// Lossless returns the coarsest unit, weeks aside, that holds c exactly.
+func (c Civil) Lossless() dtype.Unit {
+	u := dtype.Year
+	for u == dtype.Week || !c.exactIn(u) {
+		u++
 	}
-	return Atto
+	return u
 }
 
-func (c Civil) exactIn(b Base) bool {
-	if b >= Second {
-		return c.Atto%(attoPerSecond/perSecond(b)) == 0
+func (c Civil) exactIn(u dtype.Unit) bool {
+	if u >= dtype.Second {
+		return c.Atto%span(u, dtype.Attosecond) == 0
 	}
-	return c.Atto == 0 && c.Second%int64(span(max(b, Day), Second)) == 0 && (b > Month || c.Day == 1) && (b > Year || c.Month == 1)
+	return c.Atto == 0 && c.Second%span(max(u, dtype.Day), dtype.Second) == 0 &&
+		(u > dtype.Month || c.Day == 1) && (u > dtype.Year || c.Month == 1)
 }
 
-// FromTime returns the moment t.
-func FromTime(t time.Time) Civil {
-	c := Split(t.Unix(), Second.Unit())
+func civilOf(t time.Time) Civil {
+	c := split(t.Unix(), dtype.Second)
 	c.Atto = int64(t.Nanosecond()) * 1e9
 	return c
 }
 
-// Time returns c in UTC, rounded down to a nanosecond.
-func (c Civil) Time() time.Time {
-	return time.Unix(c.Count(Second.Unit()), c.Atto/1e9).UTC()
-}
+func (c Civil) time() time.Time { return time.Unix(c.count(dtype.Second), c.Atto/1e9).UTC() }

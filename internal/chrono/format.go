@@ -3,43 +3,45 @@ package chrono
 import (
 	"fmt"
 	"strconv"
-	"time"
+"time"
+
+"github.com/numjit/numjit/dtype"
 )
 
-// Format writes a datetime in ISO 8601 form, to the precision of its unit.
-func Format(v int64, u Unit) string {
-	if v == NaT || u.Base == Generic {
+// Format returns NumPy's str of a time: a datetime in ISO 8601 form, to the
+// precision of its unit, or a timedelta such as "90 minutes".
+func Format(v int64, dt dtype.DType) string {
+	unit, count := dt.Unit()
+	switch {
+	case v != NaT && dt.Kind() == dtype.KindTimedelta:
+		return strconv.FormatInt(v*int64(count), 10) + " " + units[unit].plural
+	case v == NaT || unit == dtype.Generic:
 		return "NaT"
 	}
-	return Split(v, u).Format(u.Base)
+	return Split(v, dt).Format(unit)
 }
 
-// FormatDelta writes a timedelta with the name of its unit: "90 minutes".
-func FormatDelta(v int64, u Unit) string {
-	if v == NaT {
-		return "NaT"
-	}
-	return strconv.FormatInt(v*int64(max(u.Count, 1)), 10) + " " + bases[u.Base].plural
-}
-
-// Format writes c in ISO 8601 form, down to base b.
-func (c Civil) Format(b Base) string {
-	if b == Week {
-		b = Day
+// Format writes c in ISO 8601 form, down to the unit u.
+func (c Civil) Format(u dtype.Unit) string {
+	if u == dtype.Week {
+		u = dtype.Day
 	}
 	out := fmt.Appendf(make([]byte, 0, 48), "%04d", c.Year)
 	for _, f := range [...]struct {
-		base  Base
+		unit dtype.Unit
 		mark  byte
 		value int64
-	}{{Month, '-', c.Month}, {Day, '-', c.Day}, {Hour, 'T', c.Second / 3600}, {Minute, ':', c.Second / 60 % 60}, {Second, ':', c.Second % 60}} {
-		if b >= f.base {
+	}{
+{dtype.Month, '-', c.Month}, {dtype.Day, '-', c.Day},
+{dtype.Hour, 'T', c.Second / 3600}, {dtype.Minute, ':', c.Second / 60 % 60}, {dtype.Second, ':', c.Second % 60},
+} {
+		if u >= f.unit {
 			out = append(out, f.mark, byte('0'+f.value/10), byte('0'+f.value%10))
 		}
 	}
-	if b > Second {
+	if u > dtype.Second {
 		digits := strconv.FormatInt(attoPerSecond+c.Atto, 10)
-		out = append(append(out, '.'), digits[1:1+3*int(b-Second)]...)
+		out = append(append(out, '.'), digits[1:1+3*int(u-dtype.Second)]...)
 	}
 	return string(out)
 }
@@ -47,7 +49,7 @@ func (c Civil) Format(b Base) string {
 // In returns the wall clock of a zone at the moment c, and the zone's offset in
 // the form +0100.
 func (c Civil) In(zone *time.Location) (wall Civil, offset string) {
-	t := c.Time().In(zone)
+	t := c.time().In(zone)
 	_, seconds := t.Zone()
 	return c.addSeconds(int64(seconds / 60 * 60)), t.Format("-0700")
 }

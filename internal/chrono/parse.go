@@ -5,49 +5,43 @@ import (
 	"strings"
 	"time"
 
-	"github.com/numjit/numjit/internal/fault"
+"github.com/numjit/numjit/dtype"
+"github.com/numjit/numjit/internal/fault"
 )
 
 const spaces = " \t\n\v\f\r"
 
-// IsNaT reports whether s spells NaT. The empty string does.
-func IsNaT(s string) bool { return s == "" || strings.EqualFold(s, "nat") }
-
-// Parse reads an ISO 8601 date or time, "today", "now" or "NaT" as a datetime of
-// unit u. If u is generic, the text sets the unit, which is returned.
-func Parse(s string, u Unit) (int64, Unit, error) {
-	if IsNaT(s) {
-		return NaT, u, nil
+// Parse reads text as a time of dt: "NaT" or nothing, a whole number for a
+// timedelta, and an ISO 8601 date or time, "today" or "now" for a datetime. It
+// returns dt, with the unit of the text in place of a datetime's generic unit.
+func Parse(s string, dt dtype.DType) (int64, dtype.DType, error) {
+	if s == "" || strings.EqualFold(s, "nat") {
+		return NaT, dt, nil
 	}
-	c, base, err := parseCivil(s)
+	if dt.Kind() == dtype.KindTimedelta {
+		v, err := strconv.ParseInt(strings.TrimLeft(s, spaces), 10, 64)
+		if err != nil {
+			return NaT, dt, fault.New(fault.Value, "Could not convert %q to NumPy timedelta", s)
+		}
+		return v, dt, nil
+	}
+	c, unit, err := parseCivil(s)
 	if err != nil {
-		return NaT, u, err
+		return NaT, dt, err
 	}
-	if u.Base == Generic {
-		u = base.Unit()
+	if UnitOf(dt) == dtype.Generic {
+		dt = dt.WithUnit(unit, 1)
 	}
-	return c.Count(u), u, nil
+	return c.Count(dt), dt, nil
 }
 
-// ParseDelta reads a whole number or "NaT" as a timedelta.
-func ParseDelta(s string) (int64, error) {
-	if IsNaT(s) {
-		return NaT, nil
-	}
-	v, err := strconv.ParseInt(strings.TrimLeft(s, spaces), 10, 64)
-	if err != nil {
-		return NaT, fault.New(fault.Value, "Could not convert %q to NumPy timedelta", s)
-	}
-	return v, nil
-}
-
-func parseCivil(s string) (Civil, Base, error) {
+func parseCivil(s string) (Civil, dtype.Unit, error) {
 	switch {
 	case strings.EqualFold(s, "now"):
-		return FromTime(time.Now().Truncate(time.Second)), Second, nil
+		return civilOf(time.Now().Truncate(time.Second)), dtype.Second, nil
 	case strings.EqualFold(s, "today"):
 		year, month, day := time.Now().Date()
-		return Civil{Year: int64(year), Month: int64(month), Day: int64(day)}, Day, nil
+		return Civil{Year: int64(year), Month: int64(month), Day: int64(day)}, dtype.Day, nil
 	}
 	p := parser{text: s, rest: strings.TrimLeft(s, spaces), Civil: Civil{Month: 1, Day: 1}}
 	p.date()
@@ -58,14 +52,14 @@ func parseCivil(s string) (Civil, Base, error) {
 	if p.rest != "" {
 		p.malformed()
 	}
-	return p.Civil, p.base, p.err
+	return p.Civil, p.unit, p.err
 }
 
 // A parser consumes rest. After its first error, nothing more is accepted.
 type parser struct {
 	Civil
 	text, rest string
-	base       Base // of the last field read
+	unit dtype.Unit // of the last field read
 	err        error
 }
 
@@ -119,29 +113,29 @@ func (p *parser) date() {
 	if err != nil {
 		p.malformed()
 	}
-	p.Year, p.base = year, Year
+	p.Year, p.unit = year, dtype.Year
 	if p.accept("-") {
-		p.Month, p.base = p.field("Month", 1, 12), Month
+		p.Month, p.unit = p.field("Month", 1, 12), dtype.Month
 	}
 	if p.accept("-") {
-		p.Day, p.base = p.field("Day", 1, daysInMonth(p.Year, p.Month)), Day
+		p.Day, p.unit = p.field("Day", 1, daysInMonth(p.Year, p.Month)), dtype.Day
 	}
 }
 
 func (p *parser) clock() {
-	if p.base != Day {
+	if p.unit != dtype.Day {
 		p.malformed()
 	}
-	p.Second, p.base = 3600*p.field("Hours", 0, 23), Hour
+	p.Second, p.unit = 3600*p.field("Hours", 0, 23), dtype.Hour
 	if p.accept(":") {
-		p.Second, p.base = p.Second+60*p.field("Minutes", 0, 59), Minute
+		p.Second, p.unit = p.Second+60*p.field("Minutes", 0, 59), dtype.Minute
 	}
 	if p.accept(":") {
-		p.Second, p.base = p.Second+p.field("Seconds", 0, 59), Second
+		p.Second, p.unit = p.Second+p.field("Seconds", 0, 59), dtype.Second
 	}
-	if p.base == Second && p.accept(".") {
+	if p.unit == dtype.Second && p.accept(".") {
 		d := p.digits(18)
-		p.base = Milli + Base(max(len(d)-1, 0)/3)
+		p.unit = dtype.Millisecond + dtype.Unit(max(len(d)-1, 0)/3)
 		for i, scale := 0, int64(attoPerSecond/10); i < len(d); i, scale = i+1, scale/10 {
 			p.Atto += int64(d[i]-'0') * scale
 		}
