@@ -3,7 +3,7 @@
 //
 // A [DType] is immutable and interned: two that describe the same type are ==,
 // records and datetimes included. Constructors panic with the error type of package
-// np on a bad argument; [Parse], [FromSpec] and [Promote] return it.
+// np on a bad argument; [Parse], [ForType] and [Promote] return it.
 package dtype
 
 import "slices"

@@ -3,6 +3,8 @@ package dtype
 import (
 	"strconv"
 	"strings"
+
+	"github.com/numjit/numjit/internal/numfmt"
 )
 
 // Char returns NumPy's one-character code for d, such as 'd' for float64.
@@ -82,9 +84,9 @@ func (d DType) literal(withAlign bool) string {
 }
 
 func (f Field) literal() string {
-	name := quote(f.Name)
+	name := numfmt.Quote(f.Name)
 	if f.Title != "" {
-		name = "(" + quote(f.Title) + ", " + name + ")"
+		name = "(" + numfmt.Quote(f.Title) + ", " + name + ")"
 	}
 	if f.Type.IsSubarray() {
 		return "(" + name + ", " + f.Type.literal(false)[1:]
@@ -93,7 +95,7 @@ func (f Field) literal() string {
 }
 
 func (d DType) dictLiteral(withAlign bool) string {
-	s := "{'names': [" + d.joinFields(func(f Field) string { return quote(f.Name) }) +
+	s := "{'names': [" + d.joinFields(func(f Field) string { return numfmt.Quote(f.Name) }) +
 		"], 'formats': [" + d.joinFields(func(f Field) string { return f.Type.literal(false) }) +
 		"], 'offsets': [" + d.joinFields(func(f Field) string { return strconv.Itoa(f.Offset) })
 	if hasTitles := len(d.p.index) > len(d.p.fields); hasTitles {
@@ -110,7 +112,7 @@ func (f Field) titleLiteral() string {
 	if f.Title == "" {
 		return "None"
 	}
-	return quote(f.Title)
+	return numfmt.Quote(f.Title)
 }
 
 func (d DType) joinFields(text func(Field) string) string {
@@ -131,5 +133,3 @@ func shapeLiteral(shape []int) string {
 	}
 	return "(" + strings.Join(parts, ", ") + ")"
 }
-
-func quote(s string) string { return "'" + s + "'" }

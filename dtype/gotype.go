@@ -7,6 +7,7 @@ import (
 	"github.com/x448/float16"
 
 	"github.com/numjit/numjit/internal/fault"
+	"github.com/numjit/numjit/internal/gostruct"
 )
 
 // Of returns the dtype that stands for the Go type T, as [ForType] does.
@@ -32,8 +33,8 @@ func Of[T any]() DType {
 // and a Go array is a subarray.
 //
 // A struct is a record of its exported fields. The tag `np:"name"` renames a field,
-// `np:"name,U16"` also gives its dtype, and `np:"-"` leaves it out. If the fields' memory
-// is that of their dtypes, the record has the struct's own layout; otherwise it is packed.
+// `np:"name,U16"` also gives its dtype, and `np:"-"` leaves it out. A struct with no strings,
+// times, other pointers or fields retyped to another size keeps its own offsets and size; any other is packed.
 func ForType(t reflect.Type) (d DType, err error) {
 	defer fault.Catch(&err)
 	return forType(t), nil
@@ -65,6 +66,38 @@ func forType(t reflect.Type) DType {
 	case k == reflect.Array:
 		elem := forType(t.Elem())
 		return Subarray(elem.Base(), append([]int{t.Len()}, elem.Shape()...)...)
+	case k == reflect.Struct:
+		return forStruct(t)
 	}
 	panic(fault.New(fault.Type, "the Go type %v has no dtype", t))
+}
+
+func forStruct(t reflect.Type) DType {
+	var fields []Field
+	ownLayout := !gostruct.HasPointers(t)
+	for _, f := range gostruct.Fields(t) {
+		d := forType(f.Type)
+		if f.DType != "" {
+			d = retype(d, MustParse(f.DType))
+		}
+		ownLayout = ownLayout && d.ItemSize() == int(f.Type.Size())
+		fields = append(fields, Field{Name: f.Name, Type: d, Offset: f.Offset})
+	}
+	if len(fields) == 0 {
+		fault.Raise(fault.Type, "the Go type %v has no exported fields", t)
+	}
+	if ownLayout {
+		return RecordAt(int(t.Size()), fields...)
+	}
+	return Record(fields...)
+}
+
+// retype applies the dtype in a tag to each element of a Go array, except that
+// an array of bytes may be one byte string.
+func retype(natural, tagged DType) DType {
+	shape := natural.Shape()
+	if natural.Base() == Uint8 && len(shape) > 0 && (tagged.Kind() == KindBytes || tagged.isRaw()) {
+		shape = shape[:len(shape)-1]
+	}
+	return Subarray(tagged, shape...)
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/numjit/numjit/internal/fault"
+	"github.com/numjit/numjit/internal/numfmt"
 )
 
 // Parse returns the dtype that NumPy spells s: a name ("float32"), a code ("f", "<f4",
@@ -13,13 +14,11 @@ import (
 // The error for a bad spelling names the bad part.
 func Parse(s string) (d DType, err error) {
 	defer fault.Catch(&err)
-	return parseString(s, false), nil
+	return MustParse(s), nil
 }
 
 // MustParse is like [Parse], but panics on a bad spelling.
-func MustParse(s string) DType { return parseString(s, false) }
-
-func parseString(s string, aligned bool) DType {
+func MustParse(s string) DType {
 	parts := splitFields(s)
 	if len(parts) == 1 {
 		return parseRepeated(s, s)
@@ -31,7 +30,7 @@ func parseString(s string, aligned bool) DType {
 	for i, part := range parts {
 		fields[i].Type = parseRepeated(strings.TrimSpace(part), s)
 	}
-	return layOut(fields, aligned)
+	return Record(fields...)
 }
 
 // splitFields splits s at the commas that lie outside brackets.
@@ -52,9 +51,9 @@ func splitFields(s string) (parts []string) {
 
 func notUnderstood(part, whole string) *fault.Error {
 	if part == whole {
-		return fault.New(fault.Type, "data type %s not understood", quote(part))
+		return fault.New(fault.Type, "data type %s not understood", numfmt.Quote(part))
 	}
-	return fault.New(fault.Type, "data type %s not understood, in %s", quote(part), quote(whole))
+	return fault.New(fault.Type, "data type %s not understood, in %s", numfmt.Quote(part), numfmt.Quote(whole))
 }
 
 func cutOrder(s string) (order, rest string) {
@@ -101,9 +100,9 @@ func parseScalar(part, whole string) DType {
 	}
 	switch code {
 	case "O", "O8", "object", "object_":
-		fault.Raise(fault.Type, "data type %s: object arrays are not supported", quote(part))
+		fault.Raise(fault.Type, "data type %s: object arrays are not supported", numfmt.Quote(part))
 	case "g", "G", "f16", "c32", "longdouble", "clongdouble", "float128", "complex256":
-		fault.Raise(fault.Type, "data type %s: long double is not supported", quote(part))
+		fault.Raise(fault.Type, "data type %s: long double is not supported", numfmt.Quote(part))
 	}
 	panic(notUnderstood(part, whole))
 }

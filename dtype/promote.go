@@ -29,7 +29,7 @@ var numericPromotion = func() (table [NumLimit][NumLimit]uint8) {
 }()
 
 func promoteOther(a, b DType) (_ DType, err error) {
-	defer fault.Catch(&err) // the result may exceed the largest item size
+	defer fault.Catch(&err)
 	switch {
 	case a.IsTime() && b.IsTime():
 		return promoteTime(a, b)
@@ -53,13 +53,13 @@ func promoteOther(a, b DType) (_ DType, err error) {
 			return wide.Native(), nil
 		}
 	}
-	return DType{}, fault.New(fault.Promotion, "the dtypes %v and %v have no common dtype", a, b)
+	return DType{}, fault.New(fault.Type, "the dtypes %v and %v have no common dtype", a, b)
 }
 
 func promoteRecords(a, b DType) (DType, error) {
 	sameName := func(f, g Field) bool { return f.Name == g.Name && f.Title == g.Title }
 	if !slices.EqualFunc(a.p.fields, b.p.fields, sameName) {
-		return DType{}, fault.New(fault.Promotion, "field names %q and %q mismatch", a.Names(), b.Names())
+		return DType{}, fault.New(fault.Type, "field names %q and %q mismatch", a.Names(), b.Names())
 	}
 	fields := a.Fields()
 	for i, f := range b.p.fields {

@@ -24,9 +24,16 @@ func Record(fields ...Field) DType { return layOut(fields, false) }
 func AlignedRecord(fields ...Field) DType { return layOut(fields, true) }
 
 // RecordAt returns the structured dtype of itemSize bytes whose fields lie at their
-// given offsets. Fields may overlap. It panics if one lies outside the record.
+// given offsets; a negative size means the smallest that holds them. Fields may overlap.
+// It panics if one lies outside the record.
 func RecordAt(itemSize int, fields ...Field) DType {
 	return newRecord(slices.Clone(fields), itemSize, false)
+}
+
+// AlignedRecordAt is like [RecordAt] with NumPy's align=True. It also panics if an offset
+// or the size is not a multiple of the alignment.
+func AlignedRecordAt(itemSize int, fields ...Field) DType {
+	return newRecord(slices.Clone(fields), itemSize, true)
 }
 
 func layOut(fields []Field, aligned bool) DType {
@@ -37,7 +44,7 @@ func layOut(fields []Field, aligned bool) DType {
 		}
 	}
 	placeFields(fields, aligned)
-	return newRecord(fields, extent(fields, aligned), aligned)
+	return newRecord(fields, -1, aligned)
 }
 
 func placeFields(fields []Field, aligned bool) {
@@ -67,6 +74,9 @@ func roundUp(n, multiple int) int { return (n + multiple - 1) / multiple * multi
 
 // newRecord checks a layout and interns it. It keeps fields.
 func newRecord(fields []Field, size int, aligned bool) DType {
+	if size < 0 {
+		size = extent(fields, aligned)
+	}
 	d := descr{
 		kind: KindVoid, num: NumVoid, size: size, align: 1, record: true, aligned: aligned,
 		fields: fields, index: make(map[string]int, len(fields)),

@@ -26,7 +26,6 @@ var (
 	Key          = &Kind{"unknown key", "KeyError"}
 	Type         = &Kind{"unsupported type", "TypeError"}
 	Cast         = &Kind{"cast not allowed", "TypeError"}
-	Promotion    = &Kind{"no common type", "DTypePromotionError"}
 	Option       = &Kind{"invalid option", "TypeError"}
 	Overflow     = &Kind{"value out of range", "OverflowError"}
 	ZeroDivision = &Kind{"division by zero", "ZeroDivisionError"}

@@ -1,0 +1,68 @@
+package dtype
+
+import (
+	"math"
+
+	"github.com/numjit/numjit/internal/fault"
+)
+
+// FloatInfo holds the limits of a float type: NumPy's finfo.
+type FloatInfo struct {
+	DType             DType   // the float type described
+	Bits              int     // its width
+	Eps               float64 // the gap from 1 to the next larger value
+	EpsNeg            float64 // the gap from 1 to the next smaller value
+	Max, Min          float64 // the largest and the most negative finite values
+	SmallestNormal    float64 // NumPy's tiny
+	SmallestSubnormal float64
+	Precision         int     // decimal digits that are always kept
+	Resolution        float64 // 10 to the power -Precision, in this type
+	NMant, NExp       int     // bits of the stored mantissa and of the exponent
+	MinExp            int     // the least power of 2 that is a normal value
+	MaxExp            int     // the least power of 2 that overflows
+}
+
+// FInfo returns the limits of a float type, or of the parts of a complex type.
+// It panics on any other type.
+func FInfo(d DType) FloatInfo {
+	var f FloatInfo
+	switch d.Real().Native() {
+	case Float16:
+		f = FloatInfo{DType: Float16, NMant: 10, Precision: 3, Resolution: 0x1.064p-10}
+	case Float32:
+		f = FloatInfo{DType: Float32, NMant: 23, Precision: 6, Resolution: float64(float32(1e-6))}
+	case Float64:
+		f = FloatInfo{DType: Float64, NMant: 52, Precision: 15, Resolution: 1e-15}
+	default:
+		fault.Raise(fault.Value, "data type %s not compatible with finfo", d.Repr())
+	}
+	f.Bits = 8 * f.DType.ItemSize()
+	f.NExp = f.Bits - 1 - f.NMant
+	f.MaxExp = 1 << (f.NExp - 1)
+	f.MinExp = 2 - f.MaxExp
+	f.Eps, f.EpsNeg = math.Ldexp(1, -f.NMant), math.Ldexp(1, -f.NMant-1)
+	f.Max = math.Ldexp(1-f.EpsNeg, f.MaxExp)
+	f.Min = -f.Max
+	f.SmallestNormal, f.SmallestSubnormal = math.Ldexp(1, f.MinExp), math.Ldexp(f.Eps, f.MinExp)
+	return f
+}
+
+// IntInfo holds the limits of an integer type: NumPy's iinfo.
+type IntInfo struct {
+	DType DType
+	Bits  int
+	Min   int64
+	Max   uint64
+}
+
+// IInfo returns the limits of an integer type. It panics on any other type.
+func IInfo(d DType) IntInfo {
+	if !d.IsInteger() {
+		fault.Raise(fault.Value, "Invalid integer data type '%v'.", d.Kind())
+	}
+	bits := 8 * d.ItemSize()
+	if d.Kind() == KindUint {
+		return IntInfo{d, bits, 0, math.MaxUint64 >> (64 - bits)}
+	}
+	return IntInfo{d, bits, -1 << (bits - 1), 1<<(bits-1) - 1}
+}
