@@ -1,0 +1,59 @@
+// Package realmath writes the elementary functions of float32 and float64 in the IR.
+// Each is a short polynomial after an exact reduction, with no tables or integer
+// conversions on the usual path; arguments out of the ordinary take a rare branch.
+package realmath
+
+import (
+	"math"
+
+	"github.com/numjit/numjit/internal/jit/ir"
+	"github.com/numjit/numjit/internal/ops/expr"
+)
+
+type value = expr.V
+
+var (
+	inf = math.Inf(1)
+	nan = math.Float64frombits(0x7ff8 << 48)
+)
+
+// A format describes a float type.
+type format struct {
+	float    ir.Type
+	fraction int     // bits after the point
+	bias     int     // of the exponent, and its greatest value
+	tiny     float64 // the least normal number
+	whole    float64 // 2^fraction, from where all floats are integers
+}
+
+func formatOf(x value) format {
+	if isSingle(x) {
+		return format{ir.F32, 23, 127, 0x1p-126, 0x1p23}
+	}
+	return format{ir.F64, 52, 1023, 0x1p-1022, 0x1p52}
+}
+
+func isSingle(x value) bool { return x.Type() == ir.F32 }
+
+// pick returns the choice for x's precision.
+func pick[T any](x value, single, double T) T {
+	if isSingle(x) {
+		return single
+	}
+	return double
+}
+
+// binade returns the greatest power of two up to |x|, or zero for a subnormal x.
+func binade(x value) value { return x.And(inf) }
+
+// significand returns the fraction of a normal x as a number in [1, 2).
+func significand(x value) value {
+	return x.And(uint64(1)<<formatOf(x).fraction - 1).Or(1.0)
+}
+
+// normalise scales a subnormal x up by format.whole, and reports whether it did.
+func normalise(x value) (scaled, subnormal value) {
+	f := formatOf(x)
+	subnormal = x.Abs().Lt(f.tiny)
+	return x.Mul(subnormal.Select(f.whole, x.Like(1))), subnormal
+}
