@@ -21,6 +21,8 @@ var (
 	Shape        = &Kind{"incompatible shape", "ValueError"}
 	ReadOnly     = &Kind{"read-only array", "ValueError"}
 	Format       = &Kind{"malformed file", "ValueError"}
+	Encode       = &Kind{"text cannot be encoded", "UnicodeEncodeError"}
+	Decode       = &Kind{"text cannot be decoded", "UnicodeDecodeError"}
 	Axis         = &Kind{"axis out of range", "AxisError"}
 	Index        = &Kind{"invalid index", "IndexError"}
 	Key          = &Kind{"unknown key", "KeyError"}

@@ -125,7 +125,12 @@ func finite(v float64) bool { return v-v == 0 }
 func Repr(v float64) string { return Scalar(v, 64) }
 
 // Scalar returns NumPy's str of a float16, float32 or float64.
-func Scalar(v float64, bits int) string { return Shortest(KeepOneZero).general(v, bits) }
+func Scalar(v float64, bits int) string { return ScalarBelow(v, bits, PositionalLimit(bits)) }
+
+// ScalarBelow is Scalar with an exponent from the magnitude limit on.
+func ScalarBelow(v float64, bits int, limit float64) string {
+	return Shortest(KeepOneZero).general(v, bits, limit)
+}
 
 // PositionalLimit returns the magnitude from which a scalar of the given width
 // is written with an exponent.
@@ -139,8 +144,8 @@ func PositionalLimit(bits int) float64 {
 	return 1e16
 }
 
-func (o Options) general(v float64, bits int) string {
-	if size := math.Abs(v); size == 0 || size >= 1e-4 && size < PositionalLimit(bits) {
+func (o Options) general(v float64, bits int, limit float64) string {
+	if size := math.Abs(v); size == 0 || size >= 1e-4 && size < limit {
 		return o.Positional(v, bits)
 	}
 	o.Trim = TrimPoint
@@ -152,15 +157,20 @@ func ComplexRepr(c complex128) string { return ComplexScalar(c, 128) }
 
 // ComplexScalar returns NumPy's str of a complex64 or complex128; bits is 64 or 128.
 func ComplexScalar(c complex128, bits int) string {
+	return ComplexScalarBelow(c, bits, PositionalLimit(bits/2))
+}
+
+// ComplexScalarBelow is ComplexScalar with an exponent from the magnitude limit on.
+func ComplexScalarBelow(c complex128, bits int, limit float64) string {
 	o := Shortest(TrimPoint)
 	re, im := real(c), imag(c)
 	if re == 0 && !math.Signbit(re) {
-		return o.general(im, bits/2) + "j"
+		return o.general(im, bits/2, limit) + "j"
 	}
-	text := "(" + o.general(re, bits/2)
+	text := "(" + o.general(re, bits/2, limit)
 	if math.IsNaN(im) {
 		return text + "+nanj)"
 	}
 	o.Sign = true
-	return text + o.general(im, bits/2) + "j)"
+	return text + o.general(im, bits/2, limit) + "j)"
 }
