@@ -1,0 +1,115 @@
+package jitcode
+
+import (
+	"iter"
+	"math/bits"
+)
+
+// A Set is a set of small numbers, such as slots or instructions.
+type Set []uint64
+
+// NewSet returns an empty set with room for the numbers below n.
+func NewSet(n int) Set { return make(Set, (n+63)/64) }
+
+// Has reports whether n is in s.
+func (s Set) Has(n int) bool { return s[n>>6]>>(n&63)&1 != 0 }
+
+// Add puts n in s.
+func (s Set) Add(n int) { s[n>>6] |= 1 << (n & 63) }
+
+// Remove takes n out of s.
+func (s Set) Remove(n int) { s[n>>6] &^= 1 << (n & 63) }
+
+// Union adds the members of t, and reports whether any was new.
+func (s Set) Union(t Set) bool {
+	var added uint64
+	for i, w := range t {
+		added |= w &^ s[i]
+		s[i] |= w
+	}
+	return added != 0
+}
+
+// All yields the members in order.
+func (s Set) All() iter.Seq[int] {
+	return func(yield func(int) bool) {
+		for i, w := range s {
+			for ; w != 0; w &= w - 1 {
+				if !yield(i<<6 + bits.TrailingZeros64(w)) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// Successors appends to next the instructions that may follow the one at pc.
+// A handler follows its catch_exception.
+func (c *Code) Successors(next []int, pc int) []int {
+	in := &c.Instrs[pc]
+	if !in.Ends() {
+		next = append(next, pc+1)
+	}
+	switch in.Op {
+	case Goto, GotoIfNot, GotoIfNotPtr, GotoIfMismatch, Checked, CatchException:
+		next = append(next, int(in.Target))
+	case Switch:
+		for _, to := range in.Descr().(SwitchTable) {
+			next = append(next, int(c.Labels[to.Target]))
+		}
+	}
+	return next
+}
+
+// Writes reports whether the instruction sets the slot Dest.
+func (in *Instr) Writes() bool { return in.Result != Void || in.Op == Push }
+
+// Live returns the slots whose values are needed on reaching the instruction at pc.
+// The operands of a -live- count as uses.
+func (c *Code) Live(pc int) Set {
+	if c.live == nil {
+		c.live = c.liveness()
+	}
+	return c.live[pc]
+}
+
+func (c *Code) liveness() []Set {
+	running := NewSet(c.NumSlots())
+	live, storage := make([]Set, len(c.Instrs)), make(Set, len(running)*len(c.Instrs))
+	for pc := range live {
+		live[pc] = storage[pc*len(running):][:len(running)]
+	}
+	var next []int
+	for changed := true; changed; {
+		changed = false
+		for pc := len(live) - 1; pc >= 0; pc-- {
+			clear(running)
+			next = c.Successors(next[:0], pc)
+			for _, to := range next {
+				running.Union(live[to])
+			}
+			c.stepBack(running, live, pc)
+			changed = live[pc].Union(running) || changed
+		}
+	}
+	return live
+}
+
+// stepBack turns the set after the instruction at pc into the set before it.
+func (c *Code) stepBack(running Set, live []Set, pc int) {
+	in := &c.Instrs[pc]
+	if in.Writes() {
+		running.Remove(int(in.Dest))
+	}
+	// An overflow or an exception leaves the result unwritten.
+	if in.Op == Checked {
+		running.Union(live[in.Target])
+	} else if handler := c.Handler(pc); handler >= 0 {
+		running.Union(live[handler])
+	}
+	for _, s := range in.Slots {
+		if s >= 0 {
+			running.Add(int(s))
+		}
+	}
+}
