@@ -1,0 +1,198 @@
+package value
+
+import (
+	"maps"
+	"slices"
+	"strings"
+)
+
+// GetAttr is x.name. A Virtual x stays so only as the receiver of a method.
+func GetAttr(r *Run, x any, name string) any {
+	v, ok := LookupAttr(r, x, name)
+	if !ok {
+		raiseNoAttr(x, name)
+	}
+	return v
+}
+
+// LookupAttr is GetAttr that reports a missing name instead of raising.
+func LookupAttr(r *Run, x any, name string) (any, bool) {
+	switch x := x.(type) {
+	case *Module:
+		if v, ok := x.Lookup(name); ok {
+			return v, true
+		}
+	case *Type:
+		if v, ok := x.attr(name); ok {
+			return v, true
+		}
+	case *NamedTuple:
+		if i := slices.Index(x.Fields, name); i >= 0 {
+			return x.Items[i], true
+		}
+	}
+	t := TypeOf(x)
+	if member, ok := t.Members()[name]; ok {
+		return bindMember(r, x, member), true
+	}
+	if t.Attr != nil {
+		if v, ok := t.Attr(r, Force(r, x), name); ok {
+			return v, true
+		}
+	}
+	switch name {
+	case "__class__":
+		return t, true
+	case "__name__":
+		return nameOf(x)
+	}
+	return nil, false
+}
+
+func bindMember(r *Run, x, member any) any {
+	switch member := member.(type) {
+	case *Property:
+		return member.Get(r, Force(r, x))
+	case *Builtin:
+		if !member.Static {
+			return &Method{x, member}
+		}
+	}
+	return member
+}
+
+// attr returns an attribute of the class itself, such as str.upper.
+func (t *Type) attr(name string) (any, bool) {
+	member, ok := t.Members()[name]
+	switch member := member.(type) {
+	case *Property:
+		return nil, false
+	case *Builtin:
+		if !member.Static {
+			return t.unbound(member), true
+		}
+	}
+	return member, ok
+}
+
+func (t *Type) unbound(method *Builtin) *Builtin {
+	return &Builtin{Name: method.Name, Fn: func(r *Run, args []any, kw []Keyword) any {
+		if len(args) == 0 || !TypeOf(args[0]).IsSubclass(t) {
+			Raise(TypeError, "%s.%s() needs a '%s' object as its first argument", t.Name, method.Name, t.Name)
+		}
+		return Call(r, GetAttr(r, args[0], method.Name), args[1:], kw)
+	}}
+}
+
+func nameOf(x any) (string, bool) {
+	switch x := x.(type) {
+	case *Type:
+		return x.Name, true
+	case *Module:
+		return x.Name, true
+	case *Builtin:
+		return x.Name, true
+	case *Method:
+		return x.Fn.Name, true
+	case interface {
+		Callable
+		Name() string
+	}:
+		return x.Name(), true
+	}
+	return "", false
+}
+
+// Dir lists the attributes of x in order.
+func Dir(x any) []string {
+	switch x := x.(type) {
+	case *Module:
+		return x.Names()
+	case *Type:
+		return slices.Sorted(maps.Keys(x.Members()))
+	case *NamedTuple:
+		return slices.Sorted(slices.Values(x.Fields))
+	}
+	return Dir(TypeOf(x))
+}
+
+func raiseNoAttr(x any, name string) {
+	hint := Suggest(name, Dir(x))
+	switch x := x.(type) {
+	case *Module:
+		if x.Missing != nil && x.Missing(name) != "" {
+			hint = ": " + x.Missing(name)
+		}
+		Raise(AttributeError, "module '%s' has no attribute '%s'%s", x.Name, name, hint)
+	case *Type:
+		Raise(AttributeError, "type object '%s' has no attribute '%s'%s", x.FullName(), name, hint)
+	}
+	Raise(AttributeError, "'%s' object has no attribute '%s'%s", TypeName(x), name, hint)
+}
+
+// SetAttr is x.name = v.
+func SetAttr(r *Run, x any, name string, v any) {
+	r.Flush()
+	t := TypeOf(x)
+	member, known := t.Members()[name]
+	if p, ok := member.(*Property); ok && p.Set != nil {
+		p.Set(r, x, v)
+		return
+	}
+	if t.SetAttr != nil && t.SetAttr(r, x, name, v) {
+		return
+	}
+	if known {
+		Raise(AttributeError, "attribute '%s' of '%s' objects is not writable", name, t.FullName())
+	}
+	Raise(AttributeError, "cannot set attribute '%s' of a '%s' object", name, t.FullName())
+}
+
+// DelAttr is del x.name, which no value allows.
+func DelAttr(_ *Run, x any, name string) {
+	Raise(AttributeError, "cannot delete attribute '%s' of a '%s' object", name, TypeName(x))
+}
+
+// Suggest returns ". Did you mean: 'x'?" for the candidate nearest to name, or
+// nothing if none is near.
+func Suggest(name string, candidates []string) string {
+	const longest = 64
+	if len(name) > longest {
+		return ""
+	}
+	best, least := "", len(name)/3+1
+	for _, c := range candidates {
+		if c == name || len(c) > longest {
+			continue
+		}
+		if d := editDistance(strings.ToLower(name), strings.ToLower(c)); d < least || d == least && c < best {
+			best, least = c, d
+		}
+	}
+	if best == "" {
+		return ""
+	}
+	return ". Did you mean: '" + best + "'?"
+}
+
+// editDistance counts the insertions, deletions, replacements and swaps of
+// neighbours that turn a into b.
+func editDistance(a, b string) int {
+	older, last, row := make([]int, len(b)+1), make([]int, len(b)+1), make([]int, len(b)+1)
+	for j := range row {
+		row[j] = j
+	}
+	for i := 1; i <= len(a); i++ {
+		older, last, row = last, row, older
+		row[0] = i
+		for j := 1; j <= len(b); j++ {
+			row[j] = min(last[j], row[j-1], last[j-1]) + 1
+			if a[i-1] == b[j-1] {
+				row[j] = last[j-1]
+			} else if i > 1 && j > 1 && a[i-1] == b[j-2] && a[i-2] == b[j-1] {
+				row[j] = min(row[j], older[j-2]+1)
+			}
+		}
+	}
+	return row[len(b)]
+}

@@ -1,0 +1,106 @@
+package value
+
+// Keyword is one name=value argument.
+type Keyword struct {
+	Name  string
+	Value any
+}
+
+// Func is the Go form of a call. It may change args, but keeps neither slice.
+type Func func(r *Run, args []any, kw []Keyword) any
+
+// Callable is a function written in a script.
+type Callable interface {
+	Object
+	Call(r *Run, args []any, kw []Keyword) any
+}
+
+// Builtin is a function written in Go. One that writes to an array calls
+// [Run.Flush] first.
+type Builtin struct {
+	Name string
+	Fn   Func
+	// Fused, if set, is Fn for calls whose positional arguments may be Virtual.
+	// With temp it may return one.
+	Fused func(r *Run, args []any, kw []Keyword, temp bool) any
+	// Data tells the tracer what the function does, such as the ufunc it applies.
+	Data any
+	// Class is the type of a function that has attributes, as a ufunc has.
+	Class *Type
+	// Static marks a member of a type that takes no receiver.
+	Static bool
+}
+
+// Method is a method together with its receiver.
+type Method struct {
+	Self any
+	Fn   *Builtin
+}
+
+// Call is fn(*args, **kw). Positional arguments may be Virtual.
+func Call(r *Run, fn any, args []any, kw []Keyword) any { return call(r, fn, args, kw, false) }
+
+// CallTemp is Call for a result that may be Virtual.
+func CallTemp(r *Run, fn any, args []any, kw []Keyword) any { return call(r, fn, args, kw, true) }
+
+func call(r *Run, fn any, args []any, kw []Keyword, temp bool) any {
+	switch fn := fn.(type) {
+	case *Builtin:
+		return fn.call(r, args, kw, temp)
+	case *Method:
+		all := make([]any, 1+len(args))
+		all[0] = fn.Self
+		copy(all[1:], args)
+		return fn.Fn.call(r, all, kw, temp)
+	case *Type:
+		return fn.construct(r, args, kw)
+	case Callable:
+		r.Settle(args)
+		return fn.Call(r, args, kw)
+	}
+	t := TypeOf(fn)
+	if t.Call == nil {
+		Raise(TypeError, "'%s' object is not callable", t.FullName())
+	}
+	r.Settle(args)
+	return t.Call(r, fn, args, kw)
+}
+
+func (t *Type) construct(r *Run, args []any, kw []Keyword) any {
+	ForceAll(r, args)
+	if t.New != nil {
+		return t.New(r, args, kw)
+	}
+	if !t.IsSubclass(BaseException) {
+		Raise(TypeError, "cannot create '%s' instances", t.FullName())
+	}
+	NoKeywords(t.Name, kw)
+	return &Exception{Class: t, Args: append(Tuple{}, args...)}
+}
+
+func (b *Builtin) call(r *Run, args []any, kw []Keyword, temp bool) any {
+	if b.Fused != nil {
+		return b.Fused(r, args, kw, temp)
+	}
+	ForceAll(r, args)
+	return b.Fn(r, args, kw)
+}
+
+// CallWith calls fn with positional arguments only.
+func CallWith(r *Run, fn any, args ...any) any { return Call(r, fn, args, nil) }
+
+// IsCallable is callable(x).
+func IsCallable(x any) bool {
+	switch x.(type) {
+	case *Builtin, *Method, *Type, Callable:
+		return true
+	}
+	return TypeOf(x).Call != nil
+}
+
+// NoKeywords raises if the named function was given keywords.
+func NoKeywords(name string, kw []Keyword) {
+	if len(kw) > 0 {
+		Raise(TypeError, "%s() takes no keyword arguments", name)
+	}
+}

@@ -1,0 +1,166 @@
+package value
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"slices"
+
+	"github.com/numjit/numjit/internal/fault"
+)
+
+// Exception is an instance of an exception class.
+type Exception struct {
+	Class *Type
+	Args  Tuple
+	Cause error // the Go error that it stands for, if any
+	Trace any   // where it was raised, as the interpreter records it
+}
+
+// ExceptionClasses lists every exception class.
+var ExceptionClasses []*Type
+
+func exceptionClass(module, name string, bases ...*Type) *Type {
+	t := &Type{Name: name, Module: module, Bases: bases}
+	ExceptionClasses = append(ExceptionClasses, t)
+	return t
+}
+
+// The exception classes.
+var (
+	BaseException       = exceptionClass("", "BaseException")
+	KeyboardInterrupt   = exceptionClass("", "KeyboardInterrupt", BaseException)
+	SystemExit          = exceptionClass("", "SystemExit", BaseException)
+	AnyException        = exceptionClass("", "Exception", BaseException)
+	ArithmeticError     = exceptionClass("", "ArithmeticError", AnyException)
+	FloatingPointError  = exceptionClass("", "FloatingPointError", ArithmeticError)
+	OverflowError       = exceptionClass("", "OverflowError", ArithmeticError)
+	ZeroDivisionError   = exceptionClass("", "ZeroDivisionError", ArithmeticError)
+	AssertionError      = exceptionClass("", "AssertionError", AnyException)
+	AttributeError      = exceptionClass("", "AttributeError", AnyException)
+	EOFError            = exceptionClass("", "EOFError", AnyException)
+	ImportError         = exceptionClass("", "ImportError", AnyException)
+	ModuleNotFoundError = exceptionClass("", "ModuleNotFoundError", ImportError)
+	LookupError         = exceptionClass("", "LookupError", AnyException)
+	IndexError          = exceptionClass("", "IndexError", LookupError)
+	KeyError            = exceptionClass("", "KeyError", LookupError)
+	MemoryError         = exceptionClass("", "MemoryError", AnyException)
+	NameError           = exceptionClass("", "NameError", AnyException)
+	UnboundLocalError   = exceptionClass("", "UnboundLocalError", NameError)
+	OSError             = exceptionClass("", "OSError", AnyException)
+	FileExistsError     = exceptionClass("", "FileExistsError", OSError)
+	FileNotFoundError   = exceptionClass("", "FileNotFoundError", OSError)
+	PermissionError     = exceptionClass("", "PermissionError", OSError)
+	RuntimeError        = exceptionClass("", "RuntimeError", AnyException)
+	NotImplementedError = exceptionClass("", "NotImplementedError", RuntimeError)
+	RecursionError      = exceptionClass("", "RecursionError", RuntimeError)
+	StopIteration       = exceptionClass("", "StopIteration", AnyException)
+	SyntaxError         = exceptionClass("", "SyntaxError", AnyException)
+	TypeError           = exceptionClass("", "TypeError", AnyException)
+	ValueError          = exceptionClass("", "ValueError", AnyException)
+	UnicodeError        = exceptionClass("", "UnicodeError", ValueError)
+	UnicodeDecodeError  = exceptionClass("", "UnicodeDecodeError", UnicodeError)
+	UnicodeEncodeError  = exceptionClass("", "UnicodeEncodeError", UnicodeError)
+	Warning             = exceptionClass("", "Warning", AnyException)
+	RuntimeWarning      = exceptionClass("", "RuntimeWarning", Warning)
+	AxisError           = exceptionClass("numpy.exceptions", "AxisError", ValueError, IndexError)
+	LinAlgError         = exceptionClass("numpy.linalg", "LinAlgError", ValueError)
+)
+
+// NewException returns an exception whose one argument is a formatted message.
+func NewException(class *Type, format string, args ...any) *Exception {
+	return &Exception{Class: class, Args: Tuple{fmt.Sprintf(format, args...)}}
+}
+
+// Raise panics with NewException(class, format, args...).
+func Raise(class *Type, format string, args ...any) {
+	panic(NewException(class, format, args...))
+}
+
+// RaiseKey raises the KeyError for a missing key.
+func RaiseKey(key any) { panic(&Exception{Class: KeyError, Args: Tuple{key}}) }
+
+// Message is str(e).
+func (e *Exception) Message(r *Run) string {
+	switch {
+	case len(e.Args) == 0:
+		return ""
+	case len(e.Args) > 1:
+		return Repr(r, e.Args)
+	case e.Class == KeyError && e.Cause == nil:
+		return Repr(r, e.Args[0])
+	}
+	return Str(r, e.Args[0])
+}
+
+// Error gives the last line of a traceback, such as "ValueError: no data".
+func (e *Exception) Error() (text string) {
+	text = e.Class.Name
+	defer func() { _ = recover() }() // arguments that cannot be printed are left out
+	if message := e.Message(&Run{}); message != "" {
+		text += ": " + message
+	}
+	return text
+}
+
+func (e *Exception) Unwrap() error { return e.Cause }
+
+// Caught returns the exception that a recovered value stands for, or nil if the
+// panic is not a script's failure.
+func Caught(recovered any) *Exception {
+	switch x := recovered.(type) {
+	case *Exception:
+		return x
+	case *fault.Error, interface{ Addr() uintptr }:
+		err := fault.Recovered(x)
+		return &Exception{Class: classOf(err), Args: Tuple{err.Error()}, Cause: err}
+	}
+	return nil
+}
+
+func classOf(err *fault.Error) *Type {
+	name := fault.Exception(err)
+	if name == OSError.Name {
+		switch {
+		case errors.Is(err, fs.ErrNotExist):
+			return FileNotFoundError
+		case errors.Is(err, fs.ErrExist):
+			return FileExistsError
+		case errors.Is(err, fs.ErrPermission):
+			return PermissionError
+		}
+	}
+	for _, class := range ExceptionClasses {
+		if class.Name == name {
+			return class
+		}
+	}
+	return RuntimeError
+}
+
+// ToException returns what "raise x" raises.
+func ToException(r *Run, x any) *Exception {
+	if class, ok := x.(*Type); ok && class.IsSubclass(BaseException) {
+		x = class.construct(r, nil, nil)
+	}
+	if e, ok := x.(*Exception); ok {
+		return e
+	}
+	return NewException(TypeError, "exceptions must derive from BaseException")
+}
+
+// Matches reports whether "except classes" catches e.
+func Matches(e *Exception, classes any) bool {
+	if tuple, ok := classes.(Tuple); ok {
+		return slices.ContainsFunc(tuple, func(class any) bool { return matchesClass(e, class) })
+	}
+	return matchesClass(e, classes)
+}
+
+func matchesClass(e *Exception, x any) bool {
+	class, ok := x.(*Type)
+	if !ok || !class.IsSubclass(BaseException) {
+		Raise(TypeError, "catching classes that do not inherit from BaseException is not allowed")
+	}
+	return e.Class.IsSubclass(class)
+}

@@ -1,0 +1,177 @@
+package value
+
+import (
+	"slices"
+	"unicode/utf8"
+)
+
+// Len is len(x).
+func Len(r *Run, x any) int {
+	n, ok := length(r, x)
+	if !ok {
+		Raise(TypeError, "object of type '%s' has no len()", TypeName(x))
+	}
+	return n
+}
+
+func length(r *Run, x any) (int, bool) {
+	switch x := x.(type) {
+	case Tuple:
+		return len(x), true
+	case *List:
+		return len(x.Items), true
+	case *NamedTuple:
+		return len(x.Items), true
+	case string:
+		return utf8.RuneCountInString(x), true
+	case Bytes:
+		return len(x), true
+	case *Dict:
+		return x.Len(), true
+	case *DictView:
+		return x.Dict.Len(), true
+	case *Set:
+		return x.Len(), true
+	case Range:
+		return x.Len(), true
+	}
+	if t := TypeOf(x); t.Len != nil {
+		return t.Len(r, Force(r, x)), true
+	}
+	return 0, false
+}
+
+// Position turns an index into a position among the n items of the named type.
+func Position(typeName string, index any, n int) int {
+	i, ok := index.(int)
+	if !ok {
+		if _, ok := AsIndex(index); !ok {
+			Raise(TypeError, "%s indices must be integers or slices, not %s", typeName, TypeName(index))
+		}
+		i = SliceBound(index)
+	}
+	if i < 0 {
+		i += n
+	}
+	if i < 0 || i >= n {
+		Raise(IndexError, "%s index out of range", typeName)
+	}
+	return i
+}
+
+// GetItem is x[index].
+func GetItem(r *Run, x, index any) any {
+	s, isSlice := index.(Slice)
+	switch x := x.(type) {
+	case *List:
+		if isSlice {
+			return NewList(pick(r, x.Items, s))
+		}
+		return x.Items[Position("list", index, len(x.Items))]
+	case Tuple:
+		if isSlice {
+			return pick(r, x, s)
+		}
+		return x[Position("tuple", index, len(x))]
+	case *NamedTuple:
+		return GetItem(r, x.Items, index)
+	case *Dict:
+		v, ok := x.Get(r, index)
+		if !ok {
+			RaiseKey(index)
+		}
+		return v
+	case string:
+		return stringItem(r, x, index)
+	case Bytes:
+		if isSlice {
+			return Bytes(pick(r, []byte(x), s))
+		}
+		return int(x[Position("bytes", index, len(x))])
+	case Range:
+		if isSlice {
+			at := s.Indices(x.Len())
+			return Range{x.At(at.Start), x.At(at.Stop), Int(Binary(r, Mul, x.Step, at.Step))}
+		}
+		return x.At(Position("range", index, x.Len()))
+	}
+	t := TypeOf(x)
+	if t.GetItem == nil {
+		Raise(TypeError, "'%s' object is not subscriptable", t.FullName())
+	}
+	return t.GetItem(r, Force(r, x), index)
+}
+
+func pick[S ~[]T, T any](r *Run, items S, s Slice) S {
+	at := s.Indices(len(items))
+	r.Reserve(at.Len(), ItemSize)
+	picked := make(S, at.Len())
+	for i := range picked {
+		picked[i] = items[at.At(i)]
+	}
+	return picked
+}
+
+func stringItem(r *Run, text string, index any) string {
+	n := utf8.RuneCountInString(text)
+	s, isSlice := index.(Slice)
+	switch {
+	case isSlice && n == len(text):
+		return string(pick(r, []byte(text), s))
+	case isSlice:
+		return string(pick(r, []rune(text), s))
+	}
+	i := Position("string", index, n)
+	if n == len(text) {
+		return text[i : i+1]
+	}
+	return string([]rune(text)[i])
+}
+
+// SetItem is x[index] = item. The item may be Virtual.
+func SetItem(r *Run, x, index, item any) {
+	switch x := x.(type) {
+	case *List:
+		item = Force(r, item)
+		if s, ok := index.(Slice); ok {
+			x.setSlice(r, s, item)
+		} else {
+			x.Items[Position("list", index, len(x.Items))] = item
+		}
+		return
+	case *Dict:
+		x.Set(r, index, Force(r, item))
+		return
+	}
+	t := TypeOf(x)
+	if t.SetItem == nil {
+		Raise(TypeError, "'%s' object does not support item assignment", t.FullName())
+	}
+	if !t.Fuses {
+		item = Force(r, item)
+		r.Flush()
+	}
+	t.SetItem(r, x, index, item)
+}
+
+// DelItem is del x[index].
+func DelItem(r *Run, x, index any) {
+	switch x := x.(type) {
+	case *List:
+		if s, ok := index.(Slice); ok {
+			x.deleteSlice(s)
+			return
+		}
+		i := Position("list", index, len(x.Items))
+		x.Items = slices.Delete(x.Items, i, i+1)
+	case *Dict:
+		if _, ok := x.Delete(r, index); !ok {
+			RaiseKey(index)
+		}
+	default:
+		if TypeOf(x).Fuses {
+			Raise(ValueError, "cannot delete array elements")
+		}
+		Raise(TypeError, "'%s' object doesn't support item deletion", TypeName(x))
+	}
+}

@@ -1,0 +1,203 @@
+package value
+
+import (
+	"iter"
+	"slices"
+	"unicode/utf8"
+)
+
+// Iterator is a Python iterator. Next reports false when it is exhausted.
+type Iterator interface {
+	Next(r *Run) (any, bool)
+}
+
+// RangeIter iterates over a range.
+type RangeIter struct{ Current, Step, Left int }
+
+// Next implements Iterator.
+func (it *RangeIter) Next(*Run) (any, bool) {
+	if it.Left <= 0 {
+		return nil, false
+	}
+	v := it.Current
+	it.Current += it.Step
+	it.Left--
+	return v, true
+}
+
+// SeqIter iterates by index over a list, tuple, bytes or array, and sees changes
+// made on the way.
+type SeqIter struct {
+	Seq   any
+	Index int
+}
+
+// Next implements Iterator.
+func (it *SeqIter) Next(r *Run) (any, bool) {
+	i := it.Index
+	if items, ok := Items(it.Seq); ok {
+		if i >= len(items) {
+			return nil, false
+		}
+		it.Index++
+		return items[i], true
+	}
+	if i >= Len(r, it.Seq) {
+		return nil, false
+	}
+	it.Index++
+	return GetItem(r, it.Seq, i), true
+}
+
+// Enumerate is the result of enumerate().
+type Enumerate struct {
+	Source Iterator
+	Count  int
+}
+
+// Next implements Iterator.
+func (it *Enumerate) Next(r *Run) (any, bool) {
+	v, ok := Next(r, it.Source)
+	if !ok {
+		return nil, false
+	}
+	it.Count++
+	return Tuple{it.Count - 1, v}, true
+}
+
+// Zip is the result of zip().
+type Zip struct {
+	Sources []Iterator
+	Strict  bool
+}
+
+// Next implements Iterator.
+func (it *Zip) Next(r *Run) (any, bool) {
+	items := make(Tuple, len(it.Sources))
+	for i, source := range it.Sources {
+		v, ok := Next(r, source)
+		if !ok {
+			if it.Strict {
+				it.checkEnded(r, i)
+			}
+			return nil, false
+		}
+		items[i] = v
+	}
+	return items, len(items) > 0
+}
+
+func (it *Zip) checkEnded(r *Run, ended int) {
+	if ended > 0 {
+		Raise(ValueError, "zip() argument %d is shorter than argument 1", ended+1)
+	}
+	for i, source := range it.Sources[1:] {
+		if _, ok := Next(r, source); ok {
+			Raise(ValueError, "zip() argument %d is longer than argument 1", i+2)
+		}
+	}
+}
+
+// Next advances an iterator that another one wraps. It counts as a level of
+// nesting, since scripts can chain iterators without end.
+func Next(r *Run, source Iterator) (any, bool) {
+	r.Enter()
+	defer r.Leave()
+	return source.Next(r)
+}
+
+type funcIterator struct {
+	name string
+	next func(*Run) (any, bool)
+}
+
+// NewIterator returns an iterator that next drives. The name shows in its repr.
+func NewIterator(name string, next func(r *Run) (any, bool)) Iterator {
+	return &funcIterator{name, next}
+}
+
+func (it *funcIterator) Next(r *Run) (any, bool) { return it.next(r) }
+
+// Iter is iter(x).
+func Iter(r *Run, x any) Iterator {
+	switch v := x.(type) {
+	case Range:
+		return &RangeIter{v.Start, v.Step, v.Len()}
+	case *List, Tuple, *NamedTuple, Bytes:
+		return &SeqIter{Seq: x}
+	case string:
+		return iterateString(v)
+	case *Dict:
+		return v.iterate(DictKeys)
+	case *DictView:
+		return v.Dict.iterate(v.Part)
+	case *Set:
+		return &SeqIter{Seq: Tuple(v.ordered(r))}
+	case Iterator:
+		return v
+	}
+	t := TypeOf(x)
+	if t.Iter == nil {
+		Raise(TypeError, "'%s' object is not iterable", t.FullName())
+	}
+	return t.Iter(r, Force(r, x))
+}
+
+func iterateString(s string) Iterator {
+	return NewIterator("str_iterator", func(*Run) (any, bool) {
+		_, size := utf8.DecodeRuneInString(s)
+		char := s[:size]
+		s = s[size:]
+		return char, size > 0
+	})
+}
+
+// Each yields the items of an iterable, and polls for cancellation as it goes.
+func Each(r *Run, iterable any) iter.Seq[any] {
+	it := Iter(r, iterable)
+	return func(yield func(any) bool) {
+		for {
+			r.Tick()
+			if v, ok := it.Next(r); !ok || !yield(v) {
+				return
+			}
+		}
+	}
+}
+
+// Collect returns the items of an iterable in a new slice.
+func Collect(r *Run, iterable any) []any {
+	l := List{Items: []any{}}
+	l.Extend(r, iterable)
+	return l.Items
+}
+
+// Unpack returns the items of an iterable that must have exactly n. The caller
+// only reads the result.
+func Unpack(r *Run, x any, n int) []any {
+	if t, ok := x.(Tuple); ok && len(t) == n {
+		return t
+	}
+	items := make([]any, 0, n)
+	for item := range Each(r, x) {
+		if len(items) == n {
+			Raise(ValueError, "too many values to unpack (expected %d)", n)
+		}
+		items = append(items, item)
+	}
+	if len(items) < n {
+		Raise(ValueError, "not enough values to unpack (expected %d, got %d)", n, len(items))
+	}
+	return items
+}
+
+// UnpackStar is Unpack for a starred target with so many others before and after
+// it. The starred one gets a list.
+func UnpackStar(r *Run, x any, before, after int) []any {
+	items := Collect(r, x)
+	end := len(items) - after
+	if end < before {
+		Raise(ValueError, "not enough values to unpack (expected at least %d, got %d)", before+after, len(items))
+	}
+	return slices.Concat(items[:before], []any{NewList(items[before:end:end])}, items[end:])
+}

@@ -1,0 +1,148 @@
+package value
+
+import (
+	"cmp"
+	"io"
+	"math"
+	"os"
+	"slices"
+
+	"github.com/numjit/numjit/internal/core"
+)
+
+// DefaultMaxDepth limits nested calls, and the nesting of containers that are printed,
+// compared or hashed.
+const DefaultMaxDepth = 1000
+
+// ItemSize is the memory that one item of a list or tuple is charged for.
+const ItemSize = 16
+
+const pollInterval = 1 << 10
+
+// Run is the state of one execution of a script. One goroutine uses it at a time.
+type Run struct {
+	Env     *core.Env
+	Stdout  io.Writer
+	Root    *os.Root // the folder that the script may use, or nil for none
+	AnyFile bool     // whether it may use every file, in place of Root
+
+	Depth    int // of nested calls
+	MaxDepth int // or 0 for DefaultMaxDepth
+
+	ticks    uint
+	pending  []*Virtual
+	printing []any // the containers whose repr is being built
+	locals   map[any]any
+}
+
+// Poll raises if the run has been cancelled.
+func (r *Run) Poll() { r.Env.Poll() }
+
+// Tick is a Poll that is cheap enough for every turn of a built-in loop.
+func (r *Run) Tick() {
+	if r.ticks++; r.ticks%pollInterval == 0 {
+		r.Poll()
+	}
+}
+
+// Enter counts one level of nesting, and raises RecursionError past MaxDepth.
+func (r *Run) Enter() {
+	if r.Depth >= cmp.Or(r.MaxDepth, DefaultMaxDepth) {
+		Raise(RecursionError, "maximum recursion depth exceeded")
+	}
+	r.Depth++
+}
+
+// Leave undoes Enter.
+func (r *Run) Leave() { r.Depth-- }
+
+// Reserve raises MemoryError unless n items of the given size fit in the memory
+// limit. Small requests always pass.
+func (r *Run) Reserve(n, size int) {
+	const small = 1 << 16
+	if size > 0 && n > math.MaxInt/size {
+		Raise(MemoryError, "cannot allocate %d items of %d bytes", n, size)
+	}
+	if n*size >= small {
+		r.Env.Reserve(n * size)
+	}
+}
+
+// Local returns the run's own state of type T, which create makes on first use.
+func Local[T any](r *Run, create func() *T) *T {
+	key := (*T)(nil)
+	if state, ok := r.locals[key]; ok {
+		return state.(*T)
+	}
+	if r.locals == nil {
+		r.locals = map[any]any{}
+	}
+	state := create()
+	r.locals[key] = state
+	return state
+}
+
+// Virtual is an array expression that has not been computed. Only an operation
+// marked [Temp] returns one, and exactly one later operation of the same
+// statement consumes it. Until then the run lists it as pending, so that
+// [Run.Flush] can compute it before anything writes to its inputs.
+type Virtual struct {
+	expr any
+	eval func(r *Run, expr any) any // nil once expr is the result
+}
+
+// Defer returns a pending Virtual for expr, which eval computes.
+func (r *Run) Defer(expr any, eval func(r *Run, expr any) any) *Virtual {
+	v := &Virtual{expr, eval}
+	r.pending = append(r.pending, v)
+	return v
+}
+
+// Take consumes v. It returns the expression, or its result if it was flushed.
+func (v *Virtual) Take(r *Run) any {
+	if i := slices.Index(r.pending, v); i >= 0 {
+		r.pending = slices.Delete(r.pending, i, i+1)
+	}
+	return v.expr
+}
+
+// Force returns x, computed if it is a Virtual.
+func Force(r *Run, x any) any {
+	if v, ok := x.(*Virtual); ok {
+		return v.force(r)
+	}
+	return x
+}
+
+func (v *Virtual) force(r *Run) any {
+	if v.eval != nil {
+		v.expr, v.eval = v.eval(r, v.Take(r)), nil
+	}
+	return v.expr
+}
+
+// Flush computes every pending Virtual.
+func (r *Run) Flush() {
+	for len(r.pending) > 0 {
+		r.pending[0].force(r)
+	}
+}
+
+// Discard forgets the pending Virtuals of a statement that raised.
+func (r *Run) Discard() { r.pending = nil }
+
+// Settle prepares a call that may write to arrays: it flushes, and replaces each
+// Virtual in args by its result.
+func (r *Run) Settle(args []any) {
+	r.Flush()
+	ForceAll(r, args)
+}
+
+// ForceAll replaces each Virtual in args by its result.
+func ForceAll(r *Run, args []any) {
+	for i, x := range args {
+		if v, ok := x.(*Virtual); ok {
+			args[i] = v.force(r)
+		}
+	}
+}
