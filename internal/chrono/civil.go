@@ -1,9 +1,9 @@
 package chrono
 
 import (
-"time"
+	"time"
 
-"github.com/numjit/numjit/dtype"
+	"github.com/numjit/numjit/dtype"
 )
 
 // A Civil is a date and a time of day in UTC.
@@ -85,16 +85,16 @@ func split(v int64, u dtype.Unit) Civil {
 		year, month := floorDivMod(v, 12)
 		return Civil{Year: epochYear + year, Month: month + 1, Day: 1}
 	case u <= dtype.Day:
-		return dateOf(v * span(u, dtype.Day))
+		return dateOf(v * Span(u, dtype.Day))
 	case u <= dtype.Second:
-		days, rest := floorDivMod(v, span(dtype.Day, u))
+		days, rest := floorDivMod(v, Span(dtype.Day, u))
 		c := dateOf(days)
-		c.Second = rest * span(u, dtype.Second)
+		c.Second = rest * Span(u, dtype.Second)
 		return c
 	}
-	seconds, rest := floorDivMod(v, span(dtype.Second, u))
+	seconds, rest := floorDivMod(v, Span(dtype.Second, u))
 	c := split(seconds, dtype.Second)
-	c.Atto = rest * span(u, dtype.Attosecond)
+	c.Atto = rest * Span(u, dtype.Attosecond)
 	return c
 }
 
@@ -112,11 +112,11 @@ func (c Civil) count(u dtype.Unit) int64 {
 	case u == dtype.Month:
 		return 12*(c.Year-epochYear) + c.Month - 1
 	case u <= dtype.Day:
-		return floorDiv(c.days(), span(u, dtype.Day))
+		return floorDiv(c.days(), Span(u, dtype.Day))
 	case u <= dtype.Second:
-		return c.days()*span(dtype.Day, u) + c.Second/span(u, dtype.Second)
+		return c.days()*Span(dtype.Day, u) + c.Second/Span(u, dtype.Second)
 	}
-	return c.count(dtype.Second)*span(dtype.Second, u) + c.Atto/span(u, dtype.Attosecond)
+	return c.count(dtype.Second)*Span(dtype.Second, u) + c.Atto/Span(u, dtype.Attosecond)
 }
 
 // Lossless returns the coarsest unit, weeks aside, that holds c exactly.
@@ -130,9 +130,9 @@ func (c Civil) Lossless() dtype.Unit {
 
 func (c Civil) exactIn(u dtype.Unit) bool {
 	if u >= dtype.Second {
-		return c.Atto%span(u, dtype.Attosecond) == 0
+		return c.Atto%Span(u, dtype.Attosecond) == 0
 	}
-	return c.Atto == 0 && c.Second%span(max(u, dtype.Day), dtype.Second) == 0 &&
+	return c.Atto == 0 && c.Second%Span(max(u, dtype.Day), dtype.Second) == 0 &&
 		(u > dtype.Month || c.Day == 1) && (u > dtype.Year || c.Month == 1)
 }
 

@@ -59,8 +59,8 @@ func TextLen(dt dtype.DType) int {
 	return units[UnitOf(dt)].textLen
 }
 
-// span returns how many of fine make one coarse, or 0 if that varies or is too many.
-func span(coarse, fine dtype.Unit) int64 {
+// Span returns how many of fine make one coarse, or 0 if that varies or is too many.
+func Span(coarse, fine dtype.Unit) int64 {
 	n := int64(1)
 	for u := coarse + 1; u <= fine; u++ {
 		n = times(n, units[u].perCoarser)
@@ -90,9 +90,9 @@ func Factor(from, to dtype.DType) (num, den int64) {
 		den, num = Factor(to, from)
 		return num, den
 	}
-	num, den = span(coarse, fine), 1
+	num, den = Span(coarse, fine), 1
 	if IsCalendar(coarse) != IsCalendar(fine) {
-		num, den = times(DaysPerEra, span(dtype.Day, fine)), 400*span(dtype.Year, coarse)*span(fine, dtype.Day)
+		num, den = times(DaysPerEra, Span(dtype.Day, fine)), 400*Span(dtype.Year, coarse)*Span(fine, dtype.Day)
 	}
 	num, den = times(num, int64(m)), den*int64(n)
 	if num == 0 {

@@ -6,6 +6,7 @@ import (
 	"sync/atomic"
 
 	"github.com/numjit/numjit/dtype"
+	"github.com/numjit/numjit/internal/chrono"
 	"github.com/numjit/numjit/internal/fault"
 )
 
@@ -191,13 +192,23 @@ func Lookup(name string) *Ufunc {
 	return nil
 }
 
-// negativePower is the status bit for an integer raised to a negative power.
-const negativePower = 1 << 0
+// The status bits.
+const (
+	negativePower = 1 << iota // an integer raised to a negative power
+	timeOverflow              // arithmetic on times has left the range of int64
+	unitOverflow              // a time does not fit a finer unit
+)
 
 // StatusError returns the failure that the rows report in a kernel's status word, or nil.
 func StatusError(status uint64) *fault.Error {
 	if status&negativePower != 0 {
 		return fault.New(fault.Value, "Integers to negative integer powers are not allowed.")
+	}
+	if status&unitOverflow != 0 {
+		return fault.New(fault.Overflow, chrono.OverflowMessage)
+	}
+	if status&timeOverflow != 0 {
+		return fault.New(fault.Overflow, "Overflow in datetime64 or timedelta64 arithmetic")
 	}
 	return nil
 }
