@@ -4,6 +4,7 @@ package gostruct
 import (
 	"cmp"
 	"reflect"
+	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -15,6 +16,7 @@ type Field struct {
 	DType  string // empty unless the tag gives one
 	Type   reflect.Type
 	Offset int
+	Index  []int // for FieldByIndex
 }
 
 var cache sync.Map // reflect.Type to []Field
@@ -24,20 +26,21 @@ var cache sync.Map // reflect.Type to []Field
 func Fields(t reflect.Type) []Field {
 	fields, ok := cache.Load(t)
 	if !ok {
-		fields, _ = cache.LoadOrStore(t, appendFields(nil, t, 0))
+		fields, _ = cache.LoadOrStore(t, appendFields(nil, t, 0, nil))
 	}
 	return fields.([]Field)
 }
 
-func appendFields(fields []Field, t reflect.Type, offset int) []Field {
+func appendFields(fields []Field, t reflect.Type, offset int, path []int) []Field {
 	for f := range t.Fields() {
 		tag := f.Tag.Get("np")
 		name, dt, _ := strings.Cut(tag, ",")
+		index := slices.Concat(path, f.Index)
 		switch {
 		case f.Anonymous && tag == "" && f.Type.Kind() == reflect.Struct && f.Type != reflect.TypeFor[time.Time]():
-			fields = appendFields(fields, f.Type, offset+int(f.Offset))
+			fields = appendFields(fields, f.Type, offset+int(f.Offset), index)
 		case f.IsExported() && tag != "-":
-			fields = append(fields, Field{cmp.Or(name, f.Name), dt, f.Type, offset + int(f.Offset)})
+			fields = append(fields, Field{cmp.Or(name, f.Name), dt, f.Type, offset + int(f.Offset), index})
 		}
 	}
 	return fields

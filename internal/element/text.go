@@ -1,0 +1,195 @@
+package element
+
+import (
+	"bytes"
+	"encoding/binary"
+	"math"
+	"reflect"
+	"strconv"
+	"time"
+	"unicode"
+	"unsafe"
+
+	"github.com/x448/float16"
+
+	"github.com/numjit/numjit/dtype"
+	"github.com/numjit/numjit/internal/chrono"
+	"github.com/numjit/numjit/internal/core"
+	"github.com/numjit/numjit/internal/fault"
+	"github.com/numjit/numjit/internal/numfmt"
+)
+
+// AppendCodes appends the characters of a text element, without the NULs that pad
+// it: code points for a Unicode dtype, and bytes for a bytes dtype.
+func AppendCodes(codes []rune, dt dtype.DType, p unsafe.Pointer) []rune {
+	memory := unsafe.Slice((*byte)(p), dt.ItemSize())
+	used := len(bytes.TrimRight(memory, "\x00"))
+	switch {
+	case dt.Kind() != dtype.KindStr:
+		for _, b := range memory[:used] {
+			codes = append(codes, rune(b))
+		}
+	case dt.IsNative():
+		for i := 0; i < used; i += 4 {
+			codes = append(codes, rune(binary.LittleEndian.Uint32(memory[i:])))
+		}
+	default:
+		for i := 0; i < used; i += 4 {
+			codes = append(codes, rune(binary.BigEndian.Uint32(memory[i:])))
+		}
+	}
+	return codes
+}
+
+// StoreCodes writes a text element, cut or padded to its length.
+func StoreCodes(dt dtype.DType, p unsafe.Pointer, codes []rune) {
+	memory := unsafe.Slice((*byte)(p), dt.ItemSize())
+	clear(memory)
+	wide, native := dt.Kind() == dtype.KindStr, dt.IsNative()
+	for i, code := range codes[:min(len(codes), dt.Chars())] {
+		switch {
+		case !wide:
+			memory[i] = byte(code)
+		case native:
+			binary.LittleEndian.PutUint32(memory[4*i:], uint32(code))
+		default:
+			binary.BigEndian.PutUint32(memory[4*i:], uint32(code))
+		}
+	}
+}
+
+// Text returns a text element without its padding: UTF-8 for a Unicode dtype, and
+// the bytes themselves for a bytes dtype.
+func Text(dt dtype.DType, p unsafe.Pointer) string {
+	if dt.Kind() == dtype.KindStr {
+		return string(AppendCodes(make([]rune, 0, 32), dt, p))
+	}
+	return string(bytes.TrimRight(unsafe.Slice((*byte)(p), dt.ItemSize()), "\x00"))
+}
+
+func loadText(dt dtype.DType, p unsafe.Pointer) any {
+	if dt.Kind() == dtype.KindStr {
+		return Text(dt, p)
+	}
+	return core.Bytes(Text(dt, p))
+}
+
+// storeText writes a str, or bytes. Only ASCII passes from one to the other.
+func storeText(dt dtype.DType, p unsafe.Pointer, s string, isBytes bool) {
+	wide := dt.Kind() == dtype.KindStr
+	if wide == isBytes {
+		checkASCII(s, isBytes)
+	}
+	if wide {
+		StoreCodes(dt, p, []rune(s))
+		return
+	}
+	memory := unsafe.Slice((*byte)(p), dt.ItemSize())
+	clear(memory[copy(memory, s):])
+}
+
+func checkASCII(s string, isBytes bool) {
+	for i, r := range s {
+		switch {
+		case r <= unicode.MaxASCII:
+		case isBytes:
+			fault.Raise(fault.Decode, "'ascii' codec can't decode byte %#x in position %d: ordinal not in range(128)", s[i], i)
+		default:
+			fault.Raise(fault.Encode, "'ascii' codec can't encode character %s in position %d: ordinal not in range(128)", numfmt.QuoteASCII(string(r)), i)
+		}
+	}
+}
+
+// textOf returns Python's str of a scalar, or its contents if it is bytes.
+func textOf(v any) (s string, isBytes, ok bool) {
+	switch v := v.(type) {
+	case nil:
+		return "None", false, true
+	case core.Bytes:
+		return string(v), true, true
+	case float16.Float16:
+		return numfmt.Scalar(float64(v.Float32()), 16), false, true
+	case time.Time:
+		return v.UTC().Format("2006-01-02 15:04:05.999999999"), false, true
+	case time.Duration:
+		return chrono.Format(int64(v), nanoseconds()), false, true
+	}
+	switch r := reflect.ValueOf(v); {
+	case r.Kind() == reflect.String:
+		s = r.String()
+	case r.Kind() == reflect.Bool && r.Bool():
+		s = "True"
+	case r.Kind() == reflect.Bool:
+		s = "False"
+	case r.CanInt():
+		s = strconv.FormatInt(r.Int(), 10)
+	case r.CanUint():
+		s = strconv.FormatUint(r.Uint(), 10)
+	case r.CanFloat():
+		s = numfmt.Scalar(r.Float(), r.Type().Bits())
+	case r.CanComplex():
+		s = numfmt.ComplexScalar(r.Complex(), r.Type().Bits())
+	default:
+		return "", false, false
+	}
+	return s, false, true
+}
+
+// convertText converts an element to or from text.
+func convertText(to dtype.DType, dst unsafe.Pointer, from dtype.DType, src unsafe.Pointer) {
+	switch {
+	case from.Kind() == to.Kind():
+		StoreCodes(to, dst, AppendCodes(make([]rune, 0, 64), from, src))
+	case !to.IsText():
+		parseInto(to, dst, Text(from, src))
+	case from.IsText():
+		storeText(to, dst, Text(from, src), from.Kind() == dtype.KindBytes)
+	default:
+		s := scalarText(from, src)
+		if from.Kind() == dtype.KindDatetime && len(s) > to.Chars() {
+			fault.Raise(fault.Runtime, "The string provided for NumPy ISO datetime formatting was too short, with length %d", to.Chars())
+		}
+		storeText(to, dst, s, to.Kind() == dtype.KindBytes)
+	}
+}
+
+// scalarText returns the str of a NumPy number or time.
+func scalarText(dt dtype.DType, p unsafe.Pointer) string {
+	if dt.IsTime() {
+		return chrono.Format(int64(loadBits(dt, p)), dt)
+	}
+	switch v := Load(dt, p).(type) {
+	case float64:
+		return numfmt.Scalar(v, 8*dt.ItemSize())
+	case complex128:
+		return numfmt.ComplexScalar(v, 8*dt.ItemSize())
+	default:
+		s, _, _ := textOf(v)
+		return s
+	}
+}
+
+// parseInto writes the number or time that s spells. As a bool, any text is true.
+func parseInto(dt dtype.DType, p unsafe.Pointer, s string) {
+	switch dt.Kind() {
+	case dtype.KindBool:
+		Store(dt, p, s != "")
+	case dtype.KindFloat:
+		Store(dt, p, fault.Must(numfmt.ParseFloat(s)))
+	case dtype.KindComplex:
+		Store(dt, p, fault.Must(numfmt.ParseComplex(s)))
+	case dtype.KindDatetime, dtype.KindTimedelta:
+		storeTime(dt, p, s)
+	default:
+		magnitude, negative, err := numfmt.ParseInt(s, 10)
+		fault.Check(err)
+		switch {
+		case negative:
+			Store(dt, p, -int(magnitude))
+		case magnitude > math.MaxInt64:
+			Store(dt, p, uint(magnitude))
+		default:
+			Store(dt, p, int(magnitude))
+		}
+	}
+}
