@@ -4,6 +4,7 @@ import (
 	"github.com/numjit/numjit/internal/jit/ir"
 	"github.com/numjit/numjit/internal/ops/complexmath"
 	"github.com/numjit/numjit/internal/ops/expr"
+	"github.com/numjit/numjit/internal/ops/realmath"
 )
 
 // Arithmetic, under NumPy's names.
@@ -31,10 +32,11 @@ var (
 	Reciprocal = &Ufunc{Name: "reciprocal", In: 1, Out: 1, cost: 35,
 		integer: unary(intReciprocal), float: unary(reciprocal), complex: complexUnary(complexmath.Reciprocal)}
 	Sqrt = &Ufunc{Name: "sqrt", In: 1, Out: 1, cost: 60,
-		float: primitive(ir.Sqrt)}
+		float: primitive(ir.Sqrt), complex: widened(complexmath.Sqrt)}
 	Power = &Ufunc{Name: "power", aliases: []string{"pow"}, In: 2, Out: 1, cost: 400,
-		integer: binary(intPower)}
-	FloatPower = &Ufunc{Name: "float_power", In: 2, Out: 1, rule: doubleOnly, cost: 400}
+		integer: binary(intPower), float: binary(realmath.Pow), complex: complexBinary(complexmath.Pow)}
+	FloatPower = &Ufunc{Name: "float_power", In: 2, Out: 1, rule: doubleOnly, cost: 400,
+		float: binary(realmath.Pow), complex: complexBinary(complexmath.Pow)}
 )
 
 var arithmeticRows = []*Ufunc{

@@ -22,6 +22,7 @@ type (
 	binaryPair func(x, y expr.V) (expr.V, expr.V)
 
 	complexUnary   func(z expr.C) expr.C
+	widened        func(z expr.C) expr.C // computed in double precision
 	complexBinary  func(z, w expr.C) expr.C
 	complexTernary func(z, v, w expr.C) expr.C
 	complexMeasure func(z expr.C) expr.V
@@ -51,6 +52,10 @@ func (f unaryPair) emit(e Emitter, x []Val) []Val { return reals(f(e.re(x[0]))) 
 func (f binaryPair) emit(e Emitter, x []Val) []Val { return reals(f(e.re(x[0]), e.re(x[1]))) }
 
 func (f complexUnary) emit(e Emitter, x []Val) []Val { return oneComplex(f(e.complex(x[0]))) }
+
+func (f widened) emit(e Emitter, x []Val) []Val {
+	return oneComplex(f(e.complex(x[0]).To(ir.F64)).To(e.TypeOf(x[0].Re)))
+}
 
 func (f complexBinary) emit(e Emitter, x []Val) []Val {
 	return oneComplex(f(e.complex(x[0]), e.complex(x[1])))

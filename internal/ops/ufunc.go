@@ -168,7 +168,7 @@ func numericTypes() []dtype.DType {
 	}
 }
 
-var table = slices.Concat(arithmeticRows, divisionRows, comparisonRows, logicRows, floatRows)
+var table = slices.Concat(arithmeticRows, divisionRows, comparisonRows, logicRows, floatRows, elementaryRows)
 
 func init() {
 	for i, u := range table {

@@ -57,3 +57,41 @@ func normalise(x value) (scaled, subnormal value) {
 	subnormal = x.Abs().Lt(f.tiny)
 	return x.Mul(subnormal.Select(f.whole, x.Like(1))), subnormal
 }
+
+// shifter is a number whose sum with a small float is a whole number that has that
+// float, rounded and biased as an exponent is, in its low bits.
+func (f format) shifter() float64 { return 1.5*f.whole + float64(f.bias) }
+
+// shiftedPower returns 2^k, given k plus the shifter, for k in the normal range.
+func shiftedPower(shifted value) value {
+	return shifted.Unsigned().Shl(formatOf(shifted).fraction).As(shifted.Type())
+}
+
+// powerOfTwo returns 2^k for a whole float k in the normal range.
+func powerOfTwo(k value) value { return shiftedPower(k.Add(formatOf(k).shifter())) }
+
+// decompose returns the whole float k and the m in [√½, √2) for which the positive
+// normal x is m * 2^k.
+func decompose(x value) (m, k value) {
+	f := formatOf(x)
+	low := pick(x, uint64(math.Float32bits(math.Sqrt2/2)), math.Float64bits(math.Sqrt2/2))
+	bits := x.Signed().Sub(low)
+	m = bits.And(uint64(1)<<f.fraction - 1).Add(low).As(f.float)
+	if isSingle(x) {
+		return m, bits.Shr(f.fraction).To(ir.F32)
+	}
+	biased := bits.Unsigned().Add(math.Float64bits(1)).Shr(f.fraction)
+	return m, biased.As(f.float).Or(f.whole).Sub(f.whole + float64(f.bias))
+}
+
+// unitScale returns the power of two that brings x ≥ 0 near to 1, and its inverse.
+func unitScale(x value) (down, up value) {
+	f := formatOf(x)
+	up = binade(x).Max(f.tiny).Min(1 / f.tiny)
+	return up.Unsigned().From(uint64(2*f.bias) << f.fraction).As(f.float), up
+}
+
+// notPositiveNormal reports whether x is negative, zero, subnormal, infinite or a NaN.
+func notPositiveNormal(x value) value {
+	return x.Max(formatOf(x).tiny).Min(pick(x, math.MaxFloat32, math.MaxFloat64)).Ne(x)
+}
