@@ -1,0 +1,153 @@
+package factor
+
+import (
+	"math"
+
+	"github.com/numjit/numjit/internal/gemm"
+)
+
+// blockReflectors is the number of reflectors that are applied as one.
+const blockReflectors = 48
+
+// reflectors is the unitary product of the matrices I - τvvᴴ. Each v starts with a one,
+// which is not stored, on the diagonal of vectors, and goes on below it.
+type reflectors[T Scalar] struct {
+	vectors matrix[T]
+	taus    []T
+}
+
+// part returns n of the reflectors from the ith on, which leave the first i rows alone.
+func (q reflectors[T]) part(i, n int) reflectors[T] {
+	return reflectors[T]{q.vectors.Block(i, i, q.vectors.Rows-i, n), q.taus[i : i+n]}
+}
+
+// reflector finds the reflector whose adjoint turns x into a real multiple of the first
+// axis. It leaves that multiple in x[0] and the rest of v after it, and returns τ.
+func (s *Solver[T]) reflector(x []T) T {
+	alpha, rest := x[0], s.norm(x[1:])
+	if rest == 0 && im(alpha) == 0 {
+		return 0
+	}
+	length := math.Hypot(abs(alpha), rest)
+	if length < 0x1p-960 { // too few bits are left for v to be accurate
+		shift(asReals(x), 200)
+		tau := s.reflector(x)
+		shift(asReals(x[:1]), -200)
+		return tau
+	}
+	beta := fromReal[T](-math.Copysign(length, re(alpha)))
+	divide(x[1:], alpha-beta)
+	x[0] = beta
+	return (beta - alpha) / beta
+}
+
+// apply replaces c with qc, or with qᴴc.
+func (s *Solver[T]) apply(q reflectors[T], c matrix[T], adjoint bool) {
+	size := blockReflectors
+	if c.Cols < 4 || c.Rows < 8 {
+		size = 1
+	}
+	blocks := (len(q.taus) + size - 1) / size
+	for b := range blocks {
+		if !adjoint {
+			b = blocks - 1 - b
+		}
+		i := b * size
+		s.applyBlock(q.part(i, min(size, len(q.taus)-i)), from(c, i, 0), adjoint)
+	}
+}
+
+// applyBlock applies reflectors in the form I - VTVᴴ, where T is an upper triangle.
+func (s *Solver[T]) applyBlock(q reflectors[T], c matrix[T], adjoint bool) {
+	n := len(q.taus)
+	if c.Cols == 0 || n == 1 && q.taus[0] == 0 {
+		return
+	}
+	s.env.Poll()
+	// V is the vectors with their top made explicit for the while.
+	v, top := q.vectors, q.vectors.Block(0, 0, n, n)
+	saved, t := s.clone(top), s.zeros(n, n)
+	for j, tau := range q.taus {
+		col := column(top, j)
+		clear(col[:j])
+		col[j], *t.At(j, j) = 1, tau
+	}
+	vh := s.adjoint(v)
+	if n > 1 {
+		gram := s.product(vh, v)
+		for j, tau := range q.taus {
+			s.subtract(t.Block(0, j, j, 1), t.Block(0, 0, j, j), gram.Block(0, j, j, 1))
+			scale(column(t, j)[:j], tau)
+		}
+	}
+	if adjoint {
+		t = s.adjoint(t)
+	}
+	s.subtract(c, v, s.product(t, s.product(vh, c)))
+	gemm.Copy(top, saved)
+}
+
+// expand returns the first cols columns of q.
+func (s *Solver[T]) expand(q reflectors[T], cols int) matrix[T] {
+	m := s.identity(q.vectors.Rows, cols)
+	s.expandInto(m, q)
+	return m
+}
+
+// expandInto is apply for an identity matrix, whose first columns the later reflectors leave alone.
+func (s *Solver[T]) expandInto(m matrix[T], q reflectors[T]) {
+	for end := len(q.taus); end > 0; end -= blockReflectors {
+		i := max(end-blockReflectors, 0)
+		s.apply(q.part(i, end-i), from(m, i, i), false)
+	}
+}
+
+// triangulate replaces a with R, on and above the diagonal, and returns the Q that lies below it.
+func (s *Solver[T]) triangulate(a matrix[T]) reflectors[T] {
+	k := min(a.Rows, a.Cols)
+	q := reflectors[T]{a.Block(0, 0, a.Rows, k), s.vector(k)}
+	s.reflectColumns(q)
+	s.apply(q, from(a, 0, k), true)
+	return q
+}
+
+func (s *Solver[T]) reflectColumns(q reflectors[T]) {
+	switch k := len(q.taus); k {
+	case 0:
+	case 1:
+		q.taus[0] = s.reflector(column(q.vectors, 0))
+	default:
+		for i, n := 0, min((k+1)/2, blockReflectors); i < k; i += n {
+			part := q.part(i, min(n, k-i))
+			s.reflectColumns(part)
+			s.apply(part, from(q.vectors, i, i+len(part.taus)), true)
+		}
+	}
+}
+
+// upperPart returns a copy of the first rows of a with zeros below the diagonal.
+func (s *Solver[T]) upperPart(a matrix[T], rows int) matrix[T] {
+	r := s.zeros(rows, a.Cols)
+	for j := range a.Cols {
+		copy(column(r, j), column(a, j)[:min(j+1, rows)])
+	}
+	return r
+}
+
+// QR stores a unitary q and an upper triangular r for which qr = a. The rows of r decide
+// whether q is square. A q without columns is not computed.
+func (s *Solver[T]) QR(q, r, a matrix[T]) {
+	work := s.clone(a)
+	h := s.triangulate(work)
+	gemm.Copy(r, s.upperPart(work, r.Rows))
+	if q.Cols > 0 {
+		gemm.Copy(q, s.expand(h, q.Cols))
+	}
+}
+
+// RawQR stores the factorisation as LAPACK keeps it: R and the reflectors' vectors in h, and their τ in taus.
+func (s *Solver[T]) RawQR(h matrix[T], taus []T, a matrix[T]) {
+	work := s.clone(a)
+	copy(taus, s.triangulate(work).taus)
+	gemm.Copy(h, work)
+}

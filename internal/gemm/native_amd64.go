@@ -1,0 +1,99 @@
+package gemm
+
+import (
+	"math/bits"
+	"unsafe"
+)
+
+// edgeMasks holds the mask of the first n bytes of a vector at index 8 - n/4.
+var edgeMasks = [16]int32{-1, -1, -1, -1, -1, -1, -1, -1}
+
+// stripNative computes a strip that is the given number of bytes wide, in panels of panelBytes.
+func stripNative(s *strip, bytes, panelBytes, size int) {
+	s.panels = bytes >> bits.TrailingZeros(uint(panelBytes))
+	switch {
+	case s.panels == 0:
+	case panelBytes == 128 && size == 8:
+		tiles64AVX512(s)
+	case panelBytes == 128:
+		tiles32AVX512(s)
+	case size == 8:
+		tiles64AVX2(s)
+	default:
+		tiles32AVX2(s)
+	}
+	b, c, done, last := s.b, s.c, s.panels*panelBytes, s.panels*s.bPanel
+	s.panels = 1
+	for at := done; at < bytes; at += 32 {
+		s.b, s.c = unsafe.Add(b, last+at-done), unsafe.Add(c, at)
+		if mask := &edgeMasks[8-min(bytes-at, 32)/4]; size == 8 {
+			edge64(s, mask)
+		} else {
+			edge32(s, mask)
+		}
+	}
+}
+
+func dotsNative(y, a, x unsafe.Pointer, rows, stride, bytes, size int) {
+	if size == 8 {
+		dots64(y, a, x, rows, stride, bytes)
+	} else {
+		dots32(y, a, x, rows, stride, bytes)
+	}
+}
+
+func combineNative(y, a, x unsafe.Pointer, rows, stride, bytes, size int) {
+	if size == 8 {
+		combine64(y, a, x, rows, stride, bytes)
+	} else {
+		combine32(y, a, x, rows, stride, bytes)
+	}
+}
+
+// transposeNative turns rows of 16*steps bytes, as many as a vector has lanes, into columns.
+func transposeNative(dst, src unsafe.Pointer, dstStride, srcStride, steps, size int) {
+	if size == 8 {
+		transpose64(dst, src, dstStride, srcStride, steps)
+	} else {
+		transpose32(dst, src, dstStride, srcStride, steps)
+	}
+}
+
+//go:noescape
+func tiles32AVX2(s *strip)
+
+//go:noescape
+func tiles32AVX512(s *strip)
+
+//go:noescape
+func tiles64AVX2(s *strip)
+
+//go:noescape
+func tiles64AVX512(s *strip)
+
+//go:noescape
+func edge32(s *strip, mask *int32)
+
+//go:noescape
+func edge64(s *strip, mask *int32)
+
+//go:noescape
+func dots32(y, a, x unsafe.Pointer, rows, stride, bytes int)
+
+//go:noescape
+func dots64(y, a, x unsafe.Pointer, rows, stride, bytes int)
+
+//go:noescape
+func combine32(y, a, x unsafe.Pointer, rows, stride, bytes int)
+
+//go:noescape
+func combine64(y, a, x unsafe.Pointer, rows, stride, bytes int)
+
+//go:noescape
+func transpose32(dst, src unsafe.Pointer, dstStride, srcStride, steps int)
+
+//go:noescape
+func transpose64(dst, src unsafe.Pointer, dstStride, srcStride, steps int)
+
+//go:noescape
+func rotate64(x, y *float64, n int, c, s float64)

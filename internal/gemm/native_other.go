@@ -1,0 +1,13 @@
+//go:build !amd64
+
+package gemm
+
+import "unsafe"
+
+// Other processors have only the portable level, which calls none of these.
+
+func stripNative(*strip, int, int, int)                    { panic("gemm: no native kernels") }
+func dotsNative(_, _, _ unsafe.Pointer, _, _, _, _ int)    { panic("gemm: no native kernels") }
+func combineNative(_, _, _ unsafe.Pointer, _, _, _, _ int) { panic("gemm: no native kernels") }
+func transposeNative(_, _ unsafe.Pointer, _, _, _, _ int)  { panic("gemm: no native kernels") }
+func rotate64(_, _ *float64, _ int, _, _ float64)          { panic("gemm: no native kernels") }

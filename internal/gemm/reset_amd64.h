@@ -1,0 +1,13 @@
+// Forgets the instructions of the previous element type.
+#ifdef SIZE
+#undef SIZE
+#undef BROADCAST
+#undef MASKMOVE
+#undef ADD
+#undef MUL
+#undef FMA
+#undef SCALEADD
+#undef MOVE1
+#undef FMA1
+#undef FOLD
+#endif

@@ -1,0 +1,141 @@
+package gemm
+
+import (
+	"unsafe"
+
+	"github.com/numjit/numjit/dtype"
+	"github.com/numjit/numjit/internal/core"
+	"github.com/numjit/numjit/internal/parallel"
+)
+
+// A Stack is an array seen as matrices in its last two axes.
+type Stack[T Number] struct {
+	first          Matrix[T]
+	shape, strides []int // of the other axes, in bytes
+}
+
+// Readable reports whether StackOf can view a as it lies.
+func Readable(a *core.Array) bool {
+	for axis, stride := range a.Strides() {
+		if a.Shape()[axis] > 1 && stride&(a.DType().ItemSize()-1) != 0 {
+			return false
+		}
+	}
+	return a.Aligned()
+}
+
+// StackOf views a Readable array of two or more axes whose elements are of type T.
+func StackOf[T Number](a *core.Array) Stack[T] {
+	n, size, shape, strides := a.NDim()-2, sizeOf[T](), a.Shape(), a.Strides()
+	first := Matrix[T]{Rows: shape[n], Cols: shape[n+1], RowStride: strides[n] / size, ColStride: strides[n+1] / size}
+	if a.Size() > 0 {
+		low, high := a.Strided().Extent(size)
+		first.Data, first.Offset = unsafe.Slice((*T)(a.At(low)), (high-low)/size), -low/size
+	}
+	return Stack[T]{first, shape[:n], strides[:n]}
+}
+
+// Len returns the number of matrices.
+func (s *Stack[T]) Len() int {
+	n := 1
+	for _, d := range s.shape {
+		n *= d
+	}
+	return n
+}
+
+// At returns matrix i, counted in C order.
+func (s *Stack[T]) At(i int) Matrix[T] {
+	m := s.first
+	m.Offset = s.offset(i)
+	return m
+}
+
+func (s *Stack[T]) offset(i int) int {
+	if len(s.shape) == 0 || s.first.Data == nil {
+		return s.first.Offset
+	}
+	bytes := 0
+	for axis := len(s.shape) - 1; axis > 0; axis-- {
+		bytes += i % s.shape[axis] * s.strides[axis]
+		i /= s.shape[axis]
+	}
+	return s.first.Offset + (bytes+i*s.strides[0])/sizeOf[T]()
+}
+
+// step returns the elements between neighbours along the last axis of the stack.
+func (s *Stack[T]) step() int { return s.strides[len(s.strides)-1] / sizeOf[T]() }
+
+// joinsRows reports whether the rows of neighbouring matrices are evenly spaced.
+func (s *Stack[T]) joinsRows() bool {
+	return s.first.Rows == 1 || s.step() == s.first.Rows*s.first.RowStride
+}
+
+// joinRows makes the matrices along the last axis of the stack into one.
+func (s *Stack[T]) joinRows() {
+	if s.first.Rows == 1 {
+		s.first.RowStride = s.step()
+	}
+	s.first.Rows *= s.shape[len(s.shape)-1]
+	s.dropAxis()
+}
+
+func (s *Stack[T]) dropAxis() {
+	s.shape, s.strides = s.shape[:len(s.shape)-1], s.strides[:len(s.shape)-1]
+}
+
+// MulArrays stores in c the products of the matrices of a and b. The arrays are Readable, have one
+// native dtype, which is numeric but neither bool nor float16, and differ only in their last two axes.
+// The rows of c are contiguous and it overlaps neither operand.
+func MulArrays(env *core.Env, c, a, b *core.Array) {
+	if c.Size() == 0 {
+		return
+	}
+	switch dt := c.DType(); {
+	case dt == dtype.Float64:
+		mulStacks[float64](env, c, a, b)
+	case dt == dtype.Float32:
+		mulStacks[float32](env, c, a, b)
+	case dt == dtype.Complex128:
+		mulStacks[complex128](env, c, a, b)
+	case dt == dtype.Complex64:
+		mulStacks[complex64](env, c, a, b)
+	case dt.ItemSize() == 8:
+		mulStacks[uint64](env, c, a, b)
+	case dt.ItemSize() == 4:
+		mulStacks[uint32](env, c, a, b)
+	case dt.ItemSize() == 2:
+		mulStacks[uint16](env, c, a, b)
+	default:
+		mulStacks[uint8](env, c, a, b)
+	}
+}
+
+func mulStacks[T Number](env *core.Env, cs, as, bs *core.Array) {
+	c, a, b := StackOf[T](cs), StackOf[T](as), StackOf[T](bs)
+	// Matrices that share their B are one tall matrix.
+	for len(c.shape) > 0 && b.step() == 0 && a.joinsRows() && c.joinsRows() {
+		c.joinRows()
+		a.joinRows()
+		b.dropAxis()
+	}
+	if len(c.shape) == 0 {
+		Mul(env, c.first, a.first, b.first, Set)
+		return
+	}
+	mulEach(env, c, a, b)
+}
+
+func mulEach[T Number](env *core.Env, c, a, b Stack[T]) {
+	nanos := Nanos[T](c.first.Rows, c.first.Cols, a.first.Cols)
+	parallel.For(env, c.Len(), nanos, func(lo, hi int) {
+		p, left, right := product[T]{env, c.first, a.first, b.first, Set}, &a, &b
+		if p.orient() {
+			left, right = right, left
+		}
+		for i := lo; i < hi; i++ {
+			p.c.Offset, p.a.Offset, p.b.Offset = c.offset(i), left.offset(i), right.offset(i)
+			p.start()
+		}
+	})
+}

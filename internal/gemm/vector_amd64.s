@@ -1,0 +1,155 @@
+#include "textflag.h"
+
+// These kernels are bound by memory, so AVX2 serves AVX-512 machines too.
+
+// DOTS stores at DI the dot products of R8 rows from SI, R9 bytes apart, with the
+// vector at BX. Each has R10 bytes. dotsGo defines the order of the sum.
+#define DOTS \
+row: \
+	VXORPS X0, X0, X0; VXORPS X1, X1, X1; VXORPS X2, X2, X2; VXORPS X3, X3, X3; \
+	XORL AX, AX; \
+	MOVQ R10, CX; ANDQ $-128, CX; JEQ vectors; \
+group: \
+	PREFETCHT0 1024(SI)(AX*1); PREFETCHT0 1088(SI)(AX*1); \
+	VMOVUPS (SI)(AX*1), Y4; FMA (BX)(AX*1), Y4, Y0; \
+	VMOVUPS 32(SI)(AX*1), Y5; FMA 32(BX)(AX*1), Y5, Y1; \
+	VMOVUPS 64(SI)(AX*1), Y6; FMA 64(BX)(AX*1), Y6, Y2; \
+	VMOVUPS 96(SI)(AX*1), Y7; FMA 96(BX)(AX*1), Y7, Y3; \
+	ADDQ $128, AX; CMPQ AX, CX; JLT group; \
+	ADD Y2, Y0, Y0; ADD Y3, Y1, Y1; ADD Y1, Y0, Y0; \
+vectors: \
+	MOVQ R10, CX; ANDQ $-32, CX; JEQ scalars; \
+vector: \
+	CMPQ AX, CX; JGE fold; \
+	VMOVUPS (SI)(AX*1), Y4; FMA (BX)(AX*1), Y4, Y0; \
+	ADDQ $32, AX; JMP vector; \
+fold: \
+	VEXTRACTF128 $1, Y0, X1; ADD X1, X0, X0; FOLD; \
+scalars: \
+	CMPQ AX, R10; JGE done; \
+	MOVE1 (SI)(AX*1), X4; FMA1 (BX)(AX*1), X4, X0; \
+	ADDQ $SIZE, AX; JMP scalars; \
+done: \
+	MOVE1 X0, (DI); \
+	ADDQ $SIZE, DI; ADDQ R9, SI; DECQ R8; JNE row; \
+	VZEROUPPER; \
+	RET
+
+// COMBINE adds to the R10 bytes at DI, a multiple of 128, each of R8 rows from SI,
+// R9 bytes apart, times its weight at BX.
+#define COMBINE \
+group: \
+	VMOVUPS (DI), Y0; VMOVUPS 32(DI), Y1; VMOVUPS 64(DI), Y2; VMOVUPS 96(DI), Y3; \
+	MOVQ SI, DX; XORL AX, AX; \
+row: \
+	BROADCAST (BX)(AX*SIZE), Y4; \
+	FMA (DX), Y4, Y0; FMA 32(DX), Y4, Y1; FMA 64(DX), Y4, Y2; FMA 96(DX), Y4, Y3; \
+	ADDQ R9, DX; INCQ AX; CMPQ AX, R8; JLT row; \
+	VMOVUPS Y0, (DI); VMOVUPS Y1, 32(DI); VMOVUPS Y2, 64(DI); VMOVUPS Y3, 96(DI); \
+	ADDQ $128, DI; ADDQ $128, SI; SUBQ $128, R10; JGT group; \
+	VZEROUPPER; \
+	RET
+
+#define ARGUMENTS \
+	MOVQ y+0(FP), DI; MOVQ a+8(FP), SI; MOVQ x+16(FP), BX; \
+	MOVQ rows+24(FP), R8; MOVQ stride+32(FP), R9; MOVQ bytes+40(FP), R10
+
+// PAIR loads 16 bytes from each of two rows into the halves of a register.
+#define PAIR(low, high, x, y) VMOVUPS low, x; VINSERTF128 $1, high, y, y
+
+#define TRANSPOSE_ARGUMENTS \
+	MOVQ dst+0(FP), DI; MOVQ src+8(FP), SI; \
+	MOVQ dstStride+16(FP), R8; MOVQ srcStride+24(FP), R9; MOVQ steps+32(FP), CX; \
+	LEAQ (R9)(R9*2), R10
+
+#include "float32_amd64.h"
+
+TEXT ·dots32(SB), 0, $8-48
+	ARGUMENTS
+	DOTS
+
+TEXT ·combine32(SB), 0, $8-48
+	ARGUMENTS
+	COMBINE
+
+TEXT ·transpose32(SB), 0, $8-40
+	TRANSPOSE_ARGUMENTS
+	LEAQ (SI)(R9*4), BX
+
+step:
+	PAIR((SI), (BX), X0, Y0)
+	PAIR((SI)(R9*1), (BX)(R9*1), X1, Y1)
+	PAIR((SI)(R9*2), (BX)(R9*2), X2, Y2)
+	PAIR((SI)(R10*1), (BX)(R10*1), X3, Y3)
+	VUNPCKLPS Y1, Y0, Y4
+	VUNPCKHPS Y1, Y0, Y5
+	VUNPCKLPS Y3, Y2, Y6
+	VUNPCKHPS Y3, Y2, Y7
+	VUNPCKLPD Y6, Y4, Y0
+	VUNPCKHPD Y6, Y4, Y1
+	VUNPCKLPD Y7, Y5, Y2
+	VUNPCKHPD Y7, Y5, Y3
+	VMOVUPS   Y0, (DI)
+	VMOVUPS   Y1, (DI)(R8*1)
+	LEAQ      (DI)(R8*2), DI
+	VMOVUPS   Y2, (DI)
+	VMOVUPS   Y3, (DI)(R8*1)
+	LEAQ      (DI)(R8*2), DI
+	ADDQ      $16, SI
+	ADDQ      $16, BX
+	DECQ      CX
+	JNE       step
+	VZEROUPPER
+	RET
+
+#include "float64_amd64.h"
+
+TEXT ·dots64(SB), 0, $8-48
+	ARGUMENTS
+	DOTS
+
+TEXT ·combine64(SB), 0, $8-48
+	ARGUMENTS
+	COMBINE
+
+TEXT ·transpose64(SB), 0, $8-40
+	TRANSPOSE_ARGUMENTS
+
+step:
+	PAIR((SI), (SI)(R9*2), X0, Y0)
+	PAIR((SI)(R9*1), (SI)(R10*1), X1, Y1)
+	VUNPCKLPD Y1, Y0, Y2
+	VUNPCKHPD Y1, Y0, Y3
+	VMOVUPS   Y2, (DI)
+	VMOVUPS   Y3, (DI)(R8*1)
+	LEAQ      (DI)(R8*2), DI
+	ADDQ      $16, SI
+	DECQ      CX
+	JNE       step
+	VZEROUPPER
+	RET
+
+// ROTATE turns the 32 bytes at offset of the rows at DI and SI by the cosine in Y0
+// and the sine in Y1.
+#define ROTATE(offset) \
+	VMOVUPS offset(DI), Y2; VMOVUPS offset(SI), Y3; \
+	MUL Y2, Y0, Y4; FMA Y3, Y1, Y4; \
+	MUL Y3, Y0, Y5; VFNMADD231PD Y2, Y1, Y5; \
+	VMOVUPS Y4, offset(DI); VMOVUPS Y5, offset(SI)
+
+TEXT ·rotate64(SB), 0, $8-40
+	MOVQ      x+0(FP), DI
+	MOVQ      y+8(FP), SI
+	MOVQ      n+16(FP), CX
+	BROADCAST c+24(FP), Y0
+	BROADCAST s+32(FP), Y1
+
+step:
+	ROTATE(0)
+	ROTATE(32)
+	ADDQ $64, DI
+	ADDQ $64, SI
+	SUBQ $8, CX
+	JGT  step
+	VZEROUPPER
+	RET
