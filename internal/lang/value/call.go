@@ -9,6 +9,10 @@ type Keyword struct {
 // Func is the Go form of a call. It may change args, but keeps neither slice.
 type Func func(r *Run, args []any, kw []Keyword) any
 
+// FusedFunc is a Func whose positional arguments may be Virtual. If temp is Temp
+// and not zero, so may its result.
+type FusedFunc func(r *Run, args []any, kw []Keyword, temp Op) any
+
 // Callable is a function written in a script.
 type Callable interface {
 	Object
@@ -21,14 +25,18 @@ type Builtin struct {
 	Name string
 	Fn   Func
 	// Fused, if set, is Fn for calls whose positional arguments may be Virtual.
-	// With temp it may return one.
-	Fused func(r *Run, args []any, kw []Keyword, temp bool) any
+	Fused FusedFunc
 	// Data tells the tracer what the function does, such as the ufunc it applies.
 	Data any
 	// Class is the type of a function that has attributes, as a ufunc has.
 	Class *Type
 	// Static marks a member of a type that takes no receiver.
 	Static bool
+}
+
+// Fusing returns the Builtin for fn.
+func Fusing(name string, fn FusedFunc) *Builtin {
+	return &Builtin{Name: name, Fused: fn, Fn: func(r *Run, args []any, kw []Keyword) any { return fn(r, args, kw, 0) }}
 }
 
 // Method is a method together with its receiver.
@@ -38,12 +46,12 @@ type Method struct {
 }
 
 // Call is fn(*args, **kw). Positional arguments may be Virtual.
-func Call(r *Run, fn any, args []any, kw []Keyword) any { return call(r, fn, args, kw, false) }
+func Call(r *Run, fn any, args []any, kw []Keyword) any { return call(r, fn, args, kw, 0) }
 
 // CallTemp is Call for a result that may be Virtual.
-func CallTemp(r *Run, fn any, args []any, kw []Keyword) any { return call(r, fn, args, kw, true) }
+func CallTemp(r *Run, fn any, args []any, kw []Keyword) any { return call(r, fn, args, kw, Temp) }
 
-func call(r *Run, fn any, args []any, kw []Keyword, temp bool) any {
+func call(r *Run, fn any, args []any, kw []Keyword, temp Op) any {
 	switch fn := fn.(type) {
 	case *Builtin:
 		return fn.call(r, args, kw, temp)
@@ -78,7 +86,7 @@ func (t *Type) construct(r *Run, args []any, kw []Keyword) any {
 	return &Exception{Class: t, Args: append(Tuple{}, args...)}
 }
 
-func (b *Builtin) call(r *Run, args []any, kw []Keyword, temp bool) any {
+func (b *Builtin) call(r *Run, args []any, kw []Keyword, temp Op) any {
 	if b.Fused != nil {
 		return b.Fused(r, args, kw, temp)
 	}

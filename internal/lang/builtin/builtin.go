@@ -1,0 +1,196 @@
+// Package builtin holds Python's built-in functions, the methods of its built-in
+// types, and the modules math and time.
+package builtin
+
+import (
+	"io"
+	"maps"
+	"slices"
+	"strings"
+	"sync"
+	"unicode/utf8"
+
+	"github.com/numjit/numjit/internal/fault"
+	"github.com/numjit/numjit/internal/lang/value"
+)
+
+var names = sync.OnceValue(func() value.Members {
+	m := value.Functions(slices.Concat(objectFunctions(), numberFunctions(), iterationFunctions())...)
+	for _, t := range slices.Concat(value.ExceptionClasses, []*value.Type{
+		value.ObjectType, value.TypeType, value.BoolType, value.IntType, value.FloatType, value.ComplexType,
+		value.StrType, value.BytesType, value.TupleType, value.ListType, value.DictType, value.SetType,
+		value.FrozenSetType, value.SliceType, value.RangeType,
+	}) {
+		if t.Module == "" {
+			m[t.Name] = t
+		}
+	}
+	m["Ellipsis"], m["IOError"] = value.Ellipsis, value.OSError
+	return m
+})
+
+// Lookup returns the built-in with the given name.
+func Lookup(name string) (any, bool) {
+	v, ok := names()[name]
+	return v, ok
+}
+
+// Names lists the built-ins in order.
+func Names() []string { return slices.Sorted(maps.Keys(names())) }
+
+func init() {
+	constructor(value.TypeType, "type(object, /)", func(_ *value.Run, a []any) any { return value.TypeOf(a[0]) })
+	constructor(value.ObjectType, "object()", func(*value.Run, []any) any { return new(object) })
+	value.BaseException.Extend(func() value.Members {
+		return value.Members{"args": getter(func(e *value.Exception) any { return e.Args })}
+	})
+}
+
+// object has a size, so that each one has its own address.
+type object struct{ _ byte }
+
+// constructor makes fn what calling t does.
+func constructor(t *value.Type, signature string, fn func(r *value.Run, args []any) any) {
+	def := sync.OnceValue(func() *value.Builtin { return value.Def(signature, fn) })
+	t.New = func(r *value.Run, args []any, kw []value.Keyword) any { return def().Fn(r, args, kw) }
+}
+
+// receiver converts x, whose type is T or derives from it, as NumPy's scalars do.
+func receiver[T any](r *value.Run, x any) T {
+	if self, ok := x.(T); ok {
+		return self
+	}
+	return value.Plain(r, x).(T)
+}
+
+// method defines a method whose signature leaves the receiver out.
+func method[T any](signature string, fn func(r *value.Run, self T, args []any) any) *value.Builtin {
+	return value.Def(strings.Replace(signature, "(", "(self, ", 1), func(r *value.Run, a []any) any {
+		return fn(r, receiver[T](r, a[0]), a[1:])
+	})
+}
+
+func static(b *value.Builtin) *value.Builtin {
+	b.Static = true
+	return b
+}
+
+func getter[T any](get func(self T) any) *value.Property {
+	return &value.Property{Get: func(r *value.Run, x any) any { return get(receiver[T](r, x)) }}
+}
+
+// orElse returns an argument, or fallback if it was left out.
+func orElse(arg, fallback any) any {
+	if value.IsAbsent(arg) {
+		return fallback
+	}
+	return arg
+}
+
+func textOr(r *value.Run, arg any, fallback string) string {
+	if value.Given(arg) {
+		return value.String(r, arg)
+	}
+	return fallback
+}
+
+func flag(r *value.Run, arg any) bool { return value.Truth(r, orElse(arg, false)) }
+
+func objectFunctions() []*value.Builtin {
+	return []*value.Builtin{
+		value.Def("print(*args, sep=' ', end='\\n', file=None, flush=False)", printValues),
+		value.Def("len(obj, /)", func(r *value.Run, a []any) any { return value.Len(r, a[0]) }),
+		value.Def("repr(obj, /)", func(r *value.Run, a []any) any { return value.Repr(r, a[0]) }),
+		value.Def("ascii(obj, /)", func(r *value.Run, a []any) any { return value.ASCII(r, a[0]) }),
+		value.Def("hash(obj, /)", func(r *value.Run, a []any) any { return value.Hash(r, a[0]) }),
+		value.Def("callable(obj, /)", func(_ *value.Run, a []any) any { return value.IsCallable(a[0]) }),
+		value.Def("chr(i, /)", func(_ *value.Run, a []any) any { return value.Char(a[0]) }),
+		value.Def("ord(c, /)", ord),
+		value.Def("dir(obj, /)", func(_ *value.Run, a []any) any { return value.NewList(value.TupleOf(value.Dir(a[0]))) }),
+		value.Def("format(value, format_spec='', /)", func(r *value.Run, a []any) any {
+			return value.Format(r, a[0], textOr(r, a[1], ""))
+		}),
+		value.Def("isinstance(obj, classes, /)", func(r *value.Run, a []any) any {
+			return derives(r, value.TypeOf(a[0]), a[1])
+		}),
+		value.Def("issubclass(cls, classes, /)", func(r *value.Run, a []any) any { return derives(r, asType(a[0]), a[1]) }),
+		value.Def("hasattr(obj, name, /)", func(r *value.Run, a []any) any {
+			_, ok := value.LookupAttr(r, a[0], value.String(r, a[1]))
+			return ok
+		}),
+		value.Def("getattr(obj, name, default=None, /)", getattr),
+		value.Def("setattr(obj, name, value, /)", func(r *value.Run, a []any) any {
+			value.SetAttr(r, a[0], value.String(r, a[1]), a[2])
+			return nil
+		}),
+	}
+}
+
+func printValues(r *value.Run, a []any) any {
+	separator, end := textOr(r, a[1], " "), textOr(r, a[2], "\n")
+	var line strings.Builder
+	for i, x := range a[0].(value.Tuple) {
+		if i > 0 {
+			value.WriteText(r, &line, separator)
+		}
+		value.WriteText(r, &line, value.Str(r, x))
+	}
+	line.WriteString(end)
+	if value.Given(a[3]) {
+		value.CallWith(r, value.GetAttr(r, a[3], "write"), line.String())
+		return nil
+	}
+	if r.Stdout == nil {
+		return nil
+	}
+	_, err := io.WriteString(r.Stdout, line.String())
+	if buffered, ok := r.Stdout.(interface{ Flush() error }); ok && err == nil && flag(r, a[4]) {
+		err = buffered.Flush()
+	}
+	fault.Check(err)
+	return nil
+}
+
+func ord(r *value.Run, a []any) any {
+	switch c := value.Plain(r, a[0]).(type) {
+	case string:
+		if code, size := utf8.DecodeRuneInString(c); size > 0 && size == len(c) {
+			return int(code)
+		}
+	case value.Bytes:
+		if len(c) == 1 {
+			return int(c[0])
+		}
+	}
+	panic(value.NewException(value.TypeError, "ord() expected a single character"))
+}
+
+func getattr(r *value.Run, a []any) any {
+	name := value.String(r, a[1])
+	if value.IsAbsent(a[2]) {
+		return value.GetAttr(r, a[0], name)
+	}
+	if v, ok := value.LookupAttr(r, a[0], name); ok {
+		return v
+	}
+	return a[2]
+}
+
+func asType(x any) *value.Type {
+	t, ok := x.(*value.Type)
+	if !ok {
+		value.Raise(value.TypeError, "expected a type or a tuple of types, not '%s'", value.TypeName(x))
+	}
+	return t
+}
+
+func derives(r *value.Run, t *value.Type, classes any) bool {
+	tuple, ok := classes.(value.Tuple)
+	if !ok {
+		return t.IsSubclass(asType(classes))
+	}
+	r.Enter()
+	defer r.Leave()
+	r.Tick()
+	return slices.ContainsFunc(tuple, func(class any) bool { return derives(r, t, class) })
+}

@@ -1,0 +1,128 @@
+package builtin
+
+import "github.com/numjit/numjit/internal/lang/value"
+
+func init() {
+	constructor(value.DictType, "dict(source=(), /, **kwargs)", func(r *value.Run, a []any) any {
+		d := value.NewDict()
+		update(r, d, a)
+		return d
+	})
+	for _, t := range []*value.Type{value.SetType, value.FrozenSetType} {
+		constructor(t, t.Name+"(iterable=(), /)", func(r *value.Run, a []any) any {
+			s := value.SetOf(r, orElse(a[0], value.Tuple{}))
+			s.Frozen = t == value.FrozenSetType
+			return s
+		})
+		t.Extend(setQueries)
+	}
+	value.DictType.Extend(dictMethods)
+	value.SetType.Extend(setUpdates)
+}
+
+func update(r *value.Run, d *value.Dict, a []any) {
+	d.Update(r, orElse(a[0], value.Tuple{}))
+	d.Update(r, a[1])
+}
+
+func dictMethods() value.Members {
+	view := func(signature string, part value.DictPart) *value.Builtin {
+		return method(signature, func(_ *value.Run, d *value.Dict, _ []any) any { return &value.DictView{Dict: d, Part: part} })
+	}
+	return value.Functions(
+		view("keys()", value.DictKeys), view("values()", value.DictValues), view("items()", value.DictItems),
+		procedure("update(source=(), /, **kwargs)", update),
+		procedure("clear()", func(_ *value.Run, d *value.Dict, _ []any) { d.Clear() }),
+		method("copy()", func(r *value.Run, d *value.Dict, _ []any) any { return d.Clone(r) }),
+		method("get(key, default=None, /)", func(r *value.Run, d *value.Dict, a []any) any {
+			if v, ok := d.Get(r, a[0]); ok {
+				return v
+			}
+			return orElse(a[1], nil)
+		}),
+		method("setdefault(key, default=None, /)", func(r *value.Run, d *value.Dict, a []any) any {
+			v, ok := d.Get(r, a[0])
+			if !ok {
+				v = orElse(a[1], nil)
+				d.Set(r, a[0], v)
+			}
+			return v
+		}),
+		method("pop(key, default=None, /)", func(r *value.Run, d *value.Dict, a []any) any {
+			if v, ok := d.Delete(r, a[0]); ok {
+				return v
+			}
+			if value.IsAbsent(a[1]) {
+				value.RaiseKey(a[0])
+			}
+			return a[1]
+		}),
+		method("popitem()", func(_ *value.Run, d *value.Dict, _ []any) any {
+			if d.Len() == 0 {
+				value.RaiseKey("popitem(): dictionary is empty")
+			}
+			key, v := d.PopLast()
+			return value.Tuple{key, v}
+		}),
+		static(value.Def("fromkeys(iterable, value=None, /)", func(r *value.Run, a []any) any {
+			d := value.NewDict()
+			for key := range value.Each(r, a[0]) {
+				d.Set(r, key, orElse(a[1], nil))
+			}
+			return d
+		})),
+	)
+}
+
+func combineAll(r *value.Run, s *value.Set, op value.Op, others any) {
+	for _, other := range others.(value.Tuple) {
+		s.CombineInPlace(r, op, value.SetOf(r, other))
+	}
+}
+
+func setQueries() value.Members {
+	combining := func(name string, op value.Op) *value.Builtin {
+		return method(name+"(*others)", func(r *value.Run, s *value.Set, a []any) any {
+			result, _ := s.Combine(r, value.Or, value.NewSet())
+			combineAll(r, result, op, a[0])
+			return result
+		})
+	}
+	comparing := func(name string, op value.Op) *value.Builtin {
+		return method(name+"(other, /)", func(r *value.Run, s *value.Set, a []any) any {
+			return value.Binary(r, op, s, value.SetOf(r, a[0]))
+		})
+	}
+	return value.Functions(
+		combining("copy", value.Or), combining("union", value.Or), combining("intersection", value.And),
+		combining("difference", value.Sub), combining("symmetric_difference", value.Xor),
+		comparing("issubset", value.Le), comparing("issuperset", value.Ge),
+		method("isdisjoint(other, /)", func(r *value.Run, s *value.Set, a []any) any {
+			return !value.Truth(r, value.Binary(r, value.And, value.SetOf(r, a[0]), s))
+		}),
+	)
+}
+
+func setUpdates() value.Members {
+	updating := func(name string, op value.Op) *value.Builtin {
+		return procedure(name+"(*others)", func(r *value.Run, s *value.Set, a []any) { combineAll(r, s, op, a[0]) })
+	}
+	return value.Functions(
+		updating("update", value.Or), updating("intersection_update", value.And),
+		updating("difference_update", value.Sub), updating("symmetric_difference_update", value.Xor),
+		procedure("add(item, /)", func(r *value.Run, s *value.Set, a []any) { s.Add(r, a[0]) }),
+		procedure("discard(item, /)", func(r *value.Run, s *value.Set, a []any) { s.Remove(r, a[0]) }),
+		procedure("clear()", func(_ *value.Run, s *value.Set, _ []any) { s.Clear() }),
+		procedure("remove(item, /)", func(r *value.Run, s *value.Set, a []any) {
+			if !s.Remove(r, a[0]) {
+				value.RaiseKey(a[0])
+			}
+		}),
+		method("pop()", func(_ *value.Run, s *value.Set, _ []any) any {
+			if s.Len() == 0 {
+				value.RaiseKey("pop from an empty set")
+			}
+			return s.Pop()
+		}),
+	)
+}
