@@ -131,6 +131,10 @@ func textCasting(from, to DType) Casting {
 
 func voidCasting(from, to DType) Casting {
 	switch {
+	case to.isRaw() && to.IsUnsized() && from.Kind() == KindVoid && !from.IsSubarray():
+		return No
+	case to.isRaw() && to.IsUnsized():
+		return Safe
 	case from.IsRecord() && to.IsRecord():
 		return recordCasting(from.p, to.p)
 	case from.IsRecord() && from.NumFields() == 1:
@@ -147,9 +151,7 @@ func voidCasting(from, to DType) Casting {
 		return max(shapeCasting(from.p.shape, to.p.shape), strictest(from.Base(), to.Base()))
 	case to.Kind() != KindVoid:
 		return Unsafe
-	case from.Kind() == KindVoid && to.IsUnsized():
-		return No
-	case to.IsUnsized() || from.p.size <= to.p.size:
+	case from.p.size <= to.p.size:
 		return Safe
 	case from.Kind() == KindVoid:
 		return SameKind

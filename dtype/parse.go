@@ -1,7 +1,6 @@
 package dtype
 
 import (
-	"slices"
 	"strconv"
 	"strings"
 
@@ -177,25 +176,4 @@ func parseName(name string) DType {
 		}
 	}
 	return parseChar(aliases[name])
-}
-
-// parseTick gives d the tick that suffix spells, such as "[15m]".
-func parseTick(d DType, suffix string) DType {
-	if suffix == "" {
-		return d
-	}
-	if len(suffix) < 3 || suffix[0] != '[' || suffix[len(suffix)-1] != ']' {
-		fault.Raise(fault.Type, "Invalid datetime metadata string %q", suffix)
-	}
-	tick := strings.NewReplacer("μ", "u", "µ", "u").Replace(suffix[1 : len(suffix)-1])
-	name := strings.TrimLeft(tick, "0123456789")
-	count, err := 1, error(nil)
-	if name != tick {
-		count, err = strconv.Atoi(tick[:len(tick)-len(name)])
-	}
-	unit := slices.Index(unitNames[:], name)
-	if unit < 0 || err != nil {
-		fault.Raise(fault.Type, "Invalid datetime unit in metadata string %q", suffix)
-	}
-	return d.WithUnit(Unit(unit), count)
 }

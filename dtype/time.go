@@ -3,7 +3,9 @@ package dtype
 import (
 	"math"
 	"math/bits"
+	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/numjit/numjit/internal/fault"
 )
@@ -73,21 +75,23 @@ func (d DType) WithUnit(unit Unit, count int) DType {
 
 func isCalendar(u Unit) bool { return u == Year || u == Month }
 
-// ticksIn returns the tick of d in a unit that is no coarser, or 0 on overflow. A
-// calendar unit counts as one of any linear unit, as it does in NumPy.
+// ticksIn returns the tick of d in a unit that is no coarser, or 0 on overflow. Next to
+// a linear unit, a year or a month counts as a week, as it does in NumPy.
 func (d *descr) ticksIn(unit Unit) uint64 {
-	n := uint64(d.count)
-	if isCalendar(d.unit) && !isCalendar(unit) {
-		return n
+	first, factor := d.unit, uint64(1)
+	if isCalendar(first) && !isCalendar(unit) {
+		first = Week
 	}
-	for u := d.unit; u < unit; u++ {
-		hi, lo := bits.Mul64(n, subdivisions[u])
-		if hi != 0 || lo>>56 != 0 {
+	for u := first; u < unit; u++ {
+		if factor > 1<<56/subdivisions[u] {
 			return 0
 		}
-		n = lo
+		factor *= subdivisions[u]
 	}
-	return n
+	if hi, lo := bits.Mul64(factor, uint64(d.count)); hi == 0 && lo <= math.MaxInt64 {
+		return lo
+	}
+	return 0
 }
 
 // timeCasting is the strictest mode for a cast between two time types of one kind.
@@ -104,7 +108,7 @@ func timeCasting(from, to *descr) Casting {
 	case from.unit > to.unit:
 		return SameKind
 	}
-	if n := from.ticksIn(to.unit); crosses || n != 0 && n%uint64(to.count) == 0 {
+	if n := from.ticksIn(to.unit); crosses || n != 0 && n < 1<<56 && n%uint64(to.count) == 0 {
 		return Safe
 	}
 	return SameKind
@@ -146,4 +150,55 @@ func (d DType) unitSuffix() string {
 	default:
 		return "[" + strconv.Itoa(count) + unit.String() + "]"
 	}
+}
+
+// parseTick gives d the tick that suffix spells, such as "[15m]" or "[s/10]".
+func parseTick(d DType, suffix string) DType {
+	if suffix == "" {
+		return d
+	}
+	if len(suffix) < 3 || suffix[0] != '[' || suffix[len(suffix)-1] != ']' {
+		fault.Raise(fault.Type, "Invalid datetime metadata string %q", suffix)
+	}
+	number := func(text string) int {
+		n, err := strconv.ParseUint(text, 10, 31)
+		if err != nil || n == 0 {
+			fault.Raise(fault.Type, "Invalid datetime metadata string %q", suffix)
+		}
+		return int(n)
+	}
+	tick, divisor, divided := strings.Cut(suffix[1:len(suffix)-1], "/")
+	name := strings.TrimLeft(tick, "0123456789")
+	unit := slices.Index(unitNames[:], strings.Replace(name, "μ", "u", 1))
+	if unit < 0 {
+		fault.Raise(fault.Type, "Invalid datetime unit in metadata string %q", suffix)
+	}
+	count := 1
+	if name != tick {
+		count = number(strings.TrimSuffix(tick, name))
+	}
+	if divided && divisor != "1" {
+		finer, n := divide(Unit(unit), number(divisor))
+		return d.WithUnit(finer, count*n)
+	}
+	return d.WithUnit(Unit(unit), count)
+}
+
+// divide expresses one of so many parts of a unit in the first finer unit that can.
+func divide(unit Unit, parts int) (finer Unit, count int) {
+	nominal := [...][3]int{Year: {12, 52, 365}, Month: {4, 30, 720}}
+	tries := 2
+	if unit <= Day {
+		tries = 3
+	}
+	for i := 0; unit != Generic && i < tries && unit+Unit(i) < Attosecond; i++ {
+		finer = unit + Unit(i) + 1
+		if count = int((&descr{unit: unit, count: 1}).ticksIn(finer)); isCalendar(unit) {
+			count = nominal[unit][i]
+		}
+		if count%parts == 0 {
+			return finer, count / parts
+		}
+	}
+	panic(fault.New(fault.Value, "divisor (%d) is not a multiple of a lower-unit in datetime metadata", parts))
 }

@@ -126,22 +126,27 @@ func (f *filler) next(n int) unsafe.Pointer {
 func (f *filler) value(x any, depth int) {
 	if items, ok := f.items(x); ok {
 		f.poll()
-		for _, item := range items {
-			f.value(item, depth+1)
-		}
-		return
-	}
-	if depth == f.dst.NDim() {
-		if a, ok := f.array(x); !ok || depth > 0 && !f.dst.DType().IsSubarray() || a.DType() == f.dst.DType() {
-			f.Store(f.dst.DType(), f.next(1), x)
-			return
-		}
-	}
-	if a, ok := f.array(x); ok {
+		f.list(items, depth+1)
+	} else if depth == f.dst.NDim() {
+		f.Store(f.dst.DType(), f.next(1), x)
+	} else if a, ok := f.array(x); ok {
 		f.block(a)
-		return
+	} else {
+		f.sequence(reflect.ValueOf(x), depth)
 	}
-	f.sequence(reflect.ValueOf(x), depth)
+}
+
+func (f *filler) list(items []any, depth int) {
+	dt := f.dst.DType()
+	for _, item := range items {
+		if x, ok := item.(float64); ok && dt == dtype.Float64 {
+			*(*float64)(f.next(1)) = x
+		} else if n, ok := item.(int); ok && dt == dtype.Int64 {
+			*(*int)(f.next(1)) = n
+		} else {
+			f.value(item, depth)
+		}
+	}
 }
 
 func (f *filler) block(a *core.Array) {

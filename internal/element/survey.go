@@ -48,12 +48,8 @@ func (s *survey) result() dtype.DType {
 func (s *survey) value(x any, depth int) {
 	if items, ok := s.items(x); ok {
 		s.axis(len(items), depth)
-		for _, item := range items {
-			s.value(item, depth+1)
-		}
-		return
-	}
-	if _, own, ok := numberOf(x); ok && s.asked.IsZero() {
+		s.list(items, depth+1)
+	} else if _, own, ok := numberOf(x); ok && s.asked.IsZero() {
 		s.leaf(depth)
 		s.add(own)
 	} else if a, ok := s.array(x); ok {
@@ -66,10 +62,26 @@ func (s *survey) value(x any, depth int) {
 	}
 }
 
+// list skips a number of the same Go type as the one before it, which tells nothing new.
+func (s *survey) list(items []any, depth int) {
+	var numeric reflect.Type
+	for _, item := range items {
+		t := reflect.TypeOf(item)
+		if t == numeric && t != nil {
+			continue
+		}
+		if _, _, ok := numberOf(item); ok && !s.asked.IsText() {
+			numeric = t
+		}
+		s.value(item, depth)
+	}
+}
+
 func (s *survey) sequence(v reflect.Value, depth int) {
 	e := s.describe(v.Type().Elem())
 	if e.dense && (s.asked.IsZero() || !s.open()) {
-		s.block(append([]int{v.Len()}, e.dtype.Shape()...), depth)
+		s.extent(v.Len(), depth)
+		s.block(e.dtype.Shape(), depth+1)
 		if s.open() {
 			s.add(e.dtype.Base())
 		}
