@@ -1,0 +1,30 @@
+#include "funcdata.h"
+
+// Neither trampoline is NOSPLIT: the stack check is where the runtime preempts a
+// goroutine that does little but run generated code.
+
+TEXT ·enter(SB), 0, $1984-48
+	NO_LOCAL_POINTERS
+	MOVQ code+0(FP), AX
+	MOVQ rdi+8(FP), DI
+	MOVQ rsi+16(FP), SI
+	MOVQ r8+24(FP), R8
+	MOVQ r9+32(FP), R9
+	LEAQ 63(SP), R15
+	ANDQ $-64, R15
+	CALL AX
+	MOVQ AX, ret+40(FP)
+	RET
+
+TEXT ·enterLarge(SB), 0, $65472-48
+	NO_LOCAL_POINTERS
+	MOVQ code+0(FP), AX
+	MOVQ rdi+8(FP), DI
+	MOVQ rsi+16(FP), SI
+	MOVQ r8+24(FP), R8
+	MOVQ r9+32(FP), R9
+	LEAQ 63(SP), R15
+	ANDQ $-64, R15
+	CALL AX
+	MOVQ AX, ret+40(FP)
+	RET
