@@ -42,9 +42,9 @@ func (m *Machine) Mutate(object any, mutate *Field) {
 	delete(m.watched, key)
 }
 
-// A Format says how to box the bits of a number. Compiled code writes its address
+// A Format says how to box the words of a number. Compiled code writes its address
 // into cells unseen by the collector, so it must live as long as the program.
-type Format struct{ Box func(bits uint64) any }
+type Format struct{ Box func(words [3]uint64) any }
 
 // A Cell is a variable that outlives a frame. Compiled code keeps numbers in it
 // unboxed. The zero Cell holds nil.
@@ -53,7 +53,7 @@ type Cell struct {
 	Name     string
 	value    any
 	format   uintptr // a *Format when bits has replaced value
-	bits     uint64
+	bits     [3]uint64
 	fixed    bool // quasi-immutable still
 	watchers watchers
 }

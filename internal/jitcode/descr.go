@@ -24,6 +24,7 @@ func (e Effect) IsElidable() bool {
 type Func struct {
 	Name   string
 	Effect Effect
+	Pure   bool                // the host knows it to be elidable, whatever a call's descr says
 	Call   func(c *Call) Value // nil while unbound
 }
 
@@ -84,6 +85,7 @@ type Callee struct {
 // may assert its object's type bluntly: a Go run-time error is reported as a fault.
 type Field struct {
 	Name string // two descrs of one name are one field
+	Pure bool   // the host never changes it, whatever opcode reads it
 	Get  func(object any) Value
 	Set  func(object any, v Value)
 	Raw  func(class int64) int64 // for getfield_raw_i
@@ -102,6 +104,7 @@ type Array struct {
 	Name     string
 	ItemSize int // in bytes; 0 means 8
 	Signed   bool
+	Pure     bool // the host never changes the items, whatever opcode reads them
 	New      func(n int) any
 	Len      func(array any) int
 	Get      func(array any, i int) Value

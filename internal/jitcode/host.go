@@ -22,9 +22,9 @@ func hostOf(in *Instr) *Func {
 		f.Call = func(*Call) Value { return RefValue(d.Make()) }
 	case *Field:
 		f.Name += " " + d.Name
-		f.Call = fieldAccess(in, d)
+		f.Call, f.Pure = fieldAccess(in, d), d.Pure && in.Op == GetField
 	case *Array:
-		f.Call = arrayAccess(in, d)
+		f.Call, f.Pure = arrayAccess(in, d), d.Pure && in.Op == GetItem
 	}
 	return f
 }

@@ -68,6 +68,18 @@ const (
 	Next  // Phi A becomes B. The Nexts of a region act at once
 	End
 
+	// The rest belong to a Graph.
+	BlockArg     // a parameter of a block
+	Input        // word Imm of the frame: an input or, after the Call A, a result
+	Read         // from address A + B + Imm, in the Memory Operand. B may be absent; it is safe wherever C (Bool) holds, if given
+	Write        // C, likewise
+	Guard        // take exit Imm unless A
+	Call         // pause at exit Imm, for Go to make a call
+	Poll         // pause at exit Imm if the fuel has run out
+	AddOverflows // Bool: whether the I64 operation overflows
+	SubOverflows
+	MulOverflows
+
 	numOps
 )
 
@@ -113,6 +125,10 @@ var opInfo = [numOps]OpInfo{
 
 	Phi: {"phi", 1, 0}, If: {"if", 1, Void}, Loop: {"loop", 0, Void},
 	While: {"while", 1, Void}, Next: {"next", 2, Void}, End: {"end", 0, Void},
+
+	BlockArg: {"arg", 0, 0}, Input: {"input", 0, HasImm}, Read: {"read", 1, HasImm}, Write: {"write", 1, Void | HasImm},
+	Guard: {"guard", 1, Void | HasImm}, Call: {"call", 0, Void | HasImm}, Poll: {"poll", 0, Void | HasImm},
+	AddOverflows: {"add_ovf", 2, Pure | Commutative}, SubOverflows: {"sub_ovf", 2, Pure}, MulOverflows: {"mul_ovf", 2, Pure | Commutative},
 }
 
 // Info returns the operation's description.
