@@ -79,3 +79,6 @@ func checkText(src string) {
 		line++
 	}
 }
+
+// TrimIndent drops the blanks before a formula, which people leave when they type one.
+func TrimIndent(src string) string { return strings.TrimLeft(src, " \t") }

@@ -1,0 +1,161 @@
+// Package compile turns a script's tree into JitCode.
+//
+// Values are references, and each operation is a call to package host. Local
+// variables live in registers, those that closures share in cells, and globals in
+// cells that the code names as constants. Every loop head is a merge point.
+//
+// An operation whose result goes straight into another uses the host's Temp form,
+// which may leave an array uncomputed, so that a statement runs as one kernel.
+package compile
+
+import (
+	"github.com/numjit/numjit/internal/jitcode"
+	"github.com/numjit/numjit/internal/lang/host"
+	"github.com/numjit/numjit/internal/lang/syntax"
+)
+
+// A Script is a parsed and resolved script. It is safe for concurrent use.
+type Script struct {
+	file string
+	body []syntax.Stmt
+	*resolution
+}
+
+// Parse checks a script, whose text has been through syntax.Normalize. The error is a *syntax.Error.
+func Parse(file, src string) (script *Script, err error) {
+	defer syntax.Catch(&err)
+	body, err := syntax.Parse(src)
+	if err != nil {
+		return nil, err
+	}
+	checkPlacement(body, placement{})
+	return &Script{file, body, resolve(body)}, nil
+}
+
+// IsExpression reports whether the script ends with an expression, whose value its code returns.
+func (s *Script) IsExpression() bool {
+	if len(s.body) == 0 {
+		return false
+	}
+	_, ok := s.body[len(s.body)-1].(*syntax.ExprStmt)
+	return ok
+}
+
+// Code compiles the script against the global variables of state.
+func (s *Script) Code(state *host.State) *jitcode.Code {
+	c := newCompiler(s, state, "<module>")
+	body, result := s.body, syntax.Expr(nil)
+	if s.IsExpression() {
+		body, result = body[:len(body)-1], body[len(body)-1].(*syntax.ExprStmt).X
+	}
+	c.statements(body)
+	c.Emit("ref_return", c.expr(result))
+	return c.Finish()
+}
+
+type operand = jitcode.Operand
+
+// A compiler builds the code of one function.
+type compiler struct {
+	*jitcode.Builder
+	script *Script
+	state  *host.State
+	none   operand
+	unset  operand // jitcode.Unbound
+
+	registers map[*variable]operand // holding the value, or the cell of a captured variable
+	bound     map[*variable]bool    // certainly bound at this point
+	boundLog  []*variable           // in the order that they entered bound
+	refs      pool
+	ints      pool
+
+	blocks    []*block      // the loops and cleanups around this point
+	handler   jitcode.Label // where an exception goes, or noHandler
+	handling  operand       // the exception that a bare raise raises again, if any
+	generator bool
+}
+
+const noHandler jitcode.Label = -1
+
+func newCompiler(script *Script, state *host.State, name string) *compiler {
+	c := &compiler{
+		Builder: jitcode.NewBuilder(name, script.file), script: script, state: state,
+		registers: map[*variable]operand{}, bound: map[*variable]bool{}, handler: noHandler,
+	}
+	c.none, c.unset = c.Ref(nil), c.Ref(jitcode.Unbound)
+	return c
+}
+
+// A pool lends temporary registers, last in first out.
+type pool struct {
+	registers []operand
+	used      int
+}
+
+func (p *pool) take(b *jitcode.Builder, kind jitcode.Kind) operand {
+	if p.used == len(p.registers) {
+		p.registers = append(p.registers, b.NewReg(kind))
+	}
+	p.used++
+	return p.registers[p.used-1]
+}
+
+func (c *compiler) temp() operand    { return c.refs.take(c.Builder, jitcode.Ref) }
+func (c *compiler) tempInt() operand { return c.ints.take(c.Builder, jitcode.Int) }
+
+// A mark is how many temporaries are in use.
+type mark struct{ refs, ints int }
+
+func (c *compiler) mark() mark     { return mark{c.refs.used, c.ints.used} }
+func (c *compiler) release(m mark) { c.refs.used, c.ints.used = m.refs, m.ints }
+
+func (c *compiler) at(n syntax.Node) {
+	pos := n.Position()
+	c.Pos = jitcode.Pos{Line: pos.Line, Column: pos.Col}
+}
+
+// callTo calls a host function, with any exception going to the current handler.
+func (c *compiler) callTo(to operand, f *jitcode.Func, args ...operand) operand {
+	c.Call(to, f, args...)
+	if c.handler != noHandler {
+		c.Emit("catch_exception", c.handler)
+	}
+	return to
+}
+
+// call calls a host function for its result, which goes to a new temporary.
+func (c *compiler) call(f *jitcode.Func, args ...operand) operand {
+	return c.callTo(c.temp(), f, args...)
+}
+
+// do calls a host function for its effect.
+func (c *compiler) do(f *jitcode.Func, args ...operand) { c.callTo(operand{}, f, args...) }
+
+// raise calls a host function that always raises.
+func (c *compiler) raise(f *jitcode.Func, args ...operand) {
+	c.do(f, args...)
+	c.Emit("unreachable")
+}
+
+func (c *compiler) move(to, from operand) operand {
+	if to != from {
+		c.EmitTo(to, "ref_copy", from)
+	}
+	return to
+}
+
+// held returns x in a place that no assignment to a variable changes.
+func (c *compiler) held(x operand) operand {
+	if x.Const {
+		return x
+	}
+	return c.move(c.temp(), x)
+}
+
+// when compiles body to run only if the test of a goto_if_not opcode holds.
+func (c *compiler) when(opcode string, x, y operand, body func()) {
+	skip := c.NewLabel()
+	c.Emit(opcode, x, y, skip)
+	body()
+	c.Place(skip)
+}

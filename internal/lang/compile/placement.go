@@ -1,0 +1,60 @@
+package compile
+
+import "github.com/numjit/numjit/internal/lang/syntax"
+
+// A placement is what surrounds a node, which decides whether it may stand there.
+type placement struct {
+	inFunction, inLoop bool
+	inList             bool // directly in a display or among arguments
+}
+
+// checkPlacement refuses a return, break, continue or starred expression that is out of place.
+func checkPlacement(nodes []syntax.Node, around placement) {
+	for _, n := range nodes {
+		if n != nil {
+			around.check(n)
+		}
+	}
+}
+
+func (p placement) check(n syntax.Node) {
+	inner := placement{inFunction: p.inFunction, inLoop: p.inLoop}
+	switch n := n.(type) {
+	case *syntax.Return:
+		if !p.inFunction {
+			syntax.Fail(n.Pos, "'return' outside function")
+		}
+	case *syntax.Jump:
+		if !p.inLoop {
+			syntax.Fail(n.Pos, "'%s' outside loop", n.Word)
+		}
+	case *syntax.Starred:
+		if !p.inList {
+			syntax.Fail(n.Pos, "can't use starred expression here")
+		}
+	case *syntax.Sequence:
+		inner.inList = true
+	case *syntax.Call:
+		inner.check(n.Func)
+		checkPlacement(n.Args, placement{inList: true})
+		for _, k := range n.Keywords {
+			inner.check(k.X)
+		}
+		return
+	case *syntax.Function:
+		inner = placement{inFunction: true}
+	case *syntax.While:
+		inner.checkLoop(n.Body, n.Else, n.Test)
+		return
+	case *syntax.For:
+		inner.checkLoop(n.Body, n.Else, n.Target, n.Iter)
+		return
+	}
+	syntax.Children(n, inner.check)
+}
+
+func (p placement) checkLoop(body, otherwise []syntax.Stmt, header ...syntax.Expr) {
+	checkPlacement(header, p)
+	checkPlacement(body, placement{inFunction: p.inFunction, inLoop: true})
+	checkPlacement(otherwise, p)
+}

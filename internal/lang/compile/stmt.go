@@ -1,0 +1,211 @@
+package compile
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/numjit/numjit/internal/jitcode"
+	"github.com/numjit/numjit/internal/lang/host"
+	"github.com/numjit/numjit/internal/lang/syntax"
+	"github.com/numjit/numjit/internal/lang/value"
+)
+
+func (c *compiler) statements(body []syntax.Stmt) {
+	for _, s := range body {
+		c.statement(s)
+	}
+}
+
+// optional compiles statements that may not run.
+func (c *compiler) optional(body []syntax.Stmt) { c.perhaps(func() { c.statements(body) }) }
+
+func (c *compiler) statement(s syntax.Stmt) {
+	defer c.release(c.mark())
+	switch c.at(s); s := s.(type) {
+	case *syntax.ExprStmt:
+		c.expr(s.X)
+	case *syntax.Assign:
+		c.assignment(s)
+	case *syntax.AugAssign:
+		c.augmented(s)
+	case *syntax.Delete:
+		c.delete(s.Target)
+	case *syntax.Import:
+		c.importStatement(s)
+	case *syntax.If:
+		c.ifStatement(s)
+	case *syntax.While:
+		c.whileLoop(s)
+	case *syntax.For:
+		c.forLoop(s)
+	case *syntax.Jump:
+		c.leave(choose(s.Word == "break", byContinue, byBreak), c.none)
+	case *syntax.Return:
+		c.leave(byReturn, c.expr(s.X))
+	case *syntax.Raise:
+		c.raiseStatement(s)
+	case *syntax.Assert:
+		c.assertion(s)
+	case *syntax.Try:
+		c.tryStatement(s)
+	case *syntax.With:
+		c.withStatement(s)
+	}
+}
+
+func (c *compiler) ifStatement(s *syntax.If) {
+	otherwise, end := c.NewLabel(), c.NewLabel()
+	c.branch(s.Test, false, otherwise)
+	c.optional(s.Body)
+	if len(s.Else) > 0 {
+		c.Emit("goto", end)
+	}
+	c.Place(otherwise)
+	c.optional(s.Else)
+	c.Place(end)
+}
+
+func (c *compiler) assignment(s *syntax.Assign) {
+	if len(s.Targets) > 1 {
+		x := c.held(c.expr(s.X))
+		for _, target := range s.Targets {
+			c.assign(target, x)
+		}
+		return
+	}
+	target := s.Targets[0]
+	if items, ok := s.X.(*syntax.Sequence); ok && items.Kind != syntax.Set && isShort(items.Items) && takesExactly(target, len(items.Items)) {
+		values := each(items.Items, func(x syntax.Expr) operand { return c.held(c.expr(x)) })
+		for i, target := range target.(*syntax.Sequence).Items {
+			c.assign(target, values[i])
+		}
+		return
+	}
+	_, intoItem := target.(*syntax.Subscript)
+	c.assign(target, c.evaluate(s.X, intoItem))
+}
+
+// takesExactly reports whether target unpacks n items, none of them starred.
+func takesExactly(target syntax.Expr, n int) bool {
+	t, ok := target.(*syntax.Sequence)
+	return ok && len(t.Items) == n && isShort(t.Items)
+}
+
+func (c *compiler) assign(target syntax.Expr, x operand) {
+	defer c.release(c.mark())
+	switch target := target.(type) {
+	case *syntax.Name:
+		c.store(target, x)
+	case *syntax.Starred:
+		c.assign(target.X, x)
+	case *syntax.Sequence:
+		c.unpack(target, x)
+	default:
+		place := c.place(target)
+		c.at(target)
+		c.do(place.set, slices.Insert(place.operands, 1, x)...)
+	}
+}
+
+func (c *compiler) unpack(target *syntax.Sequence, x operand) {
+	c.at(target)
+	items, n := c.temp(), len(target.Items)
+	if star := slices.IndexFunc(target.Items, isStarred); star >= 0 {
+		c.callTo(items, host.UnpackStar, x, c.Int(int64(star)), c.Int(int64(n-star-1)))
+	} else {
+		c.callTo(items, host.Unpack, x, c.Int(int64(n)))
+	}
+	item := c.temp()
+	for k, part := range target.Items {
+		c.assign(part, c.callTo(item, host.Item, items, c.Int(int64(k))))
+	}
+}
+
+// A place is an evaluated attribute or subscript, with the functions that act on it.
+type place struct {
+	operands      []operand
+	get, set, del *jitcode.Func
+}
+
+func (c *compiler) place(target syntax.Expr) place {
+	if a, ok := target.(*syntax.Attribute); ok {
+		return place{[]operand{c.expr(a.X), c.Ref(a.Name)}, host.GetAttr, host.SetAttr, host.DelAttr}
+	}
+	return place{c.subscript(target.(*syntax.Subscript)), host.GetItem, host.SetItem, host.DelItem}
+}
+
+func (c *compiler) augmented(s *syntax.AugAssign) {
+	update := host.InPlace[operator(s.Op)]
+	if name, ok := s.Target.(*syntax.Name); ok {
+		c.store(name, c.finish(s, c.mark(), update, c.load(name), c.lazy(s.X)))
+		return
+	}
+	place := c.place(s.Target)
+	old := c.finish(s, c.mark(), place.get, place.operands...)
+	c.do(place.set, slices.Insert(place.operands, 1, c.finish(s, c.mark(), update, old, c.lazy(s.X)))...)
+}
+
+func (c *compiler) delete(target syntax.Expr) {
+	defer c.release(c.mark())
+	switch target := target.(type) {
+	case *syntax.Name:
+		c.load(target)
+		c.store(target, c.unset)
+	case *syntax.Starred:
+		c.delete(target.X)
+	case *syntax.Sequence:
+		for _, item := range target.Items {
+			c.delete(item)
+		}
+	default:
+		place := c.place(target)
+		c.do(place.del, place.operands...)
+	}
+}
+
+func (c *compiler) importStatement(s *syntax.Import) {
+	x := c.call(host.Import, c.Ref(s.Module))
+	switch {
+	case s.Target == nil:
+		c.do(host.ImportAll, x)
+		return
+	case s.Top:
+		top, _, _ := strings.Cut(s.Module, ".")
+		c.callTo(x, host.Import, c.Ref(top))
+	case s.Member != "":
+		c.callTo(x, host.ImportFrom, x, c.Ref(s.Member))
+	}
+	if c.script.variables[s.Target] != nil {
+		c.store(s.Target, x)
+		return
+	}
+	// Importing a module again must not count as rebinding its name, which would slow every loop.
+	old := c.readCell(c.Ref(c.state.Global(s.Target.ID)))
+	c.when("goto_if_not_ptr_ne", old, x, func() { c.store(s.Target, x) })
+}
+
+func (c *compiler) raiseStatement(s *syntax.Raise) {
+	switch {
+	case s.X != nil:
+		x := c.expr(s.X)
+		c.expr(s.Cause)
+		c.at(s)
+		c.raise(host.Raise, x)
+	case c.handling != operand{}:
+		c.raise(host.Raise, c.handling)
+	default:
+		c.fail(value.RuntimeError, "No active exception to reraise")
+	}
+}
+
+func (c *compiler) assertion(s *syntax.Assert) {
+	holds := c.NewLabel()
+	c.branch(s.Test, true, holds)
+	failure := c.Ref(value.AssertionError)
+	if s.Message != nil {
+		failure = c.call(host.Call, failure, c.expr(s.Message))
+	}
+	c.at(s)
+	c.raise(host.Raise, failure)
+	c.Place(holds)
+}

@@ -1,0 +1,132 @@
+package host
+
+import (
+	"slices"
+
+	"github.com/numjit/numjit/internal/jitcode"
+	"github.com/numjit/numjit/internal/lang/value"
+)
+
+// A Prototype is what the functions made by one def or lambda share. Its code takes
+// the function in %r0, then a value for each of Signature.Params, then any **kwargs.
+type Prototype struct {
+	Code      *jitcode.Code
+	Signature *value.Signature
+	Simple    bool // every parameter may be given by position, and there is no *args or **kwargs
+}
+
+// A Function is a function written in a script. It never changes.
+type Function struct {
+	*Prototype
+	Defaults []any // for each of Signature.Params; None where it has none
+	Cells    []*jitcode.Cell
+	machine  *jitcode.Machine
+}
+
+// Type implements value.Object.
+func (f *Function) Type() *value.Type { return value.FunctionType }
+
+// Name is f.__name__.
+func (f *Function) Name() string { return f.Code.Name }
+
+// Call implements value.Callable. The tracer inlines it, so nothing follows the call.
+func (f *Function) Call(r *value.Run, args []any, kw []value.Keyword) any {
+	if !f.Simple || len(kw) > 0 || len(args) != len(f.Defaults) {
+		args = f.bind(r, args, kw)
+	}
+	frame := f.machine.Push(f.Code)
+	frame.Regs[0].Ref = f
+	for i, x := range args {
+		frame.Regs[1+i].Ref = x
+	}
+	return f.machine.Resume(frame, nil).Ref
+}
+
+func (f *Function) bind(r *value.Run, args []any, kw []value.Keyword) []any {
+	bound, extra := f.Signature.Bind(args, kw)
+	for i, x := range bound {
+		if value.IsAbsent(x) {
+			bound[i] = f.Defaults[i]
+		}
+	}
+	if f.Signature.Extra {
+		return append(slices.Clip(bound), value.KeywordDict(r, extra))
+	}
+	return bound
+}
+
+// CellSize allocates the cell of a variable that closures share.
+var CellSize = &jitcode.Size{Name: "Cell", New: func() any { return new(jitcode.Cell) }}
+
+// Closures.
+var (
+	// MakeFunction(prototype, defaults..., cells...) gives a function.
+	MakeFunction = define("make_function", func(c *jitcode.Call) any {
+		p := c.R[0].(*Prototype)
+		n := 1 + len(p.Signature.Params)
+		f := &Function{Prototype: p, Defaults: slices.Clone(c.R[1:n]), machine: c.M}
+		for _, cell := range c.R[n:] {
+			f.Cells = append(f.Cells, cell.(*jitcode.Cell))
+		}
+		return f
+	})
+	// FreeCell(function, #k) gives one of a function's cells.
+	FreeCell = define("free_cell", func(c *jitcode.Call) any { return c.R[0].(*Function).Cells[c.I[0]] })
+)
+
+// KeywordNames names the last arguments of CallKeywords.
+type KeywordNames struct{ Names []string }
+
+// Calls. Positional arguments and receivers may be virtual arrays, as may the result
+// of a Temp function.
+var (
+	// Call(f, args...) gives f(args).
+	Call, CallTemp = calls("call", func(c *jitcode.Call, call caller) any { return call(run(c), c.R[0], c.R[1:], nil) })
+	// CallMethod(x, name, args...) gives x.name(args).
+	CallMethod, CallMethodTemp = calls("call_method", func(c *jitcode.Call, call caller) any {
+		return call(run(c), value.GetAttr(run(c), c.R[0], c.R[1].(string)), c.R[2:], nil)
+	})
+	// CallKeywords(f, names, args..., keyword values...) gives f(args, keywords).
+	CallKeywords, CallKeywordsTemp = calls("call_keywords", func(c *jitcode.Call, call caller) any {
+		names := c.R[1].(*KeywordNames).Names
+		split, kw := len(c.R)-len(names), make([]value.Keyword, len(names))
+		for i, name := range names {
+			kw[i] = value.Keyword{Name: name, Value: c.R[split+i]}
+		}
+		return call(run(c), c.R[0], c.R[2:split], kw)
+	})
+	// CallSpread(f, list, dicts...) gives f(*list, **dicts[0], …).
+	CallSpread = define("call_spread", func(c *jitcode.Call) any {
+		return value.Call(run(c), c.R[0], c.R[1].(*value.List).Items, spreadKeywords(run(c), c.R[2:]))
+	})
+)
+
+type caller = func(r *value.Run, fn any, args []any, kw []value.Keyword) any
+
+func calls(name string, body func(*jitcode.Call, caller) any) (plain, temp *jitcode.Func) {
+	return define(name, func(c *jitcode.Call) any { return body(c, value.Call) }),
+		define(name+"_temp", func(c *jitcode.Call) any { return body(c, value.CallTemp) })
+}
+
+func spreadKeywords(r *value.Run, mappings []any) (kw []value.Keyword) {
+	seen := map[string]bool{}
+	for _, mapping := range mappings {
+		if _, ok := value.LookupAttr(r, mapping, "keys"); !ok {
+			value.Raise(value.TypeError, "argument after ** must be a mapping, not %s", value.TypeName(mapping))
+		}
+		d := value.NewDict()
+		d.Update(r, mapping)
+		for key, v := range d.All() {
+			name, ok := value.AsString(r, key)
+			if !ok {
+				value.Raise(value.TypeError, "keywords must be strings")
+			}
+			if seen[name] {
+				value.Raise(value.TypeError, "got multiple values for keyword argument '%s'", name)
+			}
+			seen[name] = true
+			kw = append(kw, value.Keyword{Name: name, Value: v})
+		}
+	}
+	return kw
+}

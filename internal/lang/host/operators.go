@@ -1,0 +1,184 @@
+package host
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/numjit/numjit/internal/jitcode"
+	"github.com/numjit/numjit/internal/lang/value"
+)
+
+// Operators has a function for each operator.
+type Operators [value.NumOps]*jitcode.Func
+
+// The operators. Binary includes the comparisons. The result of a Temp function goes
+// straight into another operation, so an array may be left virtual.
+var (
+	Binary     = operators("", 0, binary)
+	BinaryTemp = operators("_temp", value.Temp, binary)
+	Unary      = operators("", 0, unary)
+	UnaryTemp  = operators("_temp", value.Temp, unary)
+	InPlace    = operators("_in_place", 0, inPlace)
+)
+
+var operatorNames = [value.NumOps]string{
+	value.Add: "add", value.Sub: "sub", value.Mul: "mul", value.Div: "truediv", value.FloorDiv: "floordiv",
+	value.Mod: "mod", value.Pow: "pow", value.MatMul: "matmul", value.And: "and", value.Or: "or", value.Xor: "xor",
+	value.LShift: "lshift", value.RShift: "rshift", value.DivMod: "divmod",
+	value.Lt: "lt", value.Le: "le", value.Eq: "eq", value.Ne: "ne", value.Gt: "gt", value.Ge: "ge",
+	value.Neg: "neg", value.Pos: "pos", value.Invert: "invert", value.Abs: "abs",
+}
+
+type body = func(*jitcode.Call) jitcode.Value
+
+func operators(suffix string, mark value.Op, bodyOf func(value.Op) body) (table Operators) {
+	for op := range value.NumOps {
+		table[op] = &jitcode.Func{Name: operatorNames[op] + suffix, Effect: jitcode.Anything, Call: bodyOf(op | mark)}
+	}
+	return table
+}
+
+func binary(op value.Op) body {
+	return func(c *jitcode.Call) jitcode.Value { return jitcode.RefValue(value.Binary(run(c), op, c.R[0], c.R[1])) }
+}
+
+func inPlace(op value.Op) body {
+	return func(c *jitcode.Call) jitcode.Value {
+		return jitcode.RefValue(value.InPlace(run(c), op, c.R[0], c.R[1]))
+	}
+}
+
+func unary(op value.Op) body {
+	return func(c *jitcode.Call) jitcode.Value { return jitcode.RefValue(value.Unary(run(c), op, c.R[0])) }
+}
+
+// Tests.
+var (
+	// Truth(x) gives # bool(x).
+	Truth = predicate("truth", func(c *jitcode.Call) bool { return value.Truth(run(c), c.R[0]) })
+	// Not(x) gives not x.
+	Not = define("not", func(c *jitcode.Call) any { return !value.Truth(run(c), c.R[0]) })
+	// Is(x, y) gives x is y.
+	Is = define("is", func(c *jitcode.Call) any { return value.Is(c.R[0], c.R[1]) })
+	// In(x, container) gives x in container.
+	In = define("in", func(c *jitcode.Call) any { return value.Contains(run(c), c.R[1], c.R[0]) })
+	// Flush() computes the virtual arrays that are pending.
+	Flush = procedure("flush", func(c *jitcode.Call) { run(c).Flush() })
+)
+
+// Attributes and items. Several indices stand for a tuple of them.
+var (
+	// GetAttr(x, name) gives x.name.
+	GetAttr = define("getattr", func(c *jitcode.Call) any { return value.GetAttr(run(c), c.R[0], c.R[1].(string)) })
+	// SetAttr(x, v, name) is x.name = v.
+	SetAttr = procedure("setattr", func(c *jitcode.Call) { value.SetAttr(run(c), c.R[0], c.R[2].(string), c.R[1]) })
+	// DelAttr(x, name) is del x.name.
+	DelAttr = procedure("delattr", func(c *jitcode.Call) { value.DelAttr(run(c), c.R[0], c.R[1].(string)) })
+	// GetItem(x, indices...) gives x[indices].
+	GetItem = define("getitem", func(c *jitcode.Call) any { return value.GetItem(run(c), c.R[0], index(c.R[1:])) })
+	// SetItem(x, v, indices...) is x[indices] = v.
+	SetItem = procedure("setitem", func(c *jitcode.Call) { value.SetItem(run(c), c.R[0], index(c.R[2:]), c.R[1]) })
+	// DelItem(x, indices...) is del x[indices].
+	DelItem = procedure("delitem", func(c *jitcode.Call) { value.DelItem(run(c), c.R[0], index(c.R[1:])) })
+	// Slice(start, stop, step) gives a slice.
+	Slice = define("slice", func(c *jitcode.Call) any { return value.Slice{Start: c.R[0], Stop: c.R[1], Step: c.R[2]} })
+)
+
+func index(indices []any) any {
+	if len(indices) == 1 {
+		return indices[0]
+	}
+	return value.Tuple(slices.Clone(indices))
+}
+
+// Containers and text.
+var (
+	// Tuple(items...) gives a tuple.
+	Tuple = define("tuple", func(c *jitcode.Call) any { return value.Tuple(slices.Clone(c.R)) })
+	// List(items...) gives a list.
+	List = define("list", func(c *jitcode.Call) any { return value.NewList(slices.Clone(c.R)) })
+	// Append(list, item) appends.
+	Append = procedure("append", func(c *jitcode.Call) { c.R[0].(*value.List).Append(run(c), c.R[1]) })
+	// Extend(list, iterable) appends each item.
+	Extend = procedure("extend", func(c *jitcode.Call) { c.R[0].(*value.List).Extend(run(c), c.R[1]) })
+	// ToTuple(list) gives a tuple that takes over the list's items.
+	ToTuple = define("to_tuple", func(c *jitcode.Call) any { return value.Tuple(c.R[0].(*value.List).Items) })
+	// ToSet(list) gives a set of the list's items.
+	ToSet = define("to_set", func(c *jitcode.Call) any { return value.SetOf(run(c), c.R[0]) })
+	// Dict() gives an empty dict.
+	Dict = define("dict", func(*jitcode.Call) any { return value.NewDict() })
+	// Update(dict, mapping) is dict.update(mapping).
+	Update = procedure("update", func(c *jitcode.Call) { c.R[0].(*value.Dict).Update(run(c), c.R[1]) })
+	// Unpack(x, #n) gives the n items of x as a tuple.
+	Unpack = define("unpack", func(c *jitcode.Call) any {
+		if t, ok := c.R[0].(value.Tuple); ok && len(t) == int(c.I[0]) {
+			return c.R[0]
+		}
+		return value.Tuple(value.Unpack(run(c), c.R[0], int(c.I[0])))
+	})
+	// UnpackStar(x, #before, #after) is Unpack with a list of the other items in the middle.
+	UnpackStar = define("unpack_star", func(c *jitcode.Call) any {
+		return value.Tuple(value.UnpackStar(run(c), c.R[0], int(c.I[0]), int(c.I[1])))
+	})
+	// Item(tuple, #k) gives an item of what Unpack gave.
+	Item = define("item", func(c *jitcode.Call) any { return c.R[0].(value.Tuple)[c.I[0]] })
+	// Format(x, spec, #conversion) gives the text of a field of an f-string.
+	Format = define("format", func(c *jitcode.Call) any {
+		r, x := run(c), c.R[0]
+		switch c.I[0] {
+		case 'r':
+			x = value.Repr(r, x)
+		case 's':
+			x = value.Str(r, x)
+		case 'a':
+			x = value.ASCII(r, x)
+		}
+		return value.Format(r, x, c.R[1].(string))
+	})
+	// Join(list) gives the strings of a list as one.
+	Join = define("join", func(c *jitcode.Call) any {
+		var text strings.Builder
+		for _, part := range c.R[0].(*value.List).Items {
+			value.WriteText(run(c), &text, part.(string))
+		}
+		return text.String()
+	})
+)
+
+// Loops count their turns in an integer register, so most need no iterator object.
+var (
+	// ForPrepare(x) gives x if it is a range, list, tuple or array, and otherwise an iterator.
+	ForPrepare = define("for_prepare", func(c *jitcode.Call) any {
+		switch c.R[0].(type) {
+		case value.Range, *value.List, value.Tuple, value.Iterator:
+			return c.R[0]
+		}
+		it := value.Iter(run(c), c.R[0])
+		if indexed, ok := it.(*value.SeqIter); ok {
+			return indexed.Seq
+		}
+		return it
+	})
+	// ForItem(prepared, #turn) gives the item for a turn, or jitcode.Unbound at the end.
+	ForItem = define("for_item", func(c *jitcode.Call) any {
+		if v, ok := item(run(c), c.R[0], int(c.I[0])); ok {
+			return v
+		}
+		return jitcode.Unbound
+	})
+	// ForStart(x) gives the start of an enumerate as an int.
+	ForStart = define("for_start", func(c *jitcode.Call) any { return value.Int(c.R[0]) })
+	// ForCount(start, #turn) gives the int start + turn.
+	ForCount = define("for_count", func(c *jitcode.Call) any { return value.Binary(run(c), value.Add, c.R[0], int(c.I[0])) })
+)
+
+func item(r *value.Run, prepared any, turn int) (any, bool) {
+	switch seq := prepared.(type) {
+	case value.Range:
+		return seq.At(turn), turn < seq.Len()
+	case value.Iterator:
+		return seq.Next(r)
+	}
+	it := value.SeqIter{Seq: prepared, Index: turn}
+	return it.Next(r)
+}
