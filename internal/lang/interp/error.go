@@ -1,0 +1,153 @@
+package interp
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"runtime"
+	"runtime/debug"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/numjit/numjit/internal/fault"
+	"github.com/numjit/numjit/internal/jitcode"
+	"github.com/numjit/numjit/internal/lang/syntax"
+	"github.com/numjit/numjit/internal/lang/value"
+)
+
+// An Error is a script's failure: a mistake in its text, or an exception that nothing caught.
+type Error struct {
+	Type    string  // Python's name for it, such as "ValueError"
+	Message string  // may be empty
+	Frames  []Frame // the calls that led to it, outermost first
+	Cause   error   // the Go error behind it, if any
+}
+
+// A Frame is a place in a script.
+type Frame struct {
+	File         string
+	Line, Column int    // from 1; the column counts bytes
+	Function     string // empty for a mistake in the text
+	Text         string // the line
+}
+
+// Error gives the type and the message.
+func (e *Error) Error() string {
+	if e.Message == "" {
+		return e.Type
+	}
+	return e.Type + ": " + e.Message
+}
+
+func (e *Error) Unwrap() error { return e.Cause }
+
+// shownRepeats is how many times a traceback shows one frame in a row.
+const shownRepeats = 3
+
+// Traceback lays the error out as Python does, except that the last line is always
+// "Type: message". Further lines of the message come before it.
+func (e *Error) Traceback() string {
+	var b strings.Builder
+	if bug, ok := errors.AsType[*bug](e.Cause); ok {
+		fmt.Fprintf(&b, "This is a fault in numjit itself. Please report it, with the script and this text.\n%s\n", bug.stack)
+	}
+	if len(e.Frames) > 0 && e.Frames[0].Function != "" {
+		b.WriteString("Traceback (most recent call last):\n")
+	}
+	for frames := e.Frames; len(frames) > 0; {
+		n := 1
+		for n < len(frames) && frames[n] == frames[0] {
+			n++
+		}
+		b.WriteString(strings.Repeat(frames[0].describe(), min(n, shownRepeats)))
+		if n > shownRepeats {
+			fmt.Fprintf(&b, "  [Previous line repeated %d more times]\n", n-shownRepeats)
+		}
+		frames = frames[n:]
+	}
+	headline, details, _ := strings.Cut(strings.TrimSpace(e.Message), "\n")
+	if details != "" {
+		b.WriteString(details + "\n")
+	}
+	return b.String() + e.Type + ": " + cmp.Or(headline, "(no message)") + "\n"
+}
+
+func (f Frame) describe() string {
+	place := fmt.Sprintf("  File \"%s\", line %d", f.File, f.Line)
+	if f.Function != "" {
+		place += ", in " + f.Function
+	}
+	if strings.TrimSpace(f.Text) == "" {
+		return place + "\n"
+	}
+	const context = 120 // characters shown on each side of the column
+	split := min(max(f.Column-1, 0), len(f.Text))
+	before, after := strings.TrimLeft(f.Text[:split], " \t\f"), f.Text[split:]
+	if utf8.RuneCountInString(before) > context {
+		runes := []rune(before)
+		before = "…" + string(runes[len(runes)-context:])
+	}
+	if utf8.RuneCountInString(after) > context {
+		after = fmt.Sprintf("%.*s…", context, after)
+	}
+	place += "\n    " + strings.ToValidUTF8(strings.ReplaceAll(before+after, "\t", " "), "?") + "\n"
+	if before == "" && f.Function != "" {
+		return place
+	}
+	return place + strings.Repeat(" ", 4+utf8.RuneCountInString(before)) + "^\n"
+}
+
+// A bug is a panic that no script should be able to cause.
+type bug struct {
+	panicked any
+	stack    []byte
+}
+
+func (b *bug) Error() string { return fmt.Sprint("internal error: ", b.panicked) }
+
+// containBugs, when deferred, turns a panic that is not a script's failure into a fault
+// of the machine, so that it stops the script and not the host.
+func containBugs() {
+	p := recover()
+	if p == nil {
+		return
+	}
+	err, isError := p.(error)
+	if _, isRuntime := errors.AsType[runtime.Error](err); !isError || isRuntime && value.Caught(p) == nil {
+		panic(&jitcode.Fault{Err: &bug{p, debug.Stack()}})
+	}
+	panic(p)
+}
+
+// failure turns the error of the machine into an *Error.
+func (s *Session) failure(err error) *Error {
+	if f, ok := err.(*jitcode.Fault); ok { //nolint:errorlint // the machine returns it bare
+		e := &Error{Type: "SystemError", Message: f.Error(), Frames: s.frames(f.Stack), Cause: f.Err}
+		if errors.Is(f, fault.Canceled) {
+			e.Type = value.KeyboardInterrupt.Name
+		}
+		return e
+	}
+	raised, _ := errors.AsType[*value.Exception](err)
+	stack, _ := raised.Trace.([]jitcode.Site)
+	e := &Error{Type: raised.Class.Name, Frames: s.frames(stack), Cause: raised.Cause}
+	func() {
+		defer func() { _ = recover() }() // arguments that cannot be printed are left out
+		e.Message = raised.Message(&s.state.Run)
+	}()
+	return e
+}
+
+func (s *Session) frames(stack []jitcode.Site) []Frame {
+	frames, seen := make([]Frame, len(stack)), map[jitcode.Site]Frame{}
+	for i, site := range stack {
+		frame, ok := seen[site]
+		if !ok {
+			file, line := site.Code.File, int(site.Pos.Line)
+			frame = Frame{file, line, int(site.Pos.Column), site.Code.Name, syntax.Line(s.sources[file], line)}
+			seen[site] = frame
+		}
+		frames[i] = frame
+	}
+	return frames
+}

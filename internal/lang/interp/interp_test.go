@@ -1,0 +1,87 @@
+package interp
+
+import (
+	"errors"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+)
+
+// output runs a script, and returns what it printed followed by any traceback.
+func output(t *testing.T, source string, config Config) string {
+	var out strings.Builder
+	config.Stdout = &out
+	program, err := Compile("t.py", source)
+	if err == nil {
+		s := NewSession(config)
+		defer s.Close()
+		_, err = s.Run(t.Context(), program)
+	}
+	if e, ok := errors.AsType[*Error](err); ok {
+		out.WriteString(e.Traceback())
+	}
+	return out.String()
+}
+
+// Each .out file is what CPython printed for the .script beside it.
+func TestScripts(t *testing.T) {
+	paths, _ := filepath.Glob("testdata/*.script")
+	if len(paths) == 0 {
+		t.Fatal("no scripts")
+	}
+	for _, path := range paths {
+		source, err := os.ReadFile(path)
+		want, err2 := os.ReadFile(strings.TrimSuffix(path, ".script") + ".out")
+		if err := errors.Join(err, err2); err != nil {
+			t.Fatal(err)
+		}
+		for _, mode := range []JITMode{JITOff, JITForce} {
+			if got := output(t, string(source), Config{JIT: mode}); got != string(want) {
+				t.Errorf("%s with --jit %s:\n%s\nwant:\n%s", path, mode, got, want)
+			}
+		}
+	}
+}
+
+func TestTracebacks(t *testing.T) {
+	for source, want := range map[string]string{
+		"def f(x):\n\ttry:\n\t\treturn 1 / x\n\tfinally: pass\r\nf(0)": `Traceback (most recent call last):
+  File "t.py", line 5, in <module>
+    f(0)
+     ^
+  File "t.py", line 3, in f
+    return 1 / x
+             ^
+ZeroDivisionError: division by zero
+`,
+		"x = 1\nif x: break": `  File "t.py", line 2
+    if x: break
+          ^
+SyntaxError: 'break' outside loop
+`,
+	} {
+		if got := output(t, source, Config{}); got != want {
+			t.Errorf("%q:\n%s\nwant:\n%s", source, got, want)
+		}
+	}
+}
+
+func TestErrors(t *testing.T) {
+	for source, want := range map[string]string{
+		"total = 1\ntotl":              "NameError: name 'totl' is not defined. Did you mean: 'total'?",
+		"def f(): f()\nf()":            "more times]\nRecursionError",
+		"return":                       "'return' outside function",
+		"x = *a":                       "can't use starred expression",
+		"def f():\n nonlocal x":        "no binding for nonlocal 'x'",
+		"100000000000000000000":        "OverflowError",
+		"raise":                        "No active exception",
+		"with 1: pass":                 "context manager protocol",
+		"import pandas":                "No module named 'pandas'",
+		"from time import perf_countr": "Did you mean: 'perf_counter'?",
+	} {
+		if got := output(t, source, Config{}); !strings.Contains(got, want) {
+			t.Errorf("%q:\n%s\nwant: %s", source, got, want)
+		}
+	}
+}

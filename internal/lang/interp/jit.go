@@ -1,0 +1,33 @@
+package interp
+
+import (
+	"errors"
+	"slices"
+)
+
+// JITMode says when loops are traced. It is a flag.Value.
+type JITMode int
+
+// The modes.
+const (
+	JITOn    JITMode = iota // once they are hot
+	JITOff                  // never
+	JITForce                // after two turns, to test the tracer
+)
+
+var jitModes = []string{"on", "off", "force"}
+
+func (m JITMode) String() string { return jitModes[m] }
+
+// Type names the values in a command's help.
+func (JITMode) Type() string { return "on|off|force" }
+
+// Set chooses a mode by its name.
+func (m *JITMode) Set(name string) error {
+	i := slices.Index(jitModes, name)
+	if i < 0 {
+		return errors.New("the mode must be on, off or force")
+	}
+	*m = JITMode(i)
+	return nil
+}
