@@ -120,8 +120,8 @@ func raiseNoAttr(x any, name string) {
 	hint := Suggest(name, Dir(x))
 	switch x := x.(type) {
 	case *Module:
-		if x.Missing != nil && x.Missing(name) != "" {
-			hint = ": " + x.Missing(name)
+		if reason, ok := x.Missing[name]; ok {
+			hint = ": " + reason
 		}
 		Raise(AttributeError, "module '%s' has no attribute '%s'%s", x.Name, name, hint)
 	case *Type:

@@ -5,6 +5,8 @@ import (
 	"math"
 	"math/big"
 	"math/cmplx"
+
+	"github.com/numjit/numjit/internal/ops"
 )
 
 // rank orders Python's number types; an operation works in the higher of two.
@@ -219,7 +221,10 @@ func floatPow(a, b float64) any {
 	case finite && a < 0 && b != math.Floor(b):
 		return complexPow(complex(a, 0), complex(b, 0))
 	}
-	p := pow(a, b)
+	p := a * a
+	if b != 2 {
+		p = Real(ops.Power, a, b)
+	}
 	if finite && math.IsInf(p, 0) {
 		Raise(OverflowError, "numerical result out of range")
 	}
@@ -262,7 +267,7 @@ func complexDiv(a, b complex128) complex128 {
 }
 
 func complexAbs(c complex128) float64 {
-	length := hypot(real(c), imag(c))
+	length := Real(ops.Hypot, real(c), imag(c))
 	if math.IsInf(length, 0) && !cmplx.IsInf(c) {
 		Raise(OverflowError, "absolute value too large")
 	}
@@ -302,16 +307,11 @@ func complexIntPow(a complex128, n int) complex128 {
 }
 
 func polarPow(a, b complex128) complex128 {
-	radius, angle := hypot(real(a), imag(a)), atan2(imag(a), real(a))
-	length, phase := pow(radius, real(b)), float64(angle*real(b))
+	radius, angle := Real(ops.Hypot, real(a), imag(a)), Real(ops.Arctan2, imag(a), real(a))
+	length, phase := Real(ops.Power, radius, real(b)), float64(angle*real(b))
 	if imag(b) != 0 {
-		length /= exp(angle * imag(b))
-		phase += float64(imag(b) * log(radius))
+		length /= Real(ops.Exp, angle*imag(b))
+		phase += float64(imag(b) * Real(ops.Log, radius))
 	}
-	return complex(length*cos(phase), length*sin(phase))
+	return complex(length*Real(ops.Cos, phase), length*Real(ops.Sin, phase))
 }
-
-var (
-	pow, hypot, atan2  = math.Pow, math.Hypot, math.Atan2
-	exp, log, sin, cos = math.Exp, math.Log, math.Sin, math.Cos
-)

@@ -211,9 +211,8 @@ func (t *Type) Members() Members {
 
 // Module is an importable namespace. It is shared by all runs, and read-only.
 type Module struct {
-	Name string
-	// Missing explains, where it can, why the module lacks a name.
-	Missing func(name string) string
+	Name    string
+	Missing map[string]string // why the module lacks certain names
 	scope   Type
 }
 

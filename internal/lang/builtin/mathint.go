@@ -1,0 +1,74 @@
+package builtin
+
+import (
+	"math/big"
+
+	"github.com/numjit/numjit/internal/lang/value"
+)
+
+func integerMath() []*value.Builtin {
+	return []*value.Builtin{
+		value.Def("factorial(n, /)", func(_ *value.Run, a []any) any { return falling(natural(a[0]), natural(a[0]), false) }),
+		value.Def("perm(n, k=None, /)", func(_ *value.Run, a []any) any {
+			if !value.Given(a[1]) {
+				return falling(natural(a[0]), natural(a[0]), false)
+			}
+			return falling(natural(a[0]), natural(a[1]), false)
+		}),
+		value.Def("comb(n, k, /)", func(_ *value.Run, a []any) any {
+			n, k := natural(a[0]), natural(a[1])
+			if k <= n {
+				k = min(k, n-k)
+			}
+			return falling(n, k, true)
+		}),
+		value.Def("isqrt(n, /)", func(_ *value.Run, a []any) any {
+			n := new(big.Int).SetUint64(natural(a[0]))
+			return value.FromBig(n.Sqrt(n))
+		}),
+		value.Def("gcd(*integers)", func(_ *value.Run, a []any) any {
+			divisor := new(big.Int)
+			for _, x := range a[0].(value.Tuple) {
+				divisor.GCD(nil, nil, divisor, value.ToBig(x))
+			}
+			return value.FromBig(divisor)
+		}),
+		value.Def("lcm(*integers)", leastCommonMultiple),
+	}
+}
+
+func natural(x any) uint64 {
+	n := value.ToBig(x)
+	if n.Sign() < 0 {
+		value.Raise(value.ValueError, "expected a non-negative integer, not %v", n)
+	}
+	return n.Uint64()
+}
+
+// falling returns the product of the k integers from n down, divided by k! if unordered.
+func falling(n, k uint64, unordered bool) any {
+	if k > n {
+		return 0
+	}
+	product := big.NewInt(1)
+	for i := range k {
+		if product.Mul(product, new(big.Int).SetUint64(n-i)); unordered {
+			product.Quo(product, new(big.Int).SetUint64(i+1))
+		}
+		if !product.IsUint64() {
+			value.RaiseIntRange()
+		}
+	}
+	return value.FromBig(product)
+}
+
+func leastCommonMultiple(_ *value.Run, a []any) any {
+	var multiple any = 1
+	for _, x := range a[0].(value.Tuple) {
+		m, n := value.ToBig(multiple), value.ToBig(x)
+		if divisor := new(big.Int).GCD(nil, nil, m, n); divisor.Sign() != 0 {
+			multiple = value.FromBig(m.Abs(m.Mul(m, n.Quo(n, divisor))))
+		}
+	}
+	return multiple
+}
