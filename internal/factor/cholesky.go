@@ -26,15 +26,22 @@ func (s *Solver[T]) cholesky(a matrix[T]) {
 	n := split(a.Rows)
 	corner, below := a.Block(0, 0, n, n), a.Block(n, 0, a.Rows-n, n)
 	s.cholesky(corner)
-	s.substitute(s.adjoint(corner).T(), below.T(), lower)
+	conjugated := s.adjoint(corner).T()
+	s.eachBand(below.T(), n, func(s *Solver[T], band matrix[T]) { s.substitute(conjugated, band, lower) })
 	s.subtractLower(from(a, n, n), below, s.adjoint(below))
 	s.cholesky(from(a, n, n))
 }
 
 func (s *Solver[T]) choleskyColumns(a matrix[T]) {
+	var row [panelCols]T
 	for j := range a.Cols {
-		col := column(a, j)[j:]
-		s.subtract(asColumn(col), a.Block(j, 0, len(col), j), s.adjoint(a.Block(j, 0, 1, j)))
+		for k := range j {
+			row[k] = conj(*a.At(j, k))
+		}
+		col := a.Data[a.Offset+j*a.ColStride:][j:a.Rows]
+		for i := range col {
+			col[i] -= dot(a.Data, a.Offset+j+i, a.ColStride, row[:], 0, 1, j)
+		}
 		if re(col[0]) <= 0 {
 			fault.Raise(fault.LinAlg, "Matrix is not positive definite")
 		}

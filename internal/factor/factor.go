@@ -29,10 +29,11 @@ const (
 
 // A Solver holds the working memory of one goroutine.
 type Solver[T Scalar] struct {
-	env   *core.Env
-	spare []T // small matrices are cut from one allocation
-	chunk int
-	rows  []T // right-hand sides, turned to lie by rows
+	env     *core.Env
+	spare   []T // small matrices are cut from one allocation
+	chunk   int
+	weights [panelCols]T
+	rows    []T // right-hand sides, turned to lie by rows
 }
 
 // NewSolver returns a solver that keeps to the limits of env.
@@ -216,14 +217,24 @@ func shift(v []float64, exponent int) {
 // norm returns the length of v.
 func (s *Solver[T]) norm(v []T) float64 {
 	x := asReals(v)
-	var sum [1]float64
-	gemm.Mul(s.env, asColumn(sum[:]), asColumn(x).T(), asColumn(x), gemm.Set)
-	if 0x1p-900 < sum[0] && sum[0] < 0x1p900 {
-		return math.Sqrt(sum[0])
+	var sum float64
+	if len(x) <= 2*panelCols {
+		sum = dot(x, 0, 1, x, 0, 1, len(x))
+	} else {
+		sum = s.sumOfSquares(x)
+	}
+	if 0x1p-900 < sum && sum < 0x1p900 {
+		return math.Sqrt(sum)
 	}
 	length := 0.0
 	for _, part := range x {
 		length = math.Hypot(length, part)
 	}
 	return length
+}
+
+func (s *Solver[T]) sumOfSquares(x []float64) float64 {
+	sum := s.floats(1)
+	gemm.Mul(s.env, asColumn(sum), asColumn(x).T(), asColumn(x), gemm.Set)
+	return sum[0]
 }

@@ -1,8 +1,12 @@
 package factor
 
 import (
+	"math"
+	"unsafe"
+
 	"github.com/numjit/numjit/internal/fault"
 	"github.com/numjit/numjit/internal/gemm"
+	"github.com/numjit/numjit/internal/parallel"
 )
 
 // An LU is a square matrix with its rows exchanged, as the product of a unit lower and an upper triangle.
@@ -31,32 +35,85 @@ func (s *Solver[T]) eliminate(a matrix[T], pivots []int) {
 	n := split(a.Cols)
 	left, right := a.Block(0, 0, a.Rows, n), from(a, 0, n)
 	s.eliminate(left, pivots[:n])
-	exchange(right, pivots[:n])
-	top := right.Block(0, 0, n, right.Cols)
-	s.substitute(a.Block(0, 0, n, n), top, unitLower)
-	s.subtract(from(right, n, 0), from(left, n, 0), top)
+	s.eachBand(right, n, func(s *Solver[T], band matrix[T]) {
+		exchange(band, pivots[:n])
+		top := band.Block(0, 0, n, band.Cols)
+		s.substitute(a.Block(0, 0, n, n), top, unitLower)
+		s.subtract(from(band, n, 0), from(left, n, 0), top)
+	})
 	s.eliminate(from(right, n, 0), pivots[n:])
 	exchange(from(left, n, 0), pivots[n:])
 }
 
+// eachBand shares the columns of b among threads, for work of about depth terms on each element.
+// The bands depend on the shape alone, so the bits do not depend on the threads.
+func (s *Solver[T]) eachBand(b matrix[T], depth int, do func(s *Solver[T], band matrix[T])) {
+	const narrowest, widest = 24, 192
+	if b.Cols <= narrowest {
+		do(s, b)
+		return
+	}
+	bands := 2 * ((b.Cols + 2*widest - 1) / (2 * widest))
+	width := ((b.Cols+bands-1)/bands + 7) &^ 7
+	parallel.For(s.env, (b.Cols+width-1)/width, gemm.Nanos[T](b.Rows, width, depth), func(lo, hi int) {
+		own := NewSolver[T](s.env)
+		for j := lo * width; j < hi*width; j += width {
+			do(own, b.Block(0, j, b.Rows, min(width, b.Cols-j)))
+		}
+	})
+}
+
 // eliminatePanel brings each column up to date only when its turn comes.
 func (s *Solver[T]) eliminatePanel(a matrix[T], pivots []int) {
+	data, stride := a.Data[a.Offset:], a.ColStride
 	for j := range a.Cols {
-		col := column(a, j)
-		for i := 1; i < j; i++ {
-			var sum T
-			for k := range i {
-				sum += T(*a.At(i, k) * col[k])
-			}
-			col[i] -= sum
+		col, byLoops := data[j*stride:][:a.Rows], a.Rows
+		if a.Rows > panelCols {
+			byLoops = j
 		}
-		s.subtract(asColumn(col[j:]), a.Block(j, 0, a.Rows-j, j), asColumn(col[:j]))
-		pivots[j] = pivot(col[j:])
-		exchange(from(a, j, 0), pivots[j:j+1])
+		for i := 1; i < byLoops; i++ {
+			col[i] -= dot(data, i, stride, col, 0, 1, min(i, j))
+		}
+		if byLoops < a.Rows {
+			s.subtractRows(col[j:], col[:j], data, j, stride)
+		}
+		p := pivot(col[j:])
+		pivots[j] = p
+		for at := j; p > 0 && at < a.Cols*stride; at += stride {
+			data[at], data[at+p] = data[at+p], data[at]
+		}
 		if col[j] != 0 {
 			divide(col[j+1:], col[j])
 		}
 	}
+}
+
+// subtractRows takes from y a panel's rows of its length, which start at data[first]
+// and lie stride apart, each times its weight.
+func (s *Solver[T]) subtractRows(y, weights, data []T, first, stride int) {
+	negated := s.weights[:len(weights)]
+	for k, w := range weights {
+		negated[k] = -w
+	}
+	if !isComplex[T]() {
+		gemm.AddRows(asReals(y), asReals(negated), asReals(data), first, stride)
+		return
+	}
+	rows := matrix[T]{Data: data, Offset: first, Rows: len(weights), Cols: len(y), RowStride: stride, ColStride: 1}
+	gemm.Mul(s.env, asColumn(y).T(), asColumn(negated).T(), rows, gemm.Add)
+}
+
+// dot sums n products of elements of x and y, each from a first index and a step apart.
+// It serves where the matrix product would take longer to start.
+func dot[T Scalar](x []T, i, xStep int, y []T, j, yStep, n int) (sum T) {
+	for ; n > 0; n, i, j = n-1, i+xStep, j+yStep {
+		if unsafe.Sizeof(sum) == 8 {
+			sum = fromReal[T](math.FMA(re(x[i]), re(y[j]), re(sum)))
+		} else {
+			sum += x[i] * y[j]
+		}
+	}
+	return sum
 }
 
 // pivot returns the index of the first largest element.
@@ -72,6 +129,9 @@ func pivot[T Scalar](v []T) int {
 
 // exchange applies row exchanges to m.
 func exchange[T Scalar](m matrix[T], pivots []int) {
+	for len(pivots) > 0 && pivots[len(pivots)-1] == 0 {
+		pivots = pivots[:len(pivots)-1]
+	}
 	if m.RowStride == 1 {
 		for j := range m.Cols {
 			col := column(m, j)
@@ -129,9 +189,17 @@ func (f *LU[T]) Solve(b matrix[T]) {
 	if b.Cols == 0 {
 		return
 	}
+	if b.Rows <= panelCols {
+		f.solve(f.solver, b)
+	} else {
+		f.solver.eachBand(b, b.Rows, f.solve)
+	}
+}
+
+func (f *LU[T]) solve(s *Solver[T], b matrix[T]) {
 	exchange(b, f.pivots)
-	f.solver.substitute(f.both, b, unitLower)
-	f.solver.substitute(f.both, b, upper)
+	s.substitute(f.both, b, unitLower)
+	s.substitute(f.both, b, upper)
 }
 
 // A triangle names the part of a square matrix that is read.
@@ -180,9 +248,21 @@ func (s *Solver[T]) substituteRows(t, b matrix[T], part triangle) {
 			i = t.Rows - 1 - done
 			first = i + 1
 		}
-		s.subtract(b.Block(i, 0, 1, b.Cols), t.Block(i, first, 1, done), b.Block(first, 0, done, b.Cols))
+		row := b.Row(i)
+		if len(row) > 4 {
+			var weights [panelCols]T
+			for k := range done {
+				weights[k] = *t.At(i, first+k)
+			}
+			s.subtractRows(row, weights[:done], b.Data, b.Offset+first*b.RowStride, b.RowStride)
+		} else {
+			for j := range row {
+				row[j] -= dot(t.Data, t.Offset+i*t.RowStride+first*t.ColStride, t.ColStride,
+					b.Data, b.Offset+first*b.RowStride+j, b.RowStride, done)
+			}
+		}
 		if part != unitLower {
-			row, diagonal := b.Row(i), *t.At(i, i)
+			diagonal := *t.At(i, i)
 			for j := range row {
 				row[j] /= diagonal
 			}

@@ -43,8 +43,8 @@ func (s *Solver[T]) reflector(x []T) T {
 
 // apply replaces c with qc, or with qᴴc.
 func (s *Solver[T]) apply(q reflectors[T], c matrix[T], adjoint bool) {
-	size := blockReflectors
-	if c.Cols < 4 || c.Rows < 8 {
+	size, small := blockReflectors, c.Rows*c.Cols <= 128
+	if c.Cols < 4 || small {
 		size = 1
 	}
 	blocks := (len(q.taus) + size - 1) / size
@@ -53,7 +53,31 @@ func (s *Solver[T]) apply(q reflectors[T], c matrix[T], adjoint bool) {
 			b = blocks - 1 - b
 		}
 		i := b * size
-		s.applyBlock(q.part(i, min(size, len(q.taus)-i)), from(c, i, 0), adjoint)
+		if small {
+			q.applyOne(i, &c, adjoint)
+		} else {
+			s.applyBlock(q.part(i, min(size, len(q.taus)-i)), from(c, i, 0), adjoint)
+		}
+	}
+}
+
+// applyOne applies reflector i by plain loops.
+func (q *reflectors[T]) applyOne(i int, c *matrix[T], adjoint bool) {
+	tail, tau := column(q.vectors, i)[i+1:], q.taus[i]
+	if adjoint {
+		tau = conj(tau)
+	}
+	for j := 0; j < c.Cols && tau != 0; j++ {
+		col := c.Data[c.Offset+j*c.ColStride:][i:c.Rows]
+		sum := col[0]
+		for k, v := range tail {
+			sum += conj(v) * col[k+1]
+		}
+		sum *= tau
+		col[0] -= sum
+		for k, v := range tail {
+			col[k+1] -= sum * v
+		}
 	}
 }
 

@@ -84,11 +84,11 @@ func (d *deferred[T]) reflectBoth(i int, tail []T, tau T) {
 	x, yt := d.factors(i, i)
 	d.multiply(wConj, from(d.a, i, i).T(), yt.T(), x.T(), vConj)
 	scale(wConj, conj(tau))
-	var dot T
+	var sum T
 	for k, z := range wConj {
-		dot += z * v[k]
+		sum += z * v[k]
 	}
-	half := tau * dot / 2
+	half := tau * sum / 2
 	for k, z := range wConj {
 		w[k] = conj(z) - half*v[k]
 		wConj[k] = conj(w[k])

@@ -7,7 +7,6 @@ import (
 
 	"github.com/numjit/numjit/internal/core"
 	"github.com/numjit/numjit/internal/gemm"
-	"github.com/numjit/numjit/internal/parallel"
 )
 
 var lapack gonum.Implementation
@@ -22,27 +21,19 @@ func givens(f, g float64) (c, s, r float64) {
 	return f / r, g / r, r
 }
 
-type rotation struct {
-	i, j int32
-	c, s float64
-}
-
-const (
-	// Rotations wait until there are this many, and then pass over bands of bandRows that stay in the cache.
-	batchRotations = 1 << 15
-	bandRows       = 96
-)
+// batchRotations is the number of rotations that pass over the vectors at once.
+const batchRotations = 1 << 15
 
 // A basis is the eigenvectors or singular vectors that an iteration turns. A nil basis ignores all calls.
 type basis struct {
 	env     *core.Env
 	vectors matrix[float64] // with complex elements as two rows
-	waiting []rotation
+	waiting []gemm.Rotation
 }
 
 func newBasis[T Scalar](env *core.Env, m matrix[T]) *basis {
 	parts := len(asReals(m.Data[:1]))
-	return &basis{env: env, vectors: matrix[float64]{
+	return &basis{env: env, waiting: make([]gemm.Rotation, 0, min(2*m.Cols*m.Cols, batchRotations)), vectors: matrix[float64]{
 		Data: asReals(m.Data), Offset: parts * m.Offset,
 		Rows: parts * m.Rows, Cols: m.Cols, RowStride: 1, ColStride: parts * m.ColStride,
 	}}
@@ -50,32 +41,20 @@ func newBasis[T Scalar](env *core.Env, m matrix[T]) *basis {
 
 // rotate replaces vectors i and j with c·i + s·j and c·j - s·i.
 func (b *basis) rotate(i, j int, c, s float64) {
-	switch {
-	case b == nil:
-	case b.vectors.Rows <= bandRows:
-		gemm.Rotate(column(b.vectors, i), column(b.vectors, j), c, s)
-	default:
-		if b.waiting = append(b.waiting, rotation{int32(i), int32(j), c, s}); len(b.waiting) == batchRotations {
-			b.flush()
-		}
+	if b == nil {
+		return
 	}
+	if len(b.waiting) == cap(b.waiting) {
+		b.flush()
+	}
+	b.waiting = append(b.waiting, gemm.Rotation{I: int32(i), J: int32(j), Cos: c, Sin: s})
 }
 
 func (b *basis) flush() {
-	if b == nil || len(b.waiting) == 0 {
-		return
+	if b != nil {
+		gemm.Rotate(b.env, b.vectors, b.waiting)
+		b.waiting = b.waiting[:0]
 	}
-	bands := (b.vectors.Rows + bandRows - 1) / bandRows
-	parallel.For(b.env, bands, float64(len(b.waiting))*bandRows/4, func(lo, hi int) {
-		for top := lo * bandRows; top < hi*bandRows; top += bandRows {
-			data, first, stride := b.vectors.Data, b.vectors.Offset+top, b.vectors.ColStride
-			rows := min(bandRows, b.vectors.Rows-top)
-			for _, r := range b.waiting {
-				gemm.Rotate(data[first+int(r.i)*stride:][:rows], data[first+int(r.j)*stride:], r.c, r.s)
-			}
-		}
-	})
-	b.waiting = b.waiting[:0]
 }
 
 func (b *basis) negate(i int) {

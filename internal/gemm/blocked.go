@@ -14,6 +14,8 @@ const (
 	stripRows   = 6
 	// A matrix that spans at most smallBytes is read where it lies.
 	smallBytes = 16 << 10
+	// A product that takes less than briefNanos is not cut into blocks.
+	briefNanos = 100_000
 )
 
 // level is the instruction set of the kernels.
@@ -29,7 +31,7 @@ func panelCols[T scalar]() int {
 
 // mulMatrices computes a product whose c has contiguous rows.
 func mulMatrices[T scalar](p *product[T]) {
-	if p.a.Cols <= blockDepth && p.c.Rows <= blockRows && readsA(p) && readsB(p) {
+	if p.a.Cols <= blockDepth && p.nanos() < briefNanos && readsA(p) && readsB(p) {
 		mulPanels(p, p.a, stripRows*p.a.RowStride, p.b, panelCols[T]())
 		return
 	}
@@ -57,7 +59,7 @@ func readsA[T scalar](p *product[T]) bool {
 
 // readsB is readsA for B.
 func readsB[T scalar](p *product[T]) bool {
-	return p.b.rowMajor() && (p.c.Cols == 1 || isSmall[T](p.b.Rows, p.b.RowStride))
+	return p.b.rowMajor() && (p.c.Cols == 1 || p.c.Rows == 1 || p.b.Rows <= 4 || isSmall[T](p.b.Rows, p.b.RowStride))
 }
 
 // isSmall reports whether one run of terms, stride elements apart, stays in the first-level cache.

@@ -56,6 +56,14 @@ func (m *Matrix[T]) checkBounds() {
 
 // Copy stores src in dst, which has the same shape.
 func Copy[T Number](dst, src Matrix[T]) {
+	if dst.Rows*dst.Cols <= 32 && dst.Cols > 0 {
+		for i := range dst.Rows {
+			for j := range dst.Cols {
+				*dst.At(i, j) = *src.At(i, j)
+			}
+		}
+		return
+	}
 	if dst.RowStride == 1 && src.ColStride == 1 {
 		dst, src = dst.T(), src.T()
 	}

@@ -96,4 +96,4 @@ func transpose32(dst, src unsafe.Pointer, dstStride, srcStride, steps int)
 func transpose64(dst, src unsafe.Pointer, dstStride, srcStride, steps int)
 
 //go:noescape
-func rotate64(x, y *float64, n int, c, s float64)
+func rotate64(band *float64, stride int, rotations *Rotation, n int)

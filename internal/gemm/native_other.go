@@ -10,4 +10,4 @@ func stripNative(*strip, int, int, int)                    { panic("gemm: no nat
 func dotsNative(_, _, _ unsafe.Pointer, _, _, _, _ int)    { panic("gemm: no native kernels") }
 func combineNative(_, _, _ unsafe.Pointer, _, _, _, _ int) { panic("gemm: no native kernels") }
 func transposeNative(_, _ unsafe.Pointer, _, _, _, _ int)  { panic("gemm: no native kernels") }
-func rotate64(_, _ *float64, _ int, _, _ float64)          { panic("gemm: no native kernels") }
+func rotate64(*float64, int, *Rotation, int)               { panic("gemm: no native kernels") }

@@ -125,16 +125,3 @@ func dotGo[T scalar](x, y []T) (sum T) {
 	}
 	return sum
 }
-
-// Rotate replaces x with cx + sy and y with cy - sx.
-func Rotate(x, y []float64, c, s float64) {
-	y = y[:len(x)]
-	i := 0
-	if isNative[float64]() && len(x) >= 8 {
-		i = len(x) &^ 7
-		rotate64(&x[0], &y[0], i, c, s)
-	}
-	for ; i < len(x); i++ {
-		x[i], y[i] = math.FMA(s, y[i], c*x[i]), math.FMA(-s, x[i], c*y[i])
-	}
-}

@@ -39,6 +39,18 @@ panel:
 	FETCH((DX)(AX*4))
 	ADDQ  AX, CX
 	FETCH((CX)(AX*2))
+
+	// Each of a block's sixteen panels fetches a part of the next strip of A.
+	IMUL3Q $(SIZE*16), R15, CX
+	ADDQ  SI, CX
+	ADDQ  R12, CX
+	ADDQ  R8, CX
+	FETCHA((CX))
+	FETCHA((CX)(R8*1))
+	FETCHA((CX)(R9*1))
+	FETCHA((CX)(R10*1))
+	FETCHA((CX)(R11*1))
+	FETCHA((CX)(R12*1))
 	CLEAR
 	MOVQ  strip_depth(DI), CX
 	SUBQ  $4, CX

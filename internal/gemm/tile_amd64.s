@@ -31,6 +31,7 @@
 	do(c10, c11)
 
 #define FETCH(row) PREFETCHT0 row; PREFETCHT0 (PANEL-1)row
+#define FETCHA(row) PREFETCHT1 row; PREFETCHT1 64 row
 
 // Whole tiles.
 #define LOADB VMOVUPS (BX), B0; VMOVUPS (PANEL/2)(BX), B1

@@ -23,19 +23,19 @@ func mulVector[T scalar](p *product[T]) {
 			store(p.c.At(0, 0), sum[0], p.mode)
 			return
 		}
-		inBlocks(p, min(max(dotsBytes/size/p.a.Cols, 1), 1024), mulDots[T])
+		if cols := min(max(dotsBytes/size/p.a.Cols, 1), 1024); cols < p.c.Cols {
+			eachBlock(*p, 1, cols, mulDots[T])
+		} else {
+			mulDots(*p)
+		}
 		return
 	}
 	cols := min(combineBytes/size, ceilDiv(p.c.Cols, parallel.Workers(p.nanos())))
-	inBlocks(p, evenly(p.c.Cols, cols, groupBytes/size), mulRows[T])
-}
-
-func inBlocks[T scalar](p *product[T], cols int, do func(product[T])) {
-	if p.c.Cols <= cols {
-		do(*p)
-		return
+	if cols < p.c.Cols {
+		eachBlock(*p, 1, evenly(p.c.Cols, cols, groupBytes/size), mulRows[T])
+	} else {
+		mulRows(*p)
 	}
-	eachBlock(*p, 1, cols, do)
 }
 
 // contiguous returns the elements of the row m, copied into a buffer if they lie apart.
@@ -87,44 +87,43 @@ func dots[T scalar](y, x []T, b *Matrix[T]) {
 
 // mulRows computes a row as a weighted sum of the rows of B.
 func mulRows[T scalar](p product[T]) {
-	wide := 0
-	if p.b.ColStride == 1 {
-		wide = p.c.Cols & -(groupBytes / sizeOf[T]())
-	}
 	for k := 0; k < p.a.Cols; k += blockDepth {
 		if k > 0 {
 			p.env.Poll()
 		}
 		run := p.terms(k, blockDepth)
 		viaRow(&run, func(y []T) {
-			if wide > 0 {
-				combine(y[:wide], run.a, run.b)
+			if run.b.ColStride != 1 || len(y)*sizeOf[T]() < 32 {
+				row := product[T]{p.env, Dense(y, 1, len(y)), run.a, run.b, Set}
+				mulMatrices(&row)
+				return
 			}
-			if wide < len(y) {
-				rest := run.block(0, wide, 1, len(y))
-				rest.c, rest.mode = Dense(y[wide:], 1, rest.c.Cols), Set
-				mulMatrices(&rest)
-			}
+			x, buf := contiguous(run.a)
+			clear(y)
+			AddRows(y, x, run.b.Data, run.b.Offset, run.b.RowStride)
+			buf.release()
 		})
 	}
 }
 
-// combine sets y to the sum of the rows of b, each times its element of the row weights.
-func combine[T scalar](y []T, weights, b Matrix[T]) {
-	size := sizeOf[T]()
-	x, buf := contiguous(weights)
-	clear(y)
-	if isNative[T]() {
-		for k := 0; k < len(x); k += combineRows {
-			combineNative(unsafe.Pointer(&y[0]), unsafe.Pointer(b.At(k, 0)), unsafe.Pointer(&x[k]),
-				min(combineRows, len(x)-k), b.RowStride*size, len(y)*size, size)
-		}
-	} else {
-		for k, weight := range x {
-			for j, v := range b.Row(k)[:len(y)] {
-				y[j] = mulAdd(weight, v, y[j])
-			}
+// AddRows adds to y, in turn, rows of its length that start at data[first] and lie stride apart, each times its weight.
+func AddRows[T scalar](y, weights, data []T, first, stride int) {
+	size, done := sizeOf[T](), 0
+	if isNative[T]() && len(weights) > 0 && len(y)*size >= 32 {
+		done = len(y) & -(32 / size)
+		_ = data[max(first, first+(len(weights)-1)*stride)+done-1]
+		_ = data[first+(len(weights)-1)*stride]
+		for k := 0; k < len(weights); k += combineRows {
+			combineNative(unsafe.Pointer(&y[0]), unsafe.Pointer(&data[first+k*stride]), unsafe.Pointer(&weights[k]),
+				min(combineRows, len(weights)-k), stride*size, done*size, size)
 		}
 	}
-	buf.release()
+	if y = y[done:]; len(y) == 0 {
+		return
+	}
+	for k, weight := range weights {
+		for j, v := range data[first+k*stride+done:][:len(y)] {
+			y[j] = mulAdd(weight, v, y[j])
+		}
+	}
 }

@@ -1,4 +1,4 @@
-#include "textflag.h"
+#include "go_asm.h"
 
 // These kernels are bound by memory, so AVX2 serves AVX-512 machines too.
 
@@ -35,10 +35,11 @@ done: \
 	VZEROUPPER; \
 	RET
 
-// COMBINE adds to the R10 bytes at DI, a multiple of 128, each of R8 rows from SI,
+// COMBINE adds to the R10 bytes at DI, a multiple of 32, each of R8 rows from SI,
 // R9 bytes apart, times its weight at BX.
 #define COMBINE \
 group: \
+	CMPQ R10, $128; JLT vector; \
 	VMOVUPS (DI), Y0; VMOVUPS 32(DI), Y1; VMOVUPS 64(DI), Y2; VMOVUPS 96(DI), Y3; \
 	MOVQ SI, DX; XORL AX, AX; \
 row: \
@@ -46,7 +47,16 @@ row: \
 	FMA (DX), Y4, Y0; FMA 32(DX), Y4, Y1; FMA 64(DX), Y4, Y2; FMA 96(DX), Y4, Y3; \
 	ADDQ R9, DX; INCQ AX; CMPQ AX, R8; JLT row; \
 	VMOVUPS Y0, (DI); VMOVUPS Y1, 32(DI); VMOVUPS Y2, 64(DI); VMOVUPS Y3, 96(DI); \
-	ADDQ $128, DI; ADDQ $128, SI; SUBQ $128, R10; JGT group; \
+	ADDQ $128, DI; ADDQ $128, SI; SUBQ $128, R10; JMP group; \
+vector: \
+	SUBQ $32, R10; JLT done; \
+	VMOVUPS (DI), Y0; MOVQ SI, DX; XORL AX, AX; \
+term: \
+	BROADCAST (BX)(AX*SIZE), Y4; FMA (DX), Y4, Y0; \
+	ADDQ R9, DX; INCQ AX; CMPQ AX, R8; JLT term; \
+	VMOVUPS Y0, (DI); \
+	ADDQ $32, DI; ADDQ $32, SI; JMP vector; \
+done: \
 	VZEROUPPER; \
 	RET
 
@@ -129,27 +139,43 @@ step:
 	VZEROUPPER
 	RET
 
-// ROTATE turns the 32 bytes at offset of the rows at DI and SI by the cosine in Y0
-// and the sine in Y1.
-#define ROTATE(offset) \
-	VMOVUPS offset(DI), Y2; VMOVUPS offset(SI), Y3; \
-	MUL Y2, Y0, Y4; FMA Y3, Y1, Y4; \
-	MUL Y3, Y0, Y5; VFNMADD231PD Y2, Y1, Y5; \
-	VMOVUPS Y4, offset(DI); VMOVUPS Y5, offset(SI)
+// A band of 32 elements of one column is carried in Y0 to Y7 from each rotation to the next.
+#define BAND(do) do(0, Y0); do(32, Y1); do(64, Y2); do(96, Y3); do(128, Y4); do(160, Y5); do(192, Y6); do(224, Y7)
+#define TAKE(offset, x) VMOVUPS offset(DX), x
+#define PUT(offset, x) VMOVUPS x, offset(DX)
+#define ROTATE(offset, x) \
+	VMOVUPS offset(AX), Y10; \
+	MUL x, Y8, Y11; FMA Y10, Y9, Y11; VMOVUPS Y11, offset(DX); \
+	MUL Y10, Y8, Y10; VFNMADD213PD Y10, Y9, x
+#define COLUMN(field) MOVLQSX field(SI), AX; IMULQ R8, AX; ADDQ DI, AX
 
-TEXT ·rotate64(SB), 0, $8-40
-	MOVQ      x+0(FP), DI
-	MOVQ      y+8(FP), SI
-	MOVQ      n+16(FP), CX
-	BROADCAST c+24(FP), Y0
-	BROADCAST s+32(FP), Y1
+TEXT ·rotate64(SB), 0, $8-32
+	MOVQ band+0(FP), DI
+	MOVQ stride+8(FP), R8
+	MOVQ rotations+16(FP), SI
+	MOVQ n+24(FP), CX
+	COLUMN(Rotation_I)
 
-step:
-	ROTATE(0)
-	ROTATE(32)
-	ADDQ $64, DI
-	ADDQ $64, SI
-	SUBQ $8, CX
-	JGT  step
+take:
+	MOVQ AX, DX
+	BAND(TAKE)
+
+turn:
+	COLUMN(Rotation_J)
+	BROADCAST Rotation_Cos(SI), Y8
+	BROADCAST Rotation_Sin(SI), Y9
+	BAND(ROTATE)
+	MOVQ AX, DX
+	DECQ CX
+	JEQ  done
+	ADDQ $Rotation__size, SI
+	COLUMN(Rotation_I)
+	CMPQ AX, DX
+	JEQ  turn
+	BAND(PUT)
+	JMP  take
+
+done:
+	BAND(PUT)
 	VZEROUPPER
 	RET

@@ -1,0 +1,58 @@
+package gemm
+
+import (
+	"math"
+
+	"github.com/numjit/numjit/internal/core"
+	"github.com/numjit/numjit/internal/parallel"
+)
+
+// A Rotation replaces the columns x and y, numbered I and J, with x·Cos + y·Sin and y·Cos - x·Sin.
+type Rotation struct {
+	I, J     int32
+	Cos, Sin float64
+}
+
+// bandRows is the part of a column that the kernel holds in registers.
+const bandRows = 32
+
+// Rotate applies rotations of its own columns, in turn, to a matrix whose columns are contiguous.
+// It is fastest where each starts from the column at which the one before ended.
+func Rotate(env *core.Env, m Matrix[float64], rotations []Rotation) {
+	if len(rotations) == 0 {
+		return
+	}
+	if m.Rows <= bandRows {
+		rotateBand(m, rotations)
+		return
+	}
+	rotateBands(env, m, rotations)
+}
+
+func rotateBands(env *core.Env, m Matrix[float64], rotations []Rotation) {
+	parallel.For(env, ceilDiv(m.Rows, bandRows), 6*float64(len(rotations)), func(lo, hi int) {
+		for top := lo * bandRows; top < hi*bandRows; top += bandRows {
+			rotateBand(m.Block(top, 0, min(bandRows, m.Rows-top), m.Cols), rotations)
+		}
+	})
+}
+
+func rotateBand(m Matrix[float64], rotations []Rotation) {
+	if !isNative[float64]() || m.Rows < 6 {
+		for _, r := range rotations {
+			x, y := m.Data[m.Offset+int(r.I)*m.ColStride:][:m.Rows], m.Data[m.Offset+int(r.J)*m.ColStride:][:m.Rows]
+			for i := range x {
+				x[i], y[i] = math.FMA(r.Sin, y[i], r.Cos*x[i]), math.FMA(-r.Sin, x[i], r.Cos*y[i])
+			}
+		}
+		return
+	}
+	// A dense copy has room for a whole band, and lies in few pages.
+	data, buf := borrow[float64](bandRows * m.Cols)
+	clear(data)
+	band := Matrix[float64]{data, 0, m.Rows, m.Cols, 1, bandRows}
+	Copy(band, m)
+	rotate64(&data[0], 8*bandRows, &rotations[0], len(rotations))
+	Copy(m, band)
+	buf.release()
+}
