@@ -6,6 +6,7 @@ import (
 
 	"github.com/numjit/numjit/internal/lang/value"
 	"github.com/numjit/numjit/internal/ops"
+	"github.com/numjit/numjit/internal/ops/scalar"
 )
 
 // Math is the module math. A function that has a ufunc gives that ufunc's bits, and
@@ -78,13 +79,13 @@ func elementary() []*value.Builtin {
 		"sin": ops.Sin, "cos": ops.Cos, "tan": ops.Tan, "asin": ops.Arcsin, "acos": ops.Arccos, "atan": ops.Arctan,
 		"sinh": ops.Sinh, "cosh": ops.Cosh, "tanh": ops.Tanh, "asinh": ops.Arcsinh, "acosh": ops.Arccosh,
 	} {
-		functions = append(functions, like(u, unaryMath(name, false, func(x float64) float64 { return value.Real(u, x) })))
+		functions = append(functions, like(u, unaryMath(name, false, func(x float64) float64 { return scalar.Float(u, x) })))
 	}
 	for name, u := range map[string]*ops.Ufunc{"log2": ops.Log2, "log10": ops.Log10, "log1p": ops.Log1p, "atanh": ops.Arctanh} {
-		functions = append(functions, like(u, unaryMath(name, true, func(x float64) float64 { return value.Real(u, x) })))
+		functions = append(functions, like(u, unaryMath(name, true, func(x float64) float64 { return scalar.Float(u, x) })))
 	}
 	for name, u := range map[string]*ops.Ufunc{"pow": ops.Power, "atan2": ops.Arctan2, "fmod": ops.Fmod, "copysign": ops.Copysign} {
-		functions = append(functions, like(u, binaryMath(name, func(x, y float64) float64 { return value.Real(u, x, y) })))
+		functions = append(functions, like(u, binaryMath(name, func(x, y float64) float64 { return scalar.Float(u, x, y) })))
 	}
 	return functions
 }
@@ -92,7 +93,7 @@ func elementary() []*value.Builtin {
 func logarithm(r *value.Run, a []any) any {
 	log := func(arg any) float64 {
 		x := value.Float(r, arg)
-		return checked(value.Real(ops.Log, x), true, x)
+		return checked(scalar.Float(ops.Log, x), true, x)
 	}
 	if value.IsAbsent(a[1]) {
 		return log(a[0])

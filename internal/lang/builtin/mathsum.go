@@ -7,6 +7,7 @@ import (
 
 	"github.com/numjit/numjit/internal/lang/value"
 	"github.com/numjit/numjit/internal/ops"
+	"github.com/numjit/numjit/internal/ops/scalar"
 )
 
 // exactBits is a precision at which no sum of floats is rounded.
@@ -60,7 +61,7 @@ func exactSum(r *value.Run, terms []float64) float64 {
 func norm(x []float64) float64 {
 	switch {
 	case len(x) == 2:
-		return value.Real(ops.Hypot, x[0], x[1])
+		return scalar.Float(ops.Hypot, x[0], x[1])
 	case slices.ContainsFunc(x, func(c float64) bool { return math.IsInf(c, 0) }):
 		return math.Inf(1)
 	case slices.ContainsFunc(x, math.IsNaN):

@@ -7,6 +7,7 @@ import (
 	"math/cmplx"
 
 	"github.com/numjit/numjit/internal/ops"
+	"github.com/numjit/numjit/internal/ops/scalar"
 )
 
 // rank orders Python's number types; an operation works in the higher of two.
@@ -223,7 +224,7 @@ func floatPow(a, b float64) any {
 	}
 	p := a * a
 	if b != 2 {
-		p = Real(ops.Power, a, b)
+		p = scalar.Float(ops.Power, a, b)
 	}
 	if finite && math.IsInf(p, 0) {
 		Raise(OverflowError, "numerical result out of range")
@@ -267,7 +268,7 @@ func complexDiv(a, b complex128) complex128 {
 }
 
 func complexAbs(c complex128) float64 {
-	length := Real(ops.Hypot, real(c), imag(c))
+	length := scalar.Float(ops.Hypot, real(c), imag(c))
 	if math.IsInf(length, 0) && !cmplx.IsInf(c) {
 		Raise(OverflowError, "absolute value too large")
 	}
@@ -307,11 +308,11 @@ func complexIntPow(a complex128, n int) complex128 {
 }
 
 func polarPow(a, b complex128) complex128 {
-	radius, angle := Real(ops.Hypot, real(a), imag(a)), Real(ops.Arctan2, imag(a), real(a))
-	length, phase := Real(ops.Power, radius, real(b)), float64(angle*real(b))
+	radius, angle := scalar.Float(ops.Hypot, real(a), imag(a)), scalar.Float(ops.Arctan2, imag(a), real(a))
+	length, phase := scalar.Float(ops.Power, radius, real(b)), float64(angle*real(b))
 	if imag(b) != 0 {
-		length /= Real(ops.Exp, angle*imag(b))
-		phase += float64(imag(b) * Real(ops.Log, radius))
+		length /= scalar.Float(ops.Exp, angle*imag(b))
+		phase += float64(imag(b) * scalar.Float(ops.Log, radius))
 	}
-	return complex(length*Real(ops.Cos, phase), length*Real(ops.Sin, phase))
+	return complex(length*scalar.Float(ops.Cos, phase), length*scalar.Float(ops.Sin, phase))
 }

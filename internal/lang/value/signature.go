@@ -77,8 +77,10 @@ func splitParams(list string) (parts []string) {
 			depth++
 		case c == ')' || c == ']':
 			depth--
-		case c == ',' && depth == 0 && i > start:
-			parts = append(parts, strings.TrimSpace(list[start:i]))
+		case c == ',' && depth == 0:
+			if part := strings.TrimSpace(list[start:i]); part != "" {
+				parts = append(parts, part)
+			}
 			start = i + 1
 		}
 	}
