@@ -1,25 +1,24 @@
 package interp
 
 import (
+	"github.com/numjit/numjit/internal/lang/bind"
 	"github.com/numjit/numjit/internal/lang/builtin"
 	"github.com/numjit/numjit/internal/lang/value"
 )
 
-// library gives scripts Python's built-ins.
+// library gives scripts Python's built-ins, and NumPy as np without an import.
 type library struct{}
 
 func (library) Builtin(name string) (any, bool) {
-	if name == "__name__" {
+	switch name {
+	case "np":
+		return bind.Import("numpy"), true
+	case "__name__":
 		return "__main__", true
 	}
 	return builtin.Lookup(name)
 }
 
-func (library) Builtins() []string { return builtin.Names() }
+func (library) Builtins() []string { return append(builtin.Names(), "np") }
 
-func (library) Import(name string) *value.Module {
-	if name != "time" {
-		value.Raise(value.ModuleNotFoundError, "No module named '%s'", name)
-	}
-	return builtin.Time
-}
+func (library) Import(name string) *value.Module { return bind.Import(name) }
