@@ -46,8 +46,7 @@ func (d *Dict) Set(r *Run, key, v any) {
 	}
 	if len(d.entries) == cap(d.entries) {
 		d.compact()
-		r.Reserve(2*len(d.entries), entrySize)
-		d.entries = slices.Grow(d.entries, len(d.entries))
+		d.entries = grow(r, d.entries, len(d.entries)/2+1, entrySize)
 	}
 	d.index[id] = len(d.entries)
 	d.entries = append(d.entries, entry{id: id, key: key, value: v})

@@ -3,6 +3,7 @@ package value
 import (
 	"slices"
 	"unicode/utf8"
+	"unsafe"
 )
 
 // Len is len(x).
@@ -104,8 +105,7 @@ func GetItem(r *Run, x, index any) any {
 
 func pick[S ~[]T, T any](r *Run, items S, s Slice) S {
 	at := s.Indices(len(items))
-	r.Reserve(at.Len(), ItemSize)
-	picked := make(S, at.Len())
+	picked := grow(r, S{}, at.Len(), int(unsafe.Sizeof(items[0])))[:at.Len()]
 	for i := range picked {
 		picked[i] = items[at.At(i)]
 	}

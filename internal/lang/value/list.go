@@ -12,12 +12,7 @@ type List struct{ Items []any }
 func NewList(items []any) *List { return &List{items} }
 
 // Grow makes room for n more items, within the memory limit.
-func (l *List) Grow(r *Run, n int) {
-	if n > cap(l.Items)-len(l.Items) {
-		r.Reserve(max(n, len(l.Items)+n), ItemSize)
-		l.Items = slices.Grow(l.Items, n)
-	}
-}
+func (l *List) Grow(r *Run, n int) { l.Items = grow(r, l.Items, n, ItemSize) }
 
 // Append adds one item.
 func (l *List) Append(r *Run, item any) {
@@ -85,13 +80,15 @@ func concat(r *Run, x, y any) (any, bool) {
 }
 
 func concatText(r *Run, a, b string) string {
-	r.Reserve(len(a)+len(b), 1)
-	return a + b
+	var text strings.Builder
+	growText(r, &text, len(a)+len(b))
+	text.WriteString(a)
+	text.WriteString(b)
+	return text.String()
 }
 
 func concatItems(r *Run, a, b []any) []any {
-	r.Reserve(len(a)+len(b), ItemSize)
-	return slices.Concat(a, b)
+	return append(append(grow(r, []any{}, len(a)+len(b), ItemSize), a...), b...)
 }
 
 func repeat(r *Run, x, count any) (any, bool) {
@@ -117,11 +114,21 @@ func RepeatText(r *Run, s string, n int) string {
 		return ""
 	}
 	r.Reserve(n, len(s))
-	return strings.Repeat(s, n)
+	var text strings.Builder
+	growText(r, &text, n*len(s))
+	text.WriteString(s)
+	for text.Len() < n*len(s) {
+		text.WriteString(text.String()[:min(text.Len(), n*len(s)-text.Len())])
+	}
+	return text.String()
 }
 
 func repeatItems(r *Run, items []any, n int) []any {
 	n = max(n, 0)
 	r.Reserve(n, len(items)*ItemSize)
-	return slices.Repeat(items, n)
+	all := grow(r, []any{}, n*len(items), ItemSize)
+	for len(all) < n*len(items) {
+		all = append(all, items...)
+	}
+	return all
 }

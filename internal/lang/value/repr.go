@@ -149,15 +149,6 @@ func join(r *Run, n int, part func(i int) string) string {
 	return b.String()
 }
 
-// WriteText adds s to b, within the memory limit, and polls for cancellation.
-func WriteText(r *Run, b *strings.Builder, s string) {
-	r.Tick()
-	if len(s) > b.Cap()-b.Len() {
-		r.Reserve(b.Len()+len(s), 1)
-	}
-	b.WriteString(s)
-}
-
 // ASCII is ascii(x).
 func ASCII(r *Run, x any) string {
 	var b strings.Builder

@@ -3,7 +3,6 @@ package value
 import (
 	"cmp"
 	"io"
-	"math"
 	"os"
 	"slices"
 
@@ -13,9 +12,6 @@ import (
 // DefaultMaxDepth limits nested calls, and the nesting of containers that are printed,
 // compared or hashed.
 const DefaultMaxDepth = 1000
-
-// ItemSize is the memory that one item of a list or tuple is charged for.
-const ItemSize = 16
 
 const pollInterval = 1 << 10
 
@@ -29,10 +25,11 @@ type Run struct {
 	Depth    int // of nested calls
 	MaxDepth int // or 0 for DefaultMaxDepth
 
-	ticks    uint
-	pending  []*Virtual
-	printing []any // the containers whose repr is being built
-	locals   map[any]any
+	unsampled int // bytes allocated since hold last took a sample
+	ticks     uint
+	pending   []*Virtual
+	printing  []any // the containers whose repr is being built
+	locals    map[any]any
 }
 
 // Poll raises if the run has been cancelled.
@@ -55,18 +52,6 @@ func (r *Run) Enter() {
 
 // Leave undoes Enter.
 func (r *Run) Leave() { r.Depth-- }
-
-// Reserve raises MemoryError unless n items of the given size fit in the memory
-// limit. Small requests always pass.
-func (r *Run) Reserve(n, size int) {
-	const small = 1 << 16
-	if size > 0 && n > math.MaxInt/size {
-		Raise(MemoryError, "cannot allocate %d items of %d bytes", n, size)
-	}
-	if n*size >= small {
-		r.Env.Reserve(n * size)
-	}
-}
 
 // Local returns the run's own state of type T, which create makes on first use.
 func Local[T any](r *Run, create func() *T) *T {

@@ -1,0 +1,86 @@
+package builtin_test
+
+import (
+	"context"
+	"errors"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/numjit/numjit/internal/lang/interp"
+)
+
+func run(ctx context.Context, source string, memoryLimit int) (string, error) {
+	program, err := interp.Compile("test", source)
+	if err != nil {
+		return "", err
+	}
+	var out strings.Builder
+	s := interp.NewSession(interp.Config{Stdout: &out, MemoryLimit: memoryLimit})
+	defer s.Close()
+	_, err = s.Run(ctx, program)
+	return out.String(), err
+}
+
+// Each .out file is what CPython printed for the .script beside it.
+func TestScripts(t *testing.T) {
+	paths, _ := filepath.Glob("testdata/*.script")
+	if len(paths) == 0 {
+		t.Fatal("no scripts")
+	}
+	for _, path := range paths {
+		source, err := os.ReadFile(path)
+		want, err2 := os.ReadFile(strings.TrimSuffix(path, ".script") + ".out")
+		if err := errors.Join(err, err2); err != nil {
+			t.Fatal(err)
+		}
+		if got, err := run(t.Context(), string(source), 0); err != nil || got != string(want) {
+			t.Errorf("%s: %v\n%s\nwant:\n%s", path, err, got, want)
+		}
+	}
+}
+
+func TestFailures(t *testing.T) {
+	const deep = "x = ()\nfor i in range(5000): x = (x,)\n"
+	for source, want := range map[string]string{
+		"2 ** 64":                                    "OverflowError: integer result is outside",
+		"-2 ** 63 - 1":                               "OverflowError",
+		"1 << 10 ** 18":                              "OverflowError",
+		"3 ** 10 ** 18":                              "OverflowError",
+		"int(1e30)":                                  "OverflowError",
+		"import math; math.perm(10 ** 18)":           "OverflowError",
+		"[].apend(1)":                                "Did you mean: 'append'?",
+		"import math; math.sqtr":                     "Did you mean: 'sqrt'?",
+		"sorted([], revers=True)":                    "Did you mean: 'reverse'?",
+		deep + "repr(x)":                             "RecursionError",
+		deep + "{x}":                                 "RecursionError",
+		deep + "x == x[0]":                           "RecursionError",
+		"[0] * 10 ** 6":                              "MemoryError",
+		"'%999999999d' % 1":                          "MemoryError",
+		"{i: i for i in range(10 ** 6)}":             "MemoryError",
+		"s = 'a'\nwhile True: s += s":                "MemoryError",
+		"x = []\nwhile True: x.append(1)":            "MemoryError",
+		"x = []\nwhile True: x.append([0] * 10000)":  "MemoryError",
+		"x = []\nwhile True: x.append('a' * 100000)": "MemoryError",
+		"x = [1]\nfor i in range(60): x = [x, x]\nrepr(x)":        "MemoryError",
+		"x = [1]\nfor i in range(5000): x = map(abs, x)\nnext(x)": "RecursionError",
+	} {
+		if _, err := run(t.Context(), source, 1<<20); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%s: got %v, want %s", source, err, want)
+		}
+	}
+}
+
+func TestLongLoopsStopWhenCanceled(t *testing.T) {
+	for _, source := range []string{
+		"sum(range(10 ** 18))", "max(range(10 ** 18))", "0.5 in range(10 ** 18)", "import time; time.sleep(1e9)",
+	} {
+		ctx, cancel := context.WithTimeout(t.Context(), 10*time.Millisecond)
+		if _, err := run(ctx, source, 0); !errors.Is(err, context.DeadlineExceeded) {
+			t.Errorf("%s: got %v", source, err)
+		}
+		cancel()
+	}
+}
