@@ -2,6 +2,7 @@ package ops
 
 import (
 	"github.com/numjit/numjit/internal/jit/ir"
+	"github.com/numjit/numjit/internal/ops/complexmath"
 	"github.com/numjit/numjit/internal/ops/expr"
 )
 
@@ -54,7 +55,7 @@ func (f binaryPair) emit(e Emitter, x []Val) []Val { return reals(f(e.re(x[0]), 
 func (f complexUnary) emit(e Emitter, x []Val) []Val { return oneComplex(f(e.complex(x[0]))) }
 
 func (f widened) emit(e Emitter, x []Val) []Val {
-	return oneComplex(f(e.complex(x[0]).To(ir.F64)).To(e.TypeOf(x[0].Re)))
+	return oneComplex(complexmath.InDouble(f, e.complex(x[0])))
 }
 
 func (f complexBinary) emit(e Emitter, x []Val) []Val {

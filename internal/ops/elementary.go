@@ -12,9 +12,9 @@ var (
 	Exp = &Ufunc{Name: "exp", In: 1, Out: 1, cost: 100,
 		float: unary(realmath.Exp), complex: widened(complexmath.Exp)}
 	Exp2 = &Ufunc{Name: "exp2", In: 1, Out: 1, cost: 100,
-		float: unary(realmath.Exp2), complex: widened(complexmath.Exp2)}
+		float: unary(realmath.Exp2), complex: complexUnary(complexmath.Exp2)}
 	Expm1 = &Ufunc{Name: "expm1", In: 1, Out: 1, cost: 130,
-		float: unary(realmath.Expm1), complex: widened(complexmath.Expm1)}
+		float: unary(realmath.Expm1), complex: complexUnary(complexmath.Expm1)}
 	Log = &Ufunc{Name: "log", In: 1, Out: 1, cost: 150,
 		float: unary(realmath.Log), complex: widened(complexmath.Log)}
 	Log2 = &Ufunc{Name: "log2", In: 1, Out: 1, cost: 160,
@@ -22,7 +22,7 @@ var (
 	Log10 = &Ufunc{Name: "log10", In: 1, Out: 1, cost: 160,
 		float: unary(realmath.Log10), complex: widened(complexmath.Log10)}
 	Log1p = &Ufunc{Name: "log1p", In: 1, Out: 1, cost: 180,
-		float: unary(realmath.Log1p), complex: widened(complexmath.Log1p)}
+		float: unary(realmath.Log1p), complex: complexUnary(complexmath.Log1p)}
 	Sin = &Ufunc{Name: "sin", In: 1, Out: 1, cost: 150,
 		float: unary(realmath.Sin), complex: widened(complexmath.Sin)}
 	Cos = &Ufunc{Name: "cos", In: 1, Out: 1, cost: 150,

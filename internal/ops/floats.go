@@ -75,11 +75,7 @@ func nextafter(e Emitter, args []Val) []Val {
 	zero := x.Eq(0)
 	start := Val{DType: args[0].DType, Re: zero.Select(y.Sign(), x).Ref}
 	next := e.neighbour(start, zero.Or(x.Lt(y).Xor(x.Lt(0))))
-	same := y
-	if args[0].DType == dtype.Float16 {
-		same = x
-	}
-	return reals(x.IsNaN().Or(y.IsNaN()).Select(x.Add(y), x.Eq(y).Select(same, next)))
+	return reals(x.IsNaN().Or(y.IsNaN()).Select(x.Add(y), x.Eq(y).Select(y, next)))
 }
 
 // spacing measures away from zero, except that NumPy's float16 always measures upwards.

@@ -1,6 +1,6 @@
 // Package complexmath writes complex arithmetic and the elementary complex functions
 // in the IR. Arithmetic rounds as NumPy's does; the functions have C99's special cases,
-// and take double precision only.
+// and take double precision only unless they say otherwise.
 package complexmath
 
 import (

@@ -11,6 +11,9 @@ import (
 // overflowing is about where the exponential of a float64 stops being finite.
 const overflowing = 709
 
+// InDouble computes f in double precision, and rounds the result to z's.
+func InDouble(f func(number) number, z number) number { return f(z.To(ir.F64)).To(z.Re.Type()) }
+
 // Sqrt returns the square root whose real part is not negative.
 func Sqrt(z number) number {
 	size := z.Re.Abs().Max(z.Im.Abs())
@@ -38,10 +41,10 @@ func Exp(z number) number {
 	return of(w.Re, z.Im.Eq(0).Select(z.Im, w.Im))
 }
 
-// Exp2 returns 2^z.
-func Exp2(z number) number { return Exp(z.Scale(math.Ln2)) }
+// Exp2 returns 2^z, in either precision.
+func Exp2(z number) number { return InDouble(Exp, z.Scale(math.Ln2)) }
 
-// Expm1 returns e^z - 1.
+// Expm1 returns e^z - 1, in either precision.
 func Expm1(z number) number {
 	sin, cos := realmath.SinCos(z.Im)
 	half := realmath.Sin(z.Im.Mul(0.5))
@@ -57,7 +60,7 @@ func Log2(z number) number { return Log(z).Scale(math.Log2E) }
 // Log10 returns the decimal logarithm.
 func Log10(z number) number { return Log(z).Scale(math.Log10E) }
 
-// Log1p returns log(1 + z). Like NumPy's, it rounds the sum and its modulus first.
+// Log1p returns log(1 + z), in either precision. Like NumPy's, it rounds the sum first.
 func Log1p(z number) number {
 	x := z.Re.Add(1)
 	return of(realmath.Log(realmath.Hypot(x, z.Im)), realmath.Atan2(z.Im, x))
@@ -68,7 +71,7 @@ func Log1p(z number) number {
 func Pow(z, w number) number {
 	whole := w.Im.Eq(0).And(w.Re.Abs().Lt(100)).And(w.Re.Trunc().Eq(w.Re))
 	power := expr.IfC(whole.Not(), wholePower(z, whole.Select(w.Re, 0)), func() number {
-		return Exp(infiniteProduct(w.To(ir.F64), Log(z.To(ir.F64)))).To(z.Re.Type())
+		return InDouble(Exp, infiniteProduct(w, InDouble(Log, z)))
 	})
 	ofZero := w.Re.Gt(0).SelectC(z.Like(0), z.Like(complex(nan, nan)))
 	return w.Eq(w.Like(0)).SelectC(z.Like(1), z.Eq(z.Like(0)).SelectC(ofZero, power))

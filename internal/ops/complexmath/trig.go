@@ -17,7 +17,7 @@ func hyperbolic(x, a, b value) (odd, even value) {
 	part := large.Select(x.Mul(0.5), x)
 	sinh, cosh := realmath.Sinh(part), realmath.Cosh(part)
 	rest := large.Select(cosh.Add(cosh), 1)
-	odd = x.Eq(0).Or(a.Eq(0)).Select(x.Sign().Xor(a.IsNaN().Select(0, a.Sign())), sinh.Mul(a).Mul(rest))
+	odd = x.Eq(0).Or(a.Eq(0)).Select(x.IsNaN().Or(a.IsNaN()).Select(0, x.Xor(a).Sign()), sinh.Mul(a).Mul(rest))
 	return odd, b.Eq(0).Select(b, cosh.Mul(b).Mul(rest))
 }
 
@@ -28,6 +28,7 @@ func unbounded(z number) value { return z.Re.IsInf().And(z.Im.IsFinite().Not()) 
 func Sinh(z number) number {
 	sin, cos := realmath.SinCos(z.Im)
 	re, im := hyperbolic(z.Re, cos, sin)
+	re = z.Re.Eq(0).And(cos.IsNaN()).Select(z.Re, re)
 	return of(unbounded(z).Select(inf, re), im)
 }
 
@@ -98,7 +99,7 @@ func Asinh(z number) number { return mirror(Asin(mirror(z))) }
 // Acosh returns the inverse hyperbolic cosine.
 func Acosh(z number) number {
 	w := Acos(z)
-	return of(w.Im.Abs(), w.Re.CopySign(z.Im))
+	return of(w.Im.Abs(), z.Im.IsNaN().Select(nan, w.Re.CopySign(z.Im)))
 }
 
 // Atanh returns the inverse hyperbolic tangent.
