@@ -13,12 +13,17 @@ import (
 
 // Any returns the value of a keyword, or nil if it was not given.
 func (c *Call) Any(key string) any {
-	for _, o := range c.opts {
-		if o.key == key {
-			return o.value
-		}
+	v := c.given(key)
+	if _, none := v.(None); none {
+		return nil
 	}
-	return nil
+	return v
+}
+
+// IsNone reports whether a keyword was given as None.
+func (c *Call) IsNone(key string) bool {
+	_, none := c.given(key).(None)
+	return none
 }
 
 // Has reports whether a keyword was given.

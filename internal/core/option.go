@@ -16,6 +16,10 @@ type Option struct {
 // Keyword returns the option for NumPy's keyword key. A nil value is one not given.
 func Keyword(key string, value any) Option { return Option{key, value} }
 
+// None is the value of a keyword that was given as Python's None where that is not
+// its default, as in sort(a, axis=None). The getters take it as not given.
+type None struct{}
+
 // Every function takes these keywords, which make up its environment.
 const (
 	envKey       = "(env)"
@@ -50,7 +54,9 @@ type AnyOption interface {
 type Call struct {
 	Name string
 	Env  *Env
-	opts []Option
+
+	first Option // apart from the rest, so that a call with one keyword allocates nothing
+	rest  []Option
 }
 
 // Begin starts a call of the function name, which takes the keywords keys.
@@ -79,11 +85,30 @@ func Begin[O AnyOption](name string, opts []O, keys ...string) Call {
 
 // Set gives the keyword key a value, or with nil takes it away.
 func (c *Call) Set(key string, value any) {
-	if i := slices.IndexFunc(c.opts, func(o Option) bool { return o.key == key }); i >= 0 {
-		c.opts[i].value = value
-	} else if value != nil {
-		c.opts = append(c.opts, Option{key, value})
+	if c.first.key == "" || c.first.key == key {
+		c.first = Option{key, value}
+	} else if i := slices.IndexFunc(c.rest, func(o Option) bool { return o.key == key }); i >= 0 {
+		c.rest[i].value = value
+	} else {
+		c.rest = append(c.rest, Option{key, value})
 	}
+}
+
+func (c *Call) given(key string) any {
+	if c.first.key == key {
+		return c.first.value
+	}
+	for _, o := range c.rest {
+		if o.key == key {
+			return o.value
+		}
+	}
+	return nil
+}
+
+// HasOnly reports whether the call has no keyword other than key.
+func (c *Call) HasOnly(key string) bool {
+	return len(c.rest) == 0 && (c.first.key == "" || c.first.key == key)
 }
 
 // Adopt makes the call run in the environment of its operand a, unless it has one.
@@ -100,9 +125,9 @@ func Pass[O AnyOption](c *Call, keys ...string) []O {
 	if c.Env != nil {
 		opts = append(opts, O(WithEnv(c.Env)))
 	}
-	for _, o := range c.opts {
-		if slices.Contains(keys, o.key) {
-			opts = append(opts, O(o))
+	for _, key := range keys {
+		if value := c.given(key); value != nil {
+			opts = append(opts, O(Option{key, value}))
 		}
 	}
 	return slices.Clip(opts)

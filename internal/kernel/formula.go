@@ -133,8 +133,8 @@ func (f *formula) nanos() float64 {
 	return float64(max(hundredths, 2)) / 100 * slowdown()
 }
 
-// specialise writes into the terms how each operand moves along the columns.
-func (f *formula) specialise(mode ir.Mode) {
+// classify writes into the terms how each operand moves along the columns.
+func (f *formula) classify(mode ir.Mode) {
 	cols := f.cols()
 	for i := range f.terms {
 		t := &f.terms[i]

@@ -186,7 +186,7 @@ func (c *compiled) run(args []ir.Arg, rows, cols int) {
 
 // compile returns the formula's kernel for the nest as it stands.
 func (f *formula) compile(env *core.Env, mode ir.Mode) *compiled {
-	f.specialise(mode)
+	f.classify(mode)
 	c := lookup(f.terms, mode)
 	if env != nil && env.Explain != nil && !f.quiet {
 		env.Explain(c.explain())

@@ -134,6 +134,9 @@ func View(a *core.Array, view Viewer) *core.Array { return newView(a, view, fals
 // Reshape is View for a viewer that accepts only a's own strides and C order.
 func Reshape(a *core.Array, view Viewer) *core.Array { return newView(a, view, !isDense(a)) }
 
+// ViewValue is View for a viewer that needs a's value, as it looks inside elements.
+func ViewValue(a *core.Array, view Viewer) *core.Array { return newView(a, view, true) }
+
 type viewDetail struct {
 	view    Viewer
 	barrier bool // the argument must be computed first

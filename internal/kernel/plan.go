@@ -180,7 +180,7 @@ func (p *plan) cut() {
 		head := &p.steps[s.kernel]
 		head.nodes++
 		head.operands += int32(s.nargs) - 1
-		if s.root {
+		if s.root || s.hasSpecialScalar() {
 			head.operands += 2
 		}
 		p.claimArguments(i)
@@ -189,6 +189,10 @@ func (p *plan) cut() {
 
 func (s *step) elementwise() bool {
 	return s.kind == kindApply || s.kind == kindCast || s.kind == kindStore
+}
+
+func (s *step) hasSpecialScalar() bool {
+	return s.kind == kindApply && s.nargs == 2 && isSpecialScalar(nodeOf(s.array).loop, nodeOf(s.array).args[1])
 }
 
 // joins reports whether s can be computed at the site of its users.
@@ -216,6 +220,9 @@ func (p *plan) claimArguments(i int32) {
 		arg.split = arg.split || barrier || broadcast || arg.used && arg.site != at
 		arg.used, arg.site = true, at
 		arg.uses++
+	}
+	if s.hasSpecialScalar() {
+		p.steps[s.args[1]].split = true // its value chooses the loop
 	}
 }
 
@@ -286,20 +293,31 @@ func (p *plan) compute(s *step) ref {
 	if s.term != 0 {
 		return s.term - 1
 	}
-	var args [maxArgs]ref
-	for k := range int(s.nargs) {
-		args[k] = p.argument(s, k)
-	}
-	x := args[0]
+	x := p.argument(s, 0)
 	switch s.kind {
 	case kindApply:
-		n := nodeOf(s.array)
-		x = p.apply(n.loop, n.result, args[:s.nargs]...)
+		x = p.computeLoop(s, x)
 	case kindCast:
 		x = p.cast(x, s.array.DType())
 	}
 	s.term = x + 1
 	return x
+}
+
+func (p *plan) computeLoop(s *step, first ref) ref {
+	n := nodeOf(s.array)
+	loop, args := n.loop, append(make([]ref, 0, maxArgs), first)
+	if s.hasSpecialScalar() {
+		var scalars []*core.Array
+		loop, scalars = specialise(loop, p.take(s.args[1]))
+		for _, scalar := range scalars {
+			args = append(args, p.load(scalar))
+		}
+	}
+	for k := len(args); k < len(loop.In); k++ {
+		args = append(args, p.argument(s, k))
+	}
+	return p.apply(loop, n.result, args...)
 }
 
 // runElementwise runs the kernel that step i heads, with the other results that share it.

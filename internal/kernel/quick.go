@@ -43,6 +43,11 @@ func Quick(loop *ops.Loop, out *core.Array, args []*core.Array) bool {
 	if !plainMemory(out) || out.DType() != loop.Out[0] || n == 0 {
 		return false
 	}
+	if len(args) == 2 && isSpecialScalar(loop, args[1]) {
+		var scalars []*core.Array
+		loop, scalars = specialise(loop, args[1])
+		args = append(append(make([]*core.Array, 0, maxArgs), args[0]), scalars...)
+	}
 	var space [maxArgs + 1]ir.Arg
 	var scalars uint
 	for i, a := range args {

@@ -1,0 +1,78 @@
+package kernel
+
+import (
+	"unsafe"
+
+	"github.com/numjit/numjit/internal/core"
+	"github.com/numjit/numjit/internal/jit/ir"
+	"github.com/numjit/numjit/internal/ops"
+)
+
+// ReduceAt reduces src along axis over the range that each start opens, into that entry
+// of dst. As in NumPy, a range's first element is combined with the total of the rest.
+func ReduceAt(env *core.Env, loop *ops.Loop, dst, src *core.Array, axis int, starts []int) {
+	const longRange = 1 << 12
+	length := src.Shape()[axis]
+	var short func(entry, start, count int)
+	if dst.Size() == len(starts) && dst.Size() > 0 {
+		short = rangeReducer(loop, dst, src, axis)
+	}
+	for i, start := range starts {
+		env.Poll()
+		end := length
+		if i+1 < len(starts) {
+			end = max(starts[i+1], start+1)
+		}
+		if short != nil && end-start < longRange {
+			core.Guard(func() { short(i, start, end-start) }, src)
+			continue
+		}
+		entry := dst.Slice(axis, i, 1, 1)
+		copyApart(env, entry, src.Slice(axis, start, 1, 1), true)
+		if end > start+1 && entry.Size() > 0 {
+			p := newPlan(env)
+			r := newRangeReducer(p, loop, src.Slice(axis, start+1, end-start-1, 1), axis)
+			r.acc = entry
+			r.accumulate(r.source.Shape())
+			p.release()
+		}
+	}
+}
+
+func newRangeReducer(p *plan, loop *ops.Loop, src *core.Array, axis int) *reducer {
+	r := &reducer{formula: &p.formula, Reduction: Reduction{Loop: loop, Axes: 1 << axis}, env: p.env, source: src, element: p.load(src)}
+	r.chooseMode()
+	return r
+}
+
+// rangeReducer returns the function that reduces one short range of a vector, with
+// kernels that are looked up once.
+func rangeReducer(loop *ops.Loop, dst, src *core.Array, axis int) func(entry, start, count int) {
+	stride := src.Strides()[axis]
+	p := newPlan(nil)
+	r := newRangeReducer(p, loop, src, axis)
+	compile := func(x ref, mode ir.Mode) *compiled {
+		r.store(x, dst)
+		r.axes = append(r.axes[:0], loopOf(stride, 0))
+		return r.compile(nil, mode)
+	}
+	element := r.mark()
+	first := compile(r.element, ir.Serial)
+	r.rewind(element)
+	total := r.element
+	if r.mode != ir.Serial {
+		total = r.fold(r.Loop, total)
+	}
+	rest := compile(r.apply(r.Loop, 0, r.load(dst), total), r.mode)
+	p.release()
+	return func(entry, start, count int) {
+		args := []ir.Arg{{Ptr: src.At(start * stride), Step: stride}, {Ptr: dst.At(entry * dst.DType().ItemSize())}}
+		first.run(args, 1, 1)
+		if count > 1 {
+			args[0].Ptr = unsafe.Add(args[0].Ptr, stride)
+			rest.run(args, 1, count-1)
+		}
+	}
+}
+
+func loopOf(strides ...int) axis { return axis{strides: strides} }

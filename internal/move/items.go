@@ -1,0 +1,56 @@
+package move
+
+import "unsafe"
+
+// Gather copies the items of a size that lie at the offsets from src to dst, one after another.
+func Gather(dst, src unsafe.Pointer, offsets []int, size int) {
+	switch size {
+	case 1:
+		gatherAs[[1]byte](dst, src, offsets)
+	case 2:
+		gatherAs[[2]byte](dst, src, offsets)
+	case 4:
+		gatherAs[[4]byte](dst, src, offsets)
+	case 8:
+		gatherAs[[8]byte](dst, src, offsets)
+	case 16:
+		gatherAs[[16]byte](dst, src, offsets)
+	default:
+		for i, offset := range offsets {
+			copy(bytesAt(dst, i*size, size), bytesAt(src, offset, size))
+		}
+	}
+}
+
+func gatherAs[T any](dst, src unsafe.Pointer, offsets []int) {
+	items := unsafe.Slice((*T)(dst), len(offsets))
+	for i, offset := range offsets {
+		items[i] = *(*T)(unsafe.Add(src, offset))
+	}
+}
+
+// scatter copies items of a size that lie step bytes apart in src to the offsets from dst.
+func scatter(dst, src unsafe.Pointer, offsets []int, size, step int) {
+	switch size {
+	case 1:
+		scatterAs[[1]byte](dst, src, offsets, step)
+	case 4:
+		scatterAs[[4]byte](dst, src, offsets, step)
+	case 8:
+		scatterAs[[8]byte](dst, src, offsets, step)
+	default:
+		for i, offset := range offsets {
+			copy(bytesAt(dst, offset, size), bytesAt(src, i*step, size))
+		}
+	}
+}
+
+func scatterAs[T any](dst, src unsafe.Pointer, offsets []int, step int) {
+	for i, offset := range offsets {
+		*(*T)(unsafe.Add(dst, offset)) = *(*T)(unsafe.Add(src, i*step))
+	}
+}
+
+func bytesAt(p unsafe.Pointer, offset, n int) []byte {
+	return unsafe.Slice((*byte)(unsafe.Add(p, offset)), n)
+}

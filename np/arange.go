@@ -1,0 +1,158 @@
+package np
+
+import (
+	"math"
+
+	"github.com/numjit/numjit/dtype"
+	"github.com/numjit/numjit/internal/core"
+	"github.com/numjit/numjit/internal/element"
+	"github.com/numjit/numjit/internal/fault"
+	"github.com/numjit/numjit/internal/kernel"
+	"github.com/numjit/numjit/internal/ops"
+	"github.com/numjit/numjit/internal/parallel"
+)
+
+// Arange returns evenly spaced numbers, dates or durations, up to but not including
+// stop. Its arguments are (stop), (start, stop) or (start, stop, step), and then any
+// options: WithDType. It fails for a step of zero.
+func Arange(args ...any) *Array {
+	var opts []Option
+	var bounds []any
+	for _, x := range args {
+		if o, ok := x.(Option); ok {
+			opts = append(opts, o)
+		} else {
+			bounds = append(bounds, x)
+		}
+	}
+	c := begin("arange", opts, "dtype")
+	if len(bounds) < 1 || len(bounds) > 3 {
+		c.Fail(fault.Type, "takes 1 to 3 bounds but %d were given", len(bounds))
+	}
+	bounds = append(bounds, nil, nil)
+	start, stop, step := bounds[0], bounds[1], bounds[2]
+	if stop == nil {
+		start, stop = nil, start
+	}
+	if stop == nil {
+		c.Fail(fault.Type, "requires stop to be specified")
+	}
+	dt, common := c.DType(), dtype.Int64
+	for _, x := range []any{start, stop, step} {
+		if x == nil {
+			continue
+		}
+		bound := c.operand(x)
+		if dt.IsTime() || bound.DType().IsTime() {
+			return arangeTime(&c, start, stop, step, dt)
+		}
+		if !bound.DType().IsNumeric() || bound.Size() != 1 {
+			c.Fail(fault.Type, "the bounds must be numbers, not %v", x)
+		}
+		common = fault.Must(dtype.Promote(common, bound.DType()))
+	}
+	if dt.IsZero() {
+		dt = common
+	}
+	return c.arange(orElse(start, 0), stop, orElse(step, 1), dt)
+}
+
+// orElse returns x, or fallback if x is nil.
+func orElse(x, fallback any) any {
+	if x == nil {
+		return fallback
+	}
+	return x
+}
+
+// arange computes element i as first + i*(second-first) in dt, as NumPy does.
+func (c *call) arange(start, stop, step any, dt dtype.DType) *Array {
+	n := c.rangeLength(start, stop, step)
+	if !dt.IsNumeric() || dt == dtype.Bool && n > 2 {
+		c.Fail(fault.Type, "not supported for %d elements of dtype %s", n, dt)
+	}
+	if n == 0 {
+		return c.zeros(dt, 0)
+	}
+	first := c.operandOf(start, dt)
+	if n == 1 {
+		return c.cast(first.Reshape(1), dt, nil)
+	}
+	second := c.operandOf(c.sumOfBounds(start, step), dt)
+	work := dt.Native()
+	switch {
+	case dt == dtype.Bool || dt.IsInteger():
+		work = dtype.Int64
+	case dt.Num() == dtype.NumFloat16:
+		work = dtype.Float32
+	}
+	first, second = c.operandOf(first, work), c.operandOf(second, work)
+	delta := c.apply(ops.Subtract, second, first)
+	result := c.counting(n)
+	if work == dtype.Int64 && dt == work && core.Elements[int](first.core())[0] == 0 && core.Elements[int](delta.core())[0] == 1 {
+		return result
+	}
+	values := c.apply(ops.Add, first, c.apply(ops.Multiply, c.operandOf(result.Lazy(), work), delta))
+	if dt != dtype.Int64 {
+		result = c.alloc(dt, n)
+	}
+	c.assign(result, values)
+	if dt.IsInexact() { // exactly as given, although the arithmetic may round or lose a sign
+		kernel.Copy(c.Env, result.core().Slice(0, 0, 1, 1), first.core())
+		kernel.Copy(c.Env, result.core().Slice(0, 1, 1, 1), second.core())
+	}
+	return result
+}
+
+// sumOfBounds returns start + step, as a weak scalar so that it is checked against the dtype.
+func (c *call) sumOfBounds(start, step any) any {
+	if u, ok := start.(uint); ok {
+		if n, ok := step.(int); ok {
+			return u + uint(n)
+		}
+	}
+	sum := c.apply(ops.Add, start, step)
+	return element.Load(sum.DType(), sum.core().Data())
+}
+
+// rangeLength returns the ceiling of (stop - start) / step.
+func (c *call) rangeLength(start, stop, step any) int {
+	span := c.difference(stop, start)
+	by := core.Elements[complex128](c.dense(step, dtype.Complex128).core())[0]
+	if by == 0 {
+		c.Fail(fault.ZeroDivision, "the step is zero")
+	}
+	length := real(span) / real(by)
+	if imag(span) != 0 || imag(by) != 0 {
+		length = min(real(span/by), imag(span/by))
+	} else if length == 0 && span != 0 && !math.Signbit(length) {
+		length = 1 // the step is so large that the quotient underflows
+	}
+	if length = math.Ceil(length); !(length < math.MaxInt) {
+		c.Fail(fault.Value, "cannot compute a length from these bounds")
+	}
+	return int(max(length, 0))
+}
+
+// difference returns x - y, with no rounding of large integers before the subtraction.
+func (c *call) difference(x, y any) complex128 {
+	value := func(v any) complex128 { return core.Elements[complex128](c.dense(v, dtype.Complex128).core())[0] }
+	a, b := c.operand(x), c.operand(y)
+	rough := value(a) - value(b)
+	if a.DType().IsInteger() && b.DType().IsInteger() && math.Abs(real(rough)) < 1<<62 {
+		return value(c.apply(ops.Subtract, c.operandOf(a, dtype.Int64), c.operandOf(b, dtype.Int64)))
+	}
+	return rough
+}
+
+// counting returns the int64 numbers from 0 to n-1.
+func (c *call) counting(n int) *Array {
+	a := c.alloc(dtype.Int64, n)
+	numbers := core.Elements[int](a.core())
+	parallel.For(c.Env, n, 0.5, func(lo, hi int) {
+		for i := range numbers[lo:hi] {
+			numbers[lo+i] = lo + i
+		}
+	})
+	return a
+}

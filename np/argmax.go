@@ -1,0 +1,116 @@
+package np
+
+import (
+	"slices"
+
+	"github.com/numjit/numjit/dtype"
+	"github.com/numjit/numjit/internal/core"
+	"github.com/numjit/numjit/internal/fault"
+	"github.com/numjit/numjit/internal/kernel"
+	"github.com/numjit/numjit/internal/layout"
+	"github.com/numjit/numjit/internal/ops"
+)
+
+// ArgMax returns the position of the first largest element, or of the first NaN, along
+// Axis or in x flattened. It fails for no elements. Other options: KeepDims, Out.
+func ArgMax(x any, opts ...Option) *Array { return argExtreme("argmax", ops.Maximum, x, opts) }
+
+// ArgMin is ArgMax for the smallest element.
+func ArgMin(x any, opts ...Option) *Array { return argExtreme("argmin", ops.Minimum, x, opts) }
+
+// ArgMax is the function of that name.
+func (a *Array) ArgMax(opts ...Option) *Array { return ArgMax(a, opts...) }
+
+// ArgMin is the function of that name.
+func (a *Array) ArgMin(opts ...Option) *Array { return ArgMin(a, opts...) }
+
+// searchBlock is the length of the blocks in which a long axis is searched.
+const searchBlock = 2048
+
+func argExtreme(name string, u *ops.Ufunc, x any, opts []Option) *Array {
+	c := begin(name, opts, "axis", "keepdims", "out")
+	whole := c.operand(x)
+	a, axis := c.alongAxis(whole)
+	n := a.shape()[axis]
+	if n == 0 {
+		c.Fail(fault.Value, "attempt to get %s of an empty sequence", name)
+	}
+	var positions *Array
+	switch {
+	case !kernel.Handles(a.DType()):
+		positions = c.searchByComparing(u, a, axis)
+	case n >= 16*searchBlock && a.Size() <= 64*n:
+		positions = c.searchInBlocks(u, a, axis)
+	default:
+		positions = c.search(u, a, axis)
+	}
+	if c.Bool("keepdims", false) {
+		shape := slices.Repeat([]int{1}, whole.NDim())
+		if c.Has("axis") && whole.NDim() > 0 {
+			copy(shape, whole.shape())
+			shape[axis] = 1
+		}
+		positions = c.reshape(positions, shape)
+	}
+	return c.conclude(positions, whole, dtype.SameKind)
+}
+
+// search finds the extreme, and then the least position that holds it, both in vectors.
+func (c *call) search(u *ops.Ufunc, a *Array, axis int) *Array {
+	a = a.Lazy()
+	n, axes := a.shape()[axis], layout.AxisSet(1)<<axis
+	hit := c.apply(ops.Equal, a, c.reduce(a, reduction{ufunc: u, axes: axes, keepDims: true}))
+	if a.DType().IsInexact() || a.DType().IsTime() {
+		hit = c.apply(ops.LogicalOr, hit, c.apply(ops.NotEqual, a, a))
+	}
+	numbers := c.counting(n)
+	if a.ItemSize() < 8 && fits(n, dtype.Int32) {
+		numbers = c.cast(numbers, dtype.Int32, nil) // to match the elements' lanes
+	}
+	numbers = c.reshape(numbers, append([]int{n}, slices.Repeat([]int{1}, a.NDim()-1-axis)...))
+	return c.cast(c.reduce(c.apply(ops.Where, hit, numbers, n), reduction{ufunc: ops.Minimum, axes: axes}), dtype.Int64, nil)
+}
+
+// searchInBlocks reads a few long rows only once: it finds the block that holds the
+// extreme, and then searches that.
+func (c *call) searchInBlocks(u *ops.Ufunc, a *Array, axis int) *Array {
+	a = MoveAxis(a, axis, -1)
+	shape, n := a.shape()[:a.NDim()-1], a.shape()[a.NDim()-1]
+	return public(kernel.Defer(c.Env, dtype.Int64, shape, func(env *core.Env) *core.Array {
+		c := call{core.Call{Name: u.Name, Env: env}}
+		result := c.alloc(dtype.Int64, shape...)
+		rows, blocks := c.reshape(a, []int{result.Size(), n}), n/searchBlock
+		find := func(row *Array) int { return core.Elements[int](c.eval(c.search(u, row, 0)).core())[0] }
+		for i := range result.Size() {
+			row := c.index(rows, i)
+			extremes := c.alloc(row.DType().Native(), blocks+1)
+			c.assign(extremes.sliced(0, 0, blocks, 1),
+				c.reduce(c.reshape(row.sliced(0, 0, blocks*searchBlock, 1), []int{blocks, searchBlock}), reduction{ufunc: u, axes: 1 << 1}))
+			// The last block overlaps the one before, which wins a tie.
+			c.assign(c.index(extremes, blocks), c.reduce(row.sliced(0, n-searchBlock, searchBlock, 1), reduction{ufunc: u, axes: 1}))
+			start := min(find(extremes)*searchBlock, n-searchBlock)
+			core.Elements[int](result.core())[i] = start + find(row.sliced(0, start, searchBlock, 1))
+		}
+		return result.core()
+	}))
+}
+
+// searchByComparing serves text: it halves the candidates until one is left.
+func (c *call) searchByComparing(u *ops.Ufunc, a *Array, axis int) *Array {
+	better := ops.Greater
+	if u == ops.Minimum {
+		better = ops.Less
+	}
+	a = MoveAxis(a, axis, -1)
+	last := a.NDim() - 1
+	positions := BroadcastTo(c.counting(a.shape()[last]), a.shape())
+	for n := a.shape()[last]; n > 1; n = (n + 1) / 2 {
+		// An odd one out meets itself.
+		right := c.apply(ops.Minimum, Arange(1, n+1, 2), n-1)
+		left := Whole.Step(2)
+		wins := c.apply(better, c.index(a, Ellipsis, right), c.index(a, Ellipsis, left))
+		a = c.apply(ops.Where, wins, c.index(a, Ellipsis, right), c.index(a, Ellipsis, left))
+		positions = c.apply(ops.Where, wins, c.index(positions, Ellipsis, right), c.index(positions, Ellipsis, left))
+	}
+	return c.cast(positions.without(1<<last), dtype.Int64, nil)
+}

@@ -1,0 +1,146 @@
+package np
+
+import (
+	"slices"
+
+	"github.com/numjit/numjit/dtype"
+	"github.com/numjit/numjit/internal/core"
+	"github.com/numjit/numjit/internal/fault"
+	"github.com/numjit/numjit/internal/kernel"
+	"github.com/numjit/numjit/internal/layout"
+)
+
+// A call is one call of a public function. Its methods are the building blocks of
+// composite functions: they run in its environment, and ignore its keywords.
+type call struct{ core.Call }
+
+// begin starts a call of the function that NumPy knows as name, with the keywords keys.
+func begin(name string, opts []Option, keys ...string) call {
+	return call{core.Begin(name, opts, keys...)}
+}
+
+// pass returns the options that hand on the environment and the given keywords.
+func (c *call) pass(keys ...string) []Option { return core.Pass[Option](&c.Call, keys...) }
+
+// with returns opts, and the option that hands on the environment.
+func (c *call) with(opts ...Option) []Option { return append(c.pass(), opts...) }
+
+// operand returns x as an array, which is x itself if it is one, lazy or not.
+func (c *call) operand(x any) *Array {
+	a, ok := x.(*Array)
+	if !ok {
+		return convert(c, x, dtype.DType{})
+	}
+	if a == nil {
+		c.Fail(fault.Type, "the array is nil")
+	}
+	c.Adopt(a.core())
+	return a
+}
+
+// array returns x as an array in memory.
+func (c *call) array(x any) *Array { return c.eval(c.operand(x)) }
+
+// eval returns a, evaluated if it is lazy.
+func (c *call) eval(a *Array) *Array { return public(kernel.Value(c.Env, a.core())) }
+
+// lazy returns x as the operand of an expression.
+func (c *call) lazy(x any) *Array { return c.operand(x).Lazy() }
+
+// operandOf returns x as an array of dtype dt, or of its own if dt is zero. It copies
+// only if it must, and stays lazy.
+func (c *call) operandOf(x any, dt dtype.DType) *Array {
+	if _, ok := x.(*Array); !ok {
+		return convert(c, x, dt)
+	}
+	a := c.operand(x)
+	if dt.IsZero() || dt == a.DType() {
+		return a
+	}
+	return c.cast(a, dt, a.core().Order())
+}
+
+// dense returns x in memory that Go may read as a slice, with core.Elements: in C order,
+// aligned, not mapped from a file, and of dtype dt, or if that is zero of its own in
+// native byte order. It may be x's own memory.
+func (c *call) dense(x any, dt dtype.DType) *Array {
+	if _, ok := x.(*Array); !ok {
+		x = convert(c, x, dt)
+	}
+	a := c.operand(x)
+	if dt.IsZero() {
+		dt = a.DType().Native()
+	}
+	h := a.core()
+	if h.DType() != dt || !h.Is(core.CContiguous) || !h.Aligned() || h.Is(core.Mapped) || a.IsLazy() {
+		return c.eval(c.cast(a, dt, nil))
+	}
+	return a
+}
+
+// zeros returns a new array of zeros in C order.
+func (c *call) zeros(dt dtype.DType, shape ...int) *Array {
+	return public(core.Zeros(c.Env, dt, shape, nil))
+}
+
+// alloc returns a new array in C order, of which the caller must write every byte.
+func (c *call) alloc(dt dtype.DType, shape ...int) *Array {
+	return public(core.Uninitialised(c.Env, dt, shape, nil))
+}
+
+// out returns the array of the out keyword, or nil.
+func (c *call) out() *Array { return c.outputs(1)[0] }
+
+// outputs returns the n arrays of the out keyword, each checked to be writable, or nil.
+func (c *call) outputs(n int) (outs [2]*Array) {
+	v := c.Any("out")
+	if v == nil {
+		return outs
+	}
+	given, ok := v.(core.Tuple)
+	if !ok {
+		given = core.Tuple{v}
+	}
+	if len(given) != n {
+		c.Fail(fault.Value, "out must have exactly one entry for each of the %d outputs", n)
+	}
+	for i, v := range given {
+		if outs[i], ok = v.(*Array); !ok && v != nil {
+			c.Fail(fault.Type, "out must be an array")
+		}
+		if outs[i] != nil {
+			outs[i].core().CheckWritable()
+			c.Adopt(outs[i].core())
+		}
+	}
+	return outs
+}
+
+// deliver ends a call that takes the out keyword. It evaluates result, into out if that
+// was given, where the cast must be allowed by casting.
+func (c *call) deliver(result *Array, casting dtype.Casting) *Array {
+	out := c.out()
+	if out == nil {
+		return c.eval(result)
+	}
+	if !slices.Equal(out.shape(), result.shape()) {
+		c.Fail(fault.Shape, "out has shape %s, but the result has shape %s", layout.Format(out.shape()), layout.Format(result.shape()))
+	}
+	c.checkCast(result.DType(), out.DType(), casting)
+	c.assign(out, result)
+	return out
+}
+
+// conclude is deliver for a call whose result stays lazy if its operand a is.
+func (c *call) conclude(result, a *Array, casting dtype.Casting) *Array {
+	if a.IsLazy() && c.out() == nil {
+		return result
+	}
+	return c.deliver(result, casting)
+}
+
+func (c *call) checkCast(from, to dtype.DType, casting dtype.Casting) {
+	if from != to && !dtype.CanCast(from, to, casting) {
+		c.Fail(fault.Cast, "cannot cast array data from %s to %s according to the rule '%s'", from.Repr(), to.Repr(), casting)
+	}
+}

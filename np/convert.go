@@ -1,0 +1,28 @@
+package np
+
+import (
+	"github.com/numjit/numjit/dtype"
+	"github.com/numjit/numjit/internal/core"
+	"github.com/numjit/numjit/internal/element"
+)
+
+// convert returns a new C-order array of the values in the operand x. If dt is zero,
+// the values decide the dtype.
+func convert(c *call, x any, dt dtype.DType) *Array {
+	return public(element.Reader{Env: c.Env, Host: host{c.Env}}.Read(x, dt))
+}
+
+// A host lets package element read the arrays inside an operand.
+type host struct{ env *core.Env }
+
+func (h host) call() *call { return &call{core.Call{Name: "array", Env: h.env}} }
+
+func (h host) Unwrap(v any) (*core.Array, bool) {
+	a, ok := v.(*Array)
+	if !ok {
+		return nil, false
+	}
+	return h.call().array(a).core(), true
+}
+
+func (h host) Assign(dst, src *core.Array) { h.call().assign(public(dst), public(src)) }

@@ -1,0 +1,199 @@
+package np
+
+import (
+	"slices"
+	"unsafe"
+
+	"github.com/numjit/numjit/dtype"
+	"github.com/numjit/numjit/internal/core"
+	"github.com/numjit/numjit/internal/element"
+	"github.com/numjit/numjit/internal/fault"
+	"github.com/numjit/numjit/internal/kernel"
+	"github.com/numjit/numjit/internal/layout"
+	"github.com/numjit/numjit/internal/move"
+	"github.com/numjit/numjit/internal/ops"
+)
+
+// A selection is the elements that an index with arrays in it picks: one block for each
+// element of the index arrays, which broadcast together.
+type selection struct {
+	block *core.Array // the block at position 0 of every picked axis
+	picks []move.Pick
+	shape []int // of the index arrays
+	place int   // where their axes stand among the block's in the result
+}
+
+// choose works out the selection of items, of which some are arrays, from a.
+func (c *call) choose(a *Array, items []indexItem) *selection {
+	view := basicView(a.core(), items)
+	s := &selection{place: -1}
+	var arrays []*Array
+	var picked layout.AxisSet
+	axis, source, apart := 0, 0, false // an axis of view, and the same one of a
+	for i, item := range items {
+		if item.isArray() || item.kind == pickOne {
+			apart = apart || s.place >= 0 && !items[i-1].isArray() && items[i-1].kind != pickOne
+			if s.place < 0 {
+				s.place = axis
+			}
+		}
+		switch item.kind {
+		case pickArray:
+			arrays = append(arrays, item.array)
+			s.picks = append(s.picks, move.Pick{Axis: source, Length: view.Shape()[axis], Stride: view.Strides()[axis]})
+		case pickMask:
+			arrays = s.addMask(c, arrays, item.array, view, axis, source)
+		}
+		if item.isArray() {
+			picked |= layout.AllAxes(item.axes) << axis
+		}
+		if source += item.axes; item.kind == addAxis {
+			axis++
+		} else if item.kind != pickOne {
+			axis += item.axes
+		}
+	}
+	if apart {
+		s.place = 0
+	}
+	s.block = view.View(view.DType(), 0, (^picked).Pick(nil, view.Shape()), (^picked).Pick([]int{}, view.Strides()))
+	s.setIndices(c, arrays)
+	return s
+}
+
+// addMask adds the picks of a mask over view's axes from axis on, and their indices to arrays.
+func (s *selection) addMask(c *call, arrays []*Array, mask *Array, view *core.Array, axis, source int) []*Array {
+	covered := layout.Strided{Shape: view.Shape()[axis:][:mask.NDim()], Strides: view.Strides()[axis:][:mask.NDim()]}
+	for i, n := range covered.Shape {
+		if own := mask.shape()[i]; own != n && own != 0 {
+			fault.Raise(fault.Index, "boolean index did not match indexed array along axis %d; size of axis is %d but size of corresponding boolean axis is %d", source+i, n, own)
+		}
+	}
+	size := layout.Size(covered.Shape)
+	if strides, merge := covered.Reshape([]int{size}, view.DType().ItemSize()); merge {
+		s.picks = append(s.picks, move.Pick{Axis: source, Length: size, Stride: strides[0]})
+		return append(arrays, c.flatNonzero(mask))
+	}
+	for i, n := range covered.Shape {
+		s.picks = append(s.picks, move.Pick{Axis: source + i, Length: n, Stride: covered.Strides[i]})
+	}
+	return append(arrays, c.nonzero(mask)...)
+}
+
+func (s *selection) setIndices(c *call, arrays []*Array) {
+	for _, a := range arrays {
+		var ok bool
+		if s.shape, ok = layout.Broadcast(s.shape, a.shape()); !ok {
+			headers := make([]*core.Array, len(arrays))
+			for i, a := range arrays {
+				headers[i] = a.core()
+			}
+			fault.Raise(fault.Index, "shape mismatch: indexing arrays could not be broadcast together with shapes %s", formatShapes(headers))
+		}
+	}
+	layout.CheckAxes(len(s.shape) + s.block.NDim())
+	for i, a := range arrays {
+		s.picks[i].Indices = core.Elements[int](c.dense(public(a.core().Broadcast(s.shape)), dtype.Int64).core())
+	}
+}
+
+// resultShape returns the shape of the selected elements, and their layout in NumPy:
+// block after block, each in the order of its own memory.
+func (s *selection) resultShape() ([]int, layout.Order) {
+	var order layout.Order
+	for i := range s.shape {
+		order = append(order, s.place+i)
+	}
+	for _, axis := range layout.ByStride(s.block.Strides()) {
+		if axis >= s.place {
+			axis += len(s.shape)
+		}
+		order = append(order, axis)
+	}
+	return slices.Insert(slices.Clone(s.block.Shape()), s.place, s.shape...), order
+}
+
+func (s *selection) blocks() move.Blocks {
+	return move.Blocks{Block: s.block.Permute(layout.ByStride(s.block.Strides())), Picks: s.picks}
+}
+
+// gather returns a copy of the selected elements.
+func (s *selection) gather(c *call) *Array {
+	shape, order := s.resultShape()
+	result := core.Uninitialised(c.Env, s.block.DType(), shape, order)
+	s.blocks().Gather(c.Env, result)
+	return public(result)
+}
+
+// setChosen is set for items of which some are arrays.
+func (c *call) setChosen(a *Array, items []indexItem, value *Array) {
+	mask := items[0].array
+	whole := len(items) == 1 && items[0].kind == pickMask && slices.Equal(mask.shape(), a.shape())
+	if whole && value.NDim() > 1 {
+		c.Fail(fault.Type, "boolean array indexing assignment requires a 0 or 1-dimensional input, input has %d dimensions", value.NDim())
+	}
+	if whole && value.Size() == 1 && kernel.Handles(a.DType()) {
+		c.assignWhere(a, value, mask)
+		return
+	}
+	c.choose(a, items).scatter(c, value)
+}
+
+// scatter writes value, broadcast and cast, to the selected elements.
+func (s *selection) scatter(c *call, value *Array) {
+	shape, order := s.resultShape()
+	dt := s.block.DType()
+	value = c.fitted(value, shape)
+	var source *core.Array
+	switch {
+	case dt.IsRecord(): // its padding may be another view's fields
+		source = s.gather(c).core()
+	case value.Size() == 1 && s.block.Size() == 1:
+		source = core.Zeros(c.Env, dt, nil, nil)
+	default:
+		source = core.Zeros(c.Env, dt, shape, order)
+	}
+	c.assign(public(source), value)
+	for i, pick := range s.picks { // an index may be a view of the array that it indexes
+		if indices := core.Foreign(asBytes(pick.Indices), 0); s.block.Base() != nil && core.MayOverlap(indices, s.block.Base()) {
+			s.picks[i].Indices = slices.Clone(pick.Indices)
+		}
+	}
+	s.blocks().Scatter(c.Env, source)
+}
+
+// offsets returns a view of a's memory, and the offsets in bytes from its first element
+// of the elements that indices selects, in the shape of the selection.
+func (c *call) offsets(a *Array, indices []any) (*core.Array, *Array) {
+	s := c.choose(a, c.parseIndices(a, indices, nil))
+	s.place = max(s.place, 0)
+	shape, _ := s.resultShape()
+	along := func(axis int, lengths ...int) []int { // a shape that stands at axis of the result
+		return append(slices.Clone(lengths), slices.Repeat([]int{1}, len(shape)-axis-len(lengths))...)
+	}
+	offsets := c.zeros(dtype.Int64, along(s.place, s.shape...)...)
+	move.Offsets(core.Elements[int](offsets.core()), s.picks, 0)
+	offsets = offsets.Lazy()
+	for axis, n := range s.block.Shape() {
+		steps := c.apply(ops.Multiply, c.counting(n), s.block.Strides()[axis])
+		if axis >= s.place {
+			axis += len(s.shape)
+		}
+		offsets = c.apply(ops.Add, offsets, c.reshape(steps, along(axis, n)))
+	}
+	return s.block, c.dense(BroadcastTo(offsets, shape), dtype.Int64)
+}
+
+// indexArray returns positions as dense int64, and fails unless they are integers or bools.
+func (c *call) indexArray(x any) *Array {
+	_, given := x.(*Array)
+	a := c.operand(x)
+	if given || a.Size() > 0 {
+		c.checkCast(a.DType(), dtype.Int64, dtype.SameKind)
+	}
+	return c.dense(a, dtype.Int64)
+}
+
+func asBytes(ints []int) []byte {
+	return element.Memory(unsafe.Pointer(unsafe.SliceData(ints)), 8*len(ints))
+}

@@ -1,0 +1,272 @@
+package np
+
+import (
+	"math"
+	"slices"
+
+	"github.com/numjit/numjit/dtype"
+	"github.com/numjit/numjit/internal/core"
+	"github.com/numjit/numjit/internal/element"
+	"github.com/numjit/numjit/internal/fault"
+	"github.com/numjit/numjit/internal/layout"
+)
+
+// A Slice is Python's start:stop:step as an index. Negative bounds count from the end,
+// and bounds out of range are clipped. The zero Slice is Whole.
+type Slice struct {
+	start, stop, step          int
+	hasStart, hasStop, hasStep bool
+}
+
+// Whole is the index that selects all of an axis, written : in Python.
+var Whole Slice
+
+// From is the index start: in Python.
+func From(start int) Slice { return Slice{start: start, hasStart: true} }
+
+// To is the index :stop in Python.
+func To(stop int) Slice { return Slice{stop: stop, hasStop: true} }
+
+// Span is the index start:stop in Python.
+func Span(start, stop int) Slice {
+	return Slice{start: start, stop: stop, hasStart: true, hasStop: true}
+}
+
+// Step returns s with a step, which may be negative but not zero.
+func (s Slice) Step(step int) Slice {
+	s.step, s.hasStep = step, true
+	return s
+}
+
+// resolve returns the positions that s selects from an axis of length n.
+func (s Slice) resolve(n int) (start, count, step int) {
+	step = 1
+	if s.hasStep {
+		step = max(s.step, -math.MaxInt)
+	}
+	if step == 0 {
+		fault.Raise(fault.Value, "slice step cannot be zero")
+	}
+	start, stop := 0, n
+	if step < 0 {
+		start, stop = n-1, -1
+	}
+	lowest, highest := min(start, stop), max(start, stop)
+	clip := func(i int) int {
+		if i < 0 {
+			i += n
+		}
+		return max(lowest, min(i, highest))
+	}
+	if s.hasStart {
+		start = clip(s.start)
+	}
+	if s.hasStop {
+		stop = clip(s.stop)
+	}
+	switch {
+	case start == stop || (start < stop) != (step > 0):
+		return 0, 0, 1
+	case step == 1:
+		return start, stop - start, 1
+	}
+	return start, (layout.Abs(stop-start)-1)/layout.Abs(step) + 1, step
+}
+
+// A Marker is an index that selects nothing itself.
+type Marker uint8
+
+// The markers.
+const (
+	NewAxis  Marker = iota // adds an axis of length 1
+	Ellipsis               // stands for as many Whole as are needed
+)
+
+// Index returns a[indices] as NumPy does. An index is an integer, a Slice, NewAxis,
+// Ellipsis, or an array or slice of integers or bools; or alone, a record's field name
+// or a []string of them. The result is a view unless an index is an array or a slice.
+// It fails for an index out of range and for a mask of the wrong shape.
+func (a *Array) Index(indices ...any) *Array {
+	c := begin("index", nil)
+	return c.index(c.operand(a), indices...)
+}
+
+// Set writes value, broadcast and cast in any way, to the elements that Index would
+// select. Where an element is selected twice, the last value stays. Nothing is written
+// if an index is out of range.
+func (a *Array) Set(value any, indices ...any) {
+	c := begin("set", nil)
+	c.set(c.operand(a), value, indices...)
+}
+
+func (c *call) index(a *Array, indices ...any) *Array {
+	if fields := fieldView(a, indices); fields != nil {
+		return fields
+	}
+	items := c.parseIndices(a, indices, make([]indexItem, 0, 4))
+	switch {
+	case slices.ContainsFunc(items, indexItem.isArray):
+		return c.choose(c.eval(a), items).gather(c)
+	case a.IsLazy():
+		kept := slices.Clone(items)
+		return a.view(func(h *core.Array) *core.Array { return basicView(h, kept) })
+	}
+	return public(basicView(a.core(), items))
+}
+
+func (c *call) set(a *Array, value any, indices ...any) {
+	a.core().CheckWritable()
+	if fields := fieldView(a, indices); fields != nil {
+		a, indices = fields, nil
+	}
+	items := c.parseIndices(a, indices, make([]indexItem, 0, 4))
+	if _, ok := value.(*Array); !ok {
+		value = convert(c, value, a.DType())
+	}
+	if slices.ContainsFunc(items, indexItem.isArray) {
+		c.setChosen(a, items, c.operand(value))
+		return
+	}
+	c.assign(public(basicView(a.core(), items)), c.operand(value))
+}
+
+// fieldView returns the view of the fields that indices names, or nil if it names none.
+func fieldView(a *Array, indices []any) *Array {
+	if len(indices) != 1 || !a.DType().IsRecord() {
+		return nil
+	}
+	var names []string
+	switch index := indices[0].(type) {
+	case string:
+		field, ok := a.DType().Field(index)
+		if !ok {
+			fault.Raise(fault.Value, "no field of name %s", index)
+		}
+		return public(element.Field(a.core(), field))
+	case []string:
+		names = index
+	case []any:
+		for _, x := range index {
+			name, ok := x.(string)
+			if !ok {
+				return nil
+			}
+			names = append(names, name)
+		}
+	}
+	if len(names) == 0 {
+		return nil
+	}
+	return public(a.core().As(a.DType().Select(names...)))
+}
+
+type indexKind uint8
+
+const (
+	pickOne indexKind = iota
+	pickSlice
+	addAxis
+	skipAxes
+	pickArray
+	pickMask
+)
+
+// An indexItem is one index, checked for its kind.
+type indexItem struct {
+	kind  indexKind
+	axes  int // how many of the array's it uses up
+	at    int
+	slice Slice
+	array *Array
+}
+
+func (item indexItem) isArray() bool { return item.array != nil }
+
+// parseIndices appends the items of indices to items. Axes after the last are left whole.
+func (c *call) parseIndices(a *Array, indices []any, items []indexItem) []indexItem {
+	used, ellipsis := 0, -1
+	for i, index := range indices {
+		item := c.parseIndex(index)
+		if item.kind == skipAxes {
+			if ellipsis >= 0 {
+				fault.Raise(fault.Index, "an index can only have a single ellipsis ('...')")
+			}
+			ellipsis = i
+		}
+		items, used = append(items, item), used+item.axes
+	}
+	if used > a.NDim() {
+		fault.Raise(fault.Index, "too many indices for array: array is %d-dimensional, but %d were indexed", a.NDim(), used)
+	}
+	if ellipsis >= 0 {
+		items[ellipsis].axes = a.NDim() - used
+	}
+	return items
+}
+
+func (c *call) parseIndex(index any) indexItem {
+	switch x := index.(type) {
+	case int:
+		return indexItem{kind: pickOne, axes: 1, at: x}
+	case Slice:
+		return indexItem{kind: pickSlice, axes: 1, slice: x}
+	case Marker:
+		if x == Ellipsis {
+			return indexItem{kind: skipAxes}
+		}
+		return indexItem{kind: addAxis}
+	case nil:
+		return indexItem{kind: addAxis}
+	}
+	_, given := index.(*Array)
+	a := c.array(index)
+	switch {
+	case a.DType() == dtype.Bool:
+		return indexItem{kind: pickMask, axes: a.NDim(), array: a}
+	case !a.DType().IsInteger() && (given || a.Size() > 0):
+		fault.Raise(fault.Index, "only integers, slices, ellipsis, newaxis and integer or boolean arrays are valid indices, not %s", a.DType())
+	case a.NDim() == 0 && !given:
+		at, _ := core.AsInt(index)
+		return indexItem{kind: pickOne, axes: 1, at: at}
+	}
+	return indexItem{kind: pickArray, axes: 1, array: a}
+}
+
+// basicView applies the items that are not arrays, and leaves the axes of the others whole.
+func basicView(h *core.Array, items []indexItem) *core.Array {
+	shape, strides := make([]int, 0, 8), make([]int, 0, 8)
+	lengths, steps := h.Shape(), h.Strides()
+	axis, offset := 0, 0
+	for i := range items {
+		switch item := &items[i]; item.kind {
+		case pickOne:
+			offset += position(item.at, lengths[axis], axis) * steps[axis]
+		case pickSlice:
+			start, count, step := item.slice.resolve(lengths[axis])
+			offset += start * steps[axis]
+			shape, strides = append(shape, count), append(strides, step*steps[axis])
+		case addAxis:
+			shape, strides = append(shape, 1), append(strides, 0)
+		default:
+			shape, strides = append(shape, lengths[axis:axis+item.axes]...), append(strides, steps[axis:axis+item.axes]...)
+		}
+		axis += items[i].axes
+	}
+	if len(shape)+len(lengths)-axis > layout.MaxAxes {
+		fault.Raise(fault.Index, "the result of indexing would have more than %d dimensions", layout.MaxAxes)
+	}
+	return h.View(h.DType(), offset, append(shape, lengths[axis:]...), append(strides, steps[axis:]...))
+}
+
+// position returns index i of an axis of length n, counted from the front.
+func position(i, n, axis int) int {
+	at := i + n&(i>>63)
+	if uint(at) >= uint(n) {
+		outOfBounds(i, n, axis)
+	}
+	return at
+}
+
+func outOfBounds(i, n, axis int) {
+	fault.Raise(fault.Index, "index %d is out of bounds for axis %d with size %d", i, axis, n)
+}

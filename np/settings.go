@@ -1,0 +1,15 @@
+package np
+
+import (
+	"github.com/numjit/numjit/internal/core"
+	"github.com/numjit/numjit/internal/parallel"
+)
+
+// SetThreads sets the most threads that one operation uses, and returns the number
+// before. Zero restores the default: NUMJIT_THREADS, or else GOMAXPROCS.
+func SetThreads(n int) int { return parallel.SetThreads(n) }
+
+// SetMemoryLimit sets the size in bytes beyond which arrays may not grow the heap, and
+// returns the limit before. Zero restores the default, the machine's memory. Past the
+// limit an allocation fails with ErrMemory, where Go itself would end the process.
+func SetMemoryLimit(bytes int) int { return core.SetMemoryLimit(bytes) }

@@ -1,0 +1,283 @@
+package np
+
+import (
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/numjit/numjit/dtype"
+	"github.com/numjit/numjit/internal/core"
+	"github.com/numjit/numjit/internal/element"
+	"github.com/numjit/numjit/internal/fault"
+	"github.com/numjit/numjit/internal/kernel"
+	"github.com/numjit/numjit/internal/layout"
+	"github.com/numjit/numjit/internal/ops"
+)
+
+var ufuncKeywords = []string{"out", "where", "dtype", "casting", "order", "subok"}
+
+// An application is one call of a ufunc.
+type application struct {
+	ufunc   *ops.Ufunc
+	dtype   dtype.DType
+	casting dtype.Casting
+	outs    [2]*Array
+	mask    *Array
+	order   byte
+
+	loop *ops.Loop
+	args [3]*core.Array
+	lazy bool
+}
+
+func ufunc(u *ops.Ufunc, opts []Option, operands ...any) *Array {
+	first, _ := ufuncPair(u, opts, operands...)
+	return first
+}
+
+func ufuncPair(u *ops.Ufunc, opts []Option, operands ...any) (first, second *Array) {
+	c := begin(u.Name, opts, ufuncKeywords...)
+	var p application
+	p.configure(&c, u)
+	p.run(&c, operands)
+	return p.outs[0], p.outs[1]
+}
+
+// apply returns the result of a ufunc, which is lazy if an operand is.
+func (c *call) apply(u *ops.Ufunc, operands ...any) *Array {
+	p := application{ufunc: u, casting: dtype.SameKind}
+	p.run(c, operands)
+	return p.outs[0]
+}
+
+func (p *application) configure(c *call, u *ops.Ufunc) {
+	p.ufunc, p.casting, p.outs = u, dtype.SameKind, c.outputs(u.Out)
+	if !c.HasOnly("out") {
+		p.dtype, p.casting, p.mask, p.order = c.DType(), c.Casting(dtype.SameKind), c.mask(), c.OrderLetter('K')
+	}
+}
+
+// run leaves the results in p.outs.
+func (p *application) run(c *call, operands []any) {
+	if !p.resolve(c, operands) {
+		p.runFlexible(c, operands)
+		return
+	}
+	args := p.args[:len(operands)]
+	shape := p.shape(args, make([]int, 0, 8))
+	if p.mask == nil && p.order != 'F' && p.order != 'A' && kernel.Small(c.Env, p.loop, shape, args) {
+		out := p.outs[0].core()
+		if out == nil {
+			out = core.Uninitialised(c.Env, p.loop.Out[0], shape, nil)
+		}
+		if kernel.Quick(p.loop, out, args) {
+			p.outs[0] = public(out)
+			return
+		}
+	}
+	order := p.layout(len(shape), args)
+	var results [2]*Array
+	for i := range p.loop.Out {
+		results[i] = public(kernel.Apply(c.Env, p.loop, i, shape, order, args...))
+	}
+	p.deliver(c, results[:len(p.loop.Out)])
+}
+
+// weakType returns the dtype of an operand that stands for a Python scalar.
+func weakType(x any) (dt dtype.DType, weak bool) {
+	switch x.(type) {
+	case int, uint:
+		return dtype.Int64, true
+	case float64:
+		return dtype.Float64, true
+	case complex128:
+		return dtype.Complex128, true
+	}
+	return dtype.DType{}, false
+}
+
+// resolve chooses the loop and makes the operands arrays. It returns false, with weak
+// scalars left out, if one holds text or records.
+func (p *application) resolve(c *call, operands []any) bool {
+	var space [3]ops.Operand
+	in, numeric := space[:len(operands)], true
+	for i, x := range operands {
+		if in[i].DType, in[i].Weak = weakType(x); !in[i].Weak || len(operands) == 1 {
+			a := c.operand(x)
+			in[i], p.args[i] = ops.Operand{DType: a.DType()}, a.core()
+			p.lazy, numeric = p.lazy || a.IsLazy(), numeric && kernel.Handles(a.DType())
+		}
+	}
+	if !numeric {
+		return false
+	}
+	if c.Env.PromotesByValue() {
+		p.typeByValue(c, operands, in)
+	}
+	p.loop = p.ufunc.Resolve(in, p.dtype, p.casting)
+	for i, x := range operands {
+		if in[i].Weak && p.loop.Out[0] == dtype.Bool && !fits(x, p.loop.In[i]) {
+			// A comparison with an integer out of range has an answer all the same.
+			p.args[i] = c.operand(x).core()
+			in[i] = ops.Operand{DType: p.args[i].DType()}
+			p.loop = p.ufunc.Resolve(in, p.dtype, p.casting)
+		}
+	}
+	for i, x := range operands {
+		if p.args[i] == nil {
+			p.args[i] = c.scalar(x, p.loop.In[i]).core()
+		}
+	}
+	return true
+}
+
+// scalar returns the Go value x as an array of dtype dt with no axes.
+func (c *call) scalar(x any, dt dtype.DType) *Array {
+	a := core.Zeros(c.Env, dt, nil, nil)
+	element.Store(dt, a.Data(), x)
+	return public(a)
+}
+
+// fits reports whether the weak scalar x is in range, if dt is an integer type.
+func fits(x any, dt dtype.DType) bool {
+	if !dt.IsInteger() {
+		return true
+	}
+	highest, lowest := uint(math.MaxUint64)>>(64-8*dt.ItemSize()), 0
+	if dt.Kind() == dtype.KindInt {
+		highest /= 2
+		lowest = -int(highest) - 1
+	}
+	switch n := x.(type) {
+	case int:
+		return n >= lowest && (n < 0 || uint(n) <= highest)
+	case uint:
+		return n <= highest
+	}
+	return true
+}
+
+// typeByValue gives the scalars among the operands the types that NumPy 1 would.
+func (p *application) typeByValue(c *call, operands []any, in []ops.Operand) {
+	first := 0
+	if p.ufunc == ops.Where {
+		first = 1 // the condition takes no part in promotion
+	}
+	var typed []element.Operand
+	for i := first; i < len(in); i++ {
+		o := element.Operand{DType: in[i].DType, Weak: in[i].Weak}
+		if p.args[i] == nil {
+			p.args[i] = c.operand(operands[i]).core()
+		}
+		if p.args[i].NDim() == 0 {
+			o.Scalar = kernel.Value(c.Env, p.args[i])
+		}
+		typed = append(typed, o)
+	}
+	element.TypesByValue(typed)
+	for i, o := range typed {
+		in[first+i] = ops.Operand{DType: o.DType}
+	}
+}
+
+// shape returns the shape of the results, in the memory of space if that is enough.
+func (p *application) shape(args []*core.Array, space []int) []int {
+	shape, fit := append(space, args[0].Shape()...), true
+	others := append(append(make([]*core.Array, 0, 6), args[1:]...), p.mask.core(), p.outs[0].core(), p.outs[1].core())
+	for _, a := range others {
+		if a != nil && fit && !slices.Equal(shape, a.Shape()) {
+			shape, fit = layout.Broadcast(shape, a.Shape())
+		}
+	}
+	if !fit {
+		fault.Raise(fault.Shape, "%s: operands could not be broadcast together with shapes %s",
+			p.ufunc.Name, formatShapes(append([]*core.Array{args[0]}, others...)))
+	}
+	for _, out := range p.outs {
+		if out != nil && !slices.Equal(shape, out.shape()) {
+			fault.Raise(fault.Shape, "%s: non-broadcastable output operand with shape %s doesn't match the broadcast shape %s",
+				p.ufunc.Name, layout.Format(out.shape()), layout.Format(shape))
+		}
+	}
+	return shape
+}
+
+func formatShapes(arrays []*core.Array) string {
+	var shapes []string
+	for _, a := range arrays {
+		if a != nil {
+			shapes = append(shapes, layout.Format(a.Shape()))
+		}
+	}
+	return strings.Join(shapes, " ")
+}
+
+// layout returns the order of new results.
+func (p *application) layout(ndim int, args []*core.Array) layout.Order {
+	fortran := !slices.ContainsFunc(args, func(a *core.Array) bool { return !a.Is(core.FContiguous) })
+	switch {
+	case p.order == 'F' || p.order == 'A' && fortran:
+		return layout.Fortran(ndim)
+	case p.order == 'C' || p.order == 'A':
+		return nil
+	}
+	return kernel.ResultOrder(ndim, args...)
+}
+
+// deliver evaluates lazy results as far as the call asks for that.
+func (p *application) deliver(c *call, results []*Array) {
+	if p.outs == [2]*Array{} && p.mask == nil {
+		if !p.lazy {
+			c.evalAll(results)
+		}
+		copy(p.outs[:], results)
+		return
+	}
+	dsts, srcs := make([]*core.Array, 0, 2), make([]*core.Array, 0, 2)
+	for i, result := range results {
+		if p.outs[i] == nil {
+			p.outs[i] = public(core.Zeros(c.Env, result.DType(), result.shape(), result.core().Order()))
+		}
+		out := p.outs[i]
+		if out.DType() != result.DType() && !dtype.CanCast(result.DType(), out.DType(), p.casting) {
+			fault.Raise(fault.Cast, "Cannot cast ufunc '%s' output from %s to %s with casting rule '%s'",
+				p.ufunc.Name, result.DType().Repr(), out.DType().Repr(), p.casting)
+		}
+		switch {
+		case !kernel.Handles(out.DType()) || !result.IsLazy():
+			c.assignWhere(out, result, p.mask)
+			continue
+		case p.mask != nil:
+			result = c.apply(ops.Where, p.mask, c.operandOf(result, out.DType()), out)
+		}
+		dsts, srcs = append(dsts, out.core()), append(srcs, result.core())
+	}
+	kernel.Assign(c.Env, dsts, srcs)
+}
+
+// runFlexible runs a ufunc on text or records, for which there are no kernels.
+func (p *application) runFlexible(c *call, operands []any) {
+	args, void := make([]*Array, len(operands)), false
+	for i, x := range operands {
+		if p.args[i] != nil {
+			x = public(p.args[i])
+		}
+		args[i] = c.array(x)
+		p.args[i], void = args[i].core(), void || args[i].DType().Kind() == dtype.KindVoid
+	}
+	shape := p.shape(p.args[:len(args)], nil)
+	var result *Array
+	core.Guard(func() {
+		switch {
+		case p.ufunc == ops.Where:
+			result = c.zeros(fault.Must(dtype.Promote(args[1].DType(), args[2].DType())), shape...)
+			c.assign(result, args[2])
+			c.assignWhere(result, args[1], c.operandOf(args[0], dtype.Bool))
+		case void:
+			result = applyVoid(c, p.ufunc, args)
+		default:
+			result = applyText(c, p.ufunc, args)
+		}
+	}, p.args[:len(args)]...)
+	p.deliver(c, []*Array{result})
+}
