@@ -119,8 +119,8 @@ func (c Civil) count(u dtype.Unit) int64 {
 	return c.count(dtype.Second)*Span(dtype.Second, u) + c.Atto/Span(u, dtype.Attosecond)
 }
 
-// Lossless returns the coarsest unit, weeks aside, that holds c exactly.
-func (c Civil) Lossless() dtype.Unit {
+// lossless returns the coarsest unit, weeks aside, that holds c exactly.
+func (c Civil) lossless() dtype.Unit {
 	u := dtype.Year
 	for u == dtype.Week || !c.exactIn(u) {
 		u++

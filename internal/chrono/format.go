@@ -6,6 +6,7 @@ import (
 "time"
 
 "github.com/numjit/numjit/dtype"
+"github.com/numjit/numjit/internal/fault"
 )
 
 // Format returns NumPy's str of a time: a datetime in ISO 8601 form, to the
@@ -46,10 +47,53 @@ func (c Civil) Format(u dtype.Unit) string {
 	return string(out)
 }
 
-// In returns the wall clock of a zone at the moment c, and the zone's offset in
-// the form +0100.
-func (c Civil) In(zone *time.Location) (wall Civil, offset string) {
-	t := c.time().In(zone)
-	_, seconds := t.Zone()
-	return c.addSeconds(int64(seconds / 60 * 60)), t.Format("-0700")
+// A Writer writes datetimes as NumPy's datetime_as_string does.
+type Writer struct {
+	From    dtype.DType
+	Unit    dtype.Unit
+	Auto    bool           // choose for each value a unit that loses nothing
+	Zone    *time.Location // nil for no suffix; UTC gives Z, and any other an offset
+	Casting dtype.Casting  // a local date, which is no instant, needs Unsafe
+}
+
+func (w Writer) local() bool { return w.Zone != nil && w.Zone != time.UTC }
+
+// Width returns the number of characters that NumPy sets aside for each value.
+func (w Writer) Width() int {
+	const widest, offsetOverZ = 62, len("+0100") - len("Z")
+	switch {
+	case w.Auto:
+		return widest
+	case w.local() && w.Unit >= dtype.Hour:
+		return units[w.Unit].textLen + offsetOverZ
+	}
+	return units[w.Unit].textLen
+}
+
+// Write returns the datetime v as text.
+func (w Writer) Write(v int64) string {
+	if v == NaT || UnitOf(w.From) == dtype.Generic {
+		return "NaT"
+	}
+	c, unit, suffix := Split(v, w.From), w.Unit, ""
+	if w.Auto {
+		// Neither a date nor hours and minutes are cut in two.
+		if unit = max(c.lossless(), dtype.Day); unit == dtype.Hour || unit == dtype.Day && w.local() {
+			unit = dtype.Minute
+		}
+	}
+	if w.Zone != nil {
+		t := c.time().In(w.Zone)
+		_, offset := t.Zone()
+		c, suffix = c.addSeconds(int64(offset/60*60)), t.Format("-0700")
+	}
+	switch {
+	case unit < dtype.Hour && w.local() && w.Casting != dtype.Unsafe:
+		fault.Raise(fault.Cast, "Cannot create a local timezone-based date string from a NumPy datetime without forcing 'unsafe' casting")
+	case unit < dtype.Hour:
+		suffix = ""
+	case w.Zone == time.UTC:
+		suffix = "Z"
+	}
+	return c.Format(unit) + suffix
 }

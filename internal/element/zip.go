@@ -1,0 +1,62 @@
+package element
+
+import (
+	"unsafe"
+
+	"github.com/numjit/numjit/internal/core"
+	"github.com/numjit/numjit/internal/fault"
+	"github.com/numjit/numjit/internal/layout"
+)
+
+// CommonShape returns the shape to which the arrays broadcast.
+func CommonShape(arrays ...*core.Array) (shape []int) {
+	for _, a := range arrays {
+		var ok bool
+		before := layout.Format(shape)
+		if shape, ok = layout.Broadcast(shape, a.Shape()); !ok {
+			fault.Raise(fault.Shape, "operands could not be broadcast together with shapes %s %s", before, layout.Format(a.Shape()))
+		}
+	}
+	return shape
+}
+
+// Zip calls f with the addresses of corresponding elements of arrays that
+// broadcast to shape, in C order. f must not change or keep the slice.
+func Zip(env *core.Env, shape []int, arrays []*core.Array, f func(at []unsafe.Pointer)) {
+	const pollEvery = 1024
+	at, offsets := make([]unsafe.Pointer, len(arrays)), make([]int, len(arrays))
+	strides := make([][]int, len(arrays))
+	for k, a := range arrays {
+		strides[k] = a.Broadcast(shape).Strides()
+	}
+	index := make([]int, len(shape))
+	core.Guard(func() {
+		for n := range layout.Size(shape) {
+			if n%pollEvery == 0 {
+				env.Poll()
+			}
+			for k, a := range arrays {
+				at[k] = a.At(offsets[k])
+			}
+			f(at)
+			advance(index, shape, offsets, strides)
+		}
+	}, arrays...)
+}
+
+// advance moves index, and each array's offset, to the next element.
+func advance(index, shape, offsets []int, strides [][]int) {
+	for axis := len(shape) - 1; axis >= 0; axis-- {
+		step := 1
+		if index[axis] == shape[axis]-1 {
+			step = -index[axis]
+		}
+		index[axis] += step
+		for k := range offsets {
+			offsets[k] += step * strides[k][axis]
+		}
+		if step == 1 {
+			return
+		}
+	}
+}

@@ -1,0 +1,122 @@
+package np
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/binary"
+	"unsafe"
+
+	"github.com/numjit/numjit/dtype"
+	"github.com/numjit/numjit/internal/chrono"
+	"github.com/numjit/numjit/internal/core"
+	"github.com/numjit/numjit/internal/element"
+	"github.com/numjit/numjit/internal/fault"
+	"github.com/numjit/numjit/internal/ops"
+)
+
+// castTarget returns dt, with the length or the unit that it lacks chosen for a.
+func castTarget(c *call, a *Array, dt dtype.DType) dtype.DType {
+	if !a.DType().IsText() || dt.Kind() != dtype.KindDatetime || chrono.UnitOf(dt) != dtype.Generic {
+		return element.Sized(dt, a.DType())
+	}
+	finest := dtype.Generic
+	element.Zip(c.Env, a.shape(), []*core.Array{a.core()}, func(at []unsafe.Pointer) {
+		_, found, err := chrono.Parse(element.Text(a.DType(), at[0]), dt)
+		finest = max(finest, chrono.UnitOf(fault.Must(found, err)))
+	})
+	return dt.WithUnit(finest, 1)
+}
+
+// castText casts src into dst. They have one shape and do not overlap, and one holds text.
+func castText(c *call, dst, src *Array) {
+	element.Zip(c.Env, dst.shape(), []*core.Array{dst.core(), src.core()}, func(at []unsafe.Pointer) {
+		element.Convert(dst.DType(), at[0], src.DType(), at[1])
+	})
+}
+
+// mapElements returns the array of dtype dt that f fills. It gets the address of an
+// element of the result, and then those of the operands, broadcast.
+func (c *call) mapElements(dt dtype.DType, f func(at []unsafe.Pointer), operands ...*Array) *Array {
+	arrays := make([]*core.Array, 1+len(operands))
+	for i, a := range operands {
+		arrays[1+i] = a.core()
+	}
+	arrays[0] = core.Zeros(c.Env, dt, element.CommonShape(arrays[1:]...), nil)
+	element.Zip(c.Env, arrays[0].Shape(), arrays, f)
+	return public(arrays[0])
+}
+
+// applyText returns the result of a ufunc on arrays in memory, of which one holds text.
+func applyText(c *call, u *ops.Ufunc, args []*Array) *Array {
+	switch u {
+	case ops.LogicalAnd, ops.LogicalOr, ops.LogicalXor, ops.LogicalNot:
+		truths := make([]any, len(args))
+		for i, a := range args {
+			truths[i] = c.operandOf(a, dtype.Bool)
+		}
+		return c.apply(u, truths...)
+	}
+	x, y := args[0], args[len(args)-1]
+	if x.DType().Kind() == y.DType().Kind() {
+		x, y = c.operandOf(x, x.DType().Native()), c.operandOf(y, y.DType().Native())
+		if holds, ok := outcomes(u); ok {
+			return c.compareText(x, y, holds)
+		}
+		if u == ops.Add {
+			return c.joinText(x, y)
+		}
+	}
+	if len(args) == 1 {
+		c.Fail(fault.Type, "not supported for the input type %v", x.DType())
+	}
+	panic(fault.New(fault.Type, "ufunc '%s' not supported for the input types (%v, %v)", u.Name, x.DType(), y.DType()))
+}
+
+// outcomes returns what a comparison says if its first operand is less, equal or greater.
+func outcomes(u *ops.Ufunc) (holds [3]bool, isComparison bool) {
+	holds = [3]bool{
+		u == ops.Less || u == ops.LessEqual || u == ops.NotEqual,
+		u == ops.Equal || u == ops.LessEqual || u == ops.GreaterEqual,
+		u == ops.Greater || u == ops.GreaterEqual || u == ops.NotEqual,
+	}
+	return holds, holds != [3]bool{}
+}
+
+func (c *call) compareText(x, y *Array, holds [3]bool) *Array {
+	m, n, compare := x.ItemSize(), y.ItemSize(), bytes.Compare
+	if x.DType().Kind() == dtype.KindStr {
+		compare = compareCodePoints
+	}
+	common := min(m, n)
+	return c.mapElements(dtype.Bool, func(at []unsafe.Pointer) {
+		s, t := element.Memory(at[1], m), element.Memory(at[2], n)
+		order := compare(s[:common], t[:common])
+		if order == 0 {
+			order = cmp.Compare(len(unpadded(s[common:], 1)), len(unpadded(t[common:], 1)))
+		}
+		*(*bool)(at[0]) = holds[1+order]
+	}, x, y)
+}
+
+func compareCodePoints(s, t []byte) int {
+	for i := 0; i < len(s); i += 4 {
+		if p, q := binary.LittleEndian.Uint32(s[i:]), binary.LittleEndian.Uint32(t[i:]); p != q {
+			return cmp.Compare(p, q)
+		}
+	}
+	return 0
+}
+
+// unpadded returns text, whose characters have the given size, without its trailing NULs.
+func unpadded(text []byte, size int) []byte {
+	return text[:(len(bytes.TrimRight(text, "\x00"))+size-1)/size*size]
+}
+
+func (c *call) joinText(x, y *Array) *Array {
+	dt := x.DType().WithLength(x.DType().Chars() + y.DType().Chars())
+	m, n, size := x.ItemSize(), y.ItemSize(), dt.Alignment()
+	return c.mapElements(dt, func(at []unsafe.Pointer) {
+		joined := element.Memory(at[0], m+n)
+		copy(joined[copy(joined, unpadded(element.Memory(at[1], m), size)):], element.Memory(at[2], n))
+	}, x, y)
+}
