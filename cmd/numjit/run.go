@@ -20,6 +20,7 @@ type scriptFlags struct {
 	explain   bool
 	jit       interp.JITMode
 	promotion string
+	once      bool // the session runs one program, and its variables end with it
 }
 
 func (f *scriptFlags) addTo(cmd *cobra.Command) {
@@ -34,7 +35,7 @@ func (f *scriptFlags) withSession(cmd *cobra.Command, use func(s *interp.Session
 		return fmt.Errorf("--promotion must be weak or value, not %q", f.promotion)
 	}
 	config := interp.Config{Stdout: cmd.OutOrStdout(), AnyFile: true, JIT: f.jit, ValueBased: f.promotion == "value"}
-	if f.explain {
+	if config.DropVariables = f.once; f.explain {
 		config.Explain = cmd.ErrOrStderr()
 	} else if !isTerminal(config.Stdout) {
 		buffered := bufio.NewWriter(config.Stdout)
@@ -87,7 +88,7 @@ func evaluate(cmd *cobra.Command, s *interp.Session, name, expr string) (any, er
 }
 
 func newRunCommand() *cobra.Command {
-	var flags scriptFlags
+	flags := scriptFlags{once: true}
 	cmd := &cobra.Command{
 		Use:     "run FILE",
 		Short:   "Run a script",
@@ -109,7 +110,7 @@ func newRunCommand() *cobra.Command {
 }
 
 func newEvalCommand() *cobra.Command {
-	var flags scriptFlags
+	flags := scriptFlags{once: true}
 	cmd := &cobra.Command{
 		Use:     "eval EXPR",
 		Short:   "Print the value of an expression",

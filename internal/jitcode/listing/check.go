@@ -16,6 +16,7 @@ func (l *Listing) check() {
 	for i := range l.lines {
 		l.lines[i].checkDescrs()
 	}
+	l.checkReturns()
 	l.numberLabels()
 	l.encoding = l.detectEncoding(numbered)
 	l.addLiveLines(numbered && hasLive)
@@ -44,6 +45,27 @@ func (l *Listing) checkFlow() {
 	}
 	if reachable {
 		fail(l.lines[len(l.lines)-1].number, "control runs past the last line")
+	}
+}
+
+func (l *line) returns() bool { return l.op != nil && l.op.Op == jitcode.Return }
+
+// Result returns the kind of what the listing returns.
+func (l *Listing) Result() jitcode.Kind {
+	for _, ln := range l.lines {
+		if ln.returns() && len(ln.args) > 0 {
+			return ln.args[0].kind
+		}
+	}
+	return jitcode.Void
+}
+
+func (l *Listing) checkReturns() {
+	kind := l.Result()
+	for _, ln := range l.lines {
+		if ln.returns() && kind != jitcode.Void && ln.op.Operands != string(kind) {
+			fail(ln.number, "wrong kind: %s in a listing that returns %s", ln.op.Name, kindName(kind))
+		}
 	}
 }
 

@@ -6,13 +6,13 @@ import (
 
 // A Symbol is something that a listing names and its host must supply.
 type Symbol struct {
-	Form    Form
-	Name    string
-	Ordinal int                // how many operands of this form come before it
-	Call    *jitcode.CallDescr // of a Function that is called
+	Form Form
+	Name string
+	Call *jitcode.CallDescr // of a Function that is called
 }
 
-// A Resolver returns what a symbol stands for: for an Object any value, for a Class an
+// A Resolver is asked about each mention of a symbol, in the order of the text. It
+// returns what a symbol stands for: for an Object any value, for a Class an
 // int64, and otherwise the *jitcode.Func, Callee, Field, Size or Array. Where it reports
 // false, structs and arrays are the machine's own, and using a callee is a fault.
 type Resolver func(Symbol) (any, bool)
@@ -24,12 +24,10 @@ func (u *Unknown) String() string { return "<unbound " + u.Type + ">" }
 
 // Symbols lists every mention of a symbol, in order.
 func (l *Listing) Symbols() (symbols []Symbol) {
-	counts := map[Form]int{}
 	for _, ln := range l.lines {
 		ln.eachArg(func(a *arg) {
 			if a.form >= Object {
-				symbols = append(symbols, Symbol{Form: a.form, Name: a.name, Ordinal: counts[a.form]})
-				counts[a.form]++
+				symbols = append(symbols, Symbol{Form: a.form, Name: a.name})
 			}
 		})
 	}
@@ -47,14 +45,13 @@ type linker struct {
 	resolve Resolver // nil if the code is only for analysis
 	line    *line
 	labels  map[string]jitcode.Label
-	counts  map[Form]int
 	descrs  map[string]any // by text, since that is their identity
 }
 
 func (l *Listing) link(resolve Resolver) *jitcode.Code {
 	k := &linker{
 		Builder: jitcode.NewBuilder(l.Name, l.Name), resolve: resolve,
-		labels: map[string]jitcode.Label{}, counts: map[Form]int{}, descrs: map[string]any{},
+		labels: map[string]jitcode.Label{}, descrs: map[string]any{},
 	}
 	for i := range l.lines {
 		switch k.line = &l.lines[i]; {
@@ -112,10 +109,10 @@ func (k *linker) argument(a arg) any {
 }
 
 func (k *linker) lookup(a arg, call *jitcode.CallDescr) (any, bool) {
-	if k.counts[a.form]++; k.resolve == nil {
+	if k.resolve == nil {
 		return nil, false
 	}
-	return k.resolve(Symbol{a.form, a.name, k.counts[a.form] - 1, call})
+	return k.resolve(Symbol{a.form, a.name, call})
 }
 
 func (k *linker) value(a arg) jitcode.Operand {

@@ -5,10 +5,13 @@
 // cells that the code names as constants. Every loop head is a merge point.
 //
 // An operation whose result goes straight into another uses the host's Temp form,
-// which may leave an array uncomputed, so that a statement runs as one kernel.
+// which may leave an array uncomputed, so that a statement runs as one kernel. That
+// goes for a variable too, if it only carries a value to one later statement.
 package compile
 
 import (
+	"slices"
+
 	"github.com/numjit/numjit/internal/jitcode"
 	"github.com/numjit/numjit/internal/lang/host"
 	"github.com/numjit/numjit/internal/lang/syntax"
@@ -44,12 +47,13 @@ func (s *Script) IsExpression() bool {
 // Code compiles the script against the global variables of state.
 func (s *Script) Code(state *host.State) *jitcode.Code {
 	c := newCompiler(s, state, "<module>")
-	body, result := s.body, syntax.Expr(nil)
+	body := s.body
 	if s.IsExpression() {
-		body, result = body[:len(body)-1], body[len(body)-1].(*syntax.ExprStmt).X
+		last := body[len(body)-1].(*syntax.ExprStmt)
+		body = append(slices.Clip(body[:len(body)-1]), &syntax.Return{Pos: last.Pos, X: last.X})
 	}
 	c.statements(body)
-	c.Emit("ref_return", c.expr(result))
+	c.Emit("ref_return", c.none)
 	return c.Finish()
 }
 
@@ -68,6 +72,8 @@ type compiler struct {
 	boundLog  []*variable           // in the order that they entered bound
 	refs      pool
 	ints      pool
+	forwarded map[*syntax.Name]operand // where the value for a read is, if not in its variable
+	spare     []operand                // registers that forwarded values have left
 
 	blocks    []*block      // the loops and cleanups around this point
 	handler   jitcode.Label // where an exception goes, or noHandler
@@ -81,6 +87,7 @@ func newCompiler(script *Script, state *host.State, name string) *compiler {
 	c := &compiler{
 		Builder: jitcode.NewBuilder(name, script.file), script: script, state: state,
 		registers: map[*variable]operand{}, bound: map[*variable]bool{}, handler: noHandler,
+		forwarded: map[*syntax.Name]operand{},
 	}
 	c.none, c.unset = c.Ref(nil), c.Ref(jitcode.Unbound)
 	return c

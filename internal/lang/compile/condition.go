@@ -67,9 +67,14 @@ func (c *compiler) conditional(x *syntax.Conditional) operand {
 	return result
 }
 
+// isElementwise reports whether x is one comparison of the sort that gives arrays an array.
+func isElementwise(x *syntax.Compare) bool {
+	return len(x.Ops) == 1 && operator(x.Ops[0]) != value.NumOps
+}
+
 func (c *compiler) comparison(x *syntax.Compare, lazy bool) operand {
-	if op := operator(x.Ops[0]); len(x.Ops) == 1 && op != value.NumOps {
-		return c.finish(x, c.mark(), choose(lazy, &host.Binary, &host.BinaryTemp)[op], each(x.Operands, c.lazy)...)
+	if isElementwise(x) {
+		return c.finish(x, c.mark(), choose(lazy, &host.Binary, &host.BinaryTemp)[operator(x.Ops[0])], each(x.Operands, c.lazy)...)
 	}
 	result, end := c.temp(), c.NewLabel()
 	defer c.release(c.mark())

@@ -219,9 +219,14 @@ func (c *compiler) entry(d operand, key, v syntax.Expr) {
 	c.do(host.SetItem, d, c.expr(v), k)
 }
 
+// spreads reports whether a call's arguments must be gathered in a list and dicts.
+func spreads(x *syntax.Call) bool {
+	return !isShort(x.Args) || slices.ContainsFunc(x.Keywords, func(k syntax.Keyword) bool { return k.Name == "" })
+}
+
 func (c *compiler) callExpr(x *syntax.Call, lazy bool) operand {
 	start := c.mark()
-	if !isShort(x.Args) || slices.ContainsFunc(x.Keywords, func(k syntax.Keyword) bool { return k.Name == "" }) {
+	if spreads(x) {
 		return c.spreadCall(x)
 	}
 	var f *jitcode.Func

@@ -1,18 +1,20 @@
 package compile
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/numjit/numjit/internal/lang/syntax"
 )
 
-// A variable is local to a function or a comprehension. Other names are globals.
+// A variable is local to a function or a comprehension or, without an owner, global.
 type variable struct {
 	name     string
 	owner    *scope // the scope whose frame holds it
 	captured bool   // a closure shares it, so it lives in a cell
 	volatile bool   // := may rebind it in the middle of an expression
 	deleted  bool   // a del or the end of a handler may unbind it
+	nested   bool   // a function mentions it, which matters for a global
 	reads    int
 	writes   int
 }
@@ -29,10 +31,10 @@ type scope struct {
 
 // A resolution says what each name of a script refers to.
 type resolution struct {
-	variables map[*syntax.Name]*variable
-	scopes    map[syntax.Node]*scope // of functions and comprehensions
-	assigned  map[string]bool        // the globals that the script binds
-	importAll bool                   // it may bind any other too
+	variables map[*syntax.Name]*variable // of local names
+	scopes    map[syntax.Node]*scope     // of functions and comprehensions
+	globals   map[string]*variable       // how the script uses each global
+	importAll bool                       // it may bind globals that it does not name
 }
 
 // maxLocals bounds the registers of a function, and so the tracer's sets of them.
@@ -42,7 +44,7 @@ func resolve(body []syntax.Stmt) *resolution {
 	r := &resolution{
 		variables: map[*syntax.Name]*variable{},
 		scopes:    map[syntax.Node]*scope{},
-		assigned:  map[string]bool{},
+		globals:   map[string]*variable{},
 	}
 	r.visitAll(newScope(nil, true), body)
 	return r
@@ -154,8 +156,12 @@ func (r *resolution) visit(s *scope, n syntax.Node) {
 	case *syntax.Name:
 		if v := s.lookup(n.ID); v != nil {
 			r.variables[n] = v
-			v.reads++
+		} else if r.globals[n.ID] == nil {
+			r.globals[n.ID] = &variable{name: n.ID}
 		}
+		v := r.usage(n)
+		v.reads++
+		v.nested = v.nested || s.frame.parent != nil
 	case *syntax.Function:
 		r.function(s, n)
 	case *syntax.Comprehension:
@@ -175,16 +181,17 @@ func (r *resolution) visit(s *scope, n syntax.Node) {
 	}
 }
 
+// usage returns the local or global variable of a name.
+func (r *resolution) usage(name *syntax.Name) *variable {
+	return cmp.Or(r.variables[name], r.globals[name.ID])
+}
+
 // noteWrites records the bindings of n, whose names visit has counted as reads.
 func (r *resolution) noteWrites(n syntax.Node) {
 	_, walrus := n.(*syntax.Walrus)
 	_, augmented := n.(*syntax.AugAssign)
 	boundNames(n, func(name *syntax.Name, unbinds bool) {
-		v := r.variables[name]
-		if v == nil {
-			r.assigned[name.ID] = true
-			return
-		}
+		v := r.usage(name)
 		if v.writes++; !augmented && !unbinds {
 			v.reads--
 		}

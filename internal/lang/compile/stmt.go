@@ -11,8 +11,10 @@ import (
 )
 
 func (c *compiler) statements(body []syntax.Stmt) {
-	for _, s := range body {
-		c.statement(s)
+	for i, s := range body {
+		if !c.forward(s, body[i+1:]) {
+			c.statement(s)
+		}
 	}
 }
 
@@ -81,8 +83,7 @@ func (c *compiler) assignment(s *syntax.Assign) {
 		}
 		return
 	}
-	_, intoItem := target.(*syntax.Subscript)
-	c.assign(target, c.evaluate(s.X, intoItem))
+	c.assign(target, c.evaluate(s.X, assignsItem(s)))
 }
 
 // takesExactly reports whether target unpacks n items, none of them starred.

@@ -13,7 +13,7 @@ import (
 // builtin returns the built-in that x names, if the script cannot have hidden it.
 func (c *compiler) builtin(x syntax.Expr) (name string, v any, ok bool) {
 	n, ok := x.(*syntax.Name)
-	if !ok || c.script.variables[n] != nil || c.script.assigned[n.ID] || c.script.importAll || c.state.Globals[n.ID] != nil {
+	if !ok || c.script.variables[n] != nil || c.script.usage(n).writes > 0 || c.script.importAll || c.state.Globals[n.ID] != nil {
 		return "", nil, false
 	}
 	v, ok = c.state.Library.Builtin(n.ID)
@@ -21,6 +21,9 @@ func (c *compiler) builtin(x syntax.Expr) (name string, v any, ok bool) {
 }
 
 func (c *compiler) load(name *syntax.Name) operand {
+	if x, ok := c.takeForwarded(name); ok {
+		return x
+	}
 	c.at(name)
 	v := c.script.variables[name]
 	if v == nil {

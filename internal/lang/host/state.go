@@ -30,6 +30,9 @@ type State struct {
 	value.Run
 	Library Library
 	Globals map[string]*jitcode.Cell
+	// DropVariables says that only the script reads its globals, so the compiler may
+	// leave one unbound that only carries a value to a later statement.
+	DropVariables bool
 }
 
 // StateOf returns the state of the script that m runs.

@@ -51,6 +51,10 @@ type Config struct {
 	Root    *os.Root  // the folder that scripts may use
 	AnyFile bool      // they may use every file
 
+	// DropVariables promises that the session runs one program, and that nobody asks for
+	// its variables. Array operations then fuse through global variables too.
+	DropVariables bool
+
 	JIT            JITMode
 	ValueBased     bool // promote scalars by value, as NumPy 1 did
 	MemoryLimit    int  // in bytes; 0 for none
@@ -80,6 +84,8 @@ func NewSession(config Config) *Session {
 		Run:     value.Run{Env: env, Stdout: config.Stdout, Root: config.Root, AnyFile: config.AnyFile, MaxDepth: depth},
 		Library: library{},
 		Globals: map[string]*jitcode.Cell{},
+
+		DropVariables: config.DropVariables,
 	}
 	s.machine.Host, s.machine.MaxDepth, s.machine.Wrap = &s.state, depth, s.wrap
 	return s

@@ -37,7 +37,7 @@ func TestScripts(t *testing.T) {
 			t.Fatal(err)
 		}
 		for _, mode := range []JITMode{JITOff, JITForce} {
-			if got := output(t, string(source), Config{JIT: mode}); got != string(want) {
+			if got := output(t, string(source), Config{JIT: mode, DropVariables: mode == JITForce}); got != string(want) {
 				t.Errorf("%s with --jit %s:\n%s\nwant:\n%s", path, mode, got, want)
 			}
 		}
