@@ -72,6 +72,11 @@ var CellValue = &Field{
 	Set:  func(cell any, v Value) { cell.(*Cell).Set(v.Ref) },
 }
 
+// Unbound is what a variable holds while it has no value.
+var Unbound any = new(unbound)
+
+type unbound struct{ _ byte }
+
 // NewGlobal returns a cell whose value traces take for a constant until it is first
 // rebound. Code must name it as a constant operand.
 func NewGlobal(name string, value any) *Cell { return &Cell{Name: name, value: value, fixed: true} }
@@ -90,7 +95,7 @@ func (c *Cell) box() {
 
 // Set changes the cell's value.
 func (c *Cell) Set(value any) {
-	if c.fixed && c.value != nil {
+	if c.Fixed() {
 		c.Release()
 	}
 	c.value, c.format = value, 0
@@ -103,7 +108,7 @@ func (c *Cell) Release() {
 }
 
 // Fixed reports whether the cell is bound and has never been rebound.
-func (c *Cell) Fixed() bool { return c.fixed && c.value != nil }
+func (c *Cell) Fixed() bool { return c.fixed && c.value != Unbound }
 
 // Watch breaks a when the cell is rebound.
 func (c *Cell) Watch(a *Assumption) { c.watchers.add(a) }
