@@ -170,6 +170,11 @@ func PromoteSmall(a, b Small) Small {
 // MinScalarType returns the smallest type of its kind that holds the value of a 0-d array.
 func MinScalarType(scalar *core.Array) dtype.DType { return smallest(scalar).as(true) }
 
+// ValueCasts reports whether NumPy 1 would allow the cast for the value of a 0-d array.
+func ValueCasts(scalar *core.Array, to dtype.DType, mode dtype.Casting) bool {
+	return dtype.CanCast(smallest(scalar).as(to.Kind() == dtype.KindUint), to, mode)
+}
+
 func smallest(scalar *core.Array) Small {
 	dt := scalar.DType()
 	if !dt.IsNumeric() || dt == dtype.Bool {

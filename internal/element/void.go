@@ -50,10 +50,15 @@ func loadVoid(dt dtype.DType, p unsafe.Pointer) any {
 	case !dt.IsRecord():
 		return core.Bytes(Memory(p, dt.ItemSize()))
 	}
+	return Fields(dt, p, Load)
+}
+
+// Fields returns the fields of the record at p, each read by load.
+func Fields(dt dtype.DType, p unsafe.Pointer, load func(dtype.DType, unsafe.Pointer) any) core.Tuple {
 	values := make(core.Tuple, dt.NumFields())
 	for i := range values {
 		f := dt.FieldAt(i)
-		values[i] = Load(f.Type, at(p, f))
+		values[i] = load(f.Type, at(p, f))
 	}
 	return values
 }

@@ -1,0 +1,215 @@
+package np
+
+import (
+	"reflect"
+	"slices"
+	"time"
+	"unsafe"
+
+	"github.com/numjit/numjit/dtype"
+	"github.com/numjit/numjit/internal/chrono"
+	"github.com/numjit/numjit/internal/core"
+	"github.com/numjit/numjit/internal/element"
+	"github.com/numjit/numjit/internal/fault"
+	"github.com/numjit/numjit/internal/gostruct"
+	"github.com/numjit/numjit/internal/layout"
+)
+
+// Data returns the memory of a as a slice, so that a write to either shows in both. It
+// returns false unless a is writable, C-contiguous, aligned and exactly of the type T.
+// A Go array type such as [3]float32 takes up the last axes.
+func Data[T any](a *Array) ([]T, bool) {
+	h, t := a.core(), reflect.TypeFor[T]()
+	if a == nil || !h.Is(core.CContiguous) || h.Is(core.ReadOnly) || a.IsLazy() || t.Size() == 0 {
+		return nil, false
+	}
+	own, err := dtype.ForType(t)
+	inner := own.Shape()
+	if err != nil || len(inner) > a.NDim() || uintptr(h.Data())%uintptr(t.Align()) != 0 {
+		return nil, false
+	}
+	whole := dtype.Subarray(a.DType(), inner...)
+	if !slices.Equal(a.shape()[a.NDim()-len(inner):], inner) || !own.Base().IsRecord() && own != whole || !element.SameMemory(t, whole) {
+		return nil, false
+	}
+	return core.Elements[T](h), true
+}
+
+// Values returns a copy of the elements of a, in C order. It fails unless they cast to T by
+// the rule same_kind. T may also be string for text, time.Time, time.Duration, a struct whose
+// fields are all in a's records, a Go array that takes up the last axis, or any, for the
+// values that ToList gives.
+func Values[T any](a *Array) []T {
+	c := begin("Values", nil)
+	return exported[T](&c, c.operand(a))
+}
+
+// Item returns one element of a, converted as Values does. The index has one entry for each
+// axis, or is a single position in C order, or is left out if a has just one element.
+// Negative entries count from the end.
+func Item[T any](a *Array, index ...int) T {
+	c := begin("item", nil)
+	h := c.array(a).core()
+	offset := c.itemOffset(h, index)
+	if from := h.DType(); from.IsNumeric() && !h.Is(core.Mapped) {
+		var item T
+		switch any(item).(type) {
+		case float64, float32, int, int64, int32, uint8, bool, complex128:
+			to := dtype.Of[T]()
+			c.checkCast(from, to, dtype.SameKind)
+			element.Convert(to, unsafe.Pointer(&item), from, h.At(offset))
+			return item
+		}
+	}
+	return exported[T](&c, public(h.View(h.DType(), offset, nil, nil)))[0]
+}
+
+func (c *call) itemOffset(h *core.Array, index []int) (offset int) {
+	switch {
+	case len(index) == 0 && h.Size() != 1:
+		c.Fail(fault.Value, "can only convert an array of size 1 to a scalar, not one of shape %s", layout.Format(h.Shape()))
+	case len(index) == 0:
+	case len(index) == h.NDim():
+		for axis, i := range index {
+			offset += position(i, h.Shape()[axis], axis) * h.Strides()[axis]
+		}
+	case len(index) == 1:
+		flat := position(index[0], h.Size(), 0)
+		for axis, n := range slices.Backward(h.Shape()) {
+			offset, flat = offset+flat%n*h.Strides()[axis], flat/n
+		}
+	default:
+		c.Fail(fault.Value, "incorrect number of indices: %d for an array of %d axes", len(index), h.NDim())
+	}
+	return offset
+}
+
+func exported[T any](c *call, a *Array) []T {
+	t, outer := reflect.TypeFor[T](), a.NDim()
+	for e := t; e.Kind() == reflect.Array && !element.HoldsBytes(e, a.DType()); e = e.Elem() {
+		outer = max(outer-1, 0)
+	}
+	shape := a.shape()[:outer]
+	values := core.Make[T](c.Env, layout.Size(shape))
+	c.export(sliceMemory(values).View(dtype.Void(int(t.Size())), 0, shape, nil), t, "", a)
+	return values
+}
+
+// export copies src into Go values of type t. The elements of dst only mark where those
+// lie; src has the same shape, and then an axis for each Go array in t. The tag, if any,
+// spells the dtype that t stands for.
+func (c *call) export(dst *core.Array, t reflect.Type, tag string, src *Array) {
+	switch {
+	case t.Kind() == reflect.Array && !element.HoldsBytes(t, src.DType()):
+		shape, strides := slices.Concat(dst.Shape(), []int{t.Len()}), slices.Concat(dst.Strides(), []int{int(t.Elem().Size())})
+		if src.NDim() < len(shape) || src.shape()[len(shape)-1] != t.Len() {
+			c.Fail(fault.Shape, "values of shape %s do not fit the Go type %v", layout.Format(src.shape()), t)
+		}
+		c.export(dst.View(dst.DType(), 0, shape, strides), t.Elem(), tag, src)
+	case t.Kind() == reflect.Struct && t != reflect.TypeFor[time.Time]():
+		c.exportFields(dst, t, src)
+	case src.NDim() != dst.NDim():
+		c.Fail(fault.Shape, "a field of shape %s does not fit the Go type %v", layout.Format(src.shape()[dst.NDim():]), t)
+	case gostruct.HasPointers(t):
+		c.exportEach(dst, t, c.eval(src).core())
+	default:
+		dt := plainType(t, tag, src.DType())
+		c.checkCast(src.DType(), dt, dtype.SameKind)
+		c.assign(public(dst.As(dt)), src)
+	}
+}
+
+// plainType returns the dtype as which to write the memory of a Go number or byte array.
+func plainType(t reflect.Type, tag string, from dtype.DType) dtype.DType {
+	if t.Kind() == reflect.Array {
+		return from.WithLength(t.Len())
+	}
+	if tagged, err := dtype.Parse(tag); err == nil && element.SameMemory(t, tagged.Native()) {
+		return tagged.Native()
+	}
+	return fault.Must(dtype.ForType(t))
+}
+
+func (c *call) exportFields(dst *core.Array, t reflect.Type, src *Array) {
+	names, members := src.DType().Names(), gostruct.Fields(t)
+	if !src.DType().IsRecord() || len(members) == 0 {
+		c.Fail(fault.Cast, "cannot convert elements of dtype %v to the Go type %v", src.DType(), t)
+	}
+	for _, m := range members {
+		i := element.Match(len(names), func(i int) string { return names[i] }, m.Name)
+		if i < 0 {
+			c.Fail(fault.Value, "the Go type %v has a field '%s', but the records have only %q", t, m.Name, names)
+		}
+		member := dst.View(dtype.Void(int(m.Type.Size())), m.Offset, dst.Shape(), dst.Strides())
+		c.export(member, m.Type, m.DType, src.Field(names[i]))
+	}
+}
+
+// exportEach fills Go values that hold pointers, one at a time.
+func (c *call) exportEach(dst *core.Array, t reflect.Type, src *core.Array) {
+	put := c.putter(t, src.DType())
+	from := c.dense(public(src), src.DType()).core()
+	offset := 0
+	for to := range dst.Strided().Offsets {
+		put(dst.At(to), from.At(offset))
+		offset += from.DType().ItemSize()
+	}
+}
+
+func (c *call) putter(t reflect.Type, dt dtype.DType) func(dst, src unsafe.Pointer) {
+	switch {
+	case t == reflect.TypeFor[any]():
+		return func(dst, src unsafe.Pointer) { *(*any)(dst) = c.load(dt, src) }
+	case t.Kind() == reflect.String && dt.IsText():
+		return func(dst, src unsafe.Pointer) { *(*string)(dst) = element.Text(dt, src) }
+	case t == reflect.TypeFor[Bytes]() && dt.Kind() == dtype.KindVoid:
+		return func(dst, src unsafe.Pointer) { *(*Bytes)(dst) = Bytes(element.Memory(src, dt.ItemSize())) }
+	case t == reflect.TypeFor[time.Time]() && dt.Kind() == dtype.KindDatetime:
+		return func(dst, src unsafe.Pointer) {
+			var ticks int64
+			if element.Convert(dtype.Int64, unsafe.Pointer(&ticks), dt, src); ticks != chrono.NaT {
+				*(*time.Time)(dst) = chrono.Time(ticks, dt)
+			}
+		}
+	}
+	panic(fault.New(fault.Cast, "%s: cannot convert elements of dtype %v to the Go type %v", c.Name, dt, t))
+}
+
+// ToList returns the elements of a as nested []any, or the one element if a has no axes.
+// As in Python, an element is a bool, an int (a uint from 2^63 up), a float64, a complex128,
+// a string or Bytes. A record is a Tuple, with a copy of each subarray as an *Array. A time
+// is nil for NaT, a time.Time or time.Duration in units from weeks to microseconds, and
+// otherwise its count.
+func (a *Array) ToList() any {
+	c := begin("tolist", nil)
+	h := c.array(a).core()
+	if h.DType().IsRecord() {
+		return element.List(h, c.load)
+	}
+	return element.List(h, element.Load)
+}
+
+// load is element.Load, but gives a subarray as an array.
+func (c *call) load(dt dtype.DType, p unsafe.Pointer) any {
+	switch {
+	case dt.IsSubarray():
+		h := core.Zeros(c.Env, dt, nil, nil)
+		element.Convert(dt, h.Data(), dt, p)
+		return public(element.Expand(h))
+	case dt.IsRecord():
+		return element.Fields(dt, p, c.load)
+	}
+	return element.Load(dt, p)
+}
+
+// ToBytes returns a copy of the memory of the elements, in C order unless WithOrder
+// says otherwise.
+func (a *Array) ToBytes(opts ...Option) []byte {
+	c := begin("tobytes", opts, "order")
+	order := c.Order('C', c.operand(a).NDim(), a.core())
+	if c.OrderLetter('C') == 'K' {
+		order = nil
+	}
+	copied := c.eval(c.cast(a, a.DType(), order))
+	return element.Memory(copied.core().Data(), copied.NBytes())
+}
