@@ -69,6 +69,7 @@ func elementary() []*value.Builtin {
 	functions := []*value.Builtin{
 		like(ops.Log, value.Def("log(x, base=e, /)", logarithm)),
 		like(ops.Hypot, value.Def("hypot(*coordinates)", func(r *value.Run, a []any) any { return norm(floats(r, a[0])) })),
+		like(ops.Power, binaryMath("pow", value.RealPow)),
 		like(ops.Sqrt, unaryMath("sqrt", false, math.Sqrt)),
 		like(ops.Fabs, unaryMath("fabs", false, math.Abs)),
 		unaryMath("erf", false, math.Erf), unaryMath("erfc", false, math.Erfc),
@@ -84,7 +85,7 @@ func elementary() []*value.Builtin {
 	for name, u := range map[string]*ops.Ufunc{"log2": ops.Log2, "log10": ops.Log10, "log1p": ops.Log1p, "atanh": ops.Arctanh} {
 		functions = append(functions, like(u, unaryMath(name, true, func(x float64) float64 { return scalar.Float(u, x) })))
 	}
-	for name, u := range map[string]*ops.Ufunc{"pow": ops.Power, "atan2": ops.Arctan2, "fmod": ops.Fmod, "copysign": ops.Copysign} {
+	for name, u := range map[string]*ops.Ufunc{"atan2": ops.Arctan2, "fmod": ops.Fmod, "copysign": ops.Copysign} {
 		functions = append(functions, like(u, binaryMath(name, func(x, y float64) float64 { return scalar.Float(u, x, y) })))
 	}
 	return functions

@@ -24,8 +24,8 @@ func (r *Run) Reserve(n, size int) {
 	}
 }
 
-// hold counts a new allocation against the memory limit for as long as it lives.
-func (r *Run) hold(p unsafe.Pointer, bytes int) {
+// Hold counts a new allocation against the memory limit for as long as it lives.
+func (r *Run) Hold(p unsafe.Pointer, bytes int) {
 	if r.unsampled += bytes; r.unsampled >= sampleSize {
 		bytes, r.unsampled = r.unsampled, 0
 		r.Env.Track(p, bytes)
@@ -40,7 +40,7 @@ func grow[S ~[]T, T any](r *Run, s S, n, size int) S {
 	}
 	r.Reserve(max(n, len(s)+n), size)
 	s = slices.Grow(s, n)
-	r.hold(unsafe.Pointer(unsafe.SliceData(s)), cap(s)*size)
+	r.Hold(unsafe.Pointer(unsafe.SliceData(s)), cap(s)*size)
 	return s
 }
 
@@ -55,6 +55,6 @@ func growText(r *Run, b *strings.Builder, n int) {
 	if n > b.Cap()-b.Len() {
 		r.Reserve(2*b.Cap()+n, 1)
 		b.Grow(n)
-		r.hold(unsafe.Pointer(unsafe.StringData(b.String())), b.Cap())
+		r.Hold(unsafe.Pointer(unsafe.StringData(b.String())), b.Cap())
 	}
 }

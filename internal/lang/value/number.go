@@ -222,14 +222,26 @@ func floatPow(a, b float64) any {
 	case finite && a < 0 && b != math.Floor(b):
 		return complexPow(complex(a, 0), complex(b, 0))
 	}
-	p := a * a
-	if b != 2 {
-		p = scalar.Float(ops.Power, a, b)
-	}
+	p := RealPow(a, b)
 	if finite && math.IsInf(p, 0) {
 		Raise(OverflowError, "numerical result out of range")
 	}
 	return p
+}
+
+// RealPow is C's pow, with the exact forms that arrays have for some exponents.
+func RealPow(a, b float64) float64 {
+	switch {
+	case b == 2:
+		return a * a
+	case b == 0.5 && a > 0:
+		return math.Sqrt(a)
+	case b == 1:
+		return a
+	case b == -1:
+		return 1 / a
+	}
+	return scalar.Float(ops.Power, a, b)
 }
 
 func complexBinary(op Op, a, b complex128) (any, bool) {

@@ -25,7 +25,7 @@ type Run struct {
 	Depth    int // of nested calls
 	MaxDepth int // or 0 for DefaultMaxDepth
 
-	unsampled int // bytes allocated since hold last took a sample
+	unsampled int // bytes allocated since Hold last took a sample
 	ticks     uint
 	pending   []*Virtual
 	printing  []any // the containers whose repr is being built

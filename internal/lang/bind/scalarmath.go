@@ -1,0 +1,198 @@
+package bind
+
+import (
+	"math"
+
+	"github.com/numjit/numjit/dtype"
+	"github.com/numjit/numjit/internal/element"
+	"github.com/numjit/numjit/internal/lang/value"
+	"github.com/numjit/numjit/internal/ops"
+	"github.com/numjit/numjit/internal/ops/scalar"
+)
+
+func scalarBinary(r *value.Run, marked value.Op, x, y any) (any, bool) {
+	op := marked &^ value.Temp
+	if v, ok := machineBinary(op, x, y); ok {
+		return v, true
+	}
+	if plainX, plainY, ok := pythonOperands(r, op, x, y); ok {
+		return value.Binary(r, op, plainX, plainY), true
+	}
+	if op == value.Mul && (isSequence(x) || isSequence(y)) || !isTime(x) && !isArrayLike(x) || !isTime(y) && !isArrayLike(y) {
+		return nil, false
+	}
+	return arrayBinary(r, marked, x, y)
+}
+
+func isSequence(x any) bool {
+	_, ok := value.Items(x)
+	return ok || isText(x)
+}
+
+func isText(x any) bool {
+	switch x.(type) {
+	case string, value.Bytes, textScalar:
+		return true
+	}
+	return false
+}
+
+// pythonOperands returns the operands as Python's values, in the cases where a scalar
+// counts as the str, bytes or float that its type derives from.
+func pythonOperands(r *value.Run, op value.Op, x, y any) (plainX, plainY any, ok bool) {
+	_, textX := x.(textScalar)
+	_, textY := y.(textScalar)
+	_, complexX := x.(complex128)
+	switch {
+	case textX && (op == value.Mod || op == value.Mul):
+		return scalarItem(r, x), y, true
+	case textY && op == value.Mul:
+		return x, scalarItem(r, y), true
+	case isText(x) && isText(y), complexX && value.TypeOf(y).IsSubclass(value.FloatType) && (op == value.Eq || !op.IsComparison()):
+		return value.Plain(r, x), value.Plain(r, y), true
+	}
+	return nil, nil, false
+}
+
+// machineBinary does the commonest arithmetic on float64 and int64 directly.
+func machineBinary(op value.Op, x, y any) (any, bool) {
+	if a, ok := asInt64(x); ok {
+		if b, ok := asInt64(y); ok {
+			n, ok := arithmetic(op, a, b)
+			if op.IsComparison() {
+				return boolScalar(value.Compared(op, a, b)), true
+			}
+			return value.Int64(n), ok
+		}
+	}
+	a, okX := asFloat64(x)
+	b, okY := asFloat64(y)
+	switch {
+	case !okX || !okY:
+		return nil, false
+	case op.IsComparison():
+		return boolScalar(value.Compared(op, a, b)), true
+	case op == value.Div:
+		return value.Float64(a / b), true
+	case op == value.Pow && b == 2:
+		return value.Float64(a * a), true
+	}
+	f, ok := arithmetic(op, a, b)
+	return value.Float64(f), ok
+}
+
+func arithmetic[T int | float64](op value.Op, a, b T) (T, bool) {
+	switch op {
+	case value.Add:
+		return a + b, true
+	case value.Sub:
+		return a - b, true
+	}
+	return a * b, op == value.Mul
+}
+
+var trueScalar, falseScalar any = value.Bool(true), value.Bool(false)
+
+// boolScalar returns an np.bool without allocating.
+func boolScalar(b bool) any {
+	if b {
+		return trueScalar
+	}
+	return falseScalar
+}
+
+func asInt64(x any) (int, bool) {
+	if s, ok := x.(value.Scalar); ok {
+		return int(s.Bits), s.DType == dtype.Int64
+	}
+	n, ok := x.(int)
+	return n, ok
+}
+
+func asFloat64(x any) (float64, bool) {
+	switch x := x.(type) {
+	case value.Scalar:
+		if x.DType == dtype.Float64 {
+			return math.Float64frombits(x.Bits), true
+		}
+	case float64:
+		return x, true
+	}
+	n, ok := asInt64(x)
+	return float64(n), ok
+}
+
+// numberOperand describes x to loop resolution, if it is a number that fits its type.
+func numberOperand(x any) (o ops.Operand, ok bool) {
+	switch x := x.(type) {
+	case value.Scalar:
+		return ops.Operand{DType: x.DType}, x.DType.IsNumeric()
+	case bool:
+		return ops.Operand{DType: dtype.Bool}, true
+	case int:
+		return ops.Operand{DType: dtype.Int64, Weak: true}, true
+	case float64:
+		return ops.Operand{DType: dtype.Float64, Weak: true}, true
+	case complex128:
+		return ops.Operand{DType: dtype.Complex128, Weak: true}, true
+	}
+	return o, false
+}
+
+// applyToScalars calls a ufunc without making arrays, if all its operands are numbers.
+func applyToScalars(r *value.Run, u *ops.Ufunc, operands []any) (any, bool) {
+	var space [2]ops.Operand
+	in := space[:len(operands)]
+	for i, x := range operands {
+		var ok bool
+		if in[i], ok = numberOperand(x); !ok || u.Out > 1 || r.Env.PromotesByValue() {
+			return nil, false
+		}
+	}
+	loop := u.Resolve(in, dtype.DType{}, dtype.SameKind)
+	var args [2]scalar.Element
+	for i, x := range operands {
+		if n, ok := x.(int); ok && loop.Out[0] == dtype.Bool && loop.In[i].IsInteger() && (n < 0 || n > math.MaxInt8) {
+			return nil, false // a comparison has an answer even if n is out of range
+		}
+		s := convertScalar(x, loop.In[i])
+		args[i] = scalar.Element{s.Bits, s.Imag}
+	}
+	if u == ops.Power {
+		if v, ok := fixedPower(loop, args); ok {
+			return v, true
+		}
+	}
+	return resultScalar(loop, scalar.Apply(loop, args[:len(in)]...)), true
+}
+
+// fixedPower uses the exact forms that arrays have for some exponents.
+func fixedPower(loop *ops.Loop, args [2]scalar.Element) (any, bool) {
+	exponent := value.Scalar{Bits: args[1][0], Imag: args[1][1]}
+	special, extra := ops.Specialise(loop, exponent.Data())
+	if special == nil || len(extra) > 0 {
+		return nil, false
+	}
+	return resultScalar(loop, scalar.Apply(special, args[0])), true
+}
+
+func resultScalar(loop *ops.Loop, results [2]scalar.Element) value.Scalar {
+	return value.Scalar{DType: loop.Out[0], Bits: results[0][0], Imag: results[0][1]}
+}
+
+// convertScalar casts a NumPy scalar as astype does, and a Python number with a check of its range.
+func convertScalar(x any, dt dtype.DType) value.Scalar {
+	if s, ok := x.(value.Scalar); ok && s.DType == dt {
+		return s
+	}
+	if f, ok := x.(float64); ok && dt == dtype.Float64 {
+		return value.Float64(f)
+	}
+	converted := value.Scalar{DType: dt}
+	if s, ok := x.(value.Scalar); ok {
+		element.Convert(dt, converted.Data(), s.DType, s.Data())
+	} else {
+		element.Store(dt, converted.Data(), x)
+	}
+	return converted
+}
