@@ -1,0 +1,139 @@
+// Package npstrings is NumPy's np.strings: Python's string methods, applied to
+// each element of an array of Unicode strings or of byte strings.
+//
+// Operands are anything that np accepts, and broadcast together. Positions and
+// lengths count characters. Byte strings know the letters, digits and spaces of
+// ASCII only. Every function returns a new array, and panics with an *np.Error if
+// an operand is not text. To compare or join text, use np.Equal, np.Less, np.Add
+// and their kin.
+package npstrings
+
+import (
+	"encoding/binary"
+	"math"
+	"unsafe"
+
+	"github.com/numjit/numjit/dtype"
+	"github.com/numjit/numjit/internal/core"
+	"github.com/numjit/numjit/internal/element"
+	"github.com/numjit/numjit/internal/fault"
+	"github.com/numjit/numjit/np"
+)
+
+// A call is one function's operands: its text first, then any integers.
+type call struct {
+	core.Call
+	operands []*core.Array
+	dt       dtype.DType // of the first operand
+}
+
+// A row holds one element of each operand.
+type row struct {
+	alphabet
+	text [][]rune
+	ints []int
+}
+
+func begin(name string, a any, opts []np.Option, keys ...string) *call {
+	c := &call{Call: core.Begin(name, opts, keys...)}
+	first := c.array(a)
+	c.Adopt(first)
+	if c.dt = first.DType().Native(); !c.dt.IsText() {
+		c.Fail(fault.Type, "string operation on an array of %v", c.dt)
+	}
+	c.operands = append(c.operands, first)
+	return c
+}
+
+func (c *call) array(x any, opts ...np.Option) *core.Array {
+	return (*core.Array)(np.AsArray(x, append(opts, core.Pass[np.Option](&c.Call)...)...).Eval())
+}
+
+// withText adds an operand of text, as the same kind of text as the first.
+func (c *call) withText(x any) *call {
+	a := c.array(x)
+	if !a.DType().IsText() {
+		c.Fail(fault.Type, "expected text, not %v", a.DType())
+	}
+	c.operands = append(c.operands, c.array((*np.Array)(a), np.WithDType(c.dt.WithLength(0))))
+	return c
+}
+
+// withInts adds an operand of integers, which is fallback if x is nil.
+func (c *call) withInts(x, fallback any) *call {
+	if x == nil {
+		x = fallback
+	}
+	a := c.array(x)
+	if !a.DType().IsInteger() {
+		c.Fail(fault.Type, "expected integers, not %v", a.DType())
+	}
+	c.operands = append(c.operands, c.array((*np.Array)(a), np.WithDType(dtype.Int64)))
+	return c
+}
+
+// each calls f with every row, and the address of its element of out, if any.
+func (c *call) each(out *core.Array, f func(r *row, dst unsafe.Pointer)) {
+	r := row{alphabet: alphabet{ascii: c.dt.Kind() == dtype.KindBytes}}
+	buffers := make([][]rune, len(c.operands))
+	arrays := c.operands
+	if out != nil {
+		arrays = append(arrays, out)
+	}
+	element.Zip(c.Env, element.CommonShape(arrays...), arrays, func(at []unsafe.Pointer) {
+		r.text, r.ints = r.text[:0], r.ints[:0]
+		for i, a := range c.operands {
+			if a.DType().IsText() {
+				buffers[i] = element.AppendCodes(buffers[i][:0], a.DType(), at[i])
+				r.text = append(r.text, buffers[i])
+			} else {
+				r.ints = append(r.ints, int(binary.LittleEndian.Uint64(element.Memory(at[i], 8))))
+			}
+		}
+		f(&r, at[len(at)-1])
+	})
+}
+
+func (c *call) result(dt dtype.DType) *core.Array {
+	return core.Zeros(c.Env, dt, element.CommonShape(c.operands...), nil)
+}
+
+// measure returns the array of what f says of each row.
+func measure[T bool | int](c *call, f func(*row) T) *np.Array {
+	out := c.result(dtype.Of[T]())
+	c.each(out, func(r *row, dst unsafe.Pointer) { *(*T)(dst) = f(r) })
+	return (*np.Array)(out)
+}
+
+// An edit returns a row's new text. It may append that to out, which is empty.
+type edit func(r *row, out []rune) []rune
+
+// rewrite returns the array of edited text, cut to the length of dt.
+func (c *call) rewrite(dt dtype.DType, f edit) *np.Array {
+	out := c.result(dt)
+	buffer := core.Make[rune](c.Env, dt.Chars())
+	c.each(out, func(r *row, dst unsafe.Pointer) { element.StoreCodes(dt, dst, f(r, buffer[:0])) })
+	return (*np.Array)(out)
+}
+
+// longest returns the dtype that holds the greatest length that f gives for a row.
+func (c *call) longest(f func(*row) int) dtype.DType {
+	n := 1
+	c.each(nil, func(r *row, _ unsafe.Pointer) { n = max(n, f(r)) })
+	if n > longestText {
+		c.Fail(fault.Overflow, "the resulting strings are too long")
+	}
+	return c.dt.WithLength(n)
+}
+
+// longestText keeps an element's size within what a dtype can describe.
+const longestText = math.MaxInt32 / 4
+
+// bounded limits a count, so that multiplying it by a length cannot overflow.
+func bounded(n int) int { return min(max(n, 0), longestText+1) }
+
+// fit returns the array of edited text, as long as its longest element. The edit
+// must not make text many times longer, as it runs before any memory is reserved.
+func (c *call) fit(f edit) *np.Array {
+	return c.rewrite(c.longest(func(r *row) int { return len(f(r, nil)) }), f)
+}
