@@ -67,7 +67,7 @@ func (c *call) search(u *ops.Ufunc, a *Array, axis int) *Array {
 	if a.ItemSize() < 8 && fits(n, dtype.Int32) {
 		numbers = c.cast(numbers, dtype.Int32, nil) // to match the elements' lanes
 	}
-	numbers = c.reshape(numbers, append([]int{n}, slices.Repeat([]int{1}, a.NDim()-1-axis)...))
+	numbers = c.along(numbers, axis, a.NDim())
 	return c.cast(c.reduce(c.apply(ops.Where, hit, numbers, n), reduction{ufunc: ops.Minimum, axes: axes}), dtype.Int64, nil)
 }
 

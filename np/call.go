@@ -88,6 +88,14 @@ func (c *call) alloc(dt dtype.DType, shape ...int) *Array {
 	return public(core.Uninitialised(c.Env, dt, shape, nil))
 }
 
+// allocIn returns a new array in any order, of which the caller must assign every element.
+func (c *call) allocIn(dt dtype.DType, shape []int, order layout.Order) *Array {
+	if !kernel.Handles(dt) { // assignment leaves a record's padding alone
+		return public(core.Zeros(c.Env, dt, shape, order))
+	}
+	return public(core.Uninitialised(c.Env, dt, shape, order))
+}
+
 // out returns the array of the out keyword, or nil.
 func (c *call) out() *Array { return c.outputs(1)[0] }
 

@@ -62,10 +62,7 @@ func createLike(name string, x, value any, opts []Option) *Array {
 
 // create returns a new array filled with value, or with zero bytes if that is nil.
 func (c *call) create(dt dtype.DType, shape []int, order layout.Order, value any) *Array {
-	switch {
-	case dt.IsZero():
-		dt = dtype.Float64
-	case dt.IsText() && dt.IsUnsized():
+	if dt = orDType(dt, dtype.Float64); dt.IsText() && dt.IsUnsized() {
 		dt = dt.WithLength(1)
 	}
 	if value == nil {
@@ -77,11 +74,7 @@ func (c *call) create(dt dtype.DType, shape []int, order layout.Order, value any
 	} else {
 		filler = c.operandOf(value, dt.Base())
 	}
-	allocate := core.Zeros
-	if dt.IsNumeric() {
-		allocate = core.Uninitialised
-	}
-	a := public(element.Expand(allocate(c.Env, dt, shape, order)))
+	a := public(element.Expand(c.allocIn(dt, shape, order).core()))
 	c.assign(a, filler)
 	return a
 }

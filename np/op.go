@@ -145,8 +145,7 @@ func (op Op) Outer(x, y any, opts ...Option) *Array {
 	c := begin(op.row.Name+".outer", opts, ufuncKeywords...)
 	op.checkBinary(&c, 2)
 	a, b := c.operand(x), c.operand(y)
-	a = c.reshape(a, append(a.shape(), slices.Repeat([]int{1}, b.NDim())...))
-	return ufunc(op.row, opts, a, b)
+	return ufunc(op.row, opts, c.column(a, b.NDim()), b)
 }
 
 func (op Op) checkOperands(n int) {

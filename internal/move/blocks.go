@@ -49,11 +49,7 @@ func (b Blocks) runs(env *core.Env) (size int, offsets []int) {
 	for n := len(shape); n > 0 && (shape[n-1] == 1 || strides[n-1] == size); n-- {
 		size, shape = size*shape[n-1], shape[:n-1]
 	}
-	offsets = core.Make[int](env, layout.Size(shape))[:0]
-	for offset := range (layout.Strided{Shape: shape, Strides: strides}).Offsets {
-		offsets = append(offsets, offset)
-	}
-	return size, offsets
+	return size, listOffsets(env, layout.Strided{Shape: shape, Strides: strides})
 }
 
 // batches calls f with the offsets of the blocks from lo to hi, some at a time.
@@ -114,4 +110,47 @@ func (b Blocks) Scatter(env *core.Env, src *core.Array) {
 			}
 		})
 	}, b.Block)
+}
+
+// Take copies src's entries at the indices along an axis into dst, in C order.
+func Take(env *core.Env, dst, src *core.Array, axis int, indices []int) {
+	shape, strides := src.Shape(), src.Strides()
+	b := Blocks{
+		Block: src.View(src.DType(), 0, shape[axis+1:], strides[axis+1:]),
+		Picks: []Pick{{Indices: indices, Axis: axis, Length: shape[axis], Stride: strides[axis]}},
+	}
+	outer := layout.Strided{Shape: shape[:axis], Strides: strides[:axis]}
+	if layout.Size(outer.Shape) <= 1 || dst.Size() == 0 {
+		if layout.Size(outer.Shape) == 0 {
+			b.Block = src // empty, so that only the indices are checked
+		}
+		b.Gather(env, dst)
+		return
+	}
+	// Every entry of the axes before takes the same runs.
+	size, runs := b.runs(env)
+	offsets := core.Make[int](env, len(indices)*len(runs))[:0]
+	b.batches(0, len(indices), func(_ int, blocks []int) {
+		for _, block := range blocks {
+			for _, run := range runs {
+				offsets = append(offsets, block+run)
+			}
+		}
+	})
+	starts, bytes := listOffsets(env, outer), len(offsets)*size
+	core.Guard(func() {
+		parallel.For(env, len(starts), 5+float64(len(offsets))+0.05*float64(bytes), func(lo, hi int) {
+			for i := lo; i < hi; i++ {
+				Gather(dst.At(i*bytes), src.At(starts[i]), offsets, size)
+			}
+		})
+	}, src)
+}
+
+func listOffsets(env *core.Env, s layout.Strided) []int {
+	offsets := core.Make[int](env, layout.Size(s.Shape))[:0]
+	for offset := range s.Offsets {
+		offsets = append(offsets, offset)
+	}
+	return offsets
 }

@@ -1,0 +1,44 @@
+//go:build unix
+
+package np_test
+
+import (
+	"math/rand/v2"
+	"os"
+	"testing"
+
+	"golang.org/x/sys/unix"
+
+	"github.com/numjit/numjit/dtype"
+	"github.com/numjit/numjit/internal/core"
+	"github.com/numjit/numjit/internal/layout"
+	"github.com/numjit/numjit/np"
+)
+
+// fenced returns an array whose first or last byte lies beside a page that cannot be touched.
+func fenced(t *testing.T, dt dtype.DType, shape []int, atEnd bool) *np.Array {
+	page, size := os.Getpagesize(), layout.Bytes(shape, dt.ItemSize())
+	usable := (size + page - 1) / page * page
+	memory, err := unix.Mmap(-1, 0, usable+2*page, unix.PROT_NONE, unix.MAP_ANON|unix.MAP_PRIVATE)
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() { _ = unix.Munmap(memory) })
+	inside := memory[page : page+usable]
+	if err := unix.Mprotect(inside, unix.PROT_READ|unix.PROT_WRITE); err != nil {
+		t.Fatal(err)
+	}
+	if atEnd {
+		inside = inside[usable-size:]
+	}
+	return (*np.Array)(core.Foreign(inside[:size], 0).View(dt, 0, shape, nil))
+}
+
+// A kernel that strays outside an operand ends the test with a fault.
+func TestKernelsStayWithinTheirArrays(t *testing.T) {
+	for seed := range cases(500) {
+		r := rand.New(rand.NewPCG(2, uint64(seed)))
+		g := generator{r, func(dt dtype.DType, shape []int) *np.Array { return fenced(t, dt, shape, r.IntN(4) > 0) }}
+		checkSameBits(t, seed, g.expression(2000))
+	}
+}

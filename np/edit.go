@@ -1,0 +1,107 @@
+package np
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/numjit/numjit/dtype"
+	"github.com/numjit/numjit/internal/core"
+	"github.com/numjit/numjit/internal/fault"
+	"github.com/numjit/numjit/internal/layout"
+	"github.com/numjit/numjit/internal/ops"
+)
+
+// onAxis returns the indices that apply index to one axis.
+func onAxis(axis int, index any) []any { return append(slices.Repeat([]any{Whole}, axis), index) }
+
+// Delete returns a copy of x without some entries along Axis, or of x flattened. They
+// are given as a position, a Slice, positions or a mask.
+func Delete(x, which any, opts ...Option) *Array {
+	c := begin("delete", opts, "axis")
+	a, axis := c.alongAxis(c.array(x))
+	keep := c.create(dtype.Bool, a.shape()[axis:axis+1], nil, true)
+	if _, slice := which.(Slice); !slice {
+		if mask := c.operand(which); mask.DType() == dtype.Bool && !slices.Equal(mask.shape(), keep.shape()) {
+			c.Fail(fault.Shape, "a boolean array must be one dimensional and match the axis length of %d", keep.Size())
+		}
+	}
+	c.set(keep, false, which)
+	return c.take(a, c.flatNonzero(keep), axis)
+}
+
+// Insert returns a copy of x with values put in before some entries along Axis, or of x
+// flattened. They are given as a position, a Slice, positions or a mask.
+func Insert(x, before, values any, opts ...Option) *Array {
+	c := begin("insert", opts, "axis")
+	a, axis := c.alongAxis(c.array(x))
+	n, added := a.shape()[axis], c.operandOf(values, a.DType())
+	positions, scalar := c.insertPositions(before, n, axis)
+	if len(positions) == 1 { // any number of entries may go in there
+		if added = c.raised(added, a.NDim()); scalar {
+			added = MoveAxis(added, 0, axis)
+		}
+		positions = slices.Repeat(positions, added.shape()[axis])
+	}
+	// Each new entry moves up by those that go in before it.
+	order := layout.Identity(len(positions))
+	slices.SortStableFunc(order, func(i, j int) int { return cmp.Compare(positions[i], positions[j]) })
+	for rank, i := range order {
+		positions[i] += rank
+	}
+	shape := a.Shape()
+	shape[axis] += len(positions)
+	result, old := c.zeros(a.DType(), shape...), c.create(dtype.Bool, shape[axis:axis+1], nil, true)
+	c.set(old, false, positions)
+	c.set(result, added, onAxis(axis, positions)...)
+	c.set(result, a, onAxis(axis, old)...)
+	return result
+}
+
+func (c *call) insertPositions(before any, n, axis int) (positions []int, scalar bool) {
+	if s, ok := before.(Slice); ok {
+		before = c.index(c.counting(n), s)
+	}
+	at := c.operand(before)
+	if at.NDim() > 1 || at.DType() == dtype.Bool && at.NDim() == 0 {
+		c.Fail(fault.Value, "the positions must be one dimensional or a scalar")
+	}
+	if at.DType() == dtype.Bool {
+		before = c.flatNonzero(at)
+	}
+	positions = slices.Clone(core.Elements[int](c.indexArray(before).core()))
+	for i, p := range positions {
+		if p != n {
+			positions[i] = position(p, n, axis)
+		}
+	}
+	return positions, at.NDim() == 0
+}
+
+// TrimZeros returns the view of x without the zeros around its edges. Options: Axis, and
+// WithTrim: at the front ("f"), the back ("b") or both ("fb").
+func TrimZeros(x any, opts ...Option) *Array {
+	c := begin("trim_zeros", opts, "trim", "axis")
+	c.Set("trim", strings.ToLower(c.String("trim", "fb")))
+	a, ends := c.array(x), c.Choice("trim", "fb", "bf", "f", "b")
+	axes, truth := c.Axes(a.NDim()), c.truth(a)
+	for axis, n := range truth.shape() {
+		if !axes.Has(axis) {
+			continue
+		}
+		others := reduction{ufunc: ops.LogicalOr, axes: layout.AllAxes(a.NDim()) &^ (1 << axis)}
+		used := core.Elements[int](c.flatNonzero(c.reduce(truth, others)).core())
+		start, stop := 0, n
+		if len(used) == 0 {
+			stop = 0
+		}
+		if len(used) > 0 && ends != "b" {
+			start = used[0]
+		}
+		if len(used) > 0 && ends != "f" {
+			stop = used[len(used)-1] + 1
+		}
+		a = a.sliced(axis, start, stop-start, 1)
+	}
+	return a
+}

@@ -1,0 +1,181 @@
+package np
+
+import (
+	"slices"
+
+	"github.com/numjit/numjit/dtype"
+	"github.com/numjit/numjit/internal/core"
+	"github.com/numjit/numjit/internal/fault"
+	"github.com/numjit/numjit/internal/layout"
+	"github.com/numjit/numjit/internal/ops"
+)
+
+// WithConstantValues sets what Pad fills with in mode "constant".
+func WithConstantValues(values any) Option { return keyword("constant_values", values) }
+
+// WithEndValues sets where Pad's ramps end in mode "linear_ramp".
+func WithEndValues(values any) Option { return keyword("end_values", values) }
+
+// WithStatLength sets how many entries at each edge Pad takes a statistic of.
+func WithStatLength(lengths any) Option { return keyword("stat_length", lengths) }
+
+// WithReflectType sets how Pad reflects: "even", or "odd" to mirror values about the edge's.
+func WithReflectType(kind string) Option { return keyword("reflect_type", kind) }
+
+// padKeyword returns the one keyword that a mode of Pad takes, if any.
+func padKeyword(mode string) string {
+	switch mode {
+	case "constant":
+		return "constant_values"
+	case "linear_ramp":
+		return "end_values"
+	case "reflect", "symmetric":
+		return "reflect_type"
+	case "maximum", "minimum", "mean", "median":
+		return "stat_length"
+	}
+	return ""
+}
+
+// Pad returns a copy of x with entries added at both ends of each axis. The widths, and
+// the values of the options, broadcast to one (before, after) pair for each axis. WithMode
+// says what is added: "constant" (the default), "edge", "linear_ramp", "maximum", "mean",
+// "median", "minimum", "reflect", "symmetric", "wrap" or "empty". Each mode takes its own
+// of WithConstantValues, WithEndValues, WithStatLength and WithReflectType.
+func Pad(x, widths any, opts ...Option) *Array {
+	keywords := []string{"constant_values", "end_values", "reflect_type", "stat_length", "mode"}
+	c := begin("pad", opts, keywords...)
+	a := c.array(x)
+	mode := c.Choice("mode", "constant", "edge", "linear_ramp", "maximum", "mean", "median", "minimum", "reflect", "symmetric", "wrap", "empty")
+	for _, key := range keywords[:4] {
+		if c.Has(key) && key != padKeyword(mode) {
+			c.Fail(fault.Value, "unsupported keyword argument %s for mode '%s'", key, mode)
+		}
+	}
+	pairs := c.padWidths(widths, a.NDim())
+	shape := a.Shape()
+	for axis := range shape {
+		shape[axis] += pairs[2*axis] + pairs[2*axis+1]
+	}
+	var order layout.Order
+	if !a.core().Is(core.CContiguous) && a.core().Is(core.FContiguous) {
+		order = layout.Fortran(a.NDim())
+	}
+	result := public(core.Zeros(c.Env, a.DType(), shape, order))
+	// regions[i] has the first i axes padded, and the others as in a.
+	regions := slices.Repeat([]*Array{result}, a.NDim()+1)
+	for axis := a.NDim() - 1; axis >= 0; axis-- {
+		regions[axis] = regions[axis+1].sliced(axis, pairs[2*axis], a.shape()[axis], 1)
+	}
+	c.assign(regions[0], a)
+	for axis, n := range a.shape() {
+		p := padder{&c, mode, regions[axis+1], axis, pairs[2*axis], pairs[2*axis] + n}
+		p.fill()
+	}
+	return result
+}
+
+func (c *call) padWidths(widths any, ndim int) []int {
+	given := c.array(widths)
+	if !given.DType().IsInteger() {
+		c.Fail(fault.Type, "the widths must be of integral type")
+	}
+	pairs := core.Elements[int](c.dense(BroadcastTo(given, []int{ndim, 2}), dtype.Int64).core())
+	if slices.ContainsFunc(pairs, func(n int) bool { return n < 0 || n > 1<<60 }) {
+		c.Fail(fault.Value, "the widths can't be negative or so large")
+	}
+	return pairs
+}
+
+// A padder fills the ends of one axis, whose entries from start to stop are set.
+type padder struct {
+	*call
+	mode        string
+	region      *Array
+	axis        int
+	start, stop int
+}
+
+func (p *padder) part(start, stop int) *Array { return p.region.sliced(p.axis, start, stop-start, 1) }
+
+// setting returns the mode's keyword for one end of the axis: 0 before, 1 after.
+func (p *padder) setting(end int, fallback any) *Array {
+	return p.index(BroadcastTo(p.array(orElse(p.Any(padKeyword(p.mode)), fallback)), []int{p.region.NDim(), 2}), p.axis, end)
+}
+
+func (p *padder) fill() {
+	length := p.region.shape()[p.axis]
+	switch {
+	case p.mode == "empty" || p.stop-p.start == length || p.mode == "constant" && !p.Has("constant_values") && p.region.DType().IsNumeric():
+	case p.mode != "constant" && p.start == p.stop:
+		p.Fail(fault.Value, "can't extend empty axis %d using modes other than 'constant' or 'empty'", p.axis)
+	case p.mode == "wrap" || padKeyword(p.mode) == "reflect_type" && p.stop-p.start > 1:
+		p.mirror(length)
+	default:
+		before, after := p.values(0, p.start), p.values(1, length-p.stop)
+		p.assign(p.part(0, p.start), before)
+		p.assign(p.part(p.stop, length), after)
+	}
+}
+
+// values returns what goes into the width entries at one end.
+func (p *padder) values(end, width int) *Array {
+	edge := func(n int) *Array {
+		if end == 0 {
+			return p.part(p.start, p.start+n)
+		}
+		return p.part(p.stop-n, p.stop)
+	}
+	switch p.mode {
+	case "constant":
+		return p.setting(end, 0)
+	case "linear_ramp":
+		ramp := Linspace(p.setting(end, 0), edge(1).without(1<<p.axis), width,
+			p.with(WithEndpoint(false), WithDType(p.region.DType()), Axis(p.axis))...)
+		if end == 1 {
+			return Flip(ramp, Axis(p.axis))
+		}
+		return ramp
+	case "maximum", "minimum", "mean", "median":
+		n, ok := core.AsInt(p.setting(end, p.stop-p.start))
+		if !ok || n < 0 {
+			p.Fail(fault.Value, "stat_length must be non-negative integers")
+		}
+		statistic := map[string]func(any, ...Option) *Array{"maximum": Max, "minimum": Min, "mean": Mean}[p.mode]
+		values := statistic(edge(min(n, p.stop-p.start)), p.with(Axis(p.axis), KeepDims())...)
+		if p.region.DType().IsInteger() && !values.DType().IsInteger() {
+			return p.apply(ops.Rint, values)
+		}
+		return values
+	}
+	return edge(1)
+}
+
+// mirror grows the set entries outwards, by as many whole periods as they hold each time.
+func (p *padder) mirror(length int) {
+	skip := 0 // the edge itself is not repeated
+	if p.mode == "reflect" {
+		skip = 1
+	}
+	period := p.stop - p.start - skip
+	for p.start > 0 || p.stop < length {
+		known := (p.stop - p.start - skip) / period * period
+		left, right := min(known, p.start), min(known, length-p.stop)
+		before, after := p.part(p.start+known-left, p.start+known), p.part(p.stop-known, p.stop-known+right)
+		if p.mode != "wrap" {
+			before = p.reflected(p.part(p.start+skip, p.start+skip+left), p.start)
+			after = p.reflected(p.part(p.stop-skip-right, p.stop-skip), p.stop-1)
+		}
+		p.assign(p.part(p.start-left, p.start), before)
+		p.assign(p.part(p.stop, p.stop+right), after)
+		p.start, p.stop = p.start-left, p.stop+right
+	}
+}
+
+func (p *padder) reflected(entries *Array, edge int) *Array {
+	entries = Flip(entries, Axis(p.axis))
+	if p.Choice("reflect_type", "even", "odd") == "odd" {
+		return p.apply(ops.Subtract, p.apply(ops.Multiply, 2, p.part(edge, edge+1)), entries)
+	}
+	return entries
+}
