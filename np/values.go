@@ -23,16 +23,21 @@ func Data[T any](a *Array) ([]T, bool) {
 	if a == nil || !h.Is(core.CContiguous) || h.Is(core.ReadOnly) || a.IsLazy() || t.Size() == 0 {
 		return nil, false
 	}
-	own, err := dtype.ForType(t)
-	inner := own.Shape()
-	if err != nil || len(inner) > a.NDim() || uintptr(h.Data())%uintptr(t.Align()) != 0 {
-		return nil, false
-	}
-	whole := dtype.Subarray(a.DType(), inner...)
-	if !slices.Equal(a.shape()[a.NDim()-len(inner):], inner) || !own.Base().IsRecord() && own != whole || !element.SameMemory(t, whole) {
+	if uintptr(h.Data())%uintptr(t.Align()) != 0 || a.DType() != element.NumberType[T]() && !a.holds(t) {
 		return nil, false
 	}
 	return core.Elements[T](h), true
+}
+
+// holds reports whether a's elements, or the blocks of its last axes, are values of type t.
+func (a *Array) holds(t reflect.Type) bool {
+	own, err := dtype.ForType(t)
+	inner := own.Shape()
+	if err != nil || len(inner) > a.NDim() || !slices.Equal(a.shape()[a.NDim()-len(inner):], inner) {
+		return false
+	}
+	whole := dtype.Subarray(a.DType(), inner...)
+	return (own == whole || own.Base().IsRecord()) && element.SameMemory(t, whole)
 }
 
 // Values returns a copy of the elements of a, in C order. It fails unless they cast to T by
@@ -41,7 +46,11 @@ func Data[T any](a *Array) ([]T, bool) {
 // values that ToList gives.
 func Values[T any](a *Array) []T {
 	c := begin("Values", nil)
-	return exported[T](&c, c.operand(a))
+	if h := c.operand(a).core(); h.DType() == element.NumberType[T]() && h.Is(core.CContiguous) && !h.Is(core.Mapped) && !a.IsLazy() {
+		c.Env.Reserve(a.NBytes())
+		return slices.Clone(core.Elements[T](h))
+	}
+	return exported[T](&c, a)
 }
 
 // Item returns one element of a, converted as Values does. The index has one entry for each
@@ -51,15 +60,15 @@ func Item[T any](a *Array, index ...int) T {
 	c := begin("item", nil)
 	h := c.array(a).core()
 	offset := c.itemOffset(h, index)
-	if from := h.DType(); from.IsNumeric() && !h.Is(core.Mapped) {
-		var item T
-		switch any(item).(type) {
-		case float64, float32, int, int64, int32, uint8, bool, complex128:
-			to := dtype.Of[T]()
-			c.checkCast(from, to, dtype.SameKind)
-			element.Convert(to, unsafe.Pointer(&item), from, h.At(offset))
-			return item
-		}
+	switch from, to := h.DType(), element.NumberType[T](); {
+	case h.Is(core.Mapped):
+	case from == to && to != dtype.Bool:
+		return *(*T)(h.At(offset))
+	case from.IsNumeric() && !to.IsZero():
+		c.checkCast(from, to, dtype.SameKind)
+		item := new(T)
+		element.Convert(to, unsafe.Pointer(item), from, h.At(offset))
+		return *item
 	}
 	return exported[T](&c, public(h.View(h.DType(), offset, nil, nil)))[0]
 }
@@ -124,8 +133,10 @@ func plainType(t reflect.Type, tag string, from dtype.DType) dtype.DType {
 	if t.Kind() == reflect.Array {
 		return from.WithLength(t.Len())
 	}
-	if tagged, err := dtype.Parse(tag); err == nil && element.SameMemory(t, tagged.Native()) {
-		return tagged.Native()
+	if tag != "" {
+		if tagged := dtype.MustParse(tag).Native(); element.SameMemory(t, tagged) {
+			return tagged
+		}
 	}
 	return fault.Must(dtype.ForType(t))
 }

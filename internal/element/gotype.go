@@ -13,6 +13,16 @@ var (
 	goDuration = reflect.TypeFor[time.Duration]()
 )
 
+// NumberType returns the dtype of T if that is one of Go's predeclared number types or
+// bool, and the zero value if not. It needs no reflection.
+func NumberType[T any]() dtype.DType {
+	switch any((*T)(nil)).(type) {
+	case *float64, *float32, *int, *int64, *int32, *int16, *int8, *uint, *uint64, *uint32, *uint16, *uint8, *bool, *complex64, *complex128:
+		return dtype.Of[T]()
+	}
+	return dtype.DType{}
+}
+
 // HoldsBytes reports whether t is an array of bytes that stands for one element of
 // the byte string or raw void type dt.
 func HoldsBytes(t reflect.Type, dt dtype.DType) bool {

@@ -60,6 +60,8 @@ func (w *operandWalk) convert(x any, depth int) any {
 		return value.Collect(w.r, x)
 	case *value.Dict:
 		return w.mapping(x, depth)
+	case littleEndian:
+		return x.DType
 	case *flatIter:
 		return x.array.Flatten()
 	case *value.Type:
