@@ -28,6 +28,9 @@ func (p *Printer) imitates(release string) bool { return p.Legacy != "" && p.Leg
 
 // Str returns NumPy's str(a).
 func (p *Printer) Str(a *core.Array) string {
+	if a.NDim() == 0 && a.DType().Kind() == dtype.KindBytes {
+		return p.ScalarRepr(a)
+	}
 	if a.NDim() == 0 {
 		return p.ScalarStr(a)
 	}

@@ -5,8 +5,6 @@ import (
 	"math"
 	"strings"
 
-	"github.com/x448/float16"
-
 	"github.com/numjit/numjit/internal/numfmt"
 )
 
@@ -40,7 +38,7 @@ func (p *Printer) floatFormat(values iter.Seq[float64], bits int, sign string) *
 		whole, fraction, exponent = max(whole, point), max(fraction, len(mantissa)-point-1), max(exponent, len(exp))
 		negative = negative || math.Signbit(v)
 	}
-	f.PadLeft, f.PadRight = whole, fraction
+	f.PadLeft, f.PadRight, f.MinDigits = whole, fraction, 0
 	if f.scientific || p.FloatMode == "maxprec_equal" {
 		f.Precision, f.MinDigits, f.Trim = fraction, fraction, numfmt.KeepZeros
 	}
@@ -73,17 +71,7 @@ func (p *Printer) needsExponent(values iter.Seq[float64], bits int) bool {
 	if !p.imitates("2.2") {
 		large = min(large, numfmt.PositionalLimit(bits))
 	}
-	return most >= large || !p.Suppress && (least < narrow(1e-4, bits) || narrow(most/least, bits) > 1000)
-}
-
-func narrow(v float64, bits int) float64 {
-	switch bits {
-	case 16:
-		return float64(float16.Fromfloat32(float32(v)).Float32())
-	case 32:
-		return float64(float32(v))
-	}
-	return v
+	return most >= large || !p.Suppress && (least < numfmt.Narrow(1e-4, bits) || numfmt.Narrow(most/least, bits) > 1000)
 }
 
 func finite(v float64) bool { return !math.IsNaN(v) && !math.IsInf(v, 0) }

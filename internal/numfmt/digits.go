@@ -35,15 +35,26 @@ func exact(v float64) decimal {
 
 // shortest returns the fewest digits that identify v among the floats of its width.
 func shortest(v float64, bits int) decimal {
-	if bits != 16 || v == 0 {
-		return decimalOf(v, -1, max(bits, 32))
+	if bits == 16 {
+		return searchShortest(v, bits, 1)
 	}
+	d := decimalOf(v, -1, bits)
+	if mantissa, _ := math.Frexp(v); mantissa == 0.5 && bits == 32 && len(d.digits) > 6 {
+		// Here strconv may break a tie upwards, where NumPy goes to the even digit.
+		return searchShortest(v, bits, len(d.digits))
+	}
+	return d
+}
+
+// searchShortest returns the nearest decimal of the fewest digits, from least on,
+// that narrows to v.
+func searchShortest(v float64, bits, least int) decimal {
 	all := exact(v)
 	identifies := func(d decimal) bool {
-		x, _ := strconv.ParseFloat("0."+d.digits+"e"+strconv.Itoa(d.exp+1), 32)
-		return float64(float16.Fromfloat32(float32(x)).Float32()) == v
+		x, _ := strconv.ParseFloat("0."+d.digits+"e"+strconv.Itoa(d.exp+1), 64)
+		return Narrow(x, bits) == v
 	}
-	for n := 1; n < len(all.digits); n++ {
+	for n := least; n < len(all.digits); n++ {
 		below := decimal{all.digits[:n], all.exp}
 		for _, d := range [...]decimal{all.round(n), below, below.next()} {
 			if identifies(d) {
@@ -52,6 +63,17 @@ func shortest(v float64, bits int) decimal {
 		}
 	}
 	return all
+}
+
+// Narrow rounds v to a float of the given width, by way of float32.
+func Narrow(v float64, bits int) float64 {
+	switch bits {
+	case 16:
+		return float64(float16.Fromfloat32(float32(v)).Float32())
+	case 32:
+		return float64(float32(v))
+	}
+	return v
 }
 
 // next returns d with one added to its last digit, without trailing zeros.
@@ -99,6 +121,9 @@ func (o Options) generate(v float64, bits int, fractional bool, extra int) decim
 		if o.MinDigits >= 0 && len(d.digits) < count(d, o.MinDigits) {
 			d = exact(v)
 			n := count(d, o.MinDigits)
+			if limit >= 0 {
+				n = min(n, count(d, limit))
+			}
 			d.digits += repeat("0", n-len(d.digits))
 			return d.round(n)
 		}

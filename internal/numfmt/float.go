@@ -71,6 +71,9 @@ func (o Options) Scientific(v float64, bits int) string {
 	if width < 0 {
 		width = 2
 	}
+	if o.Trim == TrimPoint && len(d.digits) > 1 {
+		o.Trim = KeepPoint // NumPy leaves the point before zeros that it has trimmed
+	}
 	exp := strconv.Itoa(d.exp)
 	return o.whole(v, d.digits[:1]) + o.fraction(d.digits[1:], o.wantedDigits()) + sign + repeat("0", width-len(exp)) + exp
 }

@@ -26,6 +26,7 @@ func TestWriting(t *testing.T) {
 		{Repr(math.Inf(-1)), "-inf"},
 		{Scalar(float64(float32(1e-4)), 32), "1e-04"},
 		{Scalar(16777216, 32), "1.6777216e+07"},
+		{Scalar(0x1p-12, 32), "0.00024414062"},
 		{Scalar(65504, 16), "6.55e+04"},
 		{ComplexRepr(2i), "2j"},
 		{ComplexRepr(complex(1.5, math.NaN())), "(1.5+nanj)"},
