@@ -160,9 +160,5 @@ func spreadInts(r *value.Run, args any) []int {
 	if len(items) == 1 && !isLone(items[0]) {
 		items = value.Collect(r, items[0])
 	}
-	ints := make([]int, 0, len(items))
-	for _, item := range items {
-		ints = append(ints, value.Int(item))
-	}
-	return ints
+	return toInts(items)
 }

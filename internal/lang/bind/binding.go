@@ -17,6 +17,7 @@ type binding struct {
 	style   style
 	params  []param // the Go function's, but for its options
 	fixed   int     // how many of the signature's parameters they take
+	plain   int     // the number of positional arguments that need no matching, or -1
 	options bool    // whether the Go function takes options
 	out     int     // the position of "out" in the signature, or -1
 	writers []int   // the positions of the keywords that make the function write to an argument
@@ -55,6 +56,10 @@ func newBinding(row row) *binding {
 			b.writers = append(b.writers, i)
 		}
 	}
+	b.plain = -1
+	if b.Rest < 0 && b.fixed <= b.Positional && !slices.ContainsFunc(b.Params[b.fixed:], func(p value.Param) bool { return p.Default == "" }) {
+		b.plain = b.fixed
+	}
 	b.out = slices.IndexFunc(b.Params, func(p value.Param) bool { return p.Name == "out" })
 	b.writes = b.Extra || t.NumOut() == 0 || t.Out(0) == errorType
 	b.raw = t.NumOut() == 1 && t.Out(0) == reflect.TypeFor[raw]()
@@ -62,8 +67,11 @@ func newBinding(row row) *binding {
 }
 
 func (b *binding) call(r *value.Run, args []any, kw []value.Keyword, temp value.Op) any {
-	args, extra := b.Bind(args, kw)
-	writes := b.writes || slices.ContainsFunc(b.writers, func(i int) bool { return value.Given(args[i]) })
+	var extra []value.Keyword
+	if len(args) != b.plain || len(kw) > 0 {
+		args, extra = b.Bind(args, kw)
+	}
+	writes := b.writes || slices.ContainsFunc(b.writers, func(i int) bool { return i < len(args) && value.Given(args[i]) })
 	if writes {
 		r.Flush()
 	}
@@ -71,20 +79,16 @@ func (b *binding) call(r *value.Run, args []any, kw []value.Keyword, temp value.
 	if b.style&lazy != 0 && temp != 0 && !writes {
 		markLazy(r, args[:b.fixed])
 	}
-	converted := make([]any, len(b.params))
-	for i, p := range b.params {
-		x := p.fallback
-		if p.source >= 0 && !value.IsAbsent(args[p.source]) {
-			x = args[p.source]
-		}
-		converted[i] = p.convert(r, x)
+	var out any
+	if 0 <= b.out && b.out < len(args) {
+		out = args[b.out]
 	}
-	result := b.invoke(converted, b.keywords(r, args, extra))
+	result := b.invoke(b.convert(r, args), b.keywords(r, args, extra))
 	if b.raw {
 		return result
 	}
 	if a, ok := result.(*np.Array); ok && a != nil {
-		if b.out >= 0 && value.Is(args[b.out], a) {
+		if value.Is(out, a) {
 			return a
 		}
 		if b.style&lazy == 0 {
@@ -95,6 +99,22 @@ func (b *binding) call(r *value.Run, args []any, kw []value.Keyword, temp value.
 		}
 	}
 	return b.style.convert(r, result)
+}
+
+// convert returns the arguments of the Go function, in the memory of args if it can.
+func (b *binding) convert(r *value.Run, args []any) []any {
+	converted := args[:b.fixed]
+	if len(b.params) > b.fixed {
+		converted = make([]any, len(b.params))
+	}
+	for i, p := range b.params {
+		x := p.fallback
+		if p.source >= 0 && !value.IsAbsent(args[p.source]) {
+			x = args[p.source]
+		}
+		converted[i] = p.convert(r, x)
+	}
+	return converted
 }
 
 // takeVirtual replaces each virtual argument by its lazy array or else its value.
@@ -108,9 +128,15 @@ func (b *binding) takeVirtual(r *value.Run, args []any, keepLazy bool) {
 	value.ForceAll(r, args)
 }
 
+// envOptions is the options of a call without keywords, kept to save an allocation.
+type envOptions [1]np.Option
+
 // keywords turns the arguments that no Go parameter took into options.
 func (b *binding) keywords(r *value.Run, args []any, extra []value.Keyword) []np.Option {
-	opts := append(make([]np.Option, 0, 4), env(r))
+	opts := value.Local(r, func() *envOptions { return &envOptions{env(r)} })[:]
+	if core.Option(opts[0]).Value() != r.Env {
+		opts[0] = env(r)
+	}
 	for i := b.fixed; i < len(args); i++ {
 		switch p := b.Params[i]; {
 		case value.Given(args[i]):
@@ -169,6 +195,11 @@ func invoker(fn any) func(args []any, opts []np.Option) any {
 		return func(args []any, opts []np.Option) any { return fn(args[0], args[1], args[2], opts...) }
 	case func(*np.Array, ...np.Option) *np.Array:
 		return func(args []any, opts []np.Option) any { return fn(args[0].(*np.Array), opts...) }
+	case func([]int, ...np.Option) *np.Array:
+		return func(args []any, opts []np.Option) any {
+			shape, _ := args[0].([]int)
+			return fn(shape, opts...)
+		}
 	case func(*np.Array) *np.Array:
 		return func(args []any, _ []np.Option) any { return fn(args[0].(*np.Array)) }
 	}

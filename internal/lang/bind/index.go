@@ -2,11 +2,9 @@ package bind
 
 import (
 	"slices"
-	"unsafe"
 
 	"github.com/numjit/numjit/dtype"
 	"github.com/numjit/numjit/internal/core"
-	"github.com/numjit/numjit/internal/element"
 	"github.com/numjit/numjit/internal/lang/value"
 	"github.com/numjit/numjit/np"
 )
@@ -68,34 +66,14 @@ func toSlice(s value.Slice) (converted np.Slice) {
 	return converted
 }
 
-// elementAt returns the address of the number that index selects, or nil if it selects
-// anything else or is out of range.
-func elementAt(h *core.Array, index any) unsafe.Pointer {
-	positions, several := index.(value.Tuple)
-	if !several {
-		positions = value.Tuple{index}
-	}
-	if len(positions) != h.NDim() || !h.DType().IsNumeric() || !h.DType().IsNative() || h.Is(core.Mapped) {
-		return nil
-	}
-	offset, strides := 0, h.Strides()
-	for axis, n := range h.Shape() {
-		i, ok := asInt64(positions[axis])
-		if i < 0 {
-			i += n
-		}
-		if !ok || uint(i) >= uint(n) {
-			return nil
-		}
-		offset += i * strides[axis]
-	}
-	return h.At(offset)
-}
-
 func getItem(r *value.Run, x, index any) any {
 	a := x.(*np.Array)
-	if p := elementAt(header(a), index); p != nil {
+	parts := subscripts(index)
+	if p := elementAt(header(a), parts); p != nil {
 		return loadScalar(a.DType(), p)
+	}
+	if view := viewAt(header(a), parts); view != nil {
+		return (*np.Array)(view)
 	}
 	all := indices(r, index)
 	result := a.Index(all...)
@@ -120,10 +98,16 @@ func setItem(r *value.Run, x, index, item any) {
 	r.Flush()
 	h := header(a)
 	if _, isNumber := numberOperand(item); isNumber && !h.Is(core.ReadOnly) {
-		if p := elementAt(h, index); p != nil {
+		if p := elementAt(h, subscripts(index)); p != nil {
 			storeScalar(convertScalar(checkedForSigned(item, h.DType()), h.DType()), p)
 			return
 		}
+	}
+	if view := viewAt(h, subscripts(index)); view != nil {
+		if source, ok := item.(*np.Array); !ok || !sameElements(view, header(source)) {
+			(*np.Array)(view).Set(operand(r, checkedForSigned(item, h.DType())))
+		}
+		return
 	}
 	all := indices(r, index)
 	if !slices.ContainsFunc(all, isFancy) {
@@ -134,6 +118,12 @@ func setItem(r *value.Run, x, index, item any) {
 		checkOneElement(a, all, item)
 	}
 	a.Set(item, all...)
+}
+
+// sameElements spots the store that ends "a[i:j] += x", which has nothing left to do.
+func sameElements(to, from *core.Array) bool {
+	return to.Data() == from.Data() && to.DType() == from.DType() && !to.Is(core.ReadOnly) && !from.Is(core.Lazy) &&
+		slices.Equal(to.Shape(), from.Shape()) && slices.Equal(to.Strides(), from.Strides())
 }
 
 func isNotInt(index any) bool {
@@ -176,18 +166,4 @@ func checkedForSigned(item any, dt dtype.DType) any {
 		return numberOf(s)
 	}
 	return item
-}
-
-// loadScalar reads a native number or time.
-func loadScalar(dt dtype.DType, p unsafe.Pointer) any {
-	s := value.Scalar{DType: dt}
-	copy(element.Memory(s.Data(), dt.ItemSize()), element.Memory(p, dt.ItemSize()))
-	if dt == dtype.Bool {
-		return boolScalar(s.Bits != 0)
-	}
-	return s
-}
-
-func storeScalar(s value.Scalar, p unsafe.Pointer) {
-	copy(element.Memory(p, s.DType.ItemSize()), element.Memory(s.Data(), s.DType.ItemSize()))
 }

@@ -8,10 +8,9 @@ import (
 	"github.com/numjit/numjit/np"
 )
 
-var ndarray = &value.Type{Name: "ndarray", Module: "numpy"}
+var ndarray = value.ArrayType
 
 func init() {
-	value.Register[*np.Array](ndarray)
 	constants(numpy, func() value.Members { return value.Members{"ndarray": ndarray} })
 	ndarray.Slots = value.Slots{
 		Repr:   func(r *value.Run, x any) string { return arrayprint.New(r.Env).Repr(header(x.(*np.Array))) },

@@ -2,9 +2,11 @@ package bind
 
 import (
 	"errors"
+	"math"
 	"slices"
 
 	"github.com/numjit/numjit/dtype"
+	"github.com/numjit/numjit/internal/core"
 	"github.com/numjit/numjit/internal/fault"
 	"github.com/numjit/numjit/internal/lang/value"
 	"github.com/numjit/numjit/internal/layout"
@@ -109,9 +111,11 @@ func arrayInPlace(r *value.Run, op value.Op, x, y any) (any, bool) {
 		multiplyInPlace(r, a, y)
 		return x, true
 	}
-	y = operand(r, take(r, y))
+	y = take(r, y)
 	r.Flush()
-	publicOps()[Operators[op].ID].Call([]any{x, y}, np.Out(a), env(r))
+	if header(a).Is(core.ReadOnly) || applySmall(r, Operators[op], []any{x, y}, header(a), math.MaxInt) == nil {
+		publicOps()[Operators[op].ID].Call([]any{x, operand(r, y)}, np.Out(a), env(r))
+	}
 	return x, true
 }
 

@@ -120,12 +120,23 @@ func sliceConverter(t reflect.Type) converter {
 		default:
 			items = value.Collect(r, x)
 		}
+		if t == reflect.TypeFor[[]int]() {
+			return toInts(items)
+		}
 		s := reflect.MakeSlice(t, len(items), len(items))
 		for i, item := range items {
 			s.Index(i).Set(reflected(convert(r, item), t.Elem()))
 		}
 		return s.Interface()
 	}
+}
+
+func toInts(items []any) []int {
+	ints := make([]int, len(items))
+	for i, item := range items {
+		ints[i] = value.Int(item)
+	}
+	return ints
 }
 
 func isLone(x any) bool {

@@ -35,7 +35,7 @@ func addTextSlots(s *value.Slots) {
 }
 
 func init() {
-	value.RegisterFunc(func(s value.Scalar) *value.Type { return scalarType(s.DType) })
+	value.ScalarTypes = scalarTypes
 	value.RegisterFunc(func(s textScalar) *value.Type { return scalarType(s.array.DType()) })
 	methods(number, func() []row { return []row{{"__round__(self, ndigits=None)", roundScalar}} })
 	floating.Extend(func() value.Members { return inherit(value.FloatType, "is_integer", "as_integer_ratio") })

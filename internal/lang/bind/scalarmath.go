@@ -152,8 +152,8 @@ func applyToScalars(r *value.Run, u *ops.Ufunc, operands []any) (any, bool) {
 	loop := u.Resolve(in, dtype.DType{}, dtype.SameKind)
 	var args [2]scalar.Element
 	for i, x := range operands {
-		if n, ok := x.(int); ok && loop.Out[0] == dtype.Bool && loop.In[i].IsInteger() && (n < 0 || n > math.MaxInt8) {
-			return nil, false // a comparison has an answer even if n is out of range
+		if mayNotFit(x, loop, i) {
+			return nil, false
 		}
 		s := convertScalar(x, loop.In[i])
 		args[i] = scalar.Element{s.Bits, s.Imag}
@@ -164,6 +164,16 @@ func applyToScalars(r *value.Run, u *ops.Ufunc, operands []any) (any, bool) {
 		}
 	}
 	return resultScalar(loop, scalar.Apply(loop, args[:len(in)]...)), true
+}
+
+// mayNotFit reports whether x could be out of range for a comparison, which has an answer even so.
+func mayNotFit(x any, loop *ops.Loop, i int) bool {
+	n, ok := x.(int)
+	if !ok || loop.Out[0] != dtype.Bool || !loop.In[i].IsInteger() {
+		return false
+	}
+	high := n >> (8*loop.In[i].ItemSize() - 1)
+	return high != 0 && (high != -1 || loop.In[i].Kind() == dtype.KindUint)
 }
 
 // fixedPower uses the exact forms that arrays have for some exponents.
@@ -187,6 +197,11 @@ func convertScalar(x any, dt dtype.DType) value.Scalar {
 	}
 	if f, ok := x.(float64); ok && dt == dtype.Float64 {
 		return value.Float64(f)
+	}
+	if n, ok := x.(int); ok && dt == dtype.Float64 {
+		return value.Float64(float64(n))
+	} else if ok && dt == dtype.Int64 {
+		return value.Int64(n)
 	}
 	converted := value.Scalar{DType: dt}
 	if s, ok := x.(value.Scalar); ok {

@@ -1,6 +1,7 @@
 package bind
 
 import (
+	"math"
 	"slices"
 	"sync"
 
@@ -99,11 +100,22 @@ func toUfunc(x any) *ops.Ufunc {
 	return b.Data.(*ops.Ufunc)
 }
 
-// apply calls a ufunc on a script's values, which may be virtual. It changes operands.
+// apply calls a ufunc on a script's values, which may be virtual.
 func apply(r *value.Run, u *ops.Ufunc, temp value.Op, operands []any) any {
+	limit := math.MaxInt
+	if temp != 0 {
+		limit = fuseFrom
+	}
+	if a := applySmall(r, u, operands, nil, limit); a != nil {
+		return (*np.Array)(a)
+	}
 	if v, ok := applyToScalars(r, u, operands); ok {
 		return v
 	}
+	return applyToArrays(r, u, temp, append(make([]any, 0, 2), operands...))
+}
+
+func applyToArrays(r *value.Run, u *ops.Ufunc, temp value.Op, operands []any) any {
 	for i, x := range operands {
 		operands[i] = operand(r, take(r, x))
 	}

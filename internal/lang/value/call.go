@@ -94,6 +94,15 @@ func (b *Builtin) call(r *Run, args []any, kw []Keyword, temp Op) any {
 	return b.Fn(r, args, kw)
 }
 
+// CallMethod is args[0].name(*args[1:]), without making a Method. If temp is Temp and
+// not zero, the result may be Virtual.
+func CallMethod(r *Run, name string, args []any, temp Op) any {
+	if method, ok := TypeOf(args[0]).Members()[name].(*Builtin); ok && !method.Static {
+		return method.call(r, args, nil, temp)
+	}
+	return call(r, GetAttr(r, args[0], name), args[1:], nil, temp)
+}
+
 // CallWith calls fn with positional arguments only.
 func CallWith(r *Run, fn any, args ...any) any { return Call(r, fn, args, nil) }
 

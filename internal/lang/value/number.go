@@ -8,6 +8,7 @@ import (
 
 	"github.com/numjit/numjit/internal/ops"
 	"github.com/numjit/numjit/internal/ops/scalar"
+	"github.com/numjit/numjit/np"
 )
 
 // rank orders Python's number types; an operation works in the higher of two.
@@ -37,6 +38,8 @@ func IsNumber(x any) bool { return rankOf(x) != notNumber }
 
 func numberBinary(op Op, x, y any) (any, bool) {
 	switch a := x.(type) {
+	case *np.Array, Scalar:
+		return nil, false
 	case int:
 		if b, ok := y.(int); ok {
 			return intBinary(op, a, b)

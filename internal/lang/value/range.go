@@ -16,6 +16,8 @@ func (g Range) Len() int {
 
 func (g Range) count() uint {
 	switch {
+	case g.Step == 1 && g.Start < g.Stop: // spares the division
+		return uint(g.Stop - g.Start)
 	case g.Step > 0 && g.Start < g.Stop:
 		return uint(g.Stop-g.Start-1)/uint(g.Step) + 1
 	case g.Step < 0 && g.Start > g.Stop:
@@ -74,6 +76,9 @@ func clampBound(bound any, n, lowest, missing int) int {
 
 // SliceBound converts a part of a slice that is not None.
 func SliceBound(x any) int {
+	if i, ok := x.(int); ok {
+		return i
+	}
 	n, ok := AsIndex(x)
 	if !ok {
 		Raise(TypeError, "slice indices must be integers or None or have an __index__ method")

@@ -29,7 +29,7 @@ type Run struct {
 	ticks     uint
 	pending   []*Virtual
 	printing  []any // the containers whose repr is being built
-	locals    map[any]any
+	locals    []any // one pointer of each type
 }
 
 // Poll raises if the run has been cancelled.
@@ -55,15 +55,13 @@ func (r *Run) Leave() { r.Depth-- }
 
 // Local returns the run's own state of type T, which create makes on first use.
 func Local[T any](r *Run, create func() *T) *T {
-	key := (*T)(nil)
-	if state, ok := r.locals[key]; ok {
-		return state.(*T)
-	}
-	if r.locals == nil {
-		r.locals = map[any]any{}
+	for _, local := range r.locals {
+		if state, ok := local.(*T); ok {
+			return state
+		}
 	}
 	state := create()
-	r.locals[key] = state
+	r.locals = append(r.locals, state)
 	return state
 }
 

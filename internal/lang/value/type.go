@@ -6,6 +6,9 @@ import (
 	"reflect"
 	"slices"
 	"sync"
+
+	"github.com/numjit/numjit/dtype"
+	"github.com/numjit/numjit/np"
 )
 
 // Type is a Python class. Types are shared by all runs, and change only while
@@ -99,6 +102,12 @@ var (
 	IteratorType   = &Type{Name: "iterator"}
 )
 
+// The types of arrays and of [Scalar], by type number. The package that binds NumPy fills them in.
+var (
+	ArrayType   = &Type{Name: "ndarray", Module: "numpy"}
+	ScalarTypes [dtype.NumLimit]*Type
+)
+
 type registration struct {
 	goType reflect.Type
 	typeOf func(any) *Type
@@ -119,6 +128,10 @@ func RegisterFunc[T comparable](typeOf func(T) *Type) {
 // TypeOf is type(x). It gives ObjectType for a Go type that is not known.
 func TypeOf(x any) *Type {
 	switch x := x.(type) {
+	case *np.Array, *Virtual:
+		return ArrayType
+	case Scalar:
+		return ScalarTypes[x.DType.Num()]
 	case nil:
 		return NoneType
 	case bool:
@@ -157,8 +170,6 @@ func TypeOf(x any) *Type {
 		return BuiltinType
 	case *Exception:
 		return x.Class
-	case *Virtual:
-		return TypeOf(x.expr)
 	case Object:
 		return x.Type()
 	}
