@@ -55,6 +55,6 @@ func newRootCommand() *cobra.Command {
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
-	root.AddCommand(newRunCommand(), newEvalCommand())
+	root.AddCommand(newRunCommand(), newEvalCommand(), newJitcodeCommand())
 	return root
 }

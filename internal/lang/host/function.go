@@ -2,6 +2,7 @@ package host
 
 import (
 	"slices"
+	"unsafe"
 
 	"github.com/numjit/numjit/internal/jitcode"
 	"github.com/numjit/numjit/internal/lang/value"
@@ -58,6 +59,9 @@ func (f *Function) bind(r *value.Run, args []any, kw []value.Keyword) []any {
 // CellSize allocates the cell of a variable that closures share.
 var CellSize = &jitcode.Size{Name: "Cell", New: func() any { return new(jitcode.Cell) }}
 
+// closureItemSize is what each cell or default of a closure is charged for.
+const closureItemSize = 96
+
 // Closures.
 var (
 	// MakeFunction(prototype, defaults..., cells...) gives a function.
@@ -68,6 +72,7 @@ var (
 		for _, cell := range c.R[n:] {
 			f.Cells = append(f.Cells, cell.(*jitcode.Cell))
 		}
+		run(c).Hold(unsafe.Pointer(f), len(c.R)*closureItemSize)
 		return f
 	})
 	// FreeCell(function, #k) gives one of a function's cells.

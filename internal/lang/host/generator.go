@@ -1,6 +1,8 @@
 package host
 
 import (
+	"unsafe"
+
 	"github.com/numjit/numjit/internal/jitcode"
 	"github.com/numjit/numjit/internal/lang/value"
 )
@@ -23,6 +25,7 @@ var (
 			g.saved[i].Ref = x
 		}
 		g.saved[0].Ref = g
+		run(c).Hold(unsafe.Pointer(g), len(g.saved)*int(unsafe.Sizeof(g.saved[0]))+len(c.R)*closureItemSize)
 		return value.NewIterator("generator", func(*value.Run) (any, bool) { return g.next(m, code) })
 	})
 	// Suspend(state) makes the generator resume after the return that follows this call.

@@ -3,6 +3,7 @@ package host
 import (
 	"slices"
 	"strings"
+	"unsafe"
 
 	"github.com/numjit/numjit/internal/jitcode"
 	"github.com/numjit/numjit/internal/lang/value"
@@ -91,12 +92,22 @@ func index(indices []any) any {
 	return value.Tuple(slices.Clone(indices))
 }
 
+// keep copies arguments into memory that counts against the run's limit.
+func keep(r *value.Run, args []any) []any {
+	if len(args) == 0 {
+		return nil
+	}
+	items := slices.Clone(args)
+	r.Hold(unsafe.Pointer(&items[0]), (len(items)+2)*value.ItemSize)
+	return items
+}
+
 // Containers and text.
 var (
 	// Tuple(items...) gives a tuple.
-	Tuple = define("tuple", func(c *jitcode.Call) any { return value.Tuple(slices.Clone(c.R)) })
+	Tuple = define("tuple", func(c *jitcode.Call) any { return value.Tuple(keep(run(c), c.R)) })
 	// List(items...) gives a list.
-	List = define("list", func(c *jitcode.Call) any { return value.NewList(slices.Clone(c.R)) })
+	List = define("list", func(c *jitcode.Call) any { return value.NewList(keep(run(c), c.R)) })
 	// Append(list, item) appends.
 	Append = procedure("append", func(c *jitcode.Call) { c.R[0].(*value.List).Append(run(c), c.R[1]) })
 	// Extend(list, iterable) appends each item.

@@ -103,14 +103,11 @@ func (s *Session) Variables() map[string]any { return s.state.Variables() }
 // Names lists the global variables and the built-in names.
 func (s *Session) Names() []string { return s.state.Names() }
 
-// Code compiles p for this session.
-func (s *Session) Code(p *Program) *jitcode.Code { return p.script.Code(&s.state) }
-
 // Run runs p, and returns the script value of its last statement if that is an
 // expression. The error is an *Error.
 func (s *Session) Run(ctx context.Context, p *Program) (result any, err error) {
 	s.sources[p.name] = p.source
-	err = s.Do(ctx, func(*value.Run) { result = s.machine.Call(s.Code(p)).Ref })
+	err = s.Do(ctx, func(*value.Run) { result = s.machine.Call(p.script.Code(&s.state)).Ref })
 	return result, err
 }
 

@@ -1,0 +1,52 @@
+package main
+
+import (
+	"context"
+	"strings"
+	"testing"
+	"time"
+)
+
+// numjit runs a command line in this process.
+func numjit(ctx context.Context, stdin string, args ...string) (stdout, stderr string, status int) {
+	var out, errs strings.Builder
+	status = execute(ctx, args, strings.NewReader(stdin), &out, &errs)
+	return out.String(), errs.String(), status
+}
+
+// A commandCase expects all of standard output or, if it has a failure, that text on standard error.
+type commandCase struct {
+	args            []string
+	stdin           string
+	stdout, failure string
+}
+
+func runCases(t *testing.T, cases []commandCase) {
+	t.Helper()
+	for _, c := range cases {
+		stdout, stderr, status := numjit(t.Context(), c.stdin, c.args...)
+		if stdout != c.stdout || !strings.Contains(stderr, c.failure) || (status == statusFailed) != (c.failure != "") {
+			t.Errorf("%q with %q: status %d\n%s%s", c.args, c.stdin, status, stdout, stderr)
+		}
+	}
+}
+
+func TestRunAndEval(t *testing.T) {
+	runCases(t, []commandCase{
+		{args: []string{"eval", " np.arange(3) * 2"}, stdout: "[0 2 4]\n"},
+		{args: []string{"eval", "--promotion", "value", "(np.int8([1]) + 300).dtype"}, stdout: "int16\n"},
+		{args: []string{"eval", "--promotion", "old", "1"}, failure: "weak or value"},
+		{args: []string{"run", "--jit", "off", "-"}, stdin: "print(1)\nint('x')", stdout: "1\n", failure: "line 2, in <module>\n    int('x')\n       ^\nValueError: "},
+		{args: []string{"run", "-"}, stdin: "class A: pass", failure: "SyntaxError: 'class'"},
+		{args: []string{"run", "absent.py"}, failure: "absent.py"},
+	})
+}
+
+func TestInterrupt(t *testing.T) {
+	ctx, cancel := context.WithTimeout(t.Context(), 20*time.Millisecond)
+	defer cancel()
+	stdout, stderr, status := numjit(ctx, "print('started')\nwhile True: pass", "run", "-")
+	if status != statusInterrupted || !strings.Contains(stderr, "KeyboardInterrupt") {
+		t.Errorf("status %d\n%s%s", status, stdout, stderr)
+	}
+}

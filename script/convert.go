@@ -1,0 +1,139 @@
+package script
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/numjit/numjit/dtype"
+	"github.com/numjit/numjit/internal/core"
+	"github.com/numjit/numjit/internal/element"
+	"github.com/numjit/numjit/internal/lang/bind"
+	"github.com/numjit/numjit/internal/lang/value"
+	"github.com/numjit/numjit/np"
+)
+
+// adopt converts a caller's value for a script.
+func adopt(r *value.Run, v any, writable bool) any {
+	r.Enter()
+	defer r.Leave()
+	switch v := v.(type) {
+	case nil, bool, int, uint, float64, complex128, string, np.Bytes, dtype.DType:
+		return bind.FromGo(r, v)
+	case []any:
+		return value.NewList(adoptAll(r, v, writable))
+	case np.Tuple:
+		return value.Tuple(adoptAll(r, v, writable))
+	case map[string]any:
+		d := value.NewDict()
+		for _, key := range slices.Sorted(maps.Keys(v)) {
+			d.Set(r, key, adopt(r, v[key], writable))
+		}
+		return d
+	case *np.Array:
+		return lend(r, v.Eval(), writable)
+	}
+	return bind.FromGo(r, lend(r, np.AsArray(v), writable))
+}
+
+func adoptAll(r *value.Run, items []any, writable bool) []any {
+	adopted := make([]any, len(items))
+	for i, item := range items {
+		adopted[i] = adopt(r, item, writable)
+	}
+	return adopted
+}
+
+// lend returns a view of the caller's array whose base spans only that array's
+// elements, since a script could otherwise reach the whole buffer through it.
+func lend(r *value.Run, array *np.Array, writable bool) *np.Array {
+	a := (*core.Array)(array)
+	var flags core.Flags
+	if !writable || a.Is(core.ReadOnly) {
+		flags = core.ReadOnly | core.Locked
+	}
+	if a.Is(core.Mapped) {
+		flags |= core.Mapped
+	}
+	low, high := a.Bounds()
+	first := int(uintptr(a.Data())) - low
+	span := core.Foreign(element.Memory(a.At(-first), high-low), flags)
+	return (*np.Array)(span.View(a.DType(), first, a.Shape(), a.Strides()).In(r.Env))
+}
+
+// An exporter converts a script's values for the caller. Containers that the script
+// shares stay shared, so the result is no larger than the original.
+type exporter struct {
+	r     *value.Run
+	done  map[container]any // nil while a container is being converted, or if it cannot be
+	depth int
+}
+
+// A container is the identity of a list, a dict or a tuple.
+type container struct {
+	pointer any
+	length  int
+}
+
+func newExporter(r *value.Run) *exporter { return &exporter{r: r, done: map[container]any{}} }
+
+// export reports false for a value that has no form in Go, or that contains itself.
+func (e *exporter) export(v any) (any, bool) {
+	e.r.Tick()
+	switch v := v.(type) {
+	case *value.List:
+		return e.once(container{pointer: v}, func() (any, bool) { return e.items(v.Items) })
+	case *value.Dict:
+		return e.once(container{pointer: v}, func() (any, bool) { return e.entries(v) })
+	case *value.NamedTuple:
+		return e.export(v.Items)
+	case value.Tuple:
+		if len(v) == 0 {
+			return np.Tuple{}, true
+		}
+		return e.once(container{&v[0], len(v)}, func() (any, bool) {
+			items, ok := e.items(v)
+			return np.Tuple(items), ok
+		})
+	case value.Range, *value.Type:
+		return nil, false
+	}
+	switch x := bind.ToGo(e.r, v); x.(type) {
+	case nil, bool, int, uint, float64, complex128, string, np.Bytes, dtype.DType, *np.Array:
+		return x, true
+	}
+	return nil, false
+}
+
+func (e *exporter) once(id container, convert func() (any, bool)) (any, bool) {
+	if _, seen := e.done[id]; !seen && e.depth < value.DefaultMaxDepth {
+		e.done[id] = nil
+		e.depth++
+		if x, ok := convert(); ok {
+			e.done[id] = x
+		}
+		e.depth--
+	}
+	return e.done[id], e.done[id] != nil
+}
+
+func (e *exporter) items(items []any) ([]any, bool) {
+	converted, ok := make([]any, len(items)), true
+	for i := 0; ok && i < len(items); i++ {
+		converted[i], ok = e.export(items[i])
+	}
+	return converted, ok
+}
+
+func (e *exporter) entries(d *value.Dict) (any, bool) {
+	converted := make(map[string]any, d.Len())
+	for key, v := range d.All() {
+		name, ok := value.AsString(e.r, key)
+		if ok {
+			converted[name], ok = e.export(v)
+		}
+		if !ok {
+			return nil, false
+		}
+	}
+	return converted, true
+}
