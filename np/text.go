@@ -91,8 +91,8 @@ func (c *call) compareText(x, y *Array, holds [3]bool) *Array {
 	return c.mapElements(dtype.Bool, func(at []unsafe.Pointer) {
 		s, t := element.Memory(at[1], m), element.Memory(at[2], n)
 		order := compare(s[:common], t[:common])
-		if order == 0 {
-			order = cmp.Compare(len(unpadded(s[common:], 1)), len(unpadded(t[common:], 1)))
+		if order == 0 && m != n {
+			order = cmp.Compare(len(element.Unpadded(s[common:], 1)), len(element.Unpadded(t[common:], 1)))
 		}
 		*(*bool)(at[0]) = holds[1+order]
 	}, x, y)
@@ -107,16 +107,11 @@ func compareCodePoints(s, t []byte) int {
 	return 0
 }
 
-// unpadded returns text, whose characters have the given size, without its trailing NULs.
-func unpadded(text []byte, size int) []byte {
-	return text[:(len(bytes.TrimRight(text, "\x00"))+size-1)/size*size]
-}
-
 func (c *call) joinText(x, y *Array) *Array {
 	dt := x.DType().WithLength(x.DType().Chars() + y.DType().Chars())
 	m, n, size := x.ItemSize(), y.ItemSize(), dt.Alignment()
 	return c.mapElements(dt, func(at []unsafe.Pointer) {
 		joined := element.Memory(at[0], m+n)
-		copy(joined[copy(joined, unpadded(element.Memory(at[1], m), size)):], element.Memory(at[2], n))
+		copy(joined[copy(joined, element.Unpadded(element.Memory(at[1], m), size)):], element.Memory(at[2], n))
 	}, x, y)
 }

@@ -22,12 +22,16 @@ func (a alphabet) isSpace(ch rune) bool {
 	return a.in(ch, unicode.White_Space) || !a.ascii && numfmt.IsSpace(ch)
 }
 
-func (a alphabet) isLower(ch rune) bool { return a.in(ch, unicode.Ll, unicode.Other_Lowercase) }
+func (a alphabet) isLower(ch rune) bool {
+	return 'a' <= ch && ch <= 'z' || ch > unicode.MaxASCII && a.in(ch, unicode.Ll, unicode.Other_Lowercase)
+}
 
-func (a alphabet) isUpper(ch rune) bool { return a.in(ch, unicode.Lu, unicode.Other_Uppercase) }
+func (a alphabet) isUpper(ch rune) bool {
+	return 'A' <= ch && ch <= 'Z' || ch > unicode.MaxASCII && a.in(ch, unicode.Lu, unicode.Other_Uppercase)
+}
 
 func (a alphabet) isCased(ch rune) bool {
-	return a.isLower(ch) || a.isUpper(ch) || a.in(ch, unicode.Lt)
+	return a.isLower(ch) || a.isUpper(ch) || ch > unicode.MaxASCII && a.in(ch, unicode.Lt)
 }
 
 // otherDigits are the raised, lowered and circled digits, which are not decimal.
@@ -160,7 +164,12 @@ func Lower(a any, opts ...np.Option) *np.Array {
 
 // SwapCase turns capitals into small letters, and small letters into capitals.
 func SwapCase(a any, opts ...np.Option) *np.Array {
-	return recase("swapcase", a, opts, func(p position) int { return lowerOr(unicode.UpperCase, p.isUpper(p.ch)) })
+	return recase("swapcase", a, opts, func(p position) int {
+		if p.isLower(p.ch) {
+			return unicode.UpperCase
+		}
+		return lowerOr(unicode.TitleCase, p.isUpper(p.ch))
+	})
 }
 
 // Capitalize makes the first character a capital, and the rest small.

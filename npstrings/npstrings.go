@@ -24,6 +24,7 @@ import (
 type call struct {
 	core.Call
 	operands []*core.Array
+	texts    int
 	dt       dtype.DType // of the first operand
 }
 
@@ -35,7 +36,7 @@ type row struct {
 }
 
 func begin(name string, a any, opts []np.Option, keys ...string) *call {
-	c := &call{Call: core.Begin(name, opts, keys...)}
+	c := &call{Call: core.Begin(name, opts, keys...), texts: 1}
 	first := c.array(a)
 	c.Adopt(first)
 	if c.dt = first.DType().Native(); !c.dt.IsText() {
@@ -56,6 +57,7 @@ func (c *call) withText(x any) *call {
 		c.Fail(fault.Type, "expected text, not %v", a.DType())
 	}
 	c.operands = append(c.operands, c.array((*np.Array)(a), np.WithDType(c.dt.WithLength(0))))
+	c.texts++
 	return c
 }
 
@@ -74,21 +76,17 @@ func (c *call) withInts(x, fallback any) *call {
 
 // each calls f with every row, and the address of its element of out, if any.
 func (c *call) each(out *core.Array, f func(r *row, dst unsafe.Pointer)) {
-	r := row{alphabet: alphabet{ascii: c.dt.Kind() == dtype.KindBytes}}
-	buffers := make([][]rune, len(c.operands))
+	r := row{alphabet{ascii: c.dt.Kind() == dtype.KindBytes}, make([][]rune, c.texts), make([]int, len(c.operands)-c.texts)}
 	arrays := c.operands
 	if out != nil {
 		arrays = append(arrays, out)
 	}
 	element.Zip(c.Env, element.CommonShape(arrays...), arrays, func(at []unsafe.Pointer) {
-		r.text, r.ints = r.text[:0], r.ints[:0]
-		for i, a := range c.operands {
-			if a.DType().IsText() {
-				buffers[i] = element.AppendCodes(buffers[i][:0], a.DType(), at[i])
-				r.text = append(r.text, buffers[i])
-			} else {
-				r.ints = append(r.ints, int(binary.LittleEndian.Uint64(element.Memory(at[i], 8))))
-			}
+		for i := range r.text {
+			r.text[i] = element.AppendCodes(r.text[i][:0], arrays[i].DType(), at[i])
+		}
+		for i := range r.ints {
+			r.ints[i] = int(binary.LittleEndian.Uint64(element.Memory(at[c.texts+i], 8)))
 		}
 		f(&r, at[len(at)-1])
 	})

@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strings"
 
-"github.com/numjit/numjit/dtype"
-"github.com/numjit/numjit/internal/fault"
+	"github.com/numjit/numjit/dtype"
+	"github.com/numjit/numjit/internal/fault"
 )
 
 // A WeekMask says which days are worked, from Monday on.
@@ -37,8 +37,9 @@ func ParseWeekMask(s string) (WeekMask, error) {
 // A Calendar knows the business days. Its dates count days from the epoch.
 type Calendar struct {
 	Mask     WeekMask
-	Holidays []int64 // sorted, distinct, and on days that Mask works
-	worked   []int64 // the worked days of the week that begins on day 0, a Thursday
+	Holidays []int64  // sorted, distinct, and on days that Mask works
+	worked   []int64  // the worked days of the week that begins on day 0, a Thursday
+	passed   [7]int64 // how many of those come before each day
 }
 
 const epochWeekday = 3
@@ -47,6 +48,7 @@ const epochWeekday = 3
 func NewCalendar(mask WeekMask, holidays []int64) *Calendar {
 	c := &Calendar{Mask: mask}
 	for day := range int64(len(mask)) {
+		c.passed[day] = int64(len(c.worked))
 		if c.works(day) {
 			c.worked = append(c.worked, day)
 		}
@@ -71,9 +73,8 @@ func (c *Calendar) IsBusinessDay(day int64) bool {
 // rank numbers the business days in order. Any other day has the rank of the next one.
 func (c *Calendar) rank(day int64) int64 {
 	weeks, rest := floorDivMod(day, 7)
-	inWeek, _ := slices.BinarySearch(c.worked, rest)
 	holidays, _ := slices.BinarySearch(c.Holidays, day)
-	return weeks*int64(len(c.worked)) + int64(inWeek-holidays)
+	return weeks*int64(len(c.worked)) + c.passed[rest] - int64(holidays)
 }
 
 // dayOfRank is the inverse of rank.

@@ -67,7 +67,7 @@ func (c Civil) addSeconds(n int64) Civil {
 }
 
 func daysInMonth(year, month int64) int64 {
-	return int64(time.Date(int(year%400), time.Month(month+1), 0, 0, 0, 0, 0, time.UTC).Day())
+	return Civil{Year: year + month/12, Month: month%12 + 1}.days() - Civil{Year: year, Month: month}.days()
 }
 
 // Split returns the moment at which the datetime v begins. The unit must not be

@@ -3,10 +3,10 @@ package chrono
 import (
 	"fmt"
 	"strconv"
-"time"
+	"time"
 
-"github.com/numjit/numjit/dtype"
-"github.com/numjit/numjit/internal/fault"
+	"github.com/numjit/numjit/dtype"
+	"github.com/numjit/numjit/internal/fault"
 )
 
 // Format returns NumPy's str of a time: a datetime in ISO 8601 form, to the
@@ -27,15 +27,20 @@ func (c Civil) Format(u dtype.Unit) string {
 	if u == dtype.Week {
 		u = dtype.Day
 	}
-	out := fmt.Appendf(make([]byte, 0, 48), "%04d", c.Year)
+	out := make([]byte, 0, 48)
+	if c.Year >= 1000 {
+		out = strconv.AppendInt(out, c.Year, 10)
+	} else {
+		out = fmt.Appendf(nil, "%04d", c.Year)
+	}
 	for _, f := range [...]struct {
-		unit dtype.Unit
+		unit  dtype.Unit
 		mark  byte
 		value int64
 	}{
-{dtype.Month, '-', c.Month}, {dtype.Day, '-', c.Day},
-{dtype.Hour, 'T', c.Second / 3600}, {dtype.Minute, ':', c.Second / 60 % 60}, {dtype.Second, ':', c.Second % 60},
-} {
+		{dtype.Month, '-', c.Month}, {dtype.Day, '-', c.Day},
+		{dtype.Hour, 'T', c.Second / 3600}, {dtype.Minute, ':', c.Second / 60 % 60}, {dtype.Second, ':', c.Second % 60},
+	} {
 		if u >= f.unit {
 			out = append(out, f.mark, byte('0'+f.value/10), byte('0'+f.value%10))
 		}
@@ -88,7 +93,7 @@ func (w Writer) Write(v int64) string {
 		c, suffix = c.addSeconds(int64(offset/60*60)), t.Format("-0700")
 	}
 	switch {
-	case unit < dtype.Hour && w.local() && w.Casting != dtype.Unsafe:
+	case unit < dtype.Hour && w.local() && UnitOf(w.From) < dtype.Hour && w.Casting != dtype.Unsafe:
 		fault.Raise(fault.Cast, "Cannot create a local timezone-based date string from a NumPy datetime without forcing 'unsafe' casting")
 	case unit < dtype.Hour:
 		suffix = ""

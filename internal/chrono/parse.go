@@ -5,8 +5,8 @@ import (
 	"strings"
 	"time"
 
-"github.com/numjit/numjit/dtype"
-"github.com/numjit/numjit/internal/fault"
+	"github.com/numjit/numjit/dtype"
+	"github.com/numjit/numjit/internal/fault"
 )
 
 const spaces = " \t\n\v\f\r"
@@ -59,7 +59,7 @@ func parseCivil(s string) (Civil, dtype.Unit, error) {
 type parser struct {
 	Civil
 	text, rest string
-	unit dtype.Unit // of the last field read
+	unit       dtype.Unit // of the last field read
 	err        error
 }
 

@@ -1,13 +1,14 @@
 package element
 
 import (
-	"bytes"
 	"encoding/binary"
 	"math"
+	"math/bits"
 	"reflect"
 	"strconv"
 	"time"
 	"unicode"
+	"unicode/utf8"
 	"unsafe"
 
 	"github.com/x448/float16"
@@ -19,41 +20,53 @@ import (
 	"github.com/numjit/numjit/internal/numfmt"
 )
 
+// Unpadded returns the memory of text, whose characters have the given size,
+// without its trailing NULs.
+func Unpadded(text []byte, size int) []byte {
+	n := len(text)
+	for n >= 8 && binary.LittleEndian.Uint64(text[n-8:]) == 0 {
+		n -= 8
+	}
+	for n > 0 && text[n-1] == 0 {
+		n--
+	}
+	return text[:(n+size-1)&-size]
+}
+
 // AppendCodes appends the characters of a text element, without the NULs that pad
 // it: code points for a Unicode dtype, and bytes for a bytes dtype.
 func AppendCodes(codes []rune, dt dtype.DType, p unsafe.Pointer) []rune {
-	memory := unsafe.Slice((*byte)(p), dt.ItemSize())
-	used := len(bytes.TrimRight(memory, "\x00"))
-	switch {
-	case dt.Kind() != dtype.KindStr:
-		for _, b := range memory[:used] {
+	memory := Memory(p, dt.ItemSize())
+	if dt.Kind() != dtype.KindStr {
+		for _, b := range Unpadded(memory, 1) {
 			codes = append(codes, rune(b))
 		}
-	case dt.IsNative():
-		for i := 0; i < used; i += 4 {
-			codes = append(codes, rune(binary.LittleEndian.Uint32(memory[i:])))
-		}
-	default:
-		for i := 0; i < used; i += 4 {
-			codes = append(codes, rune(binary.BigEndian.Uint32(memory[i:])))
-		}
+		return codes
+	}
+	swapped := !dt.IsNative()
+	for memory = Unpadded(memory, 4); len(memory) > 0; memory = memory[4:] {
+		codes = append(codes, rune(swapIf(swapped, binary.LittleEndian.Uint32(memory))))
 	}
 	return codes
 }
 
+func swapIf(swapped bool, code uint32) uint32 {
+	if swapped {
+		return bits.ReverseBytes32(code)
+	}
+	return code
+}
+
 // StoreCodes writes a text element, cut or padded to its length.
 func StoreCodes(dt dtype.DType, p unsafe.Pointer, codes []rune) {
-	memory := unsafe.Slice((*byte)(p), dt.ItemSize())
+	memory := Memory(p, dt.ItemSize())
 	clear(memory)
-	wide, native := dt.Kind() == dtype.KindStr, dt.IsNative()
+	wide, swapped := dt.Kind() == dtype.KindStr, !dt.IsNative()
 	for i, code := range codes[:min(len(codes), dt.Chars())] {
-		switch {
-		case !wide:
+		if wide {
+			binary.LittleEndian.PutUint32(memory[4*i:], swapIf(swapped, uint32(code)))
+		} else {
 			memory[i] = byte(code)
-		case native:
-			binary.LittleEndian.PutUint32(memory[4*i:], uint32(code))
-		default:
-			binary.BigEndian.PutUint32(memory[4*i:], uint32(code))
 		}
 	}
 }
@@ -61,10 +74,14 @@ func StoreCodes(dt dtype.DType, p unsafe.Pointer, codes []rune) {
 // Text returns a text element without its padding: UTF-8 for a Unicode dtype, and
 // the bytes themselves for a bytes dtype.
 func Text(dt dtype.DType, p unsafe.Pointer) string {
-	if dt.Kind() == dtype.KindStr {
-		return string(AppendCodes(make([]rune, 0, 32), dt, p))
+	if dt.Kind() != dtype.KindStr {
+		return string(Unpadded(Memory(p, dt.ItemSize()), 1))
 	}
-	return string(bytes.TrimRight(unsafe.Slice((*byte)(p), dt.ItemSize()), "\x00"))
+	encoded := make([]byte, 0, 64)
+	for _, code := range AppendCodes(make([]rune, 0, 64), dt, p) {
+		encoded = utf8.AppendRune(encoded, code)
+	}
+	return string(encoded)
 }
 
 func loadText(dt dtype.DType, p unsafe.Pointer) any {
@@ -84,7 +101,7 @@ func storeText(dt dtype.DType, p unsafe.Pointer, s string, isBytes bool) {
 		StoreCodes(dt, p, []rune(s))
 		return
 	}
-	memory := unsafe.Slice((*byte)(p), dt.ItemSize())
+	memory := Memory(p, dt.ItemSize())
 	clear(memory[copy(memory, s):])
 }
 
@@ -138,6 +155,9 @@ func textOf(v any) (s string, isBytes, ok bool) {
 // convertText converts an element to or from text.
 func convertText(to dtype.DType, dst unsafe.Pointer, from dtype.DType, src unsafe.Pointer) {
 	switch {
+	case from.Kind() == to.Kind() && from.IsNative() == to.IsNative():
+		memory := Memory(dst, to.ItemSize())
+		clear(memory[copy(memory, Memory(src, from.ItemSize())):])
 	case from.Kind() == to.Kind():
 		StoreCodes(to, dst, AppendCodes(make([]rune, 0, 64), from, src))
 	case !to.IsText():

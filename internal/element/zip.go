@@ -23,28 +23,34 @@ func CommonShape(arrays ...*core.Array) (shape []int) {
 // Zip calls f with the addresses of corresponding elements of arrays that
 // broadcast to shape, in C order. f must not change or keep the slice.
 func Zip(env *core.Env, shape []int, arrays []*core.Array, f func(at []unsafe.Pointer)) {
-	const pollEvery = 1024
-	at, offsets := make([]unsafe.Pointer, len(arrays)), make([]int, len(arrays))
+	if len(shape) == 0 {
+		shape = []int{1}
+	}
+	last := len(shape) - 1
+	at, offsets, steps := make([]unsafe.Pointer, len(arrays)), make([]int, len(arrays)), make([]int, len(arrays))
 	strides := make([][]int, len(arrays))
 	for k, a := range arrays {
 		strides[k] = a.Broadcast(shape).Strides()
+		steps[k] = strides[k][last]
 	}
-	index := make([]int, len(shape))
+	index := make([]int, last)
 	core.Guard(func() {
-		for n := range layout.Size(shape) {
-			if n%pollEvery == 0 {
-				env.Poll()
+		const pollEvery = 1024
+		for done, size := 0, layout.Size(shape); done < size; advance(index, shape[:last], offsets, strides) {
+			for i := range shape[last] {
+				if done++; done%pollEvery == 0 {
+					env.Poll()
+				}
+				for k, a := range arrays {
+					at[k] = a.At(offsets[k] + i*steps[k])
+				}
+				f(at)
 			}
-			for k, a := range arrays {
-				at[k] = a.At(offsets[k])
-			}
-			f(at)
-			advance(index, shape, offsets, strides)
 		}
 	}, arrays...)
 }
 
-// advance moves index, and each array's offset, to the next element.
+// advance moves index, and each array's offset, to the next row.
 func advance(index, shape, offsets []int, strides [][]int) {
 	for axis := len(shape) - 1; axis >= 0; axis-- {
 		step := 1
