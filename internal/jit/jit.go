@@ -2,27 +2,59 @@
 package jit
 
 import (
+	"strings"
+	"unsafe"
+
 	"github.com/numjit/numjit/internal/cpu"
+	"github.com/numjit/numjit/internal/jit/amd64"
+	"github.com/numjit/numjit/internal/jit/exec"
 	"github.com/numjit/numjit/internal/jit/ir"
+	"github.com/numjit/numjit/internal/jit/opt"
 	"github.com/numjit/numjit/internal/jit/portable"
 )
 
 // A Program is a compiled kernel. Its code is freed when it is collected.
 type Program struct {
+	native   *exec.Code
 	portable *portable.Program
+	kernel   *ir.Kernel
+	level    cpu.Level
 }
 
-// Compile compiles k, which must not change afterwards.
+// Compile compiles k, which must not change afterwards, for a level that this machine
+// supports. If native code cannot be had, the program is a portable one.
 func Compile(k *ir.Kernel, level cpu.Level) *Program {
-	return &Program{portable: portable.Compile(k)}
+	p := &Program{kernel: k, level: level}
+	folded := opt.FoldKernel(k)
+	if level != cpu.Portable {
+		code, scratch, err := amd64.Compile(folded, level, nil)
+		if err == nil {
+			p.native, err = exec.Load(code, scratch)
+		}
+		if err == nil {
+			return p
+		}
+	}
+	p.portable = portable.Compile(folded)
+	return p
 }
 
 // Run runs the kernel over rows × cols elements and returns the bits that its Fail
 // instructions set. It is safe for concurrent use. Go cannot preempt native code, so
 // a run should take about 100 µs at most.
 func (p *Program) Run(args []ir.Arg, rows, cols, index int) (status uint64) {
-	return p.portable.Run(args, rows, cols, index)
+	if p.native == nil {
+		return p.portable.Run(args, rows, cols, index)
+	}
+	args = args[:len(p.kernel.Operands):len(args)] // native code checks no bounds
+	return p.native.Call(0, unsafe.Pointer(unsafe.SliceData(args)), rows, cols, index)
 }
 
-// Disassemble lists the machine code, of which the portable back end has none.
-func (p *Program) Disassemble() string { return "" }
+// Disassemble lists the machine code in Intel syntax. A portable program has none.
+func (p *Program) Disassemble() string {
+	var listing strings.Builder
+	if p.native != nil {
+		_, _, _ = amd64.Compile(opt.FoldKernel(p.kernel), p.level, &listing) // it has succeeded before
+	}
+	return listing.String()
+}

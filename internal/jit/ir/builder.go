@@ -1,16 +1,29 @@
 package ir
 
-import "math"
+import (
+	"math"
+	"slices"
+)
+
+const hashBits = 9
 
 // A Builder appends instructions to a trace, sharing equal pure ones.
 type Builder struct {
-	trace  Trace
-	shared map[Inst]Ref
+	trace Trace
+	// The pure instructions in scope form chains by their hash, newest first.
+	newest  [1 << hashBits]Ref
+	older   []Ref
+	regions []Ref // the open ones
 }
 
 // NewBuilder returns a builder of an empty trace.
 func NewBuilder() *Builder {
-	return &Builder{trace: Trace{Insts: make([]Inst, 1, 64)}, shared: map[Inst]Ref{}}
+	return &Builder{trace: Trace{Insts: make([]Inst, 1, 32)}, older: make([]Ref, 1, 32)}
+}
+
+// Grow makes room for n more instructions.
+func (b *Builder) Grow(n int) {
+	b.trace.Insts, b.older = slices.Grow(b.trace.Insts, n), slices.Grow(b.older, n)
 }
 
 // Trace returns the instructions so far.
@@ -21,15 +34,39 @@ func (b *Builder) TypeOf(x Ref) Type { return b.trace.Insts[x].Type }
 
 // Emit appends in, or returns an earlier instruction with the same value.
 func (b *Builder) Emit(in Inst) Ref {
-	r := Ref(len(b.trace.Insts))
-	if in.Op.Is(Pure) {
-		if earlier, ok := b.shared[in]; ok {
-			return earlier
+	r, older := Ref(len(b.trace.Insts)), Ref(0)
+	switch {
+	case in.Op.Is(Pure):
+		chain := b.chain(&in)
+		for earlier := *chain; earlier != 0; earlier = b.older[earlier] {
+			if b.trace.Insts[earlier] == in {
+				return earlier
+			}
 		}
-		b.shared[in] = r
+		older, *chain = *chain, r
+	case in.Op == If || in.Op == Loop:
+		b.regions = append(b.regions, r)
+	case in.Op == End:
+		b.closeRegion()
 	}
-	b.trace.Insts = append(b.trace.Insts, in)
+	b.trace.Insts, b.older = append(b.trace.Insts, in), append(b.older, older)
 	return r
+}
+
+func (b *Builder) chain(in *Inst) *Ref {
+	h := in.Imm ^ in.Imm>>32 ^ uint64(in.Op)<<8 ^ uint64(in.Type)<<16 ^ uint64(in.A)<<20 ^ uint64(in.B)<<32 ^ uint64(in.C)<<44
+	return &b.newest[h*0x9E3779B97F4A7C15>>(64-hashBits)]
+}
+
+// closeRegion takes the values of the innermost region out of scope.
+func (b *Builder) closeRegion() {
+	start := b.regions[len(b.regions)-1]
+	b.regions = b.regions[:len(b.regions)-1]
+	for r := Ref(len(b.trace.Insts)) - 1; r > start; r-- {
+		if chain := b.chain(&b.trace.Insts[r]); *chain == r {
+			*chain = b.older[r]
+		}
+	}
 }
 
 // Op emits an operation whose result type follows from its arguments.
@@ -50,7 +87,7 @@ func (b *Builder) Op(op Op, args ...Ref) Ref {
 
 // Bits emits the constant of type t that has the given low bits.
 func (b *Builder) Bits(t Type, bits uint64) Ref {
-	return b.Emit(Inst{Op: Const, Type: t, Imm: bits & (math.MaxUint64 >> (64 - 8*t.Size()))})
+	return b.Emit(Inst{Op: Const, Type: t, Imm: t.Cut(bits)})
 }
 
 // Float emits v as a constant of the float type t.
@@ -106,8 +143,8 @@ func (b *Builder) Table(t Type, table []uint64, index Ref) Ref {
 // If returns the values of rare where cond holds, and usual elsewhere.
 func (b *Builder) If(cond Ref, usual []Ref, rare func() []Ref) []Ref {
 	phis := b.phis(usual)
-	start := b.Emit(Inst{Op: If, A: cond})
-	b.end(start, phis, rare())
+	b.Emit(Inst{Op: If, A: cond})
+	b.end(phis, rare())
 	return phis
 }
 
@@ -115,9 +152,9 @@ func (b *Builder) If(cond Ref, usual []Ref, rare func() []Ref) []Ref {
 // end for every input, as a vector's unused lanes hold arbitrary values.
 func (b *Builder) While(state []Ref, cond func([]Ref) Ref, step func([]Ref) []Ref) []Ref {
 	phis := b.phis(state)
-	start := b.Emit(Inst{Op: Loop})
+	b.Emit(Inst{Op: Loop})
 	b.Emit(Inst{Op: While, A: cond(phis)})
-	b.end(start, phis, step(phis))
+	b.end(phis, step(phis))
 	return phis
 }
 
@@ -129,12 +166,9 @@ func (b *Builder) phis(initial []Ref) []Ref {
 	return phis
 }
 
-func (b *Builder) end(start Ref, phis, next []Ref) {
+func (b *Builder) end(phis, next []Ref) {
 	for i, phi := range phis {
 		b.Emit(Inst{Op: Next, A: phi, B: next[i]})
 	}
 	b.Emit(Inst{Op: End})
-	for _, in := range b.trace.Insts[start:] {
-		delete(b.shared, in)
-	}
 }

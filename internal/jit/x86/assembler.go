@@ -115,14 +115,6 @@ func (a *Assembler) Bswap(size int, r Operand) {
 	}
 }
 
-// Sfence orders streaming stores before the stores that follow.
-func (a *Assembler) Sfence() {
-	a.code = append(a.code, 0x0F, 0xAE, 0xF8)
-	if a.Listing != nil {
-		a.Listing.WriteString("\tsfence\n")
-	}
-}
-
 var nops = [...]string{
 	"\x90", "\x66\x90", "\x0F\x1F\x00", "\x0F\x1F\x40\x00", "\x0F\x1F\x44\x00\x00", "\x66\x0F\x1F\x44\x00\x00",
 	"\x0F\x1F\x80\x00\x00\x00\x00", "\x0F\x1F\x84\x00\x00\x00\x00\x00", "\x66\x0F\x1F\x84\x00\x00\x00\x00\x00",

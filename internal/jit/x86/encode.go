@@ -51,6 +51,9 @@ func (a *Assembler) EmitMasked(op Op, size int, k Mask, operands ...Operand) {
 	default:
 		a.legacy(f, size, &x)
 	}
+	if f.flags&bareModRM != 0 {
+		x.rm = RAX
+	}
 	if x.rm.kind != 0 {
 		a.modRM(&x, int32(scale))
 	}

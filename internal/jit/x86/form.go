@@ -30,10 +30,11 @@ const (
 	hasEVEX
 	vexW
 	evexW
-	sizeW    // the size is that of a general register: it sets W and not the vector length
-	byteForm // size 1 clears the opcode's low bit
-	updates  // the first operand is read as well as written
-	compares // the first operand is only read
+	sizeW     // the size is that of a general register: it sets W and not the vector length
+	byteForm  // size 1 clears the opcode's low bit
+	updates   // the first operand is read as well as written
+	compares  // the first operand is only read
+	bareModRM // it has a ModRM byte and no operands
 
 	both = hasVEX | hasEVEX
 	w1   = vexW | evexW

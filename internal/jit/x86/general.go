@@ -75,5 +75,6 @@ var (
 	JmpTo    = define("jmp", compares, 0xFF, params{{inRM, gpr64, 0}}).digit(4)
 	Prefetch = define("prefetcht0", m0F|compares, 0x18, params{{inRMMem, gpr8, 0}}).digit(1)
 	Cqo      = general("cqo", 0, 0x99) // size 8
+	Sfence   = define("sfence", m0F|bareModRM, 0xAE, params{}).digit(7)
 	Ret      = define("ret", 0, 0xC3, params{})
 )

@@ -157,42 +157,36 @@ var (
 
 // Float lanes.
 var (
-	Vaddps      = define("vaddps", both|m0F, 0x58, binary)
-	Vaddpd      = define("vaddpd", both|p66|m0F|evexW, 0x58, binary)
-	Vsubps      = define("vsubps", both|m0F, 0x5C, binary)
-	Vsubpd      = define("vsubpd", both|p66|m0F|evexW, 0x5C, binary)
-	Vmulps      = define("vmulps", both|m0F, 0x59, binary)
-	Vmulpd      = define("vmulpd", both|p66|m0F|evexW, 0x59, binary)
-	Vdivps      = define("vdivps", both|m0F, 0x5E, binary)
-	Vdivpd      = define("vdivpd", both|p66|m0F|evexW, 0x5E, binary)
-	Vminps      = define("vminps", both|m0F, 0x5D, binary)
-	Vminpd      = define("vminpd", both|p66|m0F|evexW, 0x5D, binary)
-	Vmaxps      = define("vmaxps", both|m0F, 0x5F, binary)
-	Vmaxpd      = define("vmaxpd", both|p66|m0F|evexW, 0x5F, binary)
-	Vsqrtps     = define("vsqrtps", both|m0F, 0x51, unary)
-	Vsqrtpd     = define("vsqrtpd", both|p66|m0F|evexW, 0x51, unary)
-	Vfmadd132ps = define("vfmadd132ps", both|p66|m38|updates, 0x98, binary)
-	Vfmadd132pd = define("vfmadd132pd", both|p66|m38|updates|w1, 0x98, binary)
-	Vfmadd213ps = define("vfmadd213ps", both|p66|m38|updates, 0xA8, binary)
-	Vfmadd213pd = define("vfmadd213pd", both|p66|m38|updates|w1, 0xA8, binary)
-	Vfmadd231ps = define("vfmadd231ps", both|p66|m38|updates, 0xB8, binary)
-	Vfmadd231pd = define("vfmadd231pd", both|p66|m38|updates|w1, 0xB8, binary)
-	Vroundps    = define("vroundps", both|p66|m3A, 0x08, unaryImm).asEVEX("vrndscaleps")
-	Vroundpd    = define("vroundpd", both|p66|m3A|evexW, 0x09, unaryImm).asEVEX("vrndscalepd")
-	Vcmpps      = define("vcmpps", hasVEX|m0F, 0xC2, binaryImm)
-	Vcmppd      = define("vcmppd", hasVEX|p66|m0F, 0xC2, binaryImm)
-	Vcvtdq2ps   = define("vcvtdq2ps", both|m0F, 0x5B, unary)
-	Vcvttps2dq  = define("vcvttps2dq", both|pF3|m0F, 0x5B, unary)
-	Vcvtdq2pd   = define("vcvtdq2pd", both|pF3|m0F, 0xE6, fromHalf)
-	Vcvttpd2dq  = define("vcvttpd2dq", both|p66|m0F|evexW, 0xE6, toHalf)
-	Vcvtps2pd   = define("vcvtps2pd", both|m0F, 0x5A, fromHalf)
-	Vcvtpd2ps   = define("vcvtpd2ps", both|p66|m0F|evexW, 0x5A, toHalf)
-	Vcvtph2ps   = define("vcvtph2ps", both|p66|m38, 0x13, fromHalf)
-	Vcvtps2ph   = define("vcvtps2ph", both|p66|m3A, 0x1D, params{{inRM, half, 0}, vReg, imm8})
-	Vcvtudq2ps  = define("vcvtudq2ps", hasEVEX|pF2|m0F, 0x7A, unary)
-	Vcvtqq2pd   = define("vcvtqq2pd", hasEVEX|pF3|m0F|evexW, 0xE6, unary)
-	Vcvtuqq2pd  = define("vcvtuqq2pd", hasEVEX|pF3|m0F|evexW, 0x7A, unary)
-	Vcvttpd2qq  = define("vcvttpd2qq", hasEVEX|p66|m0F|evexW, 0x7A, unary)
+	Vaddps     = define("vaddps", both|m0F, 0x58, binary)
+	Vaddpd     = define("vaddpd", both|p66|m0F|evexW, 0x58, binary)
+	Vsubps     = define("vsubps", both|m0F, 0x5C, binary)
+	Vsubpd     = define("vsubpd", both|p66|m0F|evexW, 0x5C, binary)
+	Vmulps     = define("vmulps", both|m0F, 0x59, binary)
+	Vmulpd     = define("vmulpd", both|p66|m0F|evexW, 0x59, binary)
+	Vdivps     = define("vdivps", both|m0F, 0x5E, binary)
+	Vdivpd     = define("vdivpd", both|p66|m0F|evexW, 0x5E, binary)
+	Vminps     = define("vminps", both|m0F, 0x5D, binary)
+	Vminpd     = define("vminpd", both|p66|m0F|evexW, 0x5D, binary)
+	Vmaxps     = define("vmaxps", both|m0F, 0x5F, binary)
+	Vmaxpd     = define("vmaxpd", both|p66|m0F|evexW, 0x5F, binary)
+	Vsqrtps    = define("vsqrtps", both|m0F, 0x51, unary)
+	Vsqrtpd    = define("vsqrtpd", both|p66|m0F|evexW, 0x51, unary)
+	Vroundps   = define("vroundps", both|p66|m3A, 0x08, unaryImm).asEVEX("vrndscaleps")
+	Vroundpd   = define("vroundpd", both|p66|m3A|evexW, 0x09, unaryImm).asEVEX("vrndscalepd")
+	Vcmpps     = define("vcmpps", hasVEX|m0F, 0xC2, binaryImm)
+	Vcmppd     = define("vcmppd", hasVEX|p66|m0F, 0xC2, binaryImm)
+	Vcvtdq2ps  = define("vcvtdq2ps", both|m0F, 0x5B, unary)
+	Vcvttps2dq = define("vcvttps2dq", both|pF3|m0F, 0x5B, unary)
+	Vcvtdq2pd  = define("vcvtdq2pd", both|pF3|m0F, 0xE6, fromHalf)
+	Vcvttpd2dq = define("vcvttpd2dq", both|p66|m0F|evexW, 0xE6, toHalf)
+	Vcvtps2pd  = define("vcvtps2pd", both|m0F, 0x5A, fromHalf)
+	Vcvtpd2ps  = define("vcvtpd2ps", both|p66|m0F|evexW, 0x5A, toHalf)
+	Vcvtph2ps  = define("vcvtph2ps", both|p66|m38, 0x13, fromHalf)
+	Vcvtps2ph  = define("vcvtps2ph", both|p66|m3A, 0x1D, params{{inRM, half, 0}, vReg, imm8})
+	Vcvtudq2ps = define("vcvtudq2ps", hasEVEX|pF2|m0F, 0x7A, unary)
+	Vcvtqq2pd  = define("vcvtqq2pd", hasEVEX|pF3|m0F|evexW, 0xE6, unary)
+	Vcvtuqq2pd = define("vcvtuqq2pd", hasEVEX|pF3|m0F|evexW, 0x7A, unary)
+	Vcvttpd2qq = define("vcvttpd2qq", hasEVEX|p66|m0F|evexW, 0x7A, unary)
 )
 
 // Mask registers.
@@ -258,3 +252,22 @@ var (
 	Vcvttsd2si  = define("vcvttsd2si", hasVEX|pF2|m0F|sizeW, 0x2C, params{gReg, {inRM, xmm, 8}})
 	Vzeroupper  = define("vzeroupper", hasVEX|m0F, 0x77, params{})
 )
+
+// A Fused holds the three operand orders of a fused multiply-add.
+type Fused struct{ F132, F213, F231 Op }
+
+// FusedPS and FusedPD are indexed by the signs: 1 negates the addend, and 2 the product.
+var (
+	FusedPS = fused("ps", 0)
+	FusedPD = fused("pd", w1)
+)
+
+func fused(suffix string, w flags) (forms [4]Fused) {
+	for signs, stem := range [...]string{"vfmadd", "vfmsub", "vfnmadd", "vfnmsub"} {
+		order := func(digits string, opcode int) Op {
+			return define(stem+digits+suffix, both|p66|m38|updates|w, byte(opcode+2*signs), binary)
+		}
+		forms[signs] = Fused{order("132", 0x98), order("213", 0xA8), order("231", 0xB8)}
+	}
+	return forms
+}

@@ -92,7 +92,6 @@ func TestEveryFormAgainstGNU(t *testing.T) {
 		a.Bswap(4, reg)
 		a.Bswap(8, reg)
 	}
-	a.Sfence()
 
 	ours, theirs := throughGNU(t, a.Finish(), a.Listing.String())
 	if len(ours) != len(theirs) || len(ours) < int(rows) {

@@ -1,0 +1,245 @@
+package amd64
+
+import (
+	"github.com/numjit/numjit/internal/jit/ir"
+	"github.com/numjit/numjit/internal/jit/x86"
+)
+
+var (
+	broadcast   = byWidth{x86.Vpbroadcastb, x86.Vpbroadcastw, x86.Vpbroadcastd, x86.Vpbroadcastq}
+	loadFirst   = byWidth{x86.Vpbroadcastb, x86.Vpbroadcastw, x86.Vmovd, x86.Vmovq}
+	insertLane  = byWidth{x86.Vpinsrb, x86.Vpinsrw, x86.Vpinsrd, x86.Vpinsrq}
+	extractLane = byWidth{x86.Vpextrb, x86.Vpextrw, x86.Vpextrd, x86.Vpextrq}
+	maskedMove  = byWidth{x86.Vmovdqu8, x86.Vmovdqu16, x86.Vmovdqu32, x86.Vmovdqu64}
+	unpackLow   = byWidth{2: x86.Vpunpckldq, x86.Vpunpcklqdq}
+	unpackHigh  = byWidth{2: x86.Vpunpckhdq, x86.Vpunpckhqdq}
+)
+
+// A cursor follows an operand through the loops.
+type cursor struct {
+	step   int // in bytes, or AnyStep
+	row    reg // points at column 0
+	column reg // points at the current column, unless an address can scale to it
+	stride reg // holds AnyStep
+}
+
+func (c *cursor) scales() bool {
+	return c.step == 0 || c.step == 1 || c.step == 2 || c.step == 4 || c.step == 8
+}
+
+// element returns the address of a Load or a Store in a lane. The step is constant, or the lane is 0.
+func (g *generator) element(in *ir.Inst, lane int) reg { return g.byteAt(in, lane, 0) }
+
+func (g *generator) byteAt(in *ir.Inst, lane, offset int) reg {
+	c := &g.cursors[in.Operand]
+	disp := int(in.Imm) + lane*c.step + offset
+	switch {
+	case c.step == 0:
+		return g.mem(c.row, disp)
+	case c.scales():
+		return g.indexed(c.row, g.col, c.step, disp)
+	}
+	return g.mem(c.column, disp)
+}
+
+// walk returns the addresses of a Load or a Store in each lane, asked for in order.
+func (g *generator) walk(in *ir.Inst, offsets value) func(lane int) reg {
+	c := &g.cursors[in.Operand]
+	pointer := c.column
+	return func(lane int) reg {
+		var at reg
+		switch {
+		case c.step != ir.AnyStep || lane == 0:
+			at = g.element(in, lane)
+		case lane%2 == 1:
+			at = g.indexed(pointer, c.stride, 1, int(in.Imm))
+		default:
+			pointer = g.def(x86.Lea, 8, g.indexed(pointer, c.stride, 2, 0))
+			at = g.mem(pointer, int(in.Imm))
+		}
+		if offsets.width == 0 {
+			return at
+		}
+		g.laneTo(rax, offsets, lane, 0)
+		return g.indexed(g.def(x86.Lea, 8, at), rax, 1, 0)
+	}
+}
+
+// laneTo moves lane i of x, of 4 or 8 bytes, to a fixed general register. Lanes are asked
+// for in order, and pass through one of two buffers.
+func (g *generator) laneTo(r reg, x value, i, buffer int) {
+	x, n := g.resolve(x), g.filled(x.width)/x.width
+	if g.lanes == 1 {
+		g.storeLane(r, x.part(0), x.width, 0)
+		return
+	}
+	at := g.laneBuffers + buffer*g.vl
+	if i%n == 0 {
+		g.emit(x86.Vmovups, g.size(x.width), g.mem(scratch, at), x.part(i/n))
+	}
+	g.emit(x86.Mov, x.width, r, g.mem(scratch, at+i%n*x.width))
+}
+
+// fromLanes builds a value from each lane's place: in memory or, for 8 bytes, in a general register.
+func (g *generator) fromLanes(width int, lane func(i int) reg) value {
+	n, size := min(g.lanes, 16/width), g.size(width)
+	chunk := func(c int) reg {
+		r := g.def(loadFirst.at(width), 16, lane(c*n))
+		for i := 1; i < n; i++ {
+			r = g.defImm(insertLane.at(width), 16, i, r, lane(c*n+i))
+		}
+		return r
+	}
+	return g.build(width, func(i int) reg { return g.join(size, i*size/16, chunk) })
+}
+
+func (g *generator) loadBytes(at reg, n int) reg {
+	if n < 16 {
+		return g.def(loadFirst.at(n), 16, at)
+	}
+	return g.def(x86.Vmovups, n, at)
+}
+
+func (g *generator) storeLane(at, chunk reg, width, lane int) {
+	switch {
+	case width == 4 && lane == 0:
+		g.emit(x86.VmovdOut, 16, at, chunk)
+	case width == 8 && lane == 0:
+		g.emit(x86.VmovqOut, 16, at, chunk)
+	case width == 8:
+		g.emit(x86.VmovhpsOut, 16, at, chunk)
+	default:
+		g.emitImm(extractLane.at(width), 16, lane, at, chunk)
+	}
+}
+
+// storeChunk stores the 16-byte chunk c of x.
+func (g *generator) storeChunk(at reg, x value, c int) {
+	size := g.size(x.width)
+	if part, within := x.part(16*c/size), c%(size/16); within == 0 {
+		g.emit(x86.Vmovups, 16, at, part)
+	} else {
+		g.emitImm(x86.Vextracti128, size, within, at, part)
+	}
+}
+
+// decode turns loaded bytes into a value of type t.
+func (g *generator) decode(x value, t ir.Type) value {
+	if t == ir.Bool {
+		return g.compare(ir.Ne, ir.U8, x, constant(0, 1))
+	}
+	return x
+}
+
+// encode turns a value of type t into the bytes to store.
+func (g *generator) encode(x value, t ir.Type) value {
+	if t == ir.Bool {
+		return g.convert(x, ir.Bool, ir.U8)
+	}
+	return g.resolve(x)
+}
+
+func (g *generator) contiguous(in *ir.Inst, width int) bool {
+	return g.cursors[in.Operand].step == width && offsetOf(in) == 0
+}
+
+// offsetOf returns the run-time offset of a Load or a Store.
+func offsetOf(in *ir.Inst) ir.Ref {
+	if in.Op == ir.Load {
+		return in.A
+	}
+	return in.B
+}
+
+func (g *generator) load(in *ir.Inst, offsets value) value {
+	w, step := in.Type.Size(), g.cursors[in.Operand].step
+	if held, ok := g.held[place{in.Operand, in.Imm}]; ok {
+		return g.variable(held)
+	}
+	switch span := max(step, -step); {
+	case g.masked:
+		return g.build(w, func(int) reg {
+			r := g.newReg(g.size(w))
+			g.emit(maskedMove.at(w), g.size(w), r, g.element(in, 0)).mask = x86.Mask{Reg: 2, Zero: true}
+			return r
+		})
+	case g.contiguous(in, w):
+		return g.build(w, func(i int) reg { return g.loadBytes(g.element(in, i*g.vl/w), g.filled(w)) })
+	case in.A == 0 && g.lanes*w >= 16 && span >= w && span <= 8:
+		return g.loadShuffled(in, w, step)
+	}
+	return g.fromLanes(w, g.walk(in, offsets))
+}
+
+// loadShuffled reads elements that lie close together. Each 16 bytes of the result are
+// picked from a few 16-byte windows, which stay between its first and last elements.
+func (g *generator) loadShuffled(in *ir.Inst, w, step int) value {
+	n, size := 16/w, g.size(w)
+	lowest, extent := min(0, (n-1)*step), (n-1)*max(step, -step)+w
+	var result value
+	for window := 0; window < extent; window += 16 {
+		start := min(window, extent-16)
+		chunk := func(c int) reg { return g.byteAt(in, c*n, lowest+start) }
+		picked := g.shuffle(g.build(w, func(i int) reg { return g.join(size, i*size/16, chunk) }), func(i int) int {
+			if at := i/w*step + i%w - lowest; at&^15 == window {
+				return at - start
+			}
+			return -1
+		})
+		if window > 0 {
+			picked = g.binary(x86.Vpor, result, picked)
+		}
+		result = picked
+	}
+	return result
+}
+
+func (g *generator) store(in *ir.Inst, x, offsets value) {
+	w := x.width
+	if held, ok := g.held[place{in.Operand, in.Imm}]; ok {
+		g.assign(held, x)
+	}
+	switch n := min(g.lanes, 16/w); {
+	case g.masked:
+		g.emit(maskedMove.at(w), g.size(w), g.element(in, 0), x.part(0)).mask = x86.Mask{Reg: 2}
+	case g.contiguous(in, w):
+		g.storeContiguous(in, x)
+	case g.cursors[in.Operand].step == -w && g.lanes*w >= 16:
+		x = g.shuffle(x, func(i int) int { return i ^ (16 - w) })
+		for c := range g.lanes / n {
+			g.storeChunk(g.element(in, c*n+n-1), x, c)
+		}
+	default:
+		at := g.walk(in, offsets)
+		for first := 0; first < g.lanes; first += n {
+			chunk := g.slice(x, first, n)
+			for i := range n {
+				g.storeLane(at(first+i), chunk, w, i)
+			}
+		}
+	}
+}
+
+func (g *generator) storeContiguous(in *ir.Inst, x value) {
+	filled, op := g.filled(x.width), x86.Vmovups
+	if filled < 16 {
+		g.storeLane(g.element(in, 0), x.part(0), filled, 0)
+		return
+	}
+	if in == g.streaming {
+		op = x86.Vmovntps
+	}
+	for i := range g.lanes * x.width / filled {
+		g.emit(op, filled, g.element(in, i*filled/x.width), x.part(i))
+	}
+}
+
+// storePair stores x and y side by side, as the halves of contiguous elements.
+func (g *generator) storePair(in *ir.Inst, x, y value) {
+	w := x.width
+	low, high := g.binary(unpackLow.at(w), x, y), g.binary(unpackHigh.at(w), x, y)
+	for c := range g.lanes * w / 16 {
+		g.storeChunk(g.byteAt(in, c*16/w, 0), low, c)
+		g.storeChunk(g.byteAt(in, c*16/w, 16), high, c)
+	}
+}

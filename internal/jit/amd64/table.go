@@ -1,0 +1,60 @@
+package amd64
+
+import (
+	"encoding/binary"
+
+	"github.com/numjit/numjit/internal/jit/x86"
+)
+
+type tableKey struct {
+	first *uint64
+	width int
+}
+
+// lookUp reads a table a lane at a time, which beats the gather instructions on most
+// processors, or by permutation if it fits two vectors.
+func (g *generator) lookUp(table []uint64, width int, index value) value {
+	if width >= 4 && len(table)*width <= 2*g.vl && g.lanes > 1 {
+		return g.permuteTable(tableBytes(table, width), g.resize(index, width, false))
+	}
+	key := tableKey{&table[0], width}
+	if g.tables[key] == 0 {
+		g.tables[key] = g.pool(tableBytes(table, width))
+	}
+	base := g.def(x86.Lea, 8, g.tables[key])
+	index = g.with(x86.Vpand, index, uint64(len(table)-1))
+	return g.fromLanes(width, func(i int) reg {
+		g.laneTo(rax, index, i, 0)
+		return g.indexed(base, rax, width, 0)
+	})
+}
+
+func tableBytes(table []uint64, width int) []byte {
+	data := make([]byte, len(table)*width+8)
+	for i, entry := range table {
+		binary.LittleEndian.PutUint64(data[i*width:], entry)
+	}
+	return data[:len(table)*width]
+}
+
+func (g *generator) permuteTable(data []byte, index value) value {
+	if index.width == 8 { // entry i is the 32-bit lanes 2i and 2i+1
+		index = g.unaryImm(x86.Vpshufd, index, 0xA0)
+		index = g.with(x86.Vpor, g.binary(x86.Vpaddd, index, index), 1<<32)
+	}
+	index = g.resolve(index)
+	low := g.pattern(data[:min(len(data), g.vl)])
+	return g.build(index.width, func(i int) reg {
+		at := index.part(i)
+		switch {
+		case len(data) <= g.vl:
+			return g.def(x86.Vpermd, g.vl, at, low)
+		case g.avx512():
+			r := g.copyOf(at, 64)
+			g.emit(x86.Vpermi2d, 64, r, low, g.pattern(data[64:]))
+			return r
+		}
+		fromLow, fromHigh := g.def(x86.Vpermd, 32, at, low), g.def(x86.Vpermd, 32, at, g.pattern(data[32:]))
+		return g.def(x86.Vblendvps, 32, fromLow, fromHigh, g.defImm(x86.Vpslld, 32, 28, at))
+	})
+}
