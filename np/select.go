@@ -16,7 +16,7 @@ func Choose(indices, choices any, opts ...Option) *Array {
 	if len(items) == 0 {
 		c.Fail(fault.Value, "there are no choices")
 	}
-	which, dt := c.confine(c.indexArray(indices), len(items)), c.resultType(items...)
+	which, dt := c.confine(c.indexArray(c.operand(indices)), len(items)), c.resultType(items...)
 	result := c.operandOf(items[0], dt).Lazy()
 	for i, x := range items {
 		result = c.apply(ops.Where, c.apply(ops.Equal, which.Lazy(), i), c.operandOf(x, dt), result)
@@ -42,6 +42,7 @@ func Select(conds, choices any, opts ...Option) *Array {
 		if mask.DType() != dtype.Bool {
 			c.Fail(fault.Type, "condition %d should be a boolean array", i)
 		}
+		c.checkCast(c.operand(items[i]).DType(), dt, dtype.SameKind)
 		result = c.apply(ops.Where, mask, c.operandOf(items[i], dt), result)
 	}
 	return c.eval(result)

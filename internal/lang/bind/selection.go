@@ -3,6 +3,7 @@ package bind
 import (
 	"github.com/numjit/numjit/internal/core"
 	"github.com/numjit/numjit/internal/lang/value"
+	"github.com/numjit/numjit/internal/layout"
 	"github.com/numjit/numjit/np"
 )
 
@@ -112,6 +113,15 @@ func elementRows() []row {
 		{"iscomplex(x)", np.IsComplex},
 		{"isrealobj(x)", np.IsRealObj},
 		{"iscomplexobj(x)", np.IsComplexObj},
+		{"ptp(a, axis=None, out=None, keepdims=False) -> fused", np.Ptp},
+		{"size(a, axis=None)", size},
 		{"isfortran(a)", func(a *np.Array) bool { return header(a).Is(core.FContiguous) && !header(a).Is(core.CContiguous) }},
 	}
+}
+
+func size(a *np.Array, axes []int) int {
+	if axes == nil {
+		return a.Size()
+	}
+	return layout.Size(layout.Axes(axes, a.NDim()).Pick(nil, a.Shape()))
 }

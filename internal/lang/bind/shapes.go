@@ -32,7 +32,9 @@ func generatorRows() []row {
 		{"vander(x, N=None, increasing=False)", np.Vander},
 		{"meshgrid(*xi, copy=True, sparse=False, indexing='xy')", np.Meshgrid},
 		{"indices(dimensions, dtype=int, sparse=False)", gridIndices},
-		{"fromfunction(function, shape, *, dtype=float)", np.FromFunction},
+		{"fromfunction(function, shape, *, dtype=float)", func(r *value.Run, fn raw, shape []int, dt raw) raw {
+			return value.CallWith(r, fn, value.Collect(r, gridIndices(r, shape, dt, false))...)
+		}},
 	}
 }
 
