@@ -31,6 +31,8 @@ func TestNewArrayCopiesAndAsArrayDoesNot(t *testing.T) {
 	wantDeepEqual(t, np.NewArray([][]int8{{1, 2}, {3, 4}}, np.WithOrder("F")).Strides(), []int{1, 2})
 	wantDeepEqual(t, np.AsArray(a, np.WithNDMin(4)).Shape(), []int{1, 1, 2, 2})
 	mixed := np.NewArray([]any{a.Lazy().Mul(0.5).Index(0), a.Index(np.Whole, 1), []any{np.Scalar(int8(7)), true}})
+	repeated := np.NewArray([]*np.Array{a.Index(0)}, np.WithDType(dtype.Subarray(dtype.Int8, 3)))
+	wantDeepEqual(t, np.Values[int](repeated), []int{1, 1, 1, 2, 2, 2})
 	wantDeepEqual(t, np.Values[[2]float64](mixed), [][2]float64{{0.5, 1}, {2, 4}, {7, 1}})
 }
 
@@ -89,7 +91,7 @@ func TestStructsWithPointersAreCopied(t *testing.T) {
 	}
 	events := []event{
 		{"start", time.Date(2024, 2, 29, 1, 2, 3, 4, time.UTC), time.Second, [2]string{"a", ""}},
-		{"größer", time.Unix(0, 0).UTC(), -1, [2]string{"", "bcd"}},
+		{"größer", time.Time{}, -1, [2]string{"", "bcd"}},
 	}
 	a := np.FromSlice(events)
 	runtime.GC()

@@ -69,11 +69,12 @@ func MinScalarType(x any) dtype.DType {
 func CanCast(from any, to dtype.DType, opts ...Option) bool {
 	c := begin("can_cast", opts, "casting")
 	o, casting := c.promotionOperand(from), c.Casting(dtype.Safe)
+	_, isBool := from.(bool)
 	switch {
 	case o.Scalar != nil && casting >= dtype.Safe:
 		return dtype.CanCast(o.DType, to, casting) || element.ValueCasts(o.Scalar, to, casting)
-	case o.Weak && o.Scalar == nil:
-		c.Fail(fault.Type, "a Python int, float or complex has no dtype of its own; pass an array or a dtype")
+	case (o.Weak || isBool) && o.Scalar == nil:
+		c.Fail(fault.Type, "a Python number has no dtype of its own; pass an array or a dtype")
 	}
 	return dtype.CanCast(o.DType, to, casting)
 }

@@ -38,6 +38,17 @@ func (a *Array) View(dt dtype.DType) *Array {
 	return public(h.View(dt, 0, shape, strides))
 }
 
+// GetField returns a view that reads part of each element, from offset bytes in, as dt.
+// It fails if that part does not lie within the element.
+func (a *Array) GetField(dt dtype.DType, offset int) *Array {
+	c := begin("getfield", nil)
+	h := c.array(a).core()
+	if dt.IsZero() || offset < 0 || offset > a.ItemSize()-dt.ItemSize() {
+		c.Fail(fault.Value, "the dtype %v at offset %d does not lie within an element of %v", dt, offset, a.DType())
+	}
+	return public(element.Field(h, dtype.Field{Type: dt, Offset: offset}))
+}
+
 // ByteSwap returns a copy of a with the bytes of each number reversed. The dtype stays,
 // so the values change.
 func (a *Array) ByteSwap() *Array {

@@ -7,6 +7,7 @@ import (
 	"math"
 	"math/bits"
 	"reflect"
+	"time"
 	"unsafe"
 
 	"github.com/numjit/numjit/dtype"
@@ -62,9 +63,19 @@ func (r Reader) Store(dt dtype.DType, p unsafe.Pointer, v any) {
 	case dt.IsText():
 		s, isBytes := mustText(v)
 		storeText(dt, p, s, isBytes)
+	case isUnsetTime(v, dt):
+		storeTime(dt, p, nil)
 	default:
 		storeTime(dt, p, plain(v))
 	}
+}
+
+// isUnsetTime reports whether v is the zero time.Time and dt cannot reach back to it,
+// in which case it stands for NaT.
+func isUnsetTime(v any, dt dtype.DType) bool {
+	t, ok := v.(time.Time)
+	unit, _ := dt.Unit()
+	return ok && t.IsZero() && dt.Kind() == dtype.KindDatetime && unit >= dtype.Nanosecond
 }
 
 // storeArray writes the one element of a 0-d array.

@@ -156,7 +156,10 @@ func (f *filler) block(a *core.Array) {
 		core.Guard(func() { copy(Memory(f.next(a.Size()), size), Memory(a.Data(), size)) }, a)
 		return
 	}
-	f.Host.Assign(f.dst.View(dt, f.offset, a.Shape(), nil), a)
+	dst := Expand(f.dst.View(dt, f.offset, a.Shape(), nil))
+	// Each element fills a whole subarray.
+	strides := append(slices.Clone(a.Strides()), make([]int, dst.NDim()-a.NDim())...)
+	f.Host.Assign(dst, a.View(a.DType(), 0, dst.Shape(), strides))
 	f.next(a.Size())
 }
 

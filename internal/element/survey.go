@@ -173,6 +173,8 @@ func (s *survey) addArray(a *core.Array) {
 	case !s.open():
 	case s.asked.IsZero():
 		s.add(from)
+	case s.asked.IsText() && from.IsTime() && a.NDim() == 0:
+		core.Guard(func() { s.addText(s.asked, len(scalarText(from, a.Data()))) }, a)
 	case s.asked.IsTime() && from.IsText():
 		core.Guard(func() {
 			for offset := range a.Strided().Offsets {

@@ -1,17 +1,25 @@
 package bind
 
 import (
+	"cmp"
+	"slices"
+	"strings"
+
 	"github.com/numjit/numjit/dtype"
 	"github.com/numjit/numjit/internal/core"
+	"github.com/numjit/numjit/internal/element"
 	"github.com/numjit/numjit/internal/lang/value"
+	"github.com/numjit/numjit/internal/layout"
 	"github.com/numjit/numjit/np"
 )
 
 func init() {
 	functions(numpy, func() []row {
 		return []row{
-			{"array(object, dtype=None, *, copy=True, order='K', subok=False, ndmin=0) -> array", newArray},
-			{"asarray|asanyarray(a, dtype=None, order=None, *, copy=None) -> array", np.AsArray},
+			{"array(object, dtype=None, *, copy=True, order='K', subok=False, ndmin=0, like=None) -> array", newArray},
+			{"asarray|asanyarray(a, dtype=None, order=None, *, device='cpu', copy=None, like=None) -> array", asArray},
+			{"asarray_chkfinite(a, dtype=None, order=None) -> array", asFiniteArray},
+			{"require(a, dtype=None, requirements=None) -> array", require},
 			{"frombuffer(buffer, dtype=float, count=-1, offset=0)", np.FromBuffer},
 			{"fromiter(iter, dtype, count=-1)", fromIter},
 		}
@@ -22,9 +30,12 @@ func init() {
 			{"item(self, *args)", itemAt},
 			{"tobytes(self, order='C')", (*np.Array).ToBytes},
 			{"view(self, dtype=None, type=None) -> array", viewAs},
+			{"getfield(self, dtype, offset=0) -> array", (*np.Array).GetField},
+			{"setfield(self, val, dtype, offset=0)", func(a *np.Array, v any, dt dtype.DType, offset int) { a.GetField(dt, offset).Set(v) }},
 			{"byteswap(self, inplace=False) -> array", byteSwap},
 		}
 	})
+	constructor(ndarray, row{"ndarray(shape, dtype=float, buffer=None, offset=0, strides=None, order='C') -> array", newNDArray})
 	properties(ndarray, func() []row { return []row{{"__array_interface__", arrayInterface}} })
 }
 
@@ -36,6 +47,69 @@ func newArray(x any, opts ...np.Option) *np.Array {
 		}
 	}
 	return np.NewArray(x, opts...)
+}
+
+// asArray is np.asarray, whose only device is the CPU.
+func asArray(x any, opts ...np.Option) *np.Array {
+	return np.AsArray(x, slices.DeleteFunc(opts, func(o np.Option) bool {
+		v := core.Option(o).Value()
+		return core.Option(o).Key() == "device" && (v == "cpu" || v == core.None{})
+	})...)
+}
+
+func asFiniteArray(x any, opts ...np.Option) *np.Array {
+	a := np.AsArray(x, opts...)
+	if a.DType().IsInexact() && !np.Item[bool](np.IsFinite(a.Lazy()).All()) {
+		value.Raise(value.ValueError, "array must not contain infs or NaNs")
+	}
+	return a
+}
+
+// require is np.require. Requirements go by their first letter, so "CW" is two of them.
+func require(r *value.Run, x any, dt dtype.DType, requirements raw) *np.Array {
+	a, letters := np.AsArray(x, np.WithDType(dt), env(r)), ""
+	if requirements != nil {
+		for name := range value.Each(r, requirements) {
+			name := strings.ToUpper(value.String(r, name))
+			if name == "" || !strings.Contains("CFAWOE", name[:1]) {
+				value.RaiseKey(name)
+			}
+			letters += name[:1]
+		}
+	}
+	has := func(letter string) bool { return strings.Contains(letters, letter) }
+	order, flags := "K", a.Flags()
+	switch {
+	case has("C") && has("F"):
+		value.Raise(value.ValueError, `Cannot specify both "C" and "F" order`)
+	case has("C"):
+		order = "C"
+	case has("F"):
+		order = "F"
+	}
+	if has("A") && !flags.Aligned || has("W") && !flags.Writeable || has("O") && !flags.OwnData {
+		return a.Copy(np.WithOrder(order))
+	}
+	return np.AsArray(a, np.WithOrder(order))
+}
+
+// newNDArray is np.ndarray(...): zeros, or a view that must stay within its buffer.
+func newNDArray(r *value.Run, shape []int, dt dtype.DType, buffer any, offset int, strides []int, order raw) *np.Array {
+	dt = cmp.Or(dt, dtype.Float64)
+	if buffer == nil {
+		a := np.Full(shape, nil, np.WithDType(dt), option(r, "order", order), env(r))
+		if strides == nil {
+			return a
+		}
+		buffer, offset = a.Ravel(np.WithOrder("K")), 0
+	}
+	layout.Bytes(shape, dt.ItemSize())
+	if strides == nil && order == "F" {
+		strides = make([]int, len(shape))
+		layout.Fortran(len(shape)).Fill(strides, shape, dt.ItemSize())
+	}
+	memory := header(np.FromBuffer(buffer, np.WithDType(dtype.Uint8), env(r)))
+	return (*np.Array)(element.Expand(memory.CheckedView(dt, offset, shape, strides)))
 }
 
 func fromIter(r *value.Run, iterable, dt raw, opts ...np.Option) *np.Array {

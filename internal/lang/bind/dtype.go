@@ -45,7 +45,10 @@ func init() {
 		GetItem: dtypeItem,
 		Binary:  compareDTypes,
 	}
-	constructor(dtypeClass, row{"dtype(dtype, align=False, copy=False)", func(r *value.Run, spec raw, align, _ bool) dtype.DType {
+	constructor(dtypeClass, row{"dtype(dtype, align=False, copy=False)", func(r *value.Run, spec raw, align, _ bool) any {
+		if _, ok := spec.(littleEndian); ok {
+			return spec
+		}
 		return parseDType(r, spec, align)
 	}})
 	properties(dtypeClass, dtypeProperties)

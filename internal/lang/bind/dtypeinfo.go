@@ -23,6 +23,9 @@ func init() {
 				return dtype.Promote(toDType(r, a), toDType(r, b))
 			}},
 			{"can_cast(from_, to, casting='safe')", func(r *value.Run, from raw, to dtype.DType, opts ...np.Option) bool {
+				if from == nil || to.IsZero() {
+					value.Raise(value.TypeError, "did not understand one of the types; 'None' not accepted")
+				}
 				return np.CanCast(typeOrOperand(r, from), to, opts...)
 			}},
 			{"result_type(*arrays_and_dtypes)", resultType},
@@ -58,9 +61,15 @@ func resultType(r *value.Run, args []raw) dtype.DType {
 	return np.ResultType(operands...)
 }
 
+// objectScalar stands for the scalars of object arrays, so that scripts can ask about those.
+var objectScalar = numpyType("object_", nil, generic)
+
 func scalarClass(r *value.Run, x any) *value.Type {
-	if t, ok := x.(*value.Type); ok && (t.IsSubclass(generic) || t == value.ObjectType) {
+	if t, ok := x.(*value.Type); ok && t.IsSubclass(generic) {
 		return t
+	}
+	if x == value.ObjectType {
+		return objectScalar
 	}
 	return scalarType(toDType(r, x))
 }
