@@ -88,9 +88,7 @@ var (
 	// Call(f, args...) gives f(args).
 	Call, CallTemp = calls("call", func(c *jitcode.Call, call caller) any { return call(run(c), c.R[0], c.R[1:], nil) })
 	// CallMethod(x, name, args...) gives x.name(args).
-	CallMethod, CallMethodTemp = calls("call_method", func(c *jitcode.Call, call caller) any {
-		return call(run(c), value.GetAttr(run(c), c.R[0], c.R[1].(string)), c.R[2:], nil)
-	})
+	CallMethod, CallMethodTemp = callMethod("call_method", 0), callMethod("call_method_temp", value.Temp)
 	// CallKeywords(f, names, args..., keyword values...) gives f(args, keywords).
 	CallKeywords, CallKeywordsTemp = calls("call_keywords", func(c *jitcode.Call, call caller) any {
 		names := c.R[1].(*KeywordNames).Names
@@ -111,6 +109,14 @@ type caller = func(r *value.Run, fn any, args []any, kw []value.Keyword) any
 func calls(name string, body func(*jitcode.Call, caller) any) (plain, temp *jitcode.Func) {
 	return define(name, func(c *jitcode.Call) any { return body(c, value.Call) }),
 		define(name+"_temp", func(c *jitcode.Call) any { return body(c, value.CallTemp) })
+}
+
+func callMethod(name string, mark value.Op) *jitcode.Func {
+	return define(name, func(c *jitcode.Call) any {
+		method := c.R[1].(string)
+		c.R[1] = c.R[0]
+		return value.CallMethod(run(c), method, c.R[1:], mark)
+	})
 }
 
 func spreadKeywords(r *value.Run, mappings []any) (kw []value.Keyword) {

@@ -1,7 +1,6 @@
 package interp
 
 import (
-	"fmt"
 	"strings"
 
 	"github.com/numjit/numjit/internal/jitcode"
@@ -53,7 +52,7 @@ func describeConstant(x any) string {
 		return "module " + x.Name
 	}
 	if host.IsUnbound(x) {
-		return fmt.Sprint(x)
+		return "unbound"
 	}
 	return value.TypeName(x)
 }
