@@ -36,6 +36,9 @@ func numpyConstants() value.Members {
 func creationRows() []row {
 	filled := func(with any) any {
 		return func(shape []int, opts ...np.Option) *np.Array {
+			if shape == nil {
+				value.Raise(value.TypeError, "the shape must be an integer or a sequence of them, not None")
+			}
 			if with != nil { // ones are floats unless a dtype follows
 				opts = append([]np.Option{np.WithDType(dtype.Float64)}, opts...)
 			}

@@ -47,7 +47,7 @@ func newBinding(row row) *binding {
 		case in == runType || in == envType:
 			b.params = append(b.params, param{convert: converterFor(in), source: -1})
 		default:
-			b.params = append(b.params, param{converterFor(in), b.fixed, literal(b.Params[b.fixed].Default)})
+			b.params = append(b.params, newParam(in, b.fixed, b.Params[b.fixed]))
 			b.fixed++
 		}
 	}
@@ -64,6 +64,14 @@ func newBinding(row row) *binding {
 	b.writes = b.Extra || t.NumOut() == 0 || t.Out(0) == errorType
 	b.raw = t.NumOut() == 1 && t.Out(0) == reflect.TypeFor[raw]()
 	return b
+}
+
+func newParam(t reflect.Type, source int, declared value.Param) param {
+	p := param{converterFor(t), source, literal(declared.Default)}
+	if t.Kind() == reflect.Func && declared.Default == "" { // None will not do
+		p.convert = func(r *value.Run, x any) any { return callback(r, x, t) }
+	}
+	return p
 }
 
 func (b *binding) call(r *value.Run, args []any, kw []value.Keyword, temp value.Op) any {

@@ -43,12 +43,7 @@ func converterFor(t reflect.Type) converter {
 	case reflect.TypeFor[np.Op]():
 		return func(_ *value.Run, x any) any { return publicOps()[toUfunc(x).ID] }
 	case reflect.TypeFor[dtype.DType]():
-		return func(r *value.Run, x any) any {
-			if x == nil {
-				return nil
-			}
-			return toDType(r, x)
-		}
+		return orZero(func(r *value.Run, x any) any { return toDType(r, x) })
 	case reflect.TypeFor[value.Bytes](), reflect.TypeFor[[]byte]():
 		return converting(t, func(r *value.Run, x any) any { return instance(value.Plain(r, x), reflect.TypeFor[value.Bytes]()) })
 	}
@@ -72,11 +67,21 @@ func converterForKind(t reflect.Type) converter {
 	case t.Kind() == reflect.Slice:
 		return sliceConverter(t)
 	case t.Kind() == reflect.Func:
-		return func(r *value.Run, x any) any { return callback(r, x, t) }
+		return orZero(func(r *value.Run, x any) any { return callback(r, x, t) })
 	case t.Kind() == reflect.Map:
 		return func(r *value.Run, x any) any { return instance(operand(r, x), t) }
 	}
 	return func(_ *value.Run, x any) any { return instance(x, t) }
+}
+
+// orZero lets None stand for the zero value.
+func orZero(base converter) converter {
+	return func(r *value.Run, x any) any {
+		if x == nil {
+			return nil
+		}
+		return base(r, x)
+	}
 }
 
 // converting follows base by Go's conversion to t.
@@ -151,9 +156,6 @@ func isLone(x any) bool {
 
 // callback returns a Go function of type t that calls the script's fn.
 func callback(r *value.Run, fn any, t reflect.Type) any {
-	if fn == nil {
-		return nil
-	}
 	if !value.IsCallable(fn) {
 		value.Raise(value.TypeError, "'%s' object is not callable", value.TypeName(fn))
 	}

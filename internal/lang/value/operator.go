@@ -136,8 +136,11 @@ func containerBinary(r *Run, op Op, x, y any) (any, bool) {
 func containerInPlace(r *Run, op Op, x, y any) (any, bool) {
 	switch x := x.(type) {
 	case *List:
-		if op == Add {
-			x.Extend(r, Force(r, y))
+		if TypeOf(y) == ArrayType {
+			break // as in Python, the array's own operator comes first
+		}
+		if _, isScalar := y.(Scalar); op == Add && !isScalar {
+			x.Extend(r, y)
 			return x, true
 		}
 		if _, ok := AsIndex(y); ok && op == Mul {
