@@ -1,9 +1,6 @@
 package np
 
 import (
-	"bytes"
-	"cmp"
-	"encoding/binary"
 	"unsafe"
 
 	"github.com/numjit/numjit/dtype"
@@ -83,28 +80,15 @@ func outcomes(u *ops.Ufunc) (holds [3]bool, isComparison bool) {
 }
 
 func (c *call) compareText(x, y *Array, holds [3]bool) *Array {
-	m, n, compare := x.ItemSize(), y.ItemSize(), bytes.Compare
-	if x.DType().Kind() == dtype.KindStr {
-		compare = compareCodePoints
-	}
-	common := min(m, n)
-	return c.mapElements(dtype.Bool, func(at []unsafe.Pointer) {
-		s, t := element.Memory(at[1], m), element.Memory(at[2], n)
-		order := compare(s[:common], t[:common])
-		if order == 0 && m != n {
-			order = cmp.Compare(len(element.Unpadded(s[common:], 1)), len(element.Unpadded(t[common:], 1)))
+	result := core.Zeros(c.Env, dtype.Bool, element.CommonShape(x.core(), y.core()), nil)
+	m, n, wide := x.ItemSize(), y.ItemSize(), x.DType().Kind() == dtype.KindStr
+	element.ZipRuns(c.Env, result.Shape(), []*core.Array{result, x.core(), y.core()}, func(first []unsafe.Pointer, steps []int, count int) {
+		for i := range count {
+			s, t := element.Memory(unsafe.Add(first[1], i*steps[1]), m), element.Memory(unsafe.Add(first[2], i*steps[2]), n)
+			*(*bool)(unsafe.Add(first[0], i*steps[0])) = holds[1+element.CompareText(s, t, wide)]
 		}
-		*(*bool)(at[0]) = holds[1+order]
-	}, x, y)
-}
-
-func compareCodePoints(s, t []byte) int {
-	for i := 0; i < len(s); i += 4 {
-		if p, q := binary.LittleEndian.Uint32(s[i:]), binary.LittleEndian.Uint32(t[i:]); p != q {
-			return cmp.Compare(p, q)
-		}
-	}
-	return 0
+	})
+	return public(result)
 }
 
 func (c *call) joinText(x, y *Array) *Array {

@@ -79,7 +79,11 @@ func writer(c *core.Call, f any, public func(*core.Array) any) func(*core.Array)
 		c.Fail(fault.Type, "a formatter must be a function")
 	}
 	return func(a *core.Array) string {
-		s, ok := call(public(a)).(string)
+		result := call(public(a))
+		if scalar, ok := result.(core.Lister); ok {
+			result = scalar.ToList()
+		}
+		s, ok := result.(string)
 		if !ok {
 			fault.Raise(fault.Type, "a formatter must return a string")
 		}

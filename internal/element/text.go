@@ -1,6 +1,8 @@
 package element
 
 import (
+	"bytes"
+	"cmp"
 	"encoding/binary"
 	"math"
 	"math/bits"
@@ -31,6 +33,22 @@ func Unpadded(text []byte, size int) []byte {
 		n--
 	}
 	return text[:(n+size-1)&-size]
+}
+
+// CompareText returns -1, 0 or 1 for the order of two text elements in native byte
+// order, which hold code points if wide, and otherwise bytes.
+func CompareText(s, t []byte, wide bool) int {
+	common := min(len(s), len(t))
+	if wide {
+		for i := 0; i < common; i += 4 {
+			if p, q := binary.LittleEndian.Uint32(s[i:]), binary.LittleEndian.Uint32(t[i:]); p != q {
+				return cmp.Compare(p, q)
+			}
+		}
+	} else if order := bytes.Compare(s[:common], t[:common]); order != 0 {
+		return order
+	}
+	return cmp.Compare(len(Unpadded(s[common:], 1)), len(Unpadded(t[common:], 1)))
 }
 
 // AppendCodes appends the characters of a text element, without the NULs that pad

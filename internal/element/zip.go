@@ -23,11 +23,25 @@ func CommonShape(arrays ...*core.Array) (shape []int) {
 // Zip calls f with the addresses of corresponding elements of arrays that
 // broadcast to shape, in C order. f must not change or keep the slice.
 func Zip(env *core.Env, shape []int, arrays []*core.Array, f func(at []unsafe.Pointer)) {
+	at := make([]unsafe.Pointer, len(arrays))
+	ZipRuns(env, shape, arrays, func(first []unsafe.Pointer, steps []int, n int) {
+		for i := range n {
+			for k := range at {
+				at[k] = unsafe.Add(first[k], i*steps[k])
+			}
+			f(at)
+		}
+	})
+}
+
+// ZipRuns is like Zip, but gives f runs of n elements, which lie steps bytes apart.
+func ZipRuns(env *core.Env, shape []int, arrays []*core.Array, f func(first []unsafe.Pointer, steps []int, n int)) {
+	const longestRun = 1024
 	if len(shape) == 0 {
 		shape = []int{1}
 	}
 	last := len(shape) - 1
-	at, offsets, steps := make([]unsafe.Pointer, len(arrays)), make([]int, len(arrays)), make([]int, len(arrays))
+	first, offsets, steps := make([]unsafe.Pointer, len(arrays)), make([]int, len(arrays)), make([]int, len(arrays))
 	strides := make([][]int, len(arrays))
 	for k, a := range arrays {
 		strides[k] = a.Broadcast(shape).Strides()
@@ -35,17 +49,15 @@ func Zip(env *core.Env, shape []int, arrays []*core.Array, f func(at []unsafe.Po
 	}
 	index := make([]int, last)
 	core.Guard(func() {
-		const pollEvery = 1024
-		for done, size := 0, layout.Size(shape); done < size; advance(index, shape[:last], offsets, strides) {
-			for i := range shape[last] {
-				if done++; done%pollEvery == 0 {
-					env.Poll()
-				}
+		for left := layout.Size(shape); left > 0; left -= shape[last] {
+			for i := 0; i < shape[last]; i += longestRun {
+				env.Poll()
 				for k, a := range arrays {
-					at[k] = a.At(offsets[k] + i*steps[k])
+					first[k] = a.At(offsets[k] + i*steps[k])
 				}
-				f(at)
+				f(first, steps, min(longestRun, shape[last]-i))
 			}
+			advance(index, shape[:last], offsets, strides)
 		}
 	}, arrays...)
 }
