@@ -49,7 +49,7 @@ type Format struct{ Box func(words [3]uint64) any }
 // A Cell is a variable that outlives a frame. Compiled code keeps numbers in it
 // unboxed. The zero Cell holds nil.
 type Cell struct {
-	// Name is for messages and listings.
+	// Name is that of a global, and empty for any other cell.
 	Name     string
 	value    any
 	format   uintptr // a *Format when bits has replaced value

@@ -97,6 +97,8 @@ type Instr struct {
 	Slots []Slot  // every register and constant that it reads, in order
 	Kinds []Kind  // of Slots
 	Pos   Pos
+
+	Profile any // of a merge point: the tracer's counters and code
 }
 
 // Descr returns the last operand, where descrs stand.

@@ -166,9 +166,9 @@ func (m *Machine) Stack() []Site {
 	return stack
 }
 
-// Resume interprets f until it returns, and pops it. If pending is given, f is in the
-// middle of the call at f.PC, and pending finishes that call.
-func (m *Machine) Resume(f *Frame, pending func() Value) Value {
+// Resume interprets f until it returns, and pops it. If pending is given it runs
+// first, and f's handlers catch what it raises as if from the call at f.PC.
+func (m *Machine) Resume(f *Frame, pending func()) Value {
 	var result Value
 	if f.Code.catches {
 		for done := false; !done; pending = nil {
@@ -176,7 +176,7 @@ func (m *Machine) Resume(f *Frame, pending func() Value) Value {
 		}
 	} else {
 		if pending != nil {
-			f.Complete(pending())
+			pending()
 		}
 		result = m.interpret(f)
 	}
@@ -185,7 +185,7 @@ func (m *Machine) Resume(f *Frame, pending func() Value) Value {
 }
 
 // try interprets f until it returns or reaches a handler.
-func (m *Machine) try(f *Frame, pending func() Value) (result Value, done bool) {
+func (m *Machine) try(f *Frame, pending func()) (result Value, done bool) {
 	defer func() {
 		if done {
 			return
@@ -202,7 +202,7 @@ func (m *Machine) try(f *Frame, pending func() Value) (result Value, done bool) 
 		f.Regs[f.Code.extraSlot(caughtException)].Ref, f.PC = err, handler
 	}()
 	if pending != nil {
-		f.Complete(pending())
+		pending()
 	}
 	return m.interpret(f), true
 }

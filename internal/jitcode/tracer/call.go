@@ -1,0 +1,201 @@
+package tracer
+
+import (
+	"slices"
+
+	"github.com/numjit/numjit/internal/jit/ir"
+	"github.com/numjit/numjit/internal/jitcode"
+)
+
+// A call is work that compiled code pauses for Go to do.
+type call struct {
+	fn     *jitcode.Func // nil to build the args, and give them as results
+	args   []*Value
+	kinds  []jitcode.Kind
+	result jitcode.Kind
+	shared bool // the optimiser may reuse the result, which no snapshot then keeps alive
+}
+
+// perform carries out the call, whose arguments m can make, and appends its results.
+func (c *call) perform(m *maker, scratch *jitcode.Call, results []jitcode.Value) []jitcode.Value {
+	if c.fn == nil {
+		for _, v := range c.args {
+			results = append(results, m.make(v))
+		}
+		m.forget()
+		return results
+	}
+	scratch.Reset()
+	for i, v := range c.args {
+		scratch.Add(c.kinds[i], m.make(v))
+	}
+	m.forget()
+	results = append(results, c.fn.Invoke(scratch))
+	clear(scratch.R)
+	return results
+}
+
+// Call records a call of fn as the whole effect of the instruction, and makes it. The
+// call changes no memory but writes, and gives the instruction's result.
+func (r *Recorder) Call(fn *jitcode.Func, writes ir.MemorySet, args ...*Value) *Value {
+	return r.residual(fn, ir.Exit{Writes: writes}, args)
+}
+
+func (r *Recorder) kindOf(v *Value) jitcode.Kind {
+	switch {
+	case v.IsVirtual() || v.class != 0:
+		return jitcode.Ref
+	case r.TypeOf(v.Word) == ir.F64:
+		return jitcode.Float
+	}
+	return jitcode.Int
+}
+
+func (r *Recorder) residual(fn *jitcode.Func, exit ir.Exit, args []*Value) *Value {
+	r.escape(args, exit.Writes)
+	if slices.ContainsFunc(args, (*Value).IsVirtual) {
+		exit.Key = nil
+	}
+	c := &call{fn: fn, args: args, result: r.instr().Result, shared: exit.Key != nil}
+	for _, v := range args {
+		c.kinds = append(c.kinds, r.kindOf(v))
+	}
+	exit.Name = fn.Name
+	at := r.appendCall(c, exit)
+	result := r.perform(c)[0]
+	if exit.Writes&(1<<ir.Cells) != 0 {
+		r.globals = nil
+	}
+	return r.input(at, 0, c.result, result)
+}
+
+func (r *Recorder) appendCall(c *call, exit ir.Exit) ir.Ref {
+	kept := *c
+	kept.args = make([]*Value, len(c.args))
+	var twins copies
+	for i, v := range c.args {
+		kept.args[i] = twins.clone(v)
+	}
+	n := r.addExit(&site{snapshot: r.snapshot(), call: &kept})
+	exit.Args, exit.State = needsOf(r.graph, c.args).refs, r.graph.Exits[n].State
+	r.graph.Exits[n] = exit
+	return r.append(ir.Inst{Op: ir.Call, Imm: uint64(n)})
+}
+
+// perform makes a call while recording. If it raises, recording ends.
+func (r *Recorder) perform(c *call) []jitcode.Value {
+	m := r.tracer.machine
+	depth := m.Depth()
+	r.mark(m, r.root)
+	results := c.perform(r.maker(), &jitcode.Call{M: m}, nil)
+	m.Unwind(depth)
+	return results
+}
+
+// input returns the value that Go has put in the frame from word n on, at the start or after a call.
+func (r *Recorder) input(call ir.Ref, n int, kind jitcode.Kind, v jitcode.Value) *Value {
+	word := func(t ir.Type, n int, bits uint64) ir.Ref {
+		return r.note(r.append(ir.Inst{Op: ir.Input, Type: t, A: call, Imm: uint64(n)}), bits)
+	}
+	switch kind {
+	case jitcode.Void:
+		return r.Ref(nil)
+	case jitcode.Ref:
+		r.held = append(r.held, v.Ref)
+		class, data := wordsOf(v.Ref)
+		return &Value{class: word(ir.U64, n, class), Word: word(ir.U64, n+1, data)}
+	}
+	return Scalar(word(typeOf(kind), n, v.Bits))
+}
+
+// putInput is the other half of input. Every value takes two words.
+func putInput(frame []uint64, n int, kind jitcode.Kind, v jitcode.Value) {
+	if at := ir.FirstInput + n; kind == jitcode.Ref {
+		frame[at], frame[at+1] = wordsOf(v.Ref)
+	} else {
+		frame[at] = v.Bits
+	}
+}
+
+// escape builds the virtuals that must not be built twice: those that a call gets and the
+// trace goes on using, and those that the call could make out of date.
+func (r *Recorder) escape(args []*Value, writes ir.MemorySet) {
+	var given, kept walker
+	for _, v := range args {
+		given.walk(v, func(*Value) {})
+	}
+	f := r.top()
+	for depth := range r.frames {
+		for s, v := range r.frames[depth].regs {
+			if depth < len(r.frames)-1 || r.outlives(f, s) {
+				kept.walk(v, func(*Value) {})
+			}
+		}
+	}
+	var needed []*Value
+	for _, v := range kept.seen {
+		if slices.Contains(given.seen, v) || v.Shape.alloc == nil && writes&(1<<ir.Headers) != 0 {
+			needed = append(needed, v)
+		}
+	}
+	if len(needed) > 0 {
+		r.force(append(needed, given.seen...))
+	}
+}
+
+// outlives reports whether a register's present value is needed after f's instruction.
+func (r *Recorder) outlives(f *frame, slot int) bool {
+	if handler := f.code.Handler(f.pc); handler >= 0 && f.code.Live(handler).Has(slot) {
+		return true
+	}
+	in := &f.code.Instrs[f.pc]
+	return f.code.Live(f.pc+1).Has(slot) && (!in.Writes() || int(in.Dest) != slot)
+}
+
+// force turns shared virtuals, and those that they hold, into real objects.
+func (r *Recorder) force(values []*Value) {
+	var all walker
+	for _, v := range values {
+		all.walk(v, func(*Value) {})
+	}
+	if len(all.seen) == 0 {
+		return
+	}
+	c := &call{args: all.seen, result: jitcode.Ref}
+	at := r.appendCall(c, ir.Exit{Name: "build"})
+	for i, object := range r.perform(c) {
+		*all.seen[i] = *r.input(at, 2*i, jitcode.Ref, object)
+	}
+	r.current = nil
+}
+
+// maxFrames limits inlining.
+const maxFrames = 8
+
+// CanInline reports whether Inline may follow code. Recursion is left to the interpreter.
+func (r *Recorder) CanInline(code *jitcode.Code) bool {
+	return len(r.frames) < maxFrames && !slices.ContainsFunc(r.frames, func(f frame) bool { return f.code == code })
+}
+
+// Inline makes the instruction a call of code, which is traced in turn. A Rule returns its result.
+func (r *Recorder) Inline(code *jitcode.Code, args ...*Value) *Value {
+	caller := r.top()
+	for s := range caller.regs {
+		if !r.outlives(caller, s) {
+			caller.regs[s] = nil
+		}
+	}
+	callee := frame{code: code, regs: make([]*Value, code.NumSlots())}
+	counts := map[jitcode.Kind]int{}
+	for _, v := range args {
+		if kind := r.kindOf(v); counts[kind] < code.Registers(kind) {
+			callee.regs[code.SlotOf(jitcode.Reg(kind, counts[kind]))] = v
+			counts[kind]++
+		}
+	}
+	r.frames = append(r.frames, callee)
+	return inlined
+}
+
+// inlined stands for the result of a call that has only been entered.
+var inlined = new(Value)

@@ -1,0 +1,153 @@
+package tracer
+
+import (
+	"slices"
+
+	"github.com/numjit/numjit/internal/jit/ir"
+	"github.com/numjit/numjit/internal/jitcode"
+)
+
+// A frame is a call that is being traced. A dead register is nil.
+type frame struct {
+	code *jitcode.Code
+	pc   int
+	regs []*Value
+}
+
+// A cached global is one whose value the trace has at hand. The cell holds it too.
+type cached struct {
+	cell  *jitcode.Cell
+	value *Value
+}
+
+// A state is the machine as the recorder sees it.
+type state struct {
+	frames   []frame // the outermost first
+	globals  []cached
+	scope    *label // the innermost loop
+	backEdge bool   // a loop_header has been passed
+	retries  int    // how many bridges in a row have started at this instruction
+}
+
+func (s *state) top() *frame { return &s.frames[len(s.frames)-1] }
+
+func (s *state) instr() *jitcode.Instr { return &s.top().code.Instrs[s.top().pc] }
+
+// each visits the place of every value, dead registers aside.
+func (s *state) each(visit func(v **Value)) {
+	for _, f := range s.frames {
+		for i, v := range f.regs {
+			if v != nil {
+				visit(&f.regs[i])
+			}
+		}
+	}
+	for i := range s.globals {
+		visit(&s.globals[i].value)
+	}
+}
+
+func (s *state) clone() state {
+	twin := *s
+	twin.frames, twin.globals = slices.Clone(s.frames), slices.Clone(s.globals)
+	for i := range twin.frames {
+		twin.frames[i].regs = slices.Clone(twin.frames[i].regs)
+	}
+	var c copies
+	twin.each(func(v **Value) { *v = c.clone(*v) })
+	return twin
+}
+
+// A snapshot is the state before an instruction, where the interpreter can take over
+// and a bridge can start.
+type snapshot struct {
+	state
+	needs
+}
+
+// needs lists the IR values, constants aside, that some Values are made of.
+type needs struct {
+	refs     []ir.Ref // the data pointers first
+	pointers int
+}
+
+// add enters what v itself is made of.
+func (n *needs) add(g *ir.Graph, v *Value) {
+	for _, x := range [...]ir.Ref{v.Word, v.class, v.Parts[0], v.Parts[1], v.Parts[2]} {
+		if x == 0 || g.IsConst(x) {
+			continue
+		}
+		n.refs = append(n.refs, x)
+		if last := len(n.refs) - 1; x == v.Word && v.class != 0 {
+			n.refs[n.pointers], n.refs[last] = x, n.refs[n.pointers]
+			n.pointers++
+		}
+	}
+}
+
+func needsOf(g *ir.Graph, values []*Value) (n needs) {
+	var w walker
+	for _, v := range values {
+		w.walk(v, func(v *Value) { n.add(g, v) })
+	}
+	return n
+}
+
+func newSnapshot(g *ir.Graph, s *state) *snapshot {
+	snap := &snapshot{state: s.clone(), needs: needs{refs: make([]ir.Ref, 0, 24)}}
+	var w walker
+	snap.each(func(v **Value) { w.walk(*v, func(v *Value) { snap.add(g, v) }) })
+	return snap
+}
+
+// rebuild returns the content of each frame's registers.
+func (s *state) rebuild(m *maker, regs []jitcode.Value) []jitcode.Value {
+	for _, f := range s.frames {
+		for _, v := range f.regs {
+			if v != nil {
+				regs = append(regs, m.make(v))
+			}
+		}
+	}
+	m.forget()
+	return regs
+}
+
+// resume hands the state to the interpreter, which runs the inlined calls to their ends
+// and then goes on in root. If pending is given, it finishes the innermost instruction.
+func (s *state) resume(m *jitcode.Machine, root *jitcode.Frame, regs []jitcode.Value, pending func() jitcode.Value) {
+	var enter func(depth int, f *jitcode.Frame) func()
+	enter = func(depth int, f *jitcode.Frame) func() {
+		f.PC = s.frames[depth].pc
+		for i, v := range s.frames[depth].regs {
+			if v != nil {
+				f.Regs[i], regs[0], regs = regs[0], jitcode.Value{}, regs[1:]
+			}
+		}
+		if depth+1 < len(s.frames) {
+			return func() {
+				callee := m.Push(s.frames[depth+1].code)
+				f.Complete(m.Resume(callee, enter(depth+1, callee)))
+			}
+		}
+		if pending != nil {
+			return func() { f.Complete(pending()) }
+		}
+		// Passing a merge point makes sure of progress before compiled code is entered again.
+		if s.instr().Op == jitcode.MergePoint {
+			f.PC++
+		}
+		return nil
+	}
+	if finish := enter(0, root); finish != nil {
+		finish()
+	}
+}
+
+// mark makes the machine's stack show the state's calls, for tracebacks and for the recursion limit.
+func (s *state) mark(m *jitcode.Machine, root *jitcode.Frame) {
+	root.PC = s.frames[0].pc
+	for _, f := range s.frames[1:] {
+		m.Mark(f.code, f.pc)
+	}
+}
