@@ -92,6 +92,7 @@ func TestLimits(t *testing.T) {
 	for src, want := range map[string]string{
 		"np.zeros(10**7)":                                                 "MemoryError",
 		"[np.ones(1000) for i in range(10**6)]":                           "MemoryError",
+		strings.Repeat("x = big + 1\n", 9999):                             "MemoryError",
 		"[0] * 10**9":                                                     "MemoryError",
 		"s = 'x'\nwhile True: s += s":                                     "MemoryError",
 		"x = None\nwhile True: x = (x,)":                                  "MemoryError",
@@ -109,7 +110,7 @@ func TestLimits(t *testing.T) {
 		_, err := run(ctx, src, map[string]any{"big": make([]float64, 1<<20)},
 			script.WithMemoryLimit(4<<20), script.WithRecursionLimit(200), script.WithOutput(&out), script.WithOutputLimit(12))
 		if cancel(); raised(err) != want || out.Len() > 12 {
-			t.Errorf("%s: got %v after %d bytes of output, want %s", src, err, out.Len(), want)
+			t.Errorf("%.80s: got %v after %d bytes of output, want %s", src, err, out.Len(), want)
 		}
 	}
 }

@@ -46,8 +46,11 @@ func (s *Script) IsExpression() bool {
 
 // Code compiles the script against the global variables of state.
 func (s *Script) Code(state *host.State) *jitcode.Code {
-	c := newCompiler(s, state, "<module>")
+	c := (&job{script: s, state: state}).newCompiler("<module>")
 	body := s.body
+	if s.globals["__doc__"] != nil {
+		state.Global("__doc__").Set(docstring(body))
+	}
 	if s.IsExpression() {
 		last := body[len(body)-1].(*syntax.ExprStmt)
 		body = append(slices.Clip(body[:len(body)-1]), &syntax.Return{Pos: last.Pos, X: last.X})
@@ -57,15 +60,46 @@ func (s *Script) Code(state *host.State) *jitcode.Code {
 	return c.Finish()
 }
 
+// docstring returns the string that body starts with, or None.
+func docstring(body []syntax.Stmt) any {
+	if len(body) == 0 {
+		return nil
+	}
+	if s, ok := body[0].(*syntax.ExprStmt); ok {
+		v, _ := constant(s.X)
+		if text, ok := v.(string); ok {
+			return text
+		}
+	}
+	return nil
+}
+
 type operand = jitcode.Operand
+
+// A job is the compilation of a script for one state.
+type job struct {
+	script      *Script
+	state       *host.State
+	expressions int // compiled so far
+}
+
+// expressionSize is about how much memory the code for an expression takes.
+const expressionSize = 1024
+
+// charge counts an expression, and holds the compiler to the run's context and memory limit.
+func (j *job) charge() {
+	if j.expressions++; j.expressions%1024 == 0 {
+		j.state.Poll()
+		j.state.Reserve(j.expressions, expressionSize)
+	}
+}
 
 // A compiler builds the code of one function.
 type compiler struct {
 	*jitcode.Builder
-	script *Script
-	state  *host.State
-	none   operand
-	unset  operand // jitcode.Unbound
+	*job
+	none  operand
+	unset operand // jitcode.Unbound
 
 	registers map[*variable]operand // holding the value, or the cell of a captured variable
 	bound     map[*variable]bool    // certainly bound at this point
@@ -83,9 +117,9 @@ type compiler struct {
 
 const noHandler jitcode.Label = -1
 
-func newCompiler(script *Script, state *host.State, name string) *compiler {
+func (j *job) newCompiler(name string) *compiler {
 	c := &compiler{
-		Builder: jitcode.NewBuilder(name, script.file), script: script, state: state,
+		Builder: jitcode.NewBuilder(name, j.script.file), job: j,
 		registers: map[*variable]operand{}, bound: map[*variable]bool{}, handler: noHandler,
 		forwarded: map[*syntax.Name]operand{},
 	}

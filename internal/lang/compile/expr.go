@@ -45,6 +45,7 @@ func choose[T any](lazy bool, plain, temp T) T {
 }
 
 func (c *compiler) evaluate(x syntax.Expr, lazy bool) operand {
+	c.charge()
 	if v, ok := constant(x); ok {
 		return c.Ref(v)
 	}

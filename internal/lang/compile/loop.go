@@ -157,7 +157,7 @@ func (c *compiler) generatorExpr(x *syntax.Comprehension) operand {
 	start, s := c.mark(), c.script.scopes[x]
 	first := c.source(x.Clauses[0].Iter)
 
-	g := newCompiler(c.script, c.state, "<genexpr>")
+	g := c.newCompiler("<genexpr>")
 	g.generator = true
 	self := g.NewReg(jitcode.Ref)
 	var args []operand

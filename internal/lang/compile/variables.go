@@ -119,8 +119,9 @@ func (c *compiler) cells(s *scope) (cells []operand) {
 func (c *compiler) function(f *syntax.Function) operand {
 	s := c.script.scopes[f]
 	prototype := &host.Prototype{
-		Code:      newCompiler(c.script, c.state, f.Name).functionBody(f, s),
+		Code:      c.newCompiler(f.Name).functionBody(f, s),
 		Signature: signature(f),
+		Doc:       docstring(f.Body),
 		Simple:    f.Positional == len(f.Params) && f.VarArgs == "" && f.VarKeywords == "",
 	}
 	start := c.mark()

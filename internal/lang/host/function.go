@@ -13,6 +13,7 @@ import (
 type Prototype struct {
 	Code      *jitcode.Code
 	Signature *value.Signature
+	Doc       any  // a string, or None
 	Simple    bool // every parameter may be given by position, and there is no *args or **kwargs
 }
 
@@ -22,6 +23,12 @@ type Function struct {
 	Defaults []any // for each of Signature.Params; None where it has none
 	Cells    []*jitcode.Cell
 	machine  *jitcode.Machine
+}
+
+func init() {
+	value.FunctionType.Extend(func() value.Members {
+		return value.Members{"__doc__": &value.Property{Get: func(_ *value.Run, f any) any { return f.(*Function).Doc }}}
+	})
 }
 
 // Type implements value.Object.
