@@ -59,10 +59,12 @@ func init() {
 		return []row{{"isoformat(self, sep='T')", isoFormat}, {"weekday(self)", func(t time.Time) int { return int(t.Weekday()+6) % 7 }}}
 	})
 	properties(pyTimedelta, func() []row {
-		part := func(i int) any { return func(d time.Duration) int { return durationParts(d)[i] } }
+		part := func(i int) any { return func(d raw) int { return durationParts(d.(time.Duration))[i] } }
 		return []row{{"days", part(0)}, {"seconds", part(1)}, {"microseconds", part(2)}}
 	})
-	methods(pyTimedelta, func() []row { return []row{{"total_seconds(self)", time.Duration.Seconds}} })
+	methods(pyTimedelta, func() []row {
+		return []row{{"total_seconds(self)", func(d raw) float64 { return d.(time.Duration).Seconds() }}}
+	})
 }
 
 // pythonItems is a.ToList, with datetimes of whole days as dates.
