@@ -43,9 +43,9 @@ def series(
     print("}\n")
 
 
-def odd(name: str, f: Function, limit: float, terms: tuple[int, int]) -> None:
-    """Prints P for f(x) = x + x^3 P(x^2), with its constant term split in two."""
-    series(name, lambda z: (f(mp.sqrt(z)) / mp.sqrt(z) - 1) / z, lambda z: z, (0, limit**2), terms, True)
+def odd(name: str, f: Function, limit: float, terms: tuple[int, int], split: bool = True) -> None:
+    """Prints P for f(x) = x + x^3 P(x^2), by default with its constant term split in two."""
+    series(name, lambda z: (f(mp.sqrt(z)) / mp.sqrt(z) - 1) / z, lambda z: z, (0, limit**2), terms, split)
 
 
 def constant(name: str, value: Any) -> None:
@@ -63,10 +63,12 @@ def main() -> None:
     series("expSeries", lambda r: (mp.expm1(r) - r - r * r / 2) / r**3, lambda r: r * r, half_ln2, (5, 10))
     series("shortExpSeries", lambda r: (mp.expm1(r) - r) / r**2, lambda r: r * r, half_ln2, (5, 0))
     series("shortLogSeries", lambda f: (mp.log1p(f) - f) / f**2, lambda f: f, (-0.293, 0.4143), (9, 0))
-    series("shortTanhSeries", lambda z: (mp.tanh(mp.sqrt(z)) / mp.sqrt(z) - 1) / z, lambda z: z, (0, 1), (7, 0))
+    odd("shortTanhSeries", mp.tanh, 1, (7, 0), split=False)
     series("cosSeries", lambda z: (mp.cos(mp.sqrt(z)) - 1 + z / 2) / z**2, lambda z: z * z, (0, 0.625), (3, 6))
     series("cbrtSeries", mp.cbrt, lambda m: 1 / mp.cbrt(m), (0.707, 5.657), (4, 8))
-    odd("logSeries", lambda w: 2 * mp.atanh(w / 2), 0.3432, (4, 9))
+    odd("logSeries", lambda w: 2 * mp.atanh(w / 2), 0.3432, (3, 7), split=False)
+    odd("longLogSeries", lambda w: 2 * mp.atanh(w / 2), 0.3432, (4, 8))
+    odd("shortSinSeries", mp.sin, 0.79, (3, 0), split=False)
     odd("sinSeries", mp.sin, 0.79, (4, 7))
     odd("atanSeries", mp.atan, 0.4143, (6, 12))
     odd("asinSeries", mp.asin, 0.5, (6, 14))

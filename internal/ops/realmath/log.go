@@ -20,7 +20,15 @@ func reduceLog(x pair) (k value, w pair) {
 func logPair(x pair, shift value) pair {
 	k, w := reduceLog(x)
 	square := w.hi.Mul(w.hi)
-	rest := logSeries.odd(w.hi)
+	rest := logSeries.at(square).FMA(w.hi, w.lo.Mul(0.25)).FMA(square, w.lo)
+	return exactly(plus(k, shift)).mul(ln2.like(k)).addSmaller(pair{w.hi, rest})
+}
+
+// longLogPair is logPair with the further bits that a power magnifies.
+func longLogPair(x pair, shift value) pair {
+	k, w := reduceLog(x)
+	square := w.hi.Mul(w.hi)
+	rest := longLogSeries.odd(w.hi)
 	rest.lo = w.lo.FMA(square.FMA(1.0/16, 0.25).FMA(square, 1), rest.lo)
 	return exactly(plus(k, shift)).mul(ln2.like(k)).addSmaller(rest)
 }

@@ -9,7 +9,7 @@ func Pow(x, y value) value {
 		normal, shift := normalShift(a)
 		return []value{normal, shift}
 	})
-	e := reduceExponent(logPair(exactly(base[0]), base[1]).tidy().mul(exactly(y)))
+	e := reduceExponent(longLogPair(exactly(base[0]), base[1]).tidy().mul(exactly(y)))
 	power := e.scale(e.factor().round())
 	return expr.If(notPositiveNormal(x).Or(y.IsFinite().Not()), power, func() value {
 		limit := a.Gt(1).Xor(y.Lt(0)).Select(inf, x.Like(0))

@@ -57,10 +57,19 @@ func sinCosNear(r pair) (sin, cos pair) {
 	return sin, cos
 }
 
+// shortSinCosNear is sinCosNear to within a unit in the last place of a float32.
+func shortSinCosNear(r pair) (sin, cos pair) {
+	square := r.hi.Mul(r.hi)
+	sin = pair{r.hi, shortSinSeries.at(square).FMA(square.Mul(r.hi), r.lo)}
+	cos = productSum(r.hi.Mul(-0.5), r.hi, r.hi.Like(1))
+	cos.lo = cosSeries.at(square).FMA(square.Mul(square), r.lo.FNMA(r.hi, cos.lo))
+	return sin, cos
+}
+
 // SinCos returns the sine and the cosine.
 func SinCos(x value) (sin, cos value) {
 	r, quadrant := reduceAngle(x.Abs())
-	s, c := sinCosNear(r)
+	s, c := pick(x, shortSinCosNear, sinCosNear)(r)
 	even := quadrant.And(1).Eq(0)
 	secondHalf := func(quadrant value) value { return quadrant.Shl(x.Width() - 2).As(x.Type()) }
 	return even.Select(s.round(), c.round()).FlipSign(secondHalf(quadrant).Xor(x)),
