@@ -141,6 +141,9 @@ func durationStr(d time.Duration) string {
 
 // timeOperator adds, subtracts and compares Python's times as NumPy does its own.
 func timeOperator(r *value.Run, op value.Op, x, y any) (any, bool) {
+	if isNumPyTime(x) || isNumPyTime(y) {
+		return value.Binary(r, op, numpyTime(r, x), numpyTime(r, y)), true
+	}
 	op &^= value.Temp
 	if !isTime(x) || !isTime(y) || op != value.Add && op != value.Sub && (op < value.Lt || op > value.Ge) {
 		return nil, false
@@ -152,9 +155,23 @@ func timeOperator(r *value.Run, op value.Op, x, y any) (any, bool) {
 	return result, true
 }
 
-func numpyTime(r *value.Run, x any) any {
-	if _, ok := x.(time.Duration); ok {
-		return scalarOf(r, np.Timedelta64(x, "us"))
+func isNumPyTime(x any) bool {
+	switch x := x.(type) {
+	case *np.Array:
+		return x.DType().IsTime()
+	case value.Scalar:
+		return x.DType.IsTime()
 	}
-	return scalarOf(r, np.Datetime64(x, "us"))
+	return false
+}
+
+// numpyTime returns one of Python's times as a NumPy scalar, and anything else as it is.
+func numpyTime(r *value.Run, x any) any {
+	switch x.(type) {
+	case time.Duration:
+		return scalarOf(r, np.Timedelta64(x, "us"))
+	case time.Time:
+		return scalarOf(r, np.Datetime64(x, "us"))
+	}
+	return x
 }
