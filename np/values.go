@@ -221,6 +221,10 @@ func (a *Array) ToBytes(opts ...Option) []byte {
 	if c.OrderLetter('C') == 'K' {
 		order = nil
 	}
+	if h := a.core(); order == nil && h.Is(core.CContiguous) && !h.Is(core.Mapped) && !a.IsLazy() {
+		c.Env.Reserve(a.NBytes())
+		return slices.Clone(element.Memory(h.Data(), a.NBytes()))
+	}
 	copied := c.eval(c.cast(a, a.DType(), order))
 	return element.Memory(copied.core().Data(), copied.NBytes())
 }

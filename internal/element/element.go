@@ -43,6 +43,10 @@ func (r Reader) Store(dt dtype.DType, p unsafe.Pointer, v any) {
 		n.checked(dt).store(dt, p)
 		return
 	}
+	if s, ok := v.(string); ok && dt.IsText() {
+		storeText(dt, p, s, false)
+		return
+	}
 	if dt.IsSubarray() {
 		r.storeSubarray(dt, p, v)
 		return

@@ -46,7 +46,7 @@ func numberOf(v any) (n number, dt dtype.DType, ok bool) {
 		return floating(float64(v)), dtype.Float32, true
 	case float16.Float16:
 		return floating(float64(v.Float32())), dtype.Float16, true
-	case time.Duration:
+	case time.Duration, string, core.Tuple:
 		return n, dt, false
 	}
 	r := reflect.ValueOf(v)

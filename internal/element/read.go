@@ -1,6 +1,7 @@
 package element
 
 import (
+	"cmp"
 	"reflect"
 	"slices"
 	"unsafe"
@@ -42,6 +43,11 @@ func (r Reader) Read(x any, dt dtype.DType) *core.Array {
 		n.checked(dt).store(dt, a.Data())
 		return a
 	}
+	if items, ok := x.([]any); ok && len(items) > 0 {
+		if a := cmp.Or(uniform[float64](r.Env, items, dt, dtype.Float64), uniform[int](r.Env, items, dt, dtype.Int64)); a != nil {
+			return a
+		}
+	}
 	s := survey{walk: walk{Reader: r, asked: dt}, ndim: -1}
 	s.value(x, 0)
 	f := filler{walk: s.walk}
@@ -54,6 +60,25 @@ func (r Reader) Read(x any, dt dtype.DType) *core.Array {
 		f.value(x, 0)
 	}
 	return Expand(f.dst)
+}
+
+// uniform is the short way to read a list whose items are all of type T, which has the
+// dtype own. It returns nil for any other list, or if another dtype is asked for.
+func uniform[T any](env *core.Env, items []any, asked, own dtype.DType) *core.Array {
+	if cmp.Or(asked, own) != own {
+		return nil
+	}
+	for _, item := range items {
+		if _, ok := item.(T); !ok {
+			return nil
+		}
+	}
+	a := core.Uninitialised(env, own, []int{len(items)}, nil)
+	elements := core.Elements[T](a)
+	for i, item := range items {
+		elements[i] = item.(T)
+	}
+	return a
 }
 
 // A walk is what the two passes over an operand share.

@@ -40,13 +40,41 @@ func init() {
 }
 
 // newArray is np.array, where copy=None means only if needed.
-func newArray(x any, opts ...np.Option) *np.Array {
+func newArray(r *value.Run, object raw, opts ...np.Option) *np.Array {
+	if len(opts) == 1 { // only the environment
+		if a := packScalars(r, object); a != nil {
+			return a
+		}
+	}
+	x := operand(r, object)
 	for _, o := range opts {
 		if core.Option(o).Key() == "copy" && core.Option(o).Value() == (core.None{}) {
 			return np.AsArray(x, opts...)
 		}
 	}
 	return np.NewArray(x, opts...)
+}
+
+// packScalars returns the array of a list of NumPy scalars of one dtype, without making
+// a 0-d array of each, or nil for any other value.
+func packScalars(r *value.Run, x any) *np.Array {
+	items, _ := value.Items(x)
+	var dt dtype.DType
+	for i, item := range items {
+		s, ok := item.(value.Scalar)
+		if !ok || i > 0 && s.DType != dt {
+			return nil
+		}
+		dt = s.DType
+	}
+	if dt.IsZero() {
+		return nil
+	}
+	a := core.Uninitialised(r.Env, dt, []int{len(items)}, nil)
+	for i, item := range items {
+		storeScalar(item.(value.Scalar), a.At(i*dt.ItemSize()))
+	}
+	return (*np.Array)(a)
 }
 
 // asArray is np.asarray, whose only device is the CPU.
@@ -122,7 +150,24 @@ func fromIter(r *value.Run, iterable, dt raw, opts ...np.Option) *np.Array {
 	}, append(opts, np.WithDType(toDType(r, dt)))...)
 }
 
-func toList(r *value.Run, a *np.Array) any { return FromGo(r, a.ToList()) }
+func toList(r *value.Run, a *np.Array) raw {
+	if dt := a.DType(); dt.IsNumeric() || dt.IsText() {
+		return adoptLists(a.ToList(), a.NDim())
+	}
+	return FromGo(r, a.ToList())
+}
+
+// adoptLists makes lists of fresh nested slices, whose leaves are script values already.
+func adoptLists(x any, depth int) any {
+	if depth == 0 {
+		return x
+	}
+	items := x.([]any)
+	for i := 0; depth > 1 && i < len(items); i++ {
+		items[i] = adoptLists(items[i], depth-1)
+	}
+	return value.NewList(items)
+}
 
 func itemAt(r *value.Run, a *np.Array, args []raw) any {
 	if len(args) == 1 {

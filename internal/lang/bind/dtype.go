@@ -141,7 +141,7 @@ func compareDTypes(r *value.Run, op value.Op, x, y any) (any, bool) {
 	if a.IsZero() || b.IsZero() {
 		return nil, false
 	}
-	switch op {
+	switch op &^= value.Temp; op {
 	case value.Eq, value.Ne:
 		return a.Equal(b) == (op == value.Eq), true
 	case value.Le, value.Lt:

@@ -76,7 +76,7 @@ func scalarClass(r *value.Run, x any) *value.Type {
 
 func isDType(r *value.Run, x, kind raw) bool {
 	strict := func(x any) dtype.DType {
-		if t, ok := x.(*value.Type); !(ok && t.IsSubclass(generic) || value.TypeOf(x).IsSubclass(dtypeClass)) {
+		if t, ok := x.(*value.Type); (!ok || !t.IsSubclass(generic)) && !value.TypeOf(x).IsSubclass(dtypeClass) {
 			value.Raise(value.TypeError, "isdtype() takes a NumPy dtype, not a '%s'", value.TypeName(x))
 		}
 		return toDType(r, x)
