@@ -82,7 +82,7 @@ func TestTimeFailures(t *testing.T) {
 		{np.ErrOverflow, func() { huge.Mul(-4) }},
 		{np.ErrOverflow, func() { np.BroadcastTo(huge, []int{100}).Sum() }},
 		{np.ErrOverflow, func() { huge.AsType(dtype.Timedelta64(dtype.Nanosecond)) }},
-		{np.ErrOverflow, func() { np.NewArray(time.Time{}) }},
+		{np.ErrOverflow, func() { np.NewArray(time.Date(1500, 1, 1, 0, 0, 0, 0, time.UTC)) }},
 		{np.ErrType, func() { day.Add(day) }},
 		{np.ErrCast, func() { day.Add(np.Timedelta64(1, "M")) }},
 		{np.ErrValue, func() { np.Datetime64("2023-02-29", "") }},
