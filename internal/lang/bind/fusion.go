@@ -12,7 +12,7 @@ import (
 
 // fuseFrom is the number of elements from which one planned kernel beats several
 // eager ones with their temporaries.
-const fuseFrom = 1024
+const fuseFrom = 4096
 
 func isVirtual(x any) bool {
 	_, ok := x.(*value.Virtual)
@@ -24,6 +24,16 @@ func take(r *value.Run, x any) any {
 	if v, ok := x.(*value.Virtual); ok {
 		return v.Take(r)
 	}
+	return x
+}
+
+// takeAndFlush prepares to write x to an array. A computed temporary stays virtual,
+// so that its memory can be used again.
+func takeAndFlush(r *value.Run, x any) any {
+	if v, ok := x.(*value.Virtual); ok && v.Spare == 0 {
+		x = v.Take(r)
+	}
+	r.Flush()
 	return x
 }
 

@@ -94,8 +94,7 @@ func keepsArray(index any) bool {
 
 func setItem(r *value.Run, x, index, item any) {
 	a := x.(*np.Array)
-	item = take(r, item)
-	r.Flush()
+	item = takeAndFlush(r, item)
 	h := header(a)
 	if _, isNumber := numberOperand(item); isNumber && !h.Is(core.ReadOnly) {
 		if p := elementAt(h, subscripts(index)); p != nil {
@@ -104,11 +103,10 @@ func setItem(r *value.Run, x, index, item any) {
 		}
 	}
 	if view := viewAt(h, subscripts(index)); view != nil {
-		if source, ok := item.(*np.Array); !ok || !sameElements(view, header(source)) {
-			(*np.Array)(view).Set(operand(r, checkedForSigned(item, h.DType())))
-		}
+		setView(r, view, checkedForSigned(item, h.DType()))
 		return
 	}
+	item = take(r, item)
 	all := indices(r, index)
 	if !slices.ContainsFunc(all, isFancy) {
 		item = checkedForSigned(item, h.DType())
@@ -118,6 +116,13 @@ func setItem(r *value.Run, x, index, item any) {
 		checkOneElement(a, all, item)
 	}
 	a.Set(item, all...)
+}
+
+func setView(r *value.Run, view *core.Array, item any) {
+	if source, ok := item.(*np.Array); ok && sameElements(view, header(source)) || copySmall(r, view, item) {
+		return
+	}
+	(*np.Array)(view).Set(operand(r, take(r, item)))
 }
 
 // sameElements spots the store that ends "a[i:j] += x", which has nothing left to do.

@@ -2,11 +2,9 @@ package bind
 
 import (
 	"errors"
-	"math"
 	"slices"
 
 	"github.com/numjit/numjit/dtype"
-	"github.com/numjit/numjit/internal/core"
 	"github.com/numjit/numjit/internal/fault"
 	"github.com/numjit/numjit/internal/lang/value"
 	"github.com/numjit/numjit/internal/layout"
@@ -111,10 +109,9 @@ func arrayInPlace(r *value.Run, op value.Op, x, y any) (any, bool) {
 		multiplyInPlace(r, a, y)
 		return x, true
 	}
-	y = take(r, y)
-	r.Flush()
-	if header(a).Is(core.ReadOnly) || applySmall(r, Operators[op], []any{x, y}, header(a), math.MaxInt) == nil {
-		publicOps()[Operators[op].ID].Call([]any{x, operand(r, y)}, np.Out(a), env(r))
+	y = takeAndFlush(r, y)
+	if _, ok := applySmall(r, Operators[op], 0, []any{x, y}, header(a)); !ok {
+		publicOps()[Operators[op].ID].Call([]any{x, operand(r, take(r, y))}, np.Out(a), env(r))
 	}
 	return x, true
 }

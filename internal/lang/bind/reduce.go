@@ -2,11 +2,20 @@ package bind
 
 import (
 	"github.com/numjit/numjit/internal/lang/value"
+	"github.com/numjit/numjit/internal/ops"
 	"github.com/numjit/numjit/np"
 )
 
 func init() {
-	both(reductionRows)
+	for _, extend := range []func(func() value.Members){numpy.Extend, ndarray.Extend} {
+		extend(func() value.Members {
+			m := members(reductionRows())
+			for name, u := range map[string]*ops.Ufunc{"sum": ops.Add, "max": ops.Maximum, "min": ops.Minimum} {
+				m[name] = withSmallFold(u, m[name].(*value.Builtin))
+			}
+			return m
+		})
+	}
 	functions(numpy, func() []row {
 		return []row{
 			{"amax" + extremeParams, np.Max},

@@ -7,7 +7,6 @@ import (
 	"github.com/numjit/numjit/internal/element"
 	"github.com/numjit/numjit/internal/lang/value"
 	"github.com/numjit/numjit/internal/ops"
-	"github.com/numjit/numjit/internal/ops/scalar"
 )
 
 func scalarBinary(r *value.Run, marked value.Op, x, y any) (any, bool) {
@@ -74,8 +73,8 @@ func machineBinary(op value.Op, x, y any) (any, bool) {
 		return boolScalar(value.Compared(op, a, b)), true
 	case op == value.Div:
 		return value.Float64(a / b), true
-	case op == value.Pow && b == 2:
-		return value.Float64(a * a), true
+	case op == value.Pow:
+		return value.Float64(value.RealPow(a, b)), true
 	}
 	f, ok := arithmetic(op, a, b)
 	return value.Float64(f), ok
@@ -139,33 +138,6 @@ func numberOperand(x any) (o ops.Operand, ok bool) {
 	return o, false
 }
 
-// applyToScalars calls a ufunc without making arrays, if all its operands are numbers.
-func applyToScalars(r *value.Run, u *ops.Ufunc, operands []any) (any, bool) {
-	var space [2]ops.Operand
-	in := space[:len(operands)]
-	for i, x := range operands {
-		var ok bool
-		if in[i], ok = numberOperand(x); !ok || u.Out > 1 || r.Env.PromotesByValue() {
-			return nil, false
-		}
-	}
-	loop := u.Resolve(in, dtype.DType{}, dtype.SameKind)
-	var args [2]scalar.Element
-	for i, x := range operands {
-		if mayNotFit(x, loop, i) {
-			return nil, false
-		}
-		s := convertScalar(x, loop.In[i])
-		args[i] = scalar.Element{s.Bits, s.Imag}
-	}
-	if u == ops.Power {
-		if v, ok := fixedPower(loop, args); ok {
-			return v, true
-		}
-	}
-	return resultScalar(loop, scalar.Apply(loop, args[:len(in)]...)), true
-}
-
 // mayNotFit reports whether x could be out of range for a comparison, which has an answer even so.
 func mayNotFit(x any, loop *ops.Loop, i int) bool {
 	n, ok := x.(int)
@@ -174,20 +146,6 @@ func mayNotFit(x any, loop *ops.Loop, i int) bool {
 	}
 	high := n >> (8*loop.In[i].ItemSize() - 1)
 	return high != 0 && (high != -1 || loop.In[i].Kind() == dtype.KindUint)
-}
-
-// fixedPower uses the exact forms that arrays have for some exponents.
-func fixedPower(loop *ops.Loop, args [2]scalar.Element) (any, bool) {
-	exponent := value.Scalar{Bits: args[1][0], Imag: args[1][1]}
-	special, extra := ops.Specialise(loop, exponent.Data())
-	if special == nil || len(extra) > 0 {
-		return nil, false
-	}
-	return resultScalar(loop, scalar.Apply(special, args[0])), true
-}
-
-func resultScalar(loop *ops.Loop, results [2]scalar.Element) value.Scalar {
-	return value.Scalar{DType: loop.Out[0], Bits: results[0][0], Imag: results[0][1]}
 }
 
 // convertScalar casts a NumPy scalar as astype does, and a Python number with a check of its range.

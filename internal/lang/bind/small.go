@@ -1,156 +1,231 @@
 package bind
 
 import (
+	"math"
 	"slices"
-	"unsafe"
 
 	"github.com/numjit/numjit/dtype"
 	"github.com/numjit/numjit/internal/core"
+	"github.com/numjit/numjit/internal/jit/ir"
 	"github.com/numjit/numjit/internal/kernel"
 	"github.com/numjit/numjit/internal/lang/value"
 	"github.com/numjit/numjit/internal/ops"
 	"github.com/numjit/numjit/np"
 )
 
-// Loops over small arrays spend their time on the way to the kernel, so the plainest
-// cases take short cuts here. Each declines whatever needs a decision or an error.
+// Loops over small arrays spend their time on the way to the kernel and on allocation.
+// So numbers and short rows of one shape go straight to a row kernel, eagerly, and the
+// temporaries between such steps are used again. Each short cut declines whatever needs
+// a decision or an error.
 
-// applySmall calls a ufunc on numbers and on small contiguous arrays of one shape that
-// need no cast. The result goes to out, or to a new array if that is nil.
-func applySmall(r *value.Run, u *ops.Ufunc, operands []any, out *core.Array, limit int) *core.Array {
-	var (
-		in   [2]ops.Operand
-		args [2]*core.Array
-		like = out
-	)
-	for i, x := range operands {
-		a, ok := x.(*np.Array)
-		if !ok {
-			if in[i], ok = numberOperand(x); !ok {
-				return nil
-			}
+// A workbench holds what a run's small operations use again and again.
+type workbench struct {
+	numbers [3]value.Scalar  // memory for the operands and results that are not arrays
+	spares  []*value.Virtual // temporaries that have been consumed
+}
+
+const maxSpares = 8
+
+func benchOf(r *value.Run) *workbench {
+	return value.Local(r, func() *workbench { return new(workbench) })
+}
+
+// A rowCall is one call of a row kernel.
+type rowCall struct {
+	key         kernel.RowKey
+	args        [3]ir.Arg
+	like        *core.Array // an array operand, whose shape all share
+	temporaries [2]*value.Virtual
+}
+
+// takesShortCuts reports whether the run has no settings that row kernels would ignore.
+func takesShortCuts(r *value.Run) bool {
+	return r.Env == nil || !r.Env.ValueBased && r.Env.Explain == nil
+}
+
+// add makes x input number i, if it suits. The input may not overlap out in part.
+func (c *rowCall) add(i int, x any, out *core.Array) (ok bool) {
+	if v, ok := x.(*value.Virtual); ok && v.Spare > 0 {
+		c.temporaries[i], x = v, v.Peek()
+	}
+	a, ok := x.(*np.Array)
+	if !ok {
+		c.key.In[i], ok = numberOperand(x)
+		return ok
+	}
+	h := header(a)
+	if c.like == nil {
+		c.like = h
+	} else if !slices.Equal(h.Shape(), c.like.Shape()) || out != nil && h != out && core.MayOverlap(h, out) {
+		return false
+	}
+	c.key.In[i].DType, c.key.Steps[i] = h.DType(), kernel.StepClass(h)
+	c.args[i], ok = kernel.AsRow(h)
+	return ok && h.Size() > 0 && h.NDim() > 0
+}
+
+// setOutput makes out the argument at position i, if it suits.
+func (c *rowCall) setOutput(i int, out *core.Array) (ok bool) {
+	c.like, c.key.Steps[i] = out, kernel.StepClass(out)
+	c.args[i], ok = kernel.AsRow(out)
+	return ok && out.Size() > 0 && !out.Is(core.ReadOnly)
+}
+
+// number makes s the memory of argument i.
+func (w *workbench) number(i int, s value.Scalar) ir.Arg {
+	w.numbers[i].Bits, w.numbers[i].Imag = s.Bits, s.Imag
+	return ir.Arg{Ptr: w.numbers[i].Data()}
+}
+
+func (w *workbench) result(dt dtype.DType) any { return loadScalar(dt, w.numbers[2].Data()) }
+
+// release keeps the call's temporaries for later ones.
+func (w *workbench) release(c *rowCall) {
+	for _, v := range c.temporaries {
+		if v == nil {
 			continue
 		}
-		if args[i], in[i].DType = header(a), a.DType(); like == nil {
-			like = args[i]
+		if len(w.spares) == maxSpares {
+			w.spares = slices.Delete(w.spares, 0, 1)
 		}
-		if !in[i].DType.IsNumeric() || args[i] != like && !slices.Equal(args[i].Shape(), like.Shape()) {
-			return nil
+		w.spares = append(w.spares, v)
+	}
+}
+
+// temporary returns a temporary of the given dtype and shape.
+func (w *workbench) temporary(r *value.Run, dt dtype.DType, like *core.Array) *value.Virtual {
+	bytes := like.Size() * dt.ItemSize()
+	for i, v := range slices.Backward(w.spares) {
+		// A temporary may yet be kept by a function, so it must not be far too large.
+		if bytes <= v.Spare && v.Spare <= 2*bytes+512 {
+			w.spares = slices.Delete(w.spares, i, i+1)
+			if h := header(v.Peek().(*np.Array)); h.DType() != dt || !slices.Equal(h.Shape(), like.Shape()) {
+				h.Describe(r.Env, dt, like.Shape(), nil)
+			}
+			return v
 		}
 	}
-	if like == nil || like.Size() >= limit || like.NDim() == 0 || u == ops.Power || r.Env.PromotesByValue() {
-		return nil
+	return value.Temporary((*np.Array)(core.Uninitialised(r.Env, dt, like.Shape(), nil)), bytes)
+}
+
+// applySmall calls a ufunc on numbers and short rows, into out unless that is nil.
+func applySmall(r *value.Run, u *ops.Ufunc, temp value.Op, operands []any, out *core.Array) (any, bool) {
+	c := rowCall{key: kernel.RowKey{Ufunc: u}}
+	last := len(operands)
+	if u.Out > 1 || !takesShortCuts(r) || out != nil && !c.setOutput(last, out) {
+		return nil, false
 	}
-	loop := u.Resolve(in[:len(operands)], dtype.DType{}, dtype.SameKind)
 	for i, x := range operands {
-		if args[i] != nil {
-			continue
+		if !c.add(i, x, out) {
+			return nil, false
 		}
-		if mayNotFit(x, loop, i) {
-			return nil
+	}
+	n := 1
+	if c.like != nil {
+		n = c.like.Size()
+	}
+	if temp != 0 && n >= fuseFrom || (u == ops.Power || u == ops.FloatPower) && c.mayHaveExactForm(r, operands[1]) {
+		return nil, false
+	}
+	k, w := kernel.Row(&c.key), benchOf(r)
+	dt := k.Loop.Out[0]
+	if n > k.Limit || out != nil && out.DType() != dt || !w.placeNumbers(&c, k.Loop, operands) {
+		return nil, false
+	}
+	var result any
+	switch {
+	case out != nil:
+	case c.like == nil:
+		c.args[last] = w.number(2, value.Scalar{})
+		k.Run(c.args[:last+1], 1)
+		return w.result(dt), true
+	case temp != 0:
+		v := w.temporary(r, dt, c.like)
+		result, c.args[last] = v, ir.Arg{Ptr: header(v.Peek().(*np.Array)).Data(), Step: dt.ItemSize()}
+	default:
+		h := core.Uninitialised(r.Env, dt, c.like.Shape(), nil)
+		result, c.args[last] = (*np.Array)(h), ir.Arg{Ptr: h.Data(), Step: dt.ItemSize()}
+	}
+	k.Run(c.args[:last+1], n)
+	w.release(&c)
+	return result, true
+}
+
+// mayHaveExactForm reports whether a power could be one that ops.Specialise rewrites,
+// once its exponent is rounded to the loop's dtype.
+func (c *rowCall) mayHaveExactForm(r *value.Run, exponent any) bool {
+	if c.args[1].Ptr != nil {
+		return c.like.Size() == 1
+	}
+	y := value.Complex(r, exponent)
+	return slices.ContainsFunc([]float64{2, 0.5, 1, 0, -1}, func(fixed float64) bool { return math.Abs(real(y)-fixed) < 0.01 })
+}
+
+func (w *workbench) placeNumbers(c *rowCall, loop *ops.Loop, operands []any) bool {
+	for i, x := range operands {
+		switch in := c.key.In[i]; {
+		case c.args[i].Ptr != nil:
+		case !in.Weak:
+			c.args[i] = w.number(i, convertScalar(x, in.DType))
+		case mayNotFit(x, loop, i):
+			return false
+		default:
+			c.args[i] = w.number(i, convertScalar(x, loop.In[i]))
 		}
-		args[i] = value.Local(r, newScratch).hold(i, convertScalar(x, loop.In[i]))
 	}
-	if !kernel.Small(r.Env, loop, like.Shape(), args[:len(operands)]) {
-		return nil
-	}
-	if out == nil {
-		out = core.Uninitialised(r.Env, loop.Out[0], like.Shape(), nil)
-	}
-	if !kernel.Quick(loop, out, args[:len(operands)]) {
-		return nil
-	}
-	return out
+	return true
 }
 
-// scratch holds a run's 0-d arrays for the numbers among a ufunc's operands.
-type scratch [2][dtype.NumLimit]*core.Array
-
-func newScratch() *scratch { return new(scratch) }
-
-func (s *scratch) hold(operand int, number value.Scalar) *core.Array {
-	slot := &s[operand][number.DType.Num()]
-	if *slot == nil {
-		*slot = core.Zeros(nil, number.DType, nil, nil)
+// copySmall assigns a number or a short row of its shape to dst.
+func copySmall(r *value.Run, dst *core.Array, item any) bool {
+	c := rowCall{key: kernel.RowKey{Out: dst.DType()}}
+	if !takesShortCuts(r) || !c.setOutput(1, dst) || !c.add(0, item, dst) {
+		return false
 	}
-	storeScalar(number, (*slot).Data())
-	return *slot
+	w := benchOf(r)
+	if c.args[0].Ptr == nil {
+		native := dst.DType().Native()
+		c.key.In[0], c.args[0] = ops.Operand{DType: native}, w.number(0, convertScalar(item, native))
+	}
+	k := kernel.Row(&c.key)
+	if dst.Size() > k.Limit {
+		return false
+	}
+	k.Run(c.args[:2], dst.Size())
+	w.release(&c)
+	return true
 }
 
-// elementAt returns the address of the number that positions select, or nil.
-func elementAt(h *core.Array, positions []any) unsafe.Pointer {
-	if len(positions) != h.NDim() || !h.DType().IsNumeric() || !h.DType().IsNative() || h.Is(core.Mapped) {
-		return nil
-	}
-	offset, strides := 0, h.Strides()
-	for axis, n := range h.Shape() {
-		i, ok := positionIn(positions[axis], n)
-		if !ok {
-			return nil
-		}
-		offset += i * strides[axis]
-	}
-	return h.At(offset)
-}
-
-func positionIn(index any, n int) (int, bool) {
-	i, ok := asInt64(index)
-	if i < 0 {
-		i += n
-	}
-	return i, ok && uint(i) < uint(n)
-}
-
-// viewAt returns the view that integers and slices select, if it has an axis, or nil.
-func viewAt(h *core.Array, parts []any) *core.Array {
-	const most = 4
-	if len(parts) > h.NDim() || h.NDim() > most {
-		return nil
-	}
-	var shape, strides [most]int
-	offset, ndim := 0, 0
-	for axis, n := range h.Shape() {
-		stride := h.Strides()[axis]
-		if axis < len(parts) {
-			s, ok := parts[axis].(value.Slice)
-			if !ok {
-				i, ok := positionIn(parts[axis], n)
-				if !ok {
-					return nil
-				}
-				offset += i * stride
-				continue
+// withSmallFold adds a short cut to the reduction by u, for a call with just a short row.
+func withSmallFold(u *ops.Ufunc, general *value.Builtin) *value.Builtin {
+	return value.Fusing(general.Name, func(r *value.Run, args []any, kw []value.Keyword, temp value.Op) any {
+		if len(args) == 1 && len(kw) == 0 {
+			if v, ok := foldSmall(r, u, args[0]); ok {
+				return v
 			}
-			at := s.Indices(n)
-			if n = at.Len(); n > 0 {
-				offset, stride = offset+at.Start*stride, stride*at.Step
-			}
 		}
-		shape[ndim], strides[ndim] = n, stride
-		ndim++
-	}
-	if ndim == 0 {
-		return nil
-	}
-	return h.View(h.DType(), offset, shape[:ndim], strides[:ndim])
+		return general.Fused(r, args, kw, temp)
+	})
 }
 
-// loadScalar reads a native number or time.
-func loadScalar(dt dtype.DType, p unsafe.Pointer) any {
-	s := value.Scalar{DType: dt}
-	moveElement(s.Data(), p, dt.ItemSize())
-	if dt == dtype.Bool {
-		return boolScalar(s.Bits != 0)
+func foldSmall(r *value.Run, u *ops.Ufunc, x any) (any, bool) {
+	c := rowCall{key: kernel.RowKey{Ufunc: u, Fold: true}}
+	if !takesShortCuts(r) || !c.add(0, x, nil) || c.like == nil {
+		return nil, false
 	}
-	return s
-}
-
-func storeScalar(s value.Scalar, p unsafe.Pointer) { moveElement(p, s.Data(), s.DType.ItemSize()) }
-
-func moveElement(to, from unsafe.Pointer, size int) {
-	if size == 8 {
-		*(*[8]byte)(to) = *(*[8]byte)(from)
-		return
+	dt := c.like.DType()
+	if dt != dtype.Float64 && dt != dtype.Float32 && dt != dtype.Int64 {
+		return nil, false
 	}
-	copy(unsafe.Slice((*byte)(to), size), unsafe.Slice((*byte)(from), size))
+	k, w := kernel.Row(&c.key), benchOf(r)
+	if c.like.Size() > k.Limit {
+		return nil, false
+	}
+	c.args[1] = w.number(2, value.Scalar{})
+	k.Run(c.args[:2], c.like.Size())
+	w.release(&c)
+	if total := &w.numbers[2]; u == ops.Add && dt != dtype.Int64 && total.Bits == 1<<(8*dt.ItemSize()-1) {
+		total.Bits = 0 // a sum starts from +0, so it is never -0
+	}
+	return w.result(dt), true
 }

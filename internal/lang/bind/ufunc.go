@@ -1,7 +1,6 @@
 package bind
 
 import (
-	"math"
 	"slices"
 	"sync"
 
@@ -102,14 +101,7 @@ func toUfunc(x any) *ops.Ufunc {
 
 // apply calls a ufunc on a script's values, which may be virtual.
 func apply(r *value.Run, u *ops.Ufunc, temp value.Op, operands []any) any {
-	limit := math.MaxInt
-	if temp != 0 {
-		limit = fuseFrom
-	}
-	if a := applySmall(r, u, operands, nil, limit); a != nil {
-		return (*np.Array)(a)
-	}
-	if v, ok := applyToScalars(r, u, operands); ok {
+	if v, ok := applySmall(r, u, temp, operands, nil); ok {
 		return v
 	}
 	return applyToArrays(r, u, temp, append(make([]any, 0, 2), operands...))
