@@ -40,7 +40,8 @@ type placement struct {
 	buffer            int // the operand whose memory it uses
 }
 
-func newTrial(a *author, seed uint64) *trial {
+func newTrial(seed, tieBreaker uint64) *trial {
+	a := newAuthor(rand.New(rand.NewPCG(seed, 0)), tieBreaker)
 	t := &trial{author: a, seed: seed, rows: 1 + a.IntN(3), cols: 1 + a.IntN(pick(a.Rand, 9, 70, 70, 300, 700)), index: a.IntN(1000)}
 	for i, operand := range a.kernel.Operands {
 		p := placement{step: operand.Step, buffer: i}
@@ -153,13 +154,13 @@ func TestBackEndsAgree(t *testing.T) {
 	atStart := func(operand, n int) []byte { return areas[operand][:n] }
 	atEnd := func(operand, n int) []byte { return areas[operand][len(areas[operand])-n:] }
 	for seed := *firstSeed; seed < *firstSeed+*kernels; seed++ {
-		a := newAuthor(rand.New(rand.NewPCG(seed, 0)))
-		if current = newTrial(a, seed); a.kernel.Verify() != nil {
-			t.Fatalf("%v\n%s", a.kernel.Verify(), current)
+		current = newTrial(seed, 0)
+		if err := current.kernel.Verify(); err != nil {
+			t.Fatalf("%v\n%s", err, current)
 		}
 		want := current.expected()
 		for level := range cpu.Supported + 1 {
-			p := Compile(a.kernel, level)
+			p := Compile(current.kernel, level)
 			if level != cpu.Portable && p.native == nil {
 				t.Fatalf("no %s code for %s", level, current)
 			}
