@@ -154,7 +154,7 @@ func toList(r *value.Run, a *np.Array) raw {
 	if dt := a.DType(); dt.IsNumeric() || dt.IsText() {
 		return adoptLists(a.ToList(), a.NDim())
 	}
-	return FromGo(r, a.ToList())
+	return FromGo(r, pythonItems(a))
 }
 
 // adoptLists makes lists of fresh nested slices, whose leaves are script values already.

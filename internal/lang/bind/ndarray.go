@@ -117,7 +117,7 @@ func arrayItem(r *value.Run, x any) any {
 	if x.(*np.Array).NDim() > 0 {
 		value.Raise(value.TypeError, "only 0-dimensional arrays can be converted to Python scalars")
 	}
-	return FromGo(r, x.(*np.Array).ToList())
+	return FromGo(r, pythonItems(x.(*np.Array)))
 }
 
 func arrayIndex(x any) (any, bool) {

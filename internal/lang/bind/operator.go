@@ -58,26 +58,27 @@ func equality(r *value.Run, op, temp value.Op, x, y any) any {
 	if isNumeric(x) && isNumeric(y) {
 		return apply(r, Operators[op], temp, []any{x, y})
 	}
-	var operands []any
+	var arrays []*np.Array
+	var shapes [][]int
 	for _, each := range []any{x, y} {
 		if each = value.Force(r, each); isArrayLike(each) || isTime(each) {
-			operands = append(operands, toArray(r, each))
+			a := toArray(r, each)
+			arrays, shapes = append(arrays, a), append(shapes, a.Shape())
 		}
 	}
-	shapes := make([][]int, len(operands))
-	for i, a := range operands {
-		if shapes[i] = a.(*np.Array).Shape(); a.(*np.Array).DType().Kind() == dtype.KindVoid && len(operands) == 2 {
-			return apply(r, Operators[op], 0, operands)
-		}
-	}
-	if len(operands) == 2 {
+	if len(arrays) == 2 {
 		var result any
-		err := np.Try(func() { result = apply(r, Operators[op], 0, operands) })
-		if !errors.Is(err, fault.Type) && !errors.Is(err, fault.Cast) {
+		err := np.Try(func() { result = apply(r, Operators[op], 0, value.TupleOf(arrays)) })
+		if !isMismatch(err, arrays[0].DType().Kind(), arrays[1].DType().Kind()) {
 			return fault.Must(result, err)
 		}
 	}
 	return FromGo(r, np.Full(np.BroadcastShapes(shapes...), op == value.Ne, env(r)))
+}
+
+// isMismatch reports whether err says only that elements of two kinds never compare equal.
+func isMismatch(err error, a, b dtype.Kind) bool {
+	return a != b && a != dtype.KindVoid && b != dtype.KindVoid && (errors.Is(err, fault.Type) || errors.Is(err, fault.Cast))
 }
 
 // isTime reports whether x is one of Python's dates or durations.

@@ -72,7 +72,7 @@ func (s style) array(r *value.Run, a *np.Array) any {
 	case a.NDim() > 0 || s&keepArray != 0:
 		return a
 	case s&asPython != 0:
-		return FromGo(r, a.ToList())
+		return FromGo(r, pythonItems(a))
 	}
 	return scalarOf(r, a)
 }

@@ -101,7 +101,7 @@ func scalarItem(r *value.Run, x any) any {
 	case s.DType == dtype.Float64:
 		return math.Float64frombits(s.Bits)
 	case s.DType.IsTime():
-		return FromGo(r, toArray(r, x).ToList())
+		return FromGo(r, pythonItems(toArray(r, x)))
 	}
 	return numberOf(s)
 }
