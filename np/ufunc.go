@@ -36,6 +36,9 @@ func ufunc(u *ops.Ufunc, opts []Option, operands ...any) *Array {
 }
 
 func ufuncPair(u *ops.Ufunc, opts []Option, operands ...any) (first, second *Array) {
+	if result := shortcut(u, opts, operands); result != nil {
+		return public(result), nil
+	}
 	c := begin(u.Name, opts, ufuncKeywords...)
 	var p application
 	p.configure(&c, u)
@@ -133,9 +136,13 @@ func (p *application) resolve(c *call, operands []any) bool {
 
 // scalar returns the Go value x as an array of dtype dt with no axes.
 func (c *call) scalar(x any, dt dtype.DType) *Array {
-	a := core.Zeros(c.Env, dt, nil, nil)
+	return public(newScalar(c.Env, x, dt))
+}
+
+func newScalar(env *core.Env, x any, dt dtype.DType) *core.Array {
+	a := core.NewScalar(env, dt)
 	element.Store(dt, a.Data(), x)
-	return public(a)
+	return a
 }
 
 // fits reports whether the weak scalar x is in range, if dt is an integer type.
@@ -227,7 +234,9 @@ func (p *application) layout(ndim int, args []*core.Array) layout.Order {
 // deliver evaluates lazy results as far as the call asks for that.
 func (p *application) deliver(c *call, results []*Array) {
 	if p.outs == [2]*Array{} && p.mask == nil {
-		if !p.lazy {
+		if !p.lazy && len(results) == 1 {
+			results[0] = c.eval(results[0])
+		} else if !p.lazy {
 			c.evalAll(results)
 		}
 		copy(p.outs[:], results)

@@ -34,6 +34,14 @@ func Uninitialised(env *Env, dt dtype.DType, shape []int, order layout.Order) *A
 	return allocate(env, dt, shape, order, false)
 }
 
+// NewScalar returns a new zero with no axes, of a dtype that kernels handle.
+func NewScalar(env *Env, dt dtype.DType) *Array {
+	block := &tinyArray{Array: Array{dtype: dt, size: 1, flags: CContiguous | FContiguous | OwnsData}}
+	block.data, block.dims = unsafe.Pointer(&block.memory), &block.inline[0]
+	block.join(env)
+	return &block.Array
+}
+
 func allocate(env *Env, dt dtype.DType, shape []int, order layout.Order, zero bool) *Array {
 	var a *Array
 	switch n := layout.Bytes(shape, dt.ItemSize()); {

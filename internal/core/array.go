@@ -3,6 +3,7 @@
 package core
 
 import (
+	"slices"
 	"unsafe"
 
 	"github.com/numjit/numjit/dtype"
@@ -67,6 +68,14 @@ func (a *Array) Size() int { return a.size }
 
 // Is reports whether a has all the flags.
 func (a *Array) Is(f Flags) bool { return a.flags&f == f }
+
+// Flags returns all of a's flags.
+func (a *Array) Flags() Flags { return a.flags }
+
+// SameShape reports whether a and b have one shape.
+func SameShape(a, b *Array) bool {
+	return a.size == b.size && a.ndim == b.ndim && (a.ndim <= 1 || slices.Equal(a.Shape(), b.Shape()))
+}
 
 // Mark sets flags on a header that nobody else has seen yet, and returns it.
 func (a *Array) Mark(f Flags) *Array {
@@ -140,6 +149,10 @@ func (a *Array) Describe(env *Env, dt dtype.DType, shape []int, order layout.Ord
 		order.Fill(a.Strides(), shape, dt.ItemSize())
 	}
 	a.setContiguity()
+	a.join(env)
+}
+
+func (a *Array) join(env *Env) {
 	if env != nil && env.running.Load() {
 		a.env = env
 	}
@@ -147,8 +160,14 @@ func (a *Array) Describe(env *Env, dt dtype.DType, shape []int, order layout.Ord
 
 // DescribeLike fills in a new header with the dtype and layout of like, without memory.
 func (a *Array) DescribeLike(like *Array) {
-	a.setLayout(like.dtype, like.Shape(), like.Strides())
-	a.env = like.env
+	a.dims = &a.inline[0]
+	if like.dims == &like.inline[0] {
+		a.inline = like.inline
+	} else {
+		a.dims = &slices.Concat(like.Shape(), like.Strides())[0]
+	}
+	a.dtype, a.env, a.size, a.ndim = like.dtype, like.env, like.size, like.ndim
+	a.flags = like.flags & (CContiguous | FContiguous)
 }
 
 func (a *Array) setLayout(dt dtype.DType, shape, strides []int) {

@@ -22,7 +22,7 @@ const (
 
 // runMap runs a formula that ends in stores, over the shape of the destination out.
 func (f *formula) runMap(env *core.Env, out *core.Array) {
-	if out.Size() == 0 {
+	if out.Size() == 0 || f.runAsRow(env, out.Size()) {
 		return
 	}
 	f.arrange(out.Shape(), out, 0)

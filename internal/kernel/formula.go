@@ -55,16 +55,13 @@ func (f *formula) push(t term) ref {
 }
 
 func (f *formula) operand(a *core.Array) uint8 {
-	i := slices.IndexFunc(f.operands, func(b *core.Array) bool { return a == b || sameElements(a, b) })
-	if i < 0 {
-		i, f.operands = len(f.operands), append(f.operands, a)
+	for i, b := range f.operands {
+		if a.Data() == b.Data() && a.DType() == b.DType() && core.SameShape(a, b) && slices.Equal(a.Strides(), b.Strides()) {
+			return uint8(i)
+		}
 	}
-	return uint8(i)
-}
-
-func sameElements(a, b *core.Array) bool {
-	return a.Data() == b.Data() && a.DType() == b.DType() &&
-		slices.Equal(a.Shape(), b.Shape()) && slices.Equal(a.Strides(), b.Strides())
+	f.operands = append(f.operands, a)
+	return uint8(len(f.operands) - 1)
 }
 
 func (f *formula) load(a *core.Array) ref {
@@ -105,6 +102,9 @@ func (f *formula) clobbers(dst *core.Array) bool {
 }
 
 func clobbers(dst, src *core.Array) bool {
+	if dst.Is(core.CContiguous) && src.Is(core.CContiguous) {
+		return shifted(dst, src)
+	}
 	if !core.MayOverlap(dst, src) {
 		return false
 	}

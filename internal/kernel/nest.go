@@ -187,6 +187,11 @@ func (c *compiled) run(args []ir.Arg, rows, cols int) {
 // compile returns the formula's kernel for the nest as it stands.
 func (f *formula) compile(env *core.Env, mode ir.Mode) *compiled {
 	f.classify(mode)
+	return f.lookup(env, mode)
+}
+
+// lookup returns the kernel for the formula's terms as they stand.
+func (f *formula) lookup(env *core.Env, mode ir.Mode) *compiled {
 	c := lookup(f.terms, mode)
 	if env != nil && env.Explain != nil && !f.quiet {
 		env.Explain(c.explain())

@@ -39,7 +39,8 @@ type node struct {
 	result uint8 // which of the loop's results
 	nargs  uint8
 	dense  bool // every array under it is a scalar, or has its shape and is in C order
-	args   [maxArgs]*core.Array
+	weight uint8
+	args   [3]*core.Array
 	loop   *ops.Loop
 	detail any // a view's function, a *Reduction or a deferred function
 }
@@ -56,10 +57,10 @@ func newNode(k kind, args ...*core.Array) *node {
 
 // lazy finishes a node whose header has been described.
 func (n *node) lazy() *core.Array {
-	n.dense = n.Is(core.CContiguous)
+	n.dense, n.weight = n.Is(core.CContiguous), n.weigh()
 	if n.kind == kindApply || n.kind == kindCast || n.kind == kindView {
 		for _, a := range n.args[:n.nargs] {
-			whole := slices.Equal(a.Shape(), n.Shape()) && isDense(a)
+			whole := core.SameShape(a, &n.Array) && isDense(a)
 			n.dense = n.dense && (whole || a.Size() == 1)
 		}
 	}
@@ -100,6 +101,14 @@ func Apply(env *core.Env, loop *ops.Loop, result int, shape []int, order layout.
 	n := newNode(kindApply, args...)
 	n.loop, n.result = loop, uint8(result)
 	n.Describe(env, loop.Out[result], shape, order)
+	return n.lazy()
+}
+
+// ApplyLike is Apply for a loop with one result that has the dtype and layout of like.
+func ApplyLike(loop *ops.Loop, like *core.Array, args ...*core.Array) *core.Array {
+	n := newNode(kindApply, args...)
+	n.loop = loop
+	n.DescribeLike(like)
 	return n.lazy()
 }
 

@@ -87,6 +87,9 @@ func Value(env *core.Env, a *core.Array) *core.Array {
 	if !a.Is(core.Lazy) {
 		return a
 	}
+	if nodeOf(a).weight > 0 {
+		return runSimple(env, a, nil)
+	}
 	arrays := [1]*core.Array{a}
 	Eval(env, arrays[:])
 	return arrays[0]
@@ -95,6 +98,10 @@ func Value(env *core.Env, a *core.Array) *core.Array {
 // Assign evaluates each source into its destination, broadcasting and casting it, as
 // if all were read before any is written. The destinations have one shape.
 func Assign(env *core.Env, dsts, srcs []*core.Array) {
+	if len(srcs) == 1 && srcs[0].Is(core.Lazy) && nodeOf(srcs[0]).weight > 0 && srcs[0].Size() == dsts[0].Size() {
+		runSimple(env, srcs[0], dsts[0])
+		return
+	}
 	p := newPlan(env)
 	for _, src := range srcs {
 		p.roots = append(p.roots, p.add(unmarked(src)))
@@ -192,7 +199,7 @@ func (s *step) elementwise() bool {
 }
 
 func (s *step) hasSpecialScalar() bool {
-	return s.kind == kindApply && s.nargs == 2 && isSpecialScalar(nodeOf(s.array).loop, nodeOf(s.array).args[1])
+	return s.kind == kindApply && nodeOf(s.array).hasSpecialScalar()
 }
 
 // joins reports whether s can be computed at the site of its users.
@@ -306,18 +313,14 @@ func (p *plan) compute(s *step) ref {
 
 func (p *plan) computeLoop(s *step, first ref) ref {
 	n := nodeOf(s.array)
-	loop, args := n.loop, append(make([]ref, 0, maxArgs), first)
-	if s.hasSpecialScalar() {
-		var scalars []*core.Array
-		loop, scalars = specialise(loop, p.take(s.args[1]))
-		for _, scalar := range scalars {
-			args = append(args, p.load(scalar))
-		}
+	if n.hasSpecialScalar() {
+		return p.applySpecial(n, first, p.take(s.args[1]))
 	}
-	for k := len(args); k < len(loop.In); k++ {
-		args = append(args, p.argument(s, k))
+	args := [maxArgs]ref{first}
+	for k := 1; k < int(s.nargs); k++ {
+		args[k] = p.argument(s, k)
 	}
-	return p.apply(loop, n.result, args...)
+	return p.apply(n.loop, n.result, args[:s.nargs]...)
 }
 
 // runElementwise runs the kernel that step i heads, with the other results that share it.

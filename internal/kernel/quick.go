@@ -33,7 +33,7 @@ func Small(env *core.Env, loop *ops.Loop, shape []int, args []*core.Array) bool 
 }
 
 func plainMemory(a *core.Array) bool {
-	return a.Is(core.CContiguous) && !a.Is(core.Lazy) && !a.Is(core.Mapped)
+	return a.Flags()&(core.CContiguous|core.Lazy|core.Mapped) == core.CContiguous
 }
 
 // Quick runs a loop for which Small holds into out, with no planning and no allocation.
@@ -52,8 +52,7 @@ func Quick(loop *ops.Loop, out *core.Array, args []*core.Array) bool {
 	var scalars uint
 	for i, a := range args {
 		space[i] = ir.Arg{Ptr: a.Data(), Step: a.DType().ItemSize()}
-		inPlace := a.Data() == out.Data() && a.Size() == n && a.DType().ItemSize() == out.DType().ItemSize()
-		if a.Size() != n && a.Size() != 1 || !inPlace && core.MayOverlap(a, out) {
+		if a.Size() != n && a.Size() != 1 || shifted(out, a) {
 			return false
 		}
 		if a.Size() != n {
