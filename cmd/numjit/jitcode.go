@@ -21,7 +21,7 @@ func newJitcodeCommand() *cobra.Command {
 		Args:  cobra.NoArgs,
 		RunE:  func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
 	}
-	cmd.AddCommand(newCheckListing(), newPrintListing(), newDrawListing(), newRunListing(), newCompileListing())
+	cmd.AddCommand(newCheckListing(), newPrintListing(), newDrawListing(), newRunListing(), newTraceListing(), newCompileListing())
 	return cmd
 }
 

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -11,7 +10,9 @@ import (
 
 	"github.com/numjit/numjit/internal/fault"
 	"github.com/numjit/numjit/internal/jitcode"
+	"github.com/numjit/numjit/internal/jitcode/listing"
 	"github.com/numjit/numjit/internal/jitcode/micronumpy"
+	"github.com/numjit/numjit/internal/jitcode/tracer"
 	"github.com/numjit/numjit/internal/lang/bind"
 	"github.com/numjit/numjit/internal/lang/interp"
 	"github.com/numjit/numjit/internal/lang/value"
@@ -21,34 +22,35 @@ const listingArgumentsHelp = `Each ARG is a script expression. An int goes to th
 f register, and anything else to the next r register. Where the listing has no r register
 left, an array goes to an i register as its address. Flags come before FILE.`
 
-// A listingCall is a linked listing with its arguments.
+// A listingCall is a listing, and the expressions of its arguments.
 type listingCall struct {
-	*micronumpy.Program
-	args jitcode.Args
+	cmd         *cobra.Command
+	session     *interp.Session
+	listing     *listing.Listing
+	expressions []string
 }
 
-// callCommand returns a command that links a listing, evaluates its arguments, has run
-// call it, and prints the result.
-func callCommand(name, short string, run func(cmd *cobra.Command, call listingCall) (jitcode.Value, error)) *cobra.Command {
+// callCommand returns a command that has run call a listing, and prints the result.
+func callCommand(name, short string, run func(listingCall) (any, error)) *cobra.Command {
 	cmd := &cobra.Command{
 		Use: name + " FILE [ARG...]", Short: short, Long: short + ".\n\n" + listingArgumentsHelp,
 		Example: "  numjit jitcode " + name + " collatz.jitcode 27\n  numjit jitcode " + name + ` wider.jitcode 'np.dtype("i4")' np.float64`,
 		Args:    cobra.MinimumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			s := interp.NewSession(interp.Config{Stdout: cmd.OutOrStdout(), AnyFile: true})
-			defer s.Close()
-			call, err := prepareCall(cmd, s, args[0], args[1:])
+			l, err := readListing(cmd, args[0])
 			if err != nil {
 				return err
 			}
-			result, err := call.Result(run(cmd, call))
-			if _, stopped := errors.AsType[*jitcode.Fault](err); stopped {
+			s := interp.NewSession(interp.Config{Stdout: cmd.OutOrStdout(), AnyFile: true})
+			defer s.Close()
+			result, err := run(listingCall{cmd, s, l, args[1:]})
+			raised, _ := err.(*fault.Error) //nolint:errorlint // other errors may wrap one, but were not raised
+			if err != nil && raised == nil {
 				return err
 			}
 			return s.Do(cmd.Context(), func(r *value.Run) {
 				fault.Check(err)
-				_, err := io.WriteString(r.Stdout, value.Repr(r, scriptValue(r, result))+"\n")
-				fault.Check(err)
+				fault.Must(io.WriteString(r.Stdout, value.Repr(r, scriptValue(r, result))+"\n"))
 			})
 		},
 	}
@@ -56,26 +58,27 @@ func callCommand(name, short string, run func(cmd *cobra.Command, call listingCa
 	return cmd
 }
 
-func prepareCall(cmd *cobra.Command, s *interp.Session, path string, expressions []string) (call listingCall, err error) {
-	l, err := readListing(cmd, path)
+// with links the listing and evaluates its arguments afresh, and has start call it.
+func (c listingCall) with(start func(*micronumpy.Program, jitcode.Args) jitcode.Value) (any, error) {
+	p, err := micronumpy.Link(c.listing, os.DirFS(filepath.Dir(c.listing.Name)))
 	if err != nil {
-		return call, err
+		return nil, err
 	}
-	if call.Program, err = micronumpy.Link(l, os.DirFS(filepath.Dir(path))); err != nil {
-		return call, err
-	}
-	operands := make([]any, len(expressions))
-	for i, expr := range expressions {
-		v, err := evaluate(cmd, s, fmt.Sprintf("<argument %d>", i+1), expr)
+	operands := make([]any, len(c.expressions))
+	for i, expr := range c.expressions {
+		v, err := evaluate(c.cmd, c.session, fmt.Sprintf("<argument %d>", i+1), expr)
 		if err == nil {
-			err = s.Do(cmd.Context(), func(r *value.Run) { operands[i] = listingOperand(r, v) })
+			err = c.session.Do(c.cmd.Context(), func(r *value.Run) { operands[i] = listingOperand(r, v) })
 		}
 		if err != nil {
-			return call, err
+			return nil, err
 		}
 	}
-	call.args, err = call.Arguments(operands)
-	return call, err
+	args, err := p.Arguments(operands)
+	if err != nil {
+		return nil, err
+	}
+	return p.Result(p.Machine.Protect(c.cmd.Context(), func() jitcode.Value { return start(p, args) }))
 }
 
 func listingOperand(r *value.Run, v any) any {
@@ -101,7 +104,46 @@ func scriptValue(r *value.Run, result any) any {
 }
 
 func newRunListing() *cobra.Command {
-	return callCommand("run", "Run a listing, and print its result", func(cmd *cobra.Command, call listingCall) (jitcode.Value, error) {
-		return call.Machine.Run(cmd.Context(), call.Code, call.args)
+	var jit interp.JITMode
+	cmd := callCommand("run", "Run a listing, and print its result", func(call listingCall) (any, error) {
+		return call.with(func(p *micronumpy.Program, args jitcode.Args) jitcode.Value {
+			switch jit {
+			case interp.JITOn:
+				tracer.New(p.Machine, tracer.Options{})
+			case interp.JITForce:
+				tracer.New(p.Machine, tracer.Options{Threshold: 2})
+			}
+			return p.Machine.Resume(p.Machine.Enter(p.Code, &args), nil)
+		})
 	})
+	cmd.Flags().Var(&jit, "jit", jitUsage)
+	return cmd
+}
+
+func newTraceListing() *cobra.Command {
+	var variable bool
+	cmd := callCommand("trace", "Print the recorded and the optimised trace of a call", func(call listingCall) (any, error) {
+		var report tracer.Report
+		trace := func(constant bool) (any, error) {
+			return call.with(func(p *micronumpy.Program, args jitcode.Args) jitcode.Value {
+				return tracer.New(p.Machine, tracer.Options{}).Trace(p.Code, args, constant, &report)
+			})
+		}
+		result, err := trace(false)
+		if report.Recorded == "" {
+			if report.Reason != "" {
+				fmt.Fprintf(call.cmd.OutOrStdout(), "no trace: %s\n\n", report.Reason)
+			}
+			return result, err
+		}
+		recorded, title := report.Recorded, "optimised trace"
+		if !variable {
+			result, err = trace(true)
+			title += ", with the arguments as constants"
+		}
+		fmt.Fprintf(call.cmd.OutOrStdout(), "recorded trace:\n%s\n%s:\n%s\n", recorded, title, report.Optimised)
+		return result, err
+	})
+	cmd.Flags().BoolVar(&variable, "variable", false, "optimise for any arguments that take the same path, not for these as constants")
+	return cmd
 }

@@ -57,3 +57,11 @@ print(f([1, 2]), "it's \\ \n é")
 		}
 	}
 }
+
+func TestTraceListing(t *testing.T) {
+	stdout, stderr, _ := numjit(t.Context(), "", "jitcode", "trace", exampleListings+"wider.jitcode", "np.int8", "np.float32")
+	recorded, optimised, _ := strings.Cut(stdout, "optimised trace")
+	if !strings.Contains(recorded, "guard") || strings.Contains(optimised, "guard") || !strings.HasSuffix(optimised, "\ndtype('float32')\n") {
+		t.Error(stdout, stderr)
+	}
+}

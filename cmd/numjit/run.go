@@ -15,6 +15,8 @@ import (
 	"github.com/numjit/numjit/internal/lang/value"
 )
 
+const jitUsage = "when loops are compiled: once hot, never, or at once"
+
 // scriptFlags are the flags of every command that runs script code.
 type scriptFlags struct {
 	explain   bool
@@ -25,7 +27,7 @@ type scriptFlags struct {
 
 func (f *scriptFlags) addTo(cmd *cobra.Command) {
 	cmd.Flags().BoolVar(&f.explain, "explain", false, "describe each kernel and each hot loop on standard error")
-	cmd.Flags().Var(&f.jit, "jit", "when loops are compiled: once hot, never, or at once")
+	cmd.Flags().Var(&f.jit, "jit", jitUsage)
 	cmd.Flags().StringVar(&f.promotion, "promotion", "weak", "how Python scalars promote: weak (NumPy 2) or value (NumPy 1)")
 }
 

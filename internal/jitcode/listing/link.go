@@ -1,6 +1,9 @@
 package listing
 
 import (
+	"path/filepath"
+	"strings"
+
 	"github.com/numjit/numjit/internal/jitcode"
 )
 
@@ -50,7 +53,7 @@ type linker struct {
 
 func (l *Listing) link(resolve Resolver) *jitcode.Code {
 	k := &linker{
-		Builder: jitcode.NewBuilder(l.Name, l.Name), resolve: resolve,
+		Builder: jitcode.NewBuilder(strings.TrimSuffix(filepath.Base(l.Name), ".jitcode"), l.Name), resolve: resolve,
 		labels: map[string]jitcode.Label{}, descrs: map[string]any{},
 	}
 	for i := range l.lines {

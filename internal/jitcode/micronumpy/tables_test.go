@@ -16,6 +16,7 @@ import (
 	"github.com/numjit/numjit/internal/fault"
 	"github.com/numjit/numjit/internal/jitcode"
 	"github.com/numjit/numjit/internal/jitcode/listing"
+	"github.com/numjit/numjit/internal/jitcode/tracer"
 	"github.com/numjit/numjit/np"
 	"github.com/numjit/numjit/script"
 )
@@ -100,17 +101,22 @@ func cell(v any, err error) string {
 // A caller calls one listing.
 type caller func(values ...any) (any, error)
 
+// load links one of micronumpy's listings, with the callees that folder has.
+func load(name, folder string) *Program {
+	text := fault.Must(os.ReadFile(filepath.Join(shared, "listings", name+".jitcode")))
+	return fault.Must(Link(fault.Must(listing.Parse(name, string(text))), os.DirFS(folder)))
+}
+
 // eachWay runs test with the listing interpreted, and through its optimised traces.
 func eachWay(t *testing.T, name string, withFolder bool, test func(t *testing.T, call caller)) {
 	folder := filepath.Join(shared, "listings")
 	for way, engine := range engines {
 		t.Run(way, func(t *testing.T) {
-			l := fault.Must(listing.Parse(name, string(fault.Must(os.ReadFile(filepath.Join(folder, name+".jitcode"))))))
 			if !withFolder {
 				folder = t.TempDir()
 			}
-			p := fault.Must(Link(l, os.DirFS(folder)))
-			if kinds, known := Signature(l); !known || l.CheckArguments(kinds) != nil {
+			p := load(name, folder)
+			if kinds, known := Signature(p.listing); !known || p.listing.CheckArguments(kinds) != nil {
 				t.Fatalf("%s was taken for a listing with the arguments (%s)", name, kinds)
 			}
 			run := engine(t, p)
@@ -125,6 +131,38 @@ var engines = map[string]func(*testing.T, *Program) runner{
 	"interpreted": func(t *testing.T, p *Program) runner {
 		return func(args jitcode.Args) (jitcode.Value, error) { return p.Machine.Run(t.Context(), p.Code, args) }
 	},
+	"traced":          traced(false),
+	"traced,portable": traced(true),
+}
+
+// traced calls twice: the first call records a trace or a bridge, and the second runs it.
+func traced(portable bool) func(*testing.T, *Program) runner {
+	return func(t *testing.T, p *Program) runner {
+		jit := tracer.New(p.Machine, tracer.Options{Threshold: 1, Portable: portable})
+		return func(args jitcode.Args) (result jitcode.Value, err error) {
+			for range 2 {
+				result, err = p.Machine.Protect(t.Context(), func() jitcode.Value { return jit.Call(p.Code, args) })
+			}
+			return result, err
+		}
+	}
+}
+
+func TestConstantArgumentsFold(t *testing.T) {
+	rows := table(t, "can_cast")
+	p := load("can_cast_type", filepath.Join(shared, "listings"))
+	jit := tracer.New(p.Machine, tracer.Options{Portable: true})
+	for _, r := range rows {
+		from, to := dtypeOf(r["from"]), dtypeOf(r["to"])
+		if !from.IsNumeric() || !to.IsNumeric() {
+			continue
+		}
+		var report tracer.Report
+		jit.Trace(p.Code, fault.Must(p.Arguments([]any{from, to, r["mode"]})), true, &report)
+		if strings.Contains(report.Optimised, "call") || strings.Contains(report.Optimised, "guard") || !strings.Contains(report.Optimised, "int_return "+r["result"]) {
+			t.Fatalf("%v: %s\n%s", r, report.Reason, report.Optimised)
+		}
+	}
 }
 
 func expect(t *testing.T, r row, got, want string) {
