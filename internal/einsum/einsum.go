@@ -111,15 +111,6 @@ func (s Sizes) Add(l Label, length int) {
 	}
 }
 
-// Shape returns the lengths of labels.
-func (s Sizes) Shape(labels []Label) []int {
-	shape := make([]int, len(labels))
-	for i, l := range labels {
-		shape[i] = s[l]
-	}
-	return shape
-}
-
 func (s Sizes) count(labels []Label) float64 {
 	n := 1.0
 	for _, l := range labels {

@@ -7,6 +7,9 @@ import (
 	"github.com/numjit/numjit/internal/gemm"
 )
 
+// ErrNotPositiveDefinite is the failure of Cholesky.
+var ErrNotPositiveDefinite = fault.New(fault.LinAlg, "Matrix is not positive definite")
+
 // Cholesky stores in l the lower triangle for which l lᴴ = a. It reads the lower triangle of a.
 func (s *Solver[T]) Cholesky(l, a matrix[T]) {
 	work := s.clone(a)
@@ -43,7 +46,7 @@ func (s *Solver[T]) choleskyColumns(a matrix[T]) {
 			col[i] -= dot(a.Data, a.Offset+j+i, a.ColStride, row[:], 0, 1, j)
 		}
 		if re(col[0]) <= 0 {
-			fault.Raise(fault.LinAlg, "Matrix is not positive definite")
+			panic(ErrNotPositiveDefinite)
 		}
 		col[0] = fromReal[T](math.Sqrt(re(col[0])))
 		divide(col[1:], col[0])

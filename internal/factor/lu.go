@@ -9,6 +9,9 @@ import (
 	"github.com/numjit/numjit/internal/parallel"
 )
 
+// ErrSingular is the failure of a system that has no unique solution.
+var ErrSingular = fault.New(fault.LinAlg, "Singular matrix")
+
 // An LU is a square matrix with its rows exchanged, as the product of a unit lower and an upper triangle.
 type LU[T Scalar] struct {
 	solver *Solver[T]
@@ -184,7 +187,7 @@ func (f *LU[T]) Sign(sizes []float64) T {
 // Solve replaces b, whose rows are contiguous, with the x for which ax = b.
 func (f *LU[T]) Solve(b matrix[T]) {
 	if f.Singular() {
-		fault.Raise(fault.LinAlg, "Singular matrix")
+		panic(ErrSingular)
 	}
 	if b.Cols == 0 {
 		return

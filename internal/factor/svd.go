@@ -1,10 +1,13 @@
 package factor
 
 import (
+	"cmp"
 	"math"
+	"slices"
 
 	"github.com/numjit/numjit/internal/fault"
 	"github.com/numjit/numjit/internal/gemm"
+	"github.com/numjit/numjit/internal/layout"
 )
 
 // SVD stores the singular values of a, largest first, and unless u and vh are both empty the
@@ -23,9 +26,9 @@ func (s *Solver[T]) SVD(u matrix[T], values []float64, vh, a matrix[T]) {
 	if top := largest(asReals(work.Data)); math.IsNaN(top) {
 		fault.Raise(fault.LinAlg, "SVD did not converge")
 	} else if !isFinite(top) {
-		fillNaN(asColumn(values))
-		fillNaN(u)
-		fillNaN(vh)
+		FillNaN(asColumn(values))
+		FillNaN(u)
+		FillNaN(vh)
 		return
 	}
 	exponent := normalise(asReals(work.Data))
@@ -42,7 +45,29 @@ func (s *Solver[T]) SVD(u matrix[T], values []float64, vh, a matrix[T]) {
 	gemm.Copy(vh, right.T())
 }
 
-func fillNaN[T Scalar](m matrix[T]) {
+// HermitianSVD is SVD by way of the eigenvalues of a Hermitian matrix, whose lower triangle it reads.
+func (s *Solver[T]) HermitianSVD(u matrix[T], values []float64, vh, a matrix[T]) {
+	n := a.Rows
+	eigenvalues, vectors, order := s.floats(n), s.zeros(n, u.Cols), layout.Identity(n)
+	s.Eigh(eigenvalues, vectors, a, false)
+	slices.SortFunc(order, func(i, j int) int {
+		return cmp.Or(cmp.Compare(math.Abs(eigenvalues[j]), math.Abs(eigenvalues[i])), j-i)
+	})
+	for k, j := range order {
+		values[k] = math.Abs(eigenvalues[j])
+		if u.Cols == 0 {
+			continue
+		}
+		v := column(vectors, j)
+		gemm.Copy(u.Block(0, k, n, 1), asColumn(v))
+		conjugate(v)
+		scale(v, fromReal[T](math.Copysign(1, eigenvalues[j])))
+		gemm.Copy(vh.Block(k, 0, 1, n), asColumn(v).T())
+	}
+}
+
+// FillNaN marks a result as undefined.
+func FillNaN[T Scalar](m matrix[T]) {
 	gemm.Copy(m, matrix[T]{Data: []T{fromReal[T](math.NaN())}, Rows: m.Rows, Cols: m.Cols})
 }
 

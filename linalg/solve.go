@@ -1,0 +1,191 @@
+package linalg
+
+import (
+	"slices"
+
+	"github.com/numjit/numjit/dtype"
+	"github.com/numjit/numjit/internal/core"
+	"github.com/numjit/numjit/internal/factor"
+	"github.com/numjit/numjit/internal/fault"
+	"github.com/numjit/numjit/internal/gemm"
+	"github.com/numjit/numjit/internal/layout"
+	"github.com/numjit/numjit/np"
+)
+
+// Solve returns the x for which ax = b. If b has one axis it is a vector, and otherwise a
+// stack of matrices that broadcasts with a. It fails with ErrSingular if a is singular.
+func Solve(a, b any, opts ...np.Option) (_ *np.Array, err error) {
+	defer np.Catch(&err)
+	c := begin("solve", opts)
+	return c.solve(c.squares(a), c.array(b)), nil
+}
+
+func (c *call) solve(a, b *np.Array) *np.Array {
+	stack, n, _ := dims(a)
+	columns := b
+	if b.NDim() == 1 {
+		columns = np.ExpandDims(b, 1)
+	}
+	if b.NDim() == 0 || header(columns).Shape()[columns.NDim()-2] != n {
+		c.Fail(fault.Shape, "a of shape %s does not match b of shape %s", layout.Format(a.Shape()), layout.Format(b.Shape()))
+	}
+	bStack, _, k := dims(columns)
+	stack = slices.Clip(np.BroadcastShapes(stack, bStack))
+	c.admit(b)
+	a = np.BroadcastTo(c.load(a), append(stack, n, n))
+	x := c.zeros(c.workType(), stack, n, k)
+	np.CopyTo(x, columns, c.pass()...)
+	either(c, solveEach[float64], solveEach[complex128])(c, a, x, false)
+	if b.NDim() == 1 {
+		x = x.Reshape(append(stack, n)...)
+	}
+	return c.result(x)
+}
+
+// solveEach replaces each matrix of x with its solution. If lenient, that of a singular system is NaN.
+func solveEach[T factor.Scalar](c *call, a, x *np.Array, lenient bool) {
+	if a.Size() == 0 {
+		return
+	}
+	xs := stackOf[T](x)
+	eachMatrix(c, a, 1, func(w *worker[T], i int, m gemm.Matrix[T]) {
+		if w.lu.Factor(w.Solver, m); lenient && w.lu.Singular() {
+			factor.FillNaN(xs.At(i))
+		} else {
+			w.lu.Solve(xs.At(i))
+		}
+	})
+}
+
+// Inv returns the inverse of a. It fails with ErrSingular if there is none.
+func Inv(a any, opts ...np.Option) (_ *np.Array, err error) {
+	defer np.Catch(&err)
+	c := begin("inv", opts)
+	return c.inverse(c.squares(a), false), nil
+}
+
+func (c *call) inverse(a *np.Array, lenient bool) *np.Array {
+	a = c.load(a)
+	stack, n, _ := dims(a)
+	x := c.identities(c.workType(), stack, n)
+	either(c, solveEach[float64], solveEach[complex128])(c, a, x, lenient)
+	return c.result(x)
+}
+
+// Det returns the determinant of a.
+func Det(a any, opts ...np.Option) (_ *np.Array, err error) {
+	defer np.Catch(&err)
+	c := begin("det", opts)
+	sign, logarithm := c.logDeterminant(a)
+	return c.result(sign.Mul(np.Exp(logarithm, c.pass()...), c.pass()...)), nil
+}
+
+// SLogDet returns the sign of the determinant of a and the logarithm of its magnitude, which
+// stays finite where Det overflows. For a singular matrix they are 0 and -Inf.
+func SLogDet(a any, opts ...np.Option) (sign, logAbsDet *np.Array, err error) {
+	defer np.Catch(&err)
+	c := begin("slogdet", opts)
+	sign, logAbsDet = c.logDeterminant(a)
+	return c.result(sign), c.result(logAbsDet), nil
+}
+
+func (c *call) logDeterminant(x any) (sign, logarithm *np.Array) {
+	a := c.load(c.squares(x))
+	stack, n, _ := dims(a)
+	sign, sizes := c.zeros(c.workType(), stack), c.zeros(dtype.Float64, stack, n)
+	either(c, signEach[float64], signEach[complex128])(c, a, sign, sizes)
+	return sign, np.Log(sizes, c.pass()...).Sum(c.with(np.Axis(-1))...)
+}
+
+func signEach[T factor.Scalar](c *call, a, sign, sizes *np.Array) {
+	signs := core.Elements[T](header(sign))
+	eachMatrix(c, a, 1, func(w *worker[T], i int, m gemm.Matrix[T]) {
+		w.lu.Factor(w.Solver, m)
+		signs[i] = w.lu.Sign(vectorOf[float64](sizes, i))
+	})
+}
+
+// WithRCond sets the fraction of the largest singular value up to which others count as zero.
+// For PInv it may be an array, with a value for each matrix.
+func WithRCond(rcond any) np.Option { return keyword("rcond", rcond) }
+
+// A LstsqResult is the solution of a least-squares problem.
+type LstsqResult struct {
+	X *np.Array // the solution
+	// Residuals holds the squared length of each column of ax - b. It is empty unless a has
+	// more rows than columns, and full rank.
+	Residuals *np.Array
+	Rank      int       // of a
+	S         *np.Array // the singular values of a
+}
+
+// Lstsq finds the shortest x that minimises the length of ax - b, for one matrix a and a vector
+// or matrix b. Option: WithRCond, by default the precision of float64 times a's longer side.
+func Lstsq(a, b any, opts ...np.Option) (_ LstsqResult, err error) {
+	defer np.Catch(&err)
+	c := begin("lstsq", opts, "rcond")
+	matrix, sides := c.array(a), c.array(b)
+	columns := sides
+	if sides.NDim() == 1 {
+		columns = np.ExpandDims(sides, 1)
+	}
+	if matrix.NDim() != 2 || columns.NDim() != 2 || matrix.Len() != columns.Len() {
+		c.Fail(fault.LinAlg, "incompatible dimensions: a has shape %s and b %s", layout.Format(matrix.Shape()), layout.Format(sides.Shape()))
+	}
+	c.admit(columns)
+	matrix = c.load(matrix)
+	r := either(c, leastSquares[float64], leastSquares[complex128])(c, matrix, c.load(columns))
+	if sides.NDim() == 1 {
+		r.X = r.X.Ravel()
+	}
+	return LstsqResult{c.result(r.X), c.result(r.Residuals), r.Rank, c.result(r.S)}, nil
+}
+
+func leastSquares[T factor.Scalar](c *call, a, b *np.Array) LstsqResult {
+	_, m, n := dims(a)
+	_, _, k := dims(b)
+	r := LstsqResult{X: c.zeros(c.workType(), nil, n, k), Residuals: c.zeros(dtype.Float64, nil, k), S: c.zeros(dtype.Float64, nil, min(m, n))}
+	r.Rank = factor.NewSolver[T](c.Env).LeastSquares(stackOf[T](r.X).At(0), vectorOf[float64](r.Residuals, 0), vectorOf[float64](r.S, 0),
+		stackOf[T](a).At(0), stackOf[T](b).At(0), c.Float("rcond", 0x1p-52*float64(max(m, n))))
+	if r.Rank < n || m <= n {
+		r.Residuals = c.zeros(dtype.Float64, nil, 0)
+	}
+	return r
+}
+
+// TensorSolve returns the x for which np.TensorDot(a, x), summed over all the axes of x, is b.
+// Option: np.WithAxes, the axes of a to move to its end first.
+func TensorSolve(a, b any, opts ...np.Option) (_ *np.Array, err error) {
+	defer np.Catch(&err)
+	c := begin("tensorsolve", opts, "axes")
+	tensor, sides := c.array(a), c.array(b)
+	if axes := c.Ints("axes"); axes != nil {
+		places := layout.Identity(max(tensor.NDim(), len(axes)))
+		tensor = np.MoveAxis(tensor, axes, []int(places[len(places)-len(axes):]))
+	}
+	shape := tensor.Shape()[min(sides.NDim(), tensor.NDim()):]
+	return c.solve(c.squared(tensor, layout.Size(shape)), sides.Ravel(c.pass()...)).Reshape(shape...), nil
+}
+
+// squared returns a tensor as a matrix of n columns, which must be square.
+func (c *call) squared(tensor *np.Array, n int) *np.Array {
+	if layout.Size([]int{n, n}) != tensor.Size() {
+		c.Fail(fault.LinAlg, "a tensor of shape %s is not a square matrix of %d columns", layout.Format(tensor.Shape()), n)
+	}
+	return np.Reshape(tensor, []int{n, n}, c.pass()...)
+}
+
+// WithInd sets how many axes of a tensor make up its rows.
+func WithInd(ind int) np.Option { return keyword("ind", ind) }
+
+// TensorInv returns the inverse of a with respect to np.TensorDot. Option: WithInd (2).
+func TensorInv(a any, opts ...np.Option) (_ *np.Array, err error) {
+	defer np.Catch(&err)
+	c := begin("tensorinv", opts, "ind")
+	tensor, ind := c.array(a), c.Int("ind", 2)
+	if ind <= 0 {
+		c.Fail(fault.Value, "ind must be positive, not %d", ind)
+	}
+	shape, ind := tensor.Shape(), min(ind, tensor.NDim())
+	return c.inverse(c.squared(tensor, layout.Size(shape[ind:])), false).Reshape(slices.Concat(shape[ind:], shape[:ind])...), nil
+}

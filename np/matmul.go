@@ -1,0 +1,246 @@
+package np
+
+import (
+	"reflect"
+	"slices"
+
+	"github.com/numjit/numjit/dtype"
+	"github.com/numjit/numjit/internal/core"
+	"github.com/numjit/numjit/internal/element"
+	"github.com/numjit/numjit/internal/fault"
+	"github.com/numjit/numjit/internal/gemm"
+	"github.com/numjit/numjit/internal/layout"
+	"github.com/numjit/numjit/internal/ops"
+)
+
+// MatMul returns the matrix product of x and y, NumPy's x @ y. Axes before the last two
+// are stacks of matrices, and broadcast; an operand of one axis is a vector. Integers
+// wrap around, and bools combine by "and" and "or". It fails on a scalar, or if the
+// shapes do not fit. Options: Out, which may overlap an operand, WithDType, WithCasting, WithOrder.
+func MatMul(x, y any, opts ...Option) *Array {
+	c := begin("matmul", opts, productKeywords...)
+	a, b := c.array(x), c.array(y)
+	return c.matrixUfunc(factors{a: a, b: b, aIsVector: a.NDim() < 2, bIsVector: b.NDim() < 2})
+}
+
+// MatMul is the function of that name, with a on the left.
+func (a *Array) MatMul(b any, opts ...Option) *Array { return MatMul(a, b, opts...) }
+
+// MatVec multiplies a stack of matrices by a stack of vectors. Its options are MatMul's.
+func MatVec(x, y any, opts ...Option) *Array {
+	c := begin("matvec", opts, productKeywords...)
+	return c.matrixUfunc(factors{a: c.array(x), b: c.array(y), bIsVector: true})
+}
+
+// VecMat multiplies a stack of vectors, conjugated, by a stack of matrices. Its options are MatMul's.
+func VecMat(x, y any, opts ...Option) *Array {
+	c := begin("vecmat", opts, productKeywords...)
+	return c.matrixUfunc(factors{a: c.conjugated(c.array(x)), b: c.array(y), aIsVector: true})
+}
+
+// VecDot returns the dot products of the vectors of x, conjugated, with those of y. They lie
+// along the last axis, and the other axes broadcast. Options: Axis, KeepDims, and MatMul's.
+func VecDot(x, y any, opts ...Option) *Array {
+	c := begin("vecdot", opts, "out", "dtype", "casting", "order", "axes", "axis", "keepdims")
+	if c.Has("axis") {
+		if c.Has("axes") {
+			c.Fail(fault.Type, "cannot specify both 'axis' and 'axes'")
+		}
+		axis := c.Int("axis", -1)
+		c.Set("axes", []int{axis, axis})
+	}
+	return c.matrixUfunc(factors{a: c.conjugated(c.array(x)), b: c.array(y), aIsVector: true, bIsVector: true})
+}
+
+var productKeywords = []string{"out", "dtype", "casting", "order", "axes"}
+
+func (c *call) conjugated(a *Array) *Array {
+	if a.DType().Kind() != dtype.KindComplex {
+		return a
+	}
+	return c.apply(ops.Conjugate, a)
+}
+
+// factors are the operands of a stack of products: matrices in their last two axes, or vectors in their last.
+type factors struct {
+	a, b                 *Array
+	aIsVector, bIsVector bool
+}
+
+// coreAxes returns how many axes make up a vector or else a matrix.
+func coreAxes(isVector bool) int {
+	if isVector {
+		return 1
+	}
+	return 2
+}
+
+// matrixUfunc multiplies f as the keywords ask.
+func (c *call) matrixUfunc(f factors) *Array {
+	dt, casting := c.productType(f.a, f.b), c.Casting(dtype.SameKind)
+	if asked := c.DType(); !asked.IsZero() {
+		dt = c.checkNumeric(asked.Native())
+	}
+	c.checkCast(f.a.DType(), dt, casting)
+	c.checkCast(f.b.DType(), dt, casting)
+	if !c.Has("axes") && !c.Has("keepdims") && !c.Has("order") {
+		out := c.out()
+		if result := c.multiplyStacks(f, dt, out); result != out {
+			return c.deliver(result, casting)
+		}
+		return out
+	}
+	places := c.placeFactors(&f)
+	result := c.multiplyStacks(f, dt, nil)
+	if c.Bool("keepdims", false) {
+		result = ExpandDims(result, -1)
+	}
+	if len(places) > 0 {
+		result = MoveAxis(result, lastAxes(len(places)), places)
+	}
+	if c.OrderLetter('K') != 'K' {
+		result = c.cast(result, dt, c.Order('K', result.NDim(), f.a.core()))
+	}
+	return c.deliver(result, casting)
+}
+
+// lastAxes returns -n to -1.
+func lastAxes(n int) []int {
+	axes := make([]int, n)
+	for i := range axes {
+		axes[i] = i - n
+	}
+	return axes
+}
+
+// placeFactors moves the axes that the axes keyword names in each operand to the
+// end, and returns those that it names in the result.
+func (c *call) placeFactors(f *factors) []int {
+	if !c.Has("axes") {
+		return nil
+	}
+	counts := []int{coreAxes(f.aIsVector), coreAxes(f.bIsVector), 0}
+	counts[2] = counts[0] + counts[1] - 2
+	lists := c.axisLists(c.Any("axes"))
+	if c.Bool("keepdims", false) {
+		counts[2] = 1
+	}
+	if len(lists) == 2 && f.aIsVector && f.bIsVector {
+		lists = append(lists, lists[0][:min(counts[2], len(lists[0]))])
+	}
+	if !slices.EqualFunc(lists, counts, func(axes []int, n int) bool { return len(axes) == n }) {
+		c.Fail(fault.Value, "axes must name %d and %d axes of the operands, and %d of the result", counts[0], counts[1], counts[2])
+	}
+	f.a, f.b = MoveAxis(f.a, lists[0], lastAxes(counts[0])), MoveAxis(f.b, lists[1], lastAxes(counts[1]))
+	return lists[2]
+}
+
+// axisLists reads a sequence whose entries are each an axis or several.
+func (c *call) axisLists(v any) (lists [][]int) {
+	if a, ok := v.(*Array); ok {
+		v = a.ToList()
+	}
+	entries := reflect.ValueOf(v)
+	if entries.Kind() != reflect.Slice {
+		c.Fail(fault.Type, "axes must be a sequence, not %v", v)
+	}
+	for i := range entries.Len() {
+		lists = append(lists, integers(c.Name, entries.Index(i).Interface()))
+	}
+	return lists
+}
+
+// productType returns the dtype in which arrays are multiplied.
+func (c *call) productType(arrays ...*Array) dtype.DType {
+	first := c.checkNumeric(arrays[0].DType())
+	if !slices.ContainsFunc(arrays, func(a *Array) bool { return a.DType() != first }) {
+		return first.Native()
+	}
+	operands := make([]element.Operand, len(arrays))
+	for i, a := range arrays {
+		operands[i].DType = c.checkNumeric(a.DType())
+	}
+	return element.ResultType(false, operands...).Native()
+}
+
+func (c *call) checkNumeric(dt dtype.DType) dtype.DType {
+	if !dt.IsNumeric() && dt != dtype.Bool {
+		c.Fail(fault.Type, "not supported for %s", dt.Repr())
+	}
+	return dt
+}
+
+// multiplyStacks returns the products of f as dt. It stores them straight in out, which may be nil, if that is possible.
+func (c *call) multiplyStacks(f factors, dt dtype.DType, out *Array) *Array {
+	if dt == dtype.Bool || dt == dtype.Float16 {
+		f.a, f.b = c.operandOf(f.a, dt), c.operandOf(f.b, dt)
+		return c.cast(c.multiplyStacks(f, dtype.Float32, nil), dt, nil)
+	}
+	stack, rows, depth, cols := c.productShape(f)
+	shape := append(make([]int, 0, 8), stack...)
+	if !f.aIsVector {
+		shape = append(shape, rows)
+	}
+	if !f.bIsVector {
+		shape = append(shape, cols)
+	}
+	a, b := c.matrixOperand(f.a, dt), c.matrixOperand(f.b, dt)
+	if h := out.core(); h == nil || h.DType() != dt || !slices.Equal(h.Shape(), shape) || !h.Is(core.CContiguous) ||
+		!h.Aligned() || core.MayOverlap(h, a) || core.MayOverlap(h, b) {
+		out = c.alloc(dt, shape...)
+	}
+	result := out.core()
+	if f.aIsVector || f.bIsVector {
+		result = result.View(dt, 0, append(shape[:len(stack)], rows, cols), nil)
+	}
+	a, b = asStack(a, stack, rows, depth, f.aIsVector), asStack(b, stack, depth, cols, f.bIsVector)
+	core.Guard(func() { gemm.MulArrays(c.Env, result, a, b) }, result, a, b)
+	return out
+}
+
+// productShape returns the shape of the stack and of each product.
+func (c *call) productShape(f factors) (stack []int, rows, depth, cols int) {
+	a, b := f.a.shape(), f.b.shape()
+	i, j := len(a)-coreAxes(f.aIsVector), len(b)-coreAxes(f.bIsVector)
+	if i < 0 || j < 0 {
+		c.Fail(fault.Shape, "operands of shapes %s and %s do not have enough dimensions", layout.Format(a), layout.Format(b))
+	}
+	rows, depth, cols = 1, a[len(a)-1], 1
+	if !f.aIsVector {
+		rows = a[i]
+	}
+	if !f.bIsVector {
+		cols = b[j+1]
+	}
+	if depth != b[j] {
+		c.Fail(fault.Shape, "shapes %s and %s not aligned: %d (dim %d) != %d (dim %d)",
+			layout.Format(a), layout.Format(b), depth, len(a)-1, b[j], j)
+	}
+	stack, ok := layout.Broadcast(slices.Clone(a[:i]), b[:j])
+	if !ok {
+		c.Fail(fault.Shape, "operands could not be broadcast together with shapes %s %s", layout.Format(a), layout.Format(b))
+	}
+	return stack, rows, depth, cols
+}
+
+// matrixOperand returns a as dt, in memory that the matrix product can read.
+func (c *call) matrixOperand(a *Array, dt dtype.DType) *core.Array {
+	if a.DType() != dt || !gemm.Readable(a.core()) {
+		a = c.cast(a, dt, a.core().Order())
+	}
+	return a.core()
+}
+
+// asStack views the matrices or vectors of h as a stack of rows×cols matrices.
+func asStack(h *core.Array, stack []int, rows, cols int, isVector bool) *core.Array {
+	n := h.NDim() - coreAxes(isVector)
+	if !isVector && slices.Equal(h.Shape()[:n], stack) {
+		return h
+	}
+	own := layout.Strided{Shape: h.Shape()[:n], Strides: h.Strides()[:n]}
+	shape, strides := append(make([]int, 0, 8), stack...), make([]int, 0, 8)
+	for axis := range stack {
+		strides = append(strides, own.Stride(axis, len(stack)))
+	}
+	return h.View(h.DType(), 0, append(shape, rows, cols), append(strides, h.Strides()[n], h.Strides()[h.NDim()-1]))
+}
