@@ -12,6 +12,9 @@ import (
 func init() {
 	constants(numpy, numpyConstants)
 	constants(submodule("numpy.exceptions"), func() value.Members { return value.Members{"AxisError": value.AxisError} })
+	constants(submodule("numpy.typing"), func() value.Members { // for annotations, which are ignored
+		return value.Members{"NDArray": ndarray, "ArrayLike": value.ObjectType, "DTypeLike": value.ObjectType}
+	})
 	functions(numpy, creationRows)
 	functions(numpy, copyRows)
 	functions(numpy, viewRows)
@@ -29,7 +32,7 @@ func numpyConstants() value.Members {
 	nan, _ := builtin.Math.Lookup("nan")
 	return value.Members{
 		"pi": math.Pi, "e": math.E, "euler_gamma": 0.5772156649015329, "inf": math.Inf(1), "nan": nan,
-		"newaxis": nil, "little_endian": true,
+		"__version__": "2.5.0+numjit", "newaxis": nil, "little_endian": true,
 	}
 }
 

@@ -77,7 +77,7 @@ func newParam(t reflect.Type, source int, declared value.Param) param {
 func (b *binding) call(r *value.Run, args []any, kw []value.Keyword, temp value.Op) any {
 	var extra []value.Keyword
 	if len(args) != b.plain || len(kw) > 0 {
-		args, extra = b.Bind(args, kw)
+		args, extra = b.Bind(args, withoutPlacement(kw))
 	}
 	writes := b.writes || slices.ContainsFunc(b.writers, func(i int) bool { return i < len(args) && value.Given(args[i]) })
 	if writes {
@@ -107,6 +107,18 @@ func (b *binding) call(r *value.Run, args []any, kw []value.Keyword, temp value.
 		}
 	}
 	return b.style.convert(r, result)
+}
+
+// withoutPlacement drops the keywords that ask for an ordinary array on the CPU.
+func withoutPlacement(kw []value.Keyword) []value.Keyword {
+	isPlacement := func(k value.Keyword) bool {
+		return k.Name == "like" && (k.Value == nil || value.TypeOf(k.Value) == ndarray) ||
+			k.Name == "device" && (k.Value == nil || value.Is("cpu", k.Value))
+	}
+	if !slices.ContainsFunc(kw, isPlacement) {
+		return kw
+	}
+	return slices.DeleteFunc(slices.Clone(kw), isPlacement)
 }
 
 // convert returns the arguments of the Go function, in the memory of args if it can.

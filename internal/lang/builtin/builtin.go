@@ -3,8 +3,10 @@
 package builtin
 
 import (
+	"hash/maphash"
 	"io"
 	"maps"
+	"reflect"
 	"slices"
 	"strings"
 	"sync"
@@ -105,6 +107,7 @@ func objectFunctions() []*value.Builtin {
 		value.Def("hash(obj, /)", func(r *value.Run, a []any) any { return value.Hash(r, a[0]) }),
 		value.Def("callable(obj, /)", func(_ *value.Run, a []any) any { return value.IsCallable(a[0]) }),
 		value.Def("chr(i, /)", func(_ *value.Run, a []any) any { return value.Char(a[0]) }),
+		value.Def("id(obj, /)", identity),
 		value.Def("ord(c, /)", ord),
 		value.Def("dir(obj, /)", func(_ *value.Run, a []any) any { return value.NewList(value.TupleOf(value.Dir(a[0]))) }),
 		value.Def("format(value, format_spec='', /)", func(r *value.Run, a []any) any {
@@ -150,6 +153,16 @@ func printValues(r *value.Run, a []any) any {
 	fault.Check(err)
 	return nil
 }
+
+// identity is id(x). Immutable values are the same object if they are equal.
+func identity(r *value.Run, a []any) any {
+	if v := reflect.ValueOf(a[0]); v.Kind() == reflect.Pointer || v.Kind() == reflect.Slice {
+		return int(maphash.Comparable(identitySeed, v.UnsafePointer()) >> 1) // scripts see no addresses
+	}
+	return value.Hash(r, value.Repr(r, a[0]))
+}
+
+var identitySeed = maphash.MakeSeed()
 
 func ord(r *value.Run, a []any) any {
 	switch c := value.Plain(r, a[0]).(type) {

@@ -12,7 +12,7 @@ func iterationFunctions() []*value.Builtin {
 		value.Def("iter(iterable, /)", func(r *value.Run, a []any) any { return value.Iter(r, a[0]) }),
 		value.Def("next(iterator, default=None, /)", next),
 		value.Def("enumerate(iterable, start=0)", func(r *value.Run, a []any) any {
-			return &value.Enumerate{Source: value.Iter(r, a[0]), Count: value.Int(orElse(a[1], 0))}
+			return value.Held(r, &value.Enumerate{Source: value.Iter(r, a[0]), Count: value.Int(orElse(a[1], 0))})
 		}),
 		value.Def("zip(*iterables, strict=False)", func(r *value.Run, a []any) any { return zip(r, a[0], a[1]) }),
 		value.Def("map(function, /, *iterables, strict=False)", mapItems),
@@ -44,7 +44,7 @@ func next(r *value.Run, a []any) any {
 }
 
 func zip(r *value.Run, iterables, strict any) *value.Zip {
-	z := &value.Zip{Strict: flag(r, strict)}
+	z := value.Held(r, &value.Zip{Strict: flag(r, strict)})
 	for _, iterable := range iterables.(value.Tuple) {
 		z.Sources = append(z.Sources, value.Iter(r, iterable))
 	}
@@ -68,12 +68,12 @@ func mapItems(r *value.Run, a []any) any {
 }
 
 func filter(r *value.Run, a []any) any {
-	test, source := a[0], value.Iter(r, a[1])
+	test, source := a[0], zip(r, value.Tuple{a[1]}, false)
 	return value.NewIterator("filter", func(r *value.Run) (any, bool) {
 		r.Enter()
 		defer r.Leave()
-		for item := range value.Each(r, source) {
-			if value.Truth(r, applyKey(r, test, item)) {
+		for one := range value.Each(r, source) {
+			if item := one.(value.Tuple)[0]; value.Truth(r, applyKey(r, test, item)) {
 				return item, true
 			}
 		}

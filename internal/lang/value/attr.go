@@ -40,13 +40,34 @@ func LookupAttr(r *Run, x any, name string) (any, bool) {
 			return v, true
 		}
 	}
+	return specialAttr(r, x, name)
+}
+
+// specialAttr gives the attributes by which scripts ask what a value can do.
+func specialAttr(r *Run, x any, name string) (any, bool) {
+	t := TypeOf(x)
 	switch name {
 	case "__class__":
 		return t, true
 	case "__name__":
 		return nameOf(x)
+	case "__call__":
+		return x, IsCallable(x)
+	case "__len__":
+		return Def("__len__()", func(r *Run, _ []any) any { return Len(r, x) }), isSized(r, x)
+	case "__iter__":
+		_, isIterator := x.(Iterator)
+		return Def("__iter__()", func(r *Run, _ []any) any { return Iter(r, x) }), isIterator || t.Iter != nil || t.Len == nil && isSized(r, x)
 	}
 	return nil, false
+}
+
+func isSized(r *Run, x any) bool {
+	if TypeOf(x).Len != nil {
+		return true
+	}
+	_, sized := length(r, x)
+	return sized
 }
 
 func bindMember(r *Run, x, member any) any {

@@ -83,7 +83,7 @@ func (t *Type) construct(r *Run, args []any, kw []Keyword) any {
 		Raise(TypeError, "cannot create '%s' instances", t.FullName())
 	}
 	NoKeywords(t.Name, kw)
-	return &Exception{Class: t, Args: append(Tuple{}, args...)}
+	return Held(r, &Exception{Class: t, Args: append(Tuple{}, args...)})
 }
 
 func (b *Builtin) call(r *Run, args []any, kw []Keyword, temp Op) any {

@@ -2,7 +2,6 @@ package value
 
 import (
 	"slices"
-	"unicode/utf8"
 	"unsafe"
 )
 
@@ -24,7 +23,7 @@ func length(r *Run, x any) (int, bool) {
 	case *NamedTuple:
 		return len(x.Items), true
 	case string:
-		return utf8.RuneCountInString(x), true
+		return r.characters(x).count, true
 	case Bytes:
 		return len(x), true
 	case *Dict:
@@ -86,7 +85,7 @@ func GetItem(r *Run, x, index any) any {
 		return stringItem(r, x, index)
 	case Bytes:
 		if isSlice {
-			return Bytes(pick(r, []byte(x), s))
+			return Bytes(pickBytes(r, string(x), s))
 		}
 		return int(x[Position("bytes", index, len(x))])
 	case Range:
@@ -110,22 +109,6 @@ func pick[S ~[]T, T any](r *Run, items S, s Slice) S {
 		picked[i] = items[at.At(i)]
 	}
 	return picked
-}
-
-func stringItem(r *Run, text string, index any) string {
-	n := utf8.RuneCountInString(text)
-	s, isSlice := index.(Slice)
-	switch {
-	case isSlice && n == len(text):
-		return string(pick(r, []byte(text), s))
-	case isSlice:
-		return string(pick(r, []rune(text), s))
-	}
-	i := Position("string", index, n)
-	if n == len(text) {
-		return text[i : i+1]
-	}
-	return string([]rune(text)[i])
 }
 
 // SetItem is x[index] = item. The item may be Virtual.

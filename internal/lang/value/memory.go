@@ -33,6 +33,12 @@ func (r *Run) Hold(p unsafe.Pointer, bytes int) {
 	}
 }
 
+// Held is Hold for a new object, which it returns.
+func Held[T any](r *Run, object *T) *T {
+	r.Hold(unsafe.Pointer(object), int(unsafe.Sizeof(*object)))
+	return object
+}
+
 // grow makes room in s for n more items, each charged at the given size.
 func grow[S ~[]T, T any](r *Run, s S, n, size int) S {
 	if n <= cap(s)-len(s) {

@@ -27,6 +27,8 @@ type Run struct {
 
 	unsampled int // bytes allocated since Hold last took a sample
 	ticks     uint
+	texts     [5]characters // a short string, and then long ones
+	nextText  int
 	pending   []*Virtual
 	printing  []any // the containers whose repr is being built
 	locals    []any // one pointer of each type
