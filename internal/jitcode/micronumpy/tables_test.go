@@ -138,8 +138,12 @@ var engines = map[string]func(*testing.T, *Program) runner{
 // traced calls twice: the first call records a trace or a bridge, and the second runs it.
 func traced(portable bool) func(*testing.T, *Program) runner {
 	return func(t *testing.T, p *Program) runner {
-		jit := tracer.New(p.Machine, tracer.Options{Threshold: 1, Portable: portable})
+		var jit *tracer.Tracer
+		calls := 0
 		return func(args jitcode.Args) (result jitcode.Value, err error) {
+			if calls++; calls%16 == 1 { // each bridge compiles all the others again
+				jit = tracer.New(p.Machine, tracer.Options{Threshold: 1, Portable: portable})
+			}
 			for range 2 {
 				result, err = p.Machine.Protect(t.Context(), func() jitcode.Value { return jit.Call(p.Code, args) })
 			}
