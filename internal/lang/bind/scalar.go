@@ -142,6 +142,9 @@ func formatScalar(r *value.Run, x any, spec string) string {
 
 // scalarAttr gives a scalar the attributes and methods of a 0-d array.
 func scalarAttr(r *value.Run, x any, name string) (any, bool) {
+	if _, ok := ndarray.Members()[name]; !ok {
+		return nil, false
+	}
 	a := toArray(r, x)
 	a.SetWriteable(name != "flags")
 	attr, ok := value.LookupAttr(r, a, name)
