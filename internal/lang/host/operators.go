@@ -76,20 +76,24 @@ var (
 	// DelAttr(x, name) is del x.name.
 	DelAttr = procedure("delattr", func(c *jitcode.Call) { value.DelAttr(run(c), c.R[0], c.R[1].(string)) })
 	// GetItem(x, indices...) gives x[indices].
-	GetItem = define("getitem", func(c *jitcode.Call) any { return value.GetItem(run(c), c.R[0], index(c.R[1:])) })
+	GetItem = define("getitem", func(c *jitcode.Call) any { return value.GetItem(run(c), c.R[0], index(run(c), c.R[1:])) })
 	// SetItem(x, v, indices...) is x[indices] = v.
-	SetItem = procedure("setitem", func(c *jitcode.Call) { value.SetItem(run(c), c.R[0], index(c.R[2:]), c.R[1]) })
+	SetItem = procedure("setitem", func(c *jitcode.Call) { value.SetItem(run(c), c.R[0], index(run(c), c.R[2:]), c.R[1]) })
 	// DelItem(x, indices...) is del x[indices].
-	DelItem = procedure("delitem", func(c *jitcode.Call) { value.DelItem(run(c), c.R[0], index(c.R[1:])) })
+	DelItem = procedure("delitem", func(c *jitcode.Call) { value.DelItem(run(c), c.R[0], index(run(c), c.R[1:])) })
 	// Slice(start, stop, step) gives a slice.
-	Slice = define("slice", func(c *jitcode.Call) any { return value.Slice{Start: c.R[0], Stop: c.R[1], Step: c.R[2]} })
+	Slice = define("slice", func(c *jitcode.Call) any {
+		var s any = value.Slice{Start: c.R[0], Stop: c.R[1], Step: c.R[2]}
+		run(c).Hold(jitcode.WordsOf(s).Data, 3*value.ItemSize)
+		return s
+	})
 )
 
-func index(indices []any) any {
+func index(r *value.Run, indices []any) any {
 	if len(indices) == 1 {
 		return indices[0]
 	}
-	return value.Tuple(slices.Clone(indices))
+	return value.Tuple(keep(r, indices))
 }
 
 // keep copies arguments into memory that counts against the run's limit.

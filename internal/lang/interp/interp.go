@@ -9,6 +9,7 @@ import (
 	"io"
 	"os"
 	"runtime/debug"
+	"unsafe"
 
 	"github.com/numjit/numjit/internal/core"
 	"github.com/numjit/numjit/internal/jitcode"
@@ -136,7 +137,9 @@ func (s *Session) wrap(err error) any {
 		return nil
 	}
 	if e.Trace == nil {
-		e.Trace = s.machine.Stack()
+		stack := s.machine.Stack()
+		e.Trace = stack
+		s.state.Env.Track(unsafe.Pointer(e), len(stack)*int(unsafe.Sizeof(stack[0])))
 	}
 	return e
 }
