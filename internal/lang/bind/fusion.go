@@ -12,7 +12,7 @@ import (
 
 // fuseFrom is the number of elements from which one planned kernel beats several
 // eager ones with their temporaries.
-const fuseFrom = 4096
+const fuseFrom = 2048
 
 func isVirtual(x any) bool {
 	_, ok := x.(*value.Virtual)

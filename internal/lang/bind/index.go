@@ -66,16 +66,19 @@ func toSlice(s value.Slice) (converted np.Slice) {
 	return converted
 }
 
-func getItem(r *value.Run, x, index any) any {
+func getItem(r *value.Run, x, index any) any { return getAt(r, x, subscripts(index)) }
+
+func setItem(r *value.Run, x, index, item any) { setAt(r, x, subscripts(index), item) }
+
+func getAt(r *value.Run, x any, parts []any) any {
 	a := x.(*np.Array)
-	parts := subscripts(index)
 	if p := elementAt(header(a), parts); p != nil {
 		return loadScalar(a.DType(), p)
 	}
 	if view := viewAt(header(a), parts); view != nil {
 		return (*np.Array)(view)
 	}
-	all := indices(r, index)
+	all := indices(r, value.Tuple(parts))
 	result := a.Index(all...)
 	if result.NDim() > 0 || slices.ContainsFunc(all, keepsArray) {
 		return result
@@ -92,22 +95,22 @@ func keepsArray(index any) bool {
 	return false
 }
 
-func setItem(r *value.Run, x, index, item any) {
+func setAt(r *value.Run, x any, parts []any, item any) {
 	a := x.(*np.Array)
 	item = takeAndFlush(r, item)
 	h := header(a)
 	if _, isNumber := numberOperand(item); isNumber && !h.Is(core.ReadOnly) {
-		if p := elementAt(h, subscripts(index)); p != nil {
+		if p := elementAt(h, parts); p != nil {
 			storeScalar(convertScalar(checkedForSigned(item, h.DType()), h.DType()), p)
 			return
 		}
 	}
-	if view := viewAt(h, subscripts(index)); view != nil {
+	if view := viewAt(h, parts); view != nil {
 		setView(r, view, checkedForSigned(item, h.DType()))
 		return
 	}
 	item = take(r, item)
-	all := indices(r, index)
+	all := indices(r, value.Tuple(parts))
 	if !slices.ContainsFunc(all, isFancy) {
 		item = checkedForSigned(item, h.DType())
 	}

@@ -3,6 +3,8 @@ package value
 import (
 	"slices"
 	"unsafe"
+
+	"github.com/numjit/numjit/np"
 )
 
 // Len is len(x).
@@ -61,6 +63,9 @@ func Position(typeName string, index any, n int) int {
 
 // GetItem is x[index].
 func GetItem(r *Run, x, index any) any {
+	if _, ok := x.(*np.Array); ok {
+		return ArrayType.GetItem(r, x, index)
+	}
 	s, isSlice := index.(Slice)
 	switch x := x.(type) {
 	case *List:
@@ -135,6 +140,28 @@ func SetItem(r *Run, x, index, item any) {
 		r.Flush()
 	}
 	t.SetItem(r, x, index, item)
+}
+
+// GetAt is x[parts[0], parts[1], …]. It builds a tuple only if x needs one.
+func GetAt(r *Run, x any, parts []any) any {
+	if len(parts) == 1 {
+		return GetItem(r, x, parts[0])
+	}
+	if t := TypeOf(x); t.GetAt != nil {
+		return t.GetAt(r, Force(r, x), parts)
+	}
+	return GetItem(r, x, Tuple(concatItems(r, parts, nil)))
+}
+
+// SetAt is to SetItem what GetAt is to GetItem.
+func SetAt(r *Run, x any, parts []any, item any) {
+	if t := TypeOf(x); len(parts) == 1 {
+		SetItem(r, x, parts[0], item)
+	} else if t.SetAt != nil {
+		t.SetAt(r, x, parts, item)
+	} else {
+		SetItem(r, x, Tuple(concatItems(r, parts, nil)), item)
+	}
 }
 
 // DelItem is del x[index].
