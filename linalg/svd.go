@@ -149,10 +149,10 @@ func Cond(a any, opts ...np.Option) (_ *np.Array, err error) {
 	if _, m, n := dims(matrices); m == 0 || n == 0 {
 		c.Fail(fault.LinAlg, "not defined on empty arrays")
 	}
-	env := c.pass()
+	env, hasNaN := c.pass(), np.IsNaN(matrices, c.pass()...).Any(c.with(np.Axis(-2, -1))...)
 	var ratio *np.Array
 	if math.Abs(p.power) == 2 {
-		values := c.singularValues(matrices)
+		values := c.singularValues(np.Where(np.ExpandDims(hasNaN, -2, -1), false, matrices, env...))
 		top, bottom := values.Index(np.Ellipsis, 0), values.Index(np.Ellipsis, -1)
 		if p.power < 0 {
 			top, bottom = bottom, top
@@ -162,6 +162,5 @@ func Cond(a any, opts ...np.Option) (_ *np.Array, err error) {
 		inverse := c.inverse(c.squares(matrices), true)
 		ratio = c.result(c.matrixNorm(c.inexact(matrices), p, -2, -1).Mul(c.matrixNorm(inverse, p, -2, -1), env...))
 	}
-	hasNaN := np.IsNaN(matrices, env...).Any(c.with(np.Axis(-2, -1))...)
 	return np.Where(np.IsNaN(ratio, env...).Greater(hasNaN, env...), math.Inf(1), ratio, env...), nil
 }

@@ -6,7 +6,6 @@ import (
 
 	lapackjob "gonum.org/v1/gonum/lapack"
 
-	"github.com/numjit/numjit/internal/core"
 	"github.com/numjit/numjit/internal/fault"
 	"github.com/numjit/numjit/internal/gemm"
 	"github.com/numjit/numjit/internal/layout"
@@ -15,88 +14,43 @@ import (
 // Eig stores the eigenvalues of a square matrix and, unless vectors has no columns, its
 // right eigenvectors, each of length one with its largest element real.
 func (s *Solver[T]) Eig(values []complex128, vectors matrix[complex128], a matrix[T]) {
-	if a.Rows == 0 {
+	n := a.Rows
+	if n == 0 {
 		return
 	}
-	work := gemm.Dense(s.vector(a.Rows*a.Rows), a.Rows, a.Rows)
+	work := gemm.Dense(s.vector(n*n), n, n)
 	gemm.Copy(work, a)
 	if !isFinite(largest(asReals(work.Data))) {
 		fault.Raise(fault.LinAlg, "Array must not contain infs or NaNs")
 	}
 	exponent := normalise(asReals(work.Data))
-	switch s := any(s).(type) {
-	case *Solver[float64]:
-		eigReal(s, values, vectors, any(work).(matrix[float64]))
-	case *Solver[complex128]:
-		eigComplex(s, values, vectors, any(work).(matrix[complex128]))
-	}
-	shift(asReals(values), exponent)
-}
-
-func eigReal(s *Solver[float64], values []complex128, vectors matrix[complex128], a matrix[float64]) {
-	n, job := a.Rows, lapackjob.RightEVNone
-	if vectors.Cols > 0 {
-		job = lapackjob.RightEVCompute
-	}
-	reals, imags, packed := s.vector(n), s.vector(n), s.vector(n*vectors.Cols)
-	run := func(work []float64, size int) int {
-		return lapack.Dgeev(lapackjob.LeftEVNone, job, n, a.Data, n, reals, imags, nil, 1, packed, n, work, size)
-	}
-	size := s.vector(1)
-	run(size, -1)
-	if work := s.vector(int(size[0])); run(work, len(work)) != 0 {
-		fault.Raise(fault.LinAlg, "Eigenvalues did not converge")
-	}
-	for j := range values {
-		values[j] = complex(reals[j], imags[j])
-	}
-	// A conjugate pair has its real and imaginary parts in neighbouring columns.
-	for i := range vectors.Cols {
-		row := packed[i*n:]
-		for j, part := range imags {
-			switch z := vectors.At(i, j); {
-			case part == 0:
-				*z = complex(row[j], 0)
-			case part > 0:
-				*z = complex(row[j], row[j+1])
-			default:
-				*z = complex(row[j-1], -row[j])
-			}
-		}
-	}
-}
-
-func eigComplex(s *Solver[complex128], values []complex128, vectors, a matrix[complex128]) {
-	n := a.Rows
-	order, scales := balance(s.env, a)
-	h := s.zeros(n, n)
+	order, scales := s.balance(work)
+	f := schur[T]{Solver: s, h: s.zeros(n, n)}
 	for j := range n {
 		for i := range n {
-			*h.At(i, j) = *a.At(order[i], order[j]) * complex(scales[j]/scales[i], 0)
+			*f.h.At(i, j) = *work.At(order[i], order[j]) * fromReal[T](scales[j]/scales[i])
 		}
 	}
-	q := s.hessenberg(h)
-	f := schur{env: s.env, h: h}
-	if vectors.Cols > 0 {
+	if q := s.hessenberg(f.h); vectors.Cols > 0 {
 		f.z = s.expandBordered(q)
 	}
 	for j := range n - 1 {
-		clear(column(h, j)[j+2:])
+		clear(column(f.h, j)[j+2:])
 	}
-	f.triangulate()
-	for i := range values {
-		values[i] = *h.At(i, i)
+	var v matrix[complex128]
+	switch f := any(&f).(type) {
+	case *schur[float64]:
+		v = realSchur{f}.eigenpairs(values)
+	case *schur[complex128]:
+		v = complexSchur{f}.eigenpairs(values)
 	}
-	if vectors.Cols == 0 {
-		return
-	}
-	v := s.product(f.z, triangularEigenvectors(s, h))
-	for j := range n {
+	shift(asReals(values), exponent)
+	for j := range v.Cols {
 		col := column(v, j)
 		for i := range col {
 			col[i] *= complex(scales[i], 0)
 		}
-		standardise(col, s.norm(col))
+		standardise(col, !isComplex[T]())
 		for i, z := range col {
 			*vectors.At(order[i], j) = z
 		}
@@ -105,11 +59,11 @@ func eigComplex(s *Solver[complex128], values []complex128, vectors, a matrix[co
 
 // balance returns the order and the scales of rows and columns that isolate eigenvalues and
 // even out the norms of a. Only magnitudes matter, so the real routine finds them.
-func balance(env *core.Env, a matrix[complex128]) (order []int, scales []float64) {
+func (s *Solver[T]) balance(a matrix[T]) (order []int, scales []float64) {
 	n := a.Rows
-	sizes := core.Make[float64](env, n*n)
+	sizes := s.floats(n * n)
 	for i, z := range a.Data {
-		sizes[i] = cmplx.Abs(z)
+		sizes[i] = abs(z)
 	}
 	order, scales = layout.Identity(n), make([]float64, n)
 	lo, hi := lapack.Dgebal(lapackjob.PermuteScale, n, sizes, n, scales)
@@ -144,40 +98,23 @@ func (s *Solver[T]) hessenberg(a matrix[T]) reflectors[T] {
 	return q
 }
 
-// triangularEigenvectors finds the eigenvectors of an upper triangle by back substitution.
-func triangularEigenvectors(s *Solver[complex128], t matrix[complex128]) matrix[complex128] {
-	x := s.identity(t.Rows, t.Rows)
-	for k := range t.Rows {
-		s.env.Poll()
-		v, value := column(x, k)[:k+1], *t.At(k, k)
-		least := max(2*epsilon*abs1(value), 0x1p-600)
-		for j := k; j >= 0; j-- {
-			if j < k {
-				gap := *t.At(j, j) - value
-				if abs1(gap) < least {
-					gap = complex(least, 0)
-				}
-				v[j] /= gap
-			}
-			if size := abs1(v[j]); size > 0x1p50 {
-				scale(v, complex(1/size, 0))
-			}
-			for i, z := range column(t, j)[:j] {
-				v[i] -= z * v[j]
-			}
-		}
-	}
-	return x
-}
-
-// standardise scales v to length one, and turns it so that its largest element is real.
-func standardise(v []complex128, length float64) {
-	top, size := 0, math.Inf(-1)
+// standardise scales v to length one, and turns it so that its largest element is real:
+// positive, or with keepSign of the sign that its real part had.
+func standardise(v []complex128, keepSign bool) {
+	top, size, length := 0, 0.0, 0.0
 	for i, z := range v {
-		if x := cmplx.Abs(z); x > size {
+		x := cmplx.Abs(z)
+		if length = math.Hypot(length, x); x > size {
 			top, size = i, x
 		}
 	}
-	scale(v, cmplx.Conj(v[top])/complex(size, 0)/complex(length, 0))
+	if keepSign && real(v[top]) < 0 {
+		size = -size
+	}
+	turn := complex(real(v[top])/size, -imag(v[top])/size)
+	for i, z := range v {
+		z *= turn
+		v[i] = complex(real(z)/length, imag(z)/length)
+	}
 	v[top] = complex(real(v[top]), 0)
 }

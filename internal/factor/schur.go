@@ -4,53 +4,107 @@ import (
 	"math"
 	"math/cmplx"
 
-	"github.com/numjit/numjit/internal/core"
 	"github.com/numjit/numjit/internal/fault"
 )
 
-// A schur is a complex Hessenberg matrix h on its way to a triangle, in the basis z.
-// Without a basis, only the diagonal of the result is right.
-type schur struct {
-	env  *core.Env
-	h, z matrix[complex128]
+// A schur is a Hessenberg matrix h on its way to a triangle, in the basis z.
+// Without a basis, only the diagonal blocks of the result are right.
+type schur[T Scalar] struct {
+	*Solver[T]
+	h, z matrix[T]
 }
 
-// triangulate runs the QR algorithm with single shifts.
-func (f *schur) triangulate() {
-	h, sweeps := &f.h, 0
-	for hi := h.Rows - 1; hi > 0; {
+// iterate runs the QR algorithm from the bottom up. It sweeps each unreduced block, of the
+// rows lo to hi, until it has at most the given size.
+func (f *schur[T]) iterate(size int, sweep func(lo, hi, count int), done func(lo, hi int)) {
+	for hi, sweeps := f.h.Rows-1, 0; hi >= 0; {
 		lo := hi
 		for lo > 0 && !f.negligible(lo) {
 			lo--
 		}
 		if lo > 0 {
-			*h.At(lo, lo-1) = 0
+			*f.h.At(lo, lo-1) = 0
 		}
-		if lo == hi {
-			hi, sweeps = hi-1, 0
+		if hi-lo < size {
+			done(lo, hi)
+			hi, sweeps = lo-1, 0
 			continue
 		}
-		if sweeps++; sweeps > 30*max(10, h.Rows) {
+		if sweeps++; sweeps > 30*max(10, f.h.Rows) {
 			fault.Raise(fault.LinAlg, "Eigenvalues did not converge")
 		}
 		f.env.Poll()
-		f.sweep(lo, hi, f.shift(lo, hi, sweeps))
+		sweep(lo, hi, sweeps)
 	}
 }
 
-// negligible reports whether the element left of the diagonal in row i may be taken for zero.
-func (f *schur) negligible(i int) bool {
+// negligible reports whether the element left of the diagonal in row i may be taken for
+// zero, by the test of Ahues and Tisseur.
+func (f *schur[T]) negligible(i int) bool {
+	const ulp, tiny = 2 * epsilon, minNormal / epsilon
 	h := &f.h
-	near := abs1(*h.At(i-1, i-1)) + abs1(*h.At(i, i))
-	if near == 0 && i > 1 {
-		near = abs1(*h.At(i-1, i-2))
+	below, above := abs1(*h.At(i, i-1)), abs1(*h.At(i-1, i))
+	corner, gap := abs1(*h.At(i, i)), abs1(*h.At(i-1, i-1)-*h.At(i, i))
+	near := abs1(*h.At(i-1, i-1)) + corner
+	if near == 0 {
+		near = abs1(*h.At(max(i-1, 1), max(i-2, 0))) + abs1(*h.At(min(i+1, h.Rows-1), i))
 	}
-	return abs1(*h.At(i, i-1)) <= max(epsilon*near, minNormal/epsilon)
+	if below <= tiny || below > ulp*near {
+		return below <= tiny
+	}
+	sum := max(corner, gap) + max(below, above)
+	return below*(above/sum) <= max(tiny, ulp*corner*(gap/sum))
+}
+
+// reach returns the first row and the last column that a change to the block from lo to hi must update.
+func (f *schur[T]) reach(lo, hi int) (first, last int) {
+	if f.z.Cols > 0 {
+		return 0, f.h.Rows - 1
+	}
+	return lo, hi
+}
+
+// A complexSchur takes one shift at a time.
+type complexSchur struct{ *schur[complex128] }
+
+// eigenpairs stores the eigenvalues, and returns the eigenvectors if there is a basis.
+func (f complexSchur) eigenpairs(values []complex128) matrix[complex128] {
+	f.iterate(1, f.sweep, func(i, _ int) { values[i] = *f.h.At(i, i) })
+	if f.z.Cols == 0 {
+		return f.z
+	}
+	return f.product(f.z, triangularEigenvectors(f.Solver, f.h))
+}
+
+// triangularEigenvectors finds the eigenvectors of an upper triangle by back substitution.
+func triangularEigenvectors(s *Solver[complex128], t matrix[complex128]) matrix[complex128] {
+	x := s.identity(t.Rows, t.Rows)
+	for k := range t.Rows {
+		s.env.Poll()
+		v, value := column(x, k)[:k+1], *t.At(k, k)
+		least := max(2*epsilon*abs1(value), 0x1p-600)
+		for j := k; j >= 0; j-- {
+			if j < k {
+				gap := *t.At(j, j) - value
+				if abs1(gap) < least {
+					gap = complex(least, 0)
+				}
+				v[j] /= gap
+			}
+			if size := abs1(v[j]); size > 0x1p50 {
+				scale(v, complex(1/size, 0))
+			}
+			for i, z := range column(t, j)[:j] {
+				v[i] -= z * v[j]
+			}
+		}
+	}
+	return x
 }
 
 // shift returns the eigenvalue of the last 2×2 block that is nearer its corner or,
 // now and then, another value that breaks a cycle.
-func (f *schur) shift(lo, hi, sweeps int) complex128 {
+func (f complexSchur) shift(lo, hi, sweeps int) complex128 {
 	h := &f.h
 	corner := *h.At(hi, hi)
 	switch sweeps % 20 {
@@ -73,12 +127,10 @@ func (f *schur) shift(lo, hi, sweeps int) complex128 {
 }
 
 // sweep chases a bulge from row lo to row hi.
-func (f *schur) sweep(lo, hi int, shift complex128) {
-	h, first, last := &f.h, lo, hi
-	if f.z.Cols > 0 {
-		first, last = 0, h.Rows-1
-	}
-	x, y := *h.At(lo, lo)-shift, *h.At(lo+1, lo)
+func (f complexSchur) sweep(lo, hi, count int) {
+	h := &f.h
+	first, last := f.reach(lo, hi)
+	x, y := *h.At(lo, lo)-f.shift(lo, hi, count), *h.At(lo+1, lo)
 	for k := lo; k < hi; k++ {
 		if k > lo {
 			x, y = *h.At(k, k-1), *h.At(k+1, k-1)
