@@ -81,7 +81,13 @@ func (m *machine) extendOverLoop(start, end int32) {
 	}
 }
 
-func (v *virtual) density() float32 { return v.weight / float32(v.last-v.first+1) }
+// density is the worth of a register to v. A constant needs no store, and delays nothing.
+func (v *virtual) density() float32 {
+	if v.at.IsMem() {
+		return v.weight / float32(v.last-v.first+1) / 16
+	}
+	return v.weight / float32(v.last-v.first+1)
+}
 
 // place finds a register for r, which in defines.
 func (m *machine) place(b *bank, r reg, in *inst) {

@@ -30,17 +30,19 @@ type generator struct {
 	col, cols, index    reg
 	status, laneBuffers int // offsets in scratch memory
 	held                map[place]value
+	windows             map[uint8][2]value // by operand, of the current columns
 	tables              map[tableKey]reg
 	arena               []reg
 
 	lanes     int      // of the stage being lowered
 	active    value    // the mask of the running lanes, unless all are
+	deferRare func()   // if set, jumps away unless the zero flag is, in the place of an If
 	masked    bool     // only the lanes in k2 exist
 	streaming *ir.Inst // the Store that is aligned, and bypasses the cache
 }
 
 var generators = sync.Pool{New: func() any {
-	return &generator{held: map[place]value{}, tables: map[tableKey]reg{}}
+	return &generator{held: map[place]value{}, windows: map[uint8][2]value{}, tables: map[tableKey]reg{}}
 }}
 
 // Compile returns the code of k and the bytes of scratch memory that it needs. Its
@@ -79,6 +81,6 @@ func (g *generator) prepare(k *ir.Kernel, level cpu.Level) {
 	if k.Mode == ir.Fold || k.Mode == ir.Pairwise {
 		g.combine = newRoutine(k, k.Combine)
 		extra := g.combine.measure()
-		g.shape = shape{max(g.widest, extra.widest), g.live + extra.live/2, g.length + extra.length}
+		g.shape = shape{max(g.widest, extra.widest), g.live + extra.live/2, g.length + extra.length, g.rare + extra.rare}
 	}
 }

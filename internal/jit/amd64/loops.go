@@ -121,23 +121,53 @@ func (g *generator) advance(lanes int) {
 }
 
 func (g *generator) mapRow() {
-	stages := g.stages()
-	if store := g.streamedStore(); store != nil {
-		g.streamRow(store, stages[0])
-		stages = stages[min(1, slices.Index(stages, g.vectorLanes())):]
-	} else {
-		g.stage(stages[0], g.cols, true, g.runBody)
-		stages = stages[1:]
+	stages, vector := g.stages(), g.vectorLanes()
+	switch {
+	case stages[0] > vector && g.defersRare():
+		g.deferringStages(stages[0])
+	case stages[0] > vector || g.streamedStore() != nil:
+		g.mainStage(stages[0])
+		g.stage(vector, g.cols, false, g.runBody)
+	default:
+		g.mainStage(vector)
 	}
-	masked := g.canMaskTail()
+	if g.canMaskTail() {
+		g.maskedTail()
+		return
+	}
 	for _, lanes := range stages {
-		if !masked || lanes == g.vectorLanes() {
+		if lanes < vector {
 			g.stage(lanes, g.cols, false, g.runBody)
 		}
 	}
-	if masked {
-		g.maskedTail()
+}
+
+func (g *generator) mainStage(lanes int) {
+	if store := g.streamedStore(); store != nil {
+		g.streamRow(store, lanes)
+	} else {
+		g.stage(lanes, g.cols, true, g.runBody)
 	}
+}
+
+// deferringStages emits a main stage without rare regions, and a stage of one vector with
+// them. That takes over for a stretch, since rare values tend to come together.
+func (g *generator) deferringStages(lanes int) {
+	const stretch = 8
+	again, detour, narrow := g.asm.NewLabel(), g.asm.NewLabel(), g.asm.NewLabel()
+	g.bind(again)
+	end := g.def(x86.Mov, 8, g.cols)
+	g.deferRare = func() { g.jump(x86.NotEqual, detour) }
+	g.mainStage(lanes)
+	g.deferRare = nil
+	g.jump(x86.Always, narrow)
+	g.bind(detour)
+	g.fits(stretch*lanes, end)
+	g.emit(x86.Cmov[x86.Less], 8, end, rax)
+	g.bind(narrow)
+	g.stage(g.vectorLanes(), end, false, g.runBody)
+	g.emit(x86.Cmp, 8, end, g.cols)
+	g.jump(x86.NotEqual, again)
 }
 
 // streamedStore returns the Store that bypasses the cache. Only one can be kept aligned.

@@ -65,6 +65,7 @@ func (g *generator) hoistInvariants(r *routine) {
 // run lowers r over the current lanes and returns what it yields.
 func (g *generator) run(r *routine, params []value) []value {
 	r.params, r.yields, r.at = params, nil, 0
+	clear(g.windows)
 	g.sequence(r)
 	return r.yields
 }
@@ -160,6 +161,12 @@ func (g *generator) effect(r *routine, in *ir.Inst) {
 			g.emit(x86.Or, 8, g.mem(scratch, g.status), rax)
 		})
 	case ir.If:
+		if g.deferRare != nil {
+			g.testAny(g.running(x))
+			g.deferRare()
+			r.skipRegion()
+			return
+		}
 		g.where(x, func() {
 			g.sequence(r)
 			g.nexts(r)
@@ -202,12 +209,27 @@ func (r *routine) pairOf(operand uint8) (low, high *ir.Inst) {
 	return low, high
 }
 
+// running limits a mask to the lanes that run.
+func (g *generator) running(mask value) value {
+	if g.active.width == 0 {
+		return mask
+	}
+	return g.binary(x86.Vpand, mask, g.maskAt(g.active, mask.width))
+}
+
+// skipRegion moves r from the start of a region to its End.
+func (r *routine) skipRegion() {
+	for r.at++; r.Insts[r.at].Op != ir.End; r.at++ {
+		if op := r.Insts[r.at].Op; op == ir.If || op == ir.Loop {
+			r.skipRegion()
+		}
+	}
+}
+
 // where emits code, out of line, for the running lanes in which cond holds.
 func (g *generator) where(cond value, code func()) {
 	outer, resume := g.active, g.asm.NewLabel()
-	if outer.width != 0 {
-		cond = g.binary(x86.Vpand, cond, g.maskAt(outer, cond.width))
-	}
+	cond = g.running(cond)
 	g.testAny(cond)
 	g.active = cond
 	g.rarely(x86.NotEqual, resume, code)

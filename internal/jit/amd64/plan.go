@@ -1,6 +1,8 @@
 package amd64
 
 import (
+	"slices"
+
 	"github.com/numjit/numjit/internal/jit/ir"
 	"github.com/numjit/numjit/internal/jit/opt"
 )
@@ -9,7 +11,8 @@ import (
 type shape struct {
 	widest int // bytes in a lane, outside rare regions
 	live   int // the most bytes that a lane holds at once, likewise
-	length int // instructions, rare ones too
+	length int // instructions, likewise
+	rare   int // the other instructions
 }
 
 func (r *routine) measure() shape {
@@ -21,7 +24,6 @@ func (r *routine) measure() shape {
 		if r.scopes[i] != opt.PerElement {
 			continue
 		}
-		s.length++
 		for _, x := range [...]ir.Ref{in.A, in.B, in.C} {
 			if int(r.users[x].last) == i {
 				live -= int(widths[x])
@@ -29,6 +31,11 @@ func (r *routine) measure() shape {
 			}
 		}
 		inRare := len(rare) > 0 && rare[len(rare)-1]
+		if inRare {
+			s.rare++
+		} else {
+			s.length++
+		}
 		switch {
 		case in.Op == ir.If || in.Op == ir.Loop:
 			rare = append(rare, inRare || in.Op == ir.If)
@@ -59,28 +66,49 @@ func (r *routine) workingWidth(in *ir.Inst) int {
 	return w
 }
 
+// defersRare reports whether the unrolled stage leaves out the rare regions, which are
+// long, and hands the columns that need them to the next stage. It has stored nothing by then.
+func (g *generator) defersRare() bool {
+	const long = 24
+	isStore := func(in ir.Inst) bool { return in.Op == ir.Store }
+	isIf := func(in ir.Inst) bool { return in.Op == ir.If }
+	first := slices.IndexFunc(g.body.Insts, isStore)
+	return g.Mode == ir.Map && g.rare >= long && first > 0 && !slices.ContainsFunc(g.body.Insts[first:], isIf)
+}
+
 // vectorLanes is how many lanes of the widest type fill a vector.
 func (g *generator) vectorLanes() int { return g.vl / g.widest }
 
-// stages returns the lanes of the loops that run a row, one after the other. The first
-// is unrolled as far as the registers allow, and the last takes single columns.
+// shortBody is the length of a body that is cheap to compile once more.
+const shortBody = 20
+
+// unroll returns how many vectors the main stage interleaves. Long chains need two even
+// if that spills, and short ones hold less at once than their shape says.
+func (g *generator) unroll() int {
+	const long, maxUnrolled = 100, 1200
+	length, spare := g.length, 0
+	if !g.defersRare() {
+		length += g.rare
+	}
+	if g.length <= shortBody {
+		spare = 4
+	}
+	registers, needed := g.vl/2, g.live/g.widest
+	switch {
+	case 4*needed <= registers+spare && 4*length <= maxUnrolled:
+		return 4
+	case (2*needed <= registers+4 || g.length >= long) && 2*length <= maxUnrolled:
+		return 2
+	}
+	return 1
+}
+
+// stages returns the lanes of the loops that run a row, one after the other.
 func (g *generator) stages() []int {
-	const (
-		maxUnroll = 4
-		maxLength = 1200 // of the unrolled body: compiling takes time
-		short     = 32   // a body that is cheap to compile once more
-	)
-	vector, registers := g.vectorLanes(), g.vl/2
-	unroll := maxUnroll
-	for unroll > 1 && (unroll*g.live > (registers+4)*g.widest || unroll*g.length > maxLength) {
-		unroll /= 2
-	}
-	stages := append(make([]int, 0, 4), unroll*vector)
-	if unroll > 1 {
-		stages = append(stages, vector)
-	}
-	if vector >= 16 || vector == 8 && g.length <= short {
+	vector := g.vectorLanes()
+	stages := append(make([]int, 0, 4), g.unroll()*vector, vector)
+	if vector >= 16 || vector == 8 && g.length+g.rare <= shortBody {
 		stages = append(stages, max(4, vector/4))
 	}
-	return append(stages, 1)
+	return append(slices.Compact(stages), 1)
 }

@@ -100,9 +100,11 @@ func (g *generator) variable(x value) value {
 
 // assign sets a variable. Only a mask can differ from it in width.
 func (g *generator) assign(variable, x value) {
+	const carried = 64 // in memory, it would delay each turn of its loop
 	x = g.resolve(g.maskAt(x, variable.width))
 	for i, part := range variable.parts {
 		g.pseudo(move, g.size(x.width), 0, part, x.part(i))
+		g.regs[part].weight += carried * g.weight
 	}
 }
 

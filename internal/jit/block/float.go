@@ -2,6 +2,7 @@ package block
 
 import (
 	"math"
+	"sync"
 
 	"github.com/x448/float16"
 
@@ -11,6 +12,8 @@ import (
 // floatOp takes the unsigned type of T's width as U.
 func floatOp[T float, U unsigned](op ir.Op, t ir.Type) Func {
 	switch {
+	case op == ir.FMA && t == ir.F32 && contracts():
+		return contracted32
 	case op == ir.FMA && t == ir.F32:
 		return fma32
 	case op == ir.Convert && t == ir.I32:
@@ -125,6 +128,23 @@ func fma64(d, a, b, c ptr, n int) {
 		z[i] = math.FMA(x[i], y[i], w)
 	}
 }
+
+// contracted32 is a fused multiply-add wherever the compiler makes it one, as on arm64.
+//
+//go:noinline
+func contracted32(d, a, b, c ptr, n int) {
+	z, x, y := views3[float32, float32](d, a, b, n)
+	for i, w := range view[float32](c, n)[:len(z)] {
+		z[i] = x[i]*y[i] + w
+	}
+}
+
+// contracts reports whether contracted32 keeps the low bits of its product.
+var contracts = sync.OnceValue(func() bool {
+	v := [...]float32{0, 1 + 0x1p-20, 1 - 0x1p-20, -1}
+	contracted32(ptr(&v[0]), ptr(&v[1]), ptr(&v[2]), ptr(&v[3]), 1)
+	return v[0] != 0
+})
 
 // fma32 works in float64, where the product is exact. Rounding the sum twice can go
 // wrong only if it lands halfway between two float32 values, which needs 28 zero bits.

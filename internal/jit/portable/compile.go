@@ -205,6 +205,8 @@ func (c *compiler) fail(steps []step, in ir.Inst, active slot) []step {
 	}})
 }
 
+func (c *compiler) oneColumn() bool { return c.width == 1 || c.trace == c.kernel.Finish }
+
 func (c *compiler) load(in ir.Inst) step {
 	size := in.Type.Size()
 	// A value may stay where it lies unless a store could change it while it is needed.
@@ -213,6 +215,9 @@ func (c *compiler) load(in ir.Inst) step {
 		d := c.newSlot(false)
 		c.slots[c.at] = d
 		return step{act: func(m *machine, _ int) { m.slots[d], _ = m.locate(&in) }}
+	}
+	if c.oneColumn() && in.A == 0 && in.Type != ir.Bool {
+		return step{act: access[size].single(in, c.define())}
 	}
 	offsets, d, gather := c.slots[in.A], c.define(), access[size].gather
 	return step{act: func(m *machine, n int) {
@@ -234,6 +239,9 @@ func (c *compiler) store(steps []step, in ir.Inst) []step {
 		producer.d = d
 		steps[last] = step{act: func(m *machine, _ int) { m.slots[d], _ = m.locate(&in) }}
 		return append(steps, producer)
+	}
+	if c.oneColumn() && in.B == 0 {
+		return append(steps, step{act: access[size].single(in, a)})
 	}
 	scatter := access[size].scatter
 	return append(steps, step{act: func(m *machine, n int) {

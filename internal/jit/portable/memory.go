@@ -3,6 +3,8 @@ package portable
 import (
 	"bytes"
 	"unsafe"
+
+	"github.com/numjit/numjit/internal/jit/ir"
 )
 
 type ptr = unsafe.Pointer
@@ -16,12 +18,13 @@ var access = [9]struct {
 	fill    func(d ptr, bits uint64, n int)
 	gather  func(d, p ptr, stride int, offsets ptr, n int)
 	scatter func(p ptr, stride int, a ptr, n int)
+	single  func(in ir.Inst, value slot) func(m *machine, n int)
 	lookUp  func(d ptr, table []uint64, indices ptr, indexSize, n int)
 }{
-	1: {fill[uint8], gather[uint8], scatter[uint8], lookUp[uint8]},
-	2: {fill[uint16], gather[uint16], scatter[uint16], lookUp[uint16]},
-	4: {fill[uint32], gather[uint32], scatter[uint32], lookUp[uint32]},
-	8: {fill[uint64], gather[uint64], scatter[uint64], lookUp[uint64]},
+	1: {fill[uint8], gather[uint8], scatter[uint8], single[uint8], lookUp[uint8]},
+	2: {fill[uint16], gather[uint16], scatter[uint16], single[uint16], lookUp[uint16]},
+	4: {fill[uint32], gather[uint32], scatter[uint32], single[uint32], lookUp[uint32]},
+	8: {fill[uint64], gather[uint64], scatter[uint64], single[uint64], lookUp[uint64]},
 }
 
 func view[T any](p ptr, n int) []T { return unsafe.Slice((*T)(p), n) }
@@ -60,6 +63,20 @@ func scatter[T word](p ptr, stride int, a ptr, n int) {
 	}
 	for i, v := range view[T](a, n) {
 		*(*T)(unsafe.Add(p, i*stride)) = v
+	}
+}
+
+// single returns a Load or a Store of one column, without the cost of a loop.
+func single[T word](in ir.Inst, value slot) func(m *machine, n int) {
+	if in.Op == ir.Load {
+		return func(m *machine, _ int) {
+			p, _ := m.locate(&in)
+			*(*T)(m.slots[value]) = *(*T)(p)
+		}
+	}
+	return func(m *machine, _ int) {
+		p, _ := m.locate(&in)
+		*(*T)(p) = *(*T)(m.slots[value])
 	}
 }
 
