@@ -1,0 +1,168 @@
+package npio
+
+import (
+	"fmt"
+	"io"
+	"maps"
+	"os"
+	"slices"
+
+	"github.com/numjit/numjit/internal/core"
+	"github.com/numjit/numjit/internal/fault"
+	"github.com/numjit/numjit/internal/files"
+	"github.com/numjit/numjit/internal/npz"
+	"github.com/numjit/numjit/internal/safetensors"
+	"github.com/numjit/numjit/np"
+)
+
+// ErrNoMember is the kind of error of a name that an [Archive] does not hold.
+var ErrNoMember error = fault.Key
+
+var (
+	saveNPZ         = format{"savez", []string{"compressed"}}
+	loadSafetensors = format{name: "safetensors"}
+	saveSafetensors = format{"safetensors", []string{"metadata"}}
+)
+
+// An Archive is an open .npz or safetensors file. It reads a member only when asked,
+// so a bad one does not block the others. Several goroutines may load at once.
+type Archive struct {
+	members interface {
+		Names() []string
+		Has(name string) bool
+		Load(env *core.Env, name string) *core.Array
+	}
+	metadata map[string]string
+	path     string
+	file     *os.File // nil if the reader is the caller's
+}
+
+// OpenNPZ opens an .npz archive, stored or compressed. Option: WithMaxHeaderSize.
+func OpenNPZ(path string, opts ...np.Option) (*Archive, error) {
+	return loadNPY.open(path, opts, decodeNPZ)
+}
+
+// ReadNPZ is [OpenNPZ] for the size bytes of r, which must stay readable while the archive is used.
+func ReadNPZ(r io.ReaderAt, size int64, opts ...np.Option) (a *Archive, err error) {
+	defer np.Catch(&err)
+	return decodeNPZ(loadNPY.begin(opts), given(r), int(max(size, 0))), nil
+}
+
+func decodeNPZ(c *core.Call, r io.ReaderAt, size int) *Archive {
+	return &Archive{members: npz.NewReader(r, size, headerLimit(c))}
+}
+
+// OpenSafetensors opens a safetensors file. Its bfloat16 tensors load as float32.
+func OpenSafetensors(path string, opts ...np.Option) (*Archive, error) {
+	return loadSafetensors.open(path, opts, decodeSafetensors)
+}
+
+// ReadSafetensors is [OpenSafetensors] for the size bytes of r, which must stay readable
+// while the archive is used.
+func ReadSafetensors(r io.ReaderAt, size int64, opts ...np.Option) (a *Archive, err error) {
+	defer np.Catch(&err)
+	return decodeSafetensors(loadSafetensors.begin(opts), given(r), int(max(size, 0))), nil
+}
+
+func decodeSafetensors(c *core.Call, r io.ReaderAt, size int) *Archive {
+	tensors := safetensors.NewReader(c.Env, r, size)
+	return &Archive{members: tensors, metadata: tensors.Metadata}
+}
+
+func (f format) open(path string, opts []np.Option, decode func(*core.Call, io.ReaderAt, int) *Archive) (a *Archive, err error) {
+	defer np.Catch(&err)
+	c := f.begin(opts, files.RootKey)
+	file, size := files.Of(c).Open(path, os.O_RDONLY)
+	defer func() {
+		if a == nil {
+			files.Release(file)
+		}
+	}()
+	defer files.Blame(path)
+	if size < 0 {
+		fault.Raise(fault.IO, "an archive must be a regular file")
+	}
+	a = decode(c, file, size)
+	a.path, a.file = path+": ", file
+	return a, nil
+}
+
+// Names returns the members' names: those of an .npz in its order and without ".npy",
+// and those of a safetensors file sorted.
+func (a *Archive) Names() []string { return slices.Clone(a.members.Names()) }
+
+// Metadata returns the metadata of a safetensors file, or nil.
+func (a *Archive) Metadata() map[string]string { return maps.Clone(a.metadata) }
+
+// Load reads one member into a new array, which outlives the archive.
+func (a *Archive) Load(name string, opts ...np.Option) (array *np.Array, err error) {
+	defer np.Catch(&err)
+	c := core.Begin("load", opts)
+	if !a.members.Has(name) {
+		const listed = 20
+		names := a.members.Names()
+		if len(names) > listed {
+			names = append(names[:listed:listed], "...")
+		}
+		fault.Raise(fault.Key, "%s%q is not in the archive, which holds %q", a.path, name, names)
+	}
+	defer files.Blame(fmt.Sprintf("%smember %q", a.path, name))
+	return (*np.Array)(a.members.Load(c.Env, name)), nil
+}
+
+// Close closes the file, if the archive opened one.
+func (a *Archive) Close() error {
+	if a.file == nil {
+		return nil
+	}
+	return a.file.Close()
+}
+
+// WithCompressed makes [SaveNPZ] deflate the members, as NumPy's savez_compressed does.
+func WithCompressed() np.Option { return keyword("compressed", true) }
+
+// SaveNPZ writes the arrays as an .npz archive, sorted by name. Option: WithCompressed.
+func SaveNPZ(path string, arrays map[string]*np.Array, opts ...np.Option) error {
+	return saveNPZ.save(path, opts, encodeNPZ(arrays))
+}
+
+// WriteNPZ is [SaveNPZ] for a stream.
+func WriteNPZ(w io.Writer, arrays map[string]*np.Array, opts ...np.Option) error {
+	return saveNPZ.write(w, opts, encodeNPZ(arrays))
+}
+
+func encodeNPZ(arrays map[string]*np.Array) encoder {
+	return func(c *core.Call, w io.Writer) {
+		names := slices.Sorted(maps.Keys(arrays))
+		members := make([]*core.Array, len(names))
+		for i, name := range names {
+			members[i] = operand(c, arrays[name])
+		}
+		npz.Write(c.Env, w, names, members, c.Bool("compressed", false))
+	}
+}
+
+// WithMetadata sets the text that [SaveSafetensors] stores beside the tensors.
+func WithMetadata(metadata map[string]string) np.Option { return keyword("metadata", metadata) }
+
+// SaveSafetensors writes the arrays as a safetensors file, which holds bools, real numbers
+// and complex64. Option: WithMetadata.
+func SaveSafetensors(path string, arrays map[string]*np.Array, opts ...np.Option) error {
+	return saveSafetensors.save(path, opts, encodeSafetensors(arrays))
+}
+
+// WriteSafetensors is [SaveSafetensors] for a stream.
+func WriteSafetensors(w io.Writer, arrays map[string]*np.Array, opts ...np.Option) error {
+	return saveSafetensors.write(w, opts, encodeSafetensors(arrays))
+}
+
+func encodeSafetensors(arrays map[string]*np.Array) encoder {
+	return func(c *core.Call, w io.Writer) {
+		tensors := map[string]*core.Array{}
+		for name, a := range arrays {
+			tensors[name] = operand(c, a)
+		}
+		metadata, _ := c.Any("metadata").(map[string]string)
+		safetensors.Write(c.Env, w, tensors, metadata)
+	}
+}
