@@ -68,16 +68,6 @@ func (p *application) run(c *call, operands []any) {
 	}
 	args := p.args[:len(operands)]
 	shape := p.shape(args, make([]int, 0, 8))
-	if p.mask == nil && p.order != 'F' && p.order != 'A' && kernel.Small(c.Env, p.loop, shape, args) {
-		out := p.outs[0].core()
-		if out == nil {
-			out = core.Uninitialised(c.Env, p.loop.Out[0], shape, nil)
-		}
-		if kernel.Quick(p.loop, out, args) {
-			p.outs[0] = public(out)
-			return
-		}
-	}
 	order := p.layout(len(shape), args)
 	var results [2]*Array
 	for i := range p.loop.Out {

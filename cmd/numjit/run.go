@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
+	"github.com/numjit/numjit/internal/core"
 	"github.com/numjit/numjit/internal/lang/interp"
 	"github.com/numjit/numjit/internal/lang/syntax"
 	"github.com/numjit/numjit/internal/lang/value"
@@ -37,6 +38,7 @@ func (f *scriptFlags) withSession(cmd *cobra.Command, use func(s *interp.Session
 		return fmt.Errorf("--promotion must be weak or value, not %q", f.promotion)
 	}
 	config := interp.Config{Stdout: cmd.OutOrStdout(), AnyFile: true, JIT: f.jit, ValueBased: f.promotion == "value"}
+	config.Pool = new(core.Pool)
 	if config.DropVariables = f.once; f.explain {
 		config.Explain = cmd.ErrOrStderr()
 	} else if !isTerminal(config.Stdout) {

@@ -70,6 +70,20 @@ func Make[T any](env *Env, n int) []T {
 }
 
 func buffer(env *Env, n int, zero bool) unsafe.Pointer {
+	if env == nil || !env.Pool.serves(n) {
+		return unsafe.Pointer(freshBuffer(env, n, zero))
+	}
+	memory := env.Pool.take(n)
+	if memory == nil {
+		memory = freshBuffer(env, n, zero)
+		env.Pool.add(memory, n)
+	} else if zero {
+		clear(unsafe.Slice(memory, n))
+	}
+	return unsafe.Pointer(memory)
+}
+
+func freshBuffer(env *Env, n int, zero bool) *byte {
 	env.Reserve(n)
 	var memory []byte
 	if zero {
@@ -80,9 +94,8 @@ func buffer(env *Env, n int, zero bool) unsafe.Pointer {
 	if n >= hugePageThreshold {
 		adviseHugePages(memory)
 	}
-	data := unsafe.Pointer(&memory[0])
-	env.Track(data, n)
-	return data
+	env.Track(unsafe.Pointer(&memory[0]), n)
+	return &memory[0]
 }
 
 // unzeroed returns n bytes of collected memory as they are. A strings.Builder is the

@@ -14,6 +14,7 @@ type Env struct {
 	ValueBased bool              // promote scalars by value, as NumPy 1 did
 	Print      *PrintOptions     // nil for the defaults
 	Explain    func(text string) // if set, receives the description of each kernel that runs
+	Pool       *Pool             // if set, large arrays take their buffers from it
 
 	budget  *budget
 	running atomic.Bool

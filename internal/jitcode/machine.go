@@ -44,6 +44,9 @@ type Frame struct {
 	Code *Code
 	PC   int
 	Regs []Value // by Slot
+	// Direct says that the frame below called this one, with no Go code between them
+	// that holds references of its own.
+	Direct bool
 
 	depth    int // the number of frames below it
 	backEdge bool
@@ -125,6 +128,7 @@ func (m *Machine) Push(code *Code) *Frame {
 		fault.Raise(fault.Recursion, "maximum recursion depth exceeded")
 	}
 	f := m.Mark(code, 0)
+	f.Direct = false
 	if n := code.NumSlots(); n <= cap(f.Regs) {
 		f.Regs = f.Regs[:n]
 	} else {
@@ -139,7 +143,7 @@ func (m *Machine) Mark(code *Code, pc int) *Frame {
 		m.frames = append(m.frames, &Frame{depth: m.depth, call: Call{M: m}})
 	}
 	f := m.frames[m.depth]
-	f.Code, f.PC, f.backEdge = code, pc, false
+	f.Code, f.PC, f.backEdge, f.Direct = code, pc, false, true
 	m.depth++
 	return f
 }
@@ -155,6 +159,22 @@ func (m *Machine) Unwind(depth int) {
 		clear(f.call.R[:cap(f.call.R)])
 		f.Regs = f.Regs[:0]
 	}
+}
+
+// Roots visits every reference that the running calls hold, and reports whether it could.
+func (m *Machine) Roots(visit func(any)) (complete bool) {
+	for i, f := range m.frames[:m.depth] {
+		if i > 0 && !f.Direct {
+			return false
+		}
+		for _, r := range f.Regs {
+			if r.Ref != nil {
+				visit(r.Ref)
+			}
+		}
+	}
+	t, ok := m.Tracer.(interface{ Roots(func(any)) bool })
+	return m.Tracer == nil || ok && t.Roots(visit)
 }
 
 // Stack returns the running calls, outermost first.

@@ -15,8 +15,8 @@ const maxUfuncs = 128
 
 // A uniform is what a ufunc does when all its operands have one numeric dtype.
 type uniform struct {
-	loop     *ops.Loop // nil unless it takes that dtype as it is, and has one result
-	shortcut atomic.Pointer[shortcut]
+	loop *ops.Loop // nil unless it takes that dtype as it is, and has one result
+	row  atomic.Pointer[RowKernel]
 }
 
 var uniforms [maxUfuncs][dtype.NumLimit]atomic.Pointer[uniform]
@@ -61,14 +61,18 @@ func Direct(u *ops.Ufunc, x, y, out *core.Array) *core.Array {
 	if found.loop == nil {
 		return nil
 	}
-	s := found.shortcut.Load()
-	if s == nil || s.level != cpu.Active {
-		s = findShortcut(found.loop, 0)
-		found.shortcut.Store(s)
+	k := found.row.Load()
+	if k == nil || k.code.level != cpu.Active {
+		key := RowKey{Ufunc: u}
+		for i := range u.In {
+			key.In[i], key.Steps[i] = ops.Operand{DType: dt}, StepClass(x)
+		}
+		k = Row(&key)
+		found.row.Store(k)
 	}
-	result := s.loop.Out[0]
+	result := k.Loop.Out[0]
 	switch {
-	case n > s.limit:
+	case n > k.Limit:
 		return nil
 	case out == nil:
 		out = core.Uninitialised(env, result, x.Shape(), nil)
@@ -77,8 +81,12 @@ func Direct(u *ops.Ufunc, x, y, out *core.Array) *core.Array {
 	}
 	args := [3]ir.Arg{{Ptr: x.Data(), Step: dt.ItemSize()}, {Ptr: y.Data(), Step: dt.ItemSize()}}
 	args[u.In] = ir.Arg{Ptr: out.Data(), Step: result.ItemSize()}
-	s.run(args[:u.In+1], 1, n)
+	k.Run(args[:u.In+1], n)
 	return out
+}
+
+func plainMemory(a *core.Array) bool {
+	return a.Flags()&(core.CContiguous|core.Lazy|core.Mapped) == core.CContiguous
 }
 
 // shifted reports whether two contiguous arrays overlap other than element for element.

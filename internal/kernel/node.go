@@ -168,3 +168,14 @@ func Defer(env *core.Env, dt dtype.DType, shape []int, compute func(*core.Env) *
 	n.Describe(env, dt, shape, nil)
 	return n.lazy()
 }
+
+// Inputs calls visit on a, or if that is lazy on the arrays that it reads, as often as
+// each occurs. It returns false if visit does, or if it cannot know them all.
+func Inputs(a *core.Array, visit func(*core.Array) bool) bool {
+	if !a.Is(core.Lazy) {
+		return visit(a)
+	}
+	n := nodeOf(a)
+	return n.kind != kindDeferred && n.kind != kindReduce &&
+		!slices.ContainsFunc(n.args[:n.nargs], func(arg *core.Array) bool { return !Inputs(arg, visit) })
+}

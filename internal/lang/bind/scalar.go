@@ -152,7 +152,7 @@ func scalarAttr(r *value.Run, x any, name string) (any, bool) {
 	if !isMethod {
 		return asScalar(r, attr), ok
 	}
-	return &value.Builtin{Name: name, Fn: func(r *value.Run, args []any, kw []value.Keyword) any {
+	return &value.Builtin{Name: name, Data: method, Fn: func(r *value.Run, args []any, kw []value.Keyword) any {
 		return asScalar(r, value.Call(r, method, args, kw))
 	}}, true
 }

@@ -39,11 +39,15 @@ func (f *Function) Name() string { return f.Code.Name }
 
 // Call implements value.Callable. The tracer inlines it, so nothing follows the call.
 func (f *Function) Call(r *value.Run, args []any, kw []value.Keyword) any {
+	return f.call(r, args, kw, false)
+}
+
+func (f *Function) call(r *value.Run, args []any, kw []value.Keyword, direct bool) any {
 	if !f.Simple || len(kw) > 0 || len(args) != len(f.Defaults) {
 		args = f.bind(r, args, kw)
 	}
 	frame := f.machine.Push(f.Code)
-	frame.Regs[0].Ref = f
+	frame.Regs[0].Ref, frame.Direct = f, direct
 	for i, x := range args {
 		frame.Regs[1+i].Ref = x
 	}
@@ -93,7 +97,7 @@ type KeywordNames struct{ Names []string }
 // of a Temp function.
 var (
 	// Call(f, args...) gives f(args).
-	Call, CallTemp = calls("call", func(c *jitcode.Call, call caller) any { return call(run(c), c.R[0], c.R[1:], nil) })
+	Call, CallTemp = calls("call", func(c *jitcode.Call, call caller) any { return call.from(c, c.R[1:], nil) })
 	// CallMethod(x, name, args...) gives x.name(args).
 	CallMethod, CallMethodTemp = callMethod("call_method", 0), callMethod("call_method_temp", value.Temp)
 	// CallKeywords(f, names, args..., keyword values...) gives f(args, keywords).
@@ -103,15 +107,25 @@ var (
 		for i, name := range names {
 			kw[i] = value.Keyword{Name: name, Value: c.R[split+i]}
 		}
-		return call(run(c), c.R[0], c.R[2:split], kw)
+		return call.from(c, c.R[2:split], kw)
 	})
 	// CallSpread(f, list, dicts...) gives f(*list, **dicts[0], …).
 	CallSpread = define("call_spread", func(c *jitcode.Call) any {
-		return value.Call(run(c), c.R[0], c.R[1].(*value.List).Items, spreadKeywords(run(c), c.R[2:]))
+		return caller(value.Call).from(c, c.R[1].(*value.List).Items, spreadKeywords(run(c), c.R[2:]))
 	})
 )
 
-type caller = func(r *value.Run, fn any, args []any, kw []value.Keyword) any
+type caller func(r *value.Run, fn any, args []any, kw []value.Keyword) any
+
+// from calls c's first argument.
+func (call caller) from(c *jitcode.Call, args []any, kw []value.Keyword) any {
+	f, scripted := c.R[0].(*Function)
+	if !scripted {
+		return call(safePoint(c), c.R[0], args, kw)
+	}
+	run(c).Settle(args)
+	return f.call(run(c), args, kw, true)
+}
 
 func calls(name string, body func(*jitcode.Call, caller) any) (plain, temp *jitcode.Func) {
 	return define(name, func(c *jitcode.Call) any { return body(c, value.Call) }),
@@ -122,7 +136,7 @@ func callMethod(name string, mark value.Op) *jitcode.Func {
 	return define(name, func(c *jitcode.Call) any {
 		method := c.R[1].(string)
 		c.R[1] = c.R[0]
-		return value.CallMethod(run(c), method, c.R[1:], mark)
+		return value.CallMethod(safePoint(c), method, c.R[1:], mark)
 	})
 }
 

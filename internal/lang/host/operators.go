@@ -40,7 +40,7 @@ func operators(suffix string, mark value.Op, bodyOf func(value.Op) body) (table 
 }
 
 func binary(op value.Op) body {
-	return func(c *jitcode.Call) jitcode.Value { return jitcode.RefValue(value.Binary(run(c), op, c.R[0], c.R[1])) }
+	return func(c *jitcode.Call) jitcode.Value { return jitcode.RefValue(value.Binary(safePoint(c), op, c.R[0], c.R[1])) }
 }
 
 func inPlace(op value.Op) body {
@@ -50,7 +50,7 @@ func inPlace(op value.Op) body {
 }
 
 func unary(op value.Op) body {
-	return func(c *jitcode.Call) jitcode.Value { return jitcode.RefValue(value.Unary(run(c), op, c.R[0])) }
+	return func(c *jitcode.Call) jitcode.Value { return jitcode.RefValue(value.Unary(safePoint(c), op, c.R[0])) }
 }
 
 // Tests.
@@ -76,7 +76,7 @@ var (
 	// DelAttr(x, name) is del x.name.
 	DelAttr = procedure("delattr", func(c *jitcode.Call) { value.DelAttr(run(c), c.R[0], c.R[1].(string)) })
 	// GetItem(x, indices...) gives x[indices].
-	GetItem = define("getitem", func(c *jitcode.Call) any { return value.GetItem(run(c), c.R[0], index(run(c), c.R[1:])) })
+	GetItem = define("getitem", func(c *jitcode.Call) any { return value.GetItem(safePoint(c), c.R[0], index(run(c), c.R[1:])) })
 	// SetItem(x, v, indices...) is x[indices] = v.
 	SetItem = procedure("setitem", func(c *jitcode.Call) { value.SetItem(run(c), c.R[0], index(run(c), c.R[2:]), c.R[1]) })
 	// DelItem(x, indices...) is del x[indices].
@@ -184,7 +184,7 @@ var (
 	// ForStart(x) gives the start of an enumerate as an int.
 	ForStart = define("for_start", func(c *jitcode.Call) any { return value.Int(c.R[0]) })
 	// ForCount(start, #turn) gives the int start + turn.
-	ForCount = define("for_count", func(c *jitcode.Call) any { return value.Binary(run(c), value.Add, c.R[0], int(c.I[0])) })
+	ForCount = define("for_count", func(c *jitcode.Call) any { return value.Binary(safePoint(c), value.Add, c.R[0], int(c.I[0])) })
 )
 
 func item(r *value.Run, prepared any, turn int) (any, bool) {

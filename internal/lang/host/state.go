@@ -33,6 +33,8 @@ type State struct {
 	// DropVariables says that only the script reads its globals, so the compiler may
 	// leave one unbound that only carries a value to a later statement.
 	DropVariables bool
+
+	scanAfter int // bytes to allocate before looking for dead arrays again
 }
 
 // StateOf returns the state of the script that m runs.

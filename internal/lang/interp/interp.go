@@ -56,6 +56,10 @@ type Config struct {
 	// its variables. Array operations then fuse through global variables too.
 	DropVariables bool
 
+	// Pool, if set, lets dead arrays' buffers be reused. The caller must then hold no array
+	// of the session's while a program runs.
+	Pool *core.Pool
+
 	JIT            JITMode
 	ValueBased     bool // promote scalars by value, as NumPy 1 did
 	MemoryLimit    int  // in bytes; 0 for none
@@ -74,7 +78,7 @@ func NewSession(config Config) *Session {
 	s := &Session{sources: map[string]string{}}
 	depth := min(max(config.RecursionLimit, 0), MaxRecursionLimit)
 	env := core.StartRun(context.Background(), config.MemoryLimit)
-	env.ValueBased = config.ValueBased
+	env.ValueBased, env.Pool = config.ValueBased, config.Pool
 	if config.Explain != nil {
 		env.Explain = func(text string) { fmt.Fprintln(config.Explain, text) }
 	}

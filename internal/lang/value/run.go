@@ -67,6 +67,9 @@ func Local[T any](r *Run, create func() *T) *T {
 	return state
 }
 
+// Locals returns all that Local has made.
+func (r *Run) Locals() []any { return r.locals }
+
 // Virtual is an array expression that has not been computed. Only an operation
 // marked [Temp] returns one, and exactly one later operation of the same
 // statement consumes it. Until then the run lists it as pending, so that
