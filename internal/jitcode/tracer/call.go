@@ -77,7 +77,7 @@ func (r *Recorder) appendCall(c *call, exit ir.Exit) ir.Ref {
 		kept.args[i] = twins.clone(v)
 	}
 	n := r.addExit(&site{snapshot: r.snapshot(), call: &kept})
-	exit.Args, exit.State = needsOf(r.graph, c.args).refs, r.graph.Exits[n].State
+	exit.Args, exit.State = partsOf(c.args), r.graph.Exits[n].State
 	r.graph.Exits[n] = exit
 	return r.append(ir.Inst{Op: ir.Call, Imm: uint64(n)})
 }
@@ -134,7 +134,7 @@ func (r *Recorder) escape(args []*Value, writes ir.MemorySet) {
 	}
 	var needed []*Value
 	for _, v := range kept.seen {
-		if slices.Contains(given.seen, v) || v.Shape.alloc == nil && writes&(1<<ir.Headers) != 0 {
+		if slices.Contains(given.seen, v) || v.Shape.Fragile && writes&(1<<ir.Headers) != 0 {
 			needed = append(needed, v)
 		}
 	}

@@ -132,10 +132,7 @@ func (r *Recorder) Ref(x any) *Value {
 }
 
 // Object returns what the reference v is in the run being recorded. A virtual is made anew.
-func (r *Recorder) Object(v *Value) any {
-	m := r.maker()
-	return m.make(v).Ref
-}
+func (r *Recorder) Object(v *Value) any { return r.maker().make(v).Ref }
 
 func (r *Recorder) maker() *maker { return &maker{machine: r.tracer.machine, bits: r.unit.bits} }
 
@@ -163,6 +160,15 @@ func (r *Recorder) Identical(x, y *Value) bool {
 	return r.Holds(r.Op(ir.Eq, x.Word, y.Word)) && r.Holds(r.Op(ir.Eq, x.class, y.class))
 }
 
+// HasType returns whether the real reference v has the Go type of sample, under a guard.
+func (r *Recorder) HasType(v *Value, sample any) bool {
+	class, _ := wordsOf(sample)
+	return r.Holds(r.Op(ir.Eq, v.class, r.Const(ir.U64, class)))
+}
+
+// Retrying reports whether a guard of this instruction has failed, so that a rule should bet on less.
+func (r *Recorder) Retrying() bool { return r.retries > 0 }
+
 // A Pointer is the address Base + Index, which may be read wherever Safe holds. Without
 // Safe, a read stays where it was recorded.
 type Pointer struct{ Base, Index, Safe ir.Ref }
@@ -185,19 +191,15 @@ func (r *Recorder) Read(t ir.Type, p Pointer, offset uintptr, memory ir.Memory) 
 
 // ReadRef is Read for a Go interface value.
 func (r *Recorder) ReadRef(p Pointer, offset uintptr, memory ir.Memory) *Value {
-	return r.hold(&Value{class: r.Read(ir.U64, p, offset, memory), Word: r.Read(ir.U64, p, offset+8, memory)})
-}
-
-// RefAt returns the reference to the object at an address, whose Go type is that of the pointer sample.
-func (r *Recorder) RefAt(address ir.Ref, sample any) *Value {
-	class, _ := wordsOf(sample)
-	return r.hold(&Value{class: r.Const(ir.U64, class), Word: address})
-}
-
-// hold keeps v's object alive while recording, as the recorder has only its address.
-func (r *Recorder) hold(v *Value) *Value {
+	v := &Value{class: r.Read(ir.U64, p, offset, memory), Word: r.Read(ir.U64, p, offset+8, memory)}
 	r.held = append(r.held, r.Object(v))
 	return v
+}
+
+// RefTo returns a reference to what is at an address, with the Go type of the pointer sample.
+func (r *Recorder) RefTo(address ir.Ref, sample any) *Value {
+	class, _ := wordsOf(sample)
+	return &Value{class: r.Const(ir.U64, class), Word: address}
 }
 
 // Write records a write of a scalar to memory, and carries it out. No guard may follow

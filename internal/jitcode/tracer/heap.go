@@ -56,18 +56,28 @@ func (r *Recorder) elidable(fn *jitcode.Func, key any, args []*Value) *Value {
 }
 
 func (r *Recorder) residualCall(in *jitcode.Instr, args []*Value) *Value {
+	descr := in.Descr().(*jitcode.CallDescr)
 	if runtime := r.tracer.Runtime; runtime != nil && r.retries < maxRuleRetries {
 		if rule := runtime.Rule(in.Host); rule != nil {
-			if v := rule(r, args); v != nil {
+			if v := rule(r, r.inOrder(descr, args)); v != nil {
 				return v
 			}
 		}
 	}
-	descr := in.Descr().(*jitcode.CallDescr)
 	if v := r.tagged(descr.Tag, args); v != nil {
 		return v
 	}
 	return r.byEffect(in.Host, descr.Effect, args)
+}
+
+// inOrder turns the lists of a call, which go by kind, into the callee's order.
+func (r *Recorder) inOrder(descr *jitcode.CallDescr, args []*Value) (ordered []*Value) {
+	rest := slices.Clone(args)
+	for _, kind := range []jitcode.Kind(descr.Args) {
+		i := slices.IndexFunc(rest, func(v *Value) bool { return r.kindOf(v) == kind })
+		ordered, rest = append(ordered, rest[i]), slices.Delete(rest, i, i+1)
+	}
+	return ordered
 }
 
 func (r *Recorder) byEffect(fn *jitcode.Func, effect jitcode.Effect, args []*Value) *Value {

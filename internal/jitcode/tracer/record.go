@@ -23,8 +23,8 @@ type Recorder struct {
 	block  *ir.Block
 
 	current   *snapshot // of this instruction, once a guard has needed it
-	held      []any
-	unwatched string // the quasi-immutable field last announced, if its object is no constant
+	held      []any     // the objects of which the recorder has only addresses
+	unwatched string    // the quasi-immutable field last announced, if its object is no constant
 	done      bool
 }
 

@@ -51,7 +51,7 @@ func (t *Tracer) enter(u *unit, root *jitcode.Frame) {
 	for i, in := range u.inputs {
 		putInput(a.frame, 2*i, in.kind, root.Regs[in.slot])
 	}
-	raised := a.run(root)
+	raised := t.run(a, root)
 	exit := &a.program.graph.Exits[a.exit]
 	origin, from := u.sites[exit.Origin], u.sites[exit.Resume]
 	a.load(from.refs, a.program.slots[a.exit][len(exit.Args):])
@@ -78,10 +78,12 @@ func (t *Tracer) enter(u *unit, root *jitcode.Frame) {
 }
 
 // run goes on until a guard fails, a call raises, or one breaks the unit's assumptions.
-func (a *activation) run(root *jitcode.Frame) (raised error) {
-	m, p := a.maker.machine, a.program
+func (t *Tracer) run(a *activation, root *jitcode.Frame) (raised error) {
+	m, p := t.machine, a.program
 	depth, calling := m.Depth(), false
+	t.running = append(t.running, a)
 	defer func() {
+		t.running = t.running[:len(t.running)-1]
 		if calling {
 			raised = m.Recovered(recover())
 			m.Unwind(depth)
@@ -146,4 +148,24 @@ func (a *activation) perform(c *call) {
 		}
 		a.kept[a.exit] = a.results[0].Ref
 	}
+}
+
+// Roots visits, from within a host function, every reference that compiled code may still
+// use. A virtual counts as the references that it holds. It reports false if it cannot tell.
+func (t *Tracer) Roots(visit func(any)) (complete bool) {
+	if t.recordings > 0 {
+		return false
+	}
+	for _, a := range t.running {
+		exit := &a.program.graph.Exits[a.exit]
+		from := a.unit.sites[exit.Resume]
+		a.load(from.refs, a.program.slots[a.exit][len(exit.Args):])
+		for _, v := range from.objects {
+			visit(a.maker.make(v).Ref)
+		}
+		for _, object := range a.kept {
+			visit(object)
+		}
+	}
+	return true
 }

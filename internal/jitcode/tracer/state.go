@@ -62,39 +62,45 @@ func (s *state) clone() state {
 // and a bridge can start.
 type snapshot struct {
 	state
-	needs
-}
-
-// needs lists the IR values, constants aside, that some Values are made of.
-type needs struct {
-	refs     []ir.Ref // the data pointers first
+	refs     []ir.Ref // what the state is made of, constants aside: the data pointers first
 	pointers int
+	objects  []*Value // the real references in it
 }
 
 // add enters what v itself is made of.
-func (n *needs) add(g *ir.Graph, v *Value) {
+func (s *snapshot) add(g *ir.Graph, v *Value) {
+	if v.class != 0 {
+		s.objects = append(s.objects, v)
+	}
 	for _, x := range [...]ir.Ref{v.Word, v.class, v.Parts[0], v.Parts[1], v.Parts[2]} {
 		if x == 0 || g.IsConst(x) {
 			continue
 		}
-		n.refs = append(n.refs, x)
-		if last := len(n.refs) - 1; x == v.Word && v.class != 0 {
-			n.refs[n.pointers], n.refs[last] = x, n.refs[n.pointers]
-			n.pointers++
+		s.refs = append(s.refs, x)
+		if last := len(s.refs) - 1; x == v.Word && v.class != 0 {
+			s.refs[s.pointers], s.refs[last] = x, s.refs[s.pointers]
+			s.pointers++
 		}
 	}
 }
 
-func needsOf(g *ir.Graph, values []*Value) (n needs) {
+// partsOf lists the IR values that values are made of, constants too.
+func partsOf(values []*Value) (parts []ir.Ref) {
 	var w walker
 	for _, v := range values {
-		w.walk(v, func(v *Value) { n.add(g, v) })
+		w.walk(v, func(v *Value) {
+			for _, x := range v.refs() {
+				if *x != 0 {
+					parts = append(parts, *x)
+				}
+			}
+		})
 	}
-	return n
+	return parts
 }
 
 func newSnapshot(g *ir.Graph, s *state) *snapshot {
-	snap := &snapshot{state: s.clone(), needs: needs{refs: make([]ir.Ref, 0, 24)}}
+	snap := &snapshot{state: s.clone(), refs: make([]ir.Ref, 0, 24)}
 	var w walker
 	snap.each(func(v **Value) { w.walk(*v, func(v *Value) { snap.add(g, v) }) })
 	return snap

@@ -50,6 +50,9 @@ type Tracer struct {
 	machine   *jitcode.Machine
 	level     cpu.Level
 	functions map[*jitcode.Code]*anchor
+
+	running    []*activation // the outermost first
+	recordings int           // that are under way
 }
 
 // New makes m trace its hot loops.
@@ -201,7 +204,9 @@ func (t *Tracer) newRecorder(u *unit, root *jitcode.Frame) *Recorder {
 // finish records, tells conclude why that failed if it did, and hands over to the interpreter.
 func (r *Recorder) finish(conclude func(reason string)) {
 	r.unit.recording = true
+	r.tracer.recordings++
 	reason, raised := r.record()
+	r.tracer.recordings--
 	r.unit.recording = false
 	regs := r.rebuild(r.maker(), nil)
 	runtime.KeepAlive(r.held)

@@ -39,11 +39,10 @@ type Box struct {
 
 // A Shape describes a virtual that is made of other values.
 type Shape struct {
-	Name string
-	Make func(fields []jitcode.Value) any
-	// Identity says that the object must be built at most once, and before a call that
-	// may change Headers.
-	Identity bool
+	Name     string
+	Make     func(fields []jitcode.Value) any
+	Identity bool // the object must be built at most once
+	Fragile  bool // and before any call that may change Headers
 
 	// An object that the code itself allocates is built by repeating its instructions.
 	alloc  *jitcode.Instr

@@ -93,6 +93,7 @@ func NewSession(config Config) *Session {
 		DropVariables: config.DropVariables,
 	}
 	s.machine.Host, s.machine.MaxDepth, s.machine.Wrap = &s.state, depth, s.wrap
+	config.JIT.install(&s.machine, env.Explain)
 	return s
 }
 

@@ -3,6 +3,10 @@ package interp
 import (
 	"errors"
 	"slices"
+
+	"github.com/numjit/numjit/internal/jitcode"
+	"github.com/numjit/numjit/internal/jitcode/tracer"
+	"github.com/numjit/numjit/internal/lang/rules"
 )
 
 // JITMode says when loops are traced. It is a flag.Value.
@@ -30,4 +34,15 @@ func (m *JITMode) Set(name string) error {
 	}
 	*m = JITMode(i)
 	return nil
+}
+
+// install gives a machine that runs scripts the tracer that the mode asks for.
+func (m JITMode) install(machine *jitcode.Machine, explain func(string)) {
+	options := tracer.Options{Explain: explain, Runtime: rules.New(machine)}
+	if m == JITForce {
+		options.Threshold = 2
+	}
+	if m != JITOff {
+		tracer.New(machine, options)
+	}
 }

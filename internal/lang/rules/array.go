@@ -1,0 +1,231 @@
+package rules
+
+import (
+	"slices"
+
+	"github.com/numjit/numjit/dtype"
+	"github.com/numjit/numjit/internal/core"
+	"github.com/numjit/numjit/internal/jit/ir"
+	"github.com/numjit/numjit/internal/jitcode"
+	"github.com/numjit/numjit/internal/jitcode/tracer"
+	"github.com/numjit/numjit/np"
+)
+
+// maxAxes is the most axes of an array that traces index themselves.
+const maxAxes = 8
+
+// An array is a real array of numbers, or a virtual view of one.
+type array struct {
+	owner          val
+	dt             dtype.DType
+	flags, data    ir.Ref // the owner's
+	offset         ir.Ref // in bytes from data
+	shape, strides []ir.Ref
+}
+
+// viewShape describes a view by its owner, its offset, its shape and its strides.
+var viewShape = &tracer.Shape{Name: "view", Identity: true, Fragile: true, Make: func(f []jitcode.Value) any {
+	var space [2 * maxAxes]int
+	owner, dims := (*core.Array)(f[0].Ref.(*np.Array)), space[:len(f)-2]
+	for i := range dims {
+		dims[i] = int(f[2+i].Int())
+	}
+	return (*np.Array)(owner.View(owner.DType(), int(f[1].Int()), dims[:len(dims)/2], dims[len(dims)/2:]))
+}}
+
+// array reads the header of v, under guards, if it is an array of native numbers.
+func (r recorder) array(v val) (a array, ok bool) {
+	if v.Shape == viewShape {
+		a, _ = r.array(v.Fields[0])
+		var dims []ir.Ref
+		for _, f := range v.Fields[2:] {
+			dims = append(dims, f.Word)
+		}
+		a.offset, a.shape, a.strides = v.Fields[1].Word, dims[:len(dims)/2], dims[len(dims)/2:]
+		return a, true
+	}
+	public, _ := r.object(v).(*np.Array)
+	h := (*core.Array)(public)
+	if h == nil || h.Is(core.Lazy) || h.NDim() > maxAxes || boxFor(h.DType()) == nil {
+		return a, false
+	}
+	p := r.Class(v)
+	a = array{owner: v, dt: h.DType(), offset: r.Int(0)}
+	a.flags, a.data = r.Read(ir.U8, p, core.FlagsOffset, ir.Headers), r.Read(ir.U64, p, core.DataOffset, ir.Headers)
+	r.Fix(r.Read(ir.U64, p, core.DTypeOffset, ir.Headers))
+	r.has(a, core.Lazy)
+	dims := tracer.Pointer{Safe: r.Fix(r.Read(ir.U8, p, core.NDimOffset, ir.Headers)), Base: r.Read(ir.U64, p, core.DimsOffset, ir.Headers)}
+	for axis := range h.NDim() {
+		a.shape = append(a.shape, r.Read(ir.I64, dims, uintptr(8*axis), ir.Headers))
+		a.strides = append(a.strides, r.Read(ir.I64, dims, uintptr(8*(h.NDim()+axis)), ir.Headers))
+	}
+	return a, true
+}
+
+func (r recorder) has(a array, flag core.Flags) bool {
+	return r.Holds(r.Op(ir.Ne, r.Op(ir.And, a.flags, r.Const(ir.U8, uint64(flag))), r.Const(ir.U8, 0)))
+}
+
+// position checks an index that may count from the end against a length.
+func (r recorder) position(i, n ir.Ref) (at, inside ir.Ref, ok bool) {
+	if int64(r.Bits(i)) < 0 || r.Retrying() {
+		// Only a negative index gains n, without a branch.
+		i = r.Op(ir.Add, i, r.Op(ir.And, n, r.Op(ir.Shr, i, r.Int(63))))
+	}
+	inside = r.Below(i, n)
+	return i, inside, r.Holds(inside)
+}
+
+// subscript applies integers and slices to a. The offset of the last axis is kept apart
+// from a.offset, which inner loops then seldom change.
+func (r recorder) subscript(a array, indices []val) (part array, last ir.Ref, ok bool) {
+	if len(indices) > len(a.shape) {
+		return a, 0, false
+	}
+	part, last = a, r.Int(0)
+	part.shape, part.strides = nil, nil
+	for axis, index := range indices {
+		n, stride := a.shape[axis], a.strides[axis]
+		var first ir.Ref
+		if index.Shape == r.slice {
+			var step ir.Ref
+			if first, n, step, ok = r.span(index, n); !ok {
+				return a, 0, false
+			}
+			part.shape, part.strides = append(part.shape, n), append(part.strides, r.Op(ir.Mul, stride, step))
+		} else if first, ok = r.index(index); !ok {
+			return a, 0, false
+		} else if first, _, ok = r.position(first, n); !ok {
+			return a, 0, false
+		}
+		part.offset, last = r.Op(ir.Add, part.offset, last), r.Op(ir.Mul, first, r.likelyStride(a, stride))
+	}
+	part.shape, part.strides = append(part.shape, a.shape[len(indices):]...), append(part.strides, a.strides[len(indices):]...)
+	return part, last, true
+}
+
+// likelyStride bets that a contiguous axis stays so, which saves a multiplication.
+func (r recorder) likelyStride(a array, stride ir.Ref) ir.Ref {
+	if size := a.dt.ItemSize(); r.Bits(stride) == uint64(size) && !r.Retrying() {
+		r.Fix(stride)
+		return r.Int(size)
+	}
+	return stride
+}
+
+// span returns what a slice selects from n items. An empty one starts at 0 and steps by 1.
+func (r recorder) span(slice val, n ir.Ref) (first, count, step ir.Ref, ok bool) {
+	var parts [3]ir.Ref
+	for i, f := range slice.Fields {
+		if r.Identical(f, r.Ref(nil)) {
+			continue
+		} else if parts[i], ok = r.index(f); !ok {
+			return 0, 0, 0, false
+		}
+	}
+	by := 1
+	if parts[2] != 0 {
+		r.Fix(parts[2])
+		if by = int(r.Bits(parts[2])); by == 0 || by != int(int32(by)) {
+			return 0, 0, 0, false
+		}
+	}
+	low := r.Int(min(by, 0) >> 63)
+	high := r.Op(ir.Add, n, low)
+	bound := func(i, missing ir.Ref) ir.Ref {
+		if i == 0 {
+			return missing
+		}
+		i = r.Op(ir.Add, i, r.Op(ir.And, n, r.Op(ir.Shr, i, r.Int(63))))
+		return r.Op(ir.Min, r.Op(ir.Max, i, low), high)
+	}
+	var distance ir.Ref
+	if by > 0 {
+		first = bound(parts[0], low)
+		distance = r.Op(ir.Sub, bound(parts[1], high), first)
+	} else {
+		first = bound(parts[0], high)
+		distance = r.Op(ir.Sub, first, bound(parts[1], low))
+	}
+	size := max(by, -by)
+	count, _ = r.DivMod(r.Op(ir.Add, r.Op(ir.Max, distance, r.Int(0)), r.Int(size-1)), r.Int(size))
+	empty := r.Op(ir.Eq, count, r.Int(0))
+	return r.Op(ir.Select, empty, r.Int(0), first), count, r.Op(ir.Select, empty, r.Int(1), r.Int(by)), true
+}
+
+func (r recorder) view(a array) val {
+	fields := []val{a.owner, tracer.Scalar(a.offset)}
+	for _, x := range slices.Concat(a.shape, a.strides) {
+		fields = append(fields, tracer.Scalar(x))
+	}
+	return tracer.Virtual(viewShape, fields...)
+}
+
+func (r recorder) element(a array, last ir.Ref) tracer.Pointer {
+	return tracer.Pointer{Base: r.Op(ir.Add, a.data, r.Bitcast(a.offset, ir.U64)), Index: last}
+}
+
+func (r recorder) load(a array, last ir.Ref) val {
+	v, p := tracer.Boxed(boxFor(a.dt)), r.element(a, last)
+	for i, t := range v.Box.Parts {
+		v.Parts[i] = r.Read(t, p, uintptr(i*t.Size()), ir.Elements)
+	}
+	return v
+}
+
+func (r recorder) arrayItem(a array, indices ...val) val {
+	part, last, ok := r.subscript(a, indices)
+	switch {
+	case !ok:
+		return nil
+	case len(part.shape) == 0:
+		return r.load(part, last)
+	}
+	part.offset = r.Op(ir.Add, part.offset, last)
+	return r.view(part)
+}
+
+func (r recorder) setElement(a array, item val, indices []val) bool {
+	n, ok := r.number(item)
+	if !ok || len(indices) != len(a.shape) || slices.ContainsFunc(indices, func(i val) bool { return !r.isNumber(i) }) {
+		return false
+	}
+	part, last, ok := r.subscript(a, indices)
+	if !ok || r.has(a, core.ReadOnly) || !r.settled() {
+		return false
+	}
+	// NumPy checks the range of a NumPy scalar only for a signed element.
+	converted, ok := r.convert(n, a.dt, a.dt.Kind() != dtype.KindInt)
+	if !ok {
+		return false
+	}
+	v, p := r.box(number{Val: converted}), r.element(part, last)
+	for i, t := range v.Box.Parts {
+		r.Write(p, uintptr(i*t.Size()), v.Parts[i], ir.Elements)
+	}
+	return true
+}
+
+func (r recorder) arrayAttr(a array, name string) val {
+	switch name {
+	case "shape":
+		var extents []val
+		for _, n := range a.shape {
+			extents = append(extents, boxInt(n))
+		}
+		return makeTuple(r, extents)
+	case "ndim":
+		return boxInt(r.Int(len(a.shape)))
+	case "size":
+		size := r.Int(1)
+		for _, n := range a.shape {
+			size = r.Op(ir.Mul, size, n)
+		}
+		return boxInt(size)
+	case "T":
+		slices.Reverse(a.shape)
+		slices.Reverse(a.strides)
+		return r.view(a)
+	}
+	return nil
+}

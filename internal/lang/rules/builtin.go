@@ -1,0 +1,132 @@
+package rules
+
+import (
+	"math"
+	"slices"
+	"sync"
+
+	"github.com/numjit/numjit/dtype"
+	"github.com/numjit/numjit/internal/jit/ir"
+	"github.com/numjit/numjit/internal/jitcode/tracer"
+	"github.com/numjit/numjit/internal/lang/builtin"
+	"github.com/numjit/numjit/internal/lang/value"
+	"github.com/numjit/numjit/internal/ops"
+)
+
+// builtinRules holds the rules of built-in functions and types, by their objects.
+var builtinRules = sync.OnceValue(func() map[any]rule {
+	rules := map[any]rule{}
+	add := func(lookup func(string) (any, bool), named map[string]rule) {
+		for name, body := range named {
+			fn, _ := lookup(name)
+			rules[fn] = body
+		}
+	}
+	add(builtin.Lookup, map[string]rule{
+		"len": length, "range": makeRange, "min": extremum(value.Lt, ir.Min), "max": extremum(value.Gt, ir.Max),
+		"abs": absolute, "divmod": operator(value.DivMod), "pow": operator(value.Pow), "complex": makeComplex,
+		"int": rounding(ir.Nop), "round": rounding(ir.Rint),
+		"float": ofReal(func(r recorder, x number) val { return boxFloat(r.asFloat(x)) }),
+		"bool":  ofReal(func(r recorder, x number) val { return boxBool(r.nonzero(x)) }),
+	})
+	add(builtin.Math.Lookup, map[string]rule{
+		"floor": rounding(ir.Floor), "ceil": rounding(ir.Ceil), "trunc": rounding(ir.Nop),
+		"isnan":    ofReal(func(r recorder, x number) val { return boxBool(r.Op(ir.Ne, x.Re, x.Re)) }),
+		"isfinite": ofReal(func(r recorder, x number) val { return boxBool(r.isFinite(r.asFloat(x))) }),
+		"isinf": ofReal(func(r recorder, x number) val {
+			return boxBool(r.Op(ir.Eq, r.Op(ir.Abs, r.asFloat(x)), r.Float(math.Inf(1))))
+		}),
+	})
+	return rules
+})
+
+func ofReal(body func(r recorder, x number) val) rule {
+	return func(r recorder, args []val) val {
+		if x, ok := r.numbers(args...); ok && len(x) == 1 && x[0].Im == 0 {
+			return body(r, x[0])
+		}
+		return nil
+	}
+}
+
+// rounding gives an int, after the operation op if there is one.
+func rounding(op ir.Op) rule {
+	return ofReal(func(r recorder, x number) val {
+		if x.DType == dtype.Bool && op == ir.Rint {
+			return nil // np.bool has no __round__
+		} else if !x.isWhole() && op != ir.Nop {
+			x.Re = r.Op(op, x.Re)
+		}
+		if n, ok := r.truncate(x); ok {
+			return boxInt(n)
+		}
+		return nil
+	})
+}
+
+func operator(op value.Op) rule {
+	return func(r recorder, args []val) val {
+		if len(args) != 2 {
+			return nil
+		}
+		return r.binary(op, args[0], args[1])
+	}
+}
+
+func absolute(r recorder, args []val) val {
+	if len(args) != 1 {
+		return nil
+	}
+	return r.unary(value.Abs, args[0])
+}
+
+func length(r recorder, args []val) val {
+	if len(args) != 1 {
+		return nil
+	}
+	if s, ok := r.sequence(args[0]); ok {
+		return boxInt(s.length)
+	}
+	return nil
+}
+
+func makeComplex(r recorder, args []val) val {
+	x, ok := r.numbers(args...)
+	if !ok || len(x) != 2 || x[0].Im != 0 || x[1].Im != 0 {
+		return nil
+	}
+	return tracer.Boxed(complexBox, r.asFloat(x[0]), r.asFloat(x[1]))
+}
+
+// extremum is min or max of several numbers. Those of one type need no branch.
+func extremum(better value.Op, pick ir.Op) rule {
+	return func(r recorder, args []val) val {
+		x, ok := r.numbers(args...)
+		if !ok || len(x) < 2 || slices.ContainsFunc(x, func(n number) bool { return n.Im != 0 }) {
+			return nil
+		}
+		best := x[0]
+		for _, n := range x[1:] {
+			if n.DType == best.DType && n.python == best.python && n.DType != dtype.Bool {
+				best.Re = r.Op(pick, n.Re, best.Re)
+			} else if wins := r.binary(better, r.box(n), r.box(best)); wins == nil {
+				return nil
+			} else if r.Holds(wins.Parts[0]) {
+				best = n
+			}
+		}
+		return r.box(best)
+	}
+}
+
+// mathFunction is a function of the module math that computes what u does, where that is finite.
+func (r recorder) mathFunction(u *ops.Ufunc, args []number) val {
+	if len(args) != u.In || slices.ContainsFunc(args, func(n number) bool { return n.Im != 0 }) {
+		return nil
+	}
+	var x []ir.Ref
+	for _, n := range args {
+		x = append(x, r.asFloat(n))
+	}
+	return r.finite(r.real(u, x...)[0].Re)
+}

@@ -1,0 +1,184 @@
+package rules
+
+import (
+	"slices"
+	"unsafe"
+
+	"github.com/numjit/numjit/dtype"
+	"github.com/numjit/numjit/internal/jit/ir"
+	"github.com/numjit/numjit/internal/jitcode"
+	"github.com/numjit/numjit/internal/jitcode/tracer"
+	"github.com/numjit/numjit/internal/lang/bind"
+	"github.com/numjit/numjit/internal/lang/host"
+	"github.com/numjit/numjit/internal/lang/value"
+	"github.com/numjit/numjit/internal/ops"
+)
+
+func callRule(r recorder, args []val) val {
+	switch r.object(args[0]).(type) {
+	case *host.Function:
+		return r.inline(args[0], args[1:], nil)
+	case *value.Builtin, *value.Type:
+		if r.IsConst(args[0].Word) || r.isLibrary(r.Object(args[0])) {
+			return r.callLibrary(r.Constant(args[0]), args[1:])
+		}
+	}
+	return nil
+}
+
+func callMethod(r recorder, args []val) val {
+	name := r.Object(args[1]).(string)
+	if member, ok := r.member(args[0], name); ok {
+		return r.callLibrary(member, args[2:])
+	}
+	if _, ok := r.object(args[0]).(*value.List); ok && (name == "append" || name == "pop") {
+		r.Class(args[0])
+		if name == "append" && len(args) == 3 && r.areComputed(args[2:]) {
+			return r.Call(host.Append, 1<<listMemory, args[0], args[2])
+		}
+		return r.call(quiet | 1<<listMemory)
+	}
+	if name != "resize" && name != "setflags" && r.areInert(args) {
+		return r.call(quiet)
+	}
+	return nil
+}
+
+func callKeywords(r recorder, args []val) val {
+	if _, ok := r.object(args[0]).(*host.Function); ok {
+		return r.inline(args[0], args[2:], r.Object(args[1]).(*host.KeywordNames).Names)
+	}
+	return nil
+}
+
+// isLibrary reports whether fn is a function of NumPy or one with a rule. Given inert
+// arguments, those run no script code.
+func (r recorder) isLibrary(fn any) bool {
+	if builtinRules()[fn] != nil {
+		return true
+	}
+	switch fn := fn.(type) {
+	case *value.Type:
+		_, isScalarType := fn.Data.(dtype.DType)
+		return isScalarType
+	case *value.Builtin:
+		_, isUfunc := fn.Data.(*ops.Ufunc)
+		member, _ := bind.Import("numpy").Lookup(fn.Name)
+		return isUfunc || member == any(fn)
+	}
+	return false
+}
+
+func (r recorder) callLibrary(fn any, args []val) val {
+	switch fn.(type) {
+	case *value.Builtin, *value.Type:
+	default:
+		return nil
+	}
+	if !r.isLibrary(fn) {
+		return nil
+	}
+	if v := r.onNumbers(fn, args); v != nil {
+		return v
+	}
+	if r.areInert(args) {
+		return r.call(quiet)
+	}
+	return nil
+}
+
+func (r recorder) onNumbers(fn any, args []val) val {
+	if body := builtinRules()[fn]; body != nil {
+		return body(r, args)
+	}
+	x, ok := r.numbers(args...)
+	if !ok {
+		return nil
+	}
+	if t, ok := fn.(*value.Type); ok {
+		return r.newScalar(t.Data.(dtype.DType), x)
+	}
+	b := fn.(*value.Builtin)
+	u, _ := b.Data.(*ops.Ufunc)
+	if u != nil && b.Class == nil {
+		return r.mathFunction(u, x)
+	}
+	return r.ufunc(u, x...)
+}
+
+func (r recorder) newScalar(dt dtype.DType, args []number) val {
+	if len(args) != 1 || boxFor(dt) == nil {
+		return nil
+	}
+	if v, ok := r.convert(args[0], dt, dt.Kind() != dtype.KindInt); ok {
+		return r.box(number{Val: v})
+	}
+	return nil
+}
+
+// areComputed reports, under guards, whether no value is a virtual array.
+func (r recorder) areComputed(values []val) bool {
+	return !slices.ContainsFunc(values, func(v val) bool { return !v.IsVirtual() && r.HasType(v, (*value.Virtual)(nil)) })
+}
+
+// inline enters a script function. The last arguments are keywords with the given names.
+func (r recorder) inline(callee val, args []val, names []string) val {
+	f := r.Object(callee).(*host.Function)
+	if f.Signature.Extra || !r.CanInline(f.Code) {
+		return nil
+	}
+	bound := bindArguments(f.Signature, args, names)
+	if bound == nil || !r.settled() || !r.areComputed(args) {
+		return nil
+	}
+	p := r.Class(callee)
+	same := r.Fix(r.Read(ir.U64, p, unsafe.Offsetof(f.Prototype), ir.Immutable))
+	r.Ref(f.Prototype) // keeps that address taken
+	regs := []val{callee}
+	for i, x := range bound {
+		switch x := x.(type) {
+		case val:
+			regs = append(regs, x)
+		case value.Tuple:
+			var rest []val
+			for _, item := range x {
+				rest = append(rest, item.(val))
+			}
+			regs = append(regs, makeTuple(r, rest))
+		default:
+			regs = append(regs, r.goSlice(p, unsafe.Offsetof(f.Defaults), ir.Immutable).item(r.Int(i), same))
+		}
+	}
+	if slices.Contains(regs, nil) {
+		return nil
+	}
+	return r.Inline(f.Code, regs...)
+}
+
+// bindArguments returns a value, a tuple of values or Absent for each parameter, or nil if the call would raise.
+func bindArguments(s *value.Signature, args []val, names []string) (bound []any) {
+	defer func() {
+		if p := recover(); p != nil && value.Caught(p) == nil {
+			panic(p)
+		}
+	}()
+	split := len(args) - len(names)
+	positional, keywords := make([]any, split), make([]value.Keyword, len(names))
+	for i := range positional {
+		positional[i] = args[i]
+	}
+	for i, name := range names {
+		keywords[i] = value.Keyword{Name: name, Value: args[split+i]}
+	}
+	bound, _ = s.Bind(positional, keywords)
+	return bound
+}
+
+func freeCell(r recorder, args []val) val {
+	p := r.Class(args[0])
+	const offset = unsafe.Offsetof(host.Function{}.Cells)
+	inside := r.Below(args[1].Word, r.Read(ir.I64, p, offset+lengthOffset, ir.Immutable))
+	r.Holds(inside)
+	cells := tracer.Pointer{Base: r.Read(ir.U64, p, offset, ir.Immutable), Safe: inside}
+	return r.RefTo(r.Read(ir.U64, cells, uintptr(8*r.Bits(args[1].Word)), ir.Immutable), (*jitcode.Cell)(nil))
+}

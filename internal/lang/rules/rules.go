@@ -1,0 +1,132 @@
+// Package rules tells the tracer what the host functions of scripts do.
+//
+// A rule handles the usual case of an operation, under guards, and declines the rest:
+// whatever would raise or leave the usual range stays a call of the host function. So
+// errors and corner cases are written once, in the interpreter's runtime.
+package rules
+
+import (
+	"sync"
+	"unsafe"
+
+	"github.com/numjit/numjit/internal/jit/ir"
+	"github.com/numjit/numjit/internal/jitcode"
+	"github.com/numjit/numjit/internal/jitcode/tracer"
+	"github.com/numjit/numjit/internal/lang/host"
+	"github.com/numjit/numjit/internal/lang/value"
+)
+
+// The classes of memory that are particular to scripts.
+const (
+	pendingMemory = ir.Fields + iota // the run's list of virtual arrays
+	listMemory
+)
+
+// quiet is what a call may change if it runs no script code and alters no list or header.
+const quiet ir.MemorySet = 1<<ir.Elements | 1<<pendingMemory
+
+// A Runtime is the tracer's view of the scripts that one machine runs.
+type Runtime struct {
+	run          *value.Run
+	tuple, slice *tracer.Shape
+}
+
+// New returns the Runtime for a machine whose Host is a *host.State.
+func New(m *jitcode.Machine) *Runtime {
+	rt := &Runtime{run: &host.StateOf(m).Run}
+	rt.tuple = &tracer.Shape{Name: "tuple", Identity: true, Make: func(fields []jitcode.Value) any {
+		t := make(value.Tuple, len(fields))
+		for i, f := range fields {
+			t[i] = f.Ref
+		}
+		if len(t) > 0 {
+			rt.run.Hold(unsafe.Pointer(&t[0]), (len(t)+2)*value.ItemSize)
+		}
+		return t
+	}}
+	rt.slice = &tracer.Shape{Name: "slice", Make: func(f []jitcode.Value) any {
+		return value.Slice{Start: f[0].Ref, Stop: f[1].Ref, Step: f[2].Ref}
+	}}
+	return rt
+}
+
+// A recorder records one call of a host function.
+type recorder struct {
+	*tracer.Recorder
+	*Runtime
+	fn   *jitcode.Func
+	args []val
+}
+
+type (
+	val = *tracer.Value
+	// A rule returns nil to decline.
+	rule = func(r recorder, args []val) val
+)
+
+// Rule implements tracer.Runtime.
+func (rt *Runtime) Rule(fn *jitcode.Func) tracer.Rule {
+	body := table()[fn]
+	if body == nil {
+		return nil
+	}
+	return func(r *tracer.Recorder, args []val) val { return body(recorder{r, rt, fn, args}, args) }
+}
+
+// call records the call as it stands, with a promise of what it changes.
+func (r recorder) call(writes ir.MemorySet) val { return r.Call(r.fn, writes, r.args...) }
+
+// orQuiet is for operations that no script can overload, and that alter no container.
+func orQuiet(body rule) rule {
+	return func(r recorder, args []val) val {
+		if body != nil {
+			if v := body(r, args); v != nil {
+				return v
+			}
+		}
+		return r.call(quiet)
+	}
+}
+
+var table = sync.OnceValue(func() map[*jitcode.Func]rule {
+	t := map[*jitcode.Func]rule{
+		host.Truth: orQuiet(truthRule), host.Not: orQuiet(notRule), host.Is: orQuiet(isRule), host.In: inRule,
+		host.Flush: orQuiet(flushRule), host.GetAttr: orQuiet(getAttr), host.GetItem: orQuiet(getItem), host.SetItem: setItem,
+		host.Slice: orQuiet(makeSlice), host.Tuple: orQuiet(makeTuple), host.Unpack: unpack, host.Item: orQuiet(unpacked),
+		host.ForPrepare: forPrepare, host.ForItem: forItem, host.ForStart: orQuiet(forStart), host.ForCount: orQuiet(forCount),
+		host.Call: callRule, host.CallTemp: callRule, host.CallMethod: callMethod, host.CallMethodTemp: callMethod,
+		host.CallKeywords: callKeywords, host.CallKeywordsTemp: callKeywords, host.FreeCell: freeCell,
+		host.Append: func(r recorder, _ []val) val { return r.call(1 << listMemory) },
+	}
+	for _, fn := range []*jitcode.Func{host.List, host.Dict, host.Format, host.Join, host.MakeFunction} {
+		t[fn] = orQuiet(nil)
+	}
+	for op := range value.NumOps {
+		binary := orQuiet(func(r recorder, args []val) val { return r.binary(op, args[0], args[1]) })
+		unary := orQuiet(func(r recorder, args []val) val { return r.unary(op, args[0]) })
+		t[host.Binary[op]], t[host.BinaryTemp[op]], t[host.Unary[op]], t[host.UnaryTemp[op]] = binary, binary, unary, unary
+		t[host.InPlace[op]] = func(r recorder, args []val) val {
+			if r.isInert(args[0]) {
+				return binary(r, args)
+			}
+			return nil
+		}
+	}
+	return t
+})
+
+// The offset of the length in a Go slice.
+const lengthOffset = unsafe.Sizeof(uintptr(0))
+
+// settled reports, under a guard, whether no virtual array is waiting to be computed.
+func (r recorder) settled() bool {
+	run := tracer.Pointer{Base: r.Const(ir.U64, uint64(uintptr(unsafe.Pointer(r.run)))), Safe: r.Bool(true)}
+	return r.Holds(r.Op(ir.Eq, r.Read(ir.I64, run, value.PendingOffset+lengthOffset, pendingMemory), r.Int(0)))
+}
+
+func flushRule(r recorder, _ []val) val {
+	if r.settled() {
+		return r.Ref(nil)
+	}
+	return nil
+}

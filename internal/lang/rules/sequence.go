@@ -1,0 +1,236 @@
+package rules
+
+import (
+	"slices"
+	"unsafe"
+
+	"github.com/numjit/numjit/internal/jit/ir"
+	"github.com/numjit/numjit/internal/jitcode"
+	"github.com/numjit/numjit/internal/jitcode/tracer"
+	"github.com/numjit/numjit/internal/lang/value"
+	"github.com/numjit/numjit/np"
+)
+
+// maxVirtualItems is the length of the longest tuple that is kept virtual.
+const maxVirtualItems = 16
+
+// object returns the object of a real reference, or nil for a virtual.
+func (r recorder) object(v val) any {
+	if v.IsVirtual() {
+		return nil
+	}
+	return r.Object(v)
+}
+
+// isInert reports, under a guard, whether v is a value whose use runs no script code,
+// and whose updates change nothing but elements.
+func (r recorder) isInert(v val) bool {
+	switch r.object(v).(type) {
+	case *np.Array, *value.Virtual, value.Scalar, bool, int, uint, float64, complex128, string, value.Slice:
+		r.Class(v)
+		return true
+	}
+	return v.Box != nil || v.Shape == viewShape || v.Shape == r.slice || r.Identical(v, r.Ref(nil))
+}
+
+func (r recorder) areInert(values []val) bool {
+	return !slices.ContainsFunc(values, func(v val) bool { return !r.isInert(v) })
+}
+
+func makeTuple(r recorder, items []val) val {
+	if len(items) > maxVirtualItems {
+		return nil
+	}
+	return tracer.Virtual(r.tuple, slices.Clone(items)...)
+}
+
+func makeSlice(r recorder, parts []val) val {
+	if slices.ContainsFunc(parts, func(v val) bool { return !r.isNumber(v) && !r.Identical(v, r.Ref(nil)) }) {
+		return nil
+	}
+	return tracer.Virtual(r.slice, parts...)
+}
+
+// A sequence is a tuple, a list, or an array along its first axis.
+type sequence struct {
+	length ir.Ref
+	// item takes a position, and the condition that has shown it to be inside.
+	item func(i, inside ir.Ref) val
+}
+
+func (r recorder) sequence(v val) (s sequence, ok bool) {
+	if v.Shape == r.tuple {
+		return sequence{r.Int(len(v.Fields)), func(i, _ ir.Ref) val { r.Fix(i); return v.Fields[r.Bits(i)] }}, true
+	}
+	switch r.object(v).(type) {
+	case value.Tuple:
+		return r.goSlice(r.Class(v), 0, ir.Immutable), true
+	case *value.List:
+		return r.goSlice(r.Class(v), unsafe.Offsetof(value.List{}.Items), listMemory), true
+	}
+	if a, ok := r.array(v); ok && len(a.shape) > 0 {
+		return sequence{a.shape[0], func(i, _ ir.Ref) val { return r.arrayItem(a, boxInt(i)) }}, true
+	}
+	return s, false
+}
+
+// goSlice returns the []any that lies at an offset from p.
+func (r recorder) goSlice(p tracer.Pointer, offset uintptr, memory ir.Memory) sequence {
+	return sequence{r.Read(ir.I64, p, offset+lengthOffset, memory), func(i, inside ir.Ref) val {
+		items := tracer.Pointer{Base: r.Read(ir.U64, p, offset, memory), Index: r.Op(ir.Mul, i, r.Int(value.ItemSize)), Safe: inside}
+		return r.ReadRef(items, 0, memory)
+	}}
+}
+
+// items returns the n items of a short sequence, if it has that many.
+func (r recorder) items(s sequence, n int) ([]val, bool) {
+	fits := r.Op(ir.Eq, s.length, r.Int(n))
+	if n > maxVirtualItems || !r.Holds(fits) {
+		return nil, false
+	}
+	all := make([]val, n)
+	for i := range all {
+		all[i] = s.item(r.Int(i), fits)
+	}
+	return all, true
+}
+
+// spread returns the indices of a subscript, which may come as one tuple.
+func (r recorder) spread(indices []val) []val {
+	if t, ok := r.object(indices[0]).(value.Tuple); len(indices) == 1 && (ok || indices[0].Shape == r.tuple) {
+		s, _ := r.sequence(indices[0])
+		if all, ok := r.items(s, max(len(t), len(indices[0].Fields))); ok {
+			return all
+		}
+	}
+	return indices
+}
+
+func getItem(r recorder, args []val) val {
+	if a, ok := r.array(args[0]); ok {
+		return r.arrayItem(a, r.spread(args[1:])...)
+	}
+	if s, i, inside, ok := r.locate(args[0], args[1:]); ok {
+		return s.item(i, inside)
+	}
+	return nil
+}
+
+// locate checks a subscript of one integer against a sequence.
+func (r recorder) locate(v val, indices []val) (s sequence, i, inside ir.Ref, ok bool) {
+	if s, ok = r.sequence(v); !ok || len(indices) != 1 {
+		return s, 0, 0, false
+	}
+	if i, ok = r.index(indices[0]); ok {
+		i, inside, ok = r.position(i, s.length)
+	}
+	return s, i, inside, ok
+}
+
+// setListItem(list, item, #position) stores at a position that is known to be inside.
+var setListItem = &jitcode.Func{Name: "set_list_item", Call: func(c *jitcode.Call) jitcode.Value {
+	c.R[0].(*value.List).Items[c.I[0]] = c.R[1]
+	return jitcode.Value{}
+}}
+
+func setItem(r recorder, args []val) val {
+	if a, ok := r.array(args[0]); ok && r.setElement(a, args[1], r.spread(args[2:])) {
+		return args[0]
+	}
+	switch r.object(args[0]).(type) {
+	case *value.List:
+		if _, i, _, ok := r.locate(args[0], args[2:]); ok && r.settled() {
+			return r.Call(setListItem, 1<<listMemory, args[0], args[1], tracer.Scalar(i))
+		}
+	case *value.Dict:
+		r.Class(args[0])
+		return r.call(quiet)
+	}
+	if r.areInert(args) {
+		return r.call(quiet)
+	}
+	return nil
+}
+
+func unpack(r recorder, args []val) val {
+	if s, ok := r.sequence(args[0]); ok {
+		if all, ok := r.items(s, int(r.Bits(args[1].Word))); ok {
+			return makeTuple(r, all)
+		}
+	}
+	return nil
+}
+
+func unpacked(r recorder, args []val) val {
+	return getItem(r, []val{args[0], boxInt(args[1].Word)})
+}
+
+func (r recorder) truth(v val) (ir.Ref, bool) {
+	if n, ok := r.number(v); ok {
+		return r.nonzero(n), true
+	}
+	switch r.object(v).(type) {
+	case value.Tuple, *value.List:
+		s, _ := r.sequence(v)
+		return r.Op(ir.Ne, s.length, r.Int(0)), true
+	}
+	return r.Bool(false), r.Identical(v, r.Ref(nil))
+}
+
+func truthRule(r recorder, args []val) val {
+	if holds, ok := r.truth(args[0]); ok {
+		return tracer.Scalar(r.Convert(holds, ir.I64))
+	}
+	return nil
+}
+
+func notRule(r recorder, args []val) val {
+	if holds, ok := r.truth(args[0]); ok {
+		return boxBool(r.Op(ir.Not, holds))
+	}
+	return nil
+}
+
+// isRule handles a comparison with None.
+func isRule(r recorder, args []val) val {
+	if none := r.Ref(nil); r.Identical(args[1], none) {
+		return boxBool(r.Bool(r.Identical(args[0], none)))
+	}
+	return nil
+}
+
+func inRule(r recorder, args []val) val {
+	switch r.object(args[1]).(type) {
+	case *value.Dict, *value.Set, *value.List, value.Tuple, string:
+		r.Class(args[1])
+		return r.call(quiet)
+	}
+	return nil
+}
+
+func getAttr(r recorder, args []val) val {
+	name := r.Object(args[1]).(string)
+	if member, ok := r.member(args[0], name); ok {
+		return r.Ref(member)
+	}
+	if a, ok := r.array(args[0]); ok {
+		return r.arrayAttr(a, name)
+	}
+	n, ok := r.number(args[0])
+	if !ok || n.Im == 0 || name != "real" && name != "imag" {
+		return nil
+	}
+	if name == "imag" {
+		n.Re = n.Im
+	}
+	n.DType, n.Im = n.DType.Real(), 0
+	return r.box(n)
+}
+
+// member looks a name up in v, if that is a module.
+func (r recorder) member(v val, name string) (any, bool) {
+	if _, ok := r.object(v).(*value.Module); !ok {
+		return nil, false
+	}
+	return r.Constant(v).(*value.Module).Lookup(name)
+}
