@@ -40,8 +40,8 @@ type placement struct {
 	buffer            int // the operand whose memory it uses
 }
 
-func newTrial(seed, tieBreaker uint64) *trial {
-	a := newAuthor(rand.New(rand.NewPCG(seed, 0)), tieBreaker)
+func newTrial(seed uint64) *trial {
+	a := newAuthor(rand.New(rand.NewPCG(seed, 0)))
 	t := &trial{author: a, seed: seed, rows: 1 + a.IntN(3), cols: 1 + a.IntN(pick(a.Rand, 9, 70, 70, 300, 700)), index: a.IntN(1000)}
 	for i, operand := range a.kernel.Operands {
 		p := placement{step: operand.Step, buffer: i}
@@ -154,7 +154,7 @@ func TestBackEndsAgree(t *testing.T) {
 	atStart := func(operand, n int) []byte { return areas[operand][:n] }
 	atEnd := func(operand, n int) []byte { return areas[operand][len(areas[operand])-n:] }
 	for seed := *firstSeed; seed < *firstSeed+*kernels; seed++ {
-		current = newTrial(seed, 0)
+		current = newTrial(seed)
 		if err := current.kernel.Verify(); err != nil {
 			t.Fatalf("%v\n%s", err, current)
 		}

@@ -27,8 +27,6 @@ type author struct {
 	reach  []int     // for each operand, how far past an element its accesses go
 	twins  [][2]int  // pairs of operands that are the same memory
 	depth  int
-
-	tieBreaker uint64 // is set in what ToHalf rounds
 }
 
 func pick[T any](r *rand.Rand, from ...T) T { return from[r.IntN(len(from))] }
@@ -50,8 +48,8 @@ func randomBits(r *rand.Rand, t ir.Type) uint64 {
 	return math.Float64bits(v)
 }
 
-func newAuthor(r *rand.Rand, tieBreaker uint64) *author {
-	a := &author{Rand: r, tieBreaker: tieBreaker, Builder: ir.NewBuilder(), kernel: &ir.Kernel{Mode: pick(r, ir.Map, ir.Map, ir.Map, ir.Serial, ir.Fold, ir.Pairwise)}}
+func newAuthor(r *rand.Rand) *author {
+	a := &author{Rand: r, Builder: ir.NewBuilder(), kernel: &ir.Kernel{Mode: pick(r, ir.Map, ir.Map, ir.Map, ir.Serial, ir.Fold, ir.Pairwise)}}
 	for range pick(r, 1, 1, 2, 4) {
 		a.types = append(a.types, pick(r, allTypes...))
 	}
@@ -59,7 +57,7 @@ func newAuthor(r *rand.Rand, tieBreaker uint64) *author {
 	for range pick(r, 1, 2, 3, 12) {
 		a.input(dense)
 	}
-	a.grow(pick(r, 0, 1, 2, 4, 10, 40))
+	a.grow(pick(r, 0, 1, 2, 4, 10, 40, 40))
 	if a.kernel.Body = a.Trace(); a.kernel.Mode >= ir.Fold {
 		a.reduction()
 		return a
@@ -224,11 +222,13 @@ func (a *author) operation(t ir.Type) ir.Ref {
 	case 6:
 		return a.Op(ir.FromHalf, a.value(ir.U16))
 	case 7:
-		return a.Op(ir.ToHalf, a.Op(ir.Or, a.canonical(a.value(ir.F32)), a.Bits(ir.F32, a.tieBreaker)))
+		return a.Op(ir.ToHalf, a.canonical(a.value(ir.F32)))
 	case 8:
 		return a.lookUp(pick(a.Rand, allTypes[1:]...))
 	case 9:
-		return a.Emit(ir.Inst{Op: ir.Index, Type: ir.I64})
+		if a.IntN(4) == 0 {
+			return a.Emit(ir.Inst{Op: ir.Index, Type: ir.I64})
+		}
 	case 10:
 		a.Fail(a.Op(ir.And, a.value(ir.Bool), a.Op(ir.Eq, a.value(t), a.value(t))), 1<<a.IntN(64))
 	case 11, 12:

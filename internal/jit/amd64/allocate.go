@@ -75,7 +75,7 @@ func (m *machine) findLifetimes() {
 
 func (m *machine) extendOverLoop(start, end int32) {
 	for r := range m.regs {
-		if v := &m.regs[r]; v.last > start && v.first < start {
+		if v := &m.regs[r]; v.first < start && v.last > start {
 			v.last = end
 		}
 	}

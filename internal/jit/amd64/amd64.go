@@ -37,7 +37,8 @@ type generator struct {
 	lanes     int      // of the stage being lowered
 	active    value    // the mask of the running lanes, unless all are
 	deferRare func()   // if set, jumps away unless the zero flag is, in the place of an If
-	masked    bool     // only the lanes in k2 exist
+	tail      tail     // unless it is scalarTail, not all lanes exist
+	present   reg      // how many do, then
 	streaming *ir.Inst // the Store that is aligned, and bypasses the cache
 }
 

@@ -15,16 +15,9 @@ func (g *generator) function() {
 	g.status, g.laneBuffers = g.reserve(8), g.reserve(2*g.vl)
 	g.weight = rowWeight
 	g.emitImm(x86.Mov, 8, 0, g.mem(scratch, g.status))
-	// The allocator may hand out the registers that the arguments arrive in.
-	arguments := [...]reg{argsIn, rowsIn, colsIn, indexIn}
-	for i, r := range arguments {
-		g.emit(x86.Mov, 8, g.mem(scratch, g.laneBuffers+8*i), r)
-	}
-	for i := range arguments {
-		arguments[i] = g.def(x86.Mov, 8, g.mem(scratch, g.laneBuffers+8*i))
-	}
-	args, rows := arguments[0], arguments[1]
-	g.cols, g.index = arguments[2], arguments[3]
+	// The allocator starts from R14, so no copy overwrites an argument.
+	args, rows := g.def(x86.Mov, 8, argsIn), g.def(x86.Mov, 8, rowsIn)
+	g.cols, g.index = g.def(x86.Mov, 8, colsIn), g.def(x86.Mov, 8, indexIn)
 	field := func(operand int, offset uintptr) reg {
 		return g.mem(args, operand*int(unsafe.Sizeof(ir.Arg{}))+int(offset))
 	}
@@ -120,98 +113,6 @@ func (g *generator) advance(lanes int) {
 	}
 }
 
-func (g *generator) mapRow() {
-	stages, vector := g.stages(), g.vectorLanes()
-	switch {
-	case stages[0] > vector && g.defersRare():
-		g.deferringStages(stages[0])
-	case stages[0] > vector || g.streamedStore() != nil:
-		g.mainStage(stages[0])
-		g.stage(vector, g.cols, false, g.runBody)
-	default:
-		g.mainStage(vector)
-	}
-	if g.canMaskTail() {
-		g.maskedTail()
-		return
-	}
-	for _, lanes := range stages {
-		if lanes < vector {
-			g.stage(lanes, g.cols, false, g.runBody)
-		}
-	}
-}
-
-func (g *generator) mainStage(lanes int) {
-	if store := g.streamedStore(); store != nil {
-		g.streamRow(store, lanes)
-	} else {
-		g.stage(lanes, g.cols, true, g.runBody)
-	}
-}
-
-// deferringStages emits a main stage without rare regions, and a stage of one vector with
-// them. That takes over for a stretch, since rare values tend to come together.
-func (g *generator) deferringStages(lanes int) {
-	const stretch = 8
-	again, detour, narrow := g.asm.NewLabel(), g.asm.NewLabel(), g.asm.NewLabel()
-	g.bind(again)
-	end := g.def(x86.Mov, 8, g.cols)
-	g.deferRare = func() { g.jump(x86.NotEqual, detour) }
-	g.mainStage(lanes)
-	g.deferRare = nil
-	g.jump(x86.Always, narrow)
-	g.bind(detour)
-	g.fits(stretch*lanes, end)
-	g.emit(x86.Cmov[x86.Less], 8, end, rax)
-	g.bind(narrow)
-	g.stage(g.vectorLanes(), end, false, g.runBody)
-	g.emit(x86.Cmp, 8, end, g.cols)
-	g.jump(x86.NotEqual, again)
-}
-
-// streamedStore returns the Store that bypasses the cache. Only one can be kept aligned.
-func (g *generator) streamedStore() *ir.Inst {
-	for i := range g.body.Insts {
-		in := &g.body.Insts[i]
-		if g.Mode == ir.Map && in.Op == ir.Store && g.Operands[in.Operand].Stream && g.contiguous(in, g.body.Insts[in.A].Type.Size()) {
-			return in
-		}
-	}
-	return nil
-}
-
-// streamRow goes a column at a time until the store is aligned, and streams from there.
-// It does nothing if the elements straddle every boundary.
-func (g *generator) streamRow(store *ir.Inst, lanes int) {
-	const cacheLine = 64
-	width := g.cursors[store.Operand].step
-	head := g.def(x86.Lea, 8, g.element(store, 0))
-	g.emitImm(x86.Test, 8, width-1, head)
-	g.unless(x86.NotEqual, func() {
-		g.emit(x86.Neg, 8, head)
-		g.emitImm(x86.And, 8, cacheLine-1, head)
-		g.emitImm(x86.Shr, 8, log2(width), head)
-		g.emit(x86.Cmp, 8, head, g.cols)
-		g.emit(x86.Cmov[x86.Greater], 8, head, g.cols)
-		g.stage(1, head, false, g.runBody)
-		g.streaming = store
-		g.stage(lanes, g.cols, true, g.runBody)
-		g.streaming = nil
-	})
-}
-
-// canMaskTail reports whether every access of a vector's lanes is one masked move.
-func (g *generator) canMaskTail() bool {
-	for i := range g.body.Insts {
-		in := &g.body.Insts[i]
-		if w := g.body.accessWidth(in); w != 0 && g.body.scopes[i] == opt.PerElement && (w > g.widest || !g.contiguous(in, w)) {
-			return false
-		}
-	}
-	return g.avx512()
-}
-
 // accessWidth is the bytes that a Load or a Store moves, and 0 for other instructions.
 func (r *routine) accessWidth(in *ir.Inst) int {
 	switch in.Op {
@@ -221,21 +122,6 @@ func (r *routine) accessWidth(in *ir.Inst) int {
 		return r.Insts[in.A].Type.Size()
 	}
 	return 0
-}
-
-// maskedTail runs the columns that fill less than a vector.
-func (g *generator) maskedTail() {
-	left := g.def(x86.Mov, 8, g.cols)
-	g.emit(x86.Sub, 8, left, g.col)
-	g.unless(x86.Equal, func() {
-		g.emitImm(x86.Mov, 8, -1, rax)
-		g.emit(x86.Bzhi, 8, rax, rax, left)
-		g.emit(x86.Kmovq, 8, k2, rax)
-		g.lanes, g.masked = g.vectorLanes(), true
-		g.active = g.build(g.widest, func(int) reg { return g.def(maskToVector.at(g.widest), g.vl, k2) })
-		g.runBody()
-		g.masked, g.active = false, value{}
-	})
 }
 
 // A place is where a Load or a Store points within an operand.

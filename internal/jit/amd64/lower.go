@@ -120,7 +120,7 @@ func (g *generator) instruction(r *routine, in *ir.Inst) value {
 func (g *generator) widensAtOnce(r *routine, in *ir.Inst) bool {
 	u := r.users[r.at]
 	user := &r.Insts[u.last]
-	if u.count != 1 || g.masked || in.Type == ir.Bool || !g.contiguous(in, in.Type.Size()) ||
+	if u.count != 1 || g.tail != scalarTail || in.Type == ir.Bool || !g.contiguous(in, in.Type.Size()) ||
 		user.Op != ir.Convert && user.Op != ir.FromHalf || user.Type.Size() <= in.Type.Size() {
 		return false
 	}
@@ -179,7 +179,7 @@ func (g *generator) effect(r *routine, in *ir.Inst) {
 // storeOrPair leaves the lower half of a complex number to the Store of its upper half.
 func (g *generator) storeOrPair(r *routine, in *ir.Inst) {
 	t := r.Insts[in.A].Type
-	if w := t.Size(); w >= 4 && g.lanes*w >= 16 && g.cursors[in.Operand].step == 2*w {
+	if w := t.Size(); w >= 4 && g.lanes*w >= 16 && g.tail == scalarTail && g.cursors[in.Operand].step == 2*w {
 		switch low, high := r.pairOf(in.Operand); in {
 		case low:
 			return

@@ -27,6 +27,13 @@ func (c *cursor) scales() bool {
 	return c.step == 0 || c.step == 1 || c.step == 2 || c.step == 4 || c.step == 8
 }
 
+func (g *generator) strideOf(c *cursor) reg {
+	if c.step == ir.AnyStep {
+		return c.stride
+	}
+	return g.defImm(x86.Mov, 8, c.step)
+}
+
 // element returns the address of a Load or a Store in a lane. The step is constant, or the lane is 0.
 func (g *generator) element(in *ir.Inst, lane int) reg { return g.byteAt(in, lane, 0) }
 
@@ -45,10 +52,19 @@ func (g *generator) byteAt(in *ir.Inst, lane, offset int) reg {
 // walk returns the addresses of a Load or a Store in each lane, asked for in order.
 func (g *generator) walk(in *ir.Inst, offsets value) func(lane int) reg {
 	c := &g.cursors[in.Operand]
-	pointer := c.column
+	pointer, stride := c.column, reg(0)
+	if g.tail == clampedTail {
+		pointer, stride = g.def(x86.Lea, 8, g.element(in, 0)), g.strideOf(c)
+	}
 	return func(lane int) reg {
 		var at reg
 		switch {
+		case g.tail == clampedTail:
+			if at = g.mem(pointer, 0); lane > 0 {
+				g.emit(x86.Lea, 8, rax, g.indexed(pointer, stride, 1, 0))
+				g.emitImm(x86.Cmp, 8, lane, g.present)
+				g.emit(x86.Cmov[x86.Greater], 8, pointer, rax)
+			}
 		case c.step != ir.AnyStep || lane == 0:
 			at = g.element(in, lane)
 		case lane%2 == 1:
@@ -157,7 +173,8 @@ func (g *generator) load(in *ir.Inst, offsets value) value {
 		return g.variable(held)
 	}
 	switch span := max(step, -step); {
-	case g.masked:
+	case g.tail == clampedTail:
+	case g.tail == maskedTail:
 		return g.build(w, func(int) reg {
 			r := g.newReg(g.size(w))
 			g.emit(maskedMove.at(w), g.size(w), r, g.element(in, 0)).mask = x86.Mask{Reg: 2, Zero: true}
@@ -226,7 +243,9 @@ func (g *generator) store(in *ir.Inst, x, offsets value) {
 		g.assign(held, x)
 	}
 	switch n := min(g.lanes, 16/w); {
-	case g.masked:
+	case g.tail == clampedTail:
+		g.storeLanes(x, g.walk(in, offsets))
+	case g.tail == maskedTail:
 		g.emit(maskedMove.at(w), g.size(w), g.element(in, 0), x.part(0)).mask = x86.Mask{Reg: 2}
 	case g.contiguous(in, w):
 		g.storeContiguous(in, x)
@@ -236,12 +255,16 @@ func (g *generator) store(in *ir.Inst, x, offsets value) {
 			g.storeChunk(g.element(in, c*n+n-1), x, c)
 		}
 	default:
-		at := g.walk(in, offsets)
-		for first := 0; first < g.lanes; first += n {
-			chunk := g.slice(x, first, n)
-			for i := range n {
-				g.storeLane(at(first+i), chunk, w, i)
-			}
+		g.storeLanes(x, g.walk(in, offsets))
+	}
+}
+
+func (g *generator) storeLanes(x value, at func(lane int) reg) {
+	n := min(g.lanes, 16/x.width)
+	for first := 0; first < g.lanes; first += n {
+		chunk := g.slice(x, first, n)
+		for i := range n {
+			g.storeLane(at(first+i), chunk, x.width, i)
 		}
 	}
 }

@@ -45,9 +45,7 @@ func (a *Assembler) EmitMasked(op Op, size int, k Mask, operands ...Operand) {
 		panic("x86: " + f.name + " has no EVEX form")
 	case evex:
 		a.evex(f, size, k, &x)
-		if scale = x.rmParam.width(size); scale < 4 {
-			scale = 0 // Bochs, which runs our AVX-512 tests, scales these wrongly for vpinsrb and vpextrw
-		}
+		scale = x.rmParam.width(size)
 	case f.flags&hasVEX != 0:
 		a.vex(f, size, &x)
 	default:
@@ -161,7 +159,7 @@ func (a *Assembler) evex(f *form, size int, k Mask, x *fields) {
 }
 
 // modRM encodes the register and the r/m operand. A one-byte displacement counts units
-// of scale, so there is none if that is 0.
+// of scale.
 func (a *Assembler) modRM(x *fields, scale int32) {
 	reg, rm := x.reg&7<<3, x.rm
 	switch rm.kind {
