@@ -24,9 +24,6 @@ func (a *Array) ArgMax(opts ...Option) *Array { return ArgMax(a, opts...) }
 // ArgMin is the function of that name.
 func (a *Array) ArgMin(opts ...Option) *Array { return ArgMin(a, opts...) }
 
-// searchBlock is the length of the blocks in which a long axis is searched.
-const searchBlock = 2048
-
 func argExtreme(name string, u *ops.Ufunc, x any, opts []Option) *Array {
 	c := begin(name, opts, "axis", "keepdims", "out")
 	whole := c.operand(x)
@@ -39,8 +36,8 @@ func argExtreme(name string, u *ops.Ufunc, x any, opts []Option) *Array {
 	switch {
 	case !kernel.Handles(a.DType()):
 		positions = c.searchByComparing(u, a, axis)
-	case n >= 16*searchBlock && a.Size() <= 64*n:
-		positions = c.searchInBlocks(u, a, axis)
+	case liesInRows(a, axis):
+		positions = c.searchRows(u, a, axis)
 	default:
 		positions = c.search(u, a, axis)
 	}
@@ -55,7 +52,7 @@ func argExtreme(name string, u *ops.Ufunc, x any, opts []Option) *Array {
 	return c.conclude(positions, whole, dtype.SameKind)
 }
 
-// search finds the extreme, and then the least position that holds it, both in vectors.
+// search runs vectors across the axis: to find the extremes, and then the least positions that hold them.
 func (c *call) search(u *ops.Ufunc, a *Array, axis int) *Array {
 	a = a.Lazy()
 	n, axes := a.shape()[axis], layout.AxisSet(1)<<axis
@@ -71,27 +68,27 @@ func (c *call) search(u *ops.Ufunc, a *Array, axis int) *Array {
 	return c.cast(c.reduce(c.apply(ops.Where, hit, numbers, n), reduction{ufunc: ops.Minimum, axes: axes}), dtype.Int64, nil)
 }
 
-// searchInBlocks reads a few long rows only once: it finds the block that holds the
-// extreme, and then searches that.
-func (c *call) searchInBlocks(u *ops.Ufunc, a *Array, axis int) *Array {
-	a = MoveAxis(a, axis, -1)
+// liesInRows reports whether an axis is long enough for vectors, and the closest in memory.
+func liesInRows(a *Array, axis int) bool {
+	const vector = 8
+	strides := a.core().Strides()
+	for other, n := range a.shape() {
+		if n > 1 && layout.Abs(strides[other]) < layout.Abs(strides[axis]) {
+			return false
+		}
+	}
+	return a.shape()[axis] >= vector && a.Size() > 0
+}
+
+func (c *call) searchRows(u *ops.Ufunc, a *Array, axis int) *Array {
+	if axis != a.NDim()-1 {
+		a = MoveAxis(a, axis, -1)
+	}
 	shape, n := a.shape()[:a.NDim()-1], a.shape()[a.NDim()-1]
 	return public(kernel.Defer(c.Env, dtype.Int64, shape, func(env *core.Env) *core.Array {
 		c := call{core.Call{Name: u.Name, Env: env}}
-		result := c.alloc(dtype.Int64, shape...)
-		rows, blocks := c.reshape(a, []int{result.Size(), n}), n/searchBlock
-		find := func(row *Array) int { return core.Elements[int](c.eval(c.search(u, row, 0)).core())[0] }
-		for i := range result.Size() {
-			row := c.index(rows, i)
-			extremes := c.alloc(row.DType().Native(), blocks+1)
-			c.assign(extremes.sliced(0, 0, blocks, 1),
-				c.reduce(c.reshape(row.sliced(0, 0, blocks*searchBlock, 1), []int{blocks, searchBlock}), reduction{ufunc: u, axes: 1 << 1}))
-			// The last block overlaps the one before, which wins a tie.
-			c.assign(c.index(extremes, blocks), c.reduce(row.sliced(0, n-searchBlock, searchBlock, 1), reduction{ufunc: u, axes: 1}))
-			start := min(find(extremes)*searchBlock, n-searchBlock)
-			core.Elements[int](result.core())[i] = start + find(row.sliced(0, start, searchBlock, 1))
-		}
-		return result.core()
+		rows := c.reshape(c.eval(a), []int{a.Size() / n, n})
+		return kernel.Search(env, u, rows.core(), shape)
 	}))
 }
 

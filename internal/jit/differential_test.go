@@ -28,9 +28,9 @@ var (
 // A trial is a random kernel with the operands of one run.
 type trial struct {
 	*author
-	seed              uint64
-	rows, cols, index int
-	operands          []placement
+	seed       uint64
+	rows, cols int
+	operands   []placement
 }
 
 // A placement is an operand's bytes, from its lowest to its highest.
@@ -42,7 +42,7 @@ type placement struct {
 
 func newTrial(seed uint64) *trial {
 	a := newAuthor(rand.New(rand.NewPCG(seed, 0)))
-	t := &trial{author: a, seed: seed, rows: 1 + a.IntN(3), cols: 1 + a.IntN(pick(a.Rand, 9, 70, 70, 300, 700)), index: a.IntN(1000)}
+	t := &trial{author: a, seed: seed, rows: 1 + a.IntN(3), cols: 1 + a.IntN(pick(a.Rand, 9, 70, 70, 300, 700))}
 	for i, operand := range a.kernel.Operands {
 		p := placement{step: operand.Step, buffer: i}
 		if p.step == ir.AnyStep {
@@ -83,7 +83,7 @@ type outcome struct {
 	data   [][]byte
 }
 
-type runner func(args []ir.Arg, rows, cols, index int) uint64
+type runner func(args []ir.Arg, rows, cols int) uint64
 
 // run runs the trial in memory from allocate.
 func (t *trial) run(run runner, allocate func(operand, n int) []byte) outcome {
@@ -97,7 +97,7 @@ func (t *trial) run(run runner, allocate func(operand, n int) []byte) outcome {
 		copy(result.data[i], p.data)
 		args[i] = ir.Arg{Ptr: unsafe.Pointer(&result.data[i][p.origin]), Row: p.row, Step: p.step}
 	}
-	result.status = run(args, t.rows, t.cols, t.index)
+	result.status = run(args, t.rows, t.cols)
 	return result
 }
 

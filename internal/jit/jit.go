@@ -42,12 +42,12 @@ func Compile(k *ir.Kernel, level cpu.Level) *Program {
 // Run runs the kernel over rows × cols elements and returns the bits that its Fail
 // instructions set. It is safe for concurrent use. Go cannot preempt native code, so
 // a run should take about 100 µs at most.
-func (p *Program) Run(args []ir.Arg, rows, cols, index int) (status uint64) {
+func (p *Program) Run(args []ir.Arg, rows, cols int) (status uint64) {
 	if p.native == nil {
-		return p.portable.Run(args, rows, cols, index)
+		return p.portable.Run(args, rows, cols)
 	}
 	args = args[:len(p.kernel.Operands):len(args)] // native code checks no bounds
-	return p.native.Call(0, unsafe.Pointer(unsafe.SliceData(args)), rows, cols, index)
+	return p.native.Call(0, unsafe.Pointer(unsafe.SliceData(args)), rows, cols, 0)
 }
 
 // Disassemble lists the machine code in Intel syntax. A portable program has none.

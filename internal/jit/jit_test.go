@@ -47,7 +47,7 @@ func TestConcurrentRuns(t *testing.T) {
 			group.Go(func() {
 				a, b, out := slices.Repeat([]float64{float64(worker)}, 1001), slices.Repeat([]float64{1}, 1001), make([]float64, 1001)
 				for range 100 {
-					p.Run([]ir.Arg{argOf(a), argOf(b), argOf(out)}, 1, len(out), 0)
+					p.Run([]ir.Arg{argOf(a), argOf(b), argOf(out)}, 1, len(out))
 				}
 				if want := float64(2*worker + 3); slices.Min(out) != want || slices.Max(out) != want {
 					t.Errorf("worker %d: got %v to %v", worker, slices.Min(out), slices.Max(out))
@@ -63,7 +63,7 @@ func TestNativeRunAllocatesNothing(t *testing.T) {
 	if p.native == nil {
 		t.Skip("no native back end")
 	}
-	if n := testing.AllocsPerRun(10, func() { p.Run([]ir.Arg{argOf(x), argOf(x), argOf(x)}, 1, 8, 0) }); n != 0 {
+	if n := testing.AllocsPerRun(10, func() { p.Run([]ir.Arg{argOf(x), argOf(x), argOf(x)}, 1, 8) }); n != 0 {
 		t.Errorf("%v allocations", n)
 	}
 	if text := p.Disassemble(); !strings.Contains(text, "vmulpd") {
@@ -100,7 +100,7 @@ func TestPairwiseOrder(t *testing.T) {
 	}
 	eachLevel(t, k, func(t *testing.T, p *Program) {
 		for _, n := range []int{1, 7, 8, 9, 127, 128, 129, 143, 257, 1000, len(x)} {
-			if p.Run([]ir.Arg{argOf(x), argOf(sum)}, 1, n, 0); sum[0] != numpySum(x[:n]) {
+			if p.Run([]ir.Arg{argOf(x), argOf(sum)}, 1, n); sum[0] != numpySum(x[:n]) {
 				t.Errorf("%d elements: got %v, want %v", n, sum[0], numpySum(x[:n]))
 			}
 		}
@@ -115,7 +115,7 @@ func TestFloat32FMARoundsOnce(t *testing.T) {
 		a := []float32{1 + 0x1p-12, 1 + 0x1p-12, 0x1p-75 + 0x1p-98}
 		b := []float32{1 + 0x1p-12, 1 + 0x1p-12, 0x1p-75 - 0x1p-98}
 		c := []float32{0x1p-80, -0x1p-80, 0x1p-127 + 0x1p-149}
-		p.Run([]ir.Arg{argOf(a), argOf(b), argOf(c)}, 1, len(c), 0)
+		p.Run([]ir.Arg{argOf(a), argOf(b), argOf(c)}, 1, len(c))
 		if want := []float32{1 + 0x1p-11 + 0x1p-23, 1 + 0x1p-11, 0x1p-127 + 0x1p-149}; !slices.Equal(c, want) {
 			t.Errorf("got %x, want %x", c, want)
 		}
@@ -127,7 +127,7 @@ func TestFarStepFallsBack(t *testing.T) {
 	k := &ir.Kernel{Operands: []ir.Operand{{Size: 1, Step: step}}, Body: parse(t, "x = const.u8 7; store x0, 0, x")}
 	eachLevel(t, k, func(t *testing.T, p *Program) {
 		x := make([]byte, step+1)
-		if p.Run([]ir.Arg{argOf(x)}, 1, 2, 0); x[0] != 7 || x[step] != 7 {
+		if p.Run([]ir.Arg{argOf(x)}, 1, 2); x[0] != 7 || x[step] != 7 {
 			t.Errorf("got %d and %d", x[0], x[step])
 		}
 	})
@@ -160,7 +160,7 @@ func BenchmarkRun(b *testing.B) {
 			b.Run(fmt.Sprint(name, "/", n), func(b *testing.B) {
 				p, args := Compile(k, cpu.Active), []ir.Arg{argOf(make([]float64, n)), argOf(make([]float64, n)), argOf(make([]float64, n))}
 				for b.Loop() {
-					p.Run(args, 1, n, 0)
+					p.Run(args, 1, n)
 				}
 			})
 		}

@@ -227,7 +227,7 @@ func (a *author) operation(t ir.Type) ir.Ref {
 		return a.lookUp(pick(a.Rand, allTypes[1:]...))
 	case 9:
 		if a.IntN(4) == 0 {
-			return a.Emit(ir.Inst{Op: ir.Index, Type: ir.I64})
+			return a.Emit(ir.Inst{Op: ir.Index, Type: pick(a.Rand, intTypes...)})
 		}
 	case 10:
 		a.Fail(a.Op(ir.And, a.value(ir.Bool), a.Op(ir.Eq, a.value(t), a.value(t))), 1<<a.IntN(64))
@@ -259,7 +259,7 @@ func (a *author) arithmetic(t ir.Type) ir.Ref {
 		if t.IsSigned() {
 			ops = append(ops, ir.Abs)
 		}
-		if t.Size() >= 4 {
+		if t.Size() >= 2 {
 			ops = append(ops, ir.MulHi)
 		}
 	}

@@ -179,7 +179,7 @@ func (n *nest) runTile(c *compiled, args []ir.Arg, kept, reduced int) {
 }
 
 func (c *compiled) run(args []ir.Arg, rows, cols int) {
-	if status := c.Run(args, rows, cols, 0); status != 0 {
+	if status := c.Run(args, rows, cols); status != 0 {
 		panic(ops.StatusError(status))
 	}
 }

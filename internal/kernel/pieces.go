@@ -3,11 +3,14 @@ package kernel
 import (
 	"slices"
 	"sync"
+	"sync/atomic"
 	"unsafe"
 
+	"github.com/numjit/numjit/dtype"
 	"github.com/numjit/numjit/internal/core"
 	"github.com/numjit/numjit/internal/jit/ir"
 	"github.com/numjit/numjit/internal/layout"
+	"github.com/numjit/numjit/internal/ops"
 	"github.com/numjit/numjit/internal/parallel"
 )
 
@@ -38,6 +41,9 @@ func (r *reducer) foldInPieces(element mark, depth int, nanos float64) {
 	}
 	totals := core.Uninitialised(r.env, dt, []int{rows << p.levels}, nil)
 	fold := r.pieceFolder(element, totals, depth > 1)
+	if rows == 1 && dt == dtype.Bool && (r.Loop.Ufunc == ops.LogicalOr || r.Loop.Ufunc == ops.LogicalAnd) {
+		fold = untilDecided(fold, r.Loop.Ufunc == ops.LogicalOr)
+	}
 	core.Guard(func() {
 		parallel.For(r.env, totals.Size(), nanos*float64(p.length>>p.levels), func(lo, hi int) {
 			args := make([]ir.Arg, len(r.origins))
@@ -62,6 +68,21 @@ func (r *reducer) foldInPieces(element mark, depth int, nanos float64) {
 		r.update(ir.Serial, crossCols)
 	} else {
 		r.update(ir.Map, crossCols)
+	}
+}
+
+// A folder folds count elements, from number first of the nest, into total.
+type folder func(args []ir.Arg, first, count int, total unsafe.Pointer)
+
+// untilDecided skips the pieces of any or all once one of them has given the answer.
+func untilDecided(fold folder, answer bool) folder {
+	var decided atomic.Bool
+	return func(args []ir.Arg, first, count int, total unsafe.Pointer) {
+		if decided.Load() {
+			*(*bool)(total) = answer
+		} else if fold(args, first, count, total); *(*bool)(total) == answer {
+			decided.Store(true)
+		}
 	}
 }
 
@@ -91,9 +112,8 @@ func (r *reducer) joinPairs(totals *core.Array) *core.Array {
 	return joined
 }
 
-// pieceFolder returns the function that folds count elements, from number first of the
-// nest, into total. The operand after the element's, so far the result, is given over to that.
-func (r *reducer) pieceFolder(element mark, totals *core.Array, staged bool) func(args []ir.Arg, first, count int, total unsafe.Pointer) {
+// pieceFolder gives the operand after the element's, so far the result, over to the folder's total.
+func (r *reducer) pieceFolder(element mark, totals *core.Array, staged bool) folder {
 	r.rewind(element)
 	out, dt := element.operands, totals.DType()
 	if !staged {

@@ -1,6 +1,7 @@
 package move
 
 import (
+	"bytes"
 	"encoding/binary"
 	"math/bits"
 
@@ -25,11 +26,7 @@ func pack(mask []byte) (set uint64) {
 
 // CountTrue returns the number of bytes in mask that are not zero.
 func CountTrue(mask []byte) int {
-	count := 0
-	for i := 0; i < len(mask); i += 64 {
-		count += bits.OnesCount64(pack(mask[i:min(i+64, len(mask))]))
-	}
-	return count
+	return len(mask) - bytes.Count(mask, []byte{0})
 }
 
 // TruePositions returns the positions of those bytes, as int64.

@@ -131,7 +131,7 @@ func checkCast[From, To comparable](t *testing.T, x From, want To) {
 		{Size: from.ItemSize(), Step: from.ItemSize()}, {Size: to.ItemSize(), Step: to.ItemSize()},
 	}}
 	var got To
-	jit.Compile(k, cpu.Active).Run([]ir.Arg{{Ptr: unsafe.Pointer(&x)}, {Ptr: unsafe.Pointer(&got)}}, 1, 1, 0)
+	jit.Compile(k, cpu.Active).Run([]ir.Arg{{Ptr: unsafe.Pointer(&x)}, {Ptr: unsafe.Pointer(&got)}}, 1, 1)
 	if got != want {
 		t.Errorf("%s %v to %s is %v, want %v", from, x, to, got, want)
 	}
@@ -158,14 +158,14 @@ func TestFixedDivisorAgreesWithDivision(t *testing.T) {
 			width := 8 * l.In[0].ItemSize()
 			top := uint64(1) << (width - 1)
 			draw := func() scalar.Element {
-				choices := []uint64{1, 2, 3, 7, top - 1, top, top + 1, 2*top - 1, r.Uint64() >> (64 - width) >> r.IntN(width)}
-				return scalar.Element{choices[min(r.IntN(16), 8)]}
+				choices := []uint64{1, 2, 3, 7, top - 1, top, top + 1, 2*top - 1, 2*top - 7, r.Uint64() >> (64 - width) >> r.IntN(width)}
+				return scalar.Element{choices[min(r.IntN(16), 9)]}
 			}
 			for range 300 {
 				x, d := draw(), draw()
 				special, extra := ops.Specialise(l, unsafe.Pointer(&d))
 				if special == nil {
-					if d[0] != 0 && d[0] < top {
+					if d[0] != 0 {
 						t.Fatalf("%s of %s by %d is not specialised", u.Name, l.In[0], d[0])
 					}
 					continue
@@ -215,7 +215,7 @@ func TestEveryLoopOnArbitraryBits(t *testing.T) {
 						}
 						args[i].Ptr = unsafe.Pointer(&buffer[at*operand.Size])
 					}
-					p.Run(args, 1, step, 0)
+					p.Run(args, 1, step)
 				}
 				for i, dt := range l.Out {
 					forgetPayloads(outputs[i][:], dt.Real())

@@ -74,17 +74,21 @@ func readBits(dt dtype.DType, p unsafe.Pointer) (word uint64) {
 	return word
 }
 
-// fixedDivisor turns division by a positive d into a shift, or a multiplication by
-// Granlund and Montgomery's rounded-up reciprocal.
+// fixedDivisor turns division by d into a shift, or a multiplication by Granlund and
+// Montgomery's rounded-up reciprocal of |d|.
 func fixedDivisor(l *Loop, scalar unsafe.Pointer) (*Loop, []uint64) {
 	dt := l.In[0]
-	d, signed := readBits(dt, scalar), classOf(dt) == signedClass
-	if d == 0 || signed && d>>(8*dt.ItemSize()-1) != 0 {
+	d, signed, width := readBits(dt, scalar), classOf(dt) == signedClass, 8*dt.ItemSize()
+	if d == 0 {
 		return nil, nil
 	}
+	b := divisorBody{loop: l, negative: signed && d>>(width-1) != 0}
+	if b.negative {
+		d = -d << (64 - width) >> (64 - width)
+	}
 	log := bits.Len64(d - 1)
-	if d&(d-1) == 0 {
-		return divisorLoop(l, byShift), []uint64{d, uint64(log)}
+	if b.byShift = d&(d-1) == 0; b.byShift {
+		return b.special(), []uint64{d, uint64(log)}
 	}
 	// The multiplier is the low word of 2^(width+log)/d, rounded up. A signed dividend
 	// has a bit less, so half of that is enough and fits the word.
@@ -93,40 +97,33 @@ func fixedDivisor(l *Loop, scalar unsafe.Pointer) (*Loop, []uint64) {
 		high = 1 << (log - 1)
 	}
 	multiplier, _ := bits.Div64(high, 0, d)
-	if dt.ItemSize() < 8 {
-		multiplier >>= 32
-	}
-	return divisorLoop(l, byMultiplier), []uint64{d, uint64(log - 1), multiplier + 1}
+	multiplier >>= 64 - 8*divisorWord(dt).ItemSize()
+	return b.special(), []uint64{d, uint64(log - 1), multiplier + 1}
 }
 
-// A divisorBody divides by a divisor whose shift, and perhaps multiplier, follow it.
+// divisorWord is the type in which numbers of dtype dt are multiplied by a reciprocal.
+func divisorWord(dt dtype.DType) dtype.DType {
+	return [...]dtype.DType{1: dtype.Uint16, 2: dtype.Uint16, 4: dtype.Uint32, 8: dtype.Uint64}[dt.ItemSize()]
+}
+
+// A divisorBody takes a dividend, the divisor's magnitude, a shift and, unless that is
+// enough, a multiplier.
 type divisorBody struct {
-	loop   *Loop
-	method divisorMethod
+	loop              *Loop
+	byShift, negative bool
 }
-
-type divisorMethod uint8
-
-const (
-	byShift divisorMethod = iota
-	byMultiplier
-)
 
 var divisorLoops sync.Map // divisorBody to *Loop
 
-func divisorLoop(l *Loop, method divisorMethod) *Loop {
-	b := divisorBody{l, method}
+func (b divisorBody) special() *Loop {
 	special, ok := divisorLoops.Load(b)
 	if !ok {
-		dt, word := l.In[0], dtype.Uint32
-		if dt.ItemSize() == 8 {
-			word = dtype.Uint64
+		dt := b.loop.In[0]
+		in := []dtype.DType{dt, dt, divisorWord(dt), divisorWord(dt)}
+		if b.byShift {
+			in = []dtype.DType{dt, dt, dt}
 		}
-		in := []dtype.DType{dt, dt, dt}
-		if method == byMultiplier {
-			in = []dtype.DType{dt, dt, word, word}
-		}
-		special, _ = divisorLoops.LoadOrStore(b, &Loop{Ufunc: l.Ufunc, In: in, Out: l.Out, Cost: 4 * basicCost, body: b})
+		special, _ = divisorLoops.LoadOrStore(b, &Loop{Ufunc: b.loop.Ufunc, In: in, Out: b.loop.Out, Cost: 4 * basicCost, body: b})
 	}
 	return special.(*Loop)
 }
@@ -134,19 +131,24 @@ func divisorLoop(l *Loop, method divisorMethod) *Loop {
 func (b divisorBody) emit(e Emitter, args []Val) []Val {
 	x, d, shift := e.re(args[0]), e.re(args[1]), e.re(args[2])
 	var q, r expr.V
-	if b.method == byShift {
+	if b.byShift {
 		q, r = x.Shr(shift), x.And(d.Sub(1))
 	} else {
 		q = multiplyDivide(x, e.re(args[3]), shift)
 		r = x.Sub(q.Mul(d))
+	}
+	exact := r.Eq(0)
+	if b.loop.Ufunc == Fmod {
+		return reals(x.Lt(0).And(exact.Not()).Select(r.Sub(d), r))
+	}
+	if b.negative {
+		q, r = exact.Select(q.Neg(), q.Not()), exact.Select(0, r.Sub(d))
 	}
 	switch b.loop.Ufunc {
 	case FloorDivide:
 		return reals(q)
 	case Divmod:
 		return reals(q, r)
-	case Fmod:
-		return reals(x.Lt(0).And(r.Ne(0)).Select(r.Sub(d), r))
 	}
 	return reals(r)
 }

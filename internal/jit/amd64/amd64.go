@@ -27,10 +27,10 @@ type generator struct {
 	body, combine *routine
 
 	cursors             []cursor
-	col, cols, index    reg
+	col, cols           reg
 	status, laneBuffers int // offsets in scratch memory
 	held                map[place]value
-	windows             map[uint8][2]value // by operand, of the current columns
+	windows             map[uint8][]value // by operand, of the current columns
 	tables              map[tableKey]reg
 	arena               []reg
 
@@ -43,12 +43,12 @@ type generator struct {
 }
 
 var generators = sync.Pool{New: func() any {
-	return &generator{held: map[place]value{}, windows: map[uint8][2]value{}, tables: map[tableKey]reg{}}
+	return &generator{held: map[place]value{}, windows: map[uint8][]value{}, tables: map[tableKey]reg{}}
 }}
 
 // Compile returns the code of k and the bytes of scratch memory that it needs. Its
-// arguments are those of exec.Code.Call: the address of the first ir.Arg, the rows, the
-// columns and the index. It returns the status word. If listing is not nil, it receives
+// arguments are those of exec.Code.Call: the address of the first ir.Arg, the rows and the
+// columns. It returns the status word. If listing is not nil, it receives
 // the code as text.
 func Compile(k *ir.Kernel, level cpu.Level, listing *strings.Builder) (code []byte, scratch int, err error) {
 	for _, operand := range k.Operands {

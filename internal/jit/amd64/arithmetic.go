@@ -174,7 +174,12 @@ func (g *generator) product(x, y value) value {
 }
 
 func (g *generator) productHigh(t ir.Type, x, y value) value {
-	if x.width == 4 {
+	switch {
+	case x.width == 2 && t.IsSigned():
+		return g.binary(x86.Vpmulhw, x, y)
+	case x.width == 2:
+		return g.binary(x86.Vpmulhuw, x, y)
+	case x.width == 4:
 		widening, yOdd := x86.Vpmuludq, y
 		if t.IsSigned() {
 			widening = x86.Vpmuldq
@@ -212,12 +217,27 @@ func (g *generator) quotient(t ir.Type, x, y value) value {
 	return g.resize(g.convert(q, through, ir.I32), x.width, false)
 }
 
-// quotient64 divides magnitudes a lane at a time, which cannot overflow, and by 1 for 0.
+// quotient64 divides magnitudes: as floats if they are all below 2^52, or else a lane at a time.
 func (g *generator) quotient64(t ir.Type, x, y value) value {
 	if t.IsSigned() {
 		q := g.quotient64(ir.U64, g.integer(ir.Abs, t, x, value{}), g.integer(ir.Abs, t, y, value{}))
 		return g.negateWhere(g.negative(g.binary(x86.Vpxor, x, y)), q)
 	}
+	if g.lanes == 1 {
+		return g.quotientByLanes(x, y)
+	}
+	q, done := g.declared(8), g.asm.NewLabel()
+	g.testAny(g.compare(ir.Lt, ir.I64, constant(0, 8), g.unaryImm(x86.Vpsrlq, g.binary(x86.Vpor, x, y), 52)))
+	g.rarely(x86.NotEqual, done, func() { g.assign(q, g.quotientByLanes(x, y)) })
+	toFloat := func(x value) value { return g.with(x86.Vsubpd, g.with(x86.Vpor, x, twoTo52), twoTo52) }
+	whole := g.float(ir.Trunc, g.binary(x86.Vdivpd, toFloat(x), toFloat(y)), value{}, value{})
+	g.assign(q, g.with(x86.Vpxor, g.with(x86.Vaddpd, whole, twoTo52), twoTo52))
+	g.bind(done)
+	return q
+}
+
+// quotientByLanes divides unsigned numbers, which cannot overflow, and by 1 for 0.
+func (g *generator) quotientByLanes(x, y value) value {
 	return g.fromLanes(8, func(i int) reg {
 		g.laneTo(rax, x, i, 0)
 		g.laneTo(rcx, y, i, 1)
@@ -227,55 +247,6 @@ func (g *generator) quotient64(t ir.Type, x, y value) value {
 		g.emit(x86.Div, 8, rcx)
 		return rax
 	})
-}
-
-// shifts holds the forms that take an immediate, and those that take a count in each lane.
-type shifts struct{ fixed, each byWidth }
-
-var (
-	shiftLeft  = shifts{byWidth{x86.Vpsllw, x86.Vpsllw, x86.Vpslld, x86.Vpsllq}, byWidth{1: x86.Vpsllvw, x86.Vpsllvd, x86.Vpsllvq}}
-	shiftRight = shifts{byWidth{x86.Vpsrlw, x86.Vpsrlw, x86.Vpsrld, x86.Vpsrlq}, byWidth{1: x86.Vpsrlvw, x86.Vpsrlvd, x86.Vpsrlvq}}
-	shiftSign  = shifts{byWidth{1: x86.Vpsraw, x86.Vpsrad, x86.Vpsraq}, byWidth{1: x86.Vpsravw, x86.Vpsravd, x86.Vpsravq}}
-)
-
-func (g *generator) shift(op ir.Op, t ir.Type, x, count value) value {
-	forms := &shiftLeft
-	switch {
-	case op == ir.Shr && t.IsSigned():
-		forms = &shiftSign
-	case op == ir.Shr:
-		forms = &shiftRight
-	}
-	w := x.width
-	if count.isConstant() {
-		return g.shiftBy(forms, x, int(count.bits%uint64(8*w)))
-	}
-	count = g.with(x86.Vpand, count, uint64(8*w-1))
-	if forms == &shiftSign && g.lacks64(w) {
-		sign := g.negative(x)
-		return g.binary(x86.Vpxor, g.binary(x86.Vpsrlvq, g.binary(x86.Vpxor, x, sign), count), sign)
-	}
-	wide := max(w, 4)
-	if g.avx512() {
-		wide = max(w, 2)
-	}
-	return g.resize(g.binary(forms.each.at(wide), g.resize(x, wide, t.IsSigned()), g.resize(count, wide, false)), w, false)
-}
-
-func (g *generator) shiftBy(forms *shifts, x value, n int) value {
-	w := x.width
-	if forms == &shiftSign && (w == 1 || g.lacks64(w)) {
-		sign := signBit(w) >> n
-		return g.with(subtract.at(w), g.with(x86.Vpxor, g.shiftBy(&shiftRight, x, n), sign), sign)
-	}
-	x = g.unaryImm(forms.fixed.at(w), x, n)
-	switch {
-	case w > 1:
-		return x
-	case forms == &shiftLeft:
-		return g.with(x86.Vpand, x, 0xFF<<n)
-	}
-	return g.with(x86.Vpand, x, 0xFF>>n)
 }
 
 func (g *generator) popCount(x value) value {

@@ -17,7 +17,7 @@ func (g *generator) function() {
 	g.emitImm(x86.Mov, 8, 0, g.mem(scratch, g.status))
 	// The allocator starts from R14, so no copy overwrites an argument.
 	args, rows := g.def(x86.Mov, 8, argsIn), g.def(x86.Mov, 8, rowsIn)
-	g.cols, g.index = g.def(x86.Mov, 8, colsIn), g.def(x86.Mov, 8, indexIn)
+	g.cols = g.def(x86.Mov, 8, colsIn)
 	field := func(operand int, offset uintptr) reg {
 		return g.mem(args, operand*int(unsafe.Sizeof(ir.Arg{}))+int(offset))
 	}

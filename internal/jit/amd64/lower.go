@@ -96,7 +96,7 @@ func (g *generator) instruction(r *routine, in *ir.Inst) value {
 	case ir.Param:
 		return r.params[in.Imm]
 	case ir.Index:
-		return g.indices()
+		return g.indices(in.Type.Size())
 	case ir.Load:
 		if g.widensAtOnce(r, in) {
 			return value{width: in.Type.Size(), pending: in}
@@ -132,16 +132,15 @@ func (g *generator) widensAtOnce(r *routine, in *ir.Inst) bool {
 	return true
 }
 
-func (g *generator) indices() value {
-	g.emit(x86.Lea, 8, rax, g.indexed(g.col, g.index, 1, 0))
-	size := g.size(8)
-	first := g.def(x86.Vpbroadcastq, size, g.def(x86.Vmovq, 16, rax))
-	return g.build(8, func(part int) reg {
-		offsets := make([]byte, 0, 64)
-		for i := range size / 8 {
-			offsets = binary.LittleEndian.AppendUint64(offsets, uint64(part*size/8+i))
+func (g *generator) indices(width int) value {
+	size := g.size(width)
+	first := g.def(broadcast.at(width), size, g.def(x86.Vmovq, 16, g.col))
+	return g.build(width, func(part int) reg {
+		offsets := make([]byte, 0, 64+8)
+		for i := range size / width {
+			offsets = binary.LittleEndian.AppendUint64(offsets, uint64(part*size/width+i))[:(i+1)*width]
 		}
-		return g.def(x86.Vpaddq, size, first, g.pattern(offsets))
+		return g.def(add.at(width), size, first, g.pattern(offsets))
 	})
 }
 

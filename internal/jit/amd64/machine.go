@@ -19,7 +19,6 @@ const (
 	argsIn
 	rowsIn
 	colsIn
-	indexIn
 	scratch
 	k1 // holds a comparison for one instruction
 	k2 // holds the lanes of a masked tail
@@ -27,7 +26,7 @@ const (
 )
 
 var fixed = [firstVirtual]x86.Operand{
-	rax: x86.RAX, rcx: x86.RCX, rdx: x86.RDX, argsIn: x86.RDI, rowsIn: x86.RSI, colsIn: x86.R8, indexIn: x86.R9,
+	rax: x86.RAX, rcx: x86.RCX, rdx: x86.RDX, argsIn: x86.RDI, rowsIn: x86.RSI, colsIn: x86.R8,
 	scratch: x86.R15, k1: x86.Reg(1), k2: x86.Reg(2),
 }
 

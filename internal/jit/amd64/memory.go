@@ -182,59 +182,14 @@ func (g *generator) load(in *ir.Inst, offsets value) value {
 		})
 	case g.contiguous(in, w):
 		return g.build(w, func(i int) reg { return g.loadBytes(g.element(in, i*g.vl/w), g.filled(w)) })
+	case in.A == 0 && g.permutes(in):
+		return g.loadPermuted(in)
 	case in.A == 0 && g.lanes*w >= 16 && w >= 4 && step == 2*w:
 		return g.loadAlternate(in, w)
 	case in.A == 0 && g.lanes*w >= 16 && span >= w && span <= 8:
 		return g.loadShuffled(in, w, step)
 	}
 	return g.fromLanes(w, g.walk(in, offsets))
-}
-
-// loadAlternate reads every second lane. The two halves of a complex number share their windows.
-func (g *generator) loadAlternate(in *ir.Inst, w int) value {
-	size, offset := g.size(w), int(in.Imm)
-	whole := g.Operands[in.Operand].Size == 2*w && offset%w == 0
-	// Each 16 bytes of the result take two 32-bit lanes from either window. Unless the
-	// element fills its step, the second window moves back to end with it.
-	picks := [...][2]int{4: {0b10_00, 0b11_01}, 8: {0b01_00, 0b11_10}}[w]
-	start, back, order := 0, w, picks[0]|picks[1]<<4
-	if whole {
-		start, back, order = -offset, 0, picks[offset/w]*0x11
-	}
-	windows, ok := g.windows[in.Operand]
-	if !ok || !whole {
-		for i, at := range [...]int{start, start + 16 - back} {
-			chunk := func(c int) reg { return g.byteAt(in, c*16/w, at) }
-			windows[i] = g.build(w, func(i int) reg { return g.join(size, i*size/16, chunk) })
-		}
-	}
-	if whole && g.active.width == 0 {
-		g.windows[in.Operand] = windows
-	}
-	return g.build(w, func(i int) reg { return g.defImm(x86.Vshufps, size, order, windows[0].parts[i], windows[1].parts[i]) })
-}
-
-// loadShuffled reads elements that lie close together. Each 16 bytes of the result are
-// picked from a few 16-byte windows, which stay between its first and last elements.
-func (g *generator) loadShuffled(in *ir.Inst, w, step int) value {
-	n, size := 16/w, g.size(w)
-	lowest, extent := min(0, (n-1)*step), (n-1)*max(step, -step)+w
-	var result value
-	for window := 0; window < extent; window += 16 {
-		start := min(window, extent-16)
-		chunk := func(c int) reg { return g.byteAt(in, c*n, lowest+start) }
-		picked := g.shuffle(g.build(w, func(i int) reg { return g.join(size, i*size/16, chunk) }), func(i int) int {
-			if at := i/w*step + i%w - lowest; at&^15 == window {
-				return at - start
-			}
-			return -1
-		})
-		if window > 0 {
-			picked = g.binary(x86.Vpor, result, picked)
-		}
-		result = picked
-	}
-	return result
 }
 
 func (g *generator) store(in *ir.Inst, x, offsets value) {
@@ -280,22 +235,5 @@ func (g *generator) storeContiguous(in *ir.Inst, x value) {
 	}
 	for i := range g.lanes * x.width / filled {
 		g.emit(op, filled, g.element(in, i*filled/x.width), x.part(i))
-	}
-}
-
-// storePair stores x and y side by side, as the halves of contiguous elements.
-func (g *generator) storePair(in *ir.Inst, x, y value) {
-	w := x.width
-	low, high := g.binary(unpackLow.at(w), x, y), g.binary(unpackHigh.at(w), x, y)
-	if g.size(w) == 32 && !g.avx512() {
-		for i := range low.parts {
-			g.emit(x86.Vmovups, 32, g.byteAt(in, i*32/w, 0), g.defImm(x86.Vinserti128, 32, 1, low.parts[i], high.parts[i]))
-			g.emit(x86.Vmovups, 32, g.byteAt(in, i*32/w, 32), g.defImm(x86.Vperm2i128, 32, 0x31, low.parts[i], high.parts[i]))
-		}
-		return
-	}
-	for c := range g.lanes * w / 16 {
-		g.storeChunk(g.byteAt(in, c*16/w, 0), low, c)
-		g.storeChunk(g.byteAt(in, c*16/w, 16), high, c)
 	}
 }

@@ -60,7 +60,7 @@ func (r *routine) workingWidth(in *ir.Inst) int {
 	switch {
 	case in.Op == ir.Div && in.Type.IsInt():
 		return min(8, max(4, 2*w))
-	case (in.Op == ir.Shl || in.Op == ir.Shr) && r.Insts[in.B].Op != ir.Const:
+	case (in.Op == ir.Shl || in.Op == ir.Shr) && r.scopes[in.B] == opt.PerElement:
 		return max(4, w)
 	}
 	return w

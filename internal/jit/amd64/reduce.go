@@ -17,7 +17,7 @@ func (g *generator) accumulators(lanes int) []value {
 		if t == ir.Bool {
 			width = g.widest
 		}
-		variables = append(variables, g.build(width, func(int) reg { return g.define(declare, 0, g.size(width), 0, nil) }))
+		variables = append(variables, g.declared(width))
 	}
 	return variables
 }

@@ -98,6 +98,11 @@ func (g *generator) variable(x value) value {
 	return g.build(x.width, func(i int) reg { return g.copyOf(x.part(i), g.size(x.width)) })
 }
 
+// declared returns a variable that has no value yet.
+func (g *generator) declared(width int) value {
+	return g.build(width, func(int) reg { return g.define(declare, 0, g.size(width), 0, nil) })
+}
+
 // assign sets a variable. Only a mask can differ from it in width.
 func (g *generator) assign(variable, x value) {
 	const carried = 64 // in memory, it would delay each turn of its loop

@@ -192,8 +192,8 @@ func (c *compiler) multiply(d x86.Operand, in *ir.Inst) x86.Operand {
 }
 
 func (c *compiler) multiplyHigh(in *ir.Inst) x86.Operand {
-	if in.Type.Size() == 4 {
-		c.Emit(x86.Shr, 8, c.multiply(x86.RAX, in), x86.Imm(32))
+	if size := in.Type.Size(); size < 8 {
+		c.Emit(x86.Shr, 8, c.multiply(x86.RAX, in), x86.Imm(int32(8*size)))
 		return x86.RAX
 	}
 	c.load(x86.RAX, in.A)

@@ -12,7 +12,7 @@ const (
 	Const // the bits in Imm, zero-extended
 	Param // input number Imm
 	Yield // output number Imm is A
-	Index // I64: the element's column, plus the index that the caller passed
+	Index // the element's column, wrapped to an integer type
 	Load  // from operand Operand, Imm bytes into its element, plus A bytes (I64) if A is given. Bool is a byte != 0
 	Store // A likewise, plus B bytes (I64) if B is given, which needs a Serial kernel. Bool is the byte 0 or 1
 	Table // entry A (I32 or I64, masked by the length, a power of two) of Tables[Imm], cut to the type's width
@@ -22,7 +22,7 @@ const (
 	Sub
 	Mul
 	Div   // integers truncate; the value is unspecified for a zero divisor and for MIN / -1
-	MulHi // the upper half of the full product, for 32- and 64-bit integers
+	MulHi // the upper half of the full product, for integers of 16 bits or more
 	Neg
 	Abs // floats and signed integers
 	Min // A < B ? A : B

@@ -63,7 +63,7 @@ func (in Inst) wellTyped(a, b, c Type) bool {
 	case Const:
 		return in.Imm == t.Cut(in.Imm) && (t != Bool || in.Imm < 2)
 	case Index:
-		return t == I64
+		return t.IsInt()
 	case Load:
 		return a == NoType || a == I64
 	case Store:
@@ -75,7 +75,7 @@ func (in Inst) wellTyped(a, b, c Type) bool {
 	case Add, Sub, Mul, Div, Neg, Min, Max:
 		return same && t != Bool
 	case MulHi:
-		return same && t.IsInt() && t.Size() >= 4
+		return same && t.IsInt() && t.Size() >= 2
 	case Abs:
 		return same && (t.IsFloat() || t.IsSigned())
 	case Sqrt, FMA, Floor, Ceil, Trunc, Rint:

@@ -146,8 +146,8 @@ func (c *compiler) instruction(steps []step, in ir.Inst, active slot) []step {
 		d, fill := c.define(), access[in.Type.Size()].fill
 		return append(steps, step{act: func(m *machine, n int) { fill(m.slots[d], in.Imm, n) }})
 	case ir.Index:
-		d := c.define()
-		return append(steps, step{act: func(m *machine, n int) { count(m.slots[d], m.index+m.col, n) }})
+		d, count := c.define(), access[in.Type.Size()].count
+		return append(steps, step{act: func(m *machine, n int) { count(m.slots[d], m.col, n) }})
 	case ir.Load:
 		return append(steps, c.load(in))
 	case ir.Store:

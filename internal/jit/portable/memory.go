@@ -16,15 +16,16 @@ type word interface {
 // access holds the loops that move values, by their width.
 var access = [9]struct {
 	fill    func(d ptr, bits uint64, n int)
+	count   func(d ptr, from, n int)
 	gather  func(d, p ptr, stride int, offsets ptr, n int)
 	scatter func(p ptr, stride int, a ptr, n int)
 	single  func(in ir.Inst, value slot) func(m *machine, n int)
 	lookUp  func(d ptr, table []uint64, indices ptr, indexSize, n int)
 }{
-	1: {fill[uint8], gather[uint8], scatter[uint8], single[uint8], lookUp[uint8]},
-	2: {fill[uint16], gather[uint16], scatter[uint16], single[uint16], lookUp[uint16]},
-	4: {fill[uint32], gather[uint32], scatter[uint32], single[uint32], lookUp[uint32]},
-	8: {fill[uint64], gather[uint64], scatter[uint64], single[uint64], lookUp[uint64]},
+	1: {fill[uint8], count[uint8], gather[uint8], scatter[uint8], single[uint8], lookUp[uint8]},
+	2: {fill[uint16], count[uint16], gather[uint16], scatter[uint16], single[uint16], lookUp[uint16]},
+	4: {fill[uint32], count[uint32], gather[uint32], scatter[uint32], single[uint32], lookUp[uint32]},
+	8: {fill[uint64], count[uint64], gather[uint64], scatter[uint64], single[uint64], lookUp[uint64]},
 }
 
 func view[T any](p ptr, n int) []T { return unsafe.Slice((*T)(p), n) }
@@ -36,10 +37,10 @@ func fill[T word](d ptr, bits uint64, n int) {
 	}
 }
 
-func count(d ptr, from, n int) {
-	z := view[int64](d, n)
+func count[T word](d ptr, from, n int) {
+	z := view[T](d, n)
 	for i := range z {
-		z[i] = int64(from + i)
+		z[i] = T(from + i)
 	}
 }
 

@@ -48,11 +48,11 @@ func Compile(k *ir.Kernel) *Program {
 // A machine is the state of one run.
 type machine struct {
 	*Program
-	slots           []ptr
-	args            []ir.Arg
-	row, col, index int
-	status          uint64
-	stack           []uint64 // the left halves that a pairwise sum has yet to combine
+	slots    []ptr
+	args     []ir.Arg
+	row, col int
+	status   uint64
+	stack    []uint64 // the left halves that a pairwise sum has yet to combine
 }
 
 func (p *Program) newMachine() *machine {
@@ -71,7 +71,7 @@ func (p *Program) newMachine() *machine {
 }
 
 // Run runs the kernel over rows × cols elements and returns its status word.
-func (p *Program) Run(args []ir.Arg, rows, cols, index int) uint64 {
+func (p *Program) Run(args []ir.Arg, rows, cols int) uint64 {
 	m := p.machines.Get().(*machine)
 	copy(m.args, args)
 	for i, operand := range p.kernel.Operands {
@@ -79,7 +79,7 @@ func (p *Program) Run(args []ir.Arg, rows, cols, index int) uint64 {
 			m.args[i].Step = operand.Step
 		}
 	}
-	m.index, m.status = index, 0
+	m.status = 0
 	for m.row = 0; m.row < rows; m.row++ {
 		m.runRow(cols)
 	}

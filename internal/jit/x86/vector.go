@@ -11,6 +11,7 @@ var (
 	blend       = params{vReg, vVVVV, vRM, {inIs4, vec, 0}}
 	store       = params{vRM, vReg}
 	shiftImm    = params{vVVVV, {inRMReg, vec, 0}, imm8}
+	shiftBy     = params{vReg, vVVVV, {inRM, xmm, 0}}
 	fromHalf    = params{vReg, {inRM, half, 0}}
 	fromQuarter = params{vReg, {inRM, quarter, 0}}
 	fromEighth  = params{vReg, {inRM, eighth, 0}}
@@ -95,6 +96,8 @@ var (
 	Vpsubd     = define("vpsubd", both|p66|m0F, 0xFA, binary)
 	Vpsubq     = define("vpsubq", both|p66|m0F|evexW, 0xFB, binary)
 	Vpmullw    = define("vpmullw", both|p66|m0F, 0xD5, binary)
+	Vpmulhw    = define("vpmulhw", both|p66|m0F, 0xE5, binary)
+	Vpmulhuw   = define("vpmulhuw", both|p66|m0F, 0xE4, binary)
 	Vpmulld    = define("vpmulld", both|p66|m38, 0x40, binary)
 	Vpmullq    = define("vpmullq", hasEVEX|p66|m38|evexW, 0x40, binary)
 	Vpmuludq   = define("vpmuludq", both|p66|m0F|evexW, 0xF4, binary)
@@ -136,6 +139,9 @@ var (
 	Vpsraw     = define("vpsraw", both|p66|m0F, 0x71, shiftImm).digit(4)
 	Vpsrad     = define("vpsrad", both|p66|m0F, 0x72, shiftImm).digit(4)
 	Vpsraq     = define("vpsraq", hasEVEX|p66|m0F|evexW, 0x72, shiftImm).digit(4)
+	VpsllwBy   = define("vpsllw", both|p66|m0F, 0xF1, shiftBy)
+	VpsrlwBy   = define("vpsrlw", both|p66|m0F, 0xD1, shiftBy)
+	VpsrawBy   = define("vpsraw", both|p66|m0F, 0xE1, shiftBy)
 	Vpsllvw    = define("vpsllvw", hasEVEX|p66|m38|evexW, 0x12, binary)
 	Vpsllvd    = define("vpsllvd", both|p66|m38, 0x47, binary)
 	Vpsllvq    = define("vpsllvq", both|p66|m38|w1, 0x47, binary)

@@ -40,7 +40,9 @@ func operators(suffix string, mark value.Op, bodyOf func(value.Op) body) (table 
 }
 
 func binary(op value.Op) body {
-	return func(c *jitcode.Call) jitcode.Value { return jitcode.RefValue(value.Binary(safePoint(c), op, c.R[0], c.R[1])) }
+	return func(c *jitcode.Call) jitcode.Value {
+		return jitcode.RefValue(value.Binary(safePoint(c), op, c.R[0], c.R[1]))
+	}
 }
 
 func inPlace(op value.Op) body {

@@ -41,7 +41,7 @@ func Call[T any](u *ops.Ufunc, slices ...any) []T {
 		p = jit.Compile(scalar.Kernel(l, ir.Map), cpu.Active)
 		programs.Store(l, p)
 	}
-	if status := p.(*jit.Program).Run(args[:u.In+u.Out], 1, n, 0); status != 0 {
+	if status := p.(*jit.Program).Run(args[:u.In+u.Out], 1, n); status != 0 {
 		panic(ops.StatusError(status))
 	}
 	return first

@@ -36,7 +36,7 @@ func Apply(l *ops.Loop, args ...Element) (results [2]Element) {
 	for i := range operands {
 		operands[i].Ptr = unsafe.Pointer(&f[i])
 	}
-	status := program(l).Run(operands, 1, 1, 0)
+	status := program(l).Run(operands, 1, 1)
 	copy(results[:], f[len(args):])
 	frames.Put(f)
 	if status != 0 {
