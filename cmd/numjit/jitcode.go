@@ -18,7 +18,7 @@ func newJitcodeCommand() *cobra.Command {
 		Use:   "jitcode",
 		Short: "Check, print, draw, run and trace JitCode listings",
 		Long:  "JitCode is the register machine that scripts compile to. A listing is the text of one function.",
-		Args:  cobra.NoArgs,
+		Args:  noUnknownCommand,
 		RunE:  func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
 	}
 	cmd.AddCommand(newCheckListing(), newPrintListing(), newDrawListing(), newRunListing(), newTraceListing(), newCompileListing())

@@ -1,4 +1,4 @@
-// Numjit runs NumPy scripts without Python.
+// Numjit runs NumPy scripts without Python, and inspects, compares and plots array files.
 package main
 
 import (
@@ -8,17 +8,22 @@ import (
 	"io"
 	"os"
 	"os/signal"
-
-	"github.com/spf13/cobra"
+	"slices"
+	"strings"
 
 	"github.com/numjit/numjit/internal/lang/interp"
+	"github.com/numjit/numjit/np"
 )
 
 // Exit statuses.
 const (
 	statusFailed      = 1
+	statusTrouble     = 2 // of diff, whose 1 means that the files differ
 	statusInterrupted = 130
 )
+
+// errReported fails a command that has said why already.
+var errReported = errors.New("failed")
 
 func main() {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
@@ -29,32 +34,43 @@ func main() {
 // execute runs a command line, and returns the exit status.
 func execute(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 	root := newRootCommand()
-	root.SetArgs(args)
+	root.SetArgs(shieldNegation(args))
 	root.SetIn(stdin)
 	root.SetOut(stdout)
 	root.SetErr(stderr)
-	err := root.ExecuteContext(ctx)
+	err := func() (err error) {
+		defer np.Catch(&err)
+		return root.ExecuteContext(ctx)
+	}()
 	if err == nil {
 		return 0
 	}
-	if e, ok := errors.AsType[*interp.Error](err); ok {
-		fmt.Fprint(stderr, e.Traceback())
-	} else {
-		fmt.Fprintln(stderr, "numjit:", err)
-	}
+	report(stderr, err)
 	if ctx.Err() != nil {
 		return statusInterrupted
+	}
+	if cmd, _, _ := root.Find(args); cmd.Name() == "diff" && !errors.Is(err, errReported) {
+		return statusTrouble
 	}
 	return statusFailed
 }
 
-func newRootCommand() *cobra.Command {
-	root := &cobra.Command{
-		Use:           "numjit",
-		Short:         "Run NumPy scripts without Python",
-		SilenceErrors: true,
-		SilenceUsage:  true,
+func report(stderr io.Writer, err error) {
+	if e, ok := errors.AsType[*interp.Error](err); ok {
+		fmt.Fprint(stderr, e.Traceback())
+	} else if !errors.Is(err, errReported) {
+		fmt.Fprintln(stderr, "numjit:", err)
 	}
-	root.AddCommand(newRunCommand(), newEvalCommand(), newJitcodeCommand())
-	return root
+}
+
+// shieldNegation keeps the expression in eval '-x' from being read as flags.
+func shieldNegation(args []string) []string {
+	args = append([]string{}, args...) // cobra takes nil for os.Args
+	if len(args) > 1 && args[0] == "eval" && strings.HasPrefix(args[1], "-") {
+		isFlag := slices.ContainsFunc([]string{"--", "-o"}, func(flag string) bool { return strings.HasPrefix(args[1], flag) })
+		if !isFlag && args[1] != "-h" {
+			args[1] = " " + args[1]
+		}
+	}
+	return args
 }

@@ -3,14 +3,15 @@ package main
 import (
 	"bufio"
 	"cmp"
+	"errors"
 	"fmt"
 	"io"
-	"os"
 
 	"github.com/spf13/cobra"
-	"golang.org/x/term"
 
+	"github.com/numjit/numjit/internal/cli/datafile"
 	"github.com/numjit/numjit/internal/core"
+	"github.com/numjit/numjit/internal/lang/bind"
 	"github.com/numjit/numjit/internal/lang/interp"
 	"github.com/numjit/numjit/internal/lang/syntax"
 	"github.com/numjit/numjit/internal/lang/value"
@@ -20,58 +21,53 @@ const jitUsage = "when loops are compiled: once hot, never, or at once"
 
 // scriptFlags are the flags of every command that runs script code.
 type scriptFlags struct {
+	loadFlags
 	explain   bool
 	jit       interp.JITMode
 	promotion string
-	once      bool // the session runs one program, and its variables end with it
+
+	once       bool // the session runs one program, and its variables end with it
+	stdinTaken bool // by the code, so that no binding can read it
 }
 
 func (f *scriptFlags) addTo(cmd *cobra.Command) {
 	cmd.Flags().BoolVar(&f.explain, "explain", false, "describe each kernel and each hot loop on standard error")
 	cmd.Flags().Var(&f.jit, "jit", jitUsage)
 	cmd.Flags().StringVar(&f.promotion, "promotion", "weak", "how Python scalars promote: weak (NumPy 2) or value (NumPy 1)")
+	f.loadFlags.addTo(cmd)
 }
 
-// withSession calls use with a session that the flags describe, and the writer that it prints to.
-func (f *scriptFlags) withSession(cmd *cobra.Command, use func(s *interp.Session, out io.Writer) error) (err error) {
+// withSession calls use with a session that the flags describe, which holds the bindings
+// in args and prints to out.
+func (f *scriptFlags) withSession(cmd *cobra.Command, args []string, out io.Writer, use func(*interp.Session) error) (err error) {
 	if f.promotion != "weak" && f.promotion != "value" {
 		return fmt.Errorf("--promotion must be weak or value, not %q", f.promotion)
 	}
-	config := interp.Config{Stdout: cmd.OutOrStdout(), AnyFile: true, JIT: f.jit, ValueBased: f.promotion == "value"}
+	bindings, err := parseBindings(args)
+	if err != nil {
+		return err
+	}
+	config := interp.Config{Stdout: out, AnyFile: true, JIT: f.jit, ValueBased: f.promotion == "value"}
 	config.Pool = new(core.Pool)
 	if config.DropVariables = f.once; f.explain {
 		config.Explain = cmd.ErrOrStderr()
-	} else if !isTerminal(config.Stdout) {
-		buffered := bufio.NewWriter(config.Stdout)
+	} else if f.once && !isTerminal(out) {
+		buffered := bufio.NewWriter(out)
 		defer func() { err = cmp.Or(err, buffered.Flush()) }()
 		config.Stdout = buffered
 	}
 	session := interp.NewSession(config)
 	defer session.Close()
-	return use(session, config.Stdout)
-}
-
-func isTerminal(w io.Writer) bool {
-	f, ok := w.(*os.File)
-	return ok && term.IsTerminal(int(f.Fd()))
-}
-
-// readText reads a file of source text, or standard input for "-".
-func readText(cmd *cobra.Command, path string) (string, error) {
-	in := cmd.InOrStdin()
-	if path != "-" {
-		f, err := os.Open(path)
-		if err != nil {
-			return "", err
+	loader := f.loader(cmd)
+	if f.stdinTaken {
+		loader.Stdin = nil
+	}
+	for _, b := range bindings {
+		if err := b.load(cmd, loader, session); err != nil {
+			return err
 		}
-		defer f.Close()
-		in = f
 	}
-	text, err := io.ReadAll(io.LimitReader(in, syntax.MaxSource+1))
-	if len(text) > syntax.MaxSource {
-		return "", fmt.Errorf("%s is longer than %d bytes", path, syntax.MaxSource)
-	}
-	return string(text), err
+	return use(session)
 }
 
 func compileFile(cmd *cobra.Command, path string) (*interp.Program, error) {
@@ -94,16 +90,18 @@ func evaluate(cmd *cobra.Command, s *interp.Session, name, expr string) (any, er
 func newRunCommand() *cobra.Command {
 	flags := scriptFlags{once: true}
 	cmd := &cobra.Command{
-		Use:     "run FILE",
+		Use:     "run SCRIPT [NAME=FILE...]",
 		Short:   "Run a script",
-		Example: "  numjit run model.py",
-		Args:    cobra.ExactArgs(1),
+		Long:    "Run a NumPy script, or standard input for -.\n\n" + bindingsHelp,
+		Example: "  numjit run model.py\n  numjit run model.py x=batch.npy w=model.safetensors:dense.weight",
+		Args:    needs(1, unlimited, "a script"),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			program, err := compileFile(cmd, args[0])
 			if err != nil {
 				return err
 			}
-			return flags.withSession(cmd, func(s *interp.Session, _ io.Writer) error {
+			flags.stdinTaken = args[0] == datafile.Standard
+			return flags.withSession(cmd, args[1:], cmd.OutOrStdout(), func(s *interp.Session) error {
 				_, err := s.Run(cmd.Context(), program)
 				return err
 			})
@@ -115,21 +113,66 @@ func newRunCommand() *cobra.Command {
 
 func newEvalCommand() *cobra.Command {
 	flags := scriptFlags{once: true}
+	var target datafile.Target
 	cmd := &cobra.Command{
-		Use:     "eval EXPR",
-		Short:   "Print the value of an expression",
-		Example: "  numjit eval 'np.linspace(0, 1, 5) ** 2'",
-		Args:    cobra.ExactArgs(1),
+		Use:   "eval EXPR [NAME=FILE...]",
+		Short: "Print or save the value of an expression",
+		Long:  "Print the value of a NumPy expression, or save it with -o. Statements may come before it.\n\n" + bindingsHelp,
+		Example: `  numjit eval 'np.sqrt(p[:, 0]**2 + p[:, 1]**2).mean()' p=points.npy
+  numjit eval 't["price"].max()' t=trades.csv
+  numjit eval '255 - img[::-1]' img=photo.jpg -o negative.png
+  numjit eval w w=model.safetensors: -o model.npz
+  numjit eval 'x - x.mean()' x=a.npy -o - | numjit info -`,
+		Args: needs(1, unlimited, "an expression"),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			return flags.withSession(cmd, func(s *interp.Session, out io.Writer) error {
-				result, err := evaluate(cmd, s, "<expr>", args[0])
-				if err != nil || result == nil {
-					return err
+			if cmd.Flags().Changed("output") {
+				return flags.save(cmd, args, &target)
+			}
+			if target.Compress {
+				return errors.New("--compress needs -o FILE.npz")
+			}
+			return flags.eval(cmd, args, cmd.OutOrStdout(), func(r *value.Run, result any) {
+				if result != nil {
+					fmt.Fprintln(r.Stdout, value.Str(r, result))
 				}
-				return s.Do(cmd.Context(), func(r *value.Run) { fmt.Fprintln(out, value.Str(r, result)) })
 			})
 		},
 	}
+	cmd.Flags().StringVarP(&target.Path, "output", "o", "", "save the value to `FILE`, in the format of its extension; - is .npy on standard output")
+	cmd.Flags().BoolVar(&target.Compress, "compress", false, "deflate the members of an .npz")
 	flags.addTo(cmd)
 	return cmd
+}
+
+// eval hands use the value of the expression in args, which bindings follow.
+func (f *scriptFlags) eval(cmd *cobra.Command, args []string, out io.Writer, use func(r *value.Run, result any)) error {
+	program, err := interp.Compile("<expr>", syntax.TrimIndent(args[0]))
+	if err != nil {
+		return err
+	}
+	return f.withSession(cmd, args[1:], out, func(s *interp.Session) error {
+		result, err := s.Run(cmd.Context(), program)
+		if err != nil {
+			return err
+		}
+		return s.Do(cmd.Context(), func(r *value.Run) { use(r, result) })
+	})
+}
+
+func (f *scriptFlags) save(cmd *cobra.Command, args []string, target *datafile.Target) error {
+	target.Env, target.Stdout = envOf(cmd), cmd.OutOrStdout()
+	target.Check()
+	printed := cmd.OutOrStdout()
+	if target.Path == datafile.Standard {
+		if isTerminal(target.Stdout) {
+			return errors.New("-o - writes binary .npy, so it needs a pipe or a redirection")
+		}
+		printed = cmd.ErrOrStderr()
+	}
+	var result any
+	if err := f.eval(cmd, args, printed, func(r *value.Run, v any) { result = bind.ToGo(r, v) }); err != nil {
+		return err
+	}
+	target.Save(result)
+	return nil
 }

@@ -41,11 +41,14 @@ func (anywhere) Readlink(name string) (string, error) { return os.Readlink(name)
 func (anywhere) Rename(from, to string) error         { return os.Rename(from, to) }
 func (anywhere) Remove(name string) error             { return os.Remove(name) }
 
+// Anywhere is the space of paths that no root confines.
+var Anywhere = Space{anywhere{}}
+
 // Of returns the space of a call's paths.
 func Of(c *core.Call) Space {
 	root, confined := c.Any(RootKey).(*os.Root)
 	if !confined {
-		return Space{anywhere{}}
+		return Anywhere
 	}
 	if root == nil {
 		c.Fail(fault.Value, "the root is nil")

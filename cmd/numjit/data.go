@@ -1,0 +1,109 @@
+package main
+
+import (
+	"fmt"
+	"io"
+	"os"
+	"strings"
+
+	"github.com/spf13/cobra"
+	"golang.org/x/term"
+
+	"github.com/numjit/numjit/internal/cli/datafile"
+	"github.com/numjit/numjit/internal/core"
+	"github.com/numjit/numjit/internal/lang/interp"
+	"github.com/numjit/numjit/internal/lang/syntax"
+	"github.com/numjit/numjit/internal/lang/value"
+	"github.com/numjit/numjit/np"
+)
+
+const filesHelp = `A file is .npy, .npz, .safetensors, CSV, JSON, PNG or JPEG, or - for standard input.
+FILE:KEY is one member of an archive, or one column of a table with a header row.`
+
+const bindingsHelp = "NAME=FILE loads an array into a variable.\n" + filesHelp + "\nFILE: with no key is a dict of all an archive's members."
+
+// loadFlags are the flags of every command that reads arrays.
+type loadFlags struct{}
+
+func (f *loadFlags) addTo(cmd *cobra.Command) {}
+
+func (f *loadFlags) loader(cmd *cobra.Command) *datafile.Loader {
+	l := &datafile.Loader{Env: envOf(cmd), Stdin: cmd.InOrStdin()}
+	if isTerminal(cmd.ErrOrStderr()) {
+		l.Terminal = cmd.ErrOrStderr()
+	}
+	return l
+}
+
+// envOf returns an environment that Ctrl-C cancels.
+func envOf(cmd *cobra.Command) *core.Env { return &core.Env{Context: cmd.Context()} }
+
+func isTerminal(stream any) bool {
+	f, ok := stream.(*os.File)
+	return ok && term.IsTerminal(int(f.Fd()))
+}
+
+// readText reads a file of source text, or standard input for "-".
+func readText(cmd *cobra.Command, path string) (string, error) {
+	in := cmd.InOrStdin()
+	if path != datafile.Standard {
+		f, err := os.Open(path)
+		if err != nil {
+			return "", err
+		}
+		defer f.Close()
+		in = f
+	}
+	text, err := io.ReadAll(io.LimitReader(in, syntax.MaxSource+1))
+	if len(text) > syntax.MaxSource {
+		return "", fmt.Errorf("%s is longer than %d bytes", path, syntax.MaxSource)
+	}
+	return string(text), err
+}
+
+type binding struct{ name, file string }
+
+func parseBindings(args []string) ([]binding, error) {
+	bindings, seen := make([]binding, len(args)), map[string]bool{}
+	for i, arg := range args {
+		name, file, ok := strings.Cut(arg, "=")
+		switch {
+		case !ok || file == "" || name == "":
+			return nil, fmt.Errorf("%q is not NAME=FILE, such as x=data.npy; an expression with spaces needs quotes", arg)
+		case !syntax.IsIdentifier(name):
+			return nil, fmt.Errorf("%q cannot be the name of a variable", name)
+		case seen[name]:
+			return nil, fmt.Errorf("%s is bound twice", name)
+		}
+		if rest, ok := strings.CutPrefix(file, "~/"); ok { // not every shell expands it after =
+			if home, err := os.UserHomeDir(); err == nil {
+				file = home + "/" + rest
+			}
+		}
+		bindings[i], seen[name] = binding{name, file}, true
+	}
+	return bindings, nil
+}
+
+func (b binding) load(cmd *cobra.Command, l *datafile.Loader, s *interp.Session) error {
+	f := l.Open(b.file)
+	defer f.Close()
+	if !f.IsWholeArchive() {
+		a := f.Array()
+		return s.Do(cmd.Context(), func(r *value.Run) { s.Set(b.name, joinRun(r, a)) })
+	}
+	var members []*np.Array
+	for _, key := range f.Keys() {
+		members = append(members, f.Member(key))
+	}
+	return s.Do(cmd.Context(), func(r *value.Run) {
+		dict := value.NewDict()
+		for i, key := range f.Keys() {
+			dict.Set(r, key, joinRun(r, members[i]))
+		}
+		s.Set(b.name, dict)
+	})
+}
+
+// joinRun returns a as an array of the run, so that Ctrl-C stops any operation on it.
+func joinRun(r *value.Run, a *np.Array) *np.Array { return (*np.Array)((*core.Array)(a).In(r.Env)) }

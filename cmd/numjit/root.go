@@ -1,0 +1,100 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"os"
+	"runtime"
+	"runtime/debug"
+	"strings"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"github.com/numjit/numjit/internal/lang/value"
+)
+
+func newRootCommand() *cobra.Command {
+	var flags scriptFlags
+	root := &cobra.Command{
+		Use:   "numjit [NAME=FILE...]",
+		Short: "Run NumPy scripts without Python",
+		Long: "numjit runs NumPy scripts without Python, and inspects, compares and plots array files.\n" +
+			"With no command it opens a prompt.\n\n" + bindingsHelp,
+		Example: `  numjit eval 'np.sqrt(p[:, 0]**2 + p[:, 1]**2).mean()' p=points.npy
+  numjit run model.py x=batch.npz:images
+  numjit info weights.safetensors
+  numjit diff port.npy reference.npy --rtol 1e-4
+  numjit plot prices.csv -o prices.png
+  numjit x=points.npy`,
+		Version:       version(),
+		SilenceErrors: true,
+		SilenceUsage:  true,
+		Args:          noUnknownCommand,
+		RunE:          func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
+	}
+	flags.addTo(root)
+	root.SetFlagErrorFunc(explainFlagError)
+	root.AddCommand(newRunCommand(), newEvalCommand(), newJitcodeCommand())
+	return root
+}
+
+func version() string {
+	release := "(devel)"
+	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" {
+		release = info.Main.Version
+	}
+	return fmt.Sprintf("%s (%s, %s/%s)", release, runtime.Version(), runtime.GOOS, runtime.GOARCH)
+}
+
+// noUnknownCommand takes a first argument that is no binding for a mistyped command.
+func noUnknownCommand(cmd *cobra.Command, args []string) error {
+	if len(args) == 0 || !cmd.HasParent() && strings.Contains(args[0], "=") {
+		return nil
+	}
+	var names []string
+	for _, sub := range cmd.Commands() {
+		names = append(names, sub.Name())
+	}
+	hint := value.Suggest(args[0], names)
+	if info, err := os.Stat(args[0]); err == nil && !info.IsDir() && !cmd.HasParent() {
+		verb := "info"
+		if strings.HasSuffix(args[0], ".py") {
+			verb = "run"
+		}
+		hint = fmt.Sprintf(". Did you mean: 'numjit %s %s'?", verb, args[0])
+	}
+	if hint == "" {
+		hint = fmt.Sprintf(". '%s --help' lists them", cmd.CommandPath())
+	}
+	return fmt.Errorf("unknown command %q%s", args[0], hint)
+}
+
+func explainFlagError(cmd *cobra.Command, err error) error {
+	unknown, ok := errors.AsType[*pflag.NotExistError](err)
+	if !ok {
+		return err
+	}
+	if cmd.Name() == "eval" && unknown.GetSpecifiedShortnames() != "" {
+		return fmt.Errorf("%w. Put -- before an expression that starts with a minus sign", err)
+	}
+	if misnamed := noUnknownCommand(cmd, cmd.Flags().Args()); cmd.HasSubCommands() && misnamed != nil {
+		return misnamed
+	}
+	var names []string
+	cmd.Flags().VisitAll(func(f *pflag.Flag) { names = append(names, "--"+f.Name) })
+	return fmt.Errorf("%w%s", err, value.Suggest("--"+unknown.GetSpecifiedName(), names))
+}
+
+const unlimited = math.MaxInt
+
+// needs checks the number of arguments, and says what is wanted.
+func needs(least, most int, what string) cobra.PositionalArgs {
+	return func(cmd *cobra.Command, args []string) error {
+		if len(args) < least || len(args) > most {
+			return fmt.Errorf("%s takes %s\nusage: %s", cmd.Name(), what, cmd.UseLine())
+		}
+		return nil
+	}
+}

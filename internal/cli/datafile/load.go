@@ -1,0 +1,239 @@
+package datafile
+
+import (
+	"bufio"
+	"bytes"
+	"errors"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/numjit/numjit/internal/cli/progress"
+	"github.com/numjit/numjit/internal/core"
+	"github.com/numjit/numjit/internal/fault"
+	"github.com/numjit/numjit/internal/files"
+	"github.com/numjit/numjit/internal/lang/value"
+	"github.com/numjit/numjit/np"
+	"github.com/numjit/numjit/npio"
+)
+
+// Standard is the path of standard input or output.
+const Standard = "-"
+
+// A Loader opens files.
+type Loader struct {
+	Env      *core.Env
+	Stdin    io.Reader   // nil once it is spoken for
+	Terminal io.Writer   // where a long load draws its progress, or nil
+	Text     []np.Option // for npio.ReadCSV
+}
+
+func option(env *core.Env) np.Option { return np.Option(core.WithEnv(env)) }
+
+// An input is a file from its start. It can be read at an offset unless size is negative.
+type input struct {
+	io.Reader
+	io.ReaderAt
+	size int
+}
+
+// A File is one array, or an archive whose members are read on demand.
+type File struct {
+	Name   string // fit to print
+	Format string
+
+	loader  *Loader
+	array   *np.Array
+	archive *npio.Archive
+	whole   bool // the archive was asked for as such, with a colon and no key
+	bar     *progress.Bar
+	closer  io.Closer
+}
+
+// Open opens PATH or PATH:KEY, where the key names a member of an archive or a field of
+// records. The caller must Close the file.
+func (l *Loader) Open(spec string) *File {
+	path, key, keyed := splitKey(spec)
+	f := &File{Name: Printable(path), loader: l}
+	opened := false
+	defer func() {
+		if !opened {
+			f.Close()
+		}
+	}()
+	f.decode(path, f.connect(path))
+	if key != "" {
+		f.array, f.archive, f.Name = f.Member(key), nil, Printable(spec)
+	}
+	f.whole, opened = keyed, true
+	return f
+}
+
+// splitKey cuts at the first colon that ends the name of a file, unless all of spec is one.
+func splitKey(spec string) (path, key string, keyed bool) {
+	exists := func(path string) bool {
+		info, err := os.Stat(path)
+		return path == Standard || err == nil && !info.IsDir()
+	}
+	for i := 0; i < len(spec) && !exists(spec); i++ {
+		if spec[i] == ':' && (exists(spec[:i]) || byExtension(spec[:i]) != nil) {
+			return spec[:i], spec[i+1:], true
+		}
+	}
+	return spec, "", false
+}
+
+func (f *File) connect(path string) input {
+	in := input{size: -1}
+	if path == Standard {
+		if f.loader.Stdin == nil {
+			fault.Raise(fault.Value, "standard input can be read only once")
+		}
+		f.Name, in.Reader, f.loader.Stdin = "standard input", f.loader.Stdin, nil
+	} else {
+		file := openFile(path)
+		f.closer, in.Reader, in.ReaderAt = file, file, file
+		if info := fault.Must(file.Stat()); info.IsDir() {
+			fault.Raise(fault.IO, "%s is a folder", f.Name)
+		} else if info.Mode().IsRegular() {
+			in.size = int(info.Size())
+		}
+	}
+	f.bar = progress.New(f.loader.Terminal, f.Name, int64(in.size))
+	watched := f.bar.Watch(in)
+	return input{watched, watched, in.size}
+}
+
+func openFile(path string) *os.File {
+	file, err := os.Open(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		dir, name := filepath.Split(path)
+		entries, _ := os.ReadDir(filepath.Clean(dir))
+		var neighbours []string
+		for _, e := range entries {
+			neighbours = append(neighbours, e.Name())
+		}
+		fault.Raise(fault.IO, "%w%s", err, value.Suggest(name, neighbours))
+	}
+	return fault.Must(file, err)
+}
+
+func (f *File) decode(path string, in input) {
+	f.bar.Start()
+	defer f.bar.Finish()
+	defer files.Blame(f.Name)
+	buffered := bufio.NewReader(in.Reader)
+	head, err := buffered.Peek(headSize)
+	if err != nil && !errors.Is(err, io.EOF) {
+		fault.Check(err)
+	}
+	if len(head) == 0 {
+		fault.Raise(fault.EOF, "the file is empty")
+	}
+	format := identify(path, head)
+	f.Format, in.Reader = format.name, buffered
+	if format.open == nil {
+		f.array = format.read(f.loader, in)
+		return
+	}
+	if in.size < 0 {
+		whole := f.loader.readAll(in)
+		in.ReaderAt, in.size = bytes.NewReader(whole), len(whole)
+	}
+	f.archive = fault.Must(format.open(in, int64(in.size), option(f.loader.Env)))
+}
+
+// readAll reads to the end, under the memory limit.
+func (l *Loader) readAll(in input) []byte {
+	const step = 16 << 20
+	var all bytes.Buffer
+	for fault.Must(all.ReadFrom(io.LimitReader(in, step))) == step {
+		l.Env.Poll()
+		l.Env.Reserve(2 * all.Len())
+	}
+	return all.Bytes()
+}
+
+// Close releases the file. Its arrays stay valid.
+func (f *File) Close() {
+	if f.closer != nil {
+		files.Release(f.closer)
+	}
+}
+
+// IsArchive reports whether f has members, of which none was chosen.
+func (f *File) IsArchive() bool { return f.archive != nil }
+
+// IsWholeArchive reports whether f was named as PATH: to mean all of its members.
+func (f *File) IsWholeArchive() bool { return f.IsArchive() && f.whole }
+
+// Keys lists the members of an archive, or the fields of records.
+func (f *File) Keys() []string {
+	if f.IsArchive() {
+		return f.archive.Names()
+	}
+	return f.array.DType().Names()
+}
+
+// Metadata returns the text that a safetensors file holds beside its tensors.
+func (f *File) Metadata() map[string]string {
+	if !f.IsArchive() {
+		return nil
+	}
+	return f.archive.Metadata()
+}
+
+// Member returns the array under one of the Keys.
+func (f *File) Member(key string) *np.Array {
+	switch keys := f.Keys(); {
+	case len(keys) == 0:
+		fault.Raise(fault.Key, "%s has no members or named columns, so :%s selects nothing", f.Name, Printable(key))
+	case !slices.Contains(keys, key):
+		fault.Raise(fault.Key, "%s has no %q, only %s%s", f.Name, key, list(keys), value.Suggest(key, keys))
+	case !f.IsArchive():
+		return f.array.Field(key)
+	}
+	f.bar.Start()
+	defer f.bar.Finish()
+	defer files.Blame(f.Name)
+	return fault.Must(f.archive.Load(key, option(f.loader.Env)))
+}
+
+// Array returns the file's array, which for an archive is its only member.
+func (f *File) Array() *np.Array {
+	if !f.IsArchive() {
+		return f.array
+	}
+	keys := f.Keys()
+	if len(keys) == 0 {
+		fault.Raise(fault.Key, "%s holds no arrays", f.Name)
+	}
+	if len(keys) > 1 {
+		fault.Raise(fault.Key, "%s holds %s: choose one, as in %[1]s:%[3]s", f.Name, list(keys), Printable(keys[0]))
+	}
+	return f.Member(keys[0])
+}
+
+func list(keys []string) string {
+	const most = 12
+	var shown []string
+	for _, key := range keys[:min(len(keys), most)] {
+		shown = append(shown, Printable(key))
+	}
+	if len(keys) > most {
+		return strings.Join(shown, ", ") + " and " + strconv.Itoa(len(keys)-most) + " more"
+	}
+	return strings.Join(shown, ", ")
+}
+
+// Printable quotes a name if it has characters that a terminal would act on or hide.
+func Printable(name string) string {
+	if name == "" || strings.ContainsFunc(name, func(r rune) bool { return !strconv.IsGraphic(r) || r == '\ufffd' }) {
+		return strconv.Quote(name)
+	}
+	return name
+}

@@ -1,0 +1,91 @@
+package datafile
+
+import (
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/numjit/numjit/internal/core"
+	"github.com/numjit/numjit/internal/fault"
+	"github.com/numjit/numjit/internal/files"
+	"github.com/numjit/numjit/internal/lang/value"
+	"github.com/numjit/numjit/np"
+)
+
+// A Target is where a result goes: a file in the format of its extension, or standard
+// output as .npy.
+type Target struct {
+	Env      *core.Env
+	Path     string
+	Stdout   io.Writer
+	Compress bool // deflate the members of an .npz
+}
+
+// Check fails if the path names no format, so that no work is done in vain.
+func (t *Target) Check() {
+	if f := t.format(); t.Compress && f.name != "npz" {
+		fault.Raise(fault.Value, "only an .npz file can be compressed")
+	}
+}
+
+func (t *Target) format() *format {
+	if t.Path == Standard {
+		return npyFormat
+	}
+	f := byExtension(t.Path)
+	if f == nil {
+		fault.Raise(fault.Value, "cannot tell the format of %s: its extension must be one of %s%s",
+			Printable(t.Path), strings.Join(Extensions(), " "), value.Suggest(filepath.Ext(t.Path), Extensions()))
+	}
+	return f
+}
+
+// Save writes a script's result, in the form that bind.ToGo gives. An archive takes the
+// entries of a dict by their keys, and the items of a tuple or anything else under the names
+// that np.savez would give.
+func (t *Target) Save(result any) {
+	defer files.Blame(Printable(t.Path))
+	f := t.format()
+	_, isDict := result.(map[string]any)
+	switch {
+	case result == nil:
+		fault.Raise(fault.Type, "the result is None, so there is nothing to save")
+	case f.writeAll != nil:
+		members := t.members(result)
+		Write(t.Path, t.Stdout, func(w io.Writer) { fault.Check(f.writeAll(t, w, members)) })
+	case isDict:
+		fault.Raise(fault.Type, "a dict can be saved only as .npz or .safetensors")
+	default:
+		a := np.AsArray(result, option(t.Env))
+		Write(t.Path, t.Stdout, func(w io.Writer) { f.write(t, w, a) })
+	}
+}
+
+func (t *Target) members(result any) map[string]*np.Array {
+	members := map[string]*np.Array{}
+	switch result := result.(type) {
+	case map[string]any:
+		for name, v := range result {
+			members[name] = np.AsArray(v, option(t.Env))
+		}
+	case np.Tuple:
+		for i, v := range result {
+			members[fmt.Sprint("arr_", i)] = np.AsArray(v, option(t.Env))
+		}
+	default:
+		return t.members(np.Tuple{result})
+	}
+	return members
+}
+
+// Write replaces a file atomically with what write writes, or sends that to stdout if the
+// path is Standard.
+func Write(path string, stdout io.Writer, write func(io.Writer)) {
+	if path == Standard {
+		files.Buffered(stdout, write)
+		return
+	}
+	files.Anywhere.Replace(path, func(f *os.File) { files.Buffered(f, write) })
+}
