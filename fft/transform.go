@@ -1,0 +1,251 @@
+package fft
+
+import (
+	"math"
+	"slices"
+
+	"github.com/numjit/numjit/dtype"
+	"github.com/numjit/numjit/internal/core"
+	"github.com/numjit/numjit/internal/fault"
+	"github.com/numjit/numjit/internal/fourier"
+	"github.com/numjit/numjit/internal/layout"
+	"github.com/numjit/numjit/np"
+)
+
+// A kind is one of the six transforms along an axis. A Hermitian one is the real one of
+// the other direction, with its complex side conjugated.
+type kind struct{ inverse, real, hermitian bool }
+
+var (
+	forward          = kind{}
+	inverse          = kind{inverse: true}
+	realForward      = kind{real: true}
+	realInverse      = kind{real: true, inverse: true}
+	hermitianForward = kind{real: true, inverse: true, hermitian: true}
+	hermitianInverse = kind{real: true, hermitian: true}
+
+	lastTwo = []int{-2, -1}
+)
+
+func (k kind) takesReal() bool { return k.real && !k.inverse }
+func (k kind) givesReal() bool { return k.real && k.inverse }
+
+// defaultLength returns the length of the signal, for an operand of the given length.
+func (k kind) defaultLength(given int) int {
+	if k.givesReal() {
+		return 2 * (given - 1)
+	}
+	return given
+}
+
+func keyword(key string, value any) np.Option { return np.Option(core.Keyword(key, value)) }
+
+func header(a *np.Array) *core.Array { return (*core.Array)(a) }
+
+// A call is one call of a public function.
+type call struct{ core.Call }
+
+func (c *call) pass() []np.Option { return core.Pass[np.Option](&c.Call) }
+
+// array returns x as an array in memory.
+func (c *call) array(x any) *np.Array {
+	a, ok := x.(*np.Array)
+	if !ok || a == nil {
+		a = np.AsArray(x, c.pass()...)
+	}
+	if a.IsLazy() {
+		a = a.Eval(c.pass()...)
+	}
+	c.Adopt(header(a))
+	return a
+}
+
+// length returns a's length along an axis. NumPy looks that up before it checks the axis.
+func (c *call) length(a *np.Array, axis int) int {
+	if axis < -a.NDim() || axis >= a.NDim() {
+		c.Fail(fault.Index, "axis %d is out of range for an array of shape %s", axis, layout.Format(a.Shape()))
+	}
+	return header(a).Shape()[layout.Axis(axis, a.NDim())]
+}
+
+// out returns the array of the out keyword, or nil.
+func (c *call) out() *np.Array {
+	out, ok := c.Any("out").(*np.Array)
+	if !ok && c.Has("out") {
+		c.Fail(fault.Type, "out must be an array")
+	}
+	if out != nil {
+		header(out).CheckWritable()
+	}
+	return out
+}
+
+func alongOne(name string, k kind, x any, opts []np.Option) *np.Array {
+	c := call{core.Begin(name, opts, "n", "axis", "norm", "out")}
+	a, axis, n := c.array(x), c.Int("axis", -1), c.Int("n", 0)
+	if !c.Has("n") {
+		n = k.defaultLength(c.length(a, axis))
+	}
+	if k == hermitianForward && a.DType().Kind() == dtype.KindComplex {
+		a = np.Conj(a, c.pass()...)
+	}
+	result := c.transform(k, a, n, axis, c.out(), false)
+	if k == hermitianInverse {
+		np.Conj(result, append(c.pass(), np.Out(result))...)
+	}
+	return result
+}
+
+func alongMany(name string, k kind, defaultAxes []int, x any, opts []np.Option) *np.Array {
+	c := call{core.Begin(name, opts, "s", "axes", "norm", "out")}
+	a := c.array(x)
+	lengths, axes := c.lengthsAndAxes(k, a, defaultAxes)
+	last := len(axes) - 1
+	for step := range axes {
+		i, each, out := last-step, kind{inverse: k.inverse}, (*np.Array)(nil)
+		if k.givesReal() {
+			i = step
+		}
+		if i == last {
+			each = k
+		}
+		if step == last {
+			out = c.out()
+		}
+		a = c.transform(each, a, lengths[i], axes[i], out, step > 0)
+	}
+	return a
+}
+
+func (c *call) lengthsAndAxes(k kind, a *np.Array, defaultAxes []int) (lengths, axes []int) {
+	lengths, axes = c.Ints("s"), c.Ints("axes")
+	if axes == nil && !c.IsNone("axes") {
+		axes = defaultAxes
+	}
+	if axes == nil {
+		count := a.NDim()
+		if lengths != nil {
+			count = len(lengths)
+		}
+		for axis := -count; axis < 0; axis++ {
+			axes = append(axes, axis)
+		}
+	}
+	if lengths == nil {
+		lengths = slices.Repeat([]int{-1}, len(axes))
+	}
+	if len(lengths) != len(axes) {
+		c.Fail(fault.Value, "s has %d lengths, but there are %d axes", len(lengths), len(axes))
+	}
+	if k.real && len(axes) == 0 {
+		c.Fail(fault.Index, "a real transform needs at least one axis")
+	}
+	for i, n := range lengths {
+		if n == -1 {
+			lengths[i] = c.length(a, axes[i])
+		}
+	}
+	if last := len(axes) - 1; k.real && !c.Has("s") {
+		lengths[last] = k.defaultLength(lengths[last])
+	}
+	return lengths, axes
+}
+
+// transform does the work along one axis, into out if that is not nil. If a is spare, it may be overwritten.
+func (c *call) transform(k kind, a *np.Array, n, axis int, out *np.Array, spare bool) *np.Array {
+	if n < 1 {
+		c.Fail(fault.Value, "invalid number of FFT data points (%d) specified", n)
+	}
+	t := fourier.Transform{N: n, Scale: c.scale(k, n, a.DType()), Inverse: k.inverse, Real: k.real}
+	axis = layout.Axis(axis, a.NDim())
+	reads, workType, resultType := c.dtypes(k, a.DType(), out)
+	var room [4]int
+	shape, needed := append(room[:0], header(a).Shape()...), n
+	if shape[axis] = n; k.takesReal() {
+		shape[axis] = n/2 + 1
+	} else if k.givesReal() {
+		needed = n/2 + 1
+	}
+	if out != nil && !slices.Equal(header(out).Shape(), shape) {
+		c.Fail(fault.Shape, "out has shape %s, but the result has shape %s", layout.Format(out.Shape()), layout.Format(shape))
+	}
+	src := c.resized(a, reads, axis, needed)
+	if spare = spare || header(src).Data() != header(a).Data(); out == nil && spare && src.DType() == workType &&
+		!k.real && header(src).Is(core.OwnsData) {
+		out = src
+	}
+	dst := out
+	if out == nil || out.DType() != workType || out != src && core.MayOverlap(header(out), header(src)) {
+		dst = (*np.Array)(core.Uninitialised(c.Env, workType, shape, header(a).Order()))
+	}
+	t.Run(c.Env, header(dst), header(src), axis)
+	switch {
+	case out != nil && out != dst:
+		np.CopyTo(out, dst, c.pass()...)
+		return out
+	case out == nil && resultType != workType:
+		return dst.AsType(resultType, c.pass()...)
+	}
+	return dst
+}
+
+// scale returns the factor that the norm keyword asks for.
+func (c *call) scale(k kind, n int, given dtype.DType) float64 {
+	switch norm := c.Choice("norm", "backward", "ortho", "forward"); {
+	case norm == "ortho":
+		return 1 / math.Sqrt(float64(n))
+	case (norm == "backward") == (k.inverse != k.hermitian):
+		return 1 / float64(n)
+	}
+	return 1
+}
+
+// dtypes returns those that the algorithm reads and writes, and that of the result.
+func (c *call) dtypes(k kind, given dtype.DType, out *np.Array) (reads, writes, result dtype.DType) {
+	given = given.Native()
+	isComplex := given.Kind() == dtype.KindComplex
+	if !given.IsNumeric() && given != dtype.Bool || isComplex && k.takesReal() {
+		c.Fail(fault.Type, "an operand of dtype %s is not supported", given)
+	}
+	reads, writes = dtype.Float64, dtype.Complex128
+	if isSingle(given) && (out == nil || isSingle(out.DType())) {
+		reads, writes = dtype.Float32, dtype.Complex64
+	}
+	realType := reads
+	if isComplex {
+		reads = writes
+	}
+	if k.givesReal() {
+		writes = realType
+	}
+	if out != nil && !dtype.CanCast(writes, out.DType(), dtype.SameKind) {
+		c.Fail(fault.Cast, "cannot cast the result from %s to %s according to the rule 'same_kind'", writes.Repr(), out.DType().Repr())
+	}
+	if k.givesReal() && given == dtype.Float16 {
+		return reads, writes, given
+	}
+	return reads, writes, writes
+}
+
+func isSingle(dt dtype.DType) bool {
+	return dt == dtype.Float32 || dt == dtype.Complex64 || dt == dtype.Float16
+}
+
+// resized returns a as dtype dt, cut or padded with zeros to n along an axis.
+func (c *call) resized(a *np.Array, dt dtype.DType, axis, n int) *np.Array {
+	have := header(a).Shape()[axis]
+	if have < n {
+		shape := a.Shape()
+		shape[axis] = n
+		padded := core.Zeros(c.Env, dt, shape, header(a).Order())
+		np.CopyTo((*np.Array)(padded.Slice(axis, 0, have, 1)), a, append(c.pass(), np.WithCasting(dtype.Unsafe))...)
+		return (*np.Array)(padded)
+	}
+	if have > n {
+		a = (*np.Array)(header(a).Slice(axis, 0, n, 1))
+	}
+	if a.DType() != dt || !header(a).Aligned() {
+		return a.AsType(dt, c.pass()...)
+	}
+	return a
+}
