@@ -177,6 +177,11 @@ func (c *call) multiplyStacks(f factors, dt dtype.DType, out *Array) *Array {
 		return c.cast(c.multiplyStacks(f, dtype.Float32, nil), dt, nil)
 	}
 	stack, rows, depth, cols := c.productShape(f)
+	if dt.IsInteger() && min(rows, depth, cols) >= 48 && c.magnitude(f.a, dt)*c.magnitude(f.b, dt)*float64(depth) < 1<<53 {
+		// Floating point is exact here, and many times faster.
+		f.a, f.b = c.operandOf(f.a, dt), c.operandOf(f.b, dt)
+		return c.eval(c.multiplyStacks(f, dtype.Float64, nil).Lazy().AsType(dtype.Int64).AsType(dt))
+	}
 	shape := append(make([]int, 0, 8), stack...)
 	if !f.aIsVector {
 		shape = append(shape, rows)
@@ -196,6 +201,11 @@ func (c *call) multiplyStacks(f factors, dt dtype.DType, out *Array) *Array {
 	a, b = asStack(a, stack, rows, depth, f.aIsVector), asStack(b, stack, depth, cols, f.bIsVector)
 	core.Guard(func() { gemm.MulArrays(c.Env, result, a, b) }, result, a, b)
 	return out
+}
+
+// magnitude returns the largest magnitude among the elements of a, as dt.
+func (c *call) magnitude(a *Array, dt dtype.DType) float64 {
+	return Item[float64](c.eval(a.Lazy().AsType(dt).AsType(dtype.Float64).Abs().Max(WithInitial(0))))
 }
 
 // productShape returns the shape of the stack and of each product.

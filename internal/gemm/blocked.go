@@ -41,7 +41,7 @@ func mulMatrices[T scalar](p *product[T]) {
 	}
 	rows, cols = evenly(p.c.Rows, rows, stripRows), evenly(p.c.Cols, cols, panelCols[T]())
 	if threads := parallel.Workers(p.nanos()); threads > 1 {
-		for ceilDiv(p.c.Rows, rows)*ceilDiv(p.c.Cols, cols) < 3*threads && max(rows, cols) > 64 {
+		for ceilDiv(p.c.Rows, rows)*ceilDiv(p.c.Cols, cols) < 3*threads && max(rows, cols) > max(64, panelCols[T]()) {
 			if rows > cols {
 				rows = roundUp(rows/2, stripRows)
 			} else {

@@ -8,10 +8,17 @@ import (
 
 // mulAdd returns a*b + c, rounded once.
 func mulAdd[T scalar](a, b, c T) T {
-	switch {
-	case T(1)/2 == 0 || runtime.GOARCH == "arm64": // integers are exact, and the arm64 compiler fuses
+	if runtime.GOARCH == "arm64" || T(1)/2 == 0 { // the arm64 compiler fuses, and integers are exact
 		return a*b + c
-	case unsafe.Sizeof(a) == 8:
+	}
+	return fma(a, b, c)
+}
+
+// fma is apart from mulAdd so that the compiler inlines that.
+//
+//go:noinline
+func fma[T scalar](a, b, c T) T {
+	if unsafe.Sizeof(a) == 8 {
 		return T(math.FMA(float64(a), float64(b), float64(c)))
 	}
 	return T(fma32(float32(a), float32(b), float32(c)))
