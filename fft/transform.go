@@ -156,7 +156,7 @@ func (c *call) transform(k kind, a *np.Array, n, axis int, out *np.Array, spare 
 	if n < 1 {
 		c.Fail(fault.Value, "invalid number of FFT data points (%d) specified", n)
 	}
-	t := fourier.Transform{N: n, Scale: c.scale(k, n, a.DType()), Inverse: k.inverse, Real: k.real}
+	t := fourier.Transform{N: n, Scale: c.scale(k, n), Inverse: k.inverse, Real: k.real}
 	axis = layout.Axis(axis, a.NDim())
 	reads, workType, resultType := c.dtypes(k, a.DType(), out)
 	var room [4]int
@@ -190,8 +190,12 @@ func (c *call) transform(k kind, a *np.Array, n, axis int, out *np.Array, spare 
 }
 
 // scale returns the factor that the norm keyword asks for.
-func (c *call) scale(k kind, n int, given dtype.DType) float64 {
-	switch norm := c.Choice("norm", "backward", "ortho", "forward"); {
+func (c *call) scale(k kind, n int) float64 {
+	norm := "backward"
+	if c.Has("norm") {
+		norm = c.Choice("norm", norm, "ortho", "forward")
+	}
+	switch {
 	case norm == "ortho":
 		return 1 / math.Sqrt(float64(n))
 	case (norm == "backward") == (k.inverse != k.hermitian):

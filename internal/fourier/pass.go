@@ -37,16 +37,7 @@ func (p *planner) pass(z, x grid, radix, m, done int) {
 		s.args[1].step, s.args[2].step = radix*w, w
 	}
 	s.kernel = passKernels.get(k, k.compile)
-	p.add(s, radix*max(2, radix/6))
-}
-
-// add appends a kernel that does about as much work for each element as so many copies.
-func (p *planner) add(s step, copies int) {
-	nanos := 0.04 * float64(copies*s.rows*s.cols*p.width)
-	if p.level == cpu.Portable {
-		nanos *= 10
-	}
-	p.steps, p.nanos = append(p.steps, s), p.nanos+nanos+10
+	p.addInVectors(s, radix*max(2, radix/6))
 }
 
 func (k passKernel) compile() (*jit.Program, int) {

@@ -81,7 +81,7 @@ func (p *planner) plan() {
 	switch {
 	case p.whole != 0:
 		across := p.table(acrossTable, p.whole, n)
-		across.point, across.lane = splitLanes*p.width, p.width
+		across.lane = n * p.width
 		down := p.table(downTable, p.whole, n).in(factors)
 		p.apply(twiddle, n, 1, p.dst, p.spectrum(n, p.src), across, down)
 	case !p.Real && p.Inverse:
@@ -200,6 +200,30 @@ func (p *planner) nest(j job, count int, dst, src grid, table place) *batch {
 	p.nanos += float64(b.count()) * b.full.nanos
 	p.tableBytes += b.full.tableBytes
 	return &b
+}
+
+// add appends a kernel that does about as much work for each element as so many copies.
+func (p *planner) add(s step, copies int) {
+	nanos := 0.04 * float64(copies*s.rows*s.cols*p.width)
+	if p.level == cpu.Portable {
+		nanos *= 10
+	}
+	p.steps, p.nanos = append(p.steps, s), p.nanos+nanos+10
+}
+
+// addInVectors is add for a kernel that may run twice on a column. In place of a part of
+// a vector, which is slow unless all is contiguous, it runs a whole one that overlaps the last.
+func (p *planner) addInVectors(s step, copies int) {
+	vector := cacheLine / p.width
+	if p.level == cpu.AVX2 {
+		vector /= 2
+	}
+	if p.level == cpu.Portable || s.cols < vector || s.cols%vector == 0 {
+		p.add(s, copies)
+		return
+	}
+	p.add(s.columns(0, s.cols-s.cols%vector), copies)
+	p.add(s.columns(s.cols-vector, s.cols), copies)
 }
 
 // tile returns scratch memory for n points of each lane.

@@ -104,7 +104,17 @@ func (p *planner) apply(f formula, n int, scale float64, dst grid, inputs ...gri
 		s.args = append(s.args, argument{place: place{table: factor}})
 	}
 	s.kernel = pointKernels.get(k, k.compile)
-	p.add(s, 1+len(inputs))
+	switch {
+	case dst == inputs[0].swapped(): // in place
+		p.add(s, k.count)
+	case alongLine && p.lanes > 1: // a transposition, in blocks that stay in the first-level cache
+		block := max(1024/w/p.lanes, 1) * 8
+		for lo := 0; lo < n; lo += block {
+			p.addInVectors(s.columns(lo, min(lo+block, n)), k.count)
+		}
+	default:
+		p.addInVectors(s, k.count)
+	}
 }
 
 // runsAlongLines decides whether vectors run along the lines or across them. They follow

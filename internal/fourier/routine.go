@@ -1,6 +1,7 @@
 package fourier
 
 import (
+	"slices"
 	"sync"
 	"unsafe"
 
@@ -36,6 +37,15 @@ type step struct {
 type argument struct {
 	place
 	row, step int
+}
+
+// columns returns the part of a kernel's step from column lo to hi.
+func (s step) columns(lo, hi int) step {
+	s.cols, s.args = hi-lo, slices.Clone(s.args)
+	for i, a := range s.args {
+		s.args[i].offset += lo * a.step
+	}
+	return s
 }
 
 // A workspace is what one thread needs to run a routine.
@@ -110,8 +120,11 @@ func (b *batch) run(env *core.Env, f frame) {
 		b.runRange(env, f, 0, 1)
 		return
 	}
-	shared := *b // so that b stays on the stack
-	parallel.For(env, b.count(), b.full.nanos, func(lo, hi int) { shared.runRange(env, f, lo, hi) })
+	b.runInParallel(env, f)
+}
+
+func (b batch) runInParallel(env *core.Env, f frame) {
+	parallel.For(env, b.count(), b.full.nanos, func(lo, hi int) { b.runRange(env, f, lo, hi) })
 }
 
 // runRange runs the tiles from lo to hi.

@@ -15,7 +15,7 @@ type tableKind uint8
 const (
 	passTable   tableKind = iota // root(jk, n) for 0 < j < m, then k < n/m
 	halfTable                    // −i·root(k, n) for k < n/2
-	acrossTable                  // root(k·lane, n) for k < m, then each of splitLanes
+	acrossTable                  // root(k·lane, n) for each of splitLanes, then k < m
 	downTable                    // root(k·first lane, n) for each tile of a split, then k < m
 	chirpTable                   // root(k², 2n) for k < n
 	filterTable                  // the transform of the conjugate chirp, wrapped round m points, over m
@@ -65,7 +65,7 @@ func (t tableKey) contents(env *core.Env) (size int, at func(i int) (re, im floa
 	case halfTable:
 		return n / 2, func(k int) (re, im float64) { return root(4*k+n, 4*n) }
 	case acrossTable:
-		return m * splitLanes, func(i int) (re, im float64) { return root(i/splitLanes*(i%splitLanes)%n, n) }
+		return m * splitLanes, func(i int) (re, im float64) { return root(i/m*(i%m)%n, n) }
 	case downTable:
 		return (n/m + splitLanes - 1) / splitLanes * m, func(i int) (re, im float64) { return root(i/m*splitLanes*(i%m), n) }
 	case chirpTable:
