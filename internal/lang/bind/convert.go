@@ -152,21 +152,21 @@ func fromIter(r *value.Run, iterable, dt raw, opts ...np.Option) *np.Array {
 
 func toList(r *value.Run, a *np.Array) raw {
 	if dt := a.DType(); dt.IsNumeric() || dt.IsText() {
-		return adoptLists(a.ToList(), a.NDim())
+		return adoptLists(r, a.ToList(), a.NDim())
 	}
 	return FromGo(r, pythonItems(a))
 }
 
 // adoptLists makes lists of fresh nested slices, whose leaves are script values already.
-func adoptLists(x any, depth int) any {
+func adoptLists(r *value.Run, x any, depth int) any {
 	if depth == 0 {
 		return x
 	}
 	items := x.([]any)
 	for i := 0; depth > 1 && i < len(items); i++ {
-		items[i] = adoptLists(items[i], depth-1)
+		items[i] = adoptLists(r, items[i], depth-1)
 	}
-	return value.NewList(items)
+	return value.Charged(r, value.NewList(items))
 }
 
 func itemAt(r *value.Run, a *np.Array, args []raw) any {

@@ -43,9 +43,9 @@ func (s style) convert(r *value.Run, x any) any {
 	case *np.Array:
 		return s.array(r, v)
 	case nil, string, value.Bytes:
-		return x
+		return value.Charged(r, x)
 	case []byte:
-		return value.Bytes(v)
+		return value.Charged(r, value.Bytes(v))
 	case results:
 		return value.Tuple(s.items(r, reflect.ValueOf(v)))
 	case []any:
@@ -113,8 +113,9 @@ func (s style) reflected(r *value.Run, v reflect.Value) any {
 func (s style) items(r *value.Run, v reflect.Value) []any {
 	r.Enter()
 	defer r.Leave()
-	r.Reserve(v.Len(), value.ItemSize)
-	items := make([]any, v.Len())
+	var l value.List
+	l.Grow(r, v.Len())
+	items := l.Items[:v.Len()]
 	for i := range items {
 		r.Tick()
 		items[i] = s.convert(r, v.Index(i).Interface())

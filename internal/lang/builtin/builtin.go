@@ -68,7 +68,12 @@ func receiver[T any](r *value.Run, x any) T {
 // method defines a method whose signature leaves the receiver out.
 func method[T any](signature string, fn func(r *value.Run, self T, args []any) any) *value.Builtin {
 	return value.Def(strings.Replace(signature, "(", "(self, ", 1), func(r *value.Run, a []any) any {
-		return fn(r, receiver[T](r, a[0]), a[1:])
+		self := receiver[T](r, a[0])
+		switch any(self).(type) {
+		case string, value.Bytes: // their methods make new values
+			return value.Charged(r, fn(r, self, a[1:]))
+		}
+		return fn(r, self, a[1:])
 	})
 }
 
@@ -102,8 +107,8 @@ func objectFunctions() []*value.Builtin {
 	return []*value.Builtin{
 		value.Def("print(*args, sep=' ', end='\\n', file=None, flush=False)", printValues),
 		value.Def("len(obj, /)", func(r *value.Run, a []any) any { return value.Len(r, a[0]) }),
-		value.Def("repr(obj, /)", func(r *value.Run, a []any) any { return value.Repr(r, a[0]) }),
-		value.Def("ascii(obj, /)", func(r *value.Run, a []any) any { return value.ASCII(r, a[0]) }),
+		value.Def("repr(obj, /)", func(r *value.Run, a []any) any { return value.Charged(r, value.Repr(r, a[0])) }),
+		value.Def("ascii(obj, /)", func(r *value.Run, a []any) any { return value.Charged(r, value.ASCII(r, a[0])) }),
 		value.Def("hash(obj, /)", func(r *value.Run, a []any) any { return value.Hash(r, a[0]) }),
 		value.Def("callable(obj, /)", func(_ *value.Run, a []any) any { return value.IsCallable(a[0]) }),
 		value.Def("chr(i, /)", func(_ *value.Run, a []any) any { return value.Char(a[0]) }),
@@ -111,7 +116,7 @@ func objectFunctions() []*value.Builtin {
 		value.Def("ord(c, /)", ord),
 		value.Def("dir(obj, /)", func(_ *value.Run, a []any) any { return value.NewList(value.TupleOf(value.Dir(a[0]))) }),
 		value.Def("format(value, format_spec='', /)", func(r *value.Run, a []any) any {
-			return value.Format(r, a[0], textOr(r, a[1], ""))
+			return value.Charged(r, value.Format(r, a[0], textOr(r, a[1], "")))
 		}),
 		value.Def("isinstance(obj, classes, /)", func(r *value.Run, a []any) any {
 			return derives(r, value.TypeOf(a[0]), a[1])

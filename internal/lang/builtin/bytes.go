@@ -91,7 +91,7 @@ func onBytes(text *value.Builtin) *value.Builtin {
 		for i, k := range kw {
 			keywords[i] = value.Keyword{Name: k.Name, Value: respell(r, k.Value)}
 		}
-		return unspell(text.Fn(r, args, keywords))
+		return value.Charged(r, unspell(text.Fn(r, args, keywords)))
 	}}
 }
 

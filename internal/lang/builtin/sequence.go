@@ -13,11 +13,11 @@ func init() {
 	constructor(value.ListType, "list(iterable=(), /)", func(r *value.Run, a []any) any {
 		return value.NewList(value.Collect(r, orElse(a[0], value.Tuple{})))
 	})
-	constructor(value.SliceType, "slice(start, stop=None, step=None, /)", func(_ *value.Run, a []any) any {
+	constructor(value.SliceType, "slice(start, stop=None, step=None, /)", func(r *value.Run, a []any) any {
 		if value.IsAbsent(a[1]) {
-			return value.Slice{Stop: a[0]}
+			return value.NewSlice(r, nil, a[0], nil)
 		}
-		return value.Slice{Start: a[0], Stop: a[1], Step: orElse(a[2], nil)}
+		return value.NewSlice(r, a[0], a[1], orElse(a[2], nil))
 	})
 	constructor(value.RangeType, "range(start, stop=None, step=1, /)", newRange)
 	for _, t := range []*value.Type{value.TupleType, value.ListType, value.RangeType} {

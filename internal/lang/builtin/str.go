@@ -15,7 +15,10 @@ func init() {
 		if b, ok := a[0].(value.Bytes); ok && (value.Given(a[1]) || value.Given(a[2])) {
 			return decode(r, b, a[1:])
 		}
-		return value.Str(r, orElse(a[0], ""))
+		if s, ok := orElse(a[0], "").(string); ok {
+			return s
+		}
+		return value.Charged(r, value.Str(r, a[0]))
 	})
 	value.StrType.Extend(func() value.Members {
 		return value.Functions(append(textMethods(),

@@ -20,6 +20,19 @@ type (
 // keyOf returns a comparable Go value that is the same for values that are equal
 // in Python, such as 1, 1.0 and True.
 func keyOf(r *Run, x any) any {
+	k := keyBuilder{r: r}
+	return k.key(x)
+}
+
+// A keyBuilder counts the items that it meets, since tuples that share their items can
+// describe far more than memory holds.
+type keyBuilder struct {
+	r     *Run
+	items int
+}
+
+func (k *keyBuilder) key(x any) any {
+	r := k.r
 	switch v := x.(type) {
 	case int, uint, string, Bytes, nil:
 		return x
@@ -35,9 +48,9 @@ func keyOf(r *Run, x any) any {
 	case Tuple:
 		r.Enter()
 		defer r.Leave()
-		return tupleKey{len(v), itemsKey(r, v)}
+		return tupleKey{len(v), k.tree(v)}
 	case *NamedTuple:
-		return keyOf(r, v.Items)
+		return k.key(v.Items)
 	case Range:
 		return v.canonical()
 	case *Set:
@@ -69,17 +82,20 @@ func floatKey(f float64) any {
 	return f
 }
 
-// itemsKey pairs the items up in a balanced tree, since Go hashes it recursively.
-func itemsKey(r *Run, items []any) any {
+// tree pairs the items up in a balanced tree, since Go hashes it recursively.
+func (k *keyBuilder) tree(items []any) any {
 	switch len(items) {
 	case 0:
 		return nil
 	case 1:
-		r.Tick()
-		return keyOf(r, items[0])
+		if k.items++; k.items%pollInterval == 0 {
+			k.r.Poll()
+			k.r.Reserve(k.items, 4*ItemSize)
+		}
+		return k.key(items[0])
 	}
 	half := len(items) / 2
-	return pairKey{itemsKey(r, items[:half]), itemsKey(r, items[half:])}
+	return pairKey{k.tree(items[:half]), k.tree(items[half:])}
 }
 
 // hashModulus is the prime by which Python reduces numbers.

@@ -62,7 +62,7 @@ func (it *Enumerate) Next(r *Run) (any, bool) {
 		return nil, false
 	}
 	it.Count++
-	return Tuple{it.Count - 1, v}, true
+	return append(newTuple(r, 2)[:0], it.Count-1, v), true
 }
 
 // Zip is the result of zip().
@@ -73,7 +73,7 @@ type Zip struct {
 
 // Next implements Iterator.
 func (it *Zip) Next(r *Run) (any, bool) {
-	items := make(Tuple, len(it.Sources))
+	items := newTuple(r, len(it.Sources))
 	for i, source := range it.Sources {
 		v, ok := Next(r, source)
 		if !ok {

@@ -2,6 +2,7 @@ package value
 
 import (
 	"math"
+	"math/rand/v2"
 	"slices"
 	"strings"
 	"unsafe"
@@ -26,7 +27,8 @@ func (r *Run) Reserve(n, size int) {
 
 // Hold counts a new allocation against the memory limit for as long as it lives.
 func (r *Run) Hold(p unsafe.Pointer, bytes int) {
-	if r.unsampled += bytes; r.unsampled >= sampleSize {
+	// Chance keeps a loop from having the same one of its allocations sampled every time.
+	if r.unsampled += bytes; r.unsampled >= sampleSize && rand.IntN(256) < bytes {
 		bytes, r.unsampled = r.unsampled, 0
 		r.Env.Track(p, bytes)
 		r.Env.Reserve(0)
@@ -38,6 +40,40 @@ func Held[T any](r *Run, object *T) *T {
 	r.Hold(unsafe.Pointer(object), int(unsafe.Sizeof(*object)))
 	return object
 }
+
+// Charged returns x, which has just been made, counted against the memory limit. It
+// counts text, and the slots of a tuple or list, with the text in them.
+func Charged(r *Run, x any) any {
+	if items, ok := Items(x); ok && len(items) > 0 {
+		r.Hold(unsafe.Pointer(&items[0]), (len(items)+2)*ItemSize)
+		for i, item := range items {
+			items[i] = chargedText(r, item)
+		}
+	}
+	return chargedText(r, x)
+}
+
+// chargedText copies long text, since only memory that is known to be new can be held.
+func chargedText(r *Run, x any) any {
+	const short = 64
+	if s, ok := x.(string); ok && len(s) > short {
+		return concatText(r, s, "")
+	}
+	if b, ok := x.(Bytes); ok && len(b) > short {
+		return Bytes(concatText(r, string(b), ""))
+	}
+	return x
+}
+
+// NewSlice returns start:stop:step, counted against the memory limit.
+func NewSlice(r *Run, start, stop, step any) any {
+	var boxed any = Slice{start, stop, step}
+	r.Hold((*[2]unsafe.Pointer)(unsafe.Pointer(&boxed))[1], 3*ItemSize)
+	return boxed
+}
+
+// newTuple returns a tuple of n Nones, counted against the memory limit.
+func newTuple(r *Run, n int) Tuple { return grow(r, Tuple{}, n, ItemSize)[:n] }
 
 // grow makes room in s for n more items, each charged at the given size.
 func grow[S ~[]T, T any](r *Run, s S, n, size int) S {
