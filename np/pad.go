@@ -141,7 +141,7 @@ func (p *padder) values(end, width int) *Array {
 		if !ok || n < 0 {
 			p.Fail(fault.Value, "stat_length must be non-negative integers")
 		}
-		statistic := map[string]func(any, ...Option) *Array{"maximum": Max, "minimum": Min, "mean": Mean}[p.mode]
+		statistic := map[string]func(any, ...Option) *Array{"maximum": Max, "minimum": Min, "mean": Mean, "median": Median}[p.mode]
 		values := statistic(edge(min(n, p.stop-p.start)), p.with(Axis(p.axis), KeepDims())...)
 		if p.region.DType().IsInteger() && !values.DType().IsInteger() {
 			return p.apply(ops.Rint, values)

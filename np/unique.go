@@ -1,0 +1,158 @@
+package np
+
+import (
+	"slices"
+
+	"github.com/numjit/numjit/dtype"
+	"github.com/numjit/numjit/internal/core"
+	"github.com/numjit/numjit/internal/layout"
+	"github.com/numjit/numjit/internal/ops"
+	"github.com/numjit/numjit/internal/parallel"
+	"github.com/numjit/numjit/internal/sorting"
+)
+
+// WithSorted is NumPy's leave for Unique to return its values in any order, if false.
+// They are sorted all the same.
+func WithSorted(sorted bool) Option { return keyword("sorted", sorted) }
+
+// Unique returns the distinct elements of x, sorted, in a new vector. With Axis it returns
+// the distinct slices along that axis. NaNs count as one value, unless WithEqualNaN is
+// false or they are within slices or records. It also takes WithSorted.
+func Unique(x any, opts ...Option) *Array { return newGroups(x, opts, false).values() }
+
+// UniqueCounts is Unique that also returns how often each value occurs. Like UniqueInverse
+// and UniqueAll, it has the defaults of NumPy's unique: for NumPy's unique_counts, which
+// keeps NaNs apart, pass WithEqualNaN(false).
+func UniqueCounts(x any, opts ...Option) (values, counts *Array) {
+	g := newGroups(x, opts, false)
+	return g.values(), g.counts()
+}
+
+// UniqueInverse is Unique that also returns the position among the values of each element
+// of x, in x's shape, or with Axis of each slice.
+func UniqueInverse(x any, opts ...Option) (values, inverse *Array) {
+	g := newGroups(x, opts, true)
+	return g.values(), g.inverse()
+}
+
+// UniqueAllResult is what UniqueAll returns. All but the values are int64.
+type UniqueAllResult struct {
+	Values         *Array // as from Unique
+	Indices        *Array // where each value first occurs, in the flattened input or along Axis
+	InverseIndices *Array // as from UniqueInverse
+	Counts         *Array // as from UniqueCounts
+}
+
+// UniqueAll is Unique with all that NumPy can return besides.
+func UniqueAll(x any, opts ...Option) UniqueAllResult {
+	g := newGroups(x, opts, true)
+	return UniqueAllResult{g.values(), g.indices(), g.inverse(), g.counts()}
+}
+
+// groups are an array's elements, or its slices along an axis, in sorted runs of equals.
+type groups struct {
+	call
+	sorted *Array // along axis 0
+	order  *Array // the positions that sort them, if asked for
+	starts *Array // of the runs
+	axis   int    // where the slices' axis was
+	shape  []int  // of the inverse
+}
+
+func newGroups(x any, opts []Option, withOrder bool) *groups {
+	g := &groups{call: begin("unique", opts, "axis", "equal_nan", "sorted")}
+	g.Bool("sorted", true)
+	a := g.array(x)
+	if g.Has("axis") {
+		g.axis = g.Axis(0, a.NDim())
+	}
+	if g.Has("axis") && a.NDim() > 1 {
+		g.sortSlices(MoveAxis(a, g.axis, 0))
+	} else {
+		g.shape = a.shape()
+		g.sortElements(g.flat(a), withOrder)
+	}
+	return g
+}
+
+func (g *groups) sortElements(a *Array, withOrder bool) {
+	if withOrder {
+		g.order = g.argSort([]*Array{a}, 0, sorting.Job{})
+		g.sorted = g.take(a, g.order, 0)
+	} else {
+		g.sorted = g.call.sorted(a, 0, sorting.Job{Stable: true})
+	}
+	g.findStarts(a.Size(), func(n int) *Array {
+		before := g.sorted.sliced(0, 0, n, 1).Lazy()
+		differs := g.apply(ops.NotEqual, g.sorted.sliced(0, 1, n, 1), before)
+		if hasNaN(a.DType()) && g.Bool("equal_nan", true) { // only NaNs follow a NaN
+			return g.apply(ops.LogicalAnd, differs, g.apply(ops.Equal, before, before))
+		}
+		return differs
+	})
+}
+
+// hasNaN reports whether dt has NaN or NaT among its values.
+func hasNaN(dt dtype.DType) bool { return dt.IsInexact() || dt.IsTime() }
+
+func (g *groups) sortSlices(a *Array) {
+	count, width := a.shape()[0], layout.Size(a.shape()[1:])
+	g.shape, g.order = []int{count}, g.alloc(dtype.Int64, count)
+	if count > 0 {
+		matrix := g.reshape(g.dense(a, dtype.DType{}), []int{count, width})
+		sorting.NewRows(g.Env, false).Add(matrix.core()).ArgSort(g.order.core(), count, nil)
+	}
+	g.sorted = g.take(a, g.order, 0)
+	g.findStarts(count, func(n int) *Array {
+		matrix := g.reshape(g.sorted, []int{count, width})
+		return Any(g.apply(ops.NotEqual, matrix.sliced(0, 1, n, 1), matrix.sliced(0, 0, n, 1).Lazy()), g.with(Axis(1))...)
+	})
+}
+
+// findStarts takes the number of items, and a test of whether each of the n after the
+// first differs from the one before it.
+func (g *groups) findStarts(count int, differs func(n int) *Array) {
+	isStart := g.alloc(dtype.Bool, count)
+	if count > 0 {
+		core.Elements[bool](isStart.core())[0] = true
+	}
+	if count > 1 {
+		g.assign(isStart.sliced(0, 1, count-1, 1), differs(count-1))
+	}
+	g.starts = g.flatNonzero(isStart)
+}
+
+func (g *groups) values() *Array {
+	values := g.take(g.sorted, g.starts, 0)
+	if g.axis == 0 {
+		return values
+	}
+	return MoveAxis(values, 0, g.axis)
+}
+
+func (g *groups) indices() *Array { return g.take(g.order, g.starts, 0) }
+
+func (g *groups) counts() *Array {
+	n := g.starts.Size()
+	counts := g.alloc(dtype.Int64, n)
+	if n > 0 {
+		g.assign(counts.sliced(0, 0, n-1, 1), g.apply(ops.Subtract, g.starts.sliced(0, 1, n-1, 1).Lazy(), g.starts.sliced(0, 0, n-1, 1)))
+		core.Elements[int](counts.core())[n-1] = g.sorted.Len() - core.Elements[int](g.starts.core())[n-1]
+	}
+	return counts
+}
+
+func (g *groups) inverse() *Array {
+	result := g.alloc(dtype.Int64, g.shape...)
+	inverse, order, starts := core.Elements[int](result.core()), core.Elements[int](g.order.core()), core.Elements[int](g.starts.core())
+	parallel.For(g.Env, len(order), 2, func(lo, hi int) {
+		next, _ := slices.BinarySearch(starts, lo)
+		for i := lo; i < hi; i++ {
+			if next < len(starts) && starts[next] == i {
+				next++
+			}
+			inverse[order[i]] = next - 1
+		}
+	})
+	return result
+}
