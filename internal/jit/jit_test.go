@@ -166,3 +166,31 @@ func BenchmarkRun(b *testing.B) {
 		}
 	}
 }
+
+// BenchmarkRows runs 3,840 float32s as rows of several lengths.
+func BenchmarkRows(b *testing.B) {
+	const n = 3840
+	row, scalar := ir.Operand{Size: 4, Step: 4}, ir.Operand{Size: 4}
+	reduction := func(mode ir.Mode, op string) *ir.Kernel {
+		return &ir.Kernel{
+			Mode: mode, Lanes: 8, Operands: []ir.Operand{row, scalar},
+			Body:    parse(b, "x = load.f32 x0, 0; yield 0, x"),
+			Combine: parse(b, "a = param.f32 0; b = param.f32 1; c = "+op+".f32 a, b; yield 0, c"),
+			Finish:  parse(b, "c = param.f32 0; store x1, 0, c"),
+		}
+	}
+	scale := &ir.Kernel{Operands: []ir.Operand{row, scalar, row}, Body: parse(b, "x = load.f32 x0, 0; s = load.f32 x1, 0; y = mul.f32 x, s; store x2, 0, y")}
+	for i, k := range []*ir.Kernel{scale, reduction(ir.Fold, "max"), reduction(ir.Pairwise, "add")} {
+		for _, cols := range []int{10, 15, 20, 48, 80, 120, 240, n} {
+			b.Run(fmt.Sprint([]string{"scale", "max", "sum"}[i], "/", cols), func(b *testing.B) {
+				p, args := Compile(k, cpu.Active), make([]ir.Arg, len(k.Operands))
+				for j, operand := range k.Operands {
+					args[j] = ir.Arg{Ptr: argOf(make([]float32, n)).Ptr, Row: max(4, cols*operand.Step)}
+				}
+				for b.Loop() {
+					p.Run(args, n/cols, cols)
+				}
+			})
+		}
+	}
+}

@@ -184,7 +184,7 @@ func TestFixedDivisorAgreesWithDivision(t *testing.T) {
 
 func TestFixedPower(t *testing.T) {
 	l := ops.Power.Resolve([]ops.Operand{{DType: dtype.Float64}, {DType: dtype.Float64}}, dtype.DType{}, dtype.No)
-	for _, exponent := range []float64{2, 0.5, 1, 0, -1} {
+	for _, exponent := range []float64{2, 0.5, 1, 0, -1, 3, 8, -2, -7} {
 		special, _ := ops.Specialise(l, unsafe.Pointer(&exponent))
 		got := math.Float64frombits(scalar.Apply(special, scalar.Element{math.Float64bits(9)})[0][0])
 		if want := scalar.Float(ops.Power, 9, exponent); got != want {

@@ -1,7 +1,9 @@
 package ops
 
 import (
+	"math"
 	"math/bits"
+	"strconv"
 	"sync"
 	"unsafe"
 
@@ -10,6 +12,7 @@ import (
 	"github.com/numjit/numjit/dtype"
 	"github.com/numjit/numjit/internal/jit/ir"
 	"github.com/numjit/numjit/internal/ops/expr"
+	"github.com/numjit/numjit/internal/ops/realmath"
 )
 
 // Specialise returns a cheaper form of l for when its last operand is the one native
@@ -33,6 +36,21 @@ var onesLike = &Ufunc{Name: "ones_like", In: 1, Out: 1, all: general(func(e Emit
 	return []Val{e.Cast(Val{DType: dtype.Int8, Re: e.Int(ir.I8, 1)}, x[0].DType)}
 })}
 
+// MaxFixedExponent bounds the size of the whole exponents that Specialise multiplies out.
+// The only other exponent with a form of its own is 0.5.
+const MaxFixedExponent = 8
+
+// wholePowers holds x**n at n + MaxFixedExponent. Integers have no negative powers.
+var wholePowers = func() (rows [2*MaxFixedExponent + 1]*Ufunc) {
+	for i := range rows {
+		n := i - MaxFixedExponent
+		rows[i] = &Ufunc{Name: "power_" + strconv.Itoa(n), In: 1, Out: 1, cost: 50,
+			integer: unary(func(x expr.V) expr.V { return expr.Repeated(x, n, func(x, y expr.V) expr.V { return x.Mul(y) }) }),
+			float:   unary(func(x expr.V) expr.V { return realmath.WholePow(x, n) })}
+	}
+	return rows
+}()
+
 func fixedPower(dt dtype.DType, scalar unsafe.Pointer) *Loop {
 	var u *Ufunc
 	switch exponent := readNumber(dt, scalar); {
@@ -46,11 +64,15 @@ func fixedPower(dt dtype.DType, scalar unsafe.Pointer) *Loop {
 		u = Sqrt
 	case exponent == -1 && classOf(dt) >= floatClass:
 		u = Reciprocal
+	case classOf(dt) <= floatClass && isSmallWhole(real(exponent)):
+		u = wholePowers[int(real(exponent))+MaxFixedExponent]
 	default:
 		return nil
 	}
 	return u.Resolve([]Operand{{DType: dt}}, dtype.DType{}, dtype.SameKind)
 }
+
+func isSmallWhole(y float64) bool { return y == math.Trunc(y) && math.Abs(y) <= MaxFixedExponent }
 
 func readNumber(dt dtype.DType, p unsafe.Pointer) complex128 {
 	switch dt {

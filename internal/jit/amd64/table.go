@@ -2,6 +2,7 @@ package amd64
 
 import (
 	"encoding/binary"
+	"slices"
 
 	"github.com/numjit/numjit/internal/jit/x86"
 )
@@ -37,24 +38,41 @@ func tableBytes(table []uint64, width int) []byte {
 	return data[:len(table)*width]
 }
 
+var (
+	permuteOne = byWidth{2: x86.Vpermd, x86.VpermqBy}
+	permuteTwo = byWidth{2: x86.Vpermi2d, x86.Vpermi2q}
+)
+
 func (g *generator) permuteTable(data []byte, index value) value {
-	if index.width == 8 { // entry i is the 32-bit lanes 2i and 2i+1
-		index = g.unaryImm(x86.Vpshufd, index, 0xA0)
-		index = g.with(x86.Vpor, g.binary(x86.Vpaddd, index, index), 1<<32)
+	index, w := g.resolve(index), index.width
+	if w == 8 && !g.avx512() {
+		return g.permuteHalves(data, index)
 	}
-	index = g.resolve(index)
 	low := g.pattern(data[:min(len(data), g.vl)])
-	return g.build(index.width, func(i int) reg {
+	return g.build(w, func(i int) reg {
 		at := index.part(i)
 		switch {
 		case len(data) <= g.vl:
-			return g.def(x86.Vpermd, g.vl, at, low)
+			return g.def(permuteOne.at(w), g.vl, at, low)
 		case g.avx512():
 			r := g.copyOf(at, 64)
-			g.emit(x86.Vpermi2d, 64, r, low, g.pattern(data[64:]))
+			g.emit(permuteTwo.at(w), 64, r, low, g.pattern(data[64:]))
 			return r
 		}
 		fromLow, fromHigh := g.def(x86.Vpermd, 32, at, low), g.def(x86.Vpermd, 32, at, g.pattern(data[32:]))
 		return g.def(x86.Vblendvps, 32, fromLow, fromHigh, g.defImm(x86.Vpslld, 32, 28, at))
+	})
+}
+
+// permuteHalves looks up the halves of 64-bit entries apart, as AVX2 permutes only 32 bits.
+func (g *generator) permuteHalves(data []byte, index value) value {
+	var lows, highs []byte
+	for entry := range slices.Chunk(data, 8) {
+		lows, highs = append(lows, entry[:4]...), append(highs, entry[4:]...)
+	}
+	low, high := g.pattern(lows), g.pattern(highs)
+	return g.build(8, func(i int) reg {
+		at := g.defImm(x86.Vpshufd, 32, 0xA0, index.part(i))
+		return g.defImm(x86.Vpblendd, 32, 0xAA, g.def(x86.Vpermd, 32, at, low), g.def(x86.Vpermd, 32, at, high))
 	})
 }

@@ -114,24 +114,41 @@ func views3[D, S any](d, a, b ptr, n int) (z []D, x, y []S) {
 	return z, view[S](a, n)[:len(z)], view[S](b, n)[:len(z)]
 }
 
+func at[T any](p ptr, i int) *T { return (*T)(unsafe.Add(p, i*int(unsafe.Sizeof(*new(T))))) }
+
+// four serves the commonest loops, which are unrolled by hand as Go unrolls none.
+func four[T any](p ptr, i int) *[4]T { return (*[4]T)(unsafe.Add(p, i*int(unsafe.Sizeof(*new(T))))) }
+
 func add[T number](d, a, b, _ ptr, n int) {
-	z, x, y := views3[T, T](d, a, b, n)
-	for i := range z {
-		z[i] = x[i] + y[i]
+	i := 0
+	for ; i+4 <= n; i += 4 {
+		z, x, y := four[T](d, i), four[T](a, i), four[T](b, i)
+		z[0], z[1], z[2], z[3] = x[0]+y[0], x[1]+y[1], x[2]+y[2], x[3]+y[3]
+	}
+	for ; i < n; i++ {
+		*at[T](d, i) = *at[T](a, i) + *at[T](b, i)
 	}
 }
 
 func sub[T number](d, a, b, _ ptr, n int) {
-	z, x, y := views3[T, T](d, a, b, n)
-	for i := range z {
-		z[i] = x[i] - y[i]
+	i := 0
+	for ; i+4 <= n; i += 4 {
+		z, x, y := four[T](d, i), four[T](a, i), four[T](b, i)
+		z[0], z[1], z[2], z[3] = x[0]-y[0], x[1]-y[1], x[2]-y[2], x[3]-y[3]
+	}
+	for ; i < n; i++ {
+		*at[T](d, i) = *at[T](a, i) - *at[T](b, i)
 	}
 }
 
 func mul[T number](d, a, b, _ ptr, n int) {
-	z, x, y := views3[T, T](d, a, b, n)
-	for i := range z {
-		z[i] = x[i] * y[i]
+	i := 0
+	for ; i+4 <= n; i += 4 {
+		z, x, y := four[T](d, i), four[T](a, i), four[T](b, i)
+		z[0], z[1], z[2], z[3] = x[0]*y[0], x[1]*y[1], x[2]*y[2], x[3]*y[3]
+	}
+	for ; i < n; i++ {
+		*at[T](d, i) = *at[T](a, i) * *at[T](b, i)
 	}
 }
 
@@ -157,9 +174,13 @@ func ne[T number](d, a, b, _ ptr, n int) {
 }
 
 func lt[T number](d, a, b, _ ptr, n int) {
-	z, x, y := views3[bool, T](d, a, b, n)
-	for i := range z {
-		z[i] = x[i] < y[i]
+	i := 0
+	for ; i+4 <= n; i += 4 {
+		z, x, y := four[bool](d, i), four[T](a, i), four[T](b, i)
+		z[0], z[1], z[2], z[3] = x[0] < y[0], x[1] < y[1], x[2] < y[2], x[3] < y[3]
+	}
+	for ; i < n; i++ {
+		*at[bool](d, i) = *at[T](a, i) < *at[T](b, i)
 	}
 }
 
@@ -171,8 +192,12 @@ func le[T number](d, a, b, _ ptr, n int) {
 }
 
 func convert[D, S number](d, a, _, _ ptr, n int) {
-	z, x := views2[D, S](d, a, n)
-	for i := range z {
-		z[i] = D(x[i])
+	i := 0
+	for ; i+4 <= n; i += 4 {
+		z, x := four[D](d, i), four[S](a, i)
+		z[0], z[1], z[2], z[3] = D(x[0]), D(x[1]), D(x[2]), D(x[3])
+	}
+	for ; i < n; i++ {
+		*at[D](d, i) = D(*at[S](a, i))
 	}
 }

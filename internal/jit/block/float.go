@@ -153,14 +153,20 @@ func fma32(d, a, b, c ptr, n int) {
 		dropped   = 1<<29 - 1
 		minNormal = (1023 - 126) << 52
 	)
-	z, x, y := views3[float32, float32](d, a, b, n)
-	for i, w := range view[float32](c, n)[:len(z)] {
-		product := float64(x[i]) * float64(y[i])
-		sum := product + float64(w)
-		if s := math.Float64bits(sum); s&dropped == 1<<28 || s<<1-1 < minNormal<<1 {
-			sum = roundToOdd(product, float64(w), sum)
+	for i := 0; i < n; i++ {
+		var product, addend, sum float64
+		for { // the usual case, in a loop of its own so that it takes no branch
+			product, addend = float64(*at[float32](a, i))*float64(*at[float32](b, i)), float64(*at[float32](c, i))
+			sum = product + addend
+			if s := math.Float64bits(sum); s&dropped == 1<<28 || s<<1-1 < minNormal<<1 {
+				break
+			}
+			*at[float32](d, i) = float32(sum)
+			if i++; i == n {
+				return
+			}
 		}
-		z[i] = float32(sum)
+		*at[float32](d, i) = float32(roundToOdd(product, addend, sum))
 	}
 }
 

@@ -102,9 +102,13 @@ func shl[T integer](d, a, b, _ ptr, n int) {
 }
 
 func shr[T integer](d, a, b, _ ptr, n int) {
-	z, x, y := views3[T, T](d, a, b, n)
-	for i := range z {
-		z[i] = x[i] >> (uint(y[i]) % width[T]())
+	i, w := 0, width[T]()
+	for ; i+4 <= n; i += 4 {
+		z, x, y := four[T](d, i), four[T](a, i), four[T](b, i)
+		z[0], z[1], z[2], z[3] = x[0]>>(uint(y[0])%w), x[1]>>(uint(y[1])%w), x[2]>>(uint(y[2])%w), x[3]>>(uint(y[3])%w)
+	}
+	for ; i < n; i++ {
+		*at[T](d, i) = *at[T](a, i) >> (uint(*at[T](b, i)) % w)
 	}
 }
 

@@ -52,6 +52,10 @@ func gather[T word](d, p ptr, stride int, offsets ptr, n int) {
 		}
 		return
 	}
+	if stride == int(unsafe.Sizeof(T(0))) {
+		copy(z, view[T](p, n))
+		return
+	}
 	for i := range z {
 		z[i] = *(*T)(unsafe.Add(p, i*stride))
 	}

@@ -53,6 +53,8 @@ var (
 	Vperm2i128    = define("vperm2i128", hasVEX|p66|m3A, 0x46, binaryImm)
 	Vpermd        = define("vpermd", both|p66|m38, 0x36, binary)
 	Vpermq        = define("vpermq", both|p66|m3A|w1, 0x00, unaryImm)
+	VpermqBy      = define("vpermq", hasEVEX|p66|m38|evexW, 0x36, binary)
+	Vpermi2q      = define("vpermi2q", hasEVEX|p66|m38|evexW|updates, 0x76, binary)
 	Vpermi2d      = define("vpermi2d", hasEVEX|p66|m38|updates, 0x76, binary)
 	Vpshufb       = define("vpshufb", both|p66|m38, 0x00, binary)
 	Vpshufd       = define("vpshufd", both|p66|m0F, 0x70, unaryImm)

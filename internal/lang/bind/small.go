@@ -157,8 +157,9 @@ func (c *rowCall) mayHaveExactForm(r *value.Run, exponent any) bool {
 	if c.args[1].Ptr != nil {
 		return c.like.Size() == 1
 	}
-	y := value.Complex(r, exponent)
-	return slices.ContainsFunc([]float64{2, 0.5, 1, 0, -1}, func(fixed float64) bool { return math.Abs(real(y)-fixed) < 0.01 })
+	const slack = 0.01
+	y := real(value.Complex(r, exponent))
+	return math.Abs(y-0.5) < slack || math.Abs(y-math.Round(y)) < slack && math.Abs(y) < ops.MaxFixedExponent+slack
 }
 
 func (w *workbench) placeNumbers(c *rowCall, loop *ops.Loop, operands []any) bool {

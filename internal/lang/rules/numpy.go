@@ -99,9 +99,6 @@ func (r recorder) apply(loop *ops.Loop, in []ops.Val) []ops.Val {
 	return r.splice(in, func(e ops.Emitter, x []ops.Val) []ops.Val { return e.Apply(loop, x...) })
 }
 
-// specialExponents are those for which a power has a form of its own.
-var specialExponents = [...]float64{2, 1, 0, 0.5, -1}
-
 // fixedPower returns the loop for a special exponent, or nil, and guards that it stays so.
 func (r recorder) fixedPower(loop *ops.Loop, exponent ops.Val) *ops.Loop {
 	boxed := r.Object(r.box(number{Val: exponent})).(value.Scalar)
@@ -120,11 +117,9 @@ func (r recorder) fixedPower(loop *ops.Loop, exponent ops.Val) *ops.Loop {
 
 // isOrdinary reports, under a guard, whether an exponent is none of the special ones.
 func (r recorder) isOrdinary(exponent ir.Ref) bool {
-	special := r.Bool(false)
-	for _, x := range specialExponents {
-		special = r.Op(ir.Or, special, r.Op(ir.Eq, exponent, r.Float(x)))
-	}
-	return !r.Holds(special)
+	whole := r.Op(ir.Eq, r.Op(ir.Trunc, exponent), exponent)
+	small := r.Op(ir.Le, r.Op(ir.Abs, exponent), r.Float(ops.MaxFixedExponent))
+	return !r.Holds(r.Op(ir.Or, r.Op(ir.And, whole, small), r.Op(ir.Eq, exponent, r.Float(0.5))))
 }
 
 // divide records integer division by a positive divisor, and returns nil for any other.

@@ -8,6 +8,7 @@ import (
 	"github.com/numjit/numjit/internal/jitcode/tracer"
 	"github.com/numjit/numjit/internal/lang/value"
 	"github.com/numjit/numjit/internal/ops"
+	"github.com/numjit/numjit/internal/ops/scalar"
 )
 
 var plainOps = [value.NumOps]ir.Op{
@@ -194,16 +195,9 @@ func (r recorder) floatPower(a, b ir.Ref) val {
 		exponent = math.Float64frombits(r.Bits(b))
 	}
 	var power ir.Ref
-	switch {
-	case exponent == 2:
-		power = r.Op(ir.Mul, a, a)
-	case exponent == 0.5 && r.Holds(r.Op(ir.Lt, r.Float(0), a)):
-		power = r.Op(ir.Sqrt, a)
-	case exponent == 1:
-		power = a
-	case exponent == -1:
-		power = r.Op(ir.Div, r.Float(1), a)
-	default:
+	if form := scalar.PowerForm(exponent); form != nil && (exponent != 0.5 || r.Holds(r.Op(ir.Lt, r.Float(0), a))) {
+		power = r.real(form, a)[0].Re
+	} else {
 		power = r.real(ops.Power, a, b)[0].Re
 	}
 	return r.finite(power)

@@ -244,6 +244,9 @@ func RealPow(a, b float64) float64 {
 	case b == -1:
 		return 1 / a
 	}
+	if form := scalar.PowerForm(b); form != nil && b != 0.5 {
+		return scalar.Float(form, a)
+	}
 	return scalar.Float(ops.Power, a, b)
 }
 

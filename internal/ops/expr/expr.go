@@ -161,3 +161,15 @@ func (x V) Lookup(t ir.Type, table []uint64) V { return V{x.b, x.b.Table(t, tabl
 
 // Fail sets bits in the status word where x holds.
 func (x V) Fail(bits uint64) { x.b.Fail(x.Ref, bits) }
+
+// Repeated returns the product of n ≥ 1 factors x, by squaring.
+func Repeated[T any](x T, n int, times func(T, T) T) T {
+	switch {
+	case n == 1:
+		return x
+	case n%2 == 1:
+		return times(Repeated(x, n-1, times), x)
+	}
+	root := Repeated(x, n/2, times)
+	return times(root, root)
+}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/numjit/numjit/internal/ops"
 	"github.com/numjit/numjit/internal/ops/opstest"
+	"github.com/numjit/numjit/internal/ops/scalar"
 )
 
 var samples = flag.Int("samples", 300, "arguments tried for each function and precision")
@@ -176,6 +177,30 @@ func TestSpecialCases(t *testing.T) {
 			check(ops.Power, math.Pow(x, y), x, y)
 			check(ops.Arctan2, math.Atan2(x, y), x, y)
 			check(ops.Hypot, math.Hypot(x, y), x, y)
+		}
+	}
+}
+
+func TestWholePowers(t *testing.T) {
+	for n := -ops.MaxFixedExponent; n <= ops.MaxFixedExponent; n++ {
+		u := scalar.PowerForm(float64(n))
+		f := unary(u, []source{between(-2, 2), between(-1e4, 1e4)}, func(x wide) wide {
+			power := one
+			for range max(n, -n) {
+				power = mul(power, x)
+			}
+			if n < 0 {
+				return quo(one, power)
+			}
+			return power
+		})
+		single, _ := worstError[float32](f, 24, 149, 128)
+		if double, _ := worstError[float64](f, 53, 1074, 1024); max(single, double) > 0.501 {
+			t.Errorf("x**%d is %.2f ULP out in float32, and %.2f in float64", n, single, double)
+		}
+		for _, size := range []float64{0, 0x1p-1074, 0x1p-600, 1, 0x1p600, math.Inf(1), math.NaN()} {
+			opstest.Check(t, u, math.Pow(size, float64(n)), size)
+			opstest.Check(t, u, math.Pow(-size, float64(n)), -size)
 		}
 	}
 }

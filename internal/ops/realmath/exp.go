@@ -1,6 +1,9 @@
 package realmath
 
-import "github.com/numjit/numjit/internal/ops/expr"
+import (
+	"github.com/numjit/numjit/internal/jit/ir"
+	"github.com/numjit/numjit/internal/ops/expr"
+)
 
 // An exponent is k·ln 2 + r, for a whole k and |r| ≤ ½·ln 2.
 type exponent struct {
@@ -34,12 +37,50 @@ func (e exponent) shortFactor() value {
 
 // scale returns y * 2^k, for any k. Where k is far out of range, y is not used.
 func (e exponent) scale(y value) value {
-	bias := formatOf(y).bias
-	return expr.If(e.k.Abs().Ge(bias-1), y.Mul(shiftedPower(e.shifted)), func() value {
-		half := e.k.Mul(0.5).Floor()
-		scaled := y.Mul(powerOfTwo(half)).Mul(powerOfTwo(e.k.Sub(half)))
-		return e.k.Gt(bias+8).Select(inf, e.k.Lt(-3*bias/2).Select(0, scaled))
-	})
+	return expr.If(isFar(e.k), y.Mul(shiftedPower(e.shifted)), func() value { return scaleFar(y, e.k) })
+}
+
+// isFar reports whether 2^k is close to the ends of the normal range, or beyond them.
+func isFar(k value) value { return k.Abs().Ge(formatOf(k).bias - 1) }
+
+func scaleFar(y, k value) value {
+	bias, half := formatOf(y).bias, k.Mul(0.5).Floor()
+	scaled := y.Mul(powerOfTwo(half)).Mul(powerOfTwo(k.Sub(half)))
+	return k.Gt(bias+8).Select(inf, k.Lt(-3*bias/2).Select(0, scaled))
+}
+
+// A float64 exponential steps in eighths of a binade, which shortens its polynomial. The
+// sum of a small number and stepShifter counts that number's eighths in its low bits.
+const (
+	stepShift   = 52 - 3
+	stepShifter = 1.5 * (1 << stepShift)
+)
+
+// steppedExp returns 2^k · e^r, given k plus stepShifter, for |r| ≤ ln 2 / 16. An entry of
+// expSteps is the bits of 2^(j/8) less j << stepShift, and expStepErrors has what rounding
+// that took from its logarithm.
+func steppedExp(shifted value, r pair) value {
+	steps, k := shifted.Signed(), shifted.Sub(stepShifter)
+	step := steps.Lookup(ir.I64, expSteps[:])
+	low := r.lo.Add(steps.Lookup(ir.F64, expStepErrors[:]))
+	whole := r.hi.Add(low)
+	growth := r.hi.Add(stepExpSeries.at(whole).FMA(whole.Mul(whole), low))
+	times := func(steps value) value {
+		power := step.Add(steps.Shl(stepShift)).As(ir.F64)
+		return power.FMA(growth, power)
+	}
+	return expr.If(isFar(k), times(steps), func() value { return scaleFar(times(steps.And(7)), k.Floor()) })
+}
+
+// expPair returns e^x for a tidy x.
+func expPair(x pair) value {
+	if isSingle(x.hi) {
+		e := reduceExponent(x)
+		return e.scale(e.factor().round())
+	}
+	shifted := x.hi.FMA(log2E[0], stepShifter)
+	k := shifted.Sub(stepShifter)
+	return steppedExp(shifted, pair{k.FMA(-ln2[0], x.hi), plus(k.Mul(-ln2[1]), x.lo)})
 }
 
 // minusOne returns (e^x - 1) / 2^k, for k in the normal range.
@@ -49,15 +90,19 @@ func (e exponent) minusOne() pair {
 
 // Exp returns e^x.
 func Exp(x value) value {
-	e := reduceExponent(exactly(x))
-	if isSingle(x) {
-		return e.scale(e.shortFactor())
+	if !isSingle(x) {
+		return expPair(exactly(x))
 	}
-	return e.scale(e.factor().round())
+	e := reduceExponent(exactly(x))
+	return e.scale(e.shortFactor())
 }
 
 // Exp2 returns 2^x.
 func Exp2(x value) value {
+	if !isSingle(x) {
+		shifted := x.Add(stepShifter)
+		return steppedExp(shifted, exactly(x.Sub(shifted.Sub(stepShifter))).mul(ln2.like(x)))
+	}
 	k := x.Rint()
 	e := exponent{k, k.Add(formatOf(x).shifter()), exactly(x.Sub(k)).mul(ln2.like(x))}
 	return e.scale(e.factor().round())

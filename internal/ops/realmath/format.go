@@ -1,6 +1,7 @@
 // Package realmath writes the elementary functions of float32 and float64 in the IR.
-// Each is a short polynomial after an exact reduction, with no tables or integer
-// conversions on the usual path; arguments out of the ordinary take a rare branch.
+// Each is a short polynomial after an exact reduction, with no integer conversions on the
+// usual path, and no tables but those that fit a register or two. Arguments out of the
+// ordinary take a rare branch.
 package realmath
 
 import (

@@ -5,12 +5,8 @@ import "github.com/numjit/numjit/internal/ops/expr"
 // Pow returns x^y, with C99's special cases.
 func Pow(x, y value) value {
 	a := x.Abs()
-	base := expr.IfAll(a.Lt(formatOf(x).tiny), []value{a, a.Like(0)}, func() []value {
-		normal, shift := normalShift(a)
-		return []value{normal, shift}
-	})
-	e := reduceExponent(longLogPair(exactly(base[0]), base[1]).tidy().mul(exactly(y)))
-	power := e.scale(e.factor().round())
+	normal, shift := normalShift(a) // with no rare region, the logarithm of a scalar base leaves the loop
+	power := expPair(longLogPair(exactly(normal), shift).tidy().mul(exactly(y)))
 	return expr.If(notPositiveNormal(x).Or(y.IsFinite().Not()), power, func() value {
 		limit := a.Gt(1).Xor(y.Lt(0)).Select(inf, x.Like(0))
 		size := a.Eq(0).Or(a.Eq(inf)).Or(y.IsInf()).Select(limit, power)
@@ -21,6 +17,19 @@ func Pow(x, y value) value {
 		undefined := x.Lt(0).And(a.Lt(inf)).And(whole.Not()).Or(x.IsNaN()).Or(y.IsNaN())
 		return x.Eq(1).Or(y.Eq(0)).Select(1, undefined.Select(nan, signed))
 	})
+}
+
+// WholePow returns x^n for a small n other than 0, by multiplying pairs.
+func WholePow(x value, n int) value {
+	base := exactly(x)
+	if n < 0 {
+		inverse := x.Into(1)
+		base, n = pair{inverse, inverse.FNMA(x, 1).Mul(inverse)}, -n
+	}
+	power := expr.Repeated(base, n, pair.mul)
+	// Where a step overflows or x is not ordinary, the leading part alone is right.
+	sum := power.round()
+	return sum.IsNaN().Select(power.hi, sum.CopySign(power.hi))
 }
 
 // Cbrt returns the cube root.

@@ -51,9 +51,20 @@ func Float(u *ops.Ufunc, args ...float64) float64 {
 	for i, x := range args {
 		in[i][0] = math.Float64bits(x)
 	}
+	return math.Float64frombits(Apply(doubleLoop(u), in[:u.In]...)[0][0])
+}
+
+func doubleLoop(u *ops.Ufunc) *ops.Loop {
 	double := ops.Operand{DType: dtype.Float64}
-	l := u.Resolve([]ops.Operand{double, double, double}[:u.In], dtype.DType{}, dtype.SameKind)
-	return math.Float64frombits(Apply(l, in[:u.In]...)[0][0])
+	return u.Resolve([]ops.Operand{double, double, double}[:u.In], dtype.DType{}, dtype.SameKind)
+}
+
+// PowerForm returns the unary ufunc that stands for a float64 power with the exponent y, or nil.
+func PowerForm(y float64) *ops.Ufunc {
+	if special, _ := ops.Specialise(doubleLoop(ops.Power), unsafe.Pointer(&y)); special != nil {
+		return special.Ufunc
+	}
+	return nil
 }
 
 func program(l *ops.Loop) *jit.Program {
