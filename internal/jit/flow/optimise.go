@@ -318,6 +318,13 @@ func (o *optimiser) guard(in ir.Inst) {
 
 // address moves constant offsets into the displacement.
 func (o *optimiser) address(in ir.Inst) ir.Inst {
+	insts := o.out.Insts
+	if b := insts[in.B]; b.Op == ir.Shl && b.Type == ir.I64 && insts[b.B].Op == ir.Const && insts[b.B].Imm <= 4 {
+		if sum := insts[b.A]; sum.Op == ir.Add && insts[sum.B].Op == ir.Const && insts[sum.B].Imm+1<<16 < 1<<17 {
+			in.Imm += insts[sum.B].Imm << insts[b.B].Imm
+			in.B = o.op(ir.Shl, ir.I64, sum.A, b.B)
+		}
+	}
 	if b := o.out.Insts[in.B]; b.Op == ir.Const && b.Imm < 1<<30 {
 		in.B, in.Imm = 0, in.Imm+b.Imm
 	}

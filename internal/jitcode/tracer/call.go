@@ -30,9 +30,13 @@ func (c *call) perform(m *maker, scratch *jitcode.Call, results []jitcode.Value)
 		scratch.Add(c.kinds[i], m.make(v))
 	}
 	m.forget()
-	results = append(results, c.fn.Invoke(scratch))
-	clear(scratch.R)
-	return results
+	return append(results, invoke(c.fn, scratch))
+}
+
+func invoke(fn *jitcode.Func, scratch *jitcode.Call) jitcode.Value {
+	result := fn.Invoke(scratch)
+	forget(scratch.R)
+	return result
 }
 
 // Call records a call of fn as the whole effect of the instruction, and makes it. The
@@ -127,24 +131,27 @@ func (r *Recorder) escape(args []*Value, writes ir.MemorySet) {
 	f := r.top()
 	for depth := range r.frames {
 		for s, v := range r.frames[depth].regs {
-			if depth < len(r.frames)-1 || r.outlives(f, s) {
+			if depth < len(r.frames)-1 || f.outlives(s) {
 				kept.walk(v, func(*Value) {})
 			}
 		}
 	}
 	var needed []*Value
 	for _, v := range kept.seen {
-		if slices.Contains(given.seen, v) || v.Shape.Fragile && writes&(1<<ir.Headers) != 0 {
+		if slices.Contains(given.seen, v) || v.Shape.Reads&writes != 0 {
 			needed = append(needed, v)
 		}
 	}
 	if len(needed) > 0 {
-		r.force(append(needed, given.seen...))
+		r.Force(append(needed, given.seen...)...)
 	}
 }
 
+// Outdate must come before writes to memory from which virtuals may have to be built.
+func (r *Recorder) Outdate(memory ir.Memory) { r.escape(nil, 1<<memory) }
+
 // outlives reports whether a register's present value is needed after f's instruction.
-func (r *Recorder) outlives(f *frame, slot int) bool {
+func (f *frame) outlives(slot int) bool {
 	if handler := f.code.Handler(f.pc); handler >= 0 && f.code.Live(handler).Has(slot) {
 		return true
 	}
@@ -152,8 +159,8 @@ func (r *Recorder) outlives(f *frame, slot int) bool {
 	return f.code.Live(f.pc+1).Has(slot) && (!in.Writes() || int(in.Dest) != slot)
 }
 
-// force turns shared virtuals, and those that they hold, into real objects.
-func (r *Recorder) force(values []*Value) {
+// Force turns shared virtuals, and those that they hold, into real objects.
+func (r *Recorder) Force(values ...*Value) {
 	var all walker
 	for _, v := range values {
 		all.walk(v, func(*Value) {})
@@ -181,7 +188,7 @@ func (r *Recorder) CanInline(code *jitcode.Code) bool {
 func (r *Recorder) Inline(code *jitcode.Code, args ...*Value) *Value {
 	caller := r.top()
 	for s := range caller.regs {
-		if !r.outlives(caller, s) {
+		if !caller.outlives(s) {
 			caller.regs[s] = nil
 		}
 	}

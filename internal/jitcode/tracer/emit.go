@@ -3,6 +3,7 @@ package tracer
 import (
 	"math"
 
+	"github.com/numjit/numjit/internal/cpu"
 	"github.com/numjit/numjit/internal/jit/block"
 	"github.com/numjit/numjit/internal/jit/flow"
 	"github.com/numjit/numjit/internal/jit/ir"
@@ -109,6 +110,9 @@ func (r *Recorder) Holds(cond ir.Ref) bool {
 
 func (r *Recorder) guard(cond ir.Ref) {
 	if !r.IsConst(cond) || r.Bits(cond) == 0 {
+		if r.inRegion {
+			r.abort("it applies an operation that may fail to a whole array")
+		}
 		s := &site{snapshot: r.snapshot()}
 		s.guard = r.append(ir.Inst{Op: ir.Guard, A: cond, Imm: uint64(r.addExit(s))})
 	}
@@ -169,6 +173,9 @@ func (r *Recorder) HasType(v *Value, sample any) bool {
 // Retrying reports whether a guard of this instruction has failed, so that a rule should bet on less.
 func (r *Recorder) Retrying() bool { return r.retries > 0 }
 
+// Native reports whether the trace will be machine code.
+func (r *Recorder) Native() bool { return r.tracer.level != cpu.Portable }
+
 // A Pointer is the address Base + Index, which may be read wherever Safe holds. Without
 // Safe, a read stays where it was recorded.
 type Pointer struct{ Base, Index, Safe ir.Ref }
@@ -182,9 +189,12 @@ func (r *Recorder) address(p Pointer, offset uintptr) uint64 {
 
 // Read records a read of memory, and carries it out.
 func (r *Recorder) Read(t ir.Type, p Pointer, offset uintptr, memory ir.Memory) ir.Ref {
-	bits := block.Read(t, r.address(p, offset))
 	if memory == ir.Immutable && r.IsConst(p.Base) && (p.Index == 0 || r.IsConst(p.Index)) {
-		return r.Const(t, bits)
+		return r.Const(t, block.Read(t, r.address(p, offset)))
+	}
+	var bits uint64
+	if !r.inRegion {
+		bits = block.Read(t, r.address(p, offset))
 	}
 	return r.note(r.append(ir.Inst{Op: ir.Read, Type: t, Operand: uint8(memory), A: p.Base, B: p.Index, C: p.Safe, Imm: uint64(offset)}), bits)
 }
@@ -205,7 +215,9 @@ func (r *Recorder) RefTo(address ir.Ref, sample any) *Value {
 // Write records a write of a scalar to memory, and carries it out. No guard may follow
 // it within the instruction.
 func (r *Recorder) Write(p Pointer, offset uintptr, x ir.Ref, memory ir.Memory) {
-	block.Write(r.TypeOf(x), r.address(p, offset), r.Bits(x))
+	if !r.inRegion {
+		block.Write(r.TypeOf(x), r.address(p, offset), r.Bits(x))
+	}
 	r.append(ir.Inst{Op: ir.Write, Operand: uint8(memory), A: p.Base, B: p.Index, C: x, Imm: uint64(offset)})
 }
 

@@ -146,7 +146,7 @@ func (r *Recorder) access(in *jitcode.Instr, args []*Value) *Value {
 		if v := r.accessVirtual(in, args, writes); v != nil {
 			return v
 		}
-		r.force(args[:1])
+		r.Force(object)
 	}
 	if _, isCell := r.Object(object).(*jitcode.Cell); isCell && in.Descr() == jitcode.CellValue {
 		if !writes {

@@ -128,7 +128,7 @@ func (r *Recorder) sameGreens(lb *label) bool {
 }
 
 // settle brings the state to a form that comes round again: the same globals at hand,
-// every number unboxed, and no chains of objects left virtual.
+// every number unboxed, and neither chains of objects nor computations left virtual.
 func (r *Recorder) settle(globals []*jitcode.Cell) {
 	var carried []cached
 	for _, cell := range globals {
@@ -139,12 +139,18 @@ func (r *Recorder) settle(globals []*jitcode.Cell) {
 	r.snapshot()
 	r.globals = carried
 	var chains []*Value
+	var w walker
 	r.each(func(v **Value) {
 		if (*v).Shape != nil && (*v).Shape.alloc != nil && (*v).nests(1) {
 			chains = append(chains, *v)
 		}
+		w.walk(*v, func(v *Value) {
+			if v.Shape != nil && v.Shape.Reads&(1<<ir.Elements) != 0 {
+				chains = append(chains, v)
+			}
+		})
 	})
-	r.force(chains)
+	r.Force(chains...)
 	r.each(func(v **Value) { *v = r.unboxAll(*v) })
 }
 
@@ -208,7 +214,7 @@ func (r *Recorder) open(lb *label) {
 	restart := r.addExit(&site{snapshot: r.snapshot()})
 	lb.head = r.passThrough(r.greens(lb.loop))
 	lb.head.Entry, lb.head.Restart = lb.entry, restart
-	r.append(ir.Inst{Op: ir.Poll, Imm: uint64(r.addExit(&site{poll: true}))})
+	r.Poll()
 }
 
 // passThrough jumps to a new block, whose parameters replace all of the state but the greens.

@@ -25,6 +25,7 @@ type Recorder struct {
 	current   *snapshot // of this instruction, once a guard has needed it
 	held      []any     // the objects of which the recorder has only addresses
 	unwatched string    // the quasi-immutable field last announced, if its object is no constant
+	inRegion  bool
 	done      bool
 }
 
@@ -137,7 +138,7 @@ func (r *Recorder) constant(v *Value, kind jitcode.Kind) *Value {
 		r.Fix(v.Word)
 		return r.literal(kind, jitcode.Value{Bits: r.Bits(v.Word)})
 	}
-	if r.force([]*Value{v}); v.IsVirtual() {
+	if r.Force(v); v.IsVirtual() {
 		r.abort("it takes a new object for a constant")
 	}
 	return r.Ref(r.Constant(v))

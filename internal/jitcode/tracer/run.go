@@ -4,7 +4,6 @@ import (
 	"slices"
 	"unsafe"
 
-	"github.com/numjit/numjit/internal/jit/block"
 	"github.com/numjit/numjit/internal/jit/ir"
 	"github.com/numjit/numjit/internal/jitcode"
 )
@@ -39,8 +38,9 @@ func (u *unit) activate(m *jitcode.Machine) *activation {
 }
 
 func (a *activation) release() {
-	clear(a.pins)
-	clear(a.results)
+	forget(a.pins)
+	a.pins = a.pins[:0]
+	forget(a.results)
 	clear(a.kept)
 	a.program.idle = append(a.program.idle, a)
 }
@@ -52,16 +52,17 @@ func (t *Tracer) enter(u *unit, root *jitcode.Frame) {
 		putInput(a.frame, 2*i, in.kind, root.Regs[in.slot])
 	}
 	raised := t.run(a, root)
-	exit := &a.program.graph.Exits[a.exit]
-	origin, from := u.sites[exit.Origin], u.sites[exit.Resume]
-	a.load(from.refs, a.program.slots[a.exit][len(exit.Args):])
-	a.regs = from.rebuild(&a.maker, a.regs[:0])
+	at := a.program.pauses[a.exit]
+	origin, from := at.origin, at.from
+	a.load(from.refs, at.state)
+	a.regs = from.rebuild(&a.maker, a.regs[:0], origin == from && origin.call != nil)
 
 	var pending func() jitcode.Value
 	switch {
 	case origin != from:
-		if origin.warm(t.bridgeThreshold(u)) && !u.recording && !u.graph.Exits[exit.Origin].Pinned {
-			u.graph.Exits[exit.Origin].Pinned = true
+		exit := &u.graph.Exits[a.program.graph.Exits[a.exit].Origin]
+		if origin.warm(t.bridgeThreshold(u)) && !u.recording && !exit.Pinned {
+			exit.Pinned = true
 			u.compile(t.level)
 		}
 	case raised != nil:
@@ -70,7 +71,7 @@ func (t *Tracer) enter(u *unit, root *jitcode.Frame) {
 		result := a.results[0]
 		pending = func() jitcode.Value { return result }
 	case origin.guard != 0 && origin.warm(t.bridgeThreshold(u)) && t.canBridge(u, origin):
-		t.bridge(u, origin, root, a.regs)
+		t.bridge(u, origin, root, a)
 		return
 	}
 	from.resume(t.machine, root, a.regs, pending)
@@ -78,75 +79,46 @@ func (t *Tracer) enter(u *unit, root *jitcode.Frame) {
 }
 
 // run goes on until a guard fails, a call raises, or one breaks the unit's assumptions.
+// It leaves root at its first instruction, whose handlers cannot see its stale registers.
 func (t *Tracer) run(a *activation, root *jitcode.Frame) (raised error) {
 	m, p := t.machine, a.program
-	depth, calling := m.Depth(), false
+	depth, start, calling := m.Depth(), root.PC, false
 	t.running = append(t.running, a)
 	defer func() {
 		t.running = t.running[:len(t.running)-1]
 		if calling {
 			raised = m.Recovered(recover())
 			m.Unwind(depth)
+			a.maker.forget()
 		}
+		root.PC = start
 	}()
 	a.frame[ir.FuelSlot], a.exit = p.fuel, 0
 	for first := true; ; {
 		a.exit = p.Run(a.frame, a.exit)
-		exit := &p.graph.Exits[a.exit]
-		s := a.unit.sites[exit.Origin]
-		if s.poll {
+		at := p.pauses[a.exit]
+		if at == nil {
+			at = a.unit.pauseAt(p, a.exit)
+		}
+		if at.origin.poll {
 			a.frame[ir.FuelSlot] = p.fuel
 			m.Poll()
 			continue
-		} else if s.call == nil {
+		} else if at.origin.call == nil {
 			return nil
 		}
-		from, slots := a.unit.sites[exit.Resume], p.slots[a.exit]
-		a.pin(slots[len(exit.Args):][:from.pointers])
+		a.pin(at.state[:at.from.pointers])
 		if first {
 			clear(root.Regs)
 		}
-		a.load(a.unit.graph.Exits[exit.Origin].Args, slots)
-		from.mark(m, root)
+		at.from.mark(m, root)
 		first, calling = false, true
 		m.Poll()
-		a.perform(s.call)
+		a.call(at)
 		calling = false
-		if m.Unwind(depth); a.unit.assumption.Broken && s.call.fn != nil {
+		if m.Unwind(depth); a.unit.assumption.Broken && at.origin.call.fn != nil {
 			return nil
 		}
-	}
-}
-
-// load copies values from the frame to where the maker reads them.
-func (a *activation) load(refs []ir.Ref, slots []int32) {
-	bits := a.unit.bits
-	for i, x := range refs {
-		bits[x] = a.frame[slots[i]]
-	}
-	a.maker.bits = bits
-}
-
-// pin drops the old pins only when the new ones stand, as those may be reachable from them alone.
-func (a *activation) pin(slots []int32) {
-	pins := a.spare[:0]
-	for _, slot := range slots {
-		pins = append(pins, block.Pointer(a.frame[slot]))
-	}
-	clear(a.pins)
-	a.pins, a.spare = pins, a.pins
-}
-
-func (a *activation) perform(c *call) {
-	a.results = c.perform(&a.maker, &a.scratch, a.results[:0])
-	for i, v := range a.results {
-		putInput(a.frame, 2*i, c.result, v)
-	}
-	if c.shared && c.result == jitcode.Ref {
-		if a.kept == nil {
-			a.kept = map[int]any{}
-		}
-		a.kept[a.exit] = a.results[0].Ref
 	}
 }
 
@@ -157,10 +129,9 @@ func (t *Tracer) Roots(visit func(any)) (complete bool) {
 		return false
 	}
 	for _, a := range t.running {
-		exit := &a.program.graph.Exits[a.exit]
-		from := a.unit.sites[exit.Resume]
-		a.load(from.refs, a.program.slots[a.exit][len(exit.Args):])
-		for _, v := range from.objects {
+		at := a.program.pauses[a.exit]
+		a.load(at.from.refs, at.state)
+		for _, v := range at.from.objects {
 			visit(a.maker.make(v).Ref)
 		}
 		for _, object := range a.kept {

@@ -8,17 +8,20 @@ import (
 )
 
 // Splice records the body of a kernel, with args for its Params, and returns the values
-// of outputs. It returns nil if the body fails in this run, and guards against that in later ones.
+// of outputs. It returns nil if the body fails in this run, and guards against that in later
+// ones. In a Region, the body must be one that cannot fail.
 func (r *Recorder) Splice(body *ir.Trace, args, outputs []ir.Ref) []ir.Ref {
-	s := splicer{Recorder: r, body: body, args: args, copies: make([]ir.Ref, len(body.Insts))}
+	s := splicer{Recorder: r, body: body, args: args, copies: make([]ir.Ref, len(body.Insts)), bits: make([]uint64, len(body.Insts))}
 	s.matchRegions()
-	if !s.evaluate() {
+	if !r.inRegion && !s.evaluate() {
 		return nil
 	}
 	s.copy(1, len(body.Insts))
-	results := make([]ir.Ref, len(outputs))
-	for i, x := range outputs {
-		results[i] = r.note(s.copies[x], s.bits[x])
+	results := s.copiesOf(outputs)
+	for i, x := range results {
+		if !r.IsConst(x) {
+			r.note(x, s.bits[outputs[i]])
+		}
 	}
 	return results
 }
@@ -51,8 +54,7 @@ func (s *splicer) matchRegions() {
 // evaluate runs the body, and reports whether it succeeded.
 func (s *splicer) evaluate() bool {
 	insts := s.body.Insts
-	w := make([]uint64, len(insts))
-	s.bits = w
+	w := s.bits
 	for i := 1; i < len(insts); i++ {
 		switch in := insts[i]; in.Op {
 		case ir.Nop, ir.Loop, ir.Yield:
@@ -134,59 +136,46 @@ func (s *splicer) carried(start int) (phis, nexts []ir.Ref) {
 	return phis, nexts
 }
 
-func (s *splicer) jump(to *ir.Block, args []ir.Ref) {
-	s.block.Next = to
-	for _, x := range args {
-		s.block.Args = append(s.block.Args, s.copies[x])
+func (s *splicer) copiesOf(refs []ir.Ref) []ir.Ref {
+	copies := make([]ir.Ref, len(refs))
+	for i, x := range refs {
+		copies[i] = s.copies[x]
 	}
+	return copies
 }
 
-func (s *splicer) newBlock(cold bool) *ir.Block {
-	b := s.graph.NewBlock()
-	b.Cold = cold
-	return b
-}
-
-func (s *splicer) enter(b *ir.Block, phis []ir.Ref) {
-	for _, phi := range phis {
-		s.copies[phi] = s.parameter(b, s.copies[phi])
+func (s *splicer) assign(phis, values []ir.Ref) {
+	for i, phi := range phis {
+		s.copies[phi] = values[i]
 	}
-	s.block = b
 }
 
 // copyIf leaves a rare path that has not been needed to a guard.
 func (s *splicer) copyIf(start int, cond ir.Ref) {
-	if s.IsConst(cond) && s.Bits(cond) == 0 || s.bits[start] == 0 && s.retries == 0 && !s.block.Cold {
+	if s.bits[start] == 0 && s.retries == 0 && !s.block.Cold && !s.inRegion {
 		s.guard(s.Op(ir.Not, cond))
 		return
 	}
 	phis, nexts := s.carried(start)
-	from := s.block
-	from.Cond, from.Next, from.Else = s.Op(ir.Not, cond), s.newBlock(from.Cold), s.newBlock(true)
-	join := s.newBlock(from.Cold)
-	s.block = from.Next
-	s.jump(join, phis)
-	s.block = from.Else
-	s.copy(start+1, s.other[start])
-	s.jump(join, nexts)
-	s.enter(join, phis)
+	s.assign(phis, s.choose(cond, true, s.copiesOf(phis), func() []ir.Ref {
+		s.copy(start+1, s.other[start])
+		return s.copiesOf(nexts)
+	}))
 }
 
 func (s *splicer) copyLoop(start int) {
 	phis, nexts := s.carried(start)
-	cold, test := s.block.Cold, start+1
+	test := start + 1
 	for s.body.Insts[test].Op != ir.While || s.other[test] != s.other[start] {
 		test++
 	}
-	head := s.newBlock(cold)
+	head := s.newBlock(s.block.Cold)
 	head.Entry = s.block
-	s.jump(head, phis)
-	s.enter(head, phis)
+	s.jump(head, s.copiesOf(phis))
+	s.assign(phis, s.enter(head, s.copiesOf(phis)))
 	s.copy(start+1, test)
-	from := s.block
-	from.Cond, from.Next, from.Else = s.copies[s.body.Insts[test].A], s.newBlock(cold), s.newBlock(cold)
-	s.block = from.Next
+	after := s.branch(s.copies[s.body.Insts[test].A], head.Cold)
 	s.copy(test+1, s.other[start])
-	s.jump(head, nexts)
-	s.block = from.Else
+	s.jump(head, s.copiesOf(nexts))
+	s.block = after
 }

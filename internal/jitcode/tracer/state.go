@@ -106,11 +106,17 @@ func newSnapshot(g *ir.Graph, s *state) *snapshot {
 	return snap
 }
 
-// rebuild returns the content of each frame's registers.
-func (s *state) rebuild(m *maker, regs []jitcode.Value) []jitcode.Value {
-	for _, f := range s.frames {
-		for _, v := range f.regs {
-			if v != nil {
+// rebuild returns the content of each frame's registers. If the instruction has been
+// carried out, what only it needed is left nil.
+func (s *state) rebuild(m *maker, regs []jitcode.Value, done bool) []jitcode.Value {
+	for depth := range s.frames {
+		f := &s.frames[depth]
+		for slot, v := range f.regs {
+			switch {
+			case v == nil:
+			case done && f == s.top() && !f.outlives(slot):
+				regs = append(regs, jitcode.Value{})
+			default:
 				regs = append(regs, m.make(v))
 			}
 		}
@@ -133,6 +139,7 @@ func (s *state) resume(m *jitcode.Machine, root *jitcode.Frame, regs []jitcode.V
 		if depth+1 < len(s.frames) {
 			return func() {
 				callee := m.Push(s.frames[depth+1].code)
+				callee.Direct = true
 				f.Complete(m.Resume(callee, enter(depth+1, callee)))
 			}
 		}

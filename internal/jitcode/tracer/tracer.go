@@ -179,11 +179,11 @@ func (t *Tracer) canBridge(u *unit, s *site) bool {
 	return !u.recording && !u.assumption.Broken && len(u.graph.Insts) < maxUnitSize && s.retries < maxRetries
 }
 
-// bridge records a trace from a guard that has just failed. The objects in regs stay alive meanwhile.
-func (t *Tracer) bridge(u *unit, s *site, root *jitcode.Frame, regs []jitcode.Value) {
+// bridge records a trace from a guard that has just failed. The objects that a holds stay alive meanwhile.
+func (t *Tracer) bridge(u *unit, s *site, root *jitcode.Frame, a *activation) {
 	before := u.checkpoint()
 	r := t.newRecorder(u, root)
-	r.state, r.held = s.clone(), []any{regs}
+	r.state, r.held = s.clone(), []any{a}
 	r.retries++
 	first := r.block
 	r.finish(func(reason string) {
@@ -208,7 +208,7 @@ func (r *Recorder) finish(conclude func(reason string)) {
 	reason, raised := r.record()
 	r.tracer.recordings--
 	r.unit.recording = false
-	regs := r.rebuild(r.maker(), nil)
+	regs := r.rebuild(r.maker(), nil, raised != nil)
 	runtime.KeepAlive(r.held)
 	conclude(reason)
 	var pending func() jitcode.Value

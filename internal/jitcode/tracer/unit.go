@@ -56,7 +56,7 @@ type runner interface {
 type program struct {
 	runner
 	graph  *ir.Graph // optimised
-	slots  [][]int32
+	pauses []*pause  // by exit, once it has been taken
 	fuel   uint64
 	native bool
 	idle   []*activation
@@ -73,7 +73,7 @@ func (u *unit) compile(level cpu.Level) {
 		p.runner = portable.CompileGraph(p.graph)
 	}
 	// A turn runs an instruction at most once, so this is 100 µs or so between pauses.
-	p.slots, p.fuel = p.Layout().Slots, uint64(1<<20/len(p.graph.Insts)+1)
+	p.pauses, p.fuel = make([]*pause, len(p.graph.Exits)), uint64(1<<20/len(p.graph.Insts)+1)
 	u.program = p
 }
 

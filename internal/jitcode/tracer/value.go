@@ -33,7 +33,7 @@ type Box struct {
 	// Format makes an object from its memory, starting at Offset. Bytes outside Parts are undefined.
 	jitcode.Format
 	Offset uintptr   // of the first part; the others follow without gaps
-	Parts  []ir.Type // at most three
+	Parts  []ir.Type // up to three of 8 bytes, two of 4, or any one
 	Tagged bool      // several boxes share the Go type, and its first word tells them apart
 }
 
@@ -41,8 +41,9 @@ type Box struct {
 type Shape struct {
 	Name     string
 	Make     func(fields []jitcode.Value) any
-	Identity bool // the object must be built at most once
-	Fragile  bool // and before any call that may change Headers
+	Identity bool         // the object must be built at most once
+	Reads    ir.MemorySet // and before any of this memory changes
+	Data     any          // for the runtime
 
 	// An object that the code itself allocates is built by repeating its instructions.
 	alloc  *jitcode.Instr
@@ -149,8 +150,13 @@ func (w *walker) walk(v *Value, visit func(*Value)) {
 type maker struct {
 	machine *jitcode.Machine
 	bits    []uint64 // by IR value
-	made    map[*Value]any
+	made    []made   // few, so a search is fastest
 	fields  []jitcode.Value
+}
+
+type made struct {
+	from   *Value
+	object any
 }
 
 func wordsOf(x any) (class, data uint64) {
@@ -158,32 +164,35 @@ func wordsOf(x any) (class, data uint64) {
 	return uint64(uintptr(w.Type)), uint64(uintptr(w.Data))
 }
 
+func reference(class, data uint64) any {
+	words := jitcode.Words{Type: block.Pointer(class), Data: block.Pointer(data)}
+	return *(*any)(unsafe.Pointer(&words))
+}
+
 func (m *maker) make(v *Value) jitcode.Value {
 	switch {
 	case v.class != 0:
-		words := jitcode.Words{Type: block.Pointer(m.bits[v.class]), Data: block.Pointer(m.bits[v.Word])}
-		return jitcode.RefValue(*(*any)(unsafe.Pointer(&words)))
+		return jitcode.RefValue(reference(m.bits[v.class], m.bits[v.Word]))
 	case v.Box != nil:
-		return jitcode.RefValue(m.box(v))
+		return jitcode.RefValue(v.Box.make([3]uint64{m.bits[v.Parts[0]], m.bits[v.Parts[1]], m.bits[v.Parts[2]]}))
 	case v.Shape != nil:
 		return jitcode.RefValue(m.object(v))
 	}
 	return jitcode.Value{Bits: m.bits[v.Word]}
 }
 
-func (m *maker) box(v *Value) any {
-	var words [3]uint64
-	at := 0
-	for i, t := range v.Box.Parts {
-		words[at/8] |= t.Cut(m.bits[v.Parts[i]]) << (at % 8 * 8)
-		at += t.Size()
+func (b *Box) make(parts [3]uint64) any {
+	if b.Parts[0].Size() == 4 && len(b.Parts) == 2 {
+		parts[0] = uint64(uint32(parts[0])) | parts[1]<<32
 	}
-	return v.Box.Box(words)
+	return b.Box(parts)
 }
 
 func (m *maker) object(v *Value) any {
-	if object, ok := m.made[v]; ok {
-		return object
+	for i := range m.made {
+		if m.made[i].from == v {
+			return m.made[i].object
+		}
 	}
 	if v.Shape.alloc != nil {
 		return m.replay(v)
@@ -194,7 +203,7 @@ func (m *maker) object(v *Value) any {
 		m.fields = append(m.fields, field)
 	}
 	object := v.Shape.Make(m.fields[start:])
-	clear(m.fields[start:])
+	forget(m.fields[start:])
 	m.fields = m.fields[:start]
 	m.remember(v, object)
 	return object
@@ -202,10 +211,7 @@ func (m *maker) object(v *Value) any {
 
 func (m *maker) remember(v *Value, object any) {
 	if v.shared {
-		if m.made == nil {
-			m.made = map[*Value]any{}
-		}
-		m.made[v] = object
+		m.made = append(m.made, made{v, object})
 	}
 }
 
@@ -224,7 +230,6 @@ func (m *maker) replay(v *Value) any {
 
 // forget drops the objects made so far.
 func (m *maker) forget() {
-	if len(m.made) > 0 {
-		clear(m.made)
-	}
+	forget(m.made)
+	m.made = m.made[:0]
 }

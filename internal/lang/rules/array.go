@@ -8,6 +8,8 @@ import (
 	"github.com/numjit/numjit/internal/jit/ir"
 	"github.com/numjit/numjit/internal/jitcode"
 	"github.com/numjit/numjit/internal/jitcode/tracer"
+	"github.com/numjit/numjit/internal/lang/value"
+	"github.com/numjit/numjit/internal/ops"
 	"github.com/numjit/numjit/np"
 )
 
@@ -24,7 +26,7 @@ type array struct {
 }
 
 // viewShape describes a view by its owner, its offset, its shape and its strides.
-var viewShape = &tracer.Shape{Name: "view", Identity: true, Fragile: true, Make: func(f []jitcode.Value) any {
+var viewShape = &tracer.Shape{Name: "view", Identity: true, Reads: 1 << ir.Headers, Make: func(f []jitcode.Value) any {
 	var space [2 * maxAxes]int
 	owner, dims := (*core.Array)(f[0].Ref.(*np.Array)), space[:len(f)-2]
 	for i := range dims {
@@ -34,7 +36,11 @@ var viewShape = &tracer.Shape{Name: "view", Identity: true, Fragile: true, Make:
 }}
 
 // array reads the header of v, under guards, if it is an array of native numbers.
+// It builds a virtual that has no memory yet.
 func (r recorder) array(v val) (a array, ok bool) {
+	if isShort(v) || formulaOf(v) != nil {
+		r.Force(v)
+	}
 	if v.Shape == viewShape {
 		a, _ = r.array(v.Fields[0])
 		var dims []ir.Ref
@@ -87,9 +93,9 @@ func (r recorder) subscript(a array, indices []val) (part array, last ir.Ref, ok
 	for axis, index := range indices {
 		n, stride := a.shape[axis], a.strides[axis]
 		var first ir.Ref
-		if index.Shape == r.slice {
+		if bounds := r.bounds(index); bounds != nil {
 			var step ir.Ref
-			if first, n, step, ok = r.span(index, n); !ok {
+			if first, n, step, ok = r.span(bounds, n); !ok {
 				return a, 0, false
 			}
 			part.shape, part.strides = append(part.shape, n), append(part.strides, r.Op(ir.Mul, stride, step))
@@ -113,10 +119,21 @@ func (r recorder) likelyStride(a array, stride ir.Ref) ir.Ref {
 	return stride
 }
 
+// bounds returns the three parts of a slice, or nil for any other index.
+func (r recorder) bounds(index val) []val {
+	if _, ok := r.object(index).(value.Slice); ok {
+		p := r.Class(index)
+		return []val{r.ReadRef(p, 0, ir.Immutable), r.ReadRef(p, value.ItemSize, ir.Immutable), r.ReadRef(p, 2*value.ItemSize, ir.Immutable)}
+	} else if index.Shape == r.slice {
+		return index.Fields
+	}
+	return nil
+}
+
 // span returns what a slice selects from n items. An empty one starts at 0 and steps by 1.
-func (r recorder) span(slice val, n ir.Ref) (first, count, step ir.Ref, ok bool) {
+func (r recorder) span(bounds []val, n ir.Ref) (first, count, step ir.Ref, ok bool) {
 	var parts [3]ir.Ref
-	for i, f := range slice.Fields {
+	for i, f := range bounds {
 		if r.Identical(f, r.Ref(nil)) {
 			continue
 		} else if parts[i], ok = r.index(f); !ok {
@@ -136,6 +153,9 @@ func (r recorder) span(slice val, n ir.Ref) (first, count, step ir.Ref, ok bool)
 		if i == 0 {
 			return missing
 		}
+		if by == 1 && !r.Retrying() && r.Bits(i) <= r.Bits(n) && r.Holds(r.Below(i, r.Op(ir.Add, n, r.Int(1)))) {
+			return i
+		}
 		i = r.Op(ir.Add, i, r.Op(ir.And, n, r.Op(ir.Shr, i, r.Int(63))))
 		return r.Op(ir.Min, r.Op(ir.Max, i, low), high)
 	}
@@ -154,11 +174,7 @@ func (r recorder) span(slice val, n ir.Ref) (first, count, step ir.Ref, ok bool)
 }
 
 func (r recorder) view(a array) val {
-	fields := []val{a.owner, tracer.Scalar(a.offset)}
-	for _, x := range slices.Concat(a.shape, a.strides) {
-		fields = append(fields, tracer.Scalar(x))
-	}
-	return tracer.Virtual(viewShape, fields...)
+	return tracer.Virtual(viewShape, slices.Concat([]val{a.owner, tracer.Scalar(a.offset)}, scalars(a.shape), scalars(a.strides))...)
 }
 
 func (r recorder) element(a array, last ir.Ref) tracer.Pointer {
@@ -191,11 +207,10 @@ func (r recorder) setElement(a array, item val, indices []val) bool {
 		return false
 	}
 	part, last, ok := r.subscript(a, indices)
-	if !ok || r.has(a, core.ReadOnly) || !r.settled() {
+	if !ok || r.has(a, core.ReadOnly) || !r.prepareWrite() {
 		return false
 	}
-	// NumPy checks the range of a NumPy scalar only for a signed element.
-	converted, ok := r.convert(n, a.dt, a.dt.Kind() != dtype.KindInt)
+	converted, ok := r.toElement(n, a.dt)
 	if !ok {
 		return false
 	}
@@ -204,6 +219,11 @@ func (r recorder) setElement(a array, item val, indices []val) bool {
 		r.Write(p, uintptr(i*t.Size()), v.Parts[i], ir.Elements)
 	}
 	return true
+}
+
+// toElement converts a number to dt. NumPy checks the range of a NumPy scalar only for a signed element.
+func (r recorder) toElement(n number, dt dtype.DType) (ops.Val, bool) {
+	return r.convert(n, dt, dt.Kind() != dtype.KindInt)
 }
 
 func (r recorder) arrayAttr(a array, name string) val {

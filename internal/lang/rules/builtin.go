@@ -8,6 +8,7 @@ import (
 	"github.com/numjit/numjit/dtype"
 	"github.com/numjit/numjit/internal/jit/ir"
 	"github.com/numjit/numjit/internal/jitcode/tracer"
+	"github.com/numjit/numjit/internal/lang/bind"
 	"github.com/numjit/numjit/internal/lang/builtin"
 	"github.com/numjit/numjit/internal/lang/value"
 	"github.com/numjit/numjit/internal/ops"
@@ -37,6 +38,9 @@ var builtinRules = sync.OnceValue(func() map[any]rule {
 			return boxBool(r.Op(ir.Eq, r.Op(ir.Abs, r.asFloat(x)), r.Float(math.Inf(1))))
 		}),
 	})
+	add(bind.Import("numpy").Lookup, arrayMethods)
+	add(bind.Import("numpy").Lookup, map[string]rule{"array": makeArray, "zeros": filled(0), "ones": filled(1), "clip": clip})
+	add(bind.Import("numpy.linalg").Lookup, map[string]rule{"norm": norm})
 	return rules
 })
 
@@ -117,6 +121,16 @@ func extremum(better value.Op, pick ir.Op) rule {
 		}
 		return r.box(best)
 	}
+}
+
+// clip is np.clip of a number or a short array. A Python number to be clipped is not weak.
+func clip(r recorder, args []val) val {
+	x, ok := r.numbers(args...)
+	if !ok || len(x) != 3 {
+		return r.elementwise(ops.Clip, args...)
+	}
+	x[0].python = false
+	return r.ufunc(ops.Clip, x...)
 }
 
 // mathFunction is a function of the module math that computes what u does, where that is finite.

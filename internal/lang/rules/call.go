@@ -31,6 +31,14 @@ func callMethod(r recorder, args []val) val {
 	if member, ok := r.member(args[0], name); ok {
 		return r.callLibrary(member, args[2:])
 	}
+	if method := arrayMethods[name]; method != nil && r.isArray(args[0]) {
+		if v := method(r, slices.Concat(args[:1], args[2:])); v != nil {
+			return v
+		}
+	}
+	if args[0].Shape == r.list {
+		r.Force(args[0])
+	}
 	if _, ok := r.object(args[0]).(*value.List); ok && (name == "append" || name == "pop") {
 		r.Class(args[0])
 		if name == "append" && len(args) == 3 && r.areComputed(args[2:]) {
@@ -92,7 +100,10 @@ func (r recorder) onNumbers(fn any, args []val) val {
 		return body(r, args)
 	}
 	x, ok := r.numbers(args...)
-	if !ok {
+	if b, isBuiltin := fn.(*value.Builtin); !ok && isBuiltin && b.Class != nil {
+		u, _ := b.Data.(*ops.Ufunc)
+		return r.elementwise(u, args...)
+	} else if !ok {
 		return nil
 	}
 	if t, ok := fn.(*value.Type); ok {
@@ -110,7 +121,7 @@ func (r recorder) newScalar(dt dtype.DType, args []number) val {
 	if len(args) != 1 || boxFor(dt) == nil {
 		return nil
 	}
-	if v, ok := r.convert(args[0], dt, dt.Kind() != dtype.KindInt); ok {
+	if v, ok := r.toElement(args[0], dt); ok {
 		return r.box(number{Val: v})
 	}
 	return nil

@@ -21,7 +21,7 @@ func (rt *Runtime) Unrolls(tr *tracer.Recorder, reds []val) bool {
 		start, stop, step := int(r.Bits(seq.Parts[0])), int(r.Bits(seq.Parts[1])), int(r.Bits(seq.Parts[2]))
 		return r.IsConst(seq.Parts[0]) && r.IsConst(seq.Parts[1]) && r.IsConst(seq.Parts[2]) && uint((stop-start)/step) <= maxUnrolled
 	}
-	return seq.Shape == r.tuple
+	return r.isDisplay(seq)
 }
 
 func forPrepare(r recorder, args []val) val {

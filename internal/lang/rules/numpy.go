@@ -14,7 +14,7 @@ import (
 func (r recorder) binary(op value.Op, left, right val) val {
 	x, ok := r.numbers(left, right)
 	if !ok {
-		return nil
+		return r.arrayOperator(op, left, right)
 	}
 	// np.float64 derives from float, so a Python complex on the left takes it for one.
 	if x[0].python && x[0].Im != 0 && x[1].DType == dtype.Float64 && (op == value.Eq || !op.IsComparison()) {
@@ -30,7 +30,7 @@ func (r recorder) unary(op value.Op, operand val) val {
 	x, ok := r.number(operand)
 	switch {
 	case !ok:
-		return nil
+		return r.elementwise(bind.Operators[op], operand)
 	case x.python:
 		return r.pythonUnary(op, x)
 	}
@@ -60,14 +60,9 @@ func (r recorder) ufunc(u *ops.Ufunc, args ...number) val {
 	if loop == nil {
 		return nil
 	}
-	in := make([]ops.Val, len(args))
-	for i, x := range args {
-		var ok bool
-		if x.python && x.DType == dtype.Uint64 && loop.In[i] != dtype.Uint64 || boxFor(loop.In[i]) == nil {
-			return nil
-		} else if in[i], ok = r.convert(x, loop.In[i], true); !ok {
-			return nil
-		}
+	in, ok := r.inputs(loop, args)
+	if !ok {
+		return nil
 	}
 	var results []val
 	for _, out := range r.apply(loop, in) {
@@ -82,12 +77,33 @@ func (r recorder) ufunc(u *ops.Ufunc, args ...number) val {
 	return makeTuple(r, results)
 }
 
+// inputs converts operands to the dtypes of a loop. It skips those that are only a dtype.
+func (r recorder) inputs(loop *ops.Loop, args []number) (in []ops.Val, ok bool) {
+	in = make([]ops.Val, len(args))
+	for i, x := range args {
+		if x.python && x.DType == dtype.Uint64 && loop.In[i] != dtype.Uint64 || boxFor(loop.In[i]) == nil {
+			return nil, false
+		} else if x.Re == 0 {
+			continue
+		}
+		if in[i], ok = r.convert(x, loop.In[i], true); !ok {
+			return nil, false
+		}
+	}
+	return in, true
+}
+
+// emit records a loop as it stands.
+func (r recorder) emit(loop *ops.Loop, in ...ops.Val) []ops.Val {
+	return r.splice(in, func(e ops.Emitter, x []ops.Val) []ops.Val { return e.Apply(loop, x...) })
+}
+
 // apply records a loop on values of its input dtypes, in its cheapest exact form.
 func (r recorder) apply(loop *ops.Loop, in []ops.Val) []ops.Val {
 	switch u := loop.Ufunc; {
-	case u == ops.Power && loop.In[1].Kind() == dtype.KindComplex && (!r.IsConst(in[1].Re) || !r.IsConst(in[1].Im)):
+	case isPower(u) && loop.In[1].Kind() == dtype.KindComplex && (!r.IsConst(in[1].Re) || !r.IsConst(in[1].Im)):
 		return nil
-	case u == ops.Power:
+	case isPower(u):
 		if special := r.fixedPower(loop, in[1]); special != nil {
 			loop, in = special, in[:1]
 		}
@@ -96,7 +112,7 @@ func (r recorder) apply(loop *ops.Loop, in []ops.Val) []ops.Val {
 			return out
 		}
 	}
-	return r.splice(in, func(e ops.Emitter, x []ops.Val) []ops.Val { return e.Apply(loop, x...) })
+	return r.emit(loop, in...)
 }
 
 // fixedPower returns the loop for a special exponent, or nil, and guards that it stays so.
@@ -150,7 +166,7 @@ func (r recorder) divideUnsigned(loop *ops.Loop, x, y ops.Val) []ops.Val {
 	for _, word := range extra {
 		in = append(in, ops.Val{DType: dtype.Uint64, Re: r.Const(ir.U64, word)})
 	}
-	return r.splice(in, func(e ops.Emitter, x []ops.Val) []ops.Val { return e.Apply(special, x...) })
+	return r.emit(special, in...)
 }
 
 // real records a row of the table on float64s.
@@ -160,5 +176,5 @@ func (r recorder) real(u *ops.Ufunc, args ...ir.Ref) []ops.Val {
 		in[i] = ops.Val{DType: dtype.Float64, Re: x}
 		operands[i].Val = in[i]
 	}
-	return r.splice(in, func(e ops.Emitter, x []ops.Val) []ops.Val { return e.Apply(resolve(u, operands), x...) })
+	return r.emit(resolve(u, operands), in...)
 }

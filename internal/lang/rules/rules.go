@@ -6,6 +6,7 @@
 package rules
 
 import (
+	"math"
 	"sync"
 	"unsafe"
 
@@ -20,6 +21,7 @@ import (
 const (
 	pendingMemory = ir.Fields + iota // the run's list of virtual arrays
 	listMemory
+	scratchMemory
 )
 
 // quiet is what a call may change if it runs no script code and alters no list or header.
@@ -27,27 +29,34 @@ const quiet ir.MemorySet = 1<<ir.Elements | 1<<pendingMemory
 
 // A Runtime is the tracer's view of the scripts that one machine runs.
 type Runtime struct {
-	run          *value.Run
-	tuple, slice *tracer.Shape
+	run                *value.Run
+	tuple, list, slice *tracer.Shape
+	shorts             map[form]*tracer.Shape
+	splits             [8]split // the stack of a pairwise sum
 }
 
 // New returns the Runtime for a machine whose Host is a *host.State.
 func New(m *jitcode.Machine) *Runtime {
-	rt := &Runtime{run: &host.StateOf(m).Run}
-	rt.tuple = &tracer.Shape{Name: "tuple", Identity: true, Make: func(fields []jitcode.Value) any {
-		t := make(value.Tuple, len(fields))
-		for i, f := range fields {
-			t[i] = f.Ref
-		}
-		if len(t) > 0 {
-			rt.run.Hold(unsafe.Pointer(&t[0]), (len(t)+2)*value.ItemSize)
-		}
-		return t
-	}}
+	rt := &Runtime{run: &host.StateOf(m).Run, shorts: map[form]*tracer.Shape{}}
+	rt.splits[0].rest = math.MaxUint64
+	rt.tuple = &tracer.Shape{Name: "tuple", Identity: true, Make: func(f []jitcode.Value) any { return value.Tuple(rt.keep(f)) }}
+	rt.list = &tracer.Shape{Name: "list", Identity: true, Make: func(f []jitcode.Value) any { return value.NewList(rt.keep(f)) }}
 	rt.slice = &tracer.Shape{Name: "slice", Make: func(f []jitcode.Value) any {
 		return value.Slice{Start: f[0].Ref, Stop: f[1].Ref, Step: f[2].Ref}
 	}}
 	return rt
+}
+
+// keep returns references in memory that counts against the run's limit.
+func (rt *Runtime) keep(fields []jitcode.Value) []any {
+	items := make([]any, len(fields))
+	for i, f := range fields {
+		items[i] = f.Ref
+	}
+	if len(items) > 0 {
+		rt.run.Hold(unsafe.Pointer(&items[0]), (len(items)+2)*value.ItemSize)
+	}
+	return items
 }
 
 // A recorder records one call of a host function.
@@ -92,13 +101,13 @@ var table = sync.OnceValue(func() map[*jitcode.Func]rule {
 	t := map[*jitcode.Func]rule{
 		host.Truth: orQuiet(truthRule), host.Not: orQuiet(notRule), host.Is: orQuiet(isRule), host.In: inRule,
 		host.Flush: orQuiet(flushRule), host.GetAttr: orQuiet(getAttr), host.GetItem: orQuiet(getItem), host.SetItem: setItem,
-		host.Slice: orQuiet(makeSlice), host.Tuple: orQuiet(makeTuple), host.Unpack: unpack, host.Item: orQuiet(unpacked),
+		host.List: orQuiet(makeList), host.Slice: orQuiet(makeSlice), host.Tuple: orQuiet(makeTuple), host.Unpack: unpack, host.Item: orQuiet(unpacked),
 		host.ForPrepare: forPrepare, host.ForItem: forItem, host.ForStart: orQuiet(forStart), host.ForCount: orQuiet(forCount),
 		host.Call: callRule, host.CallTemp: callRule, host.CallMethod: callMethod, host.CallMethodTemp: callMethod,
 		host.CallKeywords: callKeywords, host.CallKeywordsTemp: callKeywords, host.FreeCell: freeCell,
 		host.Append: func(r recorder, _ []val) val { return r.call(1 << listMemory) },
 	}
-	for _, fn := range []*jitcode.Func{host.List, host.Dict, host.Format, host.Join, host.MakeFunction} {
+	for _, fn := range []*jitcode.Func{host.Dict, host.Format, host.Join, host.MakeFunction} {
 		t[fn] = orQuiet(nil)
 	}
 	for op := range value.NumOps {
@@ -106,7 +115,12 @@ var table = sync.OnceValue(func() map[*jitcode.Func]rule {
 		unary := orQuiet(func(r recorder, args []val) val { return r.unary(op, args[0]) })
 		t[host.Binary[op]], t[host.BinaryTemp[op]], t[host.Unary[op]], t[host.UnaryTemp[op]] = binary, binary, unary, unary
 		t[host.InPlace[op]] = func(r recorder, args []val) val {
-			if r.isInert(args[0]) {
+			switch {
+			case r.isArray(args[0]) && r.update(op, args[0], args[1]):
+				return args[0]
+			case r.isArray(args[0]) && r.isInert(args[0]):
+				return r.call(quiet)
+			case r.isInert(args[0]):
 				return binary(r, args)
 			}
 			return nil

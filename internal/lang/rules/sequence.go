@@ -30,7 +30,7 @@ func (r recorder) isInert(v val) bool {
 		r.Class(v)
 		return true
 	}
-	return v.Box != nil || v.Shape == viewShape || v.Shape == r.slice || r.Identical(v, r.Ref(nil))
+	return v.Box != nil || r.isArray(v) || v.Shape == r.slice || r.Identical(v, r.Ref(nil))
 }
 
 func (r recorder) areInert(values []val) bool {
@@ -43,6 +43,16 @@ func makeTuple(r recorder, items []val) val {
 	}
 	return tracer.Virtual(r.tuple, slices.Clone(items)...)
 }
+
+func makeList(r recorder, items []val) val {
+	if len(items) == 0 || len(items) > maxVirtualItems {
+		return nil
+	}
+	return tracer.Virtual(r.list, slices.Clone(items)...)
+}
+
+// isDisplay reports whether v is a virtual tuple or list.
+func (r recorder) isDisplay(v val) bool { return v.Shape == r.tuple || v.Shape == r.list }
 
 func makeSlice(r recorder, parts []val) val {
 	if slices.ContainsFunc(parts, func(v val) bool { return !r.isNumber(v) && !r.Identical(v, r.Ref(nil)) }) {
@@ -59,8 +69,12 @@ type sequence struct {
 }
 
 func (r recorder) sequence(v val) (s sequence, ok bool) {
-	if v.Shape == r.tuple {
+	if r.isDisplay(v) {
 		return sequence{r.Int(len(v.Fields)), func(i, _ ir.Ref) val { r.Fix(i); return v.Fields[r.Bits(i)] }}, true
+	}
+	if f, ok := formOf(v); ok && f.rows == 0 {
+		items, _ := r.short(v)
+		return sequence{r.Int(f.cols), func(i, _ ir.Ref) val { return r.pick(items, i) }}, true
 	}
 	switch r.object(v).(type) {
 	case value.Tuple:
@@ -107,8 +121,10 @@ func (r recorder) spread(indices []val) []val {
 }
 
 func getItem(r recorder, args []val) val {
-	if a, ok := r.array(args[0]); ok {
-		return r.arrayItem(a, r.spread(args[1:])...)
+	if f, short := formOf(args[0]); !short || f.rows > 0 || !r.isNumber(args[1]) {
+		if a, ok := r.array(args[0]); ok {
+			return r.arrayItem(a, r.spread(args[1:])...)
+		}
 	}
 	if s, i, inside, ok := r.locate(args[0], args[1:]); ok {
 		return s.item(i, inside)
@@ -134,12 +150,20 @@ var setListItem = &jitcode.Func{Name: "set_list_item", Call: func(c *jitcode.Cal
 }}
 
 func setItem(r recorder, args []val) val {
-	if a, ok := r.array(args[0]); ok && r.setElement(a, args[1], r.spread(args[2:])) {
+	if isShort(args[0]) && r.setShortItem(args[0], args[1], args[2:]) {
 		return args[0]
+	}
+	if a, ok := r.array(args[0]); ok {
+		if indices := r.spread(args[2:]); r.setElement(a, args[1], indices) || r.setPart(a, args[1], indices) {
+			return args[0]
+		}
+	}
+	if args[0].Shape == r.list {
+		r.Force(args[0])
 	}
 	switch r.object(args[0]).(type) {
 	case *value.List:
-		if _, i, _, ok := r.locate(args[0], args[2:]); ok && r.settled() {
+		if _, i, _, ok := r.locate(args[0], args[2:]); ok && r.areComputed(args[1:2]) {
 			return r.Call(setListItem, 1<<listMemory, args[0], args[1], tracer.Scalar(i))
 		}
 	case *value.Dict:

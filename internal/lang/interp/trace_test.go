@@ -1,0 +1,174 @@
+package interp
+
+import (
+	"context"
+	"errors"
+	"flag"
+	"runtime"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+
+	"github.com/numjit/numjit/internal/core"
+	"github.com/numjit/numjit/internal/cpu"
+)
+
+var (
+	loopCount = flag.Uint64("loops", 60, "how many random loops to compare")
+	firstSeed = flag.Uint64("seed", 0, "the seed of the first one")
+)
+
+// firstDifference shows where two outputs part.
+func firstDifference(got, want string) (string, string) {
+	i := 0
+	for i < min(len(got), len(want)) && got[i] == want[i] {
+		i++
+	}
+	from := max(i-60, 0)
+	return got[from:min(i+60, len(got))], want[from:min(i+60, len(want))]
+}
+
+func TestRandomLoops(t *testing.T) {
+	native, failures := cpu.Active, 0
+	defer func() { cpu.Active = native }()
+	for seed := *firstSeed; seed < *firstSeed+*loopCount && failures < 8; seed++ {
+		source := randomLoop(seed)
+		cpu.Active = native
+		want := output(t, source, Config{JIT: JITOff})
+		if strings.Contains(want, "SyntaxError") {
+			t.Fatalf("seed %d: %s", seed, want)
+		}
+		for _, level := range []cpu.Level{native, cpu.Portable} {
+			cpu.Active = level
+			config := Config{JIT: JITForce, DropVariables: seed%2 == 0, Pool: &core.Pool{Scrub: true}}
+			if got := output(t, source, config); got != want {
+				got, want := firstDifference(got, want)
+				t.Errorf("seed %d on %v:\n%s got: %q\nwant: %q", seed, level, strings.TrimPrefix(source, loopPrelude), got, want)
+				failures++
+				break
+			}
+		}
+	}
+}
+
+func explanation(t *testing.T, source string) string {
+	var text strings.Builder
+	if out := output(t, "import math\nimport numpy as np\n"+source, Config{Explain: &text}); strings.Contains(out, "Traceback") {
+		t.Fatal(out)
+	}
+	var lines []string
+	for line := range strings.Lines(text.String()) {
+		if strings.HasPrefix(line, "loop at") {
+			lines = append(lines, line)
+		}
+	}
+	return strings.Join(lines, "")
+}
+
+func TestLoopsNeedNoCalls(t *testing.T) {
+	const arrays = "a, m, s, total = np.arange(12.0), np.ones((12, 12)), 'gattaca', 0\n"
+	for _, body := range []string{
+		"total += a[i % 12] * math.sin(i)",
+		"m[i % 12][3] = min(total, abs(a[-1]))",
+		"total += (m[1, :i % 12] * a[:i % 12]).sum() + a[:5] @ a[1:6]",
+		"m[2, i % 12:] -= 0.5 * a[i % 12:]",
+		"total += np.linalg.norm(np.array([i, 1.5]) - m[0, :2]) + m[:3, :3].mean()",
+	} {
+		if text := explanation(t, arrays+"for i in range(3000):\n    "+body); !strings.Contains(text, "compiled") || strings.Contains(text, "calls") {
+			t.Errorf("%s:\n%s", body, text)
+		}
+	}
+}
+
+func TestExplainSaysWhyNot(t *testing.T) {
+	text := explanation(t, "for i in range(3000):\n    try: 1 / 0\n    except ZeroDivisionError: pass")
+	if want := "loop at t.py:3 in <module> not compiled: it raises an exception\n"; text != want {
+		t.Errorf("got %q, want %q", text, want)
+	}
+}
+
+// The collections must finish while the loop runs, or the context is never cancelled.
+func TestEndlessLoopsYield(t *testing.T) {
+	for _, source := range []string{
+		"while True: pass",
+		"import numpy as np\na = np.ones(400)\nwhile True: x = (a * a).sum()",
+	} {
+		program, _ := Compile("t.py", source)
+		ctx, cancel := context.WithCancel(t.Context())
+		time.AfterFunc(20*time.Millisecond, func() {
+			runtime.GC()
+			runtime.GC()
+			cancel()
+		})
+		s := NewSession(Config{})
+		if _, err := s.Run(ctx, program); !errors.Is(err, context.Canceled) {
+			t.Errorf("%q: %v", source, err)
+		}
+		s.Close()
+	}
+}
+
+// BenchmarkCancel reports how long a compiled endless loop holds up a collection, and outlives its context.
+func BenchmarkCancel(b *testing.B) {
+	program, _ := Compile("t.py", "while True: pass")
+	var collection, stop time.Duration
+	for b.Loop() {
+		ctx, cancel := context.WithCancel(b.Context())
+		done := make(chan error)
+		go func() {
+			s := NewSession(Config{})
+			defer s.Close()
+			_, err := s.Run(ctx, program)
+			done <- err
+		}()
+		time.Sleep(5 * time.Millisecond)
+		start := time.Now()
+		runtime.GC()
+		collection, start = max(collection, time.Since(start)), time.Now()
+		cancel()
+		<-done
+		stop = max(stop, time.Since(start))
+	}
+	b.ReportMetric(float64(collection.Microseconds()), "worst-gc-µs")
+	b.ReportMetric(float64(stop.Microseconds()), "worst-stop-µs")
+}
+
+func TestOneProgramTracedByMany(t *testing.T) {
+	program, _ := Compile("t.py", `import numpy as np
+a, total, kept = np.arange(300.0), 0, []
+for i in range(3000):
+    total += int((a[:i % 300] * 2).sum()) if i % 3 else i
+    kept.append((i, a[i % 7:]))
+total + sum(k[0] + len(k[1]) for k in kept)`)
+	run := func(mode JITMode) any {
+		s := NewSession(Config{JIT: mode})
+		defer s.Close()
+		result, err := s.Run(t.Context(), program)
+		if err != nil {
+			t.Error(err)
+		}
+		return result
+	}
+	want := run(JITOff)
+	var group sync.WaitGroup
+	for range 8 {
+		group.Go(func() {
+			runtime.GC()
+			if got := run(JITOn); got != want {
+				t.Errorf("got %v, want %v", got, want)
+			}
+		})
+	}
+	group.Wait()
+}
+
+func TestMemoryLimitHoldsInTraces(t *testing.T) {
+	for _, body := range []string{"l.append(i)", "l = (l, i)", "l = [l, i]", "l.append(a[:3] + i)", "l.append(a * i)", "l.append(a[1:])", "d[i] = i"} {
+		source := "import numpy as np\ndef f(l, d, a):\n try:\n  for i in range(10**7): " + body +
+			"\n except MemoryError: return 'refused'\nprint(f([], {}, np.ones(100)))"
+		if got := output(t, source, Config{MemoryLimit: 1 << 20}); got != "refused\n" {
+			t.Errorf("%s: %s", body, got)
+		}
+	}
+}

@@ -1,0 +1,241 @@
+package rules
+
+import (
+	"slices"
+
+	"github.com/numjit/numjit/dtype"
+	"github.com/numjit/numjit/internal/core"
+	"github.com/numjit/numjit/internal/jit/ir"
+	"github.com/numjit/numjit/internal/jitcode"
+	"github.com/numjit/numjit/internal/jitcode/tracer"
+	"github.com/numjit/numjit/internal/lang/bind"
+	"github.com/numjit/numjit/internal/lang/value"
+	"github.com/numjit/numjit/internal/ops"
+)
+
+// An operation on rows of up to a few hundred elements gives a virtual array that is only
+// a formula. A reduction or an assignment then computes it in a loop of the trace's own,
+// which is over before a kernel would have been found. Anything else has it built by kernels.
+
+const (
+	maxFormulaSteps = 16
+	// rowBudget is the cost of elements, as ops.Loop counts it, that the call of a kernel is worth.
+	rowBudget      = 5120
+	portableBudget = 120
+	basicCost      = 10
+)
+
+// A formula is a ufunc of other formulas. Nil stands for the next field of the virtual,
+// which is a number or a row.
+type formula struct {
+	u    *ops.Ufunc
+	args []*formula
+}
+
+func formulaOf(v val) (f *formula) {
+	if v.Shape != nil {
+		f, _ = v.Shape.Data.(*formula)
+	}
+	return f
+}
+
+// next removes the first of a list.
+func next[T any](list *[]T) (first T) {
+	first, *list = (*list)[0], (*list)[1:]
+	return first
+}
+
+func (f *formula) build(run *value.Run, fields *[]jitcode.Value, temp value.Op) any {
+	if f == nil {
+		return next(fields).Ref
+	}
+	var args [2]any
+	for i, arg := range f.args {
+		args[i] = arg.build(run, fields, value.Temp)
+	}
+	return bind.Apply(run, f.u, temp, args[:len(f.args)])
+}
+
+// newFormula returns u(args) as a virtual, unchecked.
+func (r recorder) newFormula(u *ops.Ufunc, args []val) val {
+	f, run := &formula{u: u}, r.run
+	var fields []val
+	for _, v := range args {
+		if isShort(v) {
+			r.Force(v)
+		}
+		if f.args = append(f.args, formulaOf(v)); formulaOf(v) != nil {
+			fields = append(fields, v.Fields...)
+		} else {
+			fields = append(fields, v)
+		}
+	}
+	return tracer.Virtual(&tracer.Shape{
+		Name: u.Name, Identity: true, Reads: 1<<ir.Headers | 1<<ir.Elements, Data: f,
+		Make: func(fields []jitcode.Value) any { return f.build(run, &fields, 0) },
+	}, fields...)
+}
+
+// A row is a sequence of elements that a Region can compute.
+type row struct {
+	dt          dtype.DType
+	length      ir.Ref
+	at          func(i ir.Ref) ops.Val
+	sources     []source // the memory that it reads
+	steps, cost int
+}
+
+// A source is evenly spaced elements in memory.
+type source struct {
+	first, stride ir.Ref
+	size          int
+}
+
+func (r recorder) place(s source, i ir.Ref) tracer.Pointer {
+	return tracer.Pointer{Base: s.first, Index: r.Op(ir.Mul, i, s.stride)}
+}
+
+// row opens a formula or an array of one axis, under guards, if a loop here beats kernels.
+func (r recorder) row(v val) (x row, ok bool) {
+	fields := []val{v}
+	if formulaOf(v) != nil {
+		fields = v.Fields
+	}
+	if x, ok = r.formulaRow(formulaOf(v), &fields); !ok || x.steps > maxFormulaSteps {
+		return x, false
+	}
+	budget := rowBudget
+	if !r.Native() {
+		budget = portableBudget
+	}
+	return x, r.Holds(r.Op(ir.Le, x.length, r.Int(budget*(x.steps+1)/(x.cost+basicCost))))
+}
+
+func (r recorder) memoryRow(v val) (x row, ok bool) {
+	a, ok := r.array(v)
+	if !ok || len(a.shape) != 1 || !isPlain(a.dt) {
+		return x, false
+	}
+	s := source{r.element(a, 0).Base, r.likelyStride(a, a.strides[0]), a.dt.ItemSize()}
+	return row{dt: a.dt, length: a.shape[0], sources: []source{s}, at: func(i ir.Ref) ops.Val {
+		return ops.Val{DType: a.dt, Re: r.Read(ops.PartType(a.dt), r.place(s, i), 0, ir.Elements)}
+	}}, true
+}
+
+func (r recorder) formulaRow(f *formula, fields *[]val) (x row, ok bool) {
+	if f == nil {
+		return r.memoryRow(next(fields))
+	}
+	operands, rows := make([]number, len(f.args)), make([]row, len(f.args))
+	for k, arg := range f.args {
+		if arg == nil && r.isNumber((*fields)[0]) {
+			operands[k], _ = r.number(next(fields))
+			continue
+		}
+		if rows[k], ok = r.formulaRow(arg, fields); !ok || !r.join(&x, rows[k]) {
+			return x, false
+		}
+		operands[k].DType = rows[k].dt
+	}
+	loop, numbers := r.rowLoop(f.u, operands)
+	if loop == nil {
+		return x, false
+	}
+	x.dt, x.steps, x.cost = loop.Out[0], x.steps+1, x.cost+loop.Cost
+	x.at = func(i ir.Ref) ops.Val {
+		in := slices.Clone(numbers)
+		for k := range in {
+			if rows[k].at != nil {
+				in[k] = rows[k].at(i)
+			}
+		}
+		return r.emit(loop, in...)[0]
+	}
+	return x, true
+}
+
+// join adds what part reads and costs to x, if their lengths are equal.
+func (r recorder) join(x *row, part row) bool {
+	if x.length == 0 {
+		x.length = part.length
+	}
+	x.sources, x.steps, x.cost = slices.Concat(x.sources, part.sources), x.steps+part.steps, x.cost+part.cost
+	return r.Holds(r.Op(ir.Eq, x.length, part.length))
+}
+
+// rowLoop returns a loop that cannot fail, and those of its inputs that are numbers.
+func (r recorder) rowLoop(u *ops.Ufunc, operands []number) (*ops.Loop, []ops.Val) {
+	loop := resolve(u, operands)
+	if loop == nil || !isPlain(loop.Out[0]) {
+		return nil, nil
+	}
+	in, ok := r.inputs(loop, operands)
+	if !ok {
+		return nil, nil
+	}
+	if isPower(u) {
+		if special := r.fixedPower(loop, in[1]); special != nil {
+			return special, in[:1]
+		} else if loop.Out[0].IsInteger() {
+			return nil, nil
+		}
+	}
+	return loop, in
+}
+
+// storeRow assigns x, which has its dtype, to the array v.
+func (r recorder) storeRow(v val, x row) bool {
+	to, ok := r.row(v)
+	if !ok || !r.Holds(r.Op(ir.Eq, to.length, x.length)) {
+		return false
+	}
+	a, _ := r.array(v)
+	target := to.sources[0]
+	if r.has(a, core.ReadOnly) || !r.Holds(r.Op(ir.Le, r.Int(target.size), r.Op(ir.Abs, target.stride))) {
+		return false
+	}
+	for _, s := range x.sources {
+		if !r.Holds(r.Op(ir.Or, r.coincide(target, s), r.apart(target, s, x.length))) {
+			return false
+		}
+	}
+	r.Region(func() {
+		r.count(r.Int(0), x.length, nil, func(i ir.Ref, _ []ir.Ref) []ir.Ref {
+			r.Write(r.place(target, i), 0, x.at(i).Re, ir.Elements)
+			return nil
+		})
+	})
+	return true
+}
+
+func (r recorder) coincide(a, b source) ir.Ref {
+	return r.Op(ir.And, r.Bool(a.size == b.size), r.Op(ir.And, r.Op(ir.Eq, a.first, b.first), r.Op(ir.Eq, a.stride, b.stride)))
+}
+
+// apart records whether n elements of each source lie in ranges that do not meet.
+func (r recorder) apart(a, b source, n ir.Ref) ir.Ref {
+	extent := func(s source) (low, high ir.Ref) {
+		first, span := r.Bitcast(s.first, ir.I64), r.Op(ir.Mul, r.Op(ir.Sub, n, r.Int(1)), s.stride)
+		low = r.Op(ir.Add, first, r.Op(ir.Min, span, r.Int(0)))
+		return low, r.Op(ir.Add, r.Op(ir.Add, first, r.Op(ir.Max, span, r.Int(0))), r.Int(s.size))
+	}
+	aLow, aHigh := extent(a)
+	bLow, bHigh := extent(b)
+	return r.Op(ir.Or, r.Op(ir.Le, aHigh, bLow), r.Op(ir.Le, bHigh, aLow))
+}
+
+// count records a loop for i from first up to end, and returns the last values of its variables.
+func (r recorder) count(first, end ir.Ref, vars []ir.Ref, turn func(i ir.Ref, vars []ir.Ref) []ir.Ref) []ir.Ref {
+	return r.countBy(1, first, end, vars, turn)
+}
+
+func (r recorder) countBy(step int, first, end ir.Ref, vars []ir.Ref, turn func(i ir.Ref, vars []ir.Ref) []ir.Ref) []ir.Ref {
+	test := func(v []ir.Ref) ir.Ref { return r.Op(ir.Lt, v[0], end) }
+	return r.While(append([]ir.Ref{first}, vars...), test, func(v []ir.Ref) []ir.Ref {
+		if !r.IsConst(v[0]) {
+			r.Poll()
+		}
+		after := turn(v[0], v[1:])
+		return append([]ir.Ref{r.Op(ir.Add, v[0], r.Int(step))}, after...)
+	})[1:]
+}
