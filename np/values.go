@@ -17,10 +17,11 @@ import (
 
 // Data returns the memory of a as a slice, so that a write to either shows in both. It
 // returns false unless a is writable, C-contiguous, aligned and exactly of the type T.
+// A mapped file is refused too, as a slice of it could crash the program.
 // A Go array type such as [3]float32 takes up the last axes.
 func Data[T any](a *Array) ([]T, bool) {
 	h, t := a.core(), reflect.TypeFor[T]()
-	if a == nil || !h.Is(core.CContiguous) || h.Is(core.ReadOnly) || a.IsLazy() || t.Size() == 0 {
+	if a == nil || !h.Is(core.CContiguous) || h.Is(core.ReadOnly) || h.Is(core.Mapped) || a.IsLazy() || t.Size() == 0 {
 		return nil, false
 	}
 	if uintptr(h.Data())%uintptr(t.Align()) != 0 || a.DType() != element.NumberType[T]() && !a.holds(t) {

@@ -1,6 +1,7 @@
 package npio
 
 import (
+	"errors"
 	"fmt"
 	"io"
 	"maps"
@@ -91,6 +92,9 @@ func (f format) open(path string, opts []np.Option, decode func(*core.Call, io.R
 // and those of a safetensors file sorted.
 func (a *Archive) Names() []string { return slices.Clone(a.members.Names()) }
 
+// Has reports whether there is a member of that name.
+func (a *Archive) Has(name string) bool { return a.members.Has(name) }
+
 // Metadata returns the metadata of a safetensors file, or nil.
 func (a *Archive) Metadata() map[string]string { return maps.Clone(a.metadata) }
 
@@ -110,12 +114,15 @@ func (a *Archive) Load(name string, opts ...np.Option) (array *np.Array, err err
 	return (*np.Array)(a.members.Load(c.Env, name)), nil
 }
 
-// Close closes the file, if the archive opened one.
+// Close closes the file, if the archive opened one. Further calls do nothing.
 func (a *Archive) Close() error {
 	if a.file == nil {
 		return nil
 	}
-	return a.file.Close()
+	if err := a.file.Close(); !errors.Is(err, os.ErrClosed) {
+		return err
+	}
+	return nil
 }
 
 // WithCompressed makes [SaveNPZ] deflate the members, as NumPy's savez_compressed does.

@@ -2,6 +2,7 @@ package script
 
 import (
 	"maps"
+	"runtime"
 	"slices"
 
 	"github.com/numjit/numjit/dtype"
@@ -57,6 +58,9 @@ func lend(r *value.Run, array *np.Array, writable bool) *np.Array {
 	low, high := a.Bounds()
 	first := int(uintptr(a.Data())) - low
 	span := core.Foreign(element.Memory(a.At(-first), high-low), flags)
+	if a.Is(core.Mapped) {
+		runtime.AddCleanup(span, func(*core.Array) {}, a) // a script's map closes once its arrays are gone
+	}
 	return (*np.Array)(span.View(a.DType(), first, a.Shape(), a.Strides()).In(r.Env))
 }
 

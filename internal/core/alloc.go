@@ -106,3 +106,14 @@ func unzeroed(n int) []byte {
 	b.WriteByte(0)
 	return unsafe.Slice(unsafe.StringData(b.String()), n)
 }
+
+// Joined returns a new array in C order whose bytes are those of the chunks, which must
+// hold at least enough.
+func Joined(env *Env, dt dtype.DType, shape []int, chunks [][]byte) *Array {
+	a := Uninitialised(env, dt, shape, nil)
+	memory := Elements[byte](a)
+	for _, chunk := range chunks {
+		memory = memory[copy(memory, chunk):]
+	}
+	return a
+}

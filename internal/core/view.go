@@ -1,6 +1,7 @@
 package core
 
 import (
+	"runtime"
 	"runtime/debug"
 	"unsafe"
 
@@ -148,6 +149,7 @@ func Guard(f func(), arrays ...*Array) {
 		}
 	}
 	f()
+	runtime.KeepAlive(arrays) // a script's map closes once its arrays are gone
 }
 
 func endGuard(before bool) {

@@ -92,23 +92,3 @@ func damaged(err error) error {
 	}
 	return fault.New(fault.Format, "cannot unpack it: %w", err)
 }
-
-// Write writes an archive of the arrays, under the given names.
-func Write(env *core.Env, w io.Writer, names []string, arrays []*core.Array, compressed bool) {
-	archive, method := zip.NewWriter(w), zip.Store
-	if compressed {
-		method = zip.Deflate
-	}
-	for _, name := range names {
-		// Other programs unpack members as files.
-		if !fs.ValidPath(strings.ReplaceAll(name, `\`, "/")+suffix) || strings.ContainsRune(name, 0) {
-			fault.Raise(fault.Value, "%q cannot name an array in an .npz archive: it is not a plain relative path", name)
-		}
-	}
-	for i, name := range names {
-		const firstZipDate = 1<<5 | 1 // 1980-01-01, so that equal arrays give equal files
-		header := &zip.FileHeader{Name: name + suffix, Method: method, ModifiedDate: firstZipDate}
-		npy.Write(env, fault.Must(archive.CreateHeader(header)), arrays[i])
-	}
-	fault.Check(archive.Close())
-}

@@ -19,7 +19,7 @@ func init() {
 		Format: formatArray, Truth: arrayTruth, Iter: iterateArray, Plain: arrayItem, Index: arrayIndex,
 		GetItem: getItem, SetItem: setItem, GetAt: getAt, SetAt: setAt,
 		Binary: arrayBinary, InPlace: arrayInPlace, Unary: arrayUnary,
-		SetAttr: setArrayAttr, Fuses: true,
+		Attr: mapAttr, SetAttr: setArrayAttr, Fuses: true,
 		Contains: func(r *value.Run, x, item any) bool {
 			return value.Truth(r, np.Any(operand(r, value.Binary(r, value.Eq, x, item)), env(r)))
 		},

@@ -1,0 +1,205 @@
+package delimited
+
+import (
+	"math"
+	"strconv"
+	"strings"
+	"unsafe"
+
+	"golang.org/x/text/encoding/charmap"
+
+	"github.com/numjit/numjit/dtype"
+	"github.com/numjit/numjit/internal/chrono"
+	"github.com/numjit/numjit/internal/core"
+	"github.com/numjit/numjit/internal/element"
+	"github.com/numjit/numjit/internal/numfmt"
+	"github.com/numjit/numjit/np"
+)
+
+// A Parser writes the element that a cell spells into zeroed memory, and reports whether
+// it spells one.
+type Parser func(cell string, p unsafe.Pointer) bool
+
+// ParserFor returns loadtxt's parser for a dtype that is no record.
+func ParserFor(dt dtype.DType) Parser {
+	switch dt.Kind() {
+	case dtype.KindFloat:
+		return floatParser(dt)
+	case dtype.KindInt, dtype.KindUint:
+		return integerParser(dt)
+	case dtype.KindBool:
+		return func(cell string, p unsafe.Pointer) bool {
+			n, ok := ParseInt(cell)
+			*(*bool)(p) = n != 0
+			return ok
+		}
+	case dtype.KindComplex:
+		return func(cell string, p unsafe.Pointer) bool {
+			z, err := numfmt.ParseComplex(strings.Replace(cell, "+-", "-", 1))
+			element.Store(dt, p, z)
+			return err == nil
+		}
+	case dtype.KindDatetime, dtype.KindTimedelta:
+		return func(cell string, p unsafe.Pointer) bool {
+			ticks, _, err := chrono.Parse(cell, dt)
+			if err == nil && ticks == chrono.NaT {
+				element.Store(dt, p, nil)
+			} else if err == nil {
+				element.Store(dt, p, ticks)
+			}
+			return err == nil
+		}
+	case dtype.KindStr:
+		var codes []rune
+		return func(cell string, p unsafe.Pointer) bool {
+			codes = codes[:0]
+			for _, code := range cell {
+				codes = append(codes, code)
+			}
+			element.StoreCodes(dt, p, codes)
+			return true
+		}
+	}
+	latin1 := charmap.ISO8859_1.NewEncoder()
+	return func(cell string, p unsafe.Pointer) bool {
+		encoded, err := latin1.String(cell)
+		copy(element.Memory(p, dt.ItemSize()), encoded)
+		return err == nil
+	}
+}
+
+func floatParser(dt dtype.DType) Parser {
+	return func(cell string, p unsafe.Pointer) bool {
+		x, ok := ParseFloat(cell)
+		switch dt {
+		case dtype.Float64:
+			*(*[8]byte)(p) = *(*[8]byte)(unsafe.Pointer(&x))
+		case dtype.Float32:
+			single := float32(x)
+			*(*[4]byte)(p) = *(*[4]byte)(unsafe.Pointer(&single))
+		default:
+			element.Store(dt, p, x)
+		}
+		return ok
+	}
+}
+
+func integerParser(dt dtype.DType) Parser {
+	size, native := dt.ItemSize(), dt.IsNative()
+	highest, lowest := uint64(math.MaxUint64)>>(64-8*size), uint64(0) // as magnitudes
+	if dt.Kind() == dtype.KindInt {
+		highest, lowest = highest/2, highest/2+1
+	}
+	return func(cell string, p unsafe.Pointer) bool {
+		n, negative, ok := parseInteger(cell)
+		if negative {
+			ok, n = ok && n <= lowest, -n
+		} else {
+			ok = ok && n <= highest
+		}
+		switch {
+		case !native:
+			for i := range size {
+				*(*byte)(unsafe.Add(p, size-1-i)) = byte(n >> (8 * i))
+			}
+		case size == 8:
+			*(*[8]byte)(p) = *(*[8]byte)(unsafe.Pointer(&n))
+		default:
+			copy(element.Memory(p, size), element.Memory(unsafe.Pointer(&n), size))
+		}
+		return ok
+	}
+}
+
+func cutSign(s string) (rest string, negative bool) {
+	if s != "" && (s[0] == '-' || s[0] == '+') {
+		return s[1:], s[0] == '-'
+	}
+	return s, false
+}
+
+func parseInteger(cell string) (magnitude uint64, negative, ok bool) {
+	const alwaysFit = 19
+	digits, negative := cutSign(trimSpace(cell))
+	if len(digits) > alwaysFit {
+		n, err := strconv.ParseUint(digits, 10, 64)
+		return n, negative, err == nil
+	}
+	for i := range len(digits) {
+		d := digits[i] - '0'
+		if d > 9 {
+			return 0, false, false
+		}
+		magnitude = 10*magnitude + uint64(d)
+	}
+	return magnitude, negative, digits != ""
+}
+
+// ParseInt reads a decimal int64.
+func ParseInt(cell string) (int64, bool) {
+	n, negative, ok := parseInteger(cell)
+	if negative {
+		return int64(-n), ok && n <= 1<<63
+	}
+	return int64(n), ok && n < 1<<63
+}
+
+// ParseFloat reads a decimal number, "inf" or "nan".
+func ParseFloat(cell string) (float64, bool) {
+	cell = trimSpace(cell)
+	if x, ok := shortDecimal(cell); ok {
+		return x, true
+	}
+	if cell == "" || strings.IndexByte(cell, '_') >= 0 {
+		return 0, false
+	}
+	x, err := strconv.ParseFloat(cell, 64)
+	if err == nil && !math.IsNaN(x) && strings.IndexByte(cell, 'x') < 0 && strings.IndexByte(cell, 'X') < 0 {
+		return x, true
+	}
+	if digits, _ := cutSign(cell); digits == "" || digits[0] > '9' && !strings.EqualFold(digits, "nan") {
+		return 0, false
+	}
+	x, err = numfmt.ParseFloat(cell) // which knows NumPy's NaN, and overflow
+	return x, err == nil
+}
+
+// shortDecimal reads up to 15 digits with no exponent. They and the power of ten are
+// exact, so one division rounds correctly.
+func shortDecimal(s string) (float64, bool) {
+	const exactDigits = 15
+	s, negative := cutSign(s)
+	if len(s) > exactDigits || s == "" || s == "." {
+		return 0, false
+	}
+	n, point := 0, -1
+	for i := range len(s) {
+		if d := s[i] - '0'; d <= 9 {
+			n = 10*n + int(d)
+		} else if s[i] == '.' && point < 0 {
+			point = i
+		} else {
+			return 0, false
+		}
+	}
+	x := float64(n)
+	if point >= 0 {
+		x /= math.Pow10(len(s) - 1 - point)
+	}
+	if negative {
+		x = -x
+	}
+	return x, true
+}
+
+// store writes a value that a converter or a keyword gave.
+func store(dt dtype.DType, p unsafe.Pointer, v any) {
+	if a, ok := v.(*np.Array); ok && a.NDim() == 0 {
+		copy(element.Memory(p, dt.ItemSize()), a.AsType(dt).ToBytes())
+		return
+	}
+	if b, ok := v.(core.Bytes); ok && dt.IsTime() {
+		v = string(b)
+	}
+	element.Store(dt, p, v)
+}

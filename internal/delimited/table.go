@@ -1,0 +1,177 @@
+package delimited
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"unicode/utf8"
+	"unsafe"
+
+	"github.com/numjit/numjit/dtype"
+	"github.com/numjit/numjit/internal/chrono"
+	"github.com/numjit/numjit/internal/core"
+	"github.com/numjit/numjit/internal/layout"
+)
+
+const (
+	largestChunk = 4 << 20
+	// bytesPerColumn bounds what a reader or writer holds about each column.
+	bytesPerColumn = 256
+)
+
+// A Leaf is the part of a row that one cell stands for.
+type Leaf struct {
+	Name   string // as in "pos.x" or "hist[2]"; empty unless the row is a record
+	Type   dtype.DType
+	Offset int
+}
+
+// Leaves flattens the fields and subarrays of dt.
+func Leaves(env *core.Env, dt dtype.DType) []Leaf { return appendLeaves(env, nil, Leaf{Type: dt}) }
+
+func appendLeaves(env *core.Env, leaves []Leaf, l Leaf) []Leaf {
+	switch dt := l.Type; {
+	case dt.IsRecord():
+		if l.Name != "" {
+			l.Name += "."
+		}
+		for _, f := range dt.Fields() {
+			leaves = appendLeaves(env, leaves, Leaf{l.Name + f.Name, f.Type, l.Offset + f.Offset})
+		}
+	case dt.IsSubarray():
+		for i := range layout.Bytes(dt.Shape(), 1) {
+			env.Poll()
+			leaves = appendLeaves(env, leaves, Leaf{fmt.Sprintf("%s[%d]", l.Name, i), dt.Base(), l.Offset + i*dt.Base().ItemSize()})
+		}
+	default:
+		if len(leaves) == cap(leaves) {
+			ReserveColumns(env, len(leaves))
+		}
+		leaves = append(leaves, l)
+	}
+	return leaves
+}
+
+// ReserveColumns fails unless there is memory to describe so many columns.
+func ReserveColumns(env *core.Env, n int) { env.Reserve(layout.Bytes([]int{n}, bytesPerColumn)) }
+
+// A Table gathers rows, whose number is not known in advance.
+type Table struct {
+	Leaves []Leaf
+
+	env     *core.Env
+	dt      dtype.DType
+	rowSize int
+	rows    int
+	chunks  [][]byte
+	free    []byte // the end of the last chunk
+}
+
+// NewTable returns a table whose rows are one record of dt, or else so many elements of it.
+func NewTable(env *core.Env, dt dtype.DType, columns int) *Table {
+	t := &Table{env: env, dt: dt, rowSize: dt.ItemSize()}
+	if dt.IsRecord() {
+		t.Leaves = Leaves(env, dt)
+		return t
+	}
+	ReserveColumns(env, columns)
+	t.dt = dt.Base()
+	t.rowSize = layout.Bytes([]int{columns}, t.dt.ItemSize())
+	for i := range columns {
+		t.Leaves = append(t.Leaves, Leaf{Type: t.dt, Offset: i * t.dt.ItemSize()})
+	}
+	return t
+}
+
+// Add returns the zeroed memory of a new row.
+func (t *Table) Add() unsafe.Pointer {
+	if len(t.free) <= t.rowSize {
+		rows := max(min(t.rows, largestChunk/max(t.rowSize, 1)), 1)
+		t.free = core.Make[byte](t.env, rows*t.rowSize+1) // the spare byte keeps empty leaves inside
+		t.chunks = append(t.chunks, t.free[:rows*t.rowSize])
+	}
+	row := unsafe.Pointer(&t.free[0])
+	t.free, t.rows = t.free[t.rowSize:], t.rows+1
+	return row
+}
+
+// Array returns the rows: records along one axis, or elements along two.
+func (t *Table) Array() *core.Array {
+	shape := []int{t.rows, len(t.Leaves)}
+	if t.dt.IsRecord() {
+		shape = shape[:1]
+	}
+	return core.Joined(t.env, t.dt, shape, t.chunks)
+}
+
+// withRank squeezes or widens a table to the keyword ndmin.
+func withRank(a *core.Array, ndmin int) *core.Array {
+	shape := slices.Clone(a.Shape())
+	if len(shape) > ndmin {
+		shape = slices.DeleteFunc(shape, func(n int) bool { return n == 1 })
+	}
+	for len(shape) < ndmin {
+		shape = append(shape, 1)
+	}
+	return a.View(a.DType(), 0, shape, nil)
+}
+
+func rankKeyword(c *core.Call) int {
+	n := c.Int("ndmin", 0)
+	if n < 0 || n > 2 {
+		failKeyword(c, "ndmin must be 0, 1 or 2, not %d", n)
+	}
+	return n
+}
+
+// isOpen reports whether dt leaves its length or its unit to the data.
+func isOpen(dt dtype.DType) bool {
+	return dt.IsText() && dt.ItemSize() == 0 || dt.Kind() == dtype.KindDatetime && chrono.UnitOf(dt) == dtype.Generic
+}
+
+// A sizer finds the length of text, or the unit of dates, that holds some cells.
+type sizer struct {
+	chars int
+	unit  dtype.DType
+}
+
+func (s *sizer) add(dt dtype.DType, cell string) {
+	if dt.IsText() {
+		s.chars = max(s.chars, utf8.RuneCountInString(cell))
+		return
+	}
+	if _, found, err := chrono.Parse(cell, dt); err == nil && !isOpen(found) && (s.unit.IsZero() || chrono.UnitOf(found) > chrono.UnitOf(s.unit)) {
+		s.unit = found
+	}
+}
+
+func (s *sizer) close(dt dtype.DType) dtype.DType {
+	switch {
+	case !isOpen(dt):
+	case dt.IsText():
+		return dt.WithLength(max(s.chars, 1))
+	case !s.unit.IsZero():
+		return s.unit
+	}
+	return dt
+}
+
+// failCell reports a cell that is no element of dt, with its likeliest cause.
+func failCell(at Error, cell string, dt dtype.DType, first bool) {
+	var hint string
+	switch bare := trimSpace(cell); {
+	case strings.HasPrefix(cell, "\ufeff"):
+		at.Option, hint = "encoding", `; for the byte-order mark, set the option encoding to "utf-8-sig"`
+	case strings.ContainsRune(cell, 0):
+		at.Option, hint = "encoding", "; if the file is UTF-16, set the option encoding"
+	case bare == "":
+		hint = "; genfromtxt reads tables with empty cells"
+	case strings.ContainsAny(bare, `"'`):
+		at.Option, hint = "quotechar", "; for quoted cells, set the option quotechar of loadtxt"
+	case strings.ContainsAny(bare, ",;|\t "):
+		at.Option, hint = "delimiter", "; if that is several cells, set the option delimiter, and if it has a decimal comma, load the file as CSV"
+	case first:
+		at.Option, hint = "skiprows", "; if this line is a header, pass over it with the option skiprows"
+	}
+	Fail(at, "could not convert string %.60q to %v%s", cell, dt, hint)
+}

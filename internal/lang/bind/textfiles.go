@@ -1,0 +1,187 @@
+package bind
+
+import (
+	"io"
+	"slices"
+	"strings"
+
+	"github.com/numjit/numjit/dtype"
+	"github.com/numjit/numjit/internal/core"
+	"github.com/numjit/numjit/internal/delimited"
+	"github.com/numjit/numjit/internal/fault"
+	"github.com/numjit/numjit/internal/lang/value"
+	"github.com/numjit/numjit/np"
+	"github.com/numjit/numjit/npio"
+)
+
+func init() {
+	functions(numpy, func() []row {
+		return []row{
+			{"loadtxt(fname, dtype=_, comments=_, delimiter=None, converters=None, skiprows=0, usecols=None, unpack=False, " +
+				"ndmin=0, encoding=None, max_rows=None, *, quotechar=None) -> list array", loadText},
+			{"genfromtxt(fname, dtype=_, comments=_, delimiter=None, skip_header=0, skip_footer=0, converters=None, " +
+				"missing_values=None, filling_values=None, usecols=None, names=None, excludelist=None, deletechars=None, " +
+				"replace_space='_', autostrip=False, case_sensitive=True, defaultfmt='f%i', unpack=None, usemask=False, loose=True, " +
+				"invalid_raise=True, max_rows=None, encoding=None, *, ndmin=0) -> list array", generateFromText},
+			{"savetxt(fname, X, fmt=_, delimiter=_, newline=_, header=_, footer=_, comments=_, encoding=None)", saveText},
+		}
+	})
+}
+
+func loadText(r *value.Run, source, dt, comments, delimiter, converters raw, opts ...np.Option) any {
+	opts = append(slices.Clip(opts), textOptions(r, value.AnyException, converters, opts)...)
+	opts = append(opts, asGiven(r, "dtype", dt), asGiven(r, "comments", comments), asGiven(r, "delimiter", delimiter))
+	return readText(r, source, opts, npio.LoadTxt, npio.ReadTxt)
+}
+
+func generateFromText(r *value.Run, source, dt, comments, delimiter, skipHeader, skipFooter, converters raw, opts ...np.Option) any {
+	if _, isDict := converters.(*value.Dict); converters != nil && !isDict {
+		value.Raise(value.TypeError, "genfromtxt: converters must be a dict")
+	}
+	opts, masked := cutFlag(opts, "usemask")
+	if masked {
+		value.Raise(value.NotImplementedError, "genfromtxt: masked arrays are not supported; use filling_values")
+	}
+	opts = append(opts, textOptions(r, value.ValueError, converters, opts)...)
+	opts = append(opts, asGiven(r, "dtype", columnTypes(r, dt)), asGiven(r, "comments", comments), asGiven(r, "delimiter", delimiter),
+		option(r, "skip_header", skipHeader), option(r, "skip_footer", skipFooter))
+	return readText(r, source, opts, npio.GenFromTxt, npio.GenFromReader)
+}
+
+// columnTypes lets a sequence of dtypes stand for a record of them.
+func columnTypes(r *value.Run, dt any) any {
+	items, _ := value.Items(dt)
+	fields := make([]dtype.Field, len(items))
+	for i, item := range items {
+		if _, nested := value.Items(item); nested || value.IsNumber(item) {
+			return dt
+		}
+		fields[i].Type = toDType(r, item)
+	}
+	if len(fields) == 0 {
+		return dt
+	}
+	return dtype.Record(fields...)
+}
+
+// asGiven is option for a parameter that tells None from nothing.
+func asGiven(r *value.Run, key string, x any) np.Option {
+	switch {
+	case value.IsAbsent(x):
+		return np.Option{}
+	case x == nil:
+		return np.Option(core.Keyword(key, core.None{}))
+	}
+	return option(r, key, x)
+}
+
+// cutFlag takes a keyword out of opts, and returns its truth.
+func cutFlag(opts []np.Option, key string) (rest []np.Option, set bool) {
+	for _, o := range opts {
+		if core.Option(o).Key() != key {
+			rest = append(rest, o)
+			continue
+		}
+		call := core.Begin(key, []np.Option{o}, key)
+		set = call.Bool(key, false)
+	}
+	return rest, set
+}
+
+// textOptions wraps a script's converters. Their exceptions of one class are failures to convert.
+func textOptions(r *value.Run, class *value.Type, converters any, opts []np.Option) []np.Option {
+	wantsBytes := slices.ContainsFunc(opts, func(o np.Option) bool { return core.Option(o).Key() == "encoding" && core.Option(o).Value() == "bytes" })
+	wrap := func(fn any) any {
+		if !value.IsCallable(fn) {
+			value.Raise(value.TypeError, "a converter must be callable, not '%s'", value.TypeName(fn))
+		}
+		return delimited.Converter(func(cell string) (result any, err error) {
+			defer catchClass(class, &err)
+			r.Enter()
+			defer r.Leave()
+			var text any = cell
+			if wantsBytes {
+				text = value.CallWith(r, value.GetAttr(r, cell, "encode"), "latin1")
+			}
+			return operand(r, value.Force(r, value.CallWith(r, fn, text))), nil
+		})
+	}
+	switch given := converters.(type) {
+	case nil:
+		return nil
+	case *value.Dict:
+		byColumn := map[string]any{}
+		for key, fn := range given.All() {
+			byColumn[value.Str(r, key)] = wrap(fn)
+		}
+		return []np.Option{np.Option(core.Keyword("converters", byColumn))}
+	}
+	return []np.Option{np.Option(core.Keyword("converters", wrap(converters)))}
+}
+
+func catchClass(class *value.Type, err *error) {
+	raised := recover()
+	if raised == nil {
+		return
+	}
+	e := value.Caught(raised)
+	if e == nil || !e.Class.IsSubclass(class) || e.Class == value.MemoryError {
+		panic(raised)
+	}
+	*err = fault.New(fault.Value, "%v", e)
+}
+
+// readText reads a path or an iterable of lines, and unpacks the columns if asked.
+func readText(r *value.Run, source any, opts []np.Option,
+	load func(string, ...np.Option) (*np.Array, error), read func(io.Reader, ...np.Option) (*np.Array, error),
+) any {
+	opts, unpack := cutFlag(opts, "unpack")
+	var a *np.Array
+	if _, isPath := value.AsString(r, source); isPath {
+		a = fault.Must(load(pathOf(r, source), granted(r, opts...)...))
+	} else {
+		a = fault.Must(read(&lineReader{r: r, lines: value.Iter(r, source)}, append(opts, npio.WithEncoding("utf-8"))...))
+	}
+	if !unpack {
+		return a
+	}
+	if !a.DType().IsRecord() {
+		return a.T()
+	}
+	var columns []*np.Array
+	for _, name := range a.DType().Names() {
+		columns = append(columns, a.Field(name))
+	}
+	return columns
+}
+
+// A lineReader gives a script's lines as a stream. It takes each only when it is needed.
+type lineReader struct {
+	r     *value.Run
+	lines value.Iterator
+	rest  string
+}
+
+func (l *lineReader) Read(p []byte) (int, error) {
+	if l.rest == "" {
+		line, ok := l.lines.Next(l.r)
+		if !ok {
+			return 0, io.EOF
+		}
+		l.rest = strings.TrimSuffix(pathOrText(l.r, line), "\n") + "\n"
+	}
+	n := copy(p, l.rest)
+	l.rest = l.rest[n:]
+	return n, nil
+}
+
+func saveText(r *value.Run, file raw, a *np.Array, formats raw, opts ...np.Option) error {
+	columns := max(a.DType().NumFields(), 1)
+	if a.NDim() == 2 {
+		columns = a.Shape()[1]
+	}
+	if list, ok := value.Items(formats); ok && len(list) != columns { // NumPy's choice of class
+		value.Raise(value.AttributeError, "savetxt: fmt has %d formats for %d columns", len(list), columns)
+	}
+	return npio.SaveTxt(pathOf(r, file), a, append(granted(r, opts...), asGiven(r, "fmt", formats))...)
+}

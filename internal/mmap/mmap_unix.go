@@ -1,0 +1,28 @@
+//go:build unix
+
+package mmap
+
+import (
+	"os"
+	"unsafe"
+
+	"golang.org/x/sys/unix"
+)
+
+func mapPages(f *os.File, offset, length int, access Access) (unsafe.Pointer, error) {
+	protection, flags := unix.PROT_READ|unix.PROT_WRITE, unix.MAP_SHARED
+	switch access {
+	case ReadOnly:
+		protection = unix.PROT_READ
+	case CopyOnWrite:
+		flags = unix.MAP_PRIVATE
+	}
+	return unix.MmapPtr(int(f.Fd()), int64(offset), nil, uintptr(length), protection, flags)
+}
+
+func flushPages(pages []byte) error { return unix.Msync(pages, unix.MS_SYNC) }
+
+func retirePages(pages []byte) error {
+	_, err := unix.MmapPtr(-1, 0, unsafe.Pointer(&pages[0]), uintptr(len(pages)), unix.PROT_NONE, unix.MAP_PRIVATE|unix.MAP_ANON|unix.MAP_FIXED)
+	return err
+}

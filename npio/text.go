@@ -1,0 +1,98 @@
+package npio
+
+import (
+	"compress/bzip2"
+	"io"
+	"path/filepath"
+
+	"github.com/klauspost/compress/gzip"
+
+	"github.com/numjit/numjit/internal/core"
+	"github.com/numjit/numjit/internal/delimited"
+	"github.com/numjit/numjit/internal/fault"
+	"github.com/numjit/numjit/np"
+)
+
+// A TextError is the place where a text could not be read, which errors.As finds. Its
+// fields are Line and Column, which count lines and cells from 1 (Column is 0 for a whole
+// line), and Option, the keyword that would mend it, if there is one.
+type TextError = delimited.Error
+
+var (
+	loadTxt = format{"loadtxt", []string{
+		"dtype", "comments", "delimiter", "converters", "skiprows", "usecols", "ndmin", "encoding", "max_rows", "quotechar",
+	}}
+	genFromTxt = format{"genfromtxt", []string{
+		"dtype", "comments", "delimiter", "skip_header", "skip_footer", "converters", "missing_values", "filling_values",
+		"usecols", "names", "excludelist", "deletechars", "replace_space", "autostrip", "case_sensitive", "defaultfmt",
+		"loose", "invalid_raise", "max_rows", "encoding", "ndmin",
+	}}
+	saveTxt = format{"savetxt", []string{"fmt", "delimiter", "newline", "header", "footer", "comments", "encoding"}}
+)
+
+// LoadTxt reads a table with no missing cells, as NumPy's loadtxt does: float64 split at
+// white space, with axes of length 1 dropped. A path that ends in .gz or .bz2 is unpacked.
+// Options: np.WithDType, WithDelimiter, WithComments, WithQuoteChar, WithSkipRows,
+// WithMaxRows, WithUseCols, WithConverters, np.WithNDMin, WithEncoding.
+func LoadTxt(path string, opts ...np.Option) (*np.Array, error) {
+	return loadTxt.load(path, opts, unpacking(path, delimited.LoadTxt))
+}
+
+// ReadTxt is [LoadTxt] for a stream.
+func ReadTxt(r io.Reader, opts ...np.Option) (*np.Array, error) {
+	return loadTxt.read(r, opts, unpacking("", delimited.LoadTxt))
+}
+
+// GenFromTxt reads a table with missing cells, as NumPy's genfromtxt does. A cell that is
+// no number becomes NaN or -1 unless WithLoose(false) is given; [LoadCSV] is stricter.
+// Options: np.WithDType or WithInferredTypes, WithDelimiter or WithWidths, WithComments,
+// WithSkipHeader, WithSkipFooter, WithMaxRows, WithUseCols, WithNames or WithFieldNames,
+// WithMissingValues, WithFillingValues, WithConverters, WithAutoStrip, WithLoose,
+// WithInvalidRaise, np.WithNDMin, WithEncoding.
+func GenFromTxt(path string, opts ...np.Option) (*np.Array, error) {
+	return genFromTxt.load(path, opts, unpacking(path, delimited.GenFromTxt))
+}
+
+// GenFromReader is [GenFromTxt] for a stream.
+func GenFromReader(r io.Reader, opts ...np.Option) (*np.Array, error) {
+	return genFromTxt.read(r, opts, unpacking("", delimited.GenFromTxt))
+}
+
+// SaveTxt writes a 1-d or 2-d array as NumPy's savetxt does. A path that ends in .gz is
+// compressed. Options: WithFmt, WithDelimiter, WithNewline, WithHeader, WithFooter,
+// WithComments, WithEncoding.
+func SaveTxt(path string, x any, opts ...np.Option) error {
+	return saveTxt.save(path, opts, packing(path, x, delimited.SaveTxt))
+}
+
+// WriteTxt is [SaveTxt] for a stream.
+func WriteTxt(w io.Writer, x any, opts ...np.Option) error {
+	return saveTxt.write(w, opts, packing("", x, delimited.SaveTxt))
+}
+
+func unpacking(path string, read func(*core.Call, io.Reader) *core.Array) decoder {
+	return func(c *core.Call, in source) *core.Array {
+		switch filepath.Ext(path) {
+		case ".gz":
+			return read(c, fault.Must(gzip.NewReader(in)))
+		case ".bz2":
+			return read(c, bzip2.NewReader(in))
+		}
+		return read(c, in)
+	}
+}
+
+func packing(path string, x any, write func(*core.Call, io.Writer, *core.Array)) encoder {
+	return func(c *core.Call, w io.Writer) {
+		switch a := operand(c, x); filepath.Ext(path) {
+		case ".gz":
+			packed := gzip.NewWriter(w)
+			write(c, packed, a)
+			fault.Check(packed.Close())
+		case ".bz2", ".xz", ".lzma":
+			c.Fail(fault.Unsupported, "text can be compressed only as .gz")
+		default:
+			write(c, w, a)
+		}
+	}
+}
