@@ -44,7 +44,7 @@ func (m *Machine) Mutate(object any, mutate *Field) {
 
 // A Format says how to box the words of a number. Compiled code writes its address
 // into cells unseen by the collector, so it must live as long as the program.
-type Format struct{ Box func(words [3]uint64) any }
+type Format struct{ Box func(a, b, c uint64) any }
 
 // A Cell is a variable that outlives a frame. Compiled code keeps numbers in it
 // unboxed. The zero Cell holds nil.
@@ -90,7 +90,16 @@ func (c *Cell) Get() any {
 }
 
 func (c *Cell) box() {
-	c.value, c.format = (*(**Format)(unsafe.Pointer(&c.format))).Box(c.bits), 0
+	_, c.value = c.Peek()
+	c.format = 0
+}
+
+// Peek is like Get, but leaves an unboxed number so, and also returns its format.
+func (c *Cell) Peek() (*Format, any) {
+	if format := *(**Format)(unsafe.Pointer(&c.format)); format != nil {
+		return format, format.Box(c.bits[0], c.bits[1], c.bits[2])
+	}
+	return nil, c.value
 }
 
 // Set changes the cell's value.

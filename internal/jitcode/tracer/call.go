@@ -42,7 +42,13 @@ func invoke(fn *jitcode.Func, scratch *jitcode.Call) jitcode.Value {
 // Call records a call of fn as the whole effect of the instruction, and makes it. The
 // call changes no memory but writes, and gives the instruction's result.
 func (r *Recorder) Call(fn *jitcode.Func, writes ir.MemorySet, args ...*Value) *Value {
-	return r.residual(fn, ir.Exit{Writes: writes}, args)
+	return r.residual(fn, ir.Exit{Writes: writes}, r.instr().Result, args)
+}
+
+// Pure records a call within an instruction, and makes it. The function must neither raise
+// nor have effects, and its result must depend on its arguments alone.
+func (r *Recorder) Pure(fn *jitcode.Func, result jitcode.Kind, args ...*Value) *Value {
+	return r.elidable(fn, fn, result, args)
 }
 
 func (r *Recorder) kindOf(v *Value) jitcode.Kind {
@@ -55,12 +61,12 @@ func (r *Recorder) kindOf(v *Value) jitcode.Kind {
 	return jitcode.Int
 }
 
-func (r *Recorder) residual(fn *jitcode.Func, exit ir.Exit, args []*Value) *Value {
+func (r *Recorder) residual(fn *jitcode.Func, exit ir.Exit, kind jitcode.Kind, args []*Value) *Value {
 	r.escape(args, exit.Writes)
 	if slices.ContainsFunc(args, (*Value).IsVirtual) {
 		exit.Key = nil
 	}
-	c := &call{fn: fn, args: args, result: r.instr().Result, shared: exit.Key != nil}
+	c := &call{fn: fn, args: args, result: kind, shared: exit.Key != nil}
 	for _, v := range args {
 		c.kinds = append(c.kinds, r.kindOf(v))
 	}

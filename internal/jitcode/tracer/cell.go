@@ -34,7 +34,7 @@ func (r *Recorder) readCell(v *Value) *Value {
 	if i := slices.IndexFunc(r.globals, func(c cached) bool { return c.cell == global }); i >= 0 {
 		return r.globals[i].value
 	}
-	content := r.loadCell(r.Class(v), r.Object(v).(*jitcode.Cell).Get())
+	content := r.loadCell(r.Class(v), r.Object(v).(*jitcode.Cell))
 	r.cacheGlobal(global, content)
 	return content
 }
@@ -43,9 +43,17 @@ func (r *Recorder) formatOf(box *Box) ir.Ref {
 	return r.Const(ir.U64, uint64(uintptr(unsafe.Pointer(&box.Format))))
 }
 
-// loadCell reads a cell that now holds content. One path takes a number both boxed, as
+// loadCell reads a cell. One path takes a number both boxed, as
 // the interpreter leaves it, and unboxed, as traces do.
-func (r *Recorder) loadCell(p Pointer, content any) *Value {
+func (r *Recorder) loadCell(p Pointer, cell *jitcode.Cell) *Value {
+	held, content := cell.Peek()
+	if held != nil && held != &r.tracer.Runtime.BoxOf(content).Format {
+		// Traces keep this number in a box that it would not get of its own.
+		r.Fix(r.Read(ir.U64, p, jitcode.CellFormatOffset, ir.Cells))
+		box := (*Box)(unsafe.Add(unsafe.Pointer(held), -int(unsafe.Offsetof(Box{}.Format))))
+		return r.readParts(box, Pointer{Base: r.Op(ir.Add, p.Base, r.Const(ir.U64, uint64(jitcode.CellBitsOffset-box.Offset)))}, ir.Cells)
+	}
+	content = cell.Get()
 	format, v := r.Read(ir.U64, p, jitcode.CellFormatOffset, ir.Cells), r.ReadRef(p, jitcode.CellValueOffset, ir.Cells)
 	isBoxed, box := r.Op(ir.Eq, format, r.Const(ir.U64, 0)), r.boxOf(v)
 	if box == nil {

@@ -38,21 +38,21 @@ func (r *Recorder) host(in *jitcode.Instr, args []*Value) *Value {
 	case jitcode.GetField, jitcode.SetField, jitcode.GetItem, jitcode.SetItem, jitcode.ArrayLen:
 		return r.access(in, args)
 	case jitcode.GetRawField:
-		return r.elidable(in.Host, in.Host.Name, args)
+		return r.elidable(in.Host, in.Host.Name, in.Result, args)
 	}
 	return r.Call(in.Host, 0, args...)
 }
 
 // elidable records a call whose result depends on its arguments alone.
-func (r *Recorder) elidable(fn *jitcode.Func, key any, args []*Value) *Value {
+func (r *Recorder) elidable(fn *jitcode.Func, key any, result jitcode.Kind, args []*Value) *Value {
 	if slices.ContainsFunc(args, func(v *Value) bool { return !r.isConstant(v) }) {
-		return r.residual(fn, ir.Exit{Key: key}, args)
+		return r.residual(fn, ir.Exit{Key: key}, result, args)
 	}
 	c := &call{fn: fn, args: args}
 	for _, v := range args {
 		c.kinds = append(c.kinds, r.kindOf(v))
 	}
-	return r.literal(r.instr().Result, r.perform(c)[0])
+	return r.literal(result, r.perform(c)[0])
 }
 
 func (r *Recorder) residualCall(in *jitcode.Instr, args []*Value) *Value {
@@ -83,9 +83,9 @@ func (r *Recorder) inOrder(descr *jitcode.CallDescr, args []*Value) (ordered []*
 func (r *Recorder) byEffect(fn *jitcode.Func, effect jitcode.Effect, args []*Value) *Value {
 	switch {
 	case fn.Pure || effect.IsElidable():
-		return r.elidable(fn, fn, args)
+		return r.Pure(fn, r.instr().Result, args...)
 	case effect == jitcode.LoopInvariant:
-		return r.residual(fn, ir.Exit{Key: fn}, args)
+		return r.residual(fn, ir.Exit{Key: fn}, r.instr().Result, args)
 	}
 	return r.Call(fn, ir.AllMemory, args...)
 }
@@ -124,7 +124,7 @@ func (r *Recorder) classOf(in *jitcode.Instr, v *Value) *Value {
 	if v.Shape != nil && v.Shape.alloc != nil {
 		return Scalar(r.Int(int(r.tracer.machine.Class(r.Object(v)))))
 	}
-	return r.elidable(in.Host, in.Host, []*Value{v})
+	return r.Pure(in.Host, in.Result, v)
 }
 
 // memoryOf returns the class of memory that an access touches. Arrays share one.
@@ -164,9 +164,9 @@ func (r *Recorder) access(in *jitcode.Instr, args []*Value) *Value {
 		key.descr = field.Name
 	}
 	if (in.Pure || in.Host.Pure) && (field == nil || field.Name != r.unwatched) {
-		return r.elidable(in.Host, key, args)
+		return r.elidable(in.Host, key, in.Result, args)
 	}
-	return r.residual(in.Host, ir.Exit{Key: key, Reads: memoryOf(in)}, args)
+	return r.residual(in.Host, ir.Exit{Key: key, Reads: memoryOf(in)}, in.Result, args)
 }
 
 // accessVirtual returns nil for an access that needs the real object.

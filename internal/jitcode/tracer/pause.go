@@ -58,7 +58,11 @@ func (a *activation) call(at *pause) {
 		a.results = c.perform(&a.maker, &a.scratch, a.results[:0])
 	} else {
 		a.gather(at.args)
-		a.results = append(a.results[:0], invoke(c.fn, &a.scratch))
+		result := invoke(c.fn, &a.scratch)
+		if a.results = a.results[:0]; c.result == jitcode.Void {
+			return
+		}
+		a.results = append(a.results, result)
 	}
 	for i, v := range a.results {
 		putInput(a.frame, 2*i, c.result, v)
@@ -77,9 +81,11 @@ func (a *activation) gather(args []argument) {
 	for i := range args {
 		switch arg := &args[i]; {
 		case arg.box != nil:
-			c.R = append(c.R, arg.box.make([3]uint64{w[arg.slots[2]], w[arg.slots[3]], w[arg.slots[4]]}))
+			c.R = append(c.R, arg.box.make(w[arg.slots[2]], w[arg.slots[3]], w[arg.slots[4]]))
 		case arg.kind == jitcode.Ref:
 			c.R = append(c.R, reference(w[arg.slots[1]], w[arg.slots[0]]))
+		case arg.kind == jitcode.Int:
+			c.I = append(c.I, int64(w[arg.slots[0]]))
 		default:
 			c.Add(arg.kind, jitcode.Value{Bits: w[arg.slots[0]]})
 		}

@@ -40,7 +40,7 @@ func (u *unit) activate(m *jitcode.Machine) *activation {
 func (a *activation) release() {
 	forget(a.pins)
 	a.pins = a.pins[:0]
-	forget(a.results)
+	forget(a.results[:cap(a.results)])
 	clear(a.kept)
 	a.program.idle = append(a.program.idle, a)
 }
@@ -68,7 +68,10 @@ func (t *Tracer) enter(u *unit, root *jitcode.Frame) {
 	case raised != nil:
 		pending = func() jitcode.Value { panic(raised) }
 	case origin.call != nil:
-		result := a.results[0]
+		var result jitcode.Value
+		if len(a.results) > 0 {
+			result = a.results[0]
+		}
 		pending = func() jitcode.Value { return result }
 	case origin.guard != 0 && origin.warm(t.bridgeThreshold(u)) && t.canBridge(u, origin):
 		t.bridge(u, origin, root, a)

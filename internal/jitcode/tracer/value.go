@@ -174,18 +174,18 @@ func (m *maker) make(v *Value) jitcode.Value {
 	case v.class != 0:
 		return jitcode.RefValue(reference(m.bits[v.class], m.bits[v.Word]))
 	case v.Box != nil:
-		return jitcode.RefValue(v.Box.make([3]uint64{m.bits[v.Parts[0]], m.bits[v.Parts[1]], m.bits[v.Parts[2]]}))
+		return jitcode.RefValue(v.Box.make(m.bits[v.Parts[0]], m.bits[v.Parts[1]], m.bits[v.Parts[2]]))
 	case v.Shape != nil:
 		return jitcode.RefValue(m.object(v))
 	}
 	return jitcode.Value{Bits: m.bits[v.Word]}
 }
 
-func (b *Box) make(parts [3]uint64) any {
-	if b.Parts[0].Size() == 4 && len(b.Parts) == 2 {
-		parts[0] = uint64(uint32(parts[0])) | parts[1]<<32
+func (b *Box) make(x, y, z uint64) any {
+	if len(b.Parts) == 2 && b.Parts[0].Size() == 4 {
+		x = uint64(uint32(x)) | y<<32
 	}
-	return b.Box(parts)
+	return b.Box(x, y, z)
 }
 
 func (m *maker) object(v *Value) any {

@@ -1,7 +1,6 @@
 package builtin
 
 import (
-	"math"
 	"slices"
 
 	"github.com/numjit/numjit/internal/lang/value"
@@ -147,38 +146,14 @@ func hasTruth(r *value.Run, iterable any, truth bool) bool {
 }
 
 func sum(r *value.Run, a []any) any {
-	total := orElse(a[1], 0)
-	if _, ok := total.(string); ok {
+	s := value.Sum{Total: orElse(a[1], 0)}
+	if _, ok := s.Total.(string); ok {
 		value.Raise(value.TypeError, "sum() can't sum strings [use ''.join(seq) instead]")
 	}
-	// Like Python, keep the rounding error of a run of floats, and add it at the end.
-	lost := 0.0
-	settled := func() any {
-		if f, ok := total.(float64); ok && lost != 0 && !math.IsInf(lost, 0) && !math.IsNaN(lost) {
-			total = f + lost
-		}
-		lost = 0
-		return total
-	}
 	for item := range value.Each(r, a[0]) {
-		f, summingFloats := total.(float64)
-		if _, isComplex := item.(complex128); !summingFloats || isComplex || !value.IsNumber(item) {
-			total = value.Binary(r, value.Add, settled(), item)
-			continue
-		}
-		rounded, err := twoSum(f, value.Float(r, item))
-		total, lost = rounded, lost+err
+		s.Add(r, item)
 	}
-	return settled()
-}
-
-// twoSum returns a+b and its rounding error.
-func twoSum(a, b float64) (rounded, err float64) {
-	if math.Abs(a) < math.Abs(b) {
-		a, b = b, a
-	}
-	rounded = a + b
-	return rounded, b - (rounded - a)
+	return s.Result()
 }
 
 func extremum(name string, better value.Op) *value.Builtin {

@@ -1,6 +1,8 @@
 package compile
 
 import (
+	"strings"
+
 	"github.com/numjit/numjit/internal/jitcode"
 	"github.com/numjit/numjit/internal/lang/host"
 	"github.com/numjit/numjit/internal/lang/syntax"
@@ -81,7 +83,7 @@ func (c *compiler) comparison(x *syntax.Compare, lazy bool) operand {
 	left, kept := c.expr(x.Operands[0]), c.temp()
 	for i, op := range x.Ops {
 		start := c.mark()
-		right := c.expr(x.Operands[i+1])
+		right := choose(i+1 == len(x.Ops) && strings.HasSuffix(op, "in"), c.expr, c.readOnly)(x.Operands[i+1])
 		c.at(x)
 		c.compare(result, op, left, right)
 		if i+1 < len(x.Ops) {

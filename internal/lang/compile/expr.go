@@ -129,6 +129,16 @@ func constant(x syntax.Expr) (any, bool) {
 	return nil, false
 }
 
+// readOnly is expr for a value that is only searched or iterated, where a tuple serves for a list.
+func (c *compiler) readOnly(x syntax.Expr) operand {
+	if list, ok := x.(*syntax.Sequence); ok && list.Kind == syntax.List {
+		if items, ok := constants(list.Items...); ok {
+			return c.Ref(items)
+		}
+	}
+	return c.expr(x)
+}
+
 func constants(xs ...syntax.Expr) (value.Tuple, bool) {
 	items := value.Tuple{}
 	for _, x := range xs {
@@ -229,6 +239,8 @@ func (c *compiler) callExpr(x *syntax.Call, lazy bool) operand {
 	start := c.mark()
 	if spreads(x) {
 		return c.spreadCall(x)
+	} else if result, ok := c.gathered(x); ok {
+		return result
 	}
 	var f *jitcode.Func
 	var operands []operand

@@ -42,7 +42,9 @@ type source struct {
 
 func (c *compiler) source(x syntax.Expr) *source {
 	if call, ok := x.(*syntax.Call); ok && len(call.Keywords) == 0 && len(call.Args) > 0 && isShort(call.Args) {
-		switch name, _, _ := c.builtin(call.Func); {
+		switch name, fn, _ := c.builtin(call.Func); {
+		case name == "reversed" && len(call.Args) == 1:
+			return &source{prepared: c.finish(call, c.mark(), host.ForReversed, c.Ref(fn), c.expr(call.Args[0]))}
 		case name == "zip":
 			zip := &source{}
 			for _, arg := range call.Args {
@@ -57,7 +59,7 @@ func (c *compiler) source(x syntax.Expr) *source {
 			return &source{parts: []*source{{prepared: start, counts: true}, items}}
 		}
 	}
-	return &source{prepared: c.finish(x, c.mark(), host.ForPrepare, c.expr(x))}
+	return &source{prepared: c.finish(x, c.mark(), host.ForPrepare, c.readOnly(x))}
 }
 
 func (s *source) leaves() (leaves []*source) {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/numjit/numjit/internal/jitcode"
 	"github.com/numjit/numjit/internal/lang/value"
+	"github.com/numjit/numjit/np"
 )
 
 // Operators has a function for each operator.
@@ -164,17 +165,36 @@ var (
 
 // Loops count their turns in an integer register, so most need no iterator object.
 var (
-	// ForPrepare(x) gives x if it is a range, list, tuple or array, and otherwise an iterator.
+	// ForPrepare(x) gives x if it is a range, list, tuple, array or ASCII string, and otherwise an iterator.
 	ForPrepare = define("for_prepare", func(c *jitcode.Call) any {
-		switch c.R[0].(type) {
+		switch x := c.R[0].(type) {
 		case value.Range, *value.List, value.Tuple, value.Iterator:
 			return c.R[0]
+		case string:
+			if value.Len(run(c), x) == len(x) {
+				return c.R[0]
+			}
 		}
 		it := value.Iter(run(c), c.R[0])
 		if indexed, ok := it.(*value.SeqIter); ok {
 			return indexed.Seq
 		}
 		return it
+	})
+	// ForReversed(reversed, x) is ForPrepare for what that built-in gives for x.
+	ForReversed = define("for_reversed", func(c *jitcode.Call) any {
+		const limit = 1 << 61 // within it, nothing below can overflow
+		switch x := c.R[1].(type) {
+		case value.Range:
+			if min(x.Start, x.Stop, x.Step) > -limit && max(x.Start, x.Stop, x.Step) < limit {
+				return value.Range{Start: x.At(x.Len() - 1), Stop: x.Start - x.Step, Step: -x.Step}
+			}
+		case *np.Array:
+			if x.NDim() > 0 {
+				return value.GetItem(run(c), x, value.Slice{Step: -1})
+			}
+		}
+		return value.CallWith(run(c), c.R[0], c.R[1])
 	})
 	// ForItem(prepared, #turn) gives the item for a turn, or jitcode.Unbound at the end.
 	ForItem = define("for_item", func(c *jitcode.Call) any {
@@ -189,10 +209,24 @@ var (
 	ForCount = define("for_count", func(c *jitcode.Call) any { return value.Binary(safePoint(c), value.Add, c.R[0], int(c.I[0])) })
 )
 
+// The built-in sum, taken apart. Its state is a value.Sum.
+var (
+	// SumStep(total, lost, item) gives the next total and lost as a tuple.
+	SumStep = define("sum_step", func(c *jitcode.Call) any {
+		s := value.Sum{Total: c.R[0], Lost: c.R[1].(float64)}
+		s.Add(safePoint(c), c.R[2])
+		return value.Tuple{s.Total, s.Lost}
+	})
+	// SumEnd(total, lost) gives the sum.
+	SumEnd = define("sum_end", func(c *jitcode.Call) any { return value.Sum{Total: c.R[0], Lost: c.R[1].(float64)}.Result() })
+)
+
 func item(r *value.Run, prepared any, turn int) (any, bool) {
 	switch seq := prepared.(type) {
 	case value.Range:
 		return seq.At(turn), turn < seq.Len()
+	case string:
+		return seq[turn:min(turn+1, len(seq))], turn < len(seq)
 	case value.Iterator:
 		return seq.Next(r)
 	}

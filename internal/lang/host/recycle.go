@@ -97,7 +97,8 @@ func (w *walk) visit(x any) {
 	case *value.List:
 		w.all(x.Items)
 	case *jitcode.Cell:
-		w.visit(x.Get())
+		_, content := x.Peek()
+		w.visit(content)
 	case *Function:
 		w.all(x.Defaults)
 		for _, cell := range x.Cells {

@@ -34,6 +34,8 @@ def counter():
         n += by
         return n
     return tick
+def scaled(by): return lambda x: x * by
+closure = scaled(1.5)
 def down(n): return 0 if n <= 0 else n + down(n - 1)
 def rebind():
     global fixed
@@ -56,12 +58,12 @@ var loopGrammar = map[string]string{
 	"cmp":   "<|<=|==|!=|>|>=",
 	"unary": "-|~|+|abs|int|float|bool|round|complex|math.floor|math.ceil|math.sqrt|math.exp|math.log|math.sin|math.tan|math.tanh|math.isnan|" +
 		"math.erf|math.isqrt|math.fabs|np.sqrt|np.abs|np.exp|np.log|np.cos|np.floor|np.sign|np.isfinite|np.square|np.float32|np.float64|np.int64|" +
-		"np.uint8|np.uint64|np.int32|np.float16|np.complex64|steps|bump|tick",
+		"np.uint8|np.uint64|np.int32|np.float16|np.complex64|steps|pair|closure",
 	"binary": "min|max|min|max|pow|complex|math.hypot|math.atan2|math.pow|math.fmod|math.gcd|np.maximum|np.minimum|np.power|np.float_power|np.fmod|np.hypot|np.logical_and",
 	"int":    "i|i|(i*7919+3)|(i-9)|$var|int(b[$index])|0x9E3779B97F4A7C15|6364136223846793005|13|$const",
 	"expr": "$leaf|$leaf|($expr $op $expr)|($expr $op $leaf)|($leaf $op $small)|($int $op $int)|$unary($expr)|$unary($leaf)|$binary($expr, $expr)|" +
 		"($expr if $test else $expr)|($test)|divmod($expr, $leaf)[i%2]|pair($expr)[1]|np.clip($expr, $small, $leaf)|$fold|$fold|down(i%4)|len($row)|" +
-		"(($int $ring $int $ring $int) $mask)|pow($int, $int, $int)|[$expr, $leaf][i%2]|($expr).real|d.get(i%4, 0)|ord(s[$index])|" +
+		"(($int $ring $int $ring $int) $mask)|(x is None)|closure($leaf)|pow($int, $int, $int)|[$expr, $leaf][i%2]|($expr).real|d.get(i%4, 0)|ord(s[$index])|" +
 		"$gather($expr for k in $items)|$gather(k * $small for k in $items if k $cmp $leaf)|($test and $expr)",
 	"mask":   "& 0xFFFFFFFFFFFFFFFF|& 0xFFFFFFFF|% 2**64|% 2**32|% 1000000007|% (2**61-1)|& $int|% $int",
 	"gather": "sum|sum|min|max|any|all",
@@ -75,12 +77,16 @@ var loopGrammar = map[string]string{
 	"fold":  "a[$cut].sum()|($row).sum()|($row).sum()|np.sum($row)|($row).$what()|np.$what($row)|np.dot(a[@], $other[@])|(a[@] * 2).dot(m[@, 2])|(m[@, 0] @@ (a[@] + 1))|np.linalg.norm($row)",
 	"other": "a|a|b",
 	"what":  "max|min|mean|mean|any|all|argmin|argmax",
-	"items": "range(3)|range(i%5)|range(i, 0, -3)|reversed(range(i%4))|reversed(range(1, i, 3))|a[:i%4]|l[:4]|(1, 2.5)|[x, y]|[-1, 0, 1]|v[:3]|reversed(b[:3])",
+	"items": "range(3)|range(i%5)|range(i, 0, -3)|reversed(range(i%4))|reversed(range(1, i, 3))|a[:i%4]|l[:4]|(1, 2.5)|[x, y]|[-1, 0, 1]|v[:3]|reversed(b[:3])|s[:3]|[q for _, q in enumerate(a[:2], i)]|[p + q for p, q in zip(l, b[:3])]",
 	"simple": "$var = $expr|$var = $expr|$var $op= $expr|log.append($expr)|log.append($expr)|log.append($expr)|x, y = y, $expr|x, z = pair($expr, y=z)|" +
 		"a[$index] = $expr|b[$index] $op= $expr|m[$index, $index] = $expr|l[$index] = $expr|v[$index] = $expr|d[i%5] = $expr|g = $expr|" +
 		"v = $row|w = $row|w = v|v $op= $small|v += $row|$part = $row|$part = $leaf|$part *= $small|a[@] $op= b[@]|b[@] = $twin|a[@] -= $small * a[@]|" +
 		"a[1:][@] = a[@] + 1|log.append($row)|log.append($fold)|log.append($fold)|x, y, z = $row|l.append($expr)|l = [x, y, $leaf, 1, 2]|log.append(l.pop())|" +
-		"a, b = b, a|w = $twin; a[0] += 1; log.append(w.sum())|t = [x, v]; t[1][0] = 4; log.append(t)",
+		"a, b = b, a|x = tick($leaf) + bump($leaf)|w = $twin; a[0] += 1; log.append(w.sum())|t = [x, v]; t[1][0] = 4; log.append(t)|" +
+		"v = w * $small; v[$index] = $leaf; v *= 2|m[i%3, 1:] = m[i%3, :-1]|m[1:4, 2:5] += m[:3, :3]|k2 = (i%3, 1); m[k2] += 1|x = sum(m.shape) + a.size",
+	"numbers": "ints|ints|ints|floats|floats|naturals|complexes|bools|typed($dtype)|typed($dtype)|typed($dtype)",
+	"operation": "x $op y|x $op y|x $op y|x $cmp y|x $op $const|$const $op y|$unary(x)|$unary(y)|$binary(x, y)|$binary(x, $const)|divmod(x, y)|(x $op y) $op x|(x ^ y) $op $small|" +
+		"not x|pow(x, y, 1009)|np.clip(x, y, 3)|x in (y, 2)|$gather(k for k in (x, y, x))|[k for k in reversed(range(x % 5, y % 11, 2))]|(np.array([1, 5], $dtype) $op x).tolist()",
 	"rare": "rebind()|a = a[::-1]|b = a|a = a.astype('f4')|x = 1.5|y = np.float32(2)|a.flags.writeable = False|v.shape = (1, -1)|m = m.T|s = 'añb' * 9",
 }
 
@@ -136,9 +142,34 @@ func (w *loopWriter) block(indent, nesting int) {
 	}
 }
 
+const operandTables = `ints = [0, 1, -1, 2, 3, -7, 63, 64, 2**31, 2**53 + 1, 2**63 - 1, -(2**63)]
+floats = [0.0, -0.0, 1.0, 2.0, 0.5, -1.0, -2.5, 3.7, 1e19, 1e308, math.inf, math.nan]
+naturals = [2**63, 5, 0xFFFFFFFFFFFFFFFF, 0x9E3779B97F4A7C15, 0, 13, -3]
+complexes = [0j, 1+0j, 2+0j, 1j, -0.5+2j, 3-0.25j, 1e200+1e200j, complex(math.inf, 1), complex(0, math.nan)]
+bools = [False, True, True, False, True]
+def pairs(xs, ys): return list(zip(xs * len(ys), sum(([y] * len(xs) for y in ys), []))) * 2
+def typed(dtype): return list(np.array(ints if np.dtype(dtype).kind in "iub" else floats).astype(dtype))
+`
+
+// randomOperators returns a script that applies operations to all pairs of awkward numbers of two types.
+func (w *loopWriter) randomOperators() string {
+	w.WriteString(loopPrelude + operandTables)
+	for range 10 {
+		w.line(0, `for x, y in pairs($numbers, $numbers):
+    try: log.append($operation)
+    except Exception as e: log.append(type(e).__name__)
+print(log)
+log.clear()`)
+	}
+	return w.String()
+}
+
 // randomLoop returns the script for a seed, which prints all that it has computed.
 func randomLoop(seed uint64) string {
 	w := &loopWriter{Rand: rand.New(rand.NewPCG(seed, 0))}
+	if seed%3 == 0 {
+		return w.randomOperators()
+	}
 	w.WriteString(loopPrelude)
 	w.line(0, "a, b, m = ramp(450, $dtype), ramp(450, $dtype), ramp(2700, $dtype).reshape(450, 6)")
 	indent := min(w.IntN(3), 1)

@@ -70,6 +70,10 @@ func TestLoopsNeedNoCalls(t *testing.T) {
 	const arrays = "a, m, s, total = np.arange(12.0), np.ones((12, 12)), 'gattaca', 0\n"
 	for _, body := range []string{
 		"total += a[i % 12] * math.sin(i)",
+		"total += s[i % 7] == 'a' and i in [1, 2]",
+		"for k in reversed(range(i % 9)): total += math.gcd(i, k)",
+		"total = (total ^ 0x9E3779B97F4A7C15 ^ i) ^ (total & 0xFFFFFFFF) << 32",
+		"total += sum(x * i for x in a) + max(ord(c) for c in s)",
 		"m[i % 12][3] = min(total, abs(a[-1]))",
 		"total += (m[1, :i % 12] * a[:i % 12]).sum() + a[:5] @ a[1:6]",
 		"m[2, i % 12:] -= 0.5 * a[i % 12:]",

@@ -14,21 +14,21 @@ import (
 	"github.com/numjit/numjit/internal/ops"
 )
 
-func pythonBox(name string, box func(w [3]uint64) any, parts ...ir.Type) *tracer.Box {
+func pythonBox(name string, box func(a, b, c uint64) any, parts ...ir.Type) *tracer.Box {
 	return &tracer.Box{Name: name, Format: jitcode.Format{Box: box}, Parts: parts}
 }
 
-// Python's own numbers, and its ranges. A uint holds an int from 2^63 up.
+// Python's own numbers, and its ranges. A natural is an int that may be 2^63 or more.
 var (
-	boolBox    = pythonBox("bool", func(w [3]uint64) any { return uint8(w[0]) != 0 }, ir.Bool)
-	intBox     = pythonBox("int", func(w [3]uint64) any { return int(w[0]) }, ir.I64)
-	uintBox    = pythonBox("int", func(w [3]uint64) any { return uint(w[0]) }, ir.U64)
-	floatBox   = pythonBox("float", func(w [3]uint64) any { return math.Float64frombits(w[0]) }, ir.F64)
-	complexBox = pythonBox("complex", func(w [3]uint64) any {
-		return complex(math.Float64frombits(w[0]), math.Float64frombits(w[1]))
+	boolBox    = pythonBox("bool", func(a, _, _ uint64) any { return uint8(a) != 0 }, ir.Bool)
+	intBox     = pythonBox("int", func(a, _, _ uint64) any { return int(a) }, ir.I64)
+	naturalBox = &tracer.Box{Name: "int", Format: jitcode.Format{Box: func(a, _, _ uint64) any { return value.FromUint(a) }}, Parts: []ir.Type{ir.U64}}
+	floatBox   = pythonBox("float", func(a, _, _ uint64) any { return math.Float64frombits(a) }, ir.F64)
+	complexBox = pythonBox("complex", func(a, b, _ uint64) any {
+		return complex(math.Float64frombits(a), math.Float64frombits(b))
 	}, ir.F64, ir.F64)
-	rangeBox = pythonBox("range", func(w [3]uint64) any {
-		return value.Range{Start: int(w[0]), Stop: int(w[1]), Step: int(w[2])}
+	rangeBox = pythonBox("range", func(a, b, c uint64) any {
+		return value.Range{Start: int(a), Stop: int(b), Step: int(c)}
 	}, ir.I64, ir.I64, ir.I64)
 )
 
@@ -44,16 +44,16 @@ var scalarBoxes = sync.OnceValue(func() (boxes []*scalarBox) {
 		dtype.Uint16, dtype.Uint32, dtype.Uint64, dtype.Float16, dtype.Complex64, dtype.Complex128,
 	} {
 		low, high := uint64(math.MaxUint64)>>(64-8*min(dt.ItemSize(), 8)), -uint64(dt.ItemSize()/16)
-		b := pythonBox(dt.Name(), func(w [3]uint64) any {
-			return value.Scalar{DType: dt, Bits: w[0] & low, Imag: w[1] & high}
+		box := pythonBox(dt.Name(), func(a, b, _ uint64) any {
+			return value.Scalar{DType: dt, Bits: a & low, Imag: b & high}
 		}, ops.PartType(dt))
-		b.Offset, b.Tagged = unsafe.Offsetof(value.Scalar{}.Bits), true
+		box.Offset, box.Tagged = unsafe.Offsetof(value.Scalar{}.Bits), true
 		if dt == dtype.Float16 {
-			b.Parts[0] = ir.U16
+			box.Parts[0] = ir.U16
 		} else if dt.Kind() == dtype.KindComplex {
-			b.Parts = append(b.Parts, b.Parts[0])
+			box.Parts = append(box.Parts, box.Parts[0])
 		}
-		boxes = append(boxes, &scalarBox{*b, dt})
+		boxes = append(boxes, &scalarBox{*box, dt})
 	}
 	return boxes
 })
@@ -74,7 +74,7 @@ func (*Runtime) BoxOf(x any) *tracer.Box {
 	case int:
 		return intBox
 	case uint:
-		return uintBox
+		return naturalBox
 	case float64:
 		return floatBox
 	case complex128:
@@ -93,8 +93,6 @@ type number struct {
 	python bool
 }
 
-func (n number) kind() dtype.Kind { return n.DType.Kind() }
-
 // isWhole reports whether n is a bool or an integer.
 func (n number) isWhole() bool { return !n.DType.IsInexact() }
 
@@ -107,7 +105,7 @@ func pythonBoxFor(dt dtype.DType) *tracer.Box {
 	case dtype.Int64:
 		return intBox
 	case dtype.Uint64:
-		return uintBox
+		return naturalBox
 	case dtype.Float64:
 		return floatBox
 	case dtype.Complex128:
@@ -123,7 +121,7 @@ func (r recorder) numbers(values ...val) ([]number, bool) {
 	}
 	all := make([]number, len(values))
 	for i, v := range values {
-		all[i] = r.open(r.Unbox(v))
+		all[i] = r.narrow(r.open(r.Unbox(v)))
 	}
 	return all, true
 }
@@ -132,14 +130,29 @@ func (r recorder) number(v val) (number, bool) {
 	if !r.isNumber(v) {
 		return number{}, false
 	}
-	return r.open(r.Unbox(v)), true
+	return r.narrow(r.open(r.Unbox(v))), true
+}
+
+// narrow turns a natural into an int64 if it fits, under a guard.
+func (r recorder) narrow(n number) number {
+	if n.python && n.DType == dtype.Uint64 {
+		if signed := r.Bitcast(n.Re, ir.I64); !r.Holds(r.Op(ir.Lt, signed, r.Int(0))) {
+			return python(dtype.Int64, signed)
+		}
+	}
+	return n
+}
+
+// boxOf returns how v is boxed in this run. It guards nothing.
+func (r recorder) boxOf(v val) *tracer.Box {
+	if v.IsVirtual() {
+		return v.Box
+	}
+	return r.BoxOf(r.Object(v))
 }
 
 func (r recorder) isNumber(v val) bool {
-	box := v.Box
-	if !v.IsVirtual() {
-		box = r.BoxOf(r.Object(v))
-	}
+	box := r.boxOf(v)
 	return box != nil && box != rangeBox
 }
 

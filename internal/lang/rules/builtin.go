@@ -7,6 +7,7 @@ import (
 
 	"github.com/numjit/numjit/dtype"
 	"github.com/numjit/numjit/internal/jit/ir"
+	"github.com/numjit/numjit/internal/jitcode"
 	"github.com/numjit/numjit/internal/jitcode/tracer"
 	"github.com/numjit/numjit/internal/lang/bind"
 	"github.com/numjit/numjit/internal/lang/builtin"
@@ -25,13 +26,14 @@ var builtinRules = sync.OnceValue(func() map[any]rule {
 	}
 	add(builtin.Lookup, map[string]rule{
 		"len": length, "range": makeRange, "min": extremum(value.Lt, ir.Min), "max": extremum(value.Gt, ir.Max),
-		"abs": absolute, "divmod": operator(value.DivMod), "pow": operator(value.Pow), "complex": makeComplex,
+		"abs": absolute, "divmod": operator(value.DivMod), "pow": power, "ord": ordinal, "complex": makeComplex,
 		"int": rounding(ir.Nop), "round": rounding(ir.Rint),
 		"float": ofReal(func(r recorder, x number) val { return boxFloat(r.asFloat(x)) }),
 		"bool":  ofReal(func(r recorder, x number) val { return boxBool(r.nonzero(x)) }),
 	})
 	add(builtin.Math.Lookup, map[string]rule{
-		"floor": rounding(ir.Floor), "ceil": rounding(ir.Ceil), "trunc": rounding(ir.Nop),
+		"floor": rounding(ir.Floor), "ceil": rounding(ir.Ceil), "trunc": rounding(ir.Nop), "gcd": gcd, "isqrt": isqrt,
+		"erf": called("erf", math.Erf), "erfc": called("erfc", math.Erfc),
 		"isnan":    ofReal(func(r recorder, x number) val { return boxBool(r.Op(ir.Ne, x.Re, x.Re)) }),
 		"isfinite": ofReal(func(r recorder, x number) val { return boxBool(r.isFinite(r.asFloat(x))) }),
 		"isinf": ofReal(func(r recorder, x number) val {
@@ -51,6 +53,14 @@ func ofReal(body func(r recorder, x number) val) rule {
 		}
 		return nil
 	}
+}
+
+// called is the rule for a function of a float that never raises, and has no row in the table of ufuncs.
+func called(name string, f func(float64) float64) rule {
+	fn := &jitcode.Func{Name: name, Call: func(c *jitcode.Call) jitcode.Value { return jitcode.FloatValue(f(c.F[0])) }}
+	return ofReal(func(r recorder, x number) val {
+		return boxFloat(r.Pure(fn, jitcode.Float, tracer.Scalar(r.asFloat(x))).Word)
+	})
 }
 
 // rounding gives an int, after the operation op if there is one.
@@ -143,4 +153,36 @@ func (r recorder) mathFunction(u *ops.Ufunc, args []number) val {
 		x = append(x, r.asFloat(n))
 	}
 	return r.finite(r.real(u, x...)[0].Re)
+}
+
+// sumStep follows value.Sum.Add.
+func sumStep(r recorder, args []val) val {
+	x, ok := r.numbers(args...)
+	if !ok {
+		return nil
+	}
+	if !x[0].python || x[0].DType != dtype.Float64 || !x[2].python || x[2].Im != 0 {
+		if total := r.binary(value.Add, sumEnd(r, args), args[2]); total != nil {
+			return makeTuple(r, []val{total, boxFloat(r.Float(0))})
+		}
+		return nil
+	}
+	a, b := x[0].Re, r.asFloat(x[2])
+	swap := r.Op(ir.Lt, r.Op(ir.Abs, a), r.Op(ir.Abs, b))
+	rounded := r.Op(ir.Add, a, b)
+	err := r.Op(ir.Sub, r.Op(ir.Select, swap, a, b), r.Op(ir.Sub, rounded, r.Op(ir.Select, swap, b, a)))
+	return makeTuple(r, []val{boxFloat(rounded), boxFloat(r.Op(ir.Add, x[1].Re, err))})
+}
+
+// sumEnd follows value.Sum.Result.
+func sumEnd(r recorder, args []val) val {
+	total := r.Unbox(args[0])
+	if total.Box == nil {
+		return nil
+	} else if total.Box != floatBox {
+		return total
+	}
+	lost := r.Unbox(args[1]).Parts[0]
+	counts := r.Op(ir.And, r.Op(ir.Ne, lost, r.Float(0)), r.isFinite(lost))
+	return boxFloat(r.Op(ir.Select, counts, r.Op(ir.Add, total.Parts[0], lost), total.Parts[0]))
 }

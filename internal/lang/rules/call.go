@@ -9,6 +9,7 @@ import (
 	"github.com/numjit/numjit/internal/jitcode"
 	"github.com/numjit/numjit/internal/jitcode/tracer"
 	"github.com/numjit/numjit/internal/lang/bind"
+	"github.com/numjit/numjit/internal/lang/builtin"
 	"github.com/numjit/numjit/internal/lang/host"
 	"github.com/numjit/numjit/internal/lang/value"
 	"github.com/numjit/numjit/internal/ops"
@@ -39,17 +40,41 @@ func callMethod(r recorder, args []val) val {
 	if args[0].Shape == r.list {
 		r.Force(args[0])
 	}
-	if _, ok := r.object(args[0]).(*value.List); ok && (name == "append" || name == "pop") {
+	_, isList := r.object(args[0]).(*value.List)
+	switch {
+	case isList && name == "append" && len(args) == 3 && r.areComputed(args[2:]):
 		r.Class(args[0])
-		if name == "append" && len(args) == 3 && r.areComputed(args[2:]) {
-			return r.Call(host.Append, 1<<listMemory, args[0], args[2])
-		}
-		return r.call(quiet | 1<<listMemory)
-	}
-	if name != "resize" && name != "setflags" && r.areInert(args) {
+		return r.Call(host.Append, 1<<listMemory, args[0], args[2])
+	case isList && (name == "append" || name == "pop"):
+		return r.method(name, quiet|1<<listMemory)
+	case r.isKeyed(args[0]) && slices.Contains([]string{"get", "setdefault", "pop", "add", "discard"}, name):
+		return r.method(name, quiet)
+	case name != "resize" && name != "setflags" && r.areInert(args):
 		return r.call(quiet)
 	}
 	return nil
+}
+
+func (r recorder) isKeyed(v val) bool {
+	switch r.object(v).(type) {
+	case *value.Dict, *value.Set:
+		return true
+	}
+	return false
+}
+
+// method records the call of a method of a built-in container, which it looks up once.
+func (r recorder) method(name string, writes ir.MemorySet) val {
+	r.Class(r.args[0])
+	self := r.Object(r.args[0])
+	method, ok := value.TypeOf(self).Members()[name].(*value.Builtin)
+	if _, isSet := self.(*value.Set); !ok || isSet { // a frozenset has the Go type of a set
+		return r.call(writes)
+	}
+	run := r.run
+	return r.Call(&jitcode.Func{Name: name, Call: func(c *jitcode.Call) jitcode.Value {
+		return jitcode.RefValue(value.Call(run, method, c.R, nil))
+	}}, writes, slices.Concat(r.args[:1], r.args[2:])...)
 }
 
 func callKeywords(r recorder, args []val) val {
@@ -59,7 +84,7 @@ func callKeywords(r recorder, args []val) val {
 	return nil
 }
 
-// isLibrary reports whether fn is a function of NumPy or one with a rule. Given inert
+// isLibrary reports whether fn is a function of NumPy or math, or one with a rule. Given inert
 // arguments, those run no script code.
 func (r recorder) isLibrary(fn any) bool {
 	if builtinRules()[fn] != nil {
@@ -72,7 +97,8 @@ func (r recorder) isLibrary(fn any) bool {
 	case *value.Builtin:
 		_, isUfunc := fn.Data.(*ops.Ufunc)
 		member, _ := bind.Import("numpy").Lookup(fn.Name)
-		return isUfunc || member == any(fn)
+		mathMember, _ := builtin.Math.Lookup(fn.Name)
+		return isUfunc || member == any(fn) || mathMember == any(fn)
 	}
 	return false
 }

@@ -21,7 +21,8 @@ func (rt *Runtime) Unrolls(tr *tracer.Recorder, reds []val) bool {
 		start, stop, step := int(r.Bits(seq.Parts[0])), int(r.Bits(seq.Parts[1])), int(r.Bits(seq.Parts[2]))
 		return r.IsConst(seq.Parts[0]) && r.IsConst(seq.Parts[1]) && r.IsConst(seq.Parts[2]) && uint((stop-start)/step) <= maxUnrolled
 	}
-	return r.isDisplay(seq)
+	items, isTuple := r.object(seq).(value.Tuple)
+	return r.isDisplay(seq) || isTuple && r.IsConst(seq.Word) && len(items) <= maxUnrolled
 }
 
 func forPrepare(r recorder, args []val) val {
@@ -34,13 +35,39 @@ func forPrepare(r recorder, args []val) val {
 	return nil
 }
 
+func forReversed(r recorder, args []val) val {
+	if r.isArray(args[1]) {
+		if a, ok := r.array(args[1]); ok {
+			return r.arrayItem(a, r.Ref(value.Slice{Step: -1}))
+		}
+	}
+	v := r.Unbox(args[1])
+	if v.Box != rangeBox {
+		return nil
+	}
+	for _, x := range v.Parts {
+		if !r.Holds(r.Below(r.Op(ir.Add, x, r.Int(1<<32)), r.Int(1<<33))) {
+			return nil
+		}
+	}
+	start, step := v.Parts[0], v.Parts[2]
+	if !r.Holds(r.Op(ir.Lt, r.Int(0), step)) {
+		return nil
+	}
+	before := r.Op(ir.Sub, start, step)
+	count, _ := r.DivMod(r.Op(ir.Max, r.Op(ir.Sub, r.Op(ir.Sub, v.Parts[1], r.Int(1)), before), r.Int(0)), step)
+	return tracer.Boxed(rangeBox, r.Op(ir.Add, before, r.Op(ir.Mul, count, step)), before, r.Op(ir.Neg, step))
+}
+
 func forItem(r recorder, args []val) val {
 	turn := args[1].Word
 	if v := r.Unbox(args[0]); v.Box == rangeBox {
 		return r.rangeItem(v.Parts[0], v.Parts[1], v.Parts[2], turn)
 	}
-	s, ok := r.sequence(args[0])
-	if !ok {
+	var s sequence
+	if _, ok := r.object(args[0]).(string); ok {
+		s = r.asciiText(args[0])
+	} else if s, ok = r.sequence(args[0]); !ok {
 		return nil
 	}
 	if inside := r.Below(turn, s.length); r.Holds(inside) {

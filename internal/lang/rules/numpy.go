@@ -12,6 +12,14 @@ import (
 )
 
 func (r recorder) binary(op value.Op, left, right val) val {
+	if a, b := r.boxOf(left), r.boxOf(right); a == naturalBox && (b == a || b == intBox) || a == intBox && b == naturalBox {
+		if v := r.unsignedBinary(op, r.open(r.Unbox(left)), r.open(r.Unbox(right))); v != nil {
+			return v
+		}
+	}
+	if _, isText := r.object(left).(string); isText && op.IsComparison() {
+		return r.compareLetters(op, left, right)
+	}
 	x, ok := r.numbers(left, right)
 	if !ok {
 		return r.arrayOperator(op, left, right)

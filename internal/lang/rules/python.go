@@ -30,6 +30,9 @@ func (r recorder) pythonBinary(op value.Op, x, y number) val {
 	case x.DType == dtype.Bool && y.DType == dtype.Bool && isBitwise(op):
 		return boxBool(r.Op(plainOps[op], x.Re, y.Re))
 	case x.DType == dtype.Uint64 || y.DType == dtype.Uint64:
+		return nil
+	}
+	if op == value.LShift && r.Retrying() && !r.Holds(r.Op(ir.Lt, r.Convert(x.Re, ir.I64), r.Int(0))) {
 		return r.unsignedBinary(op, x, y)
 	}
 	if v := r.intBinary(op, r.Convert(x.Re, ir.I64), r.Convert(y.Re, ir.I64)); v != nil {
@@ -126,44 +129,6 @@ func (r recorder) intPower(a, exponent ir.Ref) val {
 		return nil
 	}
 	return boxInt(power)
-}
-
-// unsignedBinary covers the ints from 2^63 up, through which hashes and generators pass.
-func (r recorder) unsignedBinary(op value.Op, x, y number) val {
-	for _, n := range [...]number{x, y} {
-		if n.DType == dtype.Int64 && r.Holds(r.Op(ir.Lt, n.Re, r.Int(0))) {
-			return nil
-		}
-	}
-	a, b, zero := r.Convert(x.Re, ir.U64), r.Convert(y.Re, ir.U64), r.Const(ir.U64, 0)
-	var result, exact ir.Ref
-	switch op {
-	case value.Add:
-		result = r.Op(ir.Add, a, b)
-		exact = r.Op(ir.Le, a, result)
-	case value.Sub:
-		result, exact = r.Op(ir.Sub, a, b), r.Op(ir.Le, b, a)
-	case value.Mul:
-		result, exact = r.Op(ir.Mul, a, b), r.Op(ir.Eq, r.Op(ir.MulHi, a, b), zero)
-	case value.And, value.Or, value.Xor:
-		result, exact = r.Op(plainOps[op], a, b), r.Bool(true)
-	case value.RShift:
-		result, exact = r.Op(ir.Shr, a, b), r.Op(ir.Lt, b, r.Const(ir.U64, 64))
-	case value.Mod:
-		result, exact = r.Op(ir.Sub, a, r.Op(ir.Mul, r.Op(ir.Div, a, b), b)), r.Op(ir.Ne, b, zero)
-	default:
-		if op.IsComparison() {
-			return r.compare(op, a, b)
-		}
-		return nil
-	}
-	if !r.Holds(exact) {
-		return nil
-	}
-	if signed := r.Bitcast(result, ir.I64); !r.Holds(r.Op(ir.Lt, signed, r.Int(0))) {
-		return boxInt(signed)
-	}
-	return tracer.Boxed(uintBox, result)
 }
 
 func (r recorder) floatBinary(op value.Op, a, b ir.Ref) val {

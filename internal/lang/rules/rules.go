@@ -105,6 +105,7 @@ var table = sync.OnceValue(func() map[*jitcode.Func]rule {
 		host.ForPrepare: forPrepare, host.ForItem: forItem, host.ForStart: orQuiet(forStart), host.ForCount: orQuiet(forCount),
 		host.Call: callRule, host.CallTemp: callRule, host.CallMethod: callMethod, host.CallMethodTemp: callMethod,
 		host.CallKeywords: callKeywords, host.CallKeywordsTemp: callKeywords, host.FreeCell: freeCell,
+		host.ForReversed: forReversed, host.SumStep: orQuiet(sumStep), host.SumEnd: orQuiet(sumEnd),
 		host.Append: func(r recorder, _ []val) val { return r.call(1 << listMemory) },
 	}
 	for _, fn := range []*jitcode.Func{host.Dict, host.Format, host.Join, host.MakeFunction} {
@@ -132,9 +133,12 @@ var table = sync.OnceValue(func() map[*jitcode.Func]rule {
 // The offset of the length in a Go slice.
 const lengthOffset = unsafe.Sizeof(uintptr(0))
 
+// address returns the constant address of something that outlives the trace.
+func (r recorder) address(p unsafe.Pointer) ir.Ref { return r.Const(ir.U64, uint64(uintptr(p))) }
+
 // settled reports, under a guard, whether no virtual array is waiting to be computed.
 func (r recorder) settled() bool {
-	run := tracer.Pointer{Base: r.Const(ir.U64, uint64(uintptr(unsafe.Pointer(r.run)))), Safe: r.Bool(true)}
+	run := tracer.Pointer{Base: r.address(unsafe.Pointer(r.run)), Safe: r.Bool(true)}
 	return r.Holds(r.Op(ir.Eq, r.Read(ir.I64, run, value.PendingOffset+lengthOffset, pendingMemory), r.Int(0)))
 }
 

@@ -81,6 +81,8 @@ func (r recorder) sequence(v val) (s sequence, ok bool) {
 		return r.goSlice(r.Class(v), 0, ir.Immutable), true
 	case *value.List:
 		return r.goSlice(r.Class(v), unsafe.Offsetof(value.List{}.Items), listMemory), true
+	case string:
+		return r.text(v)
 	}
 	if a, ok := r.array(v); ok && len(a.shape) > 0 {
 		return sequence{a.shape[0], func(i, _ ir.Ref) val { return r.arrayItem(a, boxInt(i)) }}, true
@@ -223,7 +225,35 @@ func isRule(r recorder, args []val) val {
 	return nil
 }
 
+// isAmong looks for a number among the few of a display or a constant tuple.
+func (r recorder) isAmong(item, container val) val {
+	t, isTuple := r.object(container).(value.Tuple)
+	if !r.isNumber(item) || !r.isDisplay(container) && (!isTuple || !r.IsConst(container.Word)) {
+		return nil
+	}
+	s, _ := r.sequence(container)
+	all, ok := r.items(s, max(len(t), len(container.Fields)))
+	if n, _ := r.number(item); !ok || !n.isWhole() && !r.Holds(r.Op(ir.Eq, n.Re, n.Re)) || n.Im != 0 {
+		return nil // a NaN may be found by its identity
+	}
+	found := r.Bool(false)
+	for _, x := range all {
+		if !r.isNumber(x) {
+			return nil
+		}
+		equal := r.binary(value.Eq, x, item)
+		if equal == nil {
+			return nil
+		}
+		found = r.Op(ir.Or, found, equal.Parts[0])
+	}
+	return boxBool(found)
+}
+
 func inRule(r recorder, args []val) val {
+	if v := r.isAmong(args[0], args[1]); v != nil {
+		return v
+	}
 	switch r.object(args[1]).(type) {
 	case *value.Dict, *value.Set, *value.List, value.Tuple, string:
 		r.Class(args[1])

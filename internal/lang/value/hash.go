@@ -5,6 +5,8 @@ import (
 	"math"
 	"math/bits"
 	"reflect"
+
+	"github.com/numjit/numjit/dtype"
 )
 
 type (
@@ -38,6 +40,10 @@ func (k *keyBuilder) key(x any) any {
 		return x
 	case bool:
 		return boolInt(v)
+	case Scalar:
+		if v.DType == dtype.Int64 {
+			return int(v.Bits)
+		}
 	case float64:
 		return floatKey(v)
 	case complex128:

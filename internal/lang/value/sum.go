@@ -1,0 +1,38 @@
+package value
+
+import "math"
+
+// A Sum is the state of the built-in sum. Like Python's, it keeps the rounding error of a
+// run of floats, and adds it at the end.
+type Sum struct {
+	Total any
+	Lost  float64
+}
+
+// Add adds an item.
+func (s *Sum) Add(r *Run, item any) {
+	f, summingFloats := s.Total.(float64)
+	if _, isComplex := item.(complex128); !summingFloats || isComplex || !IsNumber(item) {
+		s.Total, s.Lost = Binary(r, Add, s.Result(), item), 0
+		return
+	}
+	rounded, err := TwoSum(f, Float(r, item))
+	s.Total, s.Lost = rounded, s.Lost+err
+}
+
+// Result returns the sum so far.
+func (s Sum) Result() any {
+	if f, ok := s.Total.(float64); ok && s.Lost != 0 && isFinite(s.Lost) {
+		return f + s.Lost
+	}
+	return s.Total
+}
+
+// TwoSum returns a+b and its rounding error.
+func TwoSum(a, b float64) (rounded, err float64) {
+	if math.Abs(a) < math.Abs(b) {
+		a, b = b, a
+	}
+	rounded = a + b
+	return rounded, b - (rounded - a)
+}
