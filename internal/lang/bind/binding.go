@@ -20,6 +20,7 @@ type binding struct {
 	plain   int     // the number of positional arguments that need no matching, or -1
 	options bool    // whether the Go function takes options
 	out     int     // the position of "out" in the signature, or -1
+	size    int     // that of "size", which keeps a 0-d result an array, or -1
 	writers []int   // the positions of the keywords that make the function write to an argument
 	raw     bool    // whether its result is a script's value already
 	writes  bool    // whether it may do so regardless
@@ -61,6 +62,7 @@ func newBinding(row row) *binding {
 		b.plain = b.fixed
 	}
 	b.out = slices.IndexFunc(b.Params, func(p value.Param) bool { return p.Name == "out" })
+	b.size = slices.IndexFunc(b.Params, func(p value.Param) bool { return p.Name == "size" })
 	b.writes = b.Extra || t.NumOut() == 0 || t.Out(0) == errorType
 	b.raw = t.NumOut() == 1 && t.Out(0) == reflect.TypeFor[raw]()
 	return b
@@ -91,12 +93,13 @@ func (b *binding) call(r *value.Run, args []any, kw []value.Keyword, temp value.
 	if 0 <= b.out && b.out < len(args) {
 		out = args[b.out]
 	}
+	sized := 0 <= b.size && b.size < len(args) && value.Given(args[b.size])
 	result := b.invoke(b.convert(r, args), b.keywords(r, args, extra))
 	if b.raw {
 		return result
 	}
 	if a, ok := result.(*np.Array); ok && a != nil {
-		if value.Is(out, a) {
+		if value.Is(out, a) || sized && !a.IsLazy() {
 			return a
 		}
 		if b.style&lazy == 0 {
@@ -220,6 +223,12 @@ func invoker(fn any) func(args []any, opts []np.Option) any {
 			shape, _ := args[0].([]int)
 			return fn(shape, opts...)
 		}
+	case draws0:
+		return func(args []any, opts []np.Option) any { return fn(args[0].(drawer), opts...) }
+	case draws1:
+		return func(args []any, opts []np.Option) any { return fn(args[0].(drawer), args[1], opts...) }
+	case draws2:
+		return func(args []any, opts []np.Option) any { return fn(args[0].(drawer), args[1], args[2], opts...) }
 	case func(*np.Array) *np.Array:
 		return func(args []any, _ []np.Option) any { return fn(args[0].(*np.Array)) }
 	}

@@ -1,0 +1,65 @@
+// Package sample turns random bits into samples, by the algorithms that NumPy uses and
+// with the same order of arithmetic. Callers check the parameters.
+//
+// Products are converted before they are added, so that no platform fuses the two.
+package sample
+
+import (
+	"math"
+
+	"github.com/numjit/numjit/internal/core"
+	"github.com/numjit/numjit/internal/random/bitgen"
+	"github.com/numjit/numjit/internal/random/libm"
+)
+
+// A Sampler draws from a stream.
+type Sampler struct {
+	*bitgen.Stream
+	// Legacy selects the algorithms of RandomState, which NumPy has frozen.
+	Legacy bool
+	// Gauss is the second normal of the polar method's last pair, if HasGauss.
+	Gauss    float64
+	HasGauss bool
+
+	binomial binomialSetup
+	poisson  poissonSetup
+	words    []uint32
+}
+
+// block is how many elements bulk work takes at a time, so that they stay in the first cache.
+const block = 1024
+
+// Blocks calls body on the short ranges that cover 0 to n, in order, unless the run is canceled.
+func Blocks(env *core.Env, n int, body func(lo, hi int)) {
+	for lo := 0; lo < n; lo += block {
+		if lo%(8*block) == block {
+			env.Poll()
+		}
+		body(lo, min(lo+block, n))
+	}
+}
+
+// Float is the type of a continuous sample.
+type Float interface{ float32 | float64 }
+
+func log[F Float](x F) F { return F(libm.Log(float64(x))) }
+
+func pow[F Float](x, y F) F { return F(libm.Pow(float64(x), float64(y))) }
+
+// truncate converts as x86-64 does, where Go leaves the result to the platform.
+func truncate(x float64) int {
+	if math.Abs(x) < 0x1p63 {
+		return int(x)
+	}
+	return math.MinInt
+}
+
+func floor(x float64) int { return truncate(math.Floor(x)) }
+
+// oneIf is 1 or 0, without a branch.
+func oneIf(condition bool) int {
+	if condition {
+		return 1
+	}
+	return 0
+}

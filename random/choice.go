@@ -1,0 +1,100 @@
+package random
+
+import (
+	"math"
+	"slices"
+
+	"github.com/numjit/numjit/dtype"
+	"github.com/numjit/numjit/internal/core"
+	"github.com/numjit/numjit/internal/fault"
+	"github.com/numjit/numjit/internal/random/bitgen"
+	"github.com/numjit/numjit/internal/random/sample"
+	"github.com/numjit/numjit/np"
+)
+
+// Choice returns items picked from the array a, or from [0, a) if a is an integer. For a
+// RandomState the array has one axis. It fails if there are too few items to pick from.
+//
+// Options: [WithP], which must sum to 1; [WithReplace]; and of a Generator np.Axis, along which
+// the items lie, and [WithShuffle].
+func (d *distributions) Choice(a any, opts ...np.Option) *np.Array {
+	c := begin("choice", opts, append(d.newer("axis", "shuffle"), "replace", "p")...)
+	items := c.array(a)
+	var n, axis int
+	if items.NDim() == 0 {
+		var whole bool
+		n, whole = core.AsInt(items)
+		c.refuse(!whole, "a must be a sequence or an integer")
+	} else {
+		c.refuse(d.s.Legacy && items.NDim() > 1, "a must be 1-dimensional")
+		axis = c.Axis(0, items.NDim())
+		n = header(items).Shape()[axis]
+	}
+	picks := produce(c, c.shape(), func(dst []int) {
+		if n <= 0 && len(dst) > 0 {
+			c.refuse(items.NDim() == 0, "a must be a positive integer unless no samples are taken")
+			c.refuse(true, "a cannot be empty unless no samples are taken")
+		}
+		d.pick(c, dst, max(n, 0))
+	})
+	if items.NDim() == 0 {
+		return picks
+	}
+	return np.Take(items, picks, c.with(np.Axis(axis))...)
+}
+
+// pick fills dst with positions below n.
+func (d *distributions) pick(c *call, dst []int, n int) {
+	replace := c.Bool("replace", true)
+	var p []float64
+	if c.Has("p") {
+		p = c.weights(n)
+	}
+	c.refuse(!replace && len(dst) > n, "Cannot take a larger sample than population when replace is False")
+	switch {
+	case replace && p == nil:
+		g := d.s.Integers(64)
+		sample.FillIntegers(c.Env, &g, bitgen.Words[uint64](dst), 0, uint64(n-1))
+	case replace:
+		d.s.Weighted(c.Env, dst, p)
+	case p == nil:
+		d.s.Distinct(c.Env, dst, n, c.Bool("shuffle", true))
+	default:
+		c.refuse(np.Item[int](np.CountNonzero(np.Wrap(p), c.with()...)) < len(dst), "Fewer non-zero entries in p than size")
+		d.s.WeightedDistinct(c.Env, dst, p)
+	}
+}
+
+// weights returns the keyword p, as the probabilities of n items.
+func (c *call) weights(n int) []float64 {
+	given := c.reals("p", c.Any("p"))
+	if given.NDim() == 0 {
+		c.Fail(fault.Type, "p must be a sequence")
+	}
+	c.refuse(given.NDim() > 1, "p must be 1-dimensional")
+	c.refuse(given.Size() != n, "a and p must have same size")
+	tolerance := 0x1p-26 // the root of the precision that p came in
+	switch given.DType().Native() {
+	case dtype.Float32:
+		tolerance = math.Sqrt(0x1p-23)
+	case dtype.Float16:
+		tolerance = 0x1p-5
+	}
+	p := elements[float64](c.dense(given, dtype.Float64))
+	sum := compensatedSum(p)
+	c.refuse(math.IsNaN(sum), "Probabilities contain NaN")
+	c.refuse(slices.ContainsFunc(p, rate.broken), "Probabilities are not non-negative")
+	c.refuse(math.Abs(sum-1) > tolerance, "Probabilities do not sum to 1")
+	return p
+}
+
+// compensatedSum is Kahan's.
+func compensatedSum(terms []float64) (sum float64) {
+	excess := 0.0
+	for _, x := range terms {
+		x -= excess
+		next := sum + x
+		sum, excess = next, next-sum-x
+	}
+	return sum
+}

@@ -1,0 +1,168 @@
+package random
+
+import (
+	"math"
+
+	"github.com/numjit/numjit/internal/core"
+	"github.com/numjit/numjit/internal/fault"
+	"github.com/numjit/numjit/internal/random/bitgen"
+	"github.com/numjit/numjit/internal/random/sample"
+	"github.com/numjit/numjit/np"
+)
+
+// distributions has the methods that Generator and RandomState share.
+type distributions struct {
+	bits *BitGenerator
+	s    sample.Sampler
+}
+
+func distributionsOf(bits *BitGenerator, legacy bool) distributions {
+	if bits == nil || bits.stream == nil {
+		fault.Raise(fault.Type, "a generator needs a BitGenerator, such as that of PCG64")
+	}
+	return distributions{bits, sample.Sampler{Stream: bits.stream, Legacy: legacy}}
+}
+
+// A Generator draws samples with NumPy's current algorithms. [DefaultRNG] and [NewGenerator] make one.
+type Generator struct{ distributions }
+
+// NewGenerator returns a generator that draws on bits.
+func NewGenerator(bits *BitGenerator) *Generator { return &Generator{distributionsOf(bits, false)} }
+
+// DefaultRNG returns a generator on [PCG64] with the given seed, or with nil an unpredictable one.
+// It returns a *Generator as it is, and shares the bits of a *BitGenerator or a *RandomState.
+func DefaultRNG(seed any) *Generator {
+	switch seed := seed.(type) {
+	case *Generator:
+		return seed
+	case *BitGenerator:
+		return NewGenerator(seed)
+	case *RandomState:
+		return NewGenerator(seed.bits)
+	}
+	return NewGenerator(PCG64(seed))
+}
+
+// Spawn returns n generators that are independent of g and of each other, as for one goroutine each.
+func (g *Generator) Spawn(n int, opts ...np.Option) []*Generator {
+	var children []*Generator
+	for _, bits := range g.bits.Spawn(n, opts...) {
+		children = append(children, NewGenerator(bits))
+	}
+	return children
+}
+
+// BitGenerator returns the source of the bits, which holds the state.
+func (d *distributions) BitGenerator() *BitGenerator { return d.bits }
+
+// Float64 returns what Random would for one sample.
+func (d *distributions) Float64() float64 { return d.s.Float64() }
+
+// NormFloat64 returns what StandardNormal would for one sample.
+func (d *distributions) NormFloat64() float64 { return d.s.Normal() }
+
+// IntN returns what Integers or RandInt would for one sample in [0, n). It fails unless n is positive.
+func (d *distributions) IntN(n int) int {
+	if n <= 0 {
+		fault.Raise(fault.Value, "integers: high <= 0")
+	}
+	return int(d.s.UpTo(uint64(n - 1)))
+}
+
+// Bytes returns n random bytes.
+func (d *distributions) Bytes(n int, opts ...np.Option) []byte {
+	c := beginUnsized("bytes", opts)
+	c.refuse(n < 0, "negative dimensions are not allowed")
+	words := core.Make[uint32](c.Env, (n-1)/4+1) // NumPy draws a word for no bytes too
+	sample.Blocks(c.Env, len(words), func(lo, hi int) { d.s.Fill32(words[lo:hi]) })
+	return bitgen.Words[byte](words)[:n]
+}
+
+// A RandomState draws samples with the algorithms that NumPy keeps unchanged, those of
+// np.random.seed and np.random.rand. [NewRandomState] makes one. Its methods take no dtype or out
+// but for RandInt's dtype, and no axis, shuffle or method.
+type RandomState struct{ distributions }
+
+// NewRandomState returns a generator on a Mersenne Twister with a seed as for [RandomState.Seed],
+// or on the seed itself if that is a *BitGenerator.
+func NewRandomState(seed any) *RandomState {
+	if bits, ok := seed.(*BitGenerator); ok {
+		return &RandomState{distributionsOf(bits, true)}
+	}
+	r := NewRandomState(&BitGenerator{algorithm: mt19937, stream: bitgen.NewStream(new(bitgen.MT19937))})
+	r.Seed(seed)
+	return r
+}
+
+// Seed starts again, as np.random.seed does, from an integer in [0, 2^32), a slice or array of such,
+// or nil for entropy from the operating system. It fails unless the bit generator is MT19937.
+func (r *RandomState) Seed(seed any) {
+	c := beginUnsized("seed", nil)
+	twister, ok := r.s.Engine.(*bitgen.MT19937)
+	if !ok {
+		c.Fail(fault.Type, "can only re-seed a MT19937 BitGenerator")
+	}
+	if seed == nil {
+		fresh := MT19937(nil)
+		twister.Load(fresh.stream.Save())
+		r.bits.seed = fresh.seed
+	} else {
+		c.seedTwister(twister, seed)
+		r.bits.seed = nil
+	}
+	r.s.Gauss, r.s.HasGauss = 0, false
+}
+
+func (c *call) seedTwister(twister *bitgen.MT19937, seed any) {
+	if a, ok := seed.(*np.Array); ok {
+		seed = np.Squeeze(a)
+		c.refuse(seed.(*np.Array).NDim() > 1, "Seed array must be 1-d")
+	}
+	all, lone := c.integers(seed)
+	c.refuse(len(all) == 0, "Seed must be non-empty")
+	words := make([]uint32, len(all))
+	for i, z := range all {
+		c.refuse(!z.IsUint64() || z.Uint64() > math.MaxUint32, "Seed must be between 0 and 2**32 - 1")
+		words[i] = uint32(z.Uint64())
+	}
+	if lone {
+		twister.Seed(words[0])
+	} else {
+		twister.SeedByArray(words)
+	}
+}
+
+// State returns a copy of the state: that of the bit generator, and the normal that may be waiting.
+func (r *RandomState) State() State {
+	s := r.bits.State()
+	s.HasGauss, s.Gauss = r.s.HasGauss, r.s.Gauss
+	return s
+}
+
+// SetState restores a state, or returns an error as [BitGenerator.SetState] does.
+func (r *RandomState) SetState(s State) error {
+	if err := r.bits.SetState(s); err != nil {
+		return err
+	}
+	r.s.HasGauss, r.s.Gauss = s.HasGauss, s.Gauss
+	return nil
+}
+
+// Rand is Random with a size.
+func (r *RandomState) Rand(shape ...int) *np.Array { return r.Random(WithSize(shape...)) }
+
+// RandN is StandardNormal with a size.
+func (r *RandomState) RandN(shape ...int) *np.Array { return r.StandardNormal(WithSize(shape...)) }
+
+// begin starts a call that takes size, and for a Generator the keywords newer.
+func (d *distributions) begin(name string, opts []np.Option, newer ...string) *call {
+	return begin(name, opts, d.newer(newer...)...)
+}
+
+// newer returns keywords that a RandomState lacks.
+func (d *distributions) newer(keys ...string) []string {
+	if d.s.Legacy {
+		return nil
+	}
+	return keys
+}
