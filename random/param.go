@@ -208,9 +208,7 @@ func (p *placement) apply(samples []float64, lo, hi int) {
 			part[i] = p.loc.at(lo+i) + float64(p.scale.at(lo+i)*x)
 		}
 	case loc != 0 || scale != 1:
-		for i, x := range part {
-			part[i] = loc + float64(scale*x)
-		}
+		sample.Place(part, loc, scale)
 	}
 }
 

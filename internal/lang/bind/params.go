@@ -38,6 +38,8 @@ func converterFor(t reflect.Type) converter {
 		return operand
 	case reflect.TypeFor[*np.Array]():
 		return func(r *value.Run, x any) any { return toArray(r, x) }
+	case reflect.TypeFor[drawer]():
+		return toDrawer
 	case reflect.TypeFor[*ops.Ufunc]():
 		return func(_ *value.Run, x any) any { return toUfunc(x) }
 	case reflect.TypeFor[np.Op]():

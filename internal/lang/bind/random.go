@@ -65,6 +65,13 @@ type drawer interface {
 	Zipf(a any, opts ...np.Option) *np.Array
 }
 
+func toDrawer(_ *value.Run, x any) any {
+	if _, ok := x.(drawer); !ok {
+		value.Raise(value.TypeError, "expected a Generator or a RandomState, not '%s'", value.TypeName(x))
+	}
+	return x
+}
+
 var (
 	randomModule     = submodule("numpy.random")
 	randomGenerator  = randomClass[*random.Generator]("_generator", "Generator")

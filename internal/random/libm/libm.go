@@ -2,8 +2,8 @@
 //
 // A sampler that rejects candidates needs one value at a time, where a call of a ufunc's
 // kernel would cost more than all the rest. These functions look up tables instead, and
-// round correctly for all but about one argument in a thousand, as the C libraries under
-// NumPy nearly do. Their bits are the same on every platform.
+// nearly always round correctly, as the C libraries under NumPy do.
+// Their bits are the same on every platform.
 package libm
 
 import "math"
@@ -28,23 +28,26 @@ func exactSum(a, b float64) (sum, err float64) {
 
 func isPositive(x float64) bool { return math.Float64bits(x)-1 < 0x7ff<<52-1 }
 
-// logPair returns the logarithm of a positive, finite x to about 68 bits.
-func logPair(x float64) (hi, lo float64) {
+// mulAdd is a·b + c with two roundings. On amd64, math.FMA costs a test of the CPU and spills.
+func mulAdd(a, b, c float64) float64 { return float64(a*b) + c }
+
+// logParts returns the logarithm of a positive, finite x as hi + lo - r²/2, where |r| ≤ 2^-7.
+func logParts(x float64) (hi, lo, r float64) {
 	bits := math.Float64bits(x)
 	if bits < 1<<52 {
 		bits = math.Float64bits(x*0x1p52) - 52<<52
 	}
-	// x is 2^k·m with m near 1, and m·inverse is 1+r with no rounding.
+	// x is 2^k·m with m near 1, and m·inverse is 1+r. In two parts, nothing of that is rounded.
 	offset := bits - logStart
 	k, entry := float64(int64(offset)>>52), &logTable[offset>>45&127]
-	r := math.FMA(math.Float64frombits(bits-offset&(0xfff<<52)), entry.inverse, -1)
-	hi, first := orderedSum(float64(k*ln2Hi)+entry.hi, r)
-	half, square := float64(-0.5*r), float64(r*r)
-	hi, second := orderedSum(hi, float64(half*r))
-	series := math.FMA(square, math.FMA(square, math.FMA(square, 1.0/9, math.FMA(r, -1.0/8, 1.0/7)),
-		math.FMA(r, -1.0/6, 1.0/5)), math.FMA(r, -1.0/4, 1.0/3))
-	lo = math.FMA(k, ln2Lo, entry.lo) + first + second + math.FMA(half, r, -float64(half*r))
-	return hi, math.FMA(square*r, series, lo)
+	bits -= offset & (0xfff << 52)
+	top := math.Float64frombits(bits &^ (1<<26 - 1))
+	r = mulAdd(math.Float64frombits(bits)-top, entry.inverse, mulAdd(top, entry.inverse, -1))
+	hi, lo = orderedSum(mulAdd(k, ln2Hi, entry.hi), r)
+	square := r * r
+	series := mulAdd(square*square, mulAdd(square, 1.0/9, mulAdd(r, -1.0/8, 1.0/7)),
+		mulAdd(square, mulAdd(r, -1.0/6, 1.0/5), mulAdd(r, -1.0/4, 1.0/3)))
+	return hi, mulAdd(square*r, series, mulAdd(k, ln2Lo, entry.lo)+lo), r
 }
 
 // Log returns the natural logarithm.
@@ -52,8 +55,8 @@ func Log(x float64) float64 {
 	if !isPositive(x) {
 		return math.Log(x)
 	}
-	hi, lo := logPair(x)
-	return hi + lo
+	hi, lo, r := logParts(x)
+	return hi + mulAdd(-0.5*r, r, lo)
 }
 
 // Log1p returns log(1+x).
@@ -65,21 +68,19 @@ func Log1p(x float64) float64 {
 	case math.Abs(x) < 0x1p-30:
 		return math.FMA(-0.5*x, x, x)
 	}
-	hi, lo := logPair(sum)
-	return hi + (lo + err/sum)
+	hi, lo, r := logParts(sum)
+	return hi + mulAdd(-0.5*r, r, lo+err/sum)
 }
 
-// expPair returns e^(x+tail) as 2^k·(hi+lo), for |x| below 750.
-func expPair(x, tail float64) (k int, hi, lo float64) {
+// expParts returns e^(x+tail) as 2^k·(hi+lo)·(1+r+rest), for |x| below 750.
+func expParts(x, tail float64) (k int, hi, lo, r, rest float64) {
 	const shifter = 0x1.8p52
-	n := math.FMA(x, 128/math.Ln2, shifter) - shifter
-	r, small := exactSum(math.FMA(n, -ln2Hi/128, x), math.FMA(n, -ln2Lo/128, tail))
-	entry, square := &expTable[int(n)&127], float64(r*r)
-	series := math.FMA(square, math.FMA(square, 1.0/720, math.FMA(r, 1.0/120, 1.0/24)), math.FMA(r, 1.0/6, 0.5))
-	lead := float64(entry.hi * r)
-	hi, lo = orderedSum(entry.hi, lead)
-	lo += math.FMA(entry.hi, r, -lead) + math.FMA(entry.lo, r, entry.lo)
-	return int(n) >> 7, hi, math.FMA(entry.hi, math.FMA(square, series, small), lo)
+	shifted := mulAdd(x, 128/math.Ln2, shifter)
+	n, whole := shifted-shifter, int(int32(math.Float64bits(shifted)))
+	r, rest = orderedSum(mulAdd(n, -ln2Hi/128, x), mulAdd(n, -ln2Lo/128, tail))
+	entry, square := &expTable[whole&127], r*r
+	series := mulAdd(square, mulAdd(square, 1.0/720, mulAdd(r, 1.0/120, 1.0/24)), mulAdd(r, 1.0/6, 0.5))
+	return whole >> 7, entry.hi, entry.lo, r, mulAdd(square, series, rest)
 }
 
 func powerOfTwo(k int) float64 { return math.Float64frombits(uint64(k+1023) << 52) }
@@ -88,7 +89,8 @@ func exp(x, tail float64) float64 {
 	if !(math.Abs(x) < 750) {
 		return math.Exp(x)
 	}
-	k, hi, lo := expPair(x, tail)
+	k, hi, lo, r, rest := expParts(x, tail)
+	lo = mulAdd(hi, r+rest, lo)
 	if k < -1021 || k > 1022 {
 		return math.Ldexp(hi+lo, k)
 	}
@@ -106,9 +108,12 @@ func Expm1(x float64) float64 {
 	if math.Abs(x) < 0x1p-30 {
 		return math.FMA(0.5*x, x, x)
 	}
-	k, hi, lo := expPair(x, 0)
-	hi, err := exactSum(hi, -powerOfTwo(-k))
-	return float64((hi + (err + lo)) * powerOfTwo(k))
+	k, hi, lo, r, rest := expParts(x, 0)
+	lead := float64(hi * r)
+	lo = mulAdd(hi, rest, mulAdd(lo, r, lo)+math.FMA(hi, r, -lead))
+	hi, first := exactSum(hi, -powerOfTwo(-k))
+	hi, second := exactSum(hi, lead)
+	return float64((hi + (first + second + lo)) * powerOfTwo(k))
 }
 
 // Pow returns x^y, for an x that is not negative.
@@ -116,14 +121,10 @@ func Pow(x, y float64) float64 {
 	if !isPositive(x) || !isPositive(math.Abs(y)) {
 		return math.Pow(x, y)
 	}
-	hi, lo := orderedSum(logPair(x))
+	hi, lo, r := logParts(x)
+	square := float64(-0.5 * r * r)
+	hi, err := orderedSum(hi, square)
+	hi, lo = orderedSum(hi, lo+err+math.FMA(-0.5*r, r, -square))
 	product := float64(y * hi)
-	return exp(product, math.FMA(y, lo, math.FMA(y, hi, -product)))
-}
-
-// Logs is Log for each of x.
-func Logs(dst, x []float64) {
-	for i := range x {
-		dst[i] = Log(x[i])
-	}
+	return exp(product, mulAdd(y, lo, math.FMA(y, hi, -product)))
 }

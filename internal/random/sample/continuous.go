@@ -2,7 +2,9 @@ package sample
 
 import (
 	"math"
+	"sync"
 
+	"github.com/numjit/numjit/dtype"
 	"github.com/numjit/numjit/internal/ops"
 	"github.com/numjit/numjit/internal/ops/scalar"
 	"github.com/numjit/numjit/internal/random/libm"
@@ -101,6 +103,18 @@ func (s *Sampler) Wald(mean, scale float64) float64 {
 	return mean * mean / root
 }
 
+var cos, arccos = resolved(ops.Cos), resolved(ops.Arccos)
+
+// resolved gives the float64 loop of u, which it looks up once.
+func resolved(u *ops.Ufunc) func() func(float64) float64 {
+	return sync.OnceValue(func() func(float64) float64 {
+		loop := u.Resolve([]ops.Operand{{DType: dtype.Float64}}, dtype.DType{}, dtype.SameKind)
+		return func(x float64) float64 {
+			return math.Float64frombits(scalar.Apply(loop, scalar.Element{math.Float64bits(x)})[0][0])
+		}
+	})
+}
+
 // VonMises is Best and Fisher's rejection from a wrapped Cauchy, between a uniform and a normal limit.
 func (s *Sampler) VonMises(mu, kappa float64) float64 {
 	switch {
@@ -121,11 +135,11 @@ func (s *Sampler) VonMises(mu, kappa float64) float64 {
 		return x + float64(2*math.Pi*float64(oneIf(x < -math.Pi)-oneIf(x > math.Pi)))
 	}
 	for {
-		z := scalar.Float(ops.Cos, math.Pi*s.Float64())
+		z := cos()(math.Pi * s.Float64())
 		w := (1 + float64(r*z)) / (r + z)
 		y, v := float64(kappa*(r-w)), s.Float64()
 		if float64(y*(2-y))-v >= 0 || libm.Log(y/v)+1-y >= 0 {
-			return wrapAngle(mu + math.Copysign(scalar.Float(ops.Arccos, w), s.Float64()-0.5))
+			return wrapAngle(mu + math.Copysign(arccos()(w), s.Float64()-0.5))
 		}
 	}
 }

@@ -119,7 +119,8 @@ func fillWholeWords[T Unsigned](g *Integers, dst []T, low T, limit uint64) []T {
 		case 16:
 			dst = dst[keep(dst, bitgen.Words[uint16](words), low, limit, g.masked):]
 		default:
-			dst = dst[keep(dst, words, low, limit, g.masked):]
+			used, kept := vectorKeep(dst, words, uint64(low), limit, g.masked)
+			dst = dst[kept+keep(dst[kept:], words[used:], low, limit, g.masked):]
 		}
 	}
 	return dst

@@ -4,6 +4,7 @@ import (
 	"math"
 	"math/bits"
 
+	"github.com/numjit/numjit/dtype"
 	"github.com/numjit/numjit/internal/core"
 )
 
@@ -41,16 +42,39 @@ func partners(words []uint32, mask uint32, last int) []uint32 {
 
 // shuffleTail settles the positions of x from first on, with scaled integers.
 func (s *Sampler) shuffleTail(env *core.Env, x []int, first int) {
-	var partners [block]int
+	partners := make([]int, min(block, max(len(x)-first, 0)))
 	Blocks(env, len(x)-first, func(lo, hi int) {
 		last := len(x) - 1 - lo
-		for k := range hi - lo {
-			partners[k] = int(s.UpTo(uint64(last - k)))
-		}
+		s.scaledPartners(partners[:hi-lo], last)
 		for k, j := range partners[:hi-lo] {
 			x[last-k], x[j] = x[j], x[last-k]
 		}
 	})
+}
+
+// scaledPartners fills dst with s.UpTo(last), s.UpTo(last-1) and so on, all above 0.
+func (s *Sampler) scaledPartners(dst []int, last int) {
+	for kept := 0; kept < len(dst); {
+		if last >= math.MaxUint32 || len(dst)-kept < 16 {
+			dst[kept] = int(s.UpTo(uint64(last - kept)))
+			kept++
+			continue
+		}
+		words := s.scratch()[:len(dst)-kept]
+		s.Fill32(words)
+		for _, word := range words {
+			n := uint32(last - kept + 1)
+			if x, fraction := bits.Mul32(word, n); fraction >= n || fraction >= -n%n {
+				dst[kept] = int(x)
+				kept++
+			}
+		}
+	}
+}
+
+// population returns the integers below n.
+func population(env *core.Env, n int) []int {
+	return Count(core.Elements[int](core.Uninitialised(env, dtype.Int64, []int{n}, nil)))
 }
 
 // Count fills x with 0, 1, 2 and so on, and returns it.
@@ -69,11 +93,11 @@ func (s *Sampler) Distinct(env *core.Env, dst []int, n int, shuffled bool) {
 	}
 	switch {
 	case s.Legacy:
-		all := Count(core.Make[int](env, n))
+		all := population(env, n)
 		Shuffle(env, s, all)
 		copy(dst, all)
 	case n > 10000 && len(dst) > n/share:
-		all := Count(core.Make[int](env, n))
+		all := population(env, n)
 		s.shuffleTail(env, all, max(n-len(dst), 1))
 		copy(dst, all[n-len(dst):])
 	default:

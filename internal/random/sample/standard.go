@@ -91,6 +91,13 @@ func (s *Sampler) Units32(dst []float32) {
 	}
 }
 
+// Place replaces each of x by loc + scale·x.
+func Place(x []float64, loc, scale float64) {
+	for i := vectorPlace(x, loc, scale); i < len(x); i++ {
+		x[i] = loc + float64(scale*x[i])
+	}
+}
+
 // Invert turns floats in [0, 1) into standard exponentials, by the inverse of their distribution.
 func Invert[F Float](x []F) {
 	for i, u := range x {
@@ -163,8 +170,8 @@ func (s *Sampler) polars(dst []float64) {
 		n := min(len(rest), len(logs))
 		for i := range n {
 			squares[i] = float64(rest[i][0]*rest[i][0]) + float64(rest[i][1]*rest[i][1])
+			logs[i] = libm.Log(squares[i])
 		}
-		libm.Logs(logs[:n], squares[:n])
 		for i := range n {
 			factor := polarFactor(logs[i], squares[i])
 			rest[i][0] *= factor
