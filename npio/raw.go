@@ -68,7 +68,10 @@ func decodeRaw(c *core.Call, in source) *core.Array {
 	if in.file == nil || in.size == 0 { // the files of /proc claim to be empty
 		return element.Expand(readAll(c.Env, in, dt, count, offset))
 	}
-	h := npy.Header{DType: dt.Base(), Shape: append([]int{min(count, max(in.size-offset, 0)/dt.ItemSize())}, dt.Shape()...)}
+	if offset > in.size {
+		c.Fail(fault.Value, "the offset %d lies past the end of the file, which has %d bytes", offset, in.size)
+	}
+	h := npy.Header{DType: dt.Base(), Shape: append([]int{min(count, (in.size-offset)/dt.ItemSize())}, dt.Shape()...)}
 	return h.ReadAt(c.Env, in.file, offset)
 }
 

@@ -37,7 +37,7 @@ func ParserFor(dt dtype.DType) Parser {
 		return func(cell string, p unsafe.Pointer) bool {
 			z, err := numfmt.ParseComplex(strings.Replace(cell, "+-", "-", 1))
 			element.Store(dt, p, z)
-			return err == nil
+			return err == nil && !strings.Contains(cell, "_")
 		}
 	case dtype.KindDatetime, dtype.KindTimedelta:
 		return func(cell string, p unsafe.Pointer) bool {

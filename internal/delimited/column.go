@@ -130,7 +130,7 @@ func (c *column) mend(at Error, cell string, p unsafe.Pointer, loose bool) {
 
 func (c *column) filling() any {
 	kind := c.kind
-	if c.convert != nil {
+	if c.convert != nil && !c.dt.IsZero() {
 		kind = c.dt
 	}
 	switch {

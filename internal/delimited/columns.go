@@ -146,7 +146,7 @@ func (c *column) addMissing(v any) {
 // survey reads the text once, and returns the dtype that the columns call for.
 func (g *generator) survey(dt dtype.DType) dtype.DType {
 	if dt.IsRecord() || len(g.first) == 0 {
-		return cmp.Or(dt, dtype.Float64)
+		return new(sizer).close(cmp.Or(dt, dtype.Record()))
 	}
 	for i := range g.columns {
 		c := &g.columns[i]
@@ -200,9 +200,10 @@ func (g *generator) convertedKind(c *column, dt dtype.DType) dtype.DType {
 func (c *column) measure(cell string) {
 	if c.convert != nil && isOpen(c.kind) {
 		v, err := c.convert(cell)
-		if cell = spelling(c.filling()); err == nil {
-			cell = spelling(v)
+		if err != nil {
+			v = c.filling()
 		}
+		cell = spelling(v)
 	}
 	if c.size.add(dtype.Str(0), cell); c.kind.IsTime() {
 		c.size.add(c.kind, cell)
@@ -235,7 +236,10 @@ func (g *generator) joinKinds(dt dtype.DType) dtype.DType {
 	if g.names == nil {
 		g.names = g.validNames(make([]string, len(kinds)))
 	}
-	fields := make([]dtype.Field, min(len(kinds), len(g.names)))
+	if len(g.names) < len(kinds) {
+		Fail(Error{Line: g.start, Column: len(g.names) + 1, Option: "names"}, "got %d columns, but the option names has only %d", len(kinds), len(g.names))
+	}
+	fields := make([]dtype.Field, len(kinds))
 	for i := range fields {
 		fields[i] = dtype.Field{Name: g.names[i], Type: kinds[i]}
 	}

@@ -85,6 +85,8 @@ func flatParser(dt dtype.DType) Parser {
 		via = dtype.Float64
 	case !dt.IsInteger() || dt.ItemSize() == 8:
 		return ParserFor(dt)
+	case dt.Kind() == dtype.KindUint:
+		via = dtype.Uint64
 	}
 	parse, wide := ParserFor(via), unsafe.Pointer(new(uint64))
 	return func(item string, p unsafe.Pointer) bool {

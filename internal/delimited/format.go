@@ -83,7 +83,7 @@ type Printer func(text []byte, p unsafe.Pointer) []byte
 
 // printer returns what v does with elements of dt, given their str and repr.
 func (v verb) printer(dt dtype.DType, str, repr Printer) Printer {
-	isReal, isWhole := dt.IsNumeric(), dt.IsInteger() || dt.Kind() == dtype.KindBool
+	isReal := dt.IsNumeric() && dt.Kind() != dtype.KindComplex
 	switch letter := string(v.letter); {
 	case letter == "s":
 		return v.textPrinter(str)
@@ -91,7 +91,7 @@ func (v verb) printer(dt dtype.DType, str, repr Printer) Printer {
 		return v.textPrinter(repr)
 	case strings.Contains("eEfFgG", letter) && isReal:
 		return func(text []byte, p unsafe.Pointer) []byte { return v.appendFloat(text, loadFloat(dt, p)) }
-	case strings.Contains("diuoxX", letter) && isWhole:
+	case strings.Contains("diuoxX", letter) && dt.IsInteger():
 		return func(text []byte, p unsafe.Pointer) []byte {
 			magnitude, negative := loadInteger(dt, p)
 			return v.appendInteger(text, magnitude, negative)

@@ -194,6 +194,9 @@ func (l *loader) closed(dt dtype.DType) dtype.DType {
 // spelling returns Python's str of a scalar, or the contents of bytes.
 func spelling(v any) string {
 	s, ok := asText(v)
+	if v == nil {
+		return "None"
+	}
 	if !ok {
 		s, _ = asText(np.AsArray(v).AsType(dtype.Str(0)))
 	}

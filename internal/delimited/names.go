@@ -72,7 +72,7 @@ func (g *generator) named(dt dtype.DType) dtype.DType {
 	}
 	if !dt.IsRecord() {
 		fields := make([]dtype.Field, len(g.names))
-		for i, name := range g.names {
+		for i, name := range g.validNames(g.names) {
 			fields[i] = dtype.Field{Name: name, Type: dt}
 		}
 		return dtype.Record(fields...)

@@ -45,21 +45,29 @@ func generateFromText(r *value.Run, source, dt, comments, delimiter, skipHeader,
 	opts = append(opts, textOptions(r, value.ValueError, converters, opts)...)
 	opts = append(opts, asGiven(r, "dtype", columnTypes(r, dt)), asGiven(r, "comments", comments), asGiven(r, "delimiter", delimiter),
 		option(r, "skip_header", skipHeader), option(r, "skip_footer", skipFooter))
-	return readText(r, source, opts, npio.GenFromTxt, npio.GenFromReader)
+	result := readText(r, source, opts, npio.GenFromTxt, npio.GenFromReader)
+	if columns, ok := result.([]*np.Array); ok && len(columns) == 1 {
+		return columns[0]
+	}
+	return result
 }
 
 // columnTypes lets a sequence of dtypes stand for a record of them.
 func columnTypes(r *value.Run, dt any) any {
-	items, _ := value.Items(dt)
+	items, ok := value.Items(dt)
+	var notOne error
+	if ok {
+		func() {
+			defer catchClass(value.TypeError, &notOne)
+			toDType(r, dt)
+		}()
+	}
+	if notOne == nil {
+		return dt
+	}
 	fields := make([]dtype.Field, len(items))
 	for i, item := range items {
-		if _, nested := value.Items(item); nested || value.IsNumber(item) {
-			return dt
-		}
 		fields[i].Type = toDType(r, item)
-	}
-	if len(fields) == 0 {
-		return dt
 	}
 	return dtype.Record(fields...)
 }
