@@ -9,8 +9,10 @@ import (
 )
 
 const (
-	maxPooled      = 24       // how many buffers a pool keeps track of
-	minPooledBytes = 16 << 10 // smaller ones are left to the collector
+	maxPooled      = 32      // how many buffers a pool keeps track of
+	minPooledBytes = 2 << 10 // smaller ones are left to the collector
+	// A buffer smaller than this counts as so large, and takes no other's place in a full pool.
+	smallPooledBytes = 16 << 10
 )
 
 // A Pool reuses the buffers of a script's dead arrays while they are still in the cache.
@@ -48,7 +50,7 @@ func (p *Pool) serves(n int) bool { return p != nil && (n >= minPooledBytes || p
 func (p *Pool) take(n int) *byte {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	p.issued.Add(int64(n))
+	p.issued.Add(int64(max(n, smallPooledBytes)))
 	for i, b := range slices.Backward(p.buffers) {
 		if !b.free || b.size < n || b.size > n+n/4 {
 			continue
@@ -66,6 +68,9 @@ func (p *Pool) add(memory *byte, n int) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	if len(p.buffers) == maxPooled {
+		if n < smallPooledBytes && !p.Scrub {
+			return
+		}
 		p.buffers = slices.Delete(p.buffers, 0, 1)
 	}
 	p.buffers = append(p.buffers, pooled{memory: weak.Make(memory), size: n})
@@ -77,24 +82,31 @@ func (p *Pool) Sweep(scan func(live func(address uintptr)) (complete bool)) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	p.issued.Store(0)
-	var dead [maxPooled]*byte
-	for i, b := range p.buffers {
-		if !b.free {
-			dead[i] = b.memory.Value()
+	suspects, kept := make([]suspect, 0, len(p.buffers)), p.buffers[:0]
+	for _, b := range p.buffers {
+		if memory := b.memory.Value(); memory != nil {
+			if !b.free {
+				suspects = append(suspects, suspect{memory, int32(len(kept))})
+			}
+			kept = append(kept, b)
 		}
 	}
+	p.buffers = kept
 	complete := scan(func(address uintptr) {
-		for i, b := range p.buffers {
-			if address-uintptr(unsafe.Pointer(dead[i])) <= uintptr(b.size-1) {
-				dead[i] = nil
-			}
-		}
+		suspects = slices.DeleteFunc(suspects, func(s suspect) bool {
+			return address-uintptr(unsafe.Pointer(s.memory)) < uintptr(p.buffers[s.index].size)
+		})
 	})
-	for i := range p.buffers {
-		if b := &p.buffers[i]; complete && dead[i] != nil {
-			if b.free = true; p.Scrub {
-				copy(unsafe.Slice(dead[i], b.size), slices.Repeat([]byte{0x5a}, b.size))
-			}
+	for _, s := range suspects {
+		b := &p.buffers[s.index]
+		if b.free = complete; complete && p.Scrub {
+			copy(unsafe.Slice(s.memory, b.size), slices.Repeat([]byte{0x5a}, b.size))
 		}
 	}
+}
+
+// A suspect is a buffer in use that a sweep has not yet found alive.
+type suspect struct {
+	memory *byte
+	index  int32
 }

@@ -108,7 +108,7 @@ func (n *nest) moveAxis(from, to int) {
 // tile sizes the tiles, at most maxCols wide, for elements that take nanos each.
 func (n *nest) tile(nanos float64, maxCols int) {
 	const vectors = 64 // tiles end on whole vectors
-	elements := max(vectors, int(tileNanos/nanos))
+	elements := max(vectors, n.grain(nanos))
 	rows, cols := n.rows(), n.cols()
 	cols.tile = cols.n
 	if widest := min(elements, maxCols); cols.n > widest {
@@ -116,6 +116,9 @@ func (n *nest) tile(nanos float64, maxCols int) {
 	}
 	rows.tile = max(1, min(rows.n, elements/cols.tile))
 }
+
+// grain returns how many elements, which take nanos each, one call of the kernel should cover.
+func (n *nest) grain(nanos float64) int { return int(parallel.Grain(nanos*float64(n.size())) / nanos) }
 
 // count returns the number of tiles along the kept axes and along the reduced ones.
 func (n *nest) count() (kept, reduced int) {

@@ -209,7 +209,7 @@ func (r *reducer) reduceRowsAtOnce() bool {
 	r.store(total, r.acc)
 	r.arrange(r.source.Shape(), r.source, r.Axes)
 	nanos, cols := r.nanos(), r.cols()
-	if !cols.reduced || cols.n*r.acc.Size() != r.source.Size() || nanos*float64(cols.n) > 2*tileNanos || r.runsAcross() {
+	if !cols.reduced || cols.n*r.acc.Size() != r.source.Size() || r.rowsNeedCutting(nanos) || r.runsAcross() {
 		r.rewind(m)
 		return false
 	}
@@ -217,9 +217,12 @@ func (r *reducer) reduceRowsAtOnce() bool {
 	return true
 }
 
+// rowsNeedCutting reports whether a row is too much work for one call of the kernel.
+func (r *reducer) rowsNeedCutting(nanos float64) bool { return nanos*float64(r.cols().n) > tileNanos }
+
 func (r *reducer) runRows(nanos float64) {
 	rows, cols := r.rows(), r.cols()
-	cols.tile, rows.tile = cols.n, max(1, min(rows.n, int(tileNanos/nanos)/cols.n))
+	cols.tile, rows.tile = cols.n, max(1, min(rows.n, r.grain(nanos)/cols.n))
 	r.run(r.env, r.mode, nanos)
 }
 
@@ -306,7 +309,7 @@ func (r *reducer) foldRows(element mark) {
 	nanos, cols := r.nanos(), r.cols().n
 	depth := r.rowDepth()
 	alone := r.acc.Size() < parallel.Workers(nanos*float64(r.size())) && cols >= cacheLine && r.size()/cols <= maxTotals
-	if depth > 1 || nanos*float64(cols) > 2*tileNanos || alone {
+	if depth > 1 || r.rowsNeedCutting(nanos) || alone {
 		r.foldInPieces(element, depth, nanos)
 		return
 	}

@@ -1,5 +1,5 @@
 // Package parallel spreads long loops over threads, and stops them when their run
-// is canceled. No goroutine outlives its loop.
+// is canceled.
 package parallel
 
 import (
@@ -16,7 +16,8 @@ import (
 
 // Work in nanoseconds.
 const (
-	perThread = 60_000 // the least that pays for waking a thread
+	perThread = 10_000 // the least worth handing to a thread that is awake
+	perWake   = 60_000 // the least that pays for waking one
 	perChunk  = 40_000 // between looks at the context
 )
 
@@ -54,15 +55,25 @@ func Workers(nanos float64) int {
 	return int(min(float64(Threads()), nanos/perThread))
 }
 
+// Grain returns how many nanoseconds one piece should take, of a loop that takes total:
+// little enough that the threads finish together.
+func Grain(total float64) float64 {
+	if workers := Workers(total); workers > 1 {
+		return min(perChunk, max(perThread/4, total/float64(8*workers)))
+	}
+	return perChunk
+}
+
 // For calls body on ranges that together cover 0 to n once, where an item takes about
 // nanos nanoseconds. The ranges may run at once and in any order, so results must not
 // depend on where they are cut. A panic in body, or cancellation, stops the loop and
 // reaches the caller.
 func For(env *core.Env, n int, nanos float64, body func(lo, hi int)) {
-	chunk := int(max(1, min(float64(n), perChunk/nanos)))
-	workers := min(Workers(float64(n)*nanos), (n+chunk-1)/chunk)
-	if workers > 1 {
-		(&loop{env: env, body: body, chunk: chunk}).run(n, workers)
+	total := float64(n) * nanos
+	chunk := int(max(1, min(float64(n), Grain(total)/nanos)))
+	if workers := min(Workers(total), (n+chunk-1)/chunk); workers > 1 {
+		l := &loop{env: env, body: body, chunk: chunk}
+		l.run(n, workers, int(total/perWake))
 		return
 	}
 	for lo := 0; lo < n; lo += chunk {
@@ -71,14 +82,19 @@ func For(env *core.Env, n int, nanos float64, body func(lo, hi int)) {
 	}
 }
 
-// A loop gives each worker one stretch, which suits prefetching and page faults. A
-// worker that finishes early helps with the others' stretches.
+// A loop gives each worker one stretch, which suits caches, prefetching and page faults.
+// A worker that finishes early helps with the others' stretches, so the caller, who is
+// the first worker, never waits for a helper to arrive.
 type loop struct {
 	env       *core.Env
 	body      func(lo, hi int)
 	chunk     int
 	stretches []stretch
 	failure   atomic.Pointer[any]
+
+	seats   int          // the stretches handed out; the crew's lock guards it
+	helping atomic.Int32 // helpers at work
+	helped  sync.RWMutex // each of them holds it for reading
 }
 
 type stretch struct {
@@ -87,25 +103,23 @@ type stretch struct {
 	_    [48]byte // a cache line each
 }
 
-func (l *loop) run(n, workers int) {
-	l.stretches = make([]stretch, workers)
+// run runs n items on at most the given number of workers, of which so many are worth waking.
+func (l *loop) run(n, workers, worthWaking int) {
+	l.stretches, l.seats = make([]stretch, workers), 1
 	for i := range l.stretches {
 		l.stretches[i].next.Store(int64(n * i / workers))
 		l.stretches[i].end = n * (i + 1) / workers
 	}
-	// The caller only waits: a goroutine started by a busy thread is slow to be stolen.
-	var group sync.WaitGroup
-	for i := range workers {
-		group.Go(func() { l.work(i) })
-	}
-	group.Wait()
+	crew.invite(l, worthWaking)
+	l.work(0)
+	crew.dismiss(l)
 	if r := l.failure.Load(); r != nil {
 		panic(fault.Recovered(*r))
 	}
 }
 
 func (l *loop) work(first int) {
-	debug.SetPanicOnFault(true)
+	defer debug.SetPanicOnFault(debug.SetPanicOnFault(true))
 	defer func() {
 		if r := recover(); r != nil {
 			l.failure.CompareAndSwap(nil, new(r))

@@ -26,6 +26,9 @@ type workbench struct {
 
 const maxSpares = 8
 
+// Held lists the bench's arrays for the scan that looks for dead ones.
+func (w *workbench) Held() []any { return value.TupleOf(w.spares) }
+
 func benchOf(r *value.Run) *workbench {
 	return value.Local(r, func() *workbench { return new(workbench) })
 }

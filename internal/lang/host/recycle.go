@@ -18,7 +18,7 @@ import (
 // called back into the script, it gives up, and the collector does the work as usual.
 
 const (
-	bytesPerVisit = 512  // a scan waits until so much has been allocated for each value of the last
+	bytesPerVisit = 4096 // a scan waits until so much has been allocated for each value of the last
 	maxVisits     = 4096 // a scan gives up past so many values
 )
 
@@ -74,7 +74,7 @@ func (w *walk) visit(x any) {
 		return
 	}
 	switch x := x.(type) {
-	case nil, int, float64, bool, string, value.Scalar, dtype.DType, *ops.Ufunc:
+	case nil, int, float64, bool, string, value.Scalar, value.Range, dtype.DType, *ops.Ufunc:
 	case *value.Builtin:
 		if x != nil && x.Data != nil {
 			w.visit(x.Data)
@@ -104,6 +104,8 @@ func (w *walk) visit(x any) {
 		for _, cell := range x.Cells {
 			w.visit(cell)
 		}
+	case interface{ Held() []any }: // spares the reflection
+		w.all(x.Held())
 	default:
 		w.parts(reflect.ValueOf(x))
 	}
