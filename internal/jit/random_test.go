@@ -231,12 +231,26 @@ func (a *author) operation(t ir.Type) ir.Ref {
 		}
 	case 10:
 		a.Fail(a.Op(ir.And, a.value(ir.Bool), a.Op(ir.Eq, a.value(t), a.value(t))), 1<<a.IntN(64))
+	case 13:
+		return a.logic(t, []ir.Ref{a.canonical(a.value(t)), a.canonical(a.value(t)), a.canonical(a.value(t)), a.canonical(a.value(t))}[a.IntN(3):], 3)
 	case 11, 12:
 		if a.depth < 2 {
 			return a.region(t)
 		}
 	}
 	return a.arithmetic(t)
+}
+
+// logic returns a tree of bitwise operations on a few leaves.
+func (a *author) logic(t ir.Type, leaves []ir.Ref, depth int) ir.Ref {
+	if depth == 0 {
+		return pick(a.Rand, leaves...)
+	}
+	x := a.logic(t, leaves, depth-1)
+	if !t.IsFloat() && a.IntN(4) == 0 {
+		return a.Op(ir.Not, x)
+	}
+	return a.Op(pick(a.Rand, ir.And, ir.Or, ir.Xor), x, a.logic(t, leaves, a.IntN(depth)))
 }
 
 func (a *author) lookUp(t ir.Type) ir.Ref {

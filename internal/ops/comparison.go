@@ -92,7 +92,7 @@ func minimum(x, y expr.V) expr.V { return x.Min(y).Or(y.Min(x)) }
 // maximum does the same, and then takes away a sign that only one zero had.
 func maximum(x, y expr.V) expr.V {
 	p, q := x.Max(y), y.Max(x)
-	return p.Or(q).Sub(p.Xor(q))
+	return p.Or(q).Xor(p.Xor(q).Sign())
 }
 
 func fmin(x, y expr.V) expr.V { return unlessNaN(x, y, minimum(x, y)) }

@@ -77,10 +77,10 @@ func (g *generator) prepare(k *ir.Kernel, level cpu.Level) {
 	clear(g.held)
 	clear(g.tables)
 	g.Kernel, g.cursors, g.arena = k, g.cursors[:0], g.arena[:0]
-	g.body = newRoutine(k, k.Body)
+	g.body = g.newRoutine(k.Body)
 	g.shape = g.body.measure()
 	if k.Mode == ir.Fold || k.Mode == ir.Pairwise {
-		g.combine = newRoutine(k, k.Combine)
+		g.combine = g.newRoutine(k.Combine)
 		extra := g.combine.measure()
 		g.shape = shape{max(g.widest, extra.widest), g.live + extra.live/2, g.length + extra.length, g.rare + extra.rare}
 	}

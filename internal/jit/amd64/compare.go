@@ -54,6 +54,15 @@ func (g *generator) flipSign(x value) value {
 // compareThroughMask expands AVX-512's result into a vector, so that both instruction
 // sets hold a Bool in the same way.
 func (g *generator) compareThroughMask(op ir.Op, t ir.Type, x, y value) value {
+	compare := g.maskComparison(op, t, x, y)
+	return g.build(x.width, func(i int) reg {
+		compare(i)
+		return g.def(maskToVector.at(x.width), g.size(x.width), k1)
+	})
+}
+
+// maskComparison returns the function that compares one part of x and y into k1.
+func (g *generator) maskComparison(op ir.Op, t ir.Type, x, y value) func(part int) {
 	forms := &unsignedToMask
 	switch {
 	case t.IsFloat():
@@ -61,11 +70,8 @@ func (g *generator) compareThroughMask(op ir.Op, t ir.Type, x, y value) value {
 	case t.IsSigned():
 		forms = &signedToMask
 	}
-	x, y, size := g.resolve(x), g.resolve(y), g.size(x.width)
-	return g.build(x.width, func(i int) reg {
-		g.emitImm(forms.at(x.width), size, predicates[op], k1, x.part(i), y.part(i))
-		return g.def(maskToVector.at(x.width), size, k1)
-	})
+	x, y = g.resolve(x), g.resolve(y)
+	return func(i int) { g.emitImm(forms.at(x.width), g.size(x.width), predicates[op], k1, x.part(i), y.part(i)) }
 }
 
 // choose returns x where cond holds, and y elsewhere.
@@ -77,16 +83,11 @@ func (g *generator) choose(cond, x, y value) value {
 		return g.binary(x86.Vpand, cond, x)
 	case x.isConstant() && x.bits == 0:
 		return g.binary(x86.Vpandn, cond, y)
+	case g.avx512():
+		return g.logic(firstPicks, cond, x, y)
 	}
-	cond, x, y, size := g.resolve(cond), g.resolve(x), g.resolve(y), g.size(x.width)
-	return g.build(x.width, func(i int) reg {
-		if !g.avx512() {
-			return g.def(x86.Vpblendvb, size, y.part(i), x.part(i), cond.part(i))
-		}
-		r := g.copyOf(cond.part(i), size)
-		g.emitImm(x86.Vpternlogd, size, firstPicks, r, x.part(i), y.part(i))
-		return r
-	})
+	cond, x, y = g.resolve(cond), g.resolve(x), g.resolve(y)
+	return g.build(x.width, func(i int) reg { return g.def(x86.Vpblendvb, g.size(x.width), y.part(i), x.part(i), cond.part(i)) })
 }
 
 // testAny clears the zero flag if any lane of a mask is set.

@@ -24,10 +24,11 @@ type usage struct {
 	count, last int32
 	perElement  bool
 	notFMA      bool
+	merged      bool // its one user computes it
 }
 
-func newRoutine(k *ir.Kernel, t *ir.Trace) *routine {
-	r := &routine{Trace: t, scopes: opt.Scopes(k, t), least: opt.Once}
+func (g *generator) newRoutine(t *ir.Trace) *routine {
+	r := &routine{Trace: t, scopes: opt.Scopes(g.Kernel, t), least: opt.Once}
 	r.values, r.users = make([]value, len(t.Insts)), make([]usage, len(t.Insts))
 	for i, in := range t.Insts {
 		if r.scopes[i] == opt.Dead {
@@ -35,8 +36,11 @@ func newRoutine(k *ir.Kernel, t *ir.Trace) *routine {
 		}
 		for _, x := range [...]ir.Ref{in.A, in.B, in.C} {
 			u := &r.users[x]
-			*u = usage{u.count + 1, int32(i), u.perElement || r.scopes[i] == opt.PerElement, u.notFMA || in.Op != ir.FMA}
+			*u = usage{u.count + 1, int32(i), u.perElement || r.scopes[i] == opt.PerElement, u.notFMA || in.Op != ir.FMA, false}
 		}
+	}
+	if g.avx512() {
+		r.findMerges()
 	}
 	return r
 }
@@ -79,6 +83,9 @@ func (g *generator) sequence(r *routine) {
 			return
 		case in.Op.Is(ir.Void):
 			g.effect(r, in)
+		case r.users[at].merged:
+		case r.users[in.A].merged || r.users[in.B].merged:
+			r.values[at] = g.lowerMerged(r, in)
 		default:
 			r.values[at] = g.instruction(r, in)
 		}

@@ -83,7 +83,7 @@ func (g *generator) vectorLanes() int { return g.vl / g.widest }
 const shortBody = 20
 
 // unroll returns how many vectors the main stage interleaves. Long chains need two even
-// if that spills, and short ones hold less at once than their shape says.
+// if that spills a little, and short ones hold less at once than their shape says.
 func (g *generator) unroll() int {
 	const long, maxUnrolled = 100, 1200
 	length, spare := g.length, 0
@@ -97,7 +97,7 @@ func (g *generator) unroll() int {
 	switch {
 	case 4*needed <= registers+spare && 4*length <= maxUnrolled:
 		return 4
-	case (2*needed <= registers+4 || g.length >= long) && 2*length <= maxUnrolled:
+	case (2*needed <= registers+4 || g.length >= long && needed < 16) && 2*length <= maxUnrolled:
 		return 2
 	}
 	return 1

@@ -174,5 +174,5 @@ func (g *generator) bitReversed(x value) value {
 func (g *generator) finishRow(totals []value) {
 	g.lanes = 1
 	g.emitImm(x86.Mov, 8, 0, g.col)
-	g.run(newRoutine(g.Kernel, g.Finish), totals)
+	g.run(g.newRoutine(g.Finish), totals)
 }

@@ -31,7 +31,6 @@ var (
 	Add = arithmetic("add", updates, 0)
 	Or  = arithmetic("or", updates, 1)
 	Adc = arithmetic("adc", updates, 2)
-	Sbb = arithmetic("sbb", updates, 3)
 	And = arithmetic("and", updates, 4)
 	Sub = arithmetic("sub", updates, 5)
 	Xor = arithmetic("xor", updates, 6)
@@ -58,7 +57,6 @@ var (
 	Idiv     = general("idiv", compares, 0xF7, gRM).digit(7)
 	Imul     = general("imul", m0F|updates, 0xAF, gReg, gRM)
 	ImulImm  = general("imul", 0, 0x69, gReg, gRM, imm32)
-	Rol      = general("rol", updates, 0xC1, gRM, imm8).digit(0)
 	Shl      = general("shl", updates, 0xC1, gRM, imm8).digit(4)
 	Shr      = general("shr", updates, 0xC1, gRM, imm8).digit(5)
 	Sar      = general("sar", updates, 0xC1, gRM, imm8).digit(7)
@@ -72,9 +70,8 @@ var (
 	Cmov = conditional("cmov", m0F|updates, 0x40, gReg, gRM)
 	Set  = conditional("set", m0F, 0x90, param{inRM, gpr8, 0})
 
-	JmpTo    = define("jmp", compares, 0xFF, params{{inRM, gpr64, 0}}).digit(4)
-	Prefetch = define("prefetcht0", m0F|compares, 0x18, params{{inRMMem, gpr8, 0}}).digit(1)
-	Cqo      = general("cqo", 0, 0x99) // size 8
-	Sfence   = define("sfence", m0F|bareModRM, 0xAE, params{}).digit(7)
-	Ret      = define("ret", 0, 0xC3, params{})
+	JmpTo  = define("jmp", compares, 0xFF, params{{inRM, gpr64, 0}}).digit(4)
+	Cqo    = general("cqo", 0, 0x99) // size 8
+	Sfence = define("sfence", m0F|bareModRM, 0xAE, params{}).digit(7)
+	Ret    = define("ret", 0, 0xC3, params{})
 )
