@@ -4,6 +4,8 @@ import (
 	"math"
 	"slices"
 
+	"github.com/x448/float16"
+
 	"github.com/numjit/numjit/dtype"
 	"github.com/numjit/numjit/internal/core"
 	"github.com/numjit/numjit/internal/fault"
@@ -156,7 +158,7 @@ func (c *call) transform(k kind, a *np.Array, n, axis int, out *np.Array, spare 
 	if n < 1 {
 		c.Fail(fault.Value, "invalid number of FFT data points (%d) specified", n)
 	}
-	t := fourier.Transform{N: n, Scale: c.scale(k, n), Inverse: k.inverse, Real: k.real}
+	t := fourier.Transform{N: n, Scale: c.scale(k, n, a.DType()), Inverse: k.inverse, Real: k.real}
 	axis = layout.Axis(axis, a.NDim())
 	reads, workType, resultType := c.dtypes(k, a.DType(), out)
 	var room [4]int
@@ -190,16 +192,20 @@ func (c *call) transform(k kind, a *np.Array, n, axis int, out *np.Array, spare 
 }
 
 // scale returns the factor that the norm keyword asks for.
-func (c *call) scale(k kind, n int) float64 {
+func (c *call) scale(k kind, n int, given dtype.DType) float64 {
+	round := func(x float64) float64 { return x }
+	if given.Native() == dtype.Float16 && n <= 1<<14 { // as NumPy does, while the factor is a normal number
+		round = func(x float64) float64 { return float64(float16.Fromfloat32(float32(x)).Float32()) }
+	}
 	norm := "backward"
 	if c.Has("norm") {
 		norm = c.Choice("norm", norm, "ortho", "forward")
 	}
 	switch {
 	case norm == "ortho":
-		return 1 / math.Sqrt(float64(n))
+		return round(1 / round(math.Sqrt(round(float64(n)))))
 	case (norm == "backward") == (k.inverse != k.hermitian):
-		return 1 / float64(n)
+		return round(1 / round(float64(n)))
 	}
 	return 1
 }
