@@ -103,9 +103,9 @@ func (c *call) length(a *np.Array) *np.Array {
 	if a.NDim() != 1 {
 		a = a.Ravel(c.with(np.WithOrder("K"))...)
 	}
-	sum := np.Dot(a.Real(), a.Real(), env...)
+	sum := np.VDot(a, a, env...)
 	if a.DType().Kind() == dtype.KindComplex {
-		sum = sum.Add(np.Dot(a.Imag(), a.Imag(), env...), env...)
+		sum = sum.Real()
 	}
 	return np.Sqrt(sum, env...)
 }

@@ -182,6 +182,9 @@ func (c *call) multiplyStacks(f factors, dt dtype.DType, out *Array) *Array {
 		f.a, f.b = c.operandOf(f.a, dt), c.operandOf(f.b, dt)
 		return c.eval(c.multiplyStacks(f, dtype.Float64, nil).Lazy().AsType(dtype.Int64).AsType(dt))
 	}
+	if len(stack) > 0 && rows*cols == 1 && depth > 8 && f.runsAcrossStack() {
+		return c.sumOfProducts(f, dt)
+	}
 	shape := append(make([]int, 0, 8), stack...)
 	if !f.aIsVector {
 		shape = append(shape, rows)
@@ -195,12 +198,34 @@ func (c *call) multiplyStacks(f factors, dt dtype.DType, out *Array) *Array {
 		out = c.alloc(dt, shape...)
 	}
 	result := out.core()
-	if f.aIsVector || f.bIsVector {
-		result = result.View(dt, 0, append(shape[:len(stack)], rows, cols), nil)
+	if len(stack) > 0 {
+		if f.aIsVector || f.bIsVector {
+			result = result.View(dt, 0, append(shape[:len(stack)], rows, cols), nil)
+		}
+		a, b = asStack(a, stack, rows, depth, f.aIsVector), asStack(b, stack, depth, cols, f.bIsVector)
 	}
-	a, b = asStack(a, stack, rows, depth, f.aIsVector), asStack(b, stack, depth, cols, f.bIsVector)
 	core.Guard(func() { gemm.MulArrays(c.Env, result, a, b) }, result, a, b)
 	return out
+}
+
+// runsAcrossStack reports, of a stack of dot products, whether neighbours in memory belong to different ones.
+func (f factors) runsAcrossStack() bool {
+	a, b := f.a.core(), f.b.core()
+	return layout.Abs(a.Strides()[a.NDim()-1]) > a.DType().ItemSize() &&
+		layout.Abs(b.Strides()[b.NDim()-coreAxes(f.bIsVector)]) > b.DType().ItemSize()
+}
+
+// sumOfProducts computes a stack of dot products as one expression, which follows the order of memory.
+func (c *call) sumOfProducts(f factors, dt dtype.DType) *Array {
+	a, b := c.operandOf(f.a, dt), c.operandOf(f.b, dt)
+	if !f.aIsVector {
+		a = a.Index(Ellipsis, 0, Whole)
+	}
+	if !f.bIsVector {
+		b = b.Index(Ellipsis, 0)
+	}
+	sums := c.eval(Sum(c.apply(ops.Multiply, a.Lazy(), b), c.with(Axis(-1), WithDType(dt))...))
+	return ExpandDims(sums, lastAxes(coreAxes(f.aIsVector)+coreAxes(f.bIsVector)-2)...)
 }
 
 // magnitude returns the largest magnitude among the elements of a, as dt.
@@ -225,6 +250,9 @@ func (c *call) productShape(f factors) (stack []int, rows, depth, cols int) {
 	if depth != b[j] {
 		c.Fail(fault.Shape, "shapes %s and %s not aligned: %d (dim %d) != %d (dim %d)",
 			layout.Format(a), layout.Format(b), depth, len(a)-1, b[j], j)
+	}
+	if i+j == 0 {
+		return nil, rows, depth, cols
 	}
 	stack, ok := layout.Broadcast(slices.Clone(a[:i]), b[:j])
 	if !ok {

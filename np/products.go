@@ -6,6 +6,7 @@ import (
 	"github.com/numjit/numjit/dtype"
 	"github.com/numjit/numjit/internal/core"
 	"github.com/numjit/numjit/internal/fault"
+	"github.com/numjit/numjit/internal/gemm"
 	"github.com/numjit/numjit/internal/layout"
 	"github.com/numjit/numjit/internal/ops"
 )
@@ -42,8 +43,20 @@ func (a *Array) Dot(b any, opts ...Option) *Array { return Dot(a, b, opts...) }
 // It fails unless their sizes are equal.
 func VDot(x, y any, opts ...Option) *Array {
 	c := begin("vdot", opts)
-	a, b := c.conjugated(c.flat(c.array(x))), c.flat(c.array(y))
-	return c.multiplyStacks(factors{a, b, true, true}, c.productType(a, b), nil)
+	a, b := c.flat(c.array(x)), c.flat(c.array(y))
+	f, dt := factors{a, b, true, true}, c.productType(a, b)
+	if dt.Kind() != dtype.KindComplex {
+		return c.multiplyStacks(f, dt, nil)
+	}
+	c.productShape(f)
+	left, right := c.dense(a, dt).core(), c.dense(b, dt).core()
+	sum := core.NewScalar(c.Env, dt)
+	if dt == dtype.Complex64 {
+		*(*complex64)(sum.Data()) = gemm.ConjugateDot[float32](c.Env, core.Elements[complex64](left), core.Elements[complex64](right))
+	} else {
+		*(*complex128)(sum.Data()) = gemm.ConjugateDot[float64](c.Env, core.Elements[complex128](left), core.Elements[complex128](right))
+	}
+	return public(sum)
 }
 
 // Inner sums the products along the last axes of x and y. With a scalar it is Multiply.

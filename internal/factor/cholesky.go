@@ -25,6 +25,10 @@ func (s *Solver[T]) cholesky(a matrix[T]) {
 		s.choleskyColumns(a)
 		return
 	}
+	if !isComplex[T]() && a.Rows <= 2*smallSide {
+		choleskySmall(realMatrix(a))
+		return
+	}
 	s.env.Poll()
 	n := split(a.Rows)
 	corner, below := a.Block(0, 0, n, n), a.Block(n, 0, a.Rows-n, n)

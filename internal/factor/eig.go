@@ -1,9 +1,6 @@
 package factor
 
 import (
-	"math"
-	"math/cmplx"
-
 	lapackjob "gonum.org/v1/gonum/lapack"
 
 	"github.com/numjit/numjit/internal/fault"
@@ -90,9 +87,14 @@ func (s *Solver[T]) hessenberg(a matrix[T]) reflectors[T] {
 		v := s.vector(len(col))
 		setVector(v, col[1:])
 		right := from(a, 0, j+1)
-		w := s.product(right, asColumn(v))
-		scale(w.Data, q.taus[j])
-		s.subtract(right, w, s.adjoint(asColumn(v)))
+		if !isComplex[T]() && n <= smallSide {
+			var room [smallSide]float64
+			reflectRightSmall(new(realMatrix(right)), asReals(v), re(q.taus[j]), room[:])
+		} else {
+			w := s.product(right, asColumn(v))
+			scale(w.Data, q.taus[j])
+			s.subtract(right, w, s.adjoint(asColumn(v)))
+		}
 		s.apply(q.part(j, 1), from(a, j+1, j+1), true)
 	}
 	return q
@@ -103,8 +105,8 @@ func (s *Solver[T]) hessenberg(a matrix[T]) reflectors[T] {
 func standardise(v []complex128, keepSign bool) {
 	top, size, length := 0, 0.0, 0.0
 	for i, z := range v {
-		x := cmplx.Abs(z)
-		if length = math.Hypot(length, x); x > size {
+		x := hypot(real(z), imag(z))
+		if length = hypot(length, x); x > size {
 			top, size = i, x
 		}
 	}

@@ -117,7 +117,7 @@ func (t *tridiagonal) deflate(l, end, step int) {
 func (t *tridiagonal) sweep(l, m, step int) {
 	d, e, back := t.d, t.e, min(step, 0)
 	g := (d[l+step] - d[l]) / (2 * e[l+back])
-	g = d[m] - d[l] + e[l+back]/(g+math.Copysign(math.Hypot(g, 1), g))
+	g = d[m] - d[l] + e[l+back]/(g+math.Copysign(hypot(g, 1), g))
 	if t.sweeps++; t.sweeps > 30*len(d) || math.IsNaN(g) {
 		fault.Raise(fault.LinAlg, "Eigenvalues did not converge")
 	}

@@ -217,12 +217,13 @@ func shift(v []float64, exponent int) {
 // norm returns the length of v.
 func (s *Solver[T]) norm(v []T) float64 {
 	x := asReals(v)
-	var sum float64
-	if len(x) <= 2*panelCols {
-		sum = dot(x, 0, 1, x, 0, 1, len(x))
+	var sums [1]float64
+	if len(x) <= 8 {
+		sums[0] = realDot(x, 0, 1, x, 0, 1, len(x))
 	} else {
-		sum = s.sumOfSquares(x)
+		gemm.DotRows(sums[:], x, x, 0, 0)
 	}
+	sum := sums[0]
 	if 0x1p-900 < sum && sum < 0x1p900 {
 		return math.Sqrt(sum)
 	}
@@ -233,8 +234,10 @@ func (s *Solver[T]) norm(v []T) float64 {
 	return length
 }
 
-func (s *Solver[T]) sumOfSquares(x []float64) float64 {
-	sum := s.floats(1)
-	gemm.Mul(s.env, asColumn(sum), asColumn(x).T(), asColumn(x), gemm.Set)
-	return sum[0]
+// hypot is math.Hypot, without its divisions where the squares are in range.
+func hypot(x, y float64) float64 {
+	if sum := float64(x*x) + float64(y*y); 0x1p-900 < sum && sum < 0x1p900 {
+		return math.Sqrt(sum)
+	}
+	return math.Hypot(x, y)
 }

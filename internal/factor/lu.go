@@ -2,7 +2,6 @@ package factor
 
 import (
 	"math"
-	"unsafe"
 
 	"github.com/numjit/numjit/internal/fault"
 	"github.com/numjit/numjit/internal/gemm"
@@ -32,6 +31,10 @@ func (f *LU[T]) Factor(s *Solver[T], a matrix[T]) {
 func (s *Solver[T]) eliminate(a matrix[T], pivots []int) {
 	if a.Cols <= panelCols {
 		s.eliminatePanel(a, pivots)
+		return
+	}
+	if !isComplex[T]() && a.Rows <= smallSide {
+		eliminateSmall(realMatrix(a), pivots)
 		return
 	}
 	s.env.Poll()
@@ -109,12 +112,18 @@ func (s *Solver[T]) subtractRows(y, weights, data []T, first, stride int) {
 // dot sums n products of elements of x and y, each from a first index and a step apart.
 // It serves where the matrix product would take longer to start.
 func dot[T Scalar](x []T, i, xStep int, y []T, j, yStep, n int) (sum T) {
+	if !isComplex[T]() {
+		return fromReal[T](realDot(asReals(x), i, xStep, asReals(y), j, yStep, n))
+	}
 	for ; n > 0; n, i, j = n-1, i+xStep, j+yStep {
-		if unsafe.Sizeof(sum) == 8 {
-			sum = fromReal[T](math.FMA(re(x[i]), re(y[j]), re(sum)))
-		} else {
-			sum += x[i] * y[j]
-		}
+		sum += x[i] * y[j]
+	}
+	return sum
+}
+
+func realDot(x []float64, i, xStep int, y []float64, j, yStep, n int) (sum float64) {
+	for ; n > 0; n, i, j = n-1, i+xStep, j+yStep {
+		sum = math.FMA(x[i], y[j], sum)
 	}
 	return sum
 }
@@ -220,6 +229,10 @@ func (s *Solver[T]) substitute(t, b matrix[T], part triangle) {
 		s.substituteRows(t, b, part)
 		return
 	}
+	if !isComplex[T]() && t.Rows <= smallSide && t.RowStride == 1 && b.Cols == 1 && b.RowStride == 1 {
+		substituteSmall(realMatrix(t), asReals(column(b, 0)), part)
+		return
+	}
 	n := split(t.Rows)
 	top, bottom := b.Block(0, 0, n, b.Cols), from(b, n, 0)
 	if part == upper {
@@ -266,6 +279,10 @@ func (s *Solver[T]) substituteRows(t, b matrix[T], part triangle) {
 		}
 		if part != unitLower {
 			diagonal := *t.At(i, i)
+			if len(row) > panelCols {
+				divide(row, diagonal)
+				continue
+			}
 			for j := range row {
 				row[j] /= diagonal
 			}

@@ -28,7 +28,7 @@ func (s *Solver[T]) reflector(x []T) T {
 	if rest == 0 && im(alpha) == 0 {
 		return 0
 	}
-	length := math.Hypot(abs(alpha), rest)
+	length := hypot(abs(alpha), rest)
 	if length < 0x1p-960 { // too few bits are left for v to be accurate
 		shift(asReals(x), 200)
 		tau := s.reflector(x)
@@ -43,7 +43,7 @@ func (s *Solver[T]) reflector(x []T) T {
 
 // apply replaces c with qc, or with qᴴc.
 func (s *Solver[T]) apply(q reflectors[T], c matrix[T], adjoint bool) {
-	size, small := blockReflectors, c.Rows*c.Cols <= 128
+	size, small := blockReflectors, isSmall(c) || !isComplex[T]() && len(q.taus) <= 4 && c.Rows*c.Cols <= 1<<17
 	if c.Cols < 4 || small {
 		size = 1
 	}
@@ -61,8 +61,17 @@ func (s *Solver[T]) apply(q reflectors[T], c matrix[T], adjoint bool) {
 	}
 }
 
-// applyOne applies reflector i by plain loops.
+// isSmall reports whether reflectors are best applied to c one by one.
+func isSmall[T Scalar](c matrix[T]) bool {
+	return c.Rows*c.Cols <= 128 || !isComplex[T]() && c.Rows*c.Cols <= smallSide*smallSide
+}
+
+// applyOne applies reflector i without the matrix product.
 func (q *reflectors[T]) applyOne(i int, c *matrix[T], adjoint bool) {
+	if !isComplex[T]() && c.Rows-i > 4 && q.taus[i] != 0 {
+		reflectSmall(asReals(column(q.vectors, i)[i:]), re(q.taus[i]), new(realMatrix(*c)), i)
+		return
+	}
 	tail, tau := column(q.vectors, i)[i+1:], q.taus[i]
 	if adjoint {
 		tau = conj(tau)
@@ -120,6 +129,12 @@ func (s *Solver[T]) expand(q reflectors[T], cols int) matrix[T] {
 
 // expandInto is apply for an identity matrix, whose first columns the later reflectors leave alone.
 func (s *Solver[T]) expandInto(m matrix[T], q reflectors[T]) {
+	if isSmall(m) {
+		for i := len(q.taus) - 1; i >= 0; i-- {
+			q.applyOne(i, new(from(m, 0, i)), false)
+		}
+		return
+	}
 	for end := len(q.taus); end > 0; end -= blockReflectors {
 		i := max(end-blockReflectors, 0)
 		s.apply(q.part(i, end-i), from(m, i, i), false)
@@ -136,10 +151,12 @@ func (s *Solver[T]) triangulate(a matrix[T]) reflectors[T] {
 }
 
 func (s *Solver[T]) reflectColumns(q reflectors[T]) {
-	switch k := len(q.taus); k {
-	case 0:
-	case 1:
-		q.taus[0] = s.reflector(column(q.vectors, 0))
+	switch k := len(q.taus); {
+	case k <= 1 || isSmall(q.vectors):
+		for j := range k {
+			q.taus[j] = s.reflector(column(q.vectors, j)[j:])
+			q.applyOne(j, new(from(q.vectors, 0, j+1)), true)
+		}
 	default:
 		for i, n := 0, min((k+1)/2, blockReflectors); i < k; i += n {
 			part := q.part(i, min(n, k-i))

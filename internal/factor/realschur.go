@@ -119,8 +119,17 @@ func (f realSchur) sweep(lo, hi, count int) {
 			bulge[0] = v[0]
 		}
 		reflectRows(h.Block(k, k, len(v), last+1-k), v, tau)
-		reflectRows(h.Block(first, k, min(k+3, hi)+1-first, len(v)).T(), v, tau)
-		reflectRows(f.z.Block(0, k, f.z.Rows, len(v)).T(), v, tau)
+		f.reflectAcross(h, first, min(k+3, hi)+1, k, v, tau)
+		f.reflectAcross(&f.z, 0, f.z.Rows, k, v, tau)
+	}
+}
+
+// reflectAcross applies a reflector to the two or three columns of m from k on, in the rows from top to bottom.
+func (f realSchur) reflectAcross(m *matrix[float64], top, bottom, k int, v []float64, tau float64) {
+	if len(v) == 3 && bottom > top {
+		gemm.Reflect(m.Data[m.Offset+k*m.ColStride+top:], m.ColStride, bottom-top, v[1], v[2], tau)
+	} else {
+		reflectRows(m.Block(top, k, bottom-top, len(v)).T(), v, tau)
 	}
 }
 

@@ -14,8 +14,16 @@ type deferred[T Scalar] struct {
 }
 
 func (s *Solver[T]) deferUpdates(a matrix[T]) deferred[T] {
+	if updatesAtOnce(a) {
+		return deferred[T]{Solver: s, a: a}
+	}
 	room := min(deferredRank, 2*a.Cols)
 	return deferred[T]{s, a, s.zeros(a.Rows, room), s.zeros(a.Cols, room), 0}
+}
+
+// updatesAtOnce reports whether a is too small to gain by deferring.
+func updatesAtOnce[T Scalar](a matrix[T]) bool {
+	return !isComplex[T]() && max(a.Rows, a.Cols) <= smallSide
 }
 
 func (d *deferred[T]) factors(i, j int) (x, yt matrix[T]) {
@@ -24,6 +32,9 @@ func (d *deferred[T]) factors(i, j int) (x, yt matrix[T]) {
 
 // settle carries out the updates on a block that starts at (i, j).
 func (d *deferred[T]) settle(i, j, rows, cols int) {
+	if d.rank == 0 {
+		return
+	}
 	x, yt := d.factors(i, j)
 	d.subtract(d.a.Block(i, j, rows, cols), x.Block(0, 0, rows, d.rank), yt.Block(0, 0, d.rank, cols))
 }
@@ -51,9 +62,14 @@ func (s *Solver[T]) multiply(dst []T, a, x, y matrix[T], v []T) {
 }
 
 // reflectLeft multiplies what remains by the adjoint of a reflector, from the left.
-func (d *deferred[T]) reflectLeft(i, j int, tail []T, tau T) {
+// The first element of its vector h stands for a one.
+func (d *deferred[T]) reflectLeft(i, j int, h []T, tau T) {
+	if updatesAtOnce(d.a) {
+		reflectSmall(asReals(h), re(tau), new(realMatrix(from(d.a, 0, j))), i)
+		return
+	}
 	u, w := d.next(i, j, 0)
-	setVector(u, tail)
+	setVector(u, h[1:])
 	conjugate(u)
 	x, yt := d.factors(i, j)
 	d.multiply(w, from(d.a, i, j).T(), yt.T(), x.T(), u)
@@ -63,9 +79,15 @@ func (d *deferred[T]) reflectLeft(i, j int, tail []T, tau T) {
 }
 
 // reflectRight multiplies what remains by a reflector, from the right.
-func (d *deferred[T]) reflectRight(i, j int, tail []T, tau T) {
+func (d *deferred[T]) reflectRight(i, j int, h []T, tau T) {
+	if updatesAtOnce(d.a) {
+		var v, room [smallSide]float64
+		setVector(v[:], asReals(h[1:]))
+		reflectRightSmall(new(realMatrix(from(d.a, i, j))), v[:len(h)], re(tau), room[:])
+		return
+	}
 	w, v := d.next(i, j, 0)
-	setVector(v, tail)
+	setVector(v, h[1:])
 	x, yt := d.factors(i, j)
 	d.multiply(w, from(d.a, i, j), x, yt, v)
 	scale(w, tau)
@@ -74,10 +96,14 @@ func (d *deferred[T]) reflectRight(i, j int, tail []T, tau T) {
 }
 
 // reflectBoth is reflectLeft and reflectRight for a Hermitian matrix, in one pass over it.
-func (d *deferred[T]) reflectBoth(i int, tail []T, tau T) {
+func (d *deferred[T]) reflectBoth(i int, h []T, tau T) {
+	if updatesAtOnce(d.a) {
+		reflectBothSmall(realMatrix(from(d.a, i, i)), asReals(h), re(tau))
+		return
+	}
 	v, wConj := d.next(i, i, 0)
 	w, vConj := d.next(i, i, 1)
-	setVector(v, tail)
+	setVector(v, h[1:])
 	copy(vConj, v)
 	conjugate(vConj)
 	// The transpose gives the conjugate, and reads a along its columns.
@@ -117,7 +143,7 @@ func (s *Solver[T]) tridiagonalise(a matrix[T], diagonal, beside []float64) refl
 		beside[j] = re(col[1])
 		if q.taus[j] != 0 {
 			d.makeRoom(j+1, j+1)
-			d.reflectBoth(j+1, col[2:], q.taus[j])
+			d.reflectBoth(j+1, col[1:], q.taus[j])
 		}
 	}
 	return q
@@ -137,14 +163,14 @@ func (s *Solver[T]) bidiagonalise(a matrix[T], diagonal, above []float64) (q, p 
 		if j == n-1 {
 			break
 		}
-		d.reflectLeft(j, j+1, col[1:], q.taus[j])
+		d.reflectLeft(j, j+1, col, q.taus[j])
 		d.settle(j, j+1, 1, n-j-1)
 		row := column(p.vectors, j)[j:]
 		gemm.Copy(asColumn(row).T(), a.Block(j, j+1, 1, len(row)))
 		conjugate(row)
 		p.taus[j] = s.reflector(row)
 		above[j] = re(row[0])
-		d.reflectRight(j+1, j+1, row[1:], p.taus[j])
+		d.reflectRight(j+1, j+1, row, p.taus[j])
 	}
 	return q, p
 }

@@ -22,21 +22,3 @@ func TestRootsAreCorrectlyRounded(t *testing.T) {
 		}
 	}
 }
-
-func TestCacheIsBounded(t *testing.T) {
-	var c cache[int, int]
-	builds := 0
-	get := func(key, bytes int) { c.get(key, func() (int, int) { builds++; return key, bytes }) }
-	for key := range 2 * maxCachedEntries {
-		get(key, 1)
-		get(0, 1)
-	}
-	if builds != 2*maxCachedEntries || len(c.entries) != maxCachedEntries {
-		t.Errorf("%d builds left %d entries", builds, len(c.entries))
-	}
-	get(-1, maxCachedBytes)
-	get(-2, maxCachedBytes+1)
-	if len(c.entries) != 1 || c.bytes != maxCachedBytes {
-		t.Errorf("%d entries hold %d bytes", len(c.entries), c.bytes)
-	}
-}

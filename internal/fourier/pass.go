@@ -4,6 +4,7 @@ import (
 	"github.com/numjit/numjit/internal/cpu"
 	"github.com/numjit/numjit/internal/jit"
 	"github.com/numjit/numjit/internal/jit/ir"
+	"github.com/numjit/numjit/internal/lru"
 )
 
 // A passKernel is the butterfly of one pass. Its distances are compiled in, which leaves
@@ -17,7 +18,7 @@ type passKernel struct {
 // Legs are the numbers that one butterfly has in an operand, by their distances in bytes.
 type legs struct{ next, imag, step int }
 
-var passKernels cache[passKernel, *jit.Program]
+var passKernels lru.Cache[passKernel, *jit.Program]
 
 // pass appends a Stockham pass. Before it, x holds done interleaved lines of radix × m
 // points that are yet to be transformed; after it, z holds done × radix lines of m points.
@@ -36,7 +37,7 @@ func (p *planner) pass(z, x grid, radix, m, done int) {
 		k.out.step, k.twiddles.step = radix*w, w
 		s.args[1].step, s.args[2].step = radix*w, w
 	}
-	s.kernel = passKernels.get(k, k.compile)
+	s.kernel = passKernels.Get(k, k.compile)
 	p.addInVectors(s, radix*max(2, radix/6))
 }
 

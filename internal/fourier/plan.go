@@ -6,6 +6,7 @@ import (
 	"github.com/numjit/numjit/internal/core"
 	"github.com/numjit/numjit/internal/cpu"
 	"github.com/numjit/numjit/internal/layout"
+	"github.com/numjit/numjit/internal/lru"
 )
 
 // A job is all that a routine depends on.
@@ -19,7 +20,7 @@ type job struct {
 	level    cpu.Level
 }
 
-var routines cache[job, *routine]
+var routines lru.Cache[job, *routine]
 
 // splitLanes is the lanes of the first half of a split. It shapes the tables, and so the rounding.
 const splitLanes = 16
@@ -61,7 +62,7 @@ func (j *job) bestLanes(count int) int {
 }
 
 func (j job) routine(env *core.Env) *routine {
-	return routines.get(j, func() (*routine, int) {
+	return routines.Get(j, func() (*routine, int) {
 		p := planner{job: j, routine: &routine{}, env: env}
 		p.plan()
 		return p.routine, p.tableBytes

@@ -7,6 +7,7 @@ import (
 	"github.com/numjit/numjit/internal/jit"
 	"github.com/numjit/numjit/internal/jit/ir"
 	"github.com/numjit/numjit/internal/layout"
+	"github.com/numjit/numjit/internal/lru"
 )
 
 // A formula gives each point of a grid from the same point of up to three others.
@@ -62,7 +63,7 @@ type access struct {
 	noReal, noImag       bool
 }
 
-var pointKernels cache[pointKernel, *jit.Program]
+var pointKernels lru.Cache[pointKernel, *jit.Program]
 
 // apply appends a step that stores scale × f(inputs) in the first n points of dst.
 func (p *planner) apply(f formula, n int, scale float64, dst grid, inputs ...grid) {
@@ -103,7 +104,7 @@ func (p *planner) apply(f formula, n int, scale float64, dst grid, inputs ...gri
 		}
 		s.args = append(s.args, argument{place: place{table: factor}})
 	}
-	s.kernel = pointKernels.get(k, k.compile)
+	s.kernel = pointKernels.Get(k, k.compile)
 	switch {
 	case dst == inputs[0].swapped(): // in place
 		p.add(s, k.count)

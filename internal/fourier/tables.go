@@ -6,6 +6,7 @@ import (
 
 	"github.com/numjit/numjit/dtype"
 	"github.com/numjit/numjit/internal/core"
+	"github.com/numjit/numjit/internal/lru"
 	"github.com/numjit/numjit/internal/parallel"
 )
 
@@ -26,12 +27,12 @@ type tableKey struct {
 	n, m, width int
 }
 
-var tables cache[tableKey, grid]
+var tables lru.Cache[tableKey, grid]
 
 // table returns a table as a grid that is the same in every lane.
 func (p *planner) table(kind tableKind, n, m int) grid {
 	key := tableKey{kind, n, m, p.width}
-	g := tables.get(key, func() (grid, int) {
+	g := tables.Get(key, func() (grid, int) {
 		size, at := key.contents(p.env)
 		if key.width == 4 {
 			return tabulate[float32](p.env, dtype.Float32, size, at)

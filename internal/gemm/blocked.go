@@ -35,6 +35,10 @@ func mulMatrices[T scalar](p *product[T]) {
 		mulPanels(p, p.a, stripRows*p.a.RowStride, p.b, panelCols[T]())
 		return
 	}
+	if p.isSymmetric() {
+		mulSymmetric(*p)
+		return
+	}
 	rows, cols := blockRows, blockPanels*panelCols[T]()
 	if !readsA(p) {
 		rows, cols = rows/2, 4*cols // each block packs its own rows of A
@@ -50,6 +54,30 @@ func mulMatrices[T scalar](p *product[T]) {
 		}
 	}
 	eachBlock(*p, rows, cols, mulBlock[T])
+}
+
+// isSymmetric reports whether p is a matrix times its own transpose, and large enough to gain by that.
+func (p *product[T]) isSymmetric() bool {
+	a, b := &p.a, &p.b
+	return p.mode == Set && p.c.Rows == p.c.Cols && p.c.Rows >= 128 && a.Cols >= 32 &&
+		a.RowStride == b.ColStride && a.ColStride == b.RowStride && a.At(0, 0) == b.At(0, 0)
+}
+
+// mulSymmetric computes the blocks on and above the diagonal, and mirrors them.
+func mulSymmetric[T scalar](p product[T]) {
+	n := p.c.Rows
+	side := min(roundUp(n/4, 32), 256)
+	count := ceilDiv(n, side)
+	share(p.env, count*(count+1)/2, p.nanos()/2, func(t int) {
+		i, j := t, 0
+		for ; i > j; j++ {
+			i -= j + 1
+		}
+		block := p.block(i*side, j*side, side, side)
+		if mulBlock(block); i != j {
+			Copy(p.c.Block(j*side, i*side, block.c.Cols, block.c.Rows), block.c.T())
+		}
+	})
 }
 
 // readsA reports whether the kernel is better off reading A where it lies than from a packed copy.
@@ -104,9 +132,7 @@ func pack[T scalar](dst []T, m Matrix[T], width int) Matrix[T] {
 	j := 0
 	if m.ColStride == 1 {
 		j = m.Cols - m.Cols%width
-		for k := range m.Rows {
-			scatter(dst[k*width:], m.Row(k)[:j], width, width*m.Rows)
-		}
+		packRows(dst, m.Block(0, 0, m.Rows, j), width)
 	}
 	for ; j < m.Cols; j += width {
 		cols := min(width, m.Cols-j)
@@ -115,27 +141,38 @@ func pack[T scalar](dst []T, m Matrix[T], width int) Matrix[T] {
 	return Dense(dst, m.Rows, width)
 }
 
-// scatter copies each width elements of src to places stride apart in dst.
-func scatter[T scalar](dst, src []T, width, stride int) {
+// packRows is pack for contiguous rows that fill whole panels.
+func packRows[T scalar](dst []T, m Matrix[T], width int) {
 	switch width * sizeOf[T]() {
+	case 6:
+		packPieces[[6]byte](dst, m, width)
+	case 12:
+		packPieces[[12]byte](dst, m, width)
 	case 24:
-		scatterAs[[24]byte](dst, src, width, stride)
+		packPieces[[24]byte](dst, m, width)
 	case 48:
-		scatterAs[[48]byte](dst, src, width, stride)
+		packPieces[[48]byte](dst, m, width)
 	case 64:
-		scatterAs[[64]byte](dst, src, width, stride)
+		packPieces[[64]byte](dst, m, width)
 	default:
-		for from, to := 0, 0; from < len(src); from, to = from+width, to+stride {
-			copy(dst[to:], src[from:from+width])
-		}
+		packPieces[[128]byte](dst, m, width)
 	}
 }
 
-// scatterAs is scatter for a size that the compiler moves without a call.
-func scatterAs[Piece any, T scalar](dst, src []T, width, stride int) {
-	for from, to := 0, 0; from < len(src); from, to = from+width, to+stride {
-		piece := *(*Piece)(unsafe.Pointer(&src[from]))
-		*(*Piece)(unsafe.Pointer(&dst[to])) = piece
+// packPieces moves pieces whose size the compiler knows. It takes a few rows at a time, as
+// the panels lie a multiple of the page apart and so compete for one set of the cache.
+func packPieces[Piece any, T scalar](dst []T, m Matrix[T], width int) {
+	const group = 8
+	stride := m.RowStride * sizeOf[T]()
+	for k := 0; k < m.Rows; k += group {
+		rows := min(group, m.Rows-k)
+		for j := 0; j < m.Cols; j += width {
+			from, to := unsafe.Pointer(m.At(k, j)), unsafe.Pointer(&dst[j*m.Rows+k*width])
+			pieces := unsafe.Slice((*Piece)(to), rows)
+			for i := range pieces {
+				pieces[i] = *(*Piece)(unsafe.Add(from, i*stride))
+			}
+		}
 	}
 }
 
@@ -177,10 +214,6 @@ func mulPanels[T scalar](p *product[T], a Matrix[T], aStrip int, b Matrix[T], bP
 }
 
 // isNative reports whether assembly kernels multiply elements of type T.
-func isNative[T Number]() bool {
-	switch any(T(0)).(type) {
-	case float32, float64:
-		return level != cpu.Portable
-	}
-	return false
+func isNative[T scalar]() bool {
+	return T(1)/2 != 0 && level != cpu.Portable
 }

@@ -41,6 +41,10 @@ func pair[F float, T Number](z *T) *[2]F { return (*[2]F)(unsafe.Pointer(z)) }
 
 // mulComplexVector computes a row without expanding or copying the matrix B.
 func mulComplexVector[F float, T Number](p product[T]) {
+	if p.b.RowStride == 1 && p.a.Cols >= 8 {
+		eachBlock(p, 1, max(1, dotsBytes/4/sizeOf[T]()/p.a.Cols), mulComplexDots[F, T])
+		return
+	}
 	if p.b.ColStride != 1 || p.c.Cols == 1 {
 		p.c, p.a, p.b = p.c.T(), p.b.T(), p.a.T()
 		mulComplexMatrices[F](&p)
@@ -102,11 +106,15 @@ func expand[F float, T Number](dst []F, b Matrix[T]) Matrix[F] {
 	out := Dense(dst, 2*b.Rows, 2*b.Cols)
 	for k := range b.Rows {
 		upper, lower := out.Row(2*k), out.Row(2*k+1)
-		for j := range b.Cols {
-			z := pair[F](b.At(k, j))
-			upper[2*j], upper[2*j+1] = z[0], z[1]
-			lower[2*j], lower[2*j+1] = -z[1], z[0]
+		from, step := unsafe.Pointer(b.At(k, 0)), b.ColStride*sizeOf[T]()
+		same, turned := pairs(upper), pairs(lower)[:len(upper)/2]
+		for j := range same {
+			z := (*[2]F)(unsafe.Add(from, j*step))
+			re, im := z[0], z[1]
+			same[j][0], same[j][1], turned[j][0], turned[j][1] = re, im, -im, re
 		}
 	}
 	return out
 }
+
+func pairs[F float](v []F) [][2]F { return unsafe.Slice((*[2]F)(unsafe.Pointer(&v[0])), len(v)/2) }

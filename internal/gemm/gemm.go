@@ -166,6 +166,7 @@ func mulScalars[T scalar](p *product[T]) {
 	switch {
 	case p.isTiny():
 		mulTiny(p)
+	case p.c.Cols >= manyProducts && p.c.Rows == 1 && p.b.ColStride != 1 && p.eachColumnInALane():
 	case p.c.Rows == 1:
 		mulVector(p)
 	default:

@@ -4,6 +4,8 @@ import (
 	"math/bits"
 	"sync"
 	"unsafe"
+
+	"github.com/numjit/numjit/internal/cpu"
 )
 
 // A Number is an element of a product. Signed integers wrap as unsigned ones do, so they share them.
@@ -68,7 +70,7 @@ func Copy[T Number](dst, src Matrix[T]) {
 		dst, src = dst.T(), src.T()
 	}
 	rows, cols := 0, 0
-	if size := sizeOf[T](); isNative[T]() && dst.ColStride == 1 && src.RowStride == 1 && dst.Rows*size >= 16 {
+	if size := sizeOf[T](); size <= 8 && size >= 4 && level != cpu.Portable && dst.ColStride == 1 && src.RowStride == 1 && dst.Rows*size >= 16 {
 		rows, cols = dst.Rows&-(16/size), dst.Cols&-(32/size)
 		for j := 0; j < cols; j += 32 / size {
 			transposeNative(unsafe.Pointer(dst.At(0, j)), unsafe.Pointer(src.At(0, j)),

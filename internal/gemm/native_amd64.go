@@ -50,6 +50,14 @@ func combineNative(y, a, x unsafe.Pointer, rows, stride, bytes, size int) {
 	}
 }
 
+func crossNative(sums, x, y unsafe.Pointer, bytes, size int) {
+	if size == 8 {
+		cross64(sums, x, y, bytes)
+	} else {
+		cross32(sums, x, y, bytes)
+	}
+}
+
 // transposeNative turns rows of 16*steps bytes, as many as a vector has lanes, into columns.
 func transposeNative(dst, src unsafe.Pointer, dstStride, srcStride, steps, size int) {
 	if size == 8 {
@@ -97,3 +105,15 @@ func transpose64(dst, src unsafe.Pointer, dstStride, srcStride, steps int)
 
 //go:noescape
 func rotate64(band *float64, stride int, rotations *Rotation, n int)
+
+//go:noescape
+func cross32(sums, x, y unsafe.Pointer, bytes int)
+
+//go:noescape
+func cross64(sums, x, y unsafe.Pointer, bytes int)
+
+//go:noescape
+func spread64(y, a, x unsafe.Pointer, rows, stride, bytes int)
+
+//go:noescape
+func reflect64(x *float64, stride, n int, v1, v2, tau float64)

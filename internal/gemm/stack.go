@@ -26,13 +26,28 @@ func Readable(a *core.Array) bool {
 
 // StackOf views a Readable array of two or more axes whose elements are of type T.
 func StackOf[T Number](a *core.Array) Stack[T] {
-	n, size, shape, strides := a.NDim()-2, sizeOf[T](), a.Shape(), a.Strides()
-	first := Matrix[T]{Rows: shape[n], Cols: shape[n+1], RowStride: strides[n] / size, ColStride: strides[n+1] / size}
-	if a.Size() > 0 {
-		low, high := a.Strided().Extent(size)
-		first.Data, first.Offset = unsafe.Slice((*T)(a.At(low)), (high-low)/size), -low/size
+	n := a.NDim() - 2
+	s := Stack[T]{shape: a.Shape()[:n], strides: a.Strides()[:n]}
+	s.first.view(a, n, n+1)
+	return s
+}
+
+// view makes m span all of a, with its rows and columns along two axes. A negative axis stands for one of length 1.
+func (m *Matrix[T]) view(a *core.Array, down, across int) {
+	size, shape, strides := sizeOf[T](), a.Shape(), a.Strides()
+	m.Rows, m.Cols = 1, 1
+	if down >= 0 {
+		m.Rows, m.RowStride = shape[down], strides[down]/size
 	}
-	return Stack[T]{first, shape[:n], strides[:n]}
+	if across >= 0 {
+		m.Cols, m.ColStride = shape[across], strides[across]/size
+	}
+	if a.Is(core.CContiguous) {
+		m.Data = unsafe.Slice((*T)(a.Data()), a.Size())
+	} else if a.Size() > 0 {
+		low, high := a.Strided().Extent(size)
+		m.Data, m.Offset = unsafe.Slice((*T)(a.At(low)), (high-low)/size), -low/size
+	}
 }
 
 // Len returns the number of matrices.
@@ -52,7 +67,7 @@ func (s *Stack[T]) At(i int) Matrix[T] {
 }
 
 func (s *Stack[T]) offset(i int) int {
-	if len(s.shape) == 0 || s.first.Data == nil {
+	if len(s.shape) == 0 || len(s.first.Data) == 0 {
 		return s.first.Offset
 	}
 	bytes := 0
@@ -86,7 +101,7 @@ func (s *Stack[T]) dropAxis() {
 
 // MulArrays stores in c the products of the matrices of a and b. The arrays are Readable, have one
 // native dtype, which is numeric but neither bool nor float16, and differ only in their last two axes.
-// The rows of c are contiguous and it overlaps neither operand.
+// Or else a and b each have one axis or two, and c has those that remain. The rows of c are contiguous and it overlaps neither operand.
 func MulArrays(env *core.Env, c, a, b *core.Array) {
 	if c.Size() == 0 {
 		return
@@ -112,6 +127,10 @@ func MulArrays(env *core.Env, c, a, b *core.Array) {
 }
 
 func mulStacks[T Number](env *core.Env, cs, as, bs *core.Array) {
+	if cs.NDim() <= 2 {
+		mulPair[T](env, cs, as, bs)
+		return
+	}
 	c, a, b := StackOf[T](cs), StackOf[T](as), StackOf[T](bs)
 	// Matrices that share their B are one tall matrix.
 	for len(c.shape) > 0 && b.step() == 0 && a.joinsRows() && c.joinsRows() {
@@ -126,16 +145,49 @@ func mulStacks[T Number](env *core.Env, cs, as, bs *core.Array) {
 	mulEach(env, c, a, b)
 }
 
+// mulPair multiplies two arrays that are each a vector or a matrix.
+func mulPair[T Number](env *core.Env, c, a, b *core.Array) {
+	p := product[T]{env: env}
+	down, across := a.NDim()-2, -1
+	p.a.view(a, down, down+1)
+	if b.NDim() == 2 {
+		p.b.view(b, 0, 1)
+		across = down + 1
+	} else {
+		p.b.view(b, 0, -1)
+	}
+	p.c.view(c, down, across)
+	p.orient()
+	p.start()
+}
+
 func mulEach[T Number](env *core.Env, c, a, b Stack[T]) {
+	if mulManyInStack(env, &c, &a, &b) {
+		return
+	}
 	nanos := Nanos[T](c.first.Rows, c.first.Cols, a.first.Cols)
 	parallel.For(env, c.Len(), nanos, func(lo, hi int) {
 		p, left, right := product[T]{env, c.first, a.first, b.first, Set}, &a, &b
 		if p.orient() {
 			left, right = right, left
 		}
+		if p.c.Rows*p.c.Cols == 1 && len(c.shape) == 1 && dotEach(&p, lo, hi, c.step(), a.step(), b.step()) {
+			return
+		}
 		for i := lo; i < hi; i++ {
 			p.c.Offset, p.a.Offset, p.b.Offset = c.offset(i), left.offset(i), right.offset(i)
 			p.start()
 		}
 	})
+}
+
+// mulManyInStack runs mulMany along the last axis of the stacks, if it applies.
+func mulManyInStack[T Number](env *core.Env, c, a, b *Stack[T]) bool {
+	count := c.shape[len(c.shape)-1]
+	for i := 0; i < c.Len(); i += count {
+		if !mulMany(&product[T]{env, c.At(i), a.At(i), b.At(i), Set}, count, c.step(), a.step(), b.step()) {
+			return false
+		}
+	}
+	return true
 }

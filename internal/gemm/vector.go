@@ -3,13 +3,13 @@ package gemm
 import (
 	"unsafe"
 
+	"github.com/numjit/numjit/internal/cpu"
 	"github.com/numjit/numjit/internal/parallel"
 )
 
 const (
 	groupBytes   = 128  // what the vector kernels take in one step
 	combineBytes = 8192 // sums that stay in the first-level cache
-	combineRows  = 8    // rows read side by side
 	dotsBytes    = 1 << 20
 )
 
@@ -39,7 +39,7 @@ func mulVector[T scalar](p *product[T]) {
 }
 
 // contiguous returns the elements of the row m, copied into a buffer if they lie apart.
-func contiguous[T scalar](m Matrix[T]) ([]T, *buffer) {
+func contiguous[T Number](m Matrix[T]) ([]T, *buffer) {
 	if m.rowMajor() {
 		return m.Row(0), nil
 	}
@@ -74,16 +74,7 @@ func mulDots[T scalar](p product[T]) {
 }
 
 // dots sets y to the dot products of x with the contiguous columns of b.
-func dots[T scalar](y, x []T, b *Matrix[T]) {
-	if size := sizeOf[T](); isNative[T]() {
-		dotsNative(unsafe.Pointer(&y[0]), unsafe.Pointer(b.At(0, 0)), unsafe.Pointer(&x[0]),
-			len(y), b.ColStride*size, len(x)*size, size)
-		return
-	}
-	for j := range y {
-		y[j] = dotGo(x, b.Data[b.Offset+j*b.ColStride:])
-	}
-}
+func dots[T scalar](y, x []T, b *Matrix[T]) { DotRows(y, x, b.Data, b.Offset, b.ColStride) }
 
 // mulRows computes a row as a weighted sum of the rows of B.
 func mulRows[T scalar](p product[T]) {
@@ -106,24 +97,16 @@ func mulRows[T scalar](p product[T]) {
 	}
 }
 
-// AddRows adds to y, in turn, rows of its length that start at data[first] and lie stride apart, each times its weight.
-func AddRows[T scalar](y, weights, data []T, first, stride int) {
-	size, done := sizeOf[T](), 0
-	if isNative[T]() && len(weights) > 0 && len(y)*size >= 32 {
-		done = len(y) & -(32 / size)
-		_ = data[max(first, first+(len(weights)-1)*stride)+done-1]
-		_ = data[first+(len(weights)-1)*stride]
-		for k := 0; k < len(weights); k += combineRows {
-			combineNative(unsafe.Pointer(&y[0]), unsafe.Pointer(&data[first+k*stride]), unsafe.Pointer(&weights[k]),
-				min(combineRows, len(weights)-k), stride*size, done*size, size)
-		}
+// dotEach computes the dot products from lo to hi of a stack that starts with p and has the
+// given steps. It does nothing and reports false unless the vectors are short, real and contiguous.
+func dotEach[T Number](p *product[T], lo, hi, cStep, aStep, bStep int) bool {
+	depth, size := p.a.Cols, sizeOf[T]()
+	if p.isTiny() || depth > longDepth || p.a.ColStride != 1 || p.b.RowStride != 1 || level == cpu.Portable || !laneType[T]().IsFloat() {
+		return false
 	}
-	if y = y[done:]; len(y) == 0 {
-		return
+	for i := lo; i < hi; i++ {
+		c, a, b := &p.c.Data[p.c.Offset+i*cStep], p.a.Data[p.a.Offset+i*aStep:][:depth], p.b.Data[p.b.Offset+i*bStep:][:depth]
+		dotsNative(unsafe.Pointer(c), unsafe.Pointer(&b[0]), unsafe.Pointer(&a[0]), 1, 0, depth*size, size)
 	}
-	for k, weight := range weights {
-		for j, v := range data[first+k*stride+done:][:len(y)] {
-			y[j] = mulAdd(weight, v, y[j])
-		}
-	}
+	return true
 }

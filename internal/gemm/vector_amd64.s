@@ -35,7 +35,7 @@ done: \
 	VZEROUPPER; \
 	RET
 
-// COMBINE adds to the R10 bytes at DI, a multiple of 32, each of R8 rows from SI,
+// COMBINE adds to the R10 bytes at DI each of R8 rows from SI,
 // R9 bytes apart, times its weight at BX.
 #define COMBINE \
 group: \
@@ -49,14 +49,36 @@ row: \
 	VMOVUPS Y0, (DI); VMOVUPS Y1, 32(DI); VMOVUPS Y2, 64(DI); VMOVUPS Y3, 96(DI); \
 	ADDQ $128, DI; ADDQ $128, SI; SUBQ $128, R10; JMP group; \
 vector: \
-	SUBQ $32, R10; JLT done; \
+	CMPQ R10, $32; JLT scalar; SUBQ $32, R10; \
 	VMOVUPS (DI), Y0; MOVQ SI, DX; XORL AX, AX; \
 term: \
 	BROADCAST (BX)(AX*SIZE), Y4; FMA (DX), Y4, Y0; \
 	ADDQ R9, DX; INCQ AX; CMPQ AX, R8; JLT term; \
 	VMOVUPS Y0, (DI); \
 	ADDQ $32, DI; ADDQ $32, SI; JMP vector; \
+scalar: \
+	SUBQ $SIZE, R10; JLT done; \
+	MOVE1 (DI), X0; MOVQ SI, DX; XORL AX, AX; \
+single: \
+	MOVE1 (BX)(AX*SIZE), X4; FMA1 (DX), X4, X0; \
+	ADDQ R9, DX; INCQ AX; CMPQ AX, R8; JLT single; \
+	MOVE1 X0, (DI); \
+	ADDQ $SIZE, DI; ADDQ $SIZE, SI; JMP scalar; \
 done: \
+	VZEROUPPER; \
+	RET
+
+// CROSS stores at DI two vectors: the sums of the products of the R10 bytes at SI, a multiple
+// of 64, with those at BX, and with those swapped in pairs. crossGo defines their order.
+#define CROSS(swap, order) \
+	MOVQ sums+0(FP), DI; MOVQ x+8(FP), SI; MOVQ y+16(FP), BX; MOVQ bytes+24(FP), R10; \
+	VXORPS X0, X0, X0; VXORPS X1, X1, X1; VXORPS X2, X2, X2; VXORPS X3, X3, X3; \
+	XORL AX, AX; \
+group: \
+	VMOVUPS (SI)(AX*1), Y4; VMOVUPS (BX)(AX*1), Y5; FMA Y5, Y4, Y0; swap $order, Y5, Y5; FMA Y5, Y4, Y1; \
+	VMOVUPS 32(SI)(AX*1), Y6; VMOVUPS 32(BX)(AX*1), Y7; FMA Y7, Y6, Y2; swap $order, Y7, Y7; FMA Y7, Y6, Y3; \
+	ADDQ $64, AX; CMPQ AX, R10; JLT group; \
+	ADD Y2, Y0, Y0; ADD Y3, Y1, Y1; VMOVUPS Y0, (DI); VMOVUPS Y1, 32(DI); \
 	VZEROUPPER; \
 	RET
 
@@ -81,6 +103,9 @@ TEXT ·dots32(SB), 0, $8-48
 TEXT ·combine32(SB), 0, $8-48
 	ARGUMENTS
 	COMBINE
+
+TEXT ·cross32(SB), 0, $8-32
+	CROSS(VPERMILPS, 0xB1)
 
 TEXT ·transpose32(SB), 0, $8-40
 	TRANSPOSE_ARGUMENTS
@@ -121,6 +146,46 @@ TEXT ·dots64(SB), 0, $8-48
 TEXT ·combine64(SB), 0, $8-48
 	ARGUMENTS
 	COMBINE
+
+TEXT ·cross64(SB), 0, $8-32
+	CROSS(VPERMILPD, 5)
+
+// spread64 adds the R10 bytes at DI to each of R8 rows from SI, R9 bytes apart, times its weight at BX.
+TEXT ·spread64(SB), 0, $8-48
+	ARGUMENTS
+	MOVQ R10, CX
+	ANDQ $-32, CX
+
+row:
+	BROADCAST (BX), Y4
+	XORL      AX, AX
+	TESTQ     CX, CX
+	JEQ       scalar
+
+vector:
+	VMOVUPS (SI)(AX*1), Y0
+	FMA     (DI)(AX*1), Y4, Y0
+	VMOVUPS Y0, (SI)(AX*1)
+	ADDQ    $32, AX
+	CMPQ    AX, CX
+	JLT     vector
+
+scalar:
+	CMPQ  AX, R10
+	JGE   next
+	MOVE1 (SI)(AX*1), X0
+	FMA1  (DI)(AX*1), X4, X0
+	MOVE1 X0, (SI)(AX*1)
+	ADDQ  $8, AX
+	JMP   scalar
+
+next:
+	ADDQ $8, BX
+	ADDQ R9, SI
+	DECQ R8
+	JNE  row
+	VZEROUPPER
+	RET
 
 TEXT ·transpose64(SB), 0, $8-40
 	TRANSPOSE_ARGUMENTS
@@ -177,5 +242,36 @@ turn:
 
 done:
 	BAND(PUT)
+	VZEROUPPER
+	RET
+
+TEXT ·reflect64(SB), 0, $8-48
+	MOVQ      x+0(FP), DI
+	MOVQ      stride+8(FP), R8
+	MOVQ      n+16(FP), CX
+	BROADCAST v1+24(FP), Y5
+	BROADCAST v2+32(FP), Y6
+	BROADCAST tau+40(FP), Y7
+
+four:
+	VMOVUPS (DI), Y0
+	VMOVUPS (DI)(R8*1), Y1
+	VMOVUPS (DI)(R8*2), Y2
+	MUL     Y1, Y5, Y3
+	MUL     Y2, Y6, Y4
+	ADD     Y3, Y0, Y3
+	ADD     Y4, Y3, Y3
+	MUL     Y7, Y3, Y3
+	VSUBPD  Y3, Y0, Y0
+	MUL     Y3, Y5, Y4
+	VSUBPD  Y4, Y1, Y1
+	MUL     Y3, Y6, Y4
+	VSUBPD  Y4, Y2, Y2
+	VMOVUPS Y0, (DI)
+	VMOVUPS Y1, (DI)(R8*1)
+	VMOVUPS Y2, (DI)(R8*2)
+	ADDQ    $32, DI
+	SUBQ    $4, CX
+	JNE     four
 	VZEROUPPER
 	RET

@@ -1,14 +1,15 @@
-package fourier
+// Package lru is a bounded cache for plans, tables and kernels.
+package lru
 
 import "sync"
 
 const (
-	maxCachedEntries = 512
-	maxCachedBytes   = 128 << 20
+	maxEntries = 512
+	maxBytes   = 128 << 20
 )
 
-// A cache keeps what was used last, within both limits. Two goroutines that miss at once both build.
-type cache[K comparable, V any] struct {
+// A Cache keeps what was used last, within both limits. Two goroutines that miss at once both build.
+type Cache[K comparable, V any] struct {
 	mu      sync.Mutex
 	entries map[K]*entry[V]
 	bytes   int
@@ -20,7 +21,8 @@ type entry[V any] struct {
 	bytes, used int
 }
 
-func (c *cache[K, V]) get(key K, build func() (value V, bytes int)) V {
+// Get returns the value of key, which it builds if need be.
+func (c *Cache[K, V]) Get(key K, build func() (value V, bytes int)) V {
 	c.mu.Lock()
 	c.clock++
 	if e := c.entries[key]; e != nil {
@@ -30,13 +32,13 @@ func (c *cache[K, V]) get(key K, build func() (value V, bytes int)) V {
 	}
 	c.mu.Unlock()
 	value, bytes := build()
-	if bytes <= maxCachedBytes {
+	if bytes <= maxBytes {
 		c.put(key, &entry[V]{value: value, bytes: bytes})
 	}
 	return value
 }
 
-func (c *cache[K, V]) put(key K, e *entry[V]) {
+func (c *Cache[K, V]) put(key K, e *entry[V]) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if c.entries == nil {
@@ -44,14 +46,14 @@ func (c *cache[K, V]) put(key K, e *entry[V]) {
 	} else if c.entries[key] != nil {
 		return
 	}
-	for len(c.entries) >= maxCachedEntries || c.bytes+e.bytes > maxCachedBytes {
+	for len(c.entries) >= maxEntries || c.bytes+e.bytes > maxBytes {
 		c.evict()
 	}
 	e.used = c.clock
 	c.entries[key], c.bytes = e, c.bytes+e.bytes
 }
 
-func (c *cache[K, V]) evict() {
+func (c *Cache[K, V]) evict() {
 	var oldest K
 	used := c.clock + 1
 	for key, e := range c.entries {
