@@ -16,6 +16,8 @@ var (
 	floatsToMask   = byWidth{2: x86.VcmppsMask, x86.VcmppdMask}
 	signedToMask   = byWidth{x86.Vpcmpb, x86.Vpcmpw, x86.Vpcmpd, x86.Vpcmpq}
 	unsignedToMask = byWidth{x86.Vpcmpub, x86.Vpcmpuw, x86.Vpcmpud, x86.Vpcmpuq}
+	vectorToMask   = byWidth{2: x86.Vpmovd2m, x86.Vpmovq2m}
+	joinMasks      = byWidth{x86.Kunpckbw, x86.Kunpckwd, x86.Kunpckdq} // by the bytes in each
 	maskToVector   = byWidth{x86.Vpmovm2b, x86.Vpmovm2w, x86.Vpmovm2d, x86.Vpmovm2q}
 )
 
@@ -26,7 +28,7 @@ func (g *generator) compare(op ir.Op, t ir.Type, x, y value) value {
 	case t == ir.Bool:
 		return g.not(g.compare(ir.Ne, t, x, y))
 	case g.avx512():
-		return g.compareThroughMask(op, t, x, y)
+		return g.fromMasks(x.width, x.width, g.maskComparison(op, t, x, y))
 	case t.IsFloat():
 		x, y := g.resolve(x), g.resolve(y)
 		return g.build(x.width, func(i int) reg {
@@ -51,18 +53,28 @@ func (g *generator) flipSign(x value) value {
 	return g.with(x86.Vpxor, x, signBit(x.width))
 }
 
-// compareThroughMask expands AVX-512's result into a vector, so that both instruction
-// sets hold a Bool in the same way.
-func (g *generator) compareThroughMask(op ir.Op, t ir.Type, x, y value) value {
-	compare := g.maskComparison(op, t, x, y)
-	return g.build(x.width, func(i int) reg {
-		compare(i)
-		return g.def(maskToVector.at(x.width), g.size(x.width), k1)
+// fromMasks expands AVX-512's mask registers into a vector, so that both instruction sets
+// hold a Bool in the same way. set fills a register from one part of a value of width from.
+func (g *generator) fromMasks(from, to int, set func(k reg, part int)) value {
+	var join func(k reg, first, parts int)
+	join = func(k reg, first, parts int) {
+		if parts == 1 {
+			set(k, first)
+			return
+		}
+		join(k, first, parts/2)
+		join(k+1, first+parts/2, parts/2)
+		g.emit(joinMasks.at(parts/2*g.vl/from/8), 32, k, k+1, k)
+	}
+	parts := max(1, g.filled(to)/to*from/g.vl) // for each part of the result
+	return g.build(to, func(i int) reg {
+		join(k1, i*parts, parts)
+		return g.def(maskToVector.at(to), g.size(to), k1)
 	})
 }
 
-// maskComparison returns the function that compares one part of x and y into k1.
-func (g *generator) maskComparison(op ir.Op, t ir.Type, x, y value) func(part int) {
+// maskComparison returns the function that compares one part of x and y into a mask register.
+func (g *generator) maskComparison(op ir.Op, t ir.Type, x, y value) func(k reg, part int) {
 	forms := &unsignedToMask
 	switch {
 	case t.IsFloat():
@@ -71,7 +83,9 @@ func (g *generator) maskComparison(op ir.Op, t ir.Type, x, y value) func(part in
 		forms = &signedToMask
 	}
 	x, y = g.resolve(x), g.resolve(y)
-	return func(i int) { g.emitImm(forms.at(x.width), g.size(x.width), predicates[op], k1, x.part(i), y.part(i)) }
+	return func(k reg, i int) {
+		g.emitImm(forms.at(x.width), g.size(x.width), predicates[op], k, x.part(i), y.part(i))
+	}
 }
 
 // choose returns x where cond holds, and y elsewhere.

@@ -111,6 +111,10 @@ func (g *generator) instruction(r *routine, in *ir.Inst) value {
 		return g.decode(g.load(in, x), in.Type)
 	case ir.Table:
 		return g.lookUp(r.Tables[in.Imm], in.Type.Size(), x)
+	case ir.Eq, ir.Ne, ir.Lt, ir.Le:
+		if u, t := r.users[r.at], r.Insts[in.A].Type; g.avx512() && t != ir.Bool && u.count == 1 && r.Insts[u.last].Op == ir.Store {
+			return g.fromMasks(x.width, 1, g.maskComparison(in.Op, t, x, r.values[in.B]))
+		}
 	case ir.Phi:
 		return g.variable(x)
 	case ir.Neg:

@@ -20,14 +20,19 @@ const (
 	rowsIn
 	colsIn
 	scratch
-	k1 // holds a comparison for one instruction
-	k2 // holds the lanes of a masked tail
+	tailMask // holds the lanes of a masked tail
+	k1       // these hold comparisons for a few instructions
+	k2
+	k3
+	k4
 	firstVirtual
 )
 
+const tailNumber = 7
+
 var fixed = [firstVirtual]x86.Operand{
 	rax: x86.RAX, rcx: x86.RCX, rdx: x86.RDX, argsIn: x86.RDI, rowsIn: x86.RSI, colsIn: x86.R8,
-	scratch: x86.R15, k1: x86.Reg(1), k2: x86.Reg(2),
+	scratch: x86.R15, tailMask: x86.Reg(tailNumber), k1: x86.Reg(1), k2: x86.Reg(2), k3: x86.Reg(3), k4: x86.Reg(4),
 }
 
 // A virtual is a virtual register. It may be assigned more than once.

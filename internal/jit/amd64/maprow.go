@@ -11,7 +11,7 @@ type tail uint8
 
 const (
 	scalarTail  tail = iota // in narrower stages, down to single columns
-	maskedTail              // with masked moves, for the lanes in k2
+	maskedTail              // with masked moves, for the lanes in tailMask
 	clampedTail             // a lane at a time, and the spare lanes repeat the last column
 )
 
@@ -66,8 +66,8 @@ func (g *generator) vectorStage(end reg) {
 		if g.tail = kind; kind == maskedTail {
 			g.emitImm(x86.Mov, 8, -1, rax)
 			g.emit(x86.Bzhi, 8, rax, rax, g.present)
-			g.emit(x86.Kmovq, 8, k2, rax)
-			g.active = g.build(g.widest, func(int) reg { return g.def(maskToVector.at(g.widest), g.vl, k2) })
+			g.emit(x86.Kmovq, 8, tailMask, rax)
+			g.active = g.build(g.widest, func(int) reg { return g.def(maskToVector.at(g.widest), g.vl, tailMask) })
 		}
 		g.runBody()
 		g.tail, g.active = scalarTail, value{}

@@ -177,7 +177,7 @@ func (g *generator) load(in *ir.Inst, offsets value) value {
 	case g.tail == maskedTail:
 		return g.build(w, func(int) reg {
 			r := g.newReg(g.size(w))
-			g.emit(maskedMove.at(w), g.size(w), r, g.element(in, 0)).mask = x86.Mask{Reg: 2, Zero: true}
+			g.emit(maskedMove.at(w), g.size(w), r, g.element(in, 0)).mask = x86.Mask{Reg: tailNumber, Zero: true}
 			return r
 		})
 	case g.contiguous(in, w):
@@ -201,7 +201,7 @@ func (g *generator) store(in *ir.Inst, x, offsets value) {
 	case g.tail == clampedTail:
 		g.storeLanes(x, g.walk(in, offsets))
 	case g.tail == maskedTail:
-		g.emit(maskedMove.at(w), g.size(w), g.element(in, 0), x.part(0)).mask = x86.Mask{Reg: 2}
+		g.emit(maskedMove.at(w), g.size(w), g.element(in, 0), x.part(0)).mask = x86.Mask{Reg: tailNumber}
 	case g.contiguous(in, w):
 		g.storeContiguous(in, x)
 	case g.cursors[in.Operand].step == -w && g.lanes*w >= 16:

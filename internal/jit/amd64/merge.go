@@ -100,10 +100,10 @@ func (g *generator) logic(table uint8, x, y, z value) value {
 
 var blendByMask = byWidth{1: x86.Vpblendmw, x86.Vpblendmd, x86.Vpblendmq}
 
-// blend returns x where compare sets k1, and y elsewhere.
-func (g *generator) blend(compare func(part int), x, y value) value {
+// blend returns x where compare holds, and y elsewhere.
+func (g *generator) blend(compare func(k reg, part int), x, y value) value {
 	return g.build(x.width, func(i int) reg {
-		compare(i)
+		compare(k1, i)
 		r := g.newReg(g.size(x.width))
 		g.emit(blendByMask.at(x.width), g.size(x.width), r, y.part(i), x.part(i)).mask = x86.Mask{Reg: 1}
 		return r

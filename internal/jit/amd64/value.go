@@ -218,6 +218,8 @@ func (g *generator) maskAt(x value, width int) value {
 	case x.uniform:
 		x.width, x.bits = width, -(x.bits & 1)
 		return x
+	case g.avx512() && x.width >= 4*width:
+		return g.fromMasks(x.width, width, func(k reg, i int) { g.emit(vectorToMask.at(x.width), g.size(x.width), k, x.parts[i]) })
 	}
 	for x.width > width {
 		x = g.pack(&byWidth{1: x86.Vpacksswb, x86.Vpackssdw}, x)

@@ -17,6 +17,7 @@ var (
 	fromEighth  = params{vReg, {inRM, eighth, 0}}
 	toHalf      = params{{inReg, half, 0}, vRM}
 	toMask      = params{kReg, vVVVV, vRM, imm8}
+	joinMasks   = params{kReg, {inVVVV, mask, 0}, {inRMReg, mask, 0}}
 	single      = params{xReg, xVVVV, {inRM, xmm, 4}}
 	double      = params{xReg, xVVVV, {inRM, xmm, 8}}
 )
@@ -216,6 +217,11 @@ var (
 	Vpblendmd  = define("vpblendmd", hasEVEX|p66|m38, 0x64, binary)
 	Vpblendmq  = define("vpblendmq", hasEVEX|p66|m38|evexW, 0x64, binary)
 	Vpmovb2m   = define("vpmovb2m", hasEVEX|pF3|m38, 0x29, params{kReg, {inRMReg, vec, 0}})
+	Vpmovd2m   = define("vpmovd2m", hasEVEX|pF3|m38, 0x39, params{kReg, {inRMReg, vec, 0}})
+	Vpmovq2m   = define("vpmovq2m", hasEVEX|pF3|m38|evexW, 0x39, params{kReg, {inRMReg, vec, 0}})
+	Kunpckbw   = define("kunpckbw", hasVEX|p66|m0F, 0x4B, joinMasks) // size 32, as are the next two
+	Kunpckwd   = define("kunpckwd", hasVEX|m0F, 0x4B, joinMasks)
+	Kunpckdq   = define("kunpckdq", hasVEX|m0F|vexW, 0x4B, joinMasks)
 	Kmovq      = define("kmovq", hasVEX|pF2|m0F|sizeW, 0x92, params{kReg, {inRMReg, gpr64, 0}})             // size 8
 	KmovqOut   = define("kmovq", hasVEX|pF2|m0F|sizeW, 0x93, params{{inReg, gpr64, 0}, {inRMReg, mask, 0}}) // size 8
 )

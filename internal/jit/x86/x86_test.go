@@ -28,6 +28,8 @@ func sizes(f *form) []int {
 		return []int{8}
 	case f.flags&sizeW != 0:
 		return []int{4, 8}
+	case strings.HasPrefix(f.name, "kunpck"):
+		return []int{32}
 	case !has(vec):
 		return []int{16}
 	case strings.HasSuffix(f.name, "64x4"):
