@@ -66,7 +66,9 @@ func Optimise(g *ir.Graph) *ir.Graph {
 		o.copyBlock(pending[i])
 		pending = slices.Delete(pending, i, i+1)
 	}
-	prune(o.out)
+	if prune(o.out); carryStores(o.out) {
+		prune(o.out)
+	}
 	return o.out
 }
 

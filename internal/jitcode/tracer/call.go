@@ -80,6 +80,7 @@ func (r *Recorder) residual(fn *jitcode.Func, exit ir.Exit, kind jitcode.Kind, a
 }
 
 func (r *Recorder) appendCall(c *call, exit ir.Exit) ir.Ref {
+	r.beforeEffect()
 	kept := *c
 	kept.args = make([]*Value, len(c.args))
 	var twins copies
@@ -154,7 +155,10 @@ func (r *Recorder) escape(args []*Value, writes ir.MemorySet) {
 }
 
 // Outdate must come before writes to memory from which virtuals may have to be built.
-func (r *Recorder) Outdate(memory ir.Memory) { r.escape(nil, 1<<memory) }
+func (r *Recorder) Outdate(memory ir.Memory) {
+	r.beforeEffect()
+	r.escape(nil, 1<<memory)
+}
 
 // outlives reports whether a register's present value is needed after f's instruction.
 func (f *frame) outlives(slot int) bool {
@@ -192,6 +196,7 @@ func (r *Recorder) CanInline(code *jitcode.Code) bool {
 
 // Inline makes the instruction a call of code, which is traced in turn. A Rule returns its result.
 func (r *Recorder) Inline(code *jitcode.Code, args ...*Value) *Value {
+	r.beforeEffect()
 	caller := r.top()
 	for s := range caller.regs {
 		if !caller.outlives(s) {

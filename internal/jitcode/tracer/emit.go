@@ -215,7 +215,7 @@ func (r *Recorder) RefTo(address ir.Ref, sample any) *Value {
 // Write records a write of a scalar to memory, and carries it out. No guard may follow
 // it within the instruction.
 func (r *Recorder) Write(p Pointer, offset uintptr, x ir.Ref, memory ir.Memory) {
-	if !r.inRegion {
+	if r.beforeEffect(); !r.inRegion {
 		block.Write(r.TypeOf(x), r.address(p, offset), r.Bits(x))
 	}
 	r.append(ir.Inst{Op: ir.Write, Operand: uint8(memory), A: p.Base, B: p.Index, C: x, Imm: uint64(offset)})

@@ -26,6 +26,7 @@ type Recorder struct {
 	held      []any     // the objects of which the recorder has only addresses
 	unwatched string    // the quasi-immutable field last announced, if its object is no constant
 	inRegion  bool
+	inArm     bool
 	done      bool
 }
 
@@ -185,7 +186,7 @@ func (r *Recorder) step(in *jitcode.Instr) {
 	case jitcode.Goto:
 		r.jumpUnless(false)
 	case jitcode.GotoIfNot:
-		r.jumpUnless(r.Holds(r.compute(in)))
+		r.branchOn(r.compute(in))
 	case jitcode.PtrTest:
 		r.complete(r.flag(r.testRefs(in)))
 	case jitcode.GotoIfNotPtr:

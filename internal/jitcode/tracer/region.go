@@ -10,6 +10,7 @@ import (
 // Region records code that has branches and loops of its own but no guards, and then
 // carries it out. Until then, Bits says nothing of what it computes.
 func (r *Recorder) Region(record func()) {
+	r.beforeEffect()
 	start, first := r.block, len(r.block.Body)
 	r.inRegion = true
 	record()

@@ -1,8 +1,6 @@
 package tracer
 
 import (
-	"slices"
-
 	"github.com/numjit/numjit/internal/cpu"
 	"github.com/numjit/numjit/internal/jit/amd64trace"
 	"github.com/numjit/numjit/internal/jit/flow"
@@ -92,19 +90,7 @@ func (u *unit) rollBack(to checkpoint) {
 
 // attach turns a guard into a branch to its bridge.
 func (u *unit) attach(s *site, bridge *ir.Block) {
-	g := u.graph
-	for _, b := range g.Blocks {
-		i := slices.Index(b.Body, s.guard)
-		if i < 0 {
-			continue
-		}
-		rest := g.NewBlock()
-		*rest = ir.Block{ID: rest.ID, Body: b.Body[i+1:], Next: b.Next, Args: b.Args, Cond: b.Cond, Else: b.Else, Exit: b.Exit, Cold: b.Cold}
-		b.Body, b.Cond, b.Next, b.Else, b.Args, b.Exit = b.Body[:i:i], g.Insts[s.guard].A, rest, bridge, nil, 0
-		if rest.Next != nil && rest.Next.Entry == b {
-			rest.Next.Entry = rest
-		}
-		break
-	}
+	b, rest := flow.Split(u.graph, s.guard)
+	b.Cond, b.Next, b.Else = u.graph.Insts[s.guard].A, rest, bridge
 	s.guard = 0
 }

@@ -82,11 +82,14 @@ var loopGrammar = map[string]string{
 		"a[$index] = $expr|b[$index] $op= $expr|m[$index, $index] = $expr|l[$index] = $expr|v[$index] = $expr|d[i%5] = $expr|g = $expr|" +
 		"v = $row|w = $row|w = v|v $op= $small|v += $row|$part = $row|$part = $leaf|$part *= $small|a[@] $op= b[@]|b[@] = $twin|a[@] -= $small * a[@]|" +
 		"a[1:][@] = a[@] + 1|log.append($row)|log.append($fold)|log.append($fold)|x, y, z = $row|l.append($expr)|l = [x, y, $leaf, 1, 2]|log.append(l.pop())|" +
+		"a[i+1] = a[i] * $small + b[i]|m[n+1, 1] = m[n, 1] $op $leaf|x = $leaf if $test else $expr|" +
 		"a, b = b, a|x = tick($leaf) + bump($leaf)|w = $twin; a[0] += 1; log.append(w.sum())|t = [x, v]; t[1][0] = 4; log.append(t)|" +
 		"v = w * $small; v[$index] = $leaf; v *= 2|m[i%3, 1:] = m[i%3, :-1]|m[1:4, 2:5] += m[:3, :3]|k2 = (i%3, 1); m[k2] += 1|x = sum(m.shape) + a.size",
 	"numbers": "ints|ints|ints|floats|floats|naturals|complexes|bools|typed($dtype)|typed($dtype)|typed($dtype)",
 	"operation": "x $op y|x $op y|x $op y|x $cmp y|x $op $const|$const $op y|$unary(x)|$unary(y)|$binary(x, y)|$binary(x, $const)|divmod(x, y)|(x $op y) $op x|(x ^ y) $op $small|" +
 		"not x|pow(x, y, 1009)|np.clip(x, y, 3)|x in (y, 2)|$gather(k for k in (x, y, x))|[k for k in reversed(range(x % 5, y % 11, 2))]|(np.array([1, 5], $dtype) $op x).tolist()",
+	"plain": "if b[i] $cmp $small: $var = $var $op $small|if b[i] $cmp a[i]: x, y = y, x|if i%3: z += i // (i%3)|for k in range(1, i): a[k] = a[k-1] $op $small|" +
+		"for k in range(i, 0, -1): m[k-1, 2] = m[k, 2] + b[k] if b[k] > 0 else m[k, 2]|for k in range(9): b[k+1] = b[k] + 1; a[k+1] = 3",
 	"rare": "rebind()|a = a[::-1]|b = a|a = a.astype('f4')|x = 1.5|y = np.float32(2)|a.flags.writeable = False|v.shape = (1, -1)|m = m.T|s = 'añb' * 9",
 }
 
@@ -120,7 +123,7 @@ func (w *loopWriter) line(indent int, form string) {
 func (w *loopWriter) block(indent, nesting int) {
 	for range 1 + w.IntN(2+nesting) {
 		switch choice := w.IntN(16); {
-		case choice > 5 || nesting == 0:
+		case choice > 6 || nesting == 0:
 			// A statement that raises rests for a while, so that the others are traced.
 			w.statements++
 			w.line(indent, fmt.Sprintf("try:\n%sif rests[%d] < n: $simple", strings.Repeat("    ", indent+1), w.statements))
@@ -129,7 +132,11 @@ func (w *loopWriter) block(indent, nesting int) {
 			w.line(indent, fmt.Sprintf("if n == %d: $rare", w.IntN(60)))
 		case choice == 1:
 			w.line(indent, "if i%7 == 6: continue")
-		case choice <= 3:
+		case choice == 2:
+			w.line(indent, "try:")
+			w.line(indent+1, "$plain")
+			w.line(indent, "except Exception as e: log.append(type(e).__name__)")
+		case choice <= 4:
 			w.line(indent, "if i%3 == 0 or i > 17:")
 			w.block(indent+1, nesting-1)
 			w.line(indent, "else:")

@@ -152,6 +152,9 @@ func (r recorder) mathFunction(u *ops.Ufunc, args []number) val {
 	for _, n := range args {
 		x = append(x, r.asFloat(n))
 	}
+	if u == ops.Power {
+		return r.finite(r.realPower(x[0], x[1]))
+	}
 	return r.finite(r.real(u, x...)[0].Re)
 }
 

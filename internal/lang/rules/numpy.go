@@ -5,6 +5,7 @@ import (
 
 	"github.com/numjit/numjit/dtype"
 	"github.com/numjit/numjit/internal/jit/ir"
+	"github.com/numjit/numjit/internal/jitcode/tracer"
 	"github.com/numjit/numjit/internal/lang/bind"
 	"github.com/numjit/numjit/internal/lang/value"
 	"github.com/numjit/numjit/internal/ops"
@@ -30,6 +31,10 @@ func (r recorder) binary(op value.Op, left, right val) val {
 	}
 	if x[0].python && x[1].python {
 		return r.pythonBinary(op, x[0], x[1])
+	}
+	// The operator on float64 is C's pow, which differs from the ufunc for the roots of -0 and -inf.
+	if a, b := x[0].DType, x[1].DType; op == value.Pow && (a == dtype.Float64 && (b == a || b == dtype.Int64) || a == dtype.Int64 && b == dtype.Float64) {
+		return tracer.Boxed(boxFor(dtype.Float64), r.realPower(r.asFloat(x[0]), r.asFloat(x[1])))
 	}
 	return r.ufunc(bind.Operators[op], x...)
 }

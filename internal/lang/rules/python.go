@@ -109,7 +109,7 @@ func (r recorder) shiftLeft(a, count ir.Ref) val {
 func (r recorder) intPower(a, exponent ir.Ref) val {
 	switch base := int64(r.Bits(a)); {
 	case r.Holds(r.Op(ir.Lt, exponent, r.Int(0))):
-		return r.floatPower(r.Convert(a, ir.F64), r.Convert(exponent, ir.F64))
+		return r.finite(r.realPower(r.Convert(a, ir.F64), r.Convert(exponent, ir.F64)))
 	case r.IsConst(a) && base == 2:
 		return r.shiftLeft(r.Int(1), exponent)
 	case r.IsConst(a) && base == -1:
@@ -144,7 +144,7 @@ func (r recorder) floatBinary(op value.Op, a, b ir.Ref) val {
 		both := r.real(ops.Divmod, a, b)
 		return r.division(op, boxFloat(both[0].Re), boxFloat(both[1].Re))
 	case value.Pow:
-		return r.floatPower(a, b)
+		return r.finite(r.realPower(a, b))
 	}
 	if op.IsComparison() {
 		return r.compare(op, a, b)
@@ -152,20 +152,17 @@ func (r recorder) floatBinary(op value.Op, a, b ir.Ref) val {
 	return nil
 }
 
-// floatPower follows value.RealPow, where the result is finite.
-func (r recorder) floatPower(a, b ir.Ref) val {
+// realPower follows value.RealPow.
+func (r recorder) realPower(a, b ir.Ref) ir.Ref {
 	exponent := math.NaN()
 	if !r.isOrdinary(b) {
 		r.Fix(b)
 		exponent = math.Float64frombits(r.Bits(b))
 	}
-	var power ir.Ref
 	if form := scalar.PowerForm(exponent); form != nil && (exponent != 0.5 || r.Holds(r.Op(ir.Lt, r.Float(0), a))) {
-		power = r.real(form, a)[0].Re
-	} else {
-		power = r.real(ops.Power, a, b)[0].Re
+		return r.real(form, a)[0].Re
 	}
-	return r.finite(power)
+	return r.real(ops.Power, a, b)[0].Re
 }
 
 // finite returns x as a float, unless it is an infinity or a NaN, for which Python may raise.
