@@ -38,6 +38,11 @@ func Arange(args ...any) *Array {
 		c.Fail(fault.Type, "requires stop to be specified")
 	}
 	dt, common := c.DType(), dtype.Int64
+	if n, ok := stop.(int); ok && step == nil && (dt.IsZero() || dt == dtype.Int64) {
+		if first, ok := orElse(start, 0).(int); ok && first >= 0 {
+			return c.countingFrom(first, max(n, first)-first)
+		}
+	}
 	for _, x := range []any{start, stop, step} {
 		if x == nil {
 			continue
@@ -89,9 +94,6 @@ func (c *call) arange(start, stop, step any, dt dtype.DType) *Array {
 	first, second = c.operandOf(first, work), c.operandOf(second, work)
 	delta := c.apply(ops.Subtract, second, first)
 	result := c.counting(n)
-	if work == dtype.Int64 && dt == work && core.Elements[int](first.core())[0] == 0 && core.Elements[int](delta.core())[0] == 1 {
-		return result
-	}
 	values := c.apply(ops.Add, first, c.apply(ops.Multiply, c.operandOf(result.Lazy(), work), delta))
 	if dt != dtype.Int64 {
 		result = c.alloc(dt, n)
@@ -146,12 +148,15 @@ func (c *call) difference(x, y any) complex128 {
 }
 
 // counting returns the int64 numbers from 0 to n-1.
-func (c *call) counting(n int) *Array {
+func (c *call) counting(n int) *Array { return c.countingFrom(0, n) }
+
+func (c *call) countingFrom(first, n int) *Array {
 	a := c.alloc(dtype.Int64, n)
 	numbers := core.Elements[int](a.core())
 	parallel.For(c.Env, n, 0.5, func(lo, hi int) {
-		for i := range numbers[lo:hi] {
-			numbers[lo+i] = lo + i
+		part, next := numbers[lo:hi], first+lo
+		for i := range part {
+			part[i] = next + i
 		}
 	})
 	return a

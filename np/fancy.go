@@ -23,6 +23,19 @@ type selection struct {
 	place int   // where their axes stand among the block's in the result
 }
 
+// gather returns a copy of what items, of which some are arrays, select from a.
+func (c *call) gather(a *Array, items []indexItem) *Array {
+	if index := items[0].array; len(items) == 1 && (a.NDim() == 1 || a.core().Is(core.CContiguous)) {
+		switch {
+		case items[0].kind == pickArray:
+			return c.take(a, c.dense(index, dtype.Int64), 0)
+		case slices.Equal(index.shape(), a.shape()):
+			return public(move.Select(c.Env, c.flat(a).core(), core.Elements[byte](c.dense(index, dtype.Bool).core())))
+		}
+	}
+	return c.choose(a, items).gather(c)
+}
+
 // choose works out the selection of items, of which some are arrays, from a.
 func (c *call) choose(a *Array, items []indexItem) *selection {
 	view := basicView(a.core(), items)

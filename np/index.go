@@ -106,7 +106,7 @@ func (c *call) index(a *Array, indices ...any) *Array {
 	items := c.parseIndices(a, indices, make([]indexItem, 0, 4))
 	switch {
 	case slices.ContainsFunc(items, indexItem.isArray):
-		return c.choose(c.eval(a), items).gather(c)
+		return c.gather(c.eval(a), items)
 	case a.IsLazy():
 		kept := slices.Clone(items)
 		return a.view(func(h *core.Array) *core.Array { return basicView(h, kept) })

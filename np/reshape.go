@@ -33,7 +33,7 @@ func Reshape(x any, shape []int, opts ...Option) *Array {
 	}
 	if c.Bool("copy", false) {
 		a = c.cast(a, a.DType(), nil)
-	} else if _, viewable := a.core().Strided().Reshape(shape, a.ItemSize()); !viewable && c.Has("copy") {
+	} else if c.Has("copy") && !a.reshapesAsView(shape) {
 		c.Fail(fault.Value, "unable to avoid creating a copy while reshaping")
 	}
 	if a = c.reshape(a, shape); fortran {
@@ -44,7 +44,10 @@ func Reshape(x any, shape []int, opts ...Option) *Array {
 
 // reshape is Reshape for a shape that is known to fit, and that the caller will not change.
 func (c *call) reshape(a *Array, shape []int) *Array {
-	if _, viewable := a.core().Strided().Reshape(shape, a.ItemSize()); !viewable {
+	if h := a.core(); h.Is(core.CContiguous) && !a.IsLazy() && h.Size() > 1 && h.NDim() != len(shape) {
+		return public(h.View(h.DType(), 0, shape, nil))
+	}
+	if !a.reshapesAsView(shape) {
 		a = c.cast(a, a.DType(), nil)
 	}
 	viewer := func(h *core.Array) *core.Array {
@@ -55,6 +58,11 @@ func (c *call) reshape(a *Array, shape []int) *Array {
 		return public(kernel.Reshape(a.core(), viewer))
 	}
 	return a.view(viewer)
+}
+
+func (a *Array) reshapesAsView(shape []int) bool {
+	_, ok := a.core().Strided().Reshape(shape, a.ItemSize())
+	return ok
 }
 
 func withoutOnes(shape []int) []int {

@@ -63,7 +63,7 @@ func (c *call) put(a, positions, values *Array) {
 	if values = c.flat(values); values.Size() != 1 && values.Size() != positions.Size() {
 		values = Resize(values, positions.shape(), c.pass()...)
 	}
-	if _, viewable := a.core().Strided().Reshape([]int{a.Size()}, a.ItemSize()); viewable {
+	if a.reshapesAsView([]int{a.Size()}) {
 		c.set(c.flat(a), values, positions)
 		return
 	}

@@ -11,8 +11,10 @@ import (
 	"github.com/numjit/numjit/internal/parallel"
 )
 
-// batch is how many offsets are worked out before they are used.
-const batch = 512
+const (
+	batch      = 512 // how many offsets are worked out before they are used
+	fewIndices = 64  // take less time to follow than a loop does to set up
+)
 
 // A Pick is positions along one axis. Negative ones count from the end.
 type Pick struct {
@@ -115,6 +117,12 @@ func (b Blocks) Scatter(env *core.Env, src *core.Array) {
 // Take copies src's entries at the indices along an axis into dst, in C order.
 func Take(env *core.Env, dst, src *core.Array, axis int, indices []int) {
 	shape, strides := src.Shape(), src.Strides()
+	if len(shape) == 1 && len(indices) <= fewIndices && !src.Is(core.Mapped) {
+		offsets := make([]int, len(indices), fewIndices)
+		Offsets(offsets, []Pick{{Indices: indices, Length: shape[0], Stride: strides[0]}}, 0)
+		Gather(dst.Data(), src.Data(), offsets, src.DType().ItemSize())
+		return
+	}
 	b := Blocks{
 		Block: src.View(src.DType(), 0, shape[axis+1:], strides[axis+1:]),
 		Picks: []Pick{{Indices: indices, Axis: axis, Length: shape[axis], Stride: strides[axis]}},

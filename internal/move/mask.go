@@ -31,33 +31,60 @@ func CountTrue(mask []byte) int {
 
 // TruePositions returns the positions of those bytes, as int64.
 func TruePositions(env *core.Env, mask []byte) *core.Array {
-	const length = 1 << 15 // of the parts that threads share out
-	parts := (len(mask) + length - 1) / length
-	part := func(i int) []byte { return mask[i*length : min((i+1)*length, len(mask))] }
-	starts := make([]int, parts+1)
-	parallel.For(env, parts, 0.1*length, func(lo, hi int) {
-		for i := lo; i < hi; i++ {
-			starts[i+1] = CountTrue(part(i))
-		}
-	})
-	for i := range parts {
-		starts[i+1] += starts[i]
-	}
-	result := core.Uninitialised(env, dtype.Int64, []int{starts[parts]}, nil)
+	starts := partStarts(env, mask)
+	result := core.Uninitialised(env, dtype.Int64, starts[len(starts)-1:], nil)
 	positions := core.Elements[int](result)
-	parallel.For(env, parts, 0.5*length, func(lo, hi int) {
-		for i := lo; i < hi; i++ {
-			listTrue(positions[starts[i]:starts[i+1]], part(i), i*length)
-		}
+	parallel.For(env, len(starts)-1, 0.5*partLength, func(lo, hi int) {
+		listTrue(positions[starts[lo]:starts[hi]], parts(mask, lo, hi), lo*partLength, 1)
 	})
 	return result
 }
 
-func listTrue(positions []int, mask []byte, first int) {
+// Select returns a copy of the elements of the vector src where mask is not zero.
+func Select(env *core.Env, src *core.Array, mask []byte) *core.Array {
+	starts, size, stride := partStarts(env, mask), src.DType().ItemSize(), src.Strides()[0]
+	result := core.Uninitialised(env, src.DType(), starts[len(starts)-1:], nil)
+	core.Guard(func() {
+		parallel.For(env, len(starts)-1, (0.5+0.05*float64(size))*partLength, func(lo, hi int) {
+			var offsets [partLength]int
+			for i := lo; i < hi; i++ {
+				if chosen := offsets[:starts[i+1]-starts[i]]; len(chosen) > 0 {
+					listTrue(chosen, parts(mask, i, i+1), i*partLength, stride)
+					Gather(result.At(starts[i]*size), src.Data(), chosen, size)
+				}
+			}
+		})
+	}, src)
+	return result
+}
+
+// partLength is that of the parts of a mask that threads share out.
+const partLength = 1024
+
+func parts(mask []byte, lo, hi int) []byte {
+	return mask[lo*partLength : min(hi*partLength, len(mask))]
+}
+
+// partStarts returns how many bytes are true before each part of mask, and then in all.
+func partStarts(env *core.Env, mask []byte) []int {
+	starts := make([]int, (len(mask)+partLength-1)/partLength+1)
+	parallel.For(env, len(starts)-1, 0.04*partLength, func(lo, hi int) {
+		for i := lo; i < hi; i++ {
+			starts[i+1] = CountTrue(parts(mask, i, i+1))
+		}
+	})
+	for i := range starts[1:] {
+		starts[i+1] += starts[i]
+	}
+	return starts
+}
+
+// listTrue fills offsets with the positions of the true bytes, counted from first, times step.
+func listTrue(offsets []int, mask []byte, first, step int) {
 	next := 0
-	for i := 0; i < len(mask); i += 64 {
+	for i := 0; i < len(mask) && next < len(offsets); i += 64 {
 		for set := pack(mask[i:min(i+64, len(mask))]); set != 0; set &= set - 1 {
-			positions[next] = first + i + bits.TrailingZeros64(set)
+			offsets[next] = (first + i + bits.TrailingZeros64(set)) * step
 			next++
 		}
 	}

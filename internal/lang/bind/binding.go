@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/numjit/numjit/dtype"
 	"github.com/numjit/numjit/internal/core"
 	"github.com/numjit/numjit/internal/fault"
 	"github.com/numjit/numjit/internal/lang/value"
@@ -232,6 +233,15 @@ func invoker(fn any) func(args []any, opts []np.Option) any {
 		return func(args []any, opts []np.Option) any { return fn(args[0].(drawer), args[1], opts...) }
 	case draws2:
 		return func(args []any, opts []np.Option) any { return fn(args[0].(drawer), args[1], args[2], opts...) }
+	case func(any, dtype.DType, ...np.Option) *np.Array:
+		return func(args []any, opts []np.Option) any {
+			dt, _ := args[1].(dtype.DType)
+			return fn(args[0], dt, opts...)
+		}
+	case func(*value.Run, *np.Array, raw, ...np.Option) *np.Array:
+		return func(args []any, opts []np.Option) any {
+			return fn(args[0].(*value.Run), args[1].(*np.Array), args[2], opts...)
+		}
 	case func(*np.Array) *np.Array:
 		return func(args []any, _ []np.Option) any { return fn(args[0].(*np.Array)) }
 	}
