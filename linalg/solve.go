@@ -9,6 +9,8 @@ import (
 	"github.com/numjit/numjit/internal/fault"
 	"github.com/numjit/numjit/internal/gemm"
 	"github.com/numjit/numjit/internal/layout"
+	"github.com/numjit/numjit/internal/ops"
+	"github.com/numjit/numjit/internal/ops/scalar"
 	"github.com/numjit/numjit/np"
 )
 
@@ -77,6 +79,10 @@ func Det(a any, opts ...np.Option) (_ *np.Array, err error) {
 	defer np.Catch(&err)
 	c := begin("det", opts)
 	sign, logarithm := c.logDeterminant(a)
+	if sign.NDim() == 0 && !c.complex {
+		*realScalar(sign) *= scalar.Float(ops.Exp, *realScalar(logarithm))
+		return c.result(sign), nil
+	}
 	return c.result(sign.Mul(np.Exp(logarithm, c.pass()...), c.pass()...)), nil
 }
 
@@ -94,8 +100,17 @@ func (c *call) logDeterminant(x any) (sign, logarithm *np.Array) {
 	stack, n, _ := dims(a)
 	sign, sizes := c.zeros(c.workType(), stack), c.zeros(dtype.Float64, stack, n)
 	either(c, signEach[float64], signEach[complex128])(c, a, sign, sizes)
+	if len(stack) == 0 && n < 8 { // the same sum, without the cost of starting kernels
+		logarithm = c.zeros(dtype.Float64, nil)
+		for _, size := range vectorOf[float64](sizes, 0) {
+			*realScalar(logarithm) += scalar.Float(ops.Log, size)
+		}
+		return sign, logarithm
+	}
 	return sign, np.Log(sizes, c.pass()...).Sum(c.with(np.Axis(-1))...)
 }
+
+func realScalar(a *np.Array) *float64 { return &core.Elements[float64](header(a))[0] }
 
 func signEach[T factor.Scalar](c *call, a, sign, sizes *np.Array) {
 	signs := core.Elements[T](header(sign))

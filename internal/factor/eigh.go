@@ -72,6 +72,13 @@ func (t *tridiagonal) reverse() {
 // diagonalise runs the implicit QL algorithm on each unreduced block, from its smaller end.
 func (t *tridiagonal) diagonalise() {
 	d, e := t.d, t.e
+	// The variant without square roots cannot be canceled, nor does it turn vectors.
+	if t.z == nil && len(d) > smallSide && len(d) <= 2048 && isFinite(largest(d)+largest(e)) {
+		if !lapack.Dsterf(len(d), d, e) {
+			fault.Raise(fault.LinAlg, "Eigenvalues did not converge")
+		}
+		return
+	}
 	for lo := 0; lo < len(d); {
 		hi := lo
 		for hi < len(e) && e[hi] != 0 && !(math.Abs(e[hi]) <= math.Sqrt(math.Abs(d[hi]))*math.Sqrt(math.Abs(d[hi+1]))*epsilon) {

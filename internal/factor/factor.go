@@ -29,11 +29,10 @@ const (
 
 // A Solver holds the working memory of one goroutine.
 type Solver[T Scalar] struct {
-	env     *core.Env
-	spare   []T // small matrices are cut from one allocation
-	chunk   int
-	weights [panelCols]T
-	rows    []T // right-hand sides, turned to lie by rows
+	env   *core.Env
+	spare []T // small matrices are cut from one allocation
+	chunk int
+	rows  []T // right-hand sides, turned to lie by rows
 }
 
 // NewSolver returns a solver that keeps to the limits of env.

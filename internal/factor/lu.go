@@ -81,7 +81,7 @@ func (s *Solver[T]) eliminatePanel(a matrix[T], pivots []int) {
 			col[i] -= dot(data, i, stride, col, 0, 1, min(i, j))
 		}
 		if byLoops < a.Rows {
-			s.subtractRows(col[j:], col[:j], data, j, stride)
+			subtractRows(col[j:], col[:j], data, j, stride)
 		}
 		p := pivot(col[j:])
 		pivots[j] = p
@@ -96,17 +96,26 @@ func (s *Solver[T]) eliminatePanel(a matrix[T], pivots []int) {
 
 // subtractRows takes from y a panel's rows of its length, which start at data[first]
 // and lie stride apart, each times its weight.
-func (s *Solver[T]) subtractRows(y, weights, data []T, first, stride int) {
-	negated := s.weights[:len(weights)]
+func subtractRows[T Scalar](y, weights, data []T, first, stride int) {
+	var negated, imaginary [panelCols]float64
 	for k, w := range weights {
-		negated[k] = -w
+		negated[k], imaginary[k] = -re(w), im(w)
 	}
 	if !isComplex[T]() {
-		gemm.AddRows(asReals(y), asReals(negated), asReals(data), first, stride)
+		gemm.AddRows(asReals(y), negated[:len(weights)], asReals(data), first, stride)
 		return
 	}
-	rows := matrix[T]{Data: data, Offset: first, Rows: len(weights), Cols: len(y), RowStride: stride, ColStride: 1}
-	gemm.Mul(s.env, asColumn(y).T(), asColumn(negated).T(), rows, gemm.Add)
+	var room [512]float64
+	for parts, first := asReals(y), 2*first; len(parts) > 0; first += len(room) {
+		turned := room[:min(len(room), len(parts))]
+		clear(turned)
+		gemm.AddRows(parts[:len(turned)], negated[:len(weights)], asReals(data), first, 2*stride)
+		gemm.AddRows(turned, imaginary[:len(weights)], asReals(data), first, 2*stride)
+		for j := 0; j+1 < len(turned); j += 2 {
+			parts[j], parts[j+1] = parts[j]+turned[j+1], parts[j+1]-turned[j]
+		}
+		parts = parts[len(turned):]
+	}
 }
 
 // dot sums n products of elements of x and y, each from a first index and a step apart.
@@ -139,7 +148,7 @@ func pivot[T Scalar](v []T) int {
 	return best
 }
 
-// exchange applies row exchanges to m.
+// exchange applies row exchanges to m, whose rows or columns are contiguous.
 func exchange[T Scalar](m matrix[T], pivots []int) {
 	for len(pivots) > 0 && pivots[len(pivots)-1] == 0 {
 		pivots = pivots[:len(pivots)-1]
@@ -154,9 +163,9 @@ func exchange[T Scalar](m matrix[T], pivots []int) {
 		return
 	}
 	for i, p := range pivots {
-		for j := 0; p > 0 && j < m.Cols; j++ {
-			x, y := m.At(i, j), m.At(i+p, j)
-			*x, *y = *y, *x
+		x, y := m.Row(i), m.Row(i+p)
+		for j := 0; p > 0 && j < len(x); j++ {
+			x[j], y[j] = y[j], x[j]
 		}
 	}
 }
@@ -270,7 +279,7 @@ func (s *Solver[T]) substituteRows(t, b matrix[T], part triangle) {
 			for k := range done {
 				weights[k] = *t.At(i, first+k)
 			}
-			s.subtractRows(row, weights[:done], b.Data, b.Offset+first*b.RowStride, b.RowStride)
+			subtractRows(row, weights[:done], b.Data, b.Offset+first*b.RowStride, b.RowStride)
 		} else {
 			for j := range row {
 				row[j] -= dot(t.Data, t.Offset+i*t.RowStride+first*t.ColStride, t.ColStride,

@@ -99,7 +99,7 @@ func (f realSchur) shift(lo, hi, sweeps int) (re, im float64) {
 
 // sweep chases a bulge from row lo to row hi.
 func (f realSchur) sweep(lo, hi, count int) {
-	h, v := &f.h, f.weights[:3]
+	h, v := &f.h, make([]float64, 3)
 	first, last := f.reach(lo, hi)
 	re, im := f.shift(lo, hi, count)
 	gap, below := *h.At(lo, lo)-re, *h.At(lo+1, lo)

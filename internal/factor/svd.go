@@ -129,11 +129,16 @@ func (s *Solver[T]) LeastSquares(x matrix[T], residuals, values []float64, a, b 
 		}
 		a, b = s.upperPart(a, n), b.Block(0, 0, n, b.Cols)
 	}
-	u, vh := s.zeros(k, k), s.zeros(k, n)
-	s.SVD(u, values, vh, a)
 	if rcond <= 0 || rcond >= 1 {
 		rcond = epsilon
 	}
+	if m > n && n > 0 && s.hasFullRank(a, values, rcond) {
+		s.substitute(a, b, upper)
+		gemm.Copy(x, b)
+		return n
+	}
+	u, vh := s.zeros(k, k), s.zeros(k, n)
+	s.SVD(u, values, vh, a)
 	for rank < k && values[rank] > rcond*values[0] {
 		rank++
 	}
@@ -145,4 +150,10 @@ func (s *Solver[T]) LeastSquares(x matrix[T], residuals, values []float64, a, b 
 	}
 	gemm.Copy(x, s.product(s.adjoint(vh.Block(0, 0, rank, n)), y))
 	return rank
+}
+
+// hasFullRank reports whether a triangle is well clear of being singular, and if so has stored its singular values.
+func (s *Solver[T]) hasFullRank(r matrix[T], values []float64, rcond float64) bool {
+	s.SVD(matrix[T]{}, values, matrix[T]{}, r)
+	return values[len(values)-1] > max(rcond, float64(len(values))*epsilon)*values[0]
 }
