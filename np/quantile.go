@@ -18,7 +18,7 @@ var quantileKeywords = []string{"axis", "out", "keepdims", "overwrite_input", "m
 // WithMethod sets how a quantile that lies between two elements is estimated: "linear" (the
 // default), "lower", "higher", "midpoint", "nearest", or by Hyndman and Fan's other methods,
 // "inverted_cdf", "averaged_inverted_cdf", "closest_observation", "interpolated_inverted_cdf",
-// "hazen", "weibull", "median_unbiased" and "normal_unbiased".
+// "hazen", "weibull", "median_unbiased" and "normal_unbiased". In package random it names an algorithm.
 func WithMethod(method string) Option { return keyword("method", method) }
 
 // Median returns the middle element of x, or the mean of the middle two, over all axes by

@@ -99,7 +99,7 @@ func (d *distributions) Logistic(loc, scale any, opts ...np.Option) *np.Array {
 
 // StandardExponential returns exponential samples of mean 1.
 //
-// Options of a Generator: those of Random; [WithMethod], "zig" (the default) or "inv".
+// Options of a Generator: those of Random; np.WithMethod, "zig" (the default) or "inv".
 func (d *distributions) StandardExponential(opts ...np.Option) *np.Array {
 	c := d.begin("standard_exponential", opts, "dtype", "out", "method")
 	switch single, zig := c.single(), c.String("method", "zig") == "zig"; {

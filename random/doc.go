@@ -10,7 +10,8 @@
 // A parameter of a distribution is anything that package np takes. Parameters broadcast together,
 // and to the shape of [WithSize] if that is given. The result is a new array of that shape,
 // 0-d for one sample, of float64 or int64 unless a method says otherwise. [Generator.Float64],
-// [Generator.NormFloat64] and [Generator.IntN] draw one Go number without allocating.
+// [Generator.NormFloat64], [Generator.ExpFloat64] and [Generator.IntN] draw one Go number
+// without allocating.
 //
 // Every function with options takes np.WithContext. A bad parameter panics with an *np.Error,
 // as in package np, before anything is drawn.

@@ -61,6 +61,9 @@ func (d *distributions) Float64() float64 { return d.s.Float64() }
 // NormFloat64 returns what StandardNormal would for one sample.
 func (d *distributions) NormFloat64() float64 { return d.s.Normal() }
 
+// ExpFloat64 returns what StandardExponential would for one sample.
+func (d *distributions) ExpFloat64() float64 { return d.s.Exponential() }
+
 // IntN returns what Integers or RandInt would for one sample in [0, n). It fails unless n is positive.
 func (d *distributions) IntN(n int) int {
 	if n <= 0 {
@@ -116,7 +119,9 @@ func (r *RandomState) Seed(seed any) {
 func (c *call) seedTwister(twister *bitgen.MT19937, seed any) {
 	if a, ok := seed.(*np.Array); ok {
 		seed = np.Squeeze(a)
-		c.refuse(seed.(*np.Array).NDim() > 1, "Seed array must be 1-d")
+	}
+	if _, whole := asInteger(seed); !whole {
+		c.refuse(c.array(seed).NDim() > 1, "Seed array must be 1-d")
 	}
 	all, lone := c.integers(seed)
 	c.refuse(len(all) == 0, "Seed must be non-empty")

@@ -70,7 +70,7 @@ func (d *distributions) Dirichlet(alpha any, opts ...np.Option) *np.Array {
 // MultivariateHypergeometric returns how many items of each colour are among nSample that are drawn
 // without replacement, along a last axis after the size. colors holds the number of items of each.
 //
-// Options: [WithMethod], "marginals" (the default), for fewer than 10^9 items, or "count", which
+// Options: np.WithMethod, "marginals" (the default), for fewer than 10^9 items, or "count", which
 // takes memory for each item.
 func (g *Generator) MultivariateHypergeometric(colors any, nSample int, opts ...np.Option) *np.Array {
 	c := begin("multivariate_hypergeometric", opts, "method")
@@ -99,7 +99,7 @@ func (g *Generator) MultivariateHypergeometric(colors any, nSample int, opts ...
 // MultivariateNormal returns normal vectors of the given mean and covariance, along a last axis
 // after the size. It fails if cov has no factor.
 //
-// Options: [WithCheckValid], with np.WithTol (1e-8); and of a Generator [WithMethod]: "svd" (the
+// Options: [WithCheckValid], with np.WithTol (1e-8); and of a Generator np.WithMethod: "svd" (the
 // default), "eigh" or "cholesky". With the first two the samples depend on the signs of the
 // vectors, which NumPy leaves to its LAPACK.
 func (d *distributions) MultivariateNormal(mean, cov any, opts ...np.Option) *np.Array {

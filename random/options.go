@@ -10,9 +10,6 @@ func keyword(key string, value any) np.Option { return np.Option(core.Keyword(ke
 // WithSize is the shape of the samples. Every distribution takes it.
 func WithSize(shape ...int) np.Option { return keyword("size", append([]int{}, shape...)) }
 
-// WithMethod names the algorithm of StandardExponential, MultivariateNormal or MultivariateHypergeometric.
-func WithMethod(method string) np.Option { return keyword("method", method) }
-
 // WithP gives Choice the probability of each item.
 func WithP(p any) np.Option { return keyword("p", p) }
 

@@ -12,7 +12,7 @@ import (
 // order returns a random order of n positions.
 func (d *distributions) order(c *call, n int) *np.Array {
 	order := c.alloc(dtype.Int64, n)
-	sample.Shuffle(c.Env, &d.s, sample.Count(elements[int](order)))
+	d.s.Order(c.Env, elements[int](order))
 	return order
 }
 

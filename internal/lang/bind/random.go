@@ -26,6 +26,7 @@ type drawer interface {
 	ChiSquare(df any, opts ...np.Option) *np.Array
 	Choice(a any, opts ...np.Option) *np.Array
 	Dirichlet(alpha any, opts ...np.Option) *np.Array
+	ExpFloat64() float64
 	Exponential(scale any, opts ...np.Option) *np.Array
 	F(dfNum, dfDen any, opts ...np.Option) *np.Array
 	Float64() float64
@@ -82,6 +83,9 @@ var (
 func randomClass[T comparable](home, name string) *value.Type {
 	t := class[T](randomModule.Name, name)
 	t.Module += "." + home
+	if !strings.HasPrefix(home, "_") {
+		constants(submodule(t.Module), func() value.Members { return value.Members{name: t} })
+	}
 	return t
 }
 

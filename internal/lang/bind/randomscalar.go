@@ -25,6 +25,12 @@ var shortcuts = map[string]shortcut{
 		}
 		return nil
 	},
+	"exponential": func(d drawer, args []any) any {
+		if scale, _, ok := twoFloats(args); ok && len(args) == 1 && scale > 0 {
+			return scale * d.ExpFloat64()
+		}
+		return nil
+	},
 	"integers": func(d drawer, args []any) any {
 		if low, n := intRange(args); n > 0 {
 			return value.Int64(low + d.IntN(n))

@@ -59,6 +59,13 @@ func Log(x float64) float64 {
 	return hi + mulAdd(-0.5*r, r, lo)
 }
 
+// Logs is Log for each of dst, of the x at its position. Those are positive, finite and not subnormal.
+func Logs(dst, x []float64) {
+	for i := vectorLogs(dst, x[:len(dst)]); i < len(dst); i++ {
+		dst[i] = Log(x[i])
+	}
+}
+
 // Log1p returns log(1+x).
 func Log1p(x float64) float64 {
 	sum, err := exactSum(1, x)

@@ -44,7 +44,11 @@ func (s *Sampler) rareSuccesses(n int, p float64) int {
 		return s.btpe(b)
 	}
 	if !known {
-		*b = binomialSetup{n: n, p: p, q: 1 - p, atZero: libm.Exp(float64(n) * s.log1m(p))}
+		logAtZero := float64(float64(n) * s.log1m(p))
+		if p < 1e-15 && logAtZero+mean < -2 { // RandomState's 1-p lost so much that the search would hardly ever end
+			logAtZero = -mean
+		}
+		*b = binomialSetup{n: n, p: p, q: 1 - p, atZero: libm.Exp(logAtZero)}
 		b.bound = truncate(min(float64(n), mean+float64(10*math.Sqrt(float64(mean*b.q)+1))))
 	}
 	k, mass, u := 0, b.atZero, s.Float64()

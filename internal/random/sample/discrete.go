@@ -105,7 +105,7 @@ func (s *Sampler) Zipf(a float64) int {
 	// Uniforms below least give more than an int holds. RandomState draws and rejects them,
 	// which close to a = 1 would take for ever.
 	b, least := libm.Pow(2, a-1), 0.0
-	if !s.Legacy || a < 1+1e-6 {
+	if !s.Legacy || a < 1.00005 {
 		least = libm.Pow(0x1p63, 1-a)
 	}
 	for {

@@ -6,6 +6,7 @@ import (
 
 	"github.com/numjit/numjit/dtype"
 	"github.com/numjit/numjit/internal/core"
+	"github.com/numjit/numjit/internal/random/bitgen"
 )
 
 // Shuffle is the Fisher-Yates shuffle, from the end of x. It draws a block of partners before
@@ -41,7 +42,7 @@ func partners(words []uint32, mask uint32, last int) []uint32 {
 }
 
 // shuffleTail settles the positions of x from first on, with scaled integers.
-func (s *Sampler) shuffleTail(env *core.Env, x []int, first int) {
+func shuffleTail[T any](env *core.Env, s *Sampler, x []T, first int) {
 	partners := make([]int, min(block, max(len(x)-first, 0)))
 	Blocks(env, len(x)-first, func(lo, hi int) {
 		last := len(x) - 1 - lo
@@ -72,17 +73,33 @@ func (s *Sampler) scaledPartners(dst []int, last int) {
 	}
 }
 
-// population returns the integers below n.
-func population(env *core.Env, n int) []int {
-	return Count(core.Elements[int](core.Uninitialised(env, dtype.Int64, []int{n}, nil)))
-}
+// A position is kept in 32 bits while it is shuffled, if it fits, for half the cache misses.
+type position interface{ uint32 | int }
 
 // Count fills x with 0, 1, 2 and so on, and returns it.
-func Count(x []int) []int {
+func Count[T position](x []T) []T {
 	for i := range x {
-		x[i] = i
+		x[i] = T(i)
 	}
 	return x
+}
+
+// widen copies x, which may be the upper half of dst's memory.
+func widen[T position](dst []int, x []T) {
+	for i := range dst {
+		dst[i] = int(x[i])
+	}
+}
+
+// Order fills dst with its own positions, shuffled.
+func (s *Sampler) Order(env *core.Env, dst []int) {
+	if len(dst) > math.MaxUint32 {
+		Shuffle(env, s, Count(dst))
+		return
+	}
+	narrow := Count(bitgen.Words[uint32](dst)[len(dst):])
+	Shuffle(env, s, narrow)
+	widen(dst, narrow)
 }
 
 // Distinct fills dst with different integers below n. Unless shuffled, their order need not be random.
@@ -92,20 +109,28 @@ func (s *Sampler) Distinct(env *core.Env, dst []int, n int, shuffled bool) {
 		share = 50
 	}
 	switch {
-	case s.Legacy:
-		all := population(env, n)
-		Shuffle(env, s, all)
-		copy(dst, all)
-	case n > 10000 && len(dst) > n/share:
-		all := population(env, n)
-		s.shuffleTail(env, all, max(n-len(dst), 1))
-		copy(dst, all[n-len(dst):])
-	default:
+	case !s.Legacy && (n <= 10000 || len(dst) <= n/share):
 		s.floyd(env, dst, n)
 		if shuffled {
-			s.shuffleTail(env, dst, 1)
+			shuffleTail(env, s, dst, 1)
 		}
+	case n > math.MaxUint32:
+		deal[int](env, s, dst, n)
+	default:
+		deal[uint32](env, s, dst, n)
 	}
+}
+
+// deal is Distinct by shuffling the integers below n: all of them, or only the last.
+func deal[T position](env *core.Env, s *Sampler, dst []int, n int) {
+	deck := Count(core.Elements[T](core.Uninitialised(env, dtype.Of[T](), []int{n}, nil)))
+	if s.Legacy {
+		Shuffle(env, s, deck)
+		widen(dst, deck)
+		return
+	}
+	shuffleTail(env, s, deck, max(n-len(dst), 1))
+	widen(dst, deck[n-len(dst):])
 }
 
 // floyd is Floyd's sampling, with a hash set that is at most half full.

@@ -72,9 +72,9 @@ func (s *Sampler) Exponentials(dst []float64) {
 		return
 	}
 	s.FillFloat64(dst)
-	for i, u := range dst {
-		dst[i] = -libm.Log(1 - u)
-	}
+	Place(dst, 1, -1)
+	libm.Logs(dst, dst)
+	Place(dst, math.Copysign(0, -1), -1)
 }
 
 // Exponentials32 is Exponentials in single precision.
@@ -166,18 +166,20 @@ func (s *Sampler) polars(dst []float64) {
 		}
 	}
 	for rest := pairs; len(rest) > 0; {
-		var squares, logs [64]float64
-		n := min(len(rest), len(logs))
-		for i := range n {
-			squares[i] = float64(rest[i][0]*rest[i][0]) + float64(rest[i][1]*rest[i][1])
-			logs[i] = libm.Log(squares[i])
+		var squares, factors [64]float64
+		part := rest[:min(len(rest), len(squares))]
+		for i := range part {
+			squares[i] = float64(part[i][0]*part[i][0]) + float64(part[i][1]*part[i][1])
 		}
-		for i := range n {
-			factor := polarFactor(logs[i], squares[i])
-			rest[i][0] *= factor
-			rest[i][1] *= factor
+		libm.Logs(factors[:len(part)], squares[:])
+		for i := vectorPolarFactors(factors[:len(part)], squares[:]); i < len(part); i++ {
+			factors[i] = polarFactor(factors[i], squares[i])
 		}
-		rest = rest[n:]
+		for i := range part {
+			part[i][0] *= factors[i]
+			part[i][1] *= factors[i]
+		}
+		rest = rest[len(part):]
 	}
 	if len(dst)%2 == 1 {
 		dst[len(dst)-1] = s.polar()

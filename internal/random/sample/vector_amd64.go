@@ -29,6 +29,19 @@ func vectorPlace(x []float64, loc, scale float64) int {
 	return n
 }
 
+// vectorPolarFactors replaces the first logs by their polarFactor, and returns how many.
+func vectorPolarFactors(logs, squares []float64) int {
+	n := len(logs) &^ 3
+	if cpu.Active < cpu.AVX2 || n == 0 {
+		return 0
+	}
+	polarFactorsAVX2(&logs[0], &squares[0], n)
+	return n
+}
+
+//go:noescape
+func polarFactorsAVX2(logs, squares *float64, n int)
+
 //go:noescape
 func keepMaskedAVX512(dst *uint64, words *uint32, n int, low, mask, limit uint64) int
 

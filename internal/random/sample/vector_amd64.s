@@ -69,3 +69,24 @@ loop:
 	JG      loop
 	VZEROUPPER
 	RET
+
+// func polarFactorsAVX2(logs, squares *float64, n int)
+TEXT ·polarFactorsAVX2(SB), NOSPLIT, $0-24
+	MOVQ         logs+0(FP), DI
+	MOVQ         squares+8(FP), SI
+	MOVQ         n+16(FP), CX
+	MOVQ         $0xc000000000000000, AX // -2
+	VMOVQ        AX, X1
+	VBROADCASTSD X1, Y1
+
+loop:
+	VMULPD  (DI), Y1, Y0
+	VDIVPD  (SI), Y0, Y0
+	VSQRTPD Y0, Y0
+	VMOVUPD Y0, (DI)
+	ADDQ    $32, DI
+	ADDQ    $32, SI
+	SUBQ    $4, CX
+	JG      loop
+	VZEROUPPER
+	RET
