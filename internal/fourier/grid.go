@@ -1,6 +1,10 @@
 package fourier
 
-import "unsafe"
+import (
+	"unsafe"
+
+	"github.com/numjit/numjit/internal/layout"
+)
 
 // A memory is one of the addresses that a routine works from.
 type memory uint8
@@ -63,6 +67,9 @@ func (g grid) swapped() grid {
 	g.offset, g.imag, g.noReal, g.noImag = g.offset+g.imag, -g.imag, g.noImag, g.noReal
 	return g
 }
+
+// isRows reports whether the points of a line lie closer together than the lanes do.
+func (g grid) isRows() bool { return layout.Abs(g.point) < layout.Abs(g.lane) }
 
 func (g grid) realPart() grid {
 	g.imag, g.noImag = 0, true

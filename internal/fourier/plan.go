@@ -30,6 +30,7 @@ func (j job) batch(env *core.Env, count int) batch {
 	j.lanes = min(count, j.bestLanes(count))
 	b := batch{full: j.routine(env), fullTiles: count / j.lanes}
 	b.advance[source], b.advance[target] = j.lanes*j.src.lane, j.lanes*j.dst.lane
+	b.dense = b.fullTiles >= 16 && j.src.isRows() && j.dst.isRows() && max(b.advance[source], b.advance[target]) <= 32<<10
 	if j.lanes = count % j.lanes; j.lanes > 0 {
 		b.tail = j.routine(env)
 	}
@@ -48,8 +49,7 @@ func (j *job) bestLanes(count int) int {
 	if j.Real && n%2 == 0 {
 		n /= 2
 	}
-	apart := func(g grid) bool { return layout.Abs(g.lane) > layout.Abs(g.point) }
-	if count == 1 || n >= longLine && (count < 4 || apart(j.src) && apart(j.dst)) {
+	if count == 1 || n >= longLine && (count < 4 || j.src.isRows() && j.dst.isRows()) {
 		return 1
 	}
 	switch _, fits := methodFor(n); {
@@ -65,6 +65,10 @@ func (j job) routine(env *core.Env) *routine {
 	return routines.Get(j, func() (*routine, int) {
 		p := planner{job: j, routine: &routine{}, env: env}
 		p.plan()
+		for i := range p.steps {
+			s := &p.steps[i]
+			s.starts, s.ends = s.starts<<10/int(p.nanos+1), s.ends<<10/int(p.nanos+1)
+		}
 		return p.routine, p.tableBytes
 	})
 }
@@ -209,6 +213,7 @@ func (p *planner) add(s step, copies int) {
 	if p.level == cpu.Portable {
 		nanos *= 10
 	}
+	s.starts, s.ends = int(p.nanos), int(p.nanos+nanos+10)
 	p.steps, p.nanos = append(p.steps, s), p.nanos+nanos+10
 }
 

@@ -129,7 +129,7 @@ func (p *planner) runsAlongLines(n int, dst, src grid) bool {
 	if n < vector || p.lanes < vector {
 		return n > p.lanes
 	}
-	return outer.memory != scratch && layout.Abs(outer.point) < layout.Abs(outer.lane)
+	return outer.memory != scratch && outer.isRows()
 }
 
 // A part is where a kernel finds half of a number. The operand of an absent one is negative.

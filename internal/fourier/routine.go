@@ -32,6 +32,8 @@ type step struct {
 	rows, cols int
 	args       []argument // of a batch: its source, target and factors
 	batch      *batch
+	// Its place in the routine's time, out of 1024.
+	starts, ends int
 }
 
 type argument struct {
@@ -69,10 +71,17 @@ func (r *routine) release(w *workspace) {
 	r.workspaces.Put(w)
 }
 
-func (r *routine) run(env *core.Env, f *frame, w *workspace) {
+// run also fetches the tile that lies the given bytes ahead, a part with each step, so that
+// the memory is not idle while the passes work in the cache.
+func (r *routine) run(env *core.Env, f *frame, w *workspace, ahead *[scratch]int) {
 	f[scratch] = w.scratch
 	for i := range r.steps {
 		s := &r.steps[i]
+		for m := source; ahead != nil && m <= target; m++ {
+			if from, to := ahead[m]*s.starts>>10, ahead[m]*s.ends>>10; from < to {
+				prefetch(uintptr(f[m])+uintptr(ahead[m]+from), to-from)
+			}
+		}
 		switch {
 		case s.batch != nil:
 			s.batch.run(env, frame{source: f.at(&s.args[0].place), target: f.at(&s.args[1].place), factors: f.at(&s.args[2].place)})
@@ -105,6 +114,7 @@ type batch struct {
 	full, tail *routine // the tail has the lanes that are left over, if any
 	fullTiles  int
 	advance    [scratch]int // bytes from one tile to the next, by memory
+	dense      bool         // there are many tiles, small and one after another
 }
 
 func (b *batch) count() int {
@@ -138,12 +148,16 @@ func (b *batch) runEach(env *core.Env, r *routine, first *frame, lo, hi int) {
 		return
 	}
 	w := r.acquire(env)
+	var ahead *[scratch]int
+	if b.dense {
+		ahead = &b.advance
+	}
 	for i := lo; i < hi; i++ {
 		var f frame
 		for m, bytes := range b.advance {
 			f[m] = unsafe.Add(first[m], i*bytes)
 		}
-		r.run(env, &f, w)
+		r.run(env, &f, w, ahead)
 	}
 	r.release(w)
 }

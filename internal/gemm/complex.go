@@ -1,6 +1,10 @@
 package gemm
 
-import "unsafe"
+import (
+	"unsafe"
+
+	"github.com/numjit/numjit/internal/parallel"
+)
 
 type float interface{ float32 | float64 }
 
@@ -67,6 +71,10 @@ func mulComplexVector[F float, T Number](p product[T]) {
 func mulComplexMatrices[F float, T Number](p *product[T]) {
 	rows := evenly(p.c.Rows, complexBlock/(blockDepth/2), stripRows)
 	cols := evenly(p.c.Cols, blockPanels*panelCols[F]()/2, panelCols[F]()/2)
+	if threads := parallel.Workers(p.nanos() / 4); threads > 1 { // as many blocks for each
+		across := roundUp(ceilDiv(p.c.Cols, cols), threads)
+		cols = min(cols, roundUp(ceilDiv(p.c.Cols, across), panelCols[F]()/2))
+	}
 	if p.c.Rows <= rows && p.c.Cols <= cols {
 		mulComplexBlock[F](*p)
 		return

@@ -37,7 +37,8 @@ func eachCase[T Number](draw func(*rand.Rand) T, check func(name string, c, a, b
 	r := rand.New(rand.NewPCG(1, 2))
 	next := func() T { return draw(r) }
 	sizes := []int{0, 1, 1, 1, 2, 3, 5, 6, 7, 8, 13, 16, 33, 47}
-	shapes := [][3]int{{70, 150, 300}, {1, 2100, 270}, {1100, 1, 40}, {1030, 9, 9}, {1, 1, 40000}, {2, 3, 33000}, {7, 600, 90}}
+	shapes := [][3]int{{70, 150, 300}, {1, 2100, 270}, {1100, 1, 40}, {1030, 9, 9}, {1, 1, 40000}, {2, 3, 33000}, {7, 600, 90},
+		{600, 1, 3}, {1, 700, 8}, {1, 530, 2}, {900, 1, 5}, {40, 1, 300}, {1, 40, 301}}
 	for range 250 {
 		shapes = append(shapes, [3]int{sizes[r.IntN(len(sizes))], sizes[r.IntN(len(sizes))], r.IntN(70)})
 	}
@@ -106,6 +107,19 @@ func TestSameBitsOnEveryLevel(t *testing.T) {
 	testSameBits(t, (*rand.Rand).NormFloat64)
 	testSameBits(t, func(r *rand.Rand) float32 { return float32(r.NormFloat64()) })
 	testSameBits(t, func(r *rand.Rand) complex128 { return complex(r.NormFloat64(), r.NormFloat64()) })
+}
+
+func TestSymmetricProduct(t *testing.T) {
+	r := rand.New(rand.NewPCG(1, 2))
+	for layout := range 4 {
+		a := randomMatrix(150+layout, 300, layout, r.NormFloat64)
+		got, want := randomMatrix(a.Rows, a.Rows, 0, r.NormFloat64), randomMatrix(a.Rows, a.Rows, 0, r.NormFloat64)
+		Mul(nil, got, a, a.T(), Set)
+		Mul(nil, want, a, clone(a).T(), Set)
+		if !slices.Equal(got.Data, want.Data) {
+			t.Errorf("layout %d: differs from the product with a copy", layout)
+		}
+	}
 }
 
 func TestMulAddRoundsOnce(t *testing.T) {

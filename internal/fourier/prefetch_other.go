@@ -1,0 +1,5 @@
+//go:build !amd64
+
+package fourier
+
+func prefetch(uintptr, int) {}
