@@ -82,10 +82,24 @@ func (c *call) quotient(total, count *Array) *Array {
 	return c.operandOf(c.apply(ops.Divide, total, count), total.DType())
 }
 
-func (c *call) variance(a *Array) *Array {
+// ddof returns the degrees of freedom that a variance loses, under either keyword.
+func (c *call) ddof() float64 {
 	if c.Has("correction") && c.Float("ddof", 0) != 0 {
 		c.Fail(fault.Value, "ddof and correction can't be provided simultaneously")
 	}
+	return c.Float("correction", c.Float("ddof", 0))
+}
+
+// squaredSize returns the squared magnitudes of a's elements, which are real.
+func (c *call) squaredSize(a *Array) *Array {
+	squares := c.apply(ops.Square, a.Real())
+	if a.DType().Kind() == dtype.KindComplex {
+		squares = c.apply(ops.Add, squares, c.apply(ops.Square, a.Imag()))
+	}
+	return squares
+}
+
+func (c *call) variance(a *Array) *Array {
 	r := c.momentReduction(a)
 	mean := c.Any("mean")
 	if mean == nil {
@@ -93,13 +107,9 @@ func (c *call) variance(a *Array) *Array {
 		kept.keepDims = true
 		mean = c.quotient(c.reduce(a, kept), c.count(a, kept))
 	}
-	deviation := c.apply(ops.Subtract, a.Lazy(), mean)
-	squares := c.apply(ops.Square, deviation.Real())
-	if deviation.DType().Kind() == dtype.KindComplex {
-		squares = c.apply(ops.Add, squares, c.apply(ops.Square, deviation.Imag()))
-	}
+	squares := c.squaredSize(c.apply(ops.Subtract, a.Lazy(), mean))
 	freedom := c.count(a, r)
-	if ddof := c.Float("correction", c.Float("ddof", 0)); ddof != 0 {
+	if ddof := c.ddof(); ddof != 0 {
 		freedom = c.apply(ops.Maximum, c.apply(ops.Subtract, freedom, ddof), 0)
 	}
 	return c.quotient(c.reduce(squares, r), freedom)

@@ -11,6 +11,7 @@ import (
 var (
 	Exp = &Ufunc{Name: "exp", In: 1, Out: 1, cost: 100,
 		float: unary(realmath.Exp), complex: widened(complexmath.Exp)}
+	I0   = &Ufunc{Name: "i0", In: 1, Out: 1, cost: 800, float: unary(realmath.I0)}
 	Exp2 = &Ufunc{Name: "exp2", In: 1, Out: 1, cost: 100,
 		float: unary(realmath.Exp2), complex: complexUnary(complexmath.Exp2)}
 	Expm1 = &Ufunc{Name: "expm1", In: 1, Out: 1, cost: 130,
@@ -59,6 +60,6 @@ var (
 )
 
 var elementaryRows = []*Ufunc{
-	Exp, Exp2, Expm1, Log, Log2, Log10, Log1p, Sin, Cos, Tan, Arcsin, Arccos, Arctan,
+	Exp, I0, Exp2, Expm1, Log, Log2, Log10, Log1p, Sin, Cos, Tan, Arcsin, Arccos, Arctan,
 	Sinh, Cosh, Tanh, Arcsinh, Arccosh, Arctanh, Cbrt, Arctan2, Hypot, Logaddexp, Logaddexp2,
 }

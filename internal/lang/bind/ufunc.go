@@ -74,7 +74,7 @@ func loopTypes(u *ops.Ufunc) (all []string) {
 func ufuncObjects() value.Members {
 	m := value.Members{"ufunc": ufuncType}
 	for _, u := range ops.All() {
-		if u == ops.Where || u == ops.Clip { // functions, in NumPy
+		if u == ops.Where || u == ops.Clip || u == ops.I0 { // functions, in NumPy
 			continue
 		}
 		b := value.Fusing(u.Name, func(r *value.Run, args []any, kw []value.Keyword, temp value.Op) any {
