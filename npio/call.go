@@ -36,6 +36,9 @@ type source struct {
 	size int
 }
 
+// Size lets a text reader guess the number of rows.
+func (s source) Size() int64 { return int64(s.size) }
+
 type decoder func(c *core.Call, in source) *core.Array
 
 func (f format) read(r io.Reader, opts []np.Option, decode decoder) (a *np.Array, err error) {

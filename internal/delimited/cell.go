@@ -73,10 +73,9 @@ func floatParser(dt dtype.DType) Parser {
 		x, ok := ParseFloat(cell)
 		switch dt {
 		case dtype.Float64:
-			*(*[8]byte)(p) = *(*[8]byte)(unsafe.Pointer(&x))
+			put(p, x)
 		case dtype.Float32:
-			single := float32(x)
-			*(*[4]byte)(p) = *(*[4]byte)(unsafe.Pointer(&single))
+			put(p, float32(x))
 		default:
 			element.Store(dt, p, x)
 		}
@@ -103,7 +102,7 @@ func integerParser(dt dtype.DType) Parser {
 				*(*byte)(unsafe.Add(p, size-1-i)) = byte(n >> (8 * i))
 			}
 		case size == 8:
-			*(*[8]byte)(p) = *(*[8]byte)(unsafe.Pointer(&n))
+			put(p, int64(n))
 		default:
 			copy(element.Memory(p, size), element.Memory(unsafe.Pointer(&n), size))
 		}
@@ -119,20 +118,13 @@ func cutSign(s string) (rest string, negative bool) {
 }
 
 func parseInteger(cell string) (magnitude uint64, negative, ok bool) {
-	const alwaysFit = 19
 	digits, negative := cutSign(trimSpace(cell))
-	if len(digits) > alwaysFit {
+	if len(digits) > maxDigits {
 		n, err := strconv.ParseUint(digits, 10, 64)
 		return n, negative, err == nil
 	}
-	for i := range len(digits) {
-		d := digits[i] - '0'
-		if d > 9 {
-			return 0, false, false
-		}
-		magnitude = 10*magnitude + uint64(d)
-	}
-	return magnitude, negative, digits != ""
+	magnitude, end := scanDigits(digits, 0, 0)
+	return magnitude, negative, end > 0 && end == len(digits)
 }
 
 // ParseInt reads a decimal int64.
@@ -147,49 +139,14 @@ func ParseInt(cell string) (int64, bool) {
 // ParseFloat reads a decimal number, "inf" or "nan".
 func ParseFloat(cell string) (float64, bool) {
 	cell = trimSpace(cell)
-	if x, ok := shortDecimal(cell); ok {
+	if x, end := scanFloat(cell, 0); end == len(cell) {
 		return x, true
 	}
-	if cell == "" || strings.IndexByte(cell, '_') >= 0 {
+	if rest, _ := cutSign(cell); rest == "" || !strings.Contains("0123456789.iInN", rest[:1]) || strings.Contains(rest, "_") {
 		return 0, false
 	}
-	x, err := strconv.ParseFloat(cell, 64)
-	if err == nil && !math.IsNaN(x) && strings.IndexByte(cell, 'x') < 0 && strings.IndexByte(cell, 'X') < 0 {
-		return x, true
-	}
-	if digits, _ := cutSign(cell); digits == "" || digits[0] > '9' && !strings.EqualFold(digits, "nan") {
-		return 0, false
-	}
-	x, err = numfmt.ParseFloat(cell) // which knows NumPy's NaN, and overflow
+	x, err := numfmt.ParseFloat(cell)
 	return x, err == nil
-}
-
-// shortDecimal reads up to 15 digits with no exponent. They and the power of ten are
-// exact, so one division rounds correctly.
-func shortDecimal(s string) (float64, bool) {
-	const exactDigits = 15
-	s, negative := cutSign(s)
-	if len(s) > exactDigits || s == "" || s == "." {
-		return 0, false
-	}
-	n, point := 0, -1
-	for i := range len(s) {
-		if d := s[i] - '0'; d <= 9 {
-			n = 10*n + int(d)
-		} else if s[i] == '.' && point < 0 {
-			point = i
-		} else {
-			return 0, false
-		}
-	}
-	x := float64(n)
-	if point >= 0 {
-		x /= math.Pow10(len(s) - 1 - point)
-	}
-	if negative {
-		x = -x
-	}
-	return x, true
 }
 
 // store writes a value that a converter or a keyword gave.

@@ -1,6 +1,8 @@
 package delimited
 
 import (
+	"bufio"
+	"errors"
 	"io"
 	"strings"
 
@@ -40,12 +42,23 @@ func encodingOf(c *core.Call) encoding.Encoding {
 // decoded returns r as UTF-8. Unless an encoding is named, a byte-order mark decides.
 func decoded(c *core.Call, r io.Reader) io.Reader {
 	if !c.Has("encoding") {
-		return transform.NewReader(r, unicode.BOMOverride(transform.Nop))
+		return byMark(r)
 	}
 	if e := encodingOf(c); e != nil {
 		return e.NewDecoder().Reader(r)
 	}
 	return r
+}
+
+// byMark decodes only a stream that has a byte-order mark, as that costs a copy in small steps.
+func byMark(r io.Reader) io.Reader {
+	buffered := bufio.NewReader(r)
+	if start, err := buffered.Peek(1); err == nil && start[0] >= 0xef {
+		return transform.NewReader(buffered, unicode.BOMOverride(transform.Nop))
+	} else if !errors.Is(err, io.EOF) {
+		fault.Check(err)
+	}
+	return buffered
 }
 
 // Encoded calls write with a writer that turns UTF-8 into the keyword's encoding.

@@ -17,7 +17,10 @@ import (
 	"github.com/numjit/numjit/internal/numfmt"
 )
 
-const spaces = " \t\n\r\v\f"
+const (
+spaces = " \t\n\r\v\f"
+longestItem = 32<<10
+)
 
 // ToFile is NumPy's tofile with a separator.
 func ToFile(c *core.Call, w io.Writer, a *core.Array) {
@@ -61,7 +64,7 @@ func FromFile(c *core.Call, r io.Reader, dt dtype.DType, count int) *core.Array 
 	}
 	s := &itemScanner{env: c.Env, separator: []byte(strings.Trim(text(c, "sep", ""), spaces)), line: 1}
 	scanner := bufio.NewScanner(decoded(c, r))
-	scanner.Buffer(make([]byte, firstBlock), fullBlock)
+	scanner.Buffer(make([]byte, longestItem), longestItem)
 	scanner.Split(s.split)
 	table, parse := NewTable(c.Env, dt, 1), flatParser(dt)
 	for table.rows < count && scanner.Scan() {
@@ -71,10 +74,10 @@ func FromFile(c *core.Call, r io.Reader, dt dtype.DType, count int) *core.Array 
 		}
 	}
 	if errors.Is(scanner.Err(), bufio.ErrTooLong) {
-		Fail(Error{Line: s.line, Column: s.column + 1, Option: "sep"}, "no separator follows within %d KiB; check the option sep", fullBlock>>10)
+		Fail(Error{Line: s.line, Column: s.column + 1, Option: "sep"}, "no separator follows within %d KiB; check the option sep", longestItem>>10)
 	}
 	fault.Check(scanner.Err())
-	return table.Array().View(dt, 0, []int{table.rows}, nil)
+	return core.Joined(c.Env, dt, []int{table.rows}, table.chunks)
 }
 
 // flatParser reads as C does: integers wrap around, and a bool is any number.

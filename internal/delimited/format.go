@@ -2,6 +2,7 @@ package delimited
 
 import (
 	"bytes"
+	"encoding/binary"
 	"fmt"
 	"math"
 	"math/bits"
@@ -103,6 +104,9 @@ func (v verb) printer(dt dtype.DType, str, repr Printer) Printer {
 }
 
 func loadFloat(dt dtype.DType, p unsafe.Pointer) (x float64) {
+	if dt == dtype.Float64 {
+		return math.Float64frombits(binary.LittleEndian.Uint64((*[8]byte)(p)[:]))
+	}
 	element.Convert(dtype.Float64, unsafe.Pointer(&x), dt, p)
 	return x
 }
@@ -251,10 +255,3 @@ func appendNineteenDigits(text []byte, x float64) []byte {
 	}
 }
 
-var powersOfFive = func() (powers [28]uint64) {
-	powers[0] = 1
-	for k := 1; k < len(powers); k++ {
-		powers[k] = 5 * powers[k-1]
-	}
-	return powers
-}()

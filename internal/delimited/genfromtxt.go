@@ -194,6 +194,12 @@ func (g *generator) read(dt dtype.DType) *core.Array {
 	for i, leaf := range table.Leaves {
 		g.columns[i].prepare(leaf.Type)
 	}
+	var plain *plainRows
+	if g.usecols == nil && g.widths == nil && len(table.Leaves) == len(g.columns) && g.splitter.Delimiter != " " &&
+		!slices.ContainsFunc([]string{"converters", "max_rows", "skip_footer"}, g.Has) &&
+		!slices.ContainsFunc(g.columns, func(c column) bool { return c.kind != c.dt }) {
+		plain = newPlainRows(g.lines, &g.splitter, table)
+	}
 	g.each(func(line int, cells []string) {
 		row := table.Add()
 		for i := range table.Leaves {
@@ -202,6 +208,7 @@ func (g *generator) read(dt dtype.DType) *core.Array {
 				col.mend(Error{Line: line, Column: col.index + 1}, cell, p, loose)
 			}
 		}
+		plain.take()
 	})
 	return table.Array()
 }

@@ -14,7 +14,7 @@ import (
 
 const (
 	firstBlock = 4 << 10
-	fullBlock  = 128 << 10
+	fullBlock  = 1 << 20
 	maxLine    = 256 << 20
 )
 
@@ -27,6 +27,10 @@ type Lines struct {
 	buffer []byte    // read, and not yet part of a block
 	block  string    // whole lines that Next has yet to return
 
+	size, read int // the stream's bytes, if known, and those in blocks so far
+	reusing bool // whether a block may overwrite the one before
+	scratch []byte
+
 	keeping bool
 	kept    []string
 	next    int // the position in kept of the block after this one
@@ -34,7 +38,11 @@ type Lines struct {
 
 // NewLines returns the lines of r, decoded as the keyword encoding says.
 func NewLines(c *core.Call, r io.Reader) *Lines {
-	return &Lines{env: c.Env, source: decoded(c, r), buffer: make([]byte, 0, firstBlock)}
+	l := &Lines{env: c.Env, source: decoded(c, r), buffer: make([]byte, 0, firstBlock)}
+	if sized, ok := r.(interface{ Size() int64 }); ok {
+		l.size = int(sized.Size())
+	}
+	return l
 }
 
 // Keep, called before Next, holds the text in memory so that Rewind works.
@@ -67,7 +75,11 @@ func (l *Lines) nextBlock() string {
 		return l.kept[l.next-1]
 	}
 	end := l.fill()
-	block := string(l.buffer[:end])
+	if !l.reusing {
+		l.scratch = nil
+	}
+	l.scratch, l.read = append(l.scratch[:0], l.buffer[:end]...), l.read+end
+	block := unsafe.String(unsafe.SliceData(l.scratch), end)
 	l.buffer = l.buffer[:copy(l.buffer, l.buffer[end:])]
 	if strings.Contains(block, "\r") {
 		block = strings.ReplaceAll(strings.ReplaceAll(block, "\r\n", "\n"), "\r", "\n")

@@ -47,11 +47,15 @@ func LoadTxt(c *core.Call, r io.Reader) *core.Array {
 	}
 	var table *Table
 	var parsers []Parser
+	var plain *plainRows
 	for line, cells := range l.rows() {
 		if table == nil {
 			table = NewTable(c.Env, dt, l.width)
 			for _, leaf := range table.Leaves {
 				parsers = append(parsers, ParserFor(leaf.Type))
+			}
+			if l.usecols == nil && !c.Has("converters") && !c.Has("max_rows") {
+				plain = newPlainRows(l.lines, &l.splitter, table)
 			}
 		}
 		row := table.Add()
@@ -64,6 +68,7 @@ func LoadTxt(c *core.Call, r io.Reader) *core.Array {
 				failCell(Error{Line: line, Column: column + 1}, cells[column], leaf.Type, table.rows == 1)
 			}
 		}
+		plain.take()
 	}
 	if table == nil {
 		table = NewTable(c.Env, dt, max(l.width, 1))

@@ -78,7 +78,7 @@ func rowTemplate(c *core.Call, columns int, isComplex bool) string {
 }
 
 func writeComment(c *core.Call, w io.Writer, key, newline string) {
-	comment, mark := text(c, key, ""), text(c, "comments", "# ")
+	comment, mark := text(c, key, ""), strings.Join(texts(c, "comments", "# "), "")
 	if comment == "" {
 		return
 	}

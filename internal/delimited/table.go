@@ -14,7 +14,7 @@ import (
 )
 
 const (
-	largestChunk = 4 << 20
+	largestChunk = 8 << 20
 	// bytesPerColumn bounds what a reader or writer holds about each column.
 	bytesPerColumn = 256
 )
@@ -64,7 +64,8 @@ type Table struct {
 	rowSize int
 	rows    int
 	chunks  [][]byte
-	free    []byte // the end of the last chunk
+	last *core.Array // the last chunk
+	room    int // for rows, in the last chunk
 }
 
 // NewTable returns a table whose rows are one record of dt, or else so many elements of it.
@@ -85,14 +86,40 @@ func NewTable(env *core.Env, dt dtype.DType, columns int) *Table {
 
 // Add returns the zeroed memory of a new row.
 func (t *Table) Add() unsafe.Pointer {
-	if len(t.free) <= t.rowSize {
-		rows := max(min(t.rows, largestChunk/max(t.rowSize, 1)), 1)
-		t.free = core.Make[byte](t.env, rows*t.rowSize+1) // the spare byte keeps empty leaves inside
-		t.chunks = append(t.chunks, t.free[:rows*t.rowSize])
-	}
-	row := unsafe.Pointer(&t.free[0])
-	t.free, t.rows = t.free[t.rowSize:], t.rows+1
+	row := t.reserve(1)
+	t.commit(1)
 	return row
+}
+
+// reserve returns the memory of the next n rows, which commit then adds.
+func (t *Table) reserve(n int) unsafe.Pointer {
+	if t.room < n {
+		t.startChunk(max(min(t.rows, largestChunk/max(t.rowSize, 1)), n))
+	}
+	last := t.chunks[len(t.chunks)-1]
+	return unsafe.Add(unsafe.Pointer(unsafe.SliceData(last)), len(last))
+}
+
+func (t *Table) commit(n int) {
+	last := &t.chunks[len(t.chunks)-1]
+	*last, t.room, t.rows = (*last)[:len(*last)+n*t.rowSize], t.room-n, t.rows+n
+}
+
+func (t *Table) startChunk(rows int) {
+	// The spare byte keeps the addresses of empty leaves inside.
+	t.last, t.room = core.Zeros(t.env, dtype.Uint8, []int{rows*t.rowSize + 1}, nil), rows
+	t.chunks = append(t.chunks, core.Elements[byte](t.last)[:0])
+}
+
+// expect moves the rows into one chunk for so many. If that is about right, Array need not copy.
+func (t *Table) expect(rows int) {
+	old := t.chunks
+	t.chunks = nil
+	t.startChunk(max(rows, t.rows))
+	for _, chunk := range old {
+		t.chunks[0] = append(t.chunks[0], chunk...)
+	}
+	t.room -= t.rows
 }
 
 // Array returns the rows: records along one axis, or elements along two.
@@ -100,6 +127,9 @@ func (t *Table) Array() *core.Array {
 	shape := []int{t.rows, len(t.Leaves)}
 	if t.dt.IsRecord() {
 		shape = shape[:1]
+	}
+	if len(t.chunks) == 1 && t.rows > 1 && t.room <= t.rows/8 {
+		return t.last.View(t.dt, 0, shape, nil)
 	}
 	return core.Joined(t.env, t.dt, shape, t.chunks)
 }
@@ -112,6 +142,9 @@ func withRank(a *core.Array, ndmin int) *core.Array {
 	}
 	for len(shape) < ndmin {
 		shape = append(shape, 1)
+	}
+	if slices.Equal(shape, a.Shape()) {
+		return a
 	}
 	return a.View(a.DType(), 0, shape, nil)
 }
