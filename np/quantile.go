@@ -1,7 +1,6 @@
 package np
 
 import (
-	"math"
 	"slices"
 
 	"github.com/numjit/numjit/dtype"
@@ -53,6 +52,7 @@ func NanPercentile(x, q any, opts ...Option) *Array {
 type samples struct {
 	call
 	source  *Array
+	dtype   dtype.DType // of the elements that are picked
 	axes    layout.AxisSet
 	matrix  *Array // a sample in each row
 	length  int    // of a row
@@ -64,7 +64,10 @@ func newSamples(c call, a *Array, skipNaN bool) *samples {
 	s := &samples{call: c, source: a, axes: c.Axes(a.NDim())}
 	s.matrix = s.dense(s.asMatrix(a), dtype.DType{})
 	s.length = s.matrix.shape()[1]
-	s.counts = s.length
+	s.counts, s.dtype = s.length, a.DType()
+	if skipNaN {
+		s.dtype = s.dtype.Native()
+	}
 	if !hasNaN(a.DType()) || a.Size() == 0 {
 		return s
 	}
@@ -90,34 +93,50 @@ func (s *samples) asMatrix(a *Array) *Array {
 	return s.reshape(a.permuted(slices.Concat(kept.Pick(nil, all), s.axes.Pick(nil, all))), shape)
 }
 
-// pick returns for each matrix of ranks the elements that have them, with a row for each
-// sample. The matrices have one shape: a row for all samples, or one for each.
-func (s *samples) pick(ranks ...*Array) []*Array {
-	all, width := ranks[0], ranks[0].shape()[1]
-	if len(ranks) > 1 {
-		all = Concatenate(ranks, s.with(Axis(1))...)
-	}
-	all = s.dense(s.spoil(all), dtype.Int64)
+// pick returns the elements that have some ranks, with a row for each sample. The ranks are a
+// row for all samples, or one for each, and those outside a sample stand for its ends. With
+// a depth of 2, the elements of the next ranks follow in as many columns again.
+func (s *samples) pick(ranks *Array, depth int) *Array {
+	all := s.confined(ranks, depth)
 	var picked *Array
 	if dt := sorting.KeyType(s.matrix.DType()); dt.IsZero() {
 		picked = TakeAlongAxis(Sort(s.matrix, s.pass()...), all, s.with(Axis(1))...)
 	} else if picked = s.alloc(dt, s.matrix.Len(), all.shape()[1]); picked.Size() > 0 {
 		sorting.Pick(s.Env, picked.core(), s.dense(s.matrix, dt).core(), core.Elements[int](all.core()))
 	}
-	picked = s.operandOf(picked, s.matrix.DType())
-	parts := make([]*Array, len(ranks))
-	for i := range parts {
-		parts[i] = picked.sliced(1, i*width, width, 1)
-	}
-	return parts
+	return s.operandOf(picked, s.dtype)
 }
 
-// spoil gives the samples whose result is NaN the last rank, which a NaN has.
-func (s *samples) spoil(ranks *Array) *Array {
-	if s.spoiled == nil {
-		return ranks
+// confined returns the ranks that pick takes. A sample whose result is NaN gets the last,
+// which a NaN has.
+func (s *samples) confined(ranks *Array, depth int) *Array {
+	given, rows, width := core.Elements[int](s.dense(ranks, dtype.Int64).core()), ranks.Len(), ranks.shape()[1]
+	var counts []int
+	var spoiled []bool
+	if s.spoiled != nil {
+		rows, spoiled = s.matrix.Len(), core.Elements[bool](s.spoiled.core())
 	}
-	return s.apply(ops.Where, s.spoiled, s.length-1, ranks)
+	if column, uneven := s.counts.(*Array); uneven {
+		counts = core.Elements[int](column.core())
+	}
+	result := s.alloc(dtype.Int64, rows, depth*width)
+	all := core.Elements[int](result.core())
+	parallel.For(s.Env, rows, float64(5+2*depth*width), func(lo, hi int) {
+		for row := lo; row < hi; row++ {
+			first, last := 0, s.length-1
+			if spoiled != nil && spoiled[row] {
+				first = last
+			} else if counts != nil {
+				last = counts[row] - 1
+			}
+			for i, rank := range given[row%ranks.Len()*width:][:width] {
+				for next := range depth {
+					all[(row*depth+next)*width+i] = min(max(rank+next, first), last)
+				}
+			}
+		}
+	})
+	return result
 }
 
 // finish ends the call with results that have a row for each sample, whose columns make up the leading shape.
@@ -130,7 +149,7 @@ func (s *samples) finish(results *Array, leading []int, casting dtype.Casting) *
 			shape = append(shape, 1)
 		}
 	}
-	return s.deliver(s.reshape(s.dense(results.T(), dtype.DType{}), shape), casting)
+	return s.deliver(s.reshape(s.dense(results.T(), results.DType()), shape), casting)
 }
 
 func median(name string, x any, opts []Option, skipNaN bool) *Array {
@@ -140,15 +159,19 @@ func median(name string, x any, opts []Option, skipNaN bool) *Array {
 		return Mean(a, c.pass("axis", "out", "keepdims")...)
 	}
 	s := newSamples(c, a, skipNaN)
-	counts, uneven := s.counts.(*Array)
-	if !uneven {
-		middle := s.pick(FromSlice([]int{(s.length - 1) / 2, s.length / 2}, 1, 2).sliced(1, 0, 2-s.length%2, 1))[0]
-		return s.finish(Mean(middle, c.with(Axis(1), KeepDims())...), nil, dtype.Unsafe)
+	var middle *Array
+	single := s.spoiled // the samples whose median is one element, which a mean of two could change
+	if counts, uneven := s.counts.(*Array); uneven {
+		middle = s.pick(c.apply(ops.FloorDivide, c.apply(ops.Add, counts, []int{-1, 0}), 2), 1)
+		single = c.apply(ops.LogicalOr, s.spoiled, c.apply(ops.BitwiseAnd, counts, 1))
+	} else {
+		middle = s.pick(Wrap([]int{(s.length - 1) / 2}, 1, 1), 2-s.length%2)
 	}
-	middle := s.pick(c.apply(ops.FloorDivide, c.apply(ops.Add, counts, []int{-1, 0}), 2))[0]
 	mean := Mean(middle, c.with(Axis(1), KeepDims())...)
-	isOdd := c.truth(c.apply(ops.BitwiseAnd, counts, 1)) // the mean of one element could overflow as that of two
-	return s.finish(c.apply(ops.Where, isOdd, middle.sliced(1, 0, 1, 1), mean), nil, dtype.Unsafe)
+	if s.spoiled != nil {
+		mean = c.apply(ops.Where, single, middle.sliced(1, 0, 1, 1), mean)
+	}
+	return s.finish(mean, nil, dtype.Unsafe)
 }
 
 func quantile(name string, x, q any, whole int, opts []Option, skipNaN bool) *Array {
@@ -160,7 +183,10 @@ func quantile(name string, x, q any, whole int, opts []Option, skipNaN bool) *Ar
 	if whole != 1 {
 		fractions = c.apply(ops.Divide, fractions, whole)
 	}
-	if f := fractions.Lazy(); !c.all(c.apply(ops.LogicalAnd, c.apply(ops.GreaterEqual, f, 0), c.apply(ops.LessEqual, f, 1))) {
+	if !fractions.DType().IsInexact() && !isIntegral(fractions) || fractions.DType().Kind() == dtype.KindComplex {
+		c.Fail(fault.Type, "q must be real numbers, not %s", fractions.DType())
+	}
+	if slices.ContainsFunc(core.Elements[float64](c.dense(fractions, dtype.Float64).core()), func(f float64) bool { return !(0 <= f && f <= 1) }) {
 		c.Fail(fault.Value, "q must be in the range [0, %d]", whole)
 	}
 	if fractions.NDim() > 2 {
@@ -183,53 +209,4 @@ func quantile(name string, x, q any, whole int, opts []Option, skipNaN bool) *Ar
 	}
 	_, weak := weakType(q)
 	return s.finish(s.estimate(method, row, weak), fractions.shape(), dtype.SameKind)
-}
-
-// weighted returns the first element of each sample at which the running share of the
-// weights reaches each of the fractions q.
-func (s *samples) weighted(q *Array, skipNaN bool) *Array {
-	weights := s.weights()
-	if skipNaN && s.spoiled != nil {
-		weights = s.apply(ops.Where, s.apply(ops.Equal, s.matrix, s.matrix), weights, s.spoiled)
-	}
-	along := s.with(Axis(1))
-	order := ArgSort(s.matrix, along...)
-	shares := CumSum(TakeAlongAxis(weights, order, along...), s.with(Axis(1), WithDType(dtype.Float64))...)
-	shares = s.apply(ops.Divide, shares, shares.sliced(1, s.length-1, 1, 1))
-	if s.any(s.apply(ops.IsNaN, shares.sliced(1, s.length-1, 1, 1))) {
-		s.Fail(fault.Value, "the weights included NaN or inf, or were all zero")
-	}
-	if q.DType().IsInexact() {
-		shares = s.operandOf(shares, q.DType())
-	}
-	// An element without weight is never the answer, not even for q = 0.
-	fractions := core.Elements[float64](s.dense(s.apply(ops.Maximum, s.operandOf(q, dtype.Float64), math.SmallestNonzeroFloat64), dtype.Float64).core())
-	all := core.Elements[float64](s.dense(shares, dtype.Float64).core())
-	ranks := s.alloc(dtype.Int64, s.matrix.Len(), len(fractions))
-	found := core.Elements[int](ranks.core())
-	parallel.For(s.Env, len(found), 30, func(lo, hi int) {
-		for i := lo; i < hi; i++ {
-			found[i], _ = slices.BinarySearch(all[i/len(fractions)*s.length:][:s.length-1], fractions[i%len(fractions)])
-		}
-	})
-	return TakeAlongAxis(s.matrix, TakeAlongAxis(order, s.spoil(ranks), along...), along...)
-}
-
-// weights returns that keyword, checked and arranged like the samples.
-func (s *samples) weights() *Array {
-	weights, a := s.array(s.Any("weights")), s.source
-	if !core.SameShape(weights.core(), a.core()) {
-		if !s.Has("axis") {
-			s.Fail(fault.Type, "axis must be specified when the shapes of the array and the weights differ")
-		}
-		axes := axisList(s.Ints("axis"), a.NDim())
-		if !slices.EqualFunc(weights.shape(), axes, func(n, axis int) bool { return n == a.shape()[axis] }) {
-			s.Fail(fault.Shape, "weights of shape %s do not fit the given axes of shape %s", layout.Format(weights.shape()), layout.Format(a.shape()))
-		}
-		weights = BroadcastTo(MoveAxis(s.raised(weights, a.NDim()), layout.Identity(a.NDim())[a.NDim()-len(axes):], axes), a.shape())
-	}
-	if s.any(s.apply(ops.Less, weights.Lazy(), 0)) {
-		s.Fail(fault.Value, "the weights must not be negative")
-	}
-	return s.asMatrix(weights)
 }

@@ -21,7 +21,7 @@ func WithInvert() Option { return keyword("invert", true) }
 func IsIn(x, set any, opts ...Option) *Array {
 	c := begin("isin", opts, "assume_unique", "invert", "kind")
 	a, members := c.array(x), c.flat(c.array(set))
-	if c.Choice("kind", "sort", "table") == "table" && !(isIntegral(a) && isIntegral(members)) {
+	if c.Choice("kind", "sort", "table") == "table" && (!isIntegral(a) || !isIntegral(members)) {
 		c.Fail(fault.Value, "the 'table' method is only supported for boolean or integer arrays")
 	}
 	found := c.isIn(c.flat(a), members)
@@ -89,7 +89,7 @@ func Intersect1DIndices(x, y any, opts ...Option) Intersect1DResult {
 			values[i] = c.array(operand)
 			indices[i] = c.counting(values[i].Size())
 		} else {
-			g := newGroups(operand, c.pass(), true)
+			g := group(operand, c.pass(), needPositions)
 			values[i], indices[i] = g.values(), g.indices()
 		}
 	}

@@ -37,7 +37,8 @@ func Sort(x any, opts ...Option) *Array {
 	return c.sorted(a, axis, c.sortJob())
 }
 
-// SortInPlace is Sort within a's own memory. It fails if a is read-only.
+// SortInPlace is Sort within a's own memory. It fails if a is read-only. If it is canceled,
+// a keeps its elements, in some order.
 func (a *Array) SortInPlace(opts ...Option) {
 	c := begin("sort", opts, sortKeywords...)
 	c.sortInto(a, a, c.inPlaceAxis(a), c.sortJob())
@@ -221,7 +222,7 @@ func (c *call) sortInto(dst, a *Array, axis int, job sorting.Job) {
 	case a.Size() == 0:
 		return
 	case keyType.IsZero():
-		c.assign(dst, TakeAlongAxis(a, c.argSort(keys, axis, job), c.with(Axis(axis))...))
+		c.assignWhole(dst, TakeAlongAxis(a, c.argSort(keys, axis, job), c.with(Axis(axis))...))
 		return
 	}
 	job.Length = a.shape()[axis]
@@ -237,8 +238,15 @@ func (c *call) sortInto(dst, a *Array, axis int, job sorting.Job) {
 		work = c.alloc(keyType, lanes.shape()...)
 	}
 	if sorting.Sort(c.Env, work.core(), src.core(), job); work != target {
-		c.assign(target, work)
+		c.assignWhole(target, work)
 	}
+}
+
+// assignWhole is an assign that cancellation does not stop halfway, which would lose elements.
+func (c *call) assignWhole(dst, src *Array) {
+	steady := *c
+	steady.Env = nil
+	steady.assign(dst, src)
 }
 
 // argSort returns the positions that sort along an axis by keys of one shape, of which the first counts most.

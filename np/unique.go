@@ -18,20 +18,20 @@ func WithSorted(sorted bool) Option { return keyword("sorted", sorted) }
 // Unique returns the distinct elements of x, sorted, in a new vector. With Axis it returns
 // the distinct slices along that axis. NaNs count as one value, unless WithEqualNaN is
 // false or they are within slices or records. It also takes WithSorted.
-func Unique(x any, opts ...Option) *Array { return newGroups(x, opts, false).values() }
+func Unique(x any, opts ...Option) *Array { return group(x, opts, needValues).values() }
 
 // UniqueCounts is Unique that also returns how often each value occurs. Like UniqueInverse
 // and UniqueAll, it has the defaults of NumPy's unique: for NumPy's unique_counts, which
 // keeps NaNs apart, pass WithEqualNaN(false).
 func UniqueCounts(x any, opts ...Option) (values, counts *Array) {
-	g := newGroups(x, opts, false)
+	g := group(x, opts, needCounts)
 	return g.values(), g.counts()
 }
 
 // UniqueInverse is Unique that also returns the position among the values of each element
 // of x, in x's shape, or with Axis of each slice.
 func UniqueInverse(x any, opts ...Option) (values, inverse *Array) {
-	g := newGroups(x, opts, true)
+	g := group(x, opts, needPositions)
 	return g.values(), g.inverse()
 }
 
@@ -45,47 +45,85 @@ type UniqueAllResult struct {
 
 // UniqueAll is Unique with all that NumPy can return besides.
 func UniqueAll(x any, opts ...Option) UniqueAllResult {
-	g := newGroups(x, opts, true)
+	g := group(x, opts, needPositions)
 	return UniqueAllResult{g.values(), g.indices(), g.inverse(), g.counts()}
 }
 
-// groups are an array's elements, or its slices along an axis, in sorted runs of equals.
-type groups struct {
-	call
-	sorted *Array // along axis 0
-	order  *Array // the positions that sort them, if asked for
-	starts *Array // of the runs
-	axis   int    // where the slices' axis was
-	shape  []int  // of the inverse
+// A grouping knows which of an array's elements, or of its slices, are equal.
+type grouping interface {
+	values() *Array
+	counts() *Array
+	indices() *Array
+	inverse() *Array
 }
 
-func newGroups(x any, opts []Option, withOrder bool) *groups {
+// A need says how many of a grouping's methods will be called. Each includes those before it.
+type need int
+
+const (
+	needValues need = iota
+	needCounts
+	needPositions
+)
+
+func group(x any, opts []Option, needed need) grouping {
 	g := &groups{call: begin("unique", opts, "axis", "equal_nan", "sorted")}
-	g.Bool("sorted", true)
 	a := g.array(x)
 	if g.Has("axis") {
 		g.axis = g.Axis(0, a.NDim())
 	}
 	if g.Has("axis") && a.NDim() > 1 {
 		g.sortSlices(MoveAxis(a, g.axis, 0))
-	} else {
-		g.shape = a.shape()
-		g.sortElements(g.flat(a), withOrder)
+		return g
 	}
+	if isIntegral(a) {
+		if t := sorting.NewTally(g.Env, g.dense(a, sorting.KeyType(a.DType())).core()); t != nil {
+			return &tallied{g.call, t, a}
+		}
+	}
+	g.shape = a.shape()
+	g.sortElements(g.flat(a), needed)
 	return g
 }
 
-func (g *groups) sortElements(a *Array, withOrder bool) {
-	if withOrder {
+// tallied is the grouping of integers of a narrow span, which needs no sort.
+type tallied struct {
+	call
+	tally  sorting.Tally
+	source *Array
+}
+
+func (t *tallied) values() *Array  { return t.operandOf(public(t.tally.Values()), t.source.DType()) }
+func (t *tallied) counts() *Array  { return public(t.tally.Counts()) }
+func (t *tallied) indices() *Array { return public(t.tally.Indices()) }
+func (t *tallied) inverse() *Array { return public(t.tally.Inverse()) }
+
+// groups is the grouping by sorted runs of equals.
+type groups struct {
+	call
+	sorted *Array // along axis 0
+	order  *Array // the positions that sort them, if needed
+	starts *Array // of the runs, or nil if sorted has been rid of its repeats
+	axis   int    // where the slices' axis was
+	shape  []int  // of the inverse
+}
+
+func (g *groups) sortElements(a *Array, needed need) {
+	equalNaN := g.Bool("equal_nan", true)
+	if needed == needPositions {
 		g.order = g.argSort([]*Array{a}, 0, sorting.Job{})
 		g.sorted = g.take(a, g.order, 0)
 	} else {
 		g.sorted = g.call.sorted(a, 0, sorting.Job{Stable: true})
 	}
+	if needed == needValues && equalNaN && a.Size() > 0 && a.DType() == sorting.KeyType(a.DType()) {
+		g.sorted = public(sorting.Compact(g.Env, g.sorted.core()))
+		return
+	}
 	g.findStarts(a.Size(), func(n int) *Array {
 		before := g.sorted.sliced(0, 0, n, 1).Lazy()
 		differs := g.apply(ops.NotEqual, g.sorted.sliced(0, 1, n, 1), before)
-		if hasNaN(a.DType()) && g.Bool("equal_nan", true) { // only NaNs follow a NaN
+		if hasNaN(a.DType()) && equalNaN { // only NaNs follow a NaN
 			return g.apply(ops.LogicalAnd, differs, g.apply(ops.Equal, before, before))
 		}
 		return differs
@@ -123,6 +161,9 @@ func (g *groups) findStarts(count int, differs func(n int) *Array) {
 }
 
 func (g *groups) values() *Array {
+	if g.starts == nil {
+		return g.sorted
+	}
 	values := g.take(g.sorted, g.starts, 0)
 	if g.axis == 0 {
 		return values

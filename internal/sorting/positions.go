@@ -2,9 +2,7 @@ package sorting
 
 import (
 	"math/bits"
-	"slices"
 
-	"github.com/numjit/numjit/dtype"
 	"github.com/numjit/numjit/internal/core"
 	"github.com/numjit/numjit/internal/sorting/quick"
 )
@@ -25,9 +23,7 @@ func (r *Rows) ArgSort(dst *core.Array, length int, ranks []int) {
 		p := r.newPacker(t, length)
 		for lane := lo; lane < hi; lane++ {
 			p.first = int64(lane * length)
-			run := positions[lane*length:][:length]
-			p.each(run, number)
-			p.order(run, 0, ranks)
+			p.orderLane(positions[lane*length:][:length], ranks)
 		}
 	})
 }
@@ -88,30 +84,77 @@ func (p *packer) load(column int, positions []int64) []int64 {
 	return words
 }
 
+// orderLane is order for all of a lane's positions, which it need not be given. That
+// leaves their memory free for the first words, so that these are loaded only once.
+func (p *packer) orderLane(run []int64, ranks []int) {
+	if len(p.rows.columns) == 0 {
+		p.each(run, number)
+		return
+	}
+	p.each(run, func(p *packer, part []int64, start int) {
+		number(p, part, int(p.first)+start)
+		p.rows.load(part, 0, part)
+	})
+	if len(run) > batch && len(p.rows.columns) == 1 && p.IsSorted(run) {
+		p.each(run, number)
+		return
+	}
+	low, high := p.Bounds(run)
+	dropped := p.excess(low, high)
+	switch {
+	case low == high:
+		p.each(run, number)
+		p.order(run, 1, ranks)
+		return
+	case suitsCounting(run, low, high):
+		p.each(run, number)
+		p.distribute(run, 0, low, high)
+		return
+	case len(run) <= batch: // without a closure's allocation
+		packInPlace(run, 0, low, dropped, p.bits)
+	default:
+		p.each(run, func(p *packer, part []int64, start int) { packInPlace(part, start, low, dropped, p.bits) })
+	}
+	p.sortPacked(run, quick.Count(dropped == 0), ranks)
+}
+
 // order sorts a run of positions whose rows agree before the given column.
 func (p *packer) order(run []int64, column int, ranks []int) {
 	for ; column < len(p.rows.columns); column++ {
-		low, high := p.bounds(run, column)
-		if low == high {
+		if len(run) > batch {
+			p.Env.Poll()
+		}
+		switch low, high := p.bounds(run, column); {
+		case low == high:
 			continue
-		}
-		span := uint64(high - low)
-		if span < maxTally && len(run) >= 4*maxTally {
-			p.distribute(run, column, low, int(span)+1)
-			return
-		}
-		dropped := uint(max(0, bits.Len64(span)+int(p.bits)-63))
-		if p.pack(run, column, low, dropped); dropped == 0 {
-			column++
-		}
-		if ranks == nil {
-			p.Sort(run)
-			p.resolveAll(run, column)
-		} else {
-			p.Select(run, ranks)
-			p.resolveAt(run, column, ranks)
+		case suitsCounting(run, low, high):
+			p.distribute(run, column, low, high)
+		default:
+			dropped := p.excess(low, high)
+			p.pack(run, column, low, dropped)
+			p.sortPacked(run, column+quick.Count(dropped == 0), ranks)
 		}
 		return
+	}
+}
+
+func suitsCounting(run []int64, low, high int64) bool {
+	return uint64(high-low) < maxTally && len(run) >= 4*maxTally
+}
+
+// excess returns how many bits of words from low to high do not fit in a key.
+func (p *packer) excess(low, high int64) uint {
+	return uint(max(0, bits.Len64(uint64(high-low))+int(p.bits)-63))
+}
+
+// sortPacked sorts keys and turns them back into positions. Ties are ordered from a column on.
+func (p *packer) sortPacked(keys []int64, column int, ranks []int) {
+	if ranks == nil {
+		p.Sort(keys)
+		p.resolveAll(keys, column)
+	} else {
+		p.Select(keys, ranks)
+		p.resolveAt(keys, column, ranks)
 	}
 }
 
@@ -142,118 +185,15 @@ func packWords(positions, words []int64, low int64, dropped, bits uint) {
 	}
 }
 
+func packInPlace(words []int64, first int, low int64, dropped, bits uint) {
+	for i, word := range words {
+		words[i] = int64(uint64(word-low)>>(dropped&63)<<(bits&63)) | int64(first+i)
+	}
+}
+
 func unpack(p *packer, keys []int64, _ int) {
 	mask := int64(1)<<p.bits - 1
 	for i := range keys {
 		keys[i] &= mask
-	}
-}
-
-// resolveAll turns sorted keys back into positions, and orders the ties from a column on.
-func (p *packer) resolveAll(keys []int64, column int) {
-	switch {
-	case column == len(p.rows.columns):
-		p.each(keys, unpack)
-	case len(keys) < minShared:
-		p.resolve(keys, column)
-	default:
-		cuts := []int{0}
-		for end := 0; end < len(keys); cuts = append(cuts, end) {
-			last := keys[min(end+stretch, len(keys))-1] | (1<<p.bits - 1)
-			var found bool
-			if end, found = slices.BinarySearch(keys, last); found {
-				end++
-			}
-		}
-		p.between(keys, cuts, func(p *packer, part []int64) { p.resolve(part, column) })
-	}
-}
-
-// between calls f on the parts of a run that the cuts, which include both ends, leave.
-func (p *packer) between(run []int64, cuts []int, f func(p *packer, part []int64)) {
-	p.Share(len(cuts)-1, 2*float64(len(run)/(len(cuts)-1)+1), func(t quick.Team, lo, hi int) {
-		h := p.helper()
-		h.Team = t
-		for i := lo; i < hi; i++ {
-			f(h, run[cuts[i]:cuts[i+1]])
-		}
-	})
-}
-
-func (p *packer) resolve(keys []int64, column int) {
-	mask := int64(1)<<p.bits - 1
-	for len(keys) > 0 {
-		start, end := unpackToTie(keys, mask)
-		if end-start > 1 {
-			p.order(keys[start:end], column, nil)
-		}
-		keys = keys[end:]
-	}
-}
-
-// unpackToTie unpacks keys up to the end of their first run of ties, and returns that run.
-func unpackToTie(keys []int64, mask int64) (start, end int) {
-	for ; start+1 < len(keys) && keys[start]^keys[start+1] > mask; start++ {
-		keys[start] &= mask
-	}
-	first := keys[start]
-	for end = start; end < len(keys) && keys[end]^first <= mask; end++ {
-		keys[end] &= mask
-	}
-	return start, end
-}
-
-// resolveAt is resolveAll for keys that are only partitioned. It gathers the ties of each rank around it.
-func (p *packer) resolveAt(keys []int64, column int, ranks []int) {
-	var ties [][]int64
-	mask := int64(1)<<p.bits - 1
-	for done := 0; len(ranks) > 0 && column < len(p.rows.columns); {
-		low, high := keys[ranks[0]]&^mask, keys[ranks[0]]|mask
-		start := done + p.Split(keys[done:ranks[0]], low)
-		for ; len(ranks) > 0 && keys[ranks[0]] <= high; ranks = ranks[1:] {
-			done = ranks[0] + 1
-		}
-		limit := len(keys)
-		if len(ranks) > 0 {
-			limit = ranks[0]
-		}
-		if high+1 < high { // no key is higher
-			done = limit
-		} else {
-			done += p.Split(keys[done:limit], high+1)
-		}
-		if done-start > 1 {
-			ties = append(ties, keys[start:done])
-		}
-	}
-	p.each(keys, unpack)
-	for _, run := range ties {
-		p.order(run, column, nil)
-	}
-}
-
-// distribute is order for a column whose words have a narrow span: a counting sort.
-func (p *packer) distribute(run []int64, column int, low int64, span int) {
-	positions, cuts := scratch[int64](p.Env, dtype.Int64, len(run)), make([]int, span+2)
-	solo := p.helper() // the batches must come in order
-	solo.each(run, func(p *packer, part []int64, start int) {
-		copy(positions[start:], part)
-		counts := cuts[2:]
-		for _, word := range p.load(column, part) {
-			counts[word-low]++
-		}
-	})
-	for i := range span {
-		cuts[i+2] += cuts[i+1]
-	}
-	solo.each(positions, func(p *packer, part []int64, _ int) {
-		next := cuts[1:]
-		for i, word := range p.load(column, part) {
-			run[next[word-low]] = part[i]
-			next[word-low]++
-		}
-	})
-	if column+1 < len(p.rows.columns) {
-		p.between(run, slices.Compact(cuts), func(p *packer, part []int64) { p.order(part, column+1, nil) })
 	}
 }

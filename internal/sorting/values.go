@@ -90,14 +90,15 @@ func sortLanes[K quick.Key](env *core.Env, dst, src []K, dt dtype.DType, job Job
 	restore := job.Stable && dt.Kind() == dtype.KindFloat
 	quick.Team{Env: env}.Share(len(src)/n, job.nanos(), func(t quick.Team, lo, hi int) {
 		s, keys := quick.New[K](t), dst[lo*n:hi*n]
-		s.Recode(keys, src[lo*n:hi*n], r)
+		recoder := quick.New[K](quick.Team{Solo: t.Solo}) // cannot be canceled, so no element stays a key
+		recoder.Recode(keys, src[lo*n:hi*n], r)
+		defer recoder.Recode(keys, keys, quick.Inverse(r))
 		for start := 0; start < len(keys); start += n {
 			lane := keys[start : start+n]
 			if arrange(s, lane, job.Ranks); restore {
 				restoreTies(lane, src[lo*n+start:][:n], r, K(infinity(dt.ItemSize())))
 			}
 		}
-		s.Recode(keys, keys, quick.Inverse(r))
 	})
 }
 

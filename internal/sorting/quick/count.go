@@ -13,40 +13,60 @@ const (
 	minCounted             = 1 << 12
 	minSpan, maxSpan       = 1 << 6, 1 << 17
 	minKeysPerCountedValue = 4
+	maxTables              = 4
 )
+
+// Tally returns how often each value from low upwards occurs among keys. It returns nil
+// unless the greatest key exceeds the least by atLeast to atMost.
+func (s Sorter[K]) Tally(keys []K, atLeast, atMost int) (low K, counts []uint32) {
+	suits := func(low, high K) bool {
+		span := uint64(high) - uint64(low)
+		return uint64(atLeast) <= span && span <= uint64(atMost)
+	}
+	if len(keys) == 0 || len(keys) > math.MaxUint32 {
+		return 0, nil
+	}
+	if len(keys) >= minCounted {
+		if sample := s.sample(keys, 0); !suits(sample[0], sample[sampleLength-1]) {
+			return 0, nil
+		}
+	}
+	least, greatest := s.Bounds(keys)
+	if !suits(least, greatest) {
+		return 0, nil
+	}
+	span, tables := int(greatest-least)+1, min(s.Workers(float64(len(keys))), maxTables)
+	stride := span + 16 // no two tables share a cache line
+	all := core.Make[uint32](s.Env, tables*stride)
+	s.For(tables, float64(len(keys)/tables), func(from, to int) {
+		for t := from; t < to; t++ {
+			own := keys[t*len(keys)/tables : (t+1)*len(keys)/tables]
+			Team{s.Env, true}.For(len(own), 1, func(lo, hi int) { tally(all[t*stride:], own[lo:hi], least) })
+		}
+	})
+	for t := 1; t < tables; t++ {
+		for value, n := range all[t*stride:][:span] {
+			all[value] += n
+		}
+	}
+	return least, all[:span]
+}
 
 // sortByCounting sorts keys, unless their span is unsuitable.
 func (s Sorter[K]) sortByCounting(keys []K) bool {
-	if len(keys) < minCounted || len(keys) > math.MaxUint32 {
+	if len(keys) < minCounted {
 		return false
 	}
-	suits := func(low, high K) bool {
-		span := uint64(high) - uint64(low)
-		return span >= minSpan && span < min(maxSpan, uint64(len(keys)/minKeysPerCountedValue))
-	}
-	if sample := s.sample(keys, 0); !suits(sample[0], sample[sampleLength-1]) {
+	low, ends := s.Tally(keys, minSpan, min(maxSpan, len(keys)/minKeysPerCountedValue))
+	if ends == nil {
 		return false
 	}
-	low, high := s.Bounds(keys)
-	if !suits(low, high) {
-		return false
+	span := len(ends)
+	for value := 1; value < span; value++ {
+		ends[value] += ends[value-1]
 	}
-	span, workers := int(high-low)+1, min(s.Workers(float64(len(keys))), minKeysPerCountedValue)
-	counts := core.Make[uint32](s.Env, workers*span)
-	s.For(workers, float64(len(keys)/workers), func(from, to int) {
-		for w := from; w < to; w++ {
-			own := keys[w*len(keys)/workers : (w+1)*len(keys)/workers]
-			Team{s.Env, true}.For(len(own), 1, func(lo, hi int) { tally(counts[w*span:], own[lo:hi], low) })
-		}
-	})
-	ends := counts[:span]
-	for value, total := 0, uint32(0); value < span; value++ {
-		for w := range workers {
-			total += counts[w*span+value]
-		}
-		ends[value] = total
-	}
-	s.For(span, 0.5*float64(len(keys)/span)+5, func(lo, hi int) {
+	// Stopping halfway would lose keys.
+	Team{Solo: s.Solo}.For(span, 0.5*float64(len(keys)/span)+5, func(lo, hi int) {
 		start := uint32(0)
 		if lo > 0 {
 			start = ends[lo-1]

@@ -1,6 +1,6 @@
 // Package quick sorts and partitions signed integer keys in place, by a quicksort whose
 // inner loops are those of package simd or their branchless twins in Go. No result depends
-// on which, or on the number of threads.
+// on which, or on the number of threads. A canceled sort leaves the same keys in some order.
 package quick
 
 import (

@@ -7,8 +7,9 @@ import (
 )
 
 const (
-	fewForTwin   = 12 // keys that insertion sorts faster than a split
-	sampleLength = 32 // within every network's capacity
+	fewForTwin   = 12  // keys that insertion sorts faster than a split
+	minSurveyed  = 512 // keys that are worth a look for a short cut
+	sampleLength = 32  // within every network's capacity
 )
 
 // A part is a stretch of keys that are known to lie from low to high. The bounds end
@@ -40,7 +41,9 @@ func (s Sorter[K]) Sort(keys []K) {
 	switch {
 	case len(keys) <= s.few():
 		s.sortFew(keys)
-	case s.isSorted(keys) || s.sortByCounting(keys):
+	case len(keys) < minSurveyed:
+		s.sort(whole(keys), rand.Uint64())
+	case s.IsSorted(keys) || s.reverseIfFalling(keys) || s.sortByCounting(keys):
 	default:
 		s.sortParts(whole(keys))
 	}
@@ -67,13 +70,38 @@ func (s Sorter[K]) sortFew(keys []K) {
 	}
 }
 
-func (s Sorter[K]) isSorted(keys []K) bool {
-	for ; len(keys) > chunk; keys = keys[chunk:] {
-		if s.Env.Poll(); !slices.IsSorted(keys[:chunk+1]) {
+// IsSorted reports whether keys ascend.
+func (s Sorter[K]) IsSorted(keys []K) bool { return s.throughout(keys, slices.IsSorted) }
+
+func (s Sorter[K]) reverseIfFalling(keys []K) bool {
+	if !s.throughout(keys, isFalling) {
+		return false
+	}
+	s.For(len(keys)/2, 1, func(lo, hi int) {
+		for i, j := lo, len(keys)-1-lo; i < hi; i, j = i+1, j-1 {
+			keys[i], keys[j] = keys[j], keys[i]
+		}
+	})
+	return true
+}
+
+func isFalling[K Key](keys []K) bool {
+	for i := 1; i < len(keys); i++ {
+		if keys[i-1] < keys[i] {
 			return false
 		}
 	}
-	return slices.IsSorted(keys)
+	return true
+}
+
+// throughout tests a property of neighbouring keys, a chunk at a time.
+func (s Sorter[K]) throughout(keys []K, holds func([]K) bool) bool {
+	for ; len(keys) > chunk; keys = keys[chunk:] {
+		if s.Env.Poll(); !holds(keys[:chunk+1]) {
+			return false
+		}
+	}
+	return holds(keys)
 }
 
 // sortParts cuts p until there are enough parts for the threads, and sorts those.
