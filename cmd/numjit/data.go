@@ -22,19 +22,6 @@ FILE:KEY is one member of an archive, or one column of a table with a header row
 
 const bindingsHelp = "NAME=FILE loads an array into a variable.\n" + filesHelp + "\nFILE: with no key is a dict of all an archive's members."
 
-// loadFlags are the flags of every command that reads arrays.
-type loadFlags struct{}
-
-func (f *loadFlags) addTo(cmd *cobra.Command) {}
-
-func (f *loadFlags) loader(cmd *cobra.Command) *datafile.Loader {
-	l := &datafile.Loader{Env: envOf(cmd), Stdin: cmd.InOrStdin()}
-	if isTerminal(cmd.ErrOrStderr()) {
-		l.Terminal = cmd.ErrOrStderr()
-	}
-	return l
-}
-
 // envOf returns an environment that Ctrl-C cancels.
 func envOf(cmd *cobra.Command) *core.Env { return &core.Env{Context: cmd.Context()} }
 

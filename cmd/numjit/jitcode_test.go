@@ -41,7 +41,7 @@ def f(a, *rest, scale=2.5, **more):
     for i, x in enumerate(a):
         try:
             with np.errstate(all="<ignore>"):
-                if x > scale: return sum(v * i for v in rest)
+                if x > scale: return zip(v * i for v in rest)
         except ValueError as e:
             continue
 print(f([1, 2]), "it's \\ \n é")

@@ -11,7 +11,9 @@ import (
 	"runtime"
 	"slices"
 	"strings"
+	"sync/atomic"
 
+	"github.com/numjit/numjit/internal/fault"
 	"github.com/numjit/numjit/internal/lang/interp"
 	"github.com/numjit/numjit/np"
 )
@@ -26,15 +28,16 @@ const (
 // errReported fails a command that has said why already.
 var errReported = errors.New("failed")
 
+// The ballast is never touched. It spaces out collections, which on Go's least heap of
+// 4 MB take a third of the time of a loop over small arrays.
+var ballast atomic.Pointer[[16 << 20]byte]
+
 func main() {
-	// The ballast is never touched. It spaces out collections, which on Go's least heap
-	// of 4 MB take a third of the time of a loop over small arrays.
-	ballast := make([]byte, 16<<20)
+	// The ballast itself starts a collection, which a short run is spared by waiting for the first.
+	runtime.AddCleanup(new(any), func(struct{}) { ballast.Store(new([16 << 20]byte)) }, struct{}{})
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
 	context.AfterFunc(ctx, stop) // a second Ctrl-C ends the process at once
-	status := execute(ctx, os.Args[1:], os.Stdin, os.Stdout, os.Stderr)
-	runtime.KeepAlive(ballast)
-	os.Exit(status)
+	os.Exit(execute(ctx, os.Args[1:], os.Stdin, os.Stdout, os.Stderr))
 }
 
 // execute runs a command line, and returns the exit status.
@@ -62,9 +65,16 @@ func execute(ctx context.Context, args []string, stdin io.Reader, stdout, stderr
 }
 
 func report(stderr io.Writer, err error) {
-	if e, ok := errors.AsType[*interp.Error](err); ok {
+	e, inScript := errors.AsType[*interp.Error](err)
+	switch interrupted := errors.Is(err, fault.Canceled); {
+	case inScript:
+		if interrupted {
+			e.Message = "stopped by Ctrl-C"
+		}
 		fmt.Fprint(stderr, e.Traceback())
-	} else if !errors.Is(err, errReported) {
+	case interrupted:
+		fmt.Fprintln(stderr, "numjit: stopped by Ctrl-C")
+	case !errors.Is(err, errReported):
 		fmt.Fprintln(stderr, "numjit:", err)
 	}
 }

@@ -32,11 +32,12 @@ func newRootCommand() *cobra.Command {
 		SilenceErrors: true,
 		SilenceUsage:  true,
 		Args:          noUnknownCommand,
-		RunE:          func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
+		RunE:          flags.prompt,
 	}
 	flags.addTo(root)
 	root.SetFlagErrorFunc(explainFlagError)
-	root.AddCommand(newRunCommand(), newEvalCommand(), newJitcodeCommand())
+	root.AddCommand(newRunCommand(), newEvalCommand(), newInfoCommand(), newDiffCommand(), newPlotCommand(), newJitcodeCommand())
+	addCompletions(root)
 	return root
 }
 

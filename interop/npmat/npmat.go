@@ -15,7 +15,6 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/numjit/numjit/dtype"
-	"github.com/numjit/numjit/internal/core"
 	"github.com/numjit/numjit/internal/fault"
 	"github.com/numjit/numjit/internal/layout"
 	"github.com/numjit/numjit/np"
@@ -119,7 +118,7 @@ func rowsOf[T number](a *np.Array) (data []T, stride int) {
 		return nil, 0
 	}
 	rows, cols := a.Shape()[0], a.Shape()[1]
-	if first, ok := np.Data[T](a.Index(0)); ok && !(*core.Array)(a).Is(core.Mapped) {
+	if first, ok := np.Data[T](a.Index(0)); ok {
 		if rows == 1 {
 			return first, cols
 		}

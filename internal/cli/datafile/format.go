@@ -89,9 +89,16 @@ func Extensions() (all []string) {
 	return all
 }
 
+// mapFrom is the size from which an .npy file is mapped, and so need not fit in memory.
+const mapFrom = 1 << 30
+
 func readNPY(l *Loader, in input) *np.Array {
 	if in.size < 0 {
 		return (*np.Array)(npy.Read(l.Env, in, -1, npy.MaxHeaderSize))
+	}
+	if in.size >= mapFrom {
+		// The mapping lasts as long as the process, and writes to it stay in memory.
+		return fault.Must(npio.MapNPY(in.path, np.WithMode("c"))).Array()
 	}
 	return (*np.Array)(npy.ReadAt(l.Env, in, in.size, npy.MaxHeaderSize))
 }

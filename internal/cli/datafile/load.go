@@ -12,6 +12,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/klauspost/compress/gzip"
+
 	"github.com/numjit/numjit/internal/cli/progress"
 	"github.com/numjit/numjit/internal/core"
 	"github.com/numjit/numjit/internal/fault"
@@ -39,6 +41,7 @@ type input struct {
 	io.Reader
 	io.ReaderAt
 	size int
+	path string
 }
 
 // A File is one array, or an archive whose members are read on demand.
@@ -65,7 +68,7 @@ func (l *Loader) Open(spec string) *File {
 			f.Close()
 		}
 	}()
-	f.decode(path, f.connect(path))
+	f.decode(f.connect(path))
 	if key != "" {
 		f.array, f.archive, f.Name = f.Member(key), nil, Printable(spec)
 	}
@@ -105,7 +108,7 @@ func (f *File) connect(path string) input {
 	}
 	f.bar = progress.New(f.loader.Terminal, f.Name, int64(in.size))
 	watched := f.bar.Watch(in)
-	return input{watched, watched, in.size}
+	return input{watched, watched, in.size, path}
 }
 
 func openFile(path string) *os.File {
@@ -122,10 +125,13 @@ func openFile(path string) *os.File {
 	return fault.Must(file, err)
 }
 
-func (f *File) decode(path string, in input) {
+func (f *File) decode(in input) {
 	f.bar.Start()
 	defer f.bar.Finish()
 	defer files.Blame(f.Name)
+	if inner, packed := strings.CutSuffix(in.path, ".gz"); packed {
+		in = input{Reader: fault.Must(gzip.NewReader(in)), size: -1, path: inner}
+	}
 	buffered := bufio.NewReader(in.Reader)
 	head, err := buffered.Peek(headSize)
 	if err != nil && !errors.Is(err, io.EOF) {
@@ -134,7 +140,7 @@ func (f *File) decode(path string, in input) {
 	if len(head) == 0 {
 		fault.Raise(fault.EOF, "the file is empty")
 	}
-	format := identify(path, head)
+	format := identify(in.path, head)
 	f.Format, in.Reader = format.name, buffered
 	if format.open == nil {
 		f.array = format.read(f.loader, in)

@@ -1,0 +1,150 @@
+package main
+
+import (
+	"bytes"
+	"compress/gzip"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+)
+
+// inFolder moves the test to a new folder, with the value of each expression saved under its name.
+func inFolder(t *testing.T, expressions map[string]string) {
+	t.Helper()
+	t.Chdir(t.TempDir())
+	for name, expr := range expressions {
+		if _, stderr, status := numjit(t.Context(), "", "eval", expr, "-o", name); status != 0 {
+			t.Fatalf("%s: %s", name, stderr)
+		}
+	}
+}
+
+func writeFile(t *testing.T, name, content string) {
+	t.Helper()
+	if err := os.WriteFile(name, []byte(content), 0o666); err != nil {
+		t.Fatal(err)
+	}
+}
+
+func readFile(t *testing.T, name string) string {
+	t.Helper()
+	content, err := os.ReadFile(name)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return string(content)
+}
+
+// words splits a command line whose arguments hold no spaces.
+func words(line string) []string { return strings.Fields(line) }
+
+func TestMainJob(t *testing.T) {
+	const fromNumPy = "1.2564982461054361\n"
+	stdout, stderr, _ := numjit(t.Context(), "", "eval", "--explain", "np.sqrt(p[:, 0]**2 + p[:, 1]**2).mean()", "p=../../examples/points.npy")
+	if stdout != fromNumPy || !strings.Contains(stderr, "sum(sqrt(add(square(") {
+		t.Error(stdout, stderr)
+	}
+}
+
+func TestEveryFormatRoundTrips(t *testing.T) {
+	const grey, colour = "np.arange(6, dtype='u1').reshape(2, 3)", "np.arange(24, dtype='u1').reshape(2, 3, 4)"
+	saved := map[string]string{
+		"a.npy": "np.float32([[1.5, np.nan]]).T", "a.npz": "np.arange(3)", "a.safetensors": "np.float16([1, 2])", "a.json": "np.complex64([1j])",
+		"grey.png": grey, "deep.png": grey + ".astype('u2') * 999", "rgba.png": colour, "rgb.PNG": colour + "[..., :3]",
+		"opaque.png": "np.full((1, 1, 4), 255, 'u1')", "flat.jpg": "np.full((8, 8, 3), 128, 'u1')", "with:colon.npy": "np.array(1)",
+	}
+	inFolder(t, saved)
+	for name, expr := range saved {
+		want, _, _ := numjit(t.Context(), "", "eval", "repr("+expr+")")
+		runCases(t, []commandCase{
+			{args: []string{"eval", "repr(x)", "x=" + name}, stdout: want},
+			{args: words("eval repr(x) x=-"), stdin: readFile(t, name), stdout: want},
+		})
+	}
+}
+
+func TestBindings(t *testing.T) {
+	inFolder(t, map[string]string{
+		"a.npy": "np.arange(3)", "m.npz": "{'weight': [1, 2], 'a:b': 3}", "pair.safetensors": "(1.5, [2])",
+		"t.npy": "np.array([(1, 2.5)], dtype=[('id', 'i4'), ('price', 'f8')])",
+	})
+	writeFile(t, "script.py", "a += 1\nprint(a)")
+	writeFile(t, "cut.npy", readFile(t, "a.npy")[:130])
+	writeFile(t, "cut.png", "\x89PNG\r\n\x1a\n")
+	writeFile(t, "empty.npy", "")
+	runCases(t, []commandCase{
+		{args: words("run script.py a=a.npy"), stdout: "[1 2 3]\n"},
+		{args: words("eval -a a=a.npy"), stdout: "[ 0 -1 -2]\n"},
+		{args: words("eval w*b w=m.npz:weight b=m.npz:a:b"), stdout: "[3 6]\n"},
+		{args: words("eval list(m) m=pair.safetensors:"), stdout: "['arr_0', 'arr_1']\n"},
+		{args: words("eval p p=t.npy:price"), stdout: "[2.5]\n"},
+		{args: words("eval w w=-:weight"), stdin: readFile(t, "m.npz"), stdout: "[1 2]\n"},
+		{args: words("eval w w=m.npz:wieght"), failure: "Did you mean: 'weight'?"},
+		{args: words("eval w w=m.npz"), failure: "holds a:b, weight: choose one"},
+		{args: words("eval w w=a.npy:key"), failure: "no members"},
+		{args: words("eval w w=pairs.safetensors:arr_0"), failure: "Did you mean: 'pair.safetensors'?"},
+		{args: words("eval w w=cut.npy"), failure: "cut.npy: "},
+		{args: words("eval w w=cut.png"), failure: "cut.png: not a PNG"},
+		{args: words("eval w w=empty.npy"), failure: "empty.npy: the file is empty"},
+		{args: words("eval w w=."), failure: "is a folder"},
+		{args: words("eval pointz points=a.npy"), failure: "Did you mean: 'points'?"},
+		{args: words("eval 1 + 2"), failure: "needs quotes"},
+		{args: words("eval 1 2x=a.npy"), failure: "cannot be the name"},
+		{args: words("eval 1 x=a.npy x=a.npy"), failure: "bound twice"},
+		{args: words("run - x=-"), stdin: "pass", failure: "only once"},
+	})
+}
+
+func TestFailedSaveLosesNothing(t *testing.T) {
+	inFolder(t, map[string]string{"a.png": "np.eye(2, dtype=bool)", "a.safetensors": "1", "a.npy": "2", "a.jpg": "[[255]]"})
+	runCases(t, []commandCase{
+		{args: words("eval np.eye(2) -o a.png"), failure: "scale and cast"},
+		{args: words("eval [[256]] -o a.png"), failure: "from 0 to 255"},
+		{args: words("eval np.ones((1,1,4),'u1') -o a.jpg"), failure: "save as .png"},
+		{args: words("eval ['text'] -o a.safetensors"), failure: "a.safetensors: "},
+		{args: words("eval {'a':1} -o a.npy"), failure: "only as .npz"},
+		{args: words("eval None -o a.npy"), failure: "nothing to save"},
+		{args: words("eval 1/0 -o a.npy"), failure: "ZeroDivisionError"},
+		{args: words("eval print(1) -o a.nyp"), failure: "Did you mean: '.npy'?"},
+		{args: words("eval 1 -o a.npy --compress"), failure: "only an .npz"},
+		{args: words("eval 1 -o absent/a.npy"), failure: "absent/a.npy"},
+		{args: words("eval a+b+c[0] a=a.npy b=a.safetensors c=a.png"), stdout: "[258   3]\n"},
+	})
+	if names, _ := filepath.Glob("*"); len(names) != 4 {
+		t.Errorf("left behind: %q", names)
+	}
+}
+
+func TestPipeKeepsPrintsOutOfTheArray(t *testing.T) {
+	array, printed, _ := numjit(t.Context(), "", "eval", "print('hello'); np.arange(2)", "-o", "-")
+	if printed != "hello\n" {
+		t.Errorf("standard error: %q", printed)
+	}
+	runCases(t, []commandCase{{args: words("eval x x=-"), stdin: array, stdout: "[0 1]\n"}})
+}
+
+func TestSpreadsheets(t *testing.T) {
+	inFolder(t, map[string]string{"a.csv": "np.eye(2) / 3", "a.tsv": "np.eye(2) / 3", "a.txt": "np.eye(2) / 3", "t.csv": "np.array([(1, 'a,b')], 'i4,U3')"})
+	var packed bytes.Buffer
+	w := gzip.NewWriter(&packed)
+	if _, err := w.Write([]byte("x\n1\n2\n")); err != nil || w.Close() != nil {
+		t.Fatal(err)
+	}
+	writeFile(t, "p.csv.gz", packed.String())
+	read := func(flags string) []string { return words("eval t.tolist() t=- " + flags) }
+	const dates, totals = "day\n01/02/2024\n", "item,n\na,1\nb,2\nTotal,3\n"
+	runCases(t, []commandCase{
+		{args: words("eval (a==b).all(),(c==np.eye(2)/3).all(),t[0] a=a.csv b=a.tsv c=a.txt t=t.csv:f1"), stdout: "(np.True_, np.True_, np.str_('a,b'))\n"},
+		{args: words("eval x x=p.csv.gz:x"), stdout: "[1 2]\n"},
+		{args: read(""), stdin: "\ufeffPrices\r\nitem;price\r\na;1,5\r\nb;\r\n", stdout: "[('a', 1.5), ('b', nan)]\n"},
+		{args: read(""), stdin: "a;b\n1,234;1\n", failure: "set --decimal to"},
+		{args: read("--decimal ,"), stdin: "a;b\n1,234;1\n", stdout: "[(1.234, 1)]\n"},
+		{args: read(""), stdin: dates, failure: "give --dayfirst or --dayfirst=false"},
+		{args: words("eval t.astype('M8[D]') t=-:day --dayfirst=false"), stdin: dates, stdout: "['2024-01-02']\n"},
+		{args: read(""), stdin: totals, failure: "set --skip-footer to 1"},
+		{args: read("--skip-footer 1"), stdin: totals, stdout: "[('a', 1), ('b', 2)]\n"},
+		{args: read("--skiprows 1 --names=false --delimiter tab --dtype f4"), stdin: "x\n1\t2\n", stdout: "[[1.0, 2.0]]\n"},
+		{args: read("--encoding cp1251"), stdin: "a,b\n\xff,1\n", stdout: "[('я', 1)]\n"},
+	})
+}

@@ -1,0 +1,49 @@
+package main
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"github.com/numjit/numjit/internal/cli/summary"
+	"github.com/numjit/numjit/internal/fault"
+)
+
+func newInfoCommand() *cobra.Command {
+	var flags loadFlags
+	var asJSON bool
+	cmd := &cobra.Command{
+		Use:   "info FILE...",
+		Short: "Show the shape, dtype, range and histogram of each array",
+		Long: "Show the shape, dtype, size, range, mean, NaN count and histogram of each array in the files.\n" +
+			"The statistics leave out NaN and infinities.\n\n" + filesHelp,
+		Example: "  numjit info points.npy weights.safetensors\n  numjit info --json batch.npz:images",
+		Args:    needs(1, unlimited, "one or more files"),
+		RunE: func(cmd *cobra.Command, args []string) (err error) {
+			loader := flags.loader(cmd)
+			var entries []summary.Entry
+			for _, spec := range args {
+				summary.Describe(loader, spec, func(e summary.Entry) {
+					if entries = append(entries, e); e.Error != "" {
+						report(cmd.ErrOrStderr(), errors.New(e.Error))
+						err = errReported
+					} else if !asJSON {
+						fault.Must(fmt.Fprint(cmd.OutOrStdout(), e))
+					}
+				})
+			}
+			if asJSON {
+				encoder := json.NewEncoder(cmd.OutOrStdout())
+				encoder.SetIndent("", "  ")
+				encoder.SetEscapeHTML(false)
+				fault.Check(encoder.Encode(entries))
+			}
+			return err
+		},
+	}
+	cmd.Flags().BoolVar(&asJSON, "json", false, "write a JSON list, with an object for each array")
+	flags.addTo(cmd)
+	return cmd
+}

@@ -1,0 +1,59 @@
+package main
+
+import (
+	"cmp"
+
+	"github.com/spf13/cobra"
+
+	"github.com/numjit/numjit/dtype"
+	"github.com/numjit/numjit/internal/cli/datafile"
+	"github.com/numjit/numjit/internal/fault"
+	"github.com/numjit/numjit/np"
+	"github.com/numjit/numjit/npio"
+)
+
+// loadFlags are the flags of every command that reads arrays. Each settles what a CSV file
+// leaves open, and has the name of npio's option.
+type loadFlags struct {
+	delimiter, decimal, encoding, dtype string
+	skipRows, skipFooter                int
+	names, dayFirst                     bool
+}
+
+func (f *loadFlags) addTo(cmd *cobra.Command) {
+	flags := cmd.Flags()
+	flags.SortFlags = false // these come last
+	flags.StringVar(&f.delimiter, "delimiter", "", "CSV: the `TEXT` between cells, such as ';' or tab")
+	flags.StringVar(&f.decimal, "decimal", "", "CSV: the decimal `MARK`, . or ,")
+	flags.BoolVar(&f.names, "names", false, "CSV: the first row is a header; --names=false if it is data")
+	flags.BoolVar(&f.dayFirst, "dayfirst", false, "CSV: 01/02/2024 is in February; --dayfirst=false for January")
+	flags.IntVar(&f.skipRows, "skiprows", 0, "CSV: pass over the first `N` lines")
+	flags.IntVar(&f.skipFooter, "skip-footer", 0, "CSV: drop the last `N` rows")
+	flags.StringVar(&f.encoding, "encoding", "", "CSV: the `NAME` of the text encoding, such as cp1252")
+	flags.StringVar(&f.dtype, "dtype", "", "CSV: the `TYPE` of all columns, or of each, as in i4,f8,U10")
+}
+
+func (f *loadFlags) loader(cmd *cobra.Command) *datafile.Loader {
+	l := &datafile.Loader{Env: envOf(cmd), Stdin: cmd.InOrStdin()}
+	if isTerminal(cmd.ErrOrStderr()) {
+		l.Terminal = cmd.ErrOrStderr()
+	}
+	spelled := map[string]string{"tab": "\t", `\t`: "\t", "space": " "}
+	for flag, option := range map[string]np.Option{
+		"delimiter":   npio.WithDelimiter(cmp.Or(spelled[f.delimiter], f.delimiter)),
+		"decimal":     npio.WithDecimal(f.decimal),
+		"names":       npio.WithNames(f.names),
+		"dayfirst":    npio.WithDayFirst(f.dayFirst),
+		"skiprows":    npio.WithSkipRows(f.skipRows),
+		"skip-footer": npio.WithSkipFooter(f.skipFooter),
+		"encoding":    npio.WithEncoding(f.encoding),
+	} {
+		if cmd.Flags().Changed(flag) {
+			l.Text = append(l.Text, option)
+		}
+	}
+	if f.dtype != "" {
+		l.Text = append(l.Text, np.WithDType(fault.Must(dtype.Parse(f.dtype))))
+	}
+	return l
+}

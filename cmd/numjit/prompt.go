@@ -1,0 +1,41 @@
+package main
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+
+	"github.com/spf13/cobra"
+
+	"github.com/numjit/numjit/internal/cli/prompt"
+	"github.com/numjit/numjit/internal/lang/interp"
+)
+
+// prompt is the command without a name.
+func (f *scriptFlags) prompt(cmd *cobra.Command, args []string) error {
+	f.stdinTaken = true
+	return f.withSession(cmd, args, cmd.OutOrStdout(), func(s *interp.Session) error {
+		p := prompt.Prompt{Session: s, Report: func(err error) { report(cmd.ErrOrStderr(), err) }}
+		if isTerminal(cmd.InOrStdin()) && isTerminal(cmd.OutOrStdout()) {
+			fmt.Fprintf(cmd.OutOrStdout(), "numjit %s\n%s\n", version(), prompt.Help)
+			return p.Interact(historyPath())
+		}
+		err := p.Follow(cmd.Context(), cmd.InOrStdin())
+		if err == nil && p.Failed {
+			return errReported
+		}
+		return err
+	})
+}
+
+// historyPath is empty if no history is to be kept.
+func historyPath() string {
+	if path, set := os.LookupEnv("NUMJIT_HISTORY"); set {
+		return path
+	}
+	home, err := os.UserHomeDir()
+	if err != nil {
+		return ""
+	}
+	return filepath.Join(home, ".numjit_history")
+}

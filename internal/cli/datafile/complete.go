@@ -1,0 +1,37 @@
+package datafile
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/numjit/numjit/np"
+)
+
+// Complete returns the folders, the files of a known format and the archive members whose
+// names start with what was typed.
+func Complete(typed string) (specs []string) {
+	if path, _, keyed := splitKey(typed); keyed {
+		if format := byExtension(path); format != nil && format.open != nil {
+			_ = np.Try(func() { // what cannot be opened has no completions
+				f := new(Loader).Open(path)
+				defer f.Close()
+				for _, key := range f.Keys() {
+					specs = append(specs, path+":"+key)
+				}
+			})
+		}
+	} else {
+		dir, _ := filepath.Split(typed)
+		entries, _ := os.ReadDir(filepath.Clean(dir))
+		for _, e := range entries {
+			if e.IsDir() {
+				specs = append(specs, dir+e.Name()+"/")
+			} else if byExtension(e.Name()) != nil {
+				specs = append(specs, dir+e.Name())
+			}
+		}
+	}
+	return slices.DeleteFunc(specs, func(spec string) bool { return !strings.HasPrefix(spec, typed) || Printable(spec) != spec })
+}
