@@ -13,34 +13,43 @@ import (
 // A BitGenerator is a source of random bits, for a [Generator] or a [RandomState] to draw on.
 // Its constructors take a seed: a [*SeedSequence], or what [NewSeedSequence] takes.
 type BitGenerator struct {
-	algorithm *algorithm
+	algorithm algorithm
 	stream    *bitgen.Stream
 	seed      *SeedSequence
 }
 
-type algorithm struct {
-	name  string
-	start func(bitgen.Pool) bitgen.Engine
-	jump  [4]uint64 // the distance of one jump, if it can advance
-}
+// An algorithm is a number, so that a generator holds only data, which a script's search for free buffers can see through.
+type algorithm uint8
+
+const (
+	pcg64 algorithm = iota
+	pcg64DXSM
+	philox
+	mt19937
+	sfc64
+)
 
 // goldenJump is 2^128 times the fraction of the golden ratio.
 var goldenJump = [4]uint64{0xf39cc0605cedc835, 0x9e3779b97f4a7c15}
 
-var (
-	pcg64     = &algorithm{"PCG64", bitgen.NewPCG64, goldenJump}
-	pcg64DXSM = &algorithm{"PCG64DXSM", bitgen.NewPCG64DXSM, goldenJump}
-	philox    = &algorithm{"Philox", bitgen.NewPhilox, [4]uint64{2: 1}}
-	mt19937   = &algorithm{name: "MT19937", start: bitgen.NewMT19937}
-	sfc64     = &algorithm{name: "SFC64", start: bitgen.NewSFC64}
-)
+var algorithms = [...]struct {
+	name  string
+	start func(bitgen.Pool) bitgen.Engine
+	jump  [4]uint64 // the distance of one jump, if it can advance
+}{
+	pcg64:     {"PCG64", bitgen.NewPCG64, goldenJump},
+	pcg64DXSM: {"PCG64DXSM", bitgen.NewPCG64DXSM, goldenJump},
+	philox:    {"Philox", bitgen.NewPhilox, [4]uint64{2: 1}},
+	mt19937:   {name: "MT19937", start: bitgen.NewMT19937},
+	sfc64:     {name: "SFC64", start: bitgen.NewSFC64},
+}
 
-func (a *algorithm) seeded(seed any, opts ...np.Option) *BitGenerator {
+func (a algorithm) seeded(seed any, opts ...np.Option) *BitGenerator {
 	s, _ := seed.(*SeedSequence)
 	if s == nil {
-		s = beginUnsized(a.name, opts).seedSequence(seed)
+		s = beginUnsized(algorithms[a].name, opts).seedSequence(seed)
 	}
-	return &BitGenerator{a, bitgen.NewStream(a.start(s.pool)), s}
+	return &BitGenerator{a, bitgen.NewStream(algorithms[a].start(s.pool)), s}
 }
 
 // PCG64 returns the bit generator of [DefaultRNG], which is the fastest here for large arrays.
@@ -97,7 +106,7 @@ func lowWords(z *big.Int) (words [4]uint64) {
 }
 
 // Name returns the name of the algorithm, such as "PCG64".
-func (b *BitGenerator) Name() string { return b.algorithm.name }
+func (b *BitGenerator) Name() string { return algorithms[b.algorithm].name }
 
 // SeedSeq returns the sequence that seeded b, or nil if it had a key or RandomState's seeding.
 func (b *BitGenerator) SeedSeq() *SeedSequence { return b.seed }
@@ -160,10 +169,10 @@ func (b *BitGenerator) Jumped(jumps int) *BitGenerator {
 		twister.Jump(jumps)
 		return ahead
 	}
-	if b.algorithm.jump == [4]uint64{} {
+	jump := algorithms[b.algorithm].jump
+	if jump == [4]uint64{} {
 		c.Fail(fault.Unsupported, "%s cannot jump", b.Name())
 	}
-	jump := b.algorithm.jump
 	distance := new(big.Int).SetBits(bitgen.Words[big.Word](jump[:]))
 	return ahead.Advance(new(big.Int).Mul(distance, big.NewInt(int64(jumps))))
 }

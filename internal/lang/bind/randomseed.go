@@ -158,7 +158,7 @@ func bindBitGenerators() {
 	constants(randomModule, func() value.Members { return classes })
 	methods(bitGeneratorClass, func() []row {
 		return []row{
-			{"random_raw(self, size=None) -> python", bits.RandomRaw},
+			{"random_raw(self, size=None, output=True) -> python", randomRaw},
 			{"spawn(self, n_children) -> list", bits.Spawn},
 		}
 	})
@@ -171,4 +171,11 @@ func bindBitGenerators() {
 		}}}
 	})
 	bitGeneratorClass.Extend(func() value.Members { return value.Members{"state": bitGeneratorState} })
+}
+
+func randomRaw(r *value.Run, b *random.BitGenerator, size raw, output bool) *np.Array {
+	if words := b.RandomRaw(option(r, "size", size), env(r)); output {
+		return words
+	}
+	return nil
 }

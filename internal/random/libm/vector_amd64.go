@@ -11,9 +11,9 @@ func vectorLogs(dst, x []float64) int {
 	if cpu.Active < cpu.AVX512 || n == 0 {
 		return 0
 	}
-	logsAVX512(&dst[0], &x[0], n, logStart)
+	logsAVX512(&dst[0], &x[0], n, logStart, &logConstants[0])
 	return n
 }
 
 //go:noescape
-func logsAVX512(dst, x *float64, n int, start uint64)
+func logsAVX512(dst, x *float64, n int, start uint64, constants *float64)

@@ -7,13 +7,13 @@
 
 #define GATHER(offset, z) KXNORB K0, K0, K1; VPXORQ z, z, z; VGATHERQPD offset(DX)(Z2*8), K1, z
 
-// func logsAVX512(dst, x *float64, n int, start uint64)
-TEXT ·logsAVX512(SB), NOSPLIT, $0-32
+// func logsAVX512(dst, x *float64, n int, start uint64, constants *float64)
+TEXT ·logsAVX512(SB), NOSPLIT, $0-40
 	MOVQ         dst+0(FP), DI
 	MOVQ         x+8(FP), SI
 	MOVQ         n+16(FP), CX
 	VPBROADCASTQ start+24(FP), Z16
-	LEAQ         ·logConstants(SB), BX
+	MOVQ         constants+32(FP), BX
 	LEAQ         ·logTable(SB), DX
 
 loop:

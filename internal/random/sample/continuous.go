@@ -3,8 +3,12 @@ package sample
 import (
 	"math"
 	"sync"
+	"unsafe"
 
 	"github.com/numjit/numjit/dtype"
+	"github.com/numjit/numjit/internal/cpu"
+	"github.com/numjit/numjit/internal/jit"
+	"github.com/numjit/numjit/internal/jit/ir"
 	"github.com/numjit/numjit/internal/ops"
 	"github.com/numjit/numjit/internal/ops/scalar"
 	"github.com/numjit/numjit/internal/random/libm"
@@ -103,16 +107,26 @@ func (s *Sampler) Wald(mean, scale float64) float64 {
 	return mean * mean / root
 }
 
-var cos, arccos = resolved(ops.Cos), resolved(ops.Arccos)
+var cos, arccos = compiled(ops.Cos), compiled(ops.Arccos)
 
-// resolved gives the float64 loop of u, which it looks up once.
-func resolved(u *ops.Ufunc) func() func(float64) float64 {
-	return sync.OnceValue(func() func(float64) float64 {
+// compiled gives the float64 kernel of u.
+func compiled(u *ops.Ufunc) func() *jit.Program {
+	return sync.OnceValue(func() *jit.Program {
 		loop := u.Resolve([]ops.Operand{{DType: dtype.Float64}}, dtype.DType{}, dtype.SameKind)
-		return func(x float64) float64 {
-			return math.Float64frombits(scalar.Apply(loop, scalar.Element{math.Float64bits(x)})[0][0])
-		}
+		return jit.Compile(scalar.Kernel(loop, ir.Serial), cpu.Active)
 	})
+}
+
+// A frame holds the operands of a kernel on one number, so that a call allocates nothing.
+type frame struct {
+	in, out float64
+	args    [2]ir.Arg
+}
+
+func (f *frame) apply(kernel *jit.Program, x float64) float64 {
+	f.in, f.args[0].Ptr, f.args[1].Ptr = x, unsafe.Pointer(&f.in), unsafe.Pointer(&f.out)
+	kernel.Run(f.args[:], 1, 1)
+	return f.out
 }
 
 // VonMises is Best and Fisher's rejection from a wrapped Cauchy, between a uniform and a normal limit.
@@ -135,11 +149,11 @@ func (s *Sampler) VonMises(mu, kappa float64) float64 {
 		return x + float64(2*math.Pi*float64(oneIf(x < -math.Pi)-oneIf(x > math.Pi)))
 	}
 	for {
-		z := cos()(math.Pi * s.Float64())
+		z := s.frame.apply(cos(), math.Pi*s.Float64())
 		w := (1 + float64(r*z)) / (r + z)
 		y, v := float64(kappa*(r-w)), s.Float64()
 		if float64(y*(2-y))-v >= 0 || libm.Log(y/v)+1-y >= 0 {
-			return wrapAngle(mu + math.Copysign(arccos()(w), s.Float64()-0.5))
+			return wrapAngle(mu + math.Copysign(s.frame.apply(arccos(), w), s.Float64()-0.5))
 		}
 	}
 }

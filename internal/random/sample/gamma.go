@@ -35,7 +35,7 @@ func smallGamma[F Float](shape F, unit, exponential func() F) F {
 		base, bound := unit(), exponential()
 		if base > 1-shape {
 			y := -log((1 - base) / shape)
-			base, bound = 1-shape+F(shape*y), bound+y
+			base, bound = 1-shape+times(shape, y), bound+y
 		}
 		if x := pow(base, 1/shape); x <= bound {
 			return x
@@ -49,14 +49,14 @@ func largeGamma[F Float](shape F, unit, normal func() F) F {
 	c := 1 / F(math.Sqrt(float64(9*d)))
 	for {
 		x := normal()
-		v := 1 + F(c*x)
+		v := 1 + times(c, x)
 		if v <= 0 {
 			continue
 		}
-		v = F(v * v * v)
+		v = times(v*v, v)
 		u := unit()
-		if u < 1-F(0.0331*(x*x)*(x*x)) || log(u) < F(0.5*x*x)+F(d*(1-v+log(v))) {
-			return F(d * v)
+		if u < 1-times(0.0331*(x*x), x*x) || log(u) < times(0.5*x, x)+times(d, 1-v+log(v)) {
+			return times(d, v)
 		}
 	}
 }

@@ -23,6 +23,7 @@ type Sampler struct {
 
 	binomial binomialSetup
 	poisson  poissonSetup
+	frame    frame
 	words    []uint32
 }
 
@@ -41,6 +42,9 @@ func Blocks(env *core.Env, n int, body func(lo, hi int)) {
 
 // Float is the type of a continuous sample.
 type Float interface{ float32 | float64 }
+
+// times is a product that is rounded before its next use.
+func times[F Float](a, b F) F { return F(a * b) } //nolint:unconvert // the conversion stops fusing
 
 func log[F Float](x F) F { return F(libm.Log(float64(x))) }
 

@@ -156,9 +156,8 @@ func climb[F Float, W uint32 | uint64](s *Sampler, dst []F, fill func([]W), inne
 			}
 			word := r.ahead[n]
 			r.ahead = r.ahead[n+1:]
-			if x, ok := outer(&r, word); ok {
-				dst[0], dst = x, dst[1:]
-			}
+			x, ok := outer(&r, word)
+			dst[0], dst = x, dst[oneIf(ok):] // a toss of a coin, so no branch
 		}
 	}
 }
@@ -184,7 +183,17 @@ func anyExponential64(r *reader[uint64], word uint64) (float64, bool) {
 	if inner {
 		return x, true
 	}
-	return outerExponential(&exponential64, r, uint8(word>>3), x)
+	z, layer := &exponential64, uint8(word>>3)
+	if layer == 0 {
+		return outerExponential(z, r, layer, x)
+	}
+	// One word in fifty comes here. From the layer's edge, d away, three terms of e^d nearly always
+	// decide, with a margin that makes their rounding irrelevant.
+	u, d, edge := next[float64](r), z.width[layer]*0x1p53-x, z.height[layer]
+	if gap := edge*(1+d+d*d/2) - ((z.height[layer-1]-edge)*u + edge); math.Abs(gap) > edge*(d*d*d+1e-9) {
+		return x, gap > 0
+	}
+	return x, z.under(layer, u, -x)
 }
 
 func anyExponential32(r *reader[uint32], word uint32) (float32, bool) {
