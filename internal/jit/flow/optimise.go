@@ -27,7 +27,7 @@ type fact struct {
 type note struct {
 	where *ir.Block // in the old graph; nil for a constant
 	next  ir.Ref    // in its hash bucket
-	value ir.Ref    // for a Read that only stands for a Write, what was written
+	value ir.Ref    // for an instruction that is never run, what stands for it
 	facts []fact
 }
 
@@ -138,8 +138,8 @@ func (o *optimiser) remember(r ir.Ref) {
 	o.note(r).next, *bucket = *bucket, r
 }
 
-// share returns an earlier instruction equal to in, or emits it as early as depth allows.
-func (o *optimiser) share(in ir.Inst, depth int32) ir.Ref {
+// find returns the value of an earlier instruction equal to in, or 0.
+func (o *optimiser) find(in ir.Inst) ir.Ref {
 	for r := *o.bucket(in); r != 0; r = o.notes[r].next {
 		if n := &o.notes[r]; o.out.Insts[r] == in && o.dominates(n.where, o.here) {
 			if n.value != 0 {
@@ -147,6 +147,14 @@ func (o *optimiser) share(in ir.Inst, depth int32) ir.Ref {
 			}
 			return r
 		}
+	}
+	return 0
+}
+
+// share finds in, or emits it as early as depth allows.
+func (o *optimiser) share(in ir.Inst, depth int32) ir.Ref {
+	if r := o.find(in); r != 0 {
+		return r
 	}
 	where := o.here
 	if head := o.outermost(depth); head != nil {
@@ -352,9 +360,14 @@ func (o *optimiser) write(in ir.Inst) {
 	o.change(1 << in.Operand)
 	written := in.C
 	in.Op, in.Type, in.C = ir.Read, o.out.Insts[written].Type, o.memory[in.Operand]
-	read := o.define(in, o.here)
-	o.note(read).value = written
-	o.remember(read)
+	o.standFor(in, written)
+}
+
+// standFor lets find give value for in, from here on.
+func (o *optimiser) standFor(in ir.Inst, value ir.Ref) {
+	r := o.define(in, o.here)
+	o.note(r).value = value
+	o.remember(r)
 }
 
 func (o *optimiser) call(in ir.Inst) ir.Ref {

@@ -76,6 +76,8 @@ func (o *optimiser) simplify(in ir.Inst) ir.Ref {
 			return o.simplifyFloat(in, b.Imm)
 		} else if b.Op == ir.Const {
 			return o.simplifyInteger(in, a, b.Imm)
+		} else if in.Op == ir.Mul && in.Type == ir.I64 && a.Op == ir.Add && o.out.IsConst(a.B) {
+			return o.stepProduct(in, a)
 		}
 	}
 	return 0
@@ -145,6 +147,25 @@ func (o *optimiser) simplifyInteger(in, a ir.Inst, k uint64) ir.Ref {
 		return o.op(ir.Shl, t, in.A, g.Const(t, uint64(bits.TrailingZeros64(k))))
 	}
 	return 0
+}
+
+// stepProduct adds y to (x + k - 1) * y, if that is at hand, to give (x + k) * y.
+func (o *optimiser) stepProduct(in, sum ir.Inst) ir.Ref {
+	previous := in
+	if previous.A = sum.A; o.out.Insts[sum.B].Imm != 1 {
+		sum.B = o.out.Const(sum.Type, o.out.Insts[sum.B].Imm-1)
+		previous.A = o.find(sum)
+	}
+	if known := o.find(in); known != 0 {
+		return known
+	}
+	product := o.find(previous)
+	if product == 0 {
+		return 0
+	}
+	next := o.op(ir.Add, in.Type, product, in.B)
+	o.standFor(in, next)
+	return next
 }
 
 type bounds struct{ low, high int64 }

@@ -40,7 +40,7 @@ func invoke(fn *jitcode.Func, scratch *jitcode.Call) jitcode.Value {
 }
 
 // Call records a call of fn as the whole effect of the instruction, and makes it. The
-// call changes no memory but writes, and gives the instruction's result.
+// call changes no memory but writes, sees globals only if that is all memory, and gives the instruction's result.
 func (r *Recorder) Call(fn *jitcode.Func, writes ir.MemorySet, args ...*Value) *Value {
 	return r.residual(fn, ir.Exit{Writes: writes}, r.instr().Result, args)
 }
@@ -62,6 +62,9 @@ func (r *Recorder) kindOf(v *Value) jitcode.Kind {
 }
 
 func (r *Recorder) residual(fn *jitcode.Func, exit ir.Exit, kind jitcode.Kind, args []*Value) *Value {
+	if exit.Writes == ir.AllMemory {
+		r.flushGlobals()
+	}
 	r.escape(args, exit.Writes)
 	if slices.ContainsFunc(args, (*Value).IsVirtual) {
 		exit.Key = nil
@@ -73,7 +76,7 @@ func (r *Recorder) residual(fn *jitcode.Func, exit ir.Exit, kind jitcode.Kind, a
 	exit.Name = fn.Name
 	at := r.appendCall(c, exit)
 	result := r.perform(c)[0]
-	if exit.Writes&(1<<ir.Cells) != 0 {
+	if exit.Writes == ir.AllMemory {
 		r.globals = nil
 	}
 	return r.input(at, 0, c.result, result)
@@ -142,6 +145,9 @@ func (r *Recorder) escape(args []*Value, writes ir.MemorySet) {
 				kept.walk(v, func(*Value) {})
 			}
 		}
+	}
+	for _, g := range r.globals {
+		kept.walk(g.value, func(*Value) {})
 	}
 	var needed []*Value
 	for _, v := range kept.seen {

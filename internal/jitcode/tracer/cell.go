@@ -2,6 +2,7 @@ package tracer
 
 import (
 	"slices"
+	"strings"
 	"unsafe"
 
 	"github.com/numjit/numjit/internal/jit/block"
@@ -18,11 +19,43 @@ func (r *Recorder) globalOf(v *Value) *jitcode.Cell {
 	return nil
 }
 
-func (r *Recorder) cacheGlobal(cell *jitcode.Cell, v *Value) {
-	r.globals = slices.DeleteFunc(r.globals, func(c cached) bool { return c.cell == cell })
-	if cell != nil && v != nil {
-		r.globals = append(r.globals, cached{cell, v})
+// cacheGlobal keeps the globals in order of their names, so that states can be compared.
+func (r *Recorder) cacheGlobal(g cached) {
+	if g.cell == nil {
+		return
 	}
+	r.globals = slices.DeleteFunc(r.globals, func(c cached) bool { return c.cell == g.cell })
+	if g.value != nil {
+		at, _ := slices.BinarySearchFunc(r.globals, g.cell.Name, func(c cached, name string) int { return strings.Compare(c.cell.Name, name) })
+		r.globals = slices.Insert(r.globals, at, g)
+	}
+}
+
+// storeCells(cell, value, …) sets cells that are not fixed.
+var storeCells = &jitcode.Func{Name: "store_globals", Call: func(c *jitcode.Call) jitcode.Value {
+	for i := 0; i < len(c.R); i += 2 {
+		c.R[i].(*jitcode.Cell).Set(c.R[i+1])
+	}
+	return jitcode.Value{}
+}}
+
+// flushGlobals brings the cells up to date, and reports whether any was not.
+func (r *Recorder) flushGlobals() bool {
+	var args []*Value
+	for _, g := range r.globals {
+		if g.dirty {
+			args = append(args, r.Ref(g.cell), g.value)
+		}
+	}
+	if args == nil {
+		return false
+	}
+	r.residual(storeCells, ir.Exit{Writes: 1 << ir.Cells}, jitcode.Void, args)
+	for i := range r.globals {
+		r.globals[i].dirty = false
+	}
+	r.current = nil
+	return true
 }
 
 func (r *Recorder) readCell(v *Value) *Value {
@@ -35,7 +68,7 @@ func (r *Recorder) readCell(v *Value) *Value {
 		return r.globals[i].value
 	}
 	content := r.loadCell(r.Class(v), r.Object(v).(*jitcode.Cell))
-	r.cacheGlobal(global, content)
+	r.cacheGlobal(cached{cell: global, value: content})
 	return content
 }
 
@@ -80,11 +113,14 @@ func (r *Recorder) writeCell(in *jitcode.Instr, cell, v *Value) {
 			r.abort("it rebinds the global " + global.Name)
 		}
 	}
-	if v = r.Unbox(v); v.Box == nil {
-		kept := r.globals
+	// Only Go can store a reference, so a global waits for that. The result of a call does
+	// not: it may be large, and so may what it replaces.
+	if v = r.Unbox(v); v.Box == nil && global != nil && r.graph.Insts[v.Word].Op != ir.Input {
+		r.cacheGlobal(cached{global, v, true})
+		return
+	} else if v.Box == nil {
 		r.Call(in.Host, 1<<ir.Cells, cell, v)
-		r.globals = kept
-		r.cacheGlobal(global, nil)
+		r.cacheGlobal(cached{cell: global})
 		return
 	}
 	p, at := r.Class(cell), jitcode.CellBitsOffset
@@ -93,5 +129,5 @@ func (r *Recorder) writeCell(in *jitcode.Instr, cell, v *Value) {
 		r.Write(p, at, v.Parts[i], ir.Cells)
 		at += uintptr(t.Size())
 	}
-	r.cacheGlobal(global, v)
+	r.cacheGlobal(cached{cell: global, value: v})
 }

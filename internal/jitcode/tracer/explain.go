@@ -23,8 +23,8 @@ func (p *program) summary(took time.Duration) string {
 	for _, b := range p.graph.Blocks {
 		size += len(b.Body)
 		for _, r := range b.Body {
-			if in := p.graph.Insts[r]; in.Op == ir.Call && !slices.Contains(calls, p.graph.Exits[in.Imm].Name) {
-				calls = append(calls, p.graph.Exits[in.Imm].Name)
+			if in := p.graph.Insts[r]; in.Op == ir.Call {
+				calls = append(calls, strings.TrimSuffix(p.graph.Exits[in.Imm].Name, "_temp"))
 			}
 		}
 	}
@@ -34,7 +34,8 @@ func (p *program) summary(took time.Duration) string {
 	}
 	text := fmt.Sprintf("%d operations, %s code in %d µs", size, backEnd, took.Microseconds())
 	if len(calls) > 0 {
-		text += "; it calls " + strings.Join(calls, ", ")
+		slices.Sort(calls)
+		text += "; it calls " + strings.Join(slices.Compact(calls), ", ")
 	}
 	return text
 }

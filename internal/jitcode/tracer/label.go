@@ -19,7 +19,8 @@ type label struct {
 }
 
 const (
-	maxVersions = 12
+	maxVersions      = 12
+	maxDirtyVersions = 4 // past so many, globals are stored rather than carried
 	// Bridges copy the rest of the loop, which is fastest, until a unit has this many.
 	joinAfter = 6
 )
@@ -103,6 +104,9 @@ func (r *Recorder) meet(l *loop, parent *label, globals []*jitcode.Cell) bool {
 		}
 		versions++
 	}
+	if versions >= maxDirtyVersions && r.flushGlobals() {
+		return r.meet(l, parent, globals)
+	}
 	if versions >= maxVersions {
 		return false
 	}
@@ -130,14 +134,13 @@ func (r *Recorder) sameGreens(lb *label) bool {
 // settle brings the state to a form that comes round again: the same globals at hand,
 // every number unboxed, and neither chains of objects nor computations left virtual.
 func (r *Recorder) settle(globals []*jitcode.Cell) {
-	var carried []cached
 	for _, cell := range globals {
 		if !cell.Fixed() {
-			carried = append(carried, cached{cell, r.readCell(r.Ref(cell))})
+			r.readCell(r.Ref(cell))
 		}
 	}
 	r.snapshot()
-	r.globals = carried
+	r.globals = slices.DeleteFunc(r.globals, func(g cached) bool { return !g.dirty && !slices.Contains(globals, g.cell) })
 	var chains []*Value
 	var w walker
 	r.each(func(v **Value) {
@@ -192,7 +195,7 @@ func (r *Recorder) fit(template *state) (args []ir.Ref, ok bool) {
 		}
 		return slices.EqualFunc(want.Fields, v.Fields, fits)
 	}
-	ok = slices.EqualFunc(template.globals, r.globals, func(a, b cached) bool { return a.cell == b.cell }) &&
+	ok = slices.EqualFunc(template.globals, r.globals, func(a, b cached) bool { return a.cell == b.cell && a.dirty == b.dirty }) &&
 		slices.EqualFunc(template.values(), r.values(), fits)
 	return args, ok
 }

@@ -74,16 +74,16 @@ func (l *loop) analyse() *loop {
 	if l.body != nil {
 		return l
 	}
-	n := len(l.code.Instrs)
+	n, head := len(l.code.Instrs), l.head()
 	outside, inside, preds := jitcode.NewSet(n), jitcode.NewSet(n), map[int][]int{}
-	outside.Add(l.pc)
+	outside.Add(head)
 	l.flood(0, outside, func(int, int) {})
 	inside.Union(outside)
-	inside.Remove(l.pc)
-	l.flood(l.pc, inside, func(from, to int) { preds[to] = append(preds[to], from) })
+	inside.Remove(head)
+	l.flood(head, inside, func(from, to int) { preds[to] = append(preds[to], from) })
 
 	l.body = jitcode.NewSet(n)
-	for pending := []int{l.pc}; len(pending) > 0; {
+	for pending := []int{head}; len(pending) > 0; {
 		pc := pending[len(pending)-1]
 		if pending = pending[:len(pending)-1]; !l.body.Has(pc) {
 			l.body.Add(pc)
@@ -92,6 +92,17 @@ func (l *loop) analyse() *loop {
 	}
 	l.survey()
 	return l
+}
+
+// head returns the label from which control falls into the merge point. A listing has
+// its -live- line there, and the guards of its greens.
+func (l *loop) head() int {
+	for pc := l.pc; pc >= 0 && !l.code.Instrs[pc].Ends(); pc-- {
+		if slices.Contains(l.code.Labels, int32(pc)) {
+			return pc
+		}
+	}
+	return l.pc
 }
 
 // flood adds to seen what can be reached from start without passing what it holds.

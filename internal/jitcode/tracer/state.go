@@ -14,10 +14,11 @@ type frame struct {
 	regs []*Value
 }
 
-// A cached global is one whose value the trace has at hand. The cell holds it too.
+// A cached global is one whose value the trace has at hand.
 type cached struct {
 	cell  *jitcode.Cell
 	value *Value
+	dirty bool // the cell does not hold it yet
 }
 
 // A state is the machine as the recorder sees it.
@@ -106,7 +107,7 @@ func newSnapshot(g *ir.Graph, s *state) *snapshot {
 	return snap
 }
 
-// rebuild returns the content of each frame's registers. If the instruction has been
+// rebuild updates the globals, and returns the content of each frame's registers. If the instruction has been
 // carried out, what only it needed is left nil.
 func (s *state) rebuild(m *maker, regs []jitcode.Value, done bool) []jitcode.Value {
 	for depth := range s.frames {
@@ -119,6 +120,11 @@ func (s *state) rebuild(m *maker, regs []jitcode.Value, done bool) []jitcode.Val
 			default:
 				regs = append(regs, m.make(v))
 			}
+		}
+	}
+	for _, g := range s.globals {
+		if g.dirty {
+			g.cell.Set(m.make(g.value).Ref)
 		}
 	}
 	m.forget()

@@ -5,7 +5,10 @@ import (
 	"github.com/numjit/numjit/internal/ops"
 )
 
-// Apply calls a ufunc of one or two operands as a script does, for a trace that has put that off.
+// Apply calls a ufunc as a script does, for a trace that has put that off.
 func Apply(r *value.Run, u *ops.Ufunc, temp value.Op, operands []any) any {
+	if u.In > 2 {
+		return applyToArrays(r, u, temp, operands)
+	}
 	return apply(r, u, temp, operands)
 }

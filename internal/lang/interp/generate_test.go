@@ -40,13 +40,14 @@ def down(n): return 0 if n <= 0 else n + down(n - 1)
 def rebind():
     global fixed
     fixed = fixed + 1
+rng = np.random.default_rng(1)
 tick, log, g, fixed, rests = counter(), [], 1, 3, np.full(99, -1)
 `
 
 // loopGrammar lists the forms of each symbol. A form that is listed twice is twice as likely.
 // Where nesting runs out, the first form that a symbol has is taken.
 var loopGrammar = map[string]string{
-	"dtype": "'f8'|'f8'|'f8'|'f8'|'i8'|'i8'|'f4'|'i4'|'u1'|'i1'|'?'|'u8'|'f2'|'c16'|'c8'|'u4'|'>f8'",
+	"dtype": "'f8'|'f8'|'f8'|'f8'|'f8'|'f8'|'f8'|'i8'|'i8'|'f4'|'i4'|'u1'|'i1'|'?'|'u8'|'f2'|'c16'|'c8'|'u4'|'>f8'",
 	"var":   "x|y|z",
 	"const": "0|1|2|3|-1|7|255|-128|1000003|2**31|2**53+1|4611686018427387904|9223372036854775807|-9223372036854775807|0xFFFFFFFFFFFFFFFF|" +
 		"0x9E3779B97F4A7C15|0.5|-0.0|2.0|1.5|-3.25|1e308|1e-320|math.inf|math.nan|True|False|1j|(0.5-2j)",
@@ -57,27 +58,29 @@ var loopGrammar = map[string]string{
 	"ring":  "+|-|*|*|^|<<",
 	"cmp":   "<|<=|==|!=|>|>=",
 	"unary": "-|~|+|abs|int|float|bool|round|complex|math.floor|math.ceil|math.sqrt|math.exp|math.log|math.sin|math.tan|math.tanh|math.isnan|" +
-		"math.erf|math.isqrt|math.fabs|np.sqrt|np.abs|np.exp|np.log|np.cos|np.floor|np.sign|np.isfinite|np.square|np.float32|np.float64|np.int64|" +
+		"math.erf|math.isqrt|math.fabs|np.sqrt|np.abs|np.exp|np.log|np.cos|np.floor|np.sign|np.isfinite|np.round|np.square|np.float32|np.float64|np.int64|" +
 		"np.uint8|np.uint64|np.int32|np.float16|np.complex64|steps|pair|closure",
-	"binary": "min|max|min|max|pow|complex|math.hypot|math.atan2|math.pow|math.fmod|math.gcd|np.maximum|np.minimum|np.power|np.float_power|np.fmod|np.hypot|np.logical_and",
+	"binary": "min|max|min|max|pow|complex|math.hypot|math.log|math.atan2|math.pow|math.fmod|math.gcd|np.maximum|np.minimum|np.power|np.float_power|np.fmod|np.hypot|np.logical_and",
 	"int":    "i|i|(i*7919+3)|(i-9)|$var|int(b[$index])|0x9E3779B97F4A7C15|6364136223846793005|13|$const",
 	"expr": "$leaf|$leaf|($expr $op $expr)|($expr $op $leaf)|($leaf $op $small)|($int $op $int)|$unary($expr)|$unary($leaf)|$binary($expr, $expr)|" +
 		"($expr if $test else $expr)|($test)|divmod($expr, $leaf)[i%2]|pair($expr)[1]|np.clip($expr, $small, $leaf)|$fold|$fold|down(i%4)|len($row)|" +
-		"(($int $ring $int $ring $int) $mask)|(x is None)|closure($leaf)|pow($int, $int, $int)|[$expr, $leaf][i%2]|($expr).real|d.get(i%4, 0)|ord(s[$index])|" +
+		"(($int $ring $int $ring $int) $mask)|(x is None)|closure($leaf)|pow($int, $int, $int)|[$expr, $leaf][i%2]|($expr).real|d.get(i%4, 0)|rng.random()|rng.integers(9)|ord(s[$index])|" +
 		"$gather($expr for k in $items)|$gather(k * $small for k in $items if k $cmp $leaf)|($test and $expr)",
 	"mask":   "& 0xFFFFFFFFFFFFFFFF|& 0xFFFFFFFF|% 2**64|% 2**32|% 1000000007|% (2**61-1)|& $int|% $int",
 	"gather": "sum|sum|min|max|any|all",
 	"test":   "i%3 == 0|i > 9|$expr $cmp $expr|$leaf $cmp $leaf|$leaf $cmp $leaf $cmp $leaf|not $leaf|$test or $test|$leaf in (1, 2, 5.0)|s[$index] $cmp s[$index]|s[$index] == 'a'|i%4 in d",
 	"cut":    ":3|:3|i%5:i%5+3|:i|:i|1:i+1|:i*17|3:i*17+3|i*17::-1|:2*i:2|:|-3:|i-4:i",
-	"part":   "a[$cut]|a[$cut]|b[$cut]|v|w|m[$index, $cut]|m[$cut, $index]|m[i%5:i%5+3, 1:4]|m[:2, i%3:i%3+2]|m.T[:3, :3]|m[$index]",
-	"row": "$part|$part|$twin|$twin|($row $op $leaf)|($small $op $row)|($row $op $row)|($row * $small + $small)|$each($row)|($row $cmp $small)|np.maximum($row, $leaf)|" +
-		"np.array([$leaf, $small, $small])|np.zeros(3)|$part.copy()|($row ** 2)|np.clip($row, -1, 5)",
-	"twin":  "(a[@] $op b[@])|(a[@] * a[@])|(a[@] * $small - m[@, 1])|(a[@] + bump($small) * b[@])|(b[@] $cmp a[@])",
-	"each":  "-|abs|np.sqrt|np.abs|np.exp|np.sin|np.floor|~",
-	"fold":  "a[$cut].sum()|($row).sum()|($row).sum()|np.sum($row)|($row).$what()|np.$what($row)|np.dot(a[@], $other[@])|(a[@] * 2).dot(m[@, 2])|(m[@, 0] @@ (a[@] + 1))|np.linalg.norm($row)",
-	"other": "a|a|b",
-	"what":  "max|min|mean|mean|any|all|argmin|argmax",
-	"items": "range(3)|range(i%5)|range(i, 0, -3)|reversed(range(i%4))|reversed(range(1, i, 3))|a[:i%4]|l[:4]|(1, 2.5)|[x, y]|[-1, 0, 1]|v[:3]|reversed(b[:3])|s[:3]|[q for _, q in enumerate(a[:2], i)]|[p + q for p, q in zip(l, b[:3])]",
+	"part":   "a[$cut]|a[$cut]|b[$cut]|v|w|m[$index, $cut]|m[$cut, $index]|m[i%5:i%5+3, 1:4]|m[:2, i%3:i%3+2]|m.T[:3, :3]|m[i:i+7]|m[$index]",
+	"row": "$part|$part|$product|$twin|$twin|($row $op $leaf)|($small $op $row)|($row $op $row)|($row * $small + $small)|$each($row)|($row $cmp $small)|np.maximum($row, $leaf)|" +
+		"np.array([$leaf, $small, $small])|np.zeros(3)|$part.copy()|($row ** 2)|np.clip($row, -1, 5)|$choice",
+	"twin":    "(a[@] $op b[@])|(a[@] * a[@])|(a[@] * $small - m[@, 1])|(a[@] + bump($small) * b[@])|(b[@] $cmp a[@])",
+	"product": "(m[:3, :3] @@ v)|(m[i%3:i%3+4, :4] @@ a[2:6])|(a[:5] @@ m[:5, 1:6])|np.dot(m[:3, 1:5], m[2:6, :4])|(m[:5, ::2] @@ b[:3])|((m[:4, :4] * 2) @@ b[:4])",
+	"choice":  "np.where(a[@] > 0, b[@], $small)|np.where(b[@], $leaf, a[@])",
+	"each":    "-|abs|np.sqrt|np.abs|np.exp|np.sin|np.floor|~",
+	"fold":    "a[$cut].sum()|($row).sum()|($row).sum()|np.sum($row)|($row).$what()|np.$what($row)|np.dot(a[@], $other[@])|(a[@] * 2).dot(m[@, 2])|(m[@, 0] @@ (a[@] + 1))|np.linalg.norm($row)|np.count_nonzero($row)|$gather($row)|$gather([x, $leaf])",
+	"other":   "a|a|b",
+	"what":    "max|min|mean|var|std|any|all|argmin|argmax",
+	"items":   "range(3)|range(i%5)|range(i, 0, -3)|reversed(range(i%4))|reversed(range(1, i, 3))|a[:i%4]|l[:4]|(1, 2.5)|[x, y]|[-1, 0, 1]|v[:3]|reversed(b[:3])|s[:3]|[q for _, q in enumerate(a[:2], i)]|[p + q for p, q in zip(l, b[:3])]",
 	"simple": "$var = $expr|$var = $expr|$var $op= $expr|log.append($expr)|log.append($expr)|log.append($expr)|x, y = y, $expr|x, z = pair($expr, y=z)|" +
 		"a[$index] = $expr|b[$index] $op= $expr|m[$index, $index] = $expr|l[$index] = $expr|v[$index] = $expr|d[i%5] = $expr|g = $expr|" +
 		"v = $row|w = $row|w = v|v $op= $small|v += $row|$part = $row|$part = $leaf|$part *= $small|a[@] $op= b[@]|b[@] = $twin|a[@] -= $small * a[@]|" +
@@ -87,10 +90,10 @@ var loopGrammar = map[string]string{
 		"v = w * $small; v[$index] = $leaf; v *= 2|m[i%3, 1:] = m[i%3, :-1]|m[1:4, 2:5] += m[:3, :3]|k2 = (i%3, 1); m[k2] += 1|x = sum(m.shape) + a.size",
 	"numbers": "ints|ints|ints|floats|floats|naturals|complexes|bools|typed($dtype)|typed($dtype)|typed($dtype)",
 	"operation": "x $op y|x $op y|x $op y|x $cmp y|x $op $const|$const $op y|$unary(x)|$unary(y)|$binary(x, y)|$binary(x, $const)|divmod(x, y)|(x $op y) $op x|(x ^ y) $op $small|" +
-		"not x|pow(x, y, 1009)|np.clip(x, y, 3)|x in (y, 2)|$gather(k for k in (x, y, x))|[k for k in reversed(range(x % 5, y % 11, 2))]|(np.array([1, 5], $dtype) $op x).tolist()",
+		"x.item()|x.conjugate()|x.bit_count()|$gather((x, y))|b'ab'[x]|not x|pow(x, y, 1009)|np.clip(x, y, 3)|x in (y, 2)|$gather(k for k in (x, y, x))|[k for k in reversed(range(x % 5, y % 11, 2))]|(np.array([1, 5], $dtype) $op x).tolist()",
 	"plain": "if b[i] $cmp $small: $var = $var $op $small|if b[i] $cmp a[i]: x, y = y, x|if i%3: z += i // (i%3)|for k in range(1, i): a[k] = a[k-1] $op $small|" +
 		"for k in range(i, 0, -1): m[k-1, 2] = m[k, 2] + b[k] if b[k] > 0 else m[k, 2]|for k in range(9): b[k+1] = b[k] + 1; a[k+1] = 3",
-	"rare": "rebind()|a = a[::-1]|b = a|a = a.astype('f4')|x = 1.5|y = np.float32(2)|a.flags.writeable = False|v.shape = (1, -1)|m = m.T|s = 'añb' * 9",
+	"rare": "rebind()|print(show(v))|a = a[::-1]|b = a|a = a.astype('f4')|x = 1.5|y = np.float32(2)|a.flags.writeable = False|v.shape = (1, -1)|m = m.T|s = 'añb' * 9",
 }
 
 var symbol = regexp.MustCompile(`\$[a-z]+`)

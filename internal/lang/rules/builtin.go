@@ -26,7 +26,7 @@ var builtinRules = sync.OnceValue(func() map[any]rule {
 	}
 	add(builtin.Lookup, map[string]rule{
 		"len": length, "range": makeRange, "min": extremum(value.Lt, ir.Min), "max": extremum(value.Gt, ir.Max),
-		"abs": absolute, "divmod": operator(value.DivMod), "pow": power, "ord": ordinal, "complex": makeComplex,
+		"abs": absolute, "divmod": operator(value.DivMod), "pow": power, "ord": ordinal, "sum": sumOfFew, "complex": makeComplex,
 		"int": rounding(ir.Nop), "round": rounding(ir.Rint),
 		"float": ofReal(func(r recorder, x number) val { return boxFloat(r.asFloat(x)) }),
 		"bool":  ofReal(func(r recorder, x number) val { return boxBool(r.nonzero(x)) }),
@@ -41,7 +41,11 @@ var builtinRules = sync.OnceValue(func() map[any]rule {
 		}),
 	})
 	add(bind.Import("numpy").Lookup, arrayMethods)
-	add(bind.Import("numpy").Lookup, map[string]rule{"array": makeArray, "zeros": filled(0), "ones": filled(1), "clip": clip})
+	add(bind.Import("numpy").Lookup, map[string]rule{
+		"array": makeArray, "zeros": filled(0), "ones": filled(1), "clip": clip,
+		"amax": arrayMethods["max"], "amin": arrayMethods["min"], "count_nonzero": reduction(false, countNonzero), "round": roundScalar,
+		"where": func(r recorder, args []val) val { return r.elementwise(ops.Where, args...) },
+	})
 	add(bind.Import("numpy.linalg").Lookup, map[string]rule{"norm": norm})
 	return rules
 })
@@ -112,9 +116,53 @@ func makeComplex(r recorder, args []val) val {
 	return tracer.Boxed(complexBox, r.asFloat(x[0]), r.asFloat(x[1]))
 }
 
+// few returns the items of a display or of a short row, or nil.
+func (r recorder) few(v val) (items []val) {
+	if r.isDisplay(v) {
+		return v.Fields
+	} else if !r.isArray(v) || !r.areShort(v) {
+		return nil
+	}
+	if s, ok := r.short(v); ok && s.rows == 0 {
+		for i := range s.items {
+			items = append(items, r.box(s.at(i, s.form)))
+		}
+	}
+	return items
+}
+
+func sumOfFew(r recorder, args []val) val {
+	if len(args) != 1 {
+		return nil
+	}
+	items, state := r.few(args[0]), []val{boxInt(r.Int(0)), boxFloat(r.Float(0))}
+	for _, item := range items {
+		step := sumStep(r, []val{state[0], state[1], item})
+		if step == nil {
+			return nil
+		}
+		state = step.Fields
+	}
+	if items == nil {
+		return nil
+	}
+	return sumEnd(r, state)
+}
+
+// roundScalar is np.round of a float, to no decimals.
+func roundScalar(r recorder, args []val) val {
+	if x, ok := r.numbers(args...); ok && len(x) == 1 && x[0].DType.Kind() == dtype.KindFloat {
+		return r.ufunc(ops.Rint, x...)
+	}
+	return nil
+}
+
 // extremum is min or max of several numbers. Those of one type need no branch.
 func extremum(better value.Op, pick ir.Op) rule {
 	return func(r recorder, args []val) val {
+		if len(args) == 1 {
+			args = r.few(args[0])
+		}
 		x, ok := r.numbers(args...)
 		if !ok || len(x) < 2 || slices.ContainsFunc(x, func(n number) bool { return n.Im != 0 }) {
 			return nil
@@ -145,6 +193,11 @@ func clip(r recorder, args []val) val {
 
 // mathFunction is a function of the module math that computes what u does, where that is finite.
 func (r recorder) mathFunction(u *ops.Ufunc, args []number) val {
+	if u == ops.Log && len(args) == 2 {
+		if x, base := r.mathFunction(u, args[:1]), r.mathFunction(u, args[1:]); x != nil && base != nil {
+			return r.binary(value.Div, x, base)
+		}
+	}
 	if len(args) != u.In || slices.ContainsFunc(args, func(n number) bool { return n.Im != 0 }) {
 		return nil
 	}

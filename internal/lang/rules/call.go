@@ -27,56 +27,6 @@ func callRule(r recorder, args []val) val {
 	return nil
 }
 
-func callMethod(r recorder, args []val) val {
-	name := r.Object(args[1]).(string)
-	if member, ok := r.member(args[0], name); ok {
-		return r.callLibrary(member, args[2:])
-	}
-	if method := arrayMethods[name]; method != nil && r.isArray(args[0]) {
-		if v := method(r, slices.Concat(args[:1], args[2:])); v != nil {
-			return v
-		}
-	}
-	if args[0].Shape == r.list {
-		r.Force(args[0])
-	}
-	_, isList := r.object(args[0]).(*value.List)
-	switch {
-	case isList && name == "append" && len(args) == 3 && r.areComputed(args[2:]):
-		r.Class(args[0])
-		return r.Call(host.Append, 1<<listMemory, args[0], args[2])
-	case isList && (name == "append" || name == "pop"):
-		return r.method(name, quiet|1<<listMemory)
-	case r.isKeyed(args[0]) && slices.Contains([]string{"get", "setdefault", "pop", "add", "discard"}, name):
-		return r.method(name, quiet)
-	case name != "resize" && name != "setflags" && r.areInert(args):
-		return r.call(quiet)
-	}
-	return nil
-}
-
-func (r recorder) isKeyed(v val) bool {
-	switch r.object(v).(type) {
-	case *value.Dict, *value.Set:
-		return true
-	}
-	return false
-}
-
-// method records the call of a method of a built-in container, which it looks up once.
-func (r recorder) method(name string, writes ir.MemorySet) val {
-	r.Class(r.args[0])
-	self := r.Object(r.args[0])
-	method, ok := value.TypeOf(self).Members()[name].(*value.Builtin)
-	if _, isSet := self.(*value.Set); !ok || isSet { // a frozenset has the Go type of a set
-		return r.call(writes)
-	}
-	run := r.run
-	return r.Call(&jitcode.Func{Name: name, Call: func(c *jitcode.Call) jitcode.Value {
-		return jitcode.RefValue(value.Call(run, method, c.R, nil))
-	}}, writes, slices.Concat(r.args[:1], r.args[2:])...)
-}
-
 func callKeywords(r recorder, args []val) val {
 	if _, ok := r.object(args[0]).(*host.Function); ok {
 		return r.inline(args[0], args[2:], r.Object(args[1]).(*host.KeywordNames).Names)
@@ -96,9 +46,10 @@ func (r recorder) isLibrary(fn any) bool {
 		return isScalarType
 	case *value.Builtin:
 		_, isUfunc := fn.Data.(*ops.Ufunc)
-		member, _ := bind.Import("numpy").Lookup(fn.Name)
-		mathMember, _ := builtin.Math.Lookup(fn.Name)
-		return isUfunc || member == any(fn) || mathMember == any(fn)
+		return isUfunc || slices.ContainsFunc([]*value.Module{bind.Import("numpy"), bind.Import("numpy.random"), builtin.Math}, func(m *value.Module) bool {
+			member, _ := m.Lookup(fn.Name)
+			return member == any(fn)
+		})
 	}
 	return false
 }
@@ -115,10 +66,26 @@ func (r recorder) callLibrary(fn any, args []val) val {
 	if v := r.onNumbers(fn, args); v != nil {
 		return v
 	}
-	if r.areInert(args) {
-		return r.call(quiet)
+	if !r.areInert(args) {
+		return nil
 	}
-	return nil
+	call := host.Call
+	if r.fn == host.CallTemp || r.fn == host.CallMethodTemp {
+		call = host.CallTemp
+	}
+	return r.Call(named(call, nameOf(fn)), quiet, append([]val{r.Ref(fn)}, args...)...)
+}
+
+// named gives a host function the name by which explanations show it.
+func named(fn *jitcode.Func, name string) *jitcode.Func {
+	return &jitcode.Func{Name: name, Call: fn.Call}
+}
+
+func nameOf(fn any) string {
+	if t, ok := fn.(*value.Type); ok {
+		return t.Name
+	}
+	return fn.(*value.Builtin).Name
 }
 
 func (r recorder) onNumbers(fn any, args []val) val {

@@ -2,6 +2,7 @@ package rules
 
 import (
 	"slices"
+	"unsafe"
 
 	"github.com/numjit/numjit/dtype"
 	"github.com/numjit/numjit/internal/core"
@@ -23,6 +24,7 @@ const (
 	rowBudget      = 5120
 	portableBudget = 120
 	basicCost      = 10
+	maxRow         = rowBudget / basicCost
 )
 
 // A formula is a ufunc of other formulas. Nil stands for the next field of the virtual,
@@ -49,7 +51,7 @@ func (f *formula) build(run *value.Run, fields *[]jitcode.Value, temp value.Op) 
 	if f == nil {
 		return next(fields).Ref
 	}
-	var args [2]any
+	var args [3]any
 	for i, arg := range f.args {
 		args[i] = arg.build(run, fields, value.Temp)
 	}
@@ -108,7 +110,7 @@ func (r recorder) row(v val) (x row, ok bool) {
 	if !r.Native() {
 		budget = portableBudget
 	}
-	return x, r.Holds(r.Op(ir.Le, x.length, r.Int(budget*(x.steps+1)/(x.cost+basicCost))))
+	return x, r.Holds(r.Op(ir.Le, x.length, r.Int(min(budget*(x.steps+1)/(x.cost+basicCost), maxRow))))
 }
 
 func (r recorder) memoryRow(v val) (x row, ok bool) {
@@ -117,9 +119,13 @@ func (r recorder) memoryRow(v val) (x row, ok bool) {
 		return x, false
 	}
 	s := source{r.element(a, 0).Base, r.likelyStride(a, a.strides[0]), a.dt.ItemSize()}
-	return row{dt: a.dt, length: a.shape[0], sources: []source{s}, at: func(i ir.Ref) ops.Val {
-		return ops.Val{DType: a.dt, Re: r.Read(ops.PartType(a.dt), r.place(s, i), 0, ir.Elements)}
-	}}, true
+	return row{dt: a.dt, length: a.shape[0], sources: []source{s}, at: r.reader(s, ir.Elements, a.dt)}, true
+}
+
+func (r recorder) reader(s source, memory ir.Memory, dt dtype.DType) func(i ir.Ref) ops.Val {
+	return func(i ir.Ref) ops.Val {
+		return ops.Val{DType: dt, Re: r.Read(ops.PartType(dt), r.place(s, i), 0, memory)}
+	}
 }
 
 func (r recorder) formulaRow(f *formula, fields *[]val) (x row, ok bool) {
@@ -173,7 +179,7 @@ func (r recorder) rowLoop(u *ops.Ufunc, operands []number) (*ops.Loop, []ops.Val
 	if !ok {
 		return nil, nil
 	}
-	if isPower(u) {
+	if u == ops.Power {
 		if special := r.fixedPower(loop, in[1]); special != nil {
 			return special, in[:1]
 		} else if loop.Out[0].IsInteger() {
@@ -194,18 +200,30 @@ func (r recorder) storeRow(v val, x row) bool {
 	if r.has(a, core.ReadOnly) || !r.Holds(r.Op(ir.Le, r.Int(target.size), r.Op(ir.Abs, target.stride))) {
 		return false
 	}
+	safe := r.Bool(true)
 	for _, s := range x.sources {
-		if !r.Holds(r.Op(ir.Or, r.coincide(target, s), r.apart(target, s, x.length))) {
-			return false
-		}
+		safe = r.Op(ir.And, safe, r.Op(ir.Or, r.coincide(target, s), r.apart(target, s, x.length)))
 	}
+	overlaps := !r.Holds(safe)
 	r.Region(func() {
-		r.count(r.Int(0), x.length, nil, func(i ir.Ref, _ []ir.Ref) []ir.Ref {
-			r.Write(r.place(target, i), 0, x.at(i).Re, ir.Elements)
-			return nil
-		})
+		if overlaps {
+			if r.spare == nil {
+				r.spare = new([maxRow]uint64)
+			}
+			spare := source{r.address(unsafe.Pointer(r.spare)), r.Int(target.size), target.size}
+			r.fill(spare, scratchMemory, x)
+			x.at = r.reader(spare, scratchMemory, to.dt)
+		}
+		r.fill(target, ir.Elements, x)
 	})
 	return true
+}
+
+func (r recorder) fill(target source, memory ir.Memory, x row) {
+	r.count(r.Int(0), x.length, nil, func(i ir.Ref, _ []ir.Ref) []ir.Ref {
+		r.Write(r.place(target, i), 0, x.at(i).Re, memory)
+		return nil
+	})
 }
 
 func (r recorder) coincide(a, b source) ir.Ref {

@@ -114,9 +114,9 @@ func (r recorder) emit(loop *ops.Loop, in ...ops.Val) []ops.Val {
 // apply records a loop on values of its input dtypes, in its cheapest exact form.
 func (r recorder) apply(loop *ops.Loop, in []ops.Val) []ops.Val {
 	switch u := loop.Ufunc; {
-	case isPower(u) && loop.In[1].Kind() == dtype.KindComplex && (!r.IsConst(in[1].Re) || !r.IsConst(in[1].Im)):
+	case u == ops.Power && loop.In[1].Kind() == dtype.KindComplex && (!r.IsConst(in[1].Re) || !r.IsConst(in[1].Im)):
 		return nil
-	case isPower(u):
+	case u == ops.Power:
 		if special := r.fixedPower(loop, in[1]); special != nil {
 			loop, in = special, in[:1]
 		}

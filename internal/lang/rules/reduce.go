@@ -11,13 +11,11 @@ import (
 	"github.com/numjit/numjit/internal/ops"
 )
 
-// Reductions add in the very order of the kernels that they stand for: see ir.Pairwise and package gemm.
+// Reductions add in the very order of the kernels that they stand for: see ir.Pairwise.
 
 const (
 	sumLanes  = 8
 	sumBlock  = 128 // the longest run that a pairwise sum does not split
-	dotLanes  = 4
-	dotRun    = 256 // the longest run of a dot product with a strided right side
 	maxUnroll = 60  // the highest cost of a row that is written out for each lane
 )
 
@@ -74,6 +72,12 @@ func quantifier(u *ops.Ufunc, empty bool) rule {
 	})
 }
 
+func countNonzero(r recorder, x row) ops.Val {
+	at := x.at
+	x.at = func(i ir.Ref) ops.Val { return r.cast(at(i), dtype.Bool) }
+	return r.fold(ops.Add, x, 0, ops.Val{DType: dtype.Int64, Re: r.Int(0)})
+}
+
 // position is the rule for argmin or argmax, which find the first NaN if there is one.
 func position(highest bool) rule {
 	return reduction(true, func(r recorder, x row) ops.Val {
@@ -96,22 +100,40 @@ func position(highest bool) rule {
 	})
 }
 
-// total is the rule for sum or mean.
-func total(mean bool) rule {
+// summing makes the rule for a reduction that adds, and so needs the runLength.
+func summing(needsItems bool, body func(r recorder, x row, run int) ops.Val) rule {
 	return func(r recorder, args []val) val {
 		if len(args) != 1 || !r.isArray(args[0]) {
 			return nil
 		}
 		run := r.runLength(args[0])
-		return reduction(mean, func(r recorder, x row) ops.Val {
-			sum := r.sum(x, run, mean)
-			if mean {
-				quotient := r.Op(ir.Div, r.Convert(sum.Re, ir.F64), r.Convert(x.length, ir.F64))
-				sum.Re = r.Convert(quotient, r.TypeOf(sum.Re))
-			}
-			return sum
+		return reduction(needsItems, func(r recorder, x row) ops.Val {
+			return body(r, x, run)
 		})(r, args)
 	}
+}
+
+func sum(r recorder, x row, run int) ops.Val { return r.sum(x, run, false) }
+
+func mean(r recorder, x row, run int) ops.Val {
+	sum := r.sum(x, run, true)
+	sum.Re = r.Convert(r.Op(ir.Div, r.Convert(sum.Re, ir.F64), r.Convert(x.length, ir.F64)), r.TypeOf(sum.Re))
+	return sum
+}
+
+func variance(r recorder, x row, run int) ops.Val {
+	centre, squares := mean(r, x, run), x
+	squares.dt, squares.at = centre.DType, func(i ir.Ref) ops.Val {
+		d := r.Op(ir.Sub, r.cast(x.at(i), centre.DType).Re, centre.Re)
+		return ops.Val{DType: centre.DType, Re: r.Op(ir.Mul, d, d)}
+	}
+	return mean(r, squares, 0)
+}
+
+func deviation(r recorder, x row, run int) ops.Val {
+	v := variance(r, x, run)
+	v.Re = r.Op(ir.Sqrt, v.Re)
+	return v
 }
 
 // runLength returns the length of the rows of a short matrix with gaps between them, which
@@ -191,8 +213,7 @@ func (r recorder) pairwise(x row, dt dtype.DType) ir.Ref {
 	rest := func(depth ir.Ref) ir.Ref { return r.Read(ir.I64, stack(depth), 0, scratchMemory) }
 	// The bottom of the stack has a negative rest, which ends the walk.
 	more := func(v []ir.Ref) ir.Ref { return r.Op(ir.Le, zero, v[0]) }
-	length := r.Op(ir.Max, x.length, zero)
-	return r.While([]ir.Ref{length, zero, zero, r.Const(t, 0)}, more, func(v []ir.Ref) []ir.Ref {
+	return r.While([]ir.Ref{x.length, zero, zero, r.Const(t, 0)}, more, func(v []ir.Ref) []ir.Ref {
 		first := v[1]
 		v = r.While([]ir.Ref{v[0], v[2]}, func(v []ir.Ref) ir.Ref { return r.Op(ir.Lt, r.Int(sumBlock), v[0]) }, func(v []ir.Ref) []ir.Ref {
 			half, depth := r.Op(ir.And, r.Op(ir.Shr, v[0], r.Int(1)), r.Int(-sumLanes)), r.Op(ir.Add, v[1], r.Int(size))
@@ -210,87 +231,10 @@ func (r recorder) pairwise(x row, dt dtype.DType) ir.Ref {
 	})[3]
 }
 
-// vector opens an operand of a dot product.
-func (r recorder) vector(v val, asShort bool) (row, bool) {
-	if !asShort {
-		return r.row(v)
-	}
-	s, ok := r.short(v)
-	return r.shortRow(s), ok && s.rows == 0
-}
-
-// dot is the product of two vectors of float64, or of int64.
-func dot(r recorder, args []val) (result val) {
-	if len(args) != 2 || !r.isArray(args[0]) || !r.isArray(args[1]) {
-		return nil
-	}
-	asShort := r.areShort(args...)
-	x, okX := r.vector(args[0], asShort)
-	y, okY := r.vector(args[1], asShort)
-	var both row
-	if !okX || !okY || x.dt != y.dt || x.dt != dtype.Float64 && x.dt != dtype.Int64 || !r.join(&both, x) || !r.join(&both, y) {
-		return nil
-	}
-	inLanes, ok := x.dt == dtype.Float64 && !asShort, true
-	if inLanes && formulaOf(args[1]) == nil {
-		inLanes, ok = r.dotOrder(y)
-	}
-	if !ok {
-		return nil
-	}
-	step := func(i, sum ir.Ref) ir.Ref {
-		if x.dt == dtype.Int64 {
-			return r.Op(ir.Add, sum, r.Op(ir.Mul, x.at(i).Re, y.at(i).Re))
-		}
-		return r.Op(ir.FMA, x.at(i).Re, y.at(i).Re, sum)
-	}
-	r.Region(func() {
-		v := []ir.Ref{r.Const(ops.PartType(x.dt), 0), r.Int(0)}
-		if inLanes {
-			v = r.If(r.Op(ir.Le, r.Int(dotLanes*dotLanes), both.length), v, func() []ir.Ref { return r.dotInLanes(both, step) })
-		}
-		sum, _ := r.accumulate(both, v[1], both.length, v[:1], step)
-		result = r.box(number{Val: ops.Val{DType: x.dt, Re: sum[0]}})
-	})
-	return result
-}
-
-// dotOrder tells, under guards, how a dot product with y on the right is summed.
-func (r recorder) dotOrder(y row) (inLanes, known bool) {
-	s := y.sources[0]
-	if r.Holds(r.Op(ir.Eq, s.stride, r.Int(s.size))) {
-		return true, true
-	}
-	misaligned := r.Op(ir.And, r.Op(ir.Or, r.Bitcast(s.first, ir.I64), s.stride), r.Int(s.size-1))
-	return false, r.Holds(r.Op(ir.Eq, misaligned, r.Int(0))) && r.Holds(r.Op(ir.Le, y.length, r.Int(dotRun)))
-}
-
-// dotInLanes returns the sum of the whole vectors of a dot product, and where they end.
-func (r recorder) dotInLanes(x row, step func(i, sum ir.Ref) ir.Ref) []ir.Ref {
-	add := func(a, b ir.Ref) ir.Ref { return r.Op(ir.Add, a, b) }
-	wide, rest := r.accumulate(x, r.Int(0), x.length, slices.Repeat([]ir.Ref{r.Float(0)}, 4*dotLanes), step)
-	lanes := make([]ir.Ref, dotLanes)
-	for k := range lanes {
-		lanes[k] = add(add(wide[k], wide[2*dotLanes+k]), add(wide[dotLanes+k], wide[3*dotLanes+k]))
-	}
-	lanes, rest = r.accumulate(x, rest, x.length, lanes, step)
-	return []ir.Ref{add(add(lanes[0], lanes[2]), add(lanes[1], lanes[3])), rest}
-}
-
-// norm is np.linalg.norm of a vector of float64.
-func norm(r recorder, args []val) val {
-	if len(args) != 1 {
-		return nil
-	}
-	if squares := dot(r, []val{args[0], args[0]}); squares != nil && squares.Box == boxFor(dtype.Float64) {
-		return tracer.Boxed(squares.Box, r.Op(ir.Sqrt, squares.Parts[0]))
-	}
-	return nil
-}
-
 // arrayMethods holds the rules that are both methods of arrays and functions of NumPy.
 var arrayMethods = map[string]rule{
-	"sum": total(false), "mean": total(true), "max": extreme(ops.Maximum), "min": extreme(ops.Minimum),
+	"sum": summing(false, sum), "mean": summing(true, mean), "var": summing(true, variance), "std": summing(true, deviation),
+	"max": extreme(ops.Maximum), "min": extreme(ops.Minimum),
 	"any": quantifier(ops.LogicalOr, false), "all": quantifier(ops.LogicalAnd, true),
 	"argmin": position(false), "argmax": position(true), "dot": dot, "copy": copyArray,
 }

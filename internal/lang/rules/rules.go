@@ -32,7 +32,8 @@ type Runtime struct {
 	run                *value.Run
 	tuple, list, slice *tracer.Shape
 	shorts             map[form]*tracer.Shape
-	splits             [8]split // the stack of a pairwise sum
+	splits             [8]split        // the stack of a pairwise sum
+	spare              *[maxRow]uint64 // for a row that overlaps its target
 }
 
 // New returns the Runtime for a machine whose Host is a *host.State.

@@ -83,6 +83,8 @@ func (r recorder) sequence(v val) (s sequence, ok bool) {
 		return r.goSlice(r.Class(v), unsafe.Offsetof(value.List{}.Items), listMemory), true
 	case string:
 		return r.text(v)
+	case value.Bytes:
+		return r.bytes(v), true
 	}
 	if a, ok := r.array(v); ok && len(a.shape) > 0 {
 		return sequence{a.shape[0], func(i, _ ir.Ref) val { return r.arrayItem(a, boxInt(i)) }}, true

@@ -19,7 +19,7 @@ import (
 
 const (
 	maxShortRow    = 8
-	maxShortMatrix = 25   // elements
+	maxShortMatrix = 64   // elements
 	maxShortCost   = 3200 // of an operation on all of them, as ops.Loop counts it
 )
 
@@ -41,6 +41,7 @@ func (f form) shape() []int {
 type short struct {
 	form
 	items []ir.Ref
+	dense bool // its rows are known to be contiguous
 }
 
 // at returns the element that broadcasts to position i of a result.
@@ -153,6 +154,7 @@ func (r recorder) short(v val) (s short, ok bool) {
 		for _, f := range v.Fields {
 			s.items = append(s.items, f.Word)
 		}
+		s.dense = true
 		return s, true
 	}
 	a, _ := r.array(v)
@@ -160,7 +162,8 @@ func (r recorder) short(v val) (s short, ok bool) {
 	for _, p := range places {
 		s.items = append(s.items, r.Read(ops.PartType(f.dt), p, 0, ir.Elements))
 	}
-	return short{f, s.items}, ok
+	s.form, s.dense = f, ok && f.cols > 1 && r.IsConst(places[1].Index) && r.Bits(places[1].Index) == uint64(f.dt.ItemSize())
+	return s, ok
 }
 
 // broadcastExtent returns the extent that two broadcast to, or -1.
@@ -263,7 +266,7 @@ func filled(with float64) rule {
 			return nil
 		}
 		f := form{dt: dtype.Float64, cols: int(r.Bits(n))}
-		return r.newShort(short{f, slices.Repeat([]ir.Ref{r.Float(with)}, f.cols)})
+		return r.newShort(short{form: f, items: slices.Repeat([]ir.Ref{r.Float(with)}, f.cols)})
 	}
 }
 

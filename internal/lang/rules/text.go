@@ -23,12 +23,20 @@ var isASCII = &jitcode.Func{Name: "is_ascii", Call: func(c *jitcode.Call) jitcod
 	return jitcode.BoolValue(value.Len(&host.StateOf(c.M).Run, c.R[0]) == len(c.R[0].(string)))
 }}
 
-// asciiText returns a string that is known to be ASCII as a sequence.
-func (r recorder) asciiText(v val) sequence {
+// bytes returns the bytes of a Go string as a sequence of ints.
+func (r recorder) bytes(v val) sequence {
 	p := r.Class(v)
 	return sequence{r.Read(ir.I64, p, lengthOffset, ir.Immutable), func(i, inside ir.Ref) val {
-		c := r.Read(ir.U8, tracer.Pointer{Base: r.Read(ir.U64, p, 0, ir.Immutable), Index: i, Safe: inside}, 0, ir.Immutable)
-		offset := r.Op(ir.Mul, r.Convert(c, ir.U64), r.Const(ir.U64, uint64(unsafe.Sizeof(""))))
+		at := tracer.Pointer{Base: r.Read(ir.U64, p, 0, ir.Immutable), Index: i, Safe: inside}
+		return boxInt(r.Convert(r.Read(ir.U8, at, 0, ir.Immutable), ir.I64))
+	}}
+}
+
+// asciiText returns a string that is known to be ASCII as a sequence.
+func (r recorder) asciiText(v val) sequence {
+	codes := r.bytes(v)
+	return sequence{codes.length, func(i, inside ir.Ref) val {
+		offset := r.Op(ir.Mul, r.Bitcast(codes.item(i, inside).Parts[0], ir.U64), r.Const(ir.U64, uint64(unsafe.Sizeof(""))))
 		return r.RefTo(r.Op(ir.Add, r.address(unsafe.Pointer(&letters)), offset), "")
 	}}
 }

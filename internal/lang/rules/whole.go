@@ -20,12 +20,10 @@ func (r recorder) isArray(v val) bool {
 	return real || v.Shape == viewShape || isShort(v) || formulaOf(v) != nil
 }
 
-func isPower(u *ops.Ufunc) bool { return u == ops.Power || u == ops.FloatPower }
-
 // elementwise applies a ufunc to numbers and at least one array.
 func (r recorder) elementwise(u *ops.Ufunc, args ...val) val {
 	if u == nil || u.Out != 1 || u.In != len(args) || r.run.Env.PromotesByValue() || !slices.ContainsFunc(args, r.isArray) ||
-		isPower(u) && !r.isNumber(args[1]) || slices.ContainsFunc(args, func(v val) bool { return !r.isArray(v) && !r.isNumber(v) }) {
+		u == ops.Power && !r.isNumber(args[1]) || slices.ContainsFunc(args, func(v val) bool { return !r.isArray(v) && !r.isNumber(v) }) {
 		return nil
 	}
 	if r.areShort(args...) {
@@ -34,7 +32,7 @@ func (r recorder) elementwise(u *ops.Ufunc, args ...val) val {
 		}
 		return nil
 	}
-	if v := r.newFormula(u, args); v != nil && u.In <= 2 {
+	if v := r.newFormula(u, args); v != nil {
 		if _, ok := r.row(v); ok {
 			return v
 		}
@@ -103,7 +101,7 @@ func (r recorder) assignShort(target, x val, casts bool) bool {
 	}
 	if n, ok := r.number(x); ok {
 		item, ok := r.toElement(n, to.dt)
-		return ok && r.storeShort(target, short{to, slices.Repeat([]ir.Ref{item.Re}, to.size())})
+		return ok && r.storeShort(target, short{form: to, items: slices.Repeat([]ir.Ref{item.Re}, to.size())})
 	}
 	from, ok := r.short(x)
 	if !ok || from.rows != to.rows || from.cols != to.cols || from.dt != to.dt && !casts {

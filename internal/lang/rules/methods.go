@@ -1,0 +1,100 @@
+package rules
+
+import (
+	"slices"
+
+	"github.com/numjit/numjit/dtype"
+	"github.com/numjit/numjit/internal/jit/ir"
+	"github.com/numjit/numjit/internal/jitcode"
+	"github.com/numjit/numjit/internal/lang/host"
+	"github.com/numjit/numjit/internal/lang/value"
+	"github.com/numjit/numjit/random"
+)
+
+// numberMethod is x.name().
+func (r recorder) numberMethod(x number, name string) val {
+	switch {
+	case name == "conjugate" && x.Im != 0:
+		x.Im = r.Op(ir.Neg, x.Im)
+		return r.box(x)
+	case name == "bit_count" && x.python && x.DType == dtype.Int64:
+		return boxInt(r.Op(ir.PopCount, r.Op(ir.Abs, x.Re)))
+	case name != "item" || x.python:
+	case x.DType == dtype.Bool:
+		return boxBool(x.Re)
+	case x.Im != 0:
+		return boxComplex(r.cast(x.Val, dtype.Complex128))
+	case !x.isWhole():
+		return boxFloat(r.asFloat(x))
+	default:
+		if n, ok := r.asInt(x); ok {
+			return boxInt(n)
+		}
+	}
+	return nil
+}
+
+func callMethod(r recorder, args []val) val {
+	name := r.Object(args[1]).(string)
+	if member, ok := r.member(args[0], name); ok {
+		return r.callLibrary(member, args[2:])
+	}
+	if method := arrayMethods[name]; method != nil && r.isArray(args[0]) {
+		if v := method(r, slices.Concat(args[:1], args[2:])); v != nil {
+			return v
+		}
+	}
+	if x, ok := r.number(args[0]); ok && len(args) == 2 {
+		if v := r.numberMethod(x, name); v != nil {
+			return v
+		}
+	}
+	if args[0].Shape == r.list {
+		r.Force(args[0])
+	}
+	_, isList := r.object(args[0]).(*value.List)
+	switch {
+	case isList && name == "append" && len(args) == 3 && r.areComputed(args[2:]):
+		r.Class(args[0])
+		return r.Call(host.Append, 1<<listMemory, args[0], args[2])
+	case isList && (name == "append" || name == "pop"):
+		return r.method(name, quiet|1<<listMemory)
+	case r.isKeyed(args[0]) && slices.Contains([]string{"get", "setdefault", "pop", "add", "discard"}, name):
+		return r.method(name, quiet)
+	case r.isDrawer(args[0]) && r.areInert(args[2:]):
+		return r.method(name, quiet)
+	case name != "resize" && name != "setflags" && r.areInert(args):
+		return r.Call(named(r.fn, name), quiet, args...)
+	}
+	return nil
+}
+
+func (r recorder) isKeyed(v val) bool {
+	switch r.object(v).(type) {
+	case *value.Dict, *value.Set:
+		return true
+	}
+	return false
+}
+
+func (r recorder) isDrawer(v val) bool {
+	switch r.object(v).(type) {
+	case *random.Generator, *random.RandomState:
+		return true
+	}
+	return false
+}
+
+// method records the call of a method of a built-in type, which it looks up once.
+func (r recorder) method(name string, writes ir.MemorySet) val {
+	r.Class(r.args[0])
+	self := r.Object(r.args[0])
+	method, ok := value.TypeOf(self).Members()[name].(*value.Builtin)
+	if _, isSet := self.(*value.Set); !ok || isSet { // a frozenset has the Go type of a set
+		return r.Call(named(r.fn, name), writes, r.args...)
+	}
+	run := r.run
+	return r.Call(&jitcode.Func{Name: name, Call: func(c *jitcode.Call) jitcode.Value {
+		return jitcode.RefValue(value.Call(run, method, c.R, nil))
+	}}, writes, slices.Concat(r.args[:1], r.args[2:])...)
+}
