@@ -91,6 +91,7 @@ func TestAmbiguousCSVNamesTheOptionThatMendsIt(t *testing.T) {
 		{"x\n1,5\n2,25\n", 2, 0, "decimal", npio.WithDecimal(","), "[(1.5 ,) (2.25,)]"},
 		{"1,05\n2,25\n", 1, 0, "decimal", npio.WithDecimal("."), "[[ 1 5] [ 2 25]]"},
 		{"d,n\n01/02/2024,1\n", 2, 1, "dayfirst", npio.WithDayFirst(true), "[('2024-02-01', 1)]"},
+		{"d\n01/02/2024\n", 2, 1, "dayfirst", npio.WithDayFirst(false), "[('2024-01-02',)]"},
 		{"n,v\na,1\nb,2\nTotal,3\n", 4, 1, "skip_footer", npio.WithSkipFooter(1), "[('a', 1) ('b', 2)]"},
 		{"a,b\n1,2\n3,4\nSource: us\n", 4, 2, "skip_footer", npio.WithSkipFooter(1), "[(1, 2) (3, 4)]"},
 		{"a,b\n1,2\n3,4O\n5,6\n", 3, 2, "dtype", np.WithDType(dtype.MustParse("i4,U2")), "[(1, '2') (3, '4O') (5, '6')]"},

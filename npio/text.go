@@ -4,9 +4,11 @@ import (
 	"compress/bzip2"
 	"io"
 	"path/filepath"
+	"regexp"
 
 	"github.com/klauspost/compress/gzip"
 
+	"github.com/numjit/numjit/dtype"
 	"github.com/numjit/numjit/internal/core"
 	"github.com/numjit/numjit/internal/delimited"
 	"github.com/numjit/numjit/internal/fault"
@@ -27,7 +29,8 @@ var (
 		"usecols", "names", "excludelist", "deletechars", "replace_space", "autostrip", "case_sensitive", "defaultfmt",
 		"loose", "invalid_raise", "max_rows", "encoding", "ndmin",
 	}}
-	saveTxt = format{"savetxt", []string{"fmt", "delimiter", "newline", "header", "footer", "comments", "encoding"}}
+	fromRegex = format{"fromregex", []string{"encoding"}}
+	saveTxt   = format{"savetxt", []string{"fmt", "delimiter", "newline", "header", "footer", "comments", "encoding"}}
 )
 
 // LoadTxt reads a table with no missing cells, as NumPy's loadtxt does: float64 split at
@@ -68,6 +71,14 @@ func SaveTxt(path string, x any, opts ...np.Option) error {
 // WriteTxt is [SaveTxt] for a stream.
 func WriteTxt(w io.Writer, x any, opts ...np.Option) error {
 	return saveTxt.write(w, opts, packing("", x, delimited.SaveTxt))
+}
+
+// FromRegex reads a record of dt from each match of pattern in a file, a field from each
+// group, as NumPy's fromregex does. It holds the file in memory. Option: WithEncoding.
+func FromRegex(path string, pattern *regexp.Regexp, dt dtype.DType, opts ...np.Option) (*np.Array, error) {
+	return fromRegex.load(path, opts, unpacking(path, func(c *core.Call, r io.Reader) *core.Array {
+		return delimited.FromRegex(c, r, pattern, dt)
+	}))
 }
 
 func unpacking(path string, read func(*core.Call, io.Reader) *core.Array) decoder {

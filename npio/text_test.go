@@ -10,6 +10,7 @@ import (
 	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 	"testing/iotest"
@@ -157,6 +158,14 @@ func TestRawElements(t *testing.T) {
 	stream := bytes.NewReader(must(os.ReadFile(path)))
 	checkSame(t, must(npio.FromReader(stream, shorts, np.WithCount(1))), np.NewArray([]int16{1}))
 	checkSame(t, must(npio.FromReader(stream, shorts)), np.NewArray([]int16{3, 2, 4}))
+}
+
+func TestFromRegex(t *testing.T) {
+	pattern, dt := regexp.MustCompile(`(\w+)=(\S+)`), dtype.MustParse("U2,f4")
+	got := must(npio.FromRegex(tempFile(t, "log", "x a=1.5\nbc=2 y\n"), pattern, dt))
+	checkSame(t, got, np.NewArray([]any{np.Tuple{"a", 1.5}, np.Tuple{"bc", 2}}, np.WithDType(dt)))
+	_, err := npio.FromRegex(tempFile(t, "log", "a=1\n\nb=x\n"), pattern, dt)
+	checkPlace(t, "b=x", err, 3, 2, "")
 }
 
 func TestReadErrorsAreKept(t *testing.T) {

@@ -18,8 +18,8 @@ import (
 )
 
 const (
-spaces = " \t\n\r\v\f"
-longestItem = 32<<10
+	spaces      = " \t\n\r\v\f"
+	longestItem = 32 << 10
 )
 
 // ToFile is NumPy's tofile with a separator.

@@ -254,4 +254,3 @@ func appendNineteenDigits(text []byte, x float64) []byte {
 		return append(text, 'e', '+', byte('0'+exponent/10), byte('0'+exponent%10))
 	}
 }
-

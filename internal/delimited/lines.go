@@ -27,9 +27,9 @@ type Lines struct {
 	buffer []byte    // read, and not yet part of a block
 	block  string    // whole lines that Next has yet to return
 
-	size, read int // the stream's bytes, if known, and those in blocks so far
-	reusing bool // whether a block may overwrite the one before
-	scratch []byte
+	size, read int  // the stream's bytes, if known, and those in blocks so far
+	reusing    bool // whether a block may overwrite the one before
+	scratch    []byte
 
 	keeping bool
 	kept    []string

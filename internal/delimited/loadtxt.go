@@ -106,6 +106,9 @@ func (l *loader) rows() iter.Seq2[int, []string] {
 			if len(cells) == 0 {
 				continue
 			}
+			if len(cells) == 1 && l.width > 1 && trimSpace(cells[0]) == "" && l.usecols == nil {
+				Fail(Error{Line: number}, "it holds only white space, which counts as a cell; delete it, or use genfromtxt")
+			}
 			l.check(number, len(cells))
 			if left--; !yield(number, cells) {
 				return

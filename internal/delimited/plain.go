@@ -15,8 +15,8 @@ type plainRows struct {
 	lines     *Lines
 	table     *Table
 	delimiter byte // 0 for white space
-	clean bool // whether the last try reached the end of its block
-	sized bool // whether the table has been told how many rows to expect
+	clean     bool // whether the last try reached the end of its block
+	sized     bool // whether the table has been told how many rows to expect
 }
 
 const pieceSize = 32 << 10

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"unicode"
 	"unicode/utf8"
 	"unsafe"
 
@@ -64,8 +65,8 @@ type Table struct {
 	rowSize int
 	rows    int
 	chunks  [][]byte
-	last *core.Array // the last chunk
-	room    int // for rows, in the last chunk
+	last    *core.Array // the last chunk
+	room    int         // for rows, in the last chunk
 }
 
 // NewTable returns a table whose rows are one record of dt, or else so many elements of it.
@@ -198,13 +199,15 @@ func failCell(at Error, cell string, dt dtype.DType, first bool) {
 	case strings.ContainsRune(cell, 0):
 		at.Option, hint = "encoding", "; if the file is UTF-16, set the option encoding"
 	case bare == "":
-		hint = "; genfromtxt reads tables with empty cells"
+		hint = "; for empty cells or trailing delimiters, use genfromtxt or load the file as CSV"
+	case first && strings.IndexFunc(strings.Trim(bare, `"'`), unicode.IsLetter) == 0:
+		at.Option, hint = "skiprows", "; if this line is a title or a header, pass over it with the option skiprows"
 	case strings.ContainsAny(bare, `"'`):
 		at.Option, hint = "quotechar", "; for quoted cells, set the option quotechar of loadtxt"
 	case strings.ContainsAny(bare, ",;|\t "):
 		at.Option, hint = "delimiter", "; if that is several cells, set the option delimiter, and if it has a decimal comma, load the file as CSV"
-	case first:
-		at.Option, hint = "skiprows", "; if this line is a header, pass over it with the option skiprows"
+	case strings.ContainsAny(bare, "\u2212(%$€£") || strings.HasSuffix(bare, "-"):
+		hint = "; for numbers as a spreadsheet shows them, load the file as CSV"
 	}
 	Fail(at, "could not convert string %.60q to %v%s", cell, dt, hint)
 }

@@ -15,7 +15,7 @@ func mapPages(f *os.File, offset, length int, access Access) (unsafe.Pointer, er
 	case ReadOnly:
 		protection = unix.PROT_READ
 	case CopyOnWrite:
-		flags = unix.MAP_PRIVATE
+		flags = unix.MAP_PRIVATE | noReserve
 	}
 	return unix.MmapPtr(int(f.Fd()), int64(offset), nil, uintptr(length), protection, flags)
 }

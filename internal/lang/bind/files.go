@@ -2,6 +2,7 @@ package bind
 
 import (
 	"io"
+	"io/fs"
 	"os"
 	"slices"
 	"strconv"
@@ -49,7 +50,7 @@ func granted(r *value.Run, opts ...np.Option) []np.Option {
 		return opts
 	}
 	if r.Root == nil {
-		value.Raise(value.PermissionError, "this script has not been granted access to files")
+		fault.Raise(fault.IO, "%w: this script has not been granted a folder", fs.ErrPermission)
 	}
 	return append(opts, npio.WithRoot(r.Root))
 }

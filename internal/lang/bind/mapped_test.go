@@ -12,7 +12,7 @@ import (
 	"testing"
 
 	"github.com/numjit/numjit/dtype"
-"github.com/numjit/numjit/internal/fault"
+	"github.com/numjit/numjit/internal/fault"
 	"github.com/numjit/numjit/internal/lang/value"
 	"github.com/numjit/numjit/np"
 	"github.com/numjit/numjit/npio"

@@ -2,6 +2,7 @@ package bind
 
 import (
 	"io"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -23,6 +24,7 @@ func init() {
 				"missing_values=None, filling_values=None, usecols=None, names=None, excludelist=None, deletechars=None, " +
 				"replace_space='_', autostrip=False, case_sensitive=True, defaultfmt='f%i', unpack=None, usemask=False, loose=True, " +
 				"invalid_raise=True, max_rows=None, encoding=None, *, ndmin=0) -> list array", generateFromText},
+			{"fromregex(file, regexp, dtype, encoding=None)", fromRegex},
 			{"savetxt(fname, X, fmt=_, delimiter=_, newline=_, header=_, footer=_, comments=_, encoding=None)", saveText},
 		}
 	})
@@ -181,6 +183,14 @@ func (l *lineReader) Read(p []byte) (int, error) {
 	n := copy(p, l.rest)
 	l.rest = l.rest[n:]
 	return n, nil
+}
+
+func fromRegex(r *value.Run, file raw, pattern string, dt dtype.DType, opts ...np.Option) (*np.Array, error) {
+	compiled, err := regexp.Compile(pattern)
+	if err != nil {
+		value.Raise(value.ValueError, "fromregex takes patterns in RE2's syntax: %v", err)
+	}
+	return npio.FromRegex(pathOf(r, file), compiled, dt, granted(r, opts...)...)
 }
 
 func saveText(r *value.Run, file raw, a *np.Array, formats raw, opts ...np.Option) error {
