@@ -25,7 +25,7 @@ const (
 
 // under reports whether the point at the fraction u of a layer's height lies below e^exponent.
 func (z *ziggurat[F, W]) under(layer uint8, u F, exponent float64) bool {
-	return F((z.height[layer-1]-z.height[layer])*u)+z.height[layer] < F(libm.Exp(exponent))
+	return times(z.height[layer-1]-z.height[layer], u)+z.height[layer] < F(libm.Exp(exponent))
 }
 
 // A reader gives the floats of the words that a bulk fill drew ahead, and then those of the stream.
@@ -60,7 +60,7 @@ func outerNormal[F Float, W uint32 | uint64](z *ziggurat[F, W], r *reader[W], wo
 		return x, z.under(layer, next[F](r), -0.5*float64(x)*float64(x))
 	}
 	for {
-		beyond := F(inverseNormalTail * inversion(next[F](r)))
+		beyond := times(inverseNormalTail, inversion(next[F](r)))
 		if y := inversion(next[F](r)); y+y > beyond*beyond {
 			return (normalTail + beyond) * F(1-2*int(word>>17&1)), true
 		}
