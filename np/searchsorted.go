@@ -47,6 +47,9 @@ func (c *call) searchSorted(a, needles *Array, sorter []int64, right bool) *Arra
 	if needles.DType() != dt {
 		dt = c.resultType(a, needles).Native()
 	}
+	if a.Size() <= 4*needles.Size() { // a copy costs less than it saves
+		a = c.dense(a, dt)
+	}
 	sorted, flat := c.operandOf(a, dt).core(), c.flat(c.dense(needles, dt)).core()
 	places := c.alloc(dtype.Int64, needles.shape()...)
 	core.Guard(func() { sorting.Search(c.Env, places.core(), sorted, flat, sorter, right) }, sorted)
