@@ -108,3 +108,14 @@ func TestFailuresAreErrors(t *testing.T) {
 		}
 	}
 }
+
+func TestPInvOfRankOne(t *testing.T) {
+	for _, dt := range []dtype.DType{dtype.Float64, dtype.Complex128} {
+		for _, n := range []int{20, 70, 128} {
+			inverse, err := linalg.PInv(np.Ones(dt, n, n))
+			if err != nil || !np.AllClose(inverse, 1/float64(n*n)) {
+				t.Errorf("%s, n = %d: rounding errors were taken for rank (%v)", dt, n, err)
+			}
+		}
+	}
+}

@@ -11,19 +11,16 @@ type deferred[T Scalar] struct {
 	*Solver[T]
 	a, x, y matrix[T]
 	rank    int
+	direct  bool // reflectors are applied by the loops for small matrices
 }
 
-func (s *Solver[T]) deferUpdates(a matrix[T]) deferred[T] {
-	if updatesAtOnce(a) {
-		return deferred[T]{Solver: s, a: a}
-	}
+// deferUpdates defers nothing if atOnce. A real matrix then uses x as room for two vectors.
+func (s *Solver[T]) deferUpdates(a matrix[T], atOnce bool) deferred[T] {
 	room := min(deferredRank, 2*a.Cols)
-	return deferred[T]{s, a, s.zeros(a.Rows, room), s.zeros(a.Cols, room), 0}
-}
-
-// updatesAtOnce reports whether a is too small to gain by deferring.
-func updatesAtOnce[T Scalar](a matrix[T]) bool {
-	return !isComplex[T]() && max(a.Rows, a.Cols) <= smallSide
+	if atOnce {
+		room = 2
+	}
+	return deferred[T]{s, a, s.zeros(a.Rows, room), s.zeros(a.Cols, room), 0, atOnce && !isComplex[T]()}
 }
 
 func (d *deferred[T]) factors(i, j int) (x, yt matrix[T]) {
@@ -64,7 +61,7 @@ func (s *Solver[T]) multiply(dst []T, a, x, y matrix[T], v []T) {
 // reflectLeft multiplies what remains by the adjoint of a reflector, from the left.
 // The first element of its vector h stands for a one.
 func (d *deferred[T]) reflectLeft(i, j int, h []T, tau T) {
-	if updatesAtOnce(d.a) {
+	if d.direct {
 		reflectSmall(asReals(h), re(tau), new(realMatrix(from(d.a, 0, j))), i)
 		return
 	}
@@ -80,10 +77,10 @@ func (d *deferred[T]) reflectLeft(i, j int, h []T, tau T) {
 
 // reflectRight multiplies what remains by a reflector, from the right.
 func (d *deferred[T]) reflectRight(i, j int, h []T, tau T) {
-	if updatesAtOnce(d.a) {
-		var v, room [smallSide]float64
-		setVector(v[:], asReals(h[1:]))
-		reflectRightSmall(new(realMatrix(from(d.a, i, j))), v[:len(h)], re(tau), room[:])
+	if d.direct {
+		v := column(d.x, 0)[:len(h)]
+		setVector(v, h[1:])
+		reflectRightSmall(new(realMatrix(from(d.a, i, j))), asReals(v), re(tau), asReals(column(d.x, 1)))
 		return
 	}
 	w, v := d.next(i, j, 0)
@@ -97,7 +94,7 @@ func (d *deferred[T]) reflectRight(i, j int, h []T, tau T) {
 
 // reflectBoth is reflectLeft and reflectRight for a Hermitian matrix, in one pass over it.
 func (d *deferred[T]) reflectBoth(i int, h []T, tau T) {
-	if updatesAtOnce(d.a) {
+	if d.direct {
 		reflectBothSmall(realMatrix(from(d.a, i, i)), asReals(h), re(tau))
 		return
 	}
@@ -131,7 +128,7 @@ func setVector[T Scalar](v, tail []T) {
 // The reflectors of Q leave the first row alone.
 func (s *Solver[T]) tridiagonalise(a matrix[T], diagonal, beside []float64) reflectors[T] {
 	n := a.Rows
-	q, d := reflectors[T]{a.Block(1, 0, n-1, n-1), s.vector(n - 1)}, s.deferUpdates(a)
+	q, d := reflectors[T]{a.Block(1, 0, n-1, n-1), s.vector(n - 1)}, s.deferUpdates(a, n <= smallSide && !isComplex[T]())
 	for j := range n {
 		d.settle(j, j, n-j, 1)
 		col := column(a, j)[j:]
@@ -152,7 +149,9 @@ func (s *Solver[T]) tridiagonalise(a matrix[T], diagonal, beside []float64) refl
 // bidiagonalise finds the real upper bidiagonal QᴴaP of a tall matrix, which it destroys.
 // The reflectors of P leave the first row alone.
 func (s *Solver[T]) bidiagonalise(a matrix[T], diagonal, above []float64) (q, p reflectors[T]) {
-	m, n, d := a.Rows, a.Cols, s.deferUpdates(a)
+	// Deferring leaves more noise in the zero singular values, which pinv's default cut-off
+	// would take for rank. LAPACK too defers only beyond this size.
+	m, n, d := a.Rows, a.Cols, s.deferUpdates(a, a.Cols <= 128)
 	q, p = reflectors[T]{a, s.vector(n)}, reflectors[T]{s.zeros(n-1, n-1), s.vector(n - 1)}
 	for j := range n {
 		d.makeRoom(j, j)
@@ -170,6 +169,7 @@ func (s *Solver[T]) bidiagonalise(a matrix[T], diagonal, above []float64) (q, p 
 		conjugate(row)
 		p.taus[j] = s.reflector(row)
 		above[j] = re(row[0])
+		d.makeRoom(j+1, j+1)
 		d.reflectRight(j+1, j+1, row, p.taus[j])
 	}
 	return q, p

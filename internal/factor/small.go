@@ -87,16 +87,13 @@ func reflectSmall(v []float64, tau float64, c *matrix[float64], i int) {
 	v[0] = kept
 }
 
-// reflectRightSmall multiplies c from the right by the reflector of tau and v, given room for a column.
+// reflectRightSmall multiplies c from the right by the reflector of tau and v, given room for a column. It destroys v.
 func reflectRightSmall(c *matrix[float64], v []float64, tau float64, room []float64) {
-	var weights [smallSide]float64
 	sums := room[:c.Rows]
 	clear(sums)
 	gemm.AddRows(sums, v, c.Data, c.Offset, c.ColStride)
-	for k, x := range v {
-		weights[k] = -tau * x
-	}
-	gemm.AddToRows(sums, weights[:len(v)], c.Data, c.Offset, c.ColStride)
+	scale(v, -tau)
+	gemm.AddToRows(sums, v, c.Data, c.Offset, c.ColStride)
 }
 
 // reflectBothSmall applies a reflector to both sides of the symmetric matrix a.

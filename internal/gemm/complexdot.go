@@ -48,7 +48,7 @@ func complexDot[F float, T Number](x, y []T, sign F) (sum T) {
 		rr, ii, ri, ir = rr+sums[l], ii+sums[l+1], ri+sums[lanes+l], ir+sums[lanes+l+1]
 	}
 	for i := whole; i < n; i += 2 {
-		rr, ii, ri, ir = rr+F(a[i]*b[i]), ii+F(a[i+1]*b[i+1]), ri+F(a[i]*b[i+1]), ir+F(a[i+1]*b[i])
+		rr, ii, ri, ir = rr+F(a[i]*b[i]), ii+F(a[i+1]*b[i+1]), ri+F(a[i]*b[i+1]), ir+F(a[i+1]*b[i]) //nolint:unconvert // stops contraction
 	}
 	*pair[F](&sum) = [2]F{rr - sign*ii, ri + sign*ir}
 	return sum
