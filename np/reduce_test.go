@@ -90,6 +90,32 @@ func TestArgMaxFindsTheFirst(t *testing.T) {
 	}
 }
 
+func TestColumnsAddInOrder(t *testing.T) {
+	const cols = 701
+	for rows := 100; rows < 104; rows++ {
+		values, weights, want := normals(rows*cols), normals(cols), make([]float64, cols)
+		for i, v := range values {
+			want[i%cols] += float64(v * weights[i%cols])
+		}
+		sums := np.Wrap(values, rows, cols).Lazy().Mul(weights).Sum(np.Axis(0)).Eval()
+		if !slices.Equal(np.Values[float64](sums), want) {
+			t.Errorf("%d rows are not added one by one", rows)
+		}
+	}
+}
+
+func TestAnyAndAllFindOneElement(t *testing.T) {
+	const n = 5_000_000
+	for _, at := range []int{0, n / 2, n - 1} {
+		flags := make([]bool, n)
+		flags[at] = true
+		a := np.Wrap(flags, n)
+		if !np.Item[bool](a.Any()) || np.Item[bool](np.LogicalNot(a).All()) || np.Item[int](a.ArgMax()) != at {
+			t.Errorf("the element at %d was missed", at)
+		}
+	}
+}
+
 func TestUfuncMethods(t *testing.T) {
 	a := np.Arange(1, 9)
 	expect(t, np.Reduce(np.OpSubtract, a), "-34")

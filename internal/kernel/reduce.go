@@ -176,17 +176,12 @@ func (r *reducer) storeResult(x ref) {
 // returns the shape that is left, or nil if that is empty.
 func (r *reducer) skipFirst() []int {
 	shape := slices.Clone(r.source.Shape())
-	axis := (r.Axes - 1).Len()
+	axis := r.onlyAxis()
 	if r.Axes == 0 || shape[axis] == 1 {
 		return nil
 	}
 	shape[axis]--
-	rest := func(a *core.Array) *core.Array {
-		if own := axis - len(shape) + a.NDim(); own >= 0 && a.Shape()[own] > 1 {
-			return a.Slice(own, 1, shape[axis], 1)
-		}
-		return a
-	}
+	rest := func(a *core.Array) *core.Array { return sliceAlong(a, len(shape), axis, 1, shape[axis], 1) }
 	for k, a := range r.operands {
 		r.operands[k] = rest(a)
 	}
@@ -257,6 +252,8 @@ func (r *reducer) accumulate(shape []int) {
 	case rows.reduced && rows.n >= 2*shortAxis && cols.n < shortAxis/2:
 		r.moveAxis(last-1, last)
 		r.update(ir.Serial, 2*crossCols)
+	case r.groupsRows(m, shape):
+		r.updateInGroups(m, shape)
 	default:
 		r.update(ir.Map, r.columnsPerThread())
 	}
@@ -283,8 +280,9 @@ func (r *reducer) columnsPerThread() int {
 }
 
 // update runs acc = loop(acc, element), an element at a time along the reduced axes.
-func (r *reducer) update(mode ir.Mode, maxCols int) {
-	before := r.load(r.acc)
+func (r *reducer) update(mode ir.Mode, maxCols int) { r.updateFrom(r.load(r.acc), mode, maxCols) }
+
+func (r *reducer) updateFrom(before ref, mode ir.Mode, maxCols int) {
 	after := r.apply(r.Loop, 0, before, r.element)
 	if r.mask != nil {
 		dt := r.Loop.Out[0]

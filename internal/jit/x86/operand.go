@@ -42,12 +42,6 @@ func Indexed(base, index Operand, scale int, disp int32) Operand {
 	return Operand{kind: memory, reg: base.reg, index: index.reg, scale: uint8(scale), value: disp}
 }
 
-// Plus is the memory n bytes after o.
-func (o Operand) Plus(n int32) Operand {
-	o.value += n
-	return o
-}
-
 // IsMem reports whether o is in memory.
 func (o Operand) IsMem() bool { return o.kind >= memory }
 
