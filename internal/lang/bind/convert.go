@@ -186,7 +186,13 @@ func itemAt(r *value.Run, a *np.Array, args []raw) any {
 }
 
 // viewAs is a.view, which also takes the class ndarray in place of a dtype.
-func viewAs(r *value.Run, a *np.Array, dt, class raw) *np.Array {
+func viewAs(r *value.Run, a *np.Array, dt, class raw) any {
+	if dt == raw(recArrayType) {
+		dt, class = nil, dt
+	}
+	if class == raw(recArrayType) {
+		return &recordView{viewAs(r, a, dt, nil)}
+	}
 	if class != nil && class != raw(ndarray) {
 		value.Raise(value.ValueError, "Type must be ndarray: subclasses are not supported")
 	}

@@ -16,6 +16,11 @@ var (
 func Import(name string) *value.Module {
 	m := modules[name]
 	if m == nil {
+		if inner, ok := strings.CutPrefix(name, "numpy."); ok {
+			if first, _, _ := strings.Cut(inner, "."); absent[first] != "" {
+				value.Raise(value.ModuleNotFoundError, "No module named '%s': %s", name, absent[first])
+			}
+		}
 		value.Raise(value.ModuleNotFoundError, "No module named '%s': scripts can import numpy, math and time", name)
 	}
 	return m
@@ -36,11 +41,31 @@ func submodule(name string) *value.Module {
 func constants(m *value.Module, members func() value.Members) { m.Extend(members) }
 
 // absent says what to use in place of the names that NumPy 2 dropped or that are out of scope.
-var absent = map[string]string{
-	"float": "use float or np.float64", "int": "use int or np.int64", "complex": "use complex or np.complex128",
-	"float_": "use np.float64", "complex_": "use np.complex128", "string_": "use np.bytes_", "unicode_": "use np.str_",
-	"NaN": "use np.nan", "Inf": "use np.inf", "product": "use np.prod", "trapz": "use np.trapezoid", "in1d": "use np.isin",
-	"object_": "the object dtype is not supported", "longdouble": "long double is not supported",
-	"float128": "long double is not supported", "clongdouble": "long double is not supported",
-	"ma": "masked arrays are not supported", "matrix": "np.matrix is not supported; use 2-d arrays and @",
-}
+var absent = func() map[string]string {
+	reasons := map[string]string{}
+	for names, reason := range map[string]string{
+		"float": "use float or np.float64", "int": "use int or np.int64", "complex": "use complex or np.complex128",
+		"float_": "use np.float64", "complex_": "use np.complex128", "string_": "use np.bytes_", "unicode_": "use np.str_",
+		"NaN NAN": "use np.nan", "Inf Infinity infty PINF": "use np.inf", "NINF": "use -np.inf", "round_": "use np.round",
+		"product": "use np.prod", "cumproduct": "use np.cumprod", "alltrue": "use np.all", "sometrue": "use np.any",
+		"trapz": "use np.trapezoid", "in1d": "use np.isin", "asfarray": "use np.asarray with a dtype",
+
+		"object object_":                             "the object dtype is not supported",
+		"longdouble float128 clongdouble complex256": "long double is not supported",
+		"ma":                                    "masked arrays are not supported",
+		"matrix asmatrix bmat mat matlib":       "np.matrix is not supported; use 2-d arrays and @",
+		"ctypeslib f2py get_include":            "there is no interface to C or Fortran",
+		"geterrcall seterrcall":                 "there are no floating-point warnings",
+		"getbufsize setbufsize":                 "ufuncs have no buffers to set",
+		"einsum_path":                           "np.einsum chooses its own order",
+		"nested_iters":                          "use np.ndindex or np.nditer",
+		"typename":                              "use np.dtype(code).name",
+		"core":                                  "use the names in numpy itself",
+		"info show_config show_runtime test": "NumPy's own documentation, build and tests are not included",
+	} {
+		for name := range strings.FieldsSeq(names) {
+			reasons[name] = reason
+		}
+	}
+	return reasons
+}()

@@ -38,6 +38,9 @@ func toArray(r *value.Run, x any) *np.Array {
 	return np.AsArray(operand(r, x), env(r))
 }
 
+// An arrayHolder is an object that NumPy's functions take as an array.
+type arrayHolder interface{ asArray() *np.Array }
+
 // An operandWalk counts what it copies, since lists that share their items can
 // describe far more than memory holds.
 type operandWalk struct {
@@ -62,6 +65,8 @@ func (w *operandWalk) convert(x any, depth int) any {
 		return w.mapping(x, depth)
 	case littleEndian:
 		return x.DType
+	case arrayHolder:
+		return x.asArray()
 	case *flatIter:
 		return x.array.Flatten()
 	case *value.Type:

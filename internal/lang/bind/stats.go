@@ -1,7 +1,6 @@
 package bind
 
 import (
-	"github.com/numjit/numjit/internal/core"
 	"github.com/numjit/numjit/internal/lang/value"
 	"github.com/numjit/numjit/np"
 )
@@ -76,13 +75,7 @@ func signalRows() []row {
 		{"i0(x) -> array", np.I0},
 		{"poly(seq_of_zeros) -> python", np.Poly},
 		{"roots(p)", np.Roots},
-		{"polyval(p, x) -> lazy", np.PolyVal},
-		{"polyadd(a1, a2)", np.PolyAdd},
-		{"polysub(a1, a2)", np.PolySub},
-		{"polymul(a1, a2)", np.PolyMul},
-		{"polydiv(u, v)", np.PolyDiv},
-		{"polyder(p, m=1)", np.PolyDer},
-		{"polyint(p, m=1, k=None)", np.PolyInt},
+		{"polyval(p, x) -> lazy", polyVal},
 		{"polyfit(x, y, deg, rcond=None, full=False, w=None, cov=False) -> numpy", polyFit},
 	}
 }
@@ -97,15 +90,3 @@ func window(f func(int, ...np.Option) *np.Array) any {
 	}
 }
 
-func polyFit(r *value.Run, x, y any, degree float64, rcond raw, full bool, w, cov raw) any {
-	opts := []np.Option{env(r), option(r, "rcond", rcond), option(r, "w", w)}
-	switch {
-	case full:
-		fit := np.PolyFitFull(x, y, int(degree), opts...)
-		return value.Tuple{fit.Coefficients, fit.Residuals, int32(fit.Rank), fit.S, fit.RCond}
-	case value.Truth(r, cov):
-		coefficients, covariance := np.PolyFitCov(x, y, int(degree), append(opts, np.Option(core.Keyword("unscaled", value.Is("unscaled", cov))))...)
-		return value.Tuple{coefficients, covariance}
-	}
-	return np.PolyFit(x, y, int(degree), opts...)
-}

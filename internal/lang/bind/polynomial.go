@@ -1,0 +1,67 @@
+package bind
+
+import (
+	"github.com/numjit/numjit/internal/lang/value"
+	"github.com/numjit/numjit/np"
+	"github.com/numjit/numjit/polynomial"
+)
+
+// basisNames holds each basis's module, the prefix of its functions, and its symbol in print.
+var basisNames = [...]struct{ module, prefix, symbol string }{
+	polynomial.Power:     {"polynomial", "poly", ""},
+	polynomial.Chebyshev: {"chebyshev", "cheb", "T"},
+	polynomial.Legendre:  {"legendre", "leg", "P"},
+	polynomial.Laguerre:  {"laguerre", "lag", "L"},
+	polynomial.Hermite:   {"hermite", "herm", "H"},
+	polynomial.HermiteE:  {"hermite_e", "herme", "He"},
+}
+
+func init() {
+	for i, names := range basisNames {
+		functions(submodule("numpy.polynomial."+names.module), func() []row { return basisRows(polynomial.Basis(i), names.prefix) })
+	}
+}
+
+func basisRows(b polynomial.Basis, prefix string) []row {
+	rows := []row{
+		{"add(c1, c2)", b.Add},
+		{"sub(c1, c2)", b.Sub},
+		{"mul(c1, c2)", b.Mul},
+		{"mulx(c)", b.MulX},
+		{"div(c1, c2)", b.Div},
+		{"pow(c, pow)", b.Pow},
+		{"line(off, scl)", b.Line},
+		{"trim(c, tol=0)", polynomial.Trim},
+		{"der(c, m=1, scl=1, axis=0)", b.Der},
+		{"int(c, m=1, k=(), lbnd=0, scl=1, axis=0)", b.Int},
+		{"val(x, c, tensor=True)", b.Val},
+		{"val2d(x, y, c)", func(x, y, c any, opts ...np.Option) *np.Array {
+			return b.Val(y, b.Val(x, c, opts...), append(opts, polynomial.WithTensor(false))...)
+		}},
+		{"grid2d(x, y, c)", func(x, y, c any, opts ...np.Option) *np.Array { return b.Val(y, b.Val(x, c, opts...), opts...) }},
+		{"vander(x, deg)", b.Vander},
+		{"roots(c)", b.Roots},
+		{"fromroots(roots)", b.FromRoots},
+		{"fit(x, y, deg, rcond=None, full=False, w=None)", func(r *value.Run, x, y, degree any, rcond raw, full bool, opts ...np.Option) raw {
+			fit := b.Fit(x, y, degree, append(opts, option(r, "rcond", rcond))...)
+			return withDiagnostics(r, fit.Coefficients, fit, full)
+		}},
+	}
+	for i := range rows {
+		rows[i].signature = prefix + rows[i].signature
+	}
+	if b == polynomial.Power {
+		return rows
+	}
+	return append(rows,
+		row{prefix + "gauss(deg)", b.Gauss},
+		row{prefix + "2poly(c)", func(c any, opts ...np.Option) *np.Array { return b.Convert(c, polynomial.Power, opts...) }},
+		row{"poly2" + prefix + "(pol)", func(c any, opts ...np.Option) *np.Array { return polynomial.Power.Convert(c, b, opts...) }})
+}
+
+func withDiagnostics(r *value.Run, result any, fit np.PolyFitResult, full bool) any {
+	if !full {
+		return result
+	}
+	return value.Tuple{result, asNumPy.convert(r, []any{fit.Residuals, int32(fit.Rank), fit.S, fit.RCond})}
+}
