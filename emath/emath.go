@@ -34,10 +34,14 @@ func Power(x, p any, opts ...np.Option) *np.Array {
 }
 
 // Arccos returns the principal inverse cosine.
-func Arccos(x any, opts ...np.Option) *np.Array { return np.Arccos(complexIfAboveOne(x, opts), opts...) }
+func Arccos(x any, opts ...np.Option) *np.Array {
+	return np.Arccos(complexIfAboveOne(x, opts), opts...)
+}
 
 // Arcsin returns the principal inverse sine.
-func Arcsin(x any, opts ...np.Option) *np.Array { return np.Arcsin(complexIfAboveOne(x, opts), opts...) }
+func Arcsin(x any, opts ...np.Option) *np.Array {
+	return np.Arcsin(complexIfAboveOne(x, opts), opts...)
+}
 
 // Arctanh returns the principal inverse hyperbolic tangent.
 func Arctanh(x any, opts ...np.Option) *np.Array {

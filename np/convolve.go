@@ -111,7 +111,7 @@ func slideInOrder[T float32 | float64 | uint64](y, x, weights []T, first int) {
 		if lo, hi := max(0, -first-k), min(len(y), len(x)-first-k); lo < hi {
 			sums := y[lo:hi]
 			for i, v := range x[first+k+lo:][:len(sums)] {
-				sums[i] += T(v * weight)
+				sums[i] += T(v * weight) //nolint:unconvert // stops contraction
 			}
 		}
 	}

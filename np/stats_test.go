@@ -12,7 +12,7 @@ import (
 	"github.com/numjit/numjit/np"
 )
 
-func normals(r *rand.Rand, n int) []float64 {
+func normalSlice(r *rand.Rand, n int) []float64 {
 	s := make([]float64, n)
 	for i := range s {
 		s[i] = r.NormFloat64()
@@ -26,13 +26,13 @@ func TestHistogramAgreesWithBinarySearch(t *testing.T) {
 	for name, edges := range map[string][]float64{
 		"even":      np.Values[float64](np.Linspace(-1, 2, 31)),
 		"geometric": np.Values[float64](np.Geomspace(1e-9, 3, 200)),
-		"random":    slices.Sorted(slices.Values(normals(r, 500))),
+		"random":    slices.Sorted(slices.Values(normalSlice(r, 500))),
 		"repeated":  {-1, 0, 0, 0, 1, 1},
 		"infinite":  {math.Inf(-1), -1, 0, 1, math.Inf(1)},
 		"huge":      {-math.MaxFloat64, -1, 0, 1, math.MaxFloat64},
 		"one bin":   {0, 1},
 	} {
-		samples := append(normals(r, 5000), math.NaN(), math.Inf(1), math.Inf(-1))
+		samples := append(normalSlice(r, 5000), math.NaN(), math.Inf(1), math.Inf(-1))
 		for _, edge := range edges {
 			samples = append(samples, edge, math.Nextafter(edge, math.Inf(1)), math.Nextafter(edge, math.Inf(-1)))
 		}
@@ -73,7 +73,7 @@ func TestConvolveAgreesWithItsDefinition(t *testing.T) {
 }
 
 func TestStatisticsDoNotDependOnThreads(t *testing.T) {
-	x := np.Wrap(normals(rand.New(rand.NewPCG(5, 6)), 300_000))
+	x := np.Wrap(normalSlice(rand.New(rand.NewPCG(5, 6)), 300_000))
 	all := func(threads int) []*np.Array {
 		defer np.SetThreads(np.SetThreads(threads))
 		counts, _ := np.Histogram(x)
@@ -110,7 +110,7 @@ func TestStatisticsRefuseBadInput(t *testing.T) {
 }
 
 func BenchmarkHistogram(b *testing.B) {
-	x := np.Wrap(normals(rand.New(rand.NewPCG(1, 2)), 1_000_000))
+	x := np.Wrap(normalSlice(rand.New(rand.NewPCG(1, 2)), 1_000_000))
 	for b.Loop() {
 		np.Histogram(x, np.WithBins(100))
 	}

@@ -127,7 +127,9 @@ func seriesMethods() []row {
 		{"copy(self)", func(s *series) *series { return s.withCoefficients(s.Coef.Copy()) }},
 		{"truncate(self, size)", truncate},
 		{"cutdeg(self, deg)", func(s *series, degree int) *series { return truncate(s, degree+1) }},
-		{"trim(self, tol=0)", func(s *series, opts ...np.Option) *series { return s.withCoefficients(polynomial.Trim(s.Coef, opts...)) }},
+		{"trim(self, tol=0)", func(s *series, opts ...np.Option) *series {
+			return s.withCoefficients(polynomial.Trim(s.Coef, opts...))
+		}},
 		{"deriv(self, m=1)", func(s *series, m int, opts ...np.Option) *series { return s.become(s.Deriv(m, opts...)) }},
 		{"integ(self, m=1, k=(), lbnd=None)", func(s *series, m int, opts ...np.Option) *series { return s.become(s.Integ(m, opts...)) }},
 		{"roots(self)", (*series).Roots},

@@ -89,4 +89,3 @@ func window(f func(int, ...np.Option) *np.Array) any {
 		return f(value.Int(n), opts...)
 	}
 }
-
