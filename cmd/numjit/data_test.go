@@ -87,6 +87,8 @@ func TestBindings(t *testing.T) {
 		{args: words("eval w w=cut.npy"), failure: "cut.npy: "},
 		{args: words("eval w w=cut.png"), failure: "cut.png: not a PNG"},
 		{args: words("eval w w=empty.npy"), failure: "empty.npy: the file is empty"},
+		{args: words("eval w w=-"), stdin: "\ufeff\n [1, 2]", stdout: "[1 2]\n"},
+		{args: words("eval w w=-"), stdin: "GIF89a\x00\x00", failure: "no other known format"},
 		{args: words("eval w w=."), failure: "is a folder"},
 		{args: words("eval pointz points=a.npy"), failure: "Did you mean: 'points'?"},
 		{args: words("eval 1 + 2"), failure: "needs quotes"},

@@ -16,7 +16,7 @@ var awkward = map[string]string{
 	"huge.npy": "[-1.7976931348623157e308, 1.7976931348623157e308, np.inf]", "tiny.npy": "[5e-324, 1e-323]", "narrow.npy": "[1, 1 + 2e-16]",
 	"large.npy": "~np.uint64([0, 1])", "flat.npy": "[1e300, 1e300]", "complex.npy": "np.array([3+4j, np.nan], '>c8')",
 	"bool.npy": "np.eye(3, dtype=bool)", "half.npy": "np.float16([[65504, -65504], [1, 2]]).T", "dates.npy": "np.array(['1999-01-31', 'NaT', '2024-05-01'], '>M8[ns]')",
-	"spans.npy": "np.array([1, 90], 'm8[m]')", "record.npy": "np.array([(1, 'a', 2.5), (2, 'b', 0)], 'i4,U1,f4')",
+	"spans.npy": "np.array([1, 90], 'm8[m]')", "record.npy": "np.array([(1, 'a', 2.5, [1, 2]), (2, 'b', 0, [3, 4])], 'i4,U1,f4,(2,)u1')",
 }
 
 func expectOutput(t *testing.T, line string, status int, parts ...string) {
@@ -152,6 +152,7 @@ func TestPlotOfAwkwardArrays(t *testing.T) {
 func TestPlot(t *testing.T) {
 	inFolder(t, map[string]string{
 		"spike.npy": "x = np.zeros(300_000); x[123_457] = 1; x", "cube.npy": "np.ones((2, 2, 2))", "text.npy": "['a']",
+		"days.npy": "np.ones(2, 'm8[D]')", "hours.npy": "np.ones(2, 'm8[h]')",
 		"t.npy": "np.array([(1, 2, 3), (2, 4, 1)], [('day', 'i4'), ('<a>', 'f4'), ('$b$', 'f4')])",
 	})
 	const title = `</text><b>& "x" $\frac{1$`
@@ -161,6 +162,7 @@ func TestPlot(t *testing.T) {
 		{args: words("plot t.npy --x dya -o p.svg"), failure: "Did you mean: 'day'?"},
 		{args: words("plot cube.npy -o p.svg"), failure: "needs two axes"},
 		{args: words("plot text.npy -o p.svg"), failure: "no numbers"},
+		{args: words("plot days.npy hours.npy -o p.svg"), failure: "one unit"},
 		{args: words("plot t.npy -o p.pdf"), failure: ".png or .svg"},
 		{args: words("plot t.npy -o p.png --kind pie"), failure: "line, hist or heat"},
 		{args: words("plot t.npy -o p.png --width 99999"), failure: "pixels"},

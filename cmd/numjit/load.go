@@ -2,6 +2,7 @@ package main
 
 import (
 	"cmp"
+	"os"
 
 	"github.com/spf13/cobra"
 
@@ -35,7 +36,7 @@ func (f *loadFlags) addTo(cmd *cobra.Command) {
 
 func (f *loadFlags) loader(cmd *cobra.Command) *datafile.Loader {
 	l := &datafile.Loader{Env: envOf(cmd), Stdin: cmd.InOrStdin()}
-	if isTerminal(cmd.ErrOrStderr()) {
+	if isTerminal(cmd.ErrOrStderr()) && os.Getenv("TERM") != "dumb" {
 		l.Terminal = cmd.ErrOrStderr()
 	}
 	spelled := map[string]string{"tab": "\t", `\t`: "\t", "space": " "}

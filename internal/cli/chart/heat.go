@@ -79,11 +79,14 @@ func matrixOf(inputs []Series) *np.Array {
 	in := inputs[0]
 	a := in.Values
 	if parts := fields(in); a.DType().IsRecord() {
+		if a.NDim() > 1 {
+			refuseShape(in, "a heat map of records needs one axis")
+		}
 		var vectors []*np.Array
 		for _, part := range withoutDates(parts) {
-			vectors = append(vectors, numbers.Real(part.Values))
+			vectors = append(vectors, np.AtLeast1D(numbers.Real(part.Values)))
 		}
-		a = np.Stack(vectors, np.Axis(-1))
+		a = np.ColumnStack(vectors)
 	}
 	if a.NDim() > 2 {
 		a = a.Squeeze()

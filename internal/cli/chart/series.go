@@ -30,7 +30,7 @@ func ink(i int) color.NRGBA { return inks[i%len(inks)] }
 func fields(in Series) (found []Series) {
 	dt := in.Values.DType()
 	for _, f := range dt.Fields() {
-		if numbers.Has(f.Type) {
+		if numbers.Has(f.Type.Base()) {
 			found = append(found, Series{f.Name, in.Values.Field(f.Name)})
 		}
 	}
@@ -77,6 +77,9 @@ func newExtent() extent { return extent{low: math.Inf(1), high: math.Inf(-1)} }
 
 func (e *extent) include(low, high float64, dt dtype.DType) {
 	if dt = dt.Native(); !e.dtype.IsZero() && e.dtype != dt {
+		if dt.IsTime() && e.dtype.IsTime() {
+			fault.Raise(fault.Type, "times of %v and of %v cannot share an axis: cast them to one unit", e.dtype, dt)
+		}
 		dt = dtype.Float64
 	}
 	*e = extent{min(e.low, low), max(e.high, high), dt}
@@ -130,10 +133,14 @@ func columns(in Series) (found []Series) {
 		switch {
 		case a.NDim() == 1 || a.Size() == 0:
 			found = append(found, Series{s.Name, a.Reshape(-1)})
-		case a.NDim() == 2 && !in.Values.DType().IsRecord():
+		case a.NDim() == 2:
 			checkSeries(a.Shape()[1])
 			for i, column := range a.T().Rows() {
-				found = append(found, Series{strconv.Itoa(i), column})
+				name := strconv.Itoa(i)
+				if in.Values.DType().IsRecord() {
+					name = s.Name + "[" + name + "]"
+				}
+				found = append(found, Series{name, column})
 			}
 		default:
 			refuseShape(in, "lines need one or two axes")

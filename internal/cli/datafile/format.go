@@ -54,7 +54,9 @@ func isSafetensors(head []byte) bool {
 	return len(head) > 8 && binary.LittleEndian.Uint64(head) < 1<<32 && head[8] == '{'
 }
 
-func isJSON(head []byte) bool { return len(head) > 0 && (head[0] == '[' || head[0] == '{') }
+func isJSON(head []byte) bool {
+	return bytes.IndexAny(bytes.TrimLeft(head, "\ufeff \t\r\n"), "[{") == 0
+}
 
 // byExtension returns nil for an extension that is not known.
 func byExtension(path string) *format {

@@ -40,8 +40,9 @@ func option(env *core.Env) np.Option { return np.Option(core.WithEnv(env)) }
 type input struct {
 	io.Reader
 	io.ReaderAt
-	size int
-	path string
+	size    int
+	path    string
+	guessed bool // the extension names no format
 }
 
 // A File is one array, or an archive whose members are read on demand.
@@ -52,7 +53,8 @@ type File struct {
 	loader  *Loader
 	array   *np.Array
 	archive *npio.Archive
-	whole   bool // the archive was asked for as such, with a colon and no key
+	keys    map[string]bool // the set of Keys, once a member has been asked for
+	whole   bool            // the archive was asked for as such, with a colon and no key
 	bar     *progress.Bar
 	closer  io.Closer
 }
@@ -70,7 +72,8 @@ func (l *Loader) Open(spec string) *File {
 	}()
 	f.decode(f.connect(path))
 	if key != "" {
-		f.array, f.archive, f.Name = f.Member(key), nil, Printable(spec)
+		member := f.Member(key)
+		f.array, f.archive, f.keys, f.Name = member, nil, nil, Printable(spec)
 	}
 	f.whole, opened = keyed, true
 	return f
@@ -108,7 +111,7 @@ func (f *File) connect(path string) input {
 	}
 	f.bar = progress.New(f.loader.Terminal, f.Name, int64(in.size))
 	watched := f.bar.Watch(in)
-	return input{watched, watched, in.size, path}
+	return input{Reader: watched, ReaderAt: watched, size: in.size, path: path}
 }
 
 func openFile(path string) *os.File {
@@ -126,8 +129,7 @@ func openFile(path string) *os.File {
 }
 
 func (f *File) decode(in input) {
-	f.bar.Start()
-	defer f.bar.Finish()
+	defer f.bar.Show()()
 	defer files.Blame(f.Name)
 	if inner, packed := strings.CutSuffix(in.path, ".gz"); packed {
 		in = input{Reader: fault.Must(gzip.NewReader(in)), size: -1, path: inner}
@@ -141,7 +143,7 @@ func (f *File) decode(in input) {
 		fault.Raise(fault.EOF, "the file is empty")
 	}
 	format := identify(in.path, head)
-	f.Format, in.Reader = format.name, buffered
+	f.Format, in.Reader, in.guessed = format.name, buffered, byExtension(in.path) == nil
 	if format.open == nil {
 		f.array = format.read(f.loader, in)
 		return
@@ -151,6 +153,9 @@ func (f *File) decode(in input) {
 		in.ReaderAt, in.size = bytes.NewReader(whole), len(whole)
 	}
 	f.archive = fault.Must(format.open(in, int64(in.size), option(f.loader.Env)))
+	if slices.Contains(f.Keys(), "xl/workbook.xml") {
+		fault.Raise(fault.Format, "an Excel workbook cannot be read: save the sheet as CSV")
+	}
 }
 
 // readAll reads to the end, under the memory limit.
@@ -195,16 +200,21 @@ func (f *File) Metadata() map[string]string {
 
 // Member returns the array under one of the Keys.
 func (f *File) Member(key string) *np.Array {
-	switch keys := f.Keys(); {
-	case len(keys) == 0:
+	if f.keys == nil {
+		f.keys = map[string]bool{}
+		for _, k := range f.Keys() {
+			f.keys[k] = true
+		}
+	}
+	switch {
+	case len(f.keys) == 0:
 		fault.Raise(fault.Key, "%s has no members or named columns, so :%s selects nothing", f.Name, Printable(key))
-	case !slices.Contains(keys, key):
-		fault.Raise(fault.Key, "%s has no %q, only %s%s", f.Name, key, list(keys), value.Suggest(key, keys))
+	case !f.keys[key]:
+		fault.Raise(fault.Key, "%s has no %q, only %s%s", f.Name, key, list(f.Keys()), value.Suggest(key, f.Keys()))
 	case !f.IsArchive():
 		return f.array.Field(key)
 	}
-	f.bar.Start()
-	defer f.bar.Finish()
+	defer f.bar.Show()()
 	defer files.Blame(f.Name)
 	return fault.Must(f.archive.Load(key, option(f.loader.Env)))
 }

@@ -3,6 +3,7 @@ package datafile
 import (
 	"cmp"
 	"errors"
+	"fmt"
 	"io"
 	"path/filepath"
 	"regexp"
@@ -16,6 +17,9 @@ import (
 func readText(l *Loader, in input) *np.Array {
 	a, err := npio.ReadCSV(in, append([]np.Option{option(l.Env)}, l.Text...)...)
 	if _, ok := errors.AsType[*npio.TextError](err); ok {
+		if in.guessed {
+			err = fmt.Errorf("read as CSV, since it is in no other known format: %w", err)
+		}
 		fault.Raise(fault.Format, "%s", nameFlags(err.Error()))
 	}
 	return fault.Must(a, err)

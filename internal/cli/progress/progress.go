@@ -6,6 +6,7 @@ import (
 	"io"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 )
 
@@ -13,23 +14,19 @@ const (
 	delay    = 400 * time.Millisecond // a shorter load shows nothing
 	interval = 100 * time.Millisecond
 	cells    = 24
-	maxLabel = 28      // with the rest, within 80 columns
+	maxLabel = 24      // with the rest, within 80 columns
 	step     = 4 << 20 // the most that is read between two reports
 
 	clearLine = "\r\x1b[K"
 )
 
-// A Bar counts the bytes that several goroutines read. Between Start and Finish it owns
-// the terminal's last line.
+// A Bar counts the bytes that several goroutines read.
 type Bar struct {
 	terminal io.Writer // nil to draw nothing
 	label    string
 	total    int64 // negative if unknown
 
-	mu    sync.Mutex
-	done  int64
-	next  time.Time // zero unless started
-	drawn bool
+	done atomic.Int64
 }
 
 // New returns a bar for total bytes, which is negative for a stream of unknown length.
@@ -40,40 +37,46 @@ func New(terminal io.Writer, label string, total int64) *Bar {
 	return &Bar{terminal: terminal, label: label, total: total}
 }
 
-// Start lets the bar appear, if the reading goes on for long enough.
-func (b *Bar) Start() {
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	b.next = time.Now().Add(delay)
+// Show draws the bar, if the work goes on for long enough, until hide is called.
+func (b *Bar) Show() (hide func()) {
+	if b.terminal == nil {
+		return func() {}
+	}
+	stop := make(chan struct{})
+	var drawing sync.WaitGroup
+	drawing.Go(func() {
+		erase := ""
+		for start, wait := time.Now(), delay; ; wait = interval {
+			select {
+			case <-stop:
+				fmt.Fprint(b.terminal, erase)
+				return
+			case <-time.After(wait):
+				if b.done.Load() > 0 { // until then, whoever feeds a pipe may be using the terminal
+					erase = clearLine
+					fmt.Fprint(b.terminal, clearLine, b.line(time.Since(start)))
+				}
+			}
+		}
+	})
+	return func() {
+		close(stop)
+		drawing.Wait()
+	}
 }
 
-// Finish erases the bar.
-func (b *Bar) Finish() {
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	if b.drawn {
-		fmt.Fprint(b.terminal, clearLine)
+func (b *Bar) line(elapsed time.Duration) string {
+	done := b.done.Load()
+	state := Bytes(done)
+	if b.total > 0 {
+		filled := int(min(done, b.total) * cells / b.total)
+		state = fmt.Sprintf("%3d%% of %s", done*100/b.total, Bytes(b.total))
+		if done >= b.total {
+			state = "decoding " + Bytes(b.total)
+		}
+		state = strings.Repeat("█", filled) + strings.Repeat("░", cells-filled) + " " + state
 	}
-	b.next, b.drawn = time.Time{}, false
-}
-
-func (b *Bar) add(n int) {
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	b.done += int64(n)
-	now := time.Now()
-	if b.terminal == nil || b.next.IsZero() || now.Before(b.next) {
-		return
-	}
-	b.next, b.drawn = now.Add(interval), true
-	if b.total <= 0 {
-		fmt.Fprintf(b.terminal, "%s%s %s", clearLine, b.label, Bytes(b.done))
-		return
-	}
-	share := min(float64(b.done)/float64(b.total), 1)
-	filled := int(share * cells)
-	fmt.Fprintf(b.terminal, "%s%s %s%s %3.0f%% of %s", clearLine, b.label,
-		strings.Repeat("█", filled), strings.Repeat("░", cells-filled), 100*share, Bytes(b.total))
+	return fmt.Sprintf("%s %s, %.0f s", b.label, state, elapsed.Seconds())
 }
 
 // A Source is read in order or, if it is a regular file, at any offset.
@@ -92,7 +95,7 @@ type watched struct {
 
 func (w watched) Read(p []byte) (int, error) {
 	n, err := w.source.Read(p[:min(len(p), step)])
-	w.bar.add(n)
+	w.bar.done.Add(int64(n))
 	return n, err
 }
 
@@ -100,7 +103,7 @@ func (w watched) ReadAt(p []byte, offset int64) (done int, err error) {
 	for done < len(p) && err == nil {
 		var n int
 		n, err = w.source.ReadAt(p[done:min(len(p), done+step)], offset+int64(done))
-		w.bar.add(n)
+		w.bar.done.Add(int64(n))
 		done += n
 	}
 	return done, err

@@ -82,7 +82,7 @@ func (a *Array) statistics() string {
 }
 
 func (e *Extreme) String() string {
-	if dt := e.value.DType(); dt.IsInexact() && dt != dtype.Float16 {
+	if e.value.DType().IsInexact() {
 		return fmt.Sprintf("%.6g", np.Item[float64](e.value))
 	}
 	return e.value.String()
