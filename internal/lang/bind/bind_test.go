@@ -63,6 +63,7 @@ func TestMessagesNameTheRemedy(t *testing.T) {
 		"np.float_":                   "use np.float64",
 		"np.asmatrix":                 "use 2-d arrays and @",
 		"import numpy.ma":             "masked arrays are not supported",
+		"np.ones(2).dumps()":          "pickles are not supported",
 		"np.zeroes":                   "Did you mean: 'zeros'?",
 		"np.ones(2).sum(keepdim=1)":   "Did you mean: 'keepdims'?",
 		"np.errstate(all='raise')":    "cannot be set to 'raise'",

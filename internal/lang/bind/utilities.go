@@ -39,6 +39,11 @@ func init() {
 			return a
 		}}}
 	})
+	methods(ndarray, func() []row {
+		return []row{{"dump|dumps(self, file=None)", func(_, _ raw) {
+			value.Raise(value.NotImplementedError, "pickles are not supported; use np.save")
+		}}}
+	})
 	functions(submodule("numpy.lib.array_utils"), func() []row {
 		return []row{{"normalize_axis_index(axis, ndim)", layout.Axis}}
 	})
