@@ -133,6 +133,32 @@ func TestFarStepFallsBack(t *testing.T) {
 	})
 }
 
+// A rare value can take the loop away before a streamed store has become aligned.
+func TestStreamingAfterRareValues(t *testing.T) {
+	b := ir.NewBuilder()
+	x := b.Emit(ir.Inst{Op: ir.Load, Type: ir.F32})
+	y := b.If(b.Op(ir.Lt, x, b.Float(ir.F32, 0)), []ir.Ref{x}, func() []ir.Ref {
+		sum := x
+		for range 29 {
+			sum = b.Op(ir.Add, sum, x)
+		}
+		return []ir.Ref{sum}
+	})
+	b.Emit(ir.Inst{Op: ir.Store, Operand: 1, A: y[0]})
+	k := &ir.Kernel{Operands: contiguous(4, 2), Body: b.Trace()}
+	k.Operands[1].Stream = true
+	eachLevel(t, k, func(t *testing.T, p *Program) {
+		for shift := range 16 {
+			in, out := slices.Repeat([]float32{1}, 2000), make([]float32, 2016)[shift:][:2000]
+			in[0] = -1
+			p.Run([]ir.Arg{argOf(in), argOf(out)}, 1, len(in))
+			if out[0] != -30 || !slices.Equal(out[1:], in[1:]) {
+				t.Errorf("wrong results %d elements into the buffer", shift)
+			}
+		}
+	})
+}
+
 // polynomial is Horner's rule, as in the maths functions.
 func polynomial(degree int) *ir.Kernel {
 	b := ir.NewBuilder()

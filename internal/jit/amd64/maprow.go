@@ -133,6 +133,7 @@ func (g *generator) streamRow(store *ir.Inst, lanes int) {
 		g.emit(x86.Neg, 8, head)
 		g.emitImm(x86.And, 8, cacheLine-1, head)
 		g.emitImm(x86.Shr, 8, log2(width), head)
+		g.emit(x86.Add, 8, head, g.col)
 		g.emit(x86.Cmp, 8, head, g.cols)
 		g.emit(x86.Cmov[x86.Greater], 8, head, g.cols)
 		if g.tailKind() == scalarTail {

@@ -30,7 +30,7 @@ type fixup struct {
 
 const (
 	inPool  Label = -1
-	unbound       = -1
+	unbound int32 = -1
 )
 
 // Reset empties the assembler and keeps its memory.
