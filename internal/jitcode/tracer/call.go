@@ -134,30 +134,56 @@ func putInput(frame []uint64, n int, kind jitcode.Kind, v jitcode.Value) {
 // escape builds the virtuals that must not be built twice: those that a call gets and the
 // trace goes on using, and those that the call could make out of date.
 func (r *Recorder) escape(args []*Value, writes ir.MemorySet) {
-	var given, kept walker
-	for _, v := range args {
-		given.walk(v, func(*Value) {})
+	r.realise(args)
+	r.realise(slices.DeleteFunc(r.surviving(), func(v *Value) bool { return v.Shape.Reads&writes == 0 }))
+	given := sharedIn(args)
+	needed := slices.DeleteFunc(r.surviving(), func(v *Value) bool { return !slices.Contains(given, v) && v.Shape.Reads&writes == 0 })
+	if len(needed) > 0 {
+		r.Force(append(needed, given...)...)
 	}
-	f := r.top()
+}
+
+// sharedIn lists the shared virtuals among values, and within them.
+func sharedIn(values []*Value) []*Value {
+	var w walker
+	for _, v := range values {
+		w.walk(v, func(*Value) {})
+	}
+	return w.seen
+}
+
+// surviving lists the shared virtuals that are needed after this instruction.
+func (r *Recorder) surviving() []*Value {
+	var values []*Value
 	for depth := range r.frames {
 		for s, v := range r.frames[depth].regs {
-			if depth < len(r.frames)-1 || f.outlives(s) {
-				kept.walk(v, func(*Value) {})
+			if v != nil && v.shared && (depth < len(r.frames)-1 || r.top().outlives(s)) {
+				values = append(values, v)
 			}
 		}
 	}
 	for _, g := range r.globals {
-		kept.walk(g.value, func(*Value) {})
+		values = append(values, g.value)
 	}
-	var needed []*Value
-	for _, v := range kept.seen {
-		if slices.Contains(given.seen, v) || v.Shape.Reads&writes != 0 {
-			needed = append(needed, v)
+	return sharedIn(values)
+}
+
+// realise makes those shared virtuals real that can record how.
+func (r *Recorder) realise(values []*Value) {
+	for _, v := range sharedIn(values) {
+		if v.Shape.Record == nil {
+			continue
+		}
+		if object := v.Shape.Record(r, v); object != nil {
+			*v, r.current = *object, nil
 		}
 	}
-	if len(needed) > 0 {
-		r.Force(append(needed, given.seen...)...)
-	}
+}
+
+// New records a call within an instruction that gives a new object, and makes it. The call
+// gets no virtuals but numbers, and changes nothing.
+func (r *Recorder) New(fn *jitcode.Func, args ...*Value) *Value {
+	return r.residual(fn, ir.Exit{}, jitcode.Ref, args)
 }
 
 // Outdate must come before writes to memory from which virtuals may have to be built.
@@ -177,17 +203,15 @@ func (f *frame) outlives(slot int) bool {
 
 // Force turns shared virtuals, and those that they hold, into real objects.
 func (r *Recorder) Force(values ...*Value) {
-	var all walker
-	for _, v := range values {
-		all.walk(v, func(*Value) {})
-	}
-	if len(all.seen) == 0 {
+	r.realise(values)
+	all := sharedIn(values)
+	if len(all) == 0 {
 		return
 	}
-	c := &call{args: all.seen, result: jitcode.Ref}
+	c := &call{args: all, result: jitcode.Ref}
 	at := r.appendCall(c, ir.Exit{Name: "build"})
 	for i, object := range r.perform(c) {
-		*all.seen[i] = *r.input(at, 2*i, jitcode.Ref, object)
+		*all[i] = *r.input(at, 2*i, jitcode.Ref, object)
 	}
 	r.current = nil
 }

@@ -13,6 +13,10 @@ import (
 type pause struct {
 	origin, from *site   // they differ if the exit was hoisted to a loop's entry
 	state        []int32 // the slots of from.refs
+	pins         []int32 // those that are pointers
+	pc           int     // of the root frame
+	inlined      bool    // whether there are other frames
+	call         *call   // origin's
 
 	args     []argument // of a call whose arguments are all scalars, numbers or real objects
 	operands []ir.Ref   // or else what they are made of,
@@ -34,6 +38,8 @@ func (u *unit) pauseAt(p *program, exit int) *pause {
 	if c == nil {
 		return at
 	}
+	at.call, at.pins = c, at.state[:at.from.pointers]
+	at.pc, at.inlined = at.from.frames[0].pc, len(at.from.frames) > 1
 	if c.fn == nil || slices.ContainsFunc(c.args, func(v *Value) bool { return v.Shape != nil }) {
 		at.operands, at.slots = operands, slots
 		return at
@@ -52,17 +58,16 @@ func (u *unit) pauseAt(p *program, exit int) *pause {
 
 // call makes the call for which the program has paused, and gives it the results.
 func (a *activation) call(at *pause) {
-	c := at.origin.call
+	c := at.call
 	if at.args == nil {
 		a.load(at.operands, at.slots)
 		a.results = c.perform(&a.maker, &a.scratch, a.results[:0])
 	} else {
 		a.gather(at.args)
 		result := invoke(c.fn, &a.scratch)
-		if a.results = a.results[:0]; c.result == jitcode.Void {
-			return
+		if a.results = a.results[:0]; c.result != jitcode.Void {
+			a.results = append(a.results, result)
 		}
-		a.results = append(a.results, result)
 	}
 	for i, v := range a.results {
 		putInput(a.frame, 2*i, c.result, v)

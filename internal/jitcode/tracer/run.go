@@ -103,23 +103,26 @@ func (t *Tracer) run(a *activation, root *jitcode.Frame) (raised error) {
 		if at == nil {
 			at = a.unit.pauseAt(p, a.exit)
 		}
-		if at.origin.poll {
+		if at.call == nil {
+			if !at.origin.poll {
+				return nil
+			}
 			a.frame[ir.FuelSlot] = p.fuel
 			m.Poll()
 			continue
-		} else if at.origin.call == nil {
-			return nil
 		}
-		a.pin(at.state[:at.from.pointers])
+		a.pin(at.pins)
 		if first {
 			clear(root.Regs)
 		}
-		at.from.mark(m, root)
+		if root.PC = at.pc; at.inlined {
+			at.from.mark(m, root)
+		}
 		first, calling = false, true
 		m.Poll()
 		a.call(at)
 		calling = false
-		if m.Unwind(depth); a.unit.assumption.Broken && at.origin.call.fn != nil {
+		if m.Unwind(depth); a.unit.assumption.Broken && at.call.fn != nil {
 			return nil
 		}
 	}

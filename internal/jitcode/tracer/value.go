@@ -43,7 +43,9 @@ type Shape struct {
 	Make     func(fields []jitcode.Value) any
 	Identity bool         // the object must be built at most once
 	Reads    ir.MemorySet // and before any of this memory changes
-	Data     any          // for the runtime
+	// Record, if set, may record the making of the object in place of a call of Make. Otherwise it returns nil.
+	Record func(r *Recorder, v *Value) *Value
+	Data   any // for the runtime
 
 	// An object that the code itself allocates is built by repeating its instructions.
 	alloc  *jitcode.Instr

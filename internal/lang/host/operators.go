@@ -23,6 +23,9 @@ var (
 	InPlace    = operators("_in_place", 0, inPlace)
 )
 
+// IsTemp reports whether the result of f may be a virtual array.
+func IsTemp(f *jitcode.Func) bool { return strings.HasSuffix(f.Name, "_temp") }
+
 var operatorNames = [value.NumOps]string{
 	value.Add: "add", value.Sub: "sub", value.Mul: "mul", value.Div: "truediv", value.FloorDiv: "floordiv",
 	value.Mod: "mod", value.Pow: "pow", value.MatMul: "matmul", value.And: "and", value.Or: "or", value.Xor: "xor",

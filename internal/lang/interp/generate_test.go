@@ -36,6 +36,7 @@ def counter():
     return tick
 def scaled(by): return lambda x: x * by
 closure = scaled(1.5)
+def twice(r): return np.cumsum(r) + r
 def down(n): return 0 if n <= 0 else n + down(n - 1)
 def rebind():
     global fixed
@@ -72,7 +73,7 @@ var loopGrammar = map[string]string{
 	"cut":    ":3|:3|i%5:i%5+3|:i|:i|1:i+1|:i*17|3:i*17+3|i*17::-1|:2*i:2|:|-3:|i-4:i",
 	"part":   "a[$cut]|a[$cut]|b[$cut]|v|w|m[$index, $cut]|m[$cut, $index]|m[i%5:i%5+3, 1:4]|m[:2, i%3:i%3+2]|m.T[:3, :3]|m[i:i+7]|m[$index]",
 	"row": "$part|$part|$product|$twin|$twin|($row $op $leaf)|($small $op $row)|($row $op $row)|($row * $small + $small)|$each($row)|($row $cmp $small)|np.maximum($row, $leaf)|" +
-		"np.array([$leaf, $small, $small])|np.zeros(3)|$part.copy()|($row ** 2)|np.clip($row, -1, 5)|$choice",
+		"np.array([$leaf, $small, $small])|np.zeros(3)|$part.copy()|($row ** 2)|np.clip($row, -1, 5)|$choice|twice($twin)|np.cumsum($twin)",
 	"twin":    "(a[@] $op b[@])|(a[@] * a[@])|(a[@] * $small - m[@, 1])|(a[@] + bump($small) * b[@])|(b[@] $cmp a[@])",
 	"product": "(m[:3, :3] @@ v)|(m[i%3:i%3+4, :4] @@ a[2:6])|(a[:5] @@ m[:5, 1:6])|np.dot(m[:3, 1:5], m[2:6, :4])|(m[:5, ::2] @@ b[:3])|((m[:4, :4] * 2) @@ b[:4])",
 	"choice":  "np.where(a[@] > 0, b[@], $small)|np.where(b[@], $leaf, a[@])",
@@ -85,7 +86,7 @@ var loopGrammar = map[string]string{
 		"a[$index] = $expr|b[$index] $op= $expr|m[$index, $index] = $expr|l[$index] = $expr|v[$index] = $expr|d[i%5] = $expr|g = $expr|" +
 		"v = $row|w = $row|w = v|v $op= $small|v += $row|$part = $row|$part = $leaf|$part *= $small|a[@] $op= b[@]|b[@] = $twin|a[@] -= $small * a[@]|" +
 		"a[1:][@] = a[@] + 1|log.append($row)|log.append($fold)|log.append($fold)|x, y, z = $row|l.append($expr)|l = [x, y, $leaf, 1, 2]|log.append(l.pop())|" +
-		"a[i+1] = a[i] * $small + b[i]|m[n+1, 1] = m[n, 1] $op $leaf|x = $leaf if $test else $expr|" +
+		"a[i+1] = a[i] * $small + b[i]|m[n+1, 1] = m[n, 1] $op $leaf|x = $leaf if $test else $expr|log.append([$twin, $row][i%2])|l[0] = $twin; log.append(l[0] + l[0]); l[0] = 1|" +
 		"a, b = b, a|x = tick($leaf) + bump($leaf)|w = $twin; a[0] += 1; log.append(w.sum())|t = [x, v]; t[1][0] = 4; log.append(t)|" +
 		"v = w * $small; v[$index] = $leaf; v *= 2|m[i%3, 1:] = m[i%3, :-1]|m[1:4, 2:5] += m[:3, :3]|k2 = (i%3, 1); m[k2] += 1|x = sum(m.shape) + a.size",
 	"numbers": "ints|ints|ints|floats|floats|naturals|complexes|bools|typed($dtype)|typed($dtype)|typed($dtype)",
@@ -102,7 +103,7 @@ var symbol = regexp.MustCompile(`\$[a-z]+`)
 type loopWriter struct {
 	*rand.Rand
 	strings.Builder
-	statements int
+	statements, turns int
 }
 
 // expand fills in the symbols of a form. Each @ of one form is the same slice, and @@ is the operator.
@@ -132,7 +133,7 @@ func (w *loopWriter) block(indent, nesting int) {
 			w.line(indent, fmt.Sprintf("try:\n%sif rests[%d] < n: $simple", strings.Repeat("    ", indent+1), w.statements))
 			w.line(indent, fmt.Sprintf("except Exception as e: log.append(type(e).__name__); rests[%d] = n + 40", w.statements))
 		case choice == 0:
-			w.line(indent, fmt.Sprintf("if n == %d: $rare", w.IntN(60)))
+			w.line(indent, fmt.Sprintf("if n == %d: $rare", w.IntN(w.turns)))
 		case choice == 1:
 			w.line(indent, "if i%7 == 6: continue")
 		case choice == 2:
@@ -175,8 +176,8 @@ log.clear()`)
 }
 
 // randomLoop returns the script for a seed, which prints all that it has computed.
-func randomLoop(seed uint64) string {
-	w := &loopWriter{Rand: rand.New(rand.NewPCG(seed, 0))}
+func randomLoop(seed uint64, turns int) string {
+	w := &loopWriter{Rand: rand.New(rand.NewPCG(seed, 0)), turns: turns}
 	if seed%3 == 0 {
 		return w.randomOperators()
 	}
@@ -188,7 +189,7 @@ func randomLoop(seed uint64) string {
 	}
 	w.line(indent, "x, y, z, v, w, l, d, s = $const, $small, $const, ramp(3, $dtype), ramp(3, 'f8'), [1, 2.5, 3, 4, 5], {}, 'abca' * 9")
 	w.line(indent, "try:")
-	w.line(indent+1, "for n in range(64):")
+	w.line(indent+1, fmt.Sprintf("for n in range(%d):", turns))
 	w.line(indent+2, "i = (n + 1) % 26")
 	w.block(indent+2, 2)
 	w.line(indent, "finally: print(show([x, y, z, v, w, l, a, b, m[:12], m.sum(0)]), d)")

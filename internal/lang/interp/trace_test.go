@@ -12,6 +12,7 @@ import (
 
 	"github.com/numjit/numjit/internal/core"
 	"github.com/numjit/numjit/internal/cpu"
+	"github.com/numjit/numjit/internal/jitcode/tracer"
 )
 
 var (
@@ -33,7 +34,11 @@ func TestRandomLoops(t *testing.T) {
 	native, failures := cpu.Active, 0
 	defer func() { cpu.Active = native }()
 	for seed := *firstSeed; seed < *firstSeed+*loopCount && failures < 8; seed++ {
-		source := randomLoop(seed)
+		mode, turns := JITForce, 64
+		if seed%8 == 1 {
+			mode, turns = JITOn, 3*tracer.DefaultThreshold
+		}
+		source := randomLoop(seed, turns)
 		cpu.Active = native
 		want := output(t, source, Config{JIT: JITOff})
 		if strings.Contains(want, "SyntaxError") {
@@ -41,7 +46,7 @@ func TestRandomLoops(t *testing.T) {
 		}
 		for _, level := range []cpu.Level{native, cpu.Portable} {
 			cpu.Active = level
-			config := Config{JIT: JITForce, DropVariables: seed%2 == 0, Pool: &core.Pool{Scrub: true}}
+			config := Config{JIT: mode, DropVariables: seed%2 == 0, Pool: &core.Pool{Scrub: true}}
 			if got := output(t, source, config); got != want {
 				got, want := firstDifference(got, want)
 				t.Errorf("seed %d on %v:\n%s got: %q\nwant: %q", seed, level, strings.TrimPrefix(source, loopPrelude), got, want)

@@ -70,10 +70,10 @@ func (r recorder) callLibrary(fn any, args []val) val {
 		return nil
 	}
 	call := host.Call
-	if r.fn == host.CallTemp || r.fn == host.CallMethodTemp {
+	if host.IsTemp(r.fn) {
 		call = host.CallTemp
 	}
-	return r.Call(named(call, nameOf(fn)), quiet, append([]val{r.Ref(fn)}, args...)...)
+	return r.Call(named(call, nameOf(fn)), quiet, append([]val{r.Ref(fn)}, r.handOver(args)...)...)
 }
 
 // named gives a host function the name by which explanations show it.
@@ -134,6 +134,9 @@ func (r recorder) inline(callee val, args []val, names []string) val {
 	bound := bindArguments(f.Signature, args, names)
 	if bound == nil || !r.settled() || !r.areComputed(args) {
 		return nil
+	}
+	for _, v := range args {
+		keepFormula(v)
 	}
 	p := r.Class(callee)
 	same := r.Fix(r.Read(ir.U64, p, unsafe.Offsetof(f.Prototype), ir.Immutable))

@@ -10,13 +10,14 @@ import (
 	"github.com/numjit/numjit/internal/jitcode"
 	"github.com/numjit/numjit/internal/jitcode/tracer"
 	"github.com/numjit/numjit/internal/lang/bind"
+	"github.com/numjit/numjit/internal/lang/host"
 	"github.com/numjit/numjit/internal/lang/value"
 	"github.com/numjit/numjit/internal/ops"
 )
 
 // An operation on rows of up to a few hundred elements gives a virtual array that is only
-// a formula. A reduction or an assignment then computes it in a loop of the trace's own,
-// which is over before a kernel would have been found. Anything else has it built by kernels.
+// a formula. Whatever uses it computes it in a loop of the trace's own, which is over
+// before kernels would have been found. If a guard fails first, kernels build it.
 
 const (
 	maxFormulaSteps = 16
@@ -32,6 +33,7 @@ const (
 type formula struct {
 	u    *ops.Ufunc
 	args []*formula
+	temp bool // it goes straight into one operation, which takes a value.Virtual
 }
 
 func formulaOf(v val) (f *formula) {
@@ -60,7 +62,7 @@ func (f *formula) build(run *value.Run, fields *[]jitcode.Value, temp value.Op) 
 
 // newFormula returns u(args) as a virtual, unchecked.
 func (r recorder) newFormula(u *ops.Ufunc, args []val) val {
-	f, run := &formula{u: u}, r.run
+	f, rt := &formula{u: u, temp: host.IsTemp(r.fn)}, r.Runtime
 	var fields []val
 	for _, v := range args {
 		if isShort(v) {
@@ -74,8 +76,42 @@ func (r recorder) newFormula(u *ops.Ufunc, args []val) val {
 	}
 	return tracer.Virtual(&tracer.Shape{
 		Name: u.Name, Identity: true, Reads: 1<<ir.Headers | 1<<ir.Elements, Data: f,
-		Make: func(fields []jitcode.Value) any { return f.build(run, &fields, 0) },
+		Make:   func(fields []jitcode.Value) any { return f.build(rt.run, &fields, 0) },
+		Record: func(r *tracer.Recorder, v val) val { return recorder{Recorder: r, Runtime: rt}.compute(v) },
 	}, fields...)
+}
+
+// handOver returns the arguments for a call that takes virtual arrays. Kernels compute a
+// temporary formula into memory that they reuse, which beats a new array.
+func (r recorder) handOver(args []val) []val {
+	args, run := slices.Clone(args), r.run
+	for i, v := range args {
+		if f := formulaOf(v); f != nil && f.temp {
+			build := func(fields []jitcode.Value) any { return f.build(run, &fields, value.Temp) }
+			args[i] = tracer.Virtual(&tracer.Shape{Name: f.u.Name, Make: build}, v.Fields...)
+		}
+	}
+	return args
+}
+
+// keepFormula lets a temporary formula become the value of a variable or an item.
+func keepFormula(v val) {
+	if f := formulaOf(v); f != nil && f.temp {
+		shape := *v.Shape
+		shape.Data, v.Shape = &formula{u: f.u, args: f.args}, &shape
+	}
+}
+
+// compute returns a new array of the elements of a formula, or nil.
+func (r recorder) compute(v val) val {
+	x, ok := r.row(v)
+	if !ok {
+		return nil
+	}
+	result, size := r.New(host.NewRow, r.Ref(x.dt), tracer.Scalar(x.length)), x.dt.ItemSize()
+	target := source{r.Read(ir.U64, tracer.Pointer{Base: result.Word}, core.DataOffset, ir.Headers), r.Int(size), size}
+	r.Region(func() { r.fill(target, ir.Elements, x) })
+	return result
 }
 
 // A row is a sequence of elements that a Region can compute.

@@ -64,7 +64,7 @@ func callMethod(r recorder, args []val) val {
 	case r.isDrawer(args[0]) && r.areInert(args[2:]):
 		return r.method(name, quiet)
 	case name != "resize" && name != "setflags" && r.areInert(args):
-		return r.Call(named(r.fn, name), quiet, args...)
+		return r.Call(named(r.fn, name), quiet, r.handOver(args)...)
 	}
 	return nil
 }

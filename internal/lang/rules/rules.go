@@ -84,7 +84,7 @@ func (rt *Runtime) Rule(fn *jitcode.Func) tracer.Rule {
 }
 
 // call records the call as it stands, with a promise of what it changes.
-func (r recorder) call(writes ir.MemorySet) val { return r.Call(r.fn, writes, r.args...) }
+func (r recorder) call(writes ir.MemorySet) val { return r.Call(r.fn, writes, r.handOver(r.args)...) }
 
 // orQuiet is for operations that no script can overload, and that alter no container.
 func orQuiet(body rule) rule {

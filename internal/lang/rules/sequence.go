@@ -130,6 +130,9 @@ func getItem(r recorder, args []val) val {
 			return r.arrayItem(a, r.spread(args[1:])...)
 		}
 	}
+	if !r.isNumber(args[1]) {
+		return nil
+	}
 	if s, i, inside, ok := r.locate(args[0], args[1:]); ok {
 		return s.item(i, inside)
 	}
