@@ -143,7 +143,7 @@ func TestSpreadsheets(t *testing.T) {
 		{args: read(""), stdin: "a;b\n1,234;1\n", failure: "set --decimal to"},
 		{args: read("--decimal ,"), stdin: "a;b\n1,234;1\n", stdout: "[(1.234, 1)]\n"},
 		{args: read(""), stdin: dates, failure: "give --dayfirst or --dayfirst=false"},
-		{args: words("eval t.astype('M8[D]') t=-:day --dayfirst=false"), stdin: dates, stdout: "['2024-01-02']\n"},
+		{args: read("--dayfirst=false"), stdin: dates, stdout: "[(datetime.date(2024, 1, 2),)]\n"},
 		{args: read(""), stdin: totals, failure: "set --skip-footer to 1"},
 		{args: read("--skip-footer 1"), stdin: totals, stdout: "[('a', 1), ('b', 2)]\n"},
 		{args: read("--skiprows 1 --names=false --delimiter tab --dtype f4"), stdin: "x\n1\t2\n", stdout: "[[1.0, 2.0]]\n"},

@@ -6,12 +6,10 @@ import (
 	"strings"
 	"sync"
 	"time"
-	"unsafe"
 
 	"github.com/numjit/numjit/dtype"
 	"github.com/numjit/numjit/internal/chrono"
 	"github.com/numjit/numjit/internal/core"
-	"github.com/numjit/numjit/internal/element"
 	"github.com/numjit/numjit/internal/lang/value"
 	"github.com/numjit/numjit/np"
 )
@@ -69,16 +67,29 @@ func init() {
 
 // pythonItems is a.ToList, with datetimes of whole days as dates.
 func pythonItems(a *np.Array) any {
-	if a.DType().Kind() != dtype.KindDatetime || chrono.UnitOf(a.DType()) > dtype.Day {
-		return a.ToList()
+	if dt := a.DType(); dt.IsRecord() || dt.Kind() == dtype.KindDatetime {
+		return withDates(dt, a.ToList())
 	}
-	return element.List((*core.Array)(a.Eval()), func(dt dtype.DType, p unsafe.Pointer) any {
-		item := element.Load(dt, p)
-		if t, ok := item.(time.Time); ok {
-			return t.In(dateZone())
+	return a.ToList()
+}
+
+// withDates marks, in place, the dates among the elements of dtype dt in nested lists.
+func withDates(dt dtype.DType, items any) any {
+	switch items := items.(type) {
+	case []any:
+		for i, item := range items {
+			items[i] = withDates(dt, item)
 		}
-		return item
-	})
+	case core.Tuple:
+		for i, item := range items {
+			items[i] = withDates(dt.FieldAt(i).Type, item)
+		}
+	case time.Time:
+		if chrono.UnitOf(dt) <= dtype.Day {
+			return items.In(dateZone())
+		}
+	}
+	return items
 }
 
 func isDate(t time.Time) bool { return t.Location() == dateZone() }
