@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/numjit/numjit/dtype"
+	"github.com/numjit/numjit/internal/core"
 	"github.com/numjit/numjit/internal/fault"
 	"github.com/numjit/numjit/internal/layout"
 	"github.com/numjit/numjit/np"
@@ -106,6 +107,10 @@ func (c *call) length(a *np.Array) *np.Array {
 	sum := np.VDot(a, a, env...)
 	if a.DType().Kind() == dtype.KindComplex {
 		sum = sum.Real()
+	}
+	if sum.DType() == dtype.Float64 && header(sum).Is(core.OwnsData) {
+		*realScalar(sum) = math.Sqrt(*realScalar(sum))
+		return sum
 	}
 	return np.Sqrt(sum, env...)
 }

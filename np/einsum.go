@@ -55,7 +55,7 @@ type summation struct {
 }
 
 func newSummation(c *call, subscripts string, operands []any) *summation {
-	s := &summation{call: c, sizes: einsum.Sizes{}}
+	s := &summation{call: c, sizes: make(einsum.Sizes, 0, 4)}
 	var ndims []int
 	for i, x := range operands {
 		s.arrays = append(s.arrays, c.array(x))
@@ -74,6 +74,13 @@ func newSummation(c *call, subscripts string, operands []any) *summation {
 
 // takeDiagonals merges the axes of operand i that have the same label.
 func (s *summation) takeDiagonals(i int) {
+	repeats := false
+	for axis, l := range s.terms[i] {
+		repeats = repeats || slices.Contains(s.terms[i][:axis], l)
+	}
+	if !repeats && len(s.terms) > 1 { // a lone operand may become the result, which must be a view
+		return
+	}
 	h := s.arrays[i].core()
 	var labels []einsum.Label
 	shape, strides := []int{}, []int{}
@@ -93,6 +100,9 @@ func (s *summation) takeDiagonals(i int) {
 
 // arranged returns the view of operand i whose axes have the given labels.
 func (s *summation) arranged(i int, labels []einsum.Label) *Array {
+	if slices.Equal(s.terms[i], labels) {
+		return s.arrays[i]
+	}
 	order := make([]int, len(labels))
 	for axis, l := range labels {
 		order[axis] = slices.Index(s.terms[i], l)
@@ -118,7 +128,7 @@ func (s *summation) evaluate(dt dtype.DType) *Array {
 		if s.arrays[i] = s.operandOf(a, dt); dt == dtype.Float16 {
 			s.arrays[i] = s.operandOf(s.arrays[i], dtype.Float32)
 		}
-		s.keep(i, func(l einsum.Label, length int) bool { return length == s.sizes[l] })
+		s.keep(i, func(l einsum.Label, length int) bool { return length == s.sizes.Of(l) })
 	}
 	for i := range s.arrays {
 		s.keep(i, func(l einsum.Label, _ int) bool { return einsum.Needed(l, s.terms, s.output, i, i) })
@@ -135,16 +145,17 @@ func (s *summation) evaluate(dt dtype.DType) *Array {
 // keep sums operand i over the axes that are not wanted.
 func (s *summation) keep(i int, wanted func(l einsum.Label, length int) bool) {
 	a := s.arrays[i]
-	var labels []einsum.Label
 	var summed []int
 	for axis, l := range s.terms[i] {
-		if wanted(l, a.shape()[axis]) {
-			labels = append(labels, l)
-		} else {
+		if !wanted(l, a.shape()[axis]) {
 			summed = append(summed, axis)
 		}
 	}
 	if summed != nil {
+		labels := slices.Clone(s.terms[i])
+		for _, axis := range slices.Backward(summed) {
+			labels = slices.Delete(labels, axis, axis+1)
+		}
 		s.arrays[i], s.terms[i] = Sum(a, s.with(Axis(summed...), WithDType(a.DType()))...), labels
 	}
 }

@@ -118,6 +118,9 @@ func (c *call) tensorDot(a, b *Array, aAxes, bAxes []int) *Array {
 // contract sums the products along the last axes of a and as many of b, which follow
 // the stacked axes that both begin with.
 func (c *call) contract(a, b *Array, stacked, summed int) *Array {
+	if stacked == 0 && summed == 1 && max(a.NDim(), b.NDim()) <= 2 && b.shape()[0] != 1 {
+		return c.multiplyStacks(factors{a, b, a.NDim() == 1, b.NDim() == 1}, c.productType(a, b), nil)
+	}
 	stack, rows, cols := a.shape()[:stacked:stacked], a.shape()[stacked:a.NDim()-summed], b.shape()[stacked+summed:]
 	depth, shape := layout.Size(a.shape()[a.NDim()-summed:]), slices.Concat(stack, rows, cols)
 	layout.CheckAxes(len(shape))

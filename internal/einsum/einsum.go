@@ -99,13 +99,27 @@ func spell(term string, extra int) []Label {
 }
 
 // Sizes holds the length of each label's axes.
-type Sizes map[Label]int
+type Sizes []size
+
+type size struct {
+	label  Label
+	length int
+}
+
+func (s Sizes) find(l Label) int {
+	return slices.IndexFunc(s, func(z size) bool { return z.label == l })
+}
+
+// Of returns the length of a label that has been added.
+func (s Sizes) Of(l Label) int { return s[s.find(l)].length }
 
 // Add records an axis of the given length. A length of 1 broadcasts.
-func (s Sizes) Add(l Label, length int) {
-	known, seen := s[l]
-	if !seen || known == 1 {
-		s[l] = length
+func (s *Sizes) Add(l Label, length int) {
+	i := s.find(l)
+	if i < 0 {
+		*s = append(*s, size{l, length})
+	} else if known := (*s)[i].length; known == 1 {
+		(*s)[i].length = length
 	} else if length != 1 && length != known {
 		fault.Raise(fault.Shape, "einsum: operands could not be broadcast together: subscript '%s' has lengths %d and %d", l, known, length)
 	}
@@ -114,7 +128,7 @@ func (s Sizes) Add(l Label, length int) {
 func (s Sizes) count(labels []Label) float64 {
 	n := 1.0
 	for _, l := range labels {
-		n *= float64(s[l])
+		n *= float64(s.Of(l))
 	}
 	return n
 }

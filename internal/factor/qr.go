@@ -63,7 +63,7 @@ func (s *Solver[T]) apply(q reflectors[T], c matrix[T], adjoint bool) {
 
 // isSmall reports whether reflectors are best applied to c one by one.
 func isSmall[T Scalar](c matrix[T]) bool {
-	return c.Rows*c.Cols <= 128 || !isComplex[T]() && c.Rows*c.Cols <= smallSide*smallSide
+	return c.Rows*c.Cols <= smallSide*smallSide/4 || !isComplex[T]() && c.Rows*c.Cols <= smallSide*smallSide
 }
 
 // applyOne applies reflector i without the matrix product.
@@ -78,16 +78,29 @@ func (q *reflectors[T]) applyOne(i int, c *matrix[T], adjoint bool) {
 	}
 	for j := 0; j < c.Cols && tau != 0; j++ {
 		col := c.Data[c.Offset+j*c.ColStride:][i:c.Rows]
-		sum := col[0]
-		for k, v := range tail {
-			sum += conj(v) * col[k+1]
-		}
-		sum *= tau
+		rest := col[1:][:len(tail)]
+		sum := (col[0] + conjugateDot(tail, rest)) * tau
 		col[0] -= sum
 		for k, v := range tail {
-			col[k+1] -= sum * v
+			rest[k] -= sum * v
 		}
 	}
+}
+
+func conjugateDot[T Scalar](x, y []T) (sum T) {
+	if !isComplex[T]() {
+		for k, v := range x {
+			sum += v * y[k]
+		}
+		return sum
+	}
+	// By parts, which stay in registers.
+	a, b := asReals(x), asReals(y)[:2*len(x)]
+	var re, im float64
+	for k := 0; k+1 < len(a); k += 2 {
+		re, im = re+(a[k]*b[k]+a[k+1]*b[k+1]), im+(a[k]*b[k+1]-a[k+1]*b[k])
+	}
+	return any(complex(re, im)).(T)
 }
 
 // applyBlock applies reflectors in the form I - VTVᴴ, where T is an upper triangle.
