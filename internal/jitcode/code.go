@@ -112,6 +112,8 @@ type Code struct {
 	Constants  []Value
 	// Info is for whoever built the code.
 	Info any
+	// Profile holds the tracer's counters and code for calls of the function.
+	Profile any
 
 	refs, ints, floats int // the size of each bank
 	catches            bool

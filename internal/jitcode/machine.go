@@ -15,6 +15,8 @@ type Tracer interface {
 	// MergePoint is called with f at a jit_merge_point that counts an iteration. It
 	// may run on from there, and leaves f.PC at the instruction to interpret next.
 	MergePoint(f *Frame)
+	// Entry is like MergePoint for the start of a call.
+	Entry(f *Frame)
 }
 
 // A Machine runs code on one goroutine. The zero Machine is ready for use.
@@ -184,6 +186,14 @@ func (m *Machine) Stack() []Site {
 		stack[i] = Site{f.Code, f.Code.Instrs[f.PC].Pos}
 	}
 	return stack
+}
+
+// Start is Resume for a frame that has just been pushed. Recursion is a kind of loop, so the tracer sees it.
+func (m *Machine) Start(f *Frame) Value {
+	if m.Tracer == nil || f.depth == 0 || m.frames[f.depth-1].Code != f.Code {
+		return m.Resume(f, nil)
+	}
+	return m.Resume(f, func() { m.Tracer.Entry(f) })
 }
 
 // Resume interprets f until it returns, and pops it. If pending is given it runs

@@ -87,7 +87,7 @@ func arrange(g *ir.Graph) []*ir.Block {
 // weight, so inner loops come first, and what they only read yields to what they compute.
 func (c *compiler) allocate() {
 	g := c.g
-	c.allocator.preds, c.values = g.Predecessors(g.Blocks), make([]value, len(g.Insts))
+	c.preds, c.values = g.Predecessors(g.Blocks), make([]value, len(g.Insts))
 	c.number()
 	for _, b := range c.order {
 		c.eachUse(b, func(x ir.Ref, at int32, weight int) { c.use(x, b, at, weight) })

@@ -216,12 +216,21 @@ func (r *Recorder) Force(values ...*Value) {
 	r.current = nil
 }
 
-// maxFrames limits inlining.
-const maxFrames = 8
+const (
+	maxFrames = 8 // of inlined calls
+	// Recursion is inlined until the copies of a function have so many instructions.
+	maxRecursionSize = 100
+)
 
-// CanInline reports whether Inline may follow code. Recursion is left to the interpreter.
+// CanInline reports whether Inline may follow code.
 func (r *Recorder) CanInline(code *jitcode.Code) bool {
-	return len(r.frames) < maxFrames && !slices.ContainsFunc(r.frames, func(f frame) bool { return f.code == code })
+	size := 0
+	for _, f := range r.frames {
+		if f.code == code {
+			size += len(code.Instrs)
+		}
+	}
+	return len(r.frames) < maxFrames && size <= maxRecursionSize
 }
 
 // Inline makes the instruction a call of code, which is traced in turn. A Rule returns its result.

@@ -81,8 +81,12 @@ func (r *Recorder) noteArrival(from int) {
 	}
 	if earlier != from {
 		u.arrivals[here] = -1
-		if u.traces >= joinAfter && r.scope != nil && r.instr().Op != jitcode.MergePoint {
+		switch {
+		case u.traces < joinAfter || r.instr().Op == jitcode.MergePoint:
+		case r.scope != nil:
 			r.meet(nil, r.scope, r.scope.loop.globals)
+		case u.loop == nil:
+			r.meet(nil, nil, nil)
 		}
 	}
 }

@@ -134,32 +134,32 @@ func (s *state) rebuild(m *maker, regs []jitcode.Value, done bool) []jitcode.Val
 // resume hands the state to the interpreter, which runs the inlined calls to their ends
 // and then goes on in root. If pending is given, it finishes the innermost instruction.
 func (s *state) resume(m *jitcode.Machine, root *jitcode.Frame, regs []jitcode.Value, pending func() jitcode.Value) {
-	var enter func(depth int, f *jitcode.Frame) func()
-	enter = func(depth int, f *jitcode.Frame) func() {
-		f.PC = s.frames[depth].pc
-		for i, v := range s.frames[depth].regs {
-			if v != nil {
-				f.Regs[i], regs[0], regs = regs[0], jitcode.Value{}, regs[1:]
-			}
+	s.finish(m, 0, root, s.fill(0, root, regs), pending)
+}
+
+// fill gives f the registers of the frame at a depth, and returns those of the deeper ones.
+func (s *state) fill(depth int, f *jitcode.Frame, regs []jitcode.Value) []jitcode.Value {
+	f.PC = s.frames[depth].pc
+	for i, v := range s.frames[depth].regs {
+		if v != nil {
+			f.Regs[i], regs[0], regs = regs[0], jitcode.Value{}, regs[1:]
 		}
-		if depth+1 < len(s.frames) {
-			return func() {
-				callee := m.Push(s.frames[depth+1].code)
-				callee.Direct = true
-				f.Complete(m.Resume(callee, enter(depth+1, callee)))
-			}
-		}
-		if pending != nil {
-			return func() { f.Complete(pending()) }
-		}
-		// Passing a merge point makes sure of progress before compiled code is entered again.
-		if s.instr().Op == jitcode.MergePoint {
-			f.PC++
-		}
-		return nil
 	}
-	if finish := enter(0, root); finish != nil {
-		finish()
+	return regs
+}
+
+// finish completes the instruction of f, the frame at a depth, if it is a call in progress.
+func (s *state) finish(m *jitcode.Machine, depth int, f *jitcode.Frame, regs []jitcode.Value, pending func() jitcode.Value) {
+	switch {
+	case depth+1 < len(s.frames):
+		callee := m.Push(s.frames[depth+1].code)
+		callee.Direct = true
+		regs := s.fill(depth+1, callee, regs)
+		f.Complete(m.Resume(callee, func() { s.finish(m, depth+1, callee, regs, pending) }))
+	case pending != nil:
+		f.Complete(pending())
+	case s.instr().Op == jitcode.MergePoint:
+		f.PC++ // which makes sure of progress before compiled code is entered again
 	}
 }
 

@@ -47,9 +47,8 @@ type Options struct {
 // A Tracer serves one machine.
 type Tracer struct {
 	Options
-	machine   *jitcode.Machine
-	level     cpu.Level
-	functions map[*jitcode.Code]*anchor
+	machine *jitcode.Machine
+	level   cpu.Level
 
 	running    []*activation // the outermost first
 	recordings int           // that are under way
@@ -58,7 +57,7 @@ type Tracer struct {
 // New makes m trace its hot loops.
 func New(m *jitcode.Machine, options Options) *Tracer {
 	options.Threshold = cmp.Or(options.Threshold, DefaultThreshold)
-	t := &Tracer{Options: options, machine: m, level: cpu.Active, functions: map[*jitcode.Code]*anchor{}}
+	t := &Tracer{Options: options, machine: m, level: cpu.Active}
 	if options.Portable {
 		t.level = cpu.Portable
 	}
@@ -99,12 +98,23 @@ func (l *loop) anchorFor(f *jitcode.Frame) *anchor {
 
 // Call calls code as Machine.Call does, and traces it from its entry once it is hot.
 func (t *Tracer) Call(code *jitcode.Code, args jitcode.Args) jitcode.Value {
-	a := t.functions[code]
-	if a == nil {
-		a = new(anchor)
-		t.functions[code] = a
+	return t.start(code, args, t.Entry)
+}
+
+// A function is what the tracer knows of calls of some code.
+type function struct {
+	owner *Tracer
+	anchor
+}
+
+// Entry implements jitcode.Tracer.
+func (t *Tracer) Entry(f *jitcode.Frame) {
+	fn, ok := f.Code.Profile.(*function)
+	if !ok || fn.owner != t {
+		fn = &function{owner: t}
+		f.Code.Profile = fn
 	}
-	return t.start(code, args, func(f *jitcode.Frame) { t.visit(a, nil, f) })
+	t.visit(&fn.anchor, nil, f)
 }
 
 // start lets begin run the first part of a call, which may end by raising into the new frame.

@@ -51,7 +51,7 @@ func (f *Function) call(r *value.Run, args []any, kw []value.Keyword, direct boo
 	for i, x := range args {
 		frame.Regs[1+i].Ref = x
 	}
-	return f.machine.Resume(frame, nil).Ref
+	return f.machine.Start(frame).Ref
 }
 
 func (f *Function) bind(r *value.Run, args []any, kw []value.Keyword) []any {

@@ -38,6 +38,13 @@ def scaled(by): return lambda x: x * by
 closure = scaled(1.5)
 def twice(r): return np.cumsum(r) + r
 def down(n): return 0 if n <= 0 else n + down(n - 1)
+def tree(n, x):
+    if n < 2: return x
+    a[n] += 1
+    try: left = tree(n - 1, x + n)
+    except OverflowError: left = 0
+    for k in range(n % 3): left = left * 2
+    return left - tree(n - 2, x)
 def rebind():
     global fixed
     fixed = fixed + 1
@@ -64,7 +71,7 @@ var loopGrammar = map[string]string{
 	"binary": "min|max|min|max|pow|complex|math.hypot|math.log|math.atan2|math.pow|math.fmod|math.gcd|np.maximum|np.minimum|np.power|np.float_power|np.fmod|np.hypot|np.logical_and",
 	"int":    "i|i|(i*7919+3)|(i-9)|$var|int(b[$index])|0x9E3779B97F4A7C15|6364136223846793005|13|$const",
 	"expr": "$leaf|$leaf|($expr $op $expr)|($expr $op $leaf)|($leaf $op $small)|($int $op $int)|$unary($expr)|$unary($leaf)|$binary($expr, $expr)|" +
-		"($expr if $test else $expr)|($test)|divmod($expr, $leaf)[i%2]|pair($expr)[1]|np.clip($expr, $small, $leaf)|$fold|$fold|down(i%4)|len($row)|" +
+		"($expr if $test else $expr)|($test)|divmod($expr, $leaf)[i%2]|pair($expr)[1]|np.clip($expr, $small, $leaf)|$fold|$fold|down(i%9)|tree(i%7, $leaf)|down(i*50)|len($row)|" +
 		"(($int $ring $int $ring $int) $mask)|(x is None)|closure($leaf)|pow($int, $int, $int)|[$expr, $leaf][i%2]|($expr).real|d.get(i%4, 0)|rng.random()|rng.integers(9)|ord(s[$index])|" +
 		"$gather($expr for k in $items)|$gather(k * $small for k in $items if k $cmp $leaf)|($test and $expr)",
 	"mask":   "& 0xFFFFFFFFFFFFFFFF|& 0xFFFFFFFF|% 2**64|% 2**32|% 1000000007|% (2**61-1)|& $int|% $int",
