@@ -22,6 +22,7 @@ func TestSpreadsheetsSaveOneTableInManyWays(t *testing.T) {
 		"sep line":      "sep=|\n" + strings.ReplaceAll(clean, ",", "|"),
 		"spaces":        strings.ReplaceAll(clean, ",", "   "),
 		"title":         "Sales, by day\n\n" + clean,
+		"wide title":    "Sales, by day, all shops, final\n\n" + clean,
 		"padded notes":  "Sales,,,\nMade,2024-03-01,,\n,,,\n" + clean + ",,,\n\n",
 		"comments":      "# made by, a tool\n" + clean + "# end\n",
 		"trailing":      strings.ReplaceAll(clean, "\n", ",\n"),

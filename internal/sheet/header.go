@@ -77,6 +77,9 @@ func (l *layout) preamble(mayHaveNames bool) int {
 			continue
 		}
 		complete := r.filled() >= l.usedColumns() || r.filled() == l.usedColumns()-1 && r.cells[0] == "" && r.filled() > 1
+		if next := i + 1; next < len(l.sample) && l.standsApart(next) && l.sample[next].fits(l.width) && l.sample[next].count(isValue) == 0 && l.namesValues(next) {
+			continue // a title with as many parts as there are columns
+		}
 		if complete && r.filled() > fullest && r.count(isValue) == 0 && (l.namesValues(i) || i == l.start || l.standsApart(i)) {
 			return i
 		}

@@ -80,14 +80,24 @@ func (t *text) checkQuotes(unclosed int) {
 func (s *reader) data(visit func(row)) {
 	n := 0
 	s.checkQuotes(s.rows(s.delimiter, func(r row) bool {
-		remark := r.comment && (!r.fits(s.width) && r.used() == 1 || r.isRemark() && (s.width == 1 || !r.fits(s.width)) || s.delimiter == whitespace && r.cells[0] == "#")
-		if r.line > s.line && !remark && (r.line > s.sample[0].line || !r.isRemark()) && n < s.count {
+		if r.line > s.line && n < s.count && !s.isComment(r) {
 			visit(r)
 			n++
 		}
 		return true
 	}))
 	s.count = n
+}
+
+// isComment reports whether a row that starts with "#" cannot be data.
+func (s *reader) isComment(r row) bool {
+	switch {
+	case !r.comment:
+		return false
+	case r.isRemark():
+		return s.width == 1 || !r.fits(s.width) || r.line < s.sample[0].line
+	}
+	return !r.fits(s.width) && r.used() == 1 || s.delimiter == whitespace && r.cells[0] == "#"
 }
 
 func (s *reader) survey() {
@@ -103,10 +113,10 @@ func (s *reader) survey() {
 		narrowest = len(s.names)
 	}
 	var total witness
-	s.widen(s.width)
+	s.widen(s.width, 0)
 	s.data(func(r row) {
 		if r.used() > s.width && r.used() <= narrowest && s.names == nil && r.line > s.sample[len(s.sample)-1].line {
-			s.widen(r.used()) // the last columns were empty so far
+			s.widen(r.used(), len(s.sample)) // the last columns were empty so far
 		}
 		s.checkWidth(r)
 		if narrowest = min(narrowest, len(r.cells)); slices.Equal(r.cells, s.names) && slices.ContainsFunc(s.columns, func(c column) bool { return c.numbers > 0 }) {
@@ -123,14 +133,11 @@ func (s *reader) survey() {
 	s.dropEmptyEdges()
 }
 
-func (s *reader) widen(width int) {
+// widen adds columns, which have had so many empty cells.
+func (s *reader) widen(width, gaps int) {
 	delimited.ReserveColumns(s.Env, 2*width)
 	for s.width = width; len(s.columns) < width; {
-		c := column{position: len(s.columns) + 1}
-		if len(s.columns) > 0 && s.columns[0].numbers+s.columns[0].words+s.columns[0].gaps+s.columns[0].dates > 0 {
-			c.gaps = 1
-		}
-		s.columns = append(s.columns, c)
+		s.columns = append(s.columns, column{position: len(s.columns) + 1, gaps: gaps})
 	}
 }
 
