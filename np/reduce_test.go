@@ -116,6 +116,13 @@ func TestAnyAndAllFindOneElement(t *testing.T) {
 	}
 }
 
+func TestPartsOfALazyTotal(t *testing.T) {
+	total := np.Wrap([]complex128{1 + 2i, 3 + 4i}, 2).Lazy().Sum()
+	if got := np.Item[complex128](total.Imag().Mul(1i).Add(total.Real()).Eval()); got != 4+6i {
+		t.Errorf("got %v", got)
+	}
+}
+
 func TestUfuncMethods(t *testing.T) {
 	a := np.Arange(1, 9)
 	expect(t, np.Reduce(np.OpSubtract, a), "-34")

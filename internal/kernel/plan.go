@@ -274,7 +274,8 @@ func (p *plan) argument(user *step, k int) ref {
 	if user.kind != kindView {
 		view = p.viewOver(user)
 	}
-	for ; view != nil && a.NDim() > 0; view = p.viewOver(view) {
+	// A scalar broadcasts under any view but one that looks inside its element.
+	for ; view != nil && (a.NDim() > 0 || view == user && nodeOf(user.array).detail.(*viewDetail).barrier); view = p.viewOver(view) {
 		n := nodeOf(view.array)
 		if shape := n.args[0].Shape(); !slices.Equal(a.Shape(), shape) {
 			if a.Size() == 1 {
