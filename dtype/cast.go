@@ -5,6 +5,7 @@ import (
 	"strconv"
 
 	"github.com/numjit/numjit/internal/fault"
+	"github.com/numjit/numjit/internal/typenum"
 )
 
 // Casting says which conversions are allowed. Each mode allows those before it.
@@ -66,7 +67,7 @@ func strictest(from, to DType) Casting {
 	return Unsafe
 }
 
-var numericCasting = func() (table [NumLimit][NumLimit]Casting) {
+var numericCasting = func() (table [typenum.Limit][typenum.Limit]Casting) {
 	for _, from := range numbers {
 		for _, to := range numbers {
 			table[from.p.num][to.p.num] = numberCasting(from.p, to.p)
@@ -103,16 +104,16 @@ func orderCasting(from, to *descr) Casting {
 	return Equiv
 }
 
-// TextWidth returns the number of characters that NumPy reserves for an element of d
+// textWidth returns the number of characters that NumPy reserves for an element of d
 // when it converts a number or text to text of no given length.
-func (d DType) TextWidth() int {
+func (d DType) textWidth() int {
 	if d.IsNumeric() {
 		return textWidths[d.p.num]
 	}
 	return d.Chars()
 }
 
-var textWidths = [NumLimit]int{
+var textWidths = [typenum.Limit]int{
 	NumBool: 5, NumInt8: 4, NumUint8: 3, NumInt16: 6, NumUint16: 5, NumInt32: 11, NumUint32: 10, NumInt64: 21, NumUint64: 20,
 	NumFloat16: 32, NumFloat32: 32, NumFloat64: 32, NumComplex64: 64, NumComplex128: 64,
 }
@@ -123,7 +124,7 @@ func textCasting(from, to DType) Casting {
 		return Unsafe
 	case from.Kind() == to.Kind() && (from.p.size == to.p.size || to.IsUnsized()):
 		return orderCasting(from.p, to.p)
-	case to.IsUnsized() || to.Chars() >= from.TextWidth():
+	case to.IsUnsized() || to.Chars() >= from.textWidth():
 		return Safe
 	}
 	return SameKind

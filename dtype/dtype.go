@@ -6,7 +6,11 @@
 // np on a bad argument; [Parse], [ForType] and [Promote] return it.
 package dtype
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/numjit/numjit/internal/typenum"
+)
 
 // A Kind is the general class of a dtype: NumPy's dtype.kind character.
 type Kind byte
@@ -27,7 +31,7 @@ const (
 
 func (k Kind) String() string { return string(rune(k)) }
 
-// NumPy's type numbers, as [DType.Num] returns them. All are below NumLimit.
+// NumPy's type numbers, as [DType.Num] returns them.
 const (
 	NumBool       = 0
 	NumInt8       = 1
@@ -48,7 +52,6 @@ const (
 	NumDatetime   = 21
 	NumTimedelta  = 22
 	NumFloat16    = 23
-	NumLimit      = 24
 )
 
 // A DType is the type of an array's elements. The zero value means "not given".
@@ -93,7 +96,7 @@ var (
 	Complex128 = DType{&native[NumComplex128]}
 )
 
-var native = [NumLimit]descr{
+var native = [typenum.Limit]descr{
 	NumBool:       {kind: KindBool, num: NumBool, size: 1, align: 1, numeric: true},
 	NumInt8:       {kind: KindInt, num: NumInt8, size: 1, align: 1, numeric: true},
 	NumUint8:      {kind: KindUint, num: NumUint8, size: 1, align: 1, numeric: true},

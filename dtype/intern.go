@@ -5,6 +5,8 @@ import (
 	"runtime"
 	"sync"
 	"weak"
+
+	"github.com/numjit/numjit/internal/typenum"
 )
 
 // interned holds each dtype weakly, so that those a script made can be collected.
@@ -37,7 +39,7 @@ func insert(key string, want descr) *descr {
 		return p
 	}
 	if interned.byKey == nil {
-		interned.byKey, interned.lastID = map[string]weak.Pointer[descr]{}, NumLimit
+		interned.byKey, interned.lastID = map[string]weak.Pointer[descr]{}, typenum.Limit
 	}
 	interned.lastID++
 	want.id = interned.lastID

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/numjit/numjit/internal/fault"
+	"github.com/numjit/numjit/internal/typenum"
 )
 
 // Promote returns the smallest type, in native byte order, to which both a and b cast
@@ -15,7 +16,7 @@ func Promote(a, b DType) (DType, error) {
 	return promoteOther(a, b)
 }
 
-var numericPromotion = func() (table [NumLimit][NumLimit]uint8) {
+var numericPromotion = func() (table [typenum.Limit][typenum.Limit]uint8) {
 	for _, a := range numbers {
 		for _, b := range numbers {
 			i := 0
@@ -48,7 +49,7 @@ func promoteOther(a, b DType) (_ DType, err error) {
 		switch {
 		case wide.Kind() != kind:
 		case wide.IsText() && (other.IsText() || other.IsNumeric()):
-			return wide.Native().WithLength(max(wide.Chars(), other.TextWidth())), nil
+			return wide.Native().WithLength(max(wide.Chars(), other.textWidth())), nil
 		case wide.IsTime() && CanCast(other, wide, Safe):
 			return wide.Native(), nil
 		}

@@ -118,8 +118,8 @@ func Eigh(a any, opts ...np.Option) (values, vectors *np.Array, err error) {
 	return values, vectors, nil
 }
 
-// EigValsH returns the eigenvalues of Eigh alone, sooner. Option: WithUPLO.
-func EigValsH(a any, opts ...np.Option) (_ *np.Array, err error) {
+// EigValsh returns the eigenvalues of Eigh alone, sooner. Option: WithUPLO.
+func EigValsh(a any, opts ...np.Option) (_ *np.Array, err error) {
 	defer np.Catch(&err)
 	values, _ := begin("eigvalsh", opts, "UPLO").eigh(a, false)
 	return values, nil

@@ -65,11 +65,11 @@ func TestKnownValues(t *testing.T) {
 	a := [][]int{{1, 2}, {3, 4}}
 	near(t, "U", fault.Must(linalg.SVD(a)).U, [][]float64{{-0.40455, -0.91451}, {-0.91451, 0.40455}})
 	near(t, "EigVals", fault.Must(linalg.EigVals([][]int{{2, 1}, {1, 2}})), []int{3, 1})
-	near(t, "EigValsH", fault.Must(linalg.EigValsH(a, linalg.WithUPLO("U"))), []int{0, 5})
+	near(t, "EigValsh", fault.Must(linalg.EigValsh(a, linalg.WithUPLO("U"))), []int{0, 5})
 	near(t, "Cond", fault.Must(linalg.Cond(a, linalg.WithP(1))), 21)
 	near(t, "MatrixNorm", fault.Must(linalg.MatrixNorm(a, linalg.WithOrd(math.Inf(-1)))), 3)
 	near(t, "VectorNorm", fault.Must(linalg.VectorNorm(a, linalg.WithOrd(1), np.KeepDims())), [][]int{{10}})
-	near(t, "MatrixRank", fault.Must(linalg.MatrixRank(a, linalg.WithTol(1))), 1)
+	near(t, "MatrixRank", fault.Must(linalg.MatrixRank(a, np.WithTol(1))), 1)
 	near(t, "MatrixPower", fault.Must(linalg.MatrixPower(a, -2)), [][]float64{{5.5, -2.5}, {-3.75, 1.75}})
 	near(t, "MultiDot", fault.Must(linalg.MultiDot([]any{a[0], a, a, a[1]})), 327)
 	near(t, "TensorSolve", fault.Must(linalg.TensorSolve(np.Reshape(a, []int{2, 1, 2}), []int{5, 11})), [][]int{{1, 2}})

@@ -120,10 +120,6 @@ func signEach[T factor.Scalar](c *call, a, sign, sizes *np.Array) {
 	})
 }
 
-// WithRCond sets the fraction of the largest singular value up to which others count as zero.
-// For PInv it may be an array, with a value for each matrix.
-func WithRCond(rcond any) np.Option { return keyword("rcond", rcond) }
-
 // A LstsqResult is the solution of a least-squares problem.
 type LstsqResult struct {
 	X *np.Array // the solution
@@ -135,7 +131,7 @@ type LstsqResult struct {
 }
 
 // Lstsq finds the shortest x that minimises the length of ax - b, for one matrix a and a vector
-// or matrix b. Option: WithRCond, by default the precision of float64 times a's longer side.
+// or matrix b. Option: np.WithRCond, by default the precision of float64 times a's longer side.
 func Lstsq(a, b any, opts ...np.Option) (_ LstsqResult, err error) {
 	defer np.Catch(&err)
 	c := begin("lstsq", opts, "rcond")

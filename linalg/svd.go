@@ -16,9 +16,6 @@ func WithFullMatrices(full bool) np.Option { return keyword("full_matrices", ful
 // WithHermitian promises a symmetric or Hermitian matrix, of which only the lower triangle is read.
 func WithHermitian() np.Option { return keyword("hermitian", true) }
 
-// WithTol sets the size up to which singular values count as zero: a number, or one for each matrix.
-func WithTol(tol any) np.Option { return keyword("tol", tol) }
-
 // An SVDResult is a matrix as the product U·diag(S)·Vh.
 type SVDResult struct {
 	U  *np.Array `py:"U"`  // the left singular vectors, as columns
@@ -97,7 +94,7 @@ func (c *call) roundingError(a *np.Array) float64 {
 	return float64(max(m, n)) * 0x1p-23
 }
 
-// PInv returns the Moore-Penrose pseudo-inverse of a. Options: WithRCond (1e-15) or np.WithRtol,
+// PInv returns the Moore-Penrose pseudo-inverse of a. Options: np.WithRCond (1e-15) or np.WithRTol,
 // which means the same, and WithHermitian.
 func PInv(a any, opts ...np.Option) (_ *np.Array, err error) {
 	defer np.Catch(&err)
@@ -117,7 +114,7 @@ func PInv(a any, opts ...np.Option) (_ *np.Array, err error) {
 }
 
 // MatrixRank counts the singular values of a that rounding errors cannot explain. Options:
-// WithTol for a threshold, np.WithRtol for one relative to the largest, and WithHermitian.
+// np.WithTol for a threshold, np.WithRTol for one relative to the largest, and WithHermitian.
 func MatrixRank(a any, opts ...np.Option) (_ *np.Array, err error) {
 	defer np.Catch(&err)
 	c := begin("matrix_rank", opts, "tol", "rtol", "hermitian")

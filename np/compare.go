@@ -9,17 +9,17 @@ import (
 	"github.com/numjit/numjit/internal/ops"
 )
 
-// WithRtol sets a relative tolerance.
-func WithRtol(tolerance any) Option { return keyword("rtol", tolerance) }
+// WithRTol sets a relative tolerance.
+func WithRTol(tolerance any) Option { return keyword("rtol", tolerance) }
 
-// WithAtol sets an absolute tolerance.
-func WithAtol(tolerance any) Option { return keyword("atol", tolerance) }
+// WithATol sets an absolute tolerance.
+func WithATol(tolerance any) Option { return keyword("atol", tolerance) }
 
 // WithEqualNaN says whether NaNs count as equal to each other.
 func WithEqualNaN(equal bool) Option { return keyword("equal_nan", equal) }
 
 // IsClose reports for each pair of elements whether |x - y| <= atol + rtol*|y|.
-// Options: WithRtol (1e-5), WithAtol (1e-8), WithEqualNaN.
+// Options: WithRTol (1e-5), WithATol (1e-8), WithEqualNaN.
 func IsClose(x, y any, opts ...Option) *Array {
 	c := begin("isclose", opts, "rtol", "atol", "equal_nan")
 	return c.eval(c.isClose(x, y))

@@ -3,7 +3,8 @@ package np
 import "github.com/numjit/numjit/internal/fault"
 
 // An Error is what an operation panics with when its arguments are wrong. Its message
-// names the cause, and errors.Is matches it against one of the Err values.
+// names the cause, and errors.Is matches it against one of the Err values. An *Error is
+// an error, and has no fields to read.
 type Error = fault.Error
 
 // The kinds of Error. One from a canceled context matches the context's error.

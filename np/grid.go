@@ -79,10 +79,11 @@ func Meshgrid(vectors any, opts ...Option) []*Array {
 }
 
 // Ix returns index arrays that select the cross product of vectors of positions or of
-// bools, as NumPy's ix_ does. They are []any, to be spread into Index.
-func Ix(vectors ...any) []any {
+// bools, as NumPy's ix_ does. Index takes them as they are: a.Index(Ix(rows, cols)).
+// It fails for an operand that is no vector.
+func Ix(vectors ...any) []*Array {
 	c := begin("ix_", nil)
-	indices := make([]any, len(vectors))
+	indices := make([]*Array, len(vectors))
 	for i, x := range vectors {
 		a := c.array(x)
 		if _, given := x.(*Array); !given && a.Size() == 0 {

@@ -84,7 +84,8 @@ const (
 
 // Index returns a[indices] as NumPy does. An index is an integer, a Slice, NewAxis,
 // Ellipsis, or an array or slice of integers or bools; or alone, a record's field name
-// or a []string of them. The result is a view unless an index is an array or a slice.
+// or a []string of them. A []*Array, as from Nonzero or Ix, is Python's tuple: each of
+// its arrays is an index. The result is a view unless an index is an array or a Go slice.
 // It fails for an index out of range and for a mask of the wrong shape.
 func (a *Array) Index(indices ...any) *Array {
 	c := begin("index", nil)
@@ -185,13 +186,20 @@ func (item indexItem) isArray() bool { return item.array != nil }
 // parseIndices appends the items of indices to items. Axes after the last are left whole.
 func (c *call) parseIndices(a *Array, indices []any, items []indexItem) []indexItem {
 	used, ellipsis := 0, -1
-	for i, index := range indices {
+	for _, index := range indices {
+		if arrays, several := index.([]*Array); several {
+			for _, array := range arrays {
+				item := c.parseIndex(array)
+				items, used = append(items, item), used+item.axes
+			}
+			continue
+		}
 		item := c.parseIndex(index)
 		if item.kind == skipAxes {
 			if ellipsis >= 0 {
 				fault.Raise(fault.Index, "an index can only have a single ellipsis ('...')")
 			}
-			ellipsis = i
+			ellipsis = len(items)
 		}
 		items, used = append(items, item), used+item.axes
 	}

@@ -78,7 +78,7 @@ func TestOutputMayOverlapInputs(t *testing.T) {
 	expect(t, a, "[ 0 -2 -4 -6 -8 -9]")
 
 	x, y := np.NewArray([]int{7, 9}), np.NewArray([]int{2, 5})
-	np.Divmod(x, y, np.Out(y, x))
+	np.DivMod(x, y, np.Out(y, x))
 	expect(t, np.Stack([]*np.Array{y, x}), "[[3 1]\n [1 4]]")
 
 	order := np.NewArray([]int{2, 0, 1})

@@ -14,17 +14,19 @@ import (
 )
 
 // A Tuple is Python's tuple among operands, where a []any is a list. For a record dtype
-// it gives one record, field by field.
+// it gives one record, field by field, as in Tuple{"AAPL", 1.5}. Its underlying type is []any.
 type Tuple = core.Tuple
 
-// Bytes is a byte string among operands, where a []byte is an array of uint8.
+// Bytes is a byte string among operands, where a []byte is an array of uint8. Its
+// underlying type is string, as in Bytes("abc").
 type Bytes = core.Bytes
 
 // WithNDMin puts axes of length 1 in front of the result until it has n.
 func WithNDMin(n int) Option { return keyword("ndmin", n) }
 
-// WithCount sets how many elements to read. A negative count means all.
-func WithCount(n int) Option { return keyword("count", n) }
+// WithCount sets how many elements to read, where a negative count means all. It is an
+// integer, or for npstrings.Replace also an array of them.
+func WithCount(count any) Option { return keyword("count", count) }
 
 // NewArray is NumPy's array: it returns a new array of the values in x, which is a number,
 // a string, a time, a struct or an array, or slices of those nested to any depth. It fails

@@ -77,7 +77,7 @@ func (c *call) nonzero(a *Array) []*Array { return c.unravel(c.flatNonzero(a), a
 func (c *call) unravel(flat *Array, shape []int) []*Array {
 	coordinates := make([]*Array, len(shape))
 	for axis := len(shape) - 1; axis > 0; axis-- {
-		flat, coordinates[axis] = Divmod(flat, shape[axis], c.pass()...)
+		flat, coordinates[axis] = DivMod(flat, shape[axis], c.pass()...)
 	}
 	if len(shape) > 0 {
 		coordinates[0] = flat

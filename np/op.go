@@ -94,7 +94,7 @@ var (
 	OpNextafter    = Op{ops.Nextafter}
 	OpSpacing      = Op{ops.Spacing}
 	OpLdexp        = Op{ops.Ldexp}
-	OpDivmod       = Op{ops.Divmod}
+	OpDivMod       = Op{ops.Divmod}
 	OpModf         = Op{ops.Modf}
 	OpFrexp        = Op{ops.Frexp}
 )

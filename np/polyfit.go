@@ -86,8 +86,9 @@ func matrixOf[T factor.Scalar](c *call, a *Array) gemm.Matrix[T] {
 // WithW gives PolyFit a weight for each point's residual: 1/σ for Gaussian errors.
 func WithW(weights any) Option { return keyword("w", weights) }
 
-// WithRCond makes PolyFit ignore singular values below this fraction of the largest.
-func WithRCond(rcond float64) Option { return keyword("rcond", rcond) }
+// WithRCond sets the fraction of the largest singular value up to which others count as
+// zero. For linalg.PInv it may be an array, with a value for each matrix.
+func WithRCond(rcond any) Option { return keyword("rcond", rcond) }
 
 // WithUnscaled makes PolyFitCov trust the weights, and not scale its result by the residuals.
 func WithUnscaled() Option { return keyword("unscaled", true) }

@@ -40,6 +40,12 @@ func Take(x, indices any, opts ...Option) *Array {
 // Take is the function of that name.
 func (a *Array) Take(indices any, opts ...Option) *Array { return Take(a, indices, opts...) }
 
+// Choose is the function of that name, with a as the indices.
+func (a *Array) Choose(choices any, opts ...Option) *Array { return Choose(a, choices, opts...) }
+
+// Compress is the function of that name, of a's entries.
+func (a *Array) Compress(cond any, opts ...Option) *Array { return Compress(cond, a, opts...) }
+
 // take is Take, for dense int64 positions. The result is in C order.
 func (c *call) take(a, positions *Array, axis int) *Array {
 	result := c.alloc(a.DType(), slices.Concat(a.shape()[:axis], positions.shape(), a.shape()[axis+1:])...)

@@ -2,10 +2,6 @@ package np
 
 import "github.com/numjit/numjit/internal/ops"
 
-// The ufuncs work element by element, on operands that they broadcast together and
-// promote by NumPy 2's rules. Each takes the options Out, WithWhere, WithDType,
-// WithCasting and WithOrder, and gives a lazy result if an operand is lazy.
-
 // Add returns x + y.
 func Add(x, y any, opts ...Option) *Array { return ufunc(ops.Add, opts, x, y) }
 
@@ -117,8 +113,8 @@ func Arccos(x any, opts ...Option) *Array { return ufunc(ops.Arccos, opts, x) }
 // Arctan returns the inverse tangent of x.
 func Arctan(x any, opts ...Option) *Array { return ufunc(ops.Arctan, opts, x) }
 
-// Arctan2 returns the angle whose tangent is x / y, in the quadrant of their signs.
-func Arctan2(x, y any, opts ...Option) *Array { return ufunc(ops.Arctan2, opts, x, y) }
+// Arctan2 returns the angle whose tangent is y / x, in the quadrant of the point (x, y).
+func Arctan2(y, x any, opts ...Option) *Array { return ufunc(ops.Arctan2, opts, y, x) }
 
 // Sinh returns the hyperbolic sine of x.
 func Sinh(x any, opts ...Option) *Array { return ufunc(ops.Sinh, opts, x) }
@@ -249,14 +245,16 @@ func Spacing(x any, opts ...Option) *Array { return ufunc(ops.Spacing, opts, x) 
 // Ldexp returns x times 2 raised to the integer y.
 func Ldexp(x, y any, opts ...Option) *Array { return ufunc(ops.Ldexp, opts, x, y) }
 
-// Divmod returns FloorDivide(x, y) and Remainder(x, y).
-func Divmod(x, y any, opts ...Option) (*Array, *Array) { return ufuncPair(ops.Divmod, opts, x, y) }
+// DivMod returns FloorDivide(x, y) and Remainder(x, y).
+func DivMod(x, y any, opts ...Option) (quotient, remainder *Array) {
+	return ufuncPair(ops.Divmod, opts, x, y)
+}
 
 // Modf returns the fractional and the whole part of x.
-func Modf(x any, opts ...Option) (*Array, *Array) { return ufuncPair(ops.Modf, opts, x) }
+func Modf(x any, opts ...Option) (fraction, whole *Array) { return ufuncPair(ops.Modf, opts, x) }
 
 // Frexp returns the mantissa, from 0.5 to 1 in magnitude, and the power of two of x.
-func Frexp(x any, opts ...Option) (*Array, *Array) { return ufuncPair(ops.Frexp, opts, x) }
+func Frexp(x any, opts ...Option) (mantissa, exponent *Array) { return ufuncPair(ops.Frexp, opts, x) }
 
 // Abs is another name for Absolute.
 func Abs(x any, opts ...Option) *Array { return Absolute(x, opts...) }

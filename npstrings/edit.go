@@ -15,9 +15,6 @@ func WithChars(chars any) np.Option { return np.Option(core.Keyword("chars", cha
 // WithFillChar gives the character with which Center, LJust and RJust pad.
 func WithFillChar(fill any) np.Option { return np.Option(core.Keyword("fillchar", fill)) }
 
-// WithCount limits how many matches Replace replaces in each element.
-func WithCount(count any) np.Option { return np.Option(core.Keyword("count", count)) }
-
 // WithStop gives the positions before which Slice ends.
 func WithStop(stop any) np.Option { return np.Option(core.Keyword("stop", stop)) }
 
@@ -64,7 +61,7 @@ func Multiply(a, n any, opts ...np.Option) *np.Array {
 	})
 }
 
-// Replace replaces old by with in each element, as often as WithCount allows.
+// Replace replaces old by with in each element, as often as np.WithCount allows.
 func Replace(a, old, with any, opts ...np.Option) *np.Array {
 	c := begin("replace", a, opts, "count")
 	c.withText(old).withText(with).withInts(c.Any("count"), -1)

@@ -25,7 +25,7 @@ func TestResults(t *testing.T) {
 		"[6 4 1]":                      npstrings.Count(a, ""),
 		"[ True False False]":          npstrings.EndsWith(a, "ca", npstrings.WithEnd(-1)),
 		"[False  True False]":          npstrings.IsTitle(a),
-		"['--bcab' 'M--ß' '']":         npstrings.Replace(a, "a", "--", npstrings.WithCount(1)),
+		"['--bcab' 'M--ß' '']":         npstrings.Replace(a, "a", "--", np.WithCount(1)),
 		"['abcab' 'Maß*' '****']":      npstrings.Center(a, 4, npstrings.WithFillChar("*")),
 		"['bca' 'ßM' '']":              npstrings.Slice(a, npstrings.WithStep(-2)),
 		"['bcab' 'Maß' '']":            npstrings.LStrip(a, npstrings.WithChars("a")),

@@ -87,7 +87,7 @@ func (b Basis) Fit(x, y, degree any, opts ...np.Option) np.PolyFitResult {
 	scale := c.eval(np.Sqrt(np.Square(design.Lazy().Abs()).Sum(np.Axis(1))))
 	scale = np.Where(scale, scale, 1)
 	rcond := c.Float("rcond", float64(xs.Len())*dtype.FInfo(xs.DType()).Eps)
-	fit := fault.Must(linalg.Lstsq(design.T().Div(scale), ys, c.with(linalg.WithRCond(rcond))...))
+	fit := fault.Must(linalg.Lstsq(design.T().Div(scale), ys, c.with(np.WithRCond(rcond))...))
 	coefficients := c.zeros(fit.X.DType(), append([]int{all.Len()}, ys.Shape()[1:]...)...)
 	coefficients.Set(fit.X.T().Div(scale).T(), used)
 	return np.PolyFitResult{Coefficients: coefficients, Residuals: fit.Residuals, Rank: fit.Rank, S: fit.S, RCond: rcond}
@@ -153,7 +153,7 @@ func (b Basis) Gauss(n int, opts ...np.Option) (points, weights *np.Array) {
 		}
 		return np.NanToNum(p.Mul(before).Mul(link(n-1)).Div(squares), np.WithPosInf(0), np.WithNegInf(0)), squares
 	}
-	points = fault.Must(linalg.EigValsH(jacobi, c.env...))
+	points = fault.Must(linalg.EigValsh(jacobi, c.env...))
 	correction, _ := recur(points)
 	points = points.Sub(correction)
 	_, squares := recur(points)

@@ -38,7 +38,7 @@ func TestOperationsAgreeWithValues(t *testing.T) {
 			"Roots":   {b.Roots(b.FromRoots(q)), np.Sort(q)},
 			"Convert": {polynomial.Legendre.Val(x, b.Convert(p, polynomial.Legendre)), b.Val(x, p)},
 		} {
-			if !np.AllClose(pair[0], pair[1], np.WithRtol(1e-10)) {
+			if !np.AllClose(pair[0], pair[1], np.WithRTol(1e-10)) {
 				t.Errorf("%v.%s: got %v, want %v", b, name, pair[0], pair[1])
 			}
 		}

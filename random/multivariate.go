@@ -129,6 +129,6 @@ func (c *call) covarianceFactor(cov *np.Array) (factor *np.Array) {
 	}
 	svd := fault.Must(linalg.SVD(cov, c.with()...))
 	factor = svd.Vh.Mul(np.Sqrt(svd.S).Index(np.Whole, np.NewAxis), c.with()...)
-	c.refuse(checks && !np.AllClose(factor.T().MatMul(factor, c.with()...), cov, c.with(np.WithRtol(tol), np.WithAtol(tol))...), invalid)
+	c.refuse(checks && !np.AllClose(factor.T().MatMul(factor, c.with()...), cov, c.with(np.WithRTol(tol), np.WithATol(tol))...), invalid)
 	return factor
 }

@@ -74,9 +74,9 @@ func WithRecursionLimit(depth int) Option {
 // WithRoot lets the script read and write the files in one folder, and no others.
 func WithRoot(root *os.Root) Option { return option(func(s *settings) { s.Root = root }) }
 
-// WithWritableInputs lets the script write to the arrays that it is given, which are
+// WithWriteableInputs lets the script write to the arrays that it is given, which are
 // otherwise read-only to it. A slice is always copied: pass np.Wrap of it to see the writes.
-func WithWritableInputs() Option { return option(func(s *settings) { s.writableInputs = true }) }
+func WithWriteableInputs() Option { return option(func(s *settings) { s.writableInputs = true }) }
 
 // WithPromotion chooses how Python's scalars combine with arrays: "weak" as in NumPy 2,
 // which is the default, or "value" as in NumPy 1.

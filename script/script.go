@@ -40,7 +40,7 @@ func Compile(name, src string) (*Program, error) {
 
 // Run runs the script with vars as its first global variables, and returns those that
 // it ends with. It leaves the map vars alone. A returned array may be a view of an
-// array in vars, and is then read-only unless [WithWritableInputs] was given.
+// array in vars, and is then read-only unless [WithWriteableInputs] was given.
 func (p *Program) Run(ctx context.Context, vars map[string]any, options ...Option) (map[string]any, error) {
 	results := map[string]any{}
 	err := p.run(ctx, vars, options, func(r *value.Run, s *interp.Session, _ any) {

@@ -83,7 +83,7 @@ func TestInputsAreReadOnly(t *testing.T) {
 			t.Fatalf("%s: got %v, and the data is %v", src, err, data)
 		}
 	}
-	if _, err := run(t.Context(), "x.base[:] = 0; s[3] = 9; x.shape = (2, 1)", vars, script.WithWritableInputs()); err != nil || !slices.Equal(data, []float64{0, 0, 3, 4}) {
+	if _, err := run(t.Context(), "x.base[:] = 0; s[3] = 9; x.shape = (2, 1)", vars, script.WithWriteableInputs()); err != nil || !slices.Equal(data, []float64{0, 0, 3, 4}) {
 		t.Errorf("got %v, and the data is %v", err, data)
 	}
 }
@@ -157,7 +157,7 @@ func TestFusionAcrossStatements(t *testing.T) {
 	kernels := func(statement string) int {
 		var explained writeCounter
 		got, err := script.Eval(t.Context(), fmt.Sprintf(formula, statement), map[string]any{"a": np.Wrap([]float64{4, 12}, 2)},
-			script.WithExplain(&explained), script.WithWritableInputs())
+			script.WithExplain(&explained), script.WithWriteableInputs())
 		if got != "[3. 5.]" {
 			t.Errorf("with %s: got %v, %v", statement, got, err)
 		}
@@ -191,7 +191,7 @@ func FuzzRun(f *testing.F) {
 	f.Fuzz(func(t *testing.T, src string) {
 		ctx, cancel := context.WithTimeout(t.Context(), 50*time.Millisecond)
 		defer cancel()
-		_, err := run(ctx, src, map[string]any{"x": []float64{1, 2, 3, 4}}, script.WithMemoryLimit(16<<20), script.WithWritableInputs())
+		_, err := run(ctx, src, map[string]any{"x": []float64{1, 2, 3, 4}}, script.WithMemoryLimit(16<<20), script.WithWriteableInputs())
 		if e, ok := errors.AsType[*script.Error](err); err != nil && !ok {
 			t.Errorf("got %T: %v", err, err)
 		} else if ok && e.Type == "SystemError" {

@@ -40,7 +40,7 @@ func preprocess(dst []float32, img image.Image) float64 {
 	longest := max(size.X, size.Y)
 	height, width := size.Y*side/longest, size.X*side/longest
 	nearest := func(n int) *np.Array { return np.Arange(n).Mul(longest).FloorDiv(side) }
-	pixels := npimage.RGB(img).Index(np.Ix(nearest(height), nearest(width))...)
+	pixels := npimage.RGB(img).Index(np.Ix(nearest(height), nearest(width)))
 
 	// One pass converts, normalises and reorders, straight into dst.
 	x := pixels.Lazy().AsType(dtype.Float32).Div(255).Sub(mean).Div(std)

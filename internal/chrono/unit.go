@@ -54,7 +54,7 @@ func IsCalendar(u dtype.Unit) bool { return u == dtype.Year || u == dtype.Month 
 // TextLen returns the number of characters that NumPy sets aside for a time as text.
 func TextLen(dt dtype.DType) int {
 	if dt.Kind() == dtype.KindTimedelta {
-		return dtype.Int64.TextWidth()
+		return 21 // as for any int64
 	}
 	return units[UnitOf(dt)].textLen
 }

@@ -199,8 +199,10 @@ func Sized(to, from dtype.DType) dtype.DType {
 		return dtype.Void(from.ItemSize())
 	case from.IsTime():
 		return to.WithLength(chrono.TextLen(from))
+	case from.IsNumeric():
+		return to.WithLength(fault.Must(dtype.Promote(from, to)).Chars())
 	}
-	return to.WithLength(max(from.TextWidth(), 1))
+	return to.WithLength(max(from.Chars(), 1))
 }
 
 func (s *survey) addScalar(x any) {

@@ -5,6 +5,7 @@ package fault
 import (
 	"errors"
 	"fmt"
+	"slices"
 )
 
 // A Kind classifies a failure. It is itself an error, so that errors.Is finds it.
@@ -14,6 +15,11 @@ type Kind struct {
 }
 
 func (k *Kind) Error() string { return k.name }
+
+// Is makes a kind that package np has no name for match Value, its "any other bad argument".
+func (k *Kind) Is(target error) bool {
+	return target == Value && slices.Contains([]*Kind{Encode, Decode, Key, ZeroDivision, LinAlg, Recursion, Runtime}, k)
+}
 
 // The kinds of failure, each with the exception that NumPy raises for it.
 var (

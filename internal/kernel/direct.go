@@ -8,6 +8,7 @@ import (
 	"github.com/numjit/numjit/internal/cpu"
 	"github.com/numjit/numjit/internal/jit/ir"
 	"github.com/numjit/numjit/internal/ops"
+	"github.com/numjit/numjit/internal/typenum"
 )
 
 // maxUfuncs bounds the IDs of the ufuncs.
@@ -19,7 +20,7 @@ type uniform struct {
 	row  atomic.Pointer[RowKernel]
 }
 
-var uniforms [maxUfuncs][dtype.NumLimit]atomic.Pointer[uniform]
+var uniforms [maxUfuncs][typenum.Limit]atomic.Pointer[uniform]
 
 func uniformOf(u *ops.Ufunc, dt dtype.DType) *uniform {
 	slot := &uniforms[u.ID][dt.Num()]

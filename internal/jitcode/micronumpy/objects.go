@@ -10,6 +10,7 @@ import (
 	"github.com/numjit/numjit/internal/element"
 	"github.com/numjit/numjit/internal/jitcode"
 	"github.com/numjit/numjit/internal/ops"
+	"github.com/numjit/numjit/internal/typenum"
 	"github.com/numjit/numjit/np"
 )
 
@@ -19,7 +20,7 @@ type none struct{}
 // An itemType's class stands for an element type. There is one for each dtype number.
 type itemType struct{ _ byte }
 
-var itemTypes [dtype.NumLimit]itemType
+var itemTypes [typenum.Limit]itemType
 
 // kindsByNum has each dtype number's kind.
 const kindsByNum = "biuiuiuiuiufffcccOSUVMmf"
@@ -39,7 +40,7 @@ func classOf(object any) int64 {
 }
 
 func numOfClass(class int64) int64 {
-	if class < firstItemClass || class >= firstItemClass+dtype.NumLimit {
+	if class < firstItemClass || class >= firstItemClass+typenum.Limit {
 		jitcode.Faultf("%#x is not the class of an item type", class)
 	}
 	return class - firstItemClass

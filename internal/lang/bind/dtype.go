@@ -8,6 +8,7 @@ import (
 	"github.com/numjit/numjit/internal/dtypespec"
 	"github.com/numjit/numjit/internal/lang/value"
 	"github.com/numjit/numjit/internal/numfmt"
+	"github.com/numjit/numjit/internal/typenum"
 	"github.com/numjit/numjit/np"
 )
 
@@ -18,7 +19,7 @@ type littleEndian struct{ dtype.DType }
 var dtypeClass = &value.Type{Name: "dtype", Module: "numpy"}
 
 // dtypeClasses holds the subclasses of np.dtype by type number, as in np.dtypes.
-var dtypeClasses = sync.OnceValue(func() (classes [dtype.NumLimit]*value.Type) {
+var dtypeClasses = sync.OnceValue(func() (classes [typenum.Limit]*value.Type) {
 	titled := strings.NewReplacer("uint", "UInt", "datetime", "DateTime", "timedelta", "TimeDelta")
 	for num, t := range scalarTypes {
 		if t != nil {

@@ -54,7 +54,7 @@ func linalgRows() []row {
 		{"eig(a)", namedPair(linalg.Eig, "EigResult", "eigenvalues", "eigenvectors")},
 		{"eigvals(a)", linalg.EigVals},
 		{"eigh(a, UPLO='L')", namedPair(linalg.Eigh, "EighResult", "eigenvalues", "eigenvectors")},
-		{"eigvalsh(a, UPLO='L')", linalg.EigValsH},
+		{"eigvalsh(a, UPLO='L')", linalg.EigValsh},
 		{"svd(a, full_matrices=True, compute_uv=True, hermitian=False)", svd},
 		{"svdvals(x, /)", linalg.SVDVals},
 		{"pinv(a, rcond=None, hermitian=False, *, rtol=1e-15)", linalg.PInv},

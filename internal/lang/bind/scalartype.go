@@ -3,6 +3,7 @@ package bind
 import (
 	"github.com/numjit/numjit/dtype"
 	"github.com/numjit/numjit/internal/lang/value"
+	"github.com/numjit/numjit/internal/typenum"
 	"github.com/numjit/numjit/np"
 )
 
@@ -25,7 +26,7 @@ var (
 )
 
 // scalarTypes holds the concrete scalar types by type number. Their Data is a dtype.
-var scalarTypes = [dtype.NumLimit]*value.Type{
+var scalarTypes = [typenum.Limit]*value.Type{
 	dtype.NumBool:       numpyType("bool", dtype.Bool, generic),
 	dtype.NumInt8:       numpyType("int8", dtype.Int8, signedInteger),
 	dtype.NumInt16:      numpyType("int16", dtype.Int16, signedInteger),
@@ -48,7 +49,7 @@ var scalarTypes = [dtype.NumLimit]*value.Type{
 }
 
 // scalarAliases are the names that follow C's types, as on 64-bit Linux.
-var scalarAliases = [dtype.NumLimit][]string{
+var scalarAliases = [typenum.Limit][]string{
 	dtype.NumBool: {"bool_"},
 	dtype.NumInt8: {"byte"}, dtype.NumInt16: {"short"}, dtype.NumInt32: {"intc"}, dtype.NumInt64: {"int_", "intp", "long", "longlong"},
 	dtype.NumUint8: {"ubyte"}, dtype.NumUint16: {"ushort"}, dtype.NumUint32: {"uintc"}, dtype.NumUint64: {"uint", "uintp", "ulong", "ulonglong"},

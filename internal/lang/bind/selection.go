@@ -21,9 +21,7 @@ func init() {
 	methods(ndarray, func() []row {
 		return []row{
 			{"put(self, indices, values, mode='raise')", np.Put},
-			{"compress(self, condition, axis=None, out=None)", func(a, cond any, opts ...np.Option) *np.Array {
-				return np.Compress(cond, a, opts...)
-			}},
+			{"compress(self, condition, axis=None, out=None)", (*np.Array).Compress},
 		}
 	})
 }
@@ -78,7 +76,7 @@ func applyAlongAxis(r *value.Run, args []any, kw []value.Keyword) any {
 
 func positionRows() []row {
 	return []row{
-		{"ix_(*args)", func(vectors []any) value.Tuple { return np.Ix(vectors...) }},
+		{"ix_(*args)", np.Ix},
 		{"unravel_index(indices, shape, order='C')", np.UnravelIndex},
 		{"ravel_multi_index(multi_index, dims, mode='raise', order='C')", np.RavelMultiIndex},
 		{"diag_indices(n, ndim=2)", np.DiagIndices},

@@ -120,7 +120,7 @@ func assertEqual(r *value.Run, x, y, message, verbose raw, strict bool) {
 
 func assertClose(r *value.Run, x, y *np.Array, rtol, atol any, equalNaN bool, message, _ raw, strict bool) {
 	comparison{x, y, message, strict}.check(r, "are not equal to tolerance", func() *np.Array {
-		return np.IsClose(x, y, np.WithRtol(rtol), np.WithAtol(atol), np.WithEqualNaN(equalNaN), env(r))
+		return np.IsClose(x, y, np.WithRTol(rtol), np.WithATol(atol), np.WithEqualNaN(equalNaN), env(r))
 	})
 }
 

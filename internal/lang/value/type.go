@@ -7,7 +7,7 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/numjit/numjit/dtype"
+	"github.com/numjit/numjit/internal/typenum"
 	"github.com/numjit/numjit/np"
 )
 
@@ -109,7 +109,7 @@ var (
 // The types of arrays and of [Scalar], by type number. The package that binds NumPy fills them in.
 var (
 	ArrayType   = &Type{Name: "ndarray", Module: "numpy"}
-	ScalarTypes [dtype.NumLimit]*Type
+	ScalarTypes [typenum.Limit]*Type
 )
 
 type registration struct {
