@@ -3,6 +3,7 @@ package npio_test
 import (
 	"bytes"
 	"io"
+	"math/rand/v2"
 	"strings"
 	"testing"
 
@@ -106,4 +107,35 @@ func FuzzCSV(f *testing.F) {
 			}
 		}
 	})
+}
+
+// Cells of every sort in random tables reach what mutated bytes rarely do.
+func TestRandomTablesLoadOrFail(t *testing.T) {
+	cells := []string{
+		"", "", "1", "-2", "0.5", "1,5", "1.234", "007", "2020", "2021", "a", "b c", "#", "# x", "NA", "true", "1+2j", "5%", "$1", `""`, `"x,y"`, `"`,
+		"2024-01-31", "1/2/2024", "13/1/24 1:00", "Total", "18446744073709551615", "99999999999999999999", " ", "'=1", "nan",
+	}
+	opts := []np.Option{
+		{}, {}, npio.WithNames(true), npio.WithNames(false), npio.WithDecimal(","), npio.WithSkipFooter(2), npio.WithSkipRows(1), npio.WithDelimiter(" "),
+		np.WithDType(dtype.Str(0)), np.WithDType(dtype.MustParse("M8")), np.WithDType(dtype.MustParse("i1,f4")), np.WithDType(dtype.Bool),
+	}
+	random, loaded := rand.New(rand.NewPCG(1, 2)), 0
+	for range 3000 {
+		var text strings.Builder
+		delimiter, width := []string{",", ";", "\t", " "}[random.IntN(4)], 1+random.IntN(3)
+		for range 1 + random.IntN(4) {
+			row := make([]string, width+random.IntN(8)/7-random.IntN(8)/7)
+			for i := range row {
+				row[i] = cells[random.IntN(len(cells))]
+			}
+			text.WriteString(strings.Join(row, delimiter) + "\n")
+		}
+		if a, err := npio.ReadCSV(strings.NewReader(text.String()), opts[random.IntN(len(opts))], opts[random.IntN(len(opts))]); err == nil {
+			check(t, npio.WriteCSV(io.Discard, a))
+			loaded++
+		}
+	}
+	if loaded < 500 {
+		t.Errorf("only %d tables loaded", loaded)
+	}
 }

@@ -199,7 +199,7 @@ func (s *reader) rowType() dtype.DType {
 func (s *reader) commonType(fields []dtype.Field) (dtype.DType, bool) {
 	common, isNumber := fields[0].Type, func(dt dtype.DType) bool { return dt.IsInteger() || dt.IsInexact() }
 	for _, f := range fields {
-		if f.Type.Kind() != common.Kind() && !(isNumber(f.Type) && isNumber(common)) {
+		if f.Type.Kind() != common.Kind() && (!isNumber(f.Type) || !isNumber(common)) {
 			return common, false
 		}
 		if f.Type != common {

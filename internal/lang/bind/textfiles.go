@@ -101,11 +101,11 @@ func cutFlag(opts []np.Option, key string) (rest []np.Option, set bool) {
 // textOptions wraps a script's converters. Their exceptions of one class are failures to convert.
 func textOptions(r *value.Run, class *value.Type, converters any, opts []np.Option) []np.Option {
 	wantsBytes := slices.ContainsFunc(opts, func(o np.Option) bool { return core.Option(o).Key() == "encoding" && core.Option(o).Value() == "bytes" })
-	wrap := func(fn any) any {
+	wrap := func(fn any) delimited.Converter {
 		if !value.IsCallable(fn) {
 			value.Raise(value.TypeError, "a converter must be callable, not '%s'", value.TypeName(fn))
 		}
-		return delimited.Converter(func(cell string) (result any, err error) {
+		return func(cell string) (result any, err error) {
 			defer catchClass(class, &err)
 			r.Enter()
 			defer r.Leave()
@@ -114,7 +114,7 @@ func textOptions(r *value.Run, class *value.Type, converters any, opts []np.Opti
 				text = value.CallWith(r, value.GetAttr(r, cell, "encode"), "latin1")
 			}
 			return operand(r, value.Force(r, value.CallWith(r, fn, text))), nil
-		})
+		}
 	}
 	switch given := converters.(type) {
 	case nil:
