@@ -59,11 +59,11 @@ func AsFortranArray(x any, opts ...Option) *Array { return contiguous("asfortran
 
 func contiguous(name, order string, x any, opts []Option) *Array {
 	c := begin(name, opts, "dtype")
-	a := c.eval(c.operandOf(x, c.DType()))
+	a := c.operandOf(x, c.DType())
 	if a.NDim() == 0 {
-		return a.Reshape(1)
+		return c.eval(a).Reshape(1)
 	}
-	return a.AsType(a.DType(), c.with(WithOrder(order), WithCopy(false))...)
+	return c.eval(a.AsType(a.DType(), c.with(WithOrder(order), WithCopy(false))...))
 }
 
 // CopyTo writes src, broadcast, into dst. Options: WithCasting (same_kind by default), WithWhere.

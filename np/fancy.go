@@ -163,10 +163,15 @@ func (s *selection) scatter(c *call, value *Array) {
 		source = s.gather(c).core()
 	case value.Size() == 1 && s.block.Size() == 1:
 		source = core.Zeros(c.Env, dt, nil, nil)
+	case s.block.NDim() == 0 && value.DType() == dt && slices.Equal(value.shape(), shape) &&
+		value.core().IsPlain() && !core.MayOverlap(value.core(), s.block.Base()):
+		source = value.core()
 	default:
-		source = core.Zeros(c.Env, dt, shape, order)
+		source = c.allocIn(dt, shape, order).core()
 	}
-	c.assign(public(source), value)
+	if source != value.core() {
+		c.assign(public(source), value)
+	}
 	for i, pick := range s.picks { // an index may be a view of the array that it indexes
 		if indices := core.Foreign(asBytes(pick.Indices), 0); s.block.Base() != nil && core.MayOverlap(indices, s.block.Base()) {
 			s.picks[i].Indices = slices.Clone(pick.Indices)
@@ -184,8 +189,11 @@ func (c *call) offsets(a *Array, indices []any) (*core.Array, *Array) {
 	along := func(axis int, lengths ...int) []int { // a shape that stands at axis of the result
 		return append(slices.Clone(lengths), slices.Repeat([]int{1}, len(shape)-axis-len(lengths))...)
 	}
-	offsets := c.zeros(dtype.Int64, along(s.place, s.shape...)...)
-	move.Offsets(core.Elements[int](offsets.core()), s.picks, 0)
+	offsets := c.alloc(dtype.Int64, along(s.place, s.shape...)...)
+	move.AllOffsets(c.Env, core.Elements[int](offsets.core()), s.picks)
+	if s.block.NDim() == 0 {
+		return s.block, offsets
+	}
 	offsets = offsets.Lazy()
 	for axis, n := range s.block.Shape() {
 		steps := c.apply(ops.Multiply, c.counting(n), s.block.Strides()[axis])

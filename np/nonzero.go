@@ -46,8 +46,8 @@ func ArgWhere(x any, opts ...Option) *Array {
 func CountNonzero(x any, opts ...Option) *Array {
 	c := begin("count_nonzero", opts, "axis", "keepdims")
 	a := c.operand(x)
-	if !c.Has("axis") && !c.Has("keepdims") && a.DType() == dtype.Bool && !a.IsLazy() {
-		return c.scalar(move.CountTrue(core.Elements[byte](c.dense(a, dtype.Bool).core())), dtype.Int64)
+	if mask, ok := c.plainMask(a); ok {
+		return c.scalar(move.CountTrue(mask), dtype.Int64)
 	}
 	r := reduction{ufunc: ops.Add, axes: c.reducedAxes(a), keepDims: c.Bool("keepdims", false)}
 	return c.conclude(c.reduce(c.truth(a.Lazy()), r), a, dtype.Unsafe)

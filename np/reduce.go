@@ -1,6 +1,7 @@
 package np
 
 import (
+	"bytes"
 	"slices"
 
 	"github.com/numjit/numjit/dtype"
@@ -8,6 +9,7 @@ import (
 	"github.com/numjit/numjit/internal/fault"
 	"github.com/numjit/numjit/internal/kernel"
 	"github.com/numjit/numjit/internal/layout"
+	"github.com/numjit/numjit/internal/move"
 	"github.com/numjit/numjit/internal/ops"
 )
 
@@ -76,7 +78,22 @@ func (a *Array) All(opts ...Option) *Array { return All(a, opts...) }
 
 func reduceAll(name string, u *ops.Ufunc, x any, opts []Option) *Array {
 	c := begin(name, opts, reduceKeywords...)
+	if mask, ok := c.plainMask(x); ok && u == ops.LogicalOr {
+		return c.scalar(move.AnyTrue(mask), dtype.Bool)
+	} else if ok && u == ops.LogicalAnd {
+		return c.scalar(bytes.IndexByte(mask, 0) < 0, dtype.Bool)
+	}
 	return c.reduceByKeywords(u, x)
+}
+
+// plainMask returns the memory of x if that is contiguous bools, and the call has no keywords.
+func (c *call) plainMask(x any) (mask []byte, ok bool) {
+	a, _ := x.(*Array)
+	if a == nil || a.DType() != dtype.Bool || !c.HasOnly("") || !a.core().IsPlain() {
+		return nil, false
+	}
+	c.Adopt(a.core())
+	return core.Elements[byte](a.core()), true
 }
 
 // A reduction is the arguments of one. Only ufunc and axes are needed.

@@ -47,7 +47,7 @@ func (a *Array) holds(t reflect.Type) bool {
 // values that ToList gives.
 func Values[T any](a *Array) []T {
 	c := begin("Values", nil)
-	if h := c.operand(a).core(); h.DType() == element.NumberType[T]() && h.Is(core.CContiguous) && !h.Is(core.Mapped) && !a.IsLazy() {
+	if h := c.operand(a).core(); h.DType() == element.NumberType[T]() && h.IsPlain() {
 		c.Env.Reserve(a.NBytes())
 		return slices.Clone(core.Elements[T](h))
 	}
@@ -222,7 +222,7 @@ func (a *Array) ToBytes(opts ...Option) []byte {
 	if c.OrderLetter('C') == 'K' {
 		order = nil
 	}
-	if h := a.core(); order == nil && h.Is(core.CContiguous) && !h.Is(core.Mapped) && !a.IsLazy() {
+	if h := a.core(); order == nil && h.IsPlain() {
 		c.Env.Reserve(a.NBytes())
 		return slices.Clone(element.Memory(h.Data(), a.NBytes()))
 	}

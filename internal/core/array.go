@@ -69,6 +69,9 @@ func (a *Array) Size() int { return a.size }
 // Is reports whether a has all the flags.
 func (a *Array) Is(f Flags) bool { return a.flags&f == f }
 
+// IsPlain reports whether a's elements lie in C order, in memory that cannot fault.
+func (a *Array) IsPlain() bool { return a.flags&(CContiguous|Lazy|Mapped) == CContiguous }
+
 // Flags returns all of a's flags.
 func (a *Array) Flags() Flags { return a.flags }
 

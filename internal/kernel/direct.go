@@ -54,7 +54,7 @@ func UniformLoop(u *ops.Ufunc, dt dtype.DType) *ops.Loop {
 // result. For any other operands it does nothing and returns nil.
 func Direct(u *ops.Ufunc, x, y, out *core.Array) *core.Array {
 	n, dt, env := x.Size(), x.DType(), x.Env()
-	if n < 2 || y.DType() != dt || !plainMemory(x) || !plainMemory(y) || !core.SameShape(x, y) ||
+	if n < 2 || y.DType() != dt || !x.IsPlain() || !y.IsPlain() || !core.SameShape(x, y) ||
 		!dt.IsNumeric() || !dt.IsNative() || env != nil && env.Explain != nil {
 		return nil
 	}
@@ -77,17 +77,13 @@ func Direct(u *ops.Ufunc, x, y, out *core.Array) *core.Array {
 		return nil
 	case out == nil:
 		out = core.Uninitialised(env, result, x.Shape(), nil)
-	case out.DType() != result || !plainMemory(out) || out.Is(core.ReadOnly) || !core.SameShape(x, out) || shifted(out, x) || shifted(out, y):
+	case out.DType() != result || !out.IsPlain() || out.Is(core.ReadOnly) || !core.SameShape(x, out) || shifted(out, x) || shifted(out, y):
 		return nil
 	}
 	args := [3]ir.Arg{{Ptr: x.Data(), Step: dt.ItemSize()}, {Ptr: y.Data(), Step: dt.ItemSize()}}
 	args[u.In] = ir.Arg{Ptr: out.Data(), Step: result.ItemSize()}
 	k.Run(args[:u.In+1], n)
 	return out
-}
-
-func plainMemory(a *core.Array) bool {
-	return a.Flags()&(core.CContiguous|core.Lazy|core.Mapped) == core.CContiguous
 }
 
 // shifted reports whether two contiguous arrays overlap other than element for element.
@@ -106,7 +102,7 @@ func (f *formula) runAsRow(env *core.Env, n int) bool {
 	}
 	args := space[:len(f.operands)]
 	for k, a := range f.operands {
-		if args[k].Ptr = a.Data(); !plainMemory(a) || a.Size() != n && a.Size() != 1 {
+		if args[k].Ptr = a.Data(); !a.IsPlain() || a.Size() != n && a.Size() != 1 {
 			return false
 		}
 		if a.Size() == n {

@@ -38,6 +38,14 @@ func Offsets(offsets []int, picks []Pick, first int) {
 	}
 }
 
+// AllOffsets sets offsets to the bytes that all the picks' indices stand for.
+func AllOffsets(env *core.Env, offsets []int, picks []Pick) {
+	parallel.For(env, len(offsets), float64(len(picks)), func(lo, hi int) {
+		clear(offsets[lo:hi])
+		Offsets(offsets[lo:hi], picks, lo)
+	})
+}
+
 // Blocks are equal parts of an array, one for each position in Picks, which have one length.
 type Blocks struct {
 	Block *core.Array // the part at position 0
@@ -91,7 +99,7 @@ func (b Blocks) Gather(env *core.Env, dst *core.Array) {
 // one element. Nothing is written if an index is out of range.
 func (b Blocks) Scatter(env *core.Env, src *core.Array) {
 	count := len(b.Picks[0].Indices)
-	b.batches(0, count, func(int, []int) {})
+	parallel.For(env, count, float64(len(b.Picks)), func(lo, hi int) { b.batches(lo, hi, func(int, []int) {}) })
 	size, runs := b.runs(env)
 	bytes, dst := size*len(runs), b.Block.Data()
 	if bytes == 0 {

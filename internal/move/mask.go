@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/binary"
 	"math/bits"
+	"slices"
 
 	"github.com/numjit/numjit/dtype"
 	"github.com/numjit/numjit/internal/core"
@@ -27,6 +28,18 @@ func pack(mask []byte) (set uint64) {
 // CountTrue returns the number of bytes in mask that are not zero.
 func CountTrue(mask []byte) int {
 	return len(mask) - bytes.Count(mask, []byte{0})
+}
+
+var zeros [4096]byte
+
+// AnyTrue reports whether some byte of mask is not zero. It stops soon after the first.
+func AnyTrue(mask []byte) bool {
+	for part := range slices.Chunk(mask, len(zeros)) {
+		if !bytes.Equal(part, zeros[:len(part)]) {
+			return true
+		}
+	}
+	return false
 }
 
 // TruePositions returns the positions of those bytes, as int64.

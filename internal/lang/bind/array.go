@@ -70,9 +70,9 @@ func arange(start, stop, step any, opts ...np.Option) *np.Array {
 
 func copyRows() []row {
 	return []row{
-		{"copy(a, order='K', subok=False) -> array", np.Copy},
+		{"copy(a, order='K', subok=False) -> fused array", np.Copy},
 		{"astype(x, dtype, /, *, copy=True) -> lazy array", np.AsType},
-		{"ascontiguousarray(a, dtype=None)", np.AsContiguousArray},
+		{"ascontiguousarray(a, dtype=None) -> fused", np.AsContiguousArray},
 		{"asfortranarray(a, dtype=None)", np.AsFortranArray},
 		{"copyto(dst, src, casting='same_kind', where=True)", func(dst raw, src any, opts ...np.Option) {
 			np.CopyTo(target(dst), src, opts...)
@@ -94,9 +94,9 @@ func where(r *value.Run, condition, x, y raw) any {
 func viewRows() []row {
 	return []row{
 		{"reshape(a, /, shape, order='C', *, copy=None) -> array", np.Reshape},
-		{"transpose|permute_dims(a, axes=None) -> array", np.Transpose},
+		{"transpose|permute_dims(a, axes=None) -> view array", np.Transpose},
 		{"matrix_transpose(x, /)", np.MatrixTranspose},
-		{"moveaxis(a, source, destination) -> array", np.MoveAxis},
+		{"moveaxis(a, source, destination) -> view array", np.MoveAxis},
 		{"expand_dims(a, axis)", np.ExpandDims},
 		{"flip(m, axis=None)", np.Flip},
 		{"real(val)", part("real")},
@@ -126,7 +126,7 @@ func sharedViewRows() []row {
 	return []row{
 		{"ravel(a, order='C')", np.Ravel},
 		{"squeeze(a, axis=None) -> array", np.Squeeze},
-		{"swapaxes(a, axis1, axis2)", np.SwapAxes},
+		{"swapaxes(a, axis1, axis2) -> view", np.SwapAxes},
 		{"diagonal(a, offset=0, axis1=0, axis2=1)", np.Diagonal},
 	}
 }
@@ -134,7 +134,7 @@ func sharedViewRows() []row {
 func arrayMethodRows() []row {
 	return []row{
 		{"astype(self, dtype, order='K', casting='unsafe', subok=True, copy=True) -> lazy array", np.AsType},
-		{"copy(self, order='C') -> array", (*np.Array).Copy},
+		{"copy(self, order='C') -> fused array", (*np.Array).Copy},
 		{"flatten(self, order='C')", (*np.Array).Flatten},
 		{"fill(self, value)", (*np.Array).FillInPlace},
 		{"conj|conjugate(self, /) -> lazy array", conjugate},
@@ -144,7 +144,7 @@ func arrayMethodRows() []row {
 			}
 			return np.Reshape(a, spreadInts(r, shape), opts...)
 		}},
-		{"transpose(self, /, *axes) -> array", func(r *value.Run, a *np.Array, axes raw) *np.Array {
+		{"transpose(self, /, *axes) -> view array", func(r *value.Run, a *np.Array, axes raw) *np.Array {
 			return a.Transpose(spreadInts(r, axes)...)
 		}},
 	}

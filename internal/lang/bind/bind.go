@@ -18,6 +18,7 @@
 //	list    a Go slice becomes a list
 //	fused   the function takes lazy arrays, so it runs as one kernel with its arguments
 //	lazy    fused, and elementwise, so its result may stay virtual too
+//	view    fused, and its result may stay virtual if its argument is
 //
 // Names separated by "|" are aliases. In place of the Go function a row may give a
 // value.Func, which gets the arguments as they came.

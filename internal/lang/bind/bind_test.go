@@ -49,6 +49,7 @@ func TestStatementsMakeNoTemporaries(t *testing.T) {
 		"c[1:-1] = a[2:] - a[:-2] + abs(b[1:-1])",
 		"c += np.where(a > 0, np.exp(a) ** 2, -b)",
 		"c[1:] *= (a[1:].astype(np.float32) + 1).clip(0, 1)",
+		"c = 0; c = np.ascontiguousarray((a.reshape(100, 1000) / 255).transpose(1, 0))",
 		"np.add(a * b, np.sqrt(a), out=c)",
 		"x = np.sqrt(a * a + b * b).sum() + np.mean(a - b) + np.add.reduce(a * b)",
 	} {

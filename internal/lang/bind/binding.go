@@ -86,7 +86,7 @@ func (b *binding) call(r *value.Run, args []any, kw []value.Keyword, temp value.
 	if writes {
 		r.Flush()
 	}
-	b.takeVirtual(r, args, !writes && b.style&(fused|lazy) != 0)
+	b.takeVirtual(r, args, !writes && b.style&(fused|lazy|view) != 0)
 	if b.style&lazy != 0 && temp != 0 && !writes {
 		markLazy(r, args[:b.fixed])
 	}
@@ -103,7 +103,7 @@ func (b *binding) call(r *value.Run, args []any, kw []value.Keyword, temp value.
 		if value.Is(out, a) || sized && !a.IsLazy() {
 			return a
 		}
-		if b.style&lazy == 0 {
+		if b.style&(lazy|view) == 0 {
 			temp = 0
 		}
 		if result = deferOrEval(r, a, temp); isVirtual(result) {

@@ -22,11 +22,12 @@ const (
 	asList
 	fused
 	lazy
+	view
 )
 
 func parseStyle(words string) (s style) {
 	for word := range strings.FieldsFuncSeq(words, func(c rune) bool { return !unicode.IsLetter(c) }) {
-		i := slices.Index([]string{"array", "python", "numpy", "list", "fused", "lazy"}, word)
+		i := slices.Index([]string{"array", "python", "numpy", "list", "fused", "lazy", "view"}, word)
 		if i < 0 {
 			panic("bind: unknown result style " + word)
 		}
