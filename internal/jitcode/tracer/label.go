@@ -21,8 +21,9 @@ type label struct {
 const (
 	maxVersions      = 12
 	maxDirtyVersions = 4 // past so many, globals are stored rather than carried
-	// Bridges copy the rest of the loop, which is fastest, until a unit has this many.
+	// Bridges copy the rest of the loop, which is fastest, until a unit has so many traces or instructions.
 	joinAfter = 6
+	joinAbove = 2000
 )
 
 // leaveScopes drops the loops that control is no longer in.
@@ -82,7 +83,7 @@ func (r *Recorder) noteArrival(from int) {
 	if earlier != from {
 		u.arrivals[here] = -1
 		switch {
-		case u.traces < joinAfter || r.instr().Op == jitcode.MergePoint:
+		case u.traces < joinAfter && len(u.graph.Insts) < joinAbove, r.instr().Op == jitcode.MergePoint:
 		case r.scope != nil:
 			r.meet(nil, r.scope, r.scope.loop.globals)
 		case u.loop == nil:

@@ -42,7 +42,7 @@ type site struct {
 }
 
 // maxUnitSize is the number of instructions past which a unit grows no more bridges.
-const maxUnitSize = 20_000
+const maxUnitSize = 40_000
 
 // A runner is a back end's code for a graph.
 type runner interface {
