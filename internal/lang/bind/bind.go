@@ -98,19 +98,22 @@ func members(rows []row) value.Members {
 // newBuiltin puts off all work on a row until it is first called.
 func newBuiltin(row row) *value.Builtin {
 	name, _, _ := strings.Cut(row.signature, "(")
+	params, _, _ := strings.Cut(row.signature[len(name):], " ->")
 	if fn, ok := row.fn.(func(*value.Run, []any, []value.Keyword) any); ok {
 		row.fn = value.Func(fn)
 	}
 	if fn, ok := row.fn.(value.Func); ok {
-		return &value.Builtin{Name: name, Fn: func(r *value.Run, args []any, kw []value.Keyword) any {
+		return &value.Builtin{Name: name, Params: params, Fn: func(r *value.Run, args []any, kw []value.Keyword) any {
 			r.Flush()
 			return fn(r, args, kw)
 		}}
 	}
 	prepared := sync.OnceValue(func() *binding { return newBinding(row) })
-	return value.Fusing(name, func(r *value.Run, args []any, kw []value.Keyword, temp value.Op) any {
+	b := value.Fusing(name, func(r *value.Run, args []any, kw []value.Keyword, temp value.Op) any {
 		return prepared().call(r, args, kw, temp)
 	})
+	b.Params = params
+	return b
 }
 
 // env returns the option that runs a call within r's limits and settings.

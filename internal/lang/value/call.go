@@ -24,6 +24,8 @@ type Callable interface {
 type Builtin struct {
 	Name string
 	Fn   Func
+	// Params is the parameter list in Python, with its parentheses, if one was declared.
+	Params string
 	// Fused, if set, is Fn for calls whose positional arguments may be Virtual.
 	Fused FusedFunc
 	// Data tells the tracer what the function does, such as the ufunc it applies.

@@ -138,7 +138,7 @@ func (s *Signature) keywords() (names []string) {
 // them. A **kwargs arrives last, as a *Dict.
 func Def(signature string, fn func(r *Run, args []any) any) *Builtin {
 	s := ParseSignature(signature)
-	return &Builtin{Name: s.Name, Fn: func(r *Run, args []any, kw []Keyword) any {
+	return &Builtin{Name: s.Name, Params: signature[len(s.Name):], Fn: func(r *Run, args []any, kw []Keyword) any {
 		bound, extra := s.Bind(args, kw)
 		if s.Extra {
 			bound = append(slices.Clip(bound), KeywordDict(r, extra))

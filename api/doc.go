@@ -1,0 +1,12 @@
+// Package api lists what users may rely on in every later release, one feature a line, and
+// holds the tests that keep the project to it. It exports nothing.
+//
+//	go.txt       the exported Go API
+//	script.txt   the names that scripts see, with their parameters
+//	command.txt  the commands and flags of numjit
+//
+// A test fails if a listed line is gone or changed, or if a feature is not listed. This
+// lists new features, never takes a line out, and rewrites docs/coverage.md:
+//
+//	go test ./api ./cmd/numjit -run 'Listed|Coverage' -update
+package api
