@@ -11,10 +11,10 @@ import (
 // Accumulate returns every partial result of Reduce along one axis, so that it has x's
 // shape. Options: Axis (0), WithDType, Out.
 func Accumulate(op Op, x any, opts ...Option) *Array {
-	c := begin(op.row.Name+".accumulate", opts, "axis", "dtype", "out")
+	c := begin(op.ufunc().Name+".accumulate", opts, "axis", "dtype", "out")
 	op.checkBinary(&c, 1)
 	a := c.operand(x)
-	return c.conclude(c.accumulate(op.row, a, c.onlyAxis(a)), a, dtype.Unsafe)
+	return c.conclude(c.accumulate(op.ufunc(), a, c.onlyAxis(a)), a, dtype.Unsafe)
 }
 
 // onlyAxis returns the axis keyword of a ufunc method that takes exactly one.
@@ -99,7 +99,7 @@ func cumulative(name string, u *ops.Ufunc, x any, opts []Option) *Array {
 // from the last to the end. Where a range is empty, the result is the element at its
 // start. It fails for an index out of range. Options: Axis (0), WithDType, Out.
 func ReduceAt(op Op, x, indices any, opts ...Option) *Array {
-	c := begin(op.row.Name+".reduceat", opts, "axis", "dtype", "out")
+	c := begin(op.ufunc().Name+".reduceat", opts, "axis", "dtype", "out")
 	op.checkBinary(&c, 1)
 	a := c.array(x)
 	axis, at := c.onlyAxis(a), c.indexArray(indices)
@@ -112,7 +112,7 @@ func ReduceAt(op Op, x, indices any, opts ...Option) *Array {
 			c.Fail(fault.Index, "index %d out-of-bounds [0, %d)", start, a.shape()[axis])
 		}
 	}
-	loop := reduceLoop(op.row, a.DType(), c.accumulatorType(op.row, a))
+	loop := reduceLoop(op.ufunc(), a.DType(), c.accumulatorType(op.ufunc(), a))
 	shape := a.Shape()
 	shape[axis] = len(starts)
 	result := c.alloc(loop.Out[0], shape...)
@@ -124,9 +124,9 @@ func ReduceAt(op Op, x, indices any, opts ...Option) *Array {
 // so that an element selected twice is changed twice. The index is one argument of
 // Array.Index, or a Tuple of them. Operand is the ufunc's second, or nil if it has none.
 func At(op Op, a *Array, index, operand any, opts ...Option) {
-	c := begin(op.row.Name+".at", opts)
+	c := begin(op.ufunc().Name+".at", opts)
 	c.operand(a).core().CheckWritable()
-	if op.row.Out != 1 || op.row.In > 2 || (op.row.In == 2) != (operand != nil) {
+	if op.ufunc().Out != 1 || op.ufunc().In > 2 || (op.ufunc().In == 2) != (operand != nil) {
 		c.Fail(fault.Value, "needs a ufunc with one result, and a second operand exactly if it is binary")
 	}
 	indices, several := index.(core.Tuple)
@@ -134,8 +134,8 @@ func At(op Op, a *Array, index, operand any, opts ...Option) {
 		indices = core.Tuple{index}
 	}
 	target, offsets := c.offsets(a, indices)
-	operands := []any{a, operand}[:op.row.In]
-	p := application{ufunc: op.row, casting: dtype.Unsafe}
+	operands := []any{a, operand}[:op.ufunc().In]
+	p := application{ufunc: op.ufunc(), casting: dtype.Unsafe}
 	if !p.resolve(&c, operands) {
 		c.Fail(fault.Type, "not supported for text and records")
 	}

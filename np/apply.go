@@ -11,6 +11,7 @@ import (
 // take the place of that one, and the first result sets their dtype and shape.
 func ApplyAlongAxis(f func(lane *Array) *Array, axis int, x any, opts ...Option) *Array {
 	c := begin("apply_along_axis", opts)
+	c.needs(f != nil)
 	a := c.array(x)
 	axis = layout.Axis(axis, a.NDim())
 	lanes := MoveAxis(a, axis, -1).core()
@@ -39,6 +40,7 @@ func ApplyAlongAxis(f func(lane *Array) *Array, axis int, x any, opts ...Option)
 // and so on. An axis that f removes is put back with length 1.
 func ApplyOverAxes(f func(a *Array, axis int) *Array, x any, axes []int) *Array {
 	c := begin("apply_over_axes", nil)
+	c.needs(f != nil)
 	a := c.array(x)
 	ndim := a.NDim()
 	for _, axis := range axes {

@@ -12,7 +12,23 @@ import (
 // may view the same memory. Use it only through a pointer.
 type Array core.Array
 
-func (a *Array) core() *core.Array { return (*core.Array)(a) }
+var errNoArray = fault.New(fault.Type, "the array is nil, or a zero Array that no function made")
+
+// core returns the header of a, which must be an array.
+func (a *Array) core() *core.Array {
+	if a == nil || (*core.Array)(a).DType() == (dtype.DType{}) {
+		panic(errNoArray)
+	}
+	return (*core.Array)(a)
+}
+
+// optional is core for an array that may be nil.
+func (a *Array) optional() *core.Array {
+	if a == nil {
+		return nil
+	}
+	return a.core()
+}
 
 func public(a *core.Array) *Array { return (*Array)(a) }
 

@@ -3,6 +3,7 @@ package np
 import (
 	"bytes"
 
+	"github.com/numjit/numjit/internal/core"
 	"github.com/numjit/numjit/internal/fault"
 	"github.com/numjit/numjit/internal/npy"
 )
@@ -24,9 +25,9 @@ func (a *Array) MarshalBinary() (data []byte, err error) {
 // of an .npy file. If it fails, a is unchanged.
 func (a *Array) UnmarshalBinary(data []byte) (err error) {
 	defer Catch(&err)
-	if a == nil || a.IsLazy() {
+	if a == nil || (*core.Array)(a).Is(core.Lazy) {
 		fault.Raise(fault.Value, "cannot unmarshal into a nil or lazy array")
 	}
-	a.core().Become(npy.ReadAt(nil, bytes.NewReader(data), len(data), npy.MaxHeaderSize))
+	(*core.Array)(a).Become(npy.ReadAt(nil, bytes.NewReader(data), len(data), npy.MaxHeaderSize))
 	return nil
 }

@@ -38,6 +38,13 @@ func (c *call) operand(x any) *Array {
 	return a
 }
 
+// needs fails if the function that the caller gave is nil.
+func (c *call) needs(function bool) {
+	if !function {
+		c.Fail(fault.Type, "the function is nil")
+	}
+}
+
 // array returns x as an array in memory.
 func (c *call) array(x any) *Array { return c.eval(c.operand(x)) }
 

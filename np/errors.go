@@ -33,6 +33,8 @@ func Catch(err *error) {
 // Try calls f and returns the *Error that it panics with, or nil.
 func Try(f func()) (err error) {
 	defer Catch(&err)
+	c := begin("Try", nil)
+	c.needs(f != nil)
 	f()
 	return nil
 }

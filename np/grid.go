@@ -43,6 +43,7 @@ func IndicesSparse(shape []int, opts ...Option) []*Array {
 // array for each axis. Option: WithDType, of the coordinates (float64).
 func FromFunction(f func(coordinates ...*Array) *Array, shape []int, opts ...Option) *Array {
 	c := begin("fromfunction", opts, "dtype")
+	c.needs(f != nil)
 	return f(Unstack(Indices(shape, c.with(WithDType(orDType(c.DType(), dtype.Float64)))...))...)
 }
 

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/numjit/numjit/dtype"
+	"github.com/numjit/numjit/internal/core"
 	"github.com/numjit/numjit/internal/fault"
 	"github.com/numjit/numjit/internal/layout"
 )
@@ -18,7 +19,8 @@ func (c *call) items(sequence any) []any {
 	if v.Kind() != reflect.Slice && v.Kind() != reflect.Array {
 		c.Fail(fault.Type, "expected a sequence of arrays, not %T", sequence)
 	}
-	items := make([]any, v.Len())
+	c.Env.Poll()
+	items := core.Make[any](c.Env, v.Len())
 	for i := range items {
 		items[i] = v.Index(i).Interface()
 	}
@@ -30,6 +32,7 @@ func (c *call) arrays(sequence any) []*Array {
 	items := c.items(sequence)
 	arrays := make([]*Array, len(items))
 	for i, x := range items {
+		c.Env.Poll()
 		arrays[i] = c.operand(x)
 	}
 	return arrays
@@ -179,6 +182,7 @@ func Block(blocks any, opts ...Option) *Array {
 // surveyBlocks returns how deeply blocks nests, and the most axes of a block in it.
 func (c *call) surveyBlocks(blocks any, level int) (depth, ndim int) {
 	layout.CheckAxes(level)
+	c.Env.Poll()
 	if _, tuple := blocks.(Tuple); tuple {
 		c.Fail(fault.Type, "only lists can be used to arrange blocks, not tuples")
 	}

@@ -2,6 +2,7 @@ package np
 
 import (
 	"github.com/numjit/numjit/internal/arrayjson"
+	"github.com/numjit/numjit/internal/core"
 	"github.com/numjit/numjit/internal/fault"
 )
 
@@ -24,11 +25,11 @@ func (a *Array) MarshalJSON() (text []byte, err error) {
 // A ragged list, or a value that the dtype cannot hold, is an error and leaves a unchanged.
 func (a *Array) UnmarshalJSON(text []byte) (err error) {
 	defer Catch(&err)
-	if a == nil || a.IsLazy() {
+	if a == nil || (*core.Array)(a).Is(core.Lazy) {
 		fault.Raise(fault.Value, "cannot unmarshal into a nil or lazy array")
 	}
 	if string(text) != "null" { // which, by convention, changes nothing
-		a.core().Become(arrayjson.Decode(nil, text))
+		(*core.Array)(a).Become(arrayjson.Decode(nil, text))
 	}
 	return nil
 }

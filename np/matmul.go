@@ -193,7 +193,7 @@ func (c *call) multiplyStacks(f factors, dt dtype.DType, out *Array) *Array {
 		shape = append(shape, cols)
 	}
 	a, b := c.matrixOperand(f.a, dt), c.matrixOperand(f.b, dt)
-	if h := out.core(); h == nil || h.DType() != dt || !slices.Equal(h.Shape(), shape) || !h.Is(core.CContiguous) ||
+	if h := out.optional(); h == nil || h.DType() != dt || !slices.Equal(h.Shape(), shape) || !h.Is(core.CContiguous) ||
 		!h.Aligned() || core.MayOverlap(h, a) || core.MayOverlap(h, b) {
 		out = c.alloc(dt, shape...)
 	}

@@ -146,6 +146,7 @@ func matrixShape(name string, x any) (rows int, columns Option) {
 // n × n matrix. Option: WithK, which is passed to it.
 func MaskIndices(n int, mask func(any, ...Option) *Array, opts ...Option) (rows, cols *Array) {
 	c := begin("mask_indices", opts, "k")
+	c.needs(mask != nil)
 	positions := c.nonzero(mask(c.create(dtype.Int64, []int{n, n}, nil, 1), c.pass("k")...))
 	if len(positions) != 2 {
 		c.Fail(fault.Shape, "the mask function must return a matrix")

@@ -163,6 +163,7 @@ func (c *call) bufferMemory(buffer any) *core.Array {
 // its axes. Options: WithDType, and WithCount, which fails if there are too few.
 func FromIter[T any](seq iter.Seq[T], opts ...Option) *Array {
 	c := begin("fromiter", opts, "dtype", "count")
+	c.needs(seq != nil)
 	dt, count := c.DType(), c.Int("count", -1)
 	if dt.IsUnsized() {
 		c.Fail(fault.Value, "the dtype %v needs a length", dt)

@@ -106,12 +106,24 @@ func LookupOp(name string) (op Op, ok bool) {
 }
 
 // String returns NumPy's name for the ufunc.
-func (op Op) String() string { return op.row.Name }
+func (op Op) String() string {
+	if op.row == nil {
+		return "<zero Op>"
+	}
+	return op.row.Name
+}
+
+func (op Op) ufunc() *ops.Ufunc {
+	if op.row == nil {
+		fault.Raise(fault.Type, "the zero Op is no ufunc: use one such as OpAdd")
+	}
+	return op.row
+}
 
 // Call applies the ufunc as its function does. The second result is nil unless it has two.
 func (op Op) Call(operands []any, opts ...Option) (first, second *Array) {
 	op.checkOperands(len(operands))
-	return ufuncPair(op.row, opts, operands...)
+	return ufuncPair(op.ufunc(), opts, operands...)
 }
 
 // Loop returns the dtypes in which the ufunc would compute for these operands and
@@ -119,7 +131,7 @@ func (op Op) Call(operands []any, opts ...Option) (first, second *Array) {
 // if no loop fits. A dtype.DType may stand for an array among the operands.
 func (op Op) Loop(operands []any, opts ...Option) (in, out []dtype.DType) {
 	op.checkOperands(len(operands))
-	c := begin(op.row.Name, opts, ufuncKeywords...)
+	c := begin(op.ufunc().Name, opts, ufuncKeywords...)
 	operands = slices.Clone(operands)
 	for i, x := range operands {
 		if dt, ok := x.(dtype.DType); ok {
@@ -127,7 +139,7 @@ func (op Op) Loop(operands []any, opts ...Option) (in, out []dtype.DType) {
 		}
 	}
 	var p application
-	p.configure(&c, op.row)
+	p.configure(&c, op.ufunc())
 	if !p.resolve(&c, operands) {
 		c.Fail(fault.Type, "there are no loops for text and records")
 	}
@@ -142,20 +154,20 @@ func (op Op) Loop(operands []any, opts ...Option) (in, out []dtype.DType) {
 // Outer applies a binary ufunc to every pair of an element of x and one of y. The
 // result has x's axes and then y's. It takes the options of the ufunc.
 func (op Op) Outer(x, y any, opts ...Option) *Array {
-	c := begin(op.row.Name+".outer", opts, ufuncKeywords...)
+	c := begin(op.ufunc().Name+".outer", opts, ufuncKeywords...)
 	op.checkBinary(&c, 2)
 	a, b := c.operand(x), c.operand(y)
-	return ufunc(op.row, opts, c.column(a, b.NDim()), b)
+	return ufunc(op.ufunc(), opts, c.column(a, b.NDim()), b)
 }
 
 func (op Op) checkOperands(n int) {
-	if n != op.row.In {
-		fault.Raise(fault.Type, "%s() takes %d operands but %d were given", op, op.row.In, n)
+	if n != op.ufunc().In {
+		fault.Raise(fault.Type, "%s() takes %d operands but %d were given", op, op.ufunc().In, n)
 	}
 }
 
 func (op Op) checkBinary(c *call, maxResults int) {
-	if op.row.In != 2 || op.row.Out > maxResults {
+	if op.ufunc().In != 2 || op.ufunc().Out > maxResults {
 		c.Fail(fault.Value, "only supported for binary functions that return a single value")
 	}
 }

@@ -54,7 +54,9 @@ func WithSuffix(text string) Option { return Option(core.Keyword("suffix", text)
 func WithFormatter(byKind map[string]func(*Array) string) Option {
 	functions := map[string]any{}
 	for kind, f := range byKind {
-		functions[kind] = func(args ...any) any { return f(args[0].(*Array)) }
+		if f != nil {
+			functions[kind] = func(args ...any) any { return f(args[0].(*Array)) }
+		}
 	}
 	return Option(core.Keyword("formatter", functions))
 }

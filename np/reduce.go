@@ -23,12 +23,12 @@ func WithInitial(value any) Option { return keyword("initial", value) }
 // WithInitial and WithWhere. It fails for no elements if the ufunc has no identity and
 // no initial value is given. The result is lazy if x is.
 func Reduce(op Op, x any, opts ...Option) *Array {
-	c := begin(op.row.Name+".reduce", opts, reduceKeywords...)
+	c := begin(op.ufunc().Name+".reduce", opts, reduceKeywords...)
 	op.checkBinary(&c, 1)
 	if !c.Has("axis") && !c.IsNone("axis") {
 		c.Set("axis", 0)
 	}
-	return c.reduceByKeywords(op.row, x)
+	return c.reduceByKeywords(op.ufunc(), x)
 }
 
 // Sum adds x's elements, over all axes by default, in NumPy's pairwise order. Small
@@ -136,6 +136,9 @@ func (c *call) accumulatorType(u *ops.Ufunc, a *Array) dtype.DType {
 
 // reduceLoop returns the loop that folds elements of dtype from, in dt unless that is zero.
 func reduceLoop(u *ops.Ufunc, from, dt dtype.DType) *ops.Loop {
+	if !kernel.Handles(from) {
+		fault.Raise(fault.Type, "ufunc '%s' has no loop that can reduce %s", u.Name, from.Repr())
+	}
 	if dt.IsZero() && (u == ops.Add || u == ops.Multiply) {
 		switch from.Kind() {
 		case dtype.KindBool, dtype.KindInt:

@@ -31,11 +31,11 @@ func shortcut(u *ops.Ufunc, opts []Option, operands []any) *core.Array {
 	case len(operands) > 2 || x == nil && y == nil:
 		return nil
 	case x != nil && y != nil && !x.IsLazy() && !y.IsLazy():
-		return kernel.Direct(u, x.core(), y.core(), out.core())
+		return kernel.Direct(u, x.core(), y.core(), out.optional())
 	case out != nil:
 		return nil
 	}
-	return lazyShortcut(u, operands, [2]*core.Array{x.core(), y.core()})
+	return lazyShortcut(u, operands, [2]*core.Array{x.optional(), y.optional()})
 }
 
 func lazyShortcut(u *ops.Ufunc, operands []any, args [2]*core.Array) *core.Array {

@@ -180,7 +180,7 @@ func (p *application) typeByValue(c *call, operands []any, in []ops.Operand) {
 // shape returns the shape of the results, in the memory of space if that is enough.
 func (p *application) shape(args []*core.Array, space []int) []int {
 	shape, fit := append(space, args[0].Shape()...), true
-	others := append(append(make([]*core.Array, 0, 6), args[1:]...), p.mask.core(), p.outs[0].core(), p.outs[1].core())
+	others := append(append(make([]*core.Array, 0, 6), args[1:]...), p.mask.optional(), p.outs[0].optional(), p.outs[1].optional())
 	for _, a := range others {
 		if a != nil && fit && !slices.Equal(shape, a.Shape()) {
 			shape, fit = layout.Broadcast(shape, a.Shape())

@@ -20,7 +20,7 @@ import (
 // A mapped file is refused too, as a slice of it could crash the program.
 // A Go array type such as [3]float32 takes up the last axes.
 func Data[T any](a *Array) ([]T, bool) {
-	h, t := a.core(), reflect.TypeFor[T]()
+	h, t := a.optional(), reflect.TypeFor[T]()
 	if a == nil || !h.Is(core.CContiguous) || h.Is(core.ReadOnly) || h.Is(core.Mapped) || a.IsLazy() || t.Size() == 0 {
 		return nil, false
 	}

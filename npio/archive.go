@@ -90,10 +90,15 @@ func (f format) open(path string, opts []np.Option, decode func(*core.Call, io.R
 
 // Names returns the members' names: those of an .npz in its order and without ".npy",
 // and those of a safetensors file sorted.
-func (a *Archive) Names() []string { return slices.Clone(a.members.Names()) }
+func (a *Archive) Names() []string {
+	if a.members == nil {
+		return nil
+	}
+	return slices.Clone(a.members.Names())
+}
 
 // Has reports whether there is a member of that name.
-func (a *Archive) Has(name string) bool { return a.members.Has(name) }
+func (a *Archive) Has(name string) bool { return a.members != nil && a.members.Has(name) }
 
 // Metadata returns the metadata of a safetensors file, or nil.
 func (a *Archive) Metadata() map[string]string { return maps.Clone(a.metadata) }
@@ -102,9 +107,9 @@ func (a *Archive) Metadata() map[string]string { return maps.Clone(a.metadata) }
 func (a *Archive) Load(name string, opts ...np.Option) (array *np.Array, err error) {
 	defer np.Catch(&err)
 	c := core.Begin("load", opts)
-	if !a.members.Has(name) {
+	if !a.Has(name) {
 		const listed = 20
-		names := a.members.Names()
+		names := a.Names()
 		if len(names) > listed {
 			names = append(names[:listed:listed], "...")
 		}
@@ -116,7 +121,7 @@ func (a *Archive) Load(name string, opts ...np.Option) (array *np.Array, err err
 
 // Close closes the file, if the archive opened one. Further calls do nothing.
 func (a *Archive) Close() error {
-	if a.file == nil {
+	if a == nil || a.file == nil {
 		return nil
 	}
 	if err := a.file.Close(); !errors.Is(err, os.ErrClosed) {

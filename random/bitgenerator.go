@@ -49,7 +49,14 @@ func (a algorithm) seeded(seed any, opts ...np.Option) *BitGenerator {
 	if s == nil {
 		s = beginUnsized(algorithms[a].name, opts).seedSequence(seed)
 	}
-	return &BitGenerator{a, bitgen.NewStream(algorithms[a].start(s.pool)), s}
+	return &BitGenerator{a, bitgen.NewStream(algorithms[a].start(s.mixed())), s}
+}
+
+func (b *BitGenerator) source() *bitgen.Stream {
+	if b.stream == nil {
+		panic(errZero)
+	}
+	return b.stream
 }
 
 // PCG64 returns the bit generator of [DefaultRNG], which is the fastest here for large arrays.
@@ -70,14 +77,14 @@ func SFC64(seed any) *BitGenerator { return sfc64.seeded(seed) }
 func Philox(seed any, opts ...np.Option) *BitGenerator {
 	c := beginUnsized("Philox", opts, "counter", "key")
 	b := philox.seeded(seed, c.with()...)
-	words, pos := b.stream.Save()
+	words, pos := b.source().Save()
 	c.loadWords("counter", words[:4])
 	if c.Has("key") {
 		c.refuse(seed != nil, "seed and key cannot be both used")
 		c.loadWords("key", words[4:6])
 		b.seed = nil
 	}
-	b.stream.Load(words, pos)
+	b.source().Load(words, pos)
 	return b
 }
 
@@ -112,11 +119,11 @@ func (b *BitGenerator) Name() string { return algorithms[b.algorithm].name }
 func (b *BitGenerator) SeedSeq() *SeedSequence { return b.seed }
 
 // Uint64 returns the next 64 bits. It makes b a Source for math/rand/v2.
-func (b *BitGenerator) Uint64() uint64 { return b.stream.Next() }
+func (b *BitGenerator) Uint64() uint64 { return b.source().Next() }
 
 // RandomRaw returns the algorithm's own words as uint64. Those of MT19937 have 32 bits.
 func (b *BitGenerator) RandomRaw(opts ...np.Option) *np.Array {
-	return blocks(begin("random_raw", opts), each(b.stream.Raw))
+	return blocks(begin("random_raw", opts), each(b.source().Raw))
 }
 
 // Spawn returns n independent bit generators of the same algorithm. It fails if b has no [BitGenerator.SeedSeq].
@@ -125,7 +132,7 @@ func (b *BitGenerator) Spawn(n int, opts ...np.Option) []*BitGenerator {
 	if b.seed == nil {
 		c.Fail(fault.Type, "The underlying SeedSequence does not implement spawning.")
 	}
-	words, _ := b.stream.Save()
+	words, _ := b.source().Save()
 	size := 8*len(words) + int(unsafe.Sizeof(Generator{}))
 	seeds := b.seed.Spawn(n, opts...)
 	children := core.Make[*BitGenerator](c.Env, n)
@@ -150,12 +157,12 @@ func (c *call) integer(x any) *big.Int {
 // PCG64 and PCG64DXSM, and four for Philox. The other algorithms fail.
 func (b *BitGenerator) Advance(delta any) *BitGenerator {
 	c := beginUnsized("advance", nil)
-	engine, ok := b.stream.Engine.(interface{ Advance(delta [4]uint64) })
+	engine, ok := b.source().Engine.(interface{ Advance(delta [4]uint64) })
 	if !ok {
 		c.Fail(fault.Unsupported, "%s cannot advance", b.Name())
 	}
 	engine.Advance(lowWords(c.integer(delta)))
-	b.stream.Half, b.stream.HasHalf = 0, false
+	b.source().Half, b.source().HasHalf = 0, false
 	return b
 }
 
@@ -163,7 +170,7 @@ func (b *BitGenerator) Advance(delta any) *BitGenerator {
 func (b *BitGenerator) Jumped(jumps int) *BitGenerator {
 	c := beginUnsized("jumped", nil)
 	ahead := b.algorithm.seeded(nil)
-	ahead.stream.Load(b.stream.Save())
+	ahead.stream.Load(b.source().Save())
 	if twister, ok := ahead.stream.Engine.(*bitgen.MT19937); ok {
 		c.refuse(jumps < 0, "MT19937 cannot jump back")
 		twister.Jump(jumps)
@@ -195,19 +202,20 @@ type State struct {
 
 // State returns a copy of b's state.
 func (b *BitGenerator) State() State {
-	words, pos := b.stream.Save()
-	return State{BitGenerator: b.Name(), Words: words, Pos: pos, HasUint32: b.stream.HasHalf, Uinteger: b.stream.Half}
+	words, pos := b.source().Save()
+	return State{BitGenerator: b.Name(), Words: words, Pos: pos, HasUint32: b.source().HasHalf, Uinteger: b.source().Half}
 }
 
 // SetState restores a state. It returns an error, and changes nothing, for that of another
 // algorithm or one that the algorithm cannot be in.
-func (b *BitGenerator) SetState(s State) error {
+func (b *BitGenerator) SetState(s State) (err error) {
+	defer np.Catch(&err)
 	if s.BitGenerator != b.Name() {
 		return fault.New(fault.Value, "state must be for a %s PRNG", b.Name())
 	}
-	if !b.stream.Load(s.Words, s.Pos) {
+	if !b.source().Load(s.Words, s.Pos) {
 		return fault.New(fault.Value, "the words or the position are not a state that %s can be in", b.Name())
 	}
-	b.stream.HasHalf, b.stream.Half = s.HasUint32, s.Uinteger
+	b.source().HasHalf, b.source().Half = s.HasUint32, s.Uinteger
 	return nil
 }

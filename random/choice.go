@@ -26,7 +26,7 @@ func (d *distributions) Choice(a any, opts ...np.Option) *np.Array {
 		n, whole = core.AsInt(items)
 		c.refuse(!whole, "a must be a sequence or an integer")
 	} else {
-		c.refuse(d.s.Legacy && items.NDim() > 1, "a must be 1-dimensional")
+		c.refuse(d.sampler().Legacy && items.NDim() > 1, "a must be 1-dimensional")
 		axis = c.Axis(0, items.NDim())
 		n = header(items).Shape()[axis]
 	}
@@ -53,15 +53,15 @@ func (d *distributions) pick(c *call, dst []int, n int) {
 	c.refuse(!replace && len(dst) > n, "Cannot take a larger sample than population when replace is False")
 	switch {
 	case replace && p == nil:
-		g := d.s.Integers(64)
+		g := d.sampler().Integers(64)
 		sample.FillIntegers(c.Env, &g, bitgen.Words[uint64](dst), 0, uint64(n-1))
 	case replace:
-		d.s.Weighted(c.Env, dst, p)
+		d.sampler().Weighted(c.Env, dst, p)
 	case p == nil:
-		d.s.Distinct(c.Env, dst, n, c.Bool("shuffle", true))
+		d.sampler().Distinct(c.Env, dst, n, c.Bool("shuffle", true))
 	default:
 		c.refuse(np.Item[int](np.CountNonzero(np.Wrap(p), c.with()...)) < len(dst), "Fewer non-zero entries in p than size")
-		d.s.WeightedDistinct(c.Env, dst, p)
+		d.sampler().WeightedDistinct(c.Env, dst, p)
 	}
 }
 

@@ -16,6 +16,15 @@ type distributions struct {
 	s    sample.Sampler
 }
 
+var errZero = fault.New(fault.Type, "the zero value has no state: use a function such as DefaultRNG, PCG64 or NewSeedSequence")
+
+func (d *distributions) sampler() *sample.Sampler {
+	if d.bits == nil {
+		panic(errZero)
+	}
+	return &d.s
+}
+
 func distributionsOf(bits *BitGenerator, legacy bool) distributions {
 	if bits == nil || bits.stream == nil {
 		fault.Raise(fault.Type, "a generator needs a BitGenerator, such as that of PCG64")
@@ -34,11 +43,15 @@ func NewGenerator(bits *BitGenerator) *Generator { return &Generator{distributio
 func DefaultRNG(seed any) *Generator {
 	switch seed := seed.(type) {
 	case *Generator:
-		return seed
+		if seed != nil {
+			return seed
+		}
 	case *BitGenerator:
 		return NewGenerator(seed)
 	case *RandomState:
-		return NewGenerator(seed.bits)
+		if seed != nil {
+			return NewGenerator(seed.bits)
+		}
 	}
 	return NewGenerator(PCG64(seed))
 }
@@ -46,30 +59,35 @@ func DefaultRNG(seed any) *Generator {
 // Spawn returns n generators that are independent of g and of each other, as for one goroutine each.
 func (g *Generator) Spawn(n int, opts ...np.Option) []*Generator {
 	var children []*Generator
-	for _, bits := range g.bits.Spawn(n, opts...) {
+	for _, bits := range g.BitGenerator().Spawn(n, opts...) {
 		children = append(children, NewGenerator(bits))
 	}
 	return children
 }
 
 // BitGenerator returns the source of the bits, which holds the state.
-func (d *distributions) BitGenerator() *BitGenerator { return d.bits }
+func (d *distributions) BitGenerator() *BitGenerator {
+	if d.bits == nil {
+		panic(errZero)
+	}
+	return d.bits
+}
 
 // Float64 returns what Random would for one sample.
-func (d *distributions) Float64() float64 { return d.s.Float64() }
+func (d *distributions) Float64() float64 { return d.sampler().Float64() }
 
 // NormFloat64 returns what StandardNormal would for one sample.
-func (d *distributions) NormFloat64() float64 { return d.s.Normal() }
+func (d *distributions) NormFloat64() float64 { return d.sampler().Normal() }
 
 // ExpFloat64 returns what StandardExponential would for one sample.
-func (d *distributions) ExpFloat64() float64 { return d.s.Exponential() }
+func (d *distributions) ExpFloat64() float64 { return d.sampler().Exponential() }
 
 // IntN returns what Integers or RandInt would for one sample in [0, n). It fails unless n is positive.
 func (d *distributions) IntN(n int) int {
 	if n <= 0 {
 		fault.Raise(fault.Value, "integers: high <= 0")
 	}
-	return int(d.s.UpTo(uint64(n - 1)))
+	return int(d.sampler().UpTo(uint64(n - 1)))
 }
 
 // Bytes returns n random bytes.
@@ -77,7 +95,7 @@ func (d *distributions) Bytes(n int, opts ...np.Option) []byte {
 	c := beginUnsized("bytes", opts)
 	c.refuse(n < 0, "negative dimensions are not allowed")
 	words := core.Make[uint32](c.Env, (n-1)/4+1) // NumPy draws a word for no bytes too
-	sample.Blocks(c.Env, len(words), func(lo, hi int) { d.s.Fill32(words[lo:hi]) })
+	sample.Blocks(c.Env, len(words), func(lo, hi int) { d.sampler().Fill32(words[lo:hi]) })
 	return bitgen.Words[byte](words)[:n]
 }
 
@@ -101,7 +119,7 @@ func NewRandomState(seed any) *RandomState {
 // or nil for entropy from the operating system. It fails unless the bit generator is MT19937.
 func (r *RandomState) Seed(seed any) {
 	c := beginUnsized("seed", nil)
-	twister, ok := r.s.Engine.(*bitgen.MT19937)
+	twister, ok := r.sampler().Engine.(*bitgen.MT19937)
 	if !ok {
 		c.Fail(fault.Type, "can only re-seed a MT19937 BitGenerator")
 	}
@@ -113,7 +131,7 @@ func (r *RandomState) Seed(seed any) {
 		c.seedTwister(twister, seed)
 		r.bits.seed = nil
 	}
-	r.s.Gauss, r.s.HasGauss = 0, false
+	r.sampler().Gauss, r.sampler().HasGauss = 0, false
 }
 
 func (c *call) seedTwister(twister *bitgen.MT19937, seed any) {
@@ -139,17 +157,18 @@ func (c *call) seedTwister(twister *bitgen.MT19937, seed any) {
 
 // State returns a copy of the state: that of the bit generator, and the normal that may be waiting.
 func (r *RandomState) State() State {
-	s := r.bits.State()
-	s.HasGauss, s.Gauss = r.s.HasGauss, r.s.Gauss
+	s := r.BitGenerator().State()
+	s.HasGauss, s.Gauss = r.sampler().HasGauss, r.sampler().Gauss
 	return s
 }
 
 // SetState restores a state, or returns an error as [BitGenerator.SetState] does.
-func (r *RandomState) SetState(s State) error {
-	if err := r.bits.SetState(s); err != nil {
+func (r *RandomState) SetState(s State) (err error) {
+	defer np.Catch(&err)
+	if err := r.BitGenerator().SetState(s); err != nil {
 		return err
 	}
-	r.s.HasGauss, r.s.Gauss = s.HasGauss, s.Gauss
+	r.sampler().HasGauss, r.sampler().Gauss = s.HasGauss, s.Gauss
 	return nil
 }
 
@@ -166,7 +185,7 @@ func (d *distributions) begin(name string, opts []np.Option, newer ...string) *c
 
 // newer returns keywords that a RandomState lacks.
 func (d *distributions) newer(keys ...string) []string {
-	if d.s.Legacy {
+	if d.sampler().Legacy {
 		return nil
 	}
 	return keys

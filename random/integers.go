@@ -28,7 +28,7 @@ func (r *RandomState) RandInt(low, high any, opts ...np.Option) *np.Array {
 
 // ToMaxInt returns uniform integers in [0, 2^63).
 func (r *RandomState) ToMaxInt(opts ...np.Option) *np.Array {
-	return blocks(begin("tomaxint", opts), each(func() int { return int(r.s.Next() >> 1) }))
+	return blocks(begin("tomaxint", opts), each(func() int { return int(r.sampler().Next() >> 1) }))
 }
 
 // A bound is an integer of 65 bits or so: carry·2^64 + bits.
@@ -153,7 +153,7 @@ func (d *distributions) integers(c *call, low, high any) *np.Array {
 		return c.alloc(r.dt, size...)
 	}
 	result := c.alloc(r.dt, c.shape(r.low.shape(), r.high.shape())...)
-	g := d.s.Integers(r.width)
+	g := d.sampler().Integers(r.width)
 	switch r.dt.ItemSize() {
 	case 1:
 		fillIntegers[uint8](c, &g, result, &r)

@@ -28,13 +28,13 @@ func (c *call) vector(name string, x any, rules ...rule) []float64 {
 func (d *distributions) Multinomial(n, pvals any, opts ...np.Option) *np.Array {
 	c := begin("multinomial", opts)
 	trials, p := c.count("n", n), c.real("pvals", pvals, probability)
-	if d.s.Legacy {
+	if d.sampler().Legacy {
 		c.vector("pvals", pvals)
 		if trials.array != nil {
 			c.Fail(fault.Type, "n must be an integer")
 		}
 	}
-	c.refuse(p.array == nil || !d.s.Legacy && p.shape()[len(p.shape())-1] == 0,
+	c.refuse(p.array == nil || !d.sampler().Legacy && p.shape()[len(p.shape())-1] == 0,
 		"pvals must have at least 1 dimension and the last dimension of pvals must be greater than 0.")
 	stack, k := p.shape()[:len(p.shape())-1], p.shape()[len(p.shape())-1]
 	eachRow(c, p.many, k, func(_ int, row []float64) {
@@ -46,7 +46,7 @@ func (d *distributions) Multinomial(n, pvals any, opts ...np.Option) *np.Array {
 		p.spread(c, result.Shape())
 		step = k
 	}
-	eachRow(c, elements[int](result), k, func(i int, counts []int) { d.s.Multinomial(counts, trials.at(i), p.many[i*step:][:k]) })
+	eachRow(c, elements[int](result), k, func(i int, counts []int) { d.sampler().Multinomial(counts, trials.at(i), p.many[i*step:][:k]) })
 	return result
 }
 
@@ -55,12 +55,12 @@ func (d *distributions) Multinomial(n, pvals any, opts ...np.Option) *np.Array {
 func (d *distributions) Dirichlet(alpha any, opts ...np.Option) *np.Array {
 	c := begin("dirichlet", opts)
 	allowed := rule{func(x float64) bool { return x < 0 }, nonNegative.message}
-	if d.s.Legacy {
+	if d.sampler().Legacy {
 		allowed = positive
 	}
-	a, draw := c.vector("alpha", alpha, allowed), d.s.Dirichlet
-	if !d.s.Legacy && len(a) > 0 && slices.Max(a) < 0.1 {
-		draw = d.s.BreakStick
+	a, draw := c.vector("alpha", alpha, allowed), d.sampler().Dirichlet
+	if !d.sampler().Legacy && len(a) > 0 && slices.Max(a) < 0.1 {
+		draw = d.sampler().BreakStick
 	}
 	result := c.rows(dtype.Float64, c.shape(), len(a))
 	eachRow(c, elements[float64](result), len(a), func(_ int, row []float64) { draw(row, a) })
@@ -88,9 +88,9 @@ func (g *Generator) MultivariateHypergeometric(colors any, nSample int, opts ...
 	result := c.rows(dtype.Int64, c.shape(), len(urn.Colors))
 	eachRow(c, elements[int](result), len(urn.Colors), func(_ int, counts []int) {
 		if byCount {
-			g.s.ByCount(c.Env, counts, &urn)
+			g.sampler().ByCount(c.Env, counts, &urn)
 		} else {
-			g.s.ByMarginals(counts, &urn)
+			g.sampler().ByMarginals(counts, &urn)
 		}
 	})
 	return result

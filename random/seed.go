@@ -110,6 +110,13 @@ func (c *call) seedWords(x any) (words []uint32) {
 	return words
 }
 
+func (s *SeedSequence) mixed() bitgen.Pool {
+	if s.pool == nil {
+		panic(errZero)
+	}
+	return s.pool
+}
+
 // Entropy returns the entropy as it was given, or as a *big.Int if it came from the operating system.
 func (s *SeedSequence) Entropy() any { return s.entropy }
 
@@ -133,7 +140,7 @@ func (s *SeedSequence) GenerateState(n int, opts ...np.Option) *np.Array {
 	}
 	c.refuse(dt != dtype.Uint32 && dt != dtype.Uint64, "only support uint32 or uint64")
 	words := c.alloc(dt, n)
-	s.pool.Generate(elements[uint32](words))
+	s.mixed().Generate(elements[uint32](words))
 	return words
 }
 
@@ -149,7 +156,7 @@ func (s *SeedSequence) Spawn(n int, opts ...np.Option) []*SeedSequence {
 		key := core.Make[int](c.Env, len(s.spawnKey)+1)
 		key[copy(key, s.spawnKey)] = s.children + i
 		all[i] = SeedSequence{entropy: s.entropy, words: s.words, spawnKey: key}
-		all[i].mix(c, len(s.pool))
+		all[i].mix(c, len(s.mixed()))
 		children[i] = &all[i]
 	}
 	s.children += n

@@ -12,7 +12,7 @@ import (
 // order returns a random order of n positions.
 func (d *distributions) order(c *call, n int) *np.Array {
 	order := c.alloc(dtype.Int64, n)
-	d.s.Order(c.Env, elements[int](order))
+	d.sampler().Order(c.Env, elements[int](order))
 	return order
 }
 
@@ -27,7 +27,7 @@ func (d *distributions) Permutation(x any, opts ...np.Option) *np.Array {
 		n, _ := core.AsInt(a)
 		return d.order(c, max(n, 0))
 	}
-	if a.NDim() == 0 && d.s.Legacy {
+	if a.NDim() == 0 && d.sampler().Legacy {
 		c.Fail(fault.Index, "x must be an integer or at least 1-dimensional")
 	}
 	axis := c.Axis(0, a.NDim())
@@ -73,13 +73,13 @@ func (d *distributions) shuffleRows(c *call, x *np.Array, n int) bool {
 	}
 	switch x.ItemSize() {
 	case 1:
-		shuffleEach(c, &d.s, elements[uint8](x), n)
+		shuffleEach(c, d.sampler(), elements[uint8](x), n)
 	case 2:
-		shuffleEach(c, &d.s, elements[uint16](x), n)
+		shuffleEach(c, d.sampler(), elements[uint16](x), n)
 	case 4:
-		shuffleEach(c, &d.s, elements[uint32](x), n)
+		shuffleEach(c, d.sampler(), elements[uint32](x), n)
 	case 8:
-		shuffleEach(c, &d.s, elements[uint64](x), n)
+		shuffleEach(c, d.sampler(), elements[uint64](x), n)
 	default:
 		return false
 	}
@@ -126,7 +126,7 @@ func (g *Generator) Permuted(x any, opts ...np.Option) *np.Array {
 	rows := c.dense(lanes, lanes.DType())
 	if !g.shuffleRows(c, rows, n) {
 		order := c.alloc(dtype.Int64, rows.Shape()...)
-		shuffleEach(c, &g.s, sample.Count(elements[int](order)), n)
+		shuffleEach(c, g.sampler(), sample.Count(elements[int](order)), n)
 		rows = np.Take(rows, order, c.with()...)
 	}
 	if rows != lanes {

@@ -60,7 +60,7 @@ func (p *Program) Run(ctx context.Context, vars map[string]any, options ...Optio
 // Eval is like [Program.Run] for a script that ends with an expression, and returns the
 // value of that.
 func (p *Program) Eval(ctx context.Context, vars map[string]any, options ...Option) (result any, err error) {
-	if !p.program.IsExpression() {
+	if p != nil && p.program != nil && !p.program.IsExpression() {
 		return nil, &Error{Type: "SyntaxError", Message: "the script does not end with an expression"}
 	}
 	options = append(slices.Clip(options), option(func(s *settings) { s.DropVariables = true }))
@@ -83,6 +83,9 @@ func Eval(ctx context.Context, expr string, vars map[string]any, options ...Opti
 }
 
 func (p *Program) run(ctx context.Context, vars map[string]any, options []Option, collect func(*value.Run, *interp.Session, any)) error {
+	if p == nil || p.program == nil || ctx == nil {
+		return errors.New("script: a run needs a context, and a Program from Compile")
+	}
 	set, err := configure(options)
 	if err != nil {
 		return err

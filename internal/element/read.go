@@ -129,7 +129,7 @@ func isTyped(v reflect.Value) bool {
 }
 
 func (w *walk) poll() {
-	if w.steps++; w.steps&0xfff == 0 {
+	if w.steps++; w.steps&7 == 0 {
 		w.Env.Poll()
 	}
 }
@@ -153,6 +153,7 @@ func (f *filler) value(x any, depth int) {
 		f.poll()
 		f.list(items, depth+1)
 	} else if depth == f.dst.NDim() {
+		f.poll()
 		f.Store(f.dst.DType(), f.next(1), x)
 	} else if a, ok := f.array(x); ok {
 		f.block(a)

@@ -206,6 +206,7 @@ func Sized(to, from dtype.DType) dtype.DType {
 }
 
 func (s *survey) addScalar(x any) {
+	s.poll()
 	switch {
 	case s.asked.IsText():
 		s.addText(s.asked, textLength(x))

@@ -55,6 +55,7 @@ type Error struct {
 
 // New returns an error of the given kind. The format may wrap a cause with %w.
 func New(kind *Kind, format string, args ...any) *Error {
+	Shorten(format, args)
 	return &Error{kind, fmt.Errorf(format, args...)}
 }
 
@@ -63,7 +64,7 @@ func Raise(kind *Kind, format string, args ...any) {
 	panic(New(kind, format, args...))
 }
 
-func (e *Error) Error() string { return e.cause.Error() }
+func (e *Error) Error() string { return fmt.Sprint(e.cause) }
 
 // Unwrap gives errors.Is the kind of the failure and its cause.
 func (e *Error) Unwrap() []error { return []error{e.kind, e.cause} }

@@ -45,6 +45,15 @@ func lookup(terms []term, mode ir.Mode) *compiled {
 	return compileInto(&set[rand.IntN(cacheWays)], terms, mode, hash)
 }
 
+// Forget evicts every kernel, as a stream of new expressions would in time.
+func Forget() {
+	for i := range cache {
+		for way := range cache[i] {
+			cache[i][way].Store(nil)
+		}
+	}
+}
+
 func compileInto(slot *atomic.Pointer[compiled], terms []term, mode ir.Mode, hash uint64) *compiled {
 	c := &compiled{hash: hash, terms: slices.Clone(terms), mode: mode, level: cpu.Active}
 	c.Program = jit.Compile(emit(c.terms, mode), c.level)

@@ -74,7 +74,12 @@ type Owner struct {
 func (r *Region) Own(array *core.Array) *Owner { return &Owner{r, array} }
 
 // Region returns the region, which does not refer to the array.
-func (o *Owner) Region() *Region { return o.region }
+func (o *Owner) Region() *Region {
+	if o == nil || o.region == nil {
+		return &Region{closed: true}
+	}
+	return o.region
+}
 
 // Array returns the array.
 func (o *Owner) Array() *core.Array { return o.array }

@@ -8,6 +8,8 @@
 package npmat
 
 import (
+	"reflect"
+
 	"unsafe"
 
 	"gonum.org/v1/gonum/blas/blas64"
@@ -23,6 +25,7 @@ import (
 // FromMatrix returns m as a 2-d array of float64. It is a view of a *mat.Dense, a
 // *mat.VecDense or the transpose of one, and a copy of any other matrix.
 func FromMatrix(m mat.Matrix) *np.Array {
+	refuseNil(m)
 	switch m := m.(type) {
 	case mat.RawMatrixer:
 		raw := m.RawMatrix()
@@ -39,6 +42,7 @@ func FromMatrix(m mat.Matrix) *np.Array {
 // FromVector returns v as a 1-d array of float64. It is a view of a *mat.VecDense, and a
 // copy of any other vector.
 func FromVector(v mat.Vector) *np.Array {
+	refuseNil(v)
 	if dense, ok := v.(mat.RawVectorer); ok {
 		raw := dense.RawVector()
 		return view(raw.Data, raw.N, 1, raw.Inc).Index(np.Whole, 0)
@@ -49,12 +53,19 @@ func FromVector(v mat.Vector) *np.Array {
 // FromCMatrix returns m as a 2-d array of complex128. It is a view of a *mat.CDense, and a
 // copy of any other matrix.
 func FromCMatrix(m mat.CMatrix) *np.Array {
+	refuseNil(m)
 	if dense, ok := m.(mat.RawCMatrixer); ok {
 		raw := dense.RawCMatrix()
 		return view(raw.Data, raw.Rows, raw.Cols, raw.Stride)
 	}
 	rows, cols := m.Dims()
 	return gather(rows, cols, m.At)
+}
+
+func refuseNil(matrix any) {
+	if v := reflect.ValueOf(matrix); matrix == nil || v.Kind() == reflect.Pointer && v.IsNil() {
+		fault.Raise(fault.Type, "the matrix is nil")
+	}
 }
 
 type number interface{ float64 | complex128 }

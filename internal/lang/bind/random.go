@@ -193,7 +193,7 @@ func sharedFunctions() value.Members {
 	m := value.Members{}
 	for name, member := range randomStateClass.Members() {
 		if method, ok := member.(*value.Builtin); ok && name != "tomaxint" && !strings.HasPrefix(name, "_") {
-			m[name] = withShortcut(&value.Builtin{Name: name, Fn: func(r *value.Run, args []any, kw []value.Keyword) any {
+			m[name] = withShortcut(&value.Builtin{Name: name, Params: strings.Replace(method.Params, "self, ", "", 1), Fn: func(r *value.Run, args []any, kw []value.Keyword) any {
 				return method.Fn(r, append([]any{sharedState(r)}, args...), kw)
 			}}, func(r *value.Run, args []any) (drawer, []any) { return sharedState(r), args })
 		}

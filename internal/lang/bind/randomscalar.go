@@ -109,7 +109,7 @@ func withShortcut(f *value.Builtin, split func(r *value.Run, args []any) (drawer
 	if try == nil {
 		return f
 	}
-	return &value.Builtin{Name: f.Name, Fn: func(r *value.Run, args []any, kw []value.Keyword) any {
+	return &value.Builtin{Name: f.Name, Params: f.Params, Fn: func(r *value.Run, args []any, kw []value.Keyword) any {
 		if d, rest := split(r, args); d != nil && len(kw) == 0 {
 			if x := try(d, rest); x != nil {
 				return x

@@ -69,6 +69,7 @@ var (
 
 // NewException returns an exception whose one argument is a formatted message.
 func NewException(class *Type, format string, args ...any) *Exception {
+	fault.Shorten(format, args)
 	return &Exception{Class: class, Args: Tuple{fmt.Sprintf(format, args...)}}
 }
 

@@ -13,7 +13,8 @@ import (
 // compared or hashed.
 const DefaultMaxDepth = 1000
 
-const pollInterval = 1 << 10
+// pollInterval is short, since one turn may copy or compare a very long string.
+const pollInterval = 8
 
 // Run is the state of one execution of a script. One goroutine uses it at a time.
 type Run struct {
