@@ -8,6 +8,8 @@ import (
 	"strconv"
 	"strings"
 	"testing"
+
+	"github.com/numjit/numjit/internal/arith"
 )
 
 const (
@@ -85,16 +87,14 @@ func parseNumber(text string) complex128 {
 	return z
 }
 
-func isFinite(x float64) bool { return x-x == 0 }
-
 func sameIfSpecial(x, y float64) bool {
-	return isFinite(x) && isFinite(y) || x == y || math.IsNaN(x) && math.IsNaN(y)
+	return arith.IsFinite(x) && arith.IsFinite(y) || x == y || math.IsNaN(x) && math.IsNaN(y)
 }
 
 func finitePart(z complex128) complex128 {
 	parts := [2]float64{real(z), imag(z)}
 	for i, p := range parts {
-		if !isFinite(p) {
+		if !arith.IsFinite(p) {
 			parts[i] = 0
 		}
 	}

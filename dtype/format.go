@@ -4,6 +4,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/numjit/numjit/internal/layout"
 	"github.com/numjit/numjit/internal/numfmt"
 )
 
@@ -74,7 +75,7 @@ func (d DType) literal(withAlign bool) string {
 	case d.IsRecord():
 		return d.dictLiteral(withAlign)
 	case d.IsSubarray():
-		return "(" + d.p.base.literal(false) + ", " + shapeLiteral(d.p.shape) + ")"
+		return "(" + d.p.base.literal(false) + ", " + layout.Format(d.p.shape) + ")"
 	case d == Bool:
 		return "'?'"
 	case d.IsUnsized():
@@ -121,15 +122,4 @@ func (d DType) joinFields(text func(Field) string) string {
 		parts[i] = text(f)
 	}
 	return strings.Join(parts, ", ")
-}
-
-func shapeLiteral(shape []int) string {
-	parts := make([]string, len(shape))
-	for i, n := range shape {
-		parts[i] = strconv.Itoa(n)
-	}
-	if len(shape) == 1 {
-		return "(" + parts[0] + ",)"
-	}
-	return "(" + strings.Join(parts, ", ") + ")"
 }

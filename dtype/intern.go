@@ -6,6 +6,7 @@ import (
 	"sync"
 	"weak"
 
+	"github.com/numjit/numjit/internal/arith"
 	"github.com/numjit/numjit/internal/typenum"
 )
 
@@ -57,7 +58,7 @@ func forget(key string) {
 }
 
 func (d *descr) appendKey(b []byte) []byte {
-	b = append(b, byte(d.num), byte(d.unit), bit(d.swapped), bit(d.record), bit(d.aligned))
+	b = append(b, byte(d.num), byte(d.unit), byte(arith.OneIf(d.swapped)), byte(arith.OneIf(d.record)), byte(arith.OneIf(d.aligned)))
 	b = appendInts(b, d.size, d.count, d.base.identity(), len(d.shape))
 	b = appendInts(b, d.shape...)
 	for _, f := range d.fields {
@@ -79,11 +80,4 @@ func appendInts(b []byte, values ...int) []byte {
 		b = binary.AppendVarint(b, int64(v))
 	}
 	return b
-}
-
-func bit(b bool) byte {
-	if b {
-		return 1
-	}
-	return 0
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/numjit/numjit/internal/arith"
 	"github.com/numjit/numjit/internal/fault"
 )
 
@@ -51,7 +52,7 @@ func placeFields(fields []Field, aligned bool) {
 	end := 0
 	for i, f := range fields {
 		if aligned {
-			end = roundUp(end, f.Type.Alignment())
+			end = arith.RoundUp(end, f.Type.Alignment())
 		}
 		fields[i].Offset = end
 		end += f.Type.ItemSize()
@@ -65,12 +66,10 @@ func extent(fields []Field, aligned bool) int {
 		end, align = max(end, f.Offset+f.Type.ItemSize()), max(align, f.Type.Alignment())
 	}
 	if aligned {
-		return roundUp(end, align)
+		return arith.RoundUp(end, align)
 	}
 	return end
 }
-
-func roundUp(n, multiple int) int { return (n + multiple - 1) / multiple * multiple }
 
 // newRecord checks a layout and interns it. It keeps fields.
 func newRecord(fields []Field, size int, aligned bool) DType {

@@ -12,7 +12,7 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"github.com/numjit/numjit/internal/lang/value"
+	"github.com/numjit/numjit/internal/spelling"
 )
 
 func newRootCommand() *cobra.Command {
@@ -58,7 +58,7 @@ func noUnknownCommand(cmd *cobra.Command, args []string) error {
 	for _, sub := range cmd.Commands() {
 		names = append(names, sub.Name())
 	}
-	hint := value.Suggest(args[0], names)
+	hint := spelling.Suggest(args[0], names)
 	if info, err := os.Stat(args[0]); err == nil && !info.IsDir() && !cmd.HasParent() {
 		verb := "info"
 		if strings.HasSuffix(args[0], ".py") {
@@ -85,7 +85,7 @@ func explainFlagError(cmd *cobra.Command, err error) error {
 	}
 	var names []string
 	cmd.Flags().VisitAll(func(f *pflag.Flag) { names = append(names, "--"+f.Name) })
-	return fmt.Errorf("%w%s", err, value.Suggest("--"+unknown.GetSpecifiedName(), names))
+	return fmt.Errorf("%w%s", err, spelling.Suggest("--"+unknown.GetSpecifiedName(), names))
 }
 
 const unlimited = math.MaxInt

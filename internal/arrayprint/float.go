@@ -5,6 +5,7 @@ import (
 	"math"
 	"strings"
 
+	"github.com/numjit/numjit/internal/arith"
 	"github.com/numjit/numjit/internal/numfmt"
 )
 
@@ -29,7 +30,7 @@ func (p *Printer) floatFormat(values iter.Seq[float64], bits int, sign string) *
 	var whole, fraction, exponent int
 	var negative, nonFinite, negativeInf bool
 	for v := range values {
-		if !finite(v) {
+		if !arith.IsFinite(v) {
 			nonFinite, negativeInf = true, negativeInf || v < 0
 			continue
 		}
@@ -63,7 +64,7 @@ func (p *Printer) floatFormat(values iter.Seq[float64], bits int, sign string) *
 func (p *Printer) needsExponent(values iter.Seq[float64], bits int) bool {
 	least, most := math.Inf(1), 0.0
 	for v := range values {
-		if v != 0 && finite(v) {
+		if v != 0 && arith.IsFinite(v) {
 			least, most = min(least, math.Abs(v)), max(most, math.Abs(v))
 		}
 	}
@@ -74,11 +75,9 @@ func (p *Printer) needsExponent(values iter.Seq[float64], bits int) bool {
 	return most >= large || !p.Suppress && (least < numfmt.Narrow(1e-4, bits) || numfmt.Narrow(most/least, bits) > 1000)
 }
 
-func finite(v float64) bool { return !math.IsNaN(v) && !math.IsInf(v, 0) }
-
 func (f *floatFormat) write(v float64) string {
 	switch {
-	case !finite(v):
+	case !arith.IsFinite(v):
 		return rightAlign(f.nonFinite(v), f.PadLeft+1+f.PadRight)
 	case f.scientific:
 		return f.Scientific(v, f.bits)

@@ -8,6 +8,7 @@ import (
 	"github.com/numjit/numjit/internal/chrono"
 	"github.com/numjit/numjit/internal/core"
 	"github.com/numjit/numjit/internal/layout"
+	"github.com/numjit/numjit/internal/numfmt"
 )
 
 // A format writes the element that lies at an offset in its array.
@@ -97,10 +98,7 @@ func (p *Printer) recordFormat(s sample) format {
 		for i, field := range fields {
 			items[i] = formats[i](offset + field.Offset)
 		}
-		if len(items) == 1 {
-			return "(" + items[0] + ",)"
-		}
-		return "(" + strings.Join(items, ", ") + ")"
+		return numfmt.Tuple(items)
 	}
 }
 

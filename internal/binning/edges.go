@@ -5,6 +5,7 @@ package binning
 import (
 	"math"
 
+	"github.com/numjit/numjit/internal/arith"
 	"github.com/numjit/numjit/internal/core"
 )
 
@@ -88,10 +89,10 @@ func (e *Edges) Rank(ranks []int, numbers []float64) {
 		rank := guide[cell]
 		for n := guide[cell+1] - rank; n > 1; {
 			half := n / 2
-			rank += half & -count(edges[rank+half] <= x)
+			rank += half & -arith.OneIf(edges[rank+half] <= x)
 			n -= half
 		}
-		rank += count(edges[rank] <= x)
+		rank += arith.OneIf(edges[rank] <= x)
 		if last <= x {
 			rank = len(edges)
 		}
@@ -106,17 +107,9 @@ func (e *Edges) rankEvenly(ranks []int, numbers []float64) {
 	for i, x := range numbers {
 		if x >= first && x < last {
 			nearest := int((x-origin)*scale + 0.5)
-			ranks[i] = nearest + count(edges[nearest] <= x)
+			ranks[i] = nearest + arith.OneIf(edges[nearest] <= x)
 		} else {
-			ranks[i] = len(edges) & -count(last <= x)
+			ranks[i] = len(edges) & -arith.OneIf(last <= x)
 		}
 	}
-}
-
-// count is written so that it compiles without a branch.
-func count(holds bool) int {
-	if holds {
-		return 1
-	}
-	return 0
 }

@@ -1,6 +1,7 @@
 package binning
 
 import (
+	"github.com/numjit/numjit/internal/arith"
 	"github.com/numjit/numjit/internal/core"
 	"github.com/numjit/numjit/internal/parallel"
 )
@@ -52,7 +53,7 @@ func Ranked(env *core.Env, coordinates []*core.Array, edges [][]float64) Samples
 // Count adds to each of counts the number of samples in that slot.
 func (s Samples) Count(env *core.Env, counts []int) {
 	parts := max(1, min(parallel.Workers(float64(s.Len)*s.nanos), s.Len/(4*len(counts)+1)))
-	inRuns(env, s, counts, (s.Len+parts-1)/parts, func(counts []int) func(int, []int) {
+	inRuns(env, s, counts, arith.CeilDiv(s.Len, parts), func(counts []int) func(int, []int) {
 		return func(_ int, slots []int) {
 			for _, slot := range slots {
 				counts[slot]++
@@ -80,7 +81,7 @@ func inRuns[T Number](env *core.Env, s Samples, total []T, run int, adder func(s
 		return
 	}
 	const padding = 16 // keeps the runs out of each other's cache lines
-	runs, pitch := (s.Len+run-1)/run, len(total)+padding
+	runs, pitch := arith.CeilDiv(s.Len, run), len(total)+padding
 	later := core.Make[T](env, (runs-1)*pitch)
 	parallel.For(env, runs, float64(run)*s.nanos, func(lo, hi int) {
 		slots := s.open()

@@ -110,15 +110,8 @@ func integerParser(dt dtype.DType) Parser {
 	}
 }
 
-func cutSign(s string) (rest string, negative bool) {
-	if s != "" && (s[0] == '-' || s[0] == '+') {
-		return s[1:], s[0] == '-'
-	}
-	return s, false
-}
-
 func parseInteger(cell string) (magnitude uint64, negative, ok bool) {
-	digits, negative := cutSign(trimSpace(cell))
+	digits, negative := numfmt.CutSign(trimSpace(cell))
 	if len(digits) > maxDigits {
 		n, err := strconv.ParseUint(digits, 10, 64)
 		return n, negative, err == nil
@@ -142,7 +135,7 @@ func ParseFloat(cell string) (float64, bool) {
 	if x, end := scanFloat(cell, 0); end == len(cell) {
 		return x, true
 	}
-	if rest, _ := cutSign(cell); rest == "" || !strings.Contains("0123456789.iInN", rest[:1]) || strings.Contains(rest, "_") {
+	if rest, _ := numfmt.CutSign(cell); rest == "" || !strings.Contains("0123456789.iInN", rest[:1]) || strings.Contains(rest, "_") {
 		return 0, false
 	}
 	x, err := numfmt.ParseFloat(cell)

@@ -12,6 +12,7 @@ import (
 	"unsafe"
 
 	"github.com/numjit/numjit/dtype"
+	"github.com/numjit/numjit/internal/arith"
 	"github.com/numjit/numjit/internal/element"
 	"github.com/numjit/numjit/internal/fault"
 	"github.com/numjit/numjit/internal/numfmt"
@@ -209,7 +210,7 @@ func (v *verb) appendFloat(text []byte, x float64) []byte {
 		precision = 6
 	}
 	switch {
-	case math.IsNaN(x) || math.IsInf(x, 0):
+	case !arith.IsFinite(x):
 		text = append(text, numfmt.Repr(x)...)
 	case v.alternate:
 		text = fmt.Appendf(text, "%#.*"+string(letter), precision, x)

@@ -3,6 +3,7 @@ package factor
 import (
 	lapackjob "gonum.org/v1/gonum/lapack"
 
+	"github.com/numjit/numjit/internal/arith"
 	"github.com/numjit/numjit/internal/fault"
 	"github.com/numjit/numjit/internal/gemm"
 	"github.com/numjit/numjit/internal/layout"
@@ -17,7 +18,7 @@ func (s *Solver[T]) Eig(values []complex128, vectors matrix[complex128], a matri
 	}
 	work := gemm.Dense(s.vector(n*n), n, n)
 	gemm.Copy(work, a)
-	if !isFinite(largest(asReals(work.Data))) {
+	if !arith.IsFinite(largest(asReals(work.Data))) {
 		fault.Raise(fault.LinAlg, "Array must not contain infs or NaNs")
 	}
 	exponent := normalise(asReals(work.Data))

@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/numjit/numjit/internal/arith"
 	"github.com/numjit/numjit/internal/core"
 	"github.com/numjit/numjit/internal/fault"
 	"github.com/numjit/numjit/internal/gemm"
@@ -73,7 +74,7 @@ func (t *tridiagonal) reverse() {
 func (t *tridiagonal) diagonalise() {
 	d, e := t.d, t.e
 	// The variant without square roots cannot be canceled, nor does it turn vectors.
-	if t.z == nil && len(d) > smallSide && len(d) <= 2048 && isFinite(largest(d)+largest(e)) {
+	if t.z == nil && len(d) > smallSide && len(d) <= 2048 && arith.IsFinite(largest(d)+largest(e)) {
 		if !lapack.Dsterf(len(d), d, e) {
 			fault.Raise(fault.LinAlg, "Eigenvalues did not converge")
 		}

@@ -11,6 +11,7 @@ import (
 	"math/cmplx"
 	"unsafe"
 
+	"github.com/numjit/numjit/internal/arith"
 	"github.com/numjit/numjit/internal/core"
 	"github.com/numjit/numjit/internal/gemm"
 )
@@ -116,7 +117,7 @@ func asColumn[T Scalar](v []T) matrix[T] { return gemm.Dense(v, 1, len(v)).T() }
 func from[T Scalar](m matrix[T], i, j int) matrix[T] { return m.Block(i, j, m.Rows-i, m.Cols-j) }
 
 // split returns the size of the first half of a recursion, which suits the tiles of the product.
-func split(n int) int { return (n/2 + 7) &^ 7 }
+func split(n int) int { return arith.RoundUp(n/2, 8) }
 
 func isComplex[T Scalar]() bool { return unsafe.Sizeof(*new(T)) == 16 }
 
@@ -191,13 +192,11 @@ func largest(v []float64) float64 {
 	return math.Float64frombits(top)
 }
 
-func isFinite(x float64) bool { return x-x == 0 }
-
 // normalise scales v by a power of two if its squares could overflow or vanish, and
 // returns the exponent that undoes this.
 func normalise(v []float64) int {
 	top := largest(v)
-	if top == 0 || !isFinite(top) || 0x1p-300 < top && top < 0x1p300 {
+	if top == 0 || !arith.IsFinite(top) || 0x1p-300 < top && top < 0x1p300 {
 		return 0
 	}
 	_, exponent := math.Frexp(top)

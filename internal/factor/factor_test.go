@@ -8,6 +8,7 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/numjit/numjit/internal/arith"
 	"github.com/numjit/numjit/internal/fault"
 	"github.com/numjit/numjit/internal/gemm"
 )
@@ -171,7 +172,7 @@ func TestNonFiniteInputFailsOrSpreads(t *testing.T) {
 				run()
 				return nil
 			}()
-			if err == nil && isFinite(largest(values)) {
+			if err == nil && arith.IsFinite(largest(values)) {
 				t.Errorf("%s of a matrix with %v gave %v", name, bad, values)
 			}
 		}

@@ -3,6 +3,7 @@ package factor
 import (
 	"math"
 
+	"github.com/numjit/numjit/internal/arith"
 	"github.com/numjit/numjit/internal/fault"
 	"github.com/numjit/numjit/internal/gemm"
 	"github.com/numjit/numjit/internal/parallel"
@@ -60,8 +61,8 @@ func (s *Solver[T]) eachBand(b matrix[T], depth int, do func(s *Solver[T], band 
 		return
 	}
 	bands := 2 * ((b.Cols + 2*widest - 1) / (2 * widest))
-	width := ((b.Cols+bands-1)/bands + 7) &^ 7
-	parallel.For(s.env, (b.Cols+width-1)/width, gemm.Nanos[T](b.Rows, width, depth), func(lo, hi int) {
+	width := arith.RoundUp(arith.CeilDiv(b.Cols, bands), 8)
+	parallel.For(s.env, arith.CeilDiv(b.Cols, width), gemm.Nanos[T](b.Rows, width, depth), func(lo, hi int) {
 		own := NewSolver[T](s.env)
 		for j := lo * width; j < hi*width; j += width {
 			do(own, b.Block(0, j, b.Rows, min(width, b.Cols-j)))

@@ -3,6 +3,7 @@ package factor
 import (
 	"math"
 
+	"github.com/numjit/numjit/internal/arith"
 	"github.com/numjit/numjit/internal/gemm"
 )
 
@@ -47,7 +48,7 @@ func (s *Solver[T]) apply(q reflectors[T], c matrix[T], adjoint bool) {
 	if c.Cols < 4 || small {
 		size = 1
 	}
-	blocks := (len(q.taus) + size - 1) / size
+	blocks := arith.CeilDiv(len(q.taus), size)
 	for b := range blocks {
 		if !adjoint {
 			b = blocks - 1 - b

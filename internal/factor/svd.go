@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/numjit/numjit/internal/arith"
 	"github.com/numjit/numjit/internal/fault"
 	"github.com/numjit/numjit/internal/gemm"
 	"github.com/numjit/numjit/internal/layout"
@@ -25,7 +26,7 @@ func (s *Solver[T]) SVD(u matrix[T], values []float64, vh, a matrix[T]) {
 	work := s.clone(a)
 	if top := largest(asReals(work.Data)); math.IsNaN(top) {
 		fault.Raise(fault.LinAlg, "SVD did not converge")
-	} else if !isFinite(top) {
+	} else if !arith.IsFinite(top) {
 		FillNaN(asColumn(values))
 		FillNaN(u)
 		FillNaN(vh)
@@ -118,7 +119,7 @@ func (s *Solver[T]) svdDirect(a matrix[T], values []float64, cols int, adjoint b
 func (s *Solver[T]) LeastSquares(x matrix[T], residuals, values []float64, a, b matrix[T], rcond float64) (rank int) {
 	m, n, k := a.Rows, a.Cols, len(values)
 	a, b = s.clone(a), s.clone(b)
-	if !isFinite(largest(asReals(a.Data))) {
+	if !arith.IsFinite(largest(asReals(a.Data))) {
 		fault.Raise(fault.LinAlg, "SVD did not converge in Linear Least Squares")
 	}
 	if m > n {

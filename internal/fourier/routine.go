@@ -6,6 +6,7 @@ import (
 	"unsafe"
 
 	"github.com/numjit/numjit/dtype"
+	"github.com/numjit/numjit/internal/arith"
 	"github.com/numjit/numjit/internal/core"
 	"github.com/numjit/numjit/internal/jit"
 	"github.com/numjit/numjit/internal/jit/ir"
@@ -104,7 +105,7 @@ func (s *step) call(f *frame, args *[maxArgs]ir.Arg, lo, hi int) {
 
 func (s *step) runLong(env *core.Env, f frame) {
 	const block = 1 << 10
-	parallel.For(env, (s.cols+block-1)/block, 2*block, func(lo, hi int) {
+	parallel.For(env, arith.CeilDiv(s.cols, block), 2*block, func(lo, hi int) {
 		s.call(&f, new([maxArgs]ir.Arg), lo*block, min(hi*block, s.cols))
 	})
 }

@@ -5,6 +5,7 @@ import (
 	"math/bits"
 
 	"github.com/numjit/numjit/dtype"
+	"github.com/numjit/numjit/internal/arith"
 	"github.com/numjit/numjit/internal/core"
 	"github.com/numjit/numjit/internal/lru"
 	"github.com/numjit/numjit/internal/parallel"
@@ -68,7 +69,7 @@ func (t tableKey) contents(env *core.Env) (size int, at func(i int) (re, im floa
 	case acrossTable:
 		return m * splitLanes, func(i int) (re, im float64) { return root(i/m*(i%m)%n, n) }
 	case downTable:
-		return (n/m + splitLanes - 1) / splitLanes * m, func(i int) (re, im float64) { return root(i/m*splitLanes*(i%m), n) }
+		return arith.CeilDiv(n/m, splitLanes) * m, func(i int) (re, im float64) { return root(i/m*splitLanes*(i%m), n) }
 	case chirpTable:
 		return n, func(k int) (re, im float64) { return chirp(k, n) }
 	}

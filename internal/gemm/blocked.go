@@ -3,6 +3,7 @@ package gemm
 import (
 	"unsafe"
 
+	"github.com/numjit/numjit/internal/arith"
 	"github.com/numjit/numjit/internal/cpu"
 	"github.com/numjit/numjit/internal/parallel"
 )
@@ -45,11 +46,11 @@ func mulMatrices[T scalar](p *product[T]) {
 	}
 	rows, cols = evenly(p.c.Rows, rows, stripRows), evenly(p.c.Cols, cols, panelCols[T]())
 	if threads := parallel.Workers(p.nanos()); threads > 1 {
-		for ceilDiv(p.c.Rows, rows)*ceilDiv(p.c.Cols, cols) < 3*threads && max(rows, cols) > max(64, panelCols[T]()) {
+		for arith.CeilDiv(p.c.Rows, rows)*arith.CeilDiv(p.c.Cols, cols) < 3*threads && max(rows, cols) > max(64, panelCols[T]()) {
 			if rows > cols {
-				rows = roundUp(rows/2, stripRows)
+				rows = arith.RoundUp(rows/2, stripRows)
 			} else {
-				cols = roundUp(ceilDiv(cols, 2), panelCols[T]())
+				cols = arith.RoundUp(arith.CeilDiv(cols, 2), panelCols[T]())
 			}
 		}
 	}
@@ -66,8 +67,8 @@ func (p *product[T]) isSymmetric() bool {
 // mulSymmetric computes the blocks on and above the diagonal, and mirrors them.
 func mulSymmetric[T scalar](p product[T]) {
 	n := p.c.Rows
-	side := min(roundUp(n/4, 32), 256)
-	count := ceilDiv(n, side)
+	side := min(arith.RoundUp(n/4, 32), 256)
+	count := arith.CeilDiv(n, side)
 	share(p.env, count*(count+1)/2, p.nanos()/2, func(t int) {
 		i, j := t, 0
 		for ; i > j; j++ {
@@ -102,7 +103,7 @@ func mulBlock[T scalar](p product[T]) {
 	var packedA, packedB []T
 	var buf *buffer
 	if !readsA(&p) {
-		packedA, buf = borrow[T](roundUp(p.c.Rows, stripRows) * depth)
+		packedA, buf = borrow[T](arith.RoundUp(p.c.Rows, stripRows) * depth)
 		defer buf.release()
 	}
 	if !readsB(&p) {

@@ -3,6 +3,7 @@ package gemm
 import (
 	"unsafe"
 
+	"github.com/numjit/numjit/internal/arith"
 	"github.com/numjit/numjit/internal/parallel"
 )
 
@@ -72,8 +73,8 @@ func mulComplexMatrices[F float, T Number](p *product[T]) {
 	rows := evenly(p.c.Rows, complexBlock/(blockDepth/2), stripRows)
 	cols := evenly(p.c.Cols, blockPanels*panelCols[F]()/2, panelCols[F]()/2)
 	if threads := parallel.Workers(p.nanos() / 4); threads > 1 { // as many blocks for each
-		across := roundUp(ceilDiv(p.c.Cols, cols), threads)
-		cols = min(cols, roundUp(ceilDiv(p.c.Cols, across), panelCols[F]()/2))
+		across := arith.RoundUp(arith.CeilDiv(p.c.Cols, cols), threads)
+		cols = min(cols, arith.RoundUp(arith.CeilDiv(p.c.Cols, across), panelCols[F]()/2))
 	}
 	if p.c.Rows <= rows && p.c.Cols <= cols {
 		mulComplexBlock[F](*p)

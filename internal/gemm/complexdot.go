@@ -3,6 +3,7 @@ package gemm
 import (
 	"unsafe"
 
+	"github.com/numjit/numjit/internal/arith"
 	"github.com/numjit/numjit/internal/core"
 )
 
@@ -21,7 +22,7 @@ func mulComplexDots[F float, T Number](p product[T]) {
 
 // ConjugateDot returns the sum of the products of the conjugates of x with y, where F is the type of their parts.
 func ConjugateDot[F float, T complex64 | complex128](env *core.Env, x, y []T) (sum T) {
-	sums := make([]T, ceilDiv(len(x), longDepth))
+	sums := make([]T, arith.CeilDiv(len(x), longDepth))
 	share(env, len(sums), 0.5*float64(len(x)), func(t int) {
 		lo := t * longDepth
 		sums[t] = complexDot[F](x[lo:min(lo+longDepth, len(x))], y[lo:], -1)

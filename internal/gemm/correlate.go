@@ -1,6 +1,7 @@
 package gemm
 
 import (
+	"github.com/numjit/numjit/internal/arith"
 	"github.com/numjit/numjit/internal/core"
 	"github.com/numjit/numjit/internal/parallel"
 )
@@ -12,7 +13,7 @@ const (
 
 // Correlate sets y[i] to the sum of weights[k] * x[first+i+k], over the k for which x has that element.
 func Correlate[T scalar](env *core.Env, y, x, weights []T, first int) {
-	blocks := (len(y) + slideOutputs - 1) / slideOutputs
+	blocks := arith.CeilDiv(len(y), slideOutputs)
 	parallel.For(env, blocks, Nanos[T](1, min(len(y), slideOutputs), len(weights)), func(lo, hi int) {
 		partial, buf := borrow[T](slideOutputs)
 		for i := lo * slideOutputs; i < min(hi*slideOutputs, len(y)); i += slideOutputs {

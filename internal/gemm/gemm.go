@@ -9,6 +9,7 @@
 package gemm
 
 import (
+	"github.com/numjit/numjit/internal/arith"
 	"github.com/numjit/numjit/internal/core"
 	"github.com/numjit/numjit/internal/cpu"
 	"github.com/numjit/numjit/internal/parallel"
@@ -130,8 +131,8 @@ func (p *product[T]) terms(k, depth int) product[T] {
 
 // eachBlock runs do on the blocks of p, on several threads if that pays.
 func eachBlock[T Number](p product[T], rows, cols int, do func(product[T])) {
-	down := ceilDiv(p.c.Rows, rows)
-	share(p.env, down*ceilDiv(p.c.Cols, cols), p.nanos(), func(t int) {
+	down := arith.CeilDiv(p.c.Rows, rows)
+	share(p.env, down*arith.CeilDiv(p.c.Cols, cols), p.nanos(), func(t int) {
 		do(p.block(t%down*rows, t/down*cols, rows, cols))
 	})
 }
@@ -147,8 +148,8 @@ func share(env *core.Env, tasks int, nanos float64, do func(task int)) {
 
 // mulInParts cuts p along k and adds the partial results in order.
 func mulInParts[T Number](p product[T]) {
-	depth := max(longDepth, roundUp(ceilDiv(p.a.Cols, maxParts), blockDepth))
-	parts, size := ceilDiv(p.a.Cols, depth), p.c.Rows*p.c.Cols
+	depth := max(longDepth, arith.RoundUp(arith.CeilDiv(p.a.Cols, maxParts), blockDepth))
+	parts, size := arith.CeilDiv(p.a.Cols, depth), p.c.Rows*p.c.Cols
 	sums, buf := borrow[T](parts * size)
 	sum := func(t int) Matrix[T] { return Dense(sums[t*size:], p.c.Rows, p.c.Cols) }
 	share(p.env, parts, p.nanos(), func(t int) {
@@ -174,9 +175,7 @@ func mulScalars[T scalar](p *product[T]) {
 	}
 }
 
-func ceilDiv(n, d int) int { return (n + d - 1) / d }
-
-func roundUp(n, d int) int { return ceilDiv(n, d) * d }
-
 // evenly returns the size, a multiple of unit, that cuts n into the fewest equal pieces of about limit or less.
-func evenly(n, limit, unit int) int { return roundUp(ceilDiv(n, ceilDiv(n, limit)), unit) }
+func evenly(n, limit, unit int) int {
+	return arith.RoundUp(arith.CeilDiv(n, arith.CeilDiv(n, limit)), unit)
+}

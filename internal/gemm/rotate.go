@@ -3,6 +3,7 @@ package gemm
 import (
 	"math"
 
+	"github.com/numjit/numjit/internal/arith"
 	"github.com/numjit/numjit/internal/core"
 	"github.com/numjit/numjit/internal/parallel"
 )
@@ -30,7 +31,7 @@ func Rotate(env *core.Env, m Matrix[float64], rotations []Rotation) {
 }
 
 func rotateBands(env *core.Env, m Matrix[float64], rotations []Rotation) {
-	parallel.For(env, ceilDiv(m.Rows, bandRows), 6*float64(len(rotations)), func(lo, hi int) {
+	parallel.For(env, arith.CeilDiv(m.Rows, bandRows), 6*float64(len(rotations)), func(lo, hi int) {
 		for top := lo * bandRows; top < hi*bandRows; top += bandRows {
 			rotateBand(m.Block(top, 0, min(bandRows, m.Rows-top), m.Cols), rotations)
 		}

@@ -3,6 +3,7 @@ package gemm
 import (
 	"unsafe"
 
+	"github.com/numjit/numjit/internal/arith"
 	"github.com/numjit/numjit/internal/cpu"
 	"github.com/numjit/numjit/internal/parallel"
 )
@@ -30,7 +31,7 @@ func mulVector[T scalar](p *product[T]) {
 		}
 		return
 	}
-	cols := min(combineBytes/size, ceilDiv(p.c.Cols, parallel.Workers(p.nanos())))
+	cols := min(combineBytes/size, arith.CeilDiv(p.c.Cols, parallel.Workers(p.nanos())))
 	if cols < p.c.Cols {
 		eachBlock(*p, 1, evenly(p.c.Cols, cols, groupBytes/size), mulRows[T])
 	} else {

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"unsafe"
 
+	"github.com/numjit/numjit/internal/arith"
 	"github.com/numjit/numjit/internal/core"
 	"github.com/numjit/numjit/internal/jit/ir"
 	"github.com/numjit/numjit/internal/layout"
@@ -21,9 +22,7 @@ type axis struct {
 	strides []int // of each operand, and last of the array that guides the nest
 }
 
-func (a *axis) tiles() int { return ceilDiv(a.n, a.tile) }
-
-func ceilDiv(a, b int) int { return (a + b - 1) / b }
+func (a *axis) tiles() int { return arith.CeilDiv(a.n, a.tile) }
 
 // continues reports whether outer and inner can be one axis for the operands from first on.
 func continues(outer, inner *axis, first int) bool {
@@ -112,7 +111,7 @@ func (n *nest) tile(nanos float64, maxCols int) {
 	rows, cols := n.rows(), n.cols()
 	cols.tile = cols.n
 	if widest := min(elements, maxCols); cols.n > widest {
-		cols.tile = ceilDiv(ceilDiv(cols.n, ceilDiv(cols.n, widest)), vectors) * vectors
+		cols.tile = arith.RoundUp(arith.CeilDiv(cols.n, arith.CeilDiv(cols.n, widest)), vectors)
 	}
 	rows.tile = max(1, min(rows.n, elements/cols.tile))
 }

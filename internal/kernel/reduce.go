@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/numjit/numjit/dtype"
+	"github.com/numjit/numjit/internal/arith"
 	"github.com/numjit/numjit/internal/core"
 	"github.com/numjit/numjit/internal/jit/ir"
 	"github.com/numjit/numjit/internal/layout"
@@ -274,7 +275,7 @@ func (r *reducer) columnsPerThread() int {
 	const resultBytes = 16 << 10
 	width, cols := resultBytes/r.acc.DType().ItemSize(), r.cols().n
 	if workers := parallel.Workers(r.nanos() * float64(r.size())); r.acc.Size() == cols {
-		width = min(width, max(cacheLine, ceilDiv(cols, workers)))
+		width = min(width, max(cacheLine, arith.CeilDiv(cols, workers)))
 	}
 	return width
 }

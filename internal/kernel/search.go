@@ -6,6 +6,7 @@ import (
 	"unsafe"
 
 	"github.com/numjit/numjit/dtype"
+	"github.com/numjit/numjit/internal/arith"
 	"github.com/numjit/numjit/internal/core"
 	"github.com/numjit/numjit/internal/cpu"
 	"github.com/numjit/numjit/internal/jit"
@@ -137,7 +138,7 @@ func (s *searcher) inBlocks(env *core.Env, row ir.Arg, n int) int {
 		s.inRows(position[:], row, n)
 		return position[0]
 	}
-	size, blocks := s.dtype.ItemSize(), ceilDiv(n, searchBlock)
+	size, blocks := s.dtype.ItemSize(), arith.CeilDiv(n, searchBlock)
 	extremes := ir.Arg{Ptr: unsafe.Pointer(&core.Make[byte](env, blocks*size)[0]), Row: size, Step: size}
 	row.Row = searchBlock * row.Step
 	parallel.For(env, blocks, s.nanos*searchBlock, func(lo, hi int) {

@@ -4,9 +4,9 @@ package layout
 import (
 	"math/bits"
 	"strconv"
-	"strings"
 
 	"github.com/numjit/numjit/internal/fault"
+	"github.com/numjit/numjit/internal/numfmt"
 )
 
 // MaxAxes is the most axes that an array may have.
@@ -51,10 +51,7 @@ func Format(shape []int) string {
 	for i, d := range shape {
 		parts[i] = strconv.Itoa(d)
 	}
-	if len(parts) == 1 {
-		return "(" + parts[0] + ",)"
-	}
-	return "(" + strings.Join(parts, ", ") + ")"
+	return numfmt.Tuple(parts)
 }
 
 // Axis returns axis counted from the front.

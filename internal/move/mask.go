@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/numjit/numjit/dtype"
+	"github.com/numjit/numjit/internal/arith"
 	"github.com/numjit/numjit/internal/core"
 	"github.com/numjit/numjit/internal/parallel"
 )
@@ -80,7 +81,7 @@ func parts(mask []byte, lo, hi int) []byte {
 
 // partStarts returns how many bytes are true before each part of mask, and then in all.
 func partStarts(env *core.Env, mask []byte) []int {
-	starts := make([]int, (len(mask)+partLength-1)/partLength+1)
+	starts := make([]int, arith.CeilDiv(len(mask), partLength)+1)
 	parallel.For(env, len(starts)-1, 0.04*partLength, func(lo, hi int) {
 		for i := lo; i < hi; i++ {
 			starts[i+1] = CountTrue(parts(mask, i, i+1))

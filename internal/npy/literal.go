@@ -24,22 +24,19 @@ func literalText(v any) string {
 		}
 		return "False"
 	case []any:
-		return "[" + itemsText(v) + "]"
+		return "[" + strings.Join(itemTexts(v), ", ") + "]"
 	case core.Tuple:
-		if len(v) == 1 {
-			return "(" + itemsText(v) + ",)"
-		}
-		return "(" + itemsText(v) + ")"
+		return numfmt.Tuple(itemTexts(v))
 	}
 	return fmt.Sprint(v)
 }
 
-func itemsText(items []any) string {
+func itemTexts(items []any) []string {
 	texts := make([]string, len(items))
 	for i, item := range items {
 		texts[i] = literalText(item)
 	}
-	return strings.Join(texts, ", ")
+	return texts
 }
 
 func lengths(v any) ([]int, bool) {
@@ -53,7 +50,7 @@ func lengths(v any) ([]int, bool) {
 	return shape, ok
 }
 
-// A literalParser reads the Python literals that headers hold, with Python 2's u” and 1L.
+// A literalParser reads the Python literals that headers hold, with Python 2's prefix u and suffix L.
 type literalParser struct {
 	rest  string
 	depth int

@@ -5,6 +5,7 @@ import (
 	"io"
 
 	"github.com/numjit/numjit/dtype"
+	"github.com/numjit/numjit/internal/arith"
 	"github.com/numjit/numjit/internal/core"
 	"github.com/numjit/numjit/internal/fault"
 	"github.com/numjit/numjit/internal/parallel"
@@ -47,7 +48,7 @@ func (h Header) CheckFits(available int) {
 func (h Header) ReadAt(env *core.Env, r io.ReaderAt, offset int) *core.Array {
 	a := core.Uninitialised(env, h.DType, h.Shape, h.Order())
 	memory := core.Elements[byte](a)
-	parallel.For(env, (len(memory)+chunkSize-1)/chunkSize, chunkSize*readNanosPerByte, func(lo, hi int) {
+	parallel.For(env, arith.CeilDiv(len(memory), chunkSize), chunkSize*readNanosPerByte, func(lo, hi int) {
 		lo, hi = lo*chunkSize, min(hi*chunkSize, len(memory))
 		h.fill(env, io.NewSectionReader(r, int64(offset+lo), int64(hi-lo)), memory[:hi], lo)
 	})

@@ -4,6 +4,8 @@ import (
 	"math"
 	"strconv"
 	"strings"
+
+	"github.com/numjit/numjit/internal/arith"
 )
 
 // Trim says what happens to trailing zeros. The values are NumPy's codes.
@@ -38,7 +40,7 @@ func Shortest(trim Trim) Options {
 
 // Positional writes v without an exponent.
 func (o Options) Positional(v float64, bits int) string {
-	if !finite(v) {
+	if !arith.IsFinite(v) {
 		return o.nonFinite(v)
 	}
 	d := o.generate(v, bits, !o.Significant, 0)
@@ -60,7 +62,7 @@ func (o Options) Positional(v float64, bits int) string {
 
 // Scientific writes v with one digit before the point, and an exponent.
 func (o Options) Scientific(v float64, bits int) string {
-	if !finite(v) {
+	if !arith.IsFinite(v) {
 		return o.nonFinite(v)
 	}
 	d := o.generate(v, bits, false, 1)
@@ -121,8 +123,6 @@ func (o Options) nonFinite(v float64) string {
 	}
 	return o.sign(v) + "inf"
 }
-
-func finite(v float64) bool { return v-v == 0 }
 
 // Repr returns Python's repr of a float: 1.0, 1e-05, inf.
 func Repr(v float64) string { return Scalar(v, 64) }

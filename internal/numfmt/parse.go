@@ -27,7 +27,8 @@ func normalize(s string) string {
 	}, strings.TrimFunc(s, IsSpace))
 }
 
-func cutSign(s string) (rest string, negative bool) {
+// CutSign returns s without a leading + or -.
+func CutSign(s string) (rest string, negative bool) {
 	if s != "" && (s[0] == '-' || s[0] == '+') {
 		return s[1:], s[0] == '-'
 	}
@@ -41,7 +42,7 @@ func ParseInt(s string, base int) (magnitude uint64, negative bool, err error) {
 	if base != 0 && (base < 2 || base > 36) {
 		return 0, false, fault.New(fault.Value, "int() base must be >= 2 and <= 36, or 0")
 	}
-	digits, negative := cutSign(normalize(s))
+	digits, negative := CutSign(normalize(s))
 	digits, radix := cutRadix(digits, base)
 	magnitude, err = strconv.ParseUint(strings.ReplaceAll(digits, "_", ""), radix, 64)
 	misplaced := strings.HasPrefix(digits, "_") || strings.HasSuffix(digits, "_") || strings.Contains(digits, "__")
@@ -80,7 +81,7 @@ func ParseFloat(s string) (float64, error) {
 }
 
 func parseFloat(s string) (float64, bool) {
-	if rest, negative := cutSign(s); strings.EqualFold(rest, "nan") {
+	if rest, negative := CutSign(s); strings.EqualFold(rest, "nan") {
 		nan := math.Float64frombits(0x7ff8 << 48)
 		if negative {
 			nan = math.Copysign(nan, -1)
@@ -117,7 +118,7 @@ func splitComplex(s string) (re, im string) {
 			break
 		}
 	}
-	if rest, _ := cutSign(im); rest == "" {
+	if rest, _ := CutSign(im); rest == "" {
 		im += "1"
 	}
 	return re, im

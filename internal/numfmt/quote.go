@@ -51,3 +51,11 @@ func quote(prefix string, s []rune, highest rune) string {
 	}
 	return string(append(out, byte(mark)))
 }
+
+// Tuple writes items as a Python tuple, where a single one keeps its comma.
+func Tuple(items []string) string {
+	if len(items) == 1 {
+		return "(" + items[0] + ",)"
+	}
+	return "(" + strings.Join(items, ", ") + ")"
+}

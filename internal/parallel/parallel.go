@@ -10,6 +10,7 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"github.com/numjit/numjit/internal/arith"
 	"github.com/numjit/numjit/internal/core"
 	"github.com/numjit/numjit/internal/fault"
 )
@@ -71,7 +72,7 @@ func Grain(total float64) float64 {
 func For(env *core.Env, n int, nanos float64, body func(lo, hi int)) {
 	total := float64(n) * nanos
 	chunk := int(max(1, min(float64(n), Grain(total)/nanos)))
-	if workers := min(Workers(total), (n+chunk-1)/chunk); workers > 1 {
+	if workers := min(Workers(total), arith.CeilDiv(n, chunk)); workers > 1 {
 		l := &loop{env: env, body: body, chunk: chunk}
 		l.run(n, workers, int(total/perWake))
 		return

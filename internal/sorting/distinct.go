@@ -2,6 +2,7 @@ package sorting
 
 import (
 	"github.com/numjit/numjit/dtype"
+	"github.com/numjit/numjit/internal/arith"
 	"github.com/numjit/numjit/internal/core"
 	"github.com/numjit/numjit/internal/sorting/quick"
 )
@@ -37,7 +38,7 @@ func compact[T realNumber](env *core.Env, sorted []T) int {
 		}
 		x := sorted[i]
 		sorted[kept] = x
-		kept += quick.Count(x != previous)
+		kept += arith.OneIf(x != previous)
 		previous = x
 	}
 	return kept
@@ -77,13 +78,13 @@ func newTally[K quick.Key](env *core.Env, a *core.Array) Tally {
 	}
 	n := 0
 	for _, count := range table {
-		n += quick.Count(count != 0)
+		n += arith.OneIf(count != 0)
 	}
 	t := &tally[K]{env, a, low, table, core.Uninitialised(env, a.DType(), []int{n}, nil), core.Uninitialised(env, dtype.Int64, []int{n}, nil)}
 	values, counts, rank := core.Elements[K](t.values), core.Elements[int64](t.counts), 0
 	for i, count := range table { // the last count is not 0
 		values[rank], counts[rank], table[i] = low+K(i), int64(count), uint32(rank)
-		rank += quick.Count(count != 0)
+		rank += arith.OneIf(count != 0)
 	}
 	return t
 }

@@ -1,6 +1,7 @@
 package sorting
 
 import (
+	"github.com/numjit/numjit/internal/arith"
 	"github.com/numjit/numjit/internal/core"
 	"github.com/numjit/numjit/internal/parallel"
 	"github.com/numjit/numjit/internal/sorting/quick"
@@ -36,7 +37,7 @@ func markMembers[K quick.Key](env *core.Env, dst []bool, elements, set []K) bool
 func lookUp[K quick.Key](dst []bool, elements []K, table []uint64, low, outside uint64) {
 	for j, x := range elements[:len(dst)] {
 		i := uint64(x) - low
-		i += (outside - i) & -uint64(quick.Count(i > outside))
+		i += (outside - i) & -uint64(arith.OneIf(i > outside))
 		dst[j] = table[i/64]>>(i%64)&1 != 0
 	}
 }

@@ -3,6 +3,7 @@ package sorting
 import (
 	"math/bits"
 
+	"github.com/numjit/numjit/internal/arith"
 	"github.com/numjit/numjit/internal/core"
 	"github.com/numjit/numjit/internal/sorting/quick"
 )
@@ -62,7 +63,7 @@ func (p *packer) each(run []int64, f func(p *packer, part []int64, start int)) {
 		p.batches(run, 0, f)
 		return
 	}
-	p.For((len(run)+batch-1)/batch, batch, func(lo, hi int) { p.helper().batches(run[:min(hi*batch, len(run))], lo*batch, f) })
+	p.For(arith.CeilDiv(len(run), batch), batch, func(lo, hi int) { p.helper().batches(run[:min(hi*batch, len(run))], lo*batch, f) })
 }
 
 func (p *packer) batches(run []int64, start int, f func(p *packer, part []int64, start int)) {
@@ -115,7 +116,7 @@ func (p *packer) orderLane(run []int64, ranks []int) {
 	default:
 		p.each(run, func(p *packer, part []int64, start int) { packInPlace(part, start, low, dropped, p.bits) })
 	}
-	p.sortPacked(run, quick.Count(dropped == 0), ranks)
+	p.sortPacked(run, arith.OneIf(dropped == 0), ranks)
 }
 
 // order sorts a run of positions whose rows agree before the given column.
@@ -132,7 +133,7 @@ func (p *packer) order(run []int64, column int, ranks []int) {
 		default:
 			dropped := p.excess(low, high)
 			p.pack(run, column, low, dropped)
-			p.sortPacked(run, column+quick.Count(dropped == 0), ranks)
+			p.sortPacked(run, column+arith.OneIf(dropped == 0), ranks)
 		}
 		return
 	}
@@ -163,7 +164,7 @@ func (p *packer) bounds(run []int64, column int) (low, high int64) {
 	if len(run) <= batch {
 		return p.Bounds(p.load(column, run))
 	}
-	extremes := make([]int64, (len(run)+batch-1)/batch*2)
+	extremes := make([]int64, arith.CeilDiv(len(run), batch)*2)
 	p.each(run, func(p *packer, part []int64, start int) {
 		extremes[start/batch*2], extremes[start/batch*2+1] = p.Bounds(p.load(column, part))
 	})

@@ -6,8 +6,8 @@ import (
 	"unsafe"
 
 	"github.com/numjit/numjit/dtype"
+	"github.com/numjit/numjit/internal/arith"
 	"github.com/numjit/numjit/internal/core"
-	"github.com/numjit/numjit/internal/sorting/quick"
 )
 
 // Rows shows elements of any dtype as rows of signed words, which compare from the first
@@ -29,7 +29,7 @@ type column struct {
 
 // NewRows returns rows that have no words yet.
 func NewRows(env *core.Env, descending bool) *Rows {
-	return &Rows{env: env, flip: -int64(quick.Count(descending))}
+	return &Rows{env: env, flip: -int64(arith.OneIf(descending))}
 }
 
 // Add appends the words of a vector's elements, or of a matrix's rows, and returns r.
@@ -143,7 +143,7 @@ func (c column) nanParts(row int64) int64 {
 	} else {
 		z = *(*complex128)(c.at(row))
 	}
-	return int64(2*quick.Count(math.IsNaN(real(z))) + quick.Count(math.IsNaN(imag(z))))
+	return int64(2*arith.OneIf(math.IsNaN(real(z))) + arith.OneIf(math.IsNaN(imag(z))))
 }
 
 func (c column) bigEndian(row int64) (word int64) {

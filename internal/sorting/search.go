@@ -3,10 +3,10 @@ package sorting
 import (
 	"math/bits"
 
+	"github.com/numjit/numjit/internal/arith"
 	"github.com/numjit/numjit/internal/core"
 	"github.com/numjit/numjit/internal/fault"
 	"github.com/numjit/numjit/internal/parallel"
-	"github.com/numjit/numjit/internal/sorting/quick"
 )
 
 // abreast is how many binary searches take their steps together, so that their reads overlap.
@@ -30,7 +30,7 @@ func Search(env *core.Env, dst, sorted, needles *core.Array, sorter []int64, rig
 	s := &search{NewRows(env, false).Add(sorted), NewRows(env, false).Add(needles), sorted.Size(), sorter, right}
 	if len(s.sorted.columns) == 0 || len(places) == 0 {
 		for i := range places {
-			places[i] = int64(s.length * quick.Count(right))
+			places[i] = int64(s.length * arith.OneIf(right))
 		}
 		return
 	}
@@ -82,7 +82,7 @@ func (s *search) searchRows(found, keys []int64, first int, memory []int64) {
 			if word == keys[i] && s.precedes(found[i]+(n-1)/2, int64(first+i), pair) {
 				found[i] += (n + 1) / 2
 			}
-			found[i] += (n + 1) / 2 & -int64(quick.Count(word < keys[i]))
+			found[i] += (n + 1) / 2 & -int64(arith.OneIf(word < keys[i]))
 		}
 	}
 }

@@ -7,9 +7,9 @@ import (
 	"sort"
 
 	"github.com/numjit/numjit/dtype"
+	"github.com/numjit/numjit/internal/arith"
 	"github.com/numjit/numjit/internal/core"
 	"github.com/numjit/numjit/internal/parallel"
-	"github.com/numjit/numjit/internal/sorting/quick"
 )
 
 type realNumber interface {
@@ -41,7 +41,7 @@ func searchAs[T realNumber](env *core.Env, places []int64, sorted, needles *core
 	if len(all) > 0 && isMissing(all[len(all)-1], isTime) {
 		numbers = all[:sort.Search(len(all), func(i int) bool { return isMissing(all[i], isTime) })]
 	}
-	missingPlace := int64(len(numbers) + (len(all)-len(numbers))*quick.Count(right))
+	missingPlace := int64(len(numbers) + (len(all)-len(numbers))*arith.OneIf(right))
 	b := bisection[T]{numbers, missingPlace, isTime, right}
 	if len(places) <= abreast {
 		b.search(places, keys)
@@ -90,13 +90,13 @@ func (b bisection[T]) search(places []int64, keys []T) {
 func stepLeft[T realNumber](places []int64, numbers, keys []T, half int64) {
 	keys = keys[:len(places)]
 	for i, at := range places {
-		places[i] = at + half&-int64(quick.Count(numbers[at] < keys[i]))
+		places[i] = at + half&-int64(arith.OneIf(numbers[at] < keys[i]))
 	}
 }
 
 func stepRight[T realNumber](places []int64, numbers, keys []T, half int64) {
 	keys = keys[:len(places)]
 	for i, at := range places {
-		places[i] = at + half&-int64(quick.Count(numbers[at] <= keys[i]))
+		places[i] = at + half&-int64(arith.OneIf(numbers[at] <= keys[i]))
 	}
 }

@@ -10,6 +10,7 @@ import (
 	"gonum.org/v1/plot/vg/draw"
 
 	"github.com/numjit/numjit/dtype"
+	"github.com/numjit/numjit/internal/arith"
 	"github.com/numjit/numjit/internal/cli/numbers"
 	"github.com/numjit/numjit/internal/fault"
 	"github.com/numjit/numjit/np"
@@ -105,7 +106,7 @@ func (c *Chart) average(a *np.Array, levels axis, down, across int) []float64 {
 	flat := a.Reshape(-1)
 	for start, block := range numbers.Blocks(c.Env, flat.Len()) {
 		for i, v := range np.Values[float64](numbers.Real(flat.Index(block))) {
-			if k := start + i; isFinite(v) {
+			if k := start + i; arith.IsFinite(v) {
 				cell := k/cols*down/rows*across + k%cols*across/cols
 				sums[cell] += levels.place(v)
 				counts[cell]++

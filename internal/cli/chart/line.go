@@ -2,7 +2,6 @@ package chart
 
 import (
 	"cmp"
-	"math"
 	"slices"
 
 	"gonum.org/v1/plot"
@@ -10,9 +9,10 @@ import (
 	"gonum.org/v1/plot/vg/draw"
 
 	"github.com/numjit/numjit/dtype"
+	"github.com/numjit/numjit/internal/arith"
 	"github.com/numjit/numjit/internal/cli/numbers"
 	"github.com/numjit/numjit/internal/fault"
-	"github.com/numjit/numjit/internal/lang/value"
+	"github.com/numjit/numjit/internal/spelling"
 	"github.com/numjit/numjit/np"
 )
 
@@ -71,7 +71,7 @@ func (c *Chart) splitX(in Series) (x Series, ys []Series) {
 	i := slices.IndexFunc(ys, isDate)
 	if c.X != "" {
 		if i = slices.Index(names, c.X); i < 0 || len(ys) == 1 {
-			fault.Raise(fault.Key, "--x %s needs that column of numbers and another, but %s has %q%s", c.X, in.Name, names, value.Suggest(c.X, names))
+			fault.Raise(fault.Key, "--x %s needs that column of numbers and another, but %s has %q%s", c.X, in.Name, names, spelling.Suggest(c.X, names))
 		}
 	}
 	if i >= 0 && len(ys) > 1 {
@@ -117,10 +117,8 @@ type run struct {
 	first, last, left, right, bottom, top point
 }
 
-func isFinite(v float64) bool { return math.Abs(v) <= math.MaxFloat64 }
-
 func (r *run) add(p point) {
-	if r.seen++; !isFinite(p.x) || !isFinite(p.y) {
+	if r.seen++; !arith.IsFinite(p.x) || !arith.IsFinite(p.y) {
 		return
 	}
 	if !r.started {

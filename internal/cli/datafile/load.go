@@ -18,7 +18,7 @@ import (
 	"github.com/numjit/numjit/internal/core"
 	"github.com/numjit/numjit/internal/fault"
 	"github.com/numjit/numjit/internal/files"
-	"github.com/numjit/numjit/internal/lang/value"
+	"github.com/numjit/numjit/internal/spelling"
 	"github.com/numjit/numjit/np"
 	"github.com/numjit/numjit/npio"
 )
@@ -123,7 +123,7 @@ func openFile(path string) *os.File {
 		for _, e := range entries {
 			neighbours = append(neighbours, e.Name())
 		}
-		fault.Raise(fault.IO, "%w%s", err, value.Suggest(name, neighbours))
+		fault.Raise(fault.IO, "%w%s", err, spelling.Suggest(name, neighbours))
 	}
 	return fault.Must(file, err)
 }
@@ -210,7 +210,7 @@ func (f *File) Member(key string) *np.Array {
 	case len(f.keys) == 0:
 		fault.Raise(fault.Key, "%s has no members or named columns, so :%s selects nothing", f.Name, Printable(key))
 	case !f.keys[key]:
-		fault.Raise(fault.Key, "%s has no %q, only %s%s", f.Name, key, list(f.Keys()), value.Suggest(key, f.Keys()))
+		fault.Raise(fault.Key, "%s has no %q, only %s%s", f.Name, key, list(f.Keys()), spelling.Suggest(key, f.Keys()))
 	case !f.IsArchive():
 		return f.array.Field(key)
 	}

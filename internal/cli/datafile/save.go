@@ -10,7 +10,7 @@ import (
 	"github.com/numjit/numjit/internal/core"
 	"github.com/numjit/numjit/internal/fault"
 	"github.com/numjit/numjit/internal/files"
-	"github.com/numjit/numjit/internal/lang/value"
+	"github.com/numjit/numjit/internal/spelling"
 	"github.com/numjit/numjit/np"
 )
 
@@ -37,7 +37,7 @@ func (t *Target) format() *format {
 	f := byExtension(t.Path)
 	if f == nil {
 		fault.Raise(fault.Value, "cannot tell the format of %s: its extension must be one of %s%s",
-			Printable(t.Path), strings.Join(Extensions(), " "), value.Suggest(filepath.Ext(t.Path), Extensions()))
+			Printable(t.Path), strings.Join(Extensions(), " "), spelling.Suggest(filepath.Ext(t.Path), Extensions()))
 	}
 	return f
 }

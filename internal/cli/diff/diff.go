@@ -11,6 +11,7 @@ import (
 	"strings"
 	"text/tabwriter"
 
+	"github.com/numjit/numjit/internal/arith"
 	"github.com/numjit/numjit/internal/cli/datafile"
 	"github.com/numjit/numjit/internal/cli/numbers"
 	"github.com/numjit/numjit/internal/core"
@@ -171,7 +172,7 @@ func element(a *np.Array, index []any) string {
 }
 
 func amount(v float64, unknown string) string {
-	if math.IsInf(v, 0) || math.IsNaN(v) {
+	if !arith.IsFinite(v) {
 		return unknown
 	}
 	return fmt.Sprintf("%.4g", v)

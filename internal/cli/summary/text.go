@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/numjit/numjit/dtype"
+	"github.com/numjit/numjit/internal/arith"
 	"github.com/numjit/numjit/internal/cli/datafile"
 	"github.com/numjit/numjit/internal/cli/progress"
 	"github.com/numjit/numjit/internal/layout"
@@ -93,7 +94,7 @@ func sparkline(counts []int) string {
 	levels, most := []rune(" ▁▂▃▄▅▆▇█"), slices.Max(counts)
 	line := make([]rune, len(counts))
 	for i, n := range counts {
-		line[i] = levels[(n*(len(levels)-1)+most-1)/most]
+		line[i] = levels[arith.CeilDiv(n*(len(levels)-1), most)]
 	}
 	return string(line)
 }

@@ -57,7 +57,7 @@ func converterForKind(t reflect.Type) converter {
 	case zero.CanInt():
 		return converting(t, func(_ *value.Run, x any) any { return value.Int(x) })
 	case zero.CanUint():
-		return converting(t, toUnsigned)
+		return converting(t, func(_ *value.Run, x any) any { return value.Natural(x) })
 	case zero.CanFloat():
 		return converting(t, func(r *value.Run, x any) any { return value.Float(r, x) })
 	case zero.CanComplex():
@@ -94,14 +94,6 @@ func converting(t reflect.Type, base converter) converter {
 		}
 		return reflect.ValueOf(x).Convert(t).Interface()
 	}
-}
-
-func toUnsigned(_ *value.Run, x any) any {
-	n := value.ToBig(x)
-	if n.Sign() < 0 {
-		value.Raise(value.ValueError, "expected a non-negative integer, not %v", n)
-	}
-	return n.Uint64()
 }
 
 func instance(x any, t reflect.Type) any {

@@ -4,6 +4,7 @@ import (
 	"math/big"
 
 	"github.com/numjit/numjit/dtype"
+	"github.com/numjit/numjit/internal/arith"
 	"github.com/numjit/numjit/internal/fault"
 	"github.com/numjit/numjit/internal/lang/value"
 	"github.com/numjit/numjit/internal/random/bitgen"
@@ -39,13 +40,6 @@ var bitGeneratorState = &value.Property{
 	Set: func(r *value.Run, b, state any) { fault.Check(b.(*random.BitGenerator).SetState(stateOf(r, state))) },
 }
 
-func flagInt(flag bool) int {
-	if flag {
-		return 1
-	}
-	return 0
-}
-
 func stateDict(r *value.Run, s random.State) *value.Dict {
 	outer, inner := value.NewDict(), value.NewDict()
 	outer.Set(r, "bit_generator", s.BitGenerator)
@@ -64,7 +58,7 @@ func stateDict(r *value.Run, s random.State) *value.Dict {
 		}
 	}
 	if s.BitGenerator != twisterName {
-		outer.Set(r, "has_uint32", flagInt(s.HasUint32))
+		outer.Set(r, "has_uint32", arith.OneIf(s.HasUint32))
 		outer.Set(r, "uinteger", int(s.Uinteger))
 	}
 	return outer
@@ -112,10 +106,10 @@ func stateOf(r *value.Run, x any) (s random.State) {
 func getRandomState(r *value.Run, g *random.RandomState, legacy bool) raw {
 	s := g.State()
 	if legacy && s.BitGenerator == twisterName {
-		return value.Tuple{s.BitGenerator, np.Wrap(s.Words).AsType(dtype.Uint32, env(r)), s.Pos, flagInt(s.HasGauss), s.Gauss}
+		return value.Tuple{s.BitGenerator, np.Wrap(s.Words).AsType(dtype.Uint32, env(r)), s.Pos, arith.OneIf(s.HasGauss), s.Gauss}
 	}
 	d := stateDict(r, s)
-	d.Set(r, "has_gauss", flagInt(s.HasGauss))
+	d.Set(r, "has_gauss", arith.OneIf(s.HasGauss))
 	d.Set(r, "gauss", s.Gauss)
 	return d
 }

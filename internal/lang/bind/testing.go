@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"slices"
 
+	"github.com/numjit/numjit/internal/arith"
 	"github.com/numjit/numjit/internal/lang/value"
 	"github.com/numjit/numjit/internal/layout"
 	"github.com/numjit/numjit/np"
@@ -131,7 +132,7 @@ func assertAlmostEqual(r *value.Run, x, y *np.Array, decimals int, message, verb
 func assertSameDigits(r *value.Run, x, y float64, digits int, message, verbose raw) {
 	magnitude := math.Floor(math.Log10((math.Abs(x) + math.Abs(y)) / 2))
 	unit := 0.0
-	if !math.IsInf(magnitude, 0) && !math.IsNaN(magnitude) {
+	if arith.IsFinite(magnitude) {
 		unit = math.Pow10(int(magnitude) + 1 - digits)
 	}
 	assertClose(r, np.Scalar(x), np.Scalar(y), 0, unit, true, message, verbose, false)

@@ -4,6 +4,7 @@ import (
 	"maps"
 	"math"
 
+	"github.com/numjit/numjit/internal/arith"
 	"github.com/numjit/numjit/internal/lang/value"
 	"github.com/numjit/numjit/internal/ops"
 	"github.com/numjit/numjit/internal/ops/scalar"
@@ -31,7 +32,7 @@ func raiseDomain() { value.Raise(value.ValueError, "math domain error") }
 // checked returns y, the result for the arguments x, unless Python raises for it. An
 // infinity from finite arguments is a pole if the function has poles, and else an overflow.
 func checked(y float64, poles bool, x ...float64) float64 {
-	if y-y == 0 {
+	if arith.IsFinite(y) {
 		return y
 	}
 	for _, x := range x {
@@ -138,7 +139,7 @@ func floatSurgery() []*value.Builtin {
 		rounding("floor", math.Floor), rounding("ceil", math.Ceil), rounding("trunc", math.Trunc),
 		of("isnan", func(x float64) any { return math.IsNaN(x) }),
 		of("isinf", func(x float64) any { return math.IsInf(x, 0) }),
-		of("isfinite", func(x float64) any { return x-x == 0 }),
+		of("isfinite", func(x float64) any { return arith.IsFinite(x) }),
 		of("ulp", ulp), of("modf", modf),
 		of("frexp", func(x float64) any {
 			fraction, exponent := math.Frexp(x)

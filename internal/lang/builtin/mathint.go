@@ -8,22 +8,22 @@ import (
 
 func integerMath() []*value.Builtin {
 	return []*value.Builtin{
-		value.Def("factorial(n, /)", func(_ *value.Run, a []any) any { return falling(natural(a[0]), natural(a[0]), false) }),
+		value.Def("factorial(n, /)", func(_ *value.Run, a []any) any { return falling(value.Natural(a[0]), value.Natural(a[0]), false) }),
 		value.Def("perm(n, k=None, /)", func(_ *value.Run, a []any) any {
 			if !value.Given(a[1]) {
-				return falling(natural(a[0]), natural(a[0]), false)
+				return falling(value.Natural(a[0]), value.Natural(a[0]), false)
 			}
-			return falling(natural(a[0]), natural(a[1]), false)
+			return falling(value.Natural(a[0]), value.Natural(a[1]), false)
 		}),
 		value.Def("comb(n, k, /)", func(_ *value.Run, a []any) any {
-			n, k := natural(a[0]), natural(a[1])
+			n, k := value.Natural(a[0]), value.Natural(a[1])
 			if k <= n {
 				k = min(k, n-k)
 			}
 			return falling(n, k, true)
 		}),
 		value.Def("isqrt(n, /)", func(_ *value.Run, a []any) any {
-			n := new(big.Int).SetUint64(natural(a[0]))
+			n := new(big.Int).SetUint64(value.Natural(a[0]))
 			return value.FromBig(n.Sqrt(n))
 		}),
 		value.Def("gcd(*integers)", func(_ *value.Run, a []any) any {
@@ -35,14 +35,6 @@ func integerMath() []*value.Builtin {
 		}),
 		value.Def("lcm(*integers)", leastCommonMultiple),
 	}
-}
-
-func natural(x any) uint64 {
-	n := value.ToBig(x)
-	if n.Sign() < 0 {
-		value.Raise(value.ValueError, "expected a non-negative integer, not %v", n)
-	}
-	return n.Uint64()
 }
 
 // falling returns the product of the k integers from n down, divided by k! if unordered.

@@ -5,6 +5,7 @@ import (
 	"math/big"
 	"slices"
 
+	"github.com/numjit/numjit/internal/arith"
 	"github.com/numjit/numjit/internal/lang/value"
 	"github.com/numjit/numjit/internal/ops"
 	"github.com/numjit/numjit/internal/ops/scalar"
@@ -44,7 +45,7 @@ func combinePairs(r *value.Run, op value.Op, pairs *value.Zip) *value.List {
 func exactSum(r *value.Run, terms []float64) float64 {
 	total, special := new(big.Float).SetPrec(exactBits), 0.0
 	for _, x := range terms {
-		if r.Tick(); x-x == 0 {
+		if r.Tick(); arith.IsFinite(x) {
 			total.Add(total, big.NewFloat(x))
 		} else {
 			special += x

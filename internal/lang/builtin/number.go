@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/numjit/numjit/internal/arith"
 	"github.com/numjit/numjit/internal/fault"
 	"github.com/numjit/numjit/internal/lang/value"
 	"github.com/numjit/numjit/internal/numfmt"
@@ -136,7 +137,7 @@ func round(r *value.Run, a []any) any {
 const mostDigits = 400
 
 func roundFloat(f float64, digits int) float64 {
-	if digits > mostDigits || math.IsInf(f, 0) || math.IsNaN(f) {
+	if digits > mostDigits || !arith.IsFinite(f) {
 		return f
 	}
 	if digits >= 0 {
@@ -243,7 +244,7 @@ func floatHex(r *value.Run, f float64, _ []any) any {
 		sign = "-"
 	}
 	switch exponent := int(raw >> fractionBits); {
-	case math.IsInf(f, 0) || math.IsNaN(f):
+	case !arith.IsFinite(f):
 		return numfmt.Repr(f)
 	case f == 0:
 		return sign + "0x0.0p+0"

@@ -13,6 +13,7 @@ import (
 
 	"github.com/numjit/numjit/internal/jitcode"
 	"github.com/numjit/numjit/internal/lang/value"
+	"github.com/numjit/numjit/internal/spelling"
 )
 
 // A Library supplies what a script can use without defining it.
@@ -100,7 +101,7 @@ var (
 		s, name := StateOf(c.M), c.R[0].(string)
 		v, ok := s.Library.Builtin(name)
 		if !ok {
-			value.Raise(value.NameError, "name '%s' is not defined%s", name, value.Suggest(name, s.Names()))
+			value.Raise(value.NameError, "name '%s' is not defined%s", name, spelling.Suggest(name, s.Names()))
 		}
 		return v
 	})
@@ -111,7 +112,7 @@ var (
 		module, name := c.R[0].(*value.Module), c.R[1].(string)
 		v, ok := module.Lookup(name)
 		if !ok {
-			value.Raise(value.ImportError, "cannot import name '%s' from '%s'%s", name, module.Name, value.Suggest(name, module.Names()))
+			value.Raise(value.ImportError, "cannot import name '%s' from '%s'%s", name, module.Name, spelling.Suggest(name, module.Names()))
 		}
 		return v
 	})

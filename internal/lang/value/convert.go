@@ -1,12 +1,14 @@
 package value
 
+import "github.com/numjit/numjit/internal/arith"
+
 // AsIndex returns x as an int or uint, if it may stand where an integer must.
 func AsIndex(x any) (any, bool) {
 	switch n := x.(type) {
 	case int, uint:
 		return x, true
 	case bool:
-		return boolInt(n), true
+		return arith.OneIf(n), true
 	case *Virtual:
 		return nil, false
 	}

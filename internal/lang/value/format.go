@@ -8,6 +8,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/numjit/numjit/internal/arith"
 	"github.com/numjit/numjit/internal/numfmt"
 )
 
@@ -217,7 +218,7 @@ func (s spec) magnitude(f float64) string {
 		s.verb = 'f'
 		return s.magnitude(f*100) + "%"
 	}
-	if !isFinite(f) || s.verb == 0 && s.precision < 0 {
+	if !arith.IsFinite(f) || s.verb == 0 && s.precision < 0 {
 		return numfmt.Repr(f)
 	}
 	if s.precision < 0 {
@@ -246,7 +247,7 @@ func cutExponent(text string) (mantissa, exponent string) {
 func (s spec) general(f float64) string {
 	digits := max(s.precision, 1)
 	mantissa, exponent := cutExponent(strconv.FormatFloat(f, 'e', digits-1, 64))
-	if power, _ := strconv.Atoi(exponent[1:]); power >= -4 && power < digits-boolInt(s.verb == 0) {
+	if power, _ := strconv.Atoi(exponent[1:]); power >= -4 && power < digits-arith.OneIf(s.verb == 0) {
 		mantissa, exponent = strconv.FormatFloat(f, 'f', digits-1-power, 64), ""
 	}
 	if !s.alternate && strings.Contains(mantissa, ".") {

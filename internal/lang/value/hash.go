@@ -7,6 +7,7 @@ import (
 	"reflect"
 
 	"github.com/numjit/numjit/dtype"
+	"github.com/numjit/numjit/internal/arith"
 )
 
 type (
@@ -39,7 +40,7 @@ func (k *keyBuilder) key(x any) any {
 	case int, uint, string, Bytes, nil:
 		return x
 	case bool:
-		return boolInt(v)
+		return arith.OneIf(v)
 	case Scalar:
 		if v.DType == dtype.Int64 {
 			return int(v.Bits)
@@ -170,7 +171,7 @@ func hashTree(state uint64, tree any, n int) uint64 {
 // hashFloat reduces f modulo 2^61-1, where doubling rotates the bits.
 func hashFloat(f float64) int {
 	h := uint64(314159)
-	if isFinite(f) {
+	if arith.IsFinite(f) {
 		fraction, exponent := math.Frexp(math.Abs(f))
 		mantissa, turn := uint64(fraction*maxExactInt), ((exponent-53)%61+61)%61
 		h = mantissa<<turn&hashModulus | mantissa>>(61-turn)

@@ -217,3 +217,12 @@ func Truncate(f float64) any {
 	}
 	return int(f)
 }
+
+// Natural returns the integer x, or raises ValueError if it is negative.
+func Natural(x any) uint64 {
+	n := ToBig(x)
+	if n.Sign() < 0 {
+		Raise(ValueError, "expected a non-negative integer, not %v", n)
+	}
+	return n.Uint64()
+}

@@ -6,6 +6,7 @@ import (
 	"math/big"
 	"math/cmplx"
 
+	"github.com/numjit/numjit/internal/arith"
 	"github.com/numjit/numjit/internal/ops"
 	"github.com/numjit/numjit/internal/ops/scalar"
 	"github.com/numjit/numjit/np"
@@ -50,7 +51,7 @@ func numberBinary(op Op, x, y any) (any, bool) {
 		}
 	case bool:
 		if b, ok := y.(bool); ok && And <= op && op <= Xor {
-			v, _ := intBinary(op, boolInt(a), boolInt(b))
+			v, _ := intBinary(op, arith.OneIf(a), arith.OneIf(b))
 			return v != 0, true
 		}
 	}
@@ -73,7 +74,7 @@ func numberBinary(op Op, x, y any) (any, bool) {
 func numberUnary(op Op, x any) (any, bool) {
 	switch x := x.(type) {
 	case bool:
-		return numberUnary(op, boolInt(x))
+		return numberUnary(op, arith.OneIf(x))
 	case int, uint:
 		switch {
 		case op == Invert:
@@ -102,18 +103,11 @@ func numberUnary(op Op, x any) (any, bool) {
 	return nil, false
 }
 
-func boolInt(b bool) int {
-	if b {
-		return 1
-	}
-	return 0
-}
-
 // toFloat converts a bool, int, uint or float64.
 func toFloat(x any) float64 {
 	switch x := x.(type) {
 	case bool:
-		return float64(boolInt(x))
+		return float64(arith.OneIf(x))
 	case int:
 		return float64(x)
 	case uint:
@@ -215,10 +209,8 @@ func floatDivMod(a, b float64) (q, m float64) {
 	return floor, m
 }
 
-func isFinite(x float64) bool { return x-x == 0 }
-
 func floatPow(a, b float64) any {
-	finite := isFinite(a) && isFinite(b)
+	finite := arith.IsFinite(a) && arith.IsFinite(b)
 	switch {
 	case finite && a == 0 && b < 0:
 		Raise(ZeroDivisionError, "zero to a negative power")

@@ -5,6 +5,8 @@ import (
 	"strconv"
 	"strings"
 	"unicode/utf8"
+
+	"github.com/numjit/numjit/internal/arith"
 )
 
 // interpolate is x % y, if x is a str or bytes.
@@ -118,7 +120,7 @@ func (p *percent) convert(s spec, x any) string {
 			return s.digits(x)
 		}
 		f := math.Trunc(Float(p.r, x))
-		if isFinite(f) && math.Abs(f) >= 1<<63 {
+		if arith.IsFinite(f) && math.Abs(f) >= 1<<63 {
 			return s.number(f < 0, "", strconv.FormatFloat(math.Abs(f), 'f', 0, 64), "")
 		}
 		return s.digits(Truncate(f))

@@ -5,6 +5,7 @@ import (
 	"unsafe"
 
 	"github.com/numjit/numjit/dtype"
+	"github.com/numjit/numjit/internal/arith"
 )
 
 // Scalar is a NumPy scalar of a boolean, numeric or time dtype, in native byte
@@ -25,4 +26,4 @@ func Float64(f float64) Scalar { return Scalar{DType: dtype.Float64, Bits: math.
 func Int64(n int) Scalar { return Scalar{DType: dtype.Int64, Bits: uint64(n)} }
 
 // Bool returns b as an np.bool.
-func Bool(b bool) Scalar { return Scalar{DType: dtype.Bool, Bits: uint64(boolInt(b))} }
+func Bool(b bool) Scalar { return Scalar{DType: dtype.Bool, Bits: uint64(arith.OneIf(b))} }

@@ -3,6 +3,8 @@ package value
 import (
 	"slices"
 	"strings"
+
+	"github.com/numjit/numjit/internal/spelling"
 )
 
 // Signature is the parameter list of a function written in Go.
@@ -114,7 +116,7 @@ func (s *Signature) Bind(args []any, kw []Keyword) (bound []any, extra []Keyword
 		case s.Extra:
 			extra = append(extra, k)
 		default:
-			Raise(TypeError, "%s() got an unexpected keyword argument '%s'%s", s.Name, k.Name, Suggest(k.Name, s.keywords()))
+			Raise(TypeError, "%s() got an unexpected keyword argument '%s'%s", s.Name, k.Name, spelling.Suggest(k.Name, s.keywords()))
 		}
 	}
 	for i, p := range s.Params[n:] {

@@ -1,6 +1,10 @@
 package value
 
-import "math"
+import (
+	"math"
+
+	"github.com/numjit/numjit/internal/arith"
+)
 
 // A Sum is the state of the built-in sum. Like Python's, it keeps the rounding error of a
 // run of floats, and adds it at the end.
@@ -22,7 +26,7 @@ func (s *Sum) Add(r *Run, item any) {
 
 // Result returns the sum so far.
 func (s Sum) Result() any {
-	if f, ok := s.Total.(float64); ok && s.Lost != 0 && isFinite(s.Lost) {
+	if f, ok := s.Total.(float64); ok && s.Lost != 0 && arith.IsFinite(s.Lost) {
 		return f + s.Lost
 	}
 	return s.Total

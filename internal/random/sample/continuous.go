@@ -6,6 +6,7 @@ import (
 	"unsafe"
 
 	"github.com/numjit/numjit/dtype"
+	"github.com/numjit/numjit/internal/arith"
 	"github.com/numjit/numjit/internal/cpu"
 	"github.com/numjit/numjit/internal/jit"
 	"github.com/numjit/numjit/internal/jit/ir"
@@ -146,7 +147,7 @@ func (s *Sampler) VonMises(mu, kappa float64) float64 {
 	// RandomState has no normal limit, and in NumPy never returns once r has rounded to 1.
 	if kappa > 1e6 && !s.Legacy || kappa > 2e16 || r <= 1 {
 		x := mu + float64(math.Sqrt(1/kappa)*s.Normal())
-		return x + float64(2*math.Pi*float64(oneIf(x < -math.Pi)-oneIf(x > math.Pi)))
+		return x + float64(2*math.Pi*float64(arith.OneIf(x < -math.Pi)-arith.OneIf(x > math.Pi)))
 	}
 	for {
 		z := s.frame.apply(cos(), math.Pi*s.Float64())

@@ -3,6 +3,7 @@ package sample
 import (
 	"math"
 
+	"github.com/numjit/numjit/internal/arith"
 	"github.com/numjit/numjit/internal/random/libm"
 )
 
@@ -129,7 +130,7 @@ func (s *Sampler) LogSeries(p float64) int {
 		}
 		q := math.Abs(s.expm1(s.log1m(p) * s.Float64()))
 		if v > q*q {
-			return 1 + oneIf(v < q)
+			return 1 + arith.OneIf(v < q)
 		}
 		if k := floor(1 + libm.Log(v)/libm.Log(q)); k >= 1 && v != 0 {
 			return k

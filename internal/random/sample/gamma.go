@@ -3,6 +3,7 @@ package sample
 import (
 	"math"
 
+	"github.com/numjit/numjit/internal/arith"
 	"github.com/numjit/numjit/internal/random/libm"
 )
 
@@ -68,7 +69,7 @@ func (s *Sampler) Beta(a, b float64) float64 {
 		return x / (x + s.Gamma(b))
 	}
 	if !s.Legacy && a < 3e-103 && b < 3e-103 { // nothing between 0 and 1 can come out
-		return float64(oneIf((a+b)*s.Float64() < a))
+		return float64(arith.OneIf((a+b)*s.Float64() < a))
 	}
 	for {
 		u, v := s.Float64(), s.Float64()

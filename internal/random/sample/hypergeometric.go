@@ -3,6 +3,7 @@ package sample
 import (
 	"math"
 
+	"github.com/numjit/numjit/internal/arith"
 	"github.com/numjit/numjit/internal/random/libm"
 )
 
@@ -26,7 +27,7 @@ func (s *Sampler) urn(good, bad, n int) int {
 	}
 	for ; n > 0 && 0 < left && left < total; n-- {
 		total--
-		left -= oneIf(s.Interval(total) < left)
+		left -= arith.OneIf(s.Interval(total) < left)
 	}
 	if left == total {
 		left -= n

@@ -4,6 +4,7 @@ import (
 	"math"
 	"math/bits"
 
+	"github.com/numjit/numjit/internal/arith"
 	"github.com/numjit/numjit/internal/core"
 	"github.com/numjit/numjit/internal/random/bitgen"
 )
@@ -148,7 +149,7 @@ func keep[T Unsigned, C uint8 | uint16 | uint32](dst []T, candidates []C, low T,
 		for _, c := range candidates {
 			x := uint64(c) & mask
 			dst[kept] = low + T(x)
-			kept += oneIf(x <= limit)
+			kept += arith.OneIf(x <= limit)
 		}
 		return kept
 	}
@@ -157,7 +158,7 @@ func keep[T Unsigned, C uint8 | uint16 | uint32](dst []T, candidates []C, low T,
 	for _, c := range candidates {
 		scaled := uint64(c) * (limit + 1)
 		dst[kept] = low + T(scaled/span)
-		kept += oneIf(C(scaled) >= threshold)
+		kept += arith.OneIf(C(scaled) >= threshold)
 	}
 	return kept
 }
@@ -167,7 +168,7 @@ func keepWide(x []uint64, low, limit uint64, masked bool) (kept int) {
 	if mask := maskFor(limit); masked || limit == math.MaxUint64 {
 		for _, c := range x {
 			x[kept] = low + c&mask
-			kept += oneIf(c&mask <= limit)
+			kept += arith.OneIf(c&mask <= limit)
 		}
 		return kept
 	}
@@ -175,7 +176,7 @@ func keepWide(x []uint64, low, limit uint64, masked bool) (kept int) {
 	for _, c := range x {
 		scaled, fraction := bits.Mul64(c, limit+1)
 		x[kept] = low + scaled
-		kept += oneIf(fraction >= threshold)
+		kept += arith.OneIf(fraction >= threshold)
 	}
 	return kept
 }

@@ -59,11 +59,3 @@ func truncate(x float64) int {
 }
 
 func floor(x float64) int { return truncate(math.Floor(x)) }
-
-// oneIf is 1 or 0, without a branch.
-func oneIf(condition bool) int {
-	if condition {
-		return 1
-	}
-	return 0
-}

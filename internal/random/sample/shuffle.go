@@ -5,6 +5,7 @@ import (
 	"math/bits"
 
 	"github.com/numjit/numjit/dtype"
+	"github.com/numjit/numjit/internal/arith"
 	"github.com/numjit/numjit/internal/core"
 	"github.com/numjit/numjit/internal/random/bitgen"
 )
@@ -36,7 +37,7 @@ func partners(words []uint32, mask uint32, last int) []uint32 {
 	kept := 0
 	for _, word := range words {
 		words[kept] = word & mask
-		kept += oneIf(kept <= last-int(word&mask))
+		kept += arith.OneIf(kept <= last-int(word&mask))
 	}
 	return words[:kept]
 }

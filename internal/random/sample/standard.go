@@ -3,6 +3,7 @@ package sample
 import (
 	"math"
 
+	"github.com/numjit/numjit/internal/arith"
 	"github.com/numjit/numjit/internal/core"
 	"github.com/numjit/numjit/internal/parallel"
 	"github.com/numjit/numjit/internal/random/bitgen"
@@ -162,7 +163,7 @@ func (s *Sampler) polars(dst []float64) {
 		for _, pair := range pairs[kept:] {
 			x, y, square := polarPoint(pair[0], pair[1])
 			pairs[kept][0], pairs[kept][1] = y, x
-			kept += oneIf(inCircle(square))
+			kept += arith.OneIf(inCircle(square))
 		}
 	}
 	for rest := pairs; len(rest) > 0; {

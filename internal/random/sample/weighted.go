@@ -3,6 +3,7 @@ package sample
 import (
 	"math/bits"
 
+	"github.com/numjit/numjit/internal/arith"
 	"github.com/numjit/numjit/internal/core"
 	"github.com/numjit/numjit/internal/random/bitgen"
 )
@@ -22,7 +23,7 @@ func cumulate(cdf, p []float64) {
 // search returns how many of cdf are at most u.
 func search(cdf []float64, u float64) (count int) {
 	for n := len(cdf); n > 0; n /= 2 {
-		count += -oneIf(cdf[count+n/2] <= u) & (n - n/2)
+		count += -arith.OneIf(cdf[count+n/2] <= u) & (n - n/2)
 	}
 	return count
 }

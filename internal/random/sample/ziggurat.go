@@ -3,6 +3,7 @@ package sample
 import (
 	"math"
 
+	"github.com/numjit/numjit/internal/arith"
 	"github.com/numjit/numjit/internal/random/bitgen"
 	"github.com/numjit/numjit/internal/random/libm"
 )
@@ -157,7 +158,7 @@ func climb[F Float, W uint32 | uint64](s *Sampler, dst []F, fill func([]W), inne
 			word := r.ahead[n]
 			r.ahead = r.ahead[n+1:]
 			x, ok := outer(&r, word)
-			dst[0], dst = x, dst[oneIf(ok):] // a toss of a coin, so no branch
+			dst[0], dst = x, dst[arith.OneIf(ok):] // a toss of a coin, so no branch
 		}
 	}
 }

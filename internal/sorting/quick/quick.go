@@ -73,11 +73,3 @@ func New[K Key](t Team) Sorter[K] { return Sorter[K]{t, kernels[sizeOf[K]()/8]()
 func sizeOf[K Key]() int { return int(unsafe.Sizeof(K(0))) }
 
 func address[K Key](keys []K) unsafe.Pointer { return unsafe.Pointer(unsafe.SliceData(keys)) }
-
-// Count returns 1 for true and 0 for false, without a branch.
-func Count(b bool) int {
-	if b {
-		return 1
-	}
-	return 0
-}

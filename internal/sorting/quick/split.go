@@ -1,6 +1,9 @@
 package quick
 
-import "github.com/numjit/numjit/internal/sorting/simd"
+import (
+	"github.com/numjit/numjit/internal/arith"
+	"github.com/numjit/numjit/internal/sorting/simd"
+)
 
 // Split moves the keys below pivot to the front, and returns their number.
 func (s Sorter[K]) Split(keys []K, pivot K) int {
@@ -33,7 +36,7 @@ func splitOneWay[K Key](keys []K, pivot K) (front int) {
 	for i, key := range keys {
 		keys[i] = keys[front]
 		keys[front] = key
-		front += Count(key < pivot)
+		front += arith.OneIf(key < pivot)
 	}
 	return front
 }
@@ -63,7 +66,7 @@ func splitBlocks[K Key](keys []K, pivot K) int {
 func place[K Key](dst, src []K, pivot K, front, back int) (int, int) {
 	for _, key := range src {
 		dst[front], dst[back-1] = key, key
-		below := Count(key < pivot)
+		below := arith.OneIf(key < pivot)
 		front, back = front+below, back+below-1
 	}
 	return front, back
@@ -72,7 +75,7 @@ func place[K Key](dst, src []K, pivot K, front, back int) (int, int) {
 // splitChunks splits each chunk by itself, and then swaps the keys that lie on the wrong
 // side of the boundary. Threads share both steps.
 func (s Sorter[K]) splitChunks(keys []K, pivot K) (boundary int) {
-	counts := make([]int, (len(keys)+chunk-1)/chunk)
+	counts := make([]int, arith.CeilDiv(len(keys), chunk))
 	start := func(i int) int { return min(i*(len(keys)/len(counts)+1), len(keys)) }
 	s.For(len(counts), 0.5*chunk, func(lo, hi int) {
 		for i := lo; i < hi; i++ {

@@ -1,0 +1,21 @@
+// Package arith holds the small arithmetic that Go and its library lack.
+package arith
+
+import "math"
+
+// CeilDiv returns n/d rounded up, for n ≥ 0 and d > 0.
+func CeilDiv(n, d int) int { return (n + d - 1) / d }
+
+// RoundUp returns the least multiple of d that is not below n, for n ≥ 0 and d > 0.
+func RoundUp(n, d int) int { return CeilDiv(n, d) * d }
+
+// OneIf returns 1 or 0. It compiles to code without a branch.
+func OneIf(condition bool) int {
+	if condition {
+		return 1
+	}
+	return 0
+}
+
+// IsFinite reports whether x is neither infinite nor NaN.
+func IsFinite(x float64) bool { return math.Abs(x) <= math.MaxFloat64 }
