@@ -27,6 +27,15 @@ func PackBits(x any, opts ...Option) *Array {
 	}
 	shape := a.Shape()
 	shape[axis] = (shape[axis] + 7) / 8
+	if axis == a.NDim()-1 && a.Size() > 0 && a.shape()[axis]%8 == 0 {
+		// One product gathers the eight bools of a word into its top byte.
+		var gather uint64
+		for i, shift := range c.bitShifts() {
+			gather |= 1 << (56 - 8*i + shift)
+		}
+		words := c.dense(c.apply(ops.NotEqual, a.Lazy(), false), dtype.Bool).core().View(dtype.Uint64, 0, shape, nil)
+		return c.dense(c.apply(ops.RightShift, c.apply(ops.Multiply, public(words).Lazy(), gather), 56), dtype.Uint8)
+	}
 	packed := c.zeros(dtype.Uint8, shape...)
 	for i, shift := range c.bitShifts() {
 		bits := c.truth(c.index(a, onAxis(axis, From(i).Step(8))...).Lazy())

@@ -27,6 +27,9 @@ func Delete(x, which any, opts ...Option) *Array {
 		}
 	}
 	c.set(keep, false, which)
+	if a.NDim() == 1 {
+		return c.index(a, keep)
+	}
 	return c.take(a, c.flatNonzero(keep), axis)
 }
 

@@ -6,6 +6,7 @@ import (
 	"github.com/numjit/numjit/internal/core"
 	"github.com/numjit/numjit/internal/jit/ir"
 	"github.com/numjit/numjit/internal/ops"
+	"github.com/numjit/numjit/internal/parallel"
 )
 
 // ReduceAt reduces src along axis over the range that each start opens, into that entry
@@ -13,20 +14,33 @@ import (
 func ReduceAt(env *core.Env, loop *ops.Loop, dst, src *core.Array, axis int, starts []int) {
 	const longRange = 1 << 12
 	length := src.Shape()[axis]
-	var short func(entry, start, count int)
+	count := func(i int) int {
+		if i+1 == len(starts) {
+			return length - starts[i]
+		}
+		return max(starts[i+1]-starts[i], 1)
+	}
+	short := 0 // ranges shorter than this are done first
 	if dst.Size() == len(starts) && dst.Size() > 0 {
-		short = rangeReducer(loop, dst, src, axis)
+		short = longRange
+		reduce := rangeReducer(loop, dst, src, axis)
+		core.Guard(func() {
+			parallel.For(env, len(starts), 30+float64(min(length/len(starts), short)), func(lo, hi int) {
+				args := make([]ir.Arg, 2)
+				for i := lo; i < hi; i++ {
+					if n := count(i); n < short {
+						reduce(args, i, starts[i], n)
+					}
+				}
+			})
+		}, src)
 	}
 	for i, start := range starts {
-		env.Poll()
-		end := length
-		if i+1 < len(starts) {
-			end = max(starts[i+1], start+1)
-		}
-		if short != nil && end-start < longRange {
-			core.Guard(func() { short(i, start, end-start) }, src)
+		end := start + count(i)
+		if end-start < short {
 			continue
 		}
+		env.Poll()
 		entry := dst.Slice(axis, i, 1, 1)
 		copyApart(env, entry, src.Slice(axis, start, 1, 1), true)
 		if end > start+1 && entry.Size() > 0 {
@@ -47,7 +61,7 @@ func newRangeReducer(p *plan, loop *ops.Loop, src *core.Array, axis int) *reduce
 
 // rangeReducer returns the function that reduces one short range of a vector, with
 // kernels that are looked up once.
-func rangeReducer(loop *ops.Loop, dst, src *core.Array, axis int) func(entry, start, count int) {
+func rangeReducer(loop *ops.Loop, dst, src *core.Array, axis int) func(args []ir.Arg, entry, start, count int) {
 	stride := src.Strides()[axis]
 	p := newPlan(nil)
 	r := newRangeReducer(p, loop, src, axis)
@@ -65,8 +79,8 @@ func rangeReducer(loop *ops.Loop, dst, src *core.Array, axis int) func(entry, st
 	}
 	rest := compile(r.apply(r.Loop, 0, r.load(dst), total), r.mode)
 	p.release()
-	return func(entry, start, count int) {
-		args := []ir.Arg{{Ptr: src.At(start * stride), Step: stride}, {Ptr: dst.At(entry * dst.DType().ItemSize())}}
+	return func(args []ir.Arg, entry, start, count int) {
+		args[0], args[1] = ir.Arg{Ptr: src.At(start * stride), Step: stride}, ir.Arg{Ptr: dst.At(entry * dst.DType().ItemSize())}
 		first.run(args, 1, 1)
 		if count > 1 {
 			args[0].Ptr = unsafe.Add(args[0].Ptr, stride)
