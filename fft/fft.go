@@ -14,15 +14,18 @@
 // numeric, or a complex one where a real signal is needed.
 package fft
 
-import "github.com/numjit/numjit/np"
+import (
+	"github.com/numjit/numjit/internal/npcall"
+	"github.com/numjit/numjit/np"
+)
 
 // WithNorm sets which direction is divided by the length: "backward" (the default, which
 // scales the inverse transforms), "forward", or "ortho" for both by its square root.
-func WithNorm(norm string) np.Option { return keyword("norm", norm) }
+func WithNorm(norm string) np.Option { return npcall.Keyword("norm", norm) }
 
 // WithS sets the length of the signal along each transformed axis, which is cut or padded
 // with zeros. -1 keeps the operand's length.
-func WithS(lengths ...int) np.Option { return keyword("s", append([]int{}, lengths...)) }
+func WithS(lengths ...int) np.Option { return npcall.Keyword("s", append([]int{}, lengths...)) }
 
 // FFT returns the discrete Fourier transform along one axis.
 func FFT(a any, opts ...np.Option) *np.Array { return alongOne("fft", forward, a, opts) }

@@ -4,22 +4,23 @@ import (
 	"github.com/numjit/numjit/dtype"
 	"github.com/numjit/numjit/internal/core"
 	"github.com/numjit/numjit/internal/fault"
+	"github.com/numjit/numjit/internal/npcall"
 	"github.com/numjit/numjit/np"
 )
 
 // WithD sets the spacing of the samples, whose inverse is the sample rate. The default is 1.
-func WithD(spacing any) np.Option { return keyword("d", spacing) }
+func WithD(spacing any) np.Option { return npcall.Keyword("d", spacing) }
 
 // FFTFreq returns the frequency of each term of an FFT of n points, in cycles for each
 // unit of WithD: zero, the positive ones, then the negative ones. It fails if n < 1.
 func FFTFreq(n int, opts ...np.Option) *np.Array {
-	c := call{core.Begin("fftfreq", opts, "d")}
+	c := call{npcall.Begin("fftfreq", opts, "d")}
 	return c.frequencies(n, n, (n+1)/2)
 }
 
 // RFFTFreq is FFTFreq for the n/2+1 terms of RFFT, of which none is negative.
 func RFFTFreq(n int, opts ...np.Option) *np.Array {
-	c := call{core.Begin("rfftfreq", opts, "d")}
+	c := call{npcall.Begin("rfftfreq", opts, "d")}
 	return c.frequencies(n, n/2+1, n)
 }
 
@@ -42,7 +43,7 @@ func (c *call) frequencies(n, count, wrap int) *np.Array {
 			cycles[i] = i - n
 		}
 	}
-	return np.Multiply((*np.Array)(terms), np.Divide(1.0, np.Multiply(n, d, c.pass()...), c.pass()...), c.pass()...)
+	return np.Multiply((*np.Array)(terms), np.Divide(1.0, np.Multiply(n, d, c.Pass()...), c.Pass()...), c.Pass()...)
 }
 
 // FFTShift returns a copy of x rolled so that the term of frequency zero is in the
@@ -53,8 +54,8 @@ func FFTShift(x any, opts ...np.Option) *np.Array { return shift("fftshift", 1, 
 func IFFTShift(x any, opts ...np.Option) *np.Array { return shift("ifftshift", -1, x, opts) }
 
 func shift(name string, direction int, x any, opts []np.Option) *np.Array {
-	c := call{core.Begin(name, opts, "axes")}
-	a, axes := c.array(x), c.Ints("axes")
+	c := call{npcall.Begin(name, opts, "axes")}
+	a, axes := c.Array(x), c.Ints("axes")
 	if axes == nil {
 		for axis := range a.NDim() {
 			axes = append(axes, axis)
@@ -64,5 +65,5 @@ func shift(name string, direction int, x any, opts []np.Option) *np.Array {
 	for i, axis := range axes {
 		shifts[i] = direction * (c.length(a, axis) / 2)
 	}
-	return np.Roll(a, shifts, append(c.pass(), np.Axis(axes...))...)
+	return np.Roll(a, shifts, c.With(np.Axis(axes...))...)
 }

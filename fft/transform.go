@@ -11,6 +11,7 @@ import (
 	"github.com/numjit/numjit/internal/fault"
 	"github.com/numjit/numjit/internal/fourier"
 	"github.com/numjit/numjit/internal/layout"
+	"github.com/numjit/numjit/internal/npcall"
 	"github.com/numjit/numjit/np"
 )
 
@@ -40,67 +41,36 @@ func (k kind) defaultLength(given int) int {
 	return given
 }
 
-func keyword(key string, value any) np.Option { return np.Option(core.Keyword(key, value)) }
-
-func header(a *np.Array) *core.Array { return (*core.Array)(a) }
-
 // A call is one call of a public function.
-type call struct{ core.Call }
-
-func (c *call) pass() []np.Option { return core.Pass[np.Option](&c.Call) }
-
-// array returns x as an array in memory.
-func (c *call) array(x any) *np.Array {
-	a, ok := x.(*np.Array)
-	if !ok || a == nil {
-		a = np.AsArray(x, c.pass()...)
-	}
-	if a.IsLazy() {
-		a = a.Eval(c.pass()...)
-	}
-	c.Adopt(header(a))
-	return a
-}
+type call struct{ npcall.Call }
 
 // length returns a's length along an axis. NumPy looks that up before it checks the axis.
 func (c *call) length(a *np.Array, axis int) int {
 	if axis < -a.NDim() || axis >= a.NDim() {
 		c.Fail(fault.Index, "axis %d is out of range for an array of shape %s", axis, layout.Format(a.Shape()))
 	}
-	return header(a).Shape()[layout.Axis(axis, a.NDim())]
-}
-
-// out returns the array of the out keyword, or nil.
-func (c *call) out() *np.Array {
-	out, ok := c.Any("out").(*np.Array)
-	if !ok && c.Has("out") {
-		c.Fail(fault.Type, "out must be an array")
-	}
-	if out != nil {
-		header(out).CheckWritable()
-	}
-	return out
+	return npcall.Header(a).Shape()[layout.Axis(axis, a.NDim())]
 }
 
 func alongOne(name string, k kind, x any, opts []np.Option) *np.Array {
-	c := call{core.Begin(name, opts, "n", "axis", "norm", "out")}
-	a, axis, n := c.array(x), c.Int("axis", -1), c.Int("n", 0)
+	c := call{npcall.Begin(name, opts, "n", "axis", "norm", "out")}
+	a, axis, n := c.Array(x), c.Int("axis", -1), c.Int("n", 0)
 	if !c.Has("n") {
 		n = k.defaultLength(c.length(a, axis))
 	}
 	if k == hermitianForward && a.DType().Kind() == dtype.KindComplex {
-		a = np.Conj(a, c.pass()...)
+		a = np.Conj(a, c.Pass()...)
 	}
-	result := c.transform(k, a, n, axis, c.out(), false)
+	result := c.transform(k, a, n, axis, c.Out(), false)
 	if k == hermitianInverse {
-		np.Conj(result, append(c.pass(), np.Out(result))...)
+		np.Conj(result, c.With(np.Out(result))...)
 	}
 	return result
 }
 
 func alongMany(name string, k kind, defaultAxes []int, x any, opts []np.Option) *np.Array {
-	c := call{core.Begin(name, opts, "s", "axes", "norm", "out")}
-	a := c.array(x)
+	c := call{npcall.Begin(name, opts, "s", "axes", "norm", "out")}
+	a := c.Array(x)
 	lengths, axes := c.lengthsAndAxes(k, a, defaultAxes)
 	last := len(axes) - 1
 	for step := range axes {
@@ -112,7 +82,7 @@ func alongMany(name string, k kind, defaultAxes []int, x any, opts []np.Option) 
 			each = k
 		}
 		if step == last {
-			out = c.out()
+			out = c.Out()
 		}
 		a = c.transform(each, a, lengths[i], axes[i], out, step > 0)
 	}
@@ -162,31 +132,31 @@ func (c *call) transform(k kind, a *np.Array, n, axis int, out *np.Array, spare 
 	axis = layout.Axis(axis, a.NDim())
 	reads, workType, resultType := c.dtypes(k, a.DType(), out)
 	var room [4]int
-	shape, needed := append(room[:0], header(a).Shape()...), n
+	shape, needed := append(room[:0], npcall.Header(a).Shape()...), n
 	if shape[axis] = n; k.takesReal() {
 		shape[axis] = n/2 + 1
 	} else if k.givesReal() {
 		needed = n/2 + 1
 	}
-	if out != nil && !slices.Equal(header(out).Shape(), shape) {
+	if out != nil && !slices.Equal(npcall.Header(out).Shape(), shape) {
 		c.Fail(fault.Shape, "out has shape %s, but the result has shape %s", layout.Format(out.Shape()), layout.Format(shape))
 	}
 	src := c.resized(a, reads, axis, needed)
-	if spare = spare || header(src).Data() != header(a).Data(); out == nil && spare && src.DType() == workType &&
-		!k.real && header(src).Is(core.OwnsData) {
+	spare = spare || npcall.Header(src).Data() != npcall.Header(a).Data()
+	if out == nil && spare && !k.real && src.DType() == workType && npcall.Header(src).Is(core.OwnsData) {
 		out = src
 	}
 	dst := out
-	if out == nil || out.DType() != workType || out != src && core.MayOverlap(header(out), header(src)) {
-		dst = (*np.Array)(core.Uninitialised(c.Env, workType, shape, header(a).Order()))
+	if out == nil || out.DType() != workType || out != src && core.MayOverlap(npcall.Header(out), npcall.Header(src)) {
+		dst = (*np.Array)(core.Uninitialised(c.Env, workType, shape, npcall.Header(a).Order()))
 	}
-	t.Run(c.Env, header(dst), header(src), axis)
+	t.Run(c.Env, npcall.Header(dst), npcall.Header(src), axis)
 	switch {
 	case out != nil && out != dst:
-		np.CopyTo(out, dst, c.pass()...)
+		np.CopyTo(out, dst, c.Pass()...)
 		return out
 	case out == nil && resultType != workType:
-		return dst.AsType(resultType, c.pass()...)
+		return dst.AsType(resultType, c.Pass()...)
 	}
 	return dst
 }
@@ -243,19 +213,19 @@ func isSingle(dt dtype.DType) bool {
 
 // resized returns a as dtype dt, cut or padded with zeros to n along an axis.
 func (c *call) resized(a *np.Array, dt dtype.DType, axis, n int) *np.Array {
-	have := header(a).Shape()[axis]
+	have := npcall.Header(a).Shape()[axis]
 	if have < n {
 		shape := a.Shape()
 		shape[axis] = n
-		padded := core.Zeros(c.Env, dt, shape, header(a).Order())
-		np.CopyTo((*np.Array)(padded.Slice(axis, 0, have, 1)), a, append(c.pass(), np.WithCasting(dtype.Unsafe))...)
+		padded := core.Zeros(c.Env, dt, shape, npcall.Header(a).Order())
+		np.CopyTo((*np.Array)(padded.Slice(axis, 0, have, 1)), a, c.With(np.WithCasting(dtype.Unsafe))...)
 		return (*np.Array)(padded)
 	}
 	if have > n {
-		a = (*np.Array)(header(a).Slice(axis, 0, n, 1))
+		a = (*np.Array)(npcall.Header(a).Slice(axis, 0, n, 1))
 	}
-	if a.DType() != dt || !header(a).Aligned() {
-		return a.AsType(dt, c.pass()...)
+	if a.DType() != dt || !npcall.Header(a).Aligned() {
+		return a.AsType(dt, c.Pass()...)
 	}
 	return a
 }

@@ -7,11 +7,12 @@ import (
 	"github.com/numjit/numjit/internal/factor"
 	"github.com/numjit/numjit/internal/fault"
 	"github.com/numjit/numjit/internal/gemm"
+	"github.com/numjit/numjit/internal/npcall"
 	"github.com/numjit/numjit/np"
 )
 
 // WithUpper makes Cholesky read and return the upper triangle.
-func WithUpper() np.Option { return keyword("upper", true) }
+func WithUpper() np.Option { return npcall.Keyword("upper", true) }
 
 // Cholesky returns the lower triangle L for which LLᴴ = a. It reads only the lower triangle of a,
 // and fails with ErrNotPositiveDefinite if there is no such L. Option: WithUpper.
@@ -108,7 +109,7 @@ func eigEach[T factor.Scalar](c *call, a, values, vectors *np.Array) {
 }
 
 // WithUPLO says which triangle of a Hermitian matrix is read: "L", the default, or "U".
-func WithUPLO(triangle string) np.Option { return keyword("UPLO", triangle) }
+func WithUPLO(triangle string) np.Option { return npcall.Keyword("UPLO", triangle) }
 
 // Eigh returns the eigenvalues of a symmetric or Hermitian matrix, which are real, in ascending
 // order, and the matching orthonormal eigenvectors as columns. Option: WithUPLO.

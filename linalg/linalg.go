@@ -15,6 +15,7 @@ import (
 	"github.com/numjit/numjit/internal/fault"
 	"github.com/numjit/numjit/internal/gemm"
 	"github.com/numjit/numjit/internal/layout"
+	"github.com/numjit/numjit/internal/npcall"
 	"github.com/numjit/numjit/internal/parallel"
 	"github.com/numjit/numjit/np"
 )
@@ -30,39 +31,19 @@ var (
 	ErrNotPositiveDefinite error = factor.ErrNotPositiveDefinite
 )
 
-func keyword(key string, value any) np.Option { return np.Option(core.Keyword(key, value)) }
-
-func header(a *np.Array) *core.Array { return (*core.Array)(a) }
-
 // A call is one call of a public function.
 type call struct {
-	core.Call
+	npcall.Call
 	complex, double bool // whether any operand that was loaded is so
 }
 
 func begin(name string, opts []np.Option, keys ...string) *call {
-	return &call{Call: core.Begin(name, opts, keys...)}
-}
-
-// pass returns the options that hand on the environment and the given keywords.
-func (c *call) pass(keys ...string) []np.Option { return core.Pass[np.Option](&c.Call, keys...) }
-
-// with returns opts, and the option that hands on the environment.
-func (c *call) with(opts ...np.Option) []np.Option { return append(c.pass(), opts...) }
-
-// array returns x as an array in memory.
-func (c *call) array(x any) *np.Array {
-	a := np.AsArray(x, c.pass()...)
-	if a.IsLazy() {
-		a = a.Eval(c.pass()...)
-	}
-	c.Adopt(header(a))
-	return a
+	return &call{Call: npcall.Begin(name, opts, keys...)}
 }
 
 // matrices returns x, which must be a stack of matrices.
 func (c *call) matrices(x any) *np.Array {
-	a := c.array(x)
+	a := c.Array(x)
 	if a.NDim() < 2 {
 		c.Fail(fault.LinAlg, "%d-dimensional array given. Array must be at least two-dimensional", a.NDim())
 	}
@@ -80,7 +61,7 @@ func (c *call) squares(x any) *np.Array {
 
 // dims returns the shape of a stack, which may be appended to, and of its matrices.
 func dims(a *np.Array) (stack []int, rows, cols int) {
-	shape := header(a).Shape()
+	shape := npcall.Header(a).Shape()
 	n := len(shape) - 2
 	return shape[:n:n], shape[n], shape[n+1]
 }
@@ -109,23 +90,23 @@ func either[T any](c *call, ifReal, ifComplex T) T {
 
 // load admits a and returns it in memory that a solver can read.
 func (c *call) load(a *np.Array) *np.Array {
-	if h := header(c.admit(a)); h.DType() == c.workType() && gemm.Readable(h) && !h.Is(core.Mapped) {
+	if h := npcall.Header(c.admit(a)); h.DType() == c.workType() && gemm.Readable(h) && !h.Is(core.Mapped) {
 		return a
 	}
-	return a.AsType(c.workType(), c.pass()...)
+	return a.AsType(c.workType(), c.Pass()...)
 }
 
 // zeros returns a new stack of arrays that each have the given shape.
 func (c *call) zeros(dt dtype.DType, stack []int, shape ...int) *np.Array {
-	return (*np.Array)(core.Zeros(c.Env, dt, append(stack, shape...), nil))
+	return c.Zeros(dt, append(stack, shape...)...)
 }
 
 // identities returns a new stack of identity matrices.
 func (c *call) identities(dt dtype.DType, stack []int, n int) *np.Array {
 	a := c.zeros(dt, stack, n, n)
-	strides := header(a).Strides()
+	strides := npcall.Header(a).Strides()
 	step := strides[len(stack)] + dt.ItemSize()
-	diagonals := header(a).View(dt, 0, append(stack, n), append(strides[:len(stack):len(stack)], step))
+	diagonals := npcall.Header(a).View(dt, 0, append(stack, n), append(strides[:len(stack):len(stack)], step))
 	(*np.Array)(diagonals).FillInPlace(1)
 	return a
 }
@@ -136,17 +117,19 @@ func (c *call) result(a *np.Array) *np.Array {
 	case c.double:
 		return a
 	case a.DType() == dtype.Complex128:
-		return a.AsType(dtype.Complex64, c.pass()...)
+		return a.AsType(dtype.Complex64, c.Pass()...)
 	}
-	return a.AsType(dtype.Float32, c.pass()...)
+	return a.AsType(dtype.Float32, c.Pass()...)
 }
 
-func stackOf[T factor.Scalar](a *np.Array) *gemm.Stack[T] { return new(gemm.StackOf[T](header(a))) }
+func stackOf[T factor.Scalar](a *np.Array) *gemm.Stack[T] {
+	return new(gemm.StackOf[T](npcall.Header(a)))
+}
 
 // vectorOf returns vector i of a new stack of vectors.
 func vectorOf[T any](a *np.Array, i int) []T {
-	n := header(a).Shape()[a.NDim()-1]
-	return core.Elements[T](header(a))[i*n:][:n]
+	n := npcall.Header(a).Shape()[a.NDim()-1]
+	return core.Elements[T](npcall.Header(a))[i*n:][:n]
 }
 
 // A worker is the memory that one thread uses for the matrices of a stack.

@@ -7,13 +7,14 @@ import (
 	"github.com/numjit/numjit/internal/core"
 	"github.com/numjit/numjit/internal/fault"
 	"github.com/numjit/numjit/internal/layout"
+	"github.com/numjit/numjit/internal/npcall"
 	"github.com/numjit/numjit/np"
 )
 
 // WithOrd chooses a norm. For vectors it is any power, where 0 counts the elements that are not
 // zero and ±Inf takes the largest or smallest. For matrices it is "fro", "nuc" (the sum of the
 // singular values), or the largest or smallest column sum (±1), singular value (±2) or row sum (±Inf).
-func WithOrd(ord any) np.Option { return keyword("ord", ord) }
+func WithOrd(ord any) np.Option { return npcall.Keyword("ord", ord) }
 
 // An order names a norm: by a word, or if that is empty by a power.
 type order struct {
@@ -45,11 +46,11 @@ func (c *call) matrixOrder() order {
 
 // inexact returns x as floating-point or complex numbers.
 func (c *call) inexact(x any) *np.Array {
-	a := c.array(x)
+	a := c.Array(x)
 	if a.DType().IsInexact() {
 		return a
 	}
-	return a.AsType(dtype.Float64, c.pass()...)
+	return a.AsType(dtype.Float64, c.Pass()...)
 }
 
 // kept restores the reduced axes of a norm if the keepdims keyword asks for that.
@@ -100,15 +101,15 @@ func MatrixNorm(x any, opts ...np.Option) (_ *np.Array, err error) {
 
 // length returns the Euclidean length of all of a, by dot products.
 func (c *call) length(a *np.Array) *np.Array {
-	env := c.pass()
+	env := c.Pass()
 	if a.NDim() != 1 {
-		a = a.Ravel(c.with(np.WithOrder("K"))...)
+		a = a.Ravel(c.With(np.WithOrder("K"))...)
 	}
 	sum := np.VDot(a, a, env...)
 	if a.DType().Kind() == dtype.KindComplex {
 		sum = sum.Real()
 	}
-	if sum.DType() == dtype.Float64 && header(sum).Is(core.OwnsData) {
+	if sum.DType() == dtype.Float64 && npcall.Header(sum).Is(core.OwnsData) {
 		*realScalar(sum) = math.Sqrt(*realScalar(sum))
 		return sum
 	}
@@ -119,7 +120,7 @@ func (c *call) vectorNorm(a *np.Array, ord order, axes []int) *np.Array {
 	if ord.word != "" {
 		c.Fail(fault.Value, "invalid norm order '%s' for vectors", ord.word)
 	}
-	along, sizes := c.with(np.Axis(axes...)), a.Lazy().Abs()
+	along, sizes := c.With(np.Axis(axes...)), a.Lazy().Abs()
 	var norm *np.Array
 	switch p := ord.power; {
 	case math.IsInf(p, 0):
@@ -137,15 +138,15 @@ func (c *call) vectorNorm(a *np.Array, ord order, axes []int) *np.Array {
 	default:
 		norm = sizes.Pow(p).Sum(along...).Pow(1 / p)
 	}
-	return norm.Eval(c.pass()...)
+	return norm.Eval(c.Pass()...)
 }
 
 // extreme returns the largest of sizes along axes or, if sign is negative, the smallest.
 func (c *call) extreme(sizes *np.Array, sign float64, axes ...int) *np.Array {
 	if sign < 0 {
-		return sizes.Min(c.with(np.Axis(axes...))...)
+		return sizes.Min(c.With(np.Axis(axes...))...)
 	}
-	return sizes.Max(c.with(np.Axis(axes...), np.WithInitial(0))...)
+	return sizes.Max(c.With(np.Axis(axes...), np.WithInitial(0))...)
 }
 
 func (c *call) matrixNorm(a *np.Array, ord order, rows, cols int) *np.Array {
@@ -154,7 +155,7 @@ func (c *call) matrixNorm(a *np.Array, ord order, rows, cols int) *np.Array {
 	case ord == frobenius:
 		return c.vectorNorm(a, order{power: 2}, []int{-2, -1})
 	case ord.word == "nuc":
-		return c.singularValues(a).Sum(c.with(np.Axis(-1))...)
+		return c.singularValues(a).Sum(c.With(np.Axis(-1))...)
 	case p == 2:
 		return c.extreme(c.singularValues(a), ord.power, -1)
 	case p == 1:

@@ -20,17 +20,17 @@ func MatrixPower(a any, n int, opts ...np.Option) (_ *np.Array, err error) {
 		stack, size, _ := dims(square)
 		return c.identities(square.DType(), stack, size), nil
 	case n == 1:
-		return square.Copy(c.pass()...), nil
+		return square.Copy(c.Pass()...), nil
 	case n < 0:
 		square, left = c.inverse(square, false), -left
 	}
 	for ; left&1 == 0; left >>= 1 {
-		square = square.MatMul(square, c.pass()...)
+		square = square.MatMul(square, c.Pass()...)
 	}
 	power := square
 	for left >>= 1; left > 0; left >>= 1 {
-		if square = square.MatMul(square, c.pass()...); left&1 == 1 {
-			power = power.MatMul(square, c.pass()...)
+		if square = square.MatMul(square, c.Pass()...); left&1 == 1 {
+			power = power.MatMul(square, c.Pass()...)
 		}
 	}
 	return power, nil
@@ -45,13 +45,13 @@ func MultiDot(operands []any, opts ...np.Option) (_ *np.Array, err error) {
 		c.Fail(fault.Value, "expecting at least two arrays")
 	}
 	if len(operands) == 2 {
-		return np.Dot(operands[0], operands[1], c.pass("out")...), nil
+		return np.Dot(operands[0], operands[1], c.Pass("out")...), nil
 	}
 	// Matrix i is sides[i] by sides[i+1].
 	arrays, sides := make([]*np.Array, len(operands)), make([]float64, len(operands)+1)
 	sides[0], sides[len(operands)] = 1, 1
 	for i, x := range operands {
-		arrays[i] = c.array(x)
+		arrays[i] = c.Array(x)
 		if shape := arrays[i].Shape(); len(shape) == 2 {
 			sides[i], sides[i+1] = float64(shape[0]), float64(shape[1])
 		} else if len(shape) != 1 || 0 < i && i < len(operands)-1 {
@@ -65,9 +65,9 @@ func MultiDot(operands []any, opts ...np.Option) (_ *np.Array, err error) {
 			return arrays[first]
 		}
 		cut := cuts[first*len(arrays)+last]
-		return np.Dot(multiply(first, cut, c.pass()), multiply(cut+1, last, c.pass()), opts...)
+		return np.Dot(multiply(first, cut, c.Pass()), multiply(cut+1, last, c.Pass()), opts...)
 	}
-	return multiply(0, len(arrays)-1, c.pass("out")), nil
+	return multiply(0, len(arrays)-1, c.Pass("out")), nil
 }
 
 // cheapestCuts returns, for each run of n matrices at [first*n+last], the last matrix of its left factor.
@@ -118,29 +118,29 @@ func Cross(x, y any, opts ...np.Option) (_ *np.Array, err error) {
 func Outer(x, y any, opts ...np.Option) (_ *np.Array, err error) {
 	defer np.Catch(&err)
 	c := begin("outer", opts)
-	a, b := c.array(x), c.array(y)
+	a, b := c.Array(x), c.Array(y)
 	if a.NDim() != 1 || b.NDim() != 1 {
 		c.Fail(fault.Shape, "the operands must be one-dimensional, but have shapes %s and %s", layout.Format(a.Shape()), layout.Format(b.Shape()))
 	}
-	return np.Outer(a, b, c.pass()...), nil
+	return np.Outer(a, b, c.Pass()...), nil
 }
 
 // MatrixTranspose returns a view of x with each matrix transposed.
 func MatrixTranspose(x any, opts ...np.Option) (_ *np.Array, err error) {
 	defer np.Catch(&err)
-	return begin("matrix_transpose", opts).array(x).MT(), nil
+	return begin("matrix_transpose", opts).Array(x).MT(), nil
 }
 
 // Diagonal returns a read-only view of the diagonal of each matrix of x. Option: np.WithOffset.
 func Diagonal(x any, opts ...np.Option) (_ *np.Array, err error) {
 	defer np.Catch(&err)
 	c := begin("diagonal", opts, "offset")
-	return np.Diagonal(c.array(x), append(c.pass("offset"), np.WithAxis1(-2), np.WithAxis2(-1))...), nil
+	return np.Diagonal(c.Array(x), append(c.Pass("offset"), np.WithAxis1(-2), np.WithAxis2(-1))...), nil
 }
 
 // Trace returns the sum of the diagonal of each matrix of x. Options: np.WithOffset, np.WithDType.
 func Trace(x any, opts ...np.Option) (_ *np.Array, err error) {
 	defer np.Catch(&err)
 	c := begin("trace", opts, "offset", "dtype")
-	return np.Trace(x, append(c.pass("offset", "dtype"), np.WithAxis1(-2), np.WithAxis2(-1))...), nil
+	return np.Trace(x, append(c.Pass("offset", "dtype"), np.WithAxis1(-2), np.WithAxis2(-1))...), nil
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/numjit/numjit/internal/fault"
 	"github.com/numjit/numjit/internal/gemm"
 	"github.com/numjit/numjit/internal/layout"
+	"github.com/numjit/numjit/internal/npcall"
 	"github.com/numjit/numjit/internal/ops"
 	"github.com/numjit/numjit/internal/ops/scalar"
 	"github.com/numjit/numjit/np"
@@ -19,7 +20,7 @@ import (
 func Solve(a, b any, opts ...np.Option) (_ *np.Array, err error) {
 	defer np.Catch(&err)
 	c := begin("solve", opts)
-	return c.solve(c.squares(a), c.array(b)), nil
+	return c.solve(c.squares(a), c.Array(b)), nil
 }
 
 func (c *call) solve(a, b *np.Array) *np.Array {
@@ -28,7 +29,7 @@ func (c *call) solve(a, b *np.Array) *np.Array {
 	if b.NDim() == 1 {
 		columns = np.ExpandDims(b, 1)
 	}
-	if b.NDim() == 0 || header(columns).Shape()[columns.NDim()-2] != n {
+	if b.NDim() == 0 || npcall.Header(columns).Shape()[columns.NDim()-2] != n {
 		c.Fail(fault.Shape, "a of shape %s does not match b of shape %s", layout.Format(a.Shape()), layout.Format(b.Shape()))
 	}
 	bStack, _, k := dims(columns)
@@ -36,7 +37,7 @@ func (c *call) solve(a, b *np.Array) *np.Array {
 	c.admit(b)
 	a = np.BroadcastTo(c.load(a), append(stack, n, n))
 	x := c.zeros(c.workType(), stack, n, k)
-	np.CopyTo(x, columns, c.pass()...)
+	np.CopyTo(x, columns, c.Pass()...)
 	either(c, solveEach[float64], solveEach[complex128])(c, a, x, false)
 	if b.NDim() == 1 {
 		x = x.Reshape(append(stack, n)...)
@@ -83,7 +84,7 @@ func Det(a any, opts ...np.Option) (_ *np.Array, err error) {
 		*realScalar(sign) *= scalar.Float(ops.Exp, *realScalar(logarithm))
 		return c.result(sign), nil
 	}
-	return c.result(sign.Mul(np.Exp(logarithm, c.pass()...), c.pass()...)), nil
+	return c.result(sign.Mul(np.Exp(logarithm, c.Pass()...), c.Pass()...)), nil
 }
 
 // SLogDet returns the sign of the determinant of a and the logarithm of its magnitude, which
@@ -107,13 +108,13 @@ func (c *call) logDeterminant(x any) (sign, logarithm *np.Array) {
 		}
 		return sign, logarithm
 	}
-	return sign, np.Log(sizes, c.pass()...).Sum(c.with(np.Axis(-1))...)
+	return sign, np.Log(sizes, c.Pass()...).Sum(c.With(np.Axis(-1))...)
 }
 
-func realScalar(a *np.Array) *float64 { return &core.Elements[float64](header(a))[0] }
+func realScalar(a *np.Array) *float64 { return &core.Elements[float64](npcall.Header(a))[0] }
 
 func signEach[T factor.Scalar](c *call, a, sign, sizes *np.Array) {
-	signs := core.Elements[T](header(sign))
+	signs := core.Elements[T](npcall.Header(sign))
 	eachMatrix(c, a, 1, func(w *worker[T], i int, m gemm.Matrix[T]) {
 		w.lu.Factor(w.Solver, m)
 		signs[i] = w.lu.Sign(vectorOf[float64](sizes, i))
@@ -135,7 +136,7 @@ type LstsqResult struct {
 func Lstsq(a, b any, opts ...np.Option) (_ LstsqResult, err error) {
 	defer np.Catch(&err)
 	c := begin("lstsq", opts, "rcond")
-	matrix, sides := c.array(a), c.array(b)
+	matrix, sides := c.Array(a), c.Array(b)
 	columns := sides
 	if sides.NDim() == 1 {
 		columns = np.ExpandDims(sides, 1)
@@ -155,11 +156,11 @@ func Lstsq(a, b any, opts ...np.Option) (_ LstsqResult, err error) {
 func leastSquares[T factor.Scalar](c *call, a, b *np.Array) LstsqResult {
 	_, m, n := dims(a)
 	_, _, k := dims(b)
-	r := LstsqResult{X: c.zeros(c.workType(), nil, n, k), Residuals: c.zeros(dtype.Float64, nil, k), S: c.zeros(dtype.Float64, nil, min(m, n))}
+	r := LstsqResult{X: c.Zeros(c.workType(), n, k), Residuals: c.Zeros(dtype.Float64, k), S: c.Zeros(dtype.Float64, min(m, n))}
 	r.Rank = factor.NewSolver[T](c.Env).LeastSquares(stackOf[T](r.X).At(0), vectorOf[float64](r.Residuals, 0), vectorOf[float64](r.S, 0),
 		stackOf[T](a).At(0), stackOf[T](b).At(0), c.Float("rcond", 0x1p-52*float64(max(m, n))))
 	if r.Rank < n || m <= n {
-		r.Residuals = c.zeros(dtype.Float64, nil, 0)
+		r.Residuals = c.Zeros(dtype.Float64, 0)
 	}
 	return r
 }
@@ -169,13 +170,13 @@ func leastSquares[T factor.Scalar](c *call, a, b *np.Array) LstsqResult {
 func TensorSolve(a, b any, opts ...np.Option) (_ *np.Array, err error) {
 	defer np.Catch(&err)
 	c := begin("tensorsolve", opts, "axes")
-	tensor, sides := c.array(a), c.array(b)
+	tensor, sides := c.Array(a), c.Array(b)
 	if axes := c.Ints("axes"); axes != nil {
 		places := layout.Identity(max(tensor.NDim(), len(axes)))
 		tensor = np.MoveAxis(tensor, axes, []int(places[len(places)-len(axes):]))
 	}
 	shape := tensor.Shape()[min(sides.NDim(), tensor.NDim()):]
-	return c.solve(c.squared(tensor, layout.Size(shape)), sides.Ravel(c.pass()...)).Reshape(shape...), nil
+	return c.solve(c.squared(tensor, layout.Size(shape)), sides.Ravel(c.Pass()...)).Reshape(shape...), nil
 }
 
 // squared returns a tensor as a matrix of n columns, which must be square.
@@ -183,17 +184,17 @@ func (c *call) squared(tensor *np.Array, n int) *np.Array {
 	if layout.Size([]int{n, n}) != tensor.Size() {
 		c.Fail(fault.LinAlg, "a tensor of shape %s is not a square matrix of %d columns", layout.Format(tensor.Shape()), n)
 	}
-	return np.Reshape(tensor, []int{n, n}, c.pass()...)
+	return np.Reshape(tensor, []int{n, n}, c.Pass()...)
 }
 
 // WithInd sets how many axes of a tensor make up its rows.
-func WithInd(ind int) np.Option { return keyword("ind", ind) }
+func WithInd(ind int) np.Option { return npcall.Keyword("ind", ind) }
 
 // TensorInv returns the inverse of a with respect to np.TensorDot. Option: WithInd (2).
 func TensorInv(a any, opts ...np.Option) (_ *np.Array, err error) {
 	defer np.Catch(&err)
 	c := begin("tensorinv", opts, "ind")
-	tensor, ind := c.array(a), c.Int("ind", 2)
+	tensor, ind := c.Array(a), c.Int("ind", 2)
 	if ind <= 0 {
 		c.Fail(fault.Value, "ind must be positive, not %d", ind)
 	}

@@ -7,14 +7,15 @@ import (
 	"github.com/numjit/numjit/internal/factor"
 	"github.com/numjit/numjit/internal/fault"
 	"github.com/numjit/numjit/internal/gemm"
+	"github.com/numjit/numjit/internal/npcall"
 	"github.com/numjit/numjit/np"
 )
 
 // WithFullMatrices says whether SVD makes U and Vh square, or gives them one vector for each singular value.
-func WithFullMatrices(full bool) np.Option { return keyword("full_matrices", full) }
+func WithFullMatrices(full bool) np.Option { return npcall.Keyword("full_matrices", full) }
 
 // WithHermitian promises a symmetric or Hermitian matrix, of which only the lower triangle is read.
-func WithHermitian() np.Option { return keyword("hermitian", true) }
+func WithHermitian() np.Option { return npcall.Keyword("hermitian", true) }
 
 // An SVDResult is a matrix as the product U·diag(S)·Vh.
 type SVDResult struct {
@@ -72,17 +73,17 @@ func (c *call) exclusive(first, second string) *np.Array {
 	case c.Has(first) && c.Has(second):
 		c.Fail(fault.Value, "%s and %s can't both be set", first, second)
 	case c.Has(first):
-		return np.ExpandDims(c.array(c.Any(first)), -1)
+		return np.ExpandDims(c.Array(c.Any(first)), -1)
 	case c.Has(second):
-		return np.ExpandDims(c.array(c.Any(second)), -1)
+		return np.ExpandDims(c.Array(c.Any(second)), -1)
 	}
 	return nil
 }
 
 // above marks the singular values that exceed a fraction of the largest.
 func (c *call) above(values *np.Array, fraction any) *np.Array {
-	top := values.Max(c.with(np.Axis(-1), np.KeepDims(), np.WithInitial(0))...)
-	return values.Greater(top.Mul(fraction, c.pass()...), c.pass()...)
+	top := values.Max(c.With(np.Axis(-1), np.KeepDims(), np.WithInitial(0))...)
+	return values.Greater(top.Mul(fraction, c.Pass()...), c.Pass()...)
 }
 
 // roundingError returns the relative error to expect in the singular values of a.
@@ -107,10 +108,10 @@ func PInv(a any, opts ...np.Option) (_ *np.Array, err error) {
 		fraction = c.roundingError(matrices)
 	}
 	_, m, n := dims(matrices)
-	r, env := c.svd(matrices, min(m, n), min(m, n)), c.pass()
+	r, env := c.svd(matrices, min(m, n), min(m, n)), c.Pass()
 	weights := np.Where(c.above(r.S, fraction), np.Reciprocal(r.S, env...), 0, env...)
 	transposed := r.U.Mul(np.ExpandDims(weights, -2), env...).MatMul(r.Vh, env...)
-	return np.Conjugate(transposed.MT(), c.with(np.WithOrder("C"))...), nil
+	return np.Conjugate(transposed.MT(), c.With(np.WithOrder("C"))...), nil
 }
 
 // MatrixRank counts the singular values of a that rounding errors cannot explain. Options:
@@ -118,24 +119,24 @@ func PInv(a any, opts ...np.Option) (_ *np.Array, err error) {
 func MatrixRank(a any, opts ...np.Option) (_ *np.Array, err error) {
 	defer np.Catch(&err)
 	c := begin("matrix_rank", opts, "tol", "rtol", "hermitian")
-	matrices, given := c.array(a), c.exclusive("tol", "rtol")
+	matrices, given := c.Array(a), c.exclusive("tol", "rtol")
 	if matrices.NDim() < 2 {
-		return matrices.Any(c.pass()...).AsType(dtype.Int64), nil
+		return matrices.Any(c.Pass()...).AsType(dtype.Int64), nil
 	}
 	var large *np.Array
 	switch values := c.singularValues(matrices); {
 	case c.Has("tol"):
-		large = values.Greater(given, c.pass()...)
+		large = values.Greater(given, c.Pass()...)
 	case c.Has("rtol"):
 		large = c.above(values, given)
 	default:
 		large = c.above(values, c.roundingError(matrices))
 	}
-	return large.Sum(c.with(np.Axis(-1))...), nil
+	return large.Sum(c.With(np.Axis(-1))...), nil
 }
 
 // WithP sets the norm of Cond, as WithOrd does that of MatrixNorm.
-func WithP(p any) np.Option { return keyword("p", p) }
+func WithP(p any) np.Option { return npcall.Keyword("p", p) }
 
 // Cond returns the condition number of a: its norm times that of its inverse, or +Inf if it is
 // singular. Option: WithP (2). Norms other than 2 and -2 need a square matrix.
@@ -146,7 +147,7 @@ func Cond(a any, opts ...np.Option) (_ *np.Array, err error) {
 	if _, m, n := dims(matrices); m == 0 || n == 0 {
 		c.Fail(fault.LinAlg, "not defined on empty arrays")
 	}
-	env, hasNaN := c.pass(), np.IsNaN(matrices, c.pass()...).Any(c.with(np.Axis(-2, -1))...)
+	env, hasNaN := c.Pass(), np.IsNaN(matrices, c.Pass()...).Any(c.With(np.Axis(-2, -1))...)
 	var ratio *np.Array
 	if math.Abs(p.power) == 2 {
 		values := c.singularValues(np.Where(np.ExpandDims(hasNaN, -2, -1), false, matrices, env...))

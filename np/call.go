@@ -78,8 +78,7 @@ func (c *call) dense(x any, dt dtype.DType) *Array {
 	if dt.IsZero() {
 		dt = a.DType().Native()
 	}
-	h := a.core()
-	if h.DType() != dt || !h.Is(core.CContiguous) || !h.Aligned() || h.Is(core.Mapped) || a.IsLazy() {
+	if a.DType() != dt || !a.core().IsSlice() {
 		return c.eval(c.cast(a, dt, nil))
 	}
 	return a

@@ -228,7 +228,7 @@ func (c *call) sortInto(dst, a *Array, axis int, job sorting.Job) {
 	job.Length = a.shape()[axis]
 	lanes, target := a.axisLast(axis), dst.axisLast(axis)
 	src, work := c.dense(lanes, keyType), target
-	direct := target.DType() == keyType && target.core().Is(core.CContiguous) && target.core().Aligned() && !target.core().Is(core.Mapped)
+	direct := target.DType() == keyType && target.core().IsSlice()
 	needsSource := job.Stable && keyType.Kind() == dtype.KindFloat
 	switch {
 	case direct && (!needsSource || dst != a):

@@ -11,6 +11,7 @@ import (
 	"github.com/numjit/numjit/internal/core"
 	"github.com/numjit/numjit/internal/fault"
 	"github.com/numjit/numjit/internal/files"
+	"github.com/numjit/numjit/internal/npcall"
 	"github.com/numjit/numjit/internal/npz"
 	"github.com/numjit/numjit/internal/safetensors"
 	"github.com/numjit/numjit/np"
@@ -131,7 +132,7 @@ func (a *Archive) Close() error {
 }
 
 // WithCompressed makes [SaveNPZ] deflate the members, as NumPy's savez_compressed does.
-func WithCompressed() np.Option { return keyword("compressed", true) }
+func WithCompressed() np.Option { return npcall.Keyword("compressed", true) }
 
 // SaveNPZ writes the arrays as an .npz archive, sorted by name. Option: WithCompressed.
 func SaveNPZ(path string, arrays map[string]*np.Array, opts ...np.Option) error {
@@ -155,7 +156,7 @@ func encodeNPZ(arrays map[string]*np.Array) encoder {
 }
 
 // WithMetadata sets the text that [SaveSafetensors] stores beside the tensors.
-func WithMetadata(metadata map[string]string) np.Option { return keyword("metadata", metadata) }
+func WithMetadata(metadata map[string]string) np.Option { return npcall.Keyword("metadata", metadata) }
 
 // SaveSafetensors writes the arrays as a safetensors file, which holds bools, real numbers
 // and complex64. Option: WithMetadata.

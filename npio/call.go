@@ -7,6 +7,7 @@ import (
 	"github.com/numjit/numjit/internal/core"
 	"github.com/numjit/numjit/internal/fault"
 	"github.com/numjit/numjit/internal/files"
+	"github.com/numjit/numjit/internal/npcall"
 	"github.com/numjit/numjit/np"
 )
 
@@ -14,9 +15,7 @@ import (
 var ErrFormat error = fault.Format
 
 // WithRoot confines the call's path to a folder, symbolic links included.
-func WithRoot(root *os.Root) np.Option { return keyword(files.RootKey, root) }
-
-func keyword(key string, value any) np.Option { return np.Option(core.Keyword(key, value)) }
+func WithRoot(root *os.Root) np.Option { return npcall.Keyword(files.RootKey, root) }
 
 // A format is a function of NumPy's, with the keywords that it takes.
 type format struct {
@@ -84,9 +83,4 @@ func given[T any](stream T) T {
 }
 
 // operand returns x as an array in memory.
-func operand(c *core.Call, x any) *core.Array {
-	opts := core.Pass[np.Option](c)
-	a := (*core.Array)(np.AsArray(x, opts...).Eval(opts...))
-	c.Adopt(a)
-	return a
-}
+func operand(c *core.Call, x any) *core.Array { return npcall.Header(npcall.Operand(c, x)) }

@@ -3,6 +3,7 @@ package npio
 import (
 	"io"
 
+	"github.com/numjit/numjit/internal/npcall"
 	"github.com/numjit/numjit/internal/sheet"
 	"github.com/numjit/numjit/np"
 )
@@ -13,10 +14,10 @@ var (
 )
 
 // WithDecimal sets the decimal mark, "." or ",". The other one may group thousands.
-func WithDecimal(mark string) np.Option { return keyword("decimal", mark) }
+func WithDecimal(mark string) np.Option { return npcall.Keyword("decimal", mark) }
 
 // WithDayFirst says whether 01/02/2024 is the first of February.
-func WithDayFirst(dayFirst bool) np.Option { return keyword("dayfirst", dayFirst) }
+func WithDayFirst(dayFirst bool) np.Option { return npcall.Keyword("dayfirst", dayFirst) }
 
 // LoadCSV reads a table as spreadsheets save it, and finds its delimiter, decimal mark,
 // title and header. With a header, or columns of several kinds, the result is records

@@ -4,6 +4,7 @@ import (
 	"io"
 
 	"github.com/numjit/numjit/internal/core"
+	"github.com/numjit/numjit/internal/npcall"
 	"github.com/numjit/numjit/internal/npy"
 	"github.com/numjit/numjit/np"
 )
@@ -16,7 +17,7 @@ var (
 )
 
 // WithMaxHeaderSize sets the longest .npy header that is read, 1 MiB by default.
-func WithMaxHeaderSize(bytes int) np.Option { return keyword(headerLimitKey, bytes) }
+func WithMaxHeaderSize(bytes int) np.Option { return npcall.Keyword(headerLimitKey, bytes) }
 
 func headerLimit(c *core.Call) int { return c.Int(headerLimitKey, npy.MaxHeaderSize) }
 

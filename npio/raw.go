@@ -12,6 +12,7 @@ import (
 	"github.com/numjit/numjit/internal/delimited"
 	"github.com/numjit/numjit/internal/element"
 	"github.com/numjit/numjit/internal/fault"
+	"github.com/numjit/numjit/internal/npcall"
 	"github.com/numjit/numjit/internal/npy"
 	"github.com/numjit/numjit/np"
 )
@@ -24,10 +25,10 @@ var (
 
 // WithSep makes [FromFile] and [ToFile] use text, with this between the elements. When
 // reading, white space may surround it, and " " stands for any white space.
-func WithSep(text string) np.Option { return keyword("sep", text) }
+func WithSep(text string) np.Option { return npcall.Keyword("sep", text) }
 
 // WithFormat sets the format, of Python's % operator, in which [ToFile] writes text.
-func WithFormat(format string) np.Option { return keyword("format", format) }
+func WithFormat(format string) np.Option { return npcall.Keyword("format", format) }
 
 // FromFile reads bare elements into a 1-d array, as NumPy's fromfile does. Bytes that are
 // left over are ignored. Options: np.WithDType (float64 by default), np.WithCount for the

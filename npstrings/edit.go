@@ -4,22 +4,22 @@ import (
 	"math"
 	"slices"
 
-	"github.com/numjit/numjit/internal/core"
 	"github.com/numjit/numjit/internal/fault"
+	"github.com/numjit/numjit/internal/npcall"
 	"github.com/numjit/numjit/np"
 )
 
 // WithChars gives the characters that Strip, LStrip and RStrip remove in place of white space.
-func WithChars(chars any) np.Option { return np.Option(core.Keyword("chars", chars)) }
+func WithChars(chars any) np.Option { return npcall.Keyword("chars", chars) }
 
 // WithFillChar gives the character with which Center, LJust and RJust pad.
-func WithFillChar(fill any) np.Option { return np.Option(core.Keyword("fillchar", fill)) }
+func WithFillChar(fill any) np.Option { return npcall.Keyword("fillchar", fill) }
 
 // WithStop gives the positions before which Slice ends.
-func WithStop(stop any) np.Option { return np.Option(core.Keyword("stop", stop)) }
+func WithStop(stop any) np.Option { return npcall.Keyword("stop", stop) }
 
 // WithStep gives the distances between the characters that Slice takes.
-func WithStep(step any) np.Option { return np.Option(core.Keyword("step", step)) }
+func WithStep(step any) np.Option { return npcall.Keyword("step", step) }
 
 // Strip removes white space, or the characters given by WithChars, from both ends.
 func Strip(a any, opts ...np.Option) *np.Array { return strip("strip", a, opts, true, true) }

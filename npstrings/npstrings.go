@@ -17,12 +17,13 @@ import (
 	"github.com/numjit/numjit/internal/core"
 	"github.com/numjit/numjit/internal/element"
 	"github.com/numjit/numjit/internal/fault"
+	"github.com/numjit/numjit/internal/npcall"
 	"github.com/numjit/numjit/np"
 )
 
 // A call is one function's operands: its text first, then any integers.
 type call struct {
-	core.Call
+	npcall.Call
 	operands []*core.Array
 	texts    int
 	dt       dtype.DType // of the first operand
@@ -36,7 +37,7 @@ type row struct {
 }
 
 func begin(name string, a any, opts []np.Option, keys ...string) *call {
-	c := &call{Call: core.Begin(name, opts, keys...), texts: 1}
+	c := &call{Call: npcall.Begin(name, opts, keys...), texts: 1}
 	first := c.array(a)
 	c.Adopt(first)
 	if c.dt = first.DType().Native(); !c.dt.IsText() {
@@ -47,7 +48,7 @@ func begin(name string, a any, opts []np.Option, keys ...string) *call {
 }
 
 func (c *call) array(x any, opts ...np.Option) *core.Array {
-	return (*core.Array)(np.AsArray(x, append(opts, core.Pass[np.Option](&c.Call)...)...).Eval())
+	return npcall.Header(np.AsArray(x, c.With(opts...)...))
 }
 
 // withText adds an operand of text, as the same kind of text as the first.

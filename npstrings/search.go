@@ -7,15 +7,16 @@ import (
 
 	"github.com/numjit/numjit/internal/core"
 	"github.com/numjit/numjit/internal/fault"
+	"github.com/numjit/numjit/internal/npcall"
 	"github.com/numjit/numjit/np"
 )
 
 // WithStart limits a search, or a Slice, to the text from these positions on.
 // Negative ones count from the end.
-func WithStart(start any) np.Option { return np.Option(core.Keyword("start", start)) }
+func WithStart(start any) np.Option { return npcall.Keyword("start", start) }
 
 // WithEnd limits a search to the text before these positions.
-func WithEnd(end any) np.Option { return np.Option(core.Keyword("end", end)) }
+func WithEnd(end any) np.Option { return npcall.Keyword("end", end) }
 
 // StrLen returns the number of characters in each element.
 func StrLen(a any, opts ...np.Option) *np.Array {

@@ -2,6 +2,7 @@ package polynomial
 
 import (
 	"github.com/numjit/numjit/internal/fault"
+	"github.com/numjit/numjit/internal/npcall"
 	"github.com/numjit/numjit/np"
 )
 
@@ -35,7 +36,7 @@ func (b Basis) Mul(p, q any, opts ...np.Option) *np.Array {
 
 func (c *call) product(p, q *np.Array) *np.Array {
 	if c.family == Power.family() {
-		return np.Convolve(p, q, c.env...)
+		return np.Convolve(p, q, c.Pass()...)
 	}
 	if p.Len() > q.Len() {
 		p, q = q, p
@@ -71,9 +72,9 @@ func (b Basis) Div(p, q any, opts ...np.Option) (quotient, remainder *np.Array) 
 		c.Fail(fault.ZeroDivision, "division by the zero polynomial")
 	}
 	steps := remainder.Len() - divisor.Len() + 1
-	quotient = c.zeros(np.ResultType(remainder, divisor), max(steps, 1))
+	quotient = c.Zeros(np.ResultType(remainder, divisor), max(steps, 1))
 	for k := steps - 1; k >= 0; k-- {
-		unit := c.zeros(quotient.DType(), k+1)
+		unit := c.Zeros(quotient.DType(), k+1)
 		unit.Set(1, k)
 		multiple := c.product(unit, divisor)
 		quotient.Set(remainder.Index(-1).Div(multiple.Index(-1)), k)
@@ -112,14 +113,14 @@ func Trim(p any, opts ...np.Option) *np.Array {
 	if kept := np.FlatNonzero(a.Abs().Greater(tolerance)); kept.Size() > 0 {
 		return a.Index(np.To(np.Item[int](kept, -1) + 1))
 	}
-	return c.zeros(a.DType(), 1)
+	return c.Zeros(a.DType(), 1)
 }
 
 // WithScl multiplies the result of each step of Der or Int, for a change of variable.
-func WithScl(scale any) np.Option { return keyword("scl", scale) }
+func WithScl(scale any) np.Option { return npcall.Keyword("scl", scale) }
 
 // WithLBnd sets the point at which an integral equals its constant.
-func WithLBnd(x any) np.Option { return keyword("lbnd", x) }
+func WithLBnd(x any) np.Option { return npcall.Keyword("lbnd", x) }
 
 func (c *call) option(key string, fallback any) any {
 	if c.Has(key) {
@@ -140,7 +141,7 @@ func (b Basis) Der(p any, m int, opts ...np.Option) *np.Array {
 
 // derivative undoes the integral's relation from the top down, and spends a.
 func (c *call) derivative(a *np.Array) *np.Array {
-	result := np.ZerosLike(a.Index(np.To(max(a.Len()-1, 1))), c.env...)
+	result := np.ZerosLike(a.Index(np.To(max(a.Len()-1, 1))), c.Pass()...)
 	for k := a.Len() - 2; k >= 0; k-- {
 		c.Env.Poll()
 		r := c.integral(float64(k))

@@ -10,10 +10,10 @@ package polynomial
 import (
 	"math"
 
-	"github.com/numjit/numjit/dtype"
 	"github.com/numjit/numjit/internal/core"
 	"github.com/numjit/numjit/internal/fault"
 	"github.com/numjit/numjit/internal/layout"
+	"github.com/numjit/numjit/internal/npcall"
 	"github.com/numjit/numjit/np"
 )
 
@@ -82,26 +82,17 @@ func (b Basis) family() *family {
 
 // A call is one call of a public function.
 type call struct {
-	core.Call
+	npcall.Call
 	*family
-	env []np.Option
 }
 
 func (b Basis) begin(name string, opts []np.Option, keys ...string) *call {
-	c := &call{Call: core.Begin(name, opts, keys...), family: b.family()}
-	c.env = core.Pass[np.Option](&c.Call)
-	return c
+	return &call{Call: npcall.Begin(name, opts, keys...), family: b.family()}
 }
-
-func keyword(key string, value any) np.Option { return np.Option(core.Keyword(key, value)) }
-
-func (c *call) with(opts ...np.Option) []np.Option { return append(opts, c.env...) }
-
-func (c *call) eval(a *np.Array) *np.Array { return a.Eval(c.env...) }
 
 // inexact returns a copy of x with at least one axis, in floating point.
 func (c *call) inexact(x any) *np.Array {
-	return c.eval(np.AtLeast1D(np.AsArray(x, c.env...)).Mul(1.0, c.env...))
+	return c.Array(np.AtLeast1D(c.Array(x)).Mul(1.0, c.Pass()...))
 }
 
 // stack returns the coefficients of any number of series, with the degree along Axis moved first.
@@ -129,13 +120,9 @@ func trimmed(a *np.Array) *np.Array {
 	return a.Index(np.To(max(np.TrimZeros(a, np.WithTrim("b")).Len(), 1)))
 }
 
-func (c *call) zeros(dt dtype.DType, shape ...int) *np.Array {
-	return np.Full(shape, 0, c.with(np.WithDType(dt))...)
-}
-
 // padded returns a's coefficients, followed by zeros up to length n.
 func (c *call) padded(a *np.Array, n int) *np.Array {
-	result := c.zeros(a.DType(), append([]int{n}, a.Shape()[1:]...)...)
+	result := c.Zeros(a.DType(), append([]int{n}, a.Shape()[1:]...)...)
 	result.Set(a, np.To(a.Len()))
 	return result
 }
@@ -158,7 +145,7 @@ func (c *call) apply(rule func(n float64) relation, a *np.Array) *np.Array {
 	}
 	weights := np.Wrap(table, 4, n).AsType(a.DType().Real())
 	share := func(i int) *np.Array { return a.T().Lazy().Mul(weights.Index(i)).Div(weights.Index(3)).T() }
-	result := c.zeros(a.DType(), append([]int{n + 1}, a.Shape()[1:]...)...)
+	result := c.Zeros(a.DType(), append([]int{n + 1}, a.Shape()[1:]...)...)
 	result.Set(share(0), np.From(1))
 	same, lower := result.Index(np.To(n)), result.Index(np.To(n-1))
 	same.Add(share(1), np.Out(same))

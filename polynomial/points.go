@@ -7,13 +7,14 @@ import (
 	"github.com/numjit/numjit/dtype"
 	"github.com/numjit/numjit/internal/fault"
 	"github.com/numjit/numjit/internal/layout"
+	"github.com/numjit/numjit/internal/npcall"
 	"github.com/numjit/numjit/linalg"
 	"github.com/numjit/numjit/np"
 )
 
 // WithTensor says whether Val evaluates every series of a stack at every point, which is the
 // default, or broadcasts the series against the points.
-func WithTensor(tensor bool) np.Option { return keyword("tensor", tensor) }
+func WithTensor(tensor bool) np.Option { return npcall.Keyword("tensor", tensor) }
 
 // Val evaluates the series p at x. Axes of p after the first hold further series. Option: WithTensor.
 func (b Basis) Val(x, p any, opts ...np.Option) *np.Array {
@@ -22,7 +23,7 @@ func (b Basis) Val(x, p any, opts ...np.Option) *np.Array {
 	switch x.(type) {
 	case int, float64, complex128: // stays weak
 	default:
-		points := c.eval(np.AsArray(x, c.env...))
+		points := c.Array(x)
 		if x = points; c.Bool("tensor", true) {
 			a = a.Reshape(append(a.Shape(), slices.Repeat([]int{1}, points.NDim())...)...)
 		}
@@ -33,9 +34,9 @@ func (b Basis) Val(x, p any, opts ...np.Option) *np.Array {
 func (c *call) value(x any, a *np.Array) *np.Array {
 	term := func(k int) *np.Array { return a.Index(k).Lazy() }
 	if a.Len() == 1 {
-		return c.eval(term(0).Add(np.Multiply(x, np.ZerosLike(a.Index(0)))))
+		return c.Array(term(0).Add(np.Multiply(x, np.ZerosLike(a.Index(0)))))
 	}
-	return c.eval(c.sum(a.Len(), term, func(v *np.Array) *np.Array { return v.Mul(x) }))
+	return c.Array(c.sum(a.Len(), term, func(v *np.Array) *np.Array { return v.Mul(x) }))
 }
 
 // Vander returns the polynomials of the basis up to a degree at x, along a new last axis.
@@ -45,7 +46,7 @@ func (b Basis) Vander(x any, degree int, opts ...np.Option) *np.Array {
 }
 
 func (c *call) vander(x *np.Array, degree int) *np.Array {
-	rows := c.zeros(x.DType(), append([]int{c.count("the degree", degree) + 1}, x.Shape()...)...)
+	rows := c.Zeros(x.DType(), append([]int{c.count("the degree", degree) + 1}, x.Shape()...)...)
 	rows.Set(1, 0)
 	for k := range degree {
 		r, last := c.timesX(float64(k)), rows.Index(k).Lazy()
@@ -53,7 +54,7 @@ func (c *call) vander(x *np.Array, degree int) *np.Array {
 		if r.down != 0 {
 			next = next.Sub(rows.Index(k - 1).Lazy().Mul(r.down / r.up))
 		}
-		next.Eval(c.with(np.Out(rows.Index(k + 1)))...)
+		next.Eval(c.With(np.Out(rows.Index(k + 1)))...)
 	}
 	return rows
 }
@@ -63,7 +64,7 @@ func (c *call) vander(x *np.Array, degree int) *np.Array {
 // Options: np.WithW, np.WithRCond.
 func (b Basis) Fit(x, y, degree any, opts ...np.Option) np.PolyFitResult {
 	c := b.begin("fit", opts, "w", "rcond")
-	xs, ys, degrees := c.inexact(x), c.inexact(y), np.AsArray(degree, c.env...)
+	xs, ys, degrees := c.inexact(x), c.inexact(y), np.AsArray(degree, c.Pass()...)
 	if !degrees.DType().IsInteger() || degrees.NDim() > 1 || degrees.Size() == 0 {
 		c.Fail(fault.Type, "deg must be an integer, or a vector of them that is not empty")
 	}
@@ -84,11 +85,11 @@ func (b Basis) Fit(x, y, degree any, opts ...np.Option) np.PolyFitResult {
 		}
 		design, ys = design.Mul(weights), ys.T().Mul(weights).T()
 	}
-	scale := c.eval(np.Sqrt(np.Square(design.Lazy().Abs()).Sum(np.Axis(1))))
+	scale := c.Array(np.Sqrt(np.Square(design.Lazy().Abs()).Sum(np.Axis(1))))
 	scale = np.Where(scale, scale, 1)
 	rcond := c.Float("rcond", float64(xs.Len())*dtype.FInfo(xs.DType()).Eps)
-	fit := fault.Must(linalg.Lstsq(design.T().Div(scale), ys, c.with(np.WithRCond(rcond))...))
-	coefficients := c.zeros(fit.X.DType(), append([]int{all.Len()}, ys.Shape()[1:]...)...)
+	fit := fault.Must(linalg.Lstsq(design.T().Div(scale), ys, c.With(np.WithRCond(rcond))...))
+	coefficients := c.Zeros(fit.X.DType(), append([]int{all.Len()}, ys.Shape()[1:]...)...)
 	coefficients.Set(fit.X.T().Div(scale).T(), used)
 	return np.PolyFitResult{Coefficients: coefficients, Residuals: fit.Residuals, Rank: fit.Rank, S: fit.S, RCond: rcond}
 }
@@ -97,7 +98,7 @@ func (b Basis) Fit(x, y, degree any, opts ...np.Option) np.PolyFitResult {
 func (b Basis) FromRoots(roots any, opts ...np.Option) *np.Array {
 	c := b.begin("fromroots", opts)
 	zeros := np.Sort(c.inexact(roots).Ravel())
-	result := c.zeros(zeros.DType(), zeros.Len()+1)
+	result := c.Zeros(zeros.DType(), zeros.Len()+1)
 	result.Set(1, 0)
 	for i := range zeros.Len() {
 		result = c.raised(result).Sub(result.Mul(zeros.Index(i)))
@@ -111,12 +112,12 @@ func (b Basis) Roots(p any, opts ...np.Option) *np.Array {
 	a := c.series(p)
 	n := a.Len() - 1
 	if n == 0 {
-		return c.zeros(a.DType(), 0)
+		return c.Zeros(a.DType(), 0)
 	}
 	// The roots are the eigenvalues of multiplying by x, modulo the series.
-	images := c.apply(c.timesX, np.Eye(n, c.with(np.WithDType(a.DType()))...))
+	images := c.apply(c.timesX, np.Eye(n, c.With(np.WithDType(a.DType()))...))
 	companion := images.Sub(np.Outer(a.Div(a.Index(n)), images.Index(n))).Index(np.To(n))
-	roots := np.Sort(fault.Must(linalg.EigVals(companion, c.env...)))
+	roots := np.Sort(fault.Must(linalg.EigVals(companion, c.Pass()...)))
 	if !np.IsComplexObj(a) && !np.Item[bool](roots.Imag().Any()) {
 		return roots.Real().Copy()
 	}
@@ -136,7 +137,7 @@ func (b Basis) Gauss(n int, opts ...np.Option) (points, weights *np.Array) {
 		below, r := c.timesX(float64(k)), c.timesX(float64(k+1))
 		return math.Sqrt(below.up * r.down / (below.divisor * r.divisor))
 	}
-	jacobi := c.zeros(dtype.Float64, n, n)
+	jacobi := c.Zeros(dtype.Float64, n, n)
 	for k := range n {
 		jacobi.Set(centre(k), k, k)
 		if k > 0 {
@@ -149,11 +150,11 @@ func (b Basis) Gauss(n int, opts ...np.Option) (points, weights *np.Array) {
 		squares = np.ZerosLike(x)
 		for k, last := 0, 0.0; k < n; k, last = k+1, link(k) {
 			squares = squares.Add(p.Mul(p))
-			before, p = p, c.eval(x.Lazy().Sub(centre(k)).Mul(p).Sub(before.Lazy().Mul(last)).Div(link(k)))
+			before, p = p, c.Array(x.Lazy().Sub(centre(k)).Mul(p).Sub(before.Lazy().Mul(last)).Div(link(k)))
 		}
 		return np.NanToNum(p.Mul(before).Mul(link(n-1)).Div(squares), np.WithPosInf(0), np.WithNegInf(0)), squares
 	}
-	points = fault.Must(linalg.EigValsh(jacobi, c.env...))
+	points = fault.Must(linalg.EigValsh(jacobi, c.Pass()...))
 	correction, _ := recur(points)
 	points = points.Sub(correction)
 	_, squares := recur(points)

@@ -57,7 +57,7 @@ func (s Series) Val(x any, opts ...np.Option) *np.Array {
 // arguments are those of [Basis.Fit]. A fit is best conditioned on the domain DomainOf(x).
 func (s Series) Fit(x, y, degree any, opts ...np.Option) (Series, np.PolyFitResult) {
 	c := s.Basis.begin("fit", opts, "w", "rcond")
-	fit := s.Basis.Fit(mapped(x, s.Domain, s.Window, c.env), y, degree, opts...)
+	fit := s.Basis.Fit(mapped(x, s.Domain, s.Window, c.Pass()), y, degree, opts...)
 	s.Coef = c.vector(fit.Coefficients)
 	return s, fit
 }
@@ -86,9 +86,9 @@ func (s Series) Deriv(m int, opts ...np.Option) Series {
 func (s Series) Integ(m int, opts ...np.Option) Series {
 	c := s.Basis.begin("integ", opts, "k", "lbnd")
 	_, scale := s.MapParms()
-	settings := c.with(WithScl(1/scale), np.WithConstants(c.Any("k")))
+	settings := c.With(WithScl(1/scale), np.WithConstants(c.Any("k")))
 	if c.Has("lbnd") {
-		settings = append(settings, WithLBnd(mapped(c.Any("lbnd"), s.Domain, s.Window, c.env)))
+		settings = append(settings, WithLBnd(mapped(c.Any("lbnd"), s.Domain, s.Window, c.Pass())))
 	}
 	s.Coef = s.Basis.Int(s.Coef, m, settings...)
 	return s

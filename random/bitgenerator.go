@@ -76,7 +76,7 @@ func SFC64(seed any) *BitGenerator { return sfc64.seeded(seed) }
 // Options: [WithCounter], and with a nil seed [WithKey].
 func Philox(seed any, opts ...np.Option) *BitGenerator {
 	c := beginUnsized("Philox", opts, "counter", "key")
-	b := philox.seeded(seed, c.with()...)
+	b := philox.seeded(seed, c.Pass()...)
 	words, pos := b.source().Save()
 	c.loadWords("counter", words[:4])
 	if c.Has("key") {

@@ -7,6 +7,7 @@ import (
 	"github.com/numjit/numjit/dtype"
 	"github.com/numjit/numjit/internal/core"
 	"github.com/numjit/numjit/internal/fault"
+	"github.com/numjit/numjit/internal/npcall"
 	"github.com/numjit/numjit/internal/random/bitgen"
 	"github.com/numjit/numjit/internal/random/sample"
 	"github.com/numjit/numjit/np"
@@ -28,7 +29,7 @@ func (d *distributions) Choice(a any, opts ...np.Option) *np.Array {
 	} else {
 		c.refuse(d.sampler().Legacy && items.NDim() > 1, "a must be 1-dimensional")
 		axis = c.Axis(0, items.NDim())
-		n = header(items).Shape()[axis]
+		n = npcall.Header(items).Shape()[axis]
 	}
 	picks := produce(c, c.shape(), func(dst []int) {
 		if n <= 0 && len(dst) > 0 {
@@ -40,7 +41,7 @@ func (d *distributions) Choice(a any, opts ...np.Option) *np.Array {
 	if items.NDim() == 0 {
 		return picks
 	}
-	return np.Take(items, picks, c.with(np.Axis(axis))...)
+	return np.Take(items, picks, c.With(np.Axis(axis))...)
 }
 
 // pick fills dst with positions below n.
@@ -60,7 +61,7 @@ func (d *distributions) pick(c *call, dst []int, n int) {
 	case p == nil:
 		d.sampler().Distinct(c.Env, dst, n, c.Bool("shuffle", true))
 	default:
-		c.refuse(np.Item[int](np.CountNonzero(np.Wrap(p), c.with()...)) < len(dst), "Fewer non-zero entries in p than size")
+		c.refuse(np.Item[int](np.CountNonzero(np.Wrap(p), c.Pass()...)) < len(dst), "Fewer non-zero entries in p than size")
 		d.sampler().WeightedDistinct(c.Env, dst, p)
 	}
 }

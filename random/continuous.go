@@ -6,6 +6,7 @@ import (
 	"github.com/numjit/numjit/dtype"
 	"github.com/numjit/numjit/internal/core"
 	"github.com/numjit/numjit/internal/fault"
+	"github.com/numjit/numjit/internal/npcall"
 	"github.com/numjit/numjit/internal/random/libm"
 	"github.com/numjit/numjit/internal/random/sample"
 	"github.com/numjit/numjit/np"
@@ -39,7 +40,7 @@ func (d *distributions) Uniform(low, high any, opts ...np.Option) *np.Array {
 	if p.loc.array == nil && p.scale.array == nil {
 		p.scale.one -= p.loc.one
 	} else {
-		p.scale = c.real("high - low", np.Subtract(high, low, c.with(np.WithDType(dtype.Float64))...))
+		p.scale = c.real("high - low", np.Subtract(high, low, c.With(np.WithDType(dtype.Float64))...))
 	}
 	if p.scale.any(func(x float64) bool { return !(math.Abs(x) <= math.MaxFloat64) }) {
 		c.Fail(fault.Overflow, "high - low range exceeds valid bounds")
@@ -130,7 +131,7 @@ func (d *distributions) Rayleigh(scale any, opts ...np.Option) *np.Array {
 func (d *distributions) StandardGamma(shape any, opts ...np.Option) *np.Array {
 	c := d.begin("standard_gamma", opts, "dtype", "out")
 	k := c.real("shape", shape, nonNegative)
-	c.refuse(k.array != nil && c.out() != nil && !header(c.out()).Is(core.CContiguous), "Supplied output array must be C-contiguous")
+	c.refuse(k.array != nil && c.Out() != nil && !npcall.Header(c.Out()).Is(core.CContiguous), "Supplied output array must be C-contiguous")
 	if c.single() {
 		return draw1(c, d.sampler().Gamma32, k)
 	}

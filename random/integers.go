@@ -9,6 +9,7 @@ import (
 	"github.com/numjit/numjit/dtype"
 	"github.com/numjit/numjit/internal/fault"
 	"github.com/numjit/numjit/internal/layout"
+	"github.com/numjit/numjit/internal/npcall"
 	"github.com/numjit/numjit/internal/random/sample"
 	"github.com/numjit/numjit/np"
 )
@@ -150,9 +151,9 @@ func (r *ranges) at(c *call, i int) (first, limit uint64) {
 func (d *distributions) integers(c *call, low, high any) *np.Array {
 	r := c.ranges(low, high)
 	if size := c.Ints("size"); slices.Contains(size, 0) { // as in NumPy, any range will do for no samples
-		return c.alloc(r.dt, size...)
+		return c.Alloc(r.dt, size...)
 	}
-	result := c.alloc(r.dt, c.shape(r.low.shape(), r.high.shape())...)
+	result := c.Alloc(r.dt, c.shape(r.low.shape(), r.high.shape())...)
 	g := d.sampler().Integers(r.width)
 	switch r.dt.ItemSize() {
 	case 1:
@@ -168,7 +169,7 @@ func (d *distributions) integers(c *call, low, high any) *np.Array {
 }
 
 func fillIntegers[T sample.Unsigned](c *call, g *sample.Integers, result *np.Array, r *ranges) {
-	dst, shape := elements[T](result), header(result).Shape()
+	dst, shape := elements[T](result), npcall.Header(result).Shape()
 	if len(dst) == 0 {
 		return
 	}

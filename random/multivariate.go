@@ -109,9 +109,9 @@ func (d *distributions) MultivariateNormal(mean, cov any, opts ...np.Option) *np
 	c.refuse(matrix.NDim() != 2 || matrix.Shape()[0] != matrix.Shape()[1], "cov must be 2 dimensional and square")
 	c.refuse(centre.Len() != matrix.Len(), "mean and cov must have same length")
 	factor, shape := c.covarianceFactor(matrix), append(c.shape(), centre.Len())
-	normals := d.StandardNormal(c.with(WithSize(layout.Size(shape[:len(shape)-1]), centre.Len()))...)
-	result := normals.MatMul(factor, c.with()...)
-	return result.Add(centre, c.with(np.Out(result))...).Reshape(shape...)
+	normals := d.StandardNormal(c.With(WithSize(layout.Size(shape[:len(shape)-1]), centre.Len()))...)
+	result := normals.MatMul(factor, c.Pass()...)
+	return result.Add(centre, c.With(np.Out(result))...).Reshape(shape...)
 }
 
 // covarianceFactor returns a matrix f for which fᵀ·f is cov.
@@ -120,15 +120,15 @@ func (c *call) covarianceFactor(cov *np.Array) (factor *np.Array) {
 	const invalid = "covariance is not symmetric positive-semidefinite."
 	switch c.Choice("method", "svd", "eigh", "cholesky") {
 	case "cholesky":
-		return fault.Must(linalg.Cholesky(cov, c.with()...)).T()
+		return fault.Must(linalg.Cholesky(cov, c.Pass()...)).T()
 	case "eigh":
-		values, vectors, err := linalg.Eigh(cov, c.with()...)
+		values, vectors, err := linalg.Eigh(cov, c.Pass()...)
 		fault.Check(err)
 		c.refuse(checks && np.Item[bool](values.Less(-tol).Any()), invalid)
-		return vectors.Mul(np.Sqrt(values.Abs()), c.with()...).T()
+		return vectors.Mul(np.Sqrt(values.Abs()), c.Pass()...).T()
 	}
-	svd := fault.Must(linalg.SVD(cov, c.with()...))
-	factor = svd.Vh.Mul(np.Sqrt(svd.S).Index(np.Whole, np.NewAxis), c.with()...)
-	c.refuse(checks && !np.AllClose(factor.T().MatMul(factor, c.with()...), cov, c.with(np.WithRTol(tol), np.WithATol(tol))...), invalid)
+	svd := fault.Must(linalg.SVD(cov, c.Pass()...))
+	factor = svd.Vh.Mul(np.Sqrt(svd.S).Index(np.Whole, np.NewAxis), c.Pass()...)
+	c.refuse(checks && !np.AllClose(factor.T().MatMul(factor, c.Pass()...), cov, c.With(np.WithRTol(tol), np.WithATol(tol))...), invalid)
 	return factor
 }

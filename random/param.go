@@ -2,9 +2,11 @@ package random
 
 import (
 	"math"
+	"slices"
 
 	"github.com/numjit/numjit/dtype"
 	"github.com/numjit/numjit/internal/fault"
+	"github.com/numjit/numjit/internal/npcall"
 	"github.com/numjit/numjit/internal/random/sample"
 	"github.com/numjit/numjit/np"
 )
@@ -27,7 +29,7 @@ func (p *param[T]) shape() []int {
 	if p.array == nil {
 		return nil
 	}
-	return header(p.array).Shape()
+	return npcall.Header(p.array).Shape()
 }
 
 func (p *param[T]) at(i int) T {
@@ -48,12 +50,7 @@ func (p *param[T]) any(f func(T) bool) bool {
 	if p.array == nil {
 		return f(p.one)
 	}
-	for _, x := range p.many {
-		if f(x) {
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc(p.many, f)
 }
 
 // anyPair reports whether f holds for any values of a and b that broadcasting pairs.

@@ -139,7 +139,7 @@ func (s *SeedSequence) GenerateState(n int, opts ...np.Option) *np.Array {
 		dt = dtype.Uint32
 	}
 	c.refuse(dt != dtype.Uint32 && dt != dtype.Uint64, "only support uint32 or uint64")
-	words := c.alloc(dt, n)
+	words := c.Alloc(dt, n)
 	s.mixed().Generate(elements[uint32](words))
 	return words
 }

@@ -5,13 +5,14 @@ import (
 	"github.com/numjit/numjit/internal/core"
 	"github.com/numjit/numjit/internal/fault"
 	"github.com/numjit/numjit/internal/layout"
+	"github.com/numjit/numjit/internal/npcall"
 	"github.com/numjit/numjit/internal/random/sample"
 	"github.com/numjit/numjit/np"
 )
 
 // order returns a random order of n positions.
 func (d *distributions) order(c *call, n int) *np.Array {
-	order := c.alloc(dtype.Int64, n)
+	order := c.Alloc(dtype.Int64, n)
 	d.sampler().Order(c.Env, elements[int](order))
 	return order
 }
@@ -32,9 +33,9 @@ func (d *distributions) Permutation(x any, opts ...np.Option) *np.Array {
 	}
 	axis := c.Axis(0, a.NDim())
 	if a.NDim() > 1 {
-		return np.Take(a, d.order(c, header(a).Shape()[axis]), c.with(np.Axis(axis))...)
+		return np.Take(a, d.order(c, npcall.Header(a).Shape()[axis]), c.With(np.Axis(axis))...)
 	}
-	a = a.Copy(c.with()...)
+	a = a.Copy(c.Pass()...)
 	d.shuffle(c, a, 0)
 	return a
 }
@@ -46,7 +47,7 @@ func (d *distributions) Permutation(x any, opts ...np.Option) *np.Array {
 func (d *distributions) Shuffle(x *np.Array, opts ...np.Option) {
 	c := beginUnsized("shuffle", opts, d.newer("axis")...)
 	c.checkAxes(c.array(x))
-	header(x).CheckWritable()
+	npcall.Header(x).CheckWritable()
 	axis := c.Axis(0, x.NDim())
 	if x.Size() > 0 {
 		d.shuffle(c, x, axis)
@@ -60,15 +61,15 @@ func (c *call) checkAxes(a *np.Array) {
 }
 
 func (d *distributions) shuffle(c *call, x *np.Array, axis int) {
-	n := header(x).Shape()[axis]
+	n := npcall.Header(x).Shape()[axis]
 	if x.Size() != n || !d.shuffleRows(c, x, n) {
-		np.CopyTo(x, np.Take(x, d.order(c, n), c.with(np.Axis(axis))...), c.with()...)
+		np.CopyTo(x, np.Take(x, d.order(c, n), c.With(np.Axis(axis))...), c.Pass()...)
 	}
 }
 
 // shuffleRows shuffles each run of n elements in x's own memory, if Go has a type for them.
 func (d *distributions) shuffleRows(c *call, x *np.Array, n int) bool {
-	if !isDense(x) || x.DType().Alignment() != x.ItemSize() {
+	if !npcall.Header(x).IsSlice() || x.DType().Alignment() != x.ItemSize() {
 		return false
 	}
 	switch x.ItemSize() {
@@ -106,31 +107,31 @@ func eachRow[T any](c *call, x []T, n int, f func(i int, row []T)) {
 // Options: np.Axis, to shuffle each lane along that axis by itself; np.Out, which may be x.
 func (g *Generator) Permuted(x any, opts ...np.Option) *np.Array {
 	c := beginUnsized("permuted", opts, "axis", "out")
-	a, out := c.array(x), c.out()
+	a, out := c.array(x), c.Out()
 	c.checkAxes(a)
 	axis := c.Axis(-1, a.NDim())
 	switch {
 	case out == nil:
-		out = a.Copy(c.with(np.WithOrder("K"))...)
-	case !core.SameShape(header(a), header(out)):
+		out = a.Copy(c.With(np.WithOrder("K"))...)
+	case !core.SameShape(npcall.Header(a), npcall.Header(out)):
 		c.Fail(fault.Shape, "out must have the same shape as x, %s", layout.Format(a.Shape()))
 	case out != a:
-		np.CopyTo(out, a, c.with(np.WithCasting(dtype.Safe))...)
+		np.CopyTo(out, a, c.With(np.WithCasting(dtype.Safe))...)
 	}
 	lanes, n := out, out.Size()
-	if h := header(out); c.Has("axis") {
+	if h := npcall.Header(out); c.Has("axis") {
 		lanes, n = np.MoveAxis(out, axis, -1), h.Shape()[axis]
 	} else if h.Is(core.FContiguous) && !h.Is(core.CContiguous) {
 		lanes = out.T()
 	}
 	rows := c.dense(lanes, lanes.DType())
 	if !g.shuffleRows(c, rows, n) {
-		order := c.alloc(dtype.Int64, rows.Shape()...)
+		order := c.Alloc(dtype.Int64, rows.Shape()...)
 		shuffleEach(c, g.sampler(), sample.Count(elements[int](order)), n)
-		rows = np.Take(rows, order, c.with()...)
+		rows = np.Take(rows, order, c.Pass()...)
 	}
 	if rows != lanes {
-		np.CopyTo(lanes, rows, c.with()...)
+		np.CopyTo(lanes, rows, c.Pass()...)
 	}
 	return out
 }

@@ -20,10 +20,10 @@ type Edges struct {
 	lastCell      float64
 }
 
-// NewEdges prepares for ranking about n numbers among at least one edge.
+// newEdges prepares for ranking about n numbers among at least one edge.
 // NaNs may end the edges, and never count.
 // Edges out of order give ranks that are in range, but mean nothing.
-func NewEdges(env *core.Env, edges []float64, n int) *Edges {
+func newEdges(env *core.Env, edges []float64, n int) *Edges {
 	for len(edges) > 1 && math.IsNaN(edges[len(edges)-1]) {
 		edges = edges[:len(edges)-1]
 	}

@@ -15,7 +15,7 @@ type Polyline struct {
 
 // Sample stores the function's value at each element of vector.
 func (p *Polyline) Sample(env *core.Env, values []float64, vector *core.Array) {
-	edges := NewEdges(env, p.X, len(values))
+	edges := newEdges(env, p.X, len(values))
 	parallel.For(env, len(values), 4, func(lo, hi int) {
 		r := newReader[float64](vector)
 		var ranks [256]int

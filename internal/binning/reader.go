@@ -22,7 +22,7 @@ type reader[T Number] struct {
 
 func newReader[T Number](vector *core.Array) reader[T] {
 	dt := dtype.Of[T]()
-	if vector.DType() == dt && vector.Is(core.CContiguous) && vector.Aligned() && !vector.Is(core.Mapped) {
+	if vector.DType() == dt && vector.IsSlice() {
 		return reader[T]{direct: core.Elements[T](vector)}
 	}
 	return reader[T]{vector: vector, scratch: core.Uninitialised(nil, dt, []int{min(block, vector.Size())}, nil)}

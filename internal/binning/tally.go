@@ -28,7 +28,7 @@ func Ranked(env *core.Env, coordinates []*core.Array, edges [][]float64) Samples
 	length := coordinates[0].Size()
 	axes := make([]*Edges, len(edges))
 	for i := range axes {
-		axes[i] = NewEdges(env, edges[i], length)
+		axes[i] = newEdges(env, edges[i], length)
 	}
 	return Samples{length, 2.5 * float64(len(axes)), func() func(start, n int) []int {
 		readers := make([]reader[float64], len(axes))

@@ -114,6 +114,9 @@ func (a *Array) Aligned() bool {
 	return a.size == 0 || low&uintptr(a.dtype.Alignment()-1) == 0
 }
 
+// IsSlice reports whether Go may use a's memory as a slice of its elements in C order.
+func (a *Array) IsSlice() bool { return a.IsPlain() && a.Aligned() }
+
 // Elements returns the memory of a contiguous array as a slice of any type.
 func Elements[T any](a *Array) []T {
 	if a.flags&(CContiguous|FContiguous) == 0 || a.Is(Lazy) {

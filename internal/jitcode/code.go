@@ -110,8 +110,6 @@ type Code struct {
 	Instrs     []Instr
 	Labels     []int32
 	Constants  []Value
-	// Info is for whoever built the code.
-	Info any
 	// Profile holds the tracer's counters and code for calls of the function.
 	Profile any
 

@@ -92,8 +92,8 @@ func (f *formula) fold(loop *ops.Loop, x ref) ref {
 	return f.push(term{kind: kindReduce, loop: loop, dtype: loop.Out[0], args: [maxArgs]ref{x}})
 }
 
-func (f *formula) store(x ref, dst *core.Array) ref {
-	return f.push(term{kind: kindStore, dtype: dst.DType(), operand: f.operand(dst), args: [maxArgs]ref{x}})
+func (f *formula) store(x ref, dst *core.Array) {
+	f.push(term{kind: kindStore, dtype: dst.DType(), operand: f.operand(dst), args: [maxArgs]ref{x}})
 }
 
 // clobbers reports whether storing to dst could change an element before it is read.

@@ -84,11 +84,11 @@ func (b Blocks) Gather(env *core.Env, dst *core.Array) {
 					return
 				}
 				if len(runs) == 1 {
-					Gather(dst.At(first*bytes), src, offsets, size)
+					gatherItems(dst.At(first*bytes), src, offsets, size)
 					return
 				}
 				for i, offset := range offsets {
-					Gather(dst.At((first+i)*bytes), unsafe.Add(src, offset), runs, size)
+					gatherItems(dst.At((first+i)*bytes), unsafe.Add(src, offset), runs, size)
 				}
 			})
 		})
@@ -128,7 +128,7 @@ func Take(env *core.Env, dst, src *core.Array, axis int, indices []int) {
 	if len(shape) == 1 && len(indices) <= fewIndices && !src.Is(core.Mapped) {
 		offsets := make([]int, len(indices), fewIndices)
 		Offsets(offsets, []Pick{{Indices: indices, Length: shape[0], Stride: strides[0]}}, 0)
-		Gather(dst.Data(), src.Data(), offsets, src.DType().ItemSize())
+		gatherItems(dst.Data(), src.Data(), offsets, src.DType().ItemSize())
 		return
 	}
 	b := Blocks{
@@ -157,7 +157,7 @@ func Take(env *core.Env, dst, src *core.Array, axis int, indices []int) {
 	core.Guard(func() {
 		parallel.For(env, len(starts), 5+float64(len(offsets))+0.05*float64(bytes), func(lo, hi int) {
 			for i := lo; i < hi; i++ {
-				Gather(dst.At(i*bytes), src.At(starts[i]), offsets, size)
+				gatherItems(dst.At(i*bytes), src.At(starts[i]), offsets, size)
 			}
 		})
 	}, src)

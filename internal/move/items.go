@@ -2,8 +2,8 @@ package move
 
 import "unsafe"
 
-// Gather copies the items of a size that lie at the offsets from src to dst, one after another.
-func Gather(dst, src unsafe.Pointer, offsets []int, size int) {
+// gatherItems copies the items of a size that lie at the offsets from src to dst, one after another.
+func gatherItems(dst, src unsafe.Pointer, offsets []int, size int) {
 	switch size {
 	case 1:
 		gatherAs[[1]byte](dst, src, offsets)

@@ -64,7 +64,7 @@ func Select(env *core.Env, src *core.Array, mask []byte) *core.Array {
 			for i := lo; i < hi; i++ {
 				if chosen := offsets[:starts[i+1]-starts[i]]; len(chosen) > 0 {
 					listTrue(chosen, parts(mask, i, i+1), i*partLength, stride)
-					Gather(result.At(starts[i]*size), src.Data(), chosen, size)
+					gatherItems(result.At(starts[i]*size), src.Data(), chosen, size)
 				}
 			}
 		})

@@ -38,7 +38,7 @@ func Chunks(env *core.Env, a *core.Array, dt dtype.DType, f func(chunk *core.Arr
 	var buffer *core.Array
 	split(kernel.Value(env, a), 0, most, func(piece *core.Array) {
 		env.Poll()
-		if piece.Is(core.CContiguous) && !piece.Is(core.Mapped) && piece.DType() == dt {
+		if piece.IsPlain() && piece.DType() == dt {
 			f(piece)
 			return
 		}

@@ -83,8 +83,8 @@ func identify(path string, head []byte) *format {
 	return textFormat
 }
 
-// Extensions lists the extensions of every format, with their dots.
-func Extensions() (all []string) {
+// allExtensions lists the extensions of every format, with their dots.
+func allExtensions() (all []string) {
 	for _, f := range formats {
 		all = append(all, f.extensions...)
 	}

@@ -37,7 +37,7 @@ func (t *Target) format() *format {
 	f := byExtension(t.Path)
 	if f == nil {
 		fault.Raise(fault.Value, "cannot tell the format of %s: its extension must be one of %s%s",
-			Printable(t.Path), strings.Join(Extensions(), " "), spelling.Suggest(filepath.Ext(t.Path), Extensions()))
+			Printable(t.Path), strings.Join(allExtensions(), " "), spelling.Suggest(filepath.Ext(t.Path), allExtensions()))
 	}
 	return f
 }

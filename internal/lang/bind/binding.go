@@ -9,6 +9,7 @@ import (
 	"github.com/numjit/numjit/internal/core"
 	"github.com/numjit/numjit/internal/fault"
 	"github.com/numjit/numjit/internal/lang/value"
+	"github.com/numjit/numjit/internal/npcall"
 	"github.com/numjit/numjit/np"
 )
 
@@ -169,7 +170,7 @@ func (b *binding) keywords(r *value.Run, args []any, extra []value.Keyword) []np
 		case value.Given(args[i]):
 			opts = append(opts, option(r, p.Name, args[i]))
 		case args[i] == nil && p.Default != "None":
-			opts = append(opts, np.Option(core.Keyword(p.Name, core.None{})))
+			opts = append(opts, npcall.Keyword(p.Name, core.None{}))
 		}
 	}
 	for _, k := range extra {
@@ -191,7 +192,7 @@ func option(r *value.Run, key string, x any) np.Option {
 	default:
 		x = operand(r, x)
 	}
-	return np.Option(core.Keyword(key, x))
+	return npcall.Keyword(key, x)
 }
 
 // outputs checks that out= is an array or a tuple of them, and unpacks a tuple of one.

@@ -115,7 +115,7 @@ func sublist(list any) string {
 	for _, item := range items {
 		if n, ok := core.AsInt(item); ok {
 			term.WriteString(einsum.Letter(n))
-		} else if item == any(value.Ellipsis) {
+		} else if item == value.Ellipsis {
 			term.WriteString("...")
 		} else {
 			value.Raise(value.TypeError, "einsum: each subscript must be either an integer or an ellipsis")
@@ -139,7 +139,7 @@ func qr(r *value.Run, a any, mode string) any {
 	case "r":
 		return result.Items[1]
 	case "raw":
-		return value.Tuple(result.Items)
+		return result.Items
 	}
 	return result
 }

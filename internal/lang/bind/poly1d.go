@@ -6,8 +6,8 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/numjit/numjit/internal/core"
 	"github.com/numjit/numjit/internal/lang/value"
+	"github.com/numjit/numjit/internal/npcall"
 	"github.com/numjit/numjit/np"
 )
 
@@ -224,7 +224,7 @@ func polyFit(r *value.Run, x, y any, degree float64, rcond raw, full bool, w, co
 		fit := np.PolyFitFull(x, y, int(degree), opts...)
 		return value.Tuple{fit.Coefficients, fit.Residuals, int32(fit.Rank), fit.S, fit.RCond}
 	case value.Truth(r, cov):
-		unscaled := np.Option(core.Keyword("unscaled", value.Is("unscaled", cov)))
+		unscaled := npcall.Keyword("unscaled", value.Is("unscaled", cov))
 		coefficients, covariance := np.PolyFitCov(x, y, int(degree), append(opts, unscaled)...)
 		return value.Tuple{coefficients, covariance}
 	}

@@ -11,6 +11,7 @@ import (
 	"github.com/numjit/numjit/internal/delimited"
 	"github.com/numjit/numjit/internal/fault"
 	"github.com/numjit/numjit/internal/lang/value"
+	"github.com/numjit/numjit/internal/npcall"
 	"github.com/numjit/numjit/np"
 	"github.com/numjit/numjit/npio"
 )
@@ -80,7 +81,7 @@ func asGiven(r *value.Run, key string, x any) np.Option {
 	case value.IsAbsent(x):
 		return np.Option{}
 	case x == nil:
-		return np.Option(core.Keyword(key, core.None{}))
+		return npcall.Keyword(key, core.None{})
 	}
 	return option(r, key, x)
 }
@@ -124,9 +125,9 @@ func textOptions(r *value.Run, class *value.Type, converters any, opts []np.Opti
 		for key, fn := range given.All() {
 			byColumn[value.Str(r, key)] = wrap(fn)
 		}
-		return []np.Option{np.Option(core.Keyword("converters", byColumn))}
+		return []np.Option{npcall.Keyword("converters", byColumn)}
 	}
-	return []np.Option{np.Option(core.Keyword("converters", wrap(converters)))}
+	return []np.Option{npcall.Keyword("converters", wrap(converters))}
 }
 
 func catchClass(class *value.Type, err *error) {

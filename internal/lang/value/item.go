@@ -142,28 +142,6 @@ func SetItem(r *Run, x, index, item any) {
 	t.SetItem(r, x, index, item)
 }
 
-// GetAt is x[parts[0], parts[1], …]. It builds a tuple only if x needs one.
-func GetAt(r *Run, x any, parts []any) any {
-	if len(parts) == 1 {
-		return GetItem(r, x, parts[0])
-	}
-	if t := TypeOf(x); t.GetAt != nil {
-		return t.GetAt(r, Force(r, x), parts)
-	}
-	return GetItem(r, x, Tuple(concatItems(r, parts, nil)))
-}
-
-// SetAt is to SetItem what GetAt is to GetItem.
-func SetAt(r *Run, x any, parts []any, item any) {
-	if t := TypeOf(x); len(parts) == 1 {
-		SetItem(r, x, parts[0], item)
-	} else if t.SetAt != nil {
-		t.SetAt(r, x, parts, item)
-	} else {
-		SetItem(r, x, Tuple(concatItems(r, parts, nil)), item)
-	}
-}
-
 // DelItem is del x[index].
 func DelItem(r *Run, x, index any) {
 	switch x := x.(type) {

@@ -20,7 +20,7 @@ func (s *Sum) Add(r *Run, item any) {
 		s.Total, s.Lost = Binary(r, Add, s.Result(), item), 0
 		return
 	}
-	rounded, err := TwoSum(f, Float(r, item))
+	rounded, err := twoSum(f, Float(r, item))
 	s.Total, s.Lost = rounded, s.Lost+err
 }
 
@@ -32,8 +32,8 @@ func (s Sum) Result() any {
 	return s.Total
 }
 
-// TwoSum returns a+b and its rounding error.
-func TwoSum(a, b float64) (rounded, err float64) {
+// twoSum returns a+b and its rounding error.
+func twoSum(a, b float64) (rounded, err float64) {
 	if math.Abs(a) < math.Abs(b) {
 		a, b = b, a
 	}
