@@ -12,20 +12,20 @@ import (
 
 // WithWeekMask names the working days: "1111100" from Monday on, which is the
 // default, "Mon Tue Wed", or seven bools.
-func WithWeekMask(mask any) Option { return Option(core.Keyword("weekmask", mask)) }
+func WithWeekMask(mask any) Option { return keyword("weekmask", mask) }
 
 // WithHolidays gives the dates that are no business days.
-func WithHolidays(dates any) Option { return Option(core.Keyword("holidays", dates)) }
+func WithHolidays(dates any) Option { return keyword("holidays", dates) }
 
 // WithBusdayCal gives a prepared calendar in place of WithWeekMask and WithHolidays.
 func WithBusdayCal(calendar *BusdayCalendar) Option {
-	return Option(core.Keyword("busdaycal", calendar))
+	return keyword("busdaycal", calendar)
 }
 
 // WithRoll says what BusdayOffset does with a date that is no business day:
 // "raise", which is the default, "nat", "forward" or "following", "backward" or
 // "preceding", and "modifiedfollowing" and "modifiedpreceding", which stay in the month.
-func WithRoll(roll string) Option { return Option(core.Keyword("roll", roll)) }
+func WithRoll(roll string) Option { return keyword("roll", roll) }
 
 // A BusdayCalendar is a week mask and holidays, prepared for many calls. It is immutable.
 type BusdayCalendar struct{ days *chrono.Calendar }

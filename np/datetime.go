@@ -15,11 +15,11 @@ import (
 
 // WithUnit gives DatetimeAsString the unit to write down to, such as "D" or "ms",
 // or "auto" for the coarsest that loses nothing.
-func WithUnit(unit string) Option { return Option(core.Keyword("unit", unit)) }
+func WithUnit(unit string) Option { return keyword("unit", unit) }
 
 // WithTimezone gives DatetimeAsString a zone: "naive" for none, "UTC", "local" or
 // a *time.Location.
-func WithTimezone(zone any) Option { return Option(core.Keyword("timezone", zone)) }
+func WithTimezone(zone any) Option { return keyword("timezone", zone) }
 
 // Datetime64 returns a 0-d array of one instant, in a unit such as "D" or "15m". The
 // value is ISO 8601 text, "NaT", a time.Time, a count of units since 1970 or another

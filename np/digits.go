@@ -14,33 +14,33 @@ import (
 
 // WithUnique says whether a float's digits end once they identify it, which is the
 // default. If not, they go on to the precision.
-func WithUnique(unique bool) Option { return Option(core.Keyword("unique", unique)) }
+func WithUnique(unique bool) Option { return keyword("unique", unique) }
 
 // WithFractional says whether the precision counts the digits after the point,
 // which is the default, or all significant digits.
-func WithFractional(fractional bool) Option { return Option(core.Keyword("fractional", fractional)) }
+func WithFractional(fractional bool) Option { return keyword("fractional", fractional) }
 
 // WithTrim says what to trim. For the zeros of 1.00, "k" keeps them, "." gives 1.,
 // "0" gives 1.0 and "-" gives 1.
-func WithTrim(trim string) Option { return Option(core.Keyword("trim", trim)) }
+func WithTrim(trim string) Option { return keyword("trim", trim) }
 
 // WithMinDigits sets the fewest digits of a float.
-func WithMinDigits(n int) Option { return Option(core.Keyword("min_digits", n)) }
+func WithMinDigits(n int) Option { return keyword("min_digits", n) }
 
 // WithExpDigits sets the fewest digits of an exponent.
-func WithExpDigits(n int) Option { return Option(core.Keyword("exp_digits", n)) }
+func WithExpDigits(n int) Option { return keyword("exp_digits", n) }
 
 // WithPadLeft pads a float with spaces to n characters before the point.
-func WithPadLeft(n int) Option { return Option(core.Keyword("pad_left", n)) }
+func WithPadLeft(n int) Option { return keyword("pad_left", n) }
 
 // WithPadRight pads a float with spaces to n characters after the point.
-func WithPadRight(n int) Option { return Option(core.Keyword("pad_right", n)) }
+func WithPadRight(n int) Option { return keyword("pad_right", n) }
 
 // WithWidth sets the number of digits that BinaryRepr writes.
-func WithWidth(digits int) Option { return Option(core.Keyword("width", digits)) }
+func WithWidth(digits int) Option { return keyword("width", digits) }
 
 // WithPadding sets the number of zeros that BaseRepr puts before the digits.
-func WithPadding(zeros int) Option { return Option(core.Keyword("padding", zeros)) }
+func WithPadding(zeros int) Option { return keyword("padding", zeros) }
 
 // FormatFloatPositional writes the number x without an exponent, by default with the
 // fewest digits that identify it in its dtype. It takes WithPrecision, WithUnique,

@@ -11,43 +11,43 @@ import (
 )
 
 // WithPrecision limits the digits that are written after the point.
-func WithPrecision(digits int) Option { return Option(core.Keyword("precision", digits)) }
+func WithPrecision(digits int) Option { return keyword("precision", digits) }
 
 // WithMaxLineWidth sets the column at which lines wrap. The default is 75.
-func WithMaxLineWidth(columns int) Option { return Option(core.Keyword("max_line_width", columns)) }
+func WithMaxLineWidth(columns int) Option { return keyword("max_line_width", columns) }
 
 // WithSuppressSmall writes tiny values as 0, and not with an exponent.
-func WithSuppressSmall() Option { return Option(core.Keyword("suppress_small", true)) }
+func WithSuppressSmall() Option { return keyword("suppress_small", true) }
 
 // WithThreshold sets the size above which an array is summarised. The default is 1000.
-func WithThreshold(size int) Option { return Option(core.Keyword("threshold", size)) }
+func WithThreshold(size int) Option { return keyword("threshold", size) }
 
 // WithEdgeItems sets how many entries a summary shows at each end of an axis.
-func WithEdgeItems(n int) Option { return Option(core.Keyword("edgeitems", n)) }
+func WithEdgeItems(n int) Option { return keyword("edgeitems", n) }
 
 // WithSign says what stands before a positive number: "-" for nothing, "+" or " ".
-func WithSign(sign string) Option { return Option(core.Keyword("sign", sign)) }
+func WithSign(sign string) Option { return keyword("sign", sign) }
 
 // WithFloatMode says how the precision applies: "maxprec", "maxprec_equal", "fixed" or "unique".
-func WithFloatMode(mode string) Option { return Option(core.Keyword("floatmode", mode)) }
+func WithFloatMode(mode string) Option { return keyword("floatmode", mode) }
 
 // WithNaNStr sets the text of a NaN.
-func WithNaNStr(text string) Option { return Option(core.Keyword("nanstr", text)) }
+func WithNaNStr(text string) Option { return keyword("nanstr", text) }
 
 // WithInfStr sets the text of an infinity.
-func WithInfStr(text string) Option { return Option(core.Keyword("infstr", text)) }
+func WithInfStr(text string) Option { return keyword("infstr", text) }
 
 // WithLegacy prints as an earlier NumPy did: "1.21", "1.25", "2.1" or "2.2".
-func WithLegacy(release string) Option { return Option(core.Keyword("legacy", release)) }
+func WithLegacy(release string) Option { return keyword("legacy", release) }
 
 // WithSeparator sets the text between elements.
-func WithSeparator(text string) Option { return Option(core.Keyword("separator", text)) }
+func WithSeparator(text string) Option { return keyword("separator", text) }
 
 // WithPrefix makes Array2String indent its lines for text that the caller puts before it.
-func WithPrefix(text string) Option { return Option(core.Keyword("prefix", text)) }
+func WithPrefix(text string) Option { return keyword("prefix", text) }
 
 // WithSuffix makes Array2String leave room for text that the caller puts after it.
-func WithSuffix(text string) Option { return Option(core.Keyword("suffix", text)) }
+func WithSuffix(text string) Option { return keyword("suffix", text) }
 
 // WithFormatter writes elements with functions, which get them as 0-d arrays. The
 // keys are NumPy's, such as "all", "int", "float_kind" and "datetime".
@@ -58,7 +58,7 @@ func WithFormatter(byKind map[string]func(*Array) string) Option {
 			functions[kind] = func(args ...any) any { return f(args[0].(*Array)) }
 		}
 	}
-	return Option(core.Keyword("formatter", functions))
+	return keyword("formatter", functions)
 }
 
 // printer begins a call that prints x, and takes the print options as keywords.

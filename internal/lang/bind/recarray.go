@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/numjit/numjit/dtype"
+	"github.com/numjit/numjit/internal/arith"
 	"github.com/numjit/numjit/internal/lang/value"
 	"github.com/numjit/numjit/np"
 )
@@ -165,7 +166,7 @@ func commaList(r *value.Run, x any) (items []any) {
 	}
 	depth := 0
 	for part := range strings.FieldsFuncSeq(text, func(c rune) bool {
-		depth += map[rune]int{'(': 1, ')': -1}[c]
+		depth += arith.OneIf(c == '(') - arith.OneIf(c == ')')
 		return c == ',' && depth == 0
 	}) {
 		items = append(items, strings.TrimSpace(part))

@@ -2,13 +2,7 @@ package bind
 
 import (
 	"fmt"
-	"math"
-	"strconv"
-	"strings"
-	"unicode/utf8"
 
-	"github.com/numjit/numjit/dtype"
-	"github.com/numjit/numjit/internal/arrayprint"
 	"github.com/numjit/numjit/internal/lang/value"
 	"github.com/numjit/numjit/np"
 	"github.com/numjit/numjit/polynomial"
@@ -67,19 +61,23 @@ const seriesParams = "domain=None, window=None, symbol='x')"
 
 func newSeries(r *value.Run, b polynomial.Basis, coef, domain, window any, symbol string) *series {
 	s := &series{b.Series(coef, env(r)), symbol}
-	for i, given := range []any{domain, window} {
-		if given == nil {
-			continue
-		}
-		switch ends := np.Values[float64](np.AsArray(given, env(r))); len(ends) {
-		case 0:
-		case 2:
-			*[]*[2]float64{&s.Domain, &s.Window}[i] = [2]float64(ends)
-		default:
-			value.Raise(value.ValueError, "a domain or a window has two elements, not %d", len(ends))
-		}
-	}
+	s.Domain, s.Window = intervalOf(r, domain, s.Domain), intervalOf(r, window, s.Window)
 	return s
+}
+
+// intervalOf reads a domain or a window. None or an empty one means the usual.
+func intervalOf(r *value.Run, given any, usual [2]float64) [2]float64 {
+	if given == nil {
+		return usual
+	}
+	ends := np.Values[float64](np.AsArray(given, env(r)))
+	if len(ends) == 0 {
+		return usual
+	}
+	if len(ends) != 2 {
+		value.Raise(value.ValueError, "a domain or a window has two elements, not %d", len(ends))
+	}
+	return [2]float64(ends)
 }
 
 // seriesMakers returns the class methods.
@@ -138,10 +136,7 @@ func seriesMethods() []row {
 			return s.convert(r, domain, kind, window)
 		}},
 		{"linspace(self, n=100, domain=None)", func(r *value.Run, s *series, n int, domain any) (x, y *np.Array) {
-			ends := s.Domain
-			if domain != nil {
-				ends = newSeries(r, s.Basis, 0, domain, nil, "").Domain
-			}
+			ends := intervalOf(r, domain, s.Domain)
 			x = np.Linspace(ends[0], ends[1], n, env(r))
 			return x, s.Val(x, env(r))
 		}},
@@ -213,8 +208,13 @@ func seriesBinary(r *value.Run, op value.Op, x, y any) (any, bool) {
 		return s.withCoefficients(s.Basis.Mul(p, q, env(r))), true
 	case value.Div, value.FloorDiv, value.Mod, value.DivMod:
 		quotient, remainder := s.Basis.Div(p, q, env(r))
-		both := value.Tuple{s.withCoefficients(quotient), s.withCoefficients(remainder)}
-		return map[value.Op]any{value.Div: both[0], value.FloorDiv: both[0], value.Mod: both[1], value.DivMod: both}[op], true
+		switch op {
+		case value.Mod:
+			return s.withCoefficients(remainder), true
+		case value.DivMod:
+			return value.Tuple{s.withCoefficients(quotient), s.withCoefficients(remainder)}, true
+		}
+		return s.withCoefficients(quotient), true
 	}
 	return nil, false
 }
@@ -224,69 +224,4 @@ func seriesOperand(r *value.Run, x any) any {
 		return s.Coef
 	}
 	return operand(r, x)
-}
-
-// formula writes the series as a sum, in lines of the printing width.
-func (s *series) formula(r *value.Run) string {
-	options := arrayprint.New(r.Env).PrintOptions
-	number := func(x any, brackets bool) string { return coefficientText(r, x, options.Precision, brackets) }
-	argument := s.symbol
-	offset, scale := s.MapParms()
-	if scale != 1 {
-		argument = number(scale, false) + argument
-	}
-	if offset != 0 {
-		argument = number(offset, false) + " + " + argument
-	}
-	if argument != s.symbol {
-		argument = "(" + argument + ")"
-	}
-	var text strings.Builder
-	line := number(s.Coef.Index(0), false)
-	for k := 1; k < s.Coef.Len(); k++ {
-		sign, size := "+", s.Coef.Index(k)
-		if !np.Item[bool](size.GreaterEqual(0)) {
-			sign, size = "-", size.Neg()
-		}
-		term, room := number(size, true)+"·"+s.basisText(k, argument), options.LineWidth-3
-		if k < s.Coef.Len()-1 {
-			room -= 2
-		}
-		if line += " " + sign; utf8.RuneCountInString(line+term)-2 < room {
-			line += " " + term
-		} else {
-			value.WriteText(r, &text, line+"\n")
-			line = term
-		}
-	}
-	return text.String() + line
-}
-
-func (s *series) basisText(degree int, argument string) string {
-	in := func(digits string) string {
-		return strings.Map(func(digit rune) rune { return []rune(digits)[digit-'0'] }, strconv.Itoa(degree))
-	}
-	switch {
-	case s.Basis != polynomial.Power:
-		return basisNames[s.Basis].symbol + in("₀₁₂₃₄₅₆₇₈₉") + "(" + argument + ")"
-	case degree > 1:
-		return argument + in("⁰¹²³⁴⁵⁶⁷⁸⁹")
-	}
-	return argument
-}
-
-func coefficientText(r *value.Run, x any, precision int, brackets bool) string {
-	a := np.AsArray(x)
-	if a.DType().Kind() == dtype.KindComplex {
-		return value.Str(r, scalarOf(r, a))
-	}
-	style := []np.Option{np.WithPrecision(precision), np.WithTrim("0")}
-	size := math.Abs(np.Item[float64](a))
-	if scientific := size != 0 && !math.IsInf(size, 0) && (size >= 1e8 || size < math.Pow10(-precision/2)); !scientific {
-		return np.FormatFloatPositional(a, style...)
-	}
-	if brackets {
-		return "(" + np.FormatFloatScientific(a, style...) + ")"
-	}
-	return np.FormatFloatScientific(a, style...)
 }

@@ -67,10 +67,14 @@ func unique(x any, index, inverse, counts bool, opts ...np.Option) raw {
 		return np.Unique(x, opts...)
 	}
 	results := value.Tuple{all.Values}
-	for i, wanted := range []bool{index, inverse, counts} {
-		if wanted {
-			results = append(results, []*np.Array{all.Indices, all.InverseIndices, all.Counts}[i])
-		}
+	if index {
+		results = append(results, all.Indices)
+	}
+	if inverse {
+		results = append(results, all.InverseIndices)
+	}
+	if counts {
+		results = append(results, all.Counts)
 	}
 	return results
 }

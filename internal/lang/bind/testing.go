@@ -1,13 +1,12 @@
 package bind
 
 import (
-	"math"
 	"regexp"
 	"slices"
 
-	"github.com/numjit/numjit/internal/arith"
 	"github.com/numjit/numjit/internal/lang/value"
 	"github.com/numjit/numjit/internal/layout"
+	"github.com/numjit/numjit/internal/tolerance"
 	"github.com/numjit/numjit/np"
 )
 
@@ -25,7 +24,7 @@ func init() {
 			{"assert_array_equal(actual, desired, " + reporting, assertArraysEqual},
 			{"assert_array_less(x, y, " + reporting, func(r *value.Run, x, y *np.Array, message, _ raw, strict bool) {
 				comparison{x, y, message, strict}.check(r, "are not strictly ordered", func() *np.Array {
-					return x.Less(y).Or(bothNaN(x, y))
+					return x.Less(y).Or(tolerance.BothNaN(x, y))
 				})
 			}},
 			{"assert_array_almost_equal(actual, desired, decimal=6, err_msg='', verbose=True)", assertAlmostEqual},
@@ -84,11 +83,9 @@ func failAssertion(r *value.Run, message any, format string, args ...any) {
 	value.Raise(value.AssertionError, "%s"+format, append([]any{prefix}, args...)...)
 }
 
-func bothNaN(x, y *np.Array) *np.Array { return x.NotEqual(x).And(y.NotEqual(y)) }
-
 func assertArraysEqual(r *value.Run, x, y *np.Array, message, _ raw, strict bool) {
 	comparison{x, y, message, strict}.check(r, "are not equal", func() *np.Array {
-		return toArray(r, value.Binary(r, value.Eq, x, y)).Or(bothNaN(x, y))
+		return toArray(r, value.Binary(r, value.Eq, x, y)).Or(tolerance.BothNaN(x, y))
 	})
 }
 
@@ -126,21 +123,16 @@ func assertClose(r *value.Run, x, y *np.Array, rtol, atol any, equalNaN bool, me
 }
 
 func assertAlmostEqual(r *value.Run, x, y *np.Array, decimals int, message, verbose raw) {
-	assertClose(r, x, y, 0, 1.5*math.Pow10(-decimals), true, message, verbose, false)
+	assertClose(r, x, y, 0, tolerance.Decimals(decimals), true, message, verbose, false)
 }
 
 func assertSameDigits(r *value.Run, x, y float64, digits int, message, verbose raw) {
-	magnitude := math.Floor(math.Log10((math.Abs(x) + math.Abs(y)) / 2))
-	unit := 0.0
-	if arith.IsFinite(magnitude) {
-		unit = math.Pow10(int(magnitude) + 1 - digits)
-	}
-	assertClose(r, np.Scalar(x), np.Scalar(y), 0, unit, true, message, verbose, false)
+	assertClose(r, np.Scalar(x), np.Scalar(y), 0, tolerance.Digits(x, y, digits), true, message, verbose, false)
 }
 
 func assertWithinULP(r *value.Run, x, y *np.Array, units float64) {
 	comparison{x, y, "", false}.check(r, "are too many units in the last place apart", func() *np.Array {
-		return x.Sub(y).Abs().LessEqual(np.Spacing(np.Maximum(x.Abs(), y.Abs())).Mul(units)).Or(x.Equal(y))
+		return tolerance.WithinULP(x, y, units)
 	})
 }
 

@@ -58,14 +58,7 @@ func generateFromText(r *value.Run, source, dt, comments, delimiter, skipHeader,
 // columnTypes lets a sequence of dtypes stand for a record of them.
 func columnTypes(r *value.Run, dt any) any {
 	items, ok := value.Items(dt)
-	var notOne error
-	if ok {
-		func() {
-			defer catchClass(value.TypeError, &notOne)
-			toDType(r, dt)
-		}()
-	}
-	if notOne == nil {
+	if !ok || !maybeDType(r, dt).IsZero() {
 		return dt
 	}
 	fields := make([]dtype.Field, len(items))
@@ -73,30 +66,6 @@ func columnTypes(r *value.Run, dt any) any {
 		fields[i].Type = toDType(r, item)
 	}
 	return dtype.Record(fields...)
-}
-
-// asGiven is option for a parameter that tells None from nothing.
-func asGiven(r *value.Run, key string, x any) np.Option {
-	switch {
-	case value.IsAbsent(x):
-		return np.Option{}
-	case x == nil:
-		return npcall.Keyword(key, core.None{})
-	}
-	return option(r, key, x)
-}
-
-// cutFlag takes a keyword out of opts, and returns its truth.
-func cutFlag(opts []np.Option, key string) (rest []np.Option, set bool) {
-	for _, o := range opts {
-		if core.Option(o).Key() != key {
-			rest = append(rest, o)
-			continue
-		}
-		call := core.Begin(key, []np.Option{o}, key)
-		set = call.Bool(key, false)
-	}
-	return rest, set
 }
 
 // textOptions wraps a script's converters. Their exceptions of one class are failures to convert.
@@ -107,14 +76,14 @@ func textOptions(r *value.Run, class *value.Type, converters any, opts []np.Opti
 			value.Raise(value.TypeError, "a converter must be callable, not '%s'", value.TypeName(fn))
 		}
 		return func(cell string) (result any, err error) {
-			defer catchClass(class, &err)
-			r.Enter()
-			defer r.Leave()
-			var text any = cell
-			if wantsBytes {
-				text = value.CallWith(r, value.GetAttr(r, cell, "encode"), "latin1")
+			switch e := raised(func() { result = convertCell(r, fn, cell, wantsBytes) }, class); {
+			case e == nil:
+				return result, nil
+			case e.Class == value.MemoryError:
+				panic(e)
+			default:
+				return nil, fault.New(fault.Value, "%v", e)
 			}
-			return operand(r, value.Force(r, value.CallWith(r, fn, text))), nil
 		}
 	}
 	switch given := converters.(type) {
@@ -130,16 +99,14 @@ func textOptions(r *value.Run, class *value.Type, converters any, opts []np.Opti
 	return []np.Option{npcall.Keyword("converters", wrap(converters))}
 }
 
-func catchClass(class *value.Type, err *error) {
-	raised := recover()
-	if raised == nil {
-		return
+func convertCell(r *value.Run, fn any, cell string, asBytes bool) any {
+	r.Enter()
+	defer r.Leave()
+	var text any = cell
+	if asBytes {
+		text = value.CallWith(r, value.GetAttr(r, cell, "encode"), "latin1")
 	}
-	e := value.Caught(raised)
-	if e == nil || !e.Class.IsSubclass(class) || e.Class == value.MemoryError {
-		panic(raised)
-	}
-	*err = fault.New(fault.Value, "%v", e)
+	return operand(r, value.Force(r, value.CallWith(r, fn, text)))
 }
 
 // readText reads a path or an iterable of lines, and unpacks the columns if asked.

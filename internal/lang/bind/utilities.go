@@ -1,11 +1,9 @@
 package bind
 
 import (
-	"slices"
 	"strings"
 
-	"github.com/numjit/numjit/dtype"
-	"github.com/numjit/numjit/emath"
+	"github.com/numjit/numjit/internal/dtypespec"
 	"github.com/numjit/numjit/internal/lang/value"
 	"github.com/numjit/numjit/internal/layout"
 	"github.com/numjit/numjit/np"
@@ -47,40 +45,11 @@ func init() {
 	functions(submodule("numpy.lib.array_utils"), func() []row {
 		return []row{{"normalize_axis_index(axis, ndim)", layout.Axis}}
 	})
-	functions(submodule("numpy.emath"), emathRows)
-	functions(submodule("numpy.lib.scimath"), emathRows)
-}
-
-func emathRows() []row {
-	return []row{
-		{"sqrt(x)", emath.Sqrt},
-		{"log(x)", emath.Log},
-		{"log2(x)", emath.Log2},
-		{"log10(x)", emath.Log10},
-		{"logn(n, x)", emath.LogN},
-		{"power(x, p)", emath.Power},
-		{"arccos(x)", emath.Arccos},
-		{"arcsin(x)", emath.Arcsin},
-		{"arctanh(x)", emath.Arctanh},
-	}
 }
 
 func isScalar(x any) bool {
 	t := value.TypeOf(x)
 	return value.IsNumber(x) || t == value.StrType || t == value.BytesType || t == recordType || t.IsSubclass(generic)
-}
-
-// raised runs f, and returns the exception of one of the classes that ends it, or nil.
-func raised(f func(), classes any) (e *value.Exception) {
-	defer func() {
-		if p := recover(); p != nil {
-			if e = value.Caught(p); e == nil || !value.Matches(e, classes) {
-				panic(p)
-			}
-		}
-	}()
-	f()
-	return nil
 }
 
 func minTypeCode(r *value.Run, items []raw, allowed, fallback string) string {
@@ -92,14 +61,5 @@ func minTypeCode(r *value.Run, items []raw, allowed, fallback string) string {
 		}
 		present = append(present, codes...)
 	}
-	has := func(code byte) bool { return slices.Contains(present, code) && strings.IndexByte(allowed, code) >= 0 }
-	if has(dtype.Complex64.Char()) && has(dtype.Float64.Char()) {
-		return "D"
-	}
-	for _, code := range []byte("GDFgdfQqLlIiHhBb?") {
-		if has(code) {
-			return string(code)
-		}
-	}
-	return fallback
+	return dtypespec.MinTypeCode(string(present), allowed, fallback)
 }
