@@ -13,20 +13,21 @@ type Casting uint8
 
 // The casting modes.
 const (
-	No       Casting = iota // only between equal types
-	Equiv                   // also a change of byte order or of a record's layout
-	Safe                    // also what preserves values
-	SameKind                // also within a kind, like float64 to float32
-	Unsafe                  // any conversion that exists
+	No        Casting = iota // only between equal types
+	Equiv                    // also a change of byte order or of a record's layout
+	Safe                     // also what preserves values
+	SameKind                 // also within a kind, like float64 to float32
+	Unsafe                   // any conversion that exists
+	SameValue                // any conversion between numbers that changes no element; only AsType takes it
 
 	impossible
 )
 
-var castingNames = [...]string{"no", "equiv", "safe", "same_kind", "unsafe"}
+var castingNames = [...]string{"no", "equiv", "safe", "same_kind", "unsafe", "same_value"}
 
 // String returns NumPy's name for c, such as "same_kind".
 func (c Casting) String() string {
-	if c > Unsafe {
+	if c > SameValue {
 		return "Casting(" + strconv.Itoa(int(c)) + ")"
 	}
 	return castingNames[c]

@@ -75,6 +75,7 @@ func Norm(x any, opts ...np.Option) (_ *np.Array, err error) {
 	}
 	switch len(axes) {
 	case 1:
+		axes = []int{layout.Axis(axes[0], a.NDim())}
 		return c.kept(c.vectorNorm(a, c.order("ord", 2), axes), axes), nil
 	case 2:
 		return c.kept(c.matrixNorm(a, c.matrixOrder(), axes[0], axes[1]), axes), nil

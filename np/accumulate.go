@@ -90,7 +90,7 @@ func cumulative(name string, u *ops.Ufunc, x any, opts []Option) *Array {
 	}
 	shape := a.Shape()
 	shape[axis]++
-	longer := c.create(result.DType(), shape, nil, u.Identity)
+	longer := c.create(result.DType(), shape, result.core().Order(), u.Identity)
 	c.assign(longer.sliced(axis, 1, shape[axis]-1, 1), result)
 	return c.deliver(longer, dtype.Unsafe)
 }
@@ -133,12 +133,15 @@ func At(op Op, a *Array, index, operand any, opts ...Option) {
 	if !several {
 		indices = core.Tuple{index}
 	}
-	target, offsets := c.offsets(a, indices)
-	operands := []any{a, operand}[:op.ufunc().In]
+	operands := []any{a}
+	if operand != nil {
+		operands = append(operands, c.operand(operand)) // as in NumPy, a Go number is strong here
+	}
 	p := application{ufunc: op.ufunc(), casting: dtype.Unsafe}
 	if !p.resolve(&c, operands) {
 		c.Fail(fault.Type, "not supported for text and records")
 	}
+	target, offsets := c.offsets(a, indices)
 	var second *core.Array
 	if operand != nil {
 		given := c.eval(BroadcastTo(public(p.args[1]), offsets.shape()))

@@ -23,11 +23,27 @@ func AsType(x any, dt dtype.DType, opts ...Option) *Array {
 		dt = dtype.Float64
 	}
 	dt = castTarget(&c, a, dt)
-	c.checkCast(a.DType(), dt, c.Casting(dtype.Unsafe))
+	casting := c.ValueCasting(dtype.Unsafe)
+	if c.checkCast(a.DType(), dt, casting); casting == dtype.SameValue && dt != a.DType() && dt != dtype.Bool {
+		c.checkSameValues(a.Lazy(), dt)
+	}
 	if !c.Bool("copy", true) && a.DType() == dt && a.inOrder(c.OrderLetter('K')) {
 		return a
 	}
 	return c.cast(a, dt, c.Order('K', a.NDim(), a.core()))
+}
+
+// checkSameValues fails unless a cast to dt keeps every element of a.
+func (c *call) checkSameValues(a *Array, dt dtype.DType) {
+	if !a.DType().IsNumeric() || !dt.IsNumeric() {
+		c.Fail(fault.Value, "the casting 'same_value' is only for numbers, not from %v to %v", a.DType(), dt)
+	}
+	// Comparing may round both sides alike, and casting back may undo a wrap: it takes both.
+	cast := c.cast(a, dt, nil)
+	same := c.apply(ops.LogicalAnd, c.apply(ops.Equal, cast, a), c.apply(ops.Equal, c.cast(cast, a.DType(), nil), a))
+	if !c.all(c.apply(ops.LogicalOr, same, c.apply(ops.LogicalAnd, c.apply(ops.IsNaN, a), c.apply(ops.IsNaN, cast)))) {
+		c.Fail(fault.Value, "could not cast 'same_value' %v to %v", a.DType(), dt)
+	}
 }
 
 // inOrder reports whether a's layout already answers a request for the given order.

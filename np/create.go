@@ -69,9 +69,10 @@ func (c *call) create(dt dtype.DType, shape []int, order layout.Order, value any
 		return public(element.Expand(core.Zeros(c.Env, dt, shape, order)))
 	}
 	var filler *Array
-	if _, isFloat := value.(float64); isFloat {
+	switch value.(type) {
+	case float64, complex128:
 		filler = c.operand(value) // cast as an array is, so that NaN may become an integer
-	} else {
+	default:
 		filler = c.operandOf(value, dt.Base())
 	}
 	a := public(element.Expand(c.allocIn(dt, shape, order).core()))

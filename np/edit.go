@@ -15,20 +15,41 @@ import (
 // onAxis returns the indices that apply index to one axis.
 func onAxis(axis int, index any) []any { return append(slices.Repeat([]any{Whole}, axis), index) }
 
+// editedAxis is alongAxis for functions that take no axis of a scalar.
+func (c *call) editedAxis(x any) (*Array, int) {
+	a := c.array(x)
+	if c.Has("axis") {
+		return a, c.Axis(0, a.NDim())
+	}
+	return c.flat(a), 0
+}
+
+// editedOrder returns the layout of an edited copy of a.
+func editedOrder(a *Array) layout.Order {
+	if a.inOrder('F') && !a.inOrder('C') {
+		return layout.Fortran(a.NDim())
+	}
+	return nil
+}
+
 // Delete returns a copy of x without some entries along Axis, or of x flattened. They
 // are given as a position, a Slice, positions or a mask.
 func Delete(x, which any, opts ...Option) *Array {
 	c := begin("delete", opts, "axis")
-	a, axis := c.alongAxis(c.array(x))
+	a, axis := c.editedAxis(x)
 	keep := c.create(dtype.Bool, a.shape()[axis:axis+1], nil, true)
-	if _, slice := which.(Slice); !slice {
+	_, slice := which.(Slice)
+	if !slice {
 		if mask := c.operand(which); mask.DType() == dtype.Bool && !slices.Equal(mask.shape(), keep.shape()) {
 			c.Fail(fault.Shape, "a boolean array must be one dimensional and match the axis length of %d", keep.Size())
 		}
 	}
 	c.set(keep, false, which)
-	if a.NDim() == 1 {
-		return c.index(a, keep)
+	if a.NDim() == 1 || !slice && c.operand(which).Size() != 1 {
+		return c.index(a, onAxis(axis, keep)...)
+	}
+	if editedOrder(a) != nil {
+		return c.take(a.T(), c.flatNonzero(keep), a.NDim()-1-axis).T()
 	}
 	return c.take(a, c.flatNonzero(keep), axis)
 }
@@ -37,7 +58,7 @@ func Delete(x, which any, opts ...Option) *Array {
 // flattened. They are given as a position, a Slice, positions or a mask.
 func Insert(x, before, values any, opts ...Option) *Array {
 	c := begin("insert", opts, "axis")
-	a, axis := c.alongAxis(c.array(x))
+	a, axis := c.editedAxis(x)
 	n, added := a.shape()[axis], c.operandOf(values, a.DType())
 	positions, scalar := c.insertPositions(before, n, axis)
 	if len(positions) == 1 { // any number of entries may go in there
@@ -54,7 +75,7 @@ func Insert(x, before, values any, opts ...Option) *Array {
 	}
 	shape := a.Shape()
 	shape[axis] += len(positions)
-	result, old := c.zeros(a.DType(), shape...), c.create(dtype.Bool, shape[axis:axis+1], nil, true)
+	result, old := c.create(a.DType(), shape, editedOrder(a), nil), c.create(dtype.Bool, shape[axis:axis+1], nil, true)
 	c.set(old, false, positions)
 	c.set(result, added, onAxis(axis, positions)...)
 	c.set(result, a, onAxis(axis, old)...)

@@ -36,6 +36,8 @@ func Gradient(x any, opts ...Option) []*Array {
 	case dt.IsInteger():
 		dt = dtype.Float64
 		a = c.operandOf(a.Lazy(), dt)
+	case dt == dtype.Bool:
+		dt = dtype.Float64
 	}
 	slopes := make([]*Array, len(axes))
 	for i, axis := range axes {

@@ -114,6 +114,9 @@ func (c *call) joinedArray(parts []*Array, shape []int, order layout.Order) *Arr
 func Stack(arrays any, opts ...Option) *Array {
 	c := begin("stack", opts, "axis", "out", "dtype", "casting")
 	parts, axis := c.arrays(arrays), c.Int("axis", 0)
+	if c.IsNone("axis") {
+		c.Fail(fault.Type, "the axis must be an integer")
+	}
 	for _, a := range parts {
 		if !slices.Equal(a.shape(), parts[0].shape()) {
 			c.Fail(fault.Shape, "all input arrays must have the same shape, not %s and %s", layout.Format(parts[0].shape()), layout.Format(a.shape()))

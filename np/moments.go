@@ -45,6 +45,9 @@ func Std(x any, opts ...Option) *Array {
 	a := c.operand(x)
 	variance := c.variance(a)
 	root := c.apply(ops.Sqrt, variance)
+	if out := c.out(); out != nil {
+		c.checkCast(root.DType(), out.DType(), dtype.SameKind)
+	}
 	if variance.NDim() > 0 {
 		c.checkCast(root.DType(), variance.DType(), dtype.SameKind)
 	}

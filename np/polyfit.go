@@ -145,6 +145,9 @@ func (c *call) polyFit(x, y any, degree int) (fit PolyFitResult, design, scale *
 	if degree < 0 {
 		c.Fail(fault.Value, "expected deg >= 0")
 	}
+	if xs.DType() == dtype.Float16 || ys.DType() == dtype.Float16 {
+		c.Fail(fault.Type, "array type float16 is unsupported in linalg")
+	}
 	if xs.NDim() != 1 || xs.Size() == 0 || ys.NDim() < 1 || ys.NDim() > 2 || ys.Len() != xs.Len() {
 		c.Fail(fault.Type, "x must be a vector that is not empty, and y a vector or matrix as long, but they have shapes %s and %s",
 			layout.Format(xs.shape()), layout.Format(ys.shape()))

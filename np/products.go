@@ -24,7 +24,7 @@ func Dot(x, y any, opts ...Option) *Array {
 	var result *Array
 	switch {
 	case a.NDim() == 0 || b.NDim() == 0:
-		result = c.apply(ops.Multiply, a, b)
+		result = c.scaled(a, b)
 	case b.NDim() <= 2:
 		result = c.multiplyStacks(factors{a, b, a.NDim() == 1, b.NDim() == 1}, dt, out)
 	default:
@@ -34,6 +34,16 @@ func Dot(x, y any, opts ...Option) *Array {
 		return out
 	}
 	return c.deliver(result, dtype.Safe)
+}
+
+// scaled is the dot product with a scalar. Where NumPy uses BLAS for it, the products
+// are added to zeros, which turns -0 into 0.
+func (c *call) scaled(a, b *Array) *Array {
+	products := c.apply(ops.Multiply, a.Lazy(), b)
+	if dt := products.DType(); dt.IsInexact() && dt != dtype.Float16 && products.NDim() <= 2 && products.Size() > 1 {
+		products = c.apply(ops.Add, products, false)
+	}
+	return c.eval(products)
 }
 
 // Dot is the function of that name, with a on the left.
@@ -64,7 +74,7 @@ func Inner(x, y any, opts ...Option) *Array {
 	c := begin("inner", opts)
 	a, b := c.array(x), c.array(y)
 	if a.NDim() == 0 || b.NDim() == 0 {
-		return c.apply(ops.Multiply, a, b)
+		return c.scaled(a, b)
 	}
 	return c.tensorDot(a, b, []int{-1}, []int{-1})
 }

@@ -48,7 +48,7 @@ func Repeat(x, repeats any, opts ...Option) *Array {
 	given := c.indexArray(repeats)
 	counts, total := core.Elements[int](given.core()), 0
 	for _, n := range counts {
-		if total += n; n < 0 || total < 0 {
+		if total += n; (n < 0 || total < 0) && a.shape()[axis] > 0 {
 			c.Fail(fault.Value, "repeats may not contain negative values")
 		}
 	}
@@ -57,7 +57,7 @@ func Repeat(x, repeats any, opts ...Option) *Array {
 	}
 	if len(counts) == 1 {
 		perAxis := slices.Repeat([]int{1}, a.NDim())
-		perAxis[axis] = counts[0]
+		perAxis[axis] = max(counts[0], 0)
 		return c.repeated(a, perAxis, false)
 	}
 	positions := c.alloc(dtype.Int64, total)
@@ -82,6 +82,7 @@ func Resize(x any, shape []int, opts ...Option) *Array {
 	if a.Size() == 0 || size == 0 {
 		return c.zeros(a.DType(), shape...)
 	}
+	a = c.operandOf(a, a.DType().Native())
 	return c.reshape(c.repeated(a, []int{(size-1)/a.Size() + 1}, true).sliced(0, 0, size, 1), slices.Clone(shape))
 }
 

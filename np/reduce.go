@@ -150,7 +150,7 @@ func reduceLoop(u *ops.Ufunc, from, dt dtype.DType) *ops.Loop {
 	if !dt.IsZero() && !from.IsTime() {
 		from = dt
 	}
-	loop := u.Resolve([]ops.Operand{{DType: from}, {DType: from}}, dt.Native(), dtype.Unsafe)
+	loop := u.Resolve([]ops.Operand{{DType: from}, {DType: from}}, dt, dtype.Unsafe)
 	if loop.In[0] != loop.Out[0] {
 		fault.Raise(fault.Type, "ufunc '%s' has no loop that can reduce %s", u.Name, from.Repr())
 	}
@@ -163,10 +163,10 @@ func (c *call) reduce(a *Array, r reduction) *Array {
 	if !kernel.Handles(a.DType()) && (u == ops.LogicalAnd || u == ops.LogicalOr) {
 		a = c.cast(a, dtype.Bool, nil)
 	}
+	k := kernel.Reduction{Loop: reduceLoop(u, a.DType(), r.dtype), Axes: r.axes, KeepDims: r.keepDims}
 	if r.axes.Len() > 1 && !u.Reorderable {
 		c.Fail(fault.Value, "reduction operation '%s' is not reorderable, so at most one axis may be specified", u.Name)
 	}
-	k := kernel.Reduction{Loop: reduceLoop(u, a.DType(), r.dtype), Axes: r.axes, KeepDims: r.keepDims}
 	dt := k.Loop.Out[0]
 	if _, first := r.initial.(core.None); first && r.axes.Len() <= 1 {
 		r.initial = nil

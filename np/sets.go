@@ -63,7 +63,7 @@ func (c *call) isIn(a, set *Array) *Array {
 // Union1D returns the distinct elements that are in x or y, sorted, in a new vector.
 func Union1D(x, y any, opts ...Option) *Array {
 	c := begin("union1d", opts)
-	return Unique(c.joined(c.array(x), c.array(y)), c.pass()...)
+	return Unique(Concatenate([]any{x, y}, c.with(WithAxisNone())...), c.pass()...)
 }
 
 // Intersect1D returns the distinct elements that are in both x and y, sorted, in a new

@@ -106,7 +106,7 @@ func Logspace(start, stop any, num int, opts ...Option) *Array {
 // options. It fails if a bound is zero.
 func Geomspace(start, stop any, num int, opts ...Option) *Array {
 	c := begin("geomspace", opts, "endpoint", "dtype", "axis")
-	dt := fault.Must(dtype.Promote(c.resultType(c.operand(start), c.operand(stop), 1.0), orDType(c.DType(), dtype.Bool)))
+	dt := fault.Must(dtype.Promote(c.resultType(c.operand(start), c.operand(stop), 1.0), orDType(c.DType(), dtype.Float64)))
 	first, last := c.eval(c.operandOf(start, dt)), c.eval(c.operandOf(stop, dt))
 	if c.any(c.apply(ops.Equal, first, 0)) || c.any(c.apply(ops.Equal, last, 0)) {
 		c.Fail(fault.Value, "a geometric sequence cannot include zero")

@@ -94,6 +94,9 @@ func Place(a *Array, mask, values any, opts ...Option) {
 // PutMask is like Place, but gives element i of a flattened value number i, counting round.
 func PutMask(a *Array, mask, values any, opts ...Option) {
 	c := begin("putmask", opts)
+	if from, ok := values.(*Array); ok && c.operand(from).NDim() > 0 {
+		c.checkCast(from.DType(), c.operand(a).DType(), dtype.Safe)
+	}
 	positions, given := c.maskedPositions(a, mask), c.flat(c.array(c.operandOf(values, a.DType())))
 	if given.Size() > 1 {
 		given = c.take(given, c.apply(ops.Remainder, positions, given.Size()), 0)

@@ -38,7 +38,7 @@ func (c *call) mapElements(dt dtype.DType, f func(at []unsafe.Pointer), operands
 	for i, a := range operands {
 		arrays[1+i] = a.core()
 	}
-	arrays[0] = core.Zeros(c.Env, dt, element.CommonShape(arrays[1:]...), nil)
+	arrays[0] = element.NewResult(c.Env, dt, arrays[1:]...)
 	element.Zip(c.Env, arrays[0].Shape(), arrays, f)
 	return public(arrays[0])
 }
@@ -80,7 +80,7 @@ func outcomes(u *ops.Ufunc) (holds [3]bool, isComparison bool) {
 }
 
 func (c *call) compareText(x, y *Array, holds [3]bool) *Array {
-	result := core.Zeros(c.Env, dtype.Bool, element.CommonShape(x.core(), y.core()), nil)
+	result := element.NewResult(c.Env, dtype.Bool, x.core(), y.core())
 	m, n, wide := x.ItemSize(), y.ItemSize(), x.DType().Kind() == dtype.KindStr
 	element.ZipRuns(c.Env, result.Shape(), []*core.Array{result, x.core(), y.core()}, func(first []unsafe.Pointer, steps []int, count int) {
 		for i := range count {

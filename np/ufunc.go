@@ -66,6 +66,7 @@ func (p *application) run(c *call, operands []any) {
 		p.runFlexible(c, operands)
 		return
 	}
+	p.checkOutputs(p.loop.Out...)
 	args := p.args[:len(operands)]
 	shape := p.shape(args, make([]int, 0, 8))
 	order := p.layout(len(shape), args)
@@ -74,6 +75,17 @@ func (p *application) run(c *call, operands []any) {
 		results[i] = public(kernel.Apply(c.Env, p.loop, i, shape, order, args...))
 	}
 	p.deliver(c, results[:len(p.loop.Out)])
+}
+
+// checkOutputs fails unless results of these dtypes may be cast to the outputs given.
+// As in NumPy, a wrong type is reported before a wrong shape.
+func (p *application) checkOutputs(results ...dtype.DType) {
+	for i, dt := range results {
+		if out := p.outs[i]; out != nil && out.DType() != dt && !dtype.CanCast(dt, out.DType(), p.casting) {
+			fault.Raise(fault.Cast, "Cannot cast ufunc '%s' output from %s to %s with casting rule '%s'",
+				p.ufunc.Name, dt.Repr(), out.DType().Repr(), p.casting)
+		}
+	}
 }
 
 // weakType returns the dtype of an operand that stands for a Python scalar.
@@ -238,10 +250,6 @@ func (p *application) deliver(c *call, results []*Array) {
 			p.outs[i] = public(core.Zeros(c.Env, result.DType(), result.shape(), result.core().Order()))
 		}
 		out := p.outs[i]
-		if out.DType() != result.DType() && !dtype.CanCast(result.DType(), out.DType(), p.casting) {
-			fault.Raise(fault.Cast, "Cannot cast ufunc '%s' output from %s to %s with casting rule '%s'",
-				p.ufunc.Name, result.DType().Repr(), out.DType().Repr(), p.casting)
-		}
 		switch {
 		case !kernel.Handles(out.DType()) || !result.IsLazy():
 			c.assignWhere(out, result, p.mask)
@@ -264,12 +272,11 @@ func (p *application) runFlexible(c *call, operands []any) {
 		args[i] = c.array(x)
 		p.args[i], void = args[i].core(), void || args[i].DType().Kind() == dtype.KindVoid
 	}
-	shape := p.shape(p.args[:len(args)], nil)
 	var result *Array
 	core.Guard(func() {
 		switch {
 		case p.ufunc == ops.Where:
-			result = c.zeros(fault.Must(dtype.Promote(args[1].DType(), args[2].DType())), shape...)
+			result = c.zeros(fault.Must(dtype.Promote(args[1].DType(), args[2].DType())), p.shape(p.args[:], nil)...)
 			c.assign(result, args[2])
 			c.assignWhere(result, args[1], c.operandOf(args[0], dtype.Bool))
 		case void:
@@ -278,5 +285,7 @@ func (p *application) runFlexible(c *call, operands []any) {
 			result = applyText(c, p.ufunc, args)
 		}
 	}, p.args[:len(args)]...)
+	p.checkOutputs(result.DType())
+	p.shape(p.args[:len(args)], nil)
 	p.deliver(c, []*Array{result})
 }

@@ -94,7 +94,7 @@ func (c *call) each(out *core.Array, f func(r *row, dst unsafe.Pointer)) {
 }
 
 func (c *call) result(dt dtype.DType) *core.Array {
-	return core.Zeros(c.Env, dt, element.CommonShape(c.operands...), nil)
+	return element.NewResult(c.Env, dt, c.operands...)
 }
 
 // measure returns the array of what f says of each row.

@@ -55,7 +55,7 @@ def value_difference(want: NDArray[Any], got: NDArray[Any], precision: str, coar
         allowed = 0
     if not ((w == g) | (np.isnan(w) & np.isnan(g)) | (abs(w - g) <= allowed)).all():
         return "value"
-    return "zero-sign" if precision != "%" and ((w == 0) & (g == 0) & (np.signbit(w) != np.signbit(g))).any() else ""
+    return "zero-sign" if ((w == 0) & (g == 0) & (np.signbit(w) != np.signbit(g))).any() else ""
 
 
 def readable(line: str, other: str) -> str:

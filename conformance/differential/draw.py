@@ -124,6 +124,10 @@ class Draw:
                     huge = letter == "A" and rng.random() < 0.04
                     axes[rng.randrange(len(axes))] = 70001 // max(1, math.prod(axes)) if huge else rng.choice([16, 17, 33, 65, 130, 300])
                 shape += axes
+            elif letter == "H":
+                axes = [rng.randint(1, 9) for _ in range(rng.randint(0, 2))]
+                axes.insert(rng.randint(0, len(axes)), rng.choice([2100, 2100, 4099, 9000]) // math.prod(axes) + 1)
+                shape += axes
             elif letter == "E":
                 shape += self.dimensions(rng.choice(["", "", "", "s", "st"]))
             else:
@@ -167,8 +171,8 @@ class Draw:
 
     def array(self, name: str, kinds: str, spec: str) -> str:
         rng, shape = self.rng, self.dimensions(spec)
-        dtype = self.pick_dtype(kinds.rstrip("+."))
-        style = {"+": "positive", ".": "digits"}.get(kinds[-1]) or self.style()
+        dtype = self.pick_dtype(kinds.rstrip("+.-"))
+        style = {"+": "positive", ".": "digits", "-": "small"}.get(kinds[-1]) or self.style()
         if not self.setup:
             self.shape, self.dtype = shape, dtype
         layout = rng.choice(["{}"] * 8 + ["{}.T", "{}.T", "{}[::-1]", "{}[..., ::-1]", "spaced({})", "unaligned({})", "broadcast", "rolled"])

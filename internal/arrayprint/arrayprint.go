@@ -48,7 +48,8 @@ func (p *Printer) Repr(a *core.Array) string {
 	if a.Size() == 0 && a.NDim() > 1 || a.Size() > p.Threshold && !p.imitates("2.2") {
 		notes = append(notes, "shape="+layout.Format(a.Shape()))
 	}
-	if implied := []dtype.DType{dtype.Bool, dtype.Int64, dtype.Float64, dtype.Complex128}; a.Size() == 0 || !slices.Contains(implied, a.DType()) {
+	implied := []dtype.DType{dtype.Bool, dtype.Int64, dtype.Float64, dtype.Complex128}
+	if a.Size() == 0 || !slices.Contains(implied, a.DType()) || a.Is(core.LongLong) && a.DType() == dtype.Int64 {
 		notes = append(notes, "dtype="+spell(a.DType()))
 	}
 	if notes == nil {

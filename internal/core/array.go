@@ -23,8 +23,9 @@ const (
 	Mapped // touching the memory may fault, so it needs Guard
 	Lazy   // the header of a kernel's expression, with the layout that its value would have
 	OwnsData
+	LongLong // of int64 that NumPy holds as C's long long, which only repr shows
 
-	inherited = ReadOnly | Locked | Mapped
+	inherited = ReadOnly | Locked | Mapped | LongLong
 )
 
 // An Array is a header that describes elements in memory. It must not be copied.

@@ -99,6 +99,15 @@ func (c *Call) DType() dtype.DType {
 
 // Casting returns the casting keyword.
 func (c *Call) Casting(fallback dtype.Casting) dtype.Casting {
+	mode := c.ValueCasting(fallback)
+	if mode == dtype.SameValue {
+		c.Fail(fault.Value, "only astype takes the casting 'same_value'")
+	}
+	return mode
+}
+
+// ValueCasting is Casting for a function that can check the values too.
+func (c *Call) ValueCasting(fallback dtype.Casting) dtype.Casting {
 	return keyword(c, "casting", fallback, "a casting mode", func(v any) (dtype.Casting, bool) {
 		if name, ok := v.(string); ok {
 			return fault.Must(dtype.ParseCasting(name)), true

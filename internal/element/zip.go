@@ -3,6 +3,7 @@ package element
 import (
 	"unsafe"
 
+	"github.com/numjit/numjit/dtype"
 	"github.com/numjit/numjit/internal/core"
 	"github.com/numjit/numjit/internal/fault"
 	"github.com/numjit/numjit/internal/layout"
@@ -18,6 +19,15 @@ func CommonShape(arrays ...*core.Array) (shape []int) {
 		}
 	}
 	return shape
+}
+
+// NewResult returns zeros of the shape to which the operands broadcast, laid out as they are.
+func NewResult(env *core.Env, dt dtype.DType, operands ...*core.Array) *core.Array {
+	shape, layouts := CommonShape(operands...), make([]layout.Strided, len(operands))
+	for i, a := range operands {
+		layouts[i] = a.Strided()
+	}
+	return core.Zeros(env, dt, shape, layout.Common(nil, len(shape), layouts...))
 }
 
 // Zip calls f with the addresses of corresponding elements of arrays that

@@ -98,7 +98,7 @@ func (l timeLoop) accepts(u *Ufunc, in []Operand) bool {
 		var fits bool
 		switch letter := l.in[i]; letter {
 		case 'q':
-			fits = integer
+			fits = integer && (u == Multiply || x.DType != dtype.Bool)
 		case 'd':
 			fits = classOf(x.DType) == floatClass
 		default:

@@ -93,11 +93,11 @@ func where(r *value.Run, condition, x, y raw) any {
 
 func viewRows() []row {
 	return []row{
-		{"reshape(a, /, shape, order='C', *, copy=None) -> array", np.Reshape},
-		{"transpose|permute_dims(a, axes=None) -> view array", np.Transpose},
+		{"reshape(a, /, shape, order='C', *, copy=None) -> same", np.Reshape},
+		{"transpose|permute_dims(a, axes=None) -> view same", np.Transpose},
 		{"matrix_transpose(x, /)", np.MatrixTranspose},
 		{"moveaxis(a, source, destination) -> view array", np.MoveAxis},
-		{"expand_dims(a, axis)", np.ExpandDims},
+		{"expand_dims(a, axis) -> array", np.ExpandDims},
 		{"flip(m, axis=None)", np.Flip},
 		{"real(val)", part("real")},
 		{"imag(val)", part("imag")},
@@ -125,7 +125,7 @@ func part(name string) any {
 func sharedViewRows() []row {
 	return []row{
 		{"ravel(a, order='C')", np.Ravel},
-		{"squeeze(a, axis=None) -> array", np.Squeeze},
+		{"squeeze(a, axis=None) -> same", np.Squeeze},
 		{"swapaxes(a, axis1, axis2) -> view", np.SwapAxes},
 		{"diagonal(a, offset=0, axis1=0, axis2=1)", np.Diagonal},
 	}

@@ -13,6 +13,7 @@
 // Results are converted by Go type too (results.go). After "->" a signature may list:
 //
 //	array   a 0-d result stays an array
+//	same    a 0-d result stays an array, unless the first argument is a NumPy scalar
 //	python  a 0-d result becomes a Python value
 //	numpy   a Go number becomes a NumPy scalar
 //	list    a Go slice becomes a list

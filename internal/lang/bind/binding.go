@@ -92,6 +92,10 @@ func (b *binding) call(r *value.Run, args []any, kw []value.Keyword, temp value.
 		out = args[b.out]
 	}
 	sized := 0 <= b.size && b.size < len(args) && value.Given(args[b.size])
+	style := b.style
+	if style&likeFirst != 0 && !value.TypeOf(args[0]).IsSubclass(generic) {
+		style |= keepArray
+	}
 	result := b.invoke(b.convert(r, args), b.keywords(r, args, extra))
 	if b.raw {
 		return result
@@ -107,7 +111,7 @@ func (b *binding) call(r *value.Run, args []any, kw []value.Keyword, temp value.
 			return result
 		}
 	}
-	return b.style.convert(r, result)
+	return style.convert(r, result)
 }
 
 // convert returns the arguments of the Go function, in the memory of args if it can.

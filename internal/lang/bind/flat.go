@@ -91,6 +91,9 @@ func setFlat(r *value.Run, x, index, item any) {
 	a, index := x.(*flatIter).locate(r, index)
 	selected, ok := getItem(r, a, index).(*np.Array)
 	if !ok {
+		if _, isList := item.(*value.List); isList {
+			value.Raise(value.ValueError, "Error setting single item of array.")
+		}
 		setItem(r, a, index, item)
 		return
 	}

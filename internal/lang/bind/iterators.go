@@ -107,7 +107,7 @@ func ndenumerate(a *np.Array) raw {
 }
 
 // newNditer offers the part of np.nditer that loops use: 0-d views, in the order of memory.
-func newNditer(r *value.Run, op raw, flags []string, _ raw, order string) nditer {
+func newNditer(r *value.Run, op raw, flags []string, operandFlags raw, order string) nditer {
 	for _, flag := range flags {
 		if flag != "multi_index" && flag != "zerosize_ok" {
 			value.Raise(value.NotImplementedError, "nditer() does not support the flag '%s'", flag)
@@ -118,6 +118,12 @@ func newNditer(r *value.Run, op raw, flags []string, _ raw, order string) nditer
 		operands = operand(r, value.Tuple(items)).(value.Tuple)
 	}
 	w := broadcastWalk(operands)
+	if w.size() == 0 && !slices.Contains(flags, "zerosize_ok") {
+		value.Raise(value.ValueError, "Iteration of zero-sized operands is not enabled")
+	}
+	for i := 0; operandFlags == nil && i < len(w.arrays); i++ {
+		w.arrays[i] = np.BroadcastTo(w.arrays[i], w.shape) // read-only
+	}
 	switch order {
 	case "F":
 		w.order = layout.Fortran(len(w.shape))

@@ -19,7 +19,7 @@ func operand(r *value.Run, x any) any {
 
 // ToGo converts a script's value for the host: a list becomes a []any, a dict a
 // map[string]any, and a NumPy scalar a 0-d array.
-func ToGo(r *value.Run, x any) any { return operand(r, x) }
+func ToGo(r *value.Run, x any) any { return (&operandWalk{r: r, forHost: true}).convert(x, 0) }
 
 // isOperand reports whether x is the same in scripts and in Go.
 func isOperand(x any) bool {
@@ -44,11 +44,15 @@ type arrayHolder interface{ asArray() *np.Array }
 // An operandWalk counts what it copies, since lists that share their items can
 // describe far more than memory holds.
 type operandWalk struct {
-	r      *value.Run
-	copied int
+	r       *value.Run
+	copied  int
+	forHost bool
 }
 
 func (w *operandWalk) convert(x any, depth int) any {
+	if !w.forHost {
+		x = numpyTime(w.r, x)
+	}
 	if a, ok := scalarArray(w.r, x); ok {
 		return a
 	}

@@ -178,10 +178,13 @@ func isNumPyTime(x any) bool {
 
 // numpyTime returns one of Python's times as a NumPy scalar, and anything else as it is.
 func numpyTime(r *value.Run, x any) any {
-	switch x.(type) {
+	switch x := x.(type) {
 	case time.Duration:
 		return scalarOf(r, np.Timedelta64(x, "us"))
 	case time.Time:
+		if isDate(x) {
+			return scalarOf(r, np.Datetime64(x, "D"))
+		}
 		return scalarOf(r, np.Datetime64(x, "us"))
 	}
 	return x

@@ -23,11 +23,12 @@ const (
 	fused
 	lazy
 	view
+	likeFirst
 )
 
 func parseStyle(words string) (s style) {
 	for word := range strings.FieldsFuncSeq(words, func(c rune) bool { return !unicode.IsLetter(c) }) {
-		i := slices.Index([]string{"array", "python", "numpy", "list", "fused", "lazy", "view"}, word)
+		i := slices.Index([]string{"array", "python", "numpy", "list", "fused", "lazy", "view", "same"}, word)
 		if i < 0 {
 			panic("bind: unknown result style " + word)
 		}

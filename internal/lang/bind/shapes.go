@@ -123,6 +123,9 @@ func sliceOrOperand(r *value.Run, x any) any {
 // trimZeros keeps a flat list or tuple one.
 func trimZeros(r *value.Run, x raw, opts ...np.Option) raw {
 	a := toArray(r, x)
+	if a.NDim() == 0 {
+		return x
+	}
 	trimmed := np.TrimZeros(a, opts...)
 	if _, sequence := value.Items(x); !sequence || a.NDim() != 1 {
 		return trimmed

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/numjit/numjit/internal/core"
 	"github.com/numjit/numjit/internal/lang/value"
 	"github.com/numjit/numjit/internal/ops"
 	"github.com/numjit/numjit/np"
@@ -29,7 +30,7 @@ func init() {
 			{"reduce(self, array, axis=0, dtype=None, out=None, keepdims=False, initial=_, where=True) -> fused", np.Reduce},
 			{"accumulate(self, array, axis=0, dtype=None, out=None)", np.Accumulate},
 			{"reduceat(self, array, indices, axis=0, dtype=None, out=None)", np.ReduceAt},
-			{"outer(self, A, B, /, *, out=None, where=True, dtype=None, casting='same_kind', order='K') -> lazy", np.Op.Outer},
+			{"outer(self, A, B, /, *, out=None, where=True, dtype=None, casting='same_kind', order='K') -> lazy", outer},
 			{"at(self, a, indices, b=None, /)", func(r *value.Run, op np.Op, a, index raw, b any) {
 				np.At(op, target(a), value.Tuple(indices(r, index)), b, env(r))
 			}},
@@ -46,6 +47,16 @@ func init() {
 			{"types -> list", loopTypes},
 		}
 	})
+}
+
+// outer is ufunc.outer, which gives both results of a ufunc that has two.
+func outer(op np.Op, x, y any, opts ...np.Option) any {
+	if op != np.OpDivMod {
+		return op.Outer(x, y, opts...)
+	}
+	a, b := np.AsArray(x, opts[0]), np.AsArray(y, opts[0])
+	quotient, remainder := np.DivMod(a.Reshape(append(a.Shape(), slices.Repeat([]int{1}, b.NDim())...)...), b, opts...)
+	return value.Tuple{quotient, remainder}
 }
 
 // target checks that an argument which is written to is an array.
@@ -116,7 +127,13 @@ func applyToArrays(r *value.Run, u *ops.Ufunc, temp value.Op, operands []any) an
 	}
 	first, second := publicOps()[u.ID].Call(operands, env(r))
 	if second != nil {
-		return FromGo(r, value.TupleOf(np.Eval(first, second)))
+		both := np.Eval(first, second)
+		markQuotient(both[0], operands[u.In-1])
+		return FromGo(r, value.TupleOf(both))
+	}
+	if u == ops.FloorDivide && isNumPyTime(operands[1]) {
+		first = first.Eval(env(r))
+		markQuotient(first, operands[1])
 	}
 	if u == ops.Power && first.DType().IsInteger() {
 		if n, ok := operands[1].(int); !ok || n < 0 {
@@ -124,6 +141,13 @@ func applyToArrays(r *value.Run, u *ops.Ufunc, temp value.Op, operands []any) an
 		}
 	}
 	return asScalar(r, deferOrEval(r, first, temp))
+}
+
+// markQuotient notes that NumPy counts how often one duration goes into another in long long.
+func markQuotient(quotient *np.Array, divisor any) {
+	if isNumPyTime(divisor) {
+		header(quotient).Mark(core.LongLong)
+	}
 }
 
 func applyWithKeywords(r *value.Run, u *ops.Ufunc, args []any, kw []value.Keyword) any {
