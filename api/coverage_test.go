@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"maps"
 	"os"
-	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -68,19 +67,13 @@ var goScopes = map[string][]string{
 func fold(name string) string { return strings.ToLower(strings.ReplaceAll(name, "_", "")) }
 
 func TestGoHasWhatScriptsHave(t *testing.T) {
-	names, folded, noted := goNames(t), map[string]bool{}, map[string]bool{}
-	for name := range names {
+	folded, noted := map[string]bool{}, map[string]bool{}
+	for name := range goNames(t) {
 		folded[fold(name)] = true
 	}
-	identifier := regexp.MustCompile(`\b(np|dtype|npio|linalg|fft|random|npstrings|polynomial|emath|script)\.[A-Z]\w*`)
 	for _, row := range readTable(t, "testdata/go-names.txt") {
 		for name := range strings.FieldsSeq(row[1]) {
 			noted[row[0]+"."+name] = true
-		}
-		for _, name := range identifier.FindAllString(row[2], -1) {
-			if !names[name] {
-				t.Errorf("go-names.txt names %s, which does not exist", name)
-			}
 		}
 	}
 	for _, s := range numpyScopes(t) {
@@ -96,6 +89,7 @@ func TestGoHasWhatScriptsHave(t *testing.T) {
 func TestCoveragePageIsCurrent(t *testing.T) {
 	const path = "../docs/coverage.md"
 	want := coveragePage(numpyScopes(t), readTable(t, "testdata/go-names.txt"))
+	checkGoNames(t, want)
 	if *apilist.Update {
 		if err := os.WriteFile(path, []byte(want), 0o644); err != nil {
 			t.Fatal(err)
@@ -141,8 +135,8 @@ still differ in its corners: see [differences.md](differences.md).
 	page.WriteString(`
 ## Names that differ in Go
 
-Go has a name that scripts have under that name in Go's case, such as ` + "`np.TakeAlongAxis`, `dtype.Float32` or\n`npio.LoadTxt`" + `, except for these.
-[numpy-users.md](numpy-users.md) gives the rules.
+Go spells NumPy's names in its own case, as in ` + "`np.TakeAlongAxis`, `dtype.Float32` and `npio.LoadTxt`" + `.
+These are the exceptions. [numpy-users.md](numpy-users.md) gives the rules.
 
 | Namespace | Names | In Go |
 |---|---|---|

@@ -110,6 +110,16 @@ func goNames(t *testing.T) map[string]bool {
 	return names
 }
 
+// checkGoNames fails t for each name of a public package in a page that does not exist.
+func checkGoNames(t *testing.T, page string) {
+	names := goNames(t)
+	for _, name := range regexp.MustCompile("[`( ]((?:np|dtype|npio|linalg|fft|random|npstrings|polynomial|emath|script)\\.[A-Z]\\w*)").FindAllStringSubmatch(page, -1) {
+		if !names[name[1]] {
+			t.Errorf("the page names %s, which does not exist", name[1])
+		}
+	}
+}
+
 // An option lives in np if np has its keyword. Only script has an Option type of its own.
 func TestNoPackageRepeatsAnOptionOfNP(t *testing.T) {
 	names := goNames(t)

@@ -129,10 +129,6 @@ func At(op Op, a *Array, index, operand any, opts ...Option) {
 	if op.ufunc().Out != 1 || op.ufunc().In > 2 || (op.ufunc().In == 2) != (operand != nil) {
 		c.Fail(fault.Value, "needs a ufunc with one result, and a second operand exactly if it is binary")
 	}
-	indices, several := index.(core.Tuple)
-	if !several {
-		indices = core.Tuple{index}
-	}
 	operands := []any{a}
 	if operand != nil {
 		operands = append(operands, c.operand(operand)) // as in NumPy, a Go number is strong here
@@ -141,7 +137,7 @@ func At(op Op, a *Array, index, operand any, opts ...Option) {
 	if !p.resolve(&c, operands) {
 		c.Fail(fault.Type, "not supported for text and records")
 	}
-	target, offsets := c.offsets(a, indices)
+	target, offsets := c.offsets(a, untupled([]any{index}))
 	var second *core.Array
 	if operand != nil {
 		given := c.eval(BroadcastTo(public(p.args[1]), offsets.shape()))

@@ -16,15 +16,7 @@ import (
 // stop. Its arguments are (stop), (start, stop) or (start, stop, step), and then any
 // options: WithDType. It fails for a step of zero.
 func Arange(args ...any) *Array {
-	var opts []Option
-	var bounds []any
-	for _, x := range args {
-		if o, ok := x.(Option); ok {
-			opts = append(opts, o)
-		} else {
-			bounds = append(bounds, x)
-		}
-	}
+	bounds, opts := splitOptions(args)
 	c := begin("arange", opts, "dtype")
 	if len(bounds) < 1 || len(bounds) > 3 {
 		c.Fail(fault.Type, "takes 1 to 3 bounds but %d were given", len(bounds))

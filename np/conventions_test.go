@@ -3,6 +3,7 @@ package np_test
 import (
 	"errors"
 	"fmt"
+	"strings"
 	"testing"
 
 	"github.com/numjit/numjit/dtype"
@@ -43,4 +44,52 @@ func TestOtherBadArgumentsMatchErrValue(t *testing.T) {
 			t.Errorf("%s: %v", name, err)
 		}
 	}
+}
+
+func TestGoFormsOfNumPyIdioms(t *testing.T) {
+	a := np.Arange(6).Reshape(2, 3)
+	rows := np.Values[[]float64](a.T())
+	rows[0] = append(rows[0], 9) // must not reach the next row
+	type point struct{ XY []float32 }
+	for want, got := range map[string]any{
+		"1":                              a.Index(np.Tuple{0, 1}),
+		"[1 4]":                          a.Index(np.Tuple{0, 1}, 1),
+		"[[0 3 9] [1 4] [2 5]]":          rows,
+		"[[[0] [1] [2]] [[3] [4] [5]]]":  np.Values[[][]int](a.Reshape(2, 3, 1)),
+		"[[] []]":                        np.Values[[]int](a.Index(np.Whole, np.To(0))),
+		"[[a b]]":                        np.Values[[]string](np.NewArray([][]string{{"a", "b"}})),
+		"[{[0 0]}]":                      np.Values[point](np.Zeros(dtype.Record(dtype.Field{Name: "XY", Type: dtype.MustParse("(2,)f4")}), 1)),
+		"[5 3 4]":                        np.Roll(a, [2]int{1, 1}, np.Axis(0, 1)).Index(0),
+		"15.0 0.1":                       fmt.Sprintf("%.1f %g", a.Sum(), np.Scalar(float32(0.1))),
+		"array([0., 1.], dtype=float32)": np.Arange(2, []np.Option{np.WithDType(dtype.Float32)}).Repr(),
+	} {
+		if fmt.Sprint(got) != want {
+			t.Errorf("got %v, want %s", got, want)
+		}
+	}
+}
+
+func TestMisplacedArgumentsAreNamed(t *testing.T) {
+	a := np.Arange(3)
+	for want, f := range map[string]func(){
+		"an option stands":     func() { np.Clip(a, 1, np.Out(a)) },
+		"give it by WithDType": func() { np.Arange(3, dtype.Float32) },
+		"is no operand":        func() { a.Add(np.NewAxis) },
+		"do not fit":           func() { np.Values[[][]int](a) },
+	} {
+		if err := np.Try(f); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("got %v, want %s", err, want)
+		}
+	}
+}
+
+func ExampleEinsumPath() {
+	wide, tall := np.Ones(dtype.Float64, 2, 50), np.Ones(dtype.Float64, 50, 2)
+	path, report := np.EinsumPath("ij,jk,kl->il", tall, wide, tall)
+	fmt.Println(path)
+	fmt.Println(report)
+	// Output:
+	// [[1 2] [0 1]]
+	// jk,kl->jl: 200 multiplications, 4 elements
+	// ij,jl->il: 200 multiplications, 100 elements
 }

@@ -4,11 +4,22 @@ import (
 	"github.com/numjit/numjit/dtype"
 	"github.com/numjit/numjit/internal/core"
 	"github.com/numjit/numjit/internal/element"
+	"github.com/numjit/numjit/internal/fault"
 )
 
 // convert returns a new C-order array of the values in the operand x. If dt is zero,
 // the values decide the dtype.
 func convert(c *call, x any, dt dtype.DType) *Array {
+	switch x.(type) {
+	case Option, []Option:
+		c.Fail(fault.Type, "an option stands where an operand or an index is needed")
+	case dtype.DType:
+		c.Fail(fault.Type, "a dtype stands where an operand is needed: give it by WithDType")
+	case Slice, []Slice, Marker:
+		c.Fail(fault.Type, "a %T is no operand: give each index as an argument of Index or Set", x)
+	case Array:
+		c.Fail(fault.Type, "an Array must be given by its pointer")
+	}
 	return public(element.Reader{Env: c.Env, Host: host{c.Env}}.Read(x, dt))
 }
 

@@ -30,8 +30,8 @@
 //
 // NumPy's keyword arguments are trailing [Option] values: [Axis], [KeepDims], [Out],
 // and otherwise With and the keyword, as in [WithDType]. One that does not apply is an
-// error. Every function with options takes [WithContext] and [WithPromotion]. A default
-// stands in parentheses after its option.
+// error. Every function with options takes [WithContext] and [WithPromotion]. Of two with
+// one keyword the later counts. In comments, a default stands in parentheses after its option.
 //
 // A keyword that is off unless given takes no argument ([WithStable]), and one that is on
 // by default anywhere takes a bool ([WithEndpoint]). The other packages use the options of

@@ -20,19 +20,8 @@ const maxEinsumOperands = 63
 //
 // Options may follow the operands: Out, WithDType, WithOrder, WithCasting (safe by default).
 func Einsum(subscripts string, operands ...any) *Array {
-	var opts []Option
-	var values []any
-	for _, x := range operands {
-		if o, ok := x.(Option); ok {
-			opts = append(opts, o)
-		} else {
-			values = append(values, x)
-		}
-	}
+	values, opts := splitOptions(operands)
 	c := begin("einsum", opts, "out", "dtype", "order", "casting", "optimize")
-	if len(values) == 0 || len(values) > maxEinsumOperands {
-		c.Fail(fault.Value, "takes from 1 to %d operands, not %d", maxEinsumOperands, len(values))
-	}
 	s := newSummation(&c, subscripts, values)
 	first, casting := s.arrays[0], c.Casting(dtype.Safe)
 	if len(values) == 1 && len(s.terms[0]) == len(s.output) && !c.Has("out") {
@@ -45,6 +34,21 @@ func Einsum(subscripts string, operands ...any) *Array {
 	return c.deliver(result, casting)
 }
 
+// EinsumPath returns the order in which Einsum would contract the operands, and a report
+// of it for people. As in NumPy, each step gives the positions of the operands that it takes
+// from the list, and its result joins the end. The order may differ from NumPy's.
+func EinsumPath(subscripts string, operands ...any) (path [][]int, report string) {
+	values, opts := splitOptions(operands)
+	c := begin("einsum_path", opts, "optimize")
+	s := newSummation(&c, subscripts, values)
+	for i, a := range s.arrays {
+		s.checkNumeric(a.DType())
+		s.arrays[i] = a.Lazy() // so that pruning computes nothing
+	}
+	s.prune()
+	return einsum.Path(s.terms, s.output, s.sizes)
+}
+
 // A summation is the operands that remain to be contracted, with the labels of their axes.
 type summation struct {
 	*call
@@ -55,6 +59,9 @@ type summation struct {
 }
 
 func newSummation(c *call, subscripts string, operands []any) *summation {
+	if len(operands) == 0 || len(operands) > maxEinsumOperands {
+		c.Fail(fault.Value, "takes from 1 to %d operands, not %d", maxEinsumOperands, len(operands))
+	}
 	s := &summation{call: c, sizes: make(einsum.Sizes, 0, 4)}
 	var ndims []int
 	for i, x := range operands {
@@ -128,11 +135,8 @@ func (s *summation) evaluate(dt dtype.DType) *Array {
 		if s.arrays[i] = s.operandOf(a, dt); dt == dtype.Float16 {
 			s.arrays[i] = s.operandOf(s.arrays[i], dtype.Float32)
 		}
-		s.keep(i, func(l einsum.Label, length int) bool { return length == s.sizes.Of(l) })
 	}
-	for i := range s.arrays {
-		s.keep(i, func(l einsum.Label, _ int) bool { return einsum.Needed(l, s.terms, s.output, i, i) })
-	}
+	s.prune()
 	for len(s.terms) > 1 {
 		i, j, p := einsum.Next(s.terms, s.output, s.sizes)
 		a, b := s.arranged(i, slices.Concat(p.Stack, p.Rows, p.Summed)), s.arranged(j, slices.Concat(p.Stack, p.Summed, p.Cols))
@@ -140,6 +144,16 @@ func (s *summation) evaluate(dt dtype.DType) *Array {
 		s.arrays, s.terms = slices.Delete(s.arrays, j, j+1), slices.Delete(s.terms, j, j+1)
 	}
 	return s.operandOf(s.arranged(0, s.output), dt)
+}
+
+// prune sums each operand over the axes that broadcast, and those that nothing else needs.
+func (s *summation) prune() {
+	for i := range s.arrays {
+		s.keep(i, func(l einsum.Label, length int) bool { return length == s.sizes.Of(l) })
+	}
+	for i := range s.arrays {
+		s.keep(i, func(l einsum.Label, _ int) bool { return einsum.Needed(l, s.terms, s.output, i, i) })
+	}
 }
 
 // keep sums operand i over the axes that are not wanted.

@@ -84,12 +84,12 @@ const (
 
 // Index returns a[indices] as NumPy does. An index is an integer, a Slice, NewAxis,
 // Ellipsis, or an array or slice of integers or bools; or alone, a record's field name
-// or a []string of them. A []*Array, as from Nonzero or Ix, is Python's tuple: each of
-// its arrays is an index. The result is a view unless an index is an array or a Go slice.
+// or a []string of them. A lone Tuple, or a []*Array as from Nonzero or Ix, holds
+// several indices. The result is a view unless an index is an array or a Go slice.
 // It fails for an index out of range and for a mask of the wrong shape.
 func (a *Array) Index(indices ...any) *Array {
 	c := begin("index", nil)
-	return c.index(c.operand(a), indices...)
+	return c.index(c.operand(a), untupled(indices)...)
 }
 
 // Set writes value, broadcast and cast in any way, to the elements that Index would
@@ -97,7 +97,17 @@ func (a *Array) Index(indices ...any) *Array {
 // if an index is out of range.
 func (a *Array) Set(value any, indices ...any) {
 	c := begin("set", nil)
-	c.set(c.operand(a), value, indices...)
+	c.set(c.operand(a), value, untupled(indices)...)
+}
+
+// untupled opens a lone Tuple, as a[(i, j)] is a[i, j] in Python.
+func untupled(indices []any) []any {
+	if len(indices) == 1 {
+		if tuple, ok := indices[0].(Tuple); ok {
+			return tuple
+		}
+	}
+	return indices
 }
 
 func (c *call) index(a *Array, indices ...any) *Array {

@@ -20,6 +20,21 @@ func oneOrMany(values []int) any {
 	return append([]int{}, values...)
 }
 
+// splitOptions parts the arguments of a function whose variadic holds operands too.
+func splitOptions(args []any) (operands []any, opts []Option) {
+	for _, x := range args {
+		switch x := x.(type) {
+		case Option:
+			opts = append(opts, x)
+		case []Option:
+			opts = append(opts, x...)
+		default:
+			operands = append(operands, x)
+		}
+	}
+	return operands, opts
+}
+
 // Axis selects the axes to work along. Negative ones count from the back.
 func Axis(axes ...int) Option { return keyword("axis", oneOrMany(axes)) }
 

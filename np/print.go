@@ -3,8 +3,10 @@ package np
 import (
 	"fmt"
 	"io"
+	"strings"
 	"unicode/utf8"
 
+	"github.com/numjit/numjit/dtype"
 	"github.com/numjit/numjit/internal/arrayprint"
 	"github.com/numjit/numjit/internal/core"
 	"github.com/numjit/numjit/internal/element"
@@ -115,10 +117,25 @@ func (a *Array) formatEach(verb string) string {
 	_, p, array := printer("format", a, nil)
 	widest := 0
 	p.Formatter = map[string]func(*core.Array) string{"all": func(x *core.Array) string {
-		text := fmt.Sprintf(verb, element.Load(x.DType(), x.Data()))
+		text := fmt.Sprintf(verb, formatted(x, verb))
 		widest = max(widest, utf8.RuneCountInString(text))
 		return fmt.Sprintf("%*s", widest, text)
 	}}
 	p.Elements(array, " ", "", "") // finds the widest
 	return p.Elements(array, " ", "", "")
+}
+
+// formatted returns an element as the Go value that suits a verb: %g gives a float32 its
+// own shortest digits, and %f takes an integer too, as in Python.
+func formatted(x *core.Array, verb string) any {
+	v := element.Load(x.DType(), x.Data())
+	switch dt := x.DType().Native(); {
+	case dt == dtype.Float32:
+		return float32(v.(float64))
+	case dt == dtype.Complex64:
+		return complex64(v.(complex128))
+	case dt.IsInteger() && strings.ContainsAny(verb, "eEfFgG"):
+		v, _ = core.AsFloat(v)
+	}
+	return v
 }

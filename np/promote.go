@@ -9,15 +9,7 @@ import (
 // ResultType returns the dtype to which dtypes and operands promote together, and fails if
 // there is none. A string is the spelling of a dtype. WithPromotion may be among the arguments.
 func ResultType(args ...any) dtype.DType {
-	var opts []Option
-	var values []any
-	for _, x := range args {
-		if option, ok := x.(Option); ok {
-			opts = append(opts, option)
-		} else {
-			values = append(values, x)
-		}
-	}
+	values, opts := splitOptions(args)
 	c := begin("result_type", opts)
 	if len(values) == 0 {
 		c.Fail(fault.Value, "at least one array or dtype is required")

@@ -43,8 +43,8 @@ func (a *Array) holds(t reflect.Type) bool {
 
 // Values returns a copy of the elements of a, in C order. It fails unless they cast to T by
 // the rule same_kind. T may also be string for text, time.Time, time.Duration, a struct whose
-// fields are all in a's records, a Go array that takes up the last axis, or any, for the
-// values that ToList gives.
+// fields are all in a's records, a slice or Go array that takes up the last axis, so that
+// Values[[]float64] gives a matrix's rows, or any, for the values that ToList gives.
 func Values[T any](a *Array) []T {
 	c := begin("Values", nil)
 	if h := c.operand(a).core(); h.DType() == element.NumberType[T]() && h.IsPlain() {
@@ -96,8 +96,8 @@ func (c *call) itemOffset(h *core.Array, index []int) (offset int) {
 
 func exported[T any](c *call, a *Array) []T {
 	t, outer := reflect.TypeFor[T](), a.NDim()
-	for e := t; e.Kind() == reflect.Array && !element.HoldsBytes(e, a.DType()); e = e.Elem() {
-		outer = max(outer-1, 0)
+	for e := t; outer > 0 && (e.Kind() == reflect.Slice || e.Kind() == reflect.Array && !element.HoldsBytes(e, a.DType())); e = e.Elem() {
+		outer--
 	}
 	shape := a.shape()[:outer]
 	values := core.Make[T](c.Env, layout.Size(shape))
@@ -106,7 +106,7 @@ func exported[T any](c *call, a *Array) []T {
 }
 
 // export copies src into Go values of type t. The elements of dst only mark where those
-// lie; src has the same shape, and then an axis for each Go array in t. The tag, if any,
+// lie; src has the same shape, and then an axis for each slice or Go array in t. The tag, if any,
 // spells the dtype that t stands for.
 func (c *call) export(dst *core.Array, t reflect.Type, tag string, src *Array) {
 	switch {
@@ -116,6 +116,8 @@ func (c *call) export(dst *core.Array, t reflect.Type, tag string, src *Array) {
 			c.Fail(fault.Shape, "values of shape %s do not fit the Go type %v", layout.Format(src.shape()), t)
 		}
 		c.export(dst.View(dst.DType(), 0, shape, strides), t.Elem(), tag, src)
+	case t.Kind() == reflect.Slice:
+		c.exportRows(dst, t, tag, src)
 	case t.Kind() == reflect.Struct && t != reflect.TypeFor[time.Time]():
 		c.exportFields(dst, t, src)
 	case src.NDim() != dst.NDim():
@@ -126,6 +128,24 @@ func (c *call) export(dst *core.Array, t reflect.Type, tag string, src *Array) {
 		dt := plainType(t, tag, src.DType())
 		c.checkCast(src.DType(), dt, dtype.SameKind)
 		c.assign(public(dst.As(dt)), src)
+	}
+}
+
+// exportRows fills slices of type t, which share one allocation and cannot grow into each other.
+func (c *call) exportRows(dst *core.Array, t reflect.Type, tag string, src *Array) {
+	if src.NDim() <= dst.NDim() {
+		c.Fail(fault.Shape, "values of shape %s do not fit the Go type %v", layout.Format(src.shape()), t)
+	}
+	shape, size := src.shape()[:dst.NDim()+1], int(t.Elem().Size())
+	bytes := layout.Bytes(shape, size)
+	c.Env.Reserve(bytes)
+	all := reflect.MakeSlice(t, layout.Size(shape), layout.Size(shape))
+	memory := core.Foreign(element.Memory(all.UnsafePointer(), bytes), 0)
+	c.export(memory.View(dtype.Void(size), 0, shape, nil), t.Elem(), tag, src)
+	start, n := 0, shape[dst.NDim()]
+	for to := range dst.Strided().Offsets {
+		reflect.NewAt(t, dst.At(to)).Elem().Set(all.Slice3(start, start+n, start+n))
+		start += n
 	}
 }
 

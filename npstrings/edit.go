@@ -82,6 +82,38 @@ func Replace(a, old, with any, opts ...np.Option) *np.Array {
 	})
 }
 
+// WithTabSize gives the distances between the tab stops of ExpandTabs.
+func WithTabSize(size any) np.Option { return np.Option(core.Keyword("tabsize", size)) }
+
+// ExpandTabs replaces each tab by spaces up to the next stop of its line. Option: WithTabSize (8).
+func ExpandTabs(a any, opts ...np.Option) *np.Array {
+	c := begin("expandtabs", a, opts, "tabsize")
+	c.withInts(c.Any("tabsize"), 8)
+	dt := c.longest(func(r *row) (n int) {
+		expanded(r, func(_ rune, count int) { n += count })
+		return n
+	})
+	return c.rewrite(dt, func(r *row, out []rune) []rune {
+		expanded(r, func(ch rune, count int) { out = fillTo(out, ch, len(out)+count) })
+		return out
+	})
+}
+
+// expanded calls put with each run of characters that ExpandTabs makes of a row.
+func expanded(r *row, put func(ch rune, count int)) {
+	column, size := 0, bounded(r.ints[0])
+	for _, ch := range r.text[0] {
+		count := 1
+		if ch == '\t' {
+			ch, count = ' ', size-column%max(size, 1)
+		}
+		put(ch, count)
+		if column += count; ch == '\n' || ch == '\r' {
+			column = 0
+		}
+	}
+}
+
 // Center pads both sides of each element to width, with spaces or WithFillChar.
 func Center(a, width any, opts ...np.Option) *np.Array {
 	return pad("center", a, width, opts, func(room, width int) int { return room/2 + room&width&1 })

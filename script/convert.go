@@ -1,7 +1,8 @@
 package script
 
 import (
-	"maps"
+	"cmp"
+	"reflect"
 	"runtime"
 	"slices"
 
@@ -24,14 +25,16 @@ func adopt(r *value.Run, v any, writable bool) any {
 		return value.NewList(adoptAll(r, v, writable))
 	case np.Tuple:
 		return value.Tuple(adoptAll(r, v, writable))
-	case map[string]any:
-		d := value.NewDict()
-		for _, key := range slices.Sorted(maps.Keys(v)) {
-			d.Set(r, key, adopt(r, v[key], writable))
-		}
-		return d
 	case *np.Array:
 		return lend(r, v.Eval(), writable)
+	}
+	if m := reflect.ValueOf(v); m.Kind() == reflect.Map && m.Type().Key().Kind() == reflect.String {
+		keys, d := m.MapKeys(), value.NewDict()
+		slices.SortFunc(keys, func(a, b reflect.Value) int { return cmp.Compare(a.String(), b.String()) })
+		for _, key := range keys {
+			d.Set(r, key.String(), adopt(r, m.MapIndex(key).Interface(), writable))
+		}
+		return d
 	}
 	return bind.FromGo(r, lend(r, np.AsArray(v), writable))
 }

@@ -55,6 +55,13 @@ del small, i
 	}
 }
 
+func TestAnyMapWithStringKeysIsADict(t *testing.T) {
+	vars := map[string]any{"rate": map[string]float64{"a": 2}, "data": map[string]*np.Array{"x": np.Arange(4)}}
+	if got, err := script.Eval(t.Context(), "float(data['x'].sum() * rate['a'])", vars); got != 12.0 {
+		t.Errorf("got %v, %v", got, err)
+	}
+}
+
 func TestErrors(t *testing.T) {
 	_, err := run(t.Context(), "def f(a):\n  return a + np.ones(3)\nf(np.ones(2))", nil)
 	e, _ := errors.AsType[*script.Error](err)

@@ -204,7 +204,7 @@ func AsFloat(v any) (float64, bool) {
 // AsInts converts what AsInt does, or a sequence of such, to a non-nil slice.
 func AsInts(v any) ([]int, bool) {
 	r := plain(v)
-	if r.Kind() != reflect.Slice {
+	if r.Kind() != reflect.Slice && r.Kind() != reflect.Array {
 		n, ok := AsInt(v)
 		return []int{n}, ok
 	}

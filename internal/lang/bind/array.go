@@ -61,11 +61,7 @@ func creationRows() []row {
 }
 
 func arange(start, stop, step any, opts ...np.Option) *np.Array {
-	args := []any{start, stop, step}
-	for _, o := range opts {
-		args = append(args, o)
-	}
-	return np.Arange(args...)
+	return np.Arange(start, stop, step, opts)
 }
 
 func copyRows() []row {

@@ -48,7 +48,11 @@ func toIndex(r *value.Run, x any) any {
 	if !isArrayLike(x) {
 		value.Raise(value.IndexError, "only integers, slices, ellipsis, newaxis and integer or boolean arrays are valid indices, not %s", value.TypeName(x))
 	}
-	return operand(r, x)
+	converted := operand(r, x)
+	if inner, ok := converted.(value.Tuple); ok { // within a subscript, a tuple is a sequence of positions
+		return []any(inner)
+	}
+	return converted
 }
 
 func toSlice(s value.Slice) (converted np.Slice) {

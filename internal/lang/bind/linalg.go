@@ -26,7 +26,11 @@ func init() {
 			{"tensordot(a, b, axes=2) -> array", np.TensorDot},
 			{"kron(a, b)", np.Kron},
 			{"cross(a, b, axisa=-1, axisb=-1, axisc=-1, axis=None)", np.Cross},
-			{"einsum(*operands, out=None, dtype=None, order='K', casting='safe', optimize=False)", einsumOf},
+			{"einsum(*operands, out=None, dtype=None, order='K', casting='safe', optimize=False)", func(operands []any, opts ...np.Option) *np.Array {
+				subscripts, rest := einsumArguments(operands, opts)
+				return np.Einsum(subscripts, rest...)
+			}},
+			{"einsum_path(*operands, optimize='greedy')", einsumPath},
 		}
 	})
 	both(func() []row {
@@ -76,8 +80,18 @@ func linalgRows() []row {
 	}
 }
 
-// einsumOf takes subscripts before the operands, or a list of numbers after each and perhaps one for the result.
-func einsumOf(operands []any, opts ...np.Option) *np.Array {
+func einsumPath(operands []any, opts ...np.Option) value.Tuple {
+	subscripts, rest := einsumArguments(operands, opts)
+	path, report := np.EinsumPath(subscripts, rest...)
+	steps := []any{"einsum_path"}
+	for _, step := range path {
+		steps = append(steps, value.TupleOf(step))
+	}
+	return value.Tuple{steps, report}
+}
+
+// einsumArguments takes subscripts before the operands, or a list of numbers after each and perhaps one for the result.
+func einsumArguments(operands []any, opts []np.Option) (string, []any) {
 	if len(operands) == 0 {
 		value.Raise(value.ValueError, "einsum needs subscripts and at least one operand")
 	}
@@ -92,10 +106,7 @@ func einsumOf(operands []any, opts ...np.Option) *np.Array {
 			subscripts += "->" + sublist(operands[0])
 		}
 	}
-	for _, o := range opts {
-		arrays = append(arrays, o)
-	}
-	return np.Einsum(subscripts, arrays...)
+	return subscripts, append(arrays, opts)
 }
 
 // sublist spells a list of numbers and ellipses as subscripts.

@@ -57,7 +57,6 @@ var absent = func() map[string]string {
 		"ctypeslib f2py get_include":         "there is no interface to C or Fortran",
 		"geterrcall seterrcall":              "there are no floating-point warnings",
 		"getbufsize setbufsize":              "ufuncs have no buffers to set",
-		"einsum_path":                        "np.einsum chooses its own order",
 		"nested_iters":                       "use np.ndindex or np.nditer",
 		"typename":                           "use np.dtype(code).name",
 		"core":                               "use the names in numpy itself",

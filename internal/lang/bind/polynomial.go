@@ -35,10 +35,10 @@ func basisRows(b polynomial.Basis, prefix string) []row {
 		{"der(c, m=1, scl=1, axis=0)", b.Der},
 		{"int(c, m=1, k=(), lbnd=0, scl=1, axis=0)", b.Int},
 		{"val(x, c, tensor=True)", b.Val},
-		{"val2d(x, y, c)", func(x, y, c any, opts ...np.Option) *np.Array {
-			return b.Val(y, b.Val(x, c, opts...), append(opts, polynomial.WithTensor(false))...)
-		}},
-		{"grid2d(x, y, c)", func(x, y, c any, opts ...np.Option) *np.Array { return b.Val(y, b.Val(x, c, opts...), opts...) }},
+		{"val2d(x, y, c)", func(x, y, c any, opts ...np.Option) *np.Array { return valueAt(b, false, c, opts, x, y) }},
+		{"val3d(x, y, z, c)", func(x, y, z, c any, opts ...np.Option) *np.Array { return valueAt(b, false, c, opts, x, y, z) }},
+		{"grid2d(x, y, c)", func(x, y, c any, opts ...np.Option) *np.Array { return valueAt(b, true, c, opts, x, y) }},
+		{"grid3d(x, y, z, c)", func(x, y, z, c any, opts ...np.Option) *np.Array { return valueAt(b, true, c, opts, x, y, z) }},
 		{"vander(x, deg)", b.Vander},
 		{"roots(c)", b.Roots},
 		{"fromroots(roots)", b.FromRoots},
@@ -57,6 +57,15 @@ func basisRows(b polynomial.Basis, prefix string) []row {
 		row{prefix + "gauss(deg)", b.Gauss},
 		row{prefix + "2poly(c)", func(c any, opts ...np.Option) *np.Array { return b.Convert(c, polynomial.Power, opts...) }},
 		row{"poly2" + prefix + "(pol)", func(c any, opts ...np.Option) *np.Array { return polynomial.Power.Convert(c, b, opts...) }})
+}
+
+// valueAt evaluates a series in several variables: at points, or on the grid of all their combinations.
+func valueAt(b polynomial.Basis, grid bool, c any, opts []np.Option, coordinates ...any) *np.Array {
+	values := b.Val(coordinates[0], c, opts...)
+	for _, x := range coordinates[1:] {
+		values = b.Val(x, values, append(opts, polynomial.WithTensor(grid))...)
+	}
+	return values
 }
 
 func withDiagnostics(r *value.Run, result any, fit np.PolyFitResult, full bool) any {

@@ -65,6 +65,7 @@ func stringRows(compare func(textComparison) textComparison) []row {
 		{"center(a, width, fillchar=' ') -> array", npstrings.Center},
 		{"ljust(a, width, fillchar=' ') -> array", npstrings.LJust},
 		{"rjust(a, width, fillchar=' ') -> array", npstrings.RJust},
+		{"expandtabs(a, tabsize=8) -> array", npstrings.ExpandTabs},
 		{"zfill(a, width) -> array", npstrings.ZFill},
 		{"slice(a, *bounds)", sliceText},
 		{"upper(a) -> array", npstrings.Upper},

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/numjit/numjit/dtype"
 	"github.com/numjit/numjit/internal/core"
 	"github.com/numjit/numjit/internal/lang/value"
 	"github.com/numjit/numjit/internal/ops"
@@ -31,6 +32,7 @@ func init() {
 			{"accumulate(self, array, axis=0, dtype=None, out=None)", np.Accumulate},
 			{"reduceat(self, array, indices, axis=0, dtype=None, out=None)", np.ReduceAt},
 			{"outer(self, A, B, /, *, out=None, where=True, dtype=None, casting='same_kind', order='K') -> lazy", outer},
+			{"resolve_dtypes(self, dtypes, /, *, casting='same_kind')", resolveDTypes},
 			{"at(self, a, indices, b=None, /)", func(r *value.Run, op np.Op, a, index raw, b any) {
 				np.At(op, target(a), value.Tuple(indices(r, index)), b, env(r))
 			}},
@@ -66,6 +68,28 @@ func target(x any) *np.Array {
 		value.Raise(value.TypeError, "the argument to write to must be an array, not '%s'", value.TypeName(x))
 	}
 	return a
+}
+
+// resolveDTypes takes a dtype for each input, or Python's int, float or complex for a weak one,
+// and a dtype or None for each output.
+func resolveDTypes(r *value.Run, u *ops.Ufunc, types []raw, opts ...np.Option) []dtype.DType {
+	if len(types) != u.In+u.Out {
+		value.Raise(value.TypeError, "resolve_dtypes: %s needs %d dtypes, with None for an output to find", u.Name, u.In+u.Out)
+	}
+	weak := map[*value.Type]any{value.IntType: 0, value.FloatType: 0.0, value.ComplexType: 0i}
+	operands, outs := make([]any, u.In), make([]*np.Array, u.Out)
+	for i, x := range types {
+		switch class, _ := x.(*value.Type); {
+		case i < u.In && weak[class] != nil:
+			operands[i] = weak[class]
+		case i < u.In:
+			operands[i] = toDType(r, x)
+		case x != nil:
+			outs[i-u.In] = np.Zeros(toDType(r, x), 0)
+		}
+	}
+	in, out := publicOps()[u.ID].Loop(operands, append(opts, np.Out(outs...))...)
+	return append(in, out...)
 }
 
 func loopTypes(u *ops.Ufunc) (all []string) {
