@@ -83,7 +83,7 @@ func Replace(a, old, with any, opts ...np.Option) *np.Array {
 }
 
 // WithTabSize gives the distances between the tab stops of ExpandTabs.
-func WithTabSize(size any) np.Option { return np.Option(core.Keyword("tabsize", size)) }
+func WithTabSize(size any) np.Option { return npcall.Keyword("tabsize", size) }
 
 // ExpandTabs replaces each tab by spaces up to the next stop of its line. Option: WithTabSize (8).
 func ExpandTabs(a any, opts ...np.Option) *np.Array {

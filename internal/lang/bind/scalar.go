@@ -140,8 +140,12 @@ func formatScalar(r *value.Run, x any, spec string) string {
 	return value.Format(r, scalarItem(r, x), spec)
 }
 
-// scalarAttr gives a scalar the attributes and methods of a 0-d array.
+// scalarAttr gives a scalar the attributes and methods of a 0-d array, but for those that need axes.
 func scalarAttr(r *value.Run, x any, name string) (any, bool) {
+	switch name {
+	case "mT", "dot", "partition", "argpartition":
+		return nil, false
+	}
 	if _, ok := ndarray.Members()[name]; !ok {
 		return nil, false
 	}
