@@ -105,7 +105,8 @@ func IsBusday(dates any, opts ...Option) *Array {
 }
 
 // BusdayCount counts the business days from start, which is included, to end,
-// which is not. The count is negative where end comes first. It panics on NaT.
+// which is not. The count is negative where end comes first. It fails for NaT, and takes
+// the options of IsBusday.
 func BusdayCount(start, end any, opts ...Option) *Array {
 	c := begin("busday_count", opts, "weekmask", "holidays", "busdaycal", "out")
 	calendar := calendarOf(&c)
@@ -115,8 +116,8 @@ func BusdayCount(start, end any, opts ...Option) *Array {
 	return c.deliver(result, dtype.Safe)
 }
 
-// BusdayOffset moves dates by numbers of business days. It panics on a date that is
-// no business day, unless WithRoll says what to do with it.
+// BusdayOffset moves dates by numbers of business days. It fails for a date that is
+// no business day, unless WithRoll says what to do with it. Its other options are IsBusday's.
 func BusdayOffset(dates, offsets any, opts ...Option) *Array {
 	c := begin("busday_offset", opts, "roll", "weekmask", "holidays", "busdaycal", "out")
 	calendar, roll := calendarOf(&c), fault.Must(chrono.ParseRoll(c.String("roll", "raise")))

@@ -25,7 +25,7 @@ func IsClose(x, y any, opts ...Option) *Array {
 	return c.eval(c.isClose(x, y))
 }
 
-// AllClose reports whether IsClose holds for all elements.
+// AllClose reports whether IsClose holds for all elements, with the same options.
 func AllClose(x, y any, opts ...Option) bool {
 	c := begin("allclose", opts, "rtol", "atol", "equal_nan")
 	return c.all(c.isClose(x, y))

@@ -17,7 +17,7 @@ func WithAppend(values any) Option { return keyword("append", values) }
 
 // Diff returns the differences between neighbours along Axis (-1), taken WithN (1) times;
 // for booleans, whether they differ. The result is lazy if x is. It fails for a scalar.
-// Other options: WithPrepend, WithAppend.
+// WithN(0) returns x itself. Other options: WithPrepend, WithAppend.
 func Diff(x any, opts ...Option) *Array {
 	c := begin("diff", opts, "n", "axis", "prepend", "append")
 	a, n := c.operand(x), c.Int("n", 1)

@@ -81,7 +81,7 @@ func Meshgrid(vectors any, opts ...Option) []*Array {
 
 // Ix returns index arrays that select the cross product of vectors of positions or of
 // bools, as NumPy's ix_ does. Index takes them as they are: a.Index(Ix(rows, cols)).
-// It fails for an operand that is no vector.
+// An array of positions gives a view. It fails for an operand that is no vector.
 func Ix(vectors ...any) []*Array {
 	c := begin("ix_", nil)
 	indices := make([]*Array, len(vectors))

@@ -34,7 +34,8 @@ func WithDensity() Option { return keyword("density", true) }
 
 // Histogram counts the elements of x in each bin, and returns the bins' edges too. A bin
 // includes its left edge, and the last bin both. It fails for edges that descend, or a range
-// that is not finite. Options: WithBins (10), WithRange, WithWeights, WithDensity.
+// that is not finite. Options: WithBins (10), WithRange, WithWeights, WithDensity. Edges
+// that were given as an array are returned without a copy.
 func Histogram(x any, opts ...Option) (counts, edges *Array) {
 	c := begin("histogram", opts, histogramKeywords...)
 	a, weights := c.observations(x)

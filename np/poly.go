@@ -94,7 +94,7 @@ func PolyDiv(p, q any, opts ...Option) (quotient, remainder *Array) {
 	return quotient, c.index(remainder, From(Item[int](ArgMax(significant))))
 }
 
-// PolyDer returns derivative number m of a polynomial. It fails for a negative m.
+// PolyDer returns derivative number m of a polynomial, which for 0 is p itself. It fails for a negative m.
 func PolyDer(p any, m int, opts ...Option) *Array {
 	c := begin("polyder", opts)
 	a := c.coefficients(p)
@@ -113,7 +113,8 @@ func (c *call) powers(n int) *Array { return c.apply(ops.Subtract, n, c.counting
 // WithConstants gives PolyInt its constants of integration, NumPy's k: one for all, or one for each in turn.
 func WithConstants(constants any) Option { return keyword("k", constants) }
 
-// PolyInt integrates a polynomial m times. It fails for a negative m. Option: WithConstants (0).
+// PolyInt integrates a polynomial m times, and for 0 returns p itself. It fails for a negative m.
+// Option: WithConstants (0).
 func PolyInt(p any, m int, opts ...Option) *Array {
 	c := begin("polyint", opts, "k")
 	a, constants := c.coefficients(p), c.raised(c.array(orElse(c.Any("k"), 0.0)), 1)
