@@ -3,26 +3,13 @@ package linalg_test
 import (
 	"context"
 	"errors"
-	"sync/atomic"
 	"testing"
 
 	"github.com/numjit/numjit/dtype"
+	"github.com/numjit/numjit/internal/testkit"
 	"github.com/numjit/numjit/linalg"
 	"github.com/numjit/numjit/np"
 )
-
-// A countdown is a context that is canceled once it has been asked so many times.
-type countdown struct {
-	context.Context
-	left atomic.Int64
-}
-
-func (c *countdown) Err() error {
-	if c.left.Add(-1) < 0 {
-		return context.Canceled
-	}
-	return nil
-}
 
 func TestCancellationStopsWorkUnderWay(t *testing.T) {
 	const n = 600
@@ -41,8 +28,7 @@ func TestCancellationStopsWorkUnderWay(t *testing.T) {
 		"eig":            func(o np.Option) error { _, _, err := linalg.Eig(a, o); return err },
 		"svd":            func(o np.Option) error { _, err := linalg.SVDVals(z, o); return err },
 	} {
-		ctx := &countdown{Context: t.Context()}
-		ctx.left.Store(10)
+		ctx := testkit.CanceledAfter(t.Context(), 10)
 		if err := f(np.WithContext(ctx)); !errors.Is(err, context.Canceled) {
 			t.Errorf("%s: got %v, want it canceled", name, err)
 		}

@@ -4,32 +4,21 @@ package np_test
 
 import (
 	"math/rand/v2"
-	"os"
 	"testing"
-
-	"golang.org/x/sys/unix"
 
 	"github.com/numjit/numjit/dtype"
 	"github.com/numjit/numjit/internal/core"
 	"github.com/numjit/numjit/internal/layout"
+	"github.com/numjit/numjit/internal/testkit"
 	"github.com/numjit/numjit/np"
 )
 
 // fenced returns an array whose first or last byte lies beside a page that cannot be touched.
 func fenced(t *testing.T, dt dtype.DType, shape []int, atEnd bool) *np.Array {
-	page, size := os.Getpagesize(), layout.Bytes(shape, dt.ItemSize())
-	usable := (size + page - 1) / page * page
-	memory, err := unix.Mmap(-1, 0, usable+2*page, unix.PROT_NONE, unix.MAP_ANON|unix.MAP_PRIVATE)
-	if err != nil {
-		t.Fatal(err)
-	}
-	t.Cleanup(func() { _ = unix.Munmap(memory) })
-	inside := memory[page : page+usable]
-	if err := unix.Mprotect(inside, unix.PROT_READ|unix.PROT_WRITE); err != nil {
-		t.Fatal(err)
-	}
+	size := layout.Bytes(shape, dt.ItemSize())
+	inside := testkit.Fenced(t, size)
 	if atEnd {
-		inside = inside[usable-size:]
+		inside = inside[len(inside)-size:]
 	}
 	return (*np.Array)(core.Foreign(inside[:size], 0).View(dt, 0, shape, nil))
 }

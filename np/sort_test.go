@@ -8,10 +8,10 @@ import (
 	"math"
 	"math/rand/v2"
 	"slices"
-	"sync/atomic"
 	"testing"
 
 	"github.com/numjit/numjit/dtype"
+	"github.com/numjit/numjit/internal/testkit"
 	"github.com/numjit/numjit/np"
 )
 
@@ -157,26 +157,12 @@ func checkOrdering(t *testing.T, a *np.Array) {
 	}
 }
 
-// A countdown is a context that is canceled once it has been asked often enough.
-type countdown struct {
-	context.Context
-	left atomic.Int64
-}
-
-func (c *countdown) Err() error {
-	if c.left.Add(-1) < 0 {
-		return context.Canceled
-	}
-	return nil
-}
-
 func TestCanceledSortInPlaceKeepsTheElements(t *testing.T) {
 	floats := np.Sin(np.Arange(300_000))
 	for _, a := range []*np.Array{floats, floats.Mul(999).AsType(dtype.Int64), floats.AsType(dtype.Float16)} {
 		want := np.Sort(a)
-		for polls := int64(0); ; polls += 1 + polls/3 {
-			ctx, b := &countdown{Context: t.Context()}, a.Copy()
-			ctx.left.Store(polls)
+		for polls := 0; ; polls += 1 + polls/3 {
+			ctx, b := testkit.CanceledAfter(t.Context(), polls), a.Copy()
 			err := np.Try(func() { b.SortInPlace(np.WithContext(ctx)) })
 			if !np.ArrayEqual(np.Sort(b), want) {
 				t.Fatalf("%s: elements are lost after %d polls", a.DType(), polls)

@@ -1,12 +1,11 @@
 package dtypespec
 
 import (
-	"errors"
 	"testing"
 
 	"github.com/numjit/numjit/dtype"
 	"github.com/numjit/numjit/internal/core"
-	"github.com/numjit/numjit/internal/fault"
+	"github.com/numjit/numjit/internal/testkit"
 )
 
 type (
@@ -15,15 +14,8 @@ type (
 	dict  = map[string]any
 )
 
-func describe(spec any, align bool) (text string) {
-	var err error
-	defer func() {
-		if e, ok := errors.AsType[*fault.Error](err); ok {
-			text = fault.Exception(e)
-		}
-	}()
-	defer fault.Catch(&err)
-	return Parse(spec, align).Repr()
+func describe(spec any, align bool) string {
+	return testkit.Outcome(func() string { return Parse(spec, align).Repr() })
 }
 
 func TestParse(t *testing.T) {

@@ -3,7 +3,6 @@ package element_test
 import (
 	"encoding/hex"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"math"
 	"strconv"
@@ -15,21 +14,9 @@ import (
 	"github.com/numjit/numjit/dtype"
 	"github.com/numjit/numjit/internal/core"
 	"github.com/numjit/numjit/internal/element"
-	"github.com/numjit/numjit/internal/fault"
+	"github.com/numjit/numjit/internal/testkit"
 	"github.com/numjit/numjit/internal/typetest"
 )
-
-// outcome returns what f does, or the name of the exception for its failure.
-func outcome(f func() string) (result string) {
-	var err error
-	defer func() {
-		if e, ok := errors.AsType[*fault.Error](err); ok {
-			result = fault.Exception(e)
-		}
-	}()
-	defer fault.Catch(&err)
-	return f()
-}
 
 func read(x any, dt dtype.DType) *core.Array { return element.Reader{}.Read(x, dt) }
 
@@ -94,7 +81,7 @@ func TestRead(t *testing.T) {
 		{shared, "", "MemoryError"},
 	} {
 		dt, _ := dtype.Parse(c.dt) // the zero value if none is given
-		got := outcome(func() string {
+		got := testkit.Outcome(func() string {
 			a := read(c.x, dt)
 			return fmt.Sprint(a.DType(), element.List(a, element.Load))
 		})
@@ -132,7 +119,7 @@ func literal(t *testing.T, s string) any {
 func TestStoreVoid(t *testing.T) {
 	for _, row := range typetest.Rows(t, "testdata/void_coerce.tsv") {
 		dt := typetest.DType(row[0])
-		got := outcome(func() string {
+		got := testkit.Outcome(func() string {
 			memory := make([]byte, dt.ItemSize())
 			element.Store(dt, unsafe.Pointer(&memory[0]), literal(t, row[1]))
 			return hex.EncodeToString(memory)

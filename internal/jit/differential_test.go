@@ -8,16 +8,14 @@ import (
 	"flag"
 	"fmt"
 	"math/rand/v2"
-	"os"
 	"runtime/debug"
 	"testing"
 	"unsafe"
 
-	"golang.org/x/sys/unix"
-
 	"github.com/numjit/numjit/internal/cpu"
 	"github.com/numjit/numjit/internal/jit/ir"
 	"github.com/numjit/numjit/internal/jit/portable"
+	"github.com/numjit/numjit/internal/testkit"
 )
 
 var (
@@ -126,18 +124,8 @@ func (t *trial) String() string {
 
 // fenced returns memory for each operand, between pages that fault.
 func fenced(t *testing.T) (areas [ir.MaxOperands][]byte) {
-	const size = 4 << 20
-	page := os.Getpagesize()
 	for i := range areas {
-		pages, err := unix.Mmap(-1, 0, size+2*page, unix.PROT_NONE, unix.MAP_PRIVATE|unix.MAP_ANON)
-		if err != nil {
-			t.Fatal(err)
-		}
-		t.Cleanup(func() { _ = unix.Munmap(pages) })
-		areas[i] = pages[page : page+size]
-		if err := unix.Mprotect(areas[i], unix.PROT_READ|unix.PROT_WRITE); err != nil {
-			t.Fatal(err)
-		}
+		areas[i] = testkit.Fenced(t, 4<<20)
 	}
 	return areas
 }

@@ -6,7 +6,6 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strconv"
 	"strings"
 	"testing"
 
@@ -17,6 +16,7 @@ import (
 	"github.com/numjit/numjit/internal/jitcode"
 	"github.com/numjit/numjit/internal/jitcode/listing"
 	"github.com/numjit/numjit/internal/jitcode/tracer"
+	"github.com/numjit/numjit/internal/typetest"
 	"github.com/numjit/numjit/np"
 	"github.com/numjit/numjit/script"
 )
@@ -40,27 +40,6 @@ func table(t *testing.T, name string) (rows []row) {
 		rows = append(rows, r)
 	}
 	return rows
-}
-
-// dtypeOf reads the tables' notation: i4, i2[2x3] or {a:i4,b:f8}.
-func dtypeOf(text string) dtype.DType {
-	if inner, ok := strings.CutPrefix(text, "{"); ok {
-		var fields []dtype.Field
-		for field := range strings.SplitSeq(strings.TrimSuffix(inner, "}"), ",") {
-			name, spec, _ := strings.Cut(field, ":")
-			fields = append(fields, dtype.Field{Name: name, Type: dtypeOf(spec)})
-		}
-		return dtype.Record(fields...)
-	}
-	base, extents, isSubarray := strings.Cut(strings.TrimSuffix(text, "]"), "[")
-	if !isSubarray {
-		return dtype.MustParse(base)
-	}
-	var shape []int
-	for extent := range strings.SplitSeq(extents, "x") {
-		shape = append(shape, fault.Must(strconv.Atoi(extent)))
-	}
-	return dtype.Subarray(dtype.MustParse(base), shape...)
 }
 
 // cell prints a result as the tables do.
@@ -157,7 +136,7 @@ func TestConstantArgumentsFold(t *testing.T) {
 	p := load("can_cast_type", filepath.Join(shared, "listings"))
 	jit := tracer.New(p.Machine, tracer.Options{Portable: true})
 	for _, r := range rows {
-		from, to := dtypeOf(r["from"]), dtypeOf(r["to"])
+		from, to := typetest.DType(r["from"]), typetest.DType(r["to"])
 		if !from.IsNumeric() || !to.IsNumeric() {
 			continue
 		}
@@ -184,18 +163,18 @@ func TestCanCast(t *testing.T) {
 	rows := table(t, "can_cast")
 	eachWay(t, "can_cast_type", true, func(t *testing.T, call caller) {
 		for _, r := range rows {
-			expect(t, r, cell(call(dtypeOf(r["from"]), dtypeOf(r["to"]), r["mode"])), r["result"])
+			expect(t, r, cell(call(typetest.DType(r["from"]), typetest.DType(r["to"]), r["mode"])), r["result"])
 		}
 	})
 	for _, r := range rows {
-		expect(t, r, fmt.Sprint(jitcode.BoolValue(canCast(dtypeOf(r["from"]), dtypeOf(r["to"]), r["mode"])).Int()), r["result"])
+		expect(t, r, fmt.Sprint(jitcode.BoolValue(canCast(typetest.DType(r["from"]), typetest.DType(r["to"]), r["mode"])).Int()), r["result"])
 	}
 }
 
 func TestPromoteTypes(t *testing.T) {
 	for _, r := range table(t, "promote_types") {
 		var result dtype.DType
-		err := np.Try(func() { result = promoteTypes(dtypeOf(r["a"]), dtypeOf(r["b"])) })
+		err := np.Try(func() { result = promoteTypes(typetest.DType(r["a"]), typetest.DType(r["b"])) })
 		expect(t, r, cell(result, err), r["result"])
 	}
 }
@@ -204,12 +183,12 @@ func TestPromoteSmallUnsigned(t *testing.T) {
 	steps, scalars := table(t, "promote_types_su"), table(t, "result_type")
 	eachWay(t, "promote_types_su", true, func(t *testing.T, call caller) {
 		for _, r := range steps {
-			got := cell(call(dtypeOf(r["dt1"]), dtypeOf(r["dt2"]), r["su1"] == "1", r["su2"] == "1"))
+			got := cell(call(typetest.DType(r["dt1"]), typetest.DType(r["dt2"]), r["su1"] == "1", r["su2"] == "1"))
 			expect(t, r, got, "("+r["result"]+","+r["su"]+")")
 		}
 		for _, r := range scalars {
 			scalar := evaluate(t, "inf, nan = np.inf, np.nan; np.array("+r["scalar"]+")", nil).(*np.Array)
-			expect(t, r, cell(resultType(call, dtypeOf(r["array"]), (*core.Array)(scalar)), nil), r["result"])
+			expect(t, r, cell(resultType(call, typetest.DType(r["array"]), (*core.Array)(scalar)), nil), r["result"])
 		}
 	})
 }
@@ -238,11 +217,11 @@ func TestUnaryLoops(t *testing.T) {
 	for _, withFolder := range []bool{true, false} {
 		eachWay(t, "ufunc1_calc_dtype", withFolder, func(t *testing.T, call caller) {
 			for _, r := range rows {
-				in, mode, want := dtypeOf(r["input"]), "same_kind", "("+r["loop_in"]+","+r["loop_out"]+")"
+				in, mode, want := typetest.DType(r["input"]), "same_kind", "("+r["loop_in"]+","+r["loop_out"]+")"
 				var out any
 				if r["mode"] != "" {
 					if mode = r["mode"]; r["out"] != "-" {
-						out = np.Zeros(dtypeOf(r["out"]), 1)
+						out = np.Zeros(typetest.DType(r["out"]), 1)
 					}
 				}
 				if r["loop_in"] == "-" {
@@ -262,7 +241,7 @@ func TestArrayInterface(t *testing.T) {
 	eachWay(t, "array_interface", true, func(t *testing.T, call caller) {
 		for _, r := range rows {
 			source := fmt.Sprintf("a = np.zeros(%s, dt, order='%s'); a, %s", r["base_shape"], r["order"], r["view"])
-			arrays := evaluate(t, source, map[string]any{"dt": dtypeOf(r["dtype"])}).(np.Tuple)
+			arrays := evaluate(t, source, map[string]any{"dt": typetest.DType(r["dtype"])}).(np.Tuple)
 			base, view := fault.Must(call(arrays[0])).(*Dict), fault.Must(call(arrays[1])).(*Dict)
 			address := func(d *Dict) int { return d.Values["data"].(core.Tuple)[0].(int) }
 			got := fmt.Sprint(view.Keys, address(view)-address(base))
@@ -282,7 +261,7 @@ func TestVoidCoerce(t *testing.T) {
 			if strings.Contains(want, "?") { // micronumpy leaves bytes unset, which is not to be copied
 				want = r["numpy2"]
 			}
-			expect(t, r, cell(call(dtypeOf(r["dtype"]), evaluate(t, r["value"], nil))), want)
+			expect(t, r, cell(call(typetest.DType(r["dtype"]), evaluate(t, r["value"], nil))), want)
 		}
 	})
 }

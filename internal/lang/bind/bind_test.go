@@ -1,13 +1,11 @@
 package bind_test
 
 import (
-	"errors"
-	"os"
-	"path/filepath"
 	"strings"
 	"testing"
 
 	"github.com/numjit/numjit/internal/lang/interp"
+	"github.com/numjit/numjit/internal/testkit"
 )
 
 func run(t *testing.T, source string, config interp.Config) (string, error) {
@@ -23,20 +21,10 @@ func run(t *testing.T, source string, config interp.Config) (string, error) {
 	return out.String(), err
 }
 
-// Each .out file is what CPython with NumPy printed for the .script beside it.
 func TestScriptsPrintWhatNumPyDoes(t *testing.T) {
-	paths, _ := filepath.Glob("testdata/*.script")
-	if len(paths) == 0 {
-		t.Fatal("no scripts")
-	}
-	for _, path := range paths {
-		source, err := os.ReadFile(path)
-		want, err2 := os.ReadFile(strings.TrimSuffix(path, ".script") + ".out")
-		if err := errors.Join(err, err2); err != nil {
-			t.Fatal(err)
-		}
-		if got, err := run(t, string(source), interp.Config{}); err != nil || got != string(want) {
-			t.Errorf("%s: %v\n%s\nwant:\n%s", path, err, got, want)
+	for _, s := range testkit.Scripts(t) {
+		if got, err := run(t, s.Source, interp.Config{}); err != nil || got != s.Output {
+			t.Errorf("%s: %v\n%s\nwant:\n%s", s.Path, err, got, s.Output)
 		}
 	}
 }

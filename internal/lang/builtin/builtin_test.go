@@ -3,13 +3,12 @@ package builtin_test
 import (
 	"context"
 	"errors"
-	"os"
-	"path/filepath"
 	"strings"
 	"testing"
 	"time"
 
 	"github.com/numjit/numjit/internal/lang/interp"
+	"github.com/numjit/numjit/internal/testkit"
 )
 
 func run(ctx context.Context, source string, memoryLimit int) (string, error) {
@@ -24,20 +23,10 @@ func run(ctx context.Context, source string, memoryLimit int) (string, error) {
 	return out.String(), err
 }
 
-// Each .out file is what CPython printed for the .script beside it.
 func TestScripts(t *testing.T) {
-	paths, _ := filepath.Glob("testdata/*.script")
-	if len(paths) == 0 {
-		t.Fatal("no scripts")
-	}
-	for _, path := range paths {
-		source, err := os.ReadFile(path)
-		want, err2 := os.ReadFile(strings.TrimSuffix(path, ".script") + ".out")
-		if err := errors.Join(err, err2); err != nil {
-			t.Fatal(err)
-		}
-		if got, err := run(t.Context(), string(source), 0); err != nil || got != string(want) {
-			t.Errorf("%s: %v\n%s\nwant:\n%s", path, err, got, want)
+	for _, s := range testkit.Scripts(t) {
+		if got, err := run(t.Context(), s.Source, 0); err != nil || got != s.Output {
+			t.Errorf("%s: %v\n%s\nwant:\n%s", s.Path, err, got, s.Output)
 		}
 	}
 }

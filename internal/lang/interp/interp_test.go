@@ -2,10 +2,10 @@ package interp
 
 import (
 	"errors"
-	"os"
-	"path/filepath"
 	"strings"
 	"testing"
+
+	"github.com/numjit/numjit/internal/testkit"
 )
 
 // output runs a script, and returns what it printed followed by any traceback.
@@ -24,21 +24,11 @@ func output(t *testing.T, source string, config Config) string {
 	return out.String()
 }
 
-// Each .out file is what CPython printed for the .script beside it.
 func TestScripts(t *testing.T) {
-	paths, _ := filepath.Glob("testdata/*.script")
-	if len(paths) == 0 {
-		t.Fatal("no scripts")
-	}
-	for _, path := range paths {
-		source, err := os.ReadFile(path)
-		want, err2 := os.ReadFile(strings.TrimSuffix(path, ".script") + ".out")
-		if err := errors.Join(err, err2); err != nil {
-			t.Fatal(err)
-		}
+	for _, s := range testkit.Scripts(t) {
 		for _, mode := range []JITMode{JITOff, JITForce} {
-			if got := output(t, string(source), Config{JIT: mode, DropVariables: mode == JITForce}); got != string(want) {
-				t.Errorf("%s with --jit %s:\n%s\nwant:\n%s", path, mode, got, want)
+			if got := output(t, s.Source, Config{JIT: mode, DropVariables: mode == JITForce}); got != s.Output {
+				t.Errorf("%s with --jit %s:\n%s\nwant:\n%s", s.Path, mode, got, s.Output)
 			}
 		}
 	}
