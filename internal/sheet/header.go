@@ -77,7 +77,7 @@ func (l *layout) preamble(mayHaveNames bool) int {
 			continue
 		}
 		complete := r.filled() >= l.usedColumns() || r.filled() == l.usedColumns()-1 && r.cells[0] == "" && r.filled() > 1
-		if next := i + 1; next < len(l.sample) && l.standsApart(next) && l.sample[next].fits(l.width) && l.sample[next].count(isValue) == 0 && l.namesValues(next) {
+		if i+1 < len(l.sample) && l.isHeaderApart(i+1) {
 			continue // a title with as many parts as there are columns
 		}
 		if complete && r.filled() > fullest && r.count(isValue) == 0 && (l.namesValues(i) || i == l.start || l.standsApart(i)) {
@@ -245,4 +245,10 @@ func fieldNames(given []string, n int) []string {
 		taken[names[i]] = true
 	}
 	return names
+}
+
+// isHeaderApart reports whether row i of the sample stands apart, and names the values below it.
+func (l *layout) isHeaderApart(i int) bool {
+	r := l.sample[i]
+	return l.standsApart(i) && r.fits(l.width) && r.count(isValue) == 0 && l.namesValues(i)
 }

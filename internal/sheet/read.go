@@ -119,7 +119,8 @@ func (s *reader) survey() {
 			s.widen(r.used(), len(s.sample)) // the last columns were empty so far
 		}
 		s.checkWidth(r)
-		if narrowest = min(narrowest, len(r.cells)); slices.Equal(r.cells, s.names) && slices.ContainsFunc(s.columns, func(c column) bool { return c.numbers > 0 }) {
+		narrowest = min(narrowest, len(r.cells))
+		if slices.Equal(r.cells, s.names) && slices.ContainsFunc(s.columns, func(c column) bool { return c.numbers > 0 }) {
 			delimited.Fail(delimited.Error{Line: r.line}, "the columns' names are repeated here, as in files that were joined; delete the line")
 		}
 		for i := range s.columns {

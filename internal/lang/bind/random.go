@@ -130,9 +130,11 @@ func sharedFunctions() value.Members {
 	m := value.Members{}
 	for name, member := range randomStateClass.Members() {
 		if method, ok := member.(*value.Builtin); ok && name != "tomaxint" && !strings.HasPrefix(name, "_") {
-			m[name] = withShortcut(&value.Builtin{Name: name, Params: strings.Replace(method.Params, "self, ", "", 1), Fn: func(r *value.Run, args []any, kw []value.Keyword) any {
+			shared := &value.Builtin{Name: name, Params: strings.Replace(method.Params, "self, ", "", 1)}
+			shared.Fn = func(r *value.Run, args []any, kw []value.Keyword) any {
 				return method.Fn(r, append([]any{sharedState(r)}, args...), kw)
-			}}, func(r *value.Run, args []any) (drawer, []any) { return sharedState(r), args })
+			}
+			m[name] = withShortcut(shared, func(r *value.Run, args []any) (drawer, []any) { return sharedState(r), args })
 		}
 	}
 	m["ranf"], m["sample"] = m["random_sample"], m["random_sample"]
