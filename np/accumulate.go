@@ -32,7 +32,7 @@ func (c *call) onlyAxis(a *Array) int {
 
 // accumulate returns the lazy running reduction of a, by the dtype and out keywords.
 func (c *call) accumulate(u *ops.Ufunc, a *Array, axis int) *Array {
-	r := kernel.Reduction{Loop: reduceLoop(u, a.DType(), c.accumulatorType(u, a)), Axes: 1 << axis, Running: true}
+	r := kernel.Reduction{Loop: reduceLoop(u, a.DType(), c.accumulatorType(u, a).Native()), Axes: 1 << axis, Running: true}
 	return public(kernel.Reduce(c.Env, r, a.core(), nil))
 }
 

@@ -103,7 +103,11 @@ func TensorDot(x, y any, opts ...Option) *Array {
 	}
 	if n, counted := core.AsInt(axes); counted {
 		if n = max(n, 0); n > min(a.NDim(), b.NDim()) {
-			c.Fail(fault.Index, "cannot sum over %d axes of shapes %s and %s", n, layout.Format(a.shape()), layout.Format(b.shape()))
+			kind := fault.Index
+			if n <= a.NDim() && !slices.Equal(a.shape()[a.NDim()-n:][:b.NDim()], b.shape()) {
+				kind = fault.Shape // NumPy meets the mismatch before the missing axis
+			}
+			c.Fail(kind, "cannot sum over %d axes of shapes %s and %s", n, layout.Format(a.shape()), layout.Format(b.shape()))
 		}
 		return c.tensorDot(a, b, lastAxes(n), layout.Identity(n))
 	}

@@ -154,7 +154,7 @@ func reduceLoop(u *ops.Ufunc, from, dt dtype.DType) *ops.Loop {
 	if loop.In[0] != loop.Out[0] {
 		fault.Raise(fault.Type, "ufunc '%s' has no loop that can reduce %s", u.Name, from.Repr())
 	}
-	return loop
+	return loop.Folding()
 }
 
 // reduce returns the lazy reduction of a.

@@ -90,7 +90,11 @@ func (a *Array) Flatten(opts ...Option) *Array { return ravel("flatten", a, true
 func ravel(name string, x any, alwaysCopy bool, opts []Option) *Array {
 	c := begin(name, opts, "order")
 	a := c.operand(x)
-	if order := c.Order('C', a.NDim(), a.core()); order != nil {
+	order := c.Order('C', a.NDim(), a.core())
+	if c.OrderLetter('C') == 'K' { // unlike in a copy, axes that repeat keep their place
+		order = kernel.ResultOrder(a.NDim(), a.core())
+	}
+	if order != nil {
 		a = a.permuted(order)
 	}
 	if !alwaysCopy && a.core().Is(core.CContiguous) {

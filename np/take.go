@@ -84,7 +84,7 @@ func (c *call) put(a, positions, values *Array) {
 // where mask, of the same size, is true.
 func Place(a *Array, mask, values any, opts ...Option) {
 	c := begin("place", opts)
-	positions, given := c.maskedPositions(a, mask), c.operandOf(values, a.DType())
+	positions, given := c.maskedPositions(a, mask), safely(&c, values, a.DType(), fault.Cast)
 	if given.Size() == 0 && positions.Size() > 0 {
 		c.Fail(fault.Value, "cannot insert from an empty array")
 	}
@@ -94,10 +94,7 @@ func Place(a *Array, mask, values any, opts ...Option) {
 // PutMask is like Place, but gives element i of a flattened value number i, counting round.
 func PutMask(a *Array, mask, values any, opts ...Option) {
 	c := begin("putmask", opts)
-	if from, ok := values.(*Array); ok && c.operand(from).NDim() > 0 {
-		c.checkCast(from.DType(), c.operand(a).DType(), dtype.Safe)
-	}
-	positions, given := c.maskedPositions(a, mask), c.flat(c.array(c.operandOf(values, a.DType())))
+	positions, given := c.maskedPositions(a, mask), c.flat(safely(&c, values, a.DType(), fault.Cast))
 	if given.Size() > 1 {
 		given = c.take(given, c.apply(ops.Remainder, positions, given.Size()), 0)
 	}

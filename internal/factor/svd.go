@@ -133,7 +133,7 @@ func (s *Solver[T]) LeastSquares(x matrix[T], residuals, values []float64, a, b 
 	if rcond <= 0 || rcond >= 1 {
 		rcond = epsilon
 	}
-	if m > n && n > 0 && s.hasFullRank(a, values, rcond) {
+	if m > n && n > 0 && b.Cols > 0 && s.hasFullRank(a, values, rcond) {
 		s.substitute(a, b, upper)
 		gemm.Copy(x, b)
 		return n

@@ -78,7 +78,7 @@ func compileRow(key RowKey) *RowKernel {
 	case key.Ufunc == nil:
 		result = load(0, key.In[0].DType)
 	case key.Fold:
-		k.Loop = key.Ufunc.Resolve([]ops.Operand{key.In[0], key.In[0]}, dtype.DType{}, dtype.SameKind)
+		k.Loop = key.Ufunc.Resolve([]ops.Operand{key.In[0], key.In[0]}, dtype.DType{}, dtype.SameKind).Folding()
 		if mode = ir.Fold; key.Ufunc == ops.Add && key.In[0].DType.IsInexact() {
 			mode = ir.Pairwise
 		}

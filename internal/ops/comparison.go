@@ -3,13 +3,14 @@ package ops
 import (
 	"math"
 
+	"github.com/numjit/numjit/dtype"
 	"github.com/numjit/numjit/internal/jit/ir"
 	"github.com/numjit/numjit/internal/ops/expr"
 )
 
 // Comparison and choice, under NumPy's names. Complex numbers are ordered by their
-// real parts first. The extrema count -0 as less than 0, so that a reduction has the
-// same bits in any order.
+// real parts first. Of 0 and -0, maximum and minimum choose as NumPy does on x86. In a
+// reduction they count -0 as the less, so that it has the same bits in any order.
 var (
 	Equal = &Ufunc{Name: "equal", In: 2, Out: 1, rule: comparison, result: boolResult,
 		all: primitive(ir.Eq), complex: complexTest(expr.C.Eq)}
@@ -21,9 +22,11 @@ var (
 	GreaterEqual = &Ufunc{Name: "greater_equal", In: 2, Out: 1, rule: comparison, result: boolResult, all: order{ir.Le, true}}
 
 	Maximum = &Ufunc{Name: "maximum", In: 2, Out: 1, Reorderable: true, rule: uniform,
-		boolean: primitive(ir.Or), integer: primitive(ir.Max), float: binary(maximum), complex: complexBinary(complexMaximum)}
+		boolean: primitive(ir.Or), integer: primitive(ir.Max), float: extremum(ir.Max), folding: binary(maximum),
+		complex: complexBinary(complexMaximum)}
 	Minimum = &Ufunc{Name: "minimum", In: 2, Out: 1, Reorderable: true, rule: uniform,
-		boolean: primitive(ir.And), integer: primitive(ir.Min), float: binary(minimum), complex: complexBinary(complexMinimum)}
+		boolean: primitive(ir.And), integer: primitive(ir.Min), float: extremum(ir.Min), folding: binary(minimum),
+		complex: complexBinary(complexMinimum)}
 	Fmax = &Ufunc{Name: "fmax", In: 2, Out: 1, Reorderable: true, rule: uniform,
 		boolean: primitive(ir.Or), integer: primitive(ir.Max), float: binary(fmax), complex: complexBinary(complexFmax)}
 	Fmin = &Ufunc{Name: "fmin", In: 2, Out: 1, Reorderable: true, rule: uniform,
@@ -83,6 +86,18 @@ func complexNotEqual(z, w expr.C) expr.V { return z.Eq(w).Not() }
 func complexBefore(op ir.Op, z, w expr.C) expr.V {
 	ordered := z.Im.Eq(z.Im).And(w.Im.Eq(w.Im))
 	return z.Re.Lt(w.Re).And(ordered).Or(z.Re.Eq(w.Re).And(z.Im.Op(op, w.Im)))
+}
+
+// An extremum is Max or Min of floats, spreading NaN. A tie goes to the second operand,
+// and in float16 to the first.
+type extremum ir.Op
+
+func (op extremum) emit(e Emitter, args []Val) []Val {
+	x, y := e.re(args[0]), e.re(args[1])
+	if args[0].DType == dtype.Float16 {
+		x, y = y, x
+	}
+	return reals(x.IsNaN().Select(x, x.Op(ir.Op(op), y)))
 }
 
 // minimum merges both orders of Min. They differ only for two zeros, where the

@@ -71,11 +71,14 @@ func TestFloatEdges(t *testing.T) {
 	opstest.Check(t, ops.Add, float16.Fromfloat32(2048), float16.Fromfloat32(2048), float16.Fromfloat32(1))
 }
 
-func TestExtremaIgnoreOrder(t *testing.T) {
+func TestExtrema(t *testing.T) {
 	ascending := []float64{-inf, -1, minusZero, 0, 5e-324, inf}
 	for i, x := range ascending {
 		for j, y := range ascending {
 			for u, want := range map[*ops.Ufunc]int{ops.Maximum: max(i, j), ops.Fmax: max(i, j), ops.Minimum: min(i, j), ops.Fmin: min(i, j)} {
+				if x == y && (u == ops.Maximum || u == ops.Minimum) {
+					want = j // a tie of zeros
+				}
 				opstest.Check(t, u, ascending[want], x, y)
 			}
 		}

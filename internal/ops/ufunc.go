@@ -1,6 +1,7 @@
 package ops
 
 import (
+	"cmp"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -25,6 +26,7 @@ type Ufunc struct {
 
 	// A row has a loop for each dtype whose class has a body. all stands for the four.
 	boolean, integer, float, complex, all body
+	folding                               body // replaces float in reductions, if that depends on the order of its operands
 
 	recent [recentLoops]atomic.Pointer[resolution]
 }
@@ -46,8 +48,12 @@ type Loop struct {
 	In, Out []dtype.DType
 	Cost    int // roughly, in hundredths of a nanosecond an element
 
-	body body
+	body    body
+	folding *Loop
 }
+
+// Folding returns the loop with which a reduction by l combines its elements.
+func (l *Loop) Folding() *Loop { return cmp.Or(l.folding, l) }
 
 // A class is a set of dtypes that share a body, in the order of promotion.
 type class uint8
@@ -100,7 +106,12 @@ var interned sync.Map // loopKey to *Loop
 func (u *Ufunc) intern(in, out []dtype.DType, cost int, b body) *Loop {
 	key := loopKey{ufunc: u, out: out[0]}
 	copy(key.in[:], in)
-	l, _ := interned.LoadOrStore(key, &Loop{Ufunc: u, In: in, Out: out, Cost: max(cost, basicCost), body: b})
+	loop := &Loop{Ufunc: u, In: in, Out: out, Cost: max(cost, basicCost), body: b}
+	if u.folding != nil && classOf(out[0]) == floatClass {
+		twin := *loop
+		twin.body, loop.folding = u.folding, &twin
+	}
+	l, _ := interned.LoadOrStore(key, loop)
 	return l.(*Loop)
 }
 

@@ -182,7 +182,7 @@ func itemAt(r *value.Run, a *np.Array, args []raw) any {
 	for i, x := range args {
 		index[i] = value.Int(x)
 	}
-	return FromGo(r, np.Item[any](a, index...))
+	return FromGo(r, withDates(a.DType(), np.Item[any](a, index...)))
 }
 
 // viewAs is a.view, which also takes the class ndarray in place of a dtype.

@@ -106,6 +106,8 @@ func newScalar(r *value.Run, dt dtype.DType, args []any) any {
 		return value.Scalar{DType: dt}
 	case len(args) == 2 && dt.Kind() == dtype.KindComplex:
 		args = []any{value.Call(r, value.ComplexType, args, nil)}
+	case len(args) == 1 && dt.Kind() == dtype.KindStr && value.TypeOf(args[0]) == ndarray:
+		args = []any{value.Str(r, args[0])}
 	case len(args) > 1:
 		value.Raise(value.TypeError, "%s() takes at most 1 argument (%d given)", dt.Name(), len(args))
 	}

@@ -55,7 +55,7 @@ func reduction(needsItems bool, body func(r recorder, x row) ops.Val) rule {
 
 // fold combines the elements of x from position first on into total, as dt.
 func (r recorder) fold(u *ops.Ufunc, x row, first int, total ops.Val) ops.Val {
-	loop := resolve(u, []number{{Val: total}, {Val: total}})
+	loop := resolve(u, []number{{Val: total}, {Val: total}}).Folding()
 	total.Re = r.count(r.Int(first), x.length, []ir.Ref{total.Re}, func(i ir.Ref, v []ir.Ref) []ir.Ref {
 		return []ir.Ref{r.emit(loop, ops.Val{DType: total.DType, Re: v[0]}, x.at(i))[0].Re}
 	})[0]

@@ -168,6 +168,9 @@ func (s spec) integer(x any) string {
 	if s.precision >= 0 {
 		Raise(ValueError, "Precision not allowed in integer format specifier")
 	}
+	if s.grouping == ',' && strings.ContainsRune("bcoxX", s.verb) {
+		Raise(ValueError, "Cannot specify ',' with '%c'.", s.verb)
+	}
 	if s.verb == 'c' {
 		return s.pad("", Char(x))
 	}
