@@ -149,7 +149,23 @@ func (c *call) setChosen(a *Array, items []indexItem, value *Array) {
 		c.assignWhere(a, value, mask)
 		return
 	}
-	c.choose(a, items).scatter(c, value)
+	if !whole || !c.placeDensely(a, mask, value) {
+		c.choose(a, items).scatter(c, value)
+	}
+}
+
+// placeDensely is a[mask] = value without a list of positions. It reports whether the layouts allow that.
+func (c *call) placeDensely(a, mask, value *Array) bool {
+	if a.NDim() == 0 || value.NDim() != 1 || !a.core().Is(core.CContiguous) || !kernel.Handles(a.DType()) || value.DType() != a.DType() ||
+		core.MayOverlap(a.core(), mask.core()) || core.MayOverlap(a.core(), value.core()) {
+		return false
+	}
+	bytes := core.Elements[byte](c.dense(mask, dtype.Bool).core())
+	if move.CountTrue(bytes) != value.Size() || !value.core().IsPlain() {
+		return false
+	}
+	move.Place(c.Env, c.flat(a).core(), value.core(), bytes)
+	return true
 }
 
 // scatter writes value, broadcast and cast, to the selected elements.

@@ -101,7 +101,7 @@ func (e *exporter) export(v any) (any, bool) {
 			items, ok := e.items(v)
 			return np.Tuple(items), ok
 		})
-	case value.Range, *value.Type:
+	case value.Range, value.Long, *value.Type:
 		return nil, false
 	}
 	switch x := bind.ToGo(e.r, v); x.(type) {

@@ -34,10 +34,14 @@ func scatter(dst, src unsafe.Pointer, offsets []int, size, step int) {
 	switch size {
 	case 1:
 		scatterAs[[1]byte](dst, src, offsets, step)
+	case 2:
+		scatterAs[[2]byte](dst, src, offsets, step)
 	case 4:
 		scatterAs[[4]byte](dst, src, offsets, step)
 	case 8:
 		scatterAs[[8]byte](dst, src, offsets, step)
+	case 16:
+		scatterAs[[16]byte](dst, src, offsets, step)
 	default:
 		for i, offset := range offsets {
 			copy(bytesAt(dst, offset, size), bytesAt(src, i*step, size))

@@ -49,27 +49,59 @@ func TruePositions(env *core.Env, mask []byte) *core.Array {
 	result := core.Uninitialised(env, dtype.Int64, starts[len(starts)-1:], nil)
 	positions := core.Elements[int](result)
 	parallel.For(env, len(starts)-1, 0.5*partLength, func(lo, hi int) {
-		listTrue(positions[starts[lo]:starts[hi]], parts(mask, lo, hi), lo*partLength, 1)
+		listTrue(positions[starts[lo]:starts[hi]], parts(mask, lo, hi), lo*partLength)
 	})
 	return result
 }
 
 // Select returns a copy of the elements of the vector src where mask is not zero.
 func Select(env *core.Env, src *core.Array, mask []byte) *core.Array {
-	starts, size, stride := partStarts(env, mask), src.DType().ItemSize(), src.Strides()[0]
+	starts := partStarts(env, mask)
 	result := core.Uninitialised(env, src.DType(), starts[len(starts)-1:], nil)
+	transfer(env, src, result, mask, starts, false)
+	return result
+}
+
+// Place is the reverse of Select. src is dense, and has one element for each true byte of
+// mask. dst is dense too, and shares memory with neither.
+func Place(env *core.Env, dst, src *core.Array, mask []byte) {
+	transfer(env, dst, src, mask, partStarts(env, mask), true)
+}
+
+// transfer copies between the elements of the vector whole where mask is not zero, and those of chosen.
+func transfer(env *core.Env, whole, chosen *core.Array, mask []byte, starts []int, toWhole bool) {
+	size, stride := whole.DType().ItemSize(), whole.Strides()[0]
 	core.Guard(func() {
 		parallel.For(env, len(starts)-1, (0.5+0.05*float64(size))*partLength, func(lo, hi int) {
-			var offsets [partLength]int
-			for i := lo; i < hi; i++ {
-				if chosen := offsets[:starts[i+1]-starts[i]]; len(chosen) > 0 {
-					listTrue(chosen, parts(mask, i, i+1), i*partLength, stride)
-					gatherItems(result.At(starts[i]*size), src.Data(), chosen, size)
+			var space [64]int
+			rest := parts(mask, lo, hi)
+			for at, next := lo*partLength, starts[lo]; len(rest) > 0 && next < starts[hi]; at += 64 {
+				n := min(64, len(rest))
+				set := pack(rest[:n])
+				rest = rest[n:]
+				count, base, packed := bits.OnesCount64(set), whole.At(at*stride), chosen.At(next*size)
+				next += count
+				if first := bits.TrailingZeros64(set); stride == size && count > 4 && bits.Len64(set)-first == count {
+					to, from := bytesAt(packed, 0, count*size), bytesAt(base, first*size, count*size)
+					if toWhole {
+						to, from = from, to
+					}
+					copy(to, from)
+					continue
+				}
+				offsets := space[:count]
+				for i := range offsets {
+					offsets[i] = bits.TrailingZeros64(set) * stride
+					set &= set - 1
+				}
+				if toWhole {
+					scatter(base, packed, offsets, size, size)
+				} else {
+					gatherItems(packed, base, offsets, size)
 				}
 			}
 		})
-	}, src)
-	return result
+	}, whole, chosen)
 }
 
 // partLength is that of the parts of a mask that threads share out.
@@ -93,12 +125,12 @@ func partStarts(env *core.Env, mask []byte) []int {
 	return starts
 }
 
-// listTrue fills offsets with the positions of the true bytes, counted from first, times step.
-func listTrue(offsets []int, mask []byte, first, step int) {
+// listTrue fills offsets with the positions of the true bytes, counted from first.
+func listTrue(offsets []int, mask []byte, first int) {
 	next := 0
 	for i := 0; i < len(mask) && next < len(offsets); i += 64 {
 		for set := pack(mask[i:min(i+64, len(mask))]); set != 0; set &= set - 1 {
-			offsets[next] = (first + i + bits.TrailingZeros64(set)) * step
+			offsets[next] = first + i + bits.TrailingZeros64(set)
 			next++
 		}
 	}

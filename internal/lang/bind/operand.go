@@ -67,6 +67,8 @@ func (w *operandWalk) convert(x any, depth int) any {
 		return value.Collect(w.r, x)
 	case *value.Dict:
 		return w.mapping(x, depth)
+	case value.Long:
+		value.RaiseIntRange()
 	case littleEndian:
 		return x.DType
 	case arrayHolder:

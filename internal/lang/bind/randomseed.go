@@ -10,49 +10,21 @@ import (
 	"github.com/numjit/numjit/random"
 )
 
-// A longInt is an int of 2^64 or more, as its decimal digits. Scripts cannot calculate with one,
-// but can print it, compare it and hand it back as a seed or in a state.
-type longInt string
-
 var (
 	seedSequenceClass = randomClass[*random.SeedSequence]("bit_generator", "SeedSequence")
 	bitGeneratorClass = &value.Type{Name: "BitGenerator", Module: seedSequenceClass.Module}
 )
 
 func init() {
-	value.Register[longInt](&value.Type{Name: "int", Slots: value.Slots{
-		Repr: func(_ *value.Run, x any) string { return string(x.(longInt)) },
-		Binary: func(_ *value.Run, op value.Op, x, y any) (any, bool) {
-			if op != value.Eq && op != value.Ne {
-				value.RaiseIntRange()
-			}
-			return value.Is(x, y) == (op == value.Eq), true
-		},
-	}})
 	bindSeedSequence()
 	bindBitGenerators()
-}
-
-func fromLong(z *big.Int) any {
-	if z.BitLen() <= 64 {
-		return value.FromBig(z)
-	}
-	return longInt(z.String())
-}
-
-func toLong(x any) *big.Int {
-	if digits, ok := x.(longInt); ok {
-		z, _ := new(big.Int).SetString(string(digits), 10)
-		return z
-	}
-	return value.ToBig(value.Integer(x))
 }
 
 // seedOf converts what may be a seed.
 func seedOf(r *value.Run, x any) any {
 	item := func(x any) any {
-		if _, ok := x.(longInt); ok {
-			return toLong(x)
+		if _, ok := x.(value.Long); ok {
+			return value.ToLong(x)
 		}
 		return operand(r, x)
 	}
@@ -74,7 +46,7 @@ func seedOf(r *value.Run, x any) any {
 func fromSeed(r *value.Run, seed any) any {
 	switch seed := seed.(type) {
 	case *big.Int:
-		return fromLong(seed)
+		return value.FromLong(seed)
 	case []any:
 		list := value.NewList(nil)
 		for _, item := range seed {
@@ -134,7 +106,7 @@ func bindBitGenerators() {
 	philox := func(r *value.Run, seed, counter, key raw) bits {
 		return random.Philox(seedOf(r, seed), random.WithCounter(seedOf(r, counter)), random.WithKey(seedOf(r, key)))
 	}
-	advance := row{"advance(self, delta)", func(b bits, delta raw) bits { return b.Advance(toLong(delta)) }}
+	advance := row{"advance(self, delta)", func(b bits, delta raw) bits { return b.Advance(value.ToLong(delta)) }}
 	jumped := row{"jumped(self, jumps=1)", bits.Jumped}
 	classes := value.Members{bitGeneratorClass.Name: bitGeneratorClass}
 	for _, each := range []struct {

@@ -34,8 +34,10 @@ func TestScripts(t *testing.T) {
 func TestFailures(t *testing.T) {
 	const deep = "x = ()\nfor i in range(5000): x = (x,)\n"
 	for source, want := range map[string]string{
-		"2 ** 64":                               "OverflowError: integer result is outside",
-		"-2 ** 63 - 1":                          "OverflowError",
+		"n = 64; x = 2 ** n":                    "OverflowError: integer result is outside",
+		"range(2 ** 64)":                        "OverflowError",
+		"np.arange(2) * 2 ** 64":                "OverflowError",
+		"n = 1; x = -2 ** 63 - n":               "OverflowError",
 		"1 << 10 ** 18":                         "OverflowError",
 		"3 ** 10 ** 18":                         "OverflowError",
 		"int(1e30)":                             "OverflowError",
@@ -49,7 +51,6 @@ func TestFailures(t *testing.T) {
 		"x = 0\nwhile True: x = slice(x)":       "MemoryError",
 		"x = 0\nwhile True: x = next(zip([x]))": "MemoryError",
 		"s, x = 'a' * 10000, []\nwhile True: x.append(s.upper())": "MemoryError",
-		"x = ()\nfor i in range(100): x = (x, x)\nhash(x)":        "MemoryError",
 		"[0] * 10 ** 6":                                           "MemoryError",
 		"'%999999999d' % 1":                                       "MemoryError",
 		"{i: i for i in range(10 ** 6)}":                          "MemoryError",
@@ -69,6 +70,7 @@ func TestFailures(t *testing.T) {
 func TestLongLoopsStopWhenCanceled(t *testing.T) {
 	for _, source := range []string{
 		"sum(range(10 ** 18))", "max(range(10 ** 18))", "0.5 in range(10 ** 18)", "import time; time.sleep(1e9)",
+		"x = ()\nfor i in range(100): x = (x, x)\nhash(x)", "x = ()\nfor i in range(100): x = (x, x)\n{x}",
 	} {
 		ctx, cancel := context.WithTimeout(t.Context(), 10*time.Millisecond)
 		if _, err := run(ctx, source, 0); !errors.Is(err, context.DeadlineExceeded) {

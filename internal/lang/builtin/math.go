@@ -131,6 +131,8 @@ func floatSurgery() []*value.Builtin {
 		return value.Def(name+"(x, /)", func(r *value.Run, a []any) any {
 			if n, ok := value.AsIndex(a[0]); ok {
 				return n
+			} else if _, long := a[0].(value.Long); long {
+				return a[0]
 			}
 			return value.Truncate(f(value.Float(r, a[0])))
 		})

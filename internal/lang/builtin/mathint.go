@@ -8,14 +8,14 @@ import (
 
 func integerMath() []*value.Builtin {
 	return []*value.Builtin{
-		value.Def("factorial(n, /)", func(_ *value.Run, a []any) any { return falling(value.Natural(a[0]), value.Natural(a[0]), false) }),
-		value.Def("perm(n, k=None, /)", func(_ *value.Run, a []any) any {
+		counting("factorial(n, /)", func(a []any) any { return falling(value.Natural(a[0]), value.Natural(a[0]), false) }),
+		counting("perm(n, k=None, /)", func(a []any) any {
 			if !value.Given(a[1]) {
 				return falling(value.Natural(a[0]), value.Natural(a[0]), false)
 			}
 			return falling(value.Natural(a[0]), value.Natural(a[1]), false)
 		}),
-		value.Def("comb(n, k, /)", func(_ *value.Run, a []any) any {
+		counting("comb(n, k, /)", func(a []any) any {
 			n, k := value.Natural(a[0]), value.Natural(a[1])
 			if k <= n {
 				k = min(k, n-k)
@@ -37,6 +37,16 @@ func integerMath() []*value.Builtin {
 	}
 }
 
+// counting defines a function whose result may be a value.Long where an operator's may.
+func counting(text string, count func(args []any) any) *value.Builtin {
+	signature := value.ParseSignature(text)
+	return value.Fusing(signature.Name, func(r *value.Run, args []any, kw []value.Keyword, temp value.Op) any {
+		r.Settle(args)
+		args, _ = signature.Bind(args, kw)
+		return value.Narrow(r, temp, count(args))
+	})
+}
+
 // falling returns the product of the k integers from n down, divided by k! if unordered.
 func falling(n, k uint64, unordered bool) any {
 	if k > n {
@@ -47,11 +57,11 @@ func falling(n, k uint64, unordered bool) any {
 		if product.Mul(product, new(big.Int).SetUint64(n-i)); unordered {
 			product.Quo(product, new(big.Int).SetUint64(i+1))
 		}
-		if !product.IsUint64() {
+		if product.BitLen() > value.MaxLongBits {
 			value.RaiseIntRange()
 		}
 	}
-	return value.FromBig(product)
+	return value.FromLong(product)
 }
 
 func leastCommonMultiple(_ *value.Run, a []any) any {

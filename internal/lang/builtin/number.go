@@ -23,7 +23,12 @@ func init() {
 
 func numberFunctions() []*value.Builtin {
 	inBase := func(name, spec string) *value.Builtin {
-		return value.Def(name+"(x, /)", func(r *value.Run, a []any) any { return value.Format(r, value.Integer(a[0]), spec) })
+		return value.Def(name+"(x, /)", func(r *value.Run, a []any) any {
+			if _, long := a[0].(value.Long); !long {
+				a = []any{value.Integer(a[0])}
+			}
+			return value.Format(r, a[0], spec)
+		})
 	}
 	return []*value.Builtin{
 		inBase("bin", "#b"), inBase("oct", "#o"), inBase("hex", "#x"), absolute(),
@@ -66,6 +71,8 @@ func newInt(r *value.Run, a []any) any {
 	}
 	if n, ok := value.AsIndex(plain); ok {
 		return n
+	} else if _, long := plain.(value.Long); long {
+		return plain
 	}
 	return value.Truncate(value.Float(r, x))
 }
@@ -98,16 +105,16 @@ func power(r *value.Run, a []any) any {
 	if !value.Given(a[2]) {
 		return value.Binary(r, value.Pow, a[0], a[1])
 	}
-	modulus := value.ToBig(a[2])
+	modulus := value.ToLong(a[2])
 	if modulus.Sign() == 0 {
 		value.Raise(value.ValueError, "pow() 3rd argument cannot be 0")
 	}
-	size, base := new(big.Int).Abs(modulus), value.ToBig(a[0])
+	size, base := new(big.Int).Abs(modulus), value.ToLong(a[0])
 	p := new(big.Int).Exp(base.Mod(base, size), value.ToBig(a[1]), size)
 	if p == nil {
 		value.Raise(value.ValueError, "base is not invertible for the given modulus")
 	}
-	return value.Binary(r, value.Mod, value.FromBig(p), value.FromBig(modulus))
+	return value.Binary(r, value.Mod, value.FromLong(p), value.FromLong(modulus))
 }
 
 func round(r *value.Run, a []any) any {

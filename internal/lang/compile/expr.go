@@ -48,13 +48,15 @@ func (c *compiler) evaluate(x syntax.Expr, lazy bool) operand {
 	c.charge()
 	if v, ok := constant(x); ok {
 		return c.Ref(v)
+	} else if v := c.fold(x); v != nil {
+		return c.Ref(v)
 	}
 	switch start := c.mark(); x := x.(type) {
 	case *syntax.Name:
 		return c.load(x)
 	case *syntax.Literal:
 		c.at(x)
-		c.fail(value.OverflowError, fmt.Sprintf("the integer %.30s does not fit in 64 bits", x.Value))
+		c.fail(value.OverflowError, fmt.Sprintf("the integer %.30s… has more than %d bits", x.Value, value.MaxLongBits))
 		return c.none
 	case *syntax.Unary:
 		if x.Op == "not" {

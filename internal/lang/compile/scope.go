@@ -35,6 +35,8 @@ type resolution struct {
 	scopes    map[syntax.Node]*scope     // of functions and comprehensions
 	globals   map[string]*variable       // how the script uses each global
 	importAll bool                       // it may bind globals that it does not name
+
+	unfoldable map[*syntax.Binary]bool
 }
 
 // maxLocals bounds the registers of a function, and so the tracer's sets of them.
@@ -45,6 +47,8 @@ func resolve(body []syntax.Stmt) *resolution {
 		variables: map[*syntax.Name]*variable{},
 		scopes:    map[syntax.Node]*scope{},
 		globals:   map[string]*variable{},
+
+		unfoldable: map[*syntax.Binary]bool{},
 	}
 	r.visitAll(newScope(nil, true), body)
 	return r

@@ -153,7 +153,7 @@ func (r recorder) boxOf(v val) *tracer.Box {
 
 func (r recorder) isNumber(v val) bool {
 	box := r.boxOf(v)
-	return box != nil && box != rangeBox
+	return box != nil && box != rangeBox && box != wideBox
 }
 
 func (r recorder) open(v val) number {

@@ -113,7 +113,9 @@ var table = sync.OnceValue(func() map[*jitcode.Func]rule {
 		t[fn] = orQuiet(nil)
 	}
 	for op := range value.NumOps {
-		binary := orQuiet(func(r recorder, args []val) val { return r.binary(op, args[0], args[1]) })
+		binary := orQuiet(func(r recorder, args []val) val {
+			return r.operate(op, r.fn == host.BinaryTemp[op] || r.fn == host.InPlaceWide[op], args[0], args[1])
+		})
 		unary := orQuiet(func(r recorder, args []val) val { return r.unary(op, args[0]) })
 		t[host.Binary[op]], t[host.BinaryTemp[op]], t[host.Unary[op]], t[host.UnaryTemp[op]] = binary, binary, unary, unary
 		t[host.InPlace[op]] = func(r recorder, args []val) val {
@@ -127,6 +129,7 @@ var table = sync.OnceValue(func() map[*jitcode.Func]rule {
 			}
 			return nil
 		}
+		t[host.InPlaceWide[op]] = t[host.InPlace[op]]
 	}
 	return t
 })

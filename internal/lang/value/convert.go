@@ -21,7 +21,9 @@ func AsIndex(x any) (any, bool) {
 // Integer is AsIndex that raises TypeError for other values.
 func Integer(x any) any {
 	n, ok := AsIndex(x)
-	if !ok {
+	if isLong(x) {
+		RaiseIntRange()
+	} else if !ok {
 		Raise(TypeError, "'%s' object cannot be interpreted as an integer", TypeName(x))
 	}
 	return n
@@ -53,7 +55,7 @@ func Plain(r *Run, x any) any {
 
 // Float converts a real number of any type.
 func Float(r *Run, x any) float64 {
-	n := Plain(r, x)
+	n := replaceLong(Plain(r, x), Long.float)
 	if c, ok := n.(complex128); ok && !IsNumber(x) {
 		return real(c) // as NumPy does, with a warning
 	}
@@ -65,7 +67,7 @@ func Float(r *Run, x any) float64 {
 
 // Complex converts a number of any type.
 func Complex(r *Run, x any) complex128 {
-	n := Plain(r, x)
+	n := replaceLong(Plain(r, x), Long.float)
 	if !IsNumber(n) {
 		Raise(TypeError, "must be a number, not '%s'", TypeName(x))
 	}

@@ -2,33 +2,57 @@ package value
 
 import (
 	"iter"
+	"math"
+	"math/bits"
 	"slices"
 )
 
 // entrySize is the memory that one entry of a dict or set is charged for.
-const entrySize = 96
+const entrySize = 64
 
 // Dict is Python's dict, which keeps its keys in order of insertion.
 type Dict struct {
-	index   map[any]int // position in entries, by keyOf
+	slots   []int32 // a hash table with linear probing: a position in entries plus 1, vacant or vacated
 	entries []entry
 	first   int // no live entry comes before this one
+	live    int
+	filled  int // slots that are not vacant
 }
 
+const (
+	vacant  = 0
+	vacated = -1
+)
+
 type entry struct {
-	id, key, value any
-	deleted        bool
+	key, value any
+	hash       uint64
+	deleted    bool
 }
 
 // NewDict returns an empty dict.
 func NewDict() *Dict { return &Dict{} }
 
 // Len is the number of keys.
-func (d *Dict) Len() int { return len(d.index) }
+func (d *Dict) Len() int { return d.live }
+
+// find returns the position of key in entries, or -1.
+func (d *Dict) find(r *Run, key any, hash uint64) int {
+	if d.live == 0 {
+		return -1
+	}
+	mask := uint64(len(d.slots) - 1)
+	for at := hash; d.slots[at&mask] != vacant; at++ {
+		if i := int(d.slots[at&mask]) - 1; i >= 0 && d.entries[i].hash == hash && sameKey(r, d.entries[i].key, key) {
+			return i
+		}
+	}
+	return -1
+}
 
 // Get returns the value of key, if d has it.
 func (d *Dict) Get(r *Run, key any) (any, bool) {
-	if i, ok := d.index[keyOf(r, key)]; ok {
+	if i := d.find(r, key, scatter(r, key)); i >= 0 {
 		return d.entries[i].value, true
 	}
 	return nil, false
@@ -36,36 +60,53 @@ func (d *Dict) Get(r *Run, key any) (any, bool) {
 
 // Set is d[key] = v.
 func (d *Dict) Set(r *Run, key, v any) {
-	id := keyOf(r, key)
-	if i, ok := d.index[id]; ok {
+	hash := scatter(r, key)
+	if i := d.find(r, key, hash); i >= 0 {
 		d.entries[i].value = v
 		return
 	}
-	if d.index == nil {
-		d.index = map[any]int{}
+	if 2*max(d.filled, len(d.entries)) >= len(d.slots) {
+		d.rebuild(r)
 	}
-	if len(d.entries) == cap(d.entries) {
-		d.compact()
-		d.entries = grow(r, d.entries, len(d.entries)/2+1, entrySize)
-	}
-	d.index[id] = len(d.entries)
-	d.entries = append(d.entries, entry{id: id, key: key, value: v})
+	d.entries = append(d.entries, entry{key: key, value: v, hash: hash})
+	d.place(len(d.entries) - 1)
+	d.live++
 }
 
-func (d *Dict) compact() {
-	if len(d.entries) == d.Len() {
-		return
+// place gives entry i the first free slot on its path.
+func (d *Dict) place(i int) {
+	at, mask := d.entries[i].hash, uint64(len(d.slots)-1)
+	for d.slots[at&mask] > 0 {
+		at++
 	}
-	d.entries, d.first = slices.DeleteFunc(d.entries, func(e entry) bool { return e.deleted }), 0
-	for i, e := range d.entries {
-		d.index[e.id] = i
+	if d.slots[at&mask] == vacant {
+		d.filled++
+	}
+	d.slots[at&mask] = int32(i + 1)
+}
+
+// rebuild drops the deleted entries, and makes room for at least half as many again.
+func (d *Dict) rebuild(r *Run) {
+	size := 1 << bits.Len(uint(max(3*d.live, 7)))
+	if size > math.MaxInt32 {
+		Raise(MemoryError, "a dict or set cannot hold more than %d keys", d.live)
+	}
+	if len(d.entries) > d.live {
+		d.entries, d.first = slices.DeleteFunc(d.entries, func(e entry) bool { return e.deleted }), 0
+	}
+	if cap(d.entries) < size/2 {
+		d.entries = grow(r, d.entries, size/2-d.live, entrySize)
+	}
+	d.slots, d.filled = make([]int32, size), 0
+	for i := range d.entries {
+		d.place(i)
 	}
 }
 
 // Delete removes key and returns its value, if d has it.
 func (d *Dict) Delete(r *Run, key any) (any, bool) {
-	i, ok := d.index[keyOf(r, key)]
-	if !ok {
+	i := d.find(r, key, scatter(r, key))
+	if i < 0 {
 		return nil, false
 	}
 	return d.remove(i).value, true
@@ -73,7 +114,12 @@ func (d *Dict) Delete(r *Run, key any) (any, bool) {
 
 func (d *Dict) remove(i int) entry {
 	e := d.entries[i]
-	delete(d.index, e.id)
+	at, mask := e.hash, uint64(len(d.slots)-1)
+	for int(d.slots[at&mask]) != i+1 {
+		at++
+	}
+	d.slots[at&mask] = vacated
+	d.live--
 	d.entries[i] = entry{deleted: true}
 	for n := len(d.entries); n > 0 && d.entries[n-1].deleted; n-- {
 		d.entries = d.entries[:n-1]

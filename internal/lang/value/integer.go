@@ -121,6 +121,9 @@ func bigBinary(op Op, a, b *big.Int) (any, bool) {
 	case Div:
 		checkDivisor(b.Sign())
 		q, _ := new(big.Rat).SetFrac(a, b).Float64()
+		if math.IsInf(q, 0) {
+			Raise(OverflowError, "integer division result too large for a float")
+		}
 		return math.Copysign(q, float64(a.Sign())*float64(b.Sign())), true
 	case FloorDiv, Mod, DivMod:
 		return bigDivMod(op, a, b), true
@@ -133,7 +136,7 @@ func bigBinary(op Op, a, b *big.Int) (any, bool) {
 	default:
 		return Compared(op, a.Cmp(b), 0), op.IsComparison()
 	}
-	return FromBig(z), true
+	return FromLong(z), true
 }
 
 // shiftCount caps a count at one that already moves every bit out of range.
@@ -141,7 +144,10 @@ func shiftCount(n *big.Int) uint {
 	if n.Sign() < 0 {
 		Raise(ValueError, "negative shift count")
 	}
-	return uint(min(n.Uint64(), 65))
+	if !n.IsUint64() {
+		return MaxLongBits + 1
+	}
+	return uint(min(n.Uint64(), MaxLongBits+1))
 }
 
 func bigDivMod(op Op, a, b *big.Int) any {
@@ -153,21 +159,21 @@ func bigDivMod(op Op, a, b *big.Int) any {
 	}
 	switch op {
 	case FloorDiv:
-		return FromBig(q)
+		return FromLong(q)
 	case Mod:
-		return FromBig(m)
+		return FromLong(m)
 	}
 	return Tuple{FromBig(q), FromBig(m)}
 }
 
 func bigPow(a, n *big.Int) any {
 	if n.Sign() < 0 {
-		return floatPow(toFloat(FromBig(a)), toFloat(FromBig(n)))
+		return floatPow(toFloat(FromLong(a)), toFloat(FromLong(n)))
 	}
-	if a.BitLen() > 1 && n.Uint64() > 64 {
+	if a.BitLen() > 1 && (n.BitLen() > 32 || uint64(a.BitLen()-1)*n.Uint64() > MaxLongBits) {
 		RaiseIntRange()
 	}
-	return FromBig(new(big.Int).Exp(a, n, nil))
+	return FromLong(new(big.Int).Exp(a, n, nil))
 }
 
 // RaiseIntRange raises the error for an integer that scripts cannot hold.

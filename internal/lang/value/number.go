@@ -80,6 +80,14 @@ func numberUnary(op Op, x any) (any, bool) {
 			return mixedIntBinary(Sub, 0, x)
 		}
 		return x, true
+	case Long:
+		switch {
+		case op == Invert:
+			return bigBinary(Sub, big.NewInt(-1), ToLong(x))
+		case op == Neg, op == Abs && x.negative:
+			return bigBinary(Sub, new(big.Int), ToLong(x))
+		}
+		return x, true
 	case float64:
 		switch op {
 		case Neg:
@@ -100,7 +108,7 @@ func numberUnary(op Op, x any) (any, bool) {
 	return nil, false
 }
 
-// toFloat converts a bool, int, uint or float64.
+// toFloat converts a bool, int, uint, Long or float64.
 func toFloat(x any) float64 {
 	switch x := x.(type) {
 	case bool:
@@ -109,6 +117,8 @@ func toFloat(x any) float64 {
 		return float64(x)
 	case uint:
 		return float64(x)
+	case Long:
+		return x.float()
 	}
 	return x.(float64)
 }
@@ -150,5 +160,5 @@ func exactFloat(x any) *big.Float {
 	if f, ok := x.(float64); ok {
 		return big.NewFloat(f)
 	}
-	return new(big.Float).SetInt(ToBig(x))
+	return new(big.Float).SetInt(ToLong(x))
 }

@@ -1,5 +1,9 @@
 package value
 
+import (
+	"github.com/numjit/numjit/np"
+)
+
 // Op is an operator, possibly marked [Temp].
 type Op uint8
 
@@ -33,7 +37,7 @@ const (
 )
 
 // Temp marks an operation whose result goes straight into another, and so may be
-// a [Virtual].
+// a [Virtual] or a [Long].
 const Temp Op = 1 << 7
 
 var opSymbols = [NumOps]string{
@@ -50,7 +54,12 @@ func (op Op) IsComparison() bool { return Lt <= op && op <= Ge }
 func Binary(r *Run, op Op, x, y any) any {
 	plain := op &^ Temp
 	if v, ok := numberBinary(plain, x, y); ok {
-		return v
+		return Narrow(r, op, v)
+	}
+	if isLong(x) || isLong(y) {
+		if v, ok := longBinary(r, op, x, y); ok {
+			return v
+		}
 	}
 	if plain == Mod {
 		if v, ok := interpolate(r, x, y); ok {
@@ -80,10 +89,17 @@ func Binary(r *Run, op Op, x, y any) any {
 	return v
 }
 
-// InPlace is x op= y. It returns the value to store back.
+// InPlace is x op= y. It returns the value to store back, which may be a [Long] if op is marked Temp.
 func InPlace(r *Run, op Op, x, y any) any {
+	marked, op := op, op&^Temp
 	if v, ok := numberBinary(op, x, y); ok {
-		return v
+		return Narrow(r, marked, v)
+	}
+	if isLong(x) && IsNumber(y) || isLong(y) && TypeOf(x) == IntType {
+		return Binary(r, marked, x, y)
+	}
+	if a, ok := x.(*np.Array); ok && a.DType().IsInexact() {
+		y = replaceLong(y, Long.float)
 	}
 	if v, ok := containerInPlace(r, op, x, y); ok {
 		return v
@@ -102,7 +118,7 @@ func InPlace(r *Run, op Op, x, y any) any {
 // Unary is op x.
 func Unary(r *Run, op Op, x any) any {
 	if v, ok := numberUnary(op&^Temp, x); ok {
-		return v
+		return Narrow(r, op, v)
 	}
 	if t := TypeOf(x); t.Unary != nil {
 		if v, ok := t.Unary(r, op, x); ok {

@@ -116,7 +116,7 @@ func (p *percent) spec() spec {
 func (p *percent) convert(s spec, x any) string {
 	switch s.verb {
 	case 'd', 'i', 'u':
-		if _, ok := AsIndex(x); ok {
+		if _, ok := AsIndex(x); ok || isLong(x) {
 			return s.digits(x)
 		}
 		f := math.Trunc(Float(p.r, x))

@@ -40,6 +40,8 @@ func Repr(r *Run, x any) string {
 		return strconv.Itoa(x)
 	case uint:
 		return strconv.FormatUint(uint64(x), 10)
+	case Long:
+		return ToLong(x).String()
 	case float64:
 		return numfmt.Repr(x)
 	case complex128:
@@ -117,7 +119,9 @@ func (r *Run) unlessPrinting(container any, text func() string) string {
 }
 
 func dictRepr(r *Run, d *Dict) string {
-	d.compact()
+	if len(d.entries) > d.Len() {
+		d = d.Clone(r)
+	}
 	return join(r, d.Len(), func(i int) string { return Repr(r, d.entries[i].key) + ": " + Repr(r, d.entries[i].value) })
 }
 
