@@ -35,7 +35,7 @@ func TestEveryFileFunctionKeepsToTheGrantedFolder(t *testing.T) {
 	for _, call := range []string{
 		"np.save(p, 1)", "np.savez(p, 1)", "np.savez_compressed(p, 1)", "np.savetxt(p, [1])", "np.ones(1).tofile(p)", "np.load(p)",
 		"np.load(p, mmap_mode='r')", "np.loadtxt(p)", "np.genfromtxt(p)", "np.fromfile(p)", "np.fromregex(p, '(a)', [('a', 'U1')])",
-		"np.memmap(p, mode='w+', shape=1)", "np.lib.format.open_memmap(p, mode='w+', shape=(1,))",
+		"np.memmap(p, mode='w+', shape=1)", "np.lib.format.open_memmap(p, mode='w+', shape=(1,))", "open(p)", "open(p, 'w')",
 	} {
 		if err := runWith(t, "p = 'a'\n"+call); !errors.Is(err, fs.ErrPermission) {
 			t.Errorf("%s with no folder: %v", call, err)
@@ -43,6 +43,24 @@ func TestEveryFileFunctionKeepsToTheGrantedFolder(t *testing.T) {
 		if err := runWith(t, "p = '../a'\n"+call, folder); err == nil || !strings.Contains(err.Error(), "escapes") {
 			t.Errorf("%s outside the folder: %v", call, err)
 		}
+	}
+}
+
+func TestOpenReadsAndWritesText(t *testing.T) {
+	err := runWith(t, `
+with open("t", "w") as f:
+    assert f.write("\ufeffé\r\n") == 4
+    np.savetxt(f, [[1, 2]], fmt="%d")
+print(3, 4, file=open("t", "a"))
+with open("t", encoding="utf-8-sig") as f:
+    assert (f.read(1), f.readline(), np.loadtxt(f).sum(), f.read()) == ("é", "\n", 10, "")
+assert open("t", "rb").readlines()[1:] == [b"1 2\n", b"3 4\n"]
+np.testing.assert_raises(ValueError, f.read)
+np.testing.assert_raises(FileExistsError, open, "t", "x")
+np.testing.assert_raises(FileNotFoundError, open, "u")
+np.testing.assert_raises(OSError, open("t").write, "")`, grantFolder(t))
+	if err != nil {
+		t.Error(err)
 	}
 }
 

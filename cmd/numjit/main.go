@@ -2,6 +2,7 @@
 package main
 
 import (
+	"strconv"
 	"context"
 	"errors"
 	"fmt"
@@ -54,6 +55,9 @@ func execute(ctx context.Context, args []string, stdin io.Reader, stdout, stderr
 	if err == nil {
 		return 0
 	}
+	if e, ok := errors.AsType[*interp.Error](err); ok && e.Type == "SystemExit" {
+		return exitStatus(stderr, e.Message)
+	}
 	report(stderr, err)
 	if ctx.Err() != nil {
 		return statusInterrupted
@@ -61,6 +65,15 @@ func execute(ctx context.Context, args []string, stdin io.Reader, stdout, stderr
 	if cmd, _, _ := root.Find(args); cmd.Name() == "diff" && !errors.Is(err, errReported) {
 		return statusTrouble
 	}
+	return statusFailed
+}
+
+// exitStatus is the status that a script asks for with exit(code), which may be a message instead.
+func exitStatus(stderr io.Writer, code string) int {
+	if status, err := strconv.Atoi(code); err == nil || code == "" || code == "None" {
+		return status
+	}
+	fmt.Fprintln(stderr, code)
 	return statusFailed
 }
 

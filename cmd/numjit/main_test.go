@@ -50,3 +50,12 @@ func TestInterrupt(t *testing.T) {
 		t.Errorf("status %d\n%s%s", status, stdout, stderr)
 	}
 }
+
+func TestExitSetsTheStatus(t *testing.T) {
+	for source, want := range map[string]int{"exit()": 0, "raise SystemExit": 0, "quit(3)": 3, "raise SystemExit('no data')": 1} {
+		stdout, stderr, status := numjit(t.Context(), "print(1)\n"+source+"\nprint(2)", "run", "-")
+		if status != want || stdout != "1\n" || (stderr == "no data\n") != (want == 1) {
+			t.Errorf("%s: status %d\n%s%s", source, status, stdout, stderr)
+		}
+	}
+}

@@ -190,7 +190,9 @@ func mustText(v any) (s string, isBytes bool) {
 
 // typeName names the type of v: as Python would if it stands for one of Python's.
 func typeName(v any) string {
-	switch v.(type) {
+	switch v := v.(type) {
+	case interface{ TypeName() string }:
+		return v.TypeName()
 	case nil:
 		return "NoneType"
 	case string:

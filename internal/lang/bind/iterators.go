@@ -56,10 +56,7 @@ func broadcastWalk(operands []any) *walk {
 	return w
 }
 
-type (
-	broadcast struct{ *walk }
-	nditer    struct{ *walk }
-)
+type broadcast struct{ *walk }
 
 func init() {
 	functions(numpy, func() []row {
@@ -76,21 +73,6 @@ func init() {
 			{"numiter", func(b broadcast) int { return len(b.arrays) }},
 		}
 	})
-
-	t = class[nditer]("numpy", "nditer")
-	constructor(t, row{"nditer(op, flags=None, op_flags=None, order='K')", newNditer})
-	properties(t, func() []row {
-		return []row{
-			{"multi_index", func(it nditer) raw { return it.index(max(it.next-1, 0)) }},
-			{"itersize", nditer.size},
-		}
-	})
-	methods(t, func() []row {
-		return []row{
-			{"__enter__(self)", func(it nditer) nditer { return it }},
-			{"__exit__(self, *exception)", func(nditer, raw) {}},
-		}
-	})
 }
 
 func ndindex(r *value.Run, lengths raw) raw {
@@ -104,56 +86,4 @@ func ndenumerate(a *np.Array) raw {
 	w := broadcastWalk([]any{a})
 	w.item = func(r *value.Run, _ *walk, index value.Tuple) any { return value.Tuple{index, getItem(r, a, index)} }
 	return value.NewIterator("ndenumerate", w.Next)
-}
-
-// newNditer offers the part of np.nditer that loops use: 0-d views, in the order of memory.
-func newNditer(r *value.Run, op raw, flags []string, operandFlags raw, order string) nditer {
-	for _, flag := range flags {
-		if flag != "multi_index" && flag != "zerosize_ok" {
-			value.Raise(value.NotImplementedError, "nditer() does not support the flag '%s'", flag)
-		}
-	}
-	operands := []any{operand(r, op)}
-	if items, ok := value.Items(op); ok {
-		operands = operand(r, value.Tuple(items)).(value.Tuple)
-	}
-	w := broadcastWalk(operands)
-	if w.size() == 0 && !slices.Contains(flags, "zerosize_ok") {
-		value.Raise(value.ValueError, "Iteration of zero-sized operands is not enabled")
-	}
-	for i := 0; operandFlags == nil && i < len(w.arrays); i++ {
-		w.arrays[i] = np.BroadcastTo(w.arrays[i], w.shape) // read-only
-	}
-	switch order {
-	case "F":
-		w.order = layout.Fortran(len(w.shape))
-	case "K":
-		var layouts []layout.Strided
-		for _, a := range w.arrays {
-			layouts = append(layouts, header(a).Strided())
-		}
-		w.order = layout.Common(nil, len(w.shape), layouts...)
-	}
-	w.item = func(r *value.Run, w *walk, index value.Tuple) any {
-		if order == "K" {
-			w.forwards(index)
-		}
-		views := elements(r, w, append(index, value.Ellipsis)).(value.Tuple)
-		if len(views) == 1 {
-			return views[0]
-		}
-		return views
-	}
-	return nditer{w}
-}
-
-// forwards mirrors index along the axes on which every array runs backwards through memory.
-func (w *walk) forwards(index value.Tuple) {
-	for axis, n := range w.shape {
-		stride := func(a *np.Array) int { return header(a).Strides()[axis] }
-		if slices.ContainsFunc(w.arrays, func(a *np.Array) bool { return stride(a) < 0 }) &&
-			!slices.ContainsFunc(w.arrays, func(a *np.Array) bool { return stride(a) > 0 }) {
-			index[axis] = n - 1 - index[axis].(int)
-		}
-	}
 }

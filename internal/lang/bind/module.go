@@ -9,7 +9,9 @@ import (
 
 var (
 	numpy   = &value.Module{Name: "numpy", Missing: absent}
-	modules = map[string]*value.Module{"numpy": numpy, "math": builtin.Math, "time": builtin.Time}
+	modules = map[string]*value.Module{
+		"numpy": numpy, "math": builtin.Math, "time": builtin.Time, "typing": builtin.Typing, "warnings": builtin.Warnings,
+	}
 )
 
 // Import returns the module with the given dotted name, or raises ImportError.

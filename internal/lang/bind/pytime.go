@@ -10,6 +10,7 @@ import (
 	"github.com/numjit/numjit/dtype"
 	"github.com/numjit/numjit/internal/chrono"
 	"github.com/numjit/numjit/internal/core"
+	"github.com/numjit/numjit/internal/lang/builtin"
 	"github.com/numjit/numjit/internal/lang/value"
 	"github.com/numjit/numjit/np"
 )
@@ -54,7 +55,10 @@ func init() {
 		return []row{{"hour", time.Time.Hour}, {"minute", time.Time.Minute}, {"second", time.Time.Second}, {"microsecond", microsecond}}
 	})
 	methods(pyDate, func() []row {
-		return []row{{"isoformat(self, sep='T')", isoFormat}, {"weekday(self)", func(t time.Time) int { return int(t.Weekday()+6) % 7 }}}
+		return []row{
+			{"isoformat(self, sep='T')", isoFormat}, {"weekday(self)", func(t time.Time) int { return int(t.Weekday()+6) % 7 }},
+			{"strftime(self, format)", func(r *value.Run, t time.Time, format string) raw { return builtin.Strftime(r, format, t) }},
+		}
 	})
 	properties(pyTimedelta, func() []row {
 		part := func(i int) any { return func(d raw) int { return durationParts(d.(time.Duration))[i] } }

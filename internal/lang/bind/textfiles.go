@@ -169,5 +169,9 @@ func saveText(r *value.Run, file raw, a *np.Array, formats raw, opts ...np.Optio
 	if list, ok := value.Items(formats); ok && len(list) != columns { // NumPy's choice of class
 		value.Raise(value.AttributeError, "savetxt: fmt has %d formats for %d columns", len(list), columns)
 	}
-	return npio.SaveTxt(pathOf(r, file), a, append(granted(r, opts...), asGiven(r, "fmt", formats))...)
+	opts = append(opts, asGiven(r, "fmt", formats))
+	if opened, ok := file.(io.Writer); ok {
+		return npio.WriteTxt(opened, a, append(opts, env(r))...)
+	}
+	return npio.SaveTxt(pathOf(r, file), a, granted(r, opts...)...)
 }

@@ -112,6 +112,7 @@ func objectFunctions() []*value.Builtin {
 		value.Def("hash(obj, /)", func(r *value.Run, a []any) any { return value.Hash(r, a[0]) }),
 		value.Def("callable(obj, /)", func(_ *value.Run, a []any) any { return value.IsCallable(a[0]) }),
 		value.Def("chr(i, /)", func(_ *value.Run, a []any) any { return value.Char(a[0]) }),
+		value.Def("exit(code=None)", exit), value.Def("quit(code=None)", exit),
 		value.Def("id(obj, /)", identity),
 		value.Def("ord(c, /)", ord),
 		value.Def("dir(obj, /)", func(_ *value.Run, a []any) any { return value.NewList(value.TupleOf(value.Dir(a[0]))) }),
@@ -132,6 +133,10 @@ func objectFunctions() []*value.Builtin {
 			return nil
 		}),
 	}
+}
+
+func exit(_ *value.Run, a []any) any {
+	panic(&value.Exception{Class: value.SystemExit, Args: value.Tuple{orElse(a[0], 0)}})
 }
 
 func printValues(r *value.Run, a []any) any {
@@ -203,6 +208,9 @@ func asType(x any) *value.Type {
 }
 
 func derives(r *value.Run, t *value.Type, classes any) bool {
+	if h, ok := classes.(*hint); ok && h.classes != nil {
+		classes = h.classes
+	}
 	tuple, ok := classes.(value.Tuple)
 	if !ok {
 		return t.IsSubclass(asType(classes))

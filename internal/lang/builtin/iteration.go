@@ -8,7 +8,7 @@ import (
 
 func iterationFunctions() []*value.Builtin {
 	return []*value.Builtin{
-		value.Def("iter(iterable, /)", func(r *value.Run, a []any) any { return value.Iter(r, a[0]) }),
+		value.Def("iter(iterable, sentinel=None, /)", iterate),
 		value.Def("next(iterator, default=None, /)", next),
 		value.Def("enumerate(iterable, start=0)", func(r *value.Run, a []any) any {
 			return value.Held(r, &value.Enumerate{Source: value.Iter(r, a[0]), Count: value.Int(orElse(a[1], 0))})
@@ -26,6 +26,22 @@ func iterationFunctions() []*value.Builtin {
 		extremum("min", value.Lt),
 		extremum("max", value.Gt),
 	}
+}
+
+func iterate(r *value.Run, a []any) any {
+	source, sentinel, done := a[0], a[1], false
+	if value.IsAbsent(sentinel) {
+		return value.Iter(r, source)
+	}
+	return value.NewIterator("callable_iterator", func(r *value.Run) (item any, ok bool) {
+		if !done {
+			r.Enter()
+			defer r.Leave()
+			item = value.CallWith(r, source)
+			done = value.Equal(r, item, sentinel)
+		}
+		return item, !done
+	})
 }
 
 func next(r *value.Run, a []any) any {

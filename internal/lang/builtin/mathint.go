@@ -40,11 +40,13 @@ func integerMath() []*value.Builtin {
 // counting defines a function whose result may be a value.Long where an operator's may.
 func counting(text string, count func(args []any) any) *value.Builtin {
 	signature := value.ParseSignature(text)
-	return value.Fusing(signature.Name, func(r *value.Run, args []any, kw []value.Keyword, temp value.Op) any {
+	b := value.Fusing(signature.Name, func(r *value.Run, args []any, kw []value.Keyword, temp value.Op) any {
 		r.Settle(args)
 		args, _ = signature.Bind(args, kw)
 		return value.Narrow(r, temp, count(args))
 	})
+	b.Params = text[len(b.Name):]
+	return b
 }
 
 // falling returns the product of the k integers from n down, divided by k! if unordered.

@@ -26,6 +26,9 @@ func init() {
 			method("format(*args, **kwargs)", func(r *value.Run, s string, a []any) any {
 				return formatFields(r, s, a[0].(value.Tuple), a[1])
 			}),
+			static(value.Def("maketrans(x, y=None, z=None, /)", makeTranslation)),
+			method("translate(table, /)", translate),
+			method("expandtabs(tabsize=8)", expandTabs),
 			method("format_map(mapping, /)", func(r *value.Run, s string, a []any) any { return formatFields(r, s, nil, a[0]) }),
 		)...)
 	})

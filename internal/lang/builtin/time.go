@@ -17,11 +17,11 @@ var started = sync.OnceValue(time.Now)
 
 func init() {
 	Time.Extend(func() value.Members {
-		m := value.Functions(value.Def("sleep(seconds, /)", sleep))
+		m := value.Functions(append(calendarFunctions(), value.Def("sleep(seconds, /)", sleep))...)
 		elapsed := func() int { return int(time.Since(started())) }
 		for name, read := range map[string]func() int{
 			"time":      func() int { return int(time.Now().UnixNano()) },
-			"monotonic": elapsed, "perf_counter": elapsed,
+			"monotonic": elapsed, "perf_counter": elapsed, "process_time": processTime,
 		} {
 			m[name] = value.Def(name+"()", func(*value.Run, []any) any { return float64(read()) / 1e9 })
 			m[name+"_ns"] = value.Def(name+"_ns()", func(*value.Run, []any) any { return read() })

@@ -127,26 +127,8 @@ func constant(x syntax.Expr) (any, bool) {
 		if x.Kind == syntax.Tuple {
 			return constants(x.Items...)
 		}
-	case *syntax.Binary:
-		// 2**64 - 1 is an integer that we can hold, by way of one that we cannot.
-		if n := intLiteral(x.Y); x.Op == "-" && n > 0 && isTwoToThe64(x.X) {
-			return -uint(n), true
-		}
 	}
 	return nil, false
-}
-
-func isTwoToThe64(x syntax.Expr) bool {
-	b, ok := x.(*syntax.Binary)
-	return ok && intLiteral(b.Y) == 64 && (b.Op == "**" && intLiteral(b.X) == 2 || b.Op == "<<" && intLiteral(b.X) == 1)
-}
-
-// intLiteral returns the value of x if it is an int written out, and otherwise 0.
-func intLiteral(x syntax.Expr) (n int) {
-	if literal, ok := x.(*syntax.Literal); ok {
-		n, _ = literal.Value.(int)
-	}
-	return n
 }
 
 // readOnly is expr for a value that is only searched or iterated, where a tuple serves for a list.

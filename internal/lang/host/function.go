@@ -17,18 +17,27 @@ type Prototype struct {
 	Simple    bool // every parameter may be given by position, and there is no *args or **kwargs
 }
 
-// A Function is a function written in a script. It never changes.
+// A Function is a function written in a script. Only its attributes change.
 type Function struct {
 	*Prototype
 	Defaults []any // for each of Signature.Params; None where it has none
 	Cells    []*jitcode.Cell
 	machine  *jitcode.Machine
+	attrs    value.Dict
 }
 
 func init() {
-	value.FunctionType.Extend(func() value.Members {
-		return value.Members{"__doc__": &value.Property{Get: func(_ *value.Run, f any) any { return f.(*Function).Doc }}}
-	})
+	value.FunctionType.Attr = func(r *value.Run, x any, name string) (any, bool) {
+		f := x.(*Function)
+		if v, ok := f.attrs.Get(r, name); ok {
+			return v, true
+		}
+		return f.Doc, name == "__doc__"
+	}
+	value.FunctionType.SetAttr = func(r *value.Run, x any, name string, v any) bool {
+		x.(*Function).attrs.Set(r, name, v)
+		return true
+	}
 }
 
 // Type implements value.Object.

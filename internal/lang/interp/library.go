@@ -13,12 +13,14 @@ func (library) Builtin(name string) (any, bool) {
 	switch name {
 	case "np":
 		return bind.Import("numpy"), true
+	case "open":
+		return bind.Open, true
 	case "__name__":
 		return "__main__", true
 	}
 	return builtin.Lookup(name)
 }
 
-func (library) Builtins() []string { return append(builtin.Names(), "np") }
+func (library) Builtins() []string { return append(builtin.Names(), "np", "open") }
 
 func (library) Import(name string) *value.Module { return bind.Import(name) }

@@ -56,6 +56,10 @@ func specialAttr(r *Run, x any, name string) (any, bool) {
 		return x, IsCallable(x)
 	case "__len__":
 		return Def("__len__()", func(r *Run, _ []any) any { return Len(r, x) }), isSized(r, x)
+	case "__getitem__":
+		_, isDict := x.(*Dict)
+		_, isSequence := Items(x)
+		return Def("__getitem__(key, /)", func(r *Run, a []any) any { return GetItem(r, x, a[0]) }), isDict || isSequence || t == StrType || t.GetItem != nil && t != TypeType
 	case "__iter__":
 		_, isIterator := x.(Iterator)
 		return Def("__iter__()", func(r *Run, _ []any) any { return Iter(r, x) }), isIterator || t.Iter != nil || t.Len == nil && isSized(r, x)

@@ -213,6 +213,9 @@ type DictView struct {
 // Type implements Object.
 func (v *DictView) Type() *Type { return viewTypes[v.Part] }
 
+// TypeName names the type in the errors of packages that know nothing of scripts.
+func (v *DictView) TypeName() string { return TypeName(v) }
+
 func (d *Dict) iterate(part DictPart) Iterator {
 	i, size := d.first, d.Len()
 	return NewIterator("dict_iterator", func(*Run) (any, bool) {

@@ -201,3 +201,6 @@ func UnpackStar(r *Run, x any, before, after int) []any {
 	}
 	return slices.Concat(items[:before], []any{NewList(items[before:end:end])}, items[end:])
 }
+
+// TypeName names the iterator in the errors of packages that know nothing of scripts.
+func (it *funcIterator) TypeName() string { return it.name }

@@ -181,3 +181,6 @@ func (t hashTable) grown(used int) hashTable {
 	}
 	return bigger
 }
+
+// TypeName names the type in the errors of packages that know nothing of scripts.
+func (s *Set) TypeName() string { return TypeName(s) }
