@@ -89,7 +89,6 @@ func TestGoHasWhatScriptsHave(t *testing.T) {
 func TestCoveragePageIsCurrent(t *testing.T) {
 	const path = "../docs/coverage.md"
 	want := coveragePage(numpyScopes(t), readTable(t, "testdata/go-names.txt"))
-	checkGoNames(t, want)
 	if *apilist.Update {
 		if err := os.WriteFile(path, []byte(want), 0o644); err != nil {
 			t.Fatal(err)

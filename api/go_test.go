@@ -6,11 +6,14 @@ import (
 	"go/parser"
 	"go/token"
 	"go/types"
+	"os"
+	"path/filepath"
 	"regexp"
 	"strings"
 	"testing"
 
 	"github.com/numjit/numjit/internal/apilist"
+	"github.com/numjit/numjit/internal/lang/bind"
 )
 
 func TestGoAPIIsListed(t *testing.T) {
@@ -110,12 +113,21 @@ func goNames(t *testing.T) map[string]bool {
 	return names
 }
 
-// checkGoNames fails t for each name of a public package in a page that does not exist.
-func checkGoNames(t *testing.T, page string) {
+func TestDocsNameRealFunctions(t *testing.T) {
+	pages, _ := filepath.Glob("../docs/*.md")
 	names := goNames(t)
-	for _, name := range regexp.MustCompile("[`( ]((?:np|dtype|npio|linalg|fft|random|npstrings|polynomial|emath|script)\\.[A-Z]\\w*)").FindAllStringSubmatch(page, -1) {
-		if !names[name[1]] {
-			t.Errorf("the page names %s, which does not exist", name[1])
+	qualified := regexp.MustCompile("[`( ]((?:np|dtype|npio|linalg|fft|random|npstrings|polynomial|emath|script|npimage|npmat)\\.[A-Z]\\w*)")
+	inScripts := scriptNames{}
+	inScripts.add("np", bind.Import("numpy"))
+	for _, path := range append(pages, "../README.md") {
+		page, err := os.ReadFile(path)
+		if err != nil {
+			t.Fatal(err)
+		}
+		for _, match := range qualified.FindAllStringSubmatch(string(page), -1) {
+			if _, inScript := inScripts[match[1]]; !names[match[1]] && !inScript {
+				t.Errorf("%s names %s, which does not exist", path, match[1])
+			}
 		}
 	}
 }

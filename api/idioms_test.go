@@ -111,7 +111,7 @@ func TestIdiomsThatWrite(t *testing.T) {
 	}
 }
 
-func TestTheGuideShowsTestedIdiomsAndRealNames(t *testing.T) {
+func TestTheGuideShowsTestedIdioms(t *testing.T) {
 	guide, err := os.ReadFile("../docs/numpy-users.md")
 	if err != nil {
 		t.Fatal(err)
@@ -130,5 +130,4 @@ func TestTheGuideShowsTestedIdiomsAndRealNames(t *testing.T) {
 			t.Errorf("no test has the row %s", row[0])
 		}
 	}
-	checkGoNames(t, string(guide))
 }

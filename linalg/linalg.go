@@ -23,7 +23,7 @@ import (
 // Errors for errors.Is.
 var (
 	// ErrLinAlg is NumPy's LinAlgError. It matches the other two, an operand that is not a
-	// matrix or not square, and an iteration that does not converge, as on NaN.
+	// matrix or not square, which is np.ErrShape too, and an iteration that does not converge, as on NaN.
 	ErrLinAlg error = fault.LinAlg
 	// ErrSingular is a matrix whose elimination meets a pivot of exactly zero.
 	ErrSingular error = factor.ErrSingular
@@ -45,7 +45,7 @@ func begin(name string, opts []np.Option, keys ...string) *call {
 func (c *call) matrices(x any) *np.Array {
 	a := c.Array(x)
 	if a.NDim() < 2 {
-		c.Fail(fault.LinAlg, "%d-dimensional array given. Array must be at least two-dimensional", a.NDim())
+		c.Fail(fault.MatrixShape, "%d-dimensional array given. Array must be at least two-dimensional", a.NDim())
 	}
 	return a
 }
@@ -54,7 +54,7 @@ func (c *call) matrices(x any) *np.Array {
 func (c *call) squares(x any) *np.Array {
 	a := c.matrices(x)
 	if _, m, n := dims(a); m != n {
-		c.Fail(fault.LinAlg, "the last 2 dimensions of shape %s must be square", layout.Format(a.Shape()))
+		c.Fail(fault.MatrixShape, "the last 2 dimensions of shape %s must be square", layout.Format(a.Shape()))
 	}
 	return a
 }

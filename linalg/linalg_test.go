@@ -95,6 +95,7 @@ func TestFailuresAreErrors(t *testing.T) {
 		{failure(linalg.Inv(ones)), linalg.ErrLinAlg},
 		{failure(linalg.Cholesky(ones.Neg())), linalg.ErrNotPositiveDefinite},
 		{failure(linalg.Det([]int{1})), linalg.ErrLinAlg},
+		{failure(linalg.Det([][]int{{1, 2}})), np.ErrShape},
 		{failure(linalg.SVD(ones.Mul(math.NaN()))), linalg.ErrLinAlg},
 		{failure(linalg.Solve(ones, []int{1, 2, 3})), np.ErrShape},
 		{failure(linalg.Inv(ones.AsType(dtype.Float16))), np.ErrType},

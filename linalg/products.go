@@ -55,7 +55,7 @@ func MultiDot(operands []any, opts ...np.Option) (_ *np.Array, err error) {
 		if shape := arrays[i].Shape(); len(shape) == 2 {
 			sides[i], sides[i+1] = float64(shape[0]), float64(shape[1])
 		} else if len(shape) != 1 || 0 < i && i < len(operands)-1 {
-			c.Fail(fault.LinAlg, "%d-dimensional array given. Array must be two-dimensional", len(shape))
+			c.Fail(fault.MatrixShape, "%d-dimensional array given. Array must be two-dimensional", len(shape))
 		}
 	}
 	cuts := c.cheapestCuts(sides)

@@ -142,7 +142,7 @@ func Lstsq(a, b any, opts ...np.Option) (_ LstsqResult, err error) {
 		columns = np.ExpandDims(sides, 1)
 	}
 	if matrix.NDim() != 2 || columns.NDim() != 2 || matrix.Len() != columns.Len() {
-		c.Fail(fault.LinAlg, "incompatible dimensions: a has shape %s and b %s", layout.Format(matrix.Shape()), layout.Format(sides.Shape()))
+		c.Fail(fault.MatrixShape, "incompatible dimensions: a has shape %s and b %s", layout.Format(matrix.Shape()), layout.Format(sides.Shape()))
 	}
 	c.admit(columns)
 	matrix = c.load(matrix)
@@ -182,7 +182,7 @@ func TensorSolve(a, b any, opts ...np.Option) (_ *np.Array, err error) {
 // squared returns a tensor as a matrix of n columns, which must be square.
 func (c *call) squared(tensor *np.Array, n int) *np.Array {
 	if layout.Size([]int{n, n}) != tensor.Size() {
-		c.Fail(fault.LinAlg, "a tensor of shape %s is not a square matrix of %d columns", layout.Format(tensor.Shape()), n)
+		c.Fail(fault.MatrixShape, "a tensor of shape %s is not a square matrix of %d columns", layout.Format(tensor.Shape()), n)
 	}
 	return np.Reshape(tensor, []int{n, n}, c.Pass()...)
 }

@@ -145,7 +145,7 @@ func Cond(a any, opts ...np.Option) (_ *np.Array, err error) {
 	c := begin("cond", opts, "p")
 	matrices, p := c.matrices(a), c.order("p", 2)
 	if _, m, n := dims(matrices); m == 0 || n == 0 {
-		c.Fail(fault.LinAlg, "not defined on empty arrays")
+		c.Fail(fault.MatrixShape, "not defined on empty arrays")
 	}
 	env, hasNaN := c.Pass(), np.IsNaN(matrices, c.Pass()...).Any(c.With(np.Axis(-2, -1))...)
 	var ratio *np.Array

@@ -45,6 +45,23 @@ func (b Basis) Vander(x any, degree int, opts ...np.Option) *np.Array {
 	return np.MoveAxis(c.vander(c.inexact(x), degree), 0, -1)
 }
 
+// VanderND is Vander in several variables, as NumPy's vander2d and vander3d are: the last axis
+// holds the products of one polynomial in each coordinate, with the degree of the last varying
+// fastest. It fails unless the coordinates broadcast together and each has a degree.
+func (b Basis) VanderND(coordinates []any, degrees []int, opts ...np.Option) *np.Array {
+	c := b.begin("vandernd", opts)
+	if len(coordinates) == 0 || len(degrees) != len(coordinates) {
+		c.Fail(fault.Value, "expected a degree for each of %d coordinates, but got %d", len(coordinates), len(degrees))
+	}
+	products := b.Vander(coordinates[0], degrees[0], opts...)
+	for i, x := range coordinates[1:] {
+		pairs := np.Multiply(np.ExpandDims(products, -1), np.ExpandDims(b.Vander(x, degrees[i+1], opts...), -2), opts...)
+		shape, last := pairs.Shape(), pairs.NDim()-2
+		products = np.Reshape(pairs, append(shape[:last], shape[last]*shape[last+1]), opts...)
+	}
+	return products
+}
+
 func (c *call) vander(x *np.Array, degree int) *np.Array {
 	rows := c.Zeros(x.DType(), append([]int{c.count("the degree", degree) + 1}, x.Shape()...)...)
 	rows.Set(1, 0)

@@ -16,8 +16,12 @@ type Kind struct {
 
 func (k *Kind) Error() string { return k.name }
 
-// Is makes a kind that package np has no name for match Value, its "any other bad argument".
+// Is makes a kind that package np has no name for match Value, its "any other bad argument",
+// and MatrixShape match both the kinds that it is.
 func (k *Kind) Is(target error) bool {
+	if k == MatrixShape {
+		return target == LinAlg || target == Shape
+	}
 	return target == Value && slices.Contains([]*Kind{Encode, Decode, Key, ZeroDivision, LinAlg, Recursion, Runtime}, k)
 }
 
@@ -38,6 +42,7 @@ var (
 	Overflow     = &Kind{"value out of range", "OverflowError"}
 	ZeroDivision = &Kind{"division by zero", "ZeroDivisionError"}
 	LinAlg       = &Kind{"linear algebra failure", "LinAlgError"}
+	MatrixShape  = &Kind{"not a matrix of the right shape", "LinAlgError"}
 	Memory       = &Kind{"memory limit exceeded", "MemoryError"}
 	Recursion    = &Kind{"nesting limit exceeded", "RecursionError"}
 	Unsupported  = &Kind{"not supported", "NotImplementedError"}

@@ -62,6 +62,9 @@ func init() {
 				m[t.Name] = t
 			}
 		}
+		for name, bits := range map[string]string{"Byte": "8", "Short": "16", "Int": "32", "Long": "64", "LongLong": "64"} {
+			m[name+"DType"], m["U"+name+"DType"] = m["Int"+bits+"DType"], m["UInt"+bits+"DType"]
+		}
 		return m
 	})
 }

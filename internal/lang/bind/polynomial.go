@@ -39,7 +39,14 @@ func basisRows(b polynomial.Basis, prefix string) []row {
 		{"val3d(x, y, z, c)", func(x, y, z, c any, opts ...np.Option) *np.Array { return valueAt(b, false, c, opts, x, y, z) }},
 		{"grid2d(x, y, c)", func(x, y, c any, opts ...np.Option) *np.Array { return valueAt(b, true, c, opts, x, y) }},
 		{"grid3d(x, y, z, c)", func(x, y, z, c any, opts ...np.Option) *np.Array { return valueAt(b, true, c, opts, x, y, z) }},
+		{"valnd(pts, c)", func(points []any, c any, opts ...np.Option) *np.Array { return valueAt(b, false, c, opts, points...) }},
 		{"vander(x, deg)", b.Vander},
+		{"vander2d(x, y, deg)", func(x, y any, degrees []int, opts ...np.Option) *np.Array {
+			return b.VanderND([]any{x, y}, degrees, opts...)
+		}},
+		{"vander3d(x, y, z, deg)", func(x, y, z any, degrees []int, opts ...np.Option) *np.Array {
+			return b.VanderND([]any{x, y, z}, degrees, opts...)
+		}},
 		{"roots(c)", b.Roots},
 		{"fromroots(roots)", b.FromRoots},
 		{"fit(x, y, deg, rcond=None, full=False, w=None)", func(r *value.Run, x, y, degree any, rcond raw, full bool, opts ...np.Option) raw {
@@ -61,6 +68,9 @@ func basisRows(b polynomial.Basis, prefix string) []row {
 
 // valueAt evaluates a series in several variables: at points, or on the grid of all their combinations.
 func valueAt(b polynomial.Basis, grid bool, c any, opts []np.Option, coordinates ...any) *np.Array {
+	if len(coordinates) == 0 {
+		value.Raise(value.ValueError, "there are no coordinates")
+	}
 	values := b.Val(coordinates[0], c, opts...)
 	for _, x := range coordinates[1:] {
 		values = b.Val(x, values, append(opts, polynomial.WithTensor(grid))...)
