@@ -193,7 +193,8 @@ func divide(unit Unit, parts int) (finer Unit, count int) {
 	}
 	for i := 0; unit != Generic && i < tries && unit+Unit(i) < Attosecond; i++ {
 		finer = unit + Unit(i) + 1
-		if count = int((&descr{unit: unit, count: 1}).ticksIn(finer)); isCalendar(unit) {
+		count = int((&descr{unit: unit, count: 1}).ticksIn(finer))
+		if isCalendar(unit) {
 			count = nominal[unit][i]
 		}
 		if count%parts == 0 {

@@ -39,7 +39,8 @@ func (c *call) frequencies(n, count, wrap int) *np.Array {
 	terms := core.Uninitialised(c.Env, dtype.Int64, []int{count}, nil)
 	cycles := core.Elements[int](terms)
 	for i := range cycles {
-		if cycles[i] = i; i >= wrap && n > 1 {
+		cycles[i] = i
+		if i >= wrap && n > 1 {
 			cycles[i] = i - n
 		}
 	}

@@ -133,7 +133,8 @@ func (c *call) transform(k kind, a *np.Array, n, axis int, out *np.Array, spare 
 	reads, workType, resultType := c.dtypes(k, a.DType(), out)
 	var room [4]int
 	shape, needed := append(room[:0], npcall.Header(a).Shape()...), n
-	if shape[axis] = n; k.takesReal() {
+	shape[axis] = n
+	if k.takesReal() {
 		shape[axis] = n/2 + 1
 	} else if k.givesReal() {
 		needed = n/2 + 1

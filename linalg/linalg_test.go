@@ -39,7 +39,8 @@ func TestStacksOfEveryDType(t *testing.T) {
 		hermitian := a.MatMul(a.MT().Conj())
 		check := func(name string, got, want *np.Array) {
 			t.Helper()
-			if near(t, name, got, want); got.DType() != dt {
+			near(t, name, got, want)
+			if got.DType() != dt {
 				t.Errorf("%s of %s has dtype %s", name, dt, got.DType())
 			}
 		}

@@ -29,7 +29,8 @@ func MatrixPower(a any, n int, opts ...np.Option) (_ *np.Array, err error) {
 	}
 	power := square
 	for left >>= 1; left > 0; left >>= 1 {
-		if square = square.MatMul(square, c.Pass()...); left&1 == 1 {
+		square = square.MatMul(square, c.Pass()...)
+		if left&1 == 1 {
 			power = power.MatMul(square, c.Pass()...)
 		}
 	}

@@ -52,7 +52,8 @@ func solveEach[T factor.Scalar](c *call, a, x *np.Array, lenient bool) {
 	}
 	xs := stackOf[T](x)
 	eachMatrix(c, a, 1, func(w *worker[T], i int, m gemm.Matrix[T]) {
-		if w.lu.Factor(w.Solver, m); lenient && w.lu.Singular() {
+		w.lu.Factor(w.Solver, m)
+		if lenient && w.lu.Singular() {
 			factor.FillNaN(xs.At(i))
 		} else {
 			w.lu.Solve(xs.At(i))

@@ -67,7 +67,8 @@ func TestPreprocessIsOneKernelWithoutTemporaries(t *testing.T) {
 			t.Fatal(err)
 		}
 	})
-	if preprocessByHand(want, bgr, h, w); !slices.Equal(got, want) {
+	preprocessByHand(want, bgr, h, w)
+	if !slices.Equal(got, want) {
 		t.Error("the result differs from the plain loop's")
 	}
 	if bytes >= h*w {

@@ -47,7 +47,8 @@ func (g generator) array(shape []int) *np.Array {
 	if g.IntN(10) == 0 {
 		dt = dt.NewByteOrder('S')
 	}
-	if shape = slices.Clone(shape); g.IntN(4) == 0 {
+	shape = slices.Clone(shape)
+	if g.IntN(4) == 0 {
 		shape = shape[g.IntN(len(shape)+1):]
 	}
 	order, steps := layout.Identity(len(shape)), make([]any, len(shape))

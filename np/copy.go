@@ -24,7 +24,8 @@ func AsType(x any, dt dtype.DType, opts ...Option) *Array {
 	}
 	dt = castTarget(&c, a, dt)
 	casting := c.ValueCasting(dtype.Unsafe)
-	if c.checkCast(a.DType(), dt, casting); casting == dtype.SameValue && dt != a.DType() && dt != dtype.Bool {
+	c.checkCast(a.DType(), dt, casting)
+	if casting == dtype.SameValue && dt != a.DType() && dt != dtype.Bool {
 		c.checkSameValues(a.Lazy(), dt)
 	}
 	if !c.Bool("copy", true) && a.DType() == dt && a.inOrder(c.OrderLetter('K')) {

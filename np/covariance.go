@@ -36,7 +36,8 @@ func (c *call) average(a *Array) (mean, weight *Array) {
 	}
 	r := reduction{ufunc: ops.Add, axes: c.Axes(a.NDim()), keepDims: c.Bool("keepdims", false)}
 	weights := c.alignWeights(c.array(c.Any("weights")), a)
-	if r.dtype = c.resultType(a, weights); a.DType().IsInteger() || a.DType() == dtype.Bool {
+	r.dtype = c.resultType(a, weights)
+	if a.DType().IsInteger() || a.DType() == dtype.Bool {
 		r.dtype = c.resultType(a, weights, Scalar(0.0))
 	}
 	if weight = c.eval(c.reduce(weights, r)); !c.all(weight) {
@@ -118,7 +119,8 @@ func (c *call) covariance(x any) *Array {
 	mean := Average(rows, c.with(Axis(1), KeepDims(), keyword("weights", weights))...)
 	centred := c.apply(ops.Subtract, rows.Lazy(), mean)
 	c.checkCast(centred.DType(), rows.DType(), dtype.SameKind)
-	if centred = c.operandOf(centred, rows.DType()); c.Has("y") { // then rows is a copy
+	centred = c.operandOf(centred, rows.DType())
+	if c.Has("y") { // then rows is a copy
 		c.assign(rows, centred)
 		centred = rows
 	}
@@ -152,7 +154,8 @@ func (c *call) variables(x any) *Array {
 		}
 		dt = c.checkNumeric(fault.Must(dtype.Promote(dt, set.DType())))
 		// As in NumPy, one row of y is one variable either way.
-		if sets[i] = c.raised(set, 2); !c.Bool("rowvar", true) && set.NDim() == 2 && (i == 0 || set.Len() != 1) {
+		sets[i] = c.raised(set, 2)
+		if !c.Bool("rowvar", true) && set.NDim() == 2 && (i == 0 || set.Len() != 1) {
 			sets[i] = set.T()
 		}
 	}

@@ -123,7 +123,8 @@ func rangeTicks(c *call, dt dtype.DType, bounds [3]any, isDuration [3]bool) (dty
 	}
 	var ticks [3]int64
 	for i, x := range bounds {
-		if ticks[i] = ticksAt(timeScalar(c, x, typeOf(i, common)).core().Data()); ticks[i] == chrono.NaT {
+		ticks[i] = ticksAt(timeScalar(c, x, typeOf(i, common)).core().Data())
+		if ticks[i] == chrono.NaT {
 			c.Fail(fault.Value, "cannot use NaT (not-a-time) datetime values")
 		}
 	}

@@ -62,7 +62,8 @@ func Insert(x, before, values any, opts ...Option) *Array {
 	n, added := a.shape()[axis], c.operandOf(values, a.DType())
 	positions, scalar := c.insertPositions(before, n, axis)
 	if len(positions) == 1 { // any number of entries may go in there
-		if added = c.raised(added, a.NDim()); scalar {
+		added = c.raised(added, a.NDim())
+		if scalar {
 			added = MoveAxis(added, 0, axis)
 		}
 		positions = slices.Repeat(positions, added.shape()[axis])

@@ -132,7 +132,8 @@ func (s *summation) resultType(casting dtype.Casting) dtype.DType {
 
 func (s *summation) evaluate(dt dtype.DType) *Array {
 	for i, a := range s.arrays {
-		if s.arrays[i] = s.operandOf(a, dt); dt == dtype.Float16 {
+		s.arrays[i] = s.operandOf(a, dt)
+		if dt == dtype.Float16 {
 			s.arrays[i] = s.operandOf(s.arrays[i], dtype.Float32)
 		}
 	}

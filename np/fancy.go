@@ -60,7 +60,8 @@ func (c *call) choose(a *Array, items []indexItem) *selection {
 		if item.isArray() {
 			picked |= layout.AllAxes(item.axes) << axis
 		}
-		if source += item.axes; item.kind == addAxis {
+		source += item.axes
+		if item.kind == addAxis {
 			axis++
 		} else if item.kind != pickOne {
 			axis += item.axes

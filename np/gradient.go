@@ -84,7 +84,8 @@ type stencil struct {
 func (s *stencil) setSpacing(spacing any) {
 	c := s.c
 	positions := c.array(spacing)
-	if s.step = spacing; positions.NDim() == 0 {
+	s.step = spacing
+	if positions.NDim() == 0 {
 		return
 	}
 	if positions.NDim() != 1 || positions.Size() != s.n {

@@ -43,7 +43,8 @@ func TestEvalRunsSeveralTogether(t *testing.T) {
 	x := a.Lazy().Mul(2)
 	results := np.Eval(x, x.Add(1), x.Sub(x.Sum()), x.Max(), a, x)
 	for i, want := range []string{"[0 2 4 6]", "[1 3 5 7]", "[-12 -10  -8  -6]", "6", "[0 1 2 3]", "[0 2 4 6]"} {
-		if expect(t, results[i], want); results[i].IsLazy() {
+		expect(t, results[i], want)
+		if results[i].IsLazy() {
 			t.Errorf("result %d is still lazy", i)
 		}
 	}

@@ -69,7 +69,8 @@ func PolyMul(p, q any, opts ...Option) *Array {
 // polynomial returns a scalar or a vector of numbers as a vector.
 func (c *call) polynomial(p any) *Array {
 	a := c.raised(c.array(p), 1)
-	if c.checkNumeric(a.DType()); a.NDim() != 1 {
+	c.checkNumeric(a.DType())
+	if a.NDim() != 1 {
 		c.Fail(fault.Shape, "a polynomial must be a vector, but has shape %s", layout.Format(a.shape()))
 	}
 	return a

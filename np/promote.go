@@ -38,7 +38,8 @@ func (c *call) promotionOperand(x any) element.Operand {
 	}
 	a := c.operand(x)
 	o := element.Operand{DType: a.DType()}
-	if _, o.Weak = weakType(x); a.NDim() == 0 && c.Env.PromotesByValue() {
+	_, o.Weak = weakType(x)
+	if a.NDim() == 0 && c.Env.PromotesByValue() {
 		o.Scalar = c.eval(a).core()
 	}
 	return o

@@ -36,7 +36,8 @@ func Reshape(x any, shape []int, opts ...Option) *Array {
 	} else if c.Has("copy") && !a.reshapesAsView(shape) {
 		c.Fail(fault.Value, "unable to avoid creating a copy while reshaping")
 	}
-	if a = c.reshape(a, shape); fortran {
+	a = c.reshape(a, shape)
+	if fortran {
 		return a.T()
 	}
 	return a

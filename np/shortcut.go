@@ -14,7 +14,8 @@ func shortcut(u *ops.Ufunc, opts []Option, operands []any) *core.Array {
 	for _, o := range opts {
 		switch v := core.Option(o).Value().(type) {
 		case *Array:
-			if out = v; core.Option(o).Key() != "out" {
+			out = v
+			if core.Option(o).Key() != "out" {
 				return nil
 			}
 		case *core.Env:

@@ -78,7 +78,8 @@ func LexSort(keys any, opts ...Option) *Array {
 		c.Fail(fault.Type, "need a sequence of at least one key")
 	}
 	for i, key := range columns {
-		if columns[i] = c.eval(key); !core.SameShape(key.core(), columns[0].core()) {
+		columns[i] = c.eval(key)
+		if !core.SameShape(key.core(), columns[0].core()) {
 			c.Fail(fault.Shape, "all keys need to be the same shape, but there are %s and %s", layout.Format(key.shape()), layout.Format(columns[0].shape()))
 		}
 	}
@@ -124,7 +125,8 @@ func (c *call) sortAxis(a *Array) (*Array, int) {
 }
 
 func (c *call) inPlaceAxis(a *Array) int {
-	if c.operand(a).core().CheckWritable(); c.IsNone("axis") {
+	c.operand(a).core().CheckWritable()
+	if c.IsNone("axis") {
 		c.Fail(fault.Type, "axis must be an integer for work in place")
 	}
 	return c.Axis(-1, a.NDim())
@@ -237,7 +239,8 @@ func (c *call) sortInto(dst, a *Array, axis int, job sorting.Job) {
 	default:
 		work = c.alloc(keyType, lanes.shape()...)
 	}
-	if sorting.Sort(c.Env, work.core(), src.core(), job); work != target {
+	sorting.Sort(c.Env, work.core(), src.core(), job)
+	if work != target {
 		c.assignWhole(target, work)
 	}
 }

@@ -129,14 +129,16 @@ func checkOrdering(t *testing.T, a *np.Array) {
 		t.Error("ArgSort differs")
 	}
 	inPlace := a.Copy()
-	if inPlace.SortInPlace(np.WithStable()); !slices.Equal(inPlace.ToBytes(), sorted.ToBytes()) {
+	inPlace.SortInPlace(np.WithStable())
+	if !slices.Equal(inPlace.ToBytes(), sorted.ToBytes()) {
 		t.Error("a stable sort differs in its bits")
 	}
 	kth := []int{n / 3, n / 2}
 	for _, parted := range [][]float64{floats(np.Partition(a, kth)), floats(a.Take(a.ArgPartition(kth)))} {
 		slices.SortFunc(parted[:kth[0]], nanLast)
 		slices.SortFunc(parted[min(kth[0]+1, kth[1]):kth[1]], nanLast)
-		if slices.SortFunc(parted[kth[1]+1:], nanLast); !slices.EqualFunc(parted, want, sameOrder) {
+		slices.SortFunc(parted[kth[1]+1:], nanLast)
+		if !slices.EqualFunc(parted, want, sameOrder) {
 			t.Error("not partitioned")
 		}
 	}

@@ -199,7 +199,8 @@ func (c *call) putter(t reflect.Type, dt dtype.DType) func(dst, src unsafe.Point
 	case t == reflect.TypeFor[time.Time]() && dt.Kind() == dtype.KindDatetime:
 		return func(dst, src unsafe.Pointer) {
 			var ticks int64
-			if element.Convert(dtype.Int64, unsafe.Pointer(&ticks), dt, src); ticks != chrono.NaT {
+			element.Convert(dtype.Int64, unsafe.Pointer(&ticks), dt, src)
+			if ticks != chrono.NaT {
 				*(*time.Time)(dst) = chrono.Time(ticks, dt)
 			}
 		}

@@ -40,7 +40,8 @@ func TestArraysFollowEachOtherInAStream(t *testing.T) {
 	}
 	for _, want := range samples() {
 		got := must(npio.Read(&stream))
-		if checkSame(t, got, want); want.Flags().FContiguous && !got.Flags().FContiguous {
+		checkSame(t, got, want)
+		if want.Flags().FContiguous && !got.Flags().FContiguous {
 			t.Errorf("%v lost its Fortran order", want)
 		}
 	}

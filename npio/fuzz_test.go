@@ -18,7 +18,8 @@ func checkReloads(t *testing.T, a *np.Array) {
 	check(t, npio.Write(&first, a))
 	again, err := npio.Read(bytes.NewReader(first.Bytes()))
 	check(t, err)
-	if check(t, npio.Write(&second, again)); !bytes.Equal(first.Bytes(), second.Bytes()) {
+	check(t, npio.Write(&second, again))
+	if !bytes.Equal(first.Bytes(), second.Bytes()) {
 		t.Errorf("%q became %q", first.Bytes(), second.Bytes())
 	}
 }

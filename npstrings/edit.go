@@ -108,7 +108,8 @@ func expanded(r *row, put func(ch rune, count int)) {
 			ch, count = ' ', size-column%max(size, 1)
 		}
 		put(ch, count)
-		if column += count; ch == '\n' || ch == '\r' {
+		column += count
+		if ch == '\n' || ch == '\r' {
 			column = 0
 		}
 	}

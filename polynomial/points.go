@@ -24,7 +24,8 @@ func (b Basis) Val(x, p any, opts ...np.Option) *np.Array {
 	case int, float64, complex128: // stays weak
 	default:
 		points := c.Array(x)
-		if x = points; c.Bool("tensor", true) {
+		x = points
+		if c.Bool("tensor", true) {
 			a = a.Reshape(append(a.Shape(), slices.Repeat([]int{1}, points.NDim())...)...)
 		}
 	}

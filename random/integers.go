@@ -114,7 +114,8 @@ func (c *call) ranges(low, high any) (r ranges) {
 	}
 	r.closed, r.dt = c.Bool("endpoint", false), cmp.Or(c.DType(), dtype.Int64)
 	c.refuse(!r.dt.IsNative(), "Providing a dtype with a non-native byteorder is not supported.")
-	switch r.width = 8 * r.dt.ItemSize(); r.dt.Kind() {
+	r.width = 8 * r.dt.ItemSize()
+	switch r.dt.Kind() {
 	case dtype.KindBool:
 		r.width, r.most.bits = 1, 1
 	case dtype.KindUint:

@@ -42,7 +42,8 @@ func (d *distributions) Multinomial(n, pvals any, opts ...np.Option) *np.Array {
 	})
 	shape := c.shape(trials.shape(), stack)
 	result, step := c.rows(dtype.Int64, shape, k), 0
-	if trials.spread(c, shape); len(stack) > 0 {
+	trials.spread(c, shape)
+	if len(stack) > 0 {
 		p.spread(c, result.Shape())
 		step = k
 	}

@@ -93,7 +93,8 @@ func WithPromotion(mode string) Option {
 // WithJIT says whether hot loops are compiled, as they are by default. Results are the same.
 func WithJIT(enabled bool) Option {
 	return option(func(s *settings) {
-		if s.JIT = interp.JITOff; enabled {
+		s.JIT = interp.JITOff
+		if enabled {
 			s.JIT = interp.JITOn
 		}
 	})
@@ -110,7 +111,8 @@ type limitedWriter struct {
 
 func (l *limitedWriter) Write(p []byte) (int, error) {
 	n, err := l.w.Write(p[:min(len(p), l.left)])
-	if l.left -= n; err == nil && n < len(p) {
+	l.left -= n
+	if err == nil && n < len(p) {
 		err = fault.New(fault.IO, "the script printed more than its limit of %d bytes", l.limit)
 	}
 	return n, err

@@ -116,7 +116,8 @@ func TestLimits(t *testing.T) {
 		ctx, cancel := context.WithTimeout(t.Context(), 20*time.Second)
 		_, err := run(ctx, src, map[string]any{"big": make([]float64, 1<<20)},
 			script.WithMemoryLimit(4<<20), script.WithRecursionLimit(200), script.WithOutput(&out), script.WithOutputLimit(12))
-		if cancel(); raised(err) != want || out.Len() > 12 {
+		cancel()
+		if raised(err) != want || out.Len() > 12 {
 			t.Errorf("%.80s: got %v after %d bytes of output, want %s", src, err, out.Len(), want)
 		}
 	}
@@ -132,7 +133,8 @@ func TestCancellation(t *testing.T) {
 	} {
 		ctx, cancel := context.WithTimeout(t.Context(), 20*time.Millisecond)
 		_, err := run(ctx, src, nil)
-		if cancel(); !errors.Is(err, context.DeadlineExceeded) {
+		cancel()
+		if !errors.Is(err, context.DeadlineExceeded) {
 			t.Errorf("%s: got %v", src, err)
 		}
 	}

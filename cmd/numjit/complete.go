@@ -38,7 +38,8 @@ func completeFile(cmd *cobra.Command, args []string, typed string) ([]string, co
 	specs := datafile.Complete(typed[len(name):])
 	directive := cobra.ShellCompDirectiveNoFileComp
 	for i, spec := range specs {
-		if specs[i] = name + spec; strings.HasSuffix(spec, "/") {
+		specs[i] = name + spec
+		if strings.HasSuffix(spec, "/") {
 			directive |= cobra.ShellCompDirectiveNoSpace
 		}
 	}

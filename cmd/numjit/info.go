@@ -26,7 +26,8 @@ func newInfoCommand() *cobra.Command {
 			var entries []summary.Entry
 			for _, spec := range args {
 				summary.Describe(loader, spec, func(e summary.Entry) {
-					if entries = append(entries, e); e.Error != "" {
+					entries = append(entries, e)
+					if e.Error != "" {
 						report(cmd.ErrOrStderr(), errors.New(e.Error))
 						err = errReported
 					} else if !asJSON {

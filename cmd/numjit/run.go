@@ -49,7 +49,8 @@ func (f *scriptFlags) withSession(cmd *cobra.Command, args []string, out io.Writ
 	}
 	config := interp.Config{Stdout: out, AnyFile: true, JIT: f.jit, ValueBased: f.promotion == "value"}
 	config.Pool = new(core.Pool)
-	if config.DropVariables = f.once; f.explain {
+	config.DropVariables = f.once
+	if f.explain {
 		config.Explain = cmd.ErrOrStderr()
 	} else if f.once && !isTerminal(out) {
 		buffered := bufio.NewWriter(out)

@@ -59,7 +59,8 @@ func run(out io.Writer, path, name string, k int) (err error) {
 
 func main() {
 	k := flag.Int("k", 5, "how many neighbours to list")
-	if flag.Parse(); flag.NArg() != 2 || *k < 1 {
+	flag.Parse()
+	if flag.NArg() != 2 || *k < 1 {
 		log.Fatal("usage: search [-k N] EMBEDDINGS.npz NAME")
 	}
 	if err := run(os.Stdout, flag.Arg(0), flag.Arg(1), *k); err != nil {

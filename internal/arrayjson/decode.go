@@ -80,7 +80,8 @@ func format(spelled any) any {
 		if titled, ok := parts[0].([]any); ok {
 			parts[0] = core.Tuple(titled)
 		}
-		if parts[1] = format(parts[1]); len(parts) == 3 {
+		parts[1] = format(parts[1])
+		if len(parts) == 3 {
 			var shape core.Tuple
 			for _, n := range shapeFrom(parts[2]) {
 				shape = append(shape, n)
@@ -110,7 +111,8 @@ func shapeFrom(v any) []int {
 // shapeOf follows the first items of nested lists.
 func shapeOf(data any, dt dtype.DType) (shape []int) {
 	for list, ok := data.([]any); ok; list, ok = list[0].([]any) {
-		if shape = append(shape, len(list)); len(list) == 0 {
+		shape = append(shape, len(list))
+		if len(list) == 0 {
 			return shape
 		}
 	}

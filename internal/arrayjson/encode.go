@@ -138,7 +138,8 @@ func (e *encoder) float(v float64, bits int) {
 
 func (e *encoder) time(dt dtype.DType, p unsafe.Pointer) {
 	var ticks int64
-	switch element.Convert(dtype.Int64, unsafe.Pointer(&ticks), dt, p); {
+	element.Convert(dtype.Int64, unsafe.Pointer(&ticks), dt, p)
+	switch {
 	case ticks == chrono.NaT:
 		e.value(notATime)
 	case dt.Kind() == dtype.KindDatetime:

@@ -34,7 +34,8 @@ func (b block) indices(axis int) iter.Seq[int] {
 		n := b.Shape[axis]
 		for i := 0; i < n; i++ {
 			if i == b.edge && b.elided(axis) {
-				if i = n - max(b.edge, 1); !yield(gap) {
+				i = n - max(b.edge, 1)
+				if !yield(gap) {
 					return
 				}
 			}
@@ -73,7 +74,8 @@ func (b block) offsets(env *core.Env) iter.Seq[int] {
 	}
 	return func(yield func(int) bool) {
 		for offset := range walk.Offsets {
-			if env.Poll(); !yield(offset) {
+			env.Poll()
+			if !yield(offset) {
 				return
 			}
 		}

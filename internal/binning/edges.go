@@ -32,7 +32,8 @@ func newEdges(env *core.Env, edges []float64, n int) *Edges {
 		return e
 	}
 	low, high := edges[0], edges[len(edges)-1]
-	if e.origin, e.scale = low, float64(len(edges)-1)/(high-low); e.even() {
+	e.origin, e.scale = low, float64(len(edges)-1)/(high-low)
+	if e.even() {
 		e.guide = nil
 		return e
 	}

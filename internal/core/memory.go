@@ -91,7 +91,8 @@ func (b *budget) check(n int) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	if n <= b.limit && n > b.limit-b.used {
-		if b.sweep(); n > b.limit-b.used {
+		b.sweep()
+		if n > b.limit-b.used {
 			runtime.GC()
 			b.sweep()
 		}

@@ -99,7 +99,8 @@ func (p *Pool) Sweep(scan func(live func(address uintptr)) (complete bool)) {
 	})
 	for _, s := range suspects {
 		b := &p.buffers[s.index]
-		if b.free = complete; complete && p.Scrub {
+		b.free = complete
+		if complete && p.Scrub {
 			copy(unsafe.Slice(s.memory, b.size), slices.Repeat([]byte{0x5a}, b.size))
 		}
 	}

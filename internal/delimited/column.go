@@ -99,7 +99,8 @@ func spelled(kind dtype.DType, cell string) (v any, ok bool) {
 }
 
 func (c *column) prepare(dt dtype.DType) {
-	if c.dt, c.parse = dt, ParserFor(dt); c.kind.IsZero() {
+	c.dt, c.parse = dt, ParserFor(dt)
+	if c.kind.IsZero() {
 		c.kind = dt
 	}
 	if c.convert != nil || c.kind.Kind() == dtype.KindBool {

@@ -37,7 +37,8 @@ func (g *generator) setColumns(dt dtype.DType) dtype.DType {
 	ReserveColumns(g.Env, count)
 	g.columns = make([]column, count)
 	for i := range g.columns {
-		if g.columns[i].index = i; g.usecols != nil {
+		g.columns[i].index = i
+		if g.usecols != nil {
 			g.columns[i].index = g.usecols[i]
 		}
 	}
@@ -150,7 +151,8 @@ func (g *generator) survey(dt dtype.DType) dtype.DType {
 	}
 	for i := range g.columns {
 		c := &g.columns[i]
-		if c.kind = cmp.Or(dt, dtype.Bool); c.convert != nil {
+		c.kind = cmp.Or(dt, dtype.Bool)
+		if c.convert != nil {
 			c.kind = g.convertedKind(c, dt)
 		}
 	}
@@ -205,7 +207,8 @@ func (c *column) measure(cell string) {
 		}
 		cell = spelling(v)
 	}
-	if c.size.add(dtype.Str(0), cell); c.kind.IsTime() {
+	c.size.add(dtype.Str(0), cell)
+	if c.kind.IsTime() {
 		c.size.add(c.kind, cell)
 	}
 }
@@ -216,7 +219,8 @@ func (g *generator) joinKinds(dt dtype.DType) dtype.DType {
 	uniform, kinds := g.names == nil, make([]dtype.DType, len(g.columns))
 	for i := range g.columns {
 		c := &g.columns[i]
-		if kinds[i] = c.size.close(c.kind); c.kind == dtype.Bool && c.gaps {
+		kinds[i] = c.size.close(c.kind)
+		if c.kind == dtype.Bool && c.gaps {
 			continue // NumPy lets such a column go along with the others
 		}
 		if common = cmp.Or(common, kinds[i]); common.Num() != c.kind.Num() {

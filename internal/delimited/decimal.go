@@ -34,7 +34,8 @@ func scanDigits(s string, i int, n uint64) (_ uint64, end int) {
 		word = (word*10 + word>>8) & 0x00ff00ff00ff00ff
 		word = (word*100 + word>>16) & 0x0000ffff0000ffff
 		word = (word*10000 + word>>32) & 0xffffffff
-		if n, i = n*powersOfTen[count]+word, i+count; count < 8 {
+		n, i = n*powersOfTen[count]+word, i+count
+		if count < 8 {
 			return n, i
 		}
 	}

@@ -69,7 +69,8 @@ func FromFile(c *core.Call, r io.Reader, dt dtype.DType, count int) *core.Array 
 	table, parse := NewTable(c.Env, dt, 1), flatParser(dt)
 	for table.rows < count && scanner.Scan() {
 		item := unsafe.String(unsafe.SliceData(scanner.Bytes()), len(scanner.Bytes()))
-		if s.column++; !parse(item, table.Add()) {
+		s.column++
+		if !parse(item, table.Add()) {
 			Fail(Error{Line: s.line, Column: s.column, Option: "sep"}, "could not convert string %.60q to %v; check the option sep", item, dt)
 		}
 	}
@@ -130,7 +131,8 @@ func (s *itemScanner) split(data []byte, atEOF bool) (advance int, item []byte, 
 		s.within = bytes.Count(data[:end], []byte("\n"))
 		return start + end + len(s.separator), data[:end], nil
 	}
-	if s.env.Poll(); atEOF && len(data) > 0 {
+	s.env.Poll()
+	if atEOF && len(data) > 0 {
 		return start + len(data), data, nil
 	}
 	return start, nil, nil

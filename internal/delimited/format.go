@@ -39,7 +39,8 @@ type verb struct {
 func parseFormat(template string) (f format) {
 	for rest := template; ; {
 		literal, after, found := strings.Cut(rest, "%")
-		if f.end += literal; !found {
+		f.end += literal
+		if !found {
 			return f
 		}
 		if rest, found = strings.CutPrefix(after, "%"); found {
@@ -114,7 +115,8 @@ func loadFloat(dt dtype.DType, p unsafe.Pointer) (x float64) {
 
 func loadInteger(dt dtype.DType, p unsafe.Pointer) (magnitude uint64, negative bool) {
 	var n int64
-	if element.Convert(dtype.Int64, unsafe.Pointer(&n), dt, p); n < 0 && dt.Kind() == dtype.KindInt {
+	element.Convert(dtype.Int64, unsafe.Pointer(&n), dt, p)
+	if n < 0 && dt.Kind() == dtype.KindInt {
 		return uint64(-n), true
 	}
 	return uint64(n), false
@@ -124,7 +126,8 @@ func (v verb) textPrinter(whole Printer) Printer {
 	v.zero = false
 	return func(text []byte, p unsafe.Pointer) []byte {
 		start := len(text)
-		if text = whole(text, p); v.precision >= 0 {
+		text = whole(text, p)
+		if v.precision >= 0 {
 			text = fmt.Appendf(text[:start], "%.*s", v.precision, string(text[start:]))
 		}
 		return v.pad(text, start, start)
@@ -167,7 +170,8 @@ func insert(text []byte, at int, filler byte, n int) []byte {
 
 func (v *verb) appendInteger(text []byte, magnitude uint64, negative bool) []byte {
 	start, base := len(text), 10
-	switch text = v.appendSign(text, negative); v.letter {
+	text = v.appendSign(text, negative)
+	switch v.letter {
 	case 'o':
 		base = 8
 	case 'x', 'X':
@@ -206,7 +210,8 @@ func (v *verb) appendFloat(text []byte, x float64) []byte {
 	start, letter, precision := len(text), v.letter|0x20, v.precision
 	text = v.appendSign(text, math.Signbit(x) && !math.IsNaN(x))
 	digits := len(text)
-	if x = math.Abs(x); precision < 0 {
+	x = math.Abs(x)
+	if precision < 0 {
 		precision = 6
 	}
 	switch {

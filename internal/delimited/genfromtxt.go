@@ -79,7 +79,8 @@ func (g *generator) setSplitter() {
 
 // content returns a line without its comment, or nothing if it has no cells.
 func (g *generator) content(line string) string {
-	switch line = g.splitter.uncommented(line); {
+	line = g.splitter.uncommented(line)
+	switch {
 	case g.widths != nil:
 		return line
 	case g.splitter.Delimiter == "":
@@ -123,7 +124,8 @@ func (g *generator) readFirst() {
 		}
 		g.opening = g.content(line)
 	}
-	if g.start = g.lines.Number; g.opening != "" {
+	g.start = g.lines.Number
+	if g.opening != "" {
 		g.first = slices.Clone(g.split(g.opening))
 	}
 	if !named {
@@ -132,7 +134,8 @@ func (g *generator) readFirst() {
 	if len(g.first) == 0 {
 		g.Fail(fault.Index, "there is no line to take the names from")
 	}
-	if g.opening = ""; len(g.splitter.Comments) > 0 && trimSpace(g.first[0]) == "" {
+	g.opening = ""
+	if len(g.splitter.Comments) > 0 && trimSpace(g.first[0]) == "" {
 		g.first = g.first[1:]
 	}
 }

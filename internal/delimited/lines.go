@@ -130,7 +130,8 @@ func (l *Lines) grow() {
 func (l *Lines) failEncoding(block string) {
 	at := Error{Line: l.Number, Option: "encoding"}
 	for line := range strings.Lines(block) {
-		if at.Line++; !utf8.ValidString(line) {
+		at.Line++
+		if !utf8.ValidString(line) {
 			failAs(fault.Decode, at, `%.40q is not UTF-8 text; set the option encoding, for instance to "cp1252"`, strings.TrimSpace(line))
 		}
 	}

@@ -110,7 +110,8 @@ func (l *loader) rows() iter.Seq2[int, []string] {
 				Fail(Error{Line: number}, "it holds only white space, which counts as a cell; delete it, or use genfromtxt")
 			}
 			l.check(number, len(cells))
-			if left--; !yield(number, cells) {
+			left--
+			if !yield(number, cells) {
 				return
 			}
 		}

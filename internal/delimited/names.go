@@ -45,7 +45,8 @@ func (g *generator) validNames(names []string) []string {
 			name = format.ofInt(unnamed)
 			taken = given[name] && unnamed < 2*len(names)
 		}
-		if valid[i] = name; seen[name] > 0 {
+		valid[i] = name
+		if seen[name] > 0 {
 			valid[i] += "_" + strconv.Itoa(seen[name])
 		}
 		seen[name]++

@@ -100,7 +100,8 @@ func (p *plainRows) takePieces() {
 		}
 	})
 	for _, c := range pieces {
-		if p.advance(c.rows, c.bytes); c.bytes < len(c.text) {
+		p.advance(c.rows, c.bytes)
+		if c.bytes < len(c.text) {
 			return
 		}
 	}

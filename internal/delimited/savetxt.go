@@ -160,7 +160,8 @@ func floatStr(dt dtype.DType, bits int) Printer {
 		if size := math.Abs(x); bits == 16 || size != 0 && !(size >= 1e-4 && size < limit) {
 			return append(text, numfmt.Scalar(x, bits)...)
 		}
-		if text = strconv.AppendFloat(text, x, 'f', -1, bits); x == math.Trunc(x) {
+		text = strconv.AppendFloat(text, x, 'f', -1, bits)
+		if x == math.Trunc(x) {
 			text = append(text, ".0"...)
 		}
 		return text

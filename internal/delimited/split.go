@@ -114,7 +114,8 @@ func (s *Splitter) closeQuote(line string, more *Lines) (inside, rest string) {
 		if len(text)+len(before) >= cap(text) {
 			text = append(core.Make[byte](s.Env, 2*(len(text)+len(before))+8)[:0], text...)
 		}
-		switch text = append(text, before...); {
+		text = append(text, before...)
+		switch {
 		case doubled:
 			text, line = append(text, s.Quote...), after[len(s.Quote):]
 		case found:

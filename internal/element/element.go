@@ -134,7 +134,8 @@ func loadBits(dt dtype.DType, p unsafe.Pointer) (word uint64) {
 
 // storeBits writes the low bytes of word as an element of 1, 2, 4 or 8 bytes.
 func storeBits(dt dtype.DType, p unsafe.Pointer, word uint64) {
-	switch word = inOrder(dt, word); dt.ItemSize() {
+	word = inOrder(dt, word)
+	switch dt.ItemSize() {
 	case 1:
 		*(*byte)(p) = byte(word)
 	case 2:

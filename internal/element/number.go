@@ -259,7 +259,8 @@ func parseText(dt dtype.DType, s string) number {
 		return twoPart(fault.Must(numfmt.ParseComplex(s)))
 	}
 	magnitude, negative, err := numfmt.ParseInt(s, 10)
-	if fault.Check(err); negative {
+	fault.Check(err)
+	if negative {
 		return signed(int64(-magnitude))
 	}
 	return unsigned(magnitude)

@@ -87,7 +87,8 @@ func (s *survey) sequence(v reflect.Value, depth int) {
 		}
 		return
 	}
-	if s.axis(v.Len(), depth); v.Len() == 0 {
+	s.axis(v.Len(), depth)
+	if v.Len() == 0 {
 		s.ifNone = innermostType(v.Type())
 	}
 	for i := range v.Len() {
@@ -243,7 +244,8 @@ func (s *survey) addStruct(v reflect.Value) {
 	if declared.IsZero() {
 		fault.Must(dtype.ForType(v.Type()))
 	}
-	if s.lastStruct = v.Type(); sameAsLast {
+	s.lastStruct = v.Type()
+	if sameAsLast {
 		s.found = widen(s.found, declared, v)
 	} else {
 		s.add(widen(declared, declared, v))

@@ -63,7 +63,8 @@ func (b *bidiagonal) diagonalise() {
 		flipped = b.u
 	}
 	for i, x := range d {
-		if d[i] = math.Abs(x); x < 0 {
+		d[i] = math.Abs(x)
+		if x < 0 {
 			flipped.negate(i)
 		}
 	}
@@ -152,7 +153,8 @@ func (c *chase) sweepUnshifted() {
 	cosV, cosU, sinU := 1.0, 1.0, 0.0
 	for i := range e {
 		var sinV, r float64
-		if cosV, sinV, r = givens(d[i]*cosV, e[i]); i > 0 {
+		cosV, sinV, r = givens(d[i]*cosV, e[i])
+		if i > 0 {
 			e[i-1] = sinU * r
 		}
 		cosU, sinU, d[i] = givens(cosU*r, d[i+1]*sinV)

@@ -107,7 +107,8 @@ func standardise(v []complex128, keepSign bool) {
 	top, size, length := 0, 0.0, 0.0
 	for i, z := range v {
 		x := hypot(real(z), imag(z))
-		if length = hypot(length, x); x > size {
+		length = hypot(length, x)
+		if x > size {
 			top, size = i, x
 		}
 	}

@@ -135,7 +135,8 @@ func (t *tridiagonal) sweep(l, m, step int) {
 		i := next - step
 		f, b := s*e[i+back], c*e[i+back]
 		var r float64
-		if c, s, r = givens(g, f); next != m {
+		c, s, r = givens(g, f)
+		if next != m {
 			e[next+back] = r
 		}
 		g = d[next] - p

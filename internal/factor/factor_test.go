@@ -140,7 +140,8 @@ func testFactors[T Scalar](t *testing.T) {
 	for _, shape := range [][2]int{{1, 1}, {2, 2}, {3, 3}, {7, 7}, {20, 20}, {101, 101}, {1, 4}, {4, 1}, {4, 3}, {3, 4}, {30, 9}, {9, 30}, {128, 50}, {60, 70}} {
 		for kind, a := range samples[T](shape[0], shape[1]) {
 			c.name = fmt.Sprint(kind, shape)
-			if c.rectangular(a); a.Rows == a.Cols {
+			c.rectangular(a)
+			if a.Rows == a.Cols {
 				c.square(a)
 			}
 		}

@@ -115,7 +115,8 @@ func (f realSchur) sweep(lo, hi, count int) {
 			copy(v, bulge)
 		}
 		tau := f.reflector(v)
-		if clear(bulge); k > lo {
+		clear(bulge)
+		if k > lo {
 			bulge[0] = v[0]
 		}
 		reflectRows(h.Block(k, k, len(v), last+1-k), v, tau)

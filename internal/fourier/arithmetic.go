@@ -131,7 +131,8 @@ func (e emitter) oddButterfly(x []number, out func(int, number)) {
 		even, odd := x[0], number{}
 		for j := 1; 2*j < n; j++ {
 			re, im := root(j*k%n, n)
-			if even = e.addScaled(even, x[j], re); j == 1 {
+			even = e.addScaled(even, x[j], re)
+			if j == 1 {
 				odd = e.scale(x[n-j], e.constant(-im))
 			} else {
 				odd = e.addScaled(odd, x[n-j], -im)

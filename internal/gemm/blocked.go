@@ -75,7 +75,8 @@ func mulSymmetric[T scalar](p product[T]) {
 			i -= j + 1
 		}
 		block := p.block(i*side, j*side, side, side)
-		if mulBlock(block); i != j {
+		mulBlock(block)
+		if i != j {
 			Copy(p.c.Block(j*side, i*side, block.c.Cols, block.c.Rows), block.c.T())
 		}
 	})

@@ -123,7 +123,8 @@ func dotGo[T scalar](x, y []T) (sum T) {
 		for l := range lanes / 2 {
 			sums[l] += sums[lanes/2+l]
 		}
-		if sum = sums[0] + sums[1]; lanes == 8 {
+		sum = sums[0] + sums[1]
+		if lanes == 8 {
 			sum += sums[2] + sums[3]
 		}
 	}

@@ -24,7 +24,8 @@ func DotRows[T scalar](y, x, data []T, first, stride int) {
 		dotsNative(unsafe.Pointer(&y[0]), unsafe.Pointer(&data[first]), unsafe.Pointer(&x[0]), len(y), stride*size, len(x)*size, size)
 		return
 	}
-	if clear(y); len(x) > 0 {
+	clear(y)
+	if len(x) > 0 {
 		for j := range y {
 			y[j] = dotGo(x, data[first+j*stride:])
 		}

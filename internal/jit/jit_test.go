@@ -100,7 +100,8 @@ func TestPairwiseOrder(t *testing.T) {
 	}
 	eachLevel(t, k, func(t *testing.T, p *Program) {
 		for _, n := range []int{1, 7, 8, 9, 127, 128, 129, 143, 257, 1000, len(x)} {
-			if p.Run([]ir.Arg{argOf(x), argOf(sum)}, 1, n); sum[0] != numpySum(x[:n]) {
+			p.Run([]ir.Arg{argOf(x), argOf(sum)}, 1, n)
+			if sum[0] != numpySum(x[:n]) {
 				t.Errorf("%d elements: got %v, want %v", n, sum[0], numpySum(x[:n]))
 			}
 		}
@@ -127,7 +128,8 @@ func TestFarStepFallsBack(t *testing.T) {
 	k := &ir.Kernel{Operands: []ir.Operand{{Size: 1, Step: step}}, Body: parse(t, "x = const.u8 7; store x0, 0, x")}
 	eachLevel(t, k, func(t *testing.T, p *Program) {
 		x := make([]byte, step+1)
-		if p.Run([]ir.Arg{argOf(x)}, 1, 2); x[0] != 7 || x[step] != 7 {
+		p.Run([]ir.Arg{argOf(x)}, 1, 2)
+		if x[0] != 7 || x[step] != 7 {
 			t.Errorf("got %d and %d", x[0], x[step])
 		}
 	})

@@ -58,7 +58,8 @@ func newAuthor(r *rand.Rand) *author {
 		a.input(dense)
 	}
 	a.grow(pick(r, 0, 1, 2, 4, 10, 40, 40))
-	if a.kernel.Body = a.Trace(); a.kernel.Mode >= ir.Fold {
+	a.kernel.Body = a.Trace()
+	if a.kernel.Mode >= ir.Fold {
 		a.reduction()
 		return a
 	}
@@ -280,7 +281,8 @@ func (a *author) arithmetic(t ir.Type) ir.Ref {
 	op := pick(a.Rand, ops...)
 	args := make([]ir.Ref, op.Info().Args)
 	for i := range args {
-		switch args[i] = a.value(t); {
+		args[i] = a.value(t)
+		switch {
 		case op == ir.And || op == ir.Or || op == ir.Xor:
 			args[i] = a.canonical(args[i])
 		case op == ir.FMA && a.IntN(3) == 0:

@@ -102,7 +102,8 @@ func (f *formula) runAsRow(env *core.Env, n int) bool {
 	}
 	args := space[:len(f.operands)]
 	for k, a := range f.operands {
-		if args[k].Ptr = a.Data(); !a.IsPlain() || a.Size() != n && a.Size() != 1 {
+		args[k].Ptr = a.Data()
+		if !a.IsPlain() || a.Size() != n && a.Size() != 1 {
 			return false
 		}
 		if a.Size() == n {

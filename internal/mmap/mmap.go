@@ -90,7 +90,8 @@ const granularity = 64 << 10
 func account(open, addresses int) (fits bool) {
 	usage.Lock()
 	defer usage.Unlock()
-	if fits = open <= 0 || usage.open < maxOpen && addresses <= maxAddresses-usage.addresses; fits {
+	fits = open <= 0 || usage.open < maxOpen && addresses <= maxAddresses-usage.addresses
+	if fits {
 		usage.open, usage.addresses = usage.open+open, usage.addresses+addresses
 	}
 	return fits
@@ -101,7 +102,8 @@ func admit(length int) {
 		return
 	}
 	runtime.GC() // the maps that scripts have dropped close soon after
-	if time.Sleep(10 * time.Millisecond); !account(1, length) {
+	time.Sleep(10 * time.Millisecond)
+	if !account(1, length) {
 		fault.Raise(fault.Memory, "cannot map %d bytes: a process may hold %d maps at once, and map %d TiB in its life", length, maxOpen, maxAddresses>>40)
 	}
 }
@@ -125,7 +127,8 @@ func (r *Region) Close() error {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	wasOpen := !r.closed && r.pages != nil
-	if r.closed = true; !wasOpen {
+	r.closed = true
+	if !wasOpen {
 		return nil
 	}
 	account(-1, 0)

@@ -76,7 +76,8 @@ func (h Header) fill(env *core.Env, r io.Reader, memory []byte, filled int) {
 	for filled < len(memory) {
 		env.Poll()
 		n, err := io.ReadFull(r, memory[filled:min(filled+chunkSize, len(memory))])
-		if filled += n; errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
+		filled += n
+		if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
 			h.CheckFits(filled)
 		}
 		fault.Check(err)

@@ -47,7 +47,8 @@ type tally struct {
 }
 
 func (t *tally) Write(p []byte) (int, error) {
-	if t.size += uint64(len(p)); t.summed {
+	t.size += uint64(len(p))
+	if t.summed {
 		t.crc = crc32.Update(t.crc, crc32.IEEETable, p)
 	}
 	return t.Writer.Write(p)

@@ -41,7 +41,8 @@ func BenchmarkRun(b *testing.B) {
 	eachKernel(b, func(b *testing.B, l *ops.Loop) {
 		p, args := jit.Compile(scalar.Kernel(l, ir.Map), cpu.Active), make([]ir.Arg, len(l.In)+1)
 		for i := range args {
-			if args[i].Ptr = uniform[float64](n); l.In[0] == dtype.Float32 {
+			args[i].Ptr = uniform[float64](n)
+			if l.In[0] == dtype.Float32 {
 				args[i].Ptr = uniform[float32](n)
 			}
 		}

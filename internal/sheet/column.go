@@ -76,7 +76,8 @@ type column struct {
 
 // survey takes in a cell, which may be read with the given decimal marks.
 func (c *column) survey(line int, cell, marks string) {
-	if c.filled = c.filled || cell != ""; len(cell) > c.chars {
+	c.filled = c.filled || cell != ""
+	if len(cell) > c.chars {
 		c.chars = max(c.chars, utf8.RuneCountInString(unguarded(cell)))
 	}
 	const surelyText = 1000

@@ -75,7 +75,8 @@ func clock(hour, rest, half, zone string) string {
 		return ""
 	}
 	if half != "" && h <= 12 {
-		if h %= 12; strings.EqualFold(half, "pm") {
+		h %= 12
+		if strings.EqualFold(half, "pm") {
 			h += 12
 		}
 	}

@@ -85,7 +85,8 @@ func (t *text) rows(delimiter string, visit func(row) bool) (unclosed int) {
 		if r.comment && strings.Count(line, `"`)%2 == 1 {
 			line = strings.ReplaceAll(line, `"`, "'")
 		}
-		if r.cells = splitter.Split(line, t.lines); splitter.Unclosed {
+		r.cells = splitter.Split(line, t.lines)
+		if splitter.Unclosed {
 			return r.line
 		}
 		for i, cell := range r.cells {

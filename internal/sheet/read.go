@@ -168,7 +168,8 @@ func (s *reader) rowType() dtype.DType {
 		s.Fail(fault.Value, "the dtype has %d fields, but the file has %d columns", len(leaves), len(kinds))
 	} else {
 		for i := range kinds {
-			if kinds[i] = leaves[i%len(leaves)].Type; asked.IsZero() {
+			kinds[i] = leaves[i%len(leaves)].Type
+			if asked.IsZero() {
 				kinds[i] = s.columns[i].kind(named)
 			}
 		}

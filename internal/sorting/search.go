@@ -92,7 +92,8 @@ func (s *search) precedes(rank, needle int64, pair []int64) bool {
 	for column := 1; column < len(s.sorted.columns); column++ {
 		pair[0], pair[1] = rank, needle
 		s.load(pair[:1], column)
-		if s.needles.load(pair[1:], column, pair[1:]); pair[0] != pair[1] {
+		s.needles.load(pair[1:], column, pair[1:])
+		if pair[0] != pair[1] {
 			return pair[0] < pair[1]
 		}
 	}

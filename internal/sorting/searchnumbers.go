@@ -80,7 +80,8 @@ func (b bisection[T]) search(places []int64, keys []T) {
 		}
 	}
 	for i, key := range keys {
-		if places[i] += int64(first); isMissing(key, b.isTime) {
+		places[i] += int64(first)
+		if isMissing(key, b.isTime) {
 			places[i] = b.missingPlace
 		}
 	}

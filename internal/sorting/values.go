@@ -95,7 +95,8 @@ func sortLanes[K quick.Key](env *core.Env, dst, src []K, dt dtype.DType, job Job
 		defer recoder.Recode(keys, keys, quick.Inverse(r))
 		for start := 0; start < len(keys); start += n {
 			lane := keys[start : start+n]
-			if arrange(s, lane, job.Ranks); restore {
+			arrange(s, lane, job.Ranks)
+			if restore {
 				restoreTies(lane, src[lo*n+start:][:n], r, K(infinity(dt.ItemSize())))
 			}
 		}

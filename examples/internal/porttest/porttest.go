@@ -21,7 +21,8 @@ func Compare(t *testing.T, original string, port func(io.Writer)) {
 		t.Fatal(err)
 	}
 	var got strings.Builder
-	if port(&got); got.String() != string(want) {
+	port(&got)
+	if got.String() != string(want) {
 		t.Errorf("the port printed\n%s\nand NumPy\n%s", &got, want)
 	}
 	program, err := script.Compile(original, string(source))

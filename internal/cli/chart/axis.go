@@ -30,7 +30,8 @@ func newAxis(low, high, pad float64, dt dtype.DType) axis {
 	size := max(-low, high)
 	extra := max(pad*(high-low), size*0x1p-44-(high-low))
 	if low == high {
-		if extra = size / 10; size == 0 || !dt.IsInexact() {
+		extra = size / 10
+		if size == 0 || !dt.IsInexact() {
 			extra = max(a.scale, size*0x1p-44)
 		}
 	}

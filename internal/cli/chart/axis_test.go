@@ -19,7 +19,8 @@ func TestTicks(t *testing.T) {
 	} {
 		var labels []string
 		for _, tick := range a.ticks(5) {
-			if labels = append(labels, tick.Label); !(tick.Value >= 0 && tick.Value <= 1) {
+			labels = append(labels, tick.Label)
+			if !(tick.Value >= 0 && tick.Value <= 1) {
 				t.Errorf("%s lies at %v", tick.Label, tick.Value)
 			}
 		}

@@ -99,7 +99,8 @@ func (c *Chart) thin(x, y *np.Array) (t trace) {
 			if xs != nil {
 				p.x = xs[i]
 			}
-			if r.add(p); r.seen < length && p.index < n-1 {
+			r.add(p)
+			if r.seen < length && p.index < n-1 {
 				continue
 			}
 			if piece = append(piece, r.points()...); len(piece) > 0 && (!r.started || p.index == n-1) {
@@ -118,7 +119,8 @@ type run struct {
 }
 
 func (r *run) add(p point) {
-	if r.seen++; !arith.IsFinite(p.x) || !arith.IsFinite(p.y) {
+	r.seen++
+	if !arith.IsFinite(p.x) || !arith.IsFinite(p.y) {
 		return
 	}
 	if !r.started {

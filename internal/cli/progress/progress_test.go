@@ -20,13 +20,15 @@ func TestBarAppearsLateAndErasesItself(t *testing.T) {
 			defer bar.Show()()
 			time.Sleep(wait)
 		}
-		if read(delay / 2); screen.Len() > 0 {
+		read(delay / 2)
+		if screen.Len() > 0 {
 			t.Fatalf("too early: %q", screen.String())
 		}
 		if got := bar.line(0); !strings.Contains(got, "█░") || !strings.Contains(got, " 50% of 16.0 MiB") {
 			t.Error(got)
 		}
-		if read(3 * time.Second); !strings.HasSuffix(screen.String(), "decoding 16.0 MiB, 3 s"+clearLine) {
+		read(3 * time.Second)
+		if !strings.HasSuffix(screen.String(), "decoding 16.0 MiB, 3 s"+clearLine) {
 			t.Errorf("%q", screen.String())
 		}
 	})

@@ -37,7 +37,8 @@ func (p *Prompt) Follow(ctx context.Context, in io.Reader) error {
 	lines := bufio.NewScanner(transform.NewReader(in, unicode.BOMOverride(encoding.Nop.NewDecoder())))
 	lines.Buffer(nil, syntax.MaxSource)
 	for !p.left && ctx.Err() == nil && lines.Scan() {
-		if p.feed(ctx, lines.Text()); p.pending.text.Len() > syntax.MaxSource {
+		p.feed(ctx, lines.Text())
+		if p.pending.text.Len() > syntax.MaxSource {
 			return errTooLong
 		}
 	}
@@ -56,7 +57,8 @@ func (p *Prompt) feed(ctx context.Context, line string) {
 	if p.pending.endsBefore(line) {
 		p.flush(ctx)
 	}
-	if p.pending.add(line); p.pending.complete() {
+	p.pending.add(line)
+	if p.pending.complete() {
 		p.flush(ctx)
 	}
 }

@@ -65,7 +65,8 @@ func (e *Extreme) MarshalJSON() ([]byte, error) {
 func Describe(l *datafile.Loader, spec string, found func(Entry)) {
 	var f *datafile.File
 	entry := Entry{File: spec}
-	if entry.try(l.Env, func() { f = l.Open(spec) }); f == nil {
+	entry.try(l.Env, func() { f = l.Open(spec) })
+	if f == nil {
 		found(entry)
 		return
 	}

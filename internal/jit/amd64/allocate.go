@@ -47,7 +47,8 @@ func (m *machine) allocate() {
 func (m *machine) findLifetimes() {
 	touch := func(r reg, i int32) {
 		v := &m.regs[r]
-		if v.last = i; v.first == 0 {
+		v.last = i
+		if v.first == 0 {
 			v.first = i
 		}
 	}

@@ -89,7 +89,8 @@ func (m *machine) assemblePlain(in *inst) {
 		switch {
 		case !v.at.IsMem():
 		case n == 0 && in.op.WritesFirst():
-			switch result = v; {
+			result = v
+			switch {
 			case in.op.ReadsFirst():
 				operands[0] = m.inRegister(r, &t)
 			case v.size == 8:

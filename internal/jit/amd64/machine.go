@@ -135,7 +135,8 @@ func (m *machine) add(kind instKind, op x86.Op, size int, imm int64, args []reg)
 	m.insts = append(m.insts, inst{kind: kind, op: op, size: uint8(size), imm: imm, cold: m.cold})
 	in := &m.insts[len(m.insts)-1]
 	for i, r := range args {
-		if in.args[i] = r; r < 0 {
+		in.args[i] = r
+		if r < 0 {
 			m.regs[m.addresses[^r].index].weight += m.weight
 			r = m.addresses[^r].base
 		}

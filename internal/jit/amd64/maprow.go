@@ -52,7 +52,8 @@ func (g *generator) mapRow() {
 // vectorStage runs a vector at a time: right up to end, unless the tail is a scalar one.
 func (g *generator) vectorStage(end reg) {
 	kind, top := g.tailKind(), g.asm.NewLabel()
-	if g.lanes = g.vectorLanes(); kind == scalarTail {
+	g.lanes = g.vectorLanes()
+	if kind == scalarTail {
 		g.stage(g.lanes, end, false, g.runBody)
 		return
 	}
@@ -63,7 +64,8 @@ func (g *generator) vectorStage(end reg) {
 		g.emitImm(x86.Mov, 8, g.lanes, rax)
 		g.emit(x86.Cmp, 8, g.present, rax)
 		g.emit(x86.Cmov[x86.Greater], 8, g.present, rax)
-		if g.tail = kind; kind == maskedTail {
+		g.tail = kind
+		if kind == maskedTail {
 			g.emitImm(x86.Mov, 8, -1, rax)
 			g.emit(x86.Bzhi, 8, rax, rax, g.present)
 			g.emit(x86.Kmovq, 8, tailMask, rax)

@@ -60,7 +60,8 @@ func (g *generator) walk(in *ir.Inst, offsets value) func(lane int) reg {
 		var at reg
 		switch {
 		case g.tail == clampedTail:
-			if at = g.mem(pointer, 0); lane > 0 {
+			at = g.mem(pointer, 0)
+			if lane > 0 {
 				g.emit(x86.Lea, 8, rax, g.indexed(pointer, stride, 1, 0))
 				g.emitImm(x86.Cmp, 8, lane, g.present)
 				g.emit(x86.Cmov[x86.Greater], 8, pointer, rax)

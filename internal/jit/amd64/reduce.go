@@ -132,7 +132,8 @@ func (g *generator) leaf(totals []value, n reg) {
 			for first := 0; first < lanes; first += g.Lanes {
 				g.lanes = lanes
 				group := g.section(values, first, g.Lanes)
-				if g.lanes = g.Lanes; first == 0 {
+				g.lanes = g.Lanes
+				if first == 0 {
 					g.accumulate(partial, group, start)
 				} else {
 					g.assignAll(partial, g.combined(partial, group))

@@ -94,7 +94,8 @@ func (c *graphCompiler) end(b *ir.Block) {
 	// An argument that is itself a parameter is saved before any parameter changes.
 	from := make([]int32, len(b.Args))
 	for i, x := range b.Args {
-		if from[i] = c.slot(x); c.g.Insts[x].Op == ir.BlockArg {
+		from[i] = c.slot(x)
+		if c.g.Insts[x].Op == ir.BlockArg {
 			from[i] = int32(len(c.layout.Frame))
 			c.layout.Frame = append(c.layout.Frame, 0)
 			c.add(scalarStep{op: ir.Phi, d: from[i], a: c.slot(x)})

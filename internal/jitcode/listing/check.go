@@ -186,7 +186,8 @@ func (l *Listing) tidy() {
 		if ln.isBarrier() {
 			continue
 		}
-		if lines = append(lines, ln); ln.op != nil && ln.op.Ends() {
+		lines = append(lines, ln)
+		if ln.op != nil && ln.op.Ends() {
 			lines = append(lines, line{number: ln.number})
 		}
 	}
@@ -208,7 +209,8 @@ func (l *Listing) checkLimits() {
 			}
 		}
 		ln.eachArg(count)
-		if count(&ln.result); ln.isLabel() && ln.offset > maxTarget {
+		count(&ln.result)
+		if ln.isLabel() && ln.offset > maxTarget {
 			fail(ln.number, "a jump cannot reach past offset %d", maxTarget)
 		}
 	}

@@ -53,7 +53,8 @@ func (l *Listing) blocks() (blocks []block, index map[string]int) {
 			blocks, ended = append(blocks, block{}), false
 		}
 		current := &blocks[len(blocks)-1]
-		if current.lines = append(current.lines, ln); ln.isLabel() {
+		current.lines = append(current.lines, ln)
+		if ln.isLabel() {
 			index[ln.label] = len(blocks) - 1
 		} else {
 			current.last, ended = ln, ln.op.Ends() || strings.ContainsAny(ln.op.Operands, "Lt")

@@ -53,7 +53,8 @@ func (l *Listing) addLiveLines(strict bool) {
 			} else if ln.needsLiveBefore() && (len(lines) == 0 || !lines[len(lines)-1].isLive()) {
 				add("before", &ln)
 			}
-			if owing = nil; ln.needsLiveAfter() {
+			owing = nil
+			if ln.needsLiveAfter() {
 				owing = &ln
 			}
 		}
@@ -146,7 +147,8 @@ func firstUse(code *jitcode.Code, slot jitcode.Slot) int {
 		}
 		seen[pc] = true
 		if in := &code.Instrs[pc]; slices.Contains(in.Slots, slot) {
-			if number = int(in.Pos.Line); in.Name != liveName {
+			number = int(in.Pos.Line)
+			if in.Name != liveName {
 				break
 			}
 		}

@@ -196,7 +196,8 @@ func (p parser) value(text string) arg {
 		return p.symbol(Function, text, "$<* fn ", ">")
 	case strings.HasPrefix(spelling, "<"):
 		a := p.symbol(Object, text, "$<* struct ", ">")
-		if a.kind = jitcode.Ref; strings.HasSuffix(a.name, "_vtable") {
+		a.kind = jitcode.Ref
+		if strings.HasSuffix(a.name, "_vtable") {
 			a.form, a.kind = Class, jitcode.Int
 		}
 		return a

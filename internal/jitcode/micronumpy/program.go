@@ -71,7 +71,8 @@ func (p *Program) link(callee *jitcode.Callee, l *listing.Listing) error {
 		}
 		return nil, false
 	})
-	if callee.Code = code; err != nil {
+	callee.Code = code
+	if err != nil {
 		return err
 	}
 	return failure

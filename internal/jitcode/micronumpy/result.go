@@ -30,10 +30,11 @@ func (p *Program) Result(v jitcode.Value, err error) (result any, _ error) {
 	case jitcode.Float:
 		return v.Float(), nil
 	}
-	if _, err = p.Machine.Protect(context.Background(), func() jitcode.Value {
+	_, err = p.Machine.Protect(context.Background(), func() jitcode.Value {
 		result = (&exporter{p.Machine, maxShown}).object(v.Ref, 0)
 		return v
-	}); err != nil {
+	})
+	if err != nil {
 		return nil, p.failure(err)
 	}
 	return result, nil
@@ -79,7 +80,8 @@ func (e *exporter) object(x any, depth int) any {
 func (e *exporter) objects(xs []any, depth int) []any {
 	converted := make([]any, 0, min(len(xs), maxShown))
 	for _, x := range xs {
-		if converted = append(converted, e.object(x, depth+1)); e.left < 0 {
+		converted = append(converted, e.object(x, depth+1))
+		if e.left < 0 {
 			break
 		}
 	}
@@ -90,7 +92,8 @@ func (e *exporter) objects(xs []any, depth int) []any {
 func contents(values ...jitcode.Value) []any {
 	xs := make([]any, len(values))
 	for i, v := range values {
-		if xs[i] = v.Ref; v.Ref == nil {
+		xs[i] = v.Ref
+		if v.Ref == nil {
 			xs[i] = int(v.Int())
 		}
 	}

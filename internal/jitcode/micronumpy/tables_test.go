@@ -220,7 +220,8 @@ func TestUnaryLoops(t *testing.T) {
 				in, mode, want := typetest.DType(r["input"]), "same_kind", "("+r["loop_in"]+","+r["loop_out"]+")"
 				var out any
 				if r["mode"] != "" {
-					if mode = r["mode"]; r["out"] != "-" {
+					mode = r["mode"]
+					if r["out"] != "-" {
 						out = np.Zeros(typetest.DType(r["out"]), 1)
 					}
 				}

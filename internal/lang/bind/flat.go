@@ -98,7 +98,8 @@ func setFlat(r *value.Run, x, index, item any) {
 		return
 	}
 	values := np.AsArray(operand(r, item), np.WithDType(a.DType()), env(r)).Reshape(-1)
-	if header(a).CheckWritable(); values.Size() == 0 {
+	header(a).CheckWritable()
+	if values.Size() == 0 {
 		return
 	}
 	if values.Size() > 1 {

@@ -79,7 +79,8 @@ func (j joiner) join(r *value.Run, index any) any {
 	}
 	parts := make([]any, len(items))
 	for i, item := range items {
-		if parts[i] = operand(r, item); value.TypeOf(item) == value.SliceType {
+		parts[i] = operand(r, item)
+		if value.TypeOf(item) == value.SliceType {
 			parts[i] = samples(r, item)
 		}
 	}

@@ -102,7 +102,8 @@ func einsumArguments(operands []any, opts []np.Option) (string, []any) {
 		for arrays = nil; len(operands) >= 2; operands = operands[2:] {
 			arrays, terms = append(arrays, operands[0]), append(terms, sublist(operands[1]))
 		}
-		if subscripts = strings.Join(terms, ","); len(operands) == 1 {
+		subscripts = strings.Join(terms, ",")
+		if len(operands) == 1 {
 			subscripts += "->" + sublist(operands[0])
 		}
 	}

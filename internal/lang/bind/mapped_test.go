@@ -69,11 +69,13 @@ func TestEveryFunctionGuardsMappedMemory(t *testing.T) {
 			for round := range *sweepRounds {
 				args := make([]any, round%3+1)
 				for i := range args {
-					if args[i] = others[random.IntN(len(others))]; random.IntN(3) == 0 {
+					args[i] = others[random.IntN(len(others))]
+					if random.IntN(3) == 0 {
 						args[i] = kind()
 					}
 				}
-				if args[random.IntN(len(args))] = kind(); !own {
+				args[random.IntN(len(args))] = kind()
+				if !own {
 					args = args[1:]
 				}
 				try(name, func() { value.Repr(r, value.Call(r, lookup(kind()), args, nil)) })

@@ -51,7 +51,8 @@ func stateDict(r *value.Run, s random.State) *value.Dict {
 		} else if f.words > 0 {
 			entry = value.FromLong(new(big.Int).SetBits(bitgen.Words[big.Word](words)))
 		}
-		if s.Words = s.Words[f.words:]; f.outer {
+		s.Words = s.Words[f.words:]
+		if f.outer {
 			outer.Set(r, f.key, entry)
 		} else {
 			inner.Set(r, f.key, entry)

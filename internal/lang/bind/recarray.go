@@ -148,7 +148,8 @@ func recordLayout(r *value.Run, columns []*np.Array, dt, formats, names any, ali
 	}
 	given := commaList(r, names)
 	for i := range fields {
-		if fields[i].Name = "f" + strconv.Itoa(i); i < len(given) {
+		fields[i].Name = "f" + strconv.Itoa(i)
+		if i < len(given) {
 			fields[i].Name = strings.TrimSpace(value.String(r, given[i]))
 		}
 	}

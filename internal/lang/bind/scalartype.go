@@ -66,7 +66,8 @@ func init() {
 			continue
 		}
 		dt := t.Data.(dtype.DType)
-		if t.Slots = scalarSlots(); dt.IsText() {
+		t.Slots = scalarSlots()
+		if dt.IsText() {
 			addTextSlots(&t.Slots)
 		}
 		if !dt.IsTime() {

@@ -188,7 +188,8 @@ func applyWithKeywords(r *value.Run, u *ops.Ufunc, args []any, kw []value.Keywor
 	first, second := publicOps()[u.ID].Call(operands, opts...)
 	all := make(value.Tuple, u.Out)
 	for i, result := range []*np.Array{first, second}[:u.Out] {
-		if all[i] = outs[i]; outs[i] == nil {
+		all[i] = outs[i]
+		if outs[i] == nil {
 			all[i] = asScalar(r, deferOrEval(r, result, 0))
 		}
 	}

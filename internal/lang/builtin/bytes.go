@@ -106,7 +106,8 @@ func respell(r *value.Run, x any) any {
 		r.Reserve(len(x), utf8.UTFMax)
 		chars := make([]rune, len(x))
 		for i := range chars {
-			if chars[i] = rune(x[i]); x[i] >= utf8.RuneSelf {
+			chars[i] = rune(x[i])
+			if x[i] >= utf8.RuneSelf {
 				chars[i] += privateUse
 			}
 		}

@@ -56,7 +56,8 @@ func falling(n, k uint64, unordered bool) any {
 	}
 	product := big.NewInt(1)
 	for i := range k {
-		if product.Mul(product, new(big.Int).SetUint64(n-i)); unordered {
+		product.Mul(product, new(big.Int).SetUint64(n-i))
+		if unordered {
 			product.Quo(product, new(big.Int).SetUint64(i+1))
 		}
 		if product.BitLen() > value.MaxLongBits {

@@ -45,7 +45,8 @@ func combinePairs(r *value.Run, op value.Op, pairs *value.Zip) *value.List {
 func exactSum(r *value.Run, terms []float64) float64 {
 	total, special := new(big.Float).SetPrec(exactBits), 0.0
 	for _, x := range terms {
-		if r.Tick(); arith.IsFinite(x) {
+		r.Tick()
+		if arith.IsFinite(x) {
 			total.Add(total, big.NewFloat(x))
 		} else {
 			special += x

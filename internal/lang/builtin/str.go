@@ -83,7 +83,8 @@ func title(s string) string {
 	inWord := false
 	return strings.Map(func(c rune) rune {
 		first := !inWord
-		if inWord = unicode.IsUpper(c) || unicode.IsLower(c) || unicode.IsTitle(c); first {
+		inWord = unicode.IsUpper(c) || unicode.IsLower(c) || unicode.IsTitle(c)
+		if first {
 			return unicode.ToTitle(c)
 		}
 		return unicode.ToLower(c)

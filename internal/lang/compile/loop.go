@@ -10,7 +10,8 @@ import (
 func (c *compiler) loop(n syntax.Node, ints, refs jitcode.List, header func(done jitcode.Label), body func(), otherwise []syntax.Stmt) {
 	b, done := &block{breakTo: c.NewLabel(), continueTo: c.NewLabel()}, c.NewLabel()
 	c.Place(b.continueTo)
-	if c.at(n); !c.generator {
+	c.at(n)
+	if !c.generator {
 		c.MergePoint(ints, refs)
 	}
 	c.inside(b, func() {

@@ -56,7 +56,8 @@ func resolve(body []syntax.Stmt) *resolution {
 
 func newScope(parent *scope, ownFrame bool) *scope {
 	s := &scope{parent: parent, names: map[string]*variable{}}
-	if s.frame = s; !ownFrame {
+	s.frame = s
+	if !ownFrame {
 		s.frame = parent.frame
 	}
 	return s
@@ -176,7 +177,8 @@ func (r *resolution) visit(s *scope, n syntax.Node) {
 		}
 	default:
 		if i, ok := n.(*syntax.Import); ok && i.Target == nil {
-			if r.importAll = true; s.parent != nil {
+			r.importAll = true
+			if s.parent != nil {
 				syntax.Fail(i.Pos, "import * only allowed at module level")
 			}
 		}
@@ -196,7 +198,8 @@ func (r *resolution) noteWrites(n syntax.Node) {
 	_, augmented := n.(*syntax.AugAssign)
 	boundNames(n, func(name *syntax.Name, unbinds bool) {
 		v := r.usage(name)
-		if v.writes++; !augmented && !unbinds {
+		v.writes++
+		if !augmented && !unbinds {
 			v.reads--
 		}
 		v.volatile = v.volatile || walrus

@@ -137,7 +137,8 @@ func (c *compiler) except(h syntax.Handler, caught operand, end jitcode.Label) {
 	if named {
 		c.store(name, caught)
 	}
-	if c.statements(h.Body); named {
+	c.statements(h.Body)
+	if named {
 		c.store(name, c.unset)
 	}
 	c.Emit("goto", end)

@@ -119,7 +119,8 @@ func (w *walk) parts(v reflect.Value) {
 	case reflect.UnsafePointer:
 		w.live(v.Pointer())
 	case reflect.Pointer:
-		if w.live(v.Pointer()); !v.IsNil() {
+		w.live(v.Pointer())
+		if !v.IsNil() {
 			w.part(v.Elem())
 		}
 	case reflect.Struct:

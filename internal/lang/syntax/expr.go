@@ -103,7 +103,8 @@ func (p *parser) comparator() string {
 	case "<", "<=", ">", ">=", "==", "!=", "in":
 		return p.next().text
 	case "is":
-		if p.next(); p.accept("not") {
+		p.next()
+		if p.accept("not") {
 			return "is not"
 		}
 		return "is"
@@ -185,7 +186,8 @@ func (p *parser) parameters(f *Function, closer string) {
 		case !keywordOnly && p.accept("/"):
 			f.PositionalOnly = len(f.Params)
 		case !keywordOnly && p.accept("*"):
-			if keywordOnly = true; !p.is(",") {
+			keywordOnly = true
+			if !p.is(",") {
 				f.VarArgs = p.parameter(f, closer)
 			}
 		default:

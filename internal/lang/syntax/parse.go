@@ -89,7 +89,8 @@ func (p *parser) unnest() { p.nesting-- }
 // commaList calls item for each entry up to the closing symbol, which it consumes.
 func (p *parser) commaList(closer string, item func()) {
 	for !p.is(closer) {
-		if item(); !p.accept(",") {
+		item()
+		if !p.accept(",") {
 			break
 		}
 	}

@@ -41,7 +41,8 @@ func (p *parser) argument(c *Call) {
 	default:
 		x := p.expression()
 		if p.is("for") {
-			if x = p.comprehension(pos, Generator, nil, x); len(c.Args) > 0 || !p.is(")") {
+			x = p.comprehension(pos, Generator, nil, x)
+			if len(c.Args) > 0 || !p.is(")") {
 				Fail(pos, "Generator expression must be parenthesized")
 			}
 		}
@@ -61,11 +62,13 @@ func (p *parser) index() Expr {
 func (p *parser) slice() Expr {
 	s := &Slice{Pos: p.tok.pos}
 	if !p.is(":") {
-		if s.Start = p.item(); !p.is(":") {
+		s.Start = p.item()
+		if !p.is(":") {
 			return s.Start
 		}
 	}
-	if p.next(); p.startsExpression() {
+	p.next()
+	if p.startsExpression() {
 		s.Stop = p.expression()
 	}
 	if p.accept(":") && p.startsExpression() {

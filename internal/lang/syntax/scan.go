@@ -95,11 +95,13 @@ func (s *scanner) startLine() bool {
 		var in indentation
 		for ; s.peek(0) == ' ' || s.peek(0) == '\t'; s.at++ {
 			in.narrow++
-			if in.wide++; s.peek(0) == '\t' {
+			in.wide++
+			if s.peek(0) == '\t' {
 				in.wide = (in.wide + 7) / 8 * 8
 			}
 		}
-		switch s.skipSpace(); s.peek(0) {
+		s.skipSpace()
+		switch s.peek(0) {
 		case 0:
 			return false
 		case '\n':
@@ -271,7 +273,8 @@ func (s *scanner) number() {
 		n = 2
 		skip(digits + "abcdefABCDEF")
 	} else {
-		if skip(digits); s.peek(n) == '.' {
+		skip(digits)
+		if s.peek(n) == '.' {
 			n++
 			skip(digits)
 		}

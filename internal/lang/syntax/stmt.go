@@ -37,7 +37,8 @@ func (p *parser) atMatchStatement() bool {
 
 func (p *parser) simpleLine(body []Stmt) []Stmt {
 	for {
-		if body = p.simple(body); !p.accept(";") || p.tok.kind == newlineToken {
+		body = p.simple(body)
+		if !p.accept(";") || p.tok.kind == newlineToken {
 			p.endLine()
 			return body
 		}
@@ -57,7 +58,8 @@ func (p *parser) block() (body []Stmt) {
 	if p.tok.kind != newlineToken {
 		return p.simpleLine(nil)
 	}
-	if p.next(); p.tok.kind != indentToken {
+	p.next()
+	if p.tok.kind != indentToken {
 		failIndentation(p.tok.pos, "expected an indented block")
 	}
 	p.nest()
@@ -101,7 +103,8 @@ func (p *parser) tryStatement(pos Pos) Stmt {
 			Fail(h.Pos, "'except*' is not supported")
 		}
 		if !p.is(":") {
-			if h.Type = p.expressions(); p.accept("as") {
+			h.Type = p.expressions()
+			if p.accept("as") {
 				h.Target = p.name()
 			}
 		}
@@ -163,7 +166,8 @@ func (p *parser) definition() Stmt {
 	pos, name := p.next().pos, p.name()
 	f := &Function{Pos: pos, Name: name.ID}
 	p.expect("(")
-	if p.parameters(f, ")"); p.accept("->") {
+	p.parameters(f, ")")
+	if p.accept("->") {
 		p.expression()
 	}
 	f.Body = p.block()
@@ -286,7 +290,8 @@ func (p *parser) dottedName() string {
 
 func (p *parser) importModule() Stmt {
 	s := &Import{Pos: p.tok.pos}
-	if s.Module = p.dottedName(); p.accept("as") {
+	s.Module = p.dottedName()
+	if p.accept("as") {
 		s.Target = p.name()
 	} else {
 		top, _, dotted := strings.Cut(s.Module, ".")

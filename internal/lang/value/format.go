@@ -283,7 +283,8 @@ func (s spec) complex(c complex128) string {
 	}
 	text := write(real(c))
 	part.sign = '+'
-	if text += write(imag(c)) + "j"; s.verb == 0 {
+	text += write(imag(c)) + "j"
+	if s.verb == 0 {
 		text = "(" + text + ")"
 	}
 	return s.pad("", text)

@@ -34,7 +34,8 @@ type percent struct {
 
 func (p *percent) run(operand any) string {
 	tuple, isTuple := plainTuple(operand).(Tuple)
-	if p.args = tuple; !isTuple {
+	p.args = tuple
+	if !isTuple {
 		p.args = []any{operand}
 	}
 	var b strings.Builder

@@ -115,7 +115,8 @@ func Force(r *Run, x any) any {
 }
 
 func (v *Virtual) force(r *Run) any {
-	if v.Spare = 0; v.eval != nil {
+	v.Spare = 0
+	if v.eval != nil {
 		v.expr, v.eval = v.eval(r, v.Take(r)), nil
 	}
 	return v.expr

@@ -38,7 +38,8 @@ func TestAgreesWithTheUfuncs(t *testing.T) {
 			if got == want || math.IsNaN(got) && math.IsNaN(want) {
 				continue
 			}
-			if different++; math.Nextafter(got, want) != want {
+			different++
+			if math.Nextafter(got, want) != want {
 				t.Fatalf("%s(%v, %v) = %v, want %v", each.u.Name, x, y, got, want)
 			}
 		}

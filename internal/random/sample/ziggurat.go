@@ -152,7 +152,8 @@ func climb[F Float, W uint32 | uint64](s *Sampler, dst []F, fill func([]W), inne
 		r.ahead = bitgen.Words[W](dst)
 		for fill(r.ahead); ; {
 			n := inner(dst, r.ahead)
-			if dst = dst[n:]; n == len(r.ahead) {
+			dst = dst[n:]
+			if n == len(r.ahead) {
 				break
 			}
 			word := r.ahead[n]

@@ -65,11 +65,13 @@ func testLevels[K Key](t *testing.T) {
 			var arrangement []K
 			for i, s := range all {
 				got := slices.Clone(keys)
-				if s.Sort(got[:n]); !slices.Equal(got, want) {
+				s.Sort(got[:n])
+				if !slices.Equal(got, want) {
 					t.Fatalf("sorter %d misplaces %d %s keys", i, n, pattern)
 				}
 				copy(got, keys)
-				if s.Select(got[:n], ranks); i == 0 {
+				s.Select(got[:n], ranks)
+				if i == 0 {
 					arrangement = got
 				} else if !slices.Equal(got, arrangement) {
 					t.Fatalf("sorter %d arranges %d %s keys differently", i, n, pattern)
@@ -101,7 +103,8 @@ func testRecode[K Key](t *testing.T) {
 		if !slices.EqualFunc(got, keys, func(y, x K) bool { return y == Recoded(x, r) }) {
 			t.Errorf("sorter %d recodes differently", i)
 		}
-		if s.Recode(got, got, Inverse(r)); !slices.Equal(got, keys) {
+		s.Recode(got, got, Inverse(r))
+		if !slices.Equal(got, keys) {
 			t.Errorf("sorter %d does not restore the keys", i)
 		}
 	}
@@ -109,7 +112,8 @@ func testRecode[K Key](t *testing.T) {
 
 func TestSelectSortsWhenItsTriesRunOut(t *testing.T) {
 	keys := generate[int64]("random", 5000)
-	if New[int64](Team{}).selectIn(whole(keys), []int{9}, 0, 0); !slices.IsSorted(keys) {
+	New[int64](Team{}).selectIn(whole(keys), []int{9}, 0, 0)
+	if !slices.IsSorted(keys) {
 		t.Error("the keys are not sorted")
 	}
 }

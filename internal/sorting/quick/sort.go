@@ -97,7 +97,8 @@ func isFalling[K Key](keys []K) bool {
 // throughout tests a property of neighbouring keys, a chunk at a time.
 func (s Sorter[K]) throughout(keys []K, holds func([]K) bool) bool {
 	for ; len(keys) > chunk; keys = keys[chunk:] {
-		if s.Env.Poll(); !holds(keys[:chunk+1]) {
+		s.Env.Poll()
+		if !holds(keys[:chunk+1]) {
 			return false
 		}
 	}

@@ -43,7 +43,8 @@ func New(level cpu.Level, keySize int) *Kernels {
 	k.ownSplit = g.function(func() { g.split(vectors / 2 * g.size) })
 	k.recode = g.function(g.recode)
 	var err error
-	if k.code, err = exec.Load(g.Finish(), max(2*CommonBlock, vectors*g.size)); err != nil {
+	k.code, err = exec.Load(g.Finish(), max(2*CommonBlock, vectors*g.size))
+	if err != nil {
 		return nil
 	}
 	return k
