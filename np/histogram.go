@@ -2,12 +2,12 @@ package np
 
 import (
 	"math"
-	"reflect"
 	"slices"
 
 	"github.com/numjit/numjit/dtype"
 	"github.com/numjit/numjit/internal/binning"
 	"github.com/numjit/numjit/internal/core"
+	"github.com/numjit/numjit/internal/element"
 	"github.com/numjit/numjit/internal/fault"
 	"github.com/numjit/numjit/internal/layout"
 	"github.com/numjit/numjit/internal/ops"
@@ -103,8 +103,7 @@ func isSequence(x any) bool {
 	if a, ok := x.(*Array); ok {
 		return a != nil && a.NDim() > 0
 	}
-	kind := reflect.ValueOf(x).Kind()
-	return kind == reflect.Slice || kind == reflect.Array
+	return element.IsSequence(x)
 }
 
 // perDimension returns the n items of a keyword, or n times its one value.

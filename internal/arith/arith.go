@@ -19,3 +19,6 @@ func OneIf(condition bool) int {
 
 // IsFinite reports whether x is neither infinite nor NaN.
 func IsFinite(x float64) bool { return math.Abs(x) <= math.MaxFloat64 }
+
+// NaN returns the NaN of Python and NumPy. That of package math has a payload of 1.
+func NaN() float64 { return math.Float64frombits(0x7ff8 << 48) }

@@ -69,6 +69,11 @@ func Make[T any](env *Env, n int) []T {
 	return s
 }
 
+// Grow returns a copy of s with the given capacity, within env's limits.
+func Grow[T any](env *Env, s []T, capacity int) []T {
+	return append(Make[T](env, capacity)[:0], s...)
+}
+
 func buffer(env *Env, n int, zero bool) unsafe.Pointer {
 	if env == nil || !env.Pool.serves(n) {
 		return unsafe.Pointer(freshBuffer(env, n, zero))

@@ -7,6 +7,7 @@ import (
 	"unsafe"
 
 	"github.com/numjit/numjit/dtype"
+	"github.com/numjit/numjit/internal/arith"
 	"github.com/numjit/numjit/internal/element"
 	"github.com/numjit/numjit/internal/numfmt"
 )
@@ -142,7 +143,7 @@ func (c *column) filling() any {
 	case kind.IsInteger():
 		return -1
 	case kind.IsInexact():
-		return math.Float64frombits(0x7ff8 << 48)
+		return arith.NaN()
 	case kind.IsText():
 		return "???"
 	}

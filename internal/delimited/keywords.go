@@ -7,6 +7,7 @@ import (
 
 	"github.com/numjit/numjit/internal/core"
 	"github.com/numjit/numjit/internal/fault"
+	"github.com/numjit/numjit/np"
 )
 
 // A Converter gives the value of a cell, or says why it has none.
@@ -102,11 +103,7 @@ func asConverter(c *core.Call, v any) Converter {
 
 // located runs f, and gives any failure of a value the place at.
 func located(at Error, f func()) {
-	var err error
-	func() {
-		defer fault.Catch(&err)
-		f()
-	}()
+	err := np.Try(f)
 	if e, ok := errors.AsType[*fault.Error](err); ok {
 		failAs(fault.KindOf(e), at, "%w", err)
 	}

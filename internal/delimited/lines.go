@@ -124,7 +124,7 @@ func (l *Lines) grow() {
 	if len(l.buffer) >= maxLine {
 		Fail(Error{Line: l.Number + 1}, "it is longer than the limit of %d MiB", maxLine>>20)
 	}
-	l.buffer = append(core.Make[byte](l.env, 2*len(l.buffer))[:0], l.buffer...)
+	l.buffer = core.Grow(l.env, l.buffer, 2*len(l.buffer))
 }
 
 func (l *Lines) failEncoding(block string) {

@@ -61,7 +61,7 @@ func (s *Splitter) add(cell string) {
 }
 
 func (s *Splitter) grow() {
-	s.cells = append(core.Make[string](s.Env, 2*len(s.cells)+8)[:0], s.cells...)
+	s.cells = core.Grow(s.Env, s.cells, 2*len(s.cells)+8)
 }
 
 func (s *Splitter) uncommented(line string) string {
@@ -112,7 +112,7 @@ func (s *Splitter) closeQuote(line string, more *Lines) (inside, rest string) {
 			return before, after
 		}
 		if len(text)+len(before) >= cap(text) {
-			text = append(core.Make[byte](s.Env, 2*(len(text)+len(before))+8)[:0], text...)
+			text = core.Grow(s.Env, text, 2*(len(text)+len(before))+8)
 		}
 		text = append(text, before...)
 		switch {

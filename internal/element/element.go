@@ -60,7 +60,7 @@ func (r Reader) Store(dt dtype.DType, p unsafe.Pointer, v any) {
 		r.storeRecord(dt, p, v)
 	case dt.Kind() == dtype.KindVoid:
 		storeRaw(dt, p, v)
-	case isSequence(v):
+	case IsSequence(v):
 		failSequence(dt, v)
 	case dt.IsNumeric():
 		parseNumber(dt, plain(v)).checked(dt).store(dt, p)
@@ -154,7 +154,8 @@ func inOrder(dt dtype.DType, word uint64) uint64 {
 	return bits.ReverseBytes64(word) >> (64 - 8*dt.ItemSize())
 }
 
-func isSequence(v any) bool {
+// IsSequence reports whether v is a Go slice or array.
+func IsSequence(v any) bool {
 	kind := reflect.ValueOf(v).Kind()
 	return kind == reflect.Slice || kind == reflect.Array
 }

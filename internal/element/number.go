@@ -9,6 +9,7 @@ import (
 	"github.com/x448/float16"
 
 	"github.com/numjit/numjit/dtype"
+	"github.com/numjit/numjit/internal/arith"
 	"github.com/numjit/numjit/internal/core"
 	"github.com/numjit/numjit/internal/fault"
 	"github.com/numjit/numjit/internal/numfmt"
@@ -238,16 +239,13 @@ func parseNumber(dt dtype.DType, v any) number {
 		case dtype.KindBool:
 			return boolean(false)
 		case dtype.KindFloat:
-			return floating(quietNaN)
+			return floating(arith.NaN())
 		case dtype.KindComplex:
-			return twoPart(complex(quietNaN, quietNaN))
+			return twoPart(complex(arith.NaN(), arith.NaN()))
 		}
 	}
 	panic(fault.New(fault.Type, "an element of dtype %v must be a number or a string, not '%s'", dt, typeName(v)))
 }
-
-// quietNaN has the bits of NumPy's nan, which math.NaN's are not.
-var quietNaN = math.Float64frombits(0x7ff8 << 48)
 
 func parseText(dt dtype.DType, s string) number {
 	switch dt.Kind() {

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/numjit/numjit/internal/arith"
 	"github.com/numjit/numjit/internal/fault"
 )
 
@@ -82,7 +83,7 @@ func ParseFloat(s string) (float64, error) {
 
 func parseFloat(s string) (float64, bool) {
 	if rest, negative := CutSign(s); strings.EqualFold(rest, "nan") {
-		nan := math.Float64frombits(0x7ff8 << 48)
+		nan := arith.NaN()
 		if negative {
 			nan = math.Copysign(nan, -1)
 		}

@@ -2,13 +2,13 @@ package sheet
 
 import (
 	"cmp"
-	"math"
 	"strconv"
 	"strings"
 	"unicode/utf8"
 	"unsafe"
 
 	"github.com/numjit/numjit/dtype"
+	"github.com/numjit/numjit/internal/arith"
 	"github.com/numjit/numjit/internal/delimited"
 	"github.com/numjit/numjit/internal/element"
 	"github.com/numjit/numjit/internal/numfmt"
@@ -252,7 +252,7 @@ func (c *column) parser(dt dtype.DType) delimited.Parser {
 		if ok {
 			element.Store(dt, p, truth)
 		} else if ok = isMissing(cell) && dt.IsInexact(); ok {
-			element.Store(dt, p, math.Float64frombits(0x7ff8<<48))
+			element.Store(dt, p, arith.NaN())
 		}
 		return ok || dt.Kind() == dtype.KindComplex && parse(cell, p)
 	}

@@ -47,7 +47,7 @@ func (r *Rows) Add(a *core.Array) *Rows {
 func (r *Rows) add(dt dtype.DType, data unsafe.Pointer, stride int) {
 	word := func(kind dtype.Kind, offset, size int) {
 		if len(r.columns) == cap(r.columns) {
-			r.columns = append(core.Make[column](r.env, 2*len(r.columns)+1)[:0], r.columns...)
+			r.columns = core.Grow(r.env, r.columns, 2*len(r.columns)+1)
 		}
 		r.columns = append(r.columns, column{unsafe.Add(data, offset), stride, int32(size), kind})
 	}

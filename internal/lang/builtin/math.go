@@ -16,16 +16,13 @@ var Math = &value.Module{Name: "math"}
 
 func init() {
 	Math.Extend(func() value.Members {
-		m := value.Members{"pi": math.Pi, "e": math.E, "tau": 2 * math.Pi, "inf": math.Inf(1), "nan": quietNaN()}
+		m := value.Members{"pi": math.Pi, "e": math.E, "tau": 2 * math.Pi, "inf": math.Inf(1), "nan": arith.NaN()}
 		for _, functions := range [][]*value.Builtin{elementary(), floatSurgery(), integerMath(), sums()} {
 			maps.Copy(m, value.Functions(functions...))
 		}
 		return m
 	})
 }
-
-// quietNaN has Python's bits; those of math.NaN differ in the payload.
-func quietNaN() float64 { return math.Float64frombits(0x7ff8 << 48) }
 
 func raiseDomain() { value.Raise(value.ValueError, "math domain error") }
 

@@ -67,7 +67,7 @@ func norm(x []float64) float64 {
 	case slices.ContainsFunc(x, func(c float64) bool { return math.IsInf(c, 0) }):
 		return math.Inf(1)
 	case slices.ContainsFunc(x, math.IsNaN):
-		return quietNaN()
+		return arith.NaN()
 	}
 	const enoughBits = 192
 	squares := new(big.Float).SetPrec(enoughBits)

@@ -6,6 +6,7 @@ package complexmath
 import (
 	"math"
 
+	"github.com/numjit/numjit/internal/arith"
 	"github.com/numjit/numjit/internal/ops/expr"
 )
 
@@ -16,7 +17,7 @@ type (
 
 var (
 	inf = math.Inf(1)
-	nan = math.Float64frombits(0x7ff8 << 48)
+	nan = arith.NaN()
 )
 
 func of(re, im value) number { return number{Re: re, Im: im} }

@@ -7,6 +7,7 @@ package realmath
 import (
 	"math"
 
+	"github.com/numjit/numjit/internal/arith"
 	"github.com/numjit/numjit/internal/jit/ir"
 	"github.com/numjit/numjit/internal/ops/expr"
 )
@@ -15,7 +16,7 @@ type value = expr.V
 
 var (
 	inf = math.Inf(1)
-	nan = math.Float64frombits(0x7ff8 << 48)
+	nan = arith.NaN()
 )
 
 // A format describes a float type.
