@@ -12,4 +12,7 @@
 // A case that fails must be in pending.txt, which may only shrink, or in differences.txt,
 // where we differ from NumPy on purpose. A listed case that passes fails the test until
 // its line is removed.
+//
+// The folder differential holds a generator of fresh cases, which needs NumPy. What it
+// has found is in cases/differential.jsonl.
 package conformance

@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 ARRAY_FIELDS = ["type", "type", "dtype", "shape", "sharing", "layout"]
+GRAVEST_FIRST = ["type", "dtype", "shape", "value", "zero-sign", "sharing", "layout"]
 ULPS = 8
 
 
@@ -21,7 +22,7 @@ def difference(want: list[str], got: list[str], precision: str, coarsest: float)
         case False, True:
             return "refused"
     found = {line_difference(w.split("\t"), g.split("\t"), precision, coarsest) for w, g in zip(want, got) if w != g}
-    return next((kind for kind in ["type", "dtype", "shape", "value", "zero-sign", "sharing", "layout"] if kind in found), "")
+    return next((kind for kind in GRAVEST_FIRST if kind in found), "")
 
 
 def line_difference(want: list[str], got: list[str], precision: str, coarsest: float) -> str:
@@ -29,7 +30,9 @@ def line_difference(want: list[str], got: list[str], precision: str, coarsest: f
         return "type"
     if want[0] == "value":
         return "value"
-    values = value_difference(decode(want), decode(got), precision, coarsest) if want[2:4] == got[2:4] and want[6] != got[6] else ""
+    values = ""
+    if want[2:4] == got[2:4] and want[6] != got[6]:
+        values = value_difference(decode(want), decode(got), precision, coarsest)
     return values or next((name for name, w, g in zip(ARRAY_FIELDS, want, got) if w != g), "")
 
 

@@ -26,6 +26,7 @@ GROUPS = {"z": "biiiuu", "r": "biiiuufffff", "n": "biiiuufffffcc", "x": "biiiuuf
 WORDS = ["", "a", "b", "ab", "Ab c", " x ", "10", "-3", "2.5", "abab", "B", "it's", "a\tb"]
 SPECIAL = ["np.nan", "np.inf", "-np.inf", "-0.0", "0.0", "1.0", "-1.0", "0.5"]
 EXTREME = ["1e-5", "65504.0", "1e-40", "3e38", "5e-324", "1.7e308", "1e16", "-1e10", "123456.789", "2.5", "710.0"]
+LAYOUTS = ["{}.T", "{}.T", "{}[::-1]", "{}[..., ::-1]", "spaced({})", "unaligned({})", "broadcast", "rolled"]
 TOKEN = re.compile(r"\{([^{}]*)\}")
 LEAF = re.compile(r"@(\w?)\(([^,]+),([^)]*)\)|\$(\w+)")
 
@@ -119,10 +120,12 @@ class Draw:
                 kept = self.shape[rng.choice([0, 0, 0, rng.randint(0, len(self.shape))]) :]
                 shape += [1 if rng.random() < 0.15 else n for n in kept]
             elif letter in "AL":
-                axes = [self.length() for _ in range(1 if letter == "L" else rng.choice([0, 1, 1, 1, 1, 2, 2, 2, 3, 3, 4]))]
+                ndim = 1 if letter == "L" else rng.choice([0, 1, 1, 1, 1, 2, 2, 2, 3, 3, 4])
+                axes = [self.length() for _ in range(ndim)]
                 if axes and len(axes) < 4 and not self.setup and rng.random() < 0.12:
                     huge = letter == "A" and rng.random() < 0.04
-                    axes[rng.randrange(len(axes))] = 70001 // max(1, math.prod(axes)) if huge else rng.choice([16, 17, 33, 65, 130, 300])
+                    longer = 70001 // max(1, math.prod(axes)) if huge else rng.choice([16, 17, 33, 65, 130, 300])
+                    axes[rng.randrange(ndim)] = longer
                 shape += axes
             elif letter == "H":
                 axes = [rng.randint(1, 9) for _ in range(rng.randint(0, 2))]
@@ -175,7 +178,7 @@ class Draw:
         style = {"+": "positive", ".": "digits", "-": "small"}.get(kinds[-1]) or self.style()
         if not self.setup:
             self.shape, self.dtype = shape, dtype
-        layout = rng.choice(["{}"] * 8 + ["{}.T", "{}.T", "{}[::-1]", "{}[..., ::-1]", "spaced({})", "unaligned({})", "broadcast", "rolled"])
+        layout = rng.choice(["{}"] * 8 + LAYOUTS)
         stored = shape
         if not shape:
             layout = rng.choice(["{}", "{}", "{}[()]"])

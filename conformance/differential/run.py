@@ -3,7 +3,8 @@
     go build -o numjit ./cmd/numjit
     python conformance/differential/run.py ./numjit --seed 1 --cases 100000
 
-The Python must have NumPy 2.5. The exit status is 1 if any case differs.
+The Python must have NumPy 2.5. The exit status is 1 if any case differs, as about 1 in 100
+does in the ways that docs/differences.md lists.
 """
 
 import argparse
@@ -51,20 +52,26 @@ def outputs(command: list[str], cases: list[Case]) -> list[list[str]]:
     return done
 
 
+def input_epsilon(case: Case) -> float:
+    """Returns the epsilon of the narrowest float among the inputs, where that limits the result."""
+    code = "".join(case.lines) if case.precision == "%" else ""
+    return 1e-3 if "f2'" in code else 1e-7 if re.search("f4'|c8'", code) else 0.0
+
+
 def differences(numjit: str, cases: list[Case]) -> Iterator[tuple[str, Case, str]]:
     """Yields the kind of outcome of each case, and for a difference both answers."""
     with ThreadPoolExecutor() as pool:
         wanted, gotten = pool.map(outputs, [[sys.executable, "-W", "ignore", "-"], [numjit, "run", "-"]], [cases] * 2)
     for case, want, got in zip(cases, wanted, gotten):
-        code = "\n".join(case.lines)
-        coarsest = 0.0 if case.precision != "%" else 1e-3 if "f2'" in code else 1e-7 if re.search("f4'|c8'", code) else 0.0
+        coarsest = input_epsilon(case)
         if want[0].startswith("crash"):
             yield "(NumPy crashes)", case, ""
         elif any("\t|O\t" in line for line in want):
             yield "(NumPy gives Python objects)", case, ""
         elif kind := difference(want, got, case.precision, coarsest):
             unequal = [(w, g) for w, g in zip(want, got) if w != g]
-            w, g = next((p for p in unequal if difference([p[0]], [p[1]], case.precision, coarsest) == kind), unequal[0])
+            culprits = (p for p in unequal if difference([p[0]], [p[1]], case.precision, coarsest) == kind)
+            w, g = next(culprits, unequal[0])
             yield kind, case, f"NumPy:  {readable(w, g)}\nnumjit: {readable(g, w)}"
         else:
             yield "(same exception)" if want[0].startswith("error") else "(same result)", case, ""
