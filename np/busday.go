@@ -33,7 +33,10 @@ type BusdayCalendar struct{ days *chrono.Calendar }
 // NewBusdayCalendar returns the calendar that WithWeekMask and WithHolidays describe.
 func NewBusdayCalendar(opts ...Option) *BusdayCalendar {
 	c := begin("busdaycalendar", opts, "weekmask", "holidays")
-	return &BusdayCalendar{calendarOf(&c)}
+	days := calendarOf(&c)
+	c.Env.Reserve(8 * cap(days.Holidays))
+	c.Env.Track(unsafe.Pointer(days), 8*cap(days.Holidays))
+	return &BusdayCalendar{days}
 }
 
 // WeekMask returns a copy of the seven bools that say which days are worked, from Monday on.

@@ -35,7 +35,10 @@ func strip(name string, a any, opts []np.Option, left, right bool) *np.Array {
 	unwanted := func(r *row, ch rune, trailing bool) bool { return r.isSpace(ch) || trailing && ch == 0 }
 	if c.Has("chars") {
 		c.withText(c.Any("chars"))
-		unwanted = func(r *row, ch rune, _ bool) bool { return slices.Contains(r.text[1], ch) }
+		unwanted = func(r *row, ch rune, _ bool) bool {
+			r.pace(len(r.text[1]))
+			return slices.Contains(r.text[1], ch)
+		}
 	}
 	return c.rewrite(c.dt, func(r *row, _ []rune) []rune {
 		s := r.text[0]
@@ -67,11 +70,11 @@ func Replace(a, old, with any, opts ...np.Option) *np.Array {
 	c.withText(old).withText(with).withInts(c.Any("count"), -1)
 	limit := func(r *row) int { return int(min(uint(r.ints[0]), math.MaxInt)) }
 	dt := c.longest(func(r *row) int {
-		return len(r.text[0]) + min(count(r.text[0], r.text[1], 0), limit(r))*(len(r.text[2])-len(r.text[1]))
+		return len(r.text[0]) + min(count(r, r.text[0], r.text[1], 0), limit(r))*(len(r.text[2])-len(r.text[1]))
 	})
 	return c.rewrite(dt, func(r *row, out []rune) []rune {
 		s, done, left := r.text[0], 0, limit(r)
-		for i := range matches(s, r.text[1]) {
+		for i := range matches(r, s, r.text[1]) {
 			if left--; left < 0 {
 				break
 			}

@@ -34,6 +34,14 @@ type row struct {
 	alphabet
 	text [][]rune
 	ints []int
+	env  *core.Env
+}
+
+// pace looks at the context before a step that compares n characters, if those are many.
+func (r *row) pace(n int) {
+	if n > 256 {
+		r.env.Poll()
+	}
 }
 
 func begin(name string, a any, opts []np.Option, keys ...string) *call {
@@ -77,7 +85,7 @@ func (c *call) withInts(x, fallback any) *call {
 
 // each calls f with every row, and the address of its element of out, if any.
 func (c *call) each(out *core.Array, f func(r *row, dst unsafe.Pointer)) {
-	r := row{alphabet{ascii: c.dt.Kind() == dtype.KindBytes}, make([][]rune, c.texts), make([]int, len(c.operands)-c.texts)}
+	r := row{alphabet{ascii: c.dt.Kind() == dtype.KindBytes}, make([][]rune, c.texts), make([]int, len(c.operands)-c.texts), c.Env}
 	arrays := c.operands
 	if out != nil {
 		arrays = append(arrays, out)

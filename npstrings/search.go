@@ -25,7 +25,7 @@ func StrLen(a any, opts ...np.Option) *np.Array {
 
 // search applies f to the part of each element that the start and end keywords
 // select, and its position. Where that part cannot hold sub, the answer is none.
-func search[T bool | int](name string, a, sub any, opts []np.Option, none T, f func(s, sub []rune, start int) T) *np.Array {
+func search[T bool | int](name string, a, sub any, opts []np.Option, none T, f func(r *row, s, sub []rune, start int) T) *np.Array {
 	c := begin(name, a, opts, "start", "end")
 	return measure(c.withText(sub).withInts(c.Any("start"), 0).withInts(c.Any("end"), math.MaxInt), func(r *row) T {
 		s, sub := r.text[0], r.text[1]
@@ -33,7 +33,7 @@ func search[T bool | int](name string, a, sub any, opts []np.Option, none T, f f
 		if end-start < len(sub) {
 			return none
 		}
-		return f(s[start:end], sub, start)
+		return f(r, s[start:end], sub, start)
 	})
 }
 
@@ -45,10 +45,10 @@ func fromEnd(i, length int) int {
 }
 
 // matches yields the positions of sub in s that do not overlap, from the left.
-func matches(s, sub []rune) iter.Seq[int] {
+func matches(r *row, s, sub []rune) iter.Seq[int] {
 	return func(yield func(int) bool) {
 		for i := 0; i+len(sub) <= len(s); i++ {
-			if slices.Equal(s[i:i+len(sub)], sub) {
+			if r.pace(len(sub)); slices.Equal(s[i:i+len(sub)], sub) {
 				if !yield(i) {
 					return
 				}
@@ -58,24 +58,24 @@ func matches(s, sub []rune) iter.Seq[int] {
 	}
 }
 
-func first(s, sub []rune, start int) int {
-	for i := range matches(s, sub) {
+func first(r *row, s, sub []rune, start int) int {
+	for i := range matches(r, s, sub) {
 		return start + i
 	}
 	return -1
 }
 
-func last(s, sub []rune, start int) int {
+func last(r *row, s, sub []rune, start int) int {
 	for i := len(s) - len(sub); i >= 0; i-- {
-		if slices.Equal(s[i:i+len(sub)], sub) {
+		if r.pace(len(sub)); slices.Equal(s[i:i+len(sub)], sub) {
 			return start + i
 		}
 	}
 	return -1
 }
 
-func count(s, sub []rune, _ int) (n int) {
-	for range matches(s, sub) {
+func count(r *row, s, sub []rune, _ int) (n int) {
+	for range matches(r, s, sub) {
 		n++
 	}
 	return n
@@ -106,18 +106,18 @@ func Count(a, sub any, opts ...np.Option) *np.Array { return search("count", a, 
 
 // StartsWith reports whether each element begins with prefix.
 func StartsWith(a, prefix any, opts ...np.Option) *np.Array {
-	return search("startswith", a, prefix, opts, false, func(s, sub []rune, _ int) bool { return slices.Equal(s[:len(sub)], sub) })
+	return search("startswith", a, prefix, opts, false, func(_ *row, s, sub []rune, _ int) bool { return slices.Equal(s[:len(sub)], sub) })
 }
 
 // EndsWith reports whether each element ends with suffix.
 func EndsWith(a, suffix any, opts ...np.Option) *np.Array {
-	return search("endswith", a, suffix, opts, false, func(s, sub []rune, _ int) bool { return slices.Equal(s[len(s)-len(sub):], sub) })
+	return search("endswith", a, suffix, opts, false, func(_ *row, s, sub []rune, _ int) bool { return slices.Equal(s[len(s)-len(sub):], sub) })
 }
 
 // Partition splits each element at the first sep. One that has none is all before.
 func Partition(a, sep any, opts ...np.Option) (before, found, after *np.Array) {
-	return partition(begin("partition", a, opts).withText(sep), func(s, sep []rune) [3][]rune {
-		if i := first(s, sep, 0); i >= 0 {
+	return partition(begin("partition", a, opts).withText(sep), func(r *row, s, sep []rune) [3][]rune {
+		if i := first(r, s, sep, 0); i >= 0 {
 			return [3][]rune{s[:i], sep, s[i+len(sep):]}
 		}
 		return [3][]rune{0: s}
@@ -126,21 +126,21 @@ func Partition(a, sep any, opts ...np.Option) (before, found, after *np.Array) {
 
 // RPartition splits each element at the last sep. One that has none is all after.
 func RPartition(a, sep any, opts ...np.Option) (before, found, after *np.Array) {
-	return partition(begin("rpartition", a, opts).withText(sep), func(s, sep []rune) [3][]rune {
-		if i := last(s, sep, 0); i >= 0 {
+	return partition(begin("rpartition", a, opts).withText(sep), func(r *row, s, sep []rune) [3][]rune {
+		if i := last(r, s, sep, 0); i >= 0 {
 			return [3][]rune{s[:i], sep, s[i+len(sep):]}
 		}
 		return [3][]rune{2: s}
 	})
 }
 
-func partition(c *call, cut func(s, sep []rune) [3][]rune) (before, found, after *np.Array) {
+func partition(c *call, cut func(r *row, s, sep []rune) [3][]rune) (before, found, after *np.Array) {
 	part := func(i int) *np.Array {
 		return c.fit(func(r *row, _ []rune) []rune {
 			if len(r.text[1]) == 0 {
 				c.Fail(fault.Value, "empty separator")
 			}
-			return cut(r.text[0], r.text[1])[i]
+			return cut(r, r.text[0], r.text[1])[i]
 		})
 	}
 	return part(0), part(1), part(2)

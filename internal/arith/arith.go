@@ -4,7 +4,7 @@ package arith
 import "math"
 
 // CeilDiv returns n/d rounded up, for n ≥ 0 and d > 0.
-func CeilDiv(n, d int) int { return (n + d - 1) / d }
+func CeilDiv(n, d int) int { return int((uint(n) + uint(d) - 1) / uint(d)) }
 
 // RoundUp returns the least multiple of d that is not below n, for n ≥ 0 and d > 0.
 func RoundUp(n, d int) int { return CeilDiv(n, d) * d }

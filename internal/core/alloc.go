@@ -56,6 +56,7 @@ func allocate(env *Env, dt dtype.DType, shape []int, order layout.Order, zero bo
 	}
 	a.flags = OwnsData
 	a.Describe(env, dt, shape, order)
+	a.countHeader()
 	return a
 }
 

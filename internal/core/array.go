@@ -3,6 +3,7 @@
 package core
 
 import (
+	"math/bits"
 	"slices"
 	"unsafe"
 
@@ -190,10 +191,13 @@ func (a *Array) setShape(dt dtype.DType, shape []int) {
 		a.dims = &make([]int, 2*len(shape))[0]
 	}
 	a.dtype, a.ndim, a.size = dt, uint8(len(shape)), 1
-	own := a.Shape()
+	own, all := a.Shape(), 0
 	for i, d := range shape {
-		own[i] = d
+		own[i], all = d, all|d
 		a.size *= d
+	}
+	if bits.Len(uint(all))*len(shape) >= 32 { // or else the size cannot overflow
+		layout.Bytes(shape, dt.ItemSize())
 	}
 }
 

@@ -1,8 +1,10 @@
 package core
 
 import (
+	"math/rand/v2"
 	"runtime"
 	"runtime/metrics"
+	"slices"
 	"sync"
 	"sync/atomic"
 	"unsafe"
@@ -31,8 +33,9 @@ func SetMemoryLimit(bytes int) int {
 
 // Reserve fails unless n more bytes fit the process's limit and the run's budget.
 func (e *Env) Reserve(n int) {
-	if n >= 4096 {
-		checkHeap(n)
+	const least = 4096 // smaller sizes are sampled
+	if n >= least || rand.IntN(least) < n {
+		checkHeap(max(n, least))
 	}
 	if e != nil && e.budget != nil {
 		e.budget.check(n)
@@ -43,6 +46,28 @@ func (e *Env) Reserve(n int) {
 func (e *Env) Track(p unsafe.Pointer, n int) {
 	if e != nil && e.budget != nil && n > 0 {
 		e.budget.track(p, n)
+	}
+}
+
+// TrackShared is Track for memory that may be counted already.
+func (e *Env) TrackShared(p unsafe.Pointer, n int) {
+	if e != nil && e.budget != nil && !e.budget.holds(p) {
+		e.budget.track(p, n)
+	}
+}
+
+// countHeader counts a new header against its run's budget. One in many stands for them all.
+func (a *Array) countHeader() {
+	if a.env != nil && a.env.budget != nil {
+		a.env.sample(unsafe.Pointer(a), int(unsafe.Sizeof(*a))+16*int(a.ndim))
+	}
+}
+
+func (e *Env) sample(p unsafe.Pointer, n int) {
+	const size = 16 << 10
+	if rand.IntN(size) < n && e.running.Load() {
+		e.budget.check(size)
+		e.budget.track(p, size)
 	}
 }
 
@@ -110,6 +135,13 @@ func (b *budget) track(p unsafe.Pointer, n int) {
 	}
 	b.live = append(b.live, allocation{weak.Make((*byte)(p)), n})
 	b.used += n
+}
+
+func (b *budget) holds(p unsafe.Pointer) bool {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	memory := weak.Make((*byte)(p))
+	return slices.ContainsFunc(b.live, func(a allocation) bool { return a.memory == memory })
 }
 
 func (b *budget) sweep() {

@@ -27,8 +27,8 @@ func machineMemory() int {
 	return min(total, addressSpace())
 }
 
-// addressSpace returns how large the heap may grow under `ulimit -v`. It leaves a
-// third of the room for the runtime's own needs and for gaps between buffers.
+// addressSpace returns how large the heap may grow under `ulimit -v`. It leaves
+// half of the room for the runtime's own needs and for gaps between buffers.
 func addressSpace() int {
 	var limit unix.Rlimit
 	pages, ok := leadingNumber("/proc/self/statm")
@@ -37,7 +37,7 @@ func addressSpace() int {
 	}
 	mapped := []metrics.Sample{{Name: "/memory/classes/total:bytes"}}
 	metrics.Read(mapped)
-	return (int(limit.Cur) - pages*os.Getpagesize() + int(mapped[0].Value.Uint64())) / 3 * 2
+	return (int(limit.Cur) - pages*os.Getpagesize() + int(mapped[0].Value.Uint64())) / 2
 }
 
 func leadingNumber(path string) (int, bool) {

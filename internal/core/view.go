@@ -33,6 +33,7 @@ func (a *Array) View(dt dtype.DType, offset int, shape, strides []int) *Array {
 	if v.size > 0 && dt.ItemSize() > 0 && a.data != nil {
 		v.data = a.At(offset)
 	}
+	v.countHeader()
 	return v
 }
 

@@ -9,6 +9,8 @@ import (
 	"github.com/numjit/numjit/internal/layout"
 )
 
+const bytesPerPoll = 1 << 18
+
 // CommonShape returns the shape to which the arrays broadcast.
 func CommonShape(arrays ...*core.Array) (shape []int) {
 	for _, a := range arrays {
@@ -46,7 +48,7 @@ func Zip(env *core.Env, shape []int, arrays []*core.Array, f func(at []unsafe.Po
 
 // ZipRuns is like Zip, but gives f runs of n elements, which lie steps bytes apart.
 func ZipRuns(env *core.Env, shape []int, arrays []*core.Array, f func(first []unsafe.Pointer, steps []int, n int)) {
-	const longestRun = 1024
+	longestRun := 1024
 	if len(shape) == 0 {
 		shape = []int{1}
 	}
@@ -56,6 +58,7 @@ func ZipRuns(env *core.Env, shape []int, arrays []*core.Array, f func(first []un
 	for k, a := range arrays {
 		strides[k] = a.Broadcast(shape).Strides()
 		steps[k] = strides[k][last]
+		longestRun = min(longestRun, bytesPerPoll/(a.DType().ItemSize()+1)+1)
 	}
 	index := make([]int, last)
 	core.Guard(func() {

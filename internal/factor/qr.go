@@ -183,7 +183,7 @@ func (s *Solver[T]) reflectColumns(q reflectors[T]) {
 // upperPart returns a copy of the first rows of a with zeros below the diagonal.
 func (s *Solver[T]) upperPart(a matrix[T], rows int) matrix[T] {
 	r := s.zeros(rows, a.Cols)
-	for j := range a.Cols {
+	for j := 0; rows > 0 && j < a.Cols; j++ {
 		copy(column(r, j), column(a, j)[:min(j+1, rows)])
 	}
 	return r

@@ -234,6 +234,7 @@ func (p *plan) claimArguments(i int32) {
 }
 
 func (p *plan) execute() {
+	p.env.Poll()
 	p.cut()
 	for i := range p.steps {
 		s := &p.steps[i]

@@ -30,6 +30,7 @@ func (n *node) weigh() uint8 {
 
 // runSimple evaluates a node that has a weight into dst, or if that is nil into a new array.
 func runSimple(env *core.Env, a, dst *core.Array) *core.Array {
+	env.Poll()
 	p := newPlan(env)
 	var done simpleNodes
 	x, result := p.simple(a, &done), dst

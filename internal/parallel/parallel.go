@@ -20,6 +20,8 @@ const (
 	perThread = 10_000 // the least worth handing to a thread that is awake
 	perWake   = 60_000 // the least that pays for waking one
 	perChunk  = 40_000 // between looks at the context
+
+	leastPerItem = 0.001 // so that a loop over empty items looks at it too
 )
 
 var (
@@ -70,6 +72,7 @@ func Grain(total float64) float64 {
 // depend on where they are cut. A panic in body, or cancellation, stops the loop and
 // reaches the caller.
 func For(env *core.Env, n int, nanos float64, body func(lo, hi int)) {
+	nanos = max(nanos, leastPerItem)
 	total := float64(n) * nanos
 	chunk := int(max(1, min(float64(n), Grain(total)/nanos)))
 	if workers := min(Workers(total), arith.CeilDiv(n, chunk)); workers > 1 {
@@ -107,9 +110,10 @@ type stretch struct {
 // run runs n items on at most the given number of workers, of which so many are worth waking.
 func (l *loop) run(n, workers, worthWaking int) {
 	l.stretches, l.seats = make([]stretch, workers), 1
+	start := func(i int) int { return n/workers*i + n%workers*i/workers } // n*i may overflow
 	for i := range l.stretches {
-		l.stretches[i].next.Store(int64(n * i / workers))
-		l.stretches[i].end = n * (i + 1) / workers
+		l.stretches[i].next.Store(int64(start(i)))
+		l.stretches[i].end = start(i + 1)
 	}
 	crew.invite(l, worthWaking)
 	l.work(0)

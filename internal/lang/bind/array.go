@@ -99,8 +99,10 @@ func viewRows() []row {
 		{"imag(val)", part("imag")},
 		{"broadcast_to(array, shape) -> array", np.BroadcastTo},
 		{"broadcast_shapes(*args)", np.BroadcastShapes},
-		{"broadcast_arrays(*args) -> array", np.BroadcastArrays},
-		{"may_share_memory(a, b, /)", np.MayShareMemory},
+		{"broadcast_arrays(*args) -> array", func(arrays []*np.Array) []*np.Array {
+			return np.BroadcastArrays(value.TupleOf(arrays)...)
+		}},
+		{"may_share_memory(a, b, /)", func(a, b *np.Array) bool { return np.MayShareMemory(a, b) }},
 		{"shares_memory(a, b, /, max_work=None)", np.SharesMemory},
 		{"shape(a)", (*np.Array).Shape},
 		{"ndim(a)", (*np.Array).NDim},

@@ -50,6 +50,9 @@ func newBinding(row row) *binding {
 			b.fixed++
 		}
 	}
+	if !b.options && b.fixed > 0 && b.fixed == len(b.params) && t.In(0) == reflect.TypeFor[any]() {
+		b.params[0].convert = listAsArray // the function cannot be given the run's limits
+	}
 	for i, p := range b.Params {
 		if slices.Contains(writingKeywords, p.Name) {
 			b.writers = append(b.writers, i)

@@ -3,6 +3,7 @@ package bind
 import (
 	"strings"
 	"sync"
+	"unsafe"
 
 	"github.com/numjit/numjit/dtype"
 	"github.com/numjit/numjit/internal/dtypespec"
@@ -88,9 +89,32 @@ func parseDType(r *value.Run, x any, align bool) dtype.DType {
 		value.Raise(value.TypeError, "Cannot construct a dtype from an array")
 	}
 	if s, ok := value.AsString(r, x); ok {
-		return dtypespec.Parse(s, align)
+		r.Reserve(strings.Count(s, ","), parsedFieldSize)
+		return chargedDType(r, dtypespec.Parse(s, align))
 	}
-	return dtypespec.Parse(operand(r, x), align)
+	items, _ := value.Items(x)
+	r.Reserve(len(items), parsedFieldSize)
+	return chargedDType(r, dtypespec.Parse(operand(r, x), align))
+}
+
+// About the memory that one field of a record takes besides its name, and while it is parsed.
+const fieldSize, parsedFieldSize = 128, 512
+
+// chargedDType counts a record's description against the memory limit.
+func chargedDType(r *value.Run, dt dtype.DType) dtype.DType {
+	if dt.Base().IsRecord() {
+		size := descriptionSize(dt)
+		r.Env.TrackShared(*(*unsafe.Pointer)(unsafe.Pointer(&dt)), size) // a DType is one pointer
+		r.Env.Reserve(min(size, 1<<16))
+	}
+	return dt
+}
+
+func descriptionSize(dt dtype.DType) (size int) {
+	for _, f := range dt.Base().Fields() {
+		size += fieldSize + 2*(len(f.Name)+len(f.Title)) + descriptionSize(f.Type)
+	}
+	return size
 }
 
 func dtypeOfClass(t *value.Type) dtype.DType {

@@ -2,6 +2,7 @@ package bind
 
 import (
 	"slices"
+	"unsafe"
 
 	"github.com/numjit/numjit/internal/lang/value"
 	"github.com/numjit/numjit/internal/layout"
@@ -64,7 +65,7 @@ func init() {
 	})
 
 	t := class[broadcast]("numpy", "broadcast")
-	constructor(t, row{"broadcast(*arrays)", func(operands []any) broadcast { return broadcast{broadcastWalk(operands)} }})
+	constructor(t, row{"broadcast(*arrays)", func(arrays []*np.Array) broadcast { return broadcast{broadcastWalk(value.TupleOf(arrays))} }})
 	properties(t, func() []row {
 		return []row{
 			{"shape", func(b broadcast) []int { return b.shape }},
@@ -79,6 +80,7 @@ func ndindex(r *value.Run, lengths raw) raw {
 	shape := spreadInts(r, lengths)
 	layout.Bytes(shape, 1)
 	w := &walk{shape: shape, order: layout.Identity(len(shape)), item: func(_ *value.Run, _ *walk, index value.Tuple) any { return index }}
+	r.Hold(unsafe.Pointer(w), 256+16*len(shape))
 	return value.NewIterator("ndindex", w.Next)
 }
 

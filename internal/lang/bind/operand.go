@@ -38,6 +38,15 @@ func toArray(r *value.Run, x any) *np.Array {
 	return np.AsArray(operand(r, x), env(r))
 }
 
+// listAsArray is operand, but makes the array of a sequence itself.
+func listAsArray(r *value.Run, x any) any {
+	switch x = operand(r, x); x.(type) {
+	case []any, value.Tuple:
+		return np.AsArray(x, env(r))
+	}
+	return x
+}
+
 // An arrayHolder is an object that NumPy's functions take as an array.
 type arrayHolder interface{ asArray() *np.Array }
 

@@ -3,6 +3,7 @@ package bind
 import (
 	"slices"
 	"strings"
+	"unsafe"
 
 	"github.com/numjit/numjit/internal/core"
 	"github.com/numjit/numjit/internal/lang/value"
@@ -28,7 +29,9 @@ func randomClass[T comparable](home, name string) *value.Type {
 
 func init() {
 	constructor(randomGenerator, row{"Generator(bit_generator)", random.NewGenerator})
-	constructor(randomStateClass, row{"RandomState(seed=None)", func(r *value.Run, seed raw) any { return random.NewRandomState(seedOf(r, seed)) }})
+	constructor(randomStateClass, row{"RandomState(seed=None)", func(r *value.Run, seed raw) any {
+		return heldGenerator(r, random.NewRandomState(seedOf(r, seed)))
+	}})
 	for t, rows := range map[*value.Type]func() []row{randomGenerator: modernRows, randomStateClass: legacyRows} {
 		t.Extend(func() value.Members { return withShortcuts(members(slices.Concat(distributionRows(), rows()))) })
 		t.Repr = func(_ *value.Run, x any) string { return t.Name + "(" + x.(drawer).BitGenerator().Name() + ")" }
@@ -38,7 +41,7 @@ func init() {
 	constants(randomModule, sharedFunctions)
 	functions(randomModule, func() []row {
 		return []row{
-			{"default_rng(seed=None)", func(r *value.Run, seed raw) any { return random.DefaultRNG(seedOf(r, seed)) }},
+			{"default_rng(seed=None)", func(r *value.Run, seed raw) any { return heldGenerator(r, random.DefaultRNG(seedOf(r, seed))) }},
 			{"get_bit_generator()", func(r *value.Run) any { return sharedState(r).BitGenerator() }},
 			{"set_bit_generator(bitgen)", func(r *value.Run, b *random.BitGenerator) { *sharedState(r) = *random.NewRandomState(b) }},
 		}
@@ -205,4 +208,11 @@ func shuffleOf(r *value.Run, d drawer, x raw, opts ...np.Option) {
 			value.Raise(value.TypeError, "'%s' object does not support item assignment", value.TypeName(x))
 		}
 	}
+}
+
+// heldGenerator counts a new generator against the memory limit, as if of the largest kind.
+func heldGenerator[T any](r *value.Run, g *T) *T {
+	const size = 3 << 10
+	r.Hold(unsafe.Pointer(g), size)
+	return g
 }

@@ -101,13 +101,13 @@ func seedSequenceState(r *value.Run, s *random.SeedSequence) *value.Dict {
 func bindBitGenerators() {
 	type bits = *random.BitGenerator
 	seeded := func(start func(any) bits) any {
-		return func(r *value.Run, seed raw) bits { return start(seedOf(r, seed)) }
+		return func(r *value.Run, seed raw) bits { return heldGenerator(r, start(seedOf(r, seed))) }
 	}
 	philox := func(r *value.Run, seed, counter, key raw) bits {
-		return random.Philox(seedOf(r, seed), random.WithCounter(seedOf(r, counter)), random.WithKey(seedOf(r, key)))
+		return heldGenerator(r, random.Philox(seedOf(r, seed), random.WithCounter(seedOf(r, counter)), random.WithKey(seedOf(r, key))))
 	}
 	advance := row{"advance(self, delta)", func(b bits, delta raw) bits { return b.Advance(value.ToLong(delta)) }}
-	jumped := row{"jumped(self, jumps=1)", bits.Jumped}
+	jumped := row{"jumped(self, jumps=1)", func(r *value.Run, b bits, jumps int) bits { return heldGenerator(r, b.Jumped(jumps)) }}
 	classes := value.Members{bitGeneratorClass.Name: bitGeneratorClass}
 	for _, each := range []struct {
 		home    string

@@ -73,7 +73,14 @@ func applyAlongAxis(r *value.Run, args []any, kw []value.Keyword) any {
 
 func positionRows() []row {
 	return []row{
-		{"ix_(*args)", np.Ix},
+		{"ix_(*args)", func(r *value.Run, vectors []any) []*np.Array {
+			for i, x := range vectors {
+				if a := np.AsArray(x, env(r)); a.Size() > 0 { // an empty list is one of integers
+					vectors[i] = a
+				}
+			}
+			return np.Ix(vectors...)
+		}},
 		{"unravel_index(indices, shape, order='C')", np.UnravelIndex},
 		{"ravel_multi_index(multi_index, dims, mode='raise', order='C')", np.RavelMultiIndex},
 		{"diag_indices(n, ndim=2)", np.DiagIndices},

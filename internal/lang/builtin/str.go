@@ -151,7 +151,10 @@ func cuttingMethods() []*value.Builtin {
 				return trim(s, numfmt.IsSpace)
 			}
 			chars := value.String(r, a[0])
-			return trim(s, func(c rune) bool { return strings.ContainsRune(chars, c) })
+			return trim(s, func(c rune) bool {
+				r.Tick()
+				return strings.ContainsRune(chars, c)
+			})
 		})
 	}
 	removing := func(name string, trim func(s, affix string) string) *value.Builtin {
@@ -230,6 +233,7 @@ func splitFromRight(r *value.Run, s string, a []any) any {
 	parts := split(r, mirror(s).(string), sep, a[1])
 	slices.Reverse(parts.Items)
 	for i, part := range parts.Items {
+		r.Tick()
 		parts.Items[i] = mirror(part)
 	}
 	return parts

@@ -9,9 +9,11 @@ import (
 	"io"
 	"os"
 	"runtime/debug"
+	"strings"
 	"unsafe"
 
 	"github.com/numjit/numjit/internal/core"
+	"github.com/numjit/numjit/internal/fault"
 	"github.com/numjit/numjit/internal/jitcode"
 	"github.com/numjit/numjit/internal/lang/compile"
 	"github.com/numjit/numjit/internal/lang/host"
@@ -28,6 +30,9 @@ type Program struct {
 // Compile checks a script. The name appears in tracebacks. The error is an *Error.
 func Compile(name, source string) (*Program, error) {
 	source = syntax.Normalize(source)
+	if err := roomToCompile(source); err != nil {
+		return nil, &Error{Type: value.MemoryError.Name, Message: err.Error(), Cause: err}
+	}
 	script, err := compile.Parse(name, source)
 	if e, ok := errors.AsType[*syntax.Error](err); ok {
 		line := int(e.Line)
@@ -36,6 +41,16 @@ func Compile(name, source string) (*Program, error) {
 		}}
 	}
 	return &Program{name, source, script}, nil
+}
+
+// roomToCompile checks the process's memory limit. The parser refuses a source that is too long.
+func roomToCompile(source string) (err error) {
+	defer fault.Catch(&err)
+	const perByte = 200
+	if len(source) <= syntax.MaxSource {
+		new(core.Env).Reserve(perByte * (len(source) - strings.Count(source, " ")))
+	}
+	return nil
 }
 
 // IsExpression reports whether the program ends with an expression, whose value Run returns.

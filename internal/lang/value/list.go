@@ -16,6 +16,7 @@ func (l *List) Grow(r *Run, n int) { l.Items = grow(r, l.Items, n, ItemSize) }
 
 // Append adds one item.
 func (l *List) Append(r *Run, item any) {
+	r.Tick()
 	l.Grow(r, 1)
 	l.Items = append(l.Items, item)
 }

@@ -12,7 +12,7 @@ import (
 const ItemSize = 16
 
 // sampleSize is the least that is worth checking against the memory limit. Smaller
-// allocations are sampled: one of them stands for all since the last sample.
+// allocations are sampled: one in about so many bytes stands for them all.
 const sampleSize = 1 << 14
 
 // Reserve raises MemoryError unless n items of the given size fit in the memory limit.
@@ -27,12 +27,20 @@ func (r *Run) Reserve(n, size int) {
 
 // Hold counts a new allocation against the memory limit for as long as it lives.
 func (r *Run) Hold(p unsafe.Pointer, bytes int) {
-	// Chance keeps a loop from having the same one of its allocations sampled every time.
-	if r.unsampled += bytes; r.unsampled >= sampleSize && rand.IntN(256) < bytes {
-		bytes, r.unsampled = r.unsampled, 0
-		r.Env.Track(p, bytes)
-		r.Env.Reserve(0)
+	if r.untilSample -= bytes; r.untilSample < 0 || bytes >= sampleSize {
+		r.sample(p, bytes)
 	}
+}
+
+// sample counts an allocation for all those like it that were passed over. The gaps between
+// samples are exponential, so that no rhythm of allocation can fall between them.
+func (r *Run) sample(p unsafe.Pointer, bytes int) {
+	if bytes < sampleSize {
+		bytes = int(float64(bytes) / -math.Expm1(-float64(bytes)/sampleSize))
+	}
+	r.untilSample = int(rand.ExpFloat64() * sampleSize)
+	r.Env.Track(p, bytes)
+	r.Env.Reserve(min(bytes, sampleSize))
 }
 
 // Held is Hold for a new object, which it returns.
@@ -68,9 +76,12 @@ func chargedText(r *Run, x any) any {
 // NewSlice returns start:stop:step, counted against the memory limit.
 func NewSlice(r *Run, start, stop, step any) any {
 	var boxed any = Slice{start, stop, step}
-	r.Hold((*[2]unsafe.Pointer)(unsafe.Pointer(&boxed))[1], 3*ItemSize)
+	r.Hold(boxOf(boxed), 3*ItemSize)
 	return boxed
 }
+
+// boxOf returns the address of the value in an interface.
+func boxOf(x any) unsafe.Pointer { return (*[2]unsafe.Pointer)(unsafe.Pointer(&x))[1] }
 
 // newTuple returns a tuple of n Nones, counted against the memory limit.
 func newTuple(r *Run, n int) Tuple { return grow(r, Tuple{}, n, ItemSize)[:n] }

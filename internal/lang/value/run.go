@@ -26,13 +26,13 @@ type Run struct {
 	Depth    int // of nested calls
 	MaxDepth int // or 0 for DefaultMaxDepth
 
-	unsampled int // bytes allocated since Hold last took a sample
-	ticks     uint
-	texts     [5]characters // a short string, and then long ones
-	nextText  int
-	pending   []*Virtual
-	printing  []any // the containers whose repr is being built
-	locals    []any // one pointer of each type
+	untilSample int // bytes to allocate before Hold takes a sample
+	ticks       uint
+	texts       [5]characters // a short string, and then long ones
+	nextText    int
+	pending     []*Virtual
+	printing    []any // the containers whose repr is being built
+	locals      []any // one pointer of each type
 }
 
 // Poll raises if the run has been cancelled.

@@ -44,12 +44,21 @@ func Is(x, y any) bool {
 		return ok && len(x) == len(y) && (len(x) == 0 || &x[0] == &y[0])
 	case Slice:
 		y, ok := y.(Slice)
-		return ok && Is(x.Start, y.Start) && Is(x.Stop, y.Stop) && Is(x.Step, y.Step)
+		return ok && isBound(x.Start, y.Start) && isBound(x.Stop, y.Stop) && isBound(x.Step, y.Step)
 	case float64:
 		y, ok := y.(float64)
 		return ok && (x == y || x != x && y != y)
 	}
 	return x == y
+}
+
+// isBound is Is for the parts of slices. It compares the address of one that is a slice
+// itself, as those may nest without limit.
+func isBound(x, y any) bool {
+	if _, nested := x.(Slice); nested {
+		return boxOf(x) == boxOf(y)
+	}
+	return Is(x, y)
 }
 
 // Truth is bool(x).
