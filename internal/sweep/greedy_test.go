@@ -66,7 +66,7 @@ func TestHoardsMeetTheMemoryLimit(t *testing.T) {
 			keep = "kept = " + value
 		}
 		src := "a, s, g, all, kept = np.arange(99.), 'ab' * 500, np.random.RandomState(1), [], None\n" +
-			"spare = (lambda: [s * 200])()\ntry:\n for i in range(10**9): " + keep + "\nexcept MemoryError: spare.clear(); print()"
+			"spare = (lambda: [s * 200])()\ndef hoard():\n global kept\n for i in range(10**9): " + keep + "\ntry: hoard()\nexcept MemoryError: spare.clear(); print()"
 		hoard := once(src, 3*time.Second, script.WithMemoryLimit(limit), func(error) {})
 		call := hoard.call
 		hoard.spell = func([]arg) string { return keep }

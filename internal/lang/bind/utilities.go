@@ -59,6 +59,7 @@ func minTypeCode(r *value.Run, items []raw, allowed, fallback string) string {
 		if !isText {
 			codes = string(toArray(r, x).DType().Char())
 		}
+		r.Reserve(len(present)+len(codes), 3)
 		present = append(present, codes...)
 	}
 	return dtypespec.MinTypeCode(string(present), allowed, fallback)
