@@ -170,15 +170,17 @@ func pair(terms [][]Label, output []Label, i, j int) (p Pair) {
 	return p
 }
 
-// Next chooses the terms i < j whose contraction leaves the fewest elements beyond those that it consumes.
+// Next chooses the terms i < j whose contraction leaves the fewest elements beyond those
+// that it consumes, and of several such the one that is least work.
 func Next(terms [][]Label, output []Label, sizes Sizes) (i, j int, best Pair) {
-	var least float64
+	var least, leastWork float64
 	for y := range terms {
 		for x := range y {
 			p := pair(terms, output, x, y)
 			growth := sizes.count(p.Result()) - sizes.count(terms[x]) - sizes.count(terms[y])
-			if j == 0 || growth < least {
-				i, j, best, least = x, y, p, growth
+			work := sizes.count(p.Result()) * sizes.count(p.Summed)
+			if j == 0 || growth < least || growth == least && work < leastWork {
+				i, j, best, least, leastWork = x, y, p, growth, work
 			}
 		}
 	}

@@ -7,8 +7,8 @@ import (
 )
 
 // The order shows in the time that a contraction takes, and not in its result.
-func TestNextAvoidsOuterProducts(t *testing.T) {
-	for subscripts, want := range map[string][2]int{"i,j,jk": {1, 2}, "ij,kl,j": {0, 2}, "ij,jk,lm": {0, 1}} {
+func TestNextAvoidsLargeProducts(t *testing.T) {
+	for subscripts, want := range map[string][2]int{"i,j,jk": {1, 2}, "ij,kl,j": {0, 2}, "ij,jk,lm": {0, 1}, "ij,jk,k": {1, 2}} {
 		var ndims []int
 		for term := range strings.SplitSeq(subscripts, ",") {
 			ndims = append(ndims, len(term))
