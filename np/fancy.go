@@ -157,12 +157,12 @@ func (c *call) setChosen(a *Array, items []indexItem, value *Array) {
 
 // placeDensely is a[mask] = value without a list of positions. It reports whether the layouts allow that.
 func (c *call) placeDensely(a, mask, value *Array) bool {
-	if a.NDim() == 0 || value.NDim() != 1 || !a.core().Is(core.CContiguous) || !kernel.Handles(a.DType()) || value.DType() != a.DType() ||
-		core.MayOverlap(a.core(), mask.core()) || core.MayOverlap(a.core(), value.core()) {
+	if a.NDim() == 0 || value.NDim() != 1 || !a.core().Is(core.CContiguous) || !kernel.Handles(a.DType()) || value.DType() != a.DType() {
 		return false
 	}
-	bytes := core.Elements[byte](c.dense(mask, dtype.Bool).core())
-	if move.CountTrue(bytes) != value.Size() || !value.core().IsPlain() {
+	mask, value = c.dense(mask, dtype.Bool), c.dense(value, a.DType())
+	bytes := core.Elements[byte](mask.core())
+	if move.CountTrue(bytes) != value.Size() || core.MayOverlap(a.core(), mask.core()) || core.MayOverlap(a.core(), value.core()) {
 		return false
 	}
 	move.Place(c.Env, c.flat(a).core(), value.core(), bytes)

@@ -51,11 +51,11 @@ func creationRows() []row {
 	return []row{
 		{"zeros|empty(shape, dtype=None, order='C') -> array", filled(nil)},
 		{"ones(shape, dtype=None, order='C') -> array", filled(1)},
-		{"full(shape, fill_value, dtype=None, order='C') -> array", np.Full},
+		{"full(shape, fill_value, dtype=None, order='C') -> array", filling(np.Full)},
 		{"zeros_like(a, dtype=None, order='K', subok=True, shape=None) -> array", np.ZerosLike},
 		{"ones_like(a, dtype=None, order='K', subok=True, shape=None) -> array", np.OnesLike},
 		{"empty_like(prototype, dtype=None, order='K', subok=True, shape=None) -> array", np.EmptyLike},
-		{"full_like(a, fill_value, dtype=None, order='K', subok=True, shape=None) -> array", np.FullLike},
+		{"full_like(a, fill_value, dtype=None, order='K', subok=True, shape=None) -> array", filling(np.FullLike)},
 		{"arange(start=None, stop=None, step=None, dtype=None)", arange},
 	}
 }
@@ -165,4 +165,14 @@ func spreadInts(r *value.Run, args any) []int {
 		items = value.Collect(r, items[0])
 	}
 	return toInts(items)
+}
+
+// filling keeps None, which converts to NaN or fails, from being the nil that asks for zeros.
+func filling[T any](full func(T, any, ...np.Option) *np.Array) any {
+	return func(like T, fill any, opts ...np.Option) *np.Array {
+		if fill == nil {
+			fill = []any{nil}
+		}
+		return full(like, fill, opts...)
+	}
 }

@@ -7,6 +7,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/numjit/numjit/internal/core"
 	"github.com/numjit/numjit/internal/lang/interp"
 	"github.com/numjit/numjit/internal/testkit"
 )
@@ -17,7 +18,11 @@ func run(ctx context.Context, source string, memoryLimit int) (string, error) {
 		return "", err
 	}
 	var out strings.Builder
-	s := interp.NewSession(interp.Config{Stdout: &out, MemoryLimit: memoryLimit})
+	config := interp.Config{Stdout: &out, MemoryLimit: memoryLimit}
+	if memoryLimit == 0 {
+		config.Pool = &core.Pool{Scrub: true}
+	}
+	s := interp.NewSession(config)
 	defer s.Close()
 	_, err = s.Run(ctx, program)
 	return out.String(), err

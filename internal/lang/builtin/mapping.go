@@ -76,21 +76,36 @@ func dictMethods() value.Members {
 
 func combineAll(r *value.Run, s *value.Set, op value.Op, others any) {
 	for _, other := range others.(value.Tuple) {
-		s.CombineInPlace(r, op, value.SetOf(r, other))
+		if op == value.Or {
+			s.Update(r, other)
+		} else {
+			s.CombineInPlace(r, op, asSet(r, other))
+		}
 	}
+}
+
+func asSet(r *value.Run, iterable any) *value.Set {
+	if s, ok := iterable.(*value.Set); ok {
+		return s
+	}
+	return value.SetOf(r, iterable)
 }
 
 func setQueries() value.Members {
 	combining := func(name string, op value.Op) *value.Builtin {
 		return method(name+"(*others)", func(r *value.Run, s *value.Set, a []any) any {
-			result, _ := s.Combine(r, value.Or, value.NewSet())
-			combineAll(r, result, op, a[0])
+			first, others, firstOp := value.NewSet(), a[0].(value.Tuple), value.Or
+			if len(others) > 0 && op != value.Or {
+				first, others, firstOp = asSet(r, others[0]), others[1:], op
+			}
+			result, _ := s.Combine(r, firstOp, first)
+			combineAll(r, result, op, others)
 			return result
 		})
 	}
 	comparing := func(name string, op value.Op) *value.Builtin {
 		return method(name+"(other, /)", func(r *value.Run, s *value.Set, a []any) any {
-			return value.Binary(r, op, s, value.SetOf(r, a[0]))
+			return value.Binary(r, op, s, asSet(r, a[0]))
 		})
 	}
 	return value.Functions(
@@ -98,7 +113,7 @@ func setQueries() value.Members {
 		combining("difference", value.Sub), combining("symmetric_difference", value.Xor),
 		comparing("issubset", value.Le), comparing("issuperset", value.Ge),
 		method("isdisjoint(other, /)", func(r *value.Run, s *value.Set, a []any) any {
-			return !value.Truth(r, value.Binary(r, value.And, value.SetOf(r, a[0]), s))
+			return !value.Truth(r, value.Binary(r, value.And, asSet(r, a[0]), s))
 		}),
 	)
 }

@@ -64,6 +64,10 @@ func caseMethods() []*value.Builtin {
 		plain("isupper", func(s string) any { return hasUpper(s) && !hasLower(s) }),
 		plain("istitle", func(s string) any { return hasUpper(s) && title(s) == s }),
 		plain("isascii", func(s string) any { return utf8.RuneCountInString(s) == len(s) }),
+		plain("isidentifier", func(s string) any {
+			first, _ := utf8.DecodeRuneInString(s)
+			return s != "" && !unicode.IsDigit(first) && !strings.ContainsFunc(s, func(c rune) bool { return c != '_' && !unicode.In(c, unicode.L, unicode.Nd) })
+		}),
 		every("isalpha", unicode.IsLetter), every("isspace", numfmt.IsSpace), every("isprintable", unicode.IsPrint),
 		every("isdigit", unicode.IsDigit), every("isdecimal", unicode.IsDigit), every("isnumeric", unicode.IsNumber),
 		every("isalnum", func(c rune) bool { return unicode.IsLetter(c) || unicode.IsNumber(c) }),

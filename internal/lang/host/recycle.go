@@ -63,6 +63,18 @@ func (w *walk) all(values []any) {
 	}
 }
 
+func (w *walk) entries(d *value.Dict) {
+	if d == nil {
+		return
+	}
+	for key, v := range d.All() {
+		w.visit(key)
+		if w.visit(v); w.blind {
+			return
+		}
+	}
+}
+
 func (w *walk) step() bool {
 	w.visits++
 	w.blind = w.blind || w.visits > maxVisits
@@ -96,11 +108,16 @@ func (w *walk) visit(x any) {
 		w.all(x)
 	case *value.List:
 		w.all(x.Items)
+	case *value.Dict:
+		w.entries(x)
+	case *generator: // its iterator is a Go closure
+		w.blind = true
 	case *jitcode.Cell:
 		_, content := x.Peek()
 		w.visit(content)
 	case *Function:
 		w.all(x.Defaults)
+		w.entries(&x.attrs)
 		for _, cell := range x.Cells {
 			w.visit(cell)
 		}

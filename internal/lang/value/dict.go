@@ -7,7 +7,7 @@ import (
 	"slices"
 )
 
-// entrySize is the memory that one entry of a dict or set is charged for.
+// entrySize is the memory that one entry of a dict is charged for.
 const entrySize = 64
 
 // Dict is Python's dict, which keeps its keys in order of insertion.
@@ -89,7 +89,7 @@ func (d *Dict) place(i int) {
 func (d *Dict) rebuild(r *Run) {
 	size := 1 << bits.Len(uint(max(3*d.live, 7)))
 	if size > math.MaxInt32 {
-		Raise(MemoryError, "a dict or set cannot hold more than %d keys", d.live)
+		Raise(MemoryError, "a dict cannot hold more than %d keys", d.live)
 	}
 	if len(d.entries) > d.live {
 		d.entries, d.first = slices.DeleteFunc(d.entries, func(e entry) bool { return e.deleted }), 0

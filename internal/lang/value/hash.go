@@ -2,10 +2,10 @@ package value
 
 import (
 	"hash/fnv"
+	"hash/maphash"
 	"math"
 	"math/big"
 	"math/bits"
-	"reflect"
 
 	"github.com/numjit/numjit/internal/arith"
 )
@@ -15,10 +15,13 @@ const hashModulus = 1<<61 - 1
 
 // Hash is hash(x). For numbers and tuples of them it is CPython's.
 func Hash(r *Run, x any) int {
+	if n, ok := wordKey(x); ok {
+		return notMinusOne(n % hashModulus)
+	}
 	if s, ok := x.(*Set); ok && s.Frozen {
 		sum := uint64(0)
-		for item := range s.items.All() {
-			sum += mixHash(uint64(s.Len()), Hash(r, item))
+		for slot := range s.table.all() {
+			sum += mixHash(uint64(s.Len()), slot.hash)
 		}
 		return int(sum)
 	}
@@ -61,7 +64,7 @@ func hashKey(key any) int {
 	case nil:
 		return 0xfca86420
 	}
-	return hashKey(reflect.TypeOf(key).String())
+	return int(maphash.Comparable(keySeed, key))
 }
 
 // Tuples are hashed with the round of xxHash.

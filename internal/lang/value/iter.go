@@ -132,7 +132,7 @@ func Iter(r *Run, x any) Iterator {
 	case *DictView:
 		return v.Dict.iterate(v.Part)
 	case *Set:
-		return &SeqIter{Seq: Tuple(v.ordered(r))}
+		return v.iterate()
 	case Iterator:
 		return v
 	}

@@ -90,7 +90,7 @@ func scramble(word uint64) uint64 {
 	return high ^ low
 }
 
-// scatter is the hash by which dicts and sets place a key.
+// scatter is the hash by which dicts place a key.
 func scatter(r *Run, x any) uint64 {
 	if n, ok := wordKey(x); ok {
 		return scramble(uint64(n))
@@ -114,7 +114,7 @@ func scatter(r *Run, x any) uint64 {
 	}
 }
 
-// sameKey compares values that scatter has accepted.
+// sameKey compares values that are hashable.
 func sameKey(r *Run, x, y any) bool {
 	if a, ok := wordKey(x); ok {
 		if b, ok := wordKey(y); ok {

@@ -129,7 +129,7 @@ func setRepr(r *Run, s *Set) string {
 	if s.Len() == 0 {
 		return TypeName(s) + "()"
 	}
-	text := "{" + joinRepr(r, s.ordered(r)) + "}"
+	text := "{" + joinRepr(r, Collect(r, s)) + "}"
 	if s.Frozen {
 		return "frozenset(" + text + ")"
 	}

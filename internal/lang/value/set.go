@@ -1,11 +1,9 @@
 package value
 
-import "slices"
-
 // Set is Python's set or frozenset.
 type Set struct {
 	Frozen bool
-	items  Dict
+	table  setTable
 }
 
 // NewSet returns an empty set.
@@ -14,9 +12,7 @@ func NewSet() *Set { return &Set{} }
 // SetOf is set(iterable).
 func SetOf(r *Run, iterable any) *Set {
 	s := NewSet()
-	for item := range Each(r, iterable) {
-		s.Add(r, item)
-	}
+	s.Update(r, iterable)
 	return s
 }
 
@@ -29,54 +25,100 @@ func (s *Set) Type() *Type {
 }
 
 // Len is the number of items.
-func (s *Set) Len() int { return s.items.Len() }
+func (s *Set) Len() int { return s.table.live }
 
 // Add puts item in s.
-func (s *Set) Add(r *Run, item any) { s.items.Set(r, item, nil) }
+func (s *Set) Add(r *Run, item any) { s.table.add(r, item, Hash(r, item)) }
+
+// Update adds the items of an iterable.
+func (s *Set) Update(r *Run, iterable any) {
+	switch source := iterable.(type) {
+	case *Set:
+		s.table.merge(r, &source.table)
+		return
+	case *Dict:
+		s.table.expect(r, source.Len())
+	}
+	for item := range Each(r, iterable) {
+		s.Add(r, item)
+	}
+}
 
 // Has is "item in s".
-func (s *Set) Has(r *Run, item any) bool {
-	_, ok := s.items.Get(r, item)
-	return ok
-}
+func (s *Set) Has(r *Run, item any) bool { return s.table.has(r, item, Hash(r, item)) }
 
 // Remove takes item out of s, and reports whether it was there.
-func (s *Set) Remove(r *Run, item any) bool {
-	_, ok := s.items.Delete(r, item)
-	return ok
+func (s *Set) Remove(r *Run, item any) bool { return s.table.remove(r, item, Hash(r, item)) }
+
+// Pop removes and returns an item of a set that is not empty.
+func (s *Set) Pop() any {
+	for t := &s.table; ; {
+		at := t.finger & (len(t.slots) - 1)
+		if t.finger = at + 1; t.slots[at].live {
+			item := t.slots[at].item
+			t.vacate(&t.slots[at])
+			return item
+		}
+	}
 }
 
-// Pop removes and returns the oldest item of a set that is not empty.
-func (s *Set) Pop() any { return s.items.remove(s.items.first).key }
-
 // Clear removes every item.
-func (s *Set) Clear() { s.items.Clear() }
+func (s *Set) Clear() { s.table = setTable{} }
 
 // Combine returns s op other, for the operators |, &, - and ^.
 func (s *Set) Combine(r *Run, op Op, other *Set) (*Set, bool) {
-	result := &Set{Frozen: s.Frozen, items: *s.items.Clone(r)}
+	result := &Set{Frozen: s.Frozen}
+	if op == Xor || op == And && other.Len() <= s.Len() {
+		s, other = other, s
+	}
+	if op == And || op == Sub && s.Len()/4 <= other.Len() {
+		for slot := range s.table.all() {
+			if other.table.has(r, slot.item, slot.hash) == (op == And) {
+				result.table.add(r, slot.item, slot.hash)
+			}
+		}
+		return result, true
+	}
+	result.Update(r, s)
 	return result, result.CombineInPlace(r, op, other)
 }
 
 // CombineInPlace is s op= other. It reports whether sets have that operator.
 func (s *Set) CombineInPlace(r *Run, op Op, other *Set) bool {
-	switch op {
+	switch t := &s.table; op {
+	case Or:
+		s.Update(r, other)
 	case And:
-		for item := range s.items.All() {
-			if !other.Has(r, item) {
-				s.Remove(r, item)
+		common, _ := s.Combine(r, And, other)
+		*t = common.table
+	case Sub, Xor:
+		for slot := range other.table.all() {
+			if !t.remove(r, slot.item, slot.hash) && op == Xor {
+				t.add(r, slot.item, slot.hash)
 			}
 		}
-	case Or, Sub, Xor:
-		for item := range other.items.All() {
-			if removed := op != Or && s.Remove(r, item); !removed && op != Sub {
-				s.Add(r, item)
-			}
+		if op == Sub && t.filled-t.live > (len(t.slots)-1)/4 {
+			t.spread(r)
 		}
 	default:
 		return false
 	}
 	return true
+}
+
+func (s *Set) iterate() Iterator {
+	at, size := 0, s.Len()
+	return NewIterator("set_iterator", func(*Run) (any, bool) {
+		if s.Len() != size {
+			Raise(RuntimeError, "Set changed size during iteration")
+		}
+		for slots := s.table.slots; at < len(slots); {
+			if at++; slots[at-1].live {
+				return slots[at-1].item, true
+			}
+		}
+		return nil, false
+	})
 }
 
 func (s *Set) compare(r *Run, op Op, other *Set) bool {
@@ -91,8 +133,8 @@ func (s *Set) compare(r *Run, op Op, other *Set) bool {
 	if !Compared(op, s.Len(), other.Len()) {
 		return false
 	}
-	for item := range s.items.All() {
-		if !other.Has(r, item) {
+	for slot := range s.table.all() {
+		if !other.table.has(r, slot.item, slot.hash) {
 			return false
 		}
 	}
@@ -121,65 +163,6 @@ func isSetLike(x any) bool {
 		return x.Part != DictValues
 	}
 	return false
-}
-
-// ordered lists the items as they would lie in CPython's hash table, so that a
-// set of numbers prints and iterates in the order that Python users see.
-func (s *Set) ordered(r *Run) []any {
-	table, used := make(hashTable, 8), 0
-	for item := range s.items.All() {
-		table.insert(&hashedItem{item, uint64(Hash(r, item))})
-		if used++; used*5 >= (len(table)-1)*3 {
-			table = table.grown(used)
-		}
-	}
-	items := make([]any, 0, used)
-	for _, slot := range table {
-		if slot != nil {
-			items = append(items, slot.item)
-		}
-	}
-	return items
-}
-
-type hashedItem struct {
-	item any
-	hash uint64
-}
-
-type hashTable []*hashedItem
-
-func (t hashTable) insert(h *hashedItem) {
-	const linearProbes = 9
-	mask, perturb := uint64(len(t)-1), h.hash
-	for i := h.hash & mask; ; i = (i*5 + 1 + perturb) & mask {
-		end := i + 1
-		if i+linearProbes <= mask {
-			end += linearProbes
-		}
-		if free := slices.Index(t[i:end], nil); free >= 0 {
-			t[int(i)+free] = h
-			return
-		}
-		perturb >>= 5
-	}
-}
-
-func (t hashTable) grown(used int) hashTable {
-	want, size := 4*used, len(t)
-	if used > 50000 {
-		want = 2 * used
-	}
-	for size <= want {
-		size *= 2
-	}
-	bigger := make(hashTable, size)
-	for _, h := range t {
-		if h != nil {
-			bigger.insert(h)
-		}
-	}
-	return bigger
 }
 
 // TypeName names the type in the errors of packages that know nothing of scripts.
