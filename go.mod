@@ -25,7 +25,5 @@ require (
 	github.com/golang/freetype v0.0.0-20170609003504-e2365dfdc4a0 // indirect
 	github.com/inconshreveable/mousetrap v1.1.0 // indirect
 	github.com/mattn/go-runewidth v0.0.31 // indirect
-	golang.org/x/arch v0.34.0 // indirect
 	golang.org/x/image v0.30.0 // indirect
-	pgregory.net/rapid v1.3.0 // indirect
 )
