@@ -70,7 +70,7 @@ func mulSymmetric[T scalar](p product[T]) {
 	side := min(arith.RoundUp(n/4, 32), 256)
 	count := arith.CeilDiv(n, side)
 	share(p.env, count*(count+1)/2, p.nanos()/2, func(t int) {
-		i, j := t, 0
+		i, j := t, 0 // block t, counted down each column of the upper triangle in turn
 		for ; i > j; j++ {
 			i -= j + 1
 		}

@@ -14,15 +14,15 @@ func FoldKernel(k *ir.Kernel) *ir.Kernel {
 	folded := *k
 	for _, t := range [...]**ir.Trace{&folded.Body, &folded.Combine, &folded.Finish} {
 		if *t != nil {
-			*t = Fold(*t)
+			*t = foldTrace(*t)
 		}
 	}
 	return &folded
 }
 
-// Fold returns t with constants evaluated, identities applied and equal values shared.
+// foldTrace returns t with constants evaluated, identities applied and equal values shared.
 // No rule changes a result, other than the payload of a NaN.
-func Fold(t *ir.Trace) *ir.Trace {
+func foldTrace(t *ir.Trace) *ir.Trace {
 	f := folder{Builder: ir.NewBuilder()}
 	f.Grow(len(t.Insts))
 	f.Trace().Tables = t.Tables

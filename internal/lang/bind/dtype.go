@@ -182,7 +182,9 @@ func compareDTypes(r *value.Run, op value.Op, x, y any) (any, bool) {
 
 // maybeDType is toDType, but gives the zero value in place of a TypeError.
 func maybeDType(r *value.Run, x any) (dt dtype.DType) {
-	raised(func() { dt = toDType(r, x) }, value.TypeError)
+	if raised(func() { dt = toDType(r, x) }, value.TypeError) != nil {
+		return dtype.DType{}
+	}
 	return dt
 }
 

@@ -17,7 +17,7 @@ func init() {
 		Str:    func(r *value.Run, x any) string { return arrayprint.New(r.Env).Str(header(x.(*np.Array))) },
 		Len:    func(_ *value.Run, x any) int { return x.(*np.Array).Len() },
 		Format: formatArray, Truth: arrayTruth, Iter: iterateArray, Plain: arrayItem, Index: arrayIndex,
-		GetItem: getItem, SetItem: setItem, GetAt: getAt, SetAt: setAt,
+		GetItem: getItem, SetItem: setItem,
 		Binary: arrayBinary, InPlace: arrayInPlace, Unary: arrayUnary,
 		Attr: mapAttr, SetAttr: setArrayAttr, Fuses: true,
 		Contains: func(r *value.Run, x, item any) bool {

@@ -200,3 +200,10 @@ func (c *compiler) when(opcode string, x, y operand, body func()) {
 	body()
 	c.Place(skip)
 }
+
+func either[T any](condition bool, ifTrue, ifFalse T) T {
+	if condition {
+		return ifTrue
+	}
+	return ifFalse
+}

@@ -40,7 +40,7 @@ func (c *compiler) branch(x syntax.Expr, want bool, target jitcode.Label) {
 
 func (c *compiler) branchOn(x operand, want bool, target jitcode.Label) {
 	defer c.release(c.mark())
-	c.Emit(choose(want, "goto_if_not", "goto_if_not_int_is_zero"), c.callTo(c.tempInt(), host.Truth, x), target)
+	c.Emit(either(want, "goto_if_not_int_is_zero", "goto_if_not"), c.callTo(c.tempInt(), host.Truth, x), target)
 }
 
 // into compiles x into the temporary to.
@@ -76,14 +76,14 @@ func isElementwise(x *syntax.Compare) bool {
 
 func (c *compiler) comparison(x *syntax.Compare, lazy bool) operand {
 	if isElementwise(x) {
-		return c.finish(x, c.mark(), choose(lazy, &host.Binary, &host.BinaryTemp)[operator(x.Ops[0])], each(x.Operands, c.lazy)...)
+		return c.finish(x, c.mark(), either(lazy, &host.BinaryTemp, &host.Binary)[operator(x.Ops[0])], each(x.Operands, c.lazy)...)
 	}
 	result, end := c.temp(), c.NewLabel()
 	defer c.release(c.mark())
 	left, kept := c.expr(x.Operands[0]), c.temp()
 	for i, op := range x.Ops {
 		start := c.mark()
-		right := choose(i+1 == len(x.Ops) && strings.HasSuffix(op, "in"), c.expr, c.readOnly)(x.Operands[i+1])
+		right := either(i+1 == len(x.Ops) && strings.HasSuffix(op, "in"), c.readOnly, c.expr)(x.Operands[i+1])
 		c.at(x)
 		c.compare(result, op, left, right)
 		if i+1 < len(x.Ops) {

@@ -37,13 +37,6 @@ func (c *compiler) finish(n syntax.Node, start mark, f *jitcode.Func, args ...op
 	return c.call(f, args...)
 }
 
-func choose[T any](lazy bool, plain, temp T) T {
-	if lazy {
-		return temp
-	}
-	return plain
-}
-
 func (c *compiler) evaluate(x syntax.Expr, lazy bool) operand {
 	c.charge()
 	if v, ok := constant(x); ok {
@@ -62,9 +55,9 @@ func (c *compiler) evaluate(x syntax.Expr, lazy bool) operand {
 		if x.Op == "not" {
 			return c.finish(x, start, host.Not, c.expr(x.X))
 		}
-		return c.finish(x, start, choose(lazy, &host.Unary, &host.UnaryTemp)[operator("unary "+x.Op)], c.lazy(x.X))
+		return c.finish(x, start, either(lazy, &host.UnaryTemp, &host.Unary)[operator("unary "+x.Op)], c.lazy(x.X))
 	case *syntax.Binary:
-		return c.finish(x, start, choose(lazy, &host.Binary, &host.BinaryTemp)[operator(x.Op)], c.lazy(x.X), c.lazy(x.Y))
+		return c.finish(x, start, either(lazy, &host.BinaryTemp, &host.Binary)[operator(x.Op)], c.lazy(x.X), c.lazy(x.Y))
 	case *syntax.Compare:
 		return c.comparison(x, lazy)
 	case *syntax.Logical:
@@ -252,11 +245,11 @@ func (c *compiler) callExpr(x *syntax.Call, lazy bool) operand {
 		for _, k := range x.Keywords {
 			names.Names = append(names.Names, k.Name)
 		}
-		f, operands = choose(lazy, host.CallKeywords, host.CallKeywordsTemp), []operand{c.callee(x.Func), c.Ref(names)}
+		f, operands = either(lazy, host.CallKeywordsTemp, host.CallKeywords), []operand{c.callee(x.Func), c.Ref(names)}
 	case isMethod:
-		f, operands = choose(lazy, host.CallMethod, host.CallMethodTemp), []operand{c.lazy(method.X), c.Ref(method.Name)}
+		f, operands = either(lazy, host.CallMethodTemp, host.CallMethod), []operand{c.lazy(method.X), c.Ref(method.Name)}
 	default:
-		f, operands = choose(lazy, host.Call, host.CallTemp), []operand{c.expr(x.Func)}
+		f, operands = either(lazy, host.CallTemp, host.Call), []operand{c.expr(x.Func)}
 	}
 	operands = append(operands, each(x.Args, c.lazy)...)
 	for _, k := range x.Keywords {

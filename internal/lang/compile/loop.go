@@ -85,7 +85,7 @@ func (c *compiler) iterate(n syntax.Node, target syntax.Expr, from *source, body
 	c.loop(n, jitcode.List{turn}, sequences, func(done jitcode.Label) {
 		defer c.release(c.mark())
 		for _, leaf := range from.leaves() {
-			leaf.item = c.call(choose(leaf.counts, host.ForItem, host.ForCount), leaf.prepared, turn)
+			leaf.item = c.call(either(leaf.counts, host.ForCount, host.ForItem), leaf.prepared, turn)
 			if !leaf.counts {
 				c.Emit("goto_if_not_ptr_ne", leaf.item, c.unset, done)
 			}
@@ -121,7 +121,7 @@ func (c *compiler) comprehension(x *syntax.Comprehension) operand {
 	if x.Kind == syntax.Generator {
 		return c.generatorExpr(x)
 	}
-	result := c.finish(x, c.mark(), choose(x.Kind == syntax.Dict, host.List, host.Dict))
+	result := c.finish(x, c.mark(), either(x.Kind == syntax.Dict, host.Dict, host.List))
 	defer c.release(c.mark())
 	c.do(host.Flush) // no virtual array may cross a merge point
 	c.clauses(x, c.source(x.Clauses[0].Iter), func() {

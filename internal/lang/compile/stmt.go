@@ -41,7 +41,7 @@ func (c *compiler) statement(s syntax.Stmt) {
 	case *syntax.For:
 		c.forLoop(s)
 	case *syntax.Jump:
-		c.leave(choose(s.Word == "break", byContinue, byBreak), c.none)
+		c.leave(either(s.Word == "break", byBreak, byContinue), c.none)
 	case *syntax.Return:
 		c.leave(byReturn, c.expr(s.X))
 	case *syntax.Raise:

@@ -41,7 +41,7 @@ func (c *compiler) leave(how exit, result operand) {
 			c.Emit("goto", b.cleanup)
 			return
 		case how != byReturn:
-			c.Emit("goto", choose(how == byBreak, b.continueTo, b.breakTo))
+			c.Emit("goto", either(how == byBreak, b.breakTo, b.continueTo))
 			return
 		}
 	}

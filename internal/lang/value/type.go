@@ -40,10 +40,6 @@ type Slots struct {
 	Iter     func(r *Run, x any) Iterator
 	Call     func(r *Run, x any, args []any, kw []Keyword) any
 
-	// GetAt and SetAt are GetItem and SetItem for the items of a tuple, which they do not keep.
-	GetAt func(r *Run, x any, parts []any) any
-	SetAt func(r *Run, x any, parts []any, item any)
-
 	// Binary gets the operands in order, whichever has this type. It, InPlace and
 	// Unary report false for an operation that they do not offer.
 	Binary  func(r *Run, op Op, x, y any) (any, bool)
