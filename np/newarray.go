@@ -57,7 +57,8 @@ func (c *call) toArray(x any, alwaysCopy bool) *Array {
 	} else if dt != a.DType() {
 		dt = castTarget(c, a, dt)
 	}
-	mustCopy := dt != a.DType() || !a.inOrder(c.OrderLetter('K'))
+	order := c.OrderLetter('K')
+	mustCopy := dt != a.DType() || order != 'A' && !a.inOrder(order) // here, unlike in AsType, any layout is "A"
 	if (fresh || mustCopy) && !c.Bool("copy", true) {
 		c.Fail(fault.Value, "unable to avoid a copy while creating the array as requested")
 	}
