@@ -44,7 +44,7 @@ func init() {
 	})
 }
 
-func newNditer(r *value.Run, op raw, flags []string, _ raw, order string) raw {
+func newNditer(r *value.Run, op raw, flags []string, operandFlags raw, order string) raw {
 	for _, flag := range flags {
 		if !slices.Contains([]string{"multi_index", "c_index", "f_index", "zerosize_ok"}, flag) {
 			value.Raise(value.NotImplementedError, "nditer() does not support the flag '%s'", flag)
@@ -56,6 +56,14 @@ func newNditer(r *value.Run, op raw, flags []string, _ raw, order string) raw {
 	}
 	it := &nditer{operands: withOutputs(r, given), memory: order == "K"}
 	it.walk = broadcastWalk(it.operands)
+	if it.size() == 0 && !slices.Contains(flags, "zerosize_ok") {
+		value.Raise(value.ValueError, "Iteration of zero-sized operands is not enabled")
+	}
+	for i, x := range given {
+		if x != nil && operandFlags == nil {
+			it.arrays[i] = np.BroadcastTo(it.arrays[i], it.shape) // read-only
+		}
+	}
 	if it.numbered = it.order; slices.Contains(flags, "f_index") {
 		it.numbered = layout.Fortran(len(it.shape))
 	}
