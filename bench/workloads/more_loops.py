@@ -519,3 +519,30 @@ def run(edges):
     for a, b in edges:
         parent[find(parent, a)] = find(parent, b)
     return parent
+
+## list_append
+def setup():
+    return (100000,)
+def run(n):
+    out = []
+    for i in range(n):
+        out.append(i * 0.5)
+    return out[-1]
+
+## list_count
+def setup():
+    return ((noise(50000, 1) * 500).astype(int).tolist(),)
+def run(keys):
+    c = [0] * 500
+    for k in keys:
+        c[k] += 1000
+    return c
+
+## dict_words
+def setup():
+    return ([f"w{k}" for k in (noise(50000, 1) * 500).astype(int).tolist()],)
+def run(keys):
+    c = {}
+    for k in keys:
+        c[k] = c.get(k, 0) + 1
+    return max(c.values())

@@ -63,6 +63,7 @@ type allocator struct {
 	preds      [][]*ir.Block
 	start, end []int32 // the positions of each block's parameters and of its last jump
 	values     []value
+	taken      [2 * registers]span // where each register holds a value
 	words      int
 	storage    []uint64
 }
@@ -100,12 +101,11 @@ func (c *compiler) allocate() {
 		}
 	}
 	slices.SortStableFunc(webs, func(x, y ir.Ref) int { return cmp.Compare(c.values[y].weight, c.values[x].weight) })
-	var taken [2 * registers]span
-	for i := range taken {
-		taken[i] = c.newSpan()
+	for i := range c.taken {
+		c.taken[i] = c.newSpan()
 	}
 	for _, x := range webs {
-		c.choose(x, &taken)
+		c.choose(x)
 	}
 }
 
@@ -205,6 +205,7 @@ func (a *allocator) eachUse(b *ir.Block, visit func(x ir.Ref, at int32, weight i
 		}
 	}
 	use(hot, b.Args...)
+	use(0, a.g.Exits[b.Exit].Args...)
 	use(0, a.g.Exits[b.Exit].State...)
 	useCondition(b.Cond)
 	for _, r := range slices.Backward(b.Body) {
@@ -278,17 +279,17 @@ func (a *allocator) joinWebs() {
 	}
 }
 
-func (c *compiler) choose(x ir.Ref, taken *[2 * registers]span) {
+func (c *compiler) choose(x ir.Ref) {
 	v, in := &c.values[x], &c.g.Insts[x]
 	free := uint32(freeGeneral)
 	if in.Type.IsFloat() {
 		free = freeVector
 	}
 	try := func(n int) bool {
-		if free>>n&1 == 0 || taken[n].meets(&v.span) {
+		if free>>n&1 == 0 || c.taken[n].meets(&v.span) {
 			return false
 		}
-		taken[n].absorb(&v.span)
+		c.taken[n].absorb(&v.span)
 		v.place, c.used = c.registers+place(n), c.used|1<<n
 		return true
 	}

@@ -49,6 +49,7 @@ type compiler struct {
 	blocks    []x86.Label
 	exits     []x86.Label // 0 for an exit that needs no stub
 	leave     x86.Label
+	links
 }
 
 // Compile compiles an optimised graph, for a processor with AVX2. It fails if the
@@ -65,6 +66,7 @@ func Compile(g *ir.Graph) (*Graph, error) {
 		c.blocks = append(c.blocks, c.NewLabel())
 	}
 	c.enterAndLeave()
+	c.wanted, c.back = c.newWord(0), c.newWord(0)
 	c.out.resume[0] = c.Len()
 	for i, b := range c.order {
 		c.block(b, c.order[(i+1)%len(c.order)])
@@ -80,6 +82,9 @@ func Compile(g *ir.Graph) (*Graph, error) {
 	for i := range c.out.resume {
 		c.out.resume[i] += int(c.out.code.Address())
 	}
+	for _, p := range c.addresses {
+		c.out.layout.Frame[p] += uint64(c.out.code.Address())
+	}
 	return c.out, nil
 }
 
@@ -94,17 +99,25 @@ func (p *Graph) Run(frame []uint64, from int) int {
 func (c *compiler) enterAndLeave() {
 	c.Emit(x86.Mov, 8, x86.RAX, x86.RSI)
 	c.Emit(x86.Mov, 8, fuel, word(ir.FuelSlot))
-	c.eachRegister(func(move x86.Op, size int, reg, home x86.Operand) { c.Emit(move, size, reg, home) })
+	c.restore(c.used)
 	c.Emit(x86.JmpTo, 8, x86.RAX)
 
 	c.Bind(c.leave)
 	c.Emit(x86.Mov, 8, word(ir.FuelSlot), fuel)
-	c.eachRegister(func(move x86.Op, size int, reg, home x86.Operand) { c.Emit(move, size, home, reg) })
+	c.save(c.used)
 	c.Emit(x86.Ret, 0) // only 128-bit instructions ran, so there are no upper halves to clear
 }
 
-func (c *compiler) eachRegister(visit func(move x86.Op, size int, reg, home x86.Operand)) {
-	for rest := c.used; rest != 0; rest &= rest - 1 {
+func (c *compiler) save(set uint32) {
+	c.eachRegister(set, func(move x86.Op, size int, reg, home x86.Operand) { c.Emit(move, size, home, reg) })
+}
+
+func (c *compiler) restore(set uint32) {
+	c.eachRegister(set, func(move x86.Op, size int, reg, home x86.Operand) { c.Emit(move, size, reg, home) })
+}
+
+func (c *compiler) eachRegister(set uint32, visit func(move x86.Op, size int, reg, home x86.Operand)) {
+	for rest := set; rest != 0; rest &= rest - 1 {
 		if p := c.registers + place(bits.TrailingZeros32(rest)); c.isVector(p) {
 			visit(x86.Vmovsd, 16, c.at(p), word(p))
 		} else {
@@ -154,11 +167,14 @@ func (c *compiler) block(b, following *ir.Block) {
 		c.Align(32)
 	}
 	c.Bind(c.blocks[b.ID])
-	for _, r := range b.Body {
-		c.inst(r)
+	for i, r := range b.Body {
+		c.inst(r, c.start[b.ID]+1+int32(i))
 	}
 	next := b.Next
 	switch {
+	case next == nil && c.g.Exits[b.Exit].Link != nil:
+		c.linkedReturn(b.Exit)
+		return
 	case next == nil:
 		c.exit(b.Exit)
 		return
@@ -175,13 +191,16 @@ func (c *compiler) block(b, following *ir.Block) {
 	}
 }
 
-func (c *compiler) inst(r ir.Ref) {
+func (c *compiler) inst(r ir.Ref, position int32) {
 	switch in := &c.g.Insts[r]; {
 	case in.Op == ir.Guard:
 		c.exitIf(c.test(in.A).Not(), in.Imm)
 	case in.Op == ir.Poll:
 		c.Emit(x86.Sub, 8, fuel, x86.Imm(1))
 		c.exitIf(x86.Equal, in.Imm)
+		c.out.resume[in.Imm] = c.Len()
+	case in.Op == ir.Call && c.g.Exits[in.Imm].Link != nil:
+		c.linkedCall(in.Imm, position)
 		c.out.resume[in.Imm] = c.Len()
 	case in.Op == ir.Call:
 		c.exit(int(in.Imm))

@@ -59,6 +59,7 @@ func neededValues(g *ir.Graph) []bool {
 			}
 		}
 		need(b.Cond)
+		need(g.Exits[b.Exit].Args...)
 		need(g.Exits[b.Exit].State...)
 	}
 	for changed := true; changed; {

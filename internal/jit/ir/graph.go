@@ -44,10 +44,20 @@ type Exit struct {
 	Reads  Memory    // what such a call depends on
 	Writes MemorySet // what a call may change
 	Pinned bool      // not to be hoisted
+	Link   *Link     // if a back end may do without Go
 
 	// In an optimised graph: the recorded exit that this one came from, and the one
 	// whose State it has. They differ if it was hoisted.
 	Origin, Resume int
+}
+
+// A Link lets a graph call itself. A Call may start the graph on the frame that NextSlot
+// names, and an exit of that run may return to it. If any other is taken, Go finds the
+// callers waiting at their Calls, and takes them over.
+type Link struct {
+	Words  int    // the last so many Args are the inputs of the callee, or its results
+	Result uint64 // names the form of the results, on which both sides must agree
+	Depth  int    // what a call takes from RoomSlot, which must stay positive
 }
 
 // A Memory is a class of locations that no other class aliases.
@@ -140,10 +150,14 @@ func (t Type) Extend(word uint64) uint64 {
 	return t.Cut(word)
 }
 
-// A frame starts with the fuel, which each Poll takes one from, and the inputs.
+// The first words of a frame.
 const (
-	FuelSlot   = 0
-	FirstInput = 1
+	FuelSlot    = iota // each Poll takes one from it
+	RoomSlot           // for linked calls
+	NextSlot           // the address of a spare frame, or 0
+	CallerSlot         // that of the frame whose linked call this one runs, or 0
+	CallingSlot        // the exit of the linked call that this frame waits for, or 0
+	FirstInput
 )
 
 // A Layout says how a compiled graph uses its frame.

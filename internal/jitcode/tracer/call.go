@@ -13,6 +13,7 @@ type call struct {
 	args   []*Value
 	kinds  []jitcode.Kind
 	result jitcode.Kind
+	box    *Box // if set, the result is wanted as the parts of this
 	shared bool // the optimiser may reuse the result, which no snapshot then keeps alive
 }
 
@@ -69,10 +70,8 @@ func (r *Recorder) residual(fn *jitcode.Func, exit ir.Exit, kind jitcode.Kind, a
 	if slices.ContainsFunc(args, (*Value).IsVirtual) {
 		exit.Key = nil
 	}
-	c := &call{fn: fn, args: args, result: kind, shared: exit.Key != nil}
-	for _, v := range args {
-		c.kinds = append(c.kinds, r.kindOf(v))
-	}
+	c := r.newCall(fn, kind, args)
+	c.shared = exit.Key != nil
 	exit.Name = fn.Name
 	at := r.appendCall(c, exit)
 	result := r.perform(c)[0]
@@ -82,8 +81,31 @@ func (r *Recorder) residual(fn *jitcode.Func, exit ir.Exit, kind jitcode.Kind, a
 	return r.input(at, 0, c.result, result)
 }
 
+func (r *Recorder) newCall(fn *jitcode.Func, result jitcode.Kind, args []*Value) *call {
+	c := &call{fn: fn, args: args, result: result}
+	for _, v := range args {
+		c.kinds = append(c.kinds, r.kindOf(v))
+	}
+	return c
+}
+
+// Rarely records a call within an instruction that is made only where cond holds. It gets no
+// virtuals, gives nothing, and changes no memory from which virtuals are built.
+func (r *Recorder) Rarely(cond ir.Ref, fn *jitcode.Func, writes ir.MemorySet, args ...*Value) {
+	r.beforeEffect()
+	c := r.newCall(fn, jitcode.Void, args)
+	r.choose(cond, true, nil, func() []ir.Ref {
+		r.appendCall(c, ir.Exit{Name: fn.Name, Writes: writes})
+		return nil
+	})
+	if r.Bits(cond) != 0 {
+		r.perform(c)
+	}
+}
+
 func (r *Recorder) appendCall(c *call, exit ir.Exit) ir.Ref {
 	r.beforeEffect()
+	r.tracer.stretches++
 	kept := *c
 	kept.args = make([]*Value, len(c.args))
 	var twins copies
@@ -108,18 +130,19 @@ func (r *Recorder) perform(c *call) []jitcode.Value {
 
 // input returns the value that Go has put in the frame from word n on, at the start or after a call.
 func (r *Recorder) input(call ir.Ref, n int, kind jitcode.Kind, v jitcode.Value) *Value {
-	word := func(t ir.Type, n int, bits uint64) ir.Ref {
-		return r.note(r.append(ir.Inst{Op: ir.Input, Type: t, A: call, Imm: uint64(n)}), bits)
-	}
 	switch kind {
 	case jitcode.Void:
 		return r.Ref(nil)
 	case jitcode.Ref:
 		r.held = append(r.held, v.Ref)
 		class, data := wordsOf(v.Ref)
-		return &Value{class: word(ir.U64, n, class), Word: word(ir.U64, n+1, data)}
+		return &Value{class: r.inputWord(call, ir.U64, n, class), Word: r.inputWord(call, ir.U64, n+1, data)}
 	}
-	return Scalar(word(typeOf(kind), n, v.Bits))
+	return Scalar(r.inputWord(call, typeOf(kind), n, v.Bits))
+}
+
+func (r *Recorder) inputWord(call ir.Ref, t ir.Type, n int, bits uint64) ir.Ref {
+	return r.note(r.append(ir.Inst{Op: ir.Input, Type: t, A: call, Imm: uint64(n)}), bits)
 }
 
 // putInput is the other half of input. Every value takes two words.

@@ -1,6 +1,7 @@
 package tracer
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"unsafe"
@@ -15,6 +16,14 @@ func (r *Recorder) globalOf(v *Value) *jitcode.Cell {
 	if cell := r.Object(v).(*jitcode.Cell); cell.Name != "" {
 		r.Constant(v)
 		return cell
+	}
+	return nil
+}
+
+// find returns the first value that is listed for a cell, or nil.
+func find(list []cached, cell *jitcode.Cell) *Value {
+	if i := slices.IndexFunc(list, func(c cached) bool { return c.cell == cell }); i >= 0 {
+		return list[i].value
 	}
 	return nil
 }
@@ -64,17 +73,15 @@ func (r *Recorder) readCell(v *Value) *Value {
 		global.Watch(&r.unit.assumption)
 		return r.Ref(global.Get())
 	}
-	if i := slices.IndexFunc(r.globals, func(c cached) bool { return c.cell == global }); i >= 0 {
-		return r.globals[i].value
+	if known := cmp.Or(find(r.assigned, global), find(r.globals, global)); known != nil {
+		return known
 	}
 	content := r.loadCell(r.Class(v), r.Object(v).(*jitcode.Cell))
 	r.cacheGlobal(cached{cell: global, value: content})
 	return content
 }
 
-func (r *Recorder) formatOf(box *Box) ir.Ref {
-	return r.Const(ir.U64, uint64(uintptr(unsafe.Pointer(&box.Format))))
-}
+func (r *Recorder) formatOf(box *Box) ir.Ref { return r.Address(unsafe.Pointer(&box.Format)) }
 
 // loadCell reads a cell. One path takes a number both boxed, as
 // the interpreter leaves it, and unboxed, as traces do.
@@ -108,7 +115,10 @@ func (r *Recorder) loadCell(p Pointer, cell *jitcode.Cell) *Value {
 
 func (r *Recorder) writeCell(in *jitcode.Instr, cell, v *Value) {
 	global := r.globalOf(cell)
-	if global != nil {
+	if r.inArm {
+		r.assignInArm(global, v)
+		return
+	} else if global != nil {
 		if global.Release(); r.unit.assumption.Broken {
 			r.abort("it rebinds the global " + global.Name)
 		}
@@ -123,11 +133,13 @@ func (r *Recorder) writeCell(in *jitcode.Instr, cell, v *Value) {
 		r.cacheGlobal(cached{cell: global})
 		return
 	}
-	p, at := r.Class(cell), jitcode.CellBitsOffset
+	r.writeNumber(cell, global, v)
+}
+
+// writeNumber sets a cell, which may be a global, to a virtual number.
+func (r *Recorder) writeNumber(cell *Value, global *jitcode.Cell, v *Value) {
+	p := r.Class(cell)
 	r.Write(p, jitcode.CellFormatOffset, r.formatOf(v.Box), ir.Cells)
-	for i, t := range v.Box.Parts {
-		r.Write(p, at, v.Parts[i], ir.Cells)
-		at += uintptr(t.Size())
-	}
+	r.writeParts(p, jitcode.CellBitsOffset, v, ir.Cells)
 	r.cacheGlobal(cached{cell: global, value: v})
 }

@@ -12,7 +12,7 @@ import (
 // branch, and a bridge from there takes it in the usual way.
 
 const (
-	maxArmSteps = 12 // instructions of JitCode
+	maxArmSteps = 16 // instructions of JitCode
 	maxArmsSize = 32 // and of the IR, in both arms
 )
 
@@ -28,12 +28,20 @@ func (r *Recorder) beforeEffect() {
 
 // branchOn records a goto_if_not.
 func (r *Recorder) branchOn(cond ir.Ref) {
-	if r.tracer.Runtime == nil || r.IsConst(cond) || r.Retrying() || !r.selectArms(cond) {
-		r.jumpUnless(r.Holds(cond))
+	if r.tracer.Runtime != nil && !r.IsConst(cond) && !r.Retrying() {
+		if assigned, done := r.selectArms(cond); done {
+			for _, g := range assigned {
+				g.cell.Release()
+				r.writeNumber(r.Ref(g.cell), g.cell, g.value)
+			}
+			return
+		}
 	}
+	r.jumpUnless(r.Holds(cond))
 }
 
-func (r *Recorder) selectArms(cond ir.Ref) (done bool) {
+// selectArms returns the globals that either arm sets, with their new values.
+func (r *Recorder) selectArms(cond ir.Ref) (assigned []cached, done bool) {
 	f := r.top()
 	start, otherwise := f.pc, int(r.instr().Target)
 	join := otherwise
@@ -41,26 +49,32 @@ func (r *Recorder) selectArms(cond ir.Ref) (done bool) {
 		join = int(f.code.Instrs[otherwise-1].Target)
 	}
 	if otherwise <= start || join < otherwise || otherwise-start > maxArmSteps || join-otherwise > maxArmSteps {
-		return false
+		return nil, false
 	}
 	r.snapshot()
 	before, block, kept, regs, globals := r.unit.checkpoint(), r.block, *r.block, f.regs, slices.Clone(r.globals)
 	r.inArm = true
 	defer func() {
 		r.inArm = false
-		if p := recover(); p != nil && p != (unfit{}) {
-			panic(p)
-		} else if !done {
+		if !done {
 			r.unit.rollBack(before)
 			r.block, *block, f.pc, f.regs, r.globals = block, kept, start, regs, globals
 		}
+		if p := recover(); p != nil && p != (unfit{}) {
+			panic(p)
+		}
 	}()
-	yes, no := r.arm(regs, start+1, otherwise-1, join), r.arm(regs, otherwise, join-1, join)
+	yes, no := r.recordArm(regs, start+1, otherwise-1, join), r.recordArm(regs, otherwise, join-1, join)
 	for s := range f.code.Live(join).All() {
-		f.regs[s] = r.either(cond, yes[s], no[s])
+		f.regs[s] = r.either(cond, yes.regs[s], no.regs[s])
+	}
+	for _, g := range slices.Concat(yes.assigned, no.assigned) {
+		if find(assigned, g.cell) == nil {
+			assigned = append(assigned, cached{cell: g.cell, value: r.either(cond, r.after(yes, g.cell), r.after(no, g.cell))})
+		}
 	}
 	added := block.Body[len(kept.Body):]
-	return r.block == block && len(added) <= maxArmsSize && !slices.ContainsFunc(added, r.isSlow)
+	return assigned, r.block == block && len(added) <= maxArmsSize && !slices.ContainsFunc(added, r.isSlow)
 }
 
 func (r *Recorder) isSlow(x ir.Ref) bool {
@@ -68,13 +82,36 @@ func (r *Recorder) isSlow(x ir.Ref) bool {
 	return op == ir.Div || op == ir.Sqrt
 }
 
-// arm records the instructions from first to last, which must lead to join, on a copy of the registers.
-func (r *Recorder) arm(regs []*Value, first, last, join int) []*Value {
+// An arm is what one side of a branch leaves.
+type arm struct {
+	regs     []*Value
+	assigned []cached // the globals that it sets, which do not know it yet
+}
+
+// after returns the value of a global at the end of an arm.
+func (r *Recorder) after(a arm, cell *jitcode.Cell) *Value {
+	if v := find(a.assigned, cell); v != nil {
+		return v
+	}
+	return r.readCell(r.Ref(cell))
+}
+
+// assignInArm notes that an arm sets a global to a number.
+func (r *Recorder) assignInArm(global *jitcode.Cell, v *Value) {
+	if v = r.Unbox(v); global == nil || global.Fixed() || v.Box == nil {
+		panic(unfit{})
+	}
+	r.assigned = slices.Insert(r.assigned, 0, cached{cell: global, value: v})
+}
+
+// recordArm records the instructions from first to last, which must lead to join, on a copy of the registers.
+func (r *Recorder) recordArm(regs []*Value, first, last, join int) arm {
 	f := r.top()
+	defer func() { r.assigned = nil }()
 	for f.regs, f.pc = slices.Clone(regs), first; f.pc != join; {
 		pc, in := f.pc, r.instr()
 		switch in.Op {
-		case jitcode.Nop, jitcode.CatchException, jitcode.Copy, jitcode.Goto, jitcode.GotoIfNotPtr, jitcode.GetField, jitcode.ResidualCall:
+		case jitcode.Nop, jitcode.CatchException, jitcode.Copy, jitcode.Goto, jitcode.GotoIfNotPtr, jitcode.GetField, jitcode.SetField, jitcode.ResidualCall:
 		default:
 			panic(unfit{})
 		}
@@ -82,7 +119,7 @@ func (r *Recorder) arm(regs []*Value, first, last, join int) []*Value {
 			panic(unfit{})
 		}
 	}
-	return f.regs
+	return arm{f.regs, r.assigned}
 }
 
 // either returns yes if cond holds, and else no.

@@ -2,6 +2,7 @@ package tracer
 
 import (
 	"math"
+	"unsafe"
 
 	"github.com/numjit/numjit/internal/cpu"
 	"github.com/numjit/numjit/internal/jit/block"
@@ -43,6 +44,11 @@ func (r *Recorder) Const(t ir.Type, bits uint64) ir.Ref {
 
 // Int returns an I64 constant.
 func (r *Recorder) Int(n int) ir.Ref { return r.Const(ir.I64, uint64(n)) }
+
+func (r *Recorder) word(n uintptr) ir.Ref { return r.Const(ir.U64, uint64(n)) }
+
+// Address returns the constant address of something that outlives the trace.
+func (r *Recorder) Address(p unsafe.Pointer) ir.Ref { return r.word(uintptr(p)) }
 
 // Float returns an F64 constant.
 func (r *Recorder) Float(f float64) ir.Ref { return r.Const(ir.F64, math.Float64bits(f)) }
@@ -173,6 +179,9 @@ func (r *Recorder) HasType(v *Value, sample any) bool {
 // Retrying reports whether a guard of this instruction has failed, so that a rule should bet on less.
 func (r *Recorder) Retrying() bool { return r.retries > 0 }
 
+// Stretch returns a number that changes with each trace, and with each call or label in one.
+func (r *Recorder) Stretch() int { return r.tracer.stretches }
+
 // Native reports whether the trace will be machine code.
 func (r *Recorder) Native() bool { return r.tracer.level != cpu.Portable }
 
@@ -222,16 +231,18 @@ func (r *Recorder) Write(p Pointer, offset uintptr, x ir.Ref, memory ir.Memory) 
 }
 
 // Unbox returns v as a virtual number if it is a number, under guards, and otherwise v.
-func (r *Recorder) Unbox(v *Value) *Value {
+func (r *Recorder) Unbox(v *Value) *Value { return r.unbox(v, ir.Immutable) }
+
+func (r *Recorder) unbox(v *Value, memory ir.Memory) *Value {
 	box := r.boxOf(v)
 	if box == nil || v.Box != nil {
 		return v
 	}
 	p := r.Class(v)
 	if box.Tagged {
-		r.Fix(r.Read(ir.U64, p, 0, ir.Immutable))
+		r.Fix(r.Read(ir.U64, p, 0, memory))
 	}
-	return r.readParts(box, p, ir.Immutable)
+	return r.readParts(box, p, memory)
 }
 
 func (r *Recorder) boxOf(v *Value) *Box {
@@ -248,4 +259,20 @@ func (r *Recorder) readParts(box *Box, p Pointer, memory ir.Memory) *Value {
 		at += uintptr(t.Size())
 	}
 	return v
+}
+
+func (r *Recorder) writeParts(p Pointer, at uintptr, v *Value, memory ir.Memory) {
+	for i, t := range v.Box.Parts {
+		r.Write(p, at, v.Parts[i], memory)
+		at += uintptr(t.Size())
+	}
+}
+
+// writeBox lays out a virtual number at an address as sample is laid out, and returns a reference to it.
+func (r *Recorder) writeBox(address ir.Ref, v *Value, sample any, memory ir.Memory) *Value {
+	if v.Box.Tagged {
+		r.Write(Pointer{Base: address}, 0, r.Const(ir.U64, *(*uint64)(jitcode.WordsOf(sample).Data)), memory)
+	}
+	r.writeParts(Pointer{Base: address}, v.Box.Offset, v, memory)
+	return r.RefTo(address, sample)
 }

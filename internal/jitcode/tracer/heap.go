@@ -48,11 +48,7 @@ func (r *Recorder) elidable(fn *jitcode.Func, key any, result jitcode.Kind, args
 	if slices.ContainsFunc(args, func(v *Value) bool { return !r.isConstant(v) }) {
 		return r.residual(fn, ir.Exit{Key: key}, result, args)
 	}
-	c := &call{fn: fn, args: args}
-	for _, v := range args {
-		c.kinds = append(c.kinds, r.kindOf(v))
-	}
-	return r.literal(result, r.perform(c)[0])
+	return r.literal(result, r.perform(r.newCall(fn, result, args))[0])
 }
 
 func (r *Recorder) residualCall(in *jitcode.Instr, args []*Value) *Value {

@@ -212,6 +212,7 @@ func (v *Value) refs() [5]*ir.Ref {
 // open starts the blocks of a new label.
 func (r *Recorder) open(lb *label) {
 	r.retries = 0
+	r.tracer.stretches++
 	lb.entry = r.passThrough(r.greens(lb.loop))
 	lb.template = r.clone()
 	r.unit.labels = append(r.unit.labels, lb)

@@ -24,8 +24,9 @@ type loop struct {
 type anchor struct {
 	unit *unit
 	heat
-	tries  int
-	reason string // the last one given for not compiling it
+	tries        int
+	mixedResults bool   // its function returns values of several types
+	reason       string // the last one given for not compiling it
 }
 
 // heat counts events up to a threshold, which doubles each time that acting on them fails.

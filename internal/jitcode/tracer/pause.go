@@ -30,15 +30,26 @@ type argument struct {
 	slots [5]int32
 }
 
+// pause returns where a has stopped.
+func (a *activation) pause() *pause {
+	if at := a.program.pauses[a.exit]; at != nil {
+		return at
+	}
+	return a.unit.pauseAt(a.program, a.exit)
+}
+
 func (u *unit) pauseAt(p *program, exit int) *pause {
 	e, slots := &p.graph.Exits[exit], p.Layout().Slots[exit]
 	at := &pause{origin: u.sites[e.Origin], from: u.sites[e.Resume], state: slots[len(e.Args):]}
 	p.pauses[exit] = at
 	c, operands := at.origin.call, u.graph.Exits[e.Origin].Args
+	if !at.origin.poll {
+		at.pins = at.state[:at.from.pointers]
+	}
 	if c == nil {
 		return at
 	}
-	at.call, at.pins = c, at.state[:at.from.pointers]
+	at.call = c
 	at.pc, at.inlined = at.from.frames[0].pc, len(at.from.frames) > 1
 	if c.fn == nil || slices.ContainsFunc(c.args, func(v *Value) bool { return v.Shape != nil }) {
 		at.operands, at.slots = operands, slots
@@ -57,12 +68,15 @@ func (u *unit) pauseAt(p *program, exit int) *pause {
 }
 
 // call makes the call for which the program has paused, and gives it the results.
-func (a *activation) call(at *pause) {
+func (t *Tracer) call(a *activation, at *pause) {
 	c := at.call
-	if at.args == nil {
+	switch {
+	case a.isCalling():
+		a.results = append(a.results[:0], t.adopt(a, at.from.frames[0].code))
+	case at.args == nil:
 		a.load(at.operands, at.slots)
 		a.results = c.perform(&a.maker, &a.scratch, a.results[:0])
-	} else {
+	default:
 		a.gather(at.args)
 		result := invoke(c.fn, &a.scratch)
 		if a.results = a.results[:0]; c.result != jitcode.Void {

@@ -27,6 +27,7 @@ type Recorder struct {
 	unwatched string    // the quasi-immutable field last announced, if its object is no constant
 	inRegion  bool
 	inArm     bool
+	assigned  []cached // by the arm at hand, the latest first
 	done      bool
 }
 
@@ -257,7 +258,10 @@ func (r *Recorder) inlineCall(callee *jitcode.Callee, args []*Value) *Value {
 }
 
 func (r *Recorder) giveBack(in *jitcode.Instr) {
-	if len(r.frames) == 1 {
+	if len(r.frames) == 1 && r.unit.parameters != nil && len(in.Kinds) > 0 && in.Kinds[0] == jitcode.Ref {
+		r.leaveWith(r.get(in.A, jitcode.Ref))
+		return
+	} else if len(r.frames) == 1 {
 		r.leave(leftLoop)
 		return
 	}

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"unsafe"
 
+	"github.com/numjit/numjit/internal/jit/block"
 	"github.com/numjit/numjit/internal/jit/ir"
 	"github.com/numjit/numjit/internal/jitcode"
 )
@@ -27,11 +28,10 @@ type activation struct {
 	exit        int
 }
 
-func (u *unit) activate(m *jitcode.Machine) *activation {
-	p := u.program
+func (u *unit) activate(p *program, m *jitcode.Machine) *activation {
 	if n := len(p.idle); n > 0 {
 		a := p.idle[n-1]
-		p.idle = p.idle[:n-1]
+		p.idle, a.frame[ir.CallerSlot] = p.idle[:n-1], 0
 		return a
 	}
 	return &activation{unit: u, program: p, frame: slices.Clone(p.Layout().Frame), maker: maker{machine: m}, scratch: jitcode.Call{M: m}}
@@ -42,16 +42,31 @@ func (a *activation) release() {
 	a.pins = a.pins[:0]
 	forget(a.results[:cap(a.results)])
 	clear(a.kept)
+	a.link()
 	a.program.idle = append(a.program.idle, a)
+}
+
+// link offers a the idle frames for its own calls.
+func (a *activation) link() {
+	a.frame[ir.NextSlot] = 0
+	if idle := a.program.idle; len(idle) > 0 {
+		a.frame[ir.NextSlot] = uint64(uintptr(unsafe.Pointer(&idle[len(idle)-1].frame[0])))
+	}
 }
 
 // enter runs the unit from the state in root, and leaves root where the interpreter goes on.
 func (t *Tracer) enter(u *unit, root *jitcode.Frame) {
-	a := u.activate(t.machine)
+	a := u.activate(u.program, t.machine)
 	for i, in := range u.inputs {
 		putInput(a.frame, 2*i, in.kind, root.Regs[in.slot])
 	}
-	raised := t.run(a, root)
+	a.exit, a.frame[ir.CallingSlot], a.frame[ir.RoomSlot] = 0, 0, uint64(t.machine.Room()-maxFrames)
+	t.proceed(a, root, false)
+}
+
+// proceed is enter for an activation that is ready to start, or has paused already.
+func (t *Tracer) proceed(a *activation, root *jitcode.Frame, paused bool) {
+	u, raised := a.unit, t.run(a, root, paused)
 	at := a.program.pauses[a.exit]
 	origin, from := at.origin, at.from
 	a.load(from.refs, at.state)
@@ -83,12 +98,14 @@ func (t *Tracer) enter(u *unit, root *jitcode.Frame) {
 
 // run goes on until a guard fails, a call raises, or one breaks the unit's assumptions.
 // It leaves root at its first instruction, whose handlers cannot see its stale registers.
-func (t *Tracer) run(a *activation, root *jitcode.Frame) (raised error) {
-	m, p := t.machine, a.program
+func (t *Tracer) run(a *activation, root *jitcode.Frame, paused bool) (raised error) {
+	m := t.machine
 	depth, start, calling := m.Depth(), root.PC, false
 	t.running = append(t.running, a)
 	defer func() {
-		t.running = t.running[:len(t.running)-1]
+		if t.running = t.running[:len(t.running)-1]; t.journal.pending() {
+			t.journal.commit()
+		}
 		if calling {
 			raised = m.Recovered(recover())
 			m.Unwind(depth)
@@ -96,20 +113,13 @@ func (t *Tracer) run(a *activation, root *jitcode.Frame) (raised error) {
 		}
 		root.PC = start
 	}()
-	a.frame[ir.FuelSlot], a.exit = p.fuel, 0
-	for first := true; ; {
-		a.exit = p.Run(a.frame, a.exit)
-		at := p.pauses[a.exit]
-		if at == nil {
-			at = a.unit.pauseAt(p, a.exit)
+	for first := true; ; paused = false {
+		if !paused {
+			t.advance(a)
 		}
+		at := a.pause()
 		if at.call == nil {
-			if !at.origin.poll {
-				return nil
-			}
-			a.frame[ir.FuelSlot] = p.fuel
-			m.Poll()
-			continue
+			return nil
 		}
 		a.pin(at.pins)
 		if first {
@@ -120,11 +130,35 @@ func (t *Tracer) run(a *activation, root *jitcode.Frame) (raised error) {
 		}
 		first, calling = false, true
 		m.Poll()
-		a.call(at)
+		t.call(a, at)
 		calling = false
-		if m.Unwind(depth); a.unit.assumption.Broken && at.call.fn != nil {
+		if m.Unwind(depth); at.call.box != nil && !t.unboxResult(a, at) || a.unit.assumption.Broken && at.call.fn != nil {
 			return nil
 		}
+	}
+}
+
+// advance runs compiled code until it needs more of Go than fuel, and empties the journal.
+func (t *Tracer) advance(a *activation) {
+	a.link()
+	for inner := a; ; t.machine.Poll() {
+		inner.frame[ir.FuelSlot] = a.program.fuel
+		exit := a.program.Run(inner.frame, inner.exit)
+		if inner = a; a.isCalling() {
+			inner = a.eachCall(func(caller *activation) { caller.exit = int(caller.frame[ir.CallingSlot]) })
+		}
+		if inner.exit = exit; !inner.pause().origin.poll {
+			break
+		}
+	}
+	if t.journal.pending() {
+		// What the stores displace may still be in use, and what they store may be alive through the old pins alone.
+		a.eachCall(func(a *activation) {
+			for _, slot := range a.pause().pins {
+				a.pins = append(a.pins, block.Pointer(a.frame[slot]))
+			}
+		})
+		t.journal.commit()
 	}
 }
 

@@ -51,6 +51,8 @@ type Tracer struct {
 	level   cpu.Level
 
 	running    []*activation // the outermost first
+	journal    *journal      // nil until a trace needs it
+	stretches  int           // see Recorder.Stretch
 	recordings int           // that are under way
 }
 
@@ -145,7 +147,7 @@ func (t *Tracer) visit(a *anchor, l *loop, f *jitcode.Frame) bool {
 
 // recordFirst records the first trace of a unit, which starts at f.
 func (t *Tracer) recordFirst(a *anchor, l *loop, f *jitcode.Frame, constant bool) {
-	u := &unit{graph: ir.NewGraph(256), bits: make([]uint64, 1, 256), sites: []*site{nil}, arrivals: map[position]int{}}
+	u := &unit{anchor: a, graph: ir.NewGraph(256), bits: make([]uint64, 1, 256), sites: []*site{nil}, arrivals: map[position]int{}}
 	if a.unit = u; l != nil {
 		u.loop = l.analyse()
 	}
@@ -159,6 +161,9 @@ func (t *Tracer) recordFirst(a *anchor, l *loop, f *jitcode.Frame, constant bool
 			r.top().regs[s] = r.input(0, 2*len(u.inputs), register.Kind, f.Regs[s])
 			u.inputs = append(u.inputs, input{jitcode.Slot(s), register.Kind})
 		}
+	}
+	if l == nil && !constant {
+		r.unboxParameters()
 	}
 	r.finish(func(reason string) {
 		if reason == "" {
@@ -208,6 +213,7 @@ func (t *Tracer) bridge(u *unit, s *site, root *jitcode.Frame, a *activation) {
 }
 
 func (t *Tracer) newRecorder(u *unit, root *jitcode.Frame) *Recorder {
+	t.stretches++
 	return &Recorder{tracer: t, unit: u, graph: u.graph, root: root, block: u.graph.NewBlock()}
 }
 

@@ -12,13 +12,15 @@ import (
 // A unit is a loop with the loops in it, or a function: a first trace and all its
 // bridges, which are compiled together.
 type unit struct {
-	loop   *loop // nil for a function
-	inputs []input
-	graph  *ir.Graph // as recorded
-	bits   []uint64  // by IR value, for the run at hand
-	sites  []*site   // by exit
-	labels []*label
-	traces int
+	loop       *loop // nil for a function
+	anchor     *anchor
+	inputs     []input
+	parameters []parameter // by input, if the unit may call itself
+	graph      *ir.Graph   // as recorded
+	bits       []uint64    // by IR value, for the run at hand
+	sites      []*site     // by exit
+	labels     []*label
+	traces     int
 
 	arrivals   map[position]int // the instruction from which recorded traces came, or -1 for several
 	constants  []any
@@ -57,7 +59,7 @@ type program struct {
 	pauses []*pause  // by exit, once it has been taken
 	fuel   uint64
 	native bool
-	idle   []*activation
+	idle   []*activation // each one's frame names the one before it as its next
 }
 
 func (u *unit) compile(level cpu.Level) {

@@ -105,6 +105,11 @@ func (v *Value) nests(depth int) bool {
 // IsVirtual reports whether v is an object that has not been built.
 func (v *Value) IsVirtual() bool { return v.Word == 0 }
 
+// Same reports whether two real references, or two virtual numbers, are made of the same IR values.
+func (v *Value) Same(w *Value) bool {
+	return v.Shape == nil && w.Shape == nil && v.Word == w.Word && v.class == w.class && v.Box == w.Box && v.Parts == w.Parts
+}
+
 // copies maps shared virtuals to their counterparts, so that sharing and cycles survive.
 type copies map[*Value]*Value
 

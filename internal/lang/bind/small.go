@@ -41,9 +41,10 @@ type rowCall struct {
 	temporaries [2]*value.Virtual
 }
 
-// takesShortCuts reports whether the run has no settings that row kernels would ignore.
-func takesShortCuts(r *value.Run) bool {
-	return r.Env == nil || !r.Env.ValueBased && r.Env.Explain == nil
+// suits reports whether the run has no settings that the call would ignore. Explanations
+// show the kernels of arrays only.
+func (c *rowCall) suits(r *value.Run) bool {
+	return r.Env == nil || !r.Env.ValueBased && (r.Env.Explain == nil || c.like == nil)
 }
 
 // add makes x input number i, if it suits. The input may not overlap out in part.
@@ -115,7 +116,7 @@ func (w *workbench) temporary(r *value.Run, dt dtype.DType, like *core.Array) *v
 func applySmall(r *value.Run, u *ops.Ufunc, temp value.Op, operands []any, out *core.Array) (any, bool) {
 	c := rowCall{key: kernel.RowKey{Ufunc: u}}
 	last := len(operands)
-	if u.Out > 1 || !takesShortCuts(r) || out != nil && !c.setOutput(last, out) {
+	if u.Out > 1 || out != nil && !c.setOutput(last, out) {
 		return nil, false
 	}
 	for i, x := range operands {
@@ -127,7 +128,7 @@ func applySmall(r *value.Run, u *ops.Ufunc, temp value.Op, operands []any, out *
 	if c.like != nil {
 		n = c.like.Size()
 	}
-	if temp != 0 && n >= fuseFrom || (u == ops.Power || u == ops.FloatPower) && c.mayHaveExactForm(r, operands[1]) {
+	if !c.suits(r) || temp != 0 && n >= fuseFrom || (u == ops.Power || u == ops.FloatPower) && c.mayHaveExactForm(r, operands[1]) {
 		return nil, false
 	}
 	k, w := kernel.Row(&c.key), benchOf(r)
@@ -183,7 +184,7 @@ func (w *workbench) placeNumbers(c *rowCall, loop *ops.Loop, operands []any) boo
 // copySmall assigns a number or a short row of its shape to dst.
 func copySmall(r *value.Run, dst *core.Array, item any) bool {
 	c := rowCall{key: kernel.RowKey{Out: dst.DType()}}
-	if !takesShortCuts(r) || !c.setOutput(1, dst) || !c.add(0, item, dst) {
+	if !c.setOutput(1, dst) || !c.suits(r) || !c.add(0, item, dst) {
 		return false
 	}
 	w := benchOf(r)
@@ -214,7 +215,7 @@ func withSmallFold(u *ops.Ufunc, general *value.Builtin) *value.Builtin {
 
 func foldSmall(r *value.Run, u *ops.Ufunc, x any) (any, bool) {
 	c := rowCall{key: kernel.RowKey{Ufunc: u, Fold: true}}
-	if !takesShortCuts(r) || !c.add(0, x, nil) || c.like == nil {
+	if !c.add(0, x, nil) || c.like == nil || !c.suits(r) {
 		return nil, false
 	}
 	dt := c.like.DType()

@@ -95,13 +95,18 @@ var loopGrammar = map[string]string{
 		"a[1:][@] = a[@] + 1|log.append($row)|log.append($fold)|log.append($fold)|x, y, z = $row|l.append($expr)|l = [x, y, $leaf, 1, 2]|log.append(l.pop())|" +
 		"a[i+1] = a[i] * $small + b[i]|m[n+1, 1] = m[n, 1] $op $leaf|x = $leaf if $test else $expr|log.append([$twin, $row][i%2])|l[0] = $twin; log.append(l[0] + l[0]); l[0] = 1|" +
 		"a, b = b, a|x = tick($leaf) + bump($leaf)|w = $twin; a[0] += 1; log.append(w.sum())|t = [x, v]; t[1][0] = 4; log.append(t)|" +
-		"v = w * $small; v[$index] = $leaf; v *= 2|m[i%3, 1:] = m[i%3, :-1]|m[1:4, 2:5] += m[:3, :3]|k2 = (i%3, 1); m[k2] += 1|x = sum(m.shape) + a.size",
+		"v = w * $small; v[$index] = $leaf; v *= 2|m[i%3, 1:] = m[i%3, :-1]|m[1:4, 2:5] += m[:3, :3]|v[:] = v[::-1]|t = v + 1; u = t; u += w; log.append((t is u, t))|t = a[:20] * 2; u = t[3:]; u[0] = $leaf; log.append(t)|" +
+		"t = a[:20] + 1; u = t * 2; t -= u; a[:20] = t; log.append(u)|t = v * 2; u = t[::-1]; t[i%3] = 7; w = u + t|t = a[i:i+3]; a[i] = $leaf; v = t + 0; t[1] = 2|v -= v[0]|a[@] /= a[1]|" +
+		"m[:3, :3] += m[:3, :3].T|m[:3, :3] -= m[0, :3]|t = np.zeros(3); t[i%3] += $leaf; t[i%2] += 1; log.append(t)|log.append((v + 1).base is None and a[1:].base is not None)|k2 = (i%3, 1); m[k2] += 1|x = sum(m.shape) + a.size",
 	"numbers": "ints|ints|ints|floats|floats|naturals|complexes|bools|typed($dtype)|typed($dtype)|typed($dtype)",
 	"operation": "x $op y|x $op y|x $op y|x $cmp y|x $op $const|$const $op y|$unary(x)|$unary(y)|$binary(x, y)|$binary(x, $const)|divmod(x, y)|(x $op y) $op x|(x ^ y) $op $small|" +
 		"x.item()|x.conjugate()|x.bit_count()|$gather((x, y))|b'ab'[x]|not x|pow(x, y, 1009)|np.clip(x, y, 3)|x in (y, 2)|$gather(k for k in (x, y, x))|[k for k in reversed(range(x % 5, y % 11, 2))]|(np.array([1, 5], $dtype) $op x).tolist()",
-	"plain": "if b[i] $cmp $small: $var = $var $op $small|if b[i] $cmp a[i]: x, y = y, x|if i%3: z += i // (i%3)|for k in range(1, i): a[k] = a[k-1] $op $small|" +
+	"plain": "if b[i] $cmp $small: $var = $var $op $small|if i%3: g = i; x = g + 1; g = x * 2|if b[i] $cmp $small: g += 1; y = g|if i%2: fixed = i|" +
+		"if b[i] $cmp a[i]: x, y = y, x|if i%3: z += i // (i%3)|for k in range(1, i): a[k] = a[k-1] $op $small|" +
 		"for k in range(i, 0, -1): m[k-1, 2] = m[k, 2] + b[k] if b[k] > 0 else m[k, 2]|for k in range(9): b[k+1] = b[k] + 1; a[k+1] = 3",
-	"rare": "rebind()|print(show(v))|a = a[::-1]|b = a|a = a.astype('f4')|x = 1.5|y = np.float32(2)|a.flags.writeable = False|v.shape = (1, -1)|m = m.T|s = 'añb' * 9",
+	"rare": "rebind()|print(show(v))|a = a[::-1]|b = a|a = a.astype('f4')|x = 1.5|y = np.float32(2)|a.flags.writeable = False|v.shape = (1, -1)|m = m.T|b = a.view('i1')[:450]|b = a.view('u1')[3:3-a.itemsize].view(a.dtype)|b = a.view(f'u{min(a.itemsize, 8)}')[:450]|" +
+		"b = np.broadcast_to(a[1], 450)|m = np.broadcast_to(a[:6], (450, 6))|m = np.asfortranarray(m)|b = m[:, 1]|v = m[1, :3]|w = a[2::-1]|x = np.array(3)|v = np.array(2.5)|w = v[:1]|" +
+		"a[:9] = [0.0, -0.0, 1, np.nan, np.inf, -0.0, 0, -np.inf, 1] if a.dtype.kind == 'f' else 0|a[:] = -a[0] * 0|b.dtype = f'i{min(b.itemsize, 8)}'|m.shape = (900, 3)|a = a.byteswap().view(a.dtype.newbyteorder())|s = 'añb' * 9",
 }
 
 var symbol = regexp.MustCompile(`\$[a-z]+`)
@@ -120,7 +125,7 @@ func (w *loopWriter) expand(form string, depth int) string {
 	}
 	return symbol.ReplaceAllStringFunc(form, func(name string) string {
 		forms := strings.Split(loopGrammar[name[1:]], "|")
-		if depth <= 0 && (name == "$expr" || name == "$row" || name == "$test") {
+		if depth <= 0 && (name == "$expr" || name == "$row" || name == "$test" || name == "$item") {
 			forms = forms[:1]
 		}
 		return w.expand(strings.ReplaceAll(forms[w.IntN(len(forms))], "¦", "|"), depth-1)
@@ -131,19 +136,23 @@ func (w *loopWriter) line(indent int, form string) {
 	fmt.Fprintf(w, "%s%s\n", strings.Repeat("    ", indent), w.expand(form, 3))
 }
 
+// attempt writes a statement that rests for a while if it raises, so that the others are traced.
+func (w *loopWriter) attempt(indent int, form string) {
+	w.statements++
+	w.line(indent, fmt.Sprintf("try:\n%sif rests[%d] < n: %s", strings.Repeat("    ", indent+1), w.statements, form))
+	w.line(indent, fmt.Sprintf("except Exception as err: log.append(type(err).__name__); rests[%d] = n + 40", w.statements))
+}
+
 func (w *loopWriter) block(indent, nesting int) {
 	for range 1 + w.IntN(2+nesting) {
 		switch choice := w.IntN(16); {
-		case choice > 6 || nesting == 0:
-			// A statement that raises rests for a while, so that the others are traced.
-			w.statements++
-			w.line(indent, fmt.Sprintf("try:\n%sif rests[%d] < n: $simple", strings.Repeat("    ", indent+1), w.statements))
-			w.line(indent, fmt.Sprintf("except Exception as e: log.append(type(e).__name__); rests[%d] = n + 40", w.statements))
+		case choice > 7 || nesting == 0:
+			w.attempt(indent, "$simple")
 		case choice == 0:
-			w.line(indent, fmt.Sprintf("if n == %d: $rare", w.IntN(w.turns)))
+			w.attempt(indent, fmt.Sprintf("pass\n%sif n == %d: $rare", strings.Repeat("    ", indent+1), w.IntN(w.turns)))
 		case choice == 1:
 			w.line(indent, "if i%7 == 6: continue")
-		case choice == 2:
+		case choice == 2 || choice == 7:
 			w.line(indent, "try:")
 			w.line(indent+1, "$plain")
 			w.line(indent, "except Exception as e: log.append(type(e).__name__)")
@@ -187,14 +196,17 @@ func randomLoop(seed uint64, turns int) string {
 	w := &loopWriter{Rand: rand.New(rand.NewPCG(seed, 0)), turns: turns}
 	if seed%3 == 0 {
 		return w.randomOperators()
+	} else if seed%5 < 2 {
+		return w.randomContainers()
 	}
 	w.WriteString(loopPrelude)
 	w.line(0, "a, b, m = ramp(450, $dtype), ramp(450, $dtype), ramp(2700, $dtype).reshape(450, 6)")
 	indent := min(w.IntN(3), 1)
 	if indent > 0 {
-		w.line(0, "def main(a, b, m):\n    global g")
+		w.line(0, "def main(a, b, m):\n    global g, fixed")
 	}
 	w.line(indent, "x, y, z, v, w, l, d, s = $const, $small, $const, ramp(3, $dtype), ramp(3, 'f8'), [1, 2.5, 3, 4, 5], {}, 'abca' * 9")
+	w.line(indent, "try: $rare\n"+strings.Repeat("    ", indent)+"except Exception: pass")
 	w.line(indent, "try:")
 	w.line(indent+1, fmt.Sprintf("for n in range(%d):", turns))
 	w.line(indent+2, "i = (n + 1) % 26")

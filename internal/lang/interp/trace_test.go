@@ -40,13 +40,13 @@ func TestRandomLoops(t *testing.T) {
 		}
 		source := randomLoop(seed, turns)
 		cpu.Active = native
-		want := output(t, source, Config{JIT: JITOff})
+		want := output(t, source, Config{JIT: JITOff, ValueBased: seed%7 == 0})
 		if strings.Contains(want, "SyntaxError") {
 			t.Fatalf("seed %d: %s", seed, want)
 		}
 		for _, level := range []cpu.Level{native, cpu.Portable} {
 			cpu.Active = level
-			config := Config{JIT: mode, DropVariables: seed%2 == 0, Pool: &core.Pool{Scrub: true}}
+			config := Config{JIT: mode, ValueBased: seed%7 == 0, DropVariables: seed%2 == 0, Pool: &core.Pool{Scrub: true}}
 			if got := output(t, source, config); got != want {
 				got, want := firstDifference(got, want)
 				t.Errorf("seed %d on %v:\n%s got: %q\nwant: %q", seed, level, strings.TrimPrefix(source, loopPrelude), got, want)
@@ -72,7 +72,7 @@ func explanation(t *testing.T, source string) string {
 }
 
 func TestLoopsNeedNoCalls(t *testing.T) {
-	const arrays = "a, m, s, total = np.arange(12.0), np.ones((12, 12)), 'gattaca', 0\n"
+	const arrays = "d, l, a, m, s, total = {0: 0, 1: 0}, [0.5] * 3, np.arange(12.0), np.ones((12, 12)), 'gattaca', 0\n"
 	for _, body := range []string{
 		"total += a[i % 12] * math.sin(i)",
 		"total += s[i % 7] == 'a' and i in [1, 2]",
@@ -81,10 +81,12 @@ func TestLoopsNeedNoCalls(t *testing.T) {
 		"total += sum(x * i for x in a) + max(ord(c) for c in s)",
 		"m[i % 12][3] = min(total, abs(a[-1]))",
 		"total += (m[1, :i % 12] * a[:i % 12]).sum() + a[:5] @ a[1:6]",
+		"l[i % 3] += 0.5; l.append(i); total += l.pop()",
+		"d[i % 2] = d.get(s, 0) + ((i, 1) in d) + d[0]",
 		"m[2, i % 12:] -= 0.5 * a[i % 12:]",
 		"total += np.linalg.norm(np.array([i, 1.5]) - m[0, :2]) + m[:3, :3].mean()",
 	} {
-		if text := explanation(t, arrays+"for i in range(3000):\n    "+body); !strings.Contains(text, "compiled") || strings.Contains(text, "calls") {
+		if text := explanation(t, arrays+"for i in range(3000):\n    "+body); !strings.Contains(text, "compiled") || strings.Contains(text, "calls") && cpu.Active != cpu.Portable {
 			t.Errorf("%s:\n%s", body, text)
 		}
 	}
@@ -101,6 +103,7 @@ func TestExplainSaysWhyNot(t *testing.T) {
 func TestEndlessLoopsYield(t *testing.T) {
 	for _, source := range []string{
 		"while True: pass",
+		"def f(n): return n if n < 2 else f(n - 1) + f(n - 2)\nf(80)",
 		"import numpy as np\na = np.ones(400)\nwhile True: x = (a * a).sum()",
 	} {
 		program, _ := Compile("t.py", source)

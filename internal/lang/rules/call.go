@@ -128,7 +128,7 @@ func (r recorder) areComputed(values []val) bool {
 // inline enters a script function. The last arguments are keywords with the given names.
 func (r recorder) inline(callee val, args []val, names []string) val {
 	f := r.Object(callee).(*host.Function)
-	if f.Signature.Extra || !r.CanInline(f.Code) {
+	if f.Signature.Extra {
 		return nil
 	}
 	bound := bindArguments(f.Signature, args, names)
@@ -153,13 +153,17 @@ func (r recorder) inline(callee val, args []val, names []string) val {
 			}
 			regs = append(regs, makeTuple(r, rest))
 		default:
-			regs = append(regs, r.goSlice(p, unsafe.Offsetof(f.Defaults), ir.Immutable).item(r.Int(i), same))
+			regs = append(regs, r.goSlice(p, unsafe.Offsetof(f.Defaults)).item(r.Int(i), same))
 		}
 	}
-	if slices.Contains(regs, nil) {
-		return nil
+	switch {
+	case slices.Contains(regs, nil):
+	case r.CanInline(f.Code):
+		return r.Inline(f.Code, regs...)
+	case r.CanRecurse(f.Code, regs):
+		return r.Recurse(regs, r.fn, r.args...)
 	}
-	return r.Inline(f.Code, regs...)
+	return nil
 }
 
 // bindArguments returns a value, a tuple of values or Absent for each parameter, or nil if the call would raise.

@@ -246,7 +246,7 @@ func (r recorder) storeRow(v val, x row) bool {
 			if r.spare == nil {
 				r.spare = new([maxRow]uint64)
 			}
-			spare := source{r.address(unsafe.Pointer(r.spare)), r.Int(target.size), target.size}
+			spare := source{r.Address(unsafe.Pointer(r.spare)), r.Int(target.size), target.size}
 			r.fill(spare, scratchMemory, x)
 			x.at = r.reader(spare, scratchMemory, to.dt)
 		}

@@ -6,7 +6,6 @@ import (
 	"github.com/numjit/numjit/dtype"
 	"github.com/numjit/numjit/internal/jit/ir"
 	"github.com/numjit/numjit/internal/jitcode"
-	"github.com/numjit/numjit/internal/lang/host"
 	"github.com/numjit/numjit/internal/lang/value"
 	"github.com/numjit/numjit/random"
 )
@@ -52,19 +51,40 @@ func callMethod(r recorder, args []val) val {
 	if args[0].Shape == r.list {
 		r.Force(args[0])
 	}
+	if v := r.containerMethod(args[0], name, args[2:]); v != nil {
+		return v
+	}
 	_, isList := r.object(args[0]).(*value.List)
 	switch {
-	case isList && name == "append" && len(args) == 3 && r.areComputed(args[2:]):
-		r.Class(args[0])
-		return r.Call(host.Append, 1<<listMemory, args[0], args[2])
 	case isList && (name == "append" || name == "pop"):
 		return r.method(name, quiet|1<<listMemory)
-	case r.isKeyed(args[0]) && slices.Contains([]string{"get", "setdefault", "pop", "add", "discard"}, name):
+	case r.isKeyed(args[0]) && name == "get":
 		return r.method(name, quiet)
+	case r.isKeyed(args[0]) && slices.Contains([]string{"setdefault", "pop", "add", "discard"}, name):
+		return r.method(name, quiet|1<<listMemory)
 	case r.isDrawer(args[0]) && r.areInert(args[2:]):
 		return r.method(name, quiet)
 	case name != "resize" && name != "setflags" && r.areInert(args):
 		return r.Call(named(r.fn, name), quiet, r.handOver(args)...)
+	}
+	return nil
+}
+
+// containerMethod covers the methods of lists and dicts that need no look-up.
+func (r recorder) containerMethod(self val, name string, args []val) val {
+	switch r.object(self).(type) {
+	case *value.List:
+		if name == "append" && len(args) == 1 && r.areComputed(args) {
+			return r.appendItem(self, args[0])
+		} else if name == "pop" && len(args) == 0 {
+			return r.popItem(self)
+		}
+	case *value.Dict:
+		if name == "get" && len(args) == 1 {
+			return r.dictItem(self, args, r.Ref(nil))
+		} else if name == "get" && len(args) == 2 && (args[1].Box != nil || !args[1].IsVirtual() && r.areComputed(args[1:])) {
+			return r.dictItem(self, args[:1], args[1])
+		}
 	}
 	return nil
 }

@@ -208,7 +208,7 @@ func (r recorder) pairwise(x row, dt dtype.DType) ir.Ref {
 	const size, leftOffset = int(unsafe.Sizeof(split{})), unsafe.Offsetof(split{}.left)
 	t, zero := ops.PartType(dt), r.Int(0)
 	stack := func(depth ir.Ref) tracer.Pointer {
-		return tracer.Pointer{Base: r.address(unsafe.Pointer(&r.splits)), Index: depth}
+		return tracer.Pointer{Base: r.Address(unsafe.Pointer(&r.splits)), Index: depth}
 	}
 	rest := func(depth ir.Ref) ir.Ref { return r.Read(ir.I64, stack(depth), 0, scratchMemory) }
 	// The bottom of the stack has a negative rest, which ends the walk.

@@ -20,11 +20,11 @@ import (
 // The classes of memory that are particular to scripts.
 const (
 	pendingMemory = ir.Fields + iota // the run's list of virtual arrays
-	listMemory
+	listMemory                       // of lists and dicts
 	scratchMemory
 )
 
-// quiet is what a call may change if it runs no script code and alters no list or header.
+// quiet is what a call may change if it runs no script code and alters no container or header.
 const quiet ir.MemorySet = 1<<ir.Elements | 1<<pendingMemory
 
 // A Runtime is the tracer's view of the scripts that one machine runs.
@@ -32,7 +32,8 @@ type Runtime struct {
 	run                *value.Run
 	tuple, list, slice *tracer.Shape
 	shorts             map[form]*tracer.Shape
-	splits             [8]split        // the stack of a pairwise sum
+	splits             [8]split // the stack of a pairwise sum
+	lastSearch         pastSearch
 	spare              *[maxRow]uint64 // for a row that overlaps its target
 }
 
@@ -107,7 +108,7 @@ var table = sync.OnceValue(func() map[*jitcode.Func]rule {
 		host.Call: callRule, host.CallTemp: callRule, host.CallMethod: callMethod, host.CallMethodTemp: callMethod,
 		host.CallKeywords: callKeywords, host.CallKeywordsTemp: callKeywords, host.FreeCell: freeCell,
 		host.ForReversed: forReversed, host.SumStep: orQuiet(sumStep), host.SumEnd: orQuiet(sumEnd),
-		host.Append: func(r recorder, _ []val) val { return r.call(1 << listMemory) },
+		host.Append: appendRule,
 	}
 	for _, fn := range []*jitcode.Func{host.Dict, host.Format, host.Join, host.MakeFunction} {
 		t[fn] = orQuiet(nil)
@@ -134,15 +135,15 @@ var table = sync.OnceValue(func() map[*jitcode.Func]rule {
 	return t
 })
 
-// The offset of the length in a Go slice.
-const lengthOffset = unsafe.Sizeof(uintptr(0))
-
-// address returns the constant address of something that outlives the trace.
-func (r recorder) address(p unsafe.Pointer) ir.Ref { return r.Const(ir.U64, uint64(uintptr(p))) }
+// The offsets within a Go slice.
+const (
+	lengthOffset   = unsafe.Sizeof(uintptr(0))
+	capacityOffset = 2 * lengthOffset
+)
 
 // settled reports, under a guard, whether no virtual array is waiting to be computed.
 func (r recorder) settled() bool {
-	run := tracer.Pointer{Base: r.address(unsafe.Pointer(r.run)), Safe: r.Bool(true)}
+	run := tracer.Pointer{Base: r.Address(unsafe.Pointer(r.run)), Safe: r.Bool(true)}
 	return r.Holds(r.Op(ir.Eq, r.Read(ir.I64, run, value.PendingOffset+lengthOffset, pendingMemory), r.Int(0)))
 }
 

@@ -2,10 +2,8 @@ package rules
 
 import (
 	"slices"
-	"unsafe"
 
 	"github.com/numjit/numjit/internal/jit/ir"
-	"github.com/numjit/numjit/internal/jitcode"
 	"github.com/numjit/numjit/internal/jitcode/tracer"
 	"github.com/numjit/numjit/internal/lang/value"
 	"github.com/numjit/numjit/np"
@@ -78,9 +76,10 @@ func (r recorder) sequence(v val) (s sequence, ok bool) {
 	}
 	switch r.object(v).(type) {
 	case value.Tuple:
-		return r.goSlice(r.Class(v), 0, ir.Immutable), true
+		return r.goSlice(r.Class(v), 0), true
 	case *value.List:
-		return r.goSlice(r.Class(v), unsafe.Offsetof(value.List{}.Items), listMemory), true
+		l := r.openList(v)
+		return sequence{l.length(), l.item}, true
 	case string:
 		return r.text(v)
 	case value.Bytes:
@@ -92,11 +91,11 @@ func (r recorder) sequence(v val) (s sequence, ok bool) {
 	return s, false
 }
 
-// goSlice returns the []any that lies at an offset from p.
-func (r recorder) goSlice(p tracer.Pointer, offset uintptr, memory ir.Memory) sequence {
-	return sequence{r.Read(ir.I64, p, offset+lengthOffset, memory), func(i, inside ir.Ref) val {
-		items := tracer.Pointer{Base: r.Read(ir.U64, p, offset, memory), Index: r.Op(ir.Mul, i, r.Int(value.ItemSize)), Safe: inside}
-		return r.ReadRef(items, 0, memory)
+// goSlice returns the immutable []any that lies at an offset from p.
+func (r recorder) goSlice(p tracer.Pointer, offset uintptr) sequence {
+	return sequence{r.Read(ir.I64, p, offset+lengthOffset, ir.Immutable), func(i, inside ir.Ref) val {
+		items := tracer.Pointer{Base: r.Read(ir.U64, p, offset, ir.Immutable), Index: r.Op(ir.Mul, i, r.Int(value.ItemSize)), Safe: inside}
+		return r.ReadRef(items, 0, ir.Immutable)
 	}}
 }
 
@@ -125,6 +124,9 @@ func (r recorder) spread(indices []val) []val {
 }
 
 func getItem(r recorder, args []val) val {
+	if _, ok := r.object(args[0]).(*value.Dict); ok {
+		return r.dictItem(args[0], args[1:], nil)
+	}
 	if f, short := formOf(args[0]); !short || f.rows > 0 || !r.isNumber(args[1]) {
 		if a, ok := r.array(args[0]); ok {
 			return r.arrayItem(a, r.spread(args[1:])...)
@@ -150,12 +152,6 @@ func (r recorder) locate(v val, indices []val) (s sequence, i, inside ir.Ref, ok
 	return s, i, inside, ok
 }
 
-// setListItem(list, item, #position) stores at a position that is known to be inside.
-var setListItem = &jitcode.Func{Name: "set_list_item", Call: func(c *jitcode.Call) jitcode.Value {
-	c.R[0].(*value.List).Items[c.I[0]] = c.R[1]
-	return jitcode.Value{}
-}}
-
 func setItem(r recorder, args []val) val {
 	if isShort(args[0]) && r.setShortItem(args[0], args[1], args[2:]) {
 		return args[0]
@@ -171,11 +167,10 @@ func setItem(r recorder, args []val) val {
 	switch r.object(args[0]).(type) {
 	case *value.List:
 		if _, i, _, ok := r.locate(args[0], args[2:]); ok && r.areComputed(args[1:2]) {
-			return r.Call(setListItem, 1<<listMemory, args[0], args[1], tracer.Scalar(i))
+			return r.setListItem(args[0], i, args[1])
 		}
 	case *value.Dict:
-		r.Class(args[0])
-		return r.call(quiet)
+		return r.setDictItem(args[0], args[2:], args[1])
 	}
 	if r.areInert(args) {
 		return r.call(quiet)
@@ -258,6 +253,9 @@ func (r recorder) isAmong(item, container val) val {
 func inRule(r recorder, args []val) val {
 	if v := r.isAmong(args[0], args[1]); v != nil {
 		return v
+	}
+	if s, ok := r.search(args[1], args[:1]); ok {
+		return boxBool(s.found)
 	}
 	switch r.object(args[1]).(type) {
 	case *value.Dict, *value.Set, *value.List, value.Tuple, string:

@@ -37,7 +37,7 @@ func (r recorder) asciiText(v val) sequence {
 	codes := r.bytes(v)
 	return sequence{codes.length, func(i, inside ir.Ref) val {
 		offset := r.Op(ir.Mul, r.Bitcast(codes.item(i, inside).Parts[0], ir.U64), r.Const(ir.U64, uint64(unsafe.Sizeof(""))))
-		return r.RefTo(r.Op(ir.Add, r.address(unsafe.Pointer(&letters)), offset), "")
+		return r.RefTo(r.Op(ir.Add, r.Address(unsafe.Pointer(&letters)), offset), "")
 	}}
 }
 

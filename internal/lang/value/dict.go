@@ -8,7 +8,7 @@ import (
 )
 
 // entrySize is the memory that one entry of a dict is charged for.
-const entrySize = 64
+const entrySize = 80
 
 // Dict is Python's dict, which keeps its keys in order of insertion.
 type Dict struct {
@@ -26,8 +26,8 @@ const (
 
 type entry struct {
 	key, value any
-	hash       uint64
-	deleted    bool
+	probe
+	deleted bool
 }
 
 // NewDict returns an empty dict.
@@ -37,13 +37,13 @@ func NewDict() *Dict { return &Dict{} }
 func (d *Dict) Len() int { return d.live }
 
 // find returns the position of key in entries, or -1.
-func (d *Dict) find(r *Run, key any, hash uint64) int {
+func (d *Dict) find(r *Run, key any, p probe) int {
 	if d.live == 0 {
 		return -1
 	}
 	mask := uint64(len(d.slots) - 1)
-	for at := hash; d.slots[at&mask] != vacant; at++ {
-		if i := int(d.slots[at&mask]) - 1; i >= 0 && d.entries[i].hash == hash && sameKey(r, d.entries[i].key, key) {
+	for at := p.hash; d.slots[at&mask] != vacant; at++ {
+		if i := int(d.slots[at&mask]) - 1; i >= 0 && d.entries[i].probe == p && (p.kind != 0 || sameKey(r, d.entries[i].key, key)) {
 			return i
 		}
 	}
@@ -52,7 +52,7 @@ func (d *Dict) find(r *Run, key any, hash uint64) int {
 
 // Get returns the value of key, if d has it.
 func (d *Dict) Get(r *Run, key any) (any, bool) {
-	if i := d.find(r, key, scatter(r, key)); i >= 0 {
+	if i := d.find(r, key, probeOf(r, key)); i >= 0 {
 		return d.entries[i].value, true
 	}
 	return nil, false
@@ -60,15 +60,15 @@ func (d *Dict) Get(r *Run, key any) (any, bool) {
 
 // Set is d[key] = v.
 func (d *Dict) Set(r *Run, key, v any) {
-	hash := scatter(r, key)
-	if i := d.find(r, key, hash); i >= 0 {
+	p := probeOf(r, key)
+	if i := d.find(r, key, p); i >= 0 {
 		d.entries[i].value = v
 		return
 	}
 	if 2*max(d.filled, len(d.entries)) >= len(d.slots) {
 		d.rebuild(r)
 	}
-	d.entries = append(d.entries, entry{key: key, value: v, hash: hash})
+	d.entries = append(d.entries, entry{key: key, value: v, probe: p})
 	d.place(len(d.entries) - 1)
 	d.live++
 }
@@ -105,7 +105,7 @@ func (d *Dict) rebuild(r *Run) {
 
 // Delete removes key and returns its value, if d has it.
 func (d *Dict) Delete(r *Run, key any) (any, bool) {
-	i := d.find(r, key, scatter(r, key))
+	i := d.find(r, key, probeOf(r, key))
 	if i < 0 {
 		return nil, false
 	}

@@ -1,0 +1,52 @@
+package value
+
+// Most keys of dicts fit in a word: ints, pairs of small ints and short strings.
+// Those are compared as words, by Go and by compiled loops.
+
+// The kinds of key that fit in a word. A string's is TextKey plus its length.
+const (
+	IntKey  = 1 + iota // the word is the int
+	PairKey            // its upper half is the first of two int32s
+	TextKey            // it holds the bytes, the last one lowest
+)
+
+// MaxKeyText is the length of the longest string that fits in a word.
+const MaxKeyText = 8
+
+// Scrambler returns the constants by which a word is hashed: see scramble.
+func Scrambler() (seed, multiplier uint64) { return wordSeed, xxPrime1 }
+
+// A probe is what a search needs of a key. Its kind is 0 if the key does not fit in a word.
+type probe struct {
+	hash, word uint64
+	kind       uint8
+}
+
+func wordProbe(word uint64, kind int) probe { return probe{scramble(word), word, uint8(kind)} }
+
+func probeOf(r *Run, key any) probe {
+	if n, ok := wordKey(key); ok {
+		return wordProbe(uint64(n), IntKey)
+	}
+	switch key := keyOf(r, key).(type) {
+	case int:
+		return wordProbe(uint64(key), IntKey)
+	case string:
+		if len(key) <= MaxKeyText {
+			var word uint64
+			for i := range len(key) {
+				word = word<<8 | uint64(key[i])
+			}
+			return wordProbe(word, TextKey+len(key))
+		}
+	case Tuple:
+		if len(key) == 2 {
+			x, okX := keyOf(r, key[0]).(int)
+			y, okY := keyOf(r, key[1]).(int)
+			if okX && okY && x == int(int32(x)) && y == int(int32(y)) {
+				return wordProbe(uint64(x)<<32|uint64(uint32(y)), PairKey)
+			}
+		}
+	}
+	return probe{hash: scatter(r, key)}
+}
