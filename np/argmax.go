@@ -36,6 +36,10 @@ func argExtreme(name string, u *ops.Ufunc, x any, opts []Option) *Array {
 	switch {
 	case !kernel.Handles(a.DType()):
 		positions = c.searchByComparing(u, a, axis)
+	case a.Size() <= fewToSearch && a.core().IsSlice() && a.DType() == dtype.Float64:
+		positions = searchFew[float64](&c, u, a, axis)
+	case a.Size() <= fewToSearch && a.core().IsSlice() && a.DType() == dtype.Int64:
+		positions = searchFew[int64](&c, u, a, axis)
 	case liesInRows(a, axis):
 		positions = c.searchRows(u, a, axis)
 	default:
@@ -50,6 +54,27 @@ func argExtreme(name string, u *ops.Ufunc, x any, opts []Option) *Array {
 		positions = c.reshape(positions, shape)
 	}
 	return c.conclude(positions, whole, dtype.SameKind)
+}
+
+// fewToSearch elements take less time to compare one by one than kernels do to start.
+const fewToSearch = 400
+
+func searchFew[T int64 | float64](c *call, u *ops.Ufunc, a *Array, axis int) *Array {
+	shape, greatest := a.shape(), u == ops.Maximum
+	n, step := shape[axis], layout.Size(shape[axis+1:])
+	result := core.Uninitialised(c.Env, dtype.Int64, slices.Concat(shape[:axis], shape[axis+1:]), nil)
+	items, positions := core.Elements[T](a.core()), core.Elements[int](result)
+	for k := range positions {
+		line := items[k/step*step*n+k%step:]
+		best, at := line[0], 0
+		for i := 1; i < n && best == best; i++ { // the first NaN wins
+			if x := line[i*step]; greatest && x > best || !greatest && x < best || x != x {
+				best, at = x, i
+			}
+		}
+		positions[k] = at
+	}
+	return public(result)
 }
 
 // search runs vectors across the axis: to find the extremes, and then the least positions that hold them.

@@ -19,6 +19,9 @@ func (f *flatIter) Next(r *value.Run) (any, bool) {
 		return nil, false
 	}
 	f.next++
+	if h := header(f.array); h.IsPlain() && h.DType().IsNumeric() && h.DType().IsNative() {
+		return loadScalar(h.DType(), h.At((f.next-1)*h.DType().ItemSize())), true
+	}
 	return getItem(r, f.array, coordinates(r, f.array, f.next-1)), true
 }
 

@@ -20,7 +20,7 @@ type nditer struct {
 func init() {
 	t := class[*nditer]("numpy", "nditer")
 	constructor(t, row{"nditer(op, flags=None, op_flags=None, order='K')", newNditer})
-	t.GetItem = func(r *value.Run, x, i any) any { return value.GetItem(r, x.(*nditer).views(r), i) }
+	t.GetItem = func(r *value.Run, x, i any) any { return value.GetItem(r, x.(*nditer).views(), i) }
 	t.SetItem = func(r *value.Run, x, i, item any) { value.SetItem(r, t.GetItem(r, x, i), value.Ellipsis, item) }
 	properties(t, func() []row {
 		return []row{
@@ -30,7 +30,7 @@ func init() {
 			{"itersize", func(it *nditer) int { return it.size() }},
 			{"finished", (*nditer).finished},
 			{"operands", func(it *nditer) raw { return it.operands }},
-			{"value", func(r *value.Run, it *nditer) raw { return it.current(r) }},
+			{"value", func(it *nditer) raw { return it.current() }},
 		}
 	})
 	methods(t, func() []row {
@@ -125,12 +125,20 @@ func (it *nditer) flatIndex() (flat int) {
 	return flat
 }
 
-func (it *nditer) views(r *value.Run) value.Tuple {
-	return elements(r, it.walk, append(it.position(), value.Ellipsis)).(value.Tuple)
+func (it *nditer) views() value.Tuple {
+	index, views := it.position(), make(value.Tuple, len(it.arrays))
+	for i, a := range it.arrays {
+		offset := 0
+		for axis, stride := range header(a).Strides() {
+			offset += index[axis].(int) * stride
+		}
+		views[i] = (*np.Array)(header(a).View(a.DType(), offset, nil, nil))
+	}
+	return views
 }
 
-func (it *nditer) current(r *value.Run) any {
-	views := it.views(r)
+func (it *nditer) current() any {
+	views := it.views()
 	if len(views) == 1 {
 		return views[0]
 	}
@@ -138,12 +146,12 @@ func (it *nditer) current(r *value.Run) any {
 }
 
 // Next implements value.Iterator.
-func (it *nditer) Next(r *value.Run) (any, bool) {
+func (it *nditer) Next(*value.Run) (any, bool) {
 	if it.started {
 		it.next++
 	}
 	if it.started = true; it.finished() {
 		return nil, false
 	}
-	return it.current(r), true
+	return it.current(), true
 }

@@ -12,8 +12,8 @@ import (
 	"github.com/numjit/numjit/np"
 )
 
-// A textScalar is an np.str_ or np.bytes_. Its 0-d array is its own, and never changes.
-type textScalar struct{ array *np.Array }
+// A textScalar is an np.str_ or np.bytes_.
+type textScalar struct{ item any } // a string or value.Bytes
 
 // scalarSlots are those of every scalar type but void.
 func scalarSlots() value.Slots {
@@ -36,7 +36,12 @@ func addTextSlots(s *value.Slots) {
 
 func init() {
 	value.ScalarTypes = scalarTypes
-	value.RegisterFunc(func(s textScalar) *value.Type { return scalarType(s.array.DType()) })
+	value.RegisterFunc(func(s textScalar) *value.Type {
+		if _, ok := s.item.(string); ok {
+			return scalarTypes[dtype.NumStr]
+		}
+		return scalarTypes[dtype.NumBytes]
+	})
 	methods(number, func() []row { return []row{{"__round__(self, ndigits=None)", roundScalar}} })
 	floating.Extend(func() value.Members { return inherit(value.FloatType, "is_integer", "as_integer_ratio") })
 	integer.Extend(func() value.Members {
@@ -70,7 +75,7 @@ func scalarOf(r *value.Run, a *np.Array) any {
 	case dt.Kind() == dtype.KindVoid:
 		return newVoid(a)
 	case dt.IsText():
-		return textScalar{np.NewArray(a.ToList(), env(r))}
+		return textScalar{value.Charged(r, a.ToList())}
 	case h.Is(core.Lazy) || h.Is(core.Mapped) || !dt.IsNative():
 		h = header(np.NewArray(a, np.WithDType(dt.Native()), env(r)))
 	}
@@ -85,7 +90,7 @@ func scalarArray(r *value.Run, x any) (*np.Array, bool) {
 		storeScalar(x, a.Data())
 		return (*np.Array)(a), true
 	case textScalar:
-		return x.array.Copy(), true
+		return np.NewArray(x.item, env(r)), true
 	case voidScalar:
 		return x.Array, true
 	}
@@ -97,7 +102,7 @@ func scalarItem(r *value.Run, x any) any {
 	s, ok := x.(value.Scalar)
 	switch {
 	case !ok:
-		return x.(textScalar).array.ToList()
+		return x.(textScalar).item
 	case s.DType == dtype.Float64:
 		return math.Float64frombits(s.Bits)
 	case s.DType.IsTime():

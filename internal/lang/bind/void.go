@@ -29,6 +29,9 @@ func init() {
 		Truth: func(r *value.Run, x any) bool { return np.Item[int](np.CountNonzero(toArray(r, x))) != 0 },
 		Iter:  voidIter,
 		GetItem: func(r *value.Run, x, index any) any {
+			if name, ok := voidIndex(x, index).(string); ok && x.(voidScalar).Array.DType().IsRecord() {
+				return FromGo(r, x.(voidScalar).Array.Field(name))
+			}
 			return asScalar(r, value.GetItem(r, toArray(r, x), voidIndex(x, index)))
 		},
 		SetItem: func(r *value.Run, x, index, item any) { value.SetItem(r, toArray(r, x), voidIndex(x, index), item) },

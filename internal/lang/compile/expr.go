@@ -80,6 +80,11 @@ func (c *compiler) evaluate(x syntax.Expr, lazy bool) operand {
 		if x.Kind == syntax.Tuple && isShort(x.Items) {
 			return c.finish(x, start, host.Tuple, c.exprs(x.Items)...)
 		}
+		if x.Kind == syntax.Set && len(x.Items) > 2 {
+			if items, ok := constants(x.Items...); ok {
+				return c.finish(x, start, host.ToSet, c.Ref(c.constantSet(items)))
+			}
+		}
 		return c.convert(x.Kind, c.list(x, x.Items))
 	case *syntax.DictDisplay:
 		return c.dict(x)
@@ -126,8 +131,12 @@ func constant(x syntax.Expr) (any, bool) {
 
 // readOnly is expr for a value that is only searched or iterated, where a tuple serves for a list.
 func (c *compiler) readOnly(x syntax.Expr) operand {
-	if list, ok := x.(*syntax.Sequence); ok && list.Kind == syntax.List {
-		if items, ok := constants(list.Items...); ok {
+	if display, ok := x.(*syntax.Sequence); ok {
+		items, ok := constants(display.Items...)
+		switch {
+		case ok && display.Kind == syntax.Set:
+			return c.Ref(c.constantSet(items))
+		case ok:
 			return c.Ref(items)
 		}
 	}
@@ -204,6 +213,12 @@ func (c *compiler) convert(kind syntax.Container, list operand) operand {
 		c.callTo(list, host.ToSet, list)
 	}
 	return list
+}
+
+// constantSet fills a set twice over, as CPython's compiler does, since that decides its order.
+func (c *compiler) constantSet(items value.Tuple) *value.Set {
+	r := &c.state.Run
+	return value.SetOf(r, value.Iter(r, value.SetOf(r, items)))
 }
 
 func (c *compiler) dict(x *syntax.DictDisplay) operand {

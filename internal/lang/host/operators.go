@@ -126,7 +126,7 @@ var (
 	Extend = procedure("extend", func(c *jitcode.Call) { c.R[0].(*value.List).Extend(run(c), c.R[1]) })
 	// ToTuple(list) gives a tuple that takes over the list's items.
 	ToTuple = define("to_tuple", func(c *jitcode.Call) any { return value.Tuple(c.R[0].(*value.List).Items) })
-	// ToSet(list) gives a set of the list's items.
+	// ToSet(iterable) gives a new set of its items.
 	ToSet = define("to_set", func(c *jitcode.Call) any { return value.SetOf(run(c), c.R[0]) })
 	// Dict() gives an empty dict.
 	Dict = define("dict", func(*jitcode.Call) any { return value.NewDict() })

@@ -20,6 +20,8 @@ import (
 const (
 	bytesPerVisit = 4096 // a scan waits until so much has been allocated for each value of the last
 	maxVisits     = 4096 // a scan gives up past so many values
+
+	numbersPerVisit = 32 // of a list, such as a history of losses, which are quick to pass over
 )
 
 // safePoint is run for the start of an operation, where c holds all of its operands.
@@ -59,7 +61,14 @@ func (w *walk) roots(s *State, c *jitcode.Call) {
 
 func (w *walk) all(values []any) {
 	for i := 0; i < len(values) && !w.blind; i++ {
-		w.visit(values[i])
+		switch values[i].(type) {
+		case int, float64, value.Scalar, string, bool, nil:
+			if i%numbersPerVisit == 0 {
+				w.step()
+			}
+		default:
+			w.visit(values[i])
+		}
 	}
 }
 
@@ -170,7 +179,10 @@ func (w *walk) elements(v reflect.Value) {
 
 // part visits an addressable value, even one in an unexported field.
 func (w *walk) part(v reflect.Value) {
-	if v.Kind() > reflect.Complex128 {
+	const large = 64 // bytes, which are not worth copying into an interface
+	if v.Type().Size() > large {
+		w.parts(v)
+	} else if v.Kind() > reflect.Complex128 {
 		w.visit(reflect.NewAt(v.Type(), v.Addr().UnsafePointer()).Elem().Interface())
 	}
 }
