@@ -74,7 +74,6 @@ func (a *Array) Is(f Flags) bool { return a.flags&f == f }
 // IsPlain reports whether a's elements lie in C order, in memory that cannot fault.
 func (a *Array) IsPlain() bool { return a.flags&(CContiguous|Lazy|Mapped) == CContiguous }
 
-
 // SameShape reports whether a and b have one shape.
 func SameShape(a, b *Array) bool {
 	return a.size == b.size && a.ndim == b.ndim && (a.ndim <= 1 || slices.Equal(a.Shape(), b.Shape()))
