@@ -23,9 +23,9 @@ type Pick struct {
 	Length, Stride int
 }
 
-// fillOffsets adds to each of offsets the bytes that the picks' indices, from number first
+// addOffsets adds to each of offsets the bytes that the picks' indices, from number first
 // on, stand for. It fails for one out of range.
-func fillOffsets(offsets []int, picks []Pick, first int) {
+func addOffsets(offsets []int, picks []Pick, first int) {
 	for _, p := range picks {
 		length, stride := p.Length, p.Stride
 		for i, index := range p.Indices[first:][:len(offsets)] {
@@ -42,7 +42,7 @@ func fillOffsets(offsets []int, picks []Pick, first int) {
 func AllOffsets(env *core.Env, offsets []int, picks []Pick) {
 	parallel.For(env, len(offsets), float64(len(picks)), func(lo, hi int) {
 		clear(offsets[lo:hi])
-		fillOffsets(offsets[lo:hi], picks, lo)
+		addOffsets(offsets[lo:hi], picks, lo)
 	})
 }
 
@@ -68,7 +68,7 @@ func (b Blocks) batches(lo, hi int, f func(first int, offsets []int)) {
 	for ; lo < hi; lo += batch {
 		offsets := space[:min(batch, hi-lo)]
 		clear(offsets)
-		fillOffsets(offsets, b.Picks, lo)
+		addOffsets(offsets, b.Picks, lo)
 		f(lo, offsets)
 	}
 }
@@ -127,7 +127,7 @@ func Take(env *core.Env, dst, src *core.Array, axis int, indices []int) {
 	shape, strides := src.Shape(), src.Strides()
 	if len(shape) == 1 && len(indices) <= fewIndices && !src.Is(core.Mapped) {
 		offsets := make([]int, len(indices), fewIndices)
-		fillOffsets(offsets, []Pick{{Indices: indices, Length: shape[0], Stride: strides[0]}}, 0)
+		addOffsets(offsets, []Pick{{Indices: indices, Length: shape[0], Stride: strides[0]}}, 0)
 		gatherItems(dst.Data(), src.Data(), offsets, src.DType().ItemSize())
 		return
 	}

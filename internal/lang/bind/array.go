@@ -4,7 +4,7 @@ import (
 	"math"
 
 	"github.com/numjit/numjit/dtype"
-	"github.com/numjit/numjit/internal/lang/builtin"
+	"github.com/numjit/numjit/internal/arith"
 	"github.com/numjit/numjit/internal/lang/value"
 	"github.com/numjit/numjit/np"
 )
@@ -29,9 +29,8 @@ func init() {
 }
 
 func numpyConstants() value.Members {
-	nan, _ := builtin.Math.Lookup("nan")
 	return value.Members{
-		"pi": math.Pi, "e": math.E, "euler_gamma": 0.5772156649015329, "inf": math.Inf(1), "nan": nan,
+		"pi": math.Pi, "e": math.E, "euler_gamma": 0.5772156649015329, "inf": math.Inf(1), "nan": arith.NaN(),
 		"__version__": "2.5.0+numjit", "newaxis": nil, "little_endian": true,
 	}
 }
