@@ -48,7 +48,8 @@ func fromEnd(i, length int) int {
 func matches(r *row, s, sub []rune) iter.Seq[int] {
 	return func(yield func(int) bool) {
 		for i := 0; i+len(sub) <= len(s); i++ {
-			if r.pace(len(sub)); slices.Equal(s[i:i+len(sub)], sub) {
+			r.pace(len(sub))
+			if slices.Equal(s[i:i+len(sub)], sub) {
 				if !yield(i) {
 					return
 				}
@@ -67,7 +68,8 @@ func first(r *row, s, sub []rune, start int) int {
 
 func last(r *row, s, sub []rune, start int) int {
 	for i := len(s) - len(sub); i >= 0; i-- {
-		if r.pace(len(sub)); slices.Equal(s[i:i+len(sub)], sub) {
+		r.pace(len(sub))
+		if slices.Equal(s[i:i+len(sub)], sub) {
 			return start + i
 		}
 	}

@@ -204,7 +204,8 @@ func (w *worker) watch() {
 
 func checkHeap() {
 	heap := []metrics.Sample{{Name: "/memory/classes/heap/objects:bytes"}}
-	if metrics.Read(heap); heap[0].Value.Uint64() > heapLimit {
+	metrics.Read(heap)
+	if heap[0].Value.Uint64() > heapLimit {
 		abort("it ignores the memory limit")
 	}
 }

@@ -64,7 +64,8 @@ func newNditer(r *value.Run, op raw, flags []string, operandFlags raw, order str
 			it.arrays[i] = np.BroadcastTo(it.arrays[i], it.shape) // read-only
 		}
 	}
-	if it.numbered = it.order; slices.Contains(flags, "f_index") {
+	it.numbered = it.order
+	if slices.Contains(flags, "f_index") {
 		it.numbered = layout.Fortran(len(it.shape))
 	}
 	switch order {
@@ -150,7 +151,8 @@ func (it *nditer) Next(*value.Run) (any, bool) {
 	if it.started {
 		it.next++
 	}
-	if it.started = true; it.finished() {
+	it.started = true
+	if it.finished() {
 		return nil, false
 	}
 	return it.current(), true

@@ -47,7 +47,8 @@ func openFile(r *value.Run, a []any) any {
 	}
 	var content strings.Builder
 	space.Read(f.name, func(source *os.File, _ int) { fault.Must(io.Copy(limitedText{r, &content}, source)) })
-	if f.unread = content.String(); !f.binary {
+	f.unread = content.String()
+	if !f.binary {
 		if strings.EqualFold(encoding, "utf-8-sig") {
 			f.unread, encoding = strings.TrimPrefix(f.unread, "\ufeff"), "utf-8"
 		}
@@ -110,7 +111,8 @@ func (f *file) check(writing bool) {
 
 func (f *file) close() {
 	open := !f.closed && f.output != nil
-	if f.closed, f.unread = true, ""; open {
+	f.closed, f.unread = true, ""
+	if open {
 		fault.Check(f.output.Close())
 	}
 }
@@ -118,7 +120,8 @@ func (f *file) close() {
 func (f *file) take(bytes int) (taken any) {
 	f.check(false)
 	text := f.unread[:bytes]
-	if f.unread = f.unread[bytes:]; f.binary {
+	f.unread = f.unread[bytes:]
+	if f.binary {
 		return value.Bytes(text)
 	}
 	return text

@@ -58,7 +58,8 @@ func Strftime(r *value.Run, format string, t time.Time) any {
 	var b strings.Builder
 	for {
 		text, rest, _ := strings.Cut(format, "%")
-		if value.WriteText(r, &b, text); rest == "" {
+		value.WriteText(r, &b, text)
+		if rest == "" {
 			return value.Charged(r, b.String())
 		}
 		layout, known := timeLayouts[rest[:1]]

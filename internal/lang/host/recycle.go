@@ -78,7 +78,8 @@ func (w *walk) entries(d *value.Dict) {
 	}
 	for key, v := range d.All() {
 		w.visit(key)
-		if w.visit(v); w.blind {
+		w.visit(v)
+		if w.blind {
 			return
 		}
 	}

@@ -54,7 +54,8 @@ func (s *Set) Remove(r *Run, item any) bool { return s.table.remove(r, item, Has
 func (s *Set) Pop() any {
 	for t := &s.table; ; {
 		at := t.finger & (len(t.slots) - 1)
-		if t.finger = at + 1; t.slots[at].live {
+		t.finger = at + 1
+		if t.slots[at].live {
 			item := t.slots[at].item
 			t.vacate(&t.slots[at])
 			return item

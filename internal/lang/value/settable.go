@@ -65,7 +65,8 @@ func (t *setTable) has(r *Run, item any, hash int) bool {
 }
 
 func (t *setTable) put(slot *setSlot, item any, hash int) {
-	if t.live++; !slot.occupied {
+	t.live++
+	if !slot.occupied {
 		t.filled++
 	}
 	*slot = setSlot{item, hash, true, true}
@@ -76,7 +77,8 @@ func (t *setTable) add(r *Run, item any, hash int) {
 		t.resize(r, 0)
 	}
 	if slot := t.find(r, item, hash); !slot.live {
-		if t.put(slot, item, hash); t.isCrowded(0) {
+		t.put(slot, item, hash)
+		if t.isCrowded(0) {
 			t.spread(r)
 		}
 	}
@@ -139,7 +141,8 @@ func (t *setTable) merge(r *Run, other *setTable) {
 	if t == other || other.live == 0 {
 		return
 	}
-	if t.expect(r, other.live); t.filled == 0 && len(t.slots) == len(other.slots) && other.filled == other.live {
+	t.expect(r, other.live)
+	if t.filled == 0 && len(t.slots) == len(other.slots) && other.filled == other.live {
 		t.live, t.filled = other.live, other.live
 		copy(t.slots, other.slots)
 		return
