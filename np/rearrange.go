@@ -1,6 +1,7 @@
 package np
 
 import (
+	"math"
 	"slices"
 
 	"github.com/numjit/numjit/dtype"
@@ -120,6 +121,9 @@ func Roll(x, shift any, opts ...Option) *Array {
 		return c.reshape(Roll(c.flat(a), shift, c.with(Axis(0))...), a.shape())
 	}
 	axes, shifts, total := c.Ints("axis"), integers("roll", shift), make([]int, a.NDim())
+	if slices.Contains(shifts, math.MaxInt) { // which also stands for any larger number
+		c.Fail(fault.Overflow, "a shift must be less than %d", math.MaxInt)
+	}
 	for i := range BroadcastShapes([]int{len(axes)}, []int{len(shifts)})[0] {
 		axis := layout.Axis(axes[i%len(axes)], a.NDim())
 		n := max(a.shape()[axis], 1)
