@@ -17,9 +17,14 @@ func (l *List) Grow(r *Run, n int) { l.Items = grow(r, l.Items, n, ItemSize) }
 // Append adds one item.
 func (l *List) Append(r *Run, item any) {
 	r.Tick()
-	l.Grow(r, 1)
+	if len(l.Items) == cap(l.Items) {
+		l.Expand(r)
+	}
 	l.Items = append(l.Items, item)
 }
+
+// Expand makes room for half as many items again. Go's own steps copy a long list five times over.
+func (l *List) Expand(r *Run) { l.Grow(r, len(l.Items)/2+1) }
 
 // Extend adds the items of an iterable.
 func (l *List) Extend(r *Run, iterable any) {
@@ -128,8 +133,8 @@ func repeatItems(r *Run, items []any, n int) []any {
 	n = max(n, 0)
 	r.Reserve(n, len(items)*ItemSize)
 	all := grow(r, []any{}, n*len(items), ItemSize)
-	for len(all) < n*len(items) {
-		all = append(all, items...)
+	for part := items; len(all) < n*len(items); part = all {
+		all = append(all, part[:min(len(part), n*len(items)-len(all))]...)
 	}
 	return all
 }
