@@ -122,10 +122,13 @@ func TestSymmetricProduct(t *testing.T) {
 	}
 }
 
+// These are variables, as the compiler would multiply constants before it could fuse them.
+var aboveOne, belowOne float32 = 1 + 0x1p-23, 1 - 0x1p-23
+
 func TestMulAddRoundsOnce(t *testing.T) {
 	// Each sum lies a hair from half-way between two float32 values.
 	for _, c := range []float32{1 << 24, 1<<24 + 2, -(1<<24 + 2), -(1 << 24)} {
-		a, b := float32(1+0x1p-23), float32(1-0x1p-23)
+		a, b := aboveOne, belowOne
 		exact := new(big.Float).SetPrec(200).SetFloat64(float64(a) * float64(b))
 		want, _ := exact.Add(exact, big.NewFloat(float64(c))).Float32()
 		if got := mulAdd(a, b, c); got != want {
