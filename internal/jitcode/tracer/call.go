@@ -245,6 +245,9 @@ const (
 	maxRecursionSize = 100
 )
 
+// IsInlining reports whether the instruction belongs to an inlined call.
+func (r *Recorder) IsInlining() bool { return len(r.frames) > 1 }
+
 // CanInline reports whether Inline may follow code.
 func (r *Recorder) CanInline(code *jitcode.Code) bool {
 	size := 0

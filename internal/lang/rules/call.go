@@ -156,12 +156,13 @@ func (r recorder) inline(callee val, args []val, names []string) val {
 			regs = append(regs, r.goSlice(p, unsafe.Offsetof(f.Defaults)).item(r.Int(i), same))
 		}
 	}
-	switch {
+	// Each inlined level of a recursion multiplies its paths, so one is enough where calls are cheap.
+	switch inlines := r.CanInline(f.Code); {
 	case slices.Contains(regs, nil):
-	case r.CanInline(f.Code):
-		return r.Inline(f.Code, regs...)
-	case r.CanRecurse(f.Code, regs):
+	case (!inlines || r.IsInlining()) && r.CanRecurse(f.Code, regs):
 		return r.Recurse(regs, r.fn, r.args...)
+	case inlines:
+		return r.Inline(f.Code, regs...)
 	}
 	return nil
 }
