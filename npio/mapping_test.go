@@ -39,6 +39,9 @@ func TestLostFileIsAnError(t *testing.T) {
 			if loss == "truncate" && runtime.GOOS == "windows" {
 				continue // which refuses to truncate a mapped file
 			}
+			if loss == "truncate" && runtime.GOARCH == "arm64" && testing.Short() {
+				continue // under qemu a bus error has no address, and Go takes it for a nil pointer
+			}
 			path := filepath.Join(t.TempDir(), "a.bin")
 			m := must(npio.Map(path, np.WithMode("w+"), np.WithShape(n, n), np.WithDType(dtype.Float64)))
 			a := m.Array()
