@@ -72,7 +72,9 @@ func Grain(total float64) float64 {
 // depend on where they are cut. A panic in body, or cancellation, stops the loop and
 // reaches the caller.
 func For(env *core.Env, n int, nanos float64, body func(lo, hi int)) {
-	nanos = max(nanos, leastPerItem)
+	if !(nanos > leastPerItem) { // an estimate for no items may be NaN
+		nanos = leastPerItem
+	}
 	total := float64(n) * nanos
 	chunk := int(max(1, min(float64(n), Grain(total)/nanos)))
 	if workers := min(Workers(total), arith.CeilDiv(n, chunk)); workers > 1 {
