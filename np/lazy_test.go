@@ -1,6 +1,7 @@
 package np_test
 
 import (
+	"math"
 	"strings"
 	"testing"
 
@@ -85,4 +86,17 @@ func TestOutputMayOverlapInputs(t *testing.T) {
 	order := np.NewArray([]int{2, 0, 1})
 	order.Set([]int{7, 8, 9}, order)
 	expect(t, order, "[8 9 7]")
+}
+
+func TestLazyOperandsAreNeverStale(t *testing.T) {
+	x := np.Ones(dtype.Float64, 4)
+	for _, zero := range []float64{0, math.Copysign(0, -1), 0} {
+		if got := np.Item[float64](x.Lazy().Mul(zero).Eval(), 0); math.Signbit(got) != math.Signbit(zero) {
+			t.Errorf("1 * %v gave %v", zero, got)
+		}
+	}
+	x.ResizeInPlace(2, 3)
+	if got := x.Lazy().Mul(2).Eval().String(); got != "[[2. 2. 2.]\n [2. 0. 0.]]" {
+		t.Errorf("after a resize, got %s", got)
+	}
 }

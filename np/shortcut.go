@@ -1,6 +1,10 @@
 package np
 
 import (
+	"math"
+	"sync/atomic"
+
+	"github.com/numjit/numjit/dtype"
 	"github.com/numjit/numjit/internal/core"
 	"github.com/numjit/numjit/internal/kernel"
 	"github.com/numjit/numjit/internal/ops"
@@ -55,7 +59,7 @@ func lazyShortcut(u *ops.Ufunc, operands []any, args [2]*core.Array) *core.Array
 			if !dt.IsInexact() {
 				return nil
 			}
-			args[i] = newScalar(nil, x, dt)
+			args[i] = constantOf(x, dt)
 		default:
 			if a := args[i]; a == nil || a.DType() != dt || !a.Is(core.CContiguous) || !core.SameShape(a, like) {
 				return nil
@@ -63,4 +67,30 @@ func lazyShortcut(u *ops.Ufunc, operands []any, args [2]*core.Array) *core.Array
 		}
 	}
 	return kernel.ApplyLike(loop, like, args[:len(operands)]...)
+}
+
+// A constant is a Go number as the operand of expressions, which only ever read it.
+type constant struct {
+	number any
+	array  *core.Array
+}
+
+// constants holds some recent ones, as a program builds the same expressions again and again.
+var constants [64]atomic.Pointer[constant]
+
+// constantOf returns an int or a float64 as a scalar of dtype dt.
+func constantOf(number any, dt dtype.DType) *core.Array {
+	value, isFloat := number.(float64)
+	if !isFloat {
+		value = float64(number.(int))
+	}
+	// The sign bit chooses between two slots, so 0.0 is never taken for -0.0.
+	bits := math.Float64bits(value)
+	slot := &constants[(bits<<1+uint64(dt.Num()))*0x9E3779B97F4A7C15>>59<<1|bits>>63]
+	if c := slot.Load(); c != nil && c.number == number && c.array.DType() == dt {
+		return c.array
+	}
+	c := &constant{number, newScalar(nil, number, dt)}
+	slot.Store(c)
+	return c.array
 }

@@ -12,11 +12,11 @@ import (
 type (
 	tinyArray struct {
 		Array
-		memory [24]byte
+		memory [16]byte
 	}
 	smallArray struct {
 		Array
-		memory [136]byte
+		memory [128]byte
 	}
 )
 

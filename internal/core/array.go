@@ -5,6 +5,7 @@ package core
 import (
 	"math/bits"
 	"slices"
+	"sync/atomic"
 	"unsafe"
 
 	"github.com/numjit/numjit/dtype"
@@ -40,6 +41,9 @@ type Array struct {
 	ndim   uint8
 	flags  Flags
 	inline [6]int
+
+	// Marker is the lazy header that last stood for this array, kept to spare an allocation.
+	Marker atomic.Pointer[Array]
 }
 
 // Tuple is a Python tuple among operands, where []any is a list. It fills a record.
@@ -173,6 +177,11 @@ func (a *Array) DescribeLike(like *Array) {
 	}
 	a.dtype, a.env, a.size, a.ndim = like.dtype, like.env, like.size, like.ndim
 	a.flags = like.flags & (CContiguous | FContiguous)
+}
+
+// IsLike reports whether a still has all that DescribeLike took from like.
+func (a *Array) IsLike(like *Array) bool {
+	return a.dtype == like.dtype && a.env == like.env && SameShape(a, like) && slices.Equal(a.Strides(), like.Strides())
 }
 
 func (a *Array) setLayout(dt dtype.DType, shape, strides []int) {

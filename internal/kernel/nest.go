@@ -211,7 +211,7 @@ func (f *formula) run(env *core.Env, mode ir.Mode, nanos float64) {
 			return
 		}
 		parallel.For(env, kept, nanos*float64(f.size()/kept), func(lo, hi int) {
-			args := make([]ir.Arg, len(f.origins))
+			args := slices.Grow(new(argSpace)[:0], len(f.origins))
 			for k := lo; k < hi; k++ {
 				for r := range reduced {
 					if r > 0 {

@@ -90,9 +90,13 @@ func Lazy(a *core.Array) *core.Array {
 	if a.Is(core.Lazy) || !Handles(a.DType()) {
 		return a
 	}
+	if marker := a.Marker.Load(); marker != nil && marker.Is(core.Lazy) && marker.IsLike(a) {
+		return marker
+	}
 	n := newNode(kindLoad, a)
 	n.DescribeLike(a)
-	return n.lazy()
+	a.Marker.Store(n.lazy())
+	return &n.Array
 }
 
 // Apply returns the lazy result number result of a loop, whose arguments broadcast to shape.

@@ -8,7 +8,7 @@ import struct
 from collections.abc import Callable
 from typing import Any
 
-import mpmath as mp  # type: ignore
+import mpmath as mp
 
 mp.mp.prec = 300
 Function = Callable[[Any], Any]
