@@ -41,9 +41,7 @@ type Array struct {
 	ndim   uint8
 	flags  Flags
 	inline [6]int
-
-	// Marker is the lazy header that last stood for this array, kept to spare an allocation.
-	Marker atomic.Pointer[Array]
+	marker atomic.Pointer[Array]
 }
 
 // Tuple is a Python tuple among operands, where []any is a list. It fills a record.
@@ -94,6 +92,9 @@ func (a *Array) Data() unsafe.Pointer { return a.data }
 
 // At returns the address of the element that lies offset bytes from the first.
 func (a *Array) At(offset int) unsafe.Pointer { return unsafe.Add(a.data, offset) }
+
+// Marker holds the lazy header that last stood for a, which is kept to spare an allocation.
+func (a *Array) Marker() *atomic.Pointer[Array] { return &a.marker }
 
 // Base returns the array whose memory a views, or nil.
 func (a *Array) Base() *Array { return a.base }

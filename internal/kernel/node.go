@@ -90,12 +90,12 @@ func Lazy(a *core.Array) *core.Array {
 	if a.Is(core.Lazy) || !Handles(a.DType()) {
 		return a
 	}
-	if marker := a.Marker.Load(); marker != nil && marker.Is(core.Lazy) && marker.IsLike(a) {
+	if marker := a.Marker().Load(); marker != nil && marker.Is(core.Lazy) && marker.IsLike(a) {
 		return marker
 	}
 	n := newNode(kindLoad, a)
 	n.DescribeLike(a)
-	a.Marker.Store(n.lazy())
+	a.Marker().Store(n.lazy())
 	return &n.Array
 }
 
