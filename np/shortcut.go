@@ -86,7 +86,9 @@ func constantOf(number any, dt dtype.DType) *core.Array {
 	}
 	// The sign bit chooses between two slots, so 0.0 is never taken for -0.0.
 	bits := math.Float64bits(value)
-	slot := &constants[(bits<<1+uint64(dt.Num()))*0x9E3779B97F4A7C15>>59<<1|bits>>63]
+	magnitude, sign := bits<<1, bits>>63
+	pair := (magnitude + uint64(dt.Num())) * 0x9E3779B97F4A7C15 >> 59 // the top five bits of a hash
+	slot := &constants[2*pair+sign]
 	if c := slot.Load(); c != nil && c.number == number && c.array.DType() == dt {
 		return c.array
 	}

@@ -21,7 +21,7 @@ import (
 // A Go array type such as [3]float32 takes up the last axes.
 func Data[T any](a *Array) ([]T, bool) {
 	h, t := a.optional(), reflect.TypeFor[T]()
-	if a == nil || !h.Is(core.CContiguous) || h.Is(core.ReadOnly) || h.Is(core.Mapped) || a.IsLazy() || t.Size() == 0 {
+	if a == nil || !h.IsPlain() || h.Is(core.ReadOnly) || t.Size() == 0 {
 		return nil, false
 	}
 	if uintptr(h.Data())%uintptr(t.Align()) != 0 || a.DType() != element.NumberType[T]() && !a.holds(t) {

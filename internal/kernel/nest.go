@@ -13,7 +13,7 @@ import (
 )
 
 // tileNanos is about how long one call of a kernel runs before it returns to Go.
-const tileNanos = 40_000
+const tileNanos = parallel.PerChunk
 
 // An axis is one loop of a nest.
 type axis struct {

@@ -19,7 +19,7 @@ import (
 const (
 	perThread = 10_000 // the least worth handing to a thread that is awake
 	perWake   = 60_000 // the least that pays for waking one
-	perChunk  = 40_000 // between looks at the context
+	PerChunk  = 40_000 // between looks at the context
 
 	leastPerItem = 0.001 // so that a loop over empty items looks at it too
 )
@@ -62,9 +62,9 @@ func Workers(nanos float64) int {
 // little enough that the threads finish together.
 func Grain(total float64) float64 {
 	if workers := Workers(total); workers > 1 {
-		return min(perChunk, max(perThread/4, total/float64(8*workers)))
+		return min(PerChunk, max(perThread/4, total/float64(8*workers)))
 	}
-	return perChunk
+	return PerChunk
 }
 
 // For calls body on ranges that together cover 0 to n once, where an item takes about
