@@ -8,8 +8,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/numjit/numjit/internal/apilist"
-	"github.com/numjit/numjit/internal/lang/bind"
+	"github.com/numjit/numjit/internal/lang/numpy"
+	"github.com/numjit/numjit/internal/testing/apilist"
 	"github.com/numjit/numjit/script"
 )
 
@@ -119,7 +119,7 @@ still differ in its corners: see [differences.md](differences.md).
 	page.WriteString("\n## Missing from `numpy`\n\n| Names | Why, or what to use |\n|---|---|\n")
 	byReason := map[string][]string{}
 	for _, name := range scopes[0].missing {
-		reason := bind.Import("numpy").Missing[name]
+		reason := numpy.Import("numpy").Missing[name]
 		byReason[reason] = append(byReason[reason], name)
 	}
 	for _, reason := range slices.Sorted(maps.Keys(byReason)) {

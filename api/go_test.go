@@ -12,8 +12,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/numjit/numjit/internal/apilist"
-	"github.com/numjit/numjit/internal/lang/bind"
+	"github.com/numjit/numjit/internal/lang/numpy"
+	"github.com/numjit/numjit/internal/testing/apilist"
 )
 
 func TestGoAPIIsListed(t *testing.T) {
@@ -118,7 +118,7 @@ func TestDocsNameRealFunctions(t *testing.T) {
 	names := goNames(t)
 	qualified := regexp.MustCompile("[`( ]((?:np|dtype|npio|linalg|fft|random|npstrings|polynomial|emath|script|npimage|npmat)\\.[A-Z]\\w*)")
 	inScripts := scriptNames{}
-	inScripts.add("np", bind.Import("numpy"))
+	inScripts.add("np", numpy.Import("numpy"))
 	for _, path := range append(pages, "../README.md") {
 		page, err := os.ReadFile(path)
 		if err != nil {

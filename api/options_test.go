@@ -5,7 +5,7 @@ import (
 	"testing"
 
 	"github.com/numjit/numjit/dtype"
-	"github.com/numjit/numjit/internal/fault"
+	"github.com/numjit/numjit/internal/base/fault"
 	"github.com/numjit/numjit/linalg"
 	"github.com/numjit/numjit/np"
 	"github.com/numjit/numjit/npio"

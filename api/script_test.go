@@ -5,10 +5,10 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/numjit/numjit/internal/apilist"
-	"github.com/numjit/numjit/internal/lang/bind"
 	"github.com/numjit/numjit/internal/lang/builtin"
+	"github.com/numjit/numjit/internal/lang/numpy"
 	"github.com/numjit/numjit/internal/lang/value"
+	"github.com/numjit/numjit/internal/testing/apilist"
 )
 
 // scriptNames holds the parameter list of each dotted name, or "" if it has none to show.
@@ -48,7 +48,7 @@ func TestScriptNamesAreListed(t *testing.T) {
 		names.add(name, v)
 	}
 	for _, name := range []string{"numpy", "math", "time"} {
-		names.add(name, bind.Import(name))
+		names.add(name, numpy.Import(name))
 	}
 	var features, implied []string
 	for name, params := range names {

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/numjit/numjit/internal/testkit"
+	"github.com/numjit/numjit/internal/testing/testkit"
 	"github.com/numjit/numjit/np"
 )
 

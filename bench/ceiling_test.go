@@ -8,7 +8,7 @@ import (
 	"unsafe"
 
 	"github.com/numjit/numjit/dtype"
-	"github.com/numjit/numjit/internal/cpu"
+	"github.com/numjit/numjit/internal/base/cpu"
 	"github.com/numjit/numjit/internal/jit"
 	"github.com/numjit/numjit/internal/jit/ir"
 	"github.com/numjit/numjit/np"

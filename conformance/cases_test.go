@@ -13,7 +13,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/numjit/numjit/internal/core"
+	"github.com/numjit/numjit/internal/array/core"
 	"github.com/numjit/numjit/internal/lang/interp"
 )
 

@@ -9,7 +9,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/numjit/numjit/internal/arith"
+	"github.com/numjit/numjit/internal/base/arith"
 )
 
 const (

@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/numjit/numjit/internal/fault"
-	"github.com/numjit/numjit/internal/typenum"
+	"github.com/numjit/numjit/internal/base/fault"
+	"github.com/numjit/numjit/internal/base/typenum"
 )
 
 // Casting says which conversions are allowed. Each mode allows those before it.

@@ -3,7 +3,7 @@ package dtype
 import (
 	"strings"
 
-	"github.com/numjit/numjit/internal/fault"
+	"github.com/numjit/numjit/internal/base/fault"
 )
 
 // A Category is one of NumPy's abstract scalar types, such as np.floating.

@@ -9,7 +9,7 @@ package dtype
 import (
 	"slices"
 
-	"github.com/numjit/numjit/internal/typenum"
+	"github.com/numjit/numjit/internal/base/typenum"
 )
 
 // A Kind is the general class of a dtype: NumPy's dtype.kind character.

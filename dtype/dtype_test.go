@@ -14,8 +14,8 @@ import (
 	"github.com/x448/float16"
 
 	"github.com/numjit/numjit/dtype"
-	"github.com/numjit/numjit/internal/fault"
-	"github.com/numjit/numjit/internal/typetest"
+	"github.com/numjit/numjit/internal/base/fault"
+	"github.com/numjit/numjit/internal/testing/typetest"
 )
 
 func TestSpellings(t *testing.T) {

@@ -4,7 +4,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/numjit/numjit/internal/fault"
+	"github.com/numjit/numjit/internal/base/fault"
 )
 
 // Limits on a dtype, which keep every walk over one short.

@@ -4,8 +4,8 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/numjit/numjit/internal/layout"
-	"github.com/numjit/numjit/internal/numfmt"
+	"github.com/numjit/numjit/internal/array/layout"
+	"github.com/numjit/numjit/internal/format/pytext"
 )
 
 // Char returns NumPy's one-character code for d, such as 'd' for float64.
@@ -85,9 +85,9 @@ func (d DType) literal(withAlign bool) string {
 }
 
 func (f Field) literal() string {
-	name := numfmt.Quote(f.Name)
+	name := pytext.Quote(f.Name)
 	if f.Title != "" {
-		name = "(" + numfmt.Quote(f.Title) + ", " + name + ")"
+		name = "(" + pytext.Quote(f.Title) + ", " + name + ")"
 	}
 	if f.Type.IsSubarray() {
 		return "(" + name + ", " + f.Type.literal(false)[1:]
@@ -96,7 +96,7 @@ func (f Field) literal() string {
 }
 
 func (d DType) dictLiteral(withAlign bool) string {
-	s := "{'names': [" + d.joinFields(func(f Field) string { return numfmt.Quote(f.Name) }) +
+	s := "{'names': [" + d.joinFields(func(f Field) string { return pytext.Quote(f.Name) }) +
 		"], 'formats': [" + d.joinFields(func(f Field) string { return f.Type.literal(false) }) +
 		"], 'offsets': [" + d.joinFields(func(f Field) string { return strconv.Itoa(f.Offset) })
 	if hasTitles := len(d.p.index) > len(d.p.fields); hasTitles {
@@ -113,7 +113,7 @@ func (f Field) titleLiteral() string {
 	if f.Title == "" {
 		return "None"
 	}
-	return numfmt.Quote(f.Title)
+	return pytext.Quote(f.Title)
 }
 
 func (d DType) joinFields(text func(Field) string) string {

@@ -6,8 +6,8 @@ import (
 
 	"github.com/x448/float16"
 
-	"github.com/numjit/numjit/internal/fault"
-	"github.com/numjit/numjit/internal/gostruct"
+	"github.com/numjit/numjit/internal/base/fault"
+	"github.com/numjit/numjit/internal/base/gostruct"
 )
 
 // Of returns the dtype that stands for the Go type T, as [ForType] does.

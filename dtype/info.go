@@ -3,7 +3,7 @@ package dtype
 import (
 	"math"
 
-	"github.com/numjit/numjit/internal/fault"
+	"github.com/numjit/numjit/internal/base/fault"
 )
 
 // FloatInfo holds the limits of a float type: NumPy's finfo.

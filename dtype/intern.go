@@ -6,8 +6,8 @@ import (
 	"sync"
 	"weak"
 
-	"github.com/numjit/numjit/internal/arith"
-	"github.com/numjit/numjit/internal/typenum"
+	"github.com/numjit/numjit/internal/base/arith"
+	"github.com/numjit/numjit/internal/base/typenum"
 )
 
 // interned holds each dtype weakly, so that those a script made can be collected.

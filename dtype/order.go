@@ -1,6 +1,6 @@
 package dtype
 
-import "github.com/numjit/numjit/internal/fault"
+import "github.com/numjit/numjit/internal/base/fault"
 
 // ByteOrder returns '=' for native order, '>' for big-endian, and '|' where order
 // does not apply. Every supported machine is little-endian.

@@ -4,8 +4,8 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/numjit/numjit/internal/fault"
-	"github.com/numjit/numjit/internal/numfmt"
+	"github.com/numjit/numjit/internal/base/fault"
+	"github.com/numjit/numjit/internal/format/pytext"
 )
 
 // Parse returns the dtype that NumPy spells s: a name ("float32"), a code ("f", "<f4",
@@ -50,9 +50,9 @@ func splitFields(s string) (parts []string) {
 
 func notUnderstood(part, whole string) *fault.Error {
 	if part == whole {
-		return fault.New(fault.Type, "data type %s not understood", numfmt.Quote(part))
+		return fault.New(fault.Type, "data type %s not understood", pytext.Quote(part))
 	}
-	return fault.New(fault.Type, "data type %s not understood, in %s", numfmt.Quote(part), numfmt.Quote(whole))
+	return fault.New(fault.Type, "data type %s not understood, in %s", pytext.Quote(part), pytext.Quote(whole))
 }
 
 func cutOrder(s string) (order, rest string) {
@@ -99,9 +99,9 @@ func parseScalar(part, whole string) DType {
 	}
 	switch code {
 	case "O", "O8", "object", "object_":
-		fault.Raise(fault.Type, "data type %s: object arrays are not supported", numfmt.Quote(part))
+		fault.Raise(fault.Type, "data type %s: object arrays are not supported", pytext.Quote(part))
 	case "g", "G", "f16", "c32", "longdouble", "clongdouble", "float128", "complex256":
-		fault.Raise(fault.Type, "data type %s: long double is not supported", numfmt.Quote(part))
+		fault.Raise(fault.Type, "data type %s: long double is not supported", pytext.Quote(part))
 	}
 	panic(notUnderstood(part, whole))
 }

@@ -3,8 +3,8 @@ package dtype
 import (
 	"slices"
 
-	"github.com/numjit/numjit/internal/fault"
-	"github.com/numjit/numjit/internal/typenum"
+	"github.com/numjit/numjit/internal/base/fault"
+	"github.com/numjit/numjit/internal/base/typenum"
 )
 
 // Promote returns the smallest type, in native byte order, to which both a and b cast

@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/numjit/numjit/internal/arith"
-	"github.com/numjit/numjit/internal/fault"
+	"github.com/numjit/numjit/internal/base/arith"
+	"github.com/numjit/numjit/internal/base/fault"
 )
 
 // A Field is one member of a record.

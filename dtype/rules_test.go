@@ -5,8 +5,8 @@ import (
 	"testing"
 
 	"github.com/numjit/numjit/dtype"
-	"github.com/numjit/numjit/internal/fault"
-	"github.com/numjit/numjit/internal/typetest"
+	"github.com/numjit/numjit/internal/base/fault"
+	"github.com/numjit/numjit/internal/testing/typetest"
 )
 
 // The tables in testdata hold the answers of NumPy 2.5.

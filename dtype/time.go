@@ -7,7 +7,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/numjit/numjit/internal/fault"
+	"github.com/numjit/numjit/internal/base/fault"
 )
 
 // A Unit is the unit of a datetime64 or timedelta64 type.

@@ -15,7 +15,7 @@
 package fft
 
 import (
-	"github.com/numjit/numjit/internal/npcall"
+	"github.com/numjit/numjit/internal/engine/npcall"
 	"github.com/numjit/numjit/np"
 )
 

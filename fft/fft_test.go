@@ -11,9 +11,9 @@ import (
 
 	"github.com/numjit/numjit/dtype"
 	"github.com/numjit/numjit/fft"
-	"github.com/numjit/numjit/internal/core"
-	"github.com/numjit/numjit/internal/cpu"
-	"github.com/numjit/numjit/internal/fault"
+	"github.com/numjit/numjit/internal/array/core"
+	"github.com/numjit/numjit/internal/base/cpu"
+	"github.com/numjit/numjit/internal/base/fault"
 	"github.com/numjit/numjit/np"
 )
 

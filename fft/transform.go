@@ -7,11 +7,11 @@ import (
 	"github.com/x448/float16"
 
 	"github.com/numjit/numjit/dtype"
-	"github.com/numjit/numjit/internal/core"
-	"github.com/numjit/numjit/internal/fault"
-	"github.com/numjit/numjit/internal/fourier"
-	"github.com/numjit/numjit/internal/layout"
-	"github.com/numjit/numjit/internal/npcall"
+	"github.com/numjit/numjit/internal/algo/fourier"
+	"github.com/numjit/numjit/internal/array/core"
+	"github.com/numjit/numjit/internal/array/layout"
+	"github.com/numjit/numjit/internal/base/fault"
+	"github.com/numjit/numjit/internal/engine/npcall"
 	"github.com/numjit/numjit/np"
 )
 

@@ -4,10 +4,10 @@ import (
 	"strings"
 
 	"github.com/numjit/numjit/dtype"
-	"github.com/numjit/numjit/internal/factor"
-	"github.com/numjit/numjit/internal/fault"
-	"github.com/numjit/numjit/internal/gemm"
-	"github.com/numjit/numjit/internal/npcall"
+	"github.com/numjit/numjit/internal/algo/factor"
+	"github.com/numjit/numjit/internal/algo/gemm"
+	"github.com/numjit/numjit/internal/base/fault"
+	"github.com/numjit/numjit/internal/engine/npcall"
 	"github.com/numjit/numjit/np"
 )
 

@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"github.com/numjit/numjit/dtype"
-	"github.com/numjit/numjit/internal/testkit"
+	"github.com/numjit/numjit/internal/testing/testkit"
 	"github.com/numjit/numjit/linalg"
 	"github.com/numjit/numjit/np"
 )

@@ -10,13 +10,13 @@ package linalg
 
 import (
 	"github.com/numjit/numjit/dtype"
-	"github.com/numjit/numjit/internal/core"
-	"github.com/numjit/numjit/internal/factor"
-	"github.com/numjit/numjit/internal/fault"
-	"github.com/numjit/numjit/internal/gemm"
-	"github.com/numjit/numjit/internal/layout"
-	"github.com/numjit/numjit/internal/npcall"
-	"github.com/numjit/numjit/internal/parallel"
+	"github.com/numjit/numjit/internal/algo/factor"
+	"github.com/numjit/numjit/internal/algo/gemm"
+	"github.com/numjit/numjit/internal/array/core"
+	"github.com/numjit/numjit/internal/array/layout"
+	"github.com/numjit/numjit/internal/base/fault"
+	"github.com/numjit/numjit/internal/engine/npcall"
+	"github.com/numjit/numjit/internal/engine/parallel"
 	"github.com/numjit/numjit/np"
 )
 

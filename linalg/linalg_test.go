@@ -9,8 +9,8 @@ import (
 	"testing"
 
 	"github.com/numjit/numjit/dtype"
-	"github.com/numjit/numjit/internal/fault"
-	"github.com/numjit/numjit/internal/parallel"
+	"github.com/numjit/numjit/internal/base/fault"
+	"github.com/numjit/numjit/internal/engine/parallel"
 	"github.com/numjit/numjit/linalg"
 	"github.com/numjit/numjit/np"
 )

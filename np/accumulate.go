@@ -2,10 +2,10 @@ package np
 
 import (
 	"github.com/numjit/numjit/dtype"
-	"github.com/numjit/numjit/internal/core"
-	"github.com/numjit/numjit/internal/fault"
-	"github.com/numjit/numjit/internal/kernel"
-	"github.com/numjit/numjit/internal/ops"
+	"github.com/numjit/numjit/internal/array/core"
+	"github.com/numjit/numjit/internal/base/fault"
+	"github.com/numjit/numjit/internal/engine/kernel"
+	"github.com/numjit/numjit/internal/engine/ops"
 )
 
 // Accumulate returns every partial result of Reduce along one axis, so that it has x's

@@ -3,8 +3,8 @@ package np
 import (
 	"slices"
 
-	"github.com/numjit/numjit/internal/fault"
-	"github.com/numjit/numjit/internal/layout"
+	"github.com/numjit/numjit/internal/array/layout"
+	"github.com/numjit/numjit/internal/base/fault"
 )
 
 // ApplyAlongAxis calls f on a view of each lane of x along axis. The axes of f's results

@@ -8,10 +8,10 @@ import (
 	"testing"
 
 	"github.com/numjit/numjit/dtype"
-	"github.com/numjit/numjit/internal/core"
-	"github.com/numjit/numjit/internal/cpu"
-	"github.com/numjit/numjit/internal/layout"
-	"github.com/numjit/numjit/internal/ops"
+	"github.com/numjit/numjit/internal/array/core"
+	"github.com/numjit/numjit/internal/array/layout"
+	"github.com/numjit/numjit/internal/base/cpu"
+	"github.com/numjit/numjit/internal/engine/ops"
 	"github.com/numjit/numjit/np"
 )
 

@@ -3,9 +3,9 @@ package np
 import (
 	"bytes"
 
-	"github.com/numjit/numjit/internal/core"
-	"github.com/numjit/numjit/internal/fault"
-	"github.com/numjit/numjit/internal/npy"
+	"github.com/numjit/numjit/internal/array/core"
+	"github.com/numjit/numjit/internal/base/fault"
+	"github.com/numjit/numjit/internal/format/npy"
 )
 
 // MarshalBinary returns the bytes of a's .npy file. It implements

@@ -7,9 +7,9 @@ import (
 	"testing"
 
 	"github.com/numjit/numjit/dtype"
-	"github.com/numjit/numjit/internal/core"
-	"github.com/numjit/numjit/internal/layout"
-	"github.com/numjit/numjit/internal/testkit"
+	"github.com/numjit/numjit/internal/array/core"
+	"github.com/numjit/numjit/internal/array/layout"
+	"github.com/numjit/numjit/internal/testing/testkit"
 	"github.com/numjit/numjit/np"
 )
 

@@ -5,9 +5,9 @@ import (
 	"unsafe"
 
 	"github.com/numjit/numjit/dtype"
-	"github.com/numjit/numjit/internal/chrono"
-	"github.com/numjit/numjit/internal/core"
-	"github.com/numjit/numjit/internal/fault"
+	"github.com/numjit/numjit/internal/array/chrono"
+	"github.com/numjit/numjit/internal/array/core"
+	"github.com/numjit/numjit/internal/base/fault"
 )
 
 // WithWeekMask names the working days: "1111100" from Monday on, which is the

@@ -4,7 +4,7 @@ import (
 	"math"
 
 	"github.com/numjit/numjit/dtype"
-	"github.com/numjit/numjit/internal/ops"
+	"github.com/numjit/numjit/internal/engine/ops"
 )
 
 // Where returns x where cond is true and y elsewhere. It broadcasts, fuses and takes

@@ -2,9 +2,9 @@ package np
 
 import (
 	"github.com/numjit/numjit/dtype"
-	"github.com/numjit/numjit/internal/core"
-	"github.com/numjit/numjit/internal/element"
-	"github.com/numjit/numjit/internal/fault"
+	"github.com/numjit/numjit/internal/array/core"
+	"github.com/numjit/numjit/internal/array/element"
+	"github.com/numjit/numjit/internal/base/fault"
 )
 
 // convert returns a new C-order array of the values in the operand x. If dt is zero,

@@ -7,10 +7,10 @@ import (
 	"unsafe"
 
 	"github.com/numjit/numjit/dtype"
-	"github.com/numjit/numjit/internal/chrono"
-	"github.com/numjit/numjit/internal/core"
-	"github.com/numjit/numjit/internal/element"
-	"github.com/numjit/numjit/internal/fault"
+	"github.com/numjit/numjit/internal/array/chrono"
+	"github.com/numjit/numjit/internal/array/core"
+	"github.com/numjit/numjit/internal/array/element"
+	"github.com/numjit/numjit/internal/base/fault"
 )
 
 // WithUnit gives DatetimeAsString the unit to write down to, such as "D" or "ms",

@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"github.com/numjit/numjit/dtype"
-	"github.com/numjit/numjit/internal/chrono"
+	"github.com/numjit/numjit/internal/array/chrono"
 	"github.com/numjit/numjit/np"
 )
 

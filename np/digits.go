@@ -5,11 +5,11 @@ import (
 	"strings"
 
 	"github.com/numjit/numjit/dtype"
-	"github.com/numjit/numjit/internal/arrayprint"
-	"github.com/numjit/numjit/internal/core"
-	"github.com/numjit/numjit/internal/element"
-	"github.com/numjit/numjit/internal/fault"
-	"github.com/numjit/numjit/internal/numfmt"
+	"github.com/numjit/numjit/internal/array/core"
+	"github.com/numjit/numjit/internal/array/element"
+	"github.com/numjit/numjit/internal/base/fault"
+	"github.com/numjit/numjit/internal/format/arrayprint"
+	"github.com/numjit/numjit/internal/format/pytext"
 )
 
 // WithUnique says whether a float's digits end once they identify it, which is the
@@ -57,12 +57,12 @@ func FormatFloatScientific(x any, opts ...Option) string {
 	return o.Scientific(v, bits)
 }
 
-func floatFormat(name string, x any, opts []Option, keys ...string) (o numfmt.Options, v float64, bits int) {
+func floatFormat(name string, x any, opts []Option, keys ...string) (o pytext.Options, v float64, bits int) {
 	c := begin(name, opts, append(keys, "precision", "unique", "trim", "sign", "pad_left", "min_digits")...)
 	if sign, ok := c.Any("sign").(string); ok {
 		c.Set("sign", sign == "+")
 	}
-	o = numfmt.Options{
+	o = pytext.Options{
 		Precision: arrayprint.Digits(&c.Call, "precision", -1), MinDigits: arrayprint.Digits(&c.Call, "min_digits", -1),
 		PadLeft: arrayprint.Digits(&c.Call, "pad_left", -1), PadRight: arrayprint.Digits(&c.Call, "pad_right", -1),
 		ExpDigits: arrayprint.Digits(&c.Call, "exp_digits", -1),
@@ -83,7 +83,7 @@ func floatFormat(name string, x any, opts []Option, keys ...string) (o numfmt.Op
 	case o.Exact && o.Precision < 0:
 		c.Fail(fault.Type, "in non-unique mode a precision must be supplied")
 	}
-	o.Trim, bits = numfmt.Trim(trim[0]), 64
+	o.Trim, bits = pytext.Trim(trim[0]), 64
 	if a.DType().Kind() == dtype.KindFloat {
 		bits = 8 * a.DType().ItemSize()
 	}

@@ -6,10 +6,10 @@ import (
 	"strings"
 
 	"github.com/numjit/numjit/dtype"
-	"github.com/numjit/numjit/internal/core"
-	"github.com/numjit/numjit/internal/fault"
-	"github.com/numjit/numjit/internal/layout"
-	"github.com/numjit/numjit/internal/ops"
+	"github.com/numjit/numjit/internal/array/core"
+	"github.com/numjit/numjit/internal/array/layout"
+	"github.com/numjit/numjit/internal/base/fault"
+	"github.com/numjit/numjit/internal/engine/ops"
 )
 
 // onAxis returns the indices that apply index to one axis.

@@ -4,8 +4,8 @@ import (
 	"math"
 
 	"github.com/numjit/numjit/dtype"
-	"github.com/numjit/numjit/internal/layout"
-	"github.com/numjit/numjit/internal/ops"
+	"github.com/numjit/numjit/internal/array/layout"
+	"github.com/numjit/numjit/internal/engine/ops"
 )
 
 // WithDecimals sets the number of decimal places to round to; -1 rounds to tens.

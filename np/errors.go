@@ -1,6 +1,6 @@
 package np
 
-import "github.com/numjit/numjit/internal/fault"
+import "github.com/numjit/numjit/internal/base/fault"
 
 // An Error is what an operation panics with when its arguments are wrong. Its message
 // names the cause, and errors.Is matches it against one of the Err values. An *Error is

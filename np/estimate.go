@@ -5,11 +5,11 @@ import (
 	"slices"
 
 	"github.com/numjit/numjit/dtype"
-	"github.com/numjit/numjit/internal/core"
-	"github.com/numjit/numjit/internal/fault"
-	"github.com/numjit/numjit/internal/layout"
-	"github.com/numjit/numjit/internal/ops"
-	"github.com/numjit/numjit/internal/parallel"
+	"github.com/numjit/numjit/internal/array/core"
+	"github.com/numjit/numjit/internal/array/layout"
+	"github.com/numjit/numjit/internal/base/fault"
+	"github.com/numjit/numjit/internal/engine/ops"
+	"github.com/numjit/numjit/internal/engine/parallel"
 )
 
 // quantileMethods starts with the default.

@@ -4,10 +4,10 @@ import (
 	"slices"
 
 	"github.com/numjit/numjit/dtype"
-	"github.com/numjit/numjit/internal/core"
-	"github.com/numjit/numjit/internal/element"
-	"github.com/numjit/numjit/internal/fault"
-	"github.com/numjit/numjit/internal/layout"
+	"github.com/numjit/numjit/internal/array/core"
+	"github.com/numjit/numjit/internal/array/element"
+	"github.com/numjit/numjit/internal/array/layout"
+	"github.com/numjit/numjit/internal/base/fault"
 )
 
 // A Marker is an index that selects nothing itself.

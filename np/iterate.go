@@ -4,7 +4,7 @@ import (
 	"iter"
 	"slices"
 
-	"github.com/numjit/numjit/internal/layout"
+	"github.com/numjit/numjit/internal/array/layout"
 )
 
 // Rows iterates over the first axis, as Python's enumerate(a) does. Each row is a view.

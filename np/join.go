@@ -5,9 +5,9 @@ import (
 	"slices"
 
 	"github.com/numjit/numjit/dtype"
-	"github.com/numjit/numjit/internal/core"
-	"github.com/numjit/numjit/internal/fault"
-	"github.com/numjit/numjit/internal/layout"
+	"github.com/numjit/numjit/internal/array/core"
+	"github.com/numjit/numjit/internal/array/layout"
+	"github.com/numjit/numjit/internal/base/fault"
 )
 
 // items returns the operands in a slice of any type, or the entries of an array's first axis.

@@ -1,9 +1,9 @@
 package np
 
 import (
-	"github.com/numjit/numjit/internal/arrayjson"
-	"github.com/numjit/numjit/internal/core"
-	"github.com/numjit/numjit/internal/fault"
+	"github.com/numjit/numjit/internal/array/core"
+	"github.com/numjit/numjit/internal/base/fault"
+	"github.com/numjit/numjit/internal/format/arrayjson"
 )
 
 // MarshalJSON implements json.Marshaler. It keeps the dtype and the shape:

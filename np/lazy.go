@@ -4,8 +4,8 @@ import (
 	"strings"
 
 	"github.com/numjit/numjit/dtype"
-	"github.com/numjit/numjit/internal/core"
-	"github.com/numjit/numjit/internal/kernel"
+	"github.com/numjit/numjit/internal/array/core"
+	"github.com/numjit/numjit/internal/engine/kernel"
 )
 
 // Lazy returns a as the operand of an expression. Ufuncs, casts, reductions and views

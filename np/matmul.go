@@ -5,12 +5,12 @@ import (
 	"slices"
 
 	"github.com/numjit/numjit/dtype"
-	"github.com/numjit/numjit/internal/core"
-	"github.com/numjit/numjit/internal/element"
-	"github.com/numjit/numjit/internal/fault"
-	"github.com/numjit/numjit/internal/gemm"
-	"github.com/numjit/numjit/internal/layout"
-	"github.com/numjit/numjit/internal/ops"
+	"github.com/numjit/numjit/internal/algo/gemm"
+	"github.com/numjit/numjit/internal/array/core"
+	"github.com/numjit/numjit/internal/array/element"
+	"github.com/numjit/numjit/internal/array/layout"
+	"github.com/numjit/numjit/internal/base/fault"
+	"github.com/numjit/numjit/internal/engine/ops"
 )
 
 // MatMul returns the matrix product of x and y, NumPy's x @ y. Axes before the last two

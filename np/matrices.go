@@ -4,9 +4,9 @@ import (
 	"slices"
 
 	"github.com/numjit/numjit/dtype"
-	"github.com/numjit/numjit/internal/fault"
-	"github.com/numjit/numjit/internal/layout"
-	"github.com/numjit/numjit/internal/ops"
+	"github.com/numjit/numjit/internal/array/layout"
+	"github.com/numjit/numjit/internal/base/fault"
+	"github.com/numjit/numjit/internal/engine/ops"
 )
 
 // WithK selects the diagonal k columns above the main one, or for Rot90 the number of turns.

@@ -2,9 +2,9 @@ package np
 
 import (
 	"github.com/numjit/numjit/dtype"
-	"github.com/numjit/numjit/internal/fault"
-	"github.com/numjit/numjit/internal/layout"
-	"github.com/numjit/numjit/internal/ops"
+	"github.com/numjit/numjit/internal/array/layout"
+	"github.com/numjit/numjit/internal/base/fault"
+	"github.com/numjit/numjit/internal/engine/ops"
 )
 
 var varianceKeywords = []string{"axis", "dtype", "out", "keepdims", "where", "ddof", "correction", "mean"}

@@ -4,7 +4,7 @@ import (
 	"context"
 
 	"github.com/numjit/numjit/dtype"
-	"github.com/numjit/numjit/internal/core"
+	"github.com/numjit/numjit/internal/array/core"
 )
 
 // An Option is one of NumPy's keyword arguments. The zero Option has no effect.

@@ -2,12 +2,12 @@ package np
 
 import (
 	"github.com/numjit/numjit/dtype"
-	"github.com/numjit/numjit/internal/core"
-	"github.com/numjit/numjit/internal/factor"
-	"github.com/numjit/numjit/internal/fault"
-	"github.com/numjit/numjit/internal/gemm"
-	"github.com/numjit/numjit/internal/layout"
-	"github.com/numjit/numjit/internal/ops"
+	"github.com/numjit/numjit/internal/algo/factor"
+	"github.com/numjit/numjit/internal/algo/gemm"
+	"github.com/numjit/numjit/internal/array/core"
+	"github.com/numjit/numjit/internal/array/layout"
+	"github.com/numjit/numjit/internal/base/fault"
+	"github.com/numjit/numjit/internal/engine/ops"
 )
 
 // Poly returns the polynomial that has the given roots and starts with 1, or the

@@ -7,9 +7,9 @@ import (
 	"unicode/utf8"
 
 	"github.com/numjit/numjit/dtype"
-	"github.com/numjit/numjit/internal/arrayprint"
-	"github.com/numjit/numjit/internal/core"
-	"github.com/numjit/numjit/internal/element"
+	"github.com/numjit/numjit/internal/array/core"
+	"github.com/numjit/numjit/internal/array/element"
+	"github.com/numjit/numjit/internal/format/arrayprint"
 )
 
 // WithPrecision limits the digits that are written after the point.

@@ -5,12 +5,12 @@ import (
 	"slices"
 
 	"github.com/numjit/numjit/dtype"
-	"github.com/numjit/numjit/internal/core"
-	"github.com/numjit/numjit/internal/fault"
-	"github.com/numjit/numjit/internal/kernel"
-	"github.com/numjit/numjit/internal/layout"
-	"github.com/numjit/numjit/internal/move"
-	"github.com/numjit/numjit/internal/ops"
+	"github.com/numjit/numjit/internal/array/core"
+	"github.com/numjit/numjit/internal/array/layout"
+	"github.com/numjit/numjit/internal/base/fault"
+	"github.com/numjit/numjit/internal/engine/kernel"
+	"github.com/numjit/numjit/internal/engine/move"
+	"github.com/numjit/numjit/internal/engine/ops"
 )
 
 var reduceKeywords = []string{"axis", "dtype", "out", "keepdims", "initial", "where"}

@@ -2,9 +2,9 @@ package np
 
 import (
 	"github.com/numjit/numjit/dtype"
-	"github.com/numjit/numjit/internal/core"
-	"github.com/numjit/numjit/internal/fault"
-	"github.com/numjit/numjit/internal/sorting"
+	"github.com/numjit/numjit/internal/algo/sorting"
+	"github.com/numjit/numjit/internal/array/core"
+	"github.com/numjit/numjit/internal/base/fault"
 )
 
 // WithSide says where SearchSorted places a value among its equals: "left", the default, or "right".

@@ -4,8 +4,8 @@ import (
 	"slices"
 
 	"github.com/numjit/numjit/dtype"
-	"github.com/numjit/numjit/internal/fault"
-	"github.com/numjit/numjit/internal/ops"
+	"github.com/numjit/numjit/internal/base/fault"
+	"github.com/numjit/numjit/internal/engine/ops"
 )
 
 // Choose returns, for each element of indices, the element of that entry in the slice

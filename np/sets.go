@@ -2,9 +2,9 @@ package np
 
 import (
 	"github.com/numjit/numjit/dtype"
-	"github.com/numjit/numjit/internal/fault"
-	"github.com/numjit/numjit/internal/ops"
-	"github.com/numjit/numjit/internal/sorting"
+	"github.com/numjit/numjit/internal/algo/sorting"
+	"github.com/numjit/numjit/internal/base/fault"
+	"github.com/numjit/numjit/internal/engine/ops"
 )
 
 // maxComparedSet is the size up to which IsIn compares with every member of a set.

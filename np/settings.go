@@ -1,8 +1,8 @@
 package np
 
 import (
-	"github.com/numjit/numjit/internal/core"
-	"github.com/numjit/numjit/internal/parallel"
+	"github.com/numjit/numjit/internal/array/core"
+	"github.com/numjit/numjit/internal/engine/parallel"
 )
 
 // SetThreads sets the most threads that one operation uses, and returns the number

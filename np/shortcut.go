@@ -5,9 +5,9 @@ import (
 	"sync/atomic"
 
 	"github.com/numjit/numjit/dtype"
-	"github.com/numjit/numjit/internal/core"
-	"github.com/numjit/numjit/internal/kernel"
-	"github.com/numjit/numjit/internal/ops"
+	"github.com/numjit/numjit/internal/array/core"
+	"github.com/numjit/numjit/internal/engine/kernel"
+	"github.com/numjit/numjit/internal/engine/ops"
 )
 
 // shortcut calls a ufunc in the cases that leave nothing to decide: on arrays in C order

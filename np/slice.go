@@ -3,8 +3,8 @@ package np
 import (
 	"math"
 
-	"github.com/numjit/numjit/internal/fault"
-	"github.com/numjit/numjit/internal/layout"
+	"github.com/numjit/numjit/internal/array/layout"
+	"github.com/numjit/numjit/internal/base/fault"
 )
 
 // A Slice is Python's start:stop:step as an index. Negative bounds count from the end,

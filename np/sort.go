@@ -5,10 +5,10 @@ import (
 	"strings"
 
 	"github.com/numjit/numjit/dtype"
-	"github.com/numjit/numjit/internal/core"
-	"github.com/numjit/numjit/internal/fault"
-	"github.com/numjit/numjit/internal/layout"
-	"github.com/numjit/numjit/internal/sorting"
+	"github.com/numjit/numjit/internal/algo/sorting"
+	"github.com/numjit/numjit/internal/array/core"
+	"github.com/numjit/numjit/internal/array/layout"
+	"github.com/numjit/numjit/internal/base/fault"
 )
 
 var sortKeywords = []string{"axis", "kind", "order", "stable", "descending"}

@@ -4,11 +4,11 @@ import (
 	"unsafe"
 
 	"github.com/numjit/numjit/dtype"
-	"github.com/numjit/numjit/internal/chrono"
-	"github.com/numjit/numjit/internal/core"
-	"github.com/numjit/numjit/internal/element"
-	"github.com/numjit/numjit/internal/fault"
-	"github.com/numjit/numjit/internal/ops"
+	"github.com/numjit/numjit/internal/array/chrono"
+	"github.com/numjit/numjit/internal/array/core"
+	"github.com/numjit/numjit/internal/array/element"
+	"github.com/numjit/numjit/internal/base/fault"
+	"github.com/numjit/numjit/internal/engine/ops"
 )
 
 // castTarget returns dt, with the length or the unit that it lacks chosen for a.

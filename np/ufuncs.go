@@ -1,6 +1,6 @@
 package np
 
-import "github.com/numjit/numjit/internal/ops"
+import "github.com/numjit/numjit/internal/engine/ops"
 
 // Add returns x + y.
 func Add(x, y any, opts ...Option) *Array { return ufunc(ops.Add, opts, x, y) }

@@ -4,11 +4,11 @@ import (
 	"slices"
 
 	"github.com/numjit/numjit/dtype"
-	"github.com/numjit/numjit/internal/core"
-	"github.com/numjit/numjit/internal/layout"
-	"github.com/numjit/numjit/internal/ops"
-	"github.com/numjit/numjit/internal/parallel"
-	"github.com/numjit/numjit/internal/sorting"
+	"github.com/numjit/numjit/internal/algo/sorting"
+	"github.com/numjit/numjit/internal/array/core"
+	"github.com/numjit/numjit/internal/array/layout"
+	"github.com/numjit/numjit/internal/engine/ops"
+	"github.com/numjit/numjit/internal/engine/parallel"
 )
 
 // WithSorted is NumPy's leave for Unique to return its values in any order, if false.

@@ -7,12 +7,12 @@ import (
 	"unsafe"
 
 	"github.com/numjit/numjit/dtype"
-	"github.com/numjit/numjit/internal/chrono"
-	"github.com/numjit/numjit/internal/core"
-	"github.com/numjit/numjit/internal/element"
-	"github.com/numjit/numjit/internal/fault"
-	"github.com/numjit/numjit/internal/gostruct"
-	"github.com/numjit/numjit/internal/layout"
+	"github.com/numjit/numjit/internal/array/chrono"
+	"github.com/numjit/numjit/internal/array/core"
+	"github.com/numjit/numjit/internal/array/element"
+	"github.com/numjit/numjit/internal/array/layout"
+	"github.com/numjit/numjit/internal/base/fault"
+	"github.com/numjit/numjit/internal/base/gostruct"
 )
 
 // Data returns the memory of a as a slice, so that a write to either shows in both. It

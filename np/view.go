@@ -4,10 +4,10 @@ import (
 	"slices"
 
 	"github.com/numjit/numjit/dtype"
-	"github.com/numjit/numjit/internal/core"
-	"github.com/numjit/numjit/internal/fault"
-	"github.com/numjit/numjit/internal/kernel"
-	"github.com/numjit/numjit/internal/layout"
+	"github.com/numjit/numjit/internal/array/core"
+	"github.com/numjit/numjit/internal/array/layout"
+	"github.com/numjit/numjit/internal/base/fault"
+	"github.com/numjit/numjit/internal/engine/kernel"
 )
 
 // view returns a view of a, which is lazy if a is. The viewer must accept any array of a's shape.

@@ -4,8 +4,8 @@ import (
 	"math"
 
 	"github.com/numjit/numjit/dtype"
-	"github.com/numjit/numjit/internal/fault"
-	"github.com/numjit/numjit/internal/ops"
+	"github.com/numjit/numjit/internal/base/fault"
+	"github.com/numjit/numjit/internal/engine/ops"
 )
 
 // Hanning returns the Hann window of n points, a raised cosine.

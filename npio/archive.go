@@ -8,12 +8,12 @@ import (
 	"os"
 	"slices"
 
-	"github.com/numjit/numjit/internal/core"
-	"github.com/numjit/numjit/internal/fault"
-	"github.com/numjit/numjit/internal/files"
-	"github.com/numjit/numjit/internal/npcall"
-	"github.com/numjit/numjit/internal/npz"
-	"github.com/numjit/numjit/internal/safetensors"
+	"github.com/numjit/numjit/internal/array/core"
+	"github.com/numjit/numjit/internal/base/fault"
+	"github.com/numjit/numjit/internal/base/files"
+	"github.com/numjit/numjit/internal/engine/npcall"
+	"github.com/numjit/numjit/internal/format/npz"
+	"github.com/numjit/numjit/internal/format/safetensors"
 	"github.com/numjit/numjit/np"
 )
 

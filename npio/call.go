@@ -4,10 +4,10 @@ import (
 	"io"
 	"os"
 
-	"github.com/numjit/numjit/internal/core"
-	"github.com/numjit/numjit/internal/fault"
-	"github.com/numjit/numjit/internal/files"
-	"github.com/numjit/numjit/internal/npcall"
+	"github.com/numjit/numjit/internal/array/core"
+	"github.com/numjit/numjit/internal/base/fault"
+	"github.com/numjit/numjit/internal/base/files"
+	"github.com/numjit/numjit/internal/engine/npcall"
 	"github.com/numjit/numjit/np"
 )
 

@@ -3,8 +3,8 @@ package npio
 import (
 	"io"
 
-	"github.com/numjit/numjit/internal/npcall"
-	"github.com/numjit/numjit/internal/sheet"
+	"github.com/numjit/numjit/internal/engine/npcall"
+	"github.com/numjit/numjit/internal/format/sheet"
 	"github.com/numjit/numjit/np"
 )
 

@@ -7,11 +7,11 @@ import (
 	"os"
 
 	"github.com/numjit/numjit/dtype"
-	"github.com/numjit/numjit/internal/core"
-	"github.com/numjit/numjit/internal/fault"
-	"github.com/numjit/numjit/internal/files"
-	"github.com/numjit/numjit/internal/mmap"
-	"github.com/numjit/numjit/internal/npy"
+	"github.com/numjit/numjit/internal/array/core"
+	"github.com/numjit/numjit/internal/base/fault"
+	"github.com/numjit/numjit/internal/base/files"
+	"github.com/numjit/numjit/internal/base/mmap"
+	"github.com/numjit/numjit/internal/format/npy"
 	"github.com/numjit/numjit/np"
 )
 

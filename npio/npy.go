@@ -3,9 +3,9 @@ package npio
 import (
 	"io"
 
-	"github.com/numjit/numjit/internal/core"
-	"github.com/numjit/numjit/internal/npcall"
-	"github.com/numjit/numjit/internal/npy"
+	"github.com/numjit/numjit/internal/array/core"
+	"github.com/numjit/numjit/internal/engine/npcall"
+	"github.com/numjit/numjit/internal/format/npy"
 	"github.com/numjit/numjit/np"
 )
 

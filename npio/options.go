@@ -3,8 +3,8 @@ package npio
 import (
 	"slices"
 
-	"github.com/numjit/numjit/internal/core"
-	"github.com/numjit/numjit/internal/npcall"
+	"github.com/numjit/numjit/internal/array/core"
+	"github.com/numjit/numjit/internal/engine/npcall"
 	"github.com/numjit/numjit/np"
 )
 

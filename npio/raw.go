@@ -8,12 +8,12 @@ import (
 	"strings"
 
 	"github.com/numjit/numjit/dtype"
-	"github.com/numjit/numjit/internal/core"
-	"github.com/numjit/numjit/internal/delimited"
-	"github.com/numjit/numjit/internal/element"
-	"github.com/numjit/numjit/internal/fault"
-	"github.com/numjit/numjit/internal/npcall"
-	"github.com/numjit/numjit/internal/npy"
+	"github.com/numjit/numjit/internal/array/core"
+	"github.com/numjit/numjit/internal/array/element"
+	"github.com/numjit/numjit/internal/base/fault"
+	"github.com/numjit/numjit/internal/engine/npcall"
+	"github.com/numjit/numjit/internal/format/delimited"
+	"github.com/numjit/numjit/internal/format/npy"
 	"github.com/numjit/numjit/np"
 )
 

@@ -9,9 +9,9 @@ import (
 	"github.com/klauspost/compress/gzip"
 
 	"github.com/numjit/numjit/dtype"
-	"github.com/numjit/numjit/internal/core"
-	"github.com/numjit/numjit/internal/delimited"
-	"github.com/numjit/numjit/internal/fault"
+	"github.com/numjit/numjit/internal/array/core"
+	"github.com/numjit/numjit/internal/base/fault"
+	"github.com/numjit/numjit/internal/format/delimited"
 	"github.com/numjit/numjit/np"
 )
 

@@ -4,8 +4,8 @@ import (
 	"math"
 	"slices"
 
-	"github.com/numjit/numjit/internal/fault"
-	"github.com/numjit/numjit/internal/npcall"
+	"github.com/numjit/numjit/internal/base/fault"
+	"github.com/numjit/numjit/internal/engine/npcall"
 	"github.com/numjit/numjit/np"
 )
 

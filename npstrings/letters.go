@@ -7,7 +7,7 @@ import (
 	"golang.org/x/text/cases"
 	"golang.org/x/text/language"
 
-	"github.com/numjit/numjit/internal/numfmt"
+	"github.com/numjit/numjit/internal/format/pytext"
 	"github.com/numjit/numjit/np"
 )
 
@@ -19,7 +19,7 @@ func (a alphabet) in(ch rune, classes ...*unicode.RangeTable) bool {
 }
 
 func (a alphabet) isSpace(ch rune) bool {
-	return a.in(ch, unicode.White_Space) || !a.ascii && numfmt.IsSpace(ch)
+	return a.in(ch, unicode.White_Space) || !a.ascii && pytext.IsSpace(ch)
 }
 
 func (a alphabet) isLower(ch rune) bool {

@@ -4,8 +4,8 @@ import (
 	"unicode/utf8"
 
 	"github.com/numjit/numjit/dtype"
-	"github.com/numjit/numjit/internal/fault"
-	"github.com/numjit/numjit/internal/numfmt"
+	"github.com/numjit/numjit/internal/base/fault"
+	"github.com/numjit/numjit/internal/format/pytext"
 	"github.com/numjit/numjit/np"
 )
 
@@ -17,7 +17,7 @@ func Encode(a any, opts ...np.Option) *np.Array {
 	return c.fit(func(r *row, out []rune) []rune {
 		for _, ch := range r.text[0] {
 			if !utf8.ValidRune(ch) {
-				c.Fail(fault.Encode, "'utf-8' codec can't encode %s", numfmt.QuoteRunes([]rune{ch}))
+				c.Fail(fault.Encode, "'utf-8' codec can't encode %s", pytext.QuoteRunes([]rune{ch}))
 			}
 			for _, b := range []byte(string(ch)) {
 				out = append(out, rune(b))
@@ -39,7 +39,7 @@ func Decode(a any, opts ...np.Option) *np.Array {
 			encoded = append(encoded, byte(b))
 		}
 		if !utf8.Valid(encoded) {
-			c.Fail(fault.Decode, "'utf-8' codec can't decode %s", numfmt.QuoteBytes(string(encoded)))
+			c.Fail(fault.Decode, "'utf-8' codec can't decode %s", pytext.QuoteBytes(string(encoded)))
 		}
 		return append(out, []rune(string(encoded))...)
 	})

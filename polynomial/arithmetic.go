@@ -1,8 +1,8 @@
 package polynomial
 
 import (
-	"github.com/numjit/numjit/internal/fault"
-	"github.com/numjit/numjit/internal/npcall"
+	"github.com/numjit/numjit/internal/base/fault"
+	"github.com/numjit/numjit/internal/engine/npcall"
 	"github.com/numjit/numjit/np"
 )
 

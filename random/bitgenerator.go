@@ -4,9 +4,9 @@ import (
 	"math/big"
 	"unsafe"
 
-	"github.com/numjit/numjit/internal/core"
-	"github.com/numjit/numjit/internal/fault"
-	"github.com/numjit/numjit/internal/random/bitgen"
+	"github.com/numjit/numjit/internal/algo/random/bitgen"
+	"github.com/numjit/numjit/internal/array/core"
+	"github.com/numjit/numjit/internal/base/fault"
 	"github.com/numjit/numjit/np"
 )
 

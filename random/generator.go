@@ -3,10 +3,10 @@ package random
 import (
 	"math"
 
-	"github.com/numjit/numjit/internal/core"
-	"github.com/numjit/numjit/internal/fault"
-	"github.com/numjit/numjit/internal/random/bitgen"
-	"github.com/numjit/numjit/internal/random/sample"
+	"github.com/numjit/numjit/internal/algo/random/bitgen"
+	"github.com/numjit/numjit/internal/algo/random/sample"
+	"github.com/numjit/numjit/internal/array/core"
+	"github.com/numjit/numjit/internal/base/fault"
 	"github.com/numjit/numjit/np"
 )
 

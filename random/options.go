@@ -1,7 +1,7 @@
 package random
 
 import (
-	"github.com/numjit/numjit/internal/npcall"
+	"github.com/numjit/numjit/internal/engine/npcall"
 	"github.com/numjit/numjit/np"
 )
 

@@ -10,7 +10,7 @@ import (
 	"testing"
 
 	"github.com/numjit/numjit/dtype"
-	"github.com/numjit/numjit/internal/cpu"
+	"github.com/numjit/numjit/internal/base/cpu"
 	"github.com/numjit/numjit/np"
 	"github.com/numjit/numjit/random"
 )

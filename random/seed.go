@@ -8,9 +8,9 @@ import (
 	"slices"
 
 	"github.com/numjit/numjit/dtype"
-	"github.com/numjit/numjit/internal/core"
-	"github.com/numjit/numjit/internal/fault"
-	"github.com/numjit/numjit/internal/random/bitgen"
+	"github.com/numjit/numjit/internal/algo/random/bitgen"
+	"github.com/numjit/numjit/internal/array/core"
+	"github.com/numjit/numjit/internal/base/fault"
 	"github.com/numjit/numjit/np"
 )
 

@@ -7,9 +7,9 @@ import (
 	"slices"
 
 	"github.com/numjit/numjit/dtype"
-	"github.com/numjit/numjit/internal/core"
-	"github.com/numjit/numjit/internal/element"
-	"github.com/numjit/numjit/internal/lang/bind"
+	"github.com/numjit/numjit/internal/array/core"
+	"github.com/numjit/numjit/internal/array/element"
+	"github.com/numjit/numjit/internal/lang/numpy"
 	"github.com/numjit/numjit/internal/lang/value"
 	"github.com/numjit/numjit/np"
 )
@@ -20,7 +20,7 @@ func adopt(r *value.Run, v any, writable bool) any {
 	defer r.Leave()
 	switch v := v.(type) {
 	case nil, bool, int, uint, float64, complex128, string, np.Bytes, dtype.DType:
-		return bind.FromGo(r, v)
+		return numpy.FromGo(r, v)
 	case []any:
 		return value.NewList(adoptAll(r, v, writable))
 	case np.Tuple:
@@ -36,7 +36,7 @@ func adopt(r *value.Run, v any, writable bool) any {
 		}
 		return d
 	}
-	return bind.FromGo(r, lend(r, np.AsArray(v), writable))
+	return numpy.FromGo(r, lend(r, np.AsArray(v), writable))
 }
 
 func adoptAll(r *value.Run, items []any, writable bool) []any {
@@ -104,7 +104,7 @@ func (e *exporter) export(v any) (any, bool) {
 	case value.Range, value.Long, *value.Type:
 		return nil, false
 	}
-	switch x := bind.ToGo(e.r, v); x.(type) {
+	switch x := numpy.ToGo(e.r, v); x.(type) {
 	case nil, bool, int, uint, float64, complex128, string, np.Bytes, dtype.DType, *np.Array:
 		return x, true
 	}

@@ -5,7 +5,7 @@ import (
 	"io"
 	"os"
 
-	"github.com/numjit/numjit/internal/fault"
+	"github.com/numjit/numjit/internal/base/fault"
 	"github.com/numjit/numjit/internal/lang/interp"
 )
 

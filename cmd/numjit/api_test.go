@@ -6,7 +6,7 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"github.com/numjit/numjit/internal/apilist"
+	"github.com/numjit/numjit/internal/testing/apilist"
 )
 
 func TestCommandsAndFlagsAreListed(t *testing.T) {

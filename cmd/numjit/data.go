@@ -9,8 +9,8 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
+	"github.com/numjit/numjit/internal/array/core"
 	"github.com/numjit/numjit/internal/cli/datafile"
-	"github.com/numjit/numjit/internal/core"
 	"github.com/numjit/numjit/internal/lang/interp"
 	"github.com/numjit/numjit/internal/lang/syntax"
 	"github.com/numjit/numjit/internal/lang/value"

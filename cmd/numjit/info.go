@@ -7,8 +7,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/numjit/numjit/internal/base/fault"
 	"github.com/numjit/numjit/internal/cli/summary"
-	"github.com/numjit/numjit/internal/fault"
 )
 
 func newInfoCommand() *cobra.Command {

@@ -8,9 +8,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/numjit/numjit/internal/jitcode/listing"
-	"github.com/numjit/numjit/internal/jitcode/micronumpy"
 	"github.com/numjit/numjit/internal/lang/syntax"
+	"github.com/numjit/numjit/internal/vm/listing"
+	"github.com/numjit/numjit/internal/vm/micronumpy"
 )
 
 func newJitcodeCommand() *cobra.Command {

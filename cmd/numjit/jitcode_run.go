@@ -8,14 +8,14 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/numjit/numjit/internal/fault"
-	"github.com/numjit/numjit/internal/jitcode"
-	"github.com/numjit/numjit/internal/jitcode/listing"
-	"github.com/numjit/numjit/internal/jitcode/micronumpy"
-	"github.com/numjit/numjit/internal/jitcode/tracer"
-	"github.com/numjit/numjit/internal/lang/bind"
+	"github.com/numjit/numjit/internal/base/fault"
 	"github.com/numjit/numjit/internal/lang/interp"
+	"github.com/numjit/numjit/internal/lang/numpy"
 	"github.com/numjit/numjit/internal/lang/value"
+	"github.com/numjit/numjit/internal/vm/jitcode"
+	"github.com/numjit/numjit/internal/vm/listing"
+	"github.com/numjit/numjit/internal/vm/micronumpy"
+	"github.com/numjit/numjit/internal/vm/tracer"
 )
 
 const listingArgumentsHelp = `Each ARG is a script expression. An int goes to the next i register, a float to the next
@@ -87,14 +87,14 @@ func listingOperand(r *value.Run, v any) any {
 			return u
 		}
 	}
-	return bind.ToGo(r, v)
+	return numpy.ToGo(r, v)
 }
 
-// scriptValue is bind.FromGo for a listing's result, whose dicts keep their order.
+// scriptValue is numpy.FromGo for a listing's result, whose dicts keep their order.
 func scriptValue(r *value.Run, result any) any {
 	d, ok := result.(*micronumpy.Dict)
 	if !ok {
-		return bind.FromGo(r, result)
+		return numpy.FromGo(r, result)
 	}
 	converted := value.NewDict()
 	for _, key := range d.Keys {

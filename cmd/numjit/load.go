@@ -7,8 +7,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/numjit/numjit/dtype"
+	"github.com/numjit/numjit/internal/base/fault"
 	"github.com/numjit/numjit/internal/cli/datafile"
-	"github.com/numjit/numjit/internal/fault"
 	"github.com/numjit/numjit/np"
 	"github.com/numjit/numjit/npio"
 )

@@ -12,7 +12,7 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"github.com/numjit/numjit/internal/spelling"
+	"github.com/numjit/numjit/internal/base/spelling"
 )
 
 func newRootCommand() *cobra.Command {

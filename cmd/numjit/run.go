@@ -9,10 +9,10 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/numjit/numjit/internal/array/core"
 	"github.com/numjit/numjit/internal/cli/datafile"
-	"github.com/numjit/numjit/internal/core"
-	"github.com/numjit/numjit/internal/lang/bind"
 	"github.com/numjit/numjit/internal/lang/interp"
+	"github.com/numjit/numjit/internal/lang/numpy"
 	"github.com/numjit/numjit/internal/lang/syntax"
 	"github.com/numjit/numjit/internal/lang/value"
 )
@@ -171,7 +171,7 @@ func (f *scriptFlags) save(cmd *cobra.Command, args []string, target *datafile.T
 		printed = cmd.ErrOrStderr()
 	}
 	var result any
-	if err := f.eval(cmd, args, printed, func(r *value.Run, v any) { result = bind.ToGo(r, v) }); err != nil {
+	if err := f.eval(cmd, args, printed, func(r *value.Run, v any) { result = numpy.ToGo(r, v) }); err != nil {
 		return err
 	}
 	target.Save(result)

@@ -12,10 +12,10 @@ import (
 	"testing"
 	"unsafe"
 
-	"github.com/numjit/numjit/internal/cpu"
+	"github.com/numjit/numjit/internal/base/cpu"
 	"github.com/numjit/numjit/internal/jit/ir"
 	"github.com/numjit/numjit/internal/jit/portable"
-	"github.com/numjit/numjit/internal/testkit"
+	"github.com/numjit/numjit/internal/testing/testkit"
 )
 
 var (

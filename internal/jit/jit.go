@@ -5,12 +5,12 @@ import (
 	"strings"
 	"unsafe"
 
-	"github.com/numjit/numjit/internal/cpu"
-	"github.com/numjit/numjit/internal/jit/amd64"
+	"github.com/numjit/numjit/internal/base/cpu"
 	"github.com/numjit/numjit/internal/jit/exec"
 	"github.com/numjit/numjit/internal/jit/ir"
 	"github.com/numjit/numjit/internal/jit/opt"
 	"github.com/numjit/numjit/internal/jit/portable"
+	"github.com/numjit/numjit/internal/jit/target/amd64"
 )
 
 // A Program is a compiled kernel. Its code is freed when it is collected.

@@ -9,7 +9,7 @@ import (
 	"testing"
 	"unsafe"
 
-	"github.com/numjit/numjit/internal/cpu"
+	"github.com/numjit/numjit/internal/base/cpu"
 	"github.com/numjit/numjit/internal/jit/ir"
 )
 

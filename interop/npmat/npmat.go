@@ -17,8 +17,8 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/numjit/numjit/dtype"
-	"github.com/numjit/numjit/internal/fault"
-	"github.com/numjit/numjit/internal/layout"
+	"github.com/numjit/numjit/internal/array/layout"
+	"github.com/numjit/numjit/internal/base/fault"
 	"github.com/numjit/numjit/np"
 )
 

@@ -8,7 +8,7 @@ import (
 	"gonum.org/v1/plot"
 
 	"github.com/numjit/numjit/dtype"
-	"github.com/numjit/numjit/internal/chrono"
+	"github.com/numjit/numjit/internal/array/chrono"
 	"github.com/numjit/numjit/internal/cli/numbers"
 )
 

@@ -9,10 +9,10 @@ import (
 	"gonum.org/v1/plot/vg/draw"
 
 	"github.com/numjit/numjit/dtype"
-	"github.com/numjit/numjit/internal/arith"
+	"github.com/numjit/numjit/internal/base/arith"
+	"github.com/numjit/numjit/internal/base/fault"
+	"github.com/numjit/numjit/internal/base/spelling"
 	"github.com/numjit/numjit/internal/cli/numbers"
-	"github.com/numjit/numjit/internal/fault"
-	"github.com/numjit/numjit/internal/spelling"
 	"github.com/numjit/numjit/np"
 )
 

@@ -10,8 +10,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/numjit/numjit/internal/fault"
-	"github.com/numjit/numjit/internal/npy"
+	"github.com/numjit/numjit/internal/base/fault"
+	"github.com/numjit/numjit/internal/format/npy"
 	"github.com/numjit/numjit/np"
 	"github.com/numjit/numjit/npio"
 )

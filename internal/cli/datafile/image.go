@@ -9,8 +9,8 @@ import (
 	"io"
 
 	"github.com/numjit/numjit/dtype"
-	"github.com/numjit/numjit/internal/fault"
-	"github.com/numjit/numjit/internal/layout"
+	"github.com/numjit/numjit/internal/array/layout"
+	"github.com/numjit/numjit/internal/base/fault"
 	"github.com/numjit/numjit/interop/npimage"
 	"github.com/numjit/numjit/np"
 )

@@ -14,11 +14,11 @@ import (
 
 	"github.com/klauspost/compress/gzip"
 
+	"github.com/numjit/numjit/internal/array/core"
+	"github.com/numjit/numjit/internal/base/fault"
+	"github.com/numjit/numjit/internal/base/files"
+	"github.com/numjit/numjit/internal/base/spelling"
 	"github.com/numjit/numjit/internal/cli/progress"
-	"github.com/numjit/numjit/internal/core"
-	"github.com/numjit/numjit/internal/fault"
-	"github.com/numjit/numjit/internal/files"
-	"github.com/numjit/numjit/internal/spelling"
 	"github.com/numjit/numjit/np"
 	"github.com/numjit/numjit/npio"
 )

@@ -7,10 +7,10 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/numjit/numjit/internal/core"
-	"github.com/numjit/numjit/internal/fault"
-	"github.com/numjit/numjit/internal/files"
-	"github.com/numjit/numjit/internal/spelling"
+	"github.com/numjit/numjit/internal/array/core"
+	"github.com/numjit/numjit/internal/base/fault"
+	"github.com/numjit/numjit/internal/base/files"
+	"github.com/numjit/numjit/internal/base/spelling"
 	"github.com/numjit/numjit/np"
 )
 
@@ -42,7 +42,7 @@ func (t *Target) format() *format {
 	return f
 }
 
-// Save writes a script's result, in the form that bind.ToGo gives. An archive takes the
+// Save writes a script's result, in the form that numpy.ToGo gives. An archive takes the
 // entries of a dict by their keys, and the items of a tuple or anything else under the names
 // that np.savez would give.
 func (t *Target) Save(result any) {

@@ -9,7 +9,7 @@ import (
 	"regexp"
 	"strings"
 
-	"github.com/numjit/numjit/internal/fault"
+	"github.com/numjit/numjit/internal/base/fault"
 	"github.com/numjit/numjit/np"
 	"github.com/numjit/numjit/npio"
 )

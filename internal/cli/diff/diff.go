@@ -11,12 +11,12 @@ import (
 	"strings"
 	"text/tabwriter"
 
-	"github.com/numjit/numjit/internal/arith"
+	"github.com/numjit/numjit/internal/array/core"
+	"github.com/numjit/numjit/internal/array/layout"
+	"github.com/numjit/numjit/internal/base/arith"
+	"github.com/numjit/numjit/internal/base/fault"
 	"github.com/numjit/numjit/internal/cli/datafile"
 	"github.com/numjit/numjit/internal/cli/numbers"
-	"github.com/numjit/numjit/internal/core"
-	"github.com/numjit/numjit/internal/fault"
-	"github.com/numjit/numjit/internal/layout"
 	"github.com/numjit/numjit/np"
 )
 

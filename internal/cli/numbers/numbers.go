@@ -7,8 +7,8 @@ import (
 	"math"
 
 	"github.com/numjit/numjit/dtype"
-	"github.com/numjit/numjit/internal/chrono"
-	"github.com/numjit/numjit/internal/core"
+	"github.com/numjit/numjit/internal/array/chrono"
+	"github.com/numjit/numjit/internal/array/core"
 	"github.com/numjit/numjit/np"
 )
 

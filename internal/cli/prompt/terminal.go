@@ -10,7 +10,7 @@ import (
 
 	"github.com/peterh/liner"
 
-	"github.com/numjit/numjit/internal/files"
+	"github.com/numjit/numjit/internal/base/files"
 )
 
 // Interact reads from the process's terminal until the user leaves. Lines are remembered

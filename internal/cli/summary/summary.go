@@ -6,11 +6,11 @@ import (
 	"math"
 
 	"github.com/numjit/numjit/dtype"
-	"github.com/numjit/numjit/internal/arrayjson"
-	"github.com/numjit/numjit/internal/chrono"
+	"github.com/numjit/numjit/internal/array/chrono"
+	"github.com/numjit/numjit/internal/array/core"
 	"github.com/numjit/numjit/internal/cli/datafile"
 	"github.com/numjit/numjit/internal/cli/numbers"
-	"github.com/numjit/numjit/internal/core"
+	"github.com/numjit/numjit/internal/format/arrayjson"
 	"github.com/numjit/numjit/np"
 )
 

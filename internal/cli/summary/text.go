@@ -7,10 +7,10 @@ import (
 	"strings"
 
 	"github.com/numjit/numjit/dtype"
-	"github.com/numjit/numjit/internal/arith"
+	"github.com/numjit/numjit/internal/array/layout"
+	"github.com/numjit/numjit/internal/base/arith"
 	"github.com/numjit/numjit/internal/cli/datafile"
 	"github.com/numjit/numjit/internal/cli/progress"
-	"github.com/numjit/numjit/internal/layout"
 	"github.com/numjit/numjit/np"
 )
 

@@ -5,7 +5,7 @@ import (
 	"testing"
 	"unsafe"
 
-	"github.com/numjit/numjit/internal/jit/x86"
+	"github.com/numjit/numjit/internal/jit/target/amd64/x86"
 )
 
 // sum loads code that adds *RDI, RSI, R8 and R9, through the last word of its scratch memory.

@@ -12,7 +12,7 @@ import (
 	"sync"
 	"unicode/utf8"
 
-	"github.com/numjit/numjit/internal/fault"
+	"github.com/numjit/numjit/internal/base/fault"
 	"github.com/numjit/numjit/internal/lang/value"
 )
 

@@ -7,9 +7,9 @@ import (
 	"testing"
 	"time"
 
-	"github.com/numjit/numjit/internal/core"
+	"github.com/numjit/numjit/internal/array/core"
 	"github.com/numjit/numjit/internal/lang/interp"
-	"github.com/numjit/numjit/internal/testkit"
+	"github.com/numjit/numjit/internal/testing/testkit"
 )
 
 func run(ctx context.Context, source string, memoryLimit int) (string, error) {

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/numjit/numjit/internal/arith"
+	"github.com/numjit/numjit/internal/base/arith"
 	"github.com/numjit/numjit/internal/lang/value"
 )
 

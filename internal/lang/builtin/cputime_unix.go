@@ -5,7 +5,7 @@ package builtin
 import (
 	"syscall"
 
-	"github.com/numjit/numjit/internal/fault"
+	"github.com/numjit/numjit/internal/base/fault"
 )
 
 // processTime is the nanoseconds for which all the threads of the process have run.

@@ -5,10 +5,10 @@ import (
 	"math/big"
 	"strconv"
 
-	"github.com/numjit/numjit/internal/arith"
-	"github.com/numjit/numjit/internal/fault"
+	"github.com/numjit/numjit/internal/base/arith"
+	"github.com/numjit/numjit/internal/base/fault"
+	"github.com/numjit/numjit/internal/format/pytext"
 	"github.com/numjit/numjit/internal/lang/value"
-	"github.com/numjit/numjit/internal/numfmt"
 )
 
 func init() {
@@ -59,7 +59,7 @@ func newInt(r *value.Run, a []any) any {
 	x := orElse(a[0], 0)
 	plain := value.Plain(r, x)
 	if text, ok := numberText(plain); ok {
-		magnitude, negative, err := numfmt.ParseInt(text, value.Int(orElse(a[1], 10)))
+		magnitude, negative, err := pytext.ParseInt(text, value.Int(orElse(a[1], 10)))
 		fault.Check(err)
 		if negative {
 			return -int(magnitude)
@@ -80,7 +80,7 @@ func newInt(r *value.Run, a []any) any {
 func newFloat(r *value.Run, a []any) any {
 	x := orElse(a[0], 0)
 	if text, ok := numberText(value.Plain(r, x)); ok {
-		return fault.Must(numfmt.ParseFloat(text))
+		return fault.Must(pytext.ParseFloat(text))
 	}
 	return value.Float(r, x)
 }
@@ -88,7 +88,7 @@ func newFloat(r *value.Run, a []any) any {
 func newComplex(r *value.Run, a []any) any {
 	x := value.Plain(r, orElse(a[0], 0))
 	if text, ok := x.(string); ok && value.IsAbsent(a[1]) {
-		return fault.Must(numfmt.ParseComplex(text))
+		return fault.Must(pytext.ParseComplex(text))
 	}
 	first := value.Complex(r, x)
 	if value.IsAbsent(a[1]) {

@@ -8,9 +8,9 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/numjit/numjit/internal/arith"
+	"github.com/numjit/numjit/internal/base/arith"
+	"github.com/numjit/numjit/internal/format/pytext"
 	"github.com/numjit/numjit/internal/lang/value"
-	"github.com/numjit/numjit/internal/numfmt"
 )
 
 func intMembers() value.Members {
@@ -96,7 +96,7 @@ func floatHex(r *value.Run, f float64, _ []any) any {
 	}
 	switch exponent := int(raw >> fractionBits); {
 	case !arith.IsFinite(f):
-		return numfmt.Repr(f)
+		return pytext.Repr(f)
 	case f == 0:
 		return sign + "0x0.0p+0"
 	default:

@@ -6,8 +6,8 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/numjit/numjit/internal/format/pytext"
 	"github.com/numjit/numjit/internal/lang/value"
-	"github.com/numjit/numjit/internal/numfmt"
 )
 
 func init() {
@@ -68,7 +68,7 @@ func caseMethods() []*value.Builtin {
 			first, _ := utf8.DecodeRuneInString(s)
 			return s != "" && !unicode.IsDigit(first) && !strings.ContainsFunc(s, func(c rune) bool { return c != '_' && !unicode.In(c, unicode.L, unicode.Nd) })
 		}),
-		every("isalpha", unicode.IsLetter), every("isspace", numfmt.IsSpace), every("isprintable", unicode.IsPrint),
+		every("isalpha", unicode.IsLetter), every("isspace", pytext.IsSpace), every("isprintable", unicode.IsPrint),
 		every("isdigit", unicode.IsDigit), every("isdecimal", unicode.IsDigit), every("isnumeric", unicode.IsNumber),
 		every("isalnum", func(c rune) bool { return unicode.IsLetter(c) || unicode.IsNumber(c) }),
 	}
@@ -152,7 +152,7 @@ func cuttingMethods() []*value.Builtin {
 	stripping := func(name string, trim func(string, func(rune) bool) string) *value.Builtin {
 		return method(name+"(chars=None, /)", func(r *value.Run, s string, a []any) any {
 			if !value.Given(a[0]) {
-				return trim(s, numfmt.IsSpace)
+				return trim(s, pytext.IsSpace)
 			}
 			chars := value.String(r, a[0])
 			return trim(s, func(c rune) bool {
@@ -217,13 +217,13 @@ func split(r *value.Run, s string, sep, maxSplit any) *value.List {
 		parts.Append(r, s)
 		return parts
 	}
-	for s = strings.TrimLeftFunc(s, numfmt.IsSpace); s != ""; {
-		end := strings.IndexFunc(s, numfmt.IsSpace)
+	for s = strings.TrimLeftFunc(s, pytext.IsSpace); s != ""; {
+		end := strings.IndexFunc(s, pytext.IsSpace)
 		if end < 0 || len(parts.Items) == limit {
 			end = len(s)
 		}
 		parts.Append(r, s[:end])
-		s = strings.TrimLeftFunc(s[end:], numfmt.IsSpace)
+		s = strings.TrimLeftFunc(s[end:], pytext.IsSpace)
 	}
 	return parts
 }

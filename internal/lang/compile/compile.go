@@ -12,9 +12,9 @@ package compile
 import (
 	"slices"
 
-	"github.com/numjit/numjit/internal/jitcode"
 	"github.com/numjit/numjit/internal/lang/host"
 	"github.com/numjit/numjit/internal/lang/syntax"
+	"github.com/numjit/numjit/internal/vm/jitcode"
 )
 
 // A Script is a parsed and resolved script. It is safe for concurrent use.

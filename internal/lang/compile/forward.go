@@ -3,8 +3,8 @@ package compile
 import (
 	"slices"
 
-	"github.com/numjit/numjit/internal/jitcode"
 	"github.com/numjit/numjit/internal/lang/syntax"
+	"github.com/numjit/numjit/internal/vm/jitcode"
 )
 
 // Fusion across statements. In

@@ -1,9 +1,9 @@
 package compile
 
 import (
-	"github.com/numjit/numjit/internal/jitcode"
 	"github.com/numjit/numjit/internal/lang/host"
 	"github.com/numjit/numjit/internal/lang/syntax"
+	"github.com/numjit/numjit/internal/vm/jitcode"
 )
 
 // loop compiles a loop. Its header jumps to done when the loop has run out.

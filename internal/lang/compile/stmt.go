@@ -4,10 +4,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/numjit/numjit/internal/jitcode"
 	"github.com/numjit/numjit/internal/lang/host"
 	"github.com/numjit/numjit/internal/lang/syntax"
 	"github.com/numjit/numjit/internal/lang/value"
+	"github.com/numjit/numjit/internal/vm/jitcode"
 )
 
 func (c *compiler) statements(body []syntax.Stmt) {

@@ -3,9 +3,9 @@ package compile
 import (
 	"slices"
 
-	"github.com/numjit/numjit/internal/jitcode"
 	"github.com/numjit/numjit/internal/lang/host"
 	"github.com/numjit/numjit/internal/lang/syntax"
+	"github.com/numjit/numjit/internal/vm/jitcode"
 )
 
 // An exit is a way to leave a block.

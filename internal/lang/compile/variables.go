@@ -4,10 +4,10 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/numjit/numjit/internal/jitcode"
 	"github.com/numjit/numjit/internal/lang/host"
 	"github.com/numjit/numjit/internal/lang/syntax"
 	"github.com/numjit/numjit/internal/lang/value"
+	"github.com/numjit/numjit/internal/vm/jitcode"
 )
 
 // builtin returns the built-in that x names, if the script cannot have hidden it.

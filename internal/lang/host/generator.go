@@ -3,8 +3,8 @@ package host
 import (
 	"unsafe"
 
-	"github.com/numjit/numjit/internal/jitcode"
 	"github.com/numjit/numjit/internal/lang/value"
+	"github.com/numjit/numjit/internal/vm/jitcode"
 )
 
 // A generator is a generator expression between two items: the registers of its frame,

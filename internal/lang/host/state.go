@@ -11,9 +11,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/numjit/numjit/internal/jitcode"
+	"github.com/numjit/numjit/internal/base/spelling"
 	"github.com/numjit/numjit/internal/lang/value"
-	"github.com/numjit/numjit/internal/spelling"
+	"github.com/numjit/numjit/internal/vm/jitcode"
 )
 
 // A Library supplies what a script can use without defining it.

@@ -9,10 +9,10 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/numjit/numjit/internal/fault"
-	"github.com/numjit/numjit/internal/jitcode"
+	"github.com/numjit/numjit/internal/base/fault"
 	"github.com/numjit/numjit/internal/lang/syntax"
 	"github.com/numjit/numjit/internal/lang/value"
+	"github.com/numjit/numjit/internal/vm/jitcode"
 )
 
 // An Error is a script's failure: a mistake in its text, or an exception that nothing caught.

@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/numjit/numjit/internal/testkit"
+	"github.com/numjit/numjit/internal/testing/testkit"
 )
 
 // output runs a script, and returns what it printed followed by any traceback.

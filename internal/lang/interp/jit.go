@@ -4,9 +4,9 @@ import (
 	"errors"
 	"slices"
 
-	"github.com/numjit/numjit/internal/jitcode"
-	"github.com/numjit/numjit/internal/jitcode/tracer"
 	"github.com/numjit/numjit/internal/lang/rules"
+	"github.com/numjit/numjit/internal/vm/jitcode"
+	"github.com/numjit/numjit/internal/vm/tracer"
 )
 
 // JITMode says when loops are traced. It is a flag.Value.

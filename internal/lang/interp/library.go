@@ -1,8 +1,8 @@
 package interp
 
 import (
-	"github.com/numjit/numjit/internal/lang/bind"
 	"github.com/numjit/numjit/internal/lang/builtin"
+	"github.com/numjit/numjit/internal/lang/numpy"
 	"github.com/numjit/numjit/internal/lang/value"
 )
 
@@ -12,9 +12,9 @@ type library struct{}
 func (library) Builtin(name string) (any, bool) {
 	switch name {
 	case "np":
-		return bind.Import("numpy"), true
+		return numpy.Import("numpy"), true
 	case "open":
-		return bind.Open, true
+		return numpy.Open, true
 	case "__name__":
 		return "__main__", true
 	}
@@ -23,4 +23,4 @@ func (library) Builtin(name string) (any, bool) {
 
 func (library) Builtins() []string { return append(builtin.Names(), "np", "open") }
 
-func (library) Import(name string) *value.Module { return bind.Import(name) }
+func (library) Import(name string) *value.Module { return numpy.Import(name) }

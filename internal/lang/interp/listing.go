@@ -3,10 +3,10 @@ package interp
 import (
 	"strings"
 
-	"github.com/numjit/numjit/internal/jitcode"
-	"github.com/numjit/numjit/internal/jitcode/listing"
 	"github.com/numjit/numjit/internal/lang/host"
 	"github.com/numjit/numjit/internal/lang/value"
+	"github.com/numjit/numjit/internal/vm/jitcode"
+	"github.com/numjit/numjit/internal/vm/listing"
 )
 
 // Listings returns the JitCode of the program's top level, and then of each function in it.

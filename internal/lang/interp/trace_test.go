@@ -10,9 +10,9 @@ import (
 	"testing"
 	"time"
 
-	"github.com/numjit/numjit/internal/core"
-	"github.com/numjit/numjit/internal/cpu"
-	"github.com/numjit/numjit/internal/jitcode/tracer"
+	"github.com/numjit/numjit/internal/array/core"
+	"github.com/numjit/numjit/internal/base/cpu"
+	"github.com/numjit/numjit/internal/vm/tracer"
 )
 
 var (

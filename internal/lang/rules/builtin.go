@@ -6,13 +6,13 @@ import (
 	"sync"
 
 	"github.com/numjit/numjit/dtype"
+	"github.com/numjit/numjit/internal/engine/ops"
 	"github.com/numjit/numjit/internal/jit/ir"
-	"github.com/numjit/numjit/internal/jitcode"
-	"github.com/numjit/numjit/internal/jitcode/tracer"
-	"github.com/numjit/numjit/internal/lang/bind"
 	"github.com/numjit/numjit/internal/lang/builtin"
+	"github.com/numjit/numjit/internal/lang/numpy"
 	"github.com/numjit/numjit/internal/lang/value"
-	"github.com/numjit/numjit/internal/ops"
+	"github.com/numjit/numjit/internal/vm/jitcode"
+	"github.com/numjit/numjit/internal/vm/tracer"
 )
 
 // builtinRules holds the rules of built-in functions and types, by their objects.
@@ -40,13 +40,13 @@ var builtinRules = sync.OnceValue(func() map[any]rule {
 			return boxBool(r.Op(ir.Eq, r.Op(ir.Abs, r.asFloat(x)), r.Float(math.Inf(1))))
 		}),
 	})
-	add(bind.Import("numpy").Lookup, arrayMethods)
-	add(bind.Import("numpy").Lookup, map[string]rule{
+	add(numpy.Import("numpy").Lookup, arrayMethods)
+	add(numpy.Import("numpy").Lookup, map[string]rule{
 		"array": makeArray, "zeros": filled(0), "ones": filled(1), "clip": clip,
 		"amax": arrayMethods["max"], "amin": arrayMethods["min"], "count_nonzero": reduction(false, countNonzero), "round": roundScalar,
 		"where": func(r recorder, args []val) val { return r.elementwise(ops.Where, args...) },
 	})
-	add(bind.Import("numpy.linalg").Lookup, map[string]rule{"norm": norm})
+	add(numpy.Import("numpy.linalg").Lookup, map[string]rule{"norm": norm})
 	return rules
 })
 

@@ -5,14 +5,14 @@ import (
 	"unsafe"
 
 	"github.com/numjit/numjit/dtype"
+	"github.com/numjit/numjit/internal/engine/ops"
 	"github.com/numjit/numjit/internal/jit/ir"
-	"github.com/numjit/numjit/internal/jitcode"
-	"github.com/numjit/numjit/internal/jitcode/tracer"
-	"github.com/numjit/numjit/internal/lang/bind"
 	"github.com/numjit/numjit/internal/lang/builtin"
 	"github.com/numjit/numjit/internal/lang/host"
+	"github.com/numjit/numjit/internal/lang/numpy"
 	"github.com/numjit/numjit/internal/lang/value"
-	"github.com/numjit/numjit/internal/ops"
+	"github.com/numjit/numjit/internal/vm/jitcode"
+	"github.com/numjit/numjit/internal/vm/tracer"
 )
 
 func callRule(r recorder, args []val) val {
@@ -46,7 +46,7 @@ func (r recorder) isLibrary(fn any) bool {
 		return isScalarType
 	case *value.Builtin:
 		_, isUfunc := fn.Data.(*ops.Ufunc)
-		return isUfunc || slices.ContainsFunc([]*value.Module{bind.Import("numpy"), bind.Import("numpy.random"), builtin.Math}, func(m *value.Module) bool {
+		return isUfunc || slices.ContainsFunc([]*value.Module{numpy.Import("numpy"), numpy.Import("numpy.random"), builtin.Math}, func(m *value.Module) bool {
 			member, _ := m.Lookup(fn.Name)
 			return member == any(fn)
 		})

@@ -4,8 +4,8 @@ import (
 	"math"
 
 	"github.com/numjit/numjit/dtype"
+	"github.com/numjit/numjit/internal/engine/ops"
 	"github.com/numjit/numjit/internal/jit/ir"
-	"github.com/numjit/numjit/internal/ops"
 )
 
 // splice records what body emits from the table of ufuncs. It returns nil where a kernel would fail.

@@ -4,8 +4,8 @@ import (
 	"slices"
 
 	"github.com/numjit/numjit/internal/jit/ir"
-	"github.com/numjit/numjit/internal/jitcode/tracer"
 	"github.com/numjit/numjit/internal/lang/value"
+	"github.com/numjit/numjit/internal/vm/tracer"
 )
 
 // Native code finds the keys that fit in a word, just as value.Dict does. Go adds and removes them.

@@ -5,14 +5,14 @@ import (
 	"unsafe"
 
 	"github.com/numjit/numjit/dtype"
-	"github.com/numjit/numjit/internal/core"
+	"github.com/numjit/numjit/internal/array/core"
+	"github.com/numjit/numjit/internal/engine/ops"
 	"github.com/numjit/numjit/internal/jit/ir"
-	"github.com/numjit/numjit/internal/jitcode"
-	"github.com/numjit/numjit/internal/jitcode/tracer"
-	"github.com/numjit/numjit/internal/lang/bind"
 	"github.com/numjit/numjit/internal/lang/host"
+	"github.com/numjit/numjit/internal/lang/numpy"
 	"github.com/numjit/numjit/internal/lang/value"
-	"github.com/numjit/numjit/internal/ops"
+	"github.com/numjit/numjit/internal/vm/jitcode"
+	"github.com/numjit/numjit/internal/vm/tracer"
 )
 
 // An operation on rows of up to a few hundred elements gives a virtual array that is only
@@ -57,7 +57,7 @@ func (f *formula) build(run *value.Run, fields *[]jitcode.Value, temp value.Op) 
 	for i, arg := range f.args {
 		args[i] = arg.build(run, fields, value.Temp)
 	}
-	return bind.Apply(run, f.u, temp, args[:len(f.args)])
+	return numpy.Apply(run, f.u, temp, args[:len(f.args)])
 }
 
 // newFormula returns u(args) as a virtual, unchecked.

@@ -5,8 +5,8 @@ import (
 
 	"github.com/numjit/numjit/dtype"
 	"github.com/numjit/numjit/internal/jit/ir"
-	"github.com/numjit/numjit/internal/jitcode/tracer"
 	"github.com/numjit/numjit/internal/lang/value"
+	"github.com/numjit/numjit/internal/vm/tracer"
 )
 
 // unsignedBinary covers the ints from 2^63 up, through which hashes and generators pass.

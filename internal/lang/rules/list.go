@@ -4,10 +4,10 @@ import (
 	"unsafe"
 
 	"github.com/numjit/numjit/internal/jit/ir"
-	"github.com/numjit/numjit/internal/jitcode"
-	"github.com/numjit/numjit/internal/jitcode/tracer"
 	"github.com/numjit/numjit/internal/lang/host"
 	"github.com/numjit/numjit/internal/lang/value"
+	"github.com/numjit/numjit/internal/vm/jitcode"
+	"github.com/numjit/numjit/internal/vm/tracer"
 )
 
 const itemsOffset = unsafe.Offsetof(value.List{}.Items)

@@ -4,11 +4,11 @@ import (
 	"unsafe"
 
 	"github.com/numjit/numjit/dtype"
+	"github.com/numjit/numjit/internal/engine/ops"
 	"github.com/numjit/numjit/internal/jit/ir"
-	"github.com/numjit/numjit/internal/jitcode/tracer"
-	"github.com/numjit/numjit/internal/lang/bind"
+	"github.com/numjit/numjit/internal/lang/numpy"
 	"github.com/numjit/numjit/internal/lang/value"
-	"github.com/numjit/numjit/internal/ops"
+	"github.com/numjit/numjit/internal/vm/tracer"
 	"github.com/numjit/numjit/np"
 )
 
@@ -36,18 +36,18 @@ func (r recorder) binary(op value.Op, left, right val) val {
 	if a, b := x[0].DType, x[1].DType; op == value.Pow && (a == dtype.Float64 && (b == a || b == dtype.Int64) || a == dtype.Int64 && b == dtype.Float64) {
 		return tracer.Boxed(boxFor(dtype.Float64), r.realPower(r.asFloat(x[0]), r.asFloat(x[1])))
 	}
-	return r.ufunc(bind.Operators[op], x...)
+	return r.ufunc(numpy.Operators[op], x...)
 }
 
 func (r recorder) unary(op value.Op, operand val) val {
 	x, ok := r.number(operand)
 	switch {
 	case !ok:
-		return r.elementwise(bind.Operators[op], operand)
+		return r.elementwise(numpy.Operators[op], operand)
 	case x.python:
 		return r.pythonUnary(op, x)
 	}
-	return r.ufunc(bind.Operators[op], x)
+	return r.ufunc(numpy.Operators[op], x)
 }
 
 func resolve(u *ops.Ufunc, args []number) (loop *ops.Loop) {

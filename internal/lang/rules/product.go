@@ -4,9 +4,9 @@ import (
 	"slices"
 
 	"github.com/numjit/numjit/dtype"
+	"github.com/numjit/numjit/internal/engine/ops"
 	"github.com/numjit/numjit/internal/jit/ir"
-	"github.com/numjit/numjit/internal/jitcode/tracer"
-	"github.com/numjit/numjit/internal/ops"
+	"github.com/numjit/numjit/internal/vm/tracer"
 )
 
 // Products add their terms in the order that package gemm does.

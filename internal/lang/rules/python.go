@@ -4,11 +4,11 @@ import (
 	"math"
 
 	"github.com/numjit/numjit/dtype"
+	"github.com/numjit/numjit/internal/engine/ops"
+	"github.com/numjit/numjit/internal/engine/ops/scalar"
 	"github.com/numjit/numjit/internal/jit/ir"
-	"github.com/numjit/numjit/internal/jitcode/tracer"
 	"github.com/numjit/numjit/internal/lang/value"
-	"github.com/numjit/numjit/internal/ops"
-	"github.com/numjit/numjit/internal/ops/scalar"
+	"github.com/numjit/numjit/internal/vm/tracer"
 )
 
 var plainOps = [value.NumOps]ir.Op{

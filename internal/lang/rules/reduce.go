@@ -6,9 +6,9 @@ import (
 	"unsafe"
 
 	"github.com/numjit/numjit/dtype"
+	"github.com/numjit/numjit/internal/engine/ops"
 	"github.com/numjit/numjit/internal/jit/ir"
-	"github.com/numjit/numjit/internal/jitcode/tracer"
-	"github.com/numjit/numjit/internal/ops"
+	"github.com/numjit/numjit/internal/vm/tracer"
 )
 
 // Reductions add in the very order of the kernels that they stand for: see ir.Pairwise.

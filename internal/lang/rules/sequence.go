@@ -4,8 +4,8 @@ import (
 	"slices"
 
 	"github.com/numjit/numjit/internal/jit/ir"
-	"github.com/numjit/numjit/internal/jitcode/tracer"
 	"github.com/numjit/numjit/internal/lang/value"
+	"github.com/numjit/numjit/internal/vm/tracer"
 	"github.com/numjit/numjit/np"
 )
 

@@ -4,11 +4,11 @@ import (
 	"slices"
 
 	"github.com/numjit/numjit/dtype"
-	"github.com/numjit/numjit/internal/core"
+	"github.com/numjit/numjit/internal/array/core"
+	"github.com/numjit/numjit/internal/engine/ops"
 	"github.com/numjit/numjit/internal/jit/ir"
-	"github.com/numjit/numjit/internal/lang/bind"
+	"github.com/numjit/numjit/internal/lang/numpy"
 	"github.com/numjit/numjit/internal/lang/value"
-	"github.com/numjit/numjit/internal/ops"
 	"github.com/numjit/numjit/np"
 )
 
@@ -49,7 +49,7 @@ func (r recorder) arrayOperator(op value.Op, left, right val) val {
 			return r.elementwise(ops.Square, left)
 		}
 	}
-	return r.elementwise(bind.Operators[op], left, right)
+	return r.elementwise(numpy.Operators[op], left, right)
 }
 
 // prepareWrite reports, under a guard, whether elements may be written now. It may build virtuals.
@@ -66,7 +66,7 @@ func (r recorder) update(op value.Op, target, x val) bool {
 	if !r.prepareWrite() {
 		return false
 	}
-	result := r.elementwise(bind.Operators[op], target, x)
+	result := r.elementwise(numpy.Operators[op], target, x)
 	return result != nil && r.assign(target, result, false)
 }
 

@@ -6,8 +6,8 @@ import (
 
 	"github.com/numjit/numjit/dtype"
 	"github.com/numjit/numjit/internal/jit/ir"
-	"github.com/numjit/numjit/internal/jitcode/tracer"
 	"github.com/numjit/numjit/internal/lang/value"
+	"github.com/numjit/numjit/internal/vm/tracer"
 )
 
 // A wide is an int from 0 to 2^128, such as the product in a hash's a * b & mask.

@@ -4,7 +4,7 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/numjit/numjit/internal/spelling"
+	"github.com/numjit/numjit/internal/base/spelling"
 )
 
 // GetAttr is x.name. A Virtual x stays so only as the receiver of a method.

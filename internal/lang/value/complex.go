@@ -4,8 +4,8 @@ import (
 	"math"
 	"math/cmplx"
 
-	"github.com/numjit/numjit/internal/ops"
-	"github.com/numjit/numjit/internal/ops/scalar"
+	"github.com/numjit/numjit/internal/engine/ops"
+	"github.com/numjit/numjit/internal/engine/ops/scalar"
 )
 
 func complexBinary(op Op, a, b complex128) (any, bool) {

@@ -1,6 +1,6 @@
 package value
 
-import "github.com/numjit/numjit/internal/arith"
+import "github.com/numjit/numjit/internal/base/arith"
 
 // AsIndex returns x as an int or uint, if it may stand where an integer must.
 func AsIndex(x any) (any, bool) {

@@ -6,7 +6,7 @@ import (
 	"io/fs"
 	"slices"
 
-	"github.com/numjit/numjit/internal/fault"
+	"github.com/numjit/numjit/internal/base/fault"
 )
 
 // Exception is an instance of an exception class.

@@ -3,9 +3,9 @@ package value
 import (
 	"math"
 
-	"github.com/numjit/numjit/internal/arith"
-	"github.com/numjit/numjit/internal/ops"
-	"github.com/numjit/numjit/internal/ops/scalar"
+	"github.com/numjit/numjit/internal/base/arith"
+	"github.com/numjit/numjit/internal/engine/ops"
+	"github.com/numjit/numjit/internal/engine/ops/scalar"
 )
 
 func floatBinary(op Op, a, b float64) (any, bool) {

@@ -8,8 +8,8 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"github.com/numjit/numjit/internal/arith"
-	"github.com/numjit/numjit/internal/numfmt"
+	"github.com/numjit/numjit/internal/base/arith"
+	"github.com/numjit/numjit/internal/format/pytext"
 )
 
 // spec is a parsed format specification:
@@ -222,7 +222,7 @@ func (s spec) magnitude(f float64) string {
 		return s.magnitude(f*100) + "%"
 	}
 	if !arith.IsFinite(f) || s.verb == 0 && s.precision < 0 {
-		return numfmt.Repr(f)
+		return pytext.Repr(f)
 	}
 	if s.precision < 0 {
 		s.precision = 6

@@ -6,7 +6,7 @@ import (
 	"math/bits"
 
 	"github.com/numjit/numjit/dtype"
-	"github.com/numjit/numjit/internal/arith"
+	"github.com/numjit/numjit/internal/base/arith"
 )
 
 type (

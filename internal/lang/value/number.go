@@ -5,7 +5,7 @@ import (
 	"math"
 	"math/big"
 
-	"github.com/numjit/numjit/internal/arith"
+	"github.com/numjit/numjit/internal/base/arith"
 	"github.com/numjit/numjit/np"
 )
 

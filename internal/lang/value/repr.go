@@ -7,7 +7,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/numjit/numjit/internal/numfmt"
+	"github.com/numjit/numjit/internal/format/pytext"
 )
 
 // Str is str(x).
@@ -43,13 +43,13 @@ func Repr(r *Run, x any) string {
 	case Long:
 		return ToLong(x).String()
 	case float64:
-		return numfmt.Repr(x)
+		return pytext.Repr(x)
 	case complex128:
-		return numfmt.ComplexRepr(x)
+		return pytext.ComplexRepr(x)
 	case string:
-		return numfmt.Quote(x)
+		return pytext.Quote(x)
 	case Bytes:
-		return numfmt.QuoteBytes(string(x))
+		return pytext.QuoteBytes(string(x))
 	case EllipsisValue:
 		return "Ellipsis"
 	case Range:

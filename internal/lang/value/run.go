@@ -6,7 +6,7 @@ import (
 	"os"
 	"slices"
 
-	"github.com/numjit/numjit/internal/core"
+	"github.com/numjit/numjit/internal/array/core"
 )
 
 // DefaultMaxDepth limits nested calls, and the nesting of containers that are printed,

@@ -5,7 +5,7 @@ import (
 	"unsafe"
 
 	"github.com/numjit/numjit/dtype"
-	"github.com/numjit/numjit/internal/arith"
+	"github.com/numjit/numjit/internal/base/arith"
 )
 
 // Scalar is a NumPy scalar of a boolean, numeric or time dtype, in native byte

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/numjit/numjit/internal/spelling"
+	"github.com/numjit/numjit/internal/base/spelling"
 )
 
 // Signature is the parameter list of a function written in Go.

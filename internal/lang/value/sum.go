@@ -3,7 +3,7 @@ package value
 import (
 	"math"
 
-	"github.com/numjit/numjit/internal/arith"
+	"github.com/numjit/numjit/internal/base/arith"
 )
 
 // A Sum is the state of the built-in sum. Like Python's, it keeps the rounding error of a

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/numjit/numjit/internal/typenum"
+	"github.com/numjit/numjit/internal/base/typenum"
 	"github.com/numjit/numjit/np"
 )
 

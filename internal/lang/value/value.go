@@ -10,7 +10,7 @@
 // [Caught] turns either into the former.
 package value
 
-import "github.com/numjit/numjit/internal/core"
+import "github.com/numjit/numjit/internal/array/core"
 
 type (
 	// Tuple is Python's tuple. It is never changed once built.

@@ -1,0 +1,154 @@
+package factor
+
+import (
+	"math"
+
+	lapackjob "gonum.org/v1/gonum/lapack"
+
+	"github.com/numjit/numjit/internal/algo/gemm"
+)
+
+// A realSchur takes Francis's double shifts, and leaves conjugate eigenvalues in 2×2 blocks.
+type realSchur struct{ *schur[float64] }
+
+// eigenpairs stores the eigenvalues, and returns the eigenvectors if there is a basis.
+func (f realSchur) eigenpairs(values []complex128) (v matrix[complex128]) {
+	f.iterate(2, f.sweep, func(lo, hi int) {
+		if lo == hi {
+			values[lo] = complex(*f.h.At(lo, lo), 0)
+		} else {
+			values[lo], values[hi] = f.standardiseBlock(lo)
+		}
+	})
+	n := f.z.Cols
+	if n == 0 {
+		return v
+	}
+	t, x := gemm.Dense(f.vector(n*n), n, n), gemm.Dense(f.vector(n*n), n, n)
+	gemm.Copy(t, f.h)
+	lapack.Dtrevc3(lapackjob.EVRight, lapackjob.EVAll, nil, n, t.Data, n, nil, 1, x.Data, n, n, f.vector(3*n), 3*n)
+	// A conjugate pair has its real and imaginary parts in neighbouring columns.
+	packed := f.product(f.z, x)
+	v = NewSolver[complex128](f.env).zeros(n, n)
+	for j, value := range values {
+		for i, part := range column(packed, j) {
+			switch z := v.At(i, j); {
+			case imag(value) == 0:
+				*z = complex(part, 0)
+			case imag(value) > 0:
+				*z = complex(part, *packed.At(i, j+1))
+			default:
+				*z = conj(*v.At(i, j-1))
+			}
+		}
+	}
+	return v
+}
+
+// standardiseBlock makes the 2×2 block at i a triangle or, if its eigenvalues are complex, gives it an equal diagonal.
+func (f realSchur) standardiseBlock(i int) (first, second complex128) {
+	h := &f.h
+	a, b, c, d := h.At(i, i), h.At(i, i+1), h.At(i+1, i), h.At(i+1, i+1)
+	var cos, sin, imaginary float64
+	if *a == *d && *b != 0 && math.Signbit(*b) == math.Signbit(*c) {
+		// LAPACK puts the larger eigenvalue first here, and gonum the smaller.
+		root := math.Sqrt(math.Abs(*b)) * math.Sqrt(math.Abs(*c))
+		length := math.Hypot(*c, root)
+		cos, sin = root/length, *c/length
+		*a, *b, *c, *d = *d+root, *b-*c, 0, *d-max(math.Abs(*b), math.Abs(*c))/root*min(math.Abs(*b), math.Abs(*c))
+	} else {
+		*a, *b, *c, *d, _, imaginary, _, _, cos, sin = lapack.Dlanv2(*a, *b, *c, *d)
+	}
+	if f.z.Cols > 0 {
+		for _, m := range []matrix[float64]{h.Block(i, i+2, 2, h.Cols-i-2), h.Block(0, i, i, 2).T(), f.z.Block(0, i, h.Rows, 2).T()} {
+			for j := range m.Cols {
+				x, y := m.At(0, j), m.At(1, j)
+				*x, *y = cos**x+sin**y, cos**y-sin**x
+			}
+		}
+	}
+	return complex(*a, imaginary), complex(*d, 0-imaginary)
+}
+
+// shift returns an eigenvalue of the last 2×2 block: one of a conjugate pair, or the real one that
+// is nearer its corner. Now and then it takes another block, which breaks a cycle.
+func (f realSchur) shift(lo, hi, sweeps int) (re, im float64) {
+	h := &f.h
+	a, b, c, d := *h.At(hi-1, hi-1), *h.At(hi-1, hi), *h.At(hi, hi-1), *h.At(hi, hi)
+	if sweeps%10 == 0 {
+		top := hi - 2
+		if sweeps%20 != 0 {
+			top, d = lo, *h.At(lo, lo)
+		}
+		c = math.Abs(*h.At(top+1, top)) + math.Abs(*h.At(top+2, top+1))
+		a, b, d = d+0.75*c, -0.4375*c, d+0.75*c
+	}
+	size := math.Abs(a) + math.Abs(b) + math.Abs(c) + math.Abs(d)
+	a, b, c, d = a/size, b/size, c/size, d/size
+	mean := (a + d) / 2
+	discriminant := (a-mean)*(d-mean) - b*c
+	root := math.Sqrt(math.Abs(discriminant))
+	switch {
+	case discriminant >= 0:
+		return mean * size, root * size
+	case math.Abs(mean+root-d) <= math.Abs(mean-root-d):
+		return (mean + root) * size, 0
+	}
+	return (mean - root) * size, 0
+}
+
+// sweep chases a bulge from row lo to row hi.
+func (f realSchur) sweep(lo, hi, count int) {
+	h, v := &f.h, make([]float64, 3)
+	first, last := f.reach(lo, hi)
+	re, im := f.shift(lo, hi, count)
+	gap, below := *h.At(lo, lo)-re, *h.At(lo+1, lo)
+	size := math.Abs(gap) + im + math.Abs(below)
+	below /= size
+	v[0] = below**h.At(lo, lo+1) + gap*(gap/size) + im*(im/size)
+	v[1], v[2] = below*(gap+*h.At(lo+1, lo+1)-re), below**h.At(lo+2, lo+1)
+	for k := lo; k < hi; k++ {
+		v = v[:min(3, hi+1-k)]
+		var bulge []float64
+		if k > lo {
+			bulge = column(*h, k-1)[k:][:len(v)]
+			copy(v, bulge)
+		}
+		tau := f.reflector(v)
+		clear(bulge)
+		if k > lo {
+			bulge[0] = v[0]
+		}
+		reflectRows(h.Block(k, k, len(v), last+1-k), v, tau)
+		f.reflectAcross(h, first, min(k+3, hi)+1, k, v, tau)
+		f.reflectAcross(&f.z, 0, f.z.Rows, k, v, tau)
+	}
+}
+
+// reflectAcross applies a reflector to the two or three columns of m from k on, in the rows from top to bottom.
+func (f realSchur) reflectAcross(m *matrix[float64], top, bottom, k int, v []float64, tau float64) {
+	if len(v) == 3 && bottom > top {
+		gemm.Reflect(m.Data[m.Offset+k*m.ColStride+top:], m.ColStride, bottom-top, v[1], v[2], tau)
+	} else {
+		reflectRows(m.Block(top, k, bottom-top, len(v)).T(), v, tau)
+	}
+}
+
+// reflectRows applies a reflector to a matrix of two or three rows.
+func reflectRows(m matrix[float64], v []float64, tau float64) {
+	data, down, v1 := m.Data, m.RowStride, v[1]
+	if len(v) == 2 {
+		for j, at := 0, m.Offset; j < m.Cols; j, at = j+1, at+m.ColStride {
+			sum := tau * (data[at] + v1*data[at+down])
+			data[at] -= sum
+			data[at+down] -= sum * v1
+		}
+		return
+	}
+	v2 := v[2]
+	for j, at := 0, m.Offset; j < m.Cols; j, at = j+1, at+m.ColStride {
+		x, y, z := data[at], data[at+down], data[at+2*down]
+		sum := tau * (x + v1*y + v2*z)
+		data[at], data[at+down], data[at+2*down] = x-sum, y-sum*v1, z-sum*v2
+	}
+}

@@ -1,0 +1,147 @@
+// Package chrono holds the arithmetic of datetime64 and timedelta64: conversion
+// between units, the proleptic Gregorian calendar, ISO 8601 text and business
+// days. A datetime is an int64 count of its dtype's ticks since 1970-01-01T00:00.
+package chrono
+
+import (
+	"math"
+	"math/bits"
+	"time"
+
+	"github.com/numjit/numjit/dtype"
+	"github.com/numjit/numjit/internal/base/fault"
+)
+
+// NaT, "not a time", is the missing value of every unit.
+const NaT = math.MinInt64
+
+// DaysPerEra is the length of the calendar's cycle of 400 years.
+const DaysPerEra = 146097
+
+// OverflowMessage is the error for a value that a finer unit cannot hold.
+const OverflowMessage = "Overflow when converting between datetime64 units"
+
+var units = [...]struct {
+	plural     string
+	perCoarser int64 // how many make one of the previous unit; 0 if that varies
+	textLen    int   // the room that NumPy leaves for the ISO form
+}{
+	dtype.Generic:     {"generic time units", 0, 4},
+	dtype.Year:        {"years", 0, 22},
+	dtype.Month:       {"months", 12, 25},
+	dtype.Week:        {"weeks", 0, 28},
+	dtype.Day:         {"days", 7, 28},
+	dtype.Hour:        {"hours", 24, 32},
+	dtype.Minute:      {"minutes", 60, 35},
+	dtype.Second:      {"seconds", 60, 38},
+	dtype.Millisecond: {"milliseconds", 1000, 42},
+	dtype.Microsecond: {"microseconds", 1000, 45},
+	dtype.Nanosecond:  {"nanoseconds", 1000, 48},
+	dtype.Picosecond:  {"picoseconds", 1000, 51},
+	dtype.Femtosecond: {"femtoseconds", 1000, 54},
+	dtype.Attosecond:  {"attoseconds", 1000, 57},
+}
+
+// UnitOf returns the unit of a time dtype, without its multiplier.
+func UnitOf(dt dtype.DType) dtype.Unit {
+	unit, _ := dt.Unit()
+	return unit
+}
+
+// IsCalendar reports whether u is years or months, whose length varies.
+func IsCalendar(u dtype.Unit) bool { return u == dtype.Year || u == dtype.Month }
+
+// TextLen returns the number of characters that NumPy sets aside for a time as text.
+func TextLen(dt dtype.DType) int {
+	if dt.Kind() == dtype.KindTimedelta {
+		return 21 // as for any int64
+	}
+	return units[UnitOf(dt)].textLen
+}
+
+// Span returns how many of fine make one coarse, or 0 if that varies or is too many.
+func Span(coarse, fine dtype.Unit) int64 {
+	n := int64(1)
+	for u := coarse + 1; u <= fine; u++ {
+		n = times(n, units[u].perCoarser)
+	}
+	return n
+}
+
+// times returns a*b for numbers that are not negative, or 0 if it overflows.
+func times(a, b int64) int64 {
+	hi, lo := bits.Mul64(uint64(a), uint64(b))
+	if hi != 0 || lo > math.MaxInt64 {
+		return 0
+	}
+	return int64(lo)
+}
+
+// Factor returns, in lowest terms, how many ticks of to make one of from. Years and
+// months have their mean lengths. A generic unit on either side gives 1. It panics
+// if the ratio is too large.
+func Factor(from, to dtype.DType) (num, den int64) {
+	coarse, m := from.Unit()
+	fine, n := to.Unit()
+	if coarse == dtype.Generic || fine == dtype.Generic {
+		return 1, 1
+	}
+	if coarse > fine {
+		den, num = Factor(to, from)
+		return num, den
+	}
+	num, den = Span(coarse, fine), 1
+	if IsCalendar(coarse) != IsCalendar(fine) {
+		num, den = times(DaysPerEra, Span(dtype.Day, fine)), 400*Span(dtype.Year, coarse)*Span(fine, dtype.Day)
+	}
+	num, den = times(num, int64(m)), den*int64(n)
+	if num == 0 {
+		fault.Raise(fault.Overflow, "Integer overflow while computing the conversion factor between NumPy datetime units %v and %v", coarse, fine)
+	}
+	gcd, rest := num, den
+	for rest != 0 {
+		gcd, rest = rest, gcd%rest
+	}
+	return num / gcd, den / gcd
+}
+
+// ByCalendar reports whether a conversion depends on the lengths of months, and
+// not on a fixed factor.
+func ByCalendar(from, to dtype.DType) bool {
+	a, b := UnitOf(from), UnitOf(to)
+	return from.Kind() == dtype.KindDatetime && a != dtype.Generic && b != dtype.Generic && IsCalendar(a) != IsCalendar(b)
+}
+
+// Convert returns a time as another time dtype, rounded down. Between a datetime
+// and a timedelta the count is kept. It panics if a scaled value overflows.
+func Convert(v int64, from, to dtype.DType) int64 {
+	if v == NaT || from == to || from.Kind() != to.Kind() {
+		return v
+	}
+	if ByCalendar(from, to) {
+		return Split(v, from).Count(to)
+	}
+	num, den := Factor(from, to)
+	if v != 0 && times(max(v, -v), num) == 0 {
+		fault.Raise(fault.Overflow, OverflowMessage)
+	}
+	return floorDiv(v*num, den)
+}
+
+// FromTime returns t as a datetime of dt, rounded down. It panics if dt cannot hold it.
+func FromTime(t time.Time, dt dtype.DType) int64 {
+	c := civilOf(t)
+	v := c.Count(dt)
+	if _, count := dt.Unit(); count == 1 && UnitOf(dt) > dtype.Second && Split(v, dt).count(dtype.Second) != t.Unix() {
+		fault.Raise(fault.Overflow, "the time %s is out of the range of %v", c.Format(dtype.Second), dt)
+	}
+	return v
+}
+
+// Time returns a datetime in UTC, rounded down to a nanosecond. It panics on NaT.
+func Time(v int64, dt dtype.DType) time.Time {
+	if v == NaT || UnitOf(dt) == dtype.Generic {
+		fault.Raise(fault.Value, "cannot convert NaT to a time.Time")
+	}
+	return Split(v, dt).time()
+}

@@ -1,0 +1,172 @@
+// Package move copies elements to and from positions that are given as data. It looks
+// only at sizes, so it serves every dtype.
+package move
+
+import (
+	"unsafe"
+
+	"github.com/numjit/numjit/internal/array/core"
+	"github.com/numjit/numjit/internal/array/layout"
+	"github.com/numjit/numjit/internal/base/fault"
+	"github.com/numjit/numjit/internal/engine/parallel"
+)
+
+const (
+	batch      = 512 // how many offsets are worked out before they are used
+	fewIndices = 64  // take less time to follow than a loop does to set up
+)
+
+// A Pick is positions along one axis. Negative ones count from the end.
+type Pick struct {
+	Indices        []int
+	Axis           int // for messages
+	Length, Stride int
+}
+
+// addOffsets adds to each of offsets the bytes that the picks' indices, from number first
+// on, stand for. It fails for one out of range.
+func addOffsets(offsets []int, picks []Pick, first int) {
+	for _, p := range picks {
+		length, stride := p.Length, p.Stride
+		for i, index := range p.Indices[first:][:len(offsets)] {
+			at := index + length&(index>>63)
+			if uint(at) >= uint(length) {
+				fault.Raise(fault.Index, "index %d is out of bounds for axis %d with size %d", index, p.Axis, length)
+			}
+			offsets[i] += at * stride
+		}
+	}
+}
+
+// AllOffsets sets offsets to the bytes that all the picks' indices stand for.
+func AllOffsets(env *core.Env, offsets []int, picks []Pick) {
+	parallel.For(env, len(offsets), float64(len(picks)), func(lo, hi int) {
+		clear(offsets[lo:hi])
+		addOffsets(offsets[lo:hi], picks, lo)
+	})
+}
+
+// Blocks are equal parts of an array, one for each position in Picks, which have one length.
+type Blocks struct {
+	Block *core.Array // the part at position 0
+	Picks []Pick
+}
+
+// runs returns the size of the block's stretches of contiguous memory, and their offsets in C order.
+func (b Blocks) runs(env *core.Env) (size int, offsets []int) {
+	shape, strides := b.Block.Shape(), b.Block.Strides()
+	size = b.Block.DType().ItemSize()
+	for n := len(shape); n > 0 && (shape[n-1] == 1 || strides[n-1] == size); n-- {
+		size, shape = size*shape[n-1], shape[:n-1]
+	}
+	return size, listOffsets(env, layout.Strided{Shape: shape, Strides: strides})
+}
+
+// batches calls f with the offsets of the blocks from lo to hi, some at a time.
+func (b Blocks) batches(lo, hi int, f func(first int, offsets []int)) {
+	space := make([]int, min(batch, hi-lo))
+	for ; lo < hi; lo += batch {
+		offsets := space[:min(batch, hi-lo)]
+		clear(offsets)
+		addOffsets(offsets, b.Picks, lo)
+		f(lo, offsets)
+	}
+}
+
+// Gather copies the blocks, each in C order, one after another into dst's memory.
+func (b Blocks) Gather(env *core.Env, dst *core.Array) {
+	size, runs := b.runs(env)
+	bytes, src := size*len(runs), b.Block.Data()
+	core.Guard(func() {
+		parallel.For(env, len(b.Picks[0].Indices), 2*float64(max(len(runs), 1))+0.05*float64(bytes), func(lo, hi int) {
+			b.batches(lo, hi, func(first int, offsets []int) {
+				if bytes == 0 {
+					return
+				}
+				if len(runs) == 1 {
+					gatherItems(dst.At(first*bytes), src, offsets, size)
+					return
+				}
+				for i, offset := range offsets {
+					gatherItems(dst.At((first+i)*bytes), unsafe.Add(src, offset), runs, size)
+				}
+			})
+		})
+	}, b.Block)
+}
+
+// Scatter is the reverse of Gather, in order. If src has no axes, it fills blocks of
+// one element. Nothing is written if an index is out of range.
+func (b Blocks) Scatter(env *core.Env, src *core.Array) {
+	count := len(b.Picks[0].Indices)
+	parallel.For(env, count, float64(len(b.Picks)), func(lo, hi int) { b.batches(lo, hi, func(int, []int) {}) })
+	size, runs := b.runs(env)
+	bytes, dst := size*len(runs), b.Block.Data()
+	if bytes == 0 {
+		return
+	}
+	if src.NDim() == 0 {
+		bytes = 0
+	}
+	core.Guard(func() {
+		b.batches(0, count, func(first int, offsets []int) {
+			env.Poll()
+			if len(runs) == 1 {
+				scatter(dst, src.At(first*bytes), offsets, size, bytes)
+				return
+			}
+			for i, offset := range offsets {
+				scatter(unsafe.Add(dst, offset), src.At((first+i)*bytes), runs, size, size)
+			}
+		})
+	}, b.Block)
+}
+
+// Take copies src's entries at the indices along an axis into dst, in C order.
+func Take(env *core.Env, dst, src *core.Array, axis int, indices []int) {
+	shape, strides := src.Shape(), src.Strides()
+	if len(shape) == 1 && len(indices) <= fewIndices && !src.Is(core.Mapped) {
+		offsets := make([]int, len(indices), fewIndices)
+		addOffsets(offsets, []Pick{{Indices: indices, Length: shape[0], Stride: strides[0]}}, 0)
+		gatherItems(dst.Data(), src.Data(), offsets, src.DType().ItemSize())
+		return
+	}
+	b := Blocks{
+		Block: src.View(src.DType(), 0, shape[axis+1:], strides[axis+1:]),
+		Picks: []Pick{{Indices: indices, Axis: axis, Length: shape[axis], Stride: strides[axis]}},
+	}
+	outer := layout.Strided{Shape: shape[:axis], Strides: strides[:axis]}
+	if layout.Size(outer.Shape) <= 1 || dst.Size() == 0 {
+		if layout.Size(outer.Shape) == 0 {
+			b.Block = src // empty, so that only the indices are checked
+		}
+		b.Gather(env, dst)
+		return
+	}
+	// Every entry of the axes before takes the same runs.
+	size, runs := b.runs(env)
+	offsets := core.Make[int](env, len(indices)*len(runs))[:0]
+	b.batches(0, len(indices), func(_ int, blocks []int) {
+		for _, block := range blocks {
+			for _, run := range runs {
+				offsets = append(offsets, block+run)
+			}
+		}
+	})
+	starts, bytes := listOffsets(env, outer), len(offsets)*size
+	core.Guard(func() {
+		parallel.For(env, len(starts), 5+float64(len(offsets))+0.05*float64(bytes), func(lo, hi int) {
+			for i := lo; i < hi; i++ {
+				gatherItems(dst.At(i*bytes), src.At(starts[i]), offsets, size)
+			}
+		})
+	}, src)
+}
+
+func listOffsets(env *core.Env, s layout.Strided) []int {
+	offsets := core.Make[int](env, layout.Size(s.Shape))[:0]
+	for offset := range s.Offsets {
+		offsets = append(offsets, offset)
+	}
+	return offsets
+}

@@ -1,0 +1,84 @@
+package parallel
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"sync"
+	"testing"
+	"time"
+
+	"github.com/numjit/numjit/internal/array/core"
+	"github.com/numjit/numjit/internal/base/fault"
+)
+
+func TestEachItemRunsOnceInNestedAndConcurrentLoops(t *testing.T) {
+	defer SetThreads(SetThreads(5))
+	var callers sync.WaitGroup
+	for caller := range 4 {
+		callers.Go(func() {
+			for round := range 100 {
+				rows, cols := 1+round%7, 1+(round*37+caller)%200
+				counts := make([]int, rows*cols)
+				For(nil, rows, 1e6, func(lo, hi int) {
+					for i := lo; i < hi; i++ {
+						For(nil, cols, 1000, func(lo, hi int) {
+							for j := lo; j < hi; j++ {
+								counts[i*cols+j]++
+							}
+						})
+					}
+				})
+				if slices.Min(counts) != 1 || slices.Max(counts) != 1 {
+					t.Errorf("%d by %d items ran %v times", rows, cols, counts)
+				}
+			}
+		})
+	}
+	callers.Wait()
+}
+
+func TestHelpersShareTheWorkAndThenEnd(t *testing.T) {
+	defer SetThreads(SetThreads(3))
+	var arrived sync.WaitGroup
+	arrived.Add(3)
+	For(nil, 3, 1e9, func(int, int) {
+		arrived.Done()
+		arrived.Wait()
+	})
+	for patience := 5000; ; patience-- {
+		crew.mu.Lock()
+		left := crew.helpers + crew.callers + len(crew.open)
+		crew.mu.Unlock()
+		if left == 0 {
+			return
+		}
+		if patience == 0 {
+			t.Fatal("helpers outlive their work")
+		}
+		time.Sleep(time.Millisecond)
+	}
+}
+
+func TestFailuresReachTheCaller(t *testing.T) {
+	defer SetThreads(SetThreads(4))
+	ctx, cancel := context.WithCancel(t.Context())
+	defer cancel()
+	for want, fail := range map[error]func(){
+		fault.Value:      func() { fault.Raise(fault.Value, "bad item") },
+		context.Canceled: cancel,
+	} {
+		env := &core.Env{}
+		if errors.Is(want, context.Canceled) {
+			env.Context = ctx
+		}
+		func() {
+			defer func() {
+				if err, _ := recover().(error); !errors.Is(err, want) {
+					t.Errorf("got %v, want %v", err, want)
+				}
+			}()
+			For(env, 1000, 1e6, func(int, int) { fail() })
+		}()
+	}
+}

@@ -1,0 +1,95 @@
+// Package arrayprint writes arrays and scalars exactly as NumPy's repr and str do.
+//
+// It goes over the elements that will be shown twice: once to choose a common
+// width and notation, and once to lay them out in lines.
+package arrayprint
+
+import (
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/numjit/numjit/dtype"
+	"github.com/numjit/numjit/internal/array/core"
+	"github.com/numjit/numjit/internal/array/layout"
+)
+
+// A Printer writes arrays that are not lazy.
+type Printer struct {
+	core.PrintOptions
+	env *core.Env
+}
+
+// New returns a printer with the options and limits of env, which may be nil.
+func New(env *core.Env) *Printer { return &Printer{env.PrintOptions(), env} }
+
+// imitates reports whether p prints as the given release of NumPy or an earlier one.
+func (p *Printer) imitates(release string) bool { return p.Legacy != "" && p.Legacy <= release }
+
+// Str returns NumPy's str(a).
+func (p *Printer) Str(a *core.Array) string {
+	if a.NDim() == 0 && a.DType().Kind() == dtype.KindBytes {
+		return p.ScalarRepr(a)
+	}
+	if a.NDim() == 0 {
+		return p.ScalarStr(a)
+	}
+	return p.Elements(a, " ", "", "")
+}
+
+// Repr returns NumPy's repr(a).
+func (p *Printer) Repr(a *core.Array) string {
+	if p.OverrideRepr != nil {
+		return p.OverrideRepr(a)
+	}
+	const prefix = "array("
+	text := prefix + p.Elements(a, ", ", prefix, ")")
+	var notes []string
+	if a.Size() == 0 && a.NDim() > 1 || a.Size() > p.Threshold && !p.imitates("2.2") {
+		notes = append(notes, "shape="+layout.Format(a.Shape()))
+	}
+	implied := []dtype.DType{dtype.Bool, dtype.Int64, dtype.Float64, dtype.Complex128}
+	if a.Size() == 0 || !slices.Contains(implied, a.DType()) || a.Is(core.LongLong) && a.DType() == dtype.Int64 {
+		notes = append(notes, "dtype="+spell(a.DType()))
+	}
+	if notes == nil {
+		return text + ")"
+	}
+	tail := " " + strings.Join(notes, ", ") + ")"
+	text += ","
+	if width(text[strings.LastIndexByte(text, '\n')+1:])+width(tail) > p.LineWidth {
+		text += "\n" + spaces(len(prefix)-1)
+	}
+	return text + tail
+}
+
+// spell writes dt as an argument of np.array.
+func spell(dt dtype.DType) string {
+	s := dt.String()
+	if dt.IsRecord() || !strings.ContainsAny(s, "<>|[") {
+		return s
+	}
+	return "'" + s + "'"
+}
+
+// Elements returns the bracketed elements of a, like np.array2string. The lines
+// leave room for prefix and suffix, which are not written.
+func (p *Printer) Elements(a *core.Array, separator, prefix, suffix string) string {
+	if a.Size() == 0 {
+		return "[]"
+	}
+	b := p.block(a.Strided())
+	p.env.Reserve(b.shown())
+	t := typesetter{block: b, env: p.env, separator: separator, column: width(prefix)}
+	core.Guard(func() {
+		t.format = p.formatFor(sample{a, a.DType(), b.offsets(p.env), a.NDim() == 0})
+		t.axis(0, 0, width(prefix)+1, p.LineWidth-width(suffix))
+	}, a)
+	return string(t.out)
+}
+
+func width(s string) int { return utf8.RuneCountInString(s) }
+
+func spaces(n int) string { return strings.Repeat(" ", max(n, 0)) }
+
+func rightAlign(s string, n int) string { return spaces(n-width(s)) + s }

@@ -1,0 +1,102 @@
+package sheet
+
+import (
+	"io"
+	"strings"
+	"unicode/utf8"
+	"unsafe"
+
+	"github.com/numjit/numjit/dtype"
+	"github.com/numjit/numjit/internal/array/core"
+	"github.com/numjit/numjit/internal/array/element"
+	"github.com/numjit/numjit/internal/base/fault"
+	"github.com/numjit/numjit/internal/format/delimited"
+)
+
+// Write writes records under a row of names, or else a line for each row of an array.
+func Write(c *core.Call, w io.Writer, a *core.Array) {
+	dt, delimiter := a.DType(), c.String("delimiter", ",")
+	if delimiter == "" || strings.ContainsAny(delimiter, "\"\r\n.+-0123456789") {
+		c.Fail(fault.Value, "%q cannot be a delimiter", delimiter)
+	}
+	if a.NDim() > 2 || a.NDim() == 2 && dt.IsRecord() {
+		c.Fail(fault.Shape, "a table holds a 2-d array or 1-d records, and this has %d axes; reshape it, or save it as .npy", a.NDim())
+	}
+	leaves, perRow := delimited.Leaves(c.Env, dt), 1
+	if a.NDim() == 2 {
+		perRow = a.Shape()[1]
+	}
+	printers, names := make([]delimited.Printer, len(leaves)), make([]string, len(leaves))
+	for i, leaf := range leaves {
+		printers[i], names[i] = cellPrinter(c, leaf.Type, delimiter), quoted(leaf.Name, delimiter)
+	}
+	delimited.Encoded(c, w, func(w io.Writer) {
+		if dt.IsRecord() {
+			fault.Must(io.WriteString(w, strings.Join(names, delimiter)+"\n"))
+		}
+		n := 0
+		delimited.Write(c.Env, w, a, func(text []byte, p unsafe.Pointer) []byte {
+			for i, leaf := range leaves {
+				if i > 0 || n > 0 {
+					text = append(text, delimiter...)
+				}
+				text = printers[i](text, unsafe.Add(p, leaf.Offset))
+			}
+			if n++; n == perRow {
+				text, n = append(text, '\n'), 0
+			}
+			return text
+		})
+	})
+}
+
+func cellPrinter(c *core.Call, dt dtype.DType, delimiter string) delimited.Printer {
+	switch {
+	case dt.IsText():
+		return func(text []byte, p unsafe.Pointer) []byte {
+			s := element.Text(dt, p)
+			if !utf8.ValidString(s) {
+				c.Fail(fault.Decode, "the bytes %.40q are not UTF-8 text", s)
+			}
+			return append(text, quoted(s, delimiter)...)
+		}
+	case dt.Kind() == dtype.KindTimedelta:
+		str := delimited.Str(dt)
+		return func(text []byte, p unsafe.Pointer) []byte { // the count, without its unit
+			count, _, _ := strings.Cut(string(str(nil, p)), " ")
+			return append(text, count...)
+		}
+	case dt.Kind() == dtype.KindVoid:
+		c.Fail(fault.Type, "a table cannot hold raw bytes of dtype %v", dt)
+	}
+	return delimited.Str(dt)
+}
+
+// isFormula reports whether a spreadsheet would compute a cell, once past any apostrophes.
+func isFormula(s string) bool {
+	s = strings.TrimLeft(s, "'")
+	if len(s) < 2 || strings.IndexByte("=+-@\t\r", s[0]) < 0 {
+		return false
+	}
+	plain, _ := isPlain(s, '.')
+	return !plain
+}
+
+// unguarded takes off the apostrophe that keeps a formula text.
+func unguarded(cell string) string {
+	if strings.HasPrefix(cell, "'") && isFormula(cell) {
+		return cell[1:]
+	}
+	return cell
+}
+
+// quoted returns the cell for a text. Whatever could pass for a delimiter gets quotes.
+func quoted(s, delimiter string) string {
+	if isFormula(s) {
+		s = "'" + s
+	}
+	if s == "" || strings.ContainsAny(s, "\",;| \t\r\n#") || strings.Contains(s, delimiter) {
+		return `"` + strings.ReplaceAll(s, `"`, `""`) + `"`
+	}
+	return s
+}

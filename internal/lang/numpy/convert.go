@@ -1,0 +1,228 @@
+package numpy
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/numjit/numjit/dtype"
+	"github.com/numjit/numjit/internal/array/core"
+	"github.com/numjit/numjit/internal/array/element"
+	"github.com/numjit/numjit/internal/array/layout"
+	"github.com/numjit/numjit/internal/lang/value"
+	"github.com/numjit/numjit/np"
+)
+
+func init() {
+	functions(numpy, func() []row {
+		return []row{
+			{"array(object, dtype=None, *, copy=True, order='K', subok=False, ndmin=0, like=None) -> array", newArray},
+			{"asarray|asanyarray(a, dtype=None, order=None, *, device='cpu', copy=None, like=None) -> array", asArray},
+			{"asarray_chkfinite(a, dtype=None, order=None) -> array", asFiniteArray},
+			{"require(a, dtype=None, requirements=None) -> array", require},
+			{"frombuffer(buffer, dtype=float, count=-1, offset=0)", np.FromBuffer},
+			{"fromiter(iter, dtype, count=-1)", fromIter},
+		}
+	})
+	methods(ndarray, func() []row {
+		return []row{
+			{"tolist(self)", toList},
+			{"item(self, *args)", itemAt},
+			{"tobytes(self, order='C')", (*np.Array).ToBytes},
+			{"view(self, dtype=None, type=None) -> array", viewAs},
+			{"getfield(self, dtype, offset=0) -> array", (*np.Array).GetField},
+			{"setfield(self, val, dtype, offset=0)", func(a *np.Array, v any, dt dtype.DType, offset int) { a.GetField(dt, offset).Set(v) }},
+			{"byteswap(self, inplace=False) -> array", byteSwap},
+		}
+	})
+	constructor(ndarray, row{"ndarray(shape, dtype=float, buffer=None, offset=0, strides=None, order='C') -> array", newNDArray})
+	properties(ndarray, func() []row { return []row{{"__array_interface__", arrayInterface}} })
+}
+
+// newArray is np.array, where copy=None means only if needed.
+func newArray(r *value.Run, object raw, opts ...np.Option) *np.Array {
+	if len(opts) == 1 { // only the environment
+		if a := packScalars(r, object); a != nil {
+			return a
+		}
+	}
+	x := operand(r, object)
+	for _, o := range opts {
+		if core.Option(o).Key() == "copy" && core.Option(o).Value() == (core.None{}) {
+			return np.AsArray(x, opts...)
+		}
+	}
+	return np.NewArray(x, opts...)
+}
+
+// packScalars returns the array of a list of NumPy scalars of one dtype, without making
+// a 0-d array of each, or nil for any other value.
+func packScalars(r *value.Run, x any) *np.Array {
+	items, _ := value.Items(x)
+	var dt dtype.DType
+	for i, item := range items {
+		s, ok := item.(value.Scalar)
+		if !ok || i > 0 && s.DType != dt {
+			return nil
+		}
+		dt = s.DType
+	}
+	if dt.IsZero() {
+		return nil
+	}
+	a := core.Uninitialised(r.Env, dt, []int{len(items)}, nil)
+	for i, item := range items {
+		storeScalar(item.(value.Scalar), a.At(i*dt.ItemSize()))
+	}
+	return (*np.Array)(a)
+}
+
+// asArray is np.asarray, whose only device is the CPU.
+func asArray(x any, opts ...np.Option) *np.Array {
+	return np.AsArray(x, slices.DeleteFunc(opts, func(o np.Option) bool {
+		v := core.Option(o).Value()
+		return core.Option(o).Key() == "device" && (v == "cpu" || v == core.None{})
+	})...)
+}
+
+func asFiniteArray(x any, opts ...np.Option) *np.Array {
+	a := np.AsArray(x, opts...)
+	if a.DType().IsInexact() && !np.Item[bool](np.IsFinite(a.Lazy()).All()) {
+		value.Raise(value.ValueError, "array must not contain infs or NaNs")
+	}
+	return a
+}
+
+// require is np.require. Requirements go by their first letter, so "CW" is two of them.
+func require(r *value.Run, x any, dt dtype.DType, requirements raw) *np.Array {
+	a, letters := np.AsArray(x, np.WithDType(dt), env(r)), ""
+	if requirements != nil {
+		for name := range value.Each(r, requirements) {
+			name := strings.ToUpper(value.String(r, name))
+			if name == "" || !strings.Contains("CFAWOE", name[:1]) {
+				value.RaiseKey(name)
+			}
+			letters += name[:1]
+		}
+	}
+	has := func(letter string) bool { return strings.Contains(letters, letter) }
+	order, flags := "K", a.Flags()
+	switch {
+	case has("C") && has("F"):
+		value.Raise(value.ValueError, `Cannot specify both "C" and "F" order`)
+	case has("C"):
+		order = "C"
+	case has("F"):
+		order = "F"
+	}
+	if has("A") && !flags.Aligned || has("W") && !flags.Writeable || has("O") && !flags.OwnData {
+		return a.Copy(np.WithOrder(order))
+	}
+	return np.AsArray(a, np.WithOrder(order))
+}
+
+// newNDArray is np.ndarray(...): zeros, or a view that must stay within its buffer.
+func newNDArray(r *value.Run, shape []int, dt dtype.DType, buffer any, offset int, strides []int, order raw) *np.Array {
+	dt = cmp.Or(dt, dtype.Float64)
+	if buffer == nil {
+		a := np.Full(shape, nil, np.WithDType(dt), option(r, "order", order), env(r))
+		if strides == nil {
+			return a
+		}
+		buffer, offset = a.Ravel(np.WithOrder("K")), 0
+	}
+	layout.Bytes(shape, dt.ItemSize())
+	if strides == nil && order == "F" {
+		strides = make([]int, len(shape))
+		layout.Fortran(len(shape)).Fill(strides, shape, dt.ItemSize())
+	}
+	memory := header(np.FromBuffer(buffer, np.WithDType(dtype.Uint8), env(r)))
+	return (*np.Array)(element.Expand(memory.CheckedView(dt, offset, shape, strides)))
+}
+
+func fromIter(r *value.Run, iterable, dt raw, opts ...np.Option) *np.Array {
+	return np.FromIter(func(yield func(any) bool) {
+		for item := range value.Each(r, iterable) {
+			if !yield(operand(r, item)) {
+				return
+			}
+		}
+	}, append(opts, np.WithDType(toDType(r, dt)))...)
+}
+
+func toList(r *value.Run, a *np.Array) raw {
+	if dt := a.DType(); dt.IsNumeric() || dt.IsText() {
+		return adoptLists(r, a.ToList(), a.NDim())
+	}
+	return FromGo(r, pythonItems(a))
+}
+
+// adoptLists makes lists of fresh nested slices, whose leaves are script values already.
+func adoptLists(r *value.Run, x any, depth int) any {
+	if depth == 0 {
+		return x
+	}
+	items := x.([]any)
+	for i := 0; depth > 1 && i < len(items); i++ {
+		items[i] = adoptLists(r, items[i], depth-1)
+	}
+	return value.Charged(r, value.NewList(items))
+}
+
+func itemAt(r *value.Run, a *np.Array, args []raw) any {
+	if len(args) == 1 {
+		if tuple, ok := args[0].(value.Tuple); ok {
+			args = nil
+			for _, i := range tuple {
+				args = append(args, i)
+			}
+		}
+	}
+	index := make([]int, len(args))
+	for i, x := range args {
+		index[i] = value.Int(x)
+	}
+	return FromGo(r, withDates(a.DType(), np.Item[any](a, index...)))
+}
+
+// viewAs is a.view, which also takes the class ndarray in place of a dtype.
+func viewAs(r *value.Run, a *np.Array, dt, class raw) any {
+	if dt == raw(recArrayType) {
+		dt, class = nil, dt
+	}
+	if class == raw(recArrayType) {
+		return &recordView{viewAs(r, a, dt, nil)}
+	}
+	if class != nil && class != raw(ndarray) {
+		value.Raise(value.ValueError, "Type must be ndarray: subclasses are not supported")
+	}
+	if dt == nil || dt == raw(ndarray) {
+		return a.View(dtype.DType{})
+	}
+	return a.View(toDType(r, dt))
+}
+
+func byteSwap(a *np.Array, inPlace bool) *np.Array {
+	if !inPlace {
+		return a.ByteSwap()
+	}
+	a.ByteSwapInPlace()
+	return a
+}
+
+func arrayInterface(r *value.Run, a *np.Array) *value.Dict {
+	i := a.Interface()
+	defer i.Release()
+	var strides any
+	if i.Strides != nil {
+		strides = value.TupleOf(i.Strides)
+	}
+	d := value.NewDict()
+	d.Set(r, "data", value.Tuple{int(uintptr(i.Data)), i.ReadOnly})
+	d.Set(r, "strides", strides)
+	d.Set(r, "descr", FromGo(r, i.Descr))
+	d.Set(r, "typestr", i.TypeStr)
+	d.Set(r, "shape", value.TupleOf(i.Shape))
+	d.Set(r, "version", i.Version)
+	return d
+}

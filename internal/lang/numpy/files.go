@@ -1,0 +1,133 @@
+package numpy
+
+import (
+	"io"
+	"io/fs"
+	"os"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/numjit/numjit/internal/array/core"
+	"github.com/numjit/numjit/internal/base/fault"
+	"github.com/numjit/numjit/internal/base/files"
+	"github.com/numjit/numjit/internal/format/npy"
+	"github.com/numjit/numjit/internal/format/npz"
+	"github.com/numjit/numjit/internal/lang/value"
+	"github.com/numjit/numjit/np"
+	"github.com/numjit/numjit/npio"
+)
+
+func init() {
+	functions(numpy, func() []row {
+		return []row{
+			{"load(file, mmap_mode=None, allow_pickle=False, fix_imports=True, encoding='ASCII', *, max_header_size=None) -> array", loadFile},
+			{"save(file, arr, allow_pickle=True)", func(r *value.Run, file raw, a any, _ raw) error {
+				return npio.Save(withSuffix(pathOf(r, file), ".npy"), a, granted(r)...)
+			}},
+			{"savez(file, *args, **kwds)", saveArchive("savez", false)},
+			{"savez_compressed(file, *args, **kwds)", saveArchive("savez_compressed", true)},
+			{"fromfile(file, dtype=None, count=-1, sep='', offset=0)", func(r *value.Run, file raw, opts ...np.Option) (*np.Array, error) {
+				return npio.FromFile(pathOf(r, file), granted(r, opts...)...)
+			}},
+			{"fromstring(string, dtype=None, count=-1, sep='')", func(r *value.Run, text raw, opts ...np.Option) (*np.Array, error) {
+				return npio.FromString(pathOrText(r, text), opts...)
+			}},
+		}
+	})
+	methods(ndarray, func() []row {
+		return []row{{"tofile(self, fid, sep='', format='%s')", func(r *value.Run, a *np.Array, file raw, opts ...np.Option) error {
+			return npio.ToFile(pathOf(r, file), a, granted(r, opts...)...)
+		}}}
+	})
+}
+
+// granted returns opts, confined to the files that the run may use. Every call that takes
+// a path gets its options from here.
+func granted(r *value.Run, opts ...np.Option) []np.Option {
+	opts = append(slices.Clip(opts), env(r))
+	if r.AnyFile {
+		return opts
+	}
+	if r.Root == nil {
+		fault.Raise(fault.IO, "%w: this script has not been granted a folder", fs.ErrPermission)
+	}
+	return append(opts, npio.WithRoot(r.Root))
+}
+
+// grantedCall is granted for the packages below npio.
+func grantedCall(r *value.Run, name string) *core.Call {
+	return new(core.Begin(name, granted(r), files.RootKey))
+}
+
+func pathOrText(r *value.Run, x any) string {
+	if b, ok := x.(value.Bytes); ok {
+		return string(b)
+	}
+	return value.String(r, x)
+}
+
+func pathOf(r *value.Run, x any) string {
+	path := pathOrText(r, x)
+	if strings.ContainsRune(path, 0) {
+		value.Raise(value.ValueError, "embedded null byte in the path")
+	}
+	return path
+}
+
+func withSuffix(path, suffix string) string { return strings.TrimSuffix(path, suffix) + suffix }
+
+func loadFile(r *value.Run, file, mode, _, _, _ raw, opts ...np.Option) (any, error) {
+	path := pathOf(r, file)
+	opts = granted(r, opts...)
+	var a *np.Array
+	var isZip bool
+	files.Of(grantedCall(r, "load")).Read(path, func(f *os.File, size int) {
+		if size < 0 { // a pipe can be opened only once
+			a = (*np.Array)(npy.Read(r.Env, f, -1, npy.MaxHeaderSize))
+			return
+		}
+		isZip = npy.IsZip(fault.Must(io.ReadAll(io.LimitReader(f, 4))))
+	})
+	switch {
+	case a != nil:
+		return a, nil
+	case isZip:
+		archive, err := npio.OpenNPZ(path, opts...)
+		return &npzFile{archive: archive, path: path}, err
+	case mode == nil:
+		return npio.Load(path, opts...)
+	case mode == "w+" || mode == "write":
+		value.Raise(value.ValueError, "load: mmap_mode 'w+' would erase the file; use 'r+', or np.lib.format.open_memmap for a new one")
+	}
+	return mapFile(npio.MapNPY, path, value.String(r, mode), opts), nil
+}
+
+// saveArchive keeps the members in NumPy's order: the named ones, then the numbered ones.
+func saveArchive(name string, compressed bool) value.Func {
+	return func(r *value.Run, args []any, kw []value.Keyword) any {
+		value.ForceAll(r, args)
+		kw = slices.DeleteFunc(slices.Clone(kw), func(k value.Keyword) bool { return k.Name == "allow_pickle" })
+		if i := slices.IndexFunc(kw, func(k value.Keyword) bool { return k.Name == "file" }); i >= 0 && len(args) == 0 {
+			args = []any{kw[i].Value}
+			kw = slices.Delete(kw, i, i+1)
+		}
+		if len(args) == 0 {
+			value.Raise(value.TypeError, "%s() missing 1 required positional argument: 'file'", name)
+		}
+		for i, x := range args[1:] {
+			kw = append(kw, value.Keyword{Name: "arr_" + strconv.Itoa(i), Value: x})
+		}
+		names, arrays, taken := make([]string, len(kw)), make([]*core.Array, len(kw)), map[string]bool{}
+		for i, k := range kw {
+			if taken[k.Name] {
+				value.Raise(value.ValueError, "Cannot use un-named variables and keyword %s", k.Name)
+			}
+			names[i], arrays[i], taken[k.Name] = k.Name, header(toArray(r, value.Force(r, k.Value))), true
+		}
+		files.Of(grantedCall(r, name)).Replace(withSuffix(pathOf(r, args[0]), ".npz"), func(f *os.File) {
+			files.Buffered(f, func(w io.Writer) { npz.Write(r.Env, w, names, arrays, compressed) })
+		})
+		return nil
+	}
+}

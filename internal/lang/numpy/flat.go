@@ -1,0 +1,113 @@
+package numpy
+
+import (
+	"github.com/numjit/numjit/dtype"
+	"github.com/numjit/numjit/internal/array/core"
+	"github.com/numjit/numjit/internal/lang/value"
+	"github.com/numjit/numjit/np"
+)
+
+// A flatIter is a.flat: the elements in C order, as an iterator and as a sequence.
+type flatIter struct {
+	array *np.Array
+	next  int
+}
+
+// Next implements value.Iterator.
+func (f *flatIter) Next(r *value.Run) (any, bool) {
+	if f.next >= f.array.Size() {
+		return nil, false
+	}
+	f.next++
+	if h := header(f.array); h.IsPlain() && h.DType().IsNumeric() && h.DType().IsNative() {
+		return loadScalar(h.DType(), h.At((f.next-1)*h.DType().ItemSize())), true
+	}
+	return getItem(r, f.array, coordinates(r, f.array, f.next-1)), true
+}
+
+func init() {
+	t := class[*flatIter]("numpy", "flatiter")
+	t.Slots = value.Slots{
+		Len:     func(_ *value.Run, x any) int { return x.(*flatIter).array.Size() },
+		GetItem: getFlat,
+		SetItem: setFlat,
+		Binary: func(r *value.Run, op value.Op, x, y any) (any, bool) {
+			if !(op &^ value.Temp).IsComparison() {
+				return nil, false
+			}
+			return arrayBinary(r, op, x, y)
+		},
+	}
+	methods(t, func() []row { return []row{{"copy(self)", func(f *flatIter) *np.Array { return f.array.Flatten() }}} })
+	properties(t, func() []row {
+		return []row{
+			{"base -> array", func(f *flatIter) *np.Array { return f.array }},
+			{"index", func(f *flatIter) int { return f.next }},
+			{"coords", func(r *value.Run, f *flatIter) any { return coordinates(r, f.array, f.next) }},
+		}
+	})
+}
+
+// coordinates turns positions in C order, an int or an array, into an index of a.
+func coordinates(r *value.Run, a *np.Array, position any) value.Tuple {
+	shape := header(a).Shape()
+	index := make(value.Tuple, len(shape))
+	for axis := len(shape) - 1; axis > 0; axis-- {
+		parts := value.Binary(r, value.DivMod, position, max(shape[axis], 1)).(value.Tuple)
+		position, index[axis] = parts[0], parts[1]
+	}
+	if len(index) > 0 {
+		index[0] = position
+	}
+	return index
+}
+
+// locate returns an array and an index of it that select what a.flat[index] does.
+func (f *flatIter) locate(r *value.Run, index any) (*np.Array, any) {
+	a := f.array
+	if a.NDim() == 1 || header(a).Is(core.CContiguous) {
+		return a.Reshape(a.Size()), index
+	}
+	if _, isBool := index.(bool); !isBool {
+		if _, ok := value.AsIndex(index); ok {
+			return a, coordinates(r, a, value.Position("flat", index, a.Size()))
+		}
+	}
+	if s, ok := index.(value.Slice); ok {
+		at := s.Indices(a.Size())
+		return a, coordinates(r, a, np.Arange(at.Start, at.Stop, at.Step, env(r)))
+	}
+	return a, coordinates(r, a, getItem(r, np.Arange(a.Size(), env(r)), index))
+}
+
+func getFlat(r *value.Run, x, index any) any {
+	a, index := x.(*flatIter).locate(r, index)
+	selected := getItem(r, a, index)
+	if view, ok := selected.(*np.Array); ok && view.Base() != nil {
+		return view.Copy()
+	}
+	return selected
+}
+
+// setFlat repeats or cuts the values to fill the selection.
+func setFlat(r *value.Run, x, index, item any) {
+	a, index := x.(*flatIter).locate(r, index)
+	selected, ok := getItem(r, a, index).(*np.Array)
+	if !ok {
+		if _, isList := item.(*value.List); isList {
+			value.Raise(value.ValueError, "Error setting single item of array.")
+		}
+		setItem(r, a, index, item)
+		return
+	}
+	values := np.AsArray(operand(r, item), np.WithDType(a.DType()), env(r)).Reshape(-1)
+	header(a).CheckWritable()
+	if values.Size() == 0 {
+		return
+	}
+	if values.Size() > 1 {
+		cycle := np.Arange(selected.Size(), np.WithDType(dtype.Int64), env(r)).Mod(values.Size())
+		values = values.Index(cycle.Reshape(selected.Shape()...))
+	}
+	setItem(r, a, index, values)
+}

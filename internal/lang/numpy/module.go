@@ -1,0 +1,72 @@
+package numpy
+
+import (
+	"strings"
+
+	"github.com/numjit/numjit/internal/lang/builtin"
+	"github.com/numjit/numjit/internal/lang/value"
+)
+
+var (
+	numpy   = &value.Module{Name: "numpy", Missing: absent}
+	modules = map[string]*value.Module{
+		"numpy": numpy, "math": builtin.Math, "time": builtin.Time, "typing": builtin.Typing, "warnings": builtin.Warnings,
+	}
+)
+
+// Import returns the module with the given dotted name, or raises ImportError.
+func Import(name string) *value.Module {
+	m := modules[name]
+	if m == nil {
+		if inner, ok := strings.CutPrefix(name, "numpy."); ok {
+			if first, _, _ := strings.Cut(inner, "."); absent[first] != "" {
+				value.Raise(value.ModuleNotFoundError, "No module named '%s': %s", name, absent[first])
+			}
+		}
+		value.Raise(value.ModuleNotFoundError, "No module named '%s': scripts can import numpy, math and time", name)
+	}
+	return m
+}
+
+// submodule returns the module with the given name, making it and its parents if need be.
+func submodule(name string) *value.Module {
+	if m := modules[name]; m != nil {
+		return m
+	}
+	m, dot := &value.Module{Name: name}, strings.LastIndexByte(name, '.')
+	modules[name] = m
+	constants(submodule(name[:dot]), func() value.Members { return value.Members{name[dot+1:]: m} })
+	return m
+}
+
+// constants adds values to a module.
+func constants(m *value.Module, members func() value.Members) { m.Extend(members) }
+
+// absent says what to use in place of the names that NumPy 2 dropped or that are out of scope.
+var absent = func() map[string]string {
+	reasons := map[string]string{}
+	for names, reason := range map[string]string{
+		"float": "use float or np.float64", "int": "use int or np.int64", "complex": "use complex or np.complex128",
+		"float_": "use np.float64", "complex_": "use np.complex128", "string_": "use np.bytes_", "unicode_": "use np.str_",
+		"NaN NAN": "use np.nan", "Inf Infinity infty PINF": "use np.inf", "NINF": "use -np.inf", "round_": "use np.round",
+		"product": "use np.prod", "cumproduct": "use np.cumprod", "alltrue": "use np.all", "sometrue": "use np.any",
+		"trapz": "use np.trapezoid", "in1d": "use np.isin", "asfarray": "use np.asarray with a dtype",
+
+		"object object_": "the object dtype is not supported",
+		"longdouble float128 clongdouble complex256": "long double is not supported",
+		"ma":                                 "masked arrays are not supported",
+		"matrix asmatrix bmat mat matlib":    "np.matrix is not supported; use 2-d arrays and @",
+		"ctypeslib f2py get_include":         "there is no interface to C or Fortran",
+		"geterrcall seterrcall":              "there are no floating-point warnings",
+		"getbufsize setbufsize":              "ufuncs have no buffers to set",
+		"nested_iters":                       "use np.ndindex or np.nditer",
+		"typename":                           "use np.dtype(code).name",
+		"core":                               "use the names in numpy itself",
+		"info show_config show_runtime test": "NumPy's own documentation, build and tests are not included",
+	} {
+		for name := range strings.FieldsSeq(names) {
+			reasons[name] = reason
+		}
+	}
+	return reasons
+}()

@@ -1,0 +1,135 @@
+package numpy
+
+import (
+	"reflect"
+
+	"github.com/numjit/numjit/dtype"
+	"github.com/numjit/numjit/internal/array/layout"
+	"github.com/numjit/numjit/internal/lang/value"
+	"github.com/numjit/numjit/np"
+)
+
+// operand converts a script's value to what package np takes as an any.
+func operand(r *value.Run, x any) any {
+	if isOperand(x) {
+		return x
+	}
+	return (&operandWalk{r: r}).convert(x, 0)
+}
+
+// ToGo converts a script's value for the host: a list becomes a []any, a dict a
+// map[string]any, and a NumPy scalar a 0-d array.
+func ToGo(r *value.Run, x any) any { return (&operandWalk{r: r, forHost: true}).convert(x, 0) }
+
+// isOperand reports whether x is the same in scripts and in Go.
+func isOperand(x any) bool {
+	switch x.(type) {
+	case *np.Array, float64, int, bool, nil, string, uint, complex128, value.Bytes:
+		return true
+	}
+	return false
+}
+
+// toArray is np.asarray(x).
+func toArray(r *value.Run, x any) *np.Array {
+	if a, ok := x.(*np.Array); ok {
+		return a
+	}
+	return np.AsArray(operand(r, x), env(r))
+}
+
+// listAsArray is operand, but makes the array of a sequence itself.
+func listAsArray(r *value.Run, x any) any {
+	switch x = operand(r, x); x.(type) {
+	case []any, value.Tuple:
+		return np.AsArray(x, env(r))
+	}
+	return x
+}
+
+// An arrayHolder is an object that NumPy's functions take as an array.
+type arrayHolder interface{ asArray() *np.Array }
+
+// An operandWalk counts what it copies, since lists that share their items can
+// describe far more than memory holds.
+type operandWalk struct {
+	r       *value.Run
+	copied  int
+	forHost bool
+}
+
+func (w *operandWalk) convert(x any, depth int) any {
+	if !w.forHost {
+		x = numpyTime(w.r, x)
+	}
+	if a, ok := scalarArray(w.r, x); ok {
+		return a
+	}
+	switch x := x.(type) {
+	case *value.List:
+		return w.items(x.Items, depth)
+	case value.Tuple:
+		return value.Tuple(w.items(x, depth))
+	case *value.NamedTuple:
+		return value.Tuple(w.items(x.Items, depth))
+	case value.Range:
+		return value.Collect(w.r, x)
+	case *value.Dict:
+		return w.mapping(x, depth)
+	case value.Long:
+		value.RaiseIntRange()
+	case littleEndian:
+		return x.DType
+	case arrayHolder:
+		return x.asArray()
+	case *flatIter:
+		return x.array.Flatten()
+	case *value.Type:
+		if _, ok := x.Data.(dtype.DType); ok || x.Module == "" {
+			return toDType(w.r, x)
+		}
+	}
+	if value.IsCallable(x) {
+		return callback(w.r, x, reflect.TypeFor[func(...any) any]())
+	}
+	return x
+}
+
+// items returns the items themselves if none of them needs converting.
+func (w *operandWalk) items(items []any, depth int) []any {
+	const deepest = 2 * layout.MaxAxes
+	if depth > deepest {
+		value.Raise(value.ValueError, "the sequence is nested more than %d deep", deepest)
+	}
+	var converted []any
+	for i, item := range items {
+		w.r.Tick()
+		if isOperand(item) {
+			continue
+		}
+		if converted == nil {
+			w.count(len(items))
+			converted = append(converted, items...)
+		}
+		converted[i] = w.convert(item, depth+1)
+	}
+	if converted == nil {
+		return items
+	}
+	return converted
+}
+
+func (w *operandWalk) count(n int) {
+	const step = 1 << 16
+	if w.copied += n; w.copied/step != (w.copied-n)/step {
+		w.r.Reserve(w.copied, 2*value.ItemSize)
+	}
+}
+
+func (w *operandWalk) mapping(d *value.Dict, depth int) map[string]any {
+	m := make(map[string]any, d.Len())
+	for key, v := range d.All() {
+		m[value.Str(w.r, key)] = w.items([]any{v}, depth)[0]
+	}
+	return m
+}

@@ -1,0 +1,135 @@
+package numpy
+
+import (
+	"github.com/numjit/numjit/internal/lang/value"
+	"github.com/numjit/numjit/np"
+)
+
+func init() {
+	functions(numpy, generatorRows)
+	functions(numpy, joinRows)
+	functions(numpy, rearrangeRows)
+	both(func() []row { return []row{{"repeat(a, repeats, axis=None)", np.Repeat}} })
+	methods(ndarray, func() []row {
+		return []row{{"resize(self, /, *new_shape, refcheck=True)", func(r *value.Run, a *np.Array, shape, _ raw) {
+			a.ResizeInPlace(spreadInts(r, shape)...)
+		}}}
+	})
+}
+
+func generatorRows() []row {
+	return []row{
+		{"linspace(start, stop, num=50, endpoint=True, retstep=False, dtype=None, axis=0)", linspace},
+		{"logspace(start, stop, num=50, endpoint=True, base=10.0, dtype=None, axis=0)", np.Logspace},
+		{"geomspace(start, stop, num=50, endpoint=True, dtype=None, axis=0)", np.Geomspace},
+		{"eye(N, M=None, k=0, dtype=float, order='C')", np.Eye},
+		{"identity(n, dtype=None)", np.Identity},
+		{"diag(v, k=0)", np.Diag},
+		{"diagflat(v, k=0)", np.DiagFlat},
+		{"tri(N, M=None, k=0, dtype=float)", np.Tri},
+		{"tril(m, k=0)", np.Tril},
+		{"triu(m, k=0)", np.Triu},
+		{"vander(x, N=None, increasing=False)", np.Vander},
+		{"meshgrid(*xi, copy=True, sparse=False, indexing='xy')", np.Meshgrid},
+		{"indices(dimensions, dtype=int, sparse=False)", gridIndices},
+		{"fromfunction(function, shape, *, dtype=float)", func(r *value.Run, fn raw, shape []int, dt raw) raw {
+			return value.CallWith(r, fn, value.Collect(r, gridIndices(r, shape, dt, false))...)
+		}},
+	}
+}
+
+func linspace(start, stop any, num int, endpoint, withStep bool, opts ...np.Option) any {
+	samples, step := np.LinspaceStep(start, stop, num, append(opts, np.WithEndpoint(endpoint))...)
+	switch {
+	case !withStep:
+		return samples
+	case num < 1 || num == 1 && endpoint:
+		return value.Tuple{samples, step.ToList()}
+	}
+	return value.Tuple{samples, step}
+}
+
+func gridIndices(r *value.Run, shape []int, dt raw, sparse bool) any {
+	if sparse {
+		return np.IndicesSparse(shape, option(r, "dtype", dt), env(r))
+	}
+	return np.Indices(shape, option(r, "dtype", dt), env(r))
+}
+
+func joinRows() []row {
+	return []row{
+		{"concatenate|concat(arrays, /, axis=0, out=None, *, dtype=None, casting='same_kind')", np.Concatenate},
+		{"stack(arrays, axis=0, out=None, *, dtype=None, casting='same_kind')", np.Stack},
+		{"vstack(tup, *, dtype=None, casting='same_kind')", np.VStack},
+		{"hstack(tup, *, dtype=None, casting='same_kind')", np.HStack},
+		{"dstack(tup)", np.DStack},
+		{"column_stack(tup)", np.ColumnStack},
+		{"block(arrays) -> array", np.Block},
+		{"append(arr, values, axis=None)", np.Append},
+		{"split(ary, indices_or_sections, axis=0) -> list", np.Split},
+		{"array_split(ary, indices_or_sections, axis=0) -> list", np.ArraySplit},
+		{"vsplit(ary, indices_or_sections) -> list", np.VSplit},
+		{"hsplit(ary, indices_or_sections) -> list", np.HSplit},
+		{"dsplit(ary, indices_or_sections) -> list", np.DSplit},
+		{"unstack(x, /, *, axis=0)", np.Unstack},
+		{"atleast_1d(*arys)", forEach(np.AtLeast1D)},
+		{"atleast_2d(*arys)", forEach(np.AtLeast2D)},
+		{"atleast_3d(*arys)", forEach(np.AtLeast3D)},
+	}
+}
+
+// forEach extends f to any number of arrays. One gives an array, and others a tuple.
+func forEach(f func(any) *np.Array) any {
+	return func(arrays []*np.Array) any {
+		for i, a := range arrays {
+			arrays[i] = f(a)
+		}
+		if len(arrays) == 1 {
+			return arrays[0]
+		}
+		return arrays
+	}
+}
+
+func rearrangeRows() []row {
+	return []row{
+		{"tile(A, reps) -> array", np.Tile},
+		{"resize(a, new_shape) -> array", np.Resize},
+		{"roll(a, shift, axis=None) -> array", np.Roll},
+		{"rollaxis(a, axis, start=0)", np.RollAxis},
+		{"rot90(m, k=1, axes=(0, 1))", np.Rot90},
+		{"fliplr(m)", np.FlipLR},
+		{"flipud(m)", np.FlipUD},
+		{"pad(array, pad_width, mode='constant', **kwargs) -> array", np.Pad},
+		{"trim_zeros(filt, trim='fb', axis=None)", trimZeros},
+		{"packbits(a, /, axis=None, bitorder='big')", np.PackBits},
+		{"unpackbits(a, /, axis=None, count=None, bitorder='big')", np.UnpackBits},
+		{"delete(arr, obj, axis=None)", func(r *value.Run, x any, which raw, opts ...np.Option) *np.Array {
+			return np.Delete(x, sliceOrOperand(r, which), opts...)
+		}},
+		{"insert(arr, obj, values, axis=None)", func(r *value.Run, x any, before raw, values any, opts ...np.Option) *np.Array {
+			return np.Insert(x, sliceOrOperand(r, before), values, opts...)
+		}},
+	}
+}
+
+func sliceOrOperand(r *value.Run, x any) any {
+	if s, ok := x.(value.Slice); ok {
+		return toSlice(s)
+	}
+	return operand(r, x)
+}
+
+// trimZeros keeps a flat list or tuple one.
+func trimZeros(r *value.Run, x raw, opts ...np.Option) raw {
+	a := toArray(r, x)
+	if a.NDim() == 0 {
+		return x
+	}
+	trimmed := np.TrimZeros(a, opts...)
+	if _, sequence := value.Items(x); !sequence || a.NDim() != 1 {
+		return trimmed
+	}
+	start := int(uintptr(header(trimmed).Data())-uintptr(header(a).Data())) / a.ItemSize()
+	return value.GetItem(r, x, value.Slice{Start: start, Stop: start + trimmed.Size()})
+}

@@ -1,0 +1,91 @@
+package numpy
+
+import (
+	"github.com/numjit/numjit/internal/lang/value"
+	"github.com/numjit/numjit/np"
+)
+
+func init() {
+	functions(numpy, nanRows)
+	functions(numpy, statisticRows)
+	functions(numpy, signalRows)
+}
+
+func nanRows() []row {
+	return []row{
+		{"nansum" + totalParams, np.NanSum},
+		{"nanprod" + totalParams, np.NanProd},
+		{"nanmax" + extremeParams, np.NanMax},
+		{"nanmin" + extremeParams, np.NanMin},
+		{"nanvar" + spreadParams, np.NanVar},
+		{"nanstd" + spreadParams, np.NanStd},
+		{"nanmean(a, axis=None, dtype=None, out=None, keepdims=False, *, where=True) -> fused", np.NanMean},
+		{"nanargmax(a, axis=None, out=None, *, keepdims=False)", np.NanArgMax},
+		{"nanargmin(a, axis=None, out=None, *, keepdims=False)", np.NanArgMin},
+		{"nancumsum(a, axis=None, dtype=None, out=None)", np.NanCumSum},
+		{"nancumprod(a, axis=None, dtype=None, out=None)", np.NanCumProd},
+	}
+}
+
+func statisticRows() []row {
+	const binning = "bins=10, range=None, density=None, weights=None)"
+	return []row{
+		{"histogram(a, " + binning, np.Histogram},
+		{"histogram2d(x, y, " + binning, np.Histogram2D},
+		{"histogramdd(sample, " + binning + " -> list", np.HistogramDD},
+		{"histogram_bin_edges(a, bins=10, range=None, weights=None)", np.HistogramBinEdges},
+		{"bincount(x, /, weights=None, minlength=0)", np.BinCount},
+		{"digitize(x, bins, right=False)", np.Digitize},
+		{"cov(m, y=None, rowvar=True, bias=False, ddof=None, fweights=None, aweights=None, *, dtype=None) -> array", np.Cov},
+		{"corrcoef(x, y=None, rowvar=True, *, dtype=None)", np.CorrCoef},
+		{"average(a, axis=None, weights=None, returned=False, *, keepdims=False) -> fused", average},
+	}
+}
+
+func average(r *value.Run, x any, axis, weights raw, returned bool, opts ...np.Option) any {
+	opts = append(opts, option(r, "axis", axis), option(r, "weights", weights))
+	if returned {
+		mean, weight := np.AverageAndWeight(x, opts...)
+		return value.Tuple{mean, weight}
+	}
+	return np.Average(x, opts...)
+}
+
+func signalRows() []row {
+	return []row{
+		{"diff(a, n=1, axis=-1, prepend=_, append=_) -> lazy", np.Diff},
+		{"ediff1d(ary, to_end=None, to_begin=None)", np.EDiff1D},
+		{"gradient(f, *varargs, axis=None, edge_order=1)", func(x any, spacings []any, opts ...np.Option) any {
+			slopes := np.Gradient(x, append(opts, np.WithSpacing(spacings...))...)
+			if len(slopes) == 1 {
+				return slopes[0]
+			}
+			return slopes
+		}},
+		{"trapezoid(y, x=None, dx=1.0, axis=-1)", np.Trapezoid},
+		{"unwrap(p, discont=None, axis=-1, *, period=_)", np.Unwrap},
+		{"interp(x, xp, fp, left=None, right=None, period=None)", np.Interp},
+		{"convolve(a, v, mode='full')", np.Convolve},
+		{"correlate(a, v, mode='valid')", np.Correlate},
+		{"hanning(M)", window(np.Hanning)},
+		{"hamming(M)", window(np.Hamming)},
+		{"blackman(M)", window(np.Blackman)},
+		{"bartlett(M)", window(np.Bartlett)},
+		{"kaiser(M, beta)", np.Kaiser},
+		{"i0(x) -> array", np.I0},
+		{"poly(seq_of_zeros) -> python", np.Poly},
+		{"roots(p)", np.Roots},
+		{"polyval(p, x) -> lazy", polyVal},
+		{"polyfit(x, y, deg, rcond=None, full=False, w=None, cov=False) -> numpy", polyFit},
+	}
+}
+
+// window lets a length be a whole float, such as a rate times a duration.
+func window(f func(int, ...np.Option) *np.Array) any {
+	return func(r *value.Run, n raw, opts ...np.Option) *np.Array {
+		if whole := value.Truncate(value.Float(r, n)); value.Equal(r, whole, n) {
+			n = whole
+		}
+		return f(value.Int(n), opts...)
+	}
+}

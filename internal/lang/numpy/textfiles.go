@@ -1,0 +1,177 @@
+package numpy
+
+import (
+	"io"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/numjit/numjit/dtype"
+	"github.com/numjit/numjit/internal/array/core"
+	"github.com/numjit/numjit/internal/base/fault"
+	"github.com/numjit/numjit/internal/engine/npcall"
+	"github.com/numjit/numjit/internal/format/delimited"
+	"github.com/numjit/numjit/internal/lang/value"
+	"github.com/numjit/numjit/np"
+	"github.com/numjit/numjit/npio"
+)
+
+func init() {
+	functions(numpy, func() []row {
+		return []row{
+			{"loadtxt(fname, dtype=_, comments=_, delimiter=None, converters=None, skiprows=0, usecols=None, unpack=False, " +
+				"ndmin=0, encoding=None, max_rows=None, *, quotechar=None) -> list array", loadText},
+			{"genfromtxt(fname, dtype=_, comments=_, delimiter=None, skip_header=0, skip_footer=0, converters=None, " +
+				"missing_values=None, filling_values=None, usecols=None, names=None, excludelist=None, deletechars=None, " +
+				"replace_space='_', autostrip=False, case_sensitive=True, defaultfmt='f%i', unpack=None, usemask=False, loose=True, " +
+				"invalid_raise=True, max_rows=None, encoding=None, *, ndmin=0) -> list array", generateFromText},
+			{"fromregex(file, regexp, dtype, encoding=None)", fromRegex},
+			{"savetxt(fname, X, fmt=_, delimiter=_, newline=_, header=_, footer=_, comments=_, encoding=None)", saveText},
+		}
+	})
+}
+
+func loadText(r *value.Run, source, dt, comments, delimiter, converters raw, opts ...np.Option) any {
+	opts = append(slices.Clip(opts), textOptions(r, value.AnyException, converters, opts)...)
+	opts = append(opts, asGiven(r, "dtype", dt), asGiven(r, "comments", comments), asGiven(r, "delimiter", delimiter))
+	return readText(r, source, opts, npio.LoadTxt, npio.ReadTxt)
+}
+
+func generateFromText(r *value.Run, source, dt, comments, delimiter, skipHeader, skipFooter, converters raw, opts ...np.Option) any {
+	if _, isDict := converters.(*value.Dict); converters != nil && !isDict {
+		value.Raise(value.TypeError, "genfromtxt: converters must be a dict")
+	}
+	opts, masked := cutFlag(opts, "usemask")
+	if masked {
+		value.Raise(value.NotImplementedError, "genfromtxt: masked arrays are not supported; use filling_values")
+	}
+	opts = append(opts, textOptions(r, value.ValueError, converters, opts)...)
+	opts = append(opts, asGiven(r, "dtype", columnTypes(r, dt)), asGiven(r, "comments", comments), asGiven(r, "delimiter", delimiter),
+		option(r, "skip_header", skipHeader), option(r, "skip_footer", skipFooter))
+	result := readText(r, source, opts, npio.GenFromTxt, npio.GenFromReader)
+	if columns, ok := result.([]*np.Array); ok && len(columns) == 1 {
+		return columns[0]
+	}
+	return result
+}
+
+// columnTypes lets a sequence of dtypes stand for a record of them.
+func columnTypes(r *value.Run, dt any) any {
+	items, ok := value.Items(dt)
+	if !ok || !maybeDType(r, dt).IsZero() {
+		return dt
+	}
+	fields := make([]dtype.Field, len(items))
+	for i, item := range items {
+		fields[i].Type = toDType(r, item)
+	}
+	return dtype.Record(fields...)
+}
+
+// textOptions wraps a script's converters. Their exceptions of one class are failures to convert.
+func textOptions(r *value.Run, class *value.Type, converters any, opts []np.Option) []np.Option {
+	wantsBytes := slices.ContainsFunc(opts, func(o np.Option) bool { return core.Option(o).Key() == "encoding" && core.Option(o).Value() == "bytes" })
+	wrap := func(fn any) delimited.Converter {
+		if !value.IsCallable(fn) {
+			value.Raise(value.TypeError, "a converter must be callable, not '%s'", value.TypeName(fn))
+		}
+		return func(cell string) (result any, err error) {
+			switch e := raised(func() { result = convertCell(r, fn, cell, wantsBytes) }, class); {
+			case e == nil:
+				return result, nil
+			case e.Class == value.MemoryError:
+				panic(e)
+			default:
+				return nil, fault.New(fault.Value, "%v", e)
+			}
+		}
+	}
+	switch given := converters.(type) {
+	case nil:
+		return nil
+	case *value.Dict:
+		byColumn := map[string]any{}
+		for key, fn := range given.All() {
+			byColumn[value.Str(r, key)] = wrap(fn)
+		}
+		return []np.Option{npcall.Keyword("converters", byColumn)}
+	}
+	return []np.Option{npcall.Keyword("converters", wrap(converters))}
+}
+
+func convertCell(r *value.Run, fn any, cell string, asBytes bool) any {
+	r.Enter()
+	defer r.Leave()
+	var text any = cell
+	if asBytes {
+		text = value.CallWith(r, value.GetAttr(r, cell, "encode"), "latin1")
+	}
+	return operand(r, value.Force(r, value.CallWith(r, fn, text)))
+}
+
+// readText reads a path or an iterable of lines, and unpacks the columns if asked.
+func readText(r *value.Run, source any, opts []np.Option,
+	load func(string, ...np.Option) (*np.Array, error), read func(io.Reader, ...np.Option) (*np.Array, error),
+) any {
+	opts, unpack := cutFlag(opts, "unpack")
+	var a *np.Array
+	if _, isPath := value.AsString(r, source); isPath {
+		a = fault.Must(load(pathOf(r, source), granted(r, opts...)...))
+	} else {
+		a = fault.Must(read(&lineReader{r: r, lines: value.Iter(r, source)}, append(opts, npio.WithEncoding("utf-8"))...))
+	}
+	if !unpack {
+		return a
+	}
+	if !a.DType().IsRecord() {
+		return a.T()
+	}
+	var columns []*np.Array
+	for _, name := range a.DType().Names() {
+		columns = append(columns, a.Field(name))
+	}
+	return columns
+}
+
+// A lineReader gives a script's lines as a stream. It takes each only when it is needed.
+type lineReader struct {
+	r     *value.Run
+	lines value.Iterator
+	rest  string
+}
+
+func (l *lineReader) Read(p []byte) (int, error) {
+	if l.rest == "" {
+		line, ok := l.lines.Next(l.r)
+		if !ok {
+			return 0, io.EOF
+		}
+		l.rest = strings.TrimSuffix(pathOrText(l.r, line), "\n") + "\n"
+	}
+	n := copy(p, l.rest)
+	l.rest = l.rest[n:]
+	return n, nil
+}
+
+func fromRegex(r *value.Run, file raw, pattern string, dt dtype.DType, opts ...np.Option) (*np.Array, error) {
+	compiled, err := regexp.Compile(pattern)
+	if err != nil {
+		value.Raise(value.ValueError, "fromregex takes patterns in RE2's syntax: %v", err)
+	}
+	return npio.FromRegex(pathOf(r, file), compiled, dt, granted(r, opts...)...)
+}
+
+func saveText(r *value.Run, file raw, a *np.Array, formats raw, opts ...np.Option) error {
+	columns := max(a.DType().NumFields(), 1)
+	if a.NDim() == 2 {
+		columns = a.Shape()[1]
+	}
+	if list, ok := value.Items(formats); ok && len(list) != columns { // NumPy's choice of class
+		value.Raise(value.AttributeError, "savetxt: fmt has %d formats for %d columns", len(list), columns)
+	}
+	opts = append(opts, asGiven(r, "fmt", formats))
+	if opened, ok := file.(io.Writer); ok {
+		return npio.WriteTxt(opened, a, append(opts, env(r))...)
+	}
+	return npio.SaveTxt(pathOf(r, file), a, granted(r, opts...)...)
+}

@@ -1,0 +1,254 @@
+package jitcode
+
+import (
+	"context"
+	"sync/atomic"
+
+	"github.com/numjit/numjit/internal/base/fault"
+)
+
+// DefaultMaxDepth is how deep calls may nest, unless Machine.MaxDepth says otherwise.
+const DefaultMaxDepth = 1000
+
+// A Tracer watches the interpreter for hot loops.
+type Tracer interface {
+	// MergePoint is called with f at a jit_merge_point that counts an iteration. It
+	// may run on from there, and leaves f.PC at the instruction to interpret next.
+	MergePoint(f *Frame)
+	// Entry is like MergePoint for the start of a call.
+	Entry(f *Frame)
+}
+
+// A Machine runs code on one goroutine. The zero Machine is ready for use.
+type Machine struct {
+	Host     any    // for host functions: the runtime's own state
+	Tracer   Tracer // nil to interpret everything
+	MaxDepth int    // past it, a call raises fault.Recursion: a Fault, unless Wrap takes it
+
+	// Wrap turns the error that a host function panicked with into an exception object,
+	// or into nil for a Fault. Without it, the error is the object.
+	Wrap func(err error) any
+	// ClassOf gives the class word of a host object. Without it, each Go type is a class.
+	ClassOf    func(object any) int64
+	IsSubclass func(class, base int64) bool
+
+	Buffers [][]byte // raw memory, as Map has entered it
+
+	frames   []*Frame // the stack, and above it frames for reuse
+	depth    int
+	ctx      context.Context
+	canceled atomic.Bool
+	watched  map[quasiField]watchers
+}
+
+// A Frame is one call of a function.
+type Frame struct {
+	Code *Code
+	PC   int
+	Regs []Value // by Slot
+	// Direct says that the frame below called this one, with no Go code between them
+	// that holds references of its own.
+	Direct bool
+
+	depth    int // the number of frames below it
+	backEdge bool
+	call     Call
+}
+
+// Run calls code from Go. The error is an *Exception or a *Fault. A cancelled
+// context is a Fault that wraps fault.Canceled.
+func (m *Machine) Run(ctx context.Context, code *Code, args Args) (Value, error) {
+	return m.Protect(ctx, func() Value { return m.Resume(m.Enter(code, &args), nil) })
+}
+
+// Protect is like Run for a Go function that uses the machine.
+func (m *Machine) Protect(ctx context.Context, run func() Value) (result Value, err error) {
+	depth, outer := m.depth, m.ctx
+	m.ctx = ctx
+	m.canceled.Store(ctx.Err() != nil)
+	stop := context.AfterFunc(ctx, func() { m.canceled.Store(true) })
+	defer func() {
+		stop()
+		if p := recover(); p != nil {
+			err = m.Recovered(p)
+		}
+		m.Unwind(depth)
+		m.ctx = outer
+	}()
+	return run(), nil
+}
+
+// Poll stops the machine if its context is done.
+func (m *Machine) Poll() {
+	if m.canceled.Load() {
+		m.cancel()
+	}
+}
+
+func (m *Machine) cancel() {
+	if m.ctx != nil && m.ctx.Err() != nil {
+		fault.Raise(fault.Canceled, "%w", context.Cause(m.ctx))
+	}
+}
+
+// Call calls code from a host function, with references as its arguments. An exception passes through as a panic.
+func (m *Machine) Call(code *Code, refs ...any) Value {
+	f := m.Push(code)
+	for i, x := range refs[:min(len(refs), code.refs)] {
+		f.Regs[i].Ref = x
+	}
+	return m.Resume(f, nil)
+}
+
+// Enter pushes a frame that holds the arguments.
+func (m *Machine) Enter(code *Code, args *Args) *Frame {
+	f := m.Push(code)
+	for i, x := range args.R[:min(len(args.R), code.refs)] {
+		f.Regs[i].Ref = x
+	}
+	for i, n := range args.I[:min(len(args.I), code.ints)] {
+		f.Regs[code.refs+i] = IntValue(n)
+	}
+	for i, x := range args.F[:min(len(args.F), code.floats)] {
+		f.Regs[code.refs+code.ints+i] = FloatValue(x)
+	}
+	return f
+}
+
+// Room returns how many more frames the stack may take.
+func (m *Machine) Room() int {
+	if m.MaxDepth == 0 {
+		return DefaultMaxDepth - m.depth
+	}
+	return m.MaxDepth - m.depth
+}
+
+// Push puts a frame with zeroed registers on the stack, for Resume. Reference register n is Regs[n].
+func (m *Machine) Push(code *Code) *Frame {
+	m.Poll()
+	if m.Room() <= 0 {
+		fault.Raise(fault.Recursion, "maximum recursion depth exceeded")
+	}
+	f := m.Mark(code, 0)
+	f.Direct = false
+	if n := code.NumSlots(); n <= cap(f.Regs) {
+		f.Regs = f.Regs[:n]
+	} else {
+		f.Regs = make([]Value, n)
+	}
+	return f
+}
+
+// Mark pushes a frame without registers, which stands for a call that compiled code has inlined.
+func (m *Machine) Mark(code *Code, pc int) *Frame {
+	if m.depth == len(m.frames) {
+		m.frames = append(m.frames, &Frame{depth: m.depth, call: Call{M: m}})
+	}
+	f := m.frames[m.depth]
+	f.Code, f.PC, f.backEdge, f.Direct = code, pc, false, true
+	m.depth++
+	return f
+}
+
+// Depth returns the number of frames on the stack.
+func (m *Machine) Depth() int { return m.depth }
+
+// Unwind pops frames until depth are left. A host function that recovers from an exception must call it.
+func (m *Machine) Unwind(depth int) {
+	for ; m.depth > depth; m.depth-- {
+		f := m.frames[m.depth-1]
+		clear(f.Regs)
+		clear(f.call.R[:cap(f.call.R)])
+		f.Regs = f.Regs[:0]
+	}
+}
+
+// Roots visits every reference that the running calls hold, and reports whether it could.
+func (m *Machine) Roots(visit func(any)) (complete bool) {
+	for i, f := range m.frames[:m.depth] {
+		if i > 0 && !f.Direct {
+			return false
+		}
+		for _, r := range f.Regs {
+			if r.Ref != nil {
+				visit(r.Ref)
+			}
+		}
+	}
+	t, ok := m.Tracer.(interface{ Roots(func(any)) bool })
+	return m.Tracer == nil || ok && t.Roots(visit)
+}
+
+// Stack returns the running calls, outermost first.
+func (m *Machine) Stack() []Site {
+	stack := make([]Site, m.depth)
+	for i, f := range m.frames[:m.depth] {
+		stack[i] = Site{f.Code, f.Code.Instrs[f.PC].Pos}
+	}
+	return stack
+}
+
+// Start is Resume for a frame that has just been pushed. Recursion is a kind of loop, so the tracer sees it.
+func (m *Machine) Start(f *Frame) Value {
+	if m.Tracer == nil || f.depth == 0 || m.frames[f.depth-1].Code != f.Code {
+		return m.Resume(f, nil)
+	}
+	return m.Resume(f, func() { m.Tracer.Entry(f) })
+}
+
+// Resume interprets f until it returns, and pops it. If pending is given it runs
+// first, and f's handlers catch what it raises as if from the call at f.PC.
+func (m *Machine) Resume(f *Frame, pending func()) Value {
+	var result Value
+	if f.Code.catches {
+		for done := false; !done; pending = nil {
+			result, done = m.try(f, pending)
+		}
+	} else {
+		if pending != nil {
+			pending()
+		}
+		result = m.interpret(f)
+	}
+	m.Unwind(f.depth)
+	return result
+}
+
+// try interprets f until it returns or reaches a handler.
+func (m *Machine) try(f *Frame, pending func()) (result Value, done bool) {
+	defer func() {
+		if done {
+			return
+		}
+		handler := f.Code.Handler(f.PC)
+		if handler < 0 {
+			return
+		}
+		err := m.Recovered(recover())
+		if _, ok := err.(*Exception); !ok { //nolint:errorlint // a Fault may wrap an Exception
+			panic(err)
+		}
+		m.Unwind(f.depth + 1)
+		f.Regs[f.Code.extraSlot(caughtException)].Ref, f.PC = err, handler
+	}()
+	if pending != nil {
+		pending()
+	}
+	return m.interpret(f), true
+}
+
+// Complete gives the instruction at f.PC its result, and steps past it.
+func (f *Frame) Complete(result Value) {
+	if in := &f.Code.Instrs[f.PC]; in.Result != Void {
+		f.Regs[in.Dest] = result
+	}
+	f.PC++
+}
+
+// Get returns the register or constant in a slot.
+func (f *Frame) Get(s Slot) *Value {
+	if s < 0 {
+		return &f.Code.Constants[^s]
+	}
+	return &f.Regs[s]
+}

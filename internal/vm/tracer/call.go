@@ -1,0 +1,284 @@
+package tracer
+
+import (
+	"slices"
+
+	"github.com/numjit/numjit/internal/jit/ir"
+	"github.com/numjit/numjit/internal/vm/jitcode"
+)
+
+// A call is work that compiled code pauses for Go to do.
+type call struct {
+	fn     *jitcode.Func // nil to build the args, and give them as results
+	args   []*Value
+	kinds  []jitcode.Kind
+	result jitcode.Kind
+	box    *Box // if set, the result is wanted as the parts of this
+	shared bool // the optimiser may reuse the result, which no snapshot then keeps alive
+}
+
+// perform carries out the call, whose arguments m can make, and appends its results.
+func (c *call) perform(m *maker, scratch *jitcode.Call, results []jitcode.Value) []jitcode.Value {
+	if c.fn == nil {
+		for _, v := range c.args {
+			results = append(results, m.make(v))
+		}
+		m.forget()
+		return results
+	}
+	scratch.Reset()
+	for i, v := range c.args {
+		scratch.Add(c.kinds[i], m.make(v))
+	}
+	m.forget()
+	return append(results, invoke(c.fn, scratch))
+}
+
+func invoke(fn *jitcode.Func, scratch *jitcode.Call) jitcode.Value {
+	result := fn.Invoke(scratch)
+	forget(scratch.R)
+	return result
+}
+
+// Call records a call of fn as the whole effect of the instruction, and makes it. The
+// call changes no memory but writes, sees globals only if that is all memory, and gives the instruction's result.
+func (r *Recorder) Call(fn *jitcode.Func, writes ir.MemorySet, args ...*Value) *Value {
+	return r.residual(fn, ir.Exit{Writes: writes}, r.instr().Result, args)
+}
+
+// Pure records a call within an instruction, and makes it. The function must neither raise
+// nor have effects, and its result must depend on its arguments alone.
+func (r *Recorder) Pure(fn *jitcode.Func, result jitcode.Kind, args ...*Value) *Value {
+	return r.elidable(fn, fn, result, args)
+}
+
+func (r *Recorder) kindOf(v *Value) jitcode.Kind {
+	switch {
+	case v.IsVirtual() || v.class != 0:
+		return jitcode.Ref
+	case r.TypeOf(v.Word) == ir.F64:
+		return jitcode.Float
+	}
+	return jitcode.Int
+}
+
+func (r *Recorder) residual(fn *jitcode.Func, exit ir.Exit, kind jitcode.Kind, args []*Value) *Value {
+	if exit.Writes == ir.AllMemory {
+		r.flushGlobals()
+	}
+	r.escape(args, exit.Writes)
+	if slices.ContainsFunc(args, (*Value).IsVirtual) {
+		exit.Key = nil
+	}
+	c := r.newCall(fn, kind, args)
+	c.shared = exit.Key != nil
+	exit.Name = fn.Name
+	at := r.appendCall(c, exit)
+	result := r.perform(c)[0]
+	if exit.Writes == ir.AllMemory {
+		r.globals = nil
+	}
+	return r.input(at, 0, c.result, result)
+}
+
+func (r *Recorder) newCall(fn *jitcode.Func, result jitcode.Kind, args []*Value) *call {
+	c := &call{fn: fn, args: args, result: result}
+	for _, v := range args {
+		c.kinds = append(c.kinds, r.kindOf(v))
+	}
+	return c
+}
+
+// Rarely records a call within an instruction that is made only where cond holds. It gets no
+// virtuals, gives nothing, and changes no memory from which virtuals are built.
+func (r *Recorder) Rarely(cond ir.Ref, fn *jitcode.Func, writes ir.MemorySet, args ...*Value) {
+	r.beforeEffect()
+	c := r.newCall(fn, jitcode.Void, args)
+	r.choose(cond, true, nil, func() []ir.Ref {
+		r.appendCall(c, ir.Exit{Name: fn.Name, Writes: writes})
+		return nil
+	})
+	if r.Bits(cond) != 0 {
+		r.perform(c)
+	}
+}
+
+func (r *Recorder) appendCall(c *call, exit ir.Exit) ir.Ref {
+	r.beforeEffect()
+	r.tracer.stretches++
+	kept := *c
+	kept.args = make([]*Value, len(c.args))
+	var twins copies
+	for i, v := range c.args {
+		kept.args[i] = twins.clone(v)
+	}
+	n := r.addExit(&site{snapshot: r.snapshot(), call: &kept})
+	exit.Args, exit.State = partsOf(c.args), r.graph.Exits[n].State
+	r.graph.Exits[n] = exit
+	return r.append(ir.Inst{Op: ir.Call, Imm: uint64(n)})
+}
+
+// perform makes a call while recording. If it raises, recording ends.
+func (r *Recorder) perform(c *call) []jitcode.Value {
+	m := r.tracer.machine
+	depth := m.Depth()
+	r.mark(m, r.root)
+	results := c.perform(r.maker(), &jitcode.Call{M: m}, nil)
+	m.Unwind(depth)
+	return results
+}
+
+// input returns the value that Go has put in the frame from word n on, at the start or after a call.
+func (r *Recorder) input(call ir.Ref, n int, kind jitcode.Kind, v jitcode.Value) *Value {
+	switch kind {
+	case jitcode.Void:
+		return r.Ref(nil)
+	case jitcode.Ref:
+		r.held = append(r.held, v.Ref)
+		class, data := wordsOf(v.Ref)
+		return &Value{class: r.inputWord(call, ir.U64, n, class), Word: r.inputWord(call, ir.U64, n+1, data)}
+	}
+	return Scalar(r.inputWord(call, typeOf(kind), n, v.Bits))
+}
+
+func (r *Recorder) inputWord(call ir.Ref, t ir.Type, n int, bits uint64) ir.Ref {
+	return r.note(r.append(ir.Inst{Op: ir.Input, Type: t, A: call, Imm: uint64(n)}), bits)
+}
+
+// putInput is the other half of input. Every value takes two words.
+func putInput(frame []uint64, n int, kind jitcode.Kind, v jitcode.Value) {
+	if at := ir.FirstInput + n; kind == jitcode.Ref {
+		frame[at], frame[at+1] = wordsOf(v.Ref)
+	} else {
+		frame[at] = v.Bits
+	}
+}
+
+// escape builds the virtuals that must not be built twice: those that a call gets and the
+// trace goes on using, and those that the call could make out of date.
+func (r *Recorder) escape(args []*Value, writes ir.MemorySet) {
+	r.realise(args)
+	r.realise(slices.DeleteFunc(r.surviving(), func(v *Value) bool { return v.Shape.Reads&writes == 0 }))
+	given := sharedIn(args)
+	needed := slices.DeleteFunc(r.surviving(), func(v *Value) bool { return !slices.Contains(given, v) && v.Shape.Reads&writes == 0 })
+	if len(needed) > 0 {
+		r.Force(append(needed, given...)...)
+	}
+}
+
+// sharedIn lists the shared virtuals among values, and within them.
+func sharedIn(values []*Value) []*Value {
+	var w walker
+	for _, v := range values {
+		w.walk(v, func(*Value) {})
+	}
+	return w.seen
+}
+
+// surviving lists the shared virtuals that are needed after this instruction.
+func (r *Recorder) surviving() []*Value {
+	var values []*Value
+	for depth := range r.frames {
+		for s, v := range r.frames[depth].regs {
+			if v != nil && v.shared && (depth < len(r.frames)-1 || r.top().outlives(s)) {
+				values = append(values, v)
+			}
+		}
+	}
+	for _, g := range r.globals {
+		values = append(values, g.value)
+	}
+	return sharedIn(values)
+}
+
+// realise makes those shared virtuals real that can record how.
+func (r *Recorder) realise(values []*Value) {
+	for _, v := range sharedIn(values) {
+		if v.Shape.Record == nil {
+			continue
+		}
+		if object := v.Shape.Record(r, v); object != nil {
+			*v, r.current = *object, nil
+		}
+	}
+}
+
+// New records a call within an instruction that gives a new object, and makes it. The call
+// gets no virtuals but numbers, and changes nothing.
+func (r *Recorder) New(fn *jitcode.Func, args ...*Value) *Value {
+	return r.residual(fn, ir.Exit{}, jitcode.Ref, args)
+}
+
+// Outdate must come before writes to memory from which virtuals may have to be built.
+func (r *Recorder) Outdate(memory ir.Memory) {
+	r.beforeEffect()
+	r.escape(nil, 1<<memory)
+}
+
+// outlives reports whether a register's present value is needed after f's instruction.
+func (f *frame) outlives(slot int) bool {
+	if handler := f.code.Handler(f.pc); handler >= 0 && f.code.Live(handler).Has(slot) {
+		return true
+	}
+	in := &f.code.Instrs[f.pc]
+	return f.code.Live(f.pc+1).Has(slot) && (!in.Writes() || int(in.Dest) != slot)
+}
+
+// Force turns shared virtuals, and those that they hold, into real objects.
+func (r *Recorder) Force(values ...*Value) {
+	r.realise(values)
+	all := sharedIn(values)
+	if len(all) == 0 {
+		return
+	}
+	c := &call{args: all, result: jitcode.Ref}
+	at := r.appendCall(c, ir.Exit{Name: "build"})
+	for i, object := range r.perform(c) {
+		*all[i] = *r.input(at, 2*i, jitcode.Ref, object)
+	}
+	r.current = nil
+}
+
+const (
+	maxFrames = 8 // of inlined calls
+	// Recursion is inlined until the copies of a function have so many instructions.
+	maxRecursionSize = 100
+)
+
+// IsInlining reports whether the instruction belongs to an inlined call.
+func (r *Recorder) IsInlining() bool { return len(r.frames) > 1 }
+
+// CanInline reports whether Inline may follow code.
+func (r *Recorder) CanInline(code *jitcode.Code) bool {
+	size := 0
+	for _, f := range r.frames {
+		if f.code == code {
+			size += len(code.Instrs)
+		}
+	}
+	return len(r.frames) < maxFrames && size <= maxRecursionSize
+}
+
+// Inline makes the instruction a call of code, which is traced in turn. A Rule returns its result.
+func (r *Recorder) Inline(code *jitcode.Code, args ...*Value) *Value {
+	r.beforeEffect()
+	caller := r.top()
+	for s := range caller.regs {
+		if !caller.outlives(s) {
+			caller.regs[s] = nil
+		}
+	}
+	callee := frame{code: code, regs: make([]*Value, code.NumSlots())}
+	counts := map[jitcode.Kind]int{}
+	for _, v := range args {
+		if kind := r.kindOf(v); counts[kind] < code.Registers(kind) {
+			callee.regs[code.SlotOf(jitcode.Reg(kind, counts[kind]))] = v
+			counts[kind]++
+		}
+	}
+	r.frames = append(r.frames, callee)
+	return inlined
+}
+
+// inlined stands for the result of a call that has only been entered.
+var inlined = new(Value)

@@ -1,0 +1,142 @@
+package tracer
+
+import (
+	"slices"
+	"unsafe"
+
+	"github.com/numjit/numjit/internal/jit/block"
+	"github.com/numjit/numjit/internal/jit/ir"
+	"github.com/numjit/numjit/internal/vm/jitcode"
+)
+
+// A pause is an exit of a program, with what Go needs there worked out once.
+type pause struct {
+	origin, from *site   // they differ if the exit was hoisted to a loop's entry
+	state        []int32 // the slots of from.refs
+	pins         []int32 // those that are pointers
+	pc           int     // of the root frame
+	inlined      bool    // whether there are other frames
+	call         *call   // origin's
+
+	args     []argument // of a call whose arguments are all scalars, numbers or real objects
+	operands []ir.Ref   // or else what they are made of,
+	slots    []int32    // and where that is
+}
+
+// An argument says where in the frame the words of a Value are, in the order of its refs.
+type argument struct {
+	kind  jitcode.Kind
+	box   *Box
+	slots [5]int32
+}
+
+// pause returns where a has stopped.
+func (a *activation) pause() *pause {
+	if at := a.program.pauses[a.exit]; at != nil {
+		return at
+	}
+	return a.unit.pauseAt(a.program, a.exit)
+}
+
+func (u *unit) pauseAt(p *program, exit int) *pause {
+	e, slots := &p.graph.Exits[exit], p.Layout().Slots[exit]
+	at := &pause{origin: u.sites[e.Origin], from: u.sites[e.Resume], state: slots[len(e.Args):]}
+	p.pauses[exit] = at
+	c, operands := at.origin.call, u.graph.Exits[e.Origin].Args
+	if !at.origin.poll {
+		at.pins = at.state[:at.from.pointers]
+	}
+	if c == nil {
+		return at
+	}
+	at.call = c
+	at.pc, at.inlined = at.from.frames[0].pc, len(at.from.frames) > 1
+	if c.fn == nil || slices.ContainsFunc(c.args, func(v *Value) bool { return v.Shape != nil }) {
+		at.operands, at.slots = operands, slots
+		return at
+	}
+	at.args = make([]argument, len(c.args))
+	for i, v := range c.args {
+		at.args[i].kind, at.args[i].box = c.kinds[i], v.Box
+		for k, x := range v.refs() {
+			if *x != 0 {
+				at.args[i].slots[k] = slots[slices.Index(operands, *x)]
+			}
+		}
+	}
+	return at
+}
+
+// call makes the call for which the program has paused, and gives it the results.
+func (t *Tracer) call(a *activation, at *pause) {
+	c := at.call
+	switch {
+	case a.isCalling():
+		a.results = append(a.results[:0], t.adopt(a, at.from.frames[0].code))
+	case at.args == nil:
+		a.load(at.operands, at.slots)
+		a.results = c.perform(&a.maker, &a.scratch, a.results[:0])
+	default:
+		a.gather(at.args)
+		result := invoke(c.fn, &a.scratch)
+		if a.results = a.results[:0]; c.result != jitcode.Void {
+			a.results = append(a.results, result)
+		}
+	}
+	for i, v := range a.results {
+		putInput(a.frame, 2*i, c.result, v)
+	}
+	if c.shared && c.result == jitcode.Ref {
+		if a.kept == nil {
+			a.kept = map[int]any{}
+		}
+		a.kept[a.exit] = a.results[0].Ref
+	}
+}
+
+func (a *activation) gather(args []argument) {
+	c, w := &a.scratch, a.frame
+	c.Reset()
+	for i := range args {
+		switch arg := &args[i]; {
+		case arg.box != nil:
+			c.R = append(c.R, arg.box.make(w[arg.slots[2]], w[arg.slots[3]], w[arg.slots[4]]))
+		case arg.kind == jitcode.Ref:
+			c.R = append(c.R, reference(w[arg.slots[1]], w[arg.slots[0]]))
+		case arg.kind == jitcode.Int:
+			c.I = append(c.I, int64(w[arg.slots[0]]))
+		default:
+			c.Add(arg.kind, jitcode.Value{Bits: w[arg.slots[0]]})
+		}
+	}
+}
+
+// load copies values from the frame to where the maker reads them.
+func (a *activation) load(refs []ir.Ref, slots []int32) {
+	bits := a.unit.bits
+	for i, x := range refs {
+		bits[x] = a.frame[slots[i]]
+	}
+	a.maker.bits = bits
+}
+
+// pin drops the old pins only when the new ones stand, as those may be reachable from them alone.
+func (a *activation) pin(slots []int32) {
+	if slices.EqualFunc(a.pins, slots, func(p unsafe.Pointer, slot int32) bool { return uint64(uintptr(p)) == a.frame[slot] }) {
+		return
+	}
+	pins := a.spare[:0]
+	for _, slot := range slots {
+		pins = append(pins, block.Pointer(a.frame[slot]))
+	}
+	forget(a.pins)
+	a.pins, a.spare = pins, a.pins
+}
+
+// forget is clear for a few pointers, which a plain loop does faster.
+func forget[T any](s []T) {
+	var zero T
+	for i := len(s) - 1; i >= 0; i-- {
+		s[i] = zero
+	}
+}

@@ -1,0 +1,182 @@
+package tracer
+
+import (
+	"slices"
+	"unsafe"
+
+	"github.com/numjit/numjit/internal/jit/block"
+	"github.com/numjit/numjit/internal/jit/ir"
+	"github.com/numjit/numjit/internal/vm/jitcode"
+)
+
+// An activation is one run of a program.
+//
+// Compiled code holds references as plain words, which the collector does not see. That
+// is safe because objects do not move, and only Go drops references: at first the root
+// frame keeps everything alive, and before each call the snapshot's references are pinned.
+type activation struct {
+	unit    *unit
+	program *program
+	frame   []uint64
+	maker   maker
+	scratch jitcode.Call
+
+	pins, spare []unsafe.Pointer
+	results     []jitcode.Value // of the last call
+	kept        map[int]any     // by exit, the results of shared calls
+	regs        []jitcode.Value
+	exit        int
+}
+
+func (u *unit) activate(p *program, m *jitcode.Machine) *activation {
+	if n := len(p.idle); n > 0 {
+		a := p.idle[n-1]
+		p.idle, a.frame[ir.CallerSlot] = p.idle[:n-1], 0
+		return a
+	}
+	return &activation{unit: u, program: p, frame: slices.Clone(p.Layout().Frame), maker: maker{machine: m}, scratch: jitcode.Call{M: m}}
+}
+
+func (a *activation) release() {
+	forget(a.pins)
+	a.pins = a.pins[:0]
+	forget(a.results[:cap(a.results)])
+	clear(a.kept)
+	a.link()
+	a.program.idle = append(a.program.idle, a)
+}
+
+// link offers a the idle frames for its own calls.
+func (a *activation) link() {
+	a.frame[ir.NextSlot] = 0
+	if idle := a.program.idle; len(idle) > 0 {
+		a.frame[ir.NextSlot] = uint64(uintptr(unsafe.Pointer(&idle[len(idle)-1].frame[0])))
+	}
+}
+
+// enter runs the unit from the state in root, and leaves root where the interpreter goes on.
+func (t *Tracer) enter(u *unit, root *jitcode.Frame) {
+	a := u.activate(u.program, t.machine)
+	for i, in := range u.inputs {
+		putInput(a.frame, 2*i, in.kind, root.Regs[in.slot])
+	}
+	a.exit, a.frame[ir.CallingSlot], a.frame[ir.RoomSlot] = 0, 0, uint64(t.machine.Room()-maxFrames)
+	t.proceed(a, root, false)
+}
+
+// proceed is enter for an activation that is ready to start, or has paused already.
+func (t *Tracer) proceed(a *activation, root *jitcode.Frame, paused bool) {
+	u, raised := a.unit, t.run(a, root, paused)
+	at := a.program.pauses[a.exit]
+	origin, from := at.origin, at.from
+	a.load(from.refs, at.state)
+	a.regs = from.rebuild(&a.maker, a.regs[:0], origin == from && origin.call != nil)
+
+	var pending func() jitcode.Value
+	switch {
+	case origin != from:
+		exit := &u.graph.Exits[a.program.graph.Exits[a.exit].Origin]
+		if origin.warm(t.bridgeThreshold(u)) && !u.recording && !exit.Pinned {
+			exit.Pinned = true
+			u.compile(t.level)
+		}
+	case raised != nil:
+		pending = func() jitcode.Value { panic(raised) }
+	case origin.call != nil:
+		var result jitcode.Value
+		if len(a.results) > 0 {
+			result = a.results[0]
+		}
+		pending = func() jitcode.Value { return result }
+	case origin.guard != 0 && origin.warm(t.bridgeThreshold(u)) && t.canBridge(u, origin):
+		t.bridge(u, origin, root, a)
+		return
+	}
+	from.resume(t.machine, root, a.regs, pending)
+	a.release()
+}
+
+// run goes on until a guard fails, a call raises, or one breaks the unit's assumptions.
+// It leaves root at its first instruction, whose handlers cannot see its stale registers.
+func (t *Tracer) run(a *activation, root *jitcode.Frame, paused bool) (raised error) {
+	m := t.machine
+	depth, start, calling := m.Depth(), root.PC, false
+	t.running = append(t.running, a)
+	defer func() {
+		if t.running = t.running[:len(t.running)-1]; t.journal.pending() {
+			t.journal.commit()
+		}
+		if calling {
+			raised = m.Recovered(recover())
+			m.Unwind(depth)
+			a.maker.forget()
+		}
+		root.PC = start
+	}()
+	for first := true; ; paused = false {
+		if !paused {
+			t.advance(a)
+		}
+		at := a.pause()
+		if at.call == nil {
+			return nil
+		}
+		a.pin(at.pins)
+		if first {
+			clear(root.Regs)
+		}
+		if root.PC = at.pc; at.inlined {
+			at.from.mark(m, root)
+		}
+		first, calling = false, true
+		m.Poll()
+		t.call(a, at)
+		calling = false
+		if m.Unwind(depth); at.call.box != nil && !t.unboxResult(a, at) || a.unit.assumption.Broken && at.call.fn != nil {
+			return nil
+		}
+	}
+}
+
+// advance runs compiled code until it needs more of Go than fuel, and empties the journal.
+func (t *Tracer) advance(a *activation) {
+	a.link()
+	for inner := a; ; t.machine.Poll() {
+		inner.frame[ir.FuelSlot] = a.program.fuel
+		exit := a.program.Run(inner.frame, inner.exit)
+		if inner = a; a.isCalling() {
+			inner = a.eachCall(func(caller *activation) { caller.exit = int(caller.frame[ir.CallingSlot]) })
+		}
+		if inner.exit = exit; !inner.pause().origin.poll {
+			break
+		}
+	}
+	if t.journal.pending() {
+		// What the stores displace may still be in use, and what they store may be alive through the old pins alone.
+		a.eachCall(func(a *activation) {
+			for _, slot := range a.pause().pins {
+				a.pins = append(a.pins, block.Pointer(a.frame[slot]))
+			}
+		})
+		t.journal.commit()
+	}
+}
+
+// Roots visits, from within a host function, every reference that compiled code may still
+// use. A virtual counts as the references that it holds. It reports false if it cannot tell.
+func (t *Tracer) Roots(visit func(any)) (complete bool) {
+	if t.recordings > 0 {
+		return false
+	}
+	for _, a := range t.running {
+		at := a.program.pauses[a.exit]
+		a.load(at.from.refs, at.state)
+		for _, v := range at.from.objects {
+			visit(a.maker.make(v).Ref)
+		}
+		for _, object := range a.kept {
+			visit(object)
+		}
+	}
+	return true
+}

@@ -1,0 +1,244 @@
+// Package tracer compiles the hot loops of JitCode.
+//
+// A Recorder runs one turn of a hot loop in the interpreter's place and writes it down
+// in the IR, inlining calls and keeping new objects virtual. Each decision becomes a
+// guard, with a snapshot from which the interpreter can take over. A guard that often
+// fails grows a bridge. A loop's traces, those of the loops inside it included, form one
+// graph, which is optimised and compiled whole whenever it grows.
+package tracer
+
+import (
+	"cmp"
+	"encoding/binary"
+	"runtime"
+	"time"
+
+	"github.com/numjit/numjit/internal/base/cpu"
+	"github.com/numjit/numjit/internal/jit/ir"
+	"github.com/numjit/numjit/internal/vm/jitcode"
+)
+
+// DefaultThreshold is how many turns make a loop hot, and how many calls a function.
+const DefaultThreshold = 200
+
+// A Rule records a call of a host function as what it does, and carries that out. It
+// returns the result, or any Value for a function without one. If it returns nil it
+// must have had no effect, and the call is made.
+type Rule func(r *Recorder, args []*Value) *Value
+
+// A Runtime tells the tracer about a language's host functions and objects.
+type Runtime interface {
+	// Rule returns the rule for a function, or nil.
+	Rule(f *jitcode.Func) Rule
+	// BoxOf returns how a number is boxed, or nil for any other object.
+	BoxOf(x any) *Box
+	// Unrolls reports whether an inner loop with these reds is sure to end within a few turns.
+	Unrolls(r *Recorder, reds []*Value) bool
+}
+
+// Options configure a Tracer.
+type Options struct {
+	Threshold int               // 0 for DefaultThreshold
+	Explain   func(text string) // if set, hears which loops are compiled, and why any is not
+	Runtime   Runtime           // may be nil
+	Portable  bool              // never make native code
+}
+
+// A Tracer serves one machine.
+type Tracer struct {
+	Options
+	machine *jitcode.Machine
+	level   cpu.Level
+
+	running    []*activation // the outermost first
+	journal    *journal      // nil until a trace needs it
+	stretches  int           // see Recorder.Stretch
+	recordings int           // that are under way
+}
+
+// New makes m trace its hot loops.
+func New(m *jitcode.Machine, options Options) *Tracer {
+	options.Threshold = cmp.Or(options.Threshold, DefaultThreshold)
+	t := &Tracer{Options: options, machine: m, level: cpu.Active}
+	if options.Portable {
+		t.level = cpu.Portable
+	}
+	m.Tracer = t
+	return t
+}
+
+// MergePoint implements jitcode.Tracer.
+func (t *Tracer) MergePoint(f *jitcode.Frame) {
+	l := t.loopAt(f.Code, f.PC)
+	if !t.visit(l.anchorFor(f), l, f) {
+		f.PC++
+	}
+}
+
+// maxAnchors limits the combinations of greens that a merge point counts apart.
+const maxAnchors = 1 << 12
+
+func (l *loop) anchorFor(f *jitcode.Frame) *anchor {
+	if l.byGreens == nil {
+		return &l.anchor
+	}
+	key := make([]byte, 0, 64)
+	for _, s := range greensOf(&f.Code.Instrs[f.PC]) {
+		_, data := wordsOf(f.Get(s).Ref)
+		key = binary.LittleEndian.AppendUint64(key, f.Get(s).Bits^data)
+	}
+	a := l.byGreens[string(key)]
+	if a == nil {
+		if len(l.byGreens) == maxAnchors {
+			clear(l.byGreens)
+		}
+		a = new(anchor)
+		l.byGreens[string(key)] = a
+	}
+	return a
+}
+
+// Call calls code as Machine.Call does, and traces it from its entry once it is hot.
+func (t *Tracer) Call(code *jitcode.Code, args jitcode.Args) jitcode.Value {
+	return t.start(code, args, t.Entry)
+}
+
+// A function is what the tracer knows of calls of some code.
+type function struct {
+	owner *Tracer
+	anchor
+}
+
+// Entry implements jitcode.Tracer.
+func (t *Tracer) Entry(f *jitcode.Frame) {
+	fn, ok := f.Code.Profile.(*function)
+	if !ok || fn.owner != t {
+		fn = &function{owner: t}
+		f.Code.Profile = fn
+	}
+	t.visit(&fn.anchor, nil, f)
+}
+
+// start lets begin run the first part of a call, which may end by raising into the new frame.
+func (t *Tracer) start(code *jitcode.Code, args jitcode.Args, begin func(*jitcode.Frame)) jitcode.Value {
+	f := t.machine.Enter(code, &args)
+	return t.machine.Resume(f, func() { begin(f) })
+}
+
+// visit enters the anchor's code, or counts and perhaps records. It reports whether it did either.
+func (t *Tracer) visit(a *anchor, l *loop, f *jitcode.Frame) bool {
+	if a.unit != nil && a.unit.assumption.Broken {
+		t.explain(l, "dropped: something that it took for a constant has changed")
+		a.unit = nil
+		a.fail()
+	}
+	switch {
+	case t.machine.Room() <= maxFrames, a.unit != nil && a.unit.recording:
+		return false
+	case a.unit != nil:
+		t.enter(a.unit, f)
+	case a.warm(t.Threshold):
+		t.recordFirst(a, l, f, false)
+	default:
+		return false
+	}
+	return true
+}
+
+// recordFirst records the first trace of a unit, which starts at f.
+func (t *Tracer) recordFirst(a *anchor, l *loop, f *jitcode.Frame, constant bool) {
+	u := &unit{anchor: a, graph: ir.NewGraph(256), bits: make([]uint64, 1, 256), sites: []*site{nil}, arrivals: map[position]int{}}
+	if a.unit = u; l != nil {
+		u.loop = l.analyse()
+	}
+	r := t.newRecorder(u, f)
+	r.frames = []frame{{f.Code, f.PC, make([]*Value, len(f.Regs))}}
+	for s := range f.Code.Live(f.PC).All() {
+		register, _ := f.Code.RegisterAt(jitcode.Slot(s))
+		if constant {
+			r.top().regs[s] = r.literal(register.Kind, f.Regs[s])
+		} else {
+			r.top().regs[s] = r.input(0, 2*len(u.inputs), register.Kind, f.Regs[s])
+			u.inputs = append(u.inputs, input{jitcode.Slot(s), register.Kind})
+		}
+	}
+	if l == nil && !constant {
+		r.unboxParameters()
+	}
+	r.finish(func(reason string) {
+		if reason == "" {
+			t.compile(u, "compiled")
+			return
+		}
+		a.unit = nil
+		if a.tries++; reason == leftLoop && a.tries%quickTries != 0 {
+			a.count = t.Threshold << a.failures
+			return
+		}
+		if a.fail(); reason != a.reason {
+			a.reason = reason
+			t.explain(l, "not compiled: "+reason)
+		}
+	})
+}
+
+// quickTries is how many turns in a row are tried, to find one that comes round.
+const quickTries = 8
+
+// bridgeThreshold grows with the unit, as every bridge compiles all of it again.
+func (t *Tracer) bridgeThreshold(u *unit) int {
+	return 1 + t.Threshold*(100+len(u.graph.Insts)/2)/1000
+}
+
+func (t *Tracer) canBridge(u *unit, s *site) bool {
+	return !u.recording && !u.assumption.Broken && len(u.graph.Insts) < maxUnitSize && s.retries < maxRetries
+}
+
+// bridge records a trace from a guard that has just failed. The objects that a holds stay alive meanwhile.
+func (t *Tracer) bridge(u *unit, s *site, root *jitcode.Frame, a *activation) {
+	before := u.checkpoint()
+	r := t.newRecorder(u, root)
+	r.state, r.held = s.clone(), []any{a}
+	r.retries++
+	first := r.block
+	r.finish(func(reason string) {
+		if reason != "" {
+			u.rollBack(before)
+			s.fail()
+			return
+		}
+		u.attach(s, first)
+		t.compile(u, "extended from "+s.where())
+	})
+}
+
+func (t *Tracer) newRecorder(u *unit, root *jitcode.Frame) *Recorder {
+	t.stretches++
+	return &Recorder{tracer: t, unit: u, graph: u.graph, root: root, block: u.graph.NewBlock()}
+}
+
+// finish records, tells conclude why that failed if it did, and hands over to the interpreter.
+func (r *Recorder) finish(conclude func(reason string)) {
+	r.unit.recording = true
+	r.tracer.recordings++
+	reason, raised := r.record()
+	r.tracer.recordings--
+	r.unit.recording = false
+	regs := r.rebuild(r.maker(), nil, raised != nil)
+	runtime.KeepAlive(r.held)
+	conclude(reason)
+	var pending func() jitcode.Value
+	if raised != nil {
+		pending = func() jitcode.Value { panic(raised) }
+	}
+	r.resume(r.tracer.machine, r.root, regs, pending)
+}
+
+func (t *Tracer) compile(u *unit, event string) {
+	start := time.Now()
+	u.traces++
+	u.compile(t.level)
+	if t.Explain != nil {
+		t.explain(u.loop, event+": "+u.program.summary(time.Since(start)))
+	}
+}

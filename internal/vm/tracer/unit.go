@@ -1,0 +1,98 @@
+package tracer
+
+import (
+	"github.com/numjit/numjit/internal/base/cpu"
+	"github.com/numjit/numjit/internal/jit/flow"
+	"github.com/numjit/numjit/internal/jit/ir"
+	"github.com/numjit/numjit/internal/jit/portable"
+	amd64trace "github.com/numjit/numjit/internal/jit/target/amd64/trace"
+	"github.com/numjit/numjit/internal/vm/jitcode"
+)
+
+// A unit is a loop with the loops in it, or a function: a first trace and all its
+// bridges, which are compiled together.
+type unit struct {
+	loop       *loop // nil for a function
+	anchor     *anchor
+	inputs     []input
+	parameters []parameter // by input, if the unit may call itself
+	graph      *ir.Graph   // as recorded
+	bits       []uint64    // by IR value, for the run at hand
+	sites      []*site     // by exit
+	labels     []*label
+	traces     int
+
+	arrivals   map[position]int // the instruction from which recorded traces came, or -1 for several
+	constants  []any
+	assumption jitcode.Assumption
+	recording  bool
+	program    *program
+}
+
+type input struct {
+	slot jitcode.Slot
+	kind jitcode.Kind
+}
+
+// A site is the tracer's side of an exit.
+type site struct {
+	*snapshot
+	guard ir.Ref // until it has a bridge
+	call  *call
+	poll  bool
+	heat
+}
+
+// maxUnitSize is the number of instructions past which a unit grows no more bridges.
+const maxUnitSize = 40_000
+
+// A runner is a back end's code for a graph.
+type runner interface {
+	Layout() *ir.Layout
+	Run(frame []uint64, from int) (exit int)
+}
+
+// A program is a unit as it was last compiled.
+type program struct {
+	runner
+	graph  *ir.Graph // optimised
+	pauses []*pause  // by exit, once it has been taken
+	fuel   uint64
+	native bool
+	idle   []*activation // each one's frame names the one before it as its next
+}
+
+func (u *unit) compile(level cpu.Level) {
+	p := &program{graph: flow.Optimise(u.graph)}
+	if level != cpu.Portable {
+		if code, err := amd64trace.Compile(p.graph); err == nil {
+			p.runner, p.native = code, true
+		}
+	}
+	if !p.native {
+		p.runner = portable.CompileGraph(p.graph)
+	}
+	// A turn runs an instruction at most once, so this is 100 µs or so between pauses.
+	p.pauses, p.fuel = make([]*pause, len(p.graph.Exits)), uint64(1<<20/len(p.graph.Insts)+1)
+	u.program = p
+}
+
+// A checkpoint is the size of a unit before a recording. The instructions of one that
+// fails are left unused.
+type checkpoint struct{ blocks, labels, exits int }
+
+func (u *unit) checkpoint() checkpoint {
+	return checkpoint{len(u.graph.Blocks), len(u.labels), len(u.sites)}
+}
+
+func (u *unit) rollBack(to checkpoint) {
+	u.graph.Blocks, u.labels = u.graph.Blocks[:to.blocks], u.labels[:to.labels]
+	u.graph.Exits, u.sites = u.graph.Exits[:to.exits], u.sites[:to.exits]
+}
+
+// attach turns a guard into a branch to its bridge.
+func (u *unit) attach(s *site, bridge *ir.Block) {
+	b, rest := flow.Split(u.graph, s.guard)
+	b.Cond, b.Next, b.Else = u.graph.Insts[s.guard].A, rest, bridge
+	s.guard = 0
+}

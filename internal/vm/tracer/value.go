@@ -1,0 +1,242 @@
+package tracer
+
+import (
+	"slices"
+	"unsafe"
+
+	"github.com/numjit/numjit/internal/jit/block"
+	"github.com/numjit/numjit/internal/jit/ir"
+	"github.com/numjit/numjit/internal/vm/jitcode"
+)
+
+// A Value is what the recorder knows of a register: a scalar, a reference to a real
+// object, or a virtual, which is built only if something comes to need it.
+type Value struct {
+	Word  ir.Ref // a scalar, or the data pointer of a real reference
+	class ir.Ref // the type word of a real reference
+
+	Box   *Box // of a virtual number
+	Parts [3]ir.Ref
+
+	Shape  *Shape // of any other virtual
+	Fields []*Value
+
+	// shared marks a virtual that has an identity, or holds one. The recorder changes
+	// such a Value in place, so snapshots copy it.
+	shared bool
+}
+
+// A Box describes an immutable Go type that holds a few scalars and has no identity.
+// It must live as long as the program.
+type Box struct {
+	Name string
+	// Format makes an object from its memory, starting at Offset. Bytes outside Parts are undefined.
+	jitcode.Format
+	Offset uintptr   // of the first part; the others follow without gaps
+	Parts  []ir.Type // up to three of 8 bytes, two of 4, or any one
+	Tagged bool      // several boxes share the Go type, and its first word tells them apart
+}
+
+// A Shape describes a virtual that is made of other values.
+type Shape struct {
+	Name     string
+	Make     func(fields []jitcode.Value) any
+	Identity bool         // the object must be built at most once
+	Reads    ir.MemorySet // and before any of this memory changes
+	// Record, if set, may record the making of the object in place of a call of Make. Otherwise it returns nil.
+	Record func(r *Recorder, v *Value) *Value
+	Data   any // for the runtime
+
+	// An object that the code itself allocates is built by repeating its instructions.
+	alloc  *jitcode.Instr
+	length int64
+	writes []write // one for each field
+}
+
+type write struct {
+	in    *jitcode.Instr
+	index int64
+}
+
+func (s *Shape) equals(t *Shape) bool {
+	return s == t || s != nil && t != nil && s.alloc != nil && s.alloc.Descr() == descrOf(t.alloc) && s.length == t.length &&
+		slices.EqualFunc(s.writes, t.writes, func(a, b write) bool { return a.is(b.in, b.index) })
+}
+
+func descrOf(in *jitcode.Instr) any {
+	if in == nil {
+		return nil
+	}
+	return in.Descr()
+}
+
+// is reports whether w is to the field or the item that an instruction accesses.
+func (w write) is(in *jitcode.Instr, index int64) bool {
+	field, ok := in.Descr().(*jitcode.Field)
+	return w.index == index && (!ok || w.in.Descr().(*jitcode.Field).Name == field.Name)
+}
+
+// Scalar returns x as a Value.
+func Scalar(x ir.Ref) *Value { return &Value{Word: x} }
+
+// Boxed returns a virtual number.
+func Boxed(box *Box, parts ...ir.Ref) *Value {
+	v := &Value{Box: box}
+	copy(v.Parts[:], parts)
+	return v
+}
+
+const maxNesting = 4
+
+// Virtual returns a virtual object, or nil if it would nest too deeply.
+func Virtual(shape *Shape, fields ...*Value) *Value {
+	v := &Value{Shape: shape, Fields: fields}
+	v.shared = shape.Identity || slices.ContainsFunc(fields, func(f *Value) bool { return f.shared })
+	if v.nests(maxNesting) {
+		return nil
+	}
+	return v
+}
+
+func (v *Value) nests(depth int) bool {
+	return v.Shape != nil && (depth == 0 || slices.ContainsFunc(v.Fields, func(f *Value) bool { return f.nests(depth - 1) }))
+}
+
+// IsVirtual reports whether v is an object that has not been built.
+func (v *Value) IsVirtual() bool { return v.Word == 0 }
+
+// Same reports whether two real references, or two virtual numbers, are made of the same IR values.
+func (v *Value) Same(w *Value) bool {
+	return v.Shape == nil && w.Shape == nil && v.Word == w.Word && v.class == w.class && v.Box == w.Box && v.Parts == w.Parts
+}
+
+// copies maps shared virtuals to their counterparts, so that sharing and cycles survive.
+type copies map[*Value]*Value
+
+func (c *copies) put(from, to *Value) {
+	if *c == nil {
+		*c = copies{}
+	}
+	(*c)[from] = to
+}
+
+func (c *copies) clone(v *Value) *Value {
+	if v == nil || !v.shared {
+		return v
+	}
+	if done := (*c)[v]; done != nil {
+		return done
+	}
+	twin := *v
+	c.put(v, &twin)
+	twin.Fields = make([]*Value, len(v.Fields))
+	for i, f := range v.Fields {
+		twin.Fields[i] = c.clone(f)
+	}
+	return &twin
+}
+
+// A walker visits each shared virtual once.
+type walker struct{ seen []*Value }
+
+// walk visits v, if there is one, and all that it holds.
+func (w *walker) walk(v *Value, visit func(*Value)) {
+	if v == nil || v.shared && slices.Contains(w.seen, v) {
+		return
+	}
+	if v.shared {
+		w.seen = append(w.seen, v)
+	}
+	visit(v)
+	for _, f := range v.Fields {
+		w.walk(f, visit)
+	}
+}
+
+// A maker turns Values into what the interpreter holds.
+type maker struct {
+	machine *jitcode.Machine
+	bits    []uint64 // by IR value
+	made    []made   // few, so a search is fastest
+	fields  []jitcode.Value
+}
+
+type made struct {
+	from   *Value
+	object any
+}
+
+func wordsOf(x any) (class, data uint64) {
+	w := jitcode.WordsOf(x)
+	return uint64(uintptr(w.Type)), uint64(uintptr(w.Data))
+}
+
+func reference(class, data uint64) any {
+	words := jitcode.Words{Type: block.Pointer(class), Data: block.Pointer(data)}
+	return *(*any)(unsafe.Pointer(&words))
+}
+
+func (m *maker) make(v *Value) jitcode.Value {
+	switch {
+	case v.class != 0:
+		return jitcode.RefValue(reference(m.bits[v.class], m.bits[v.Word]))
+	case v.Box != nil:
+		return jitcode.RefValue(v.Box.make(m.bits[v.Parts[0]], m.bits[v.Parts[1]], m.bits[v.Parts[2]]))
+	case v.Shape != nil:
+		return jitcode.RefValue(m.object(v))
+	}
+	return jitcode.Value{Bits: m.bits[v.Word]}
+}
+
+func (b *Box) make(x, y, z uint64) any {
+	if len(b.Parts) == 2 && b.Parts[0].Size() == 4 {
+		x = uint64(uint32(x)) | y<<32
+	}
+	return b.Box(x, y, z)
+}
+
+func (m *maker) object(v *Value) any {
+	for i := range m.made {
+		if m.made[i].from == v {
+			return m.made[i].object
+		}
+	}
+	if v.Shape.alloc != nil {
+		return m.replay(v)
+	}
+	start := len(m.fields)
+	for _, f := range v.Fields {
+		field := m.make(f)
+		m.fields = append(m.fields, field)
+	}
+	object := v.Shape.Make(m.fields[start:])
+	forget(m.fields[start:])
+	m.fields = m.fields[:start]
+	m.remember(v, object)
+	return object
+}
+
+func (m *maker) remember(v *Value, object any) {
+	if v.shared {
+		m.made = append(m.made, made{v, object})
+	}
+}
+
+func (m *maker) replay(v *Value) any {
+	c := &jitcode.Call{M: m.machine, Args: jitcode.Args{I: []int64{v.Shape.length}}}
+	object := v.Shape.alloc.Host.Invoke(c).Ref
+	m.remember(v, object)
+	for i, w := range v.Shape.writes {
+		c.Reset()
+		c.R, c.I = append(c.R, object), append(c.I, w.index)
+		c.Add(w.in.Kinds[len(w.in.Kinds)-1], m.make(v.Fields[i]))
+		w.in.Host.Invoke(c)
+	}
+	return object
+}
+
+// forget drops the objects made so far.
+func (m *maker) forget() {
+	forget(m.made)
+	m.made = m.made[:0]
+}
