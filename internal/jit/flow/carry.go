@@ -18,7 +18,7 @@ type sum map[[2]ir.Ref]uint64
 const maxTermDepth = 8
 
 type carrier struct {
-	*shape
+	*cfg
 	g     *ir.Graph
 	where []*ir.Block // by value
 }
@@ -32,7 +32,7 @@ type recurrence struct {
 
 // carryStores rewrites the recurrences of a pruned graph, and reports whether it had any.
 func carryStores(g *ir.Graph) bool {
-	c := carrier{shapeOf(g), g, make([]*ir.Block, len(g.Insts))}
+	c := carrier{cfgOf(g), g, make([]*ir.Block, len(g.Insts))}
 	for _, b := range g.Blocks {
 		for _, x := range slices.Concat(b.Params, b.Body) {
 			c.where[x] = b

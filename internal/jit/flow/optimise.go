@@ -32,7 +32,7 @@ type note struct {
 }
 
 type optimiser struct {
-	*shape
+	*cfg
 	in, out *ir.Graph
 	alias   []ir.Ref
 	copies  []ir.Ref // of old instructions
@@ -49,7 +49,7 @@ type optimiser struct {
 
 // Optimise returns a better graph for g, which it leaves as it is.
 func Optimise(g *ir.Graph) *ir.Graph {
-	o := &optimiser{shape: shapeOf(g), in: g, out: ir.NewGraph(len(g.Insts) / 2), copies: make([]ir.Ref, len(g.Insts))}
+	o := &optimiser{cfg: cfgOf(g), in: g, out: ir.NewGraph(len(g.Insts) / 2), copies: make([]ir.Ref, len(g.Insts))}
 	o.alias, o.writes = o.aliases(g), o.loopWrites(g)
 	o.notes = make([]note, 0, len(g.Insts)/2)
 	o.ending, o.reached = make([]versions, len(g.Blocks)), make([]bool, len(g.Blocks))

@@ -25,8 +25,8 @@ type array struct {
 	shape, strides []ir.Ref
 }
 
-// viewShape describes a view by its owner, its offset, its shape and its strides.
-var viewShape = &tracer.Shape{Name: "view", Identity: true, Reads: 1 << ir.Headers, Make: func(f []jitcode.Value) any {
+// viewType describes a view by its owner, its offset, its shape and its strides.
+var viewType = &tracer.VirtualType{Name: "view", Identity: true, Reads: 1 << ir.Headers, Make: func(f []jitcode.Value) any {
 	var space [2 * maxAxes]int
 	owner, dims := (*core.Array)(f[0].Ref.(*np.Array)), space[:len(f)-2]
 	for i := range dims {
@@ -41,7 +41,7 @@ func (r recorder) array(v val) (a array, ok bool) {
 	if isShort(v) || formulaOf(v) != nil {
 		r.Force(v)
 	}
-	if v.Shape == viewShape {
+	if v.Type == viewType {
 		a, _ = r.array(v.Fields[0])
 		var dims []ir.Ref
 		for _, f := range v.Fields[2:] {
@@ -55,12 +55,12 @@ func (r recorder) array(v val) (a array, ok bool) {
 	if h == nil || h.Is(core.Lazy) || h.NDim() > maxAxes || boxFor(h.DType()) == nil {
 		return a, false
 	}
-	p := r.Class(v)
+	p := r.GuardClass(v)
 	a = array{owner: v, dt: h.DType(), offset: r.Int(0)}
 	a.flags, a.data = r.Read(ir.U8, p, core.FlagsOffset, ir.Headers), r.Read(ir.U64, p, core.DataOffset, ir.Headers)
-	r.Fix(r.Read(ir.U64, p, core.DTypeOffset, ir.Headers))
+	r.GuardValue(r.Read(ir.U64, p, core.DTypeOffset, ir.Headers))
 	r.has(a, core.Lazy)
-	dims := tracer.Pointer{Safe: r.Fix(r.Read(ir.U8, p, core.NDimOffset, ir.Headers)), Base: r.Read(ir.U64, p, core.DimsOffset, ir.Headers)}
+	dims := tracer.Pointer{Safe: r.GuardValue(r.Read(ir.U8, p, core.NDimOffset, ir.Headers)), Base: r.Read(ir.U64, p, core.DimsOffset, ir.Headers)}
 	for axis := range h.NDim() {
 		a.shape = append(a.shape, r.Read(ir.I64, dims, uintptr(8*axis), ir.Headers))
 		a.strides = append(a.strides, r.Read(ir.I64, dims, uintptr(8*(h.NDim()+axis)), ir.Headers))
@@ -110,10 +110,10 @@ func (r recorder) subscript(a array, indices []val) (part array, last ir.Ref, ok
 	return part, last, true
 }
 
-// likelyStride bets that a contiguous axis stays so, which saves a multiplication.
+// likelyStride guards that a contiguous axis stays so, which saves a multiplication.
 func (r recorder) likelyStride(a array, stride ir.Ref) ir.Ref {
 	if size := a.dt.ItemSize(); r.Bits(stride) == uint64(size) && !r.Retrying() {
-		r.Fix(stride)
+		r.GuardValue(stride)
 		return r.Int(size)
 	}
 	return stride
@@ -122,9 +122,9 @@ func (r recorder) likelyStride(a array, stride ir.Ref) ir.Ref {
 // bounds returns the three parts of a slice, or nil for any other index.
 func (r recorder) bounds(index val) []val {
 	if _, ok := r.object(index).(value.Slice); ok {
-		p := r.Class(index)
+		p := r.GuardClass(index)
 		return []val{r.ReadRef(p, 0, ir.Immutable), r.ReadRef(p, value.ItemSize, ir.Immutable), r.ReadRef(p, 2*value.ItemSize, ir.Immutable)}
-	} else if index.Shape == r.slice {
+	} else if index.Type == r.slice {
 		return index.Fields
 	}
 	return nil
@@ -142,7 +142,7 @@ func (r recorder) span(bounds []val, n ir.Ref) (first, count, step ir.Ref, ok bo
 	}
 	by := 1
 	if parts[2] != 0 {
-		r.Fix(parts[2])
+		r.GuardValue(parts[2])
 		if by = int(r.Bits(parts[2])); by == 0 || by != int(int32(by)) {
 			return 0, 0, 0, false
 		}
@@ -174,7 +174,7 @@ func (r recorder) span(bounds []val, n ir.Ref) (first, count, step ir.Ref, ok bo
 }
 
 func (r recorder) view(a array) val {
-	return tracer.Virtual(viewShape, slices.Concat([]val{a.owner, tracer.Scalar(a.offset)}, scalars(a.shape), scalars(a.strides))...)
+	return tracer.Virtual(viewType, slices.Concat([]val{a.owner, tracer.Scalar(a.offset)}, scalars(a.shape), scalars(a.strides))...)
 }
 
 func (r recorder) element(a array, last ir.Ref) tracer.Pointer {

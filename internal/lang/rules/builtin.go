@@ -26,14 +26,14 @@ var builtinRules = sync.OnceValue(func() map[any]rule {
 	}
 	add(builtin.Lookup, map[string]rule{
 		"len": length, "range": makeRange, "min": extremum(value.Lt, ir.Min), "max": extremum(value.Gt, ir.Max),
-		"abs": absolute, "divmod": operator(value.DivMod), "pow": power, "ord": ordinal, "sum": sumOfFew, "complex": makeComplex,
+		"abs": absolute, "divmod": operator(value.DivMod), "pow": power, "ord": ordinal, "sum": sumOfSmall, "complex": makeComplex,
 		"int": rounding(ir.Nop), "round": rounding(ir.Rint),
 		"float": ofReal(func(r recorder, x number) val { return boxFloat(r.asFloat(x)) }),
 		"bool":  ofReal(func(r recorder, x number) val { return boxBool(r.nonzero(x)) }),
 	})
 	add(builtin.Math.Lookup, map[string]rule{
 		"floor": rounding(ir.Floor), "ceil": rounding(ir.Ceil), "trunc": rounding(ir.Nop), "gcd": gcd, "isqrt": isqrt,
-		"erf": called("erf", math.Erf), "erfc": called("erfc", math.Erfc),
+		"erf": residualMath("erf", math.Erf), "erfc": residualMath("erfc", math.Erfc),
 		"isnan":    ofReal(func(r recorder, x number) val { return boxBool(r.Op(ir.Ne, x.Re, x.Re)) }),
 		"isfinite": ofReal(func(r recorder, x number) val { return boxBool(r.isFinite(r.asFloat(x))) }),
 		"isinf": ofReal(func(r recorder, x number) val {
@@ -59,8 +59,8 @@ func ofReal(body func(r recorder, x number) val) rule {
 	}
 }
 
-// called is the rule for a function of a float that never raises, and has no row in the table of ufuncs.
-func called(name string, f func(float64) float64) rule {
+// residualMath is the rule for a function of a float that never raises, and is no ufunc.
+func residualMath(name string, f func(float64) float64) rule {
 	fn := &jitcode.Func{Name: name, Call: func(c *jitcode.Call) jitcode.Value { return jitcode.FloatValue(f(c.F[0])) }}
 	return ofReal(func(r recorder, x number) val {
 		return boxFloat(r.Pure(fn, jitcode.Float, tracer.Scalar(r.asFloat(x))).Word)
@@ -116,9 +116,9 @@ func makeComplex(r recorder, args []val) val {
 	return tracer.Boxed(complexBox, r.asFloat(x[0]), r.asFloat(x[1]))
 }
 
-// few returns the items of a display or of a short row, or nil.
-func (r recorder) few(v val) (items []val) {
-	if r.isDisplay(v) {
+// smallItems returns the items of a virtual tuple or list, or of a short array, or nil.
+func (r recorder) smallItems(v val) (items []val) {
+	if r.isVirtualSequence(v) {
 		return v.Fields
 	} else if !r.isArray(v) || !r.areShort(v) {
 		return nil
@@ -131,11 +131,11 @@ func (r recorder) few(v val) (items []val) {
 	return items
 }
 
-func sumOfFew(r recorder, args []val) val {
+func sumOfSmall(r recorder, args []val) val {
 	if len(args) != 1 {
 		return nil
 	}
-	items, state := r.few(args[0]), []val{boxInt(r.Int(0)), boxFloat(r.Float(0))}
+	items, state := r.smallItems(args[0]), []val{boxInt(r.Int(0)), boxFloat(r.Float(0))}
 	for _, item := range items {
 		step := sumStep(r, []val{state[0], state[1], item})
 		if step == nil {
@@ -161,7 +161,7 @@ func roundScalar(r recorder, args []val) val {
 func extremum(better value.Op, pick ir.Op) rule {
 	return func(r recorder, args []val) val {
 		if len(args) == 1 {
-			args = r.few(args[0])
+			args = r.smallItems(args[0])
 		}
 		x, ok := r.numbers(args...)
 		if !ok || len(x) < 2 || slices.ContainsFunc(x, func(n number) bool { return n.Im != 0 }) {

@@ -34,7 +34,7 @@ func callKeywords(r recorder, args []val) val {
 	return nil
 }
 
-// isLibrary reports whether fn is a function of NumPy or math, or one with a rule. Given inert
+// isLibrary reports whether fn is a function of NumPy or math, or one with a rule. Given plain
 // arguments, those run no script code.
 func (r recorder) isLibrary(fn any) bool {
 	if builtinRules()[fn] != nil {
@@ -66,14 +66,14 @@ func (r recorder) callLibrary(fn any, args []val) val {
 	if v := r.onNumbers(fn, args); v != nil {
 		return v
 	}
-	if !r.areInert(args) {
+	if !r.arePlain(args) {
 		return nil
 	}
 	call := host.Call
 	if host.IsTemp(r.fn) {
 		call = host.CallTemp
 	}
-	return r.Call(named(call, nameOf(fn)), quiet, append([]val{r.Ref(fn)}, r.handOver(args)...)...)
+	return r.Call(named(call, nameOf(fn)), writesElements, append([]val{r.Ref(fn)}, r.handOver(args)...)...)
 }
 
 // named gives a host function the name by which explanations show it.
@@ -132,14 +132,14 @@ func (r recorder) inline(callee val, args []val, names []string) val {
 		return nil
 	}
 	bound := bindArguments(f.Signature, args, names)
-	if bound == nil || !r.settled() || !r.areComputed(args) {
+	if bound == nil || !r.nothingPending() || !r.areComputed(args) {
 		return nil
 	}
 	for _, v := range args {
 		keepFormula(v)
 	}
-	p := r.Class(callee)
-	same := r.Fix(r.Read(ir.U64, p, unsafe.Offsetof(f.Prototype), ir.Immutable))
+	p := r.GuardClass(callee)
+	same := r.GuardValue(r.Read(ir.U64, p, unsafe.Offsetof(f.Prototype), ir.Immutable))
 	r.Ref(f.Prototype) // keeps that address taken
 	regs := []val{callee}
 	for i, x := range bound {
@@ -187,7 +187,7 @@ func bindArguments(s *value.Signature, args []val, names []string) (bound []any)
 }
 
 func freeCell(r recorder, args []val) val {
-	p := r.Class(args[0])
+	p := r.GuardClass(args[0])
 	const offset = unsafe.Offsetof(host.Function{}.Cells)
 	inside := r.Below(args[1].Word, r.Read(ir.I64, p, offset+lengthOffset, ir.Immutable))
 	r.Holds(inside)

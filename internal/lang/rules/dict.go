@@ -16,10 +16,10 @@ type search struct {
 	entry tracer.Pointer
 }
 
-// A pastSearch serves again, as in d[k] += 1, until a call or a loop comes between.
-type pastSearch struct {
+// A cachedSearch is reused, as in d[k] += 1, until a call or a loop comes between.
+type cachedSearch struct {
 	search
-	stretch  int
+	epoch    int
 	operands []val
 }
 
@@ -31,7 +31,7 @@ func (r recorder) wordKey(indices []val) (word, kind ir.Ref, ok bool) {
 		} else if _, ok := r.object(indices[0]).(string); ok {
 			return r.textKey(indices[0])
 		}
-		indices = r.spread(indices)
+		indices = r.splitIndices(indices)
 	}
 	if len(indices) != 2 {
 		return 0, 0, false
@@ -66,10 +66,10 @@ func (r recorder) search(container val, indices []val) (s search, ok bool) {
 		return s, false
 	}
 	last, operands := &r.lastSearch, append([]val{container}, indices...)
-	if last.stretch == r.Stretch() && slices.EqualFunc(last.operands, operands, val.Same) {
+	if last.epoch == r.Epoch() && slices.EqualFunc(last.operands, operands, val.Same) {
 		return last.search, true
 	}
-	dict := r.Class(container)
+	dict := r.GuardClass(container)
 	word, kind, ok := r.wordKey(indices)
 	size, zero, one := r.Read(ir.I64, dict, value.SlotsOffset+lengthOffset, listMemory), r.Int(0), r.Int(1)
 	if !ok || r.Holds(r.Op(ir.Eq, size, zero)) {
@@ -82,18 +82,18 @@ func (r recorder) search(container val, indices []val) (s search, ok bool) {
 		slot = r.Convert(r.Read(ir.I32, tracer.Pointer{Base: slots, Index: index}, 0, listMemory), ir.I64)
 		return slot, tracer.Pointer{Base: entries, Index: r.Op(ir.Mul, r.Op(ir.Max, r.Op(ir.Sub, slot, one), zero), r.Int(int(value.EntryStride)))}
 	}
-	goesOn := func(v []ir.Ref) ir.Ref {
+	misses := func(v []ir.Ref) ir.Ref {
 		slot, entry := look(v[0])
 		difference := r.Op(ir.Or, r.Op(ir.Xor, r.Read(ir.I64, entry, value.EntryWordOffset, listMemory), word),
 			r.Op(ir.Xor, r.Convert(r.Read(ir.U8, entry, value.EntryKindOffset, listMemory), ir.I64), kind))
 		return r.Op(ir.Or, r.Op(ir.Lt, slot, zero), r.Op(ir.And, r.Op(ir.Lt, zero, slot), r.Op(ir.Ne, difference, zero)))
 	}
 	r.Region(func() {
-		at := r.While([]ir.Ref{r.scramble(word)}, goesOn, func(v []ir.Ref) []ir.Ref { return []ir.Ref{r.Op(ir.Add, v[0], one)} })
+		at := r.While([]ir.Ref{r.scramble(word)}, misses, func(v []ir.Ref) []ir.Ref { return []ir.Ref{r.Op(ir.Add, v[0], one)} })
 		slot, entry := look(at[0])
 		s = search{r.Op(ir.Ne, slot, zero), entry}
 	})
-	*last = pastSearch{s, r.Stretch(), operands}
+	*last = cachedSearch{s, r.Epoch(), operands}
 	return s, true
 }
 
@@ -115,12 +115,12 @@ func (r recorder) dictItem(dict val, indices []val, missing val) val {
 }
 
 func (r recorder) setDictItem(dict val, indices []val, item val) val {
-	r.Class(dict)
+	r.GuardClass(dict)
 	if stored := r.storable(item); stored != nil && r.areComputed([]val{item}) {
 		if s, ok := r.search(dict, indices); ok && r.Holds(s.found) {
 			r.Store(s.entry, value.EntryValueOffset, stored, listMemory)
 			return dict
 		}
 	}
-	return r.call(quiet | 1<<listMemory)
+	return r.call(writesElements | 1<<listMemory)
 }

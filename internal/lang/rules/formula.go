@@ -37,8 +37,8 @@ type formula struct {
 }
 
 func formulaOf(v val) (f *formula) {
-	if v.Shape != nil {
-		f, _ = v.Shape.Data.(*formula)
+	if v.Type != nil {
+		f, _ = v.Type.Data.(*formula)
 	}
 	return f
 }
@@ -74,7 +74,7 @@ func (r recorder) newFormula(u *ops.Ufunc, args []val) val {
 			fields = append(fields, v)
 		}
 	}
-	return tracer.Virtual(&tracer.Shape{
+	return tracer.Virtual(&tracer.VirtualType{
 		Name: u.Name, Identity: true, Reads: 1<<ir.Headers | 1<<ir.Elements, Data: f,
 		Make:   func(fields []jitcode.Value) any { return f.build(rt.run, &fields, 0) },
 		Record: func(r *tracer.Recorder, v val) val { return recorder{Recorder: r, Runtime: rt}.compute(v) },
@@ -88,7 +88,7 @@ func (r recorder) handOver(args []val) []val {
 	for i, v := range args {
 		if f := formulaOf(v); f != nil && f.temp {
 			build := func(fields []jitcode.Value) any { return f.build(run, &fields, value.Temp) }
-			args[i] = tracer.Virtual(&tracer.Shape{Name: f.u.Name, Make: build}, v.Fields...)
+			args[i] = tracer.Virtual(&tracer.VirtualType{Name: f.u.Name, Make: build}, v.Fields...)
 		}
 	}
 	return args
@@ -97,8 +97,8 @@ func (r recorder) handOver(args []val) []val {
 // keepFormula lets a temporary formula become the value of a variable or an item.
 func keepFormula(v val) {
 	if f := formulaOf(v); f != nil && f.temp {
-		shape := *v.Shape
-		shape.Data, v.Shape = &formula{u: f.u, args: f.args}, &shape
+		shape := *v.Type
+		shape.Data, v.Type = &formula{u: f.u, args: f.args}, &shape
 	}
 }
 

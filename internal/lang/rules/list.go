@@ -18,7 +18,7 @@ type list struct {
 	header tracer.Pointer
 }
 
-func (r recorder) openList(v val) list { return list{r, r.Class(v)} }
+func (r recorder) openList(v val) list { return list{r, r.GuardClass(v)} }
 
 func (l list) length() ir.Ref { return l.Read(ir.I64, l.header, itemsOffset+lengthOffset, listMemory) }
 
@@ -74,7 +74,7 @@ func (r recorder) appendItem(self, item val) val {
 		return r.Call(host.Append, 1<<listMemory, self, item)
 	}
 	n := l.length()
-	r.Rarely(r.Op(ir.Eq, n, r.Read(ir.I64, l.header, itemsOffset+capacityOffset, listMemory)), growList, 1<<listMemory, self)
+	r.CallIf(r.Op(ir.Eq, n, r.Read(ir.I64, l.header, itemsOffset+capacityOffset, listMemory)), growList, 1<<listMemory, self)
 	r.Store(l.at(n, 0), 0, stored, listMemory)
 	l.setLength(r.Op(ir.Add, n, r.Int(1)))
 	return r.Ref(nil)

@@ -22,7 +22,7 @@ func (rt *Runtime) Unrolls(tr *tracer.Recorder, reds []val) bool {
 		return r.IsConst(seq.Parts[0]) && r.IsConst(seq.Parts[1]) && r.IsConst(seq.Parts[2]) && uint((stop-start)/step) <= maxUnrolled
 	}
 	items, isTuple := r.object(seq).(value.Tuple)
-	return r.isDisplay(seq) || isTuple && r.IsConst(seq.Word) && len(items) <= maxUnrolled
+	return r.isVirtualSequence(seq) || isTuple && r.IsConst(seq.Word) && len(items) <= maxUnrolled
 }
 
 func forPrepare(r recorder, args []val) val {
@@ -80,7 +80,7 @@ func (r recorder) rangeItem(start, stop, step, turn ir.Ref) val {
 	var item ir.Ref
 	// A step of one reaches stop before it can overflow.
 	if by := int(r.Bits(step)); by == 1 || by == -1 {
-		r.Fix(step)
+		r.GuardValue(step)
 		step = r.Int(by)
 		item = r.Op(ir.Add, start, r.Op(ir.Mul, turn, step))
 	} else if distance, exact := r.Checked(ir.Mul, turn, step); !exact {

@@ -48,7 +48,7 @@ func callMethod(r recorder, args []val) val {
 			return v
 		}
 	}
-	if args[0].Shape == r.list {
+	if args[0].Type == r.list {
 		r.Force(args[0])
 	}
 	if v := r.containerMethod(args[0], name, args[2:]); v != nil {
@@ -57,15 +57,15 @@ func callMethod(r recorder, args []val) val {
 	_, isList := r.object(args[0]).(*value.List)
 	switch {
 	case isList && (name == "append" || name == "pop"):
-		return r.method(name, quiet|1<<listMemory)
-	case r.isKeyed(args[0]) && name == "get":
-		return r.method(name, quiet)
-	case r.isKeyed(args[0]) && slices.Contains([]string{"setdefault", "pop", "add", "discard"}, name):
-		return r.method(name, quiet|1<<listMemory)
-	case r.isDrawer(args[0]) && r.areInert(args[2:]):
-		return r.method(name, quiet)
-	case name != "resize" && name != "setflags" && r.areInert(args):
-		return r.Call(named(r.fn, name), quiet, r.handOver(args)...)
+		return r.method(name, writesElements|1<<listMemory)
+	case r.isDictOrSet(args[0]) && name == "get":
+		return r.method(name, writesElements)
+	case r.isDictOrSet(args[0]) && slices.Contains([]string{"setdefault", "pop", "add", "discard"}, name):
+		return r.method(name, writesElements|1<<listMemory)
+	case r.isRandomGenerator(args[0]) && r.arePlain(args[2:]):
+		return r.method(name, writesElements)
+	case name != "resize" && name != "setflags" && r.arePlain(args):
+		return r.Call(named(r.fn, name), writesElements, r.handOver(args)...)
 	}
 	return nil
 }
@@ -89,7 +89,7 @@ func (r recorder) containerMethod(self val, name string, args []val) val {
 	return nil
 }
 
-func (r recorder) isKeyed(v val) bool {
+func (r recorder) isDictOrSet(v val) bool {
 	switch r.object(v).(type) {
 	case *value.Dict, *value.Set:
 		return true
@@ -97,7 +97,7 @@ func (r recorder) isKeyed(v val) bool {
 	return false
 }
 
-func (r recorder) isDrawer(v val) bool {
+func (r recorder) isRandomGenerator(v val) bool {
 	switch r.object(v).(type) {
 	case *random.Generator, *random.RandomState:
 		return true
@@ -107,7 +107,7 @@ func (r recorder) isDrawer(v val) bool {
 
 // method records the call of a method of a built-in type, which it looks up once.
 func (r recorder) method(name string, writes ir.MemorySet) val {
-	r.Class(r.args[0])
+	r.GuardClass(r.args[0])
 	self := r.Object(r.args[0])
 	method, ok := value.TypeOf(self).Members()[name].(*value.Builtin)
 	if _, isSet := self.(*value.Set); !ok || isSet { // a frozenset has the Go type of a set

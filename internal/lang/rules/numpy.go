@@ -64,7 +64,7 @@ func resolve(u *ops.Ufunc, args []number) (loop *ops.Loop) {
 	return loop
 }
 
-// ufunc applies a row of the table to scalars, as NumPy does.
+// ufunc applies a ufunc to scalars, as NumPy does.
 func (r recorder) ufunc(u *ops.Ufunc, args ...number) val {
 	if u == nil || len(args) != u.In || r.run.Env.PromotesByValue() {
 		return nil
@@ -137,7 +137,7 @@ func (r recorder) fixedPower(loop *ops.Loop, exponent ops.Val) *ops.Loop {
 	case exponent.DType.IsInteger():
 		return nil // every form is exact
 	case special != nil:
-		r.Fix(r.Convert(exponent.Re, ir.F64))
+		r.GuardValue(r.Convert(exponent.Re, ir.F64))
 	default:
 		r.isOrdinary(r.Convert(exponent.Re, ir.F64))
 	}
@@ -182,7 +182,7 @@ func (r recorder) divideUnsigned(loop *ops.Loop, x, y ops.Val) []ops.Val {
 	return r.emit(special, in...)
 }
 
-// real records a row of the table on float64s.
+// real records a ufunc on float64s.
 func (r recorder) real(u *ops.Ufunc, args ...ir.Ref) []ops.Val {
 	operands, in := make([]number, len(args)), make([]ops.Val, len(args))
 	for i, x := range args {

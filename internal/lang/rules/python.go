@@ -115,7 +115,7 @@ func (r recorder) intPower(a, exponent ir.Ref) val {
 	case r.IsConst(a) && base == -1:
 		return boxInt(r.Op(ir.Sub, r.Int(1), r.Op(ir.Shl, r.Op(ir.And, exponent, r.Int(1)), r.Int(1))))
 	}
-	r.Fix(exponent)
+	r.GuardValue(exponent)
 	power, exact := r.Int(1), true
 	for n := r.Bits(exponent); exact && n > 0; n >>= 1 {
 		if n&1 != 0 {
@@ -156,7 +156,7 @@ func (r recorder) floatBinary(op value.Op, a, b ir.Ref) val {
 func (r recorder) realPower(a, b ir.Ref) ir.Ref {
 	exponent := math.NaN()
 	if !r.isOrdinary(b) {
-		r.Fix(b)
+		r.GuardValue(b)
 		exponent = math.Float64frombits(r.Bits(b))
 	}
 	if form := scalar.PowerForm(exponent); form != nil && (exponent != 0.5 || r.Holds(r.Op(ir.Lt, r.Float(0), a))) {

@@ -24,33 +24,33 @@ const (
 	scratchMemory
 )
 
-// quiet is what a call may change if it runs no script code and alters no container or header.
-const quiet ir.MemorySet = 1<<ir.Elements | 1<<pendingMemory
+// writesElements is what a call may change if it runs no script code and alters no container or header.
+const writesElements ir.MemorySet = 1<<ir.Elements | 1<<pendingMemory
 
 // A Runtime is the tracer's view of the scripts that one machine runs.
 type Runtime struct {
 	run                *value.Run
-	tuple, list, slice *tracer.Shape
-	shorts             map[form]*tracer.Shape
+	tuple, list, slice *tracer.VirtualType
+	shorts             map[form]*tracer.VirtualType
 	splits             [8]split // the stack of a pairwise sum
-	lastSearch         pastSearch
+	lastSearch         cachedSearch
 	spare              *[maxRow]uint64 // for a row that overlaps its target
 }
 
 // New returns the Runtime for a machine whose Host is a *host.State.
 func New(m *jitcode.Machine) *Runtime {
-	rt := &Runtime{run: &host.StateOf(m).Run, shorts: map[form]*tracer.Shape{}}
+	rt := &Runtime{run: &host.StateOf(m).Run, shorts: map[form]*tracer.VirtualType{}}
 	rt.splits[0].rest = math.MaxUint64
-	rt.tuple = &tracer.Shape{Name: "tuple", Identity: true, Make: func(f []jitcode.Value) any { return value.Tuple(rt.keep(f)) }}
-	rt.list = &tracer.Shape{Name: "list", Identity: true, Make: func(f []jitcode.Value) any { return value.NewList(rt.keep(f)) }}
-	rt.slice = &tracer.Shape{Name: "slice", Make: func(f []jitcode.Value) any {
+	rt.tuple = &tracer.VirtualType{Name: "tuple", Identity: true, Make: func(f []jitcode.Value) any { return value.Tuple(rt.allocItems(f)) }}
+	rt.list = &tracer.VirtualType{Name: "list", Identity: true, Make: func(f []jitcode.Value) any { return value.NewList(rt.allocItems(f)) }}
+	rt.slice = &tracer.VirtualType{Name: "slice", Make: func(f []jitcode.Value) any {
 		return value.Slice{Start: f[0].Ref, Stop: f[1].Ref, Step: f[2].Ref}
 	}}
 	return rt
 }
 
-// keep returns references in memory that counts against the run's limit.
-func (rt *Runtime) keep(fields []jitcode.Value) []any {
+// allocItems returns references in memory that counts against the run's limit.
+func (rt *Runtime) allocItems(fields []jitcode.Value) []any {
 	items := make([]any, len(fields))
 	for i, f := range fields {
 		items[i] = f.Ref
@@ -84,48 +84,48 @@ func (rt *Runtime) Rule(fn *jitcode.Func) tracer.Rule {
 	return func(r *tracer.Recorder, args []val) val { return body(recorder{r, rt, fn, args}, args) }
 }
 
-// call records the call as it stands, with a promise of what it changes.
+// call records a residual call of the host function, which changes no memory but writes.
 func (r recorder) call(writes ir.MemorySet) val { return r.Call(r.fn, writes, r.handOver(r.args)...) }
 
-// orQuiet is for operations that no script can overload, and that alter no container.
-func orQuiet(body rule) rule {
+// orResidual makes a residual call where body declines. The operation must run no script code and alter no container.
+func orResidual(body rule) rule {
 	return func(r recorder, args []val) val {
 		if body != nil {
 			if v := body(r, args); v != nil {
 				return v
 			}
 		}
-		return r.call(quiet)
+		return r.call(writesElements)
 	}
 }
 
 var table = sync.OnceValue(func() map[*jitcode.Func]rule {
 	t := map[*jitcode.Func]rule{
-		host.Truth: orQuiet(truthRule), host.Not: orQuiet(notRule), host.Is: orQuiet(isRule), host.In: inRule,
-		host.Flush: orQuiet(flushRule), host.GetAttr: orQuiet(getAttr), host.GetItem: orQuiet(getItem), host.SetItem: setItem,
-		host.List: orQuiet(makeList), host.Slice: orQuiet(makeSlice), host.Tuple: orQuiet(makeTuple), host.Unpack: unpack, host.Item: orQuiet(unpacked),
-		host.ForPrepare: forPrepare, host.ForItem: forItem, host.ForStart: orQuiet(forStart), host.ForCount: orQuiet(forCount),
+		host.Truth: orResidual(truthRule), host.Not: orResidual(notRule), host.Is: orResidual(isRule), host.In: inRule,
+		host.Flush: orResidual(flushRule), host.GetAttr: orResidual(getAttr), host.GetItem: orResidual(getItem), host.SetItem: setItem,
+		host.List: orResidual(makeList), host.Slice: orResidual(makeSlice), host.Tuple: orResidual(makeTuple), host.Unpack: unpack, host.Item: orResidual(unpacked),
+		host.ForPrepare: forPrepare, host.ForItem: forItem, host.ForStart: orResidual(forStart), host.ForCount: orResidual(forCount),
 		host.Call: callRule, host.CallTemp: callRule, host.CallMethod: callMethod, host.CallMethodTemp: callMethod,
 		host.CallKeywords: callKeywords, host.CallKeywordsTemp: callKeywords, host.FreeCell: freeCell,
-		host.ForReversed: forReversed, host.SumStep: orQuiet(sumStep), host.SumEnd: orQuiet(sumEnd),
+		host.ForReversed: forReversed, host.SumStep: orResidual(sumStep), host.SumEnd: orResidual(sumEnd),
 		host.Append: appendRule,
 	}
 	for _, fn := range []*jitcode.Func{host.Dict, host.Format, host.Join, host.MakeFunction} {
-		t[fn] = orQuiet(nil)
+		t[fn] = orResidual(nil)
 	}
 	for op := range value.NumOps {
-		binary := orQuiet(func(r recorder, args []val) val {
+		binary := orResidual(func(r recorder, args []val) val {
 			return r.operate(op, r.fn == host.BinaryTemp[op] || r.fn == host.InPlaceWide[op], args[0], args[1])
 		})
-		unary := orQuiet(func(r recorder, args []val) val { return r.unary(op, args[0]) })
+		unary := orResidual(func(r recorder, args []val) val { return r.unary(op, args[0]) })
 		t[host.Binary[op]], t[host.BinaryTemp[op]], t[host.Unary[op]], t[host.UnaryTemp[op]] = binary, binary, unary, unary
 		t[host.InPlace[op]] = func(r recorder, args []val) val {
 			switch {
 			case r.isArray(args[0]) && r.update(op, args[0], args[1]):
 				return args[0]
-			case r.isArray(args[0]) && r.isInert(args[0]):
-				return r.call(quiet)
-			case r.isInert(args[0]):
+			case r.isArray(args[0]) && r.isPlain(args[0]):
+				return r.call(writesElements)
+			case r.isPlain(args[0]):
 				return binary(r, args)
 			}
 			return nil
@@ -141,14 +141,14 @@ const (
 	capacityOffset = 2 * lengthOffset
 )
 
-// settled reports, under a guard, whether no virtual array is waiting to be computed.
-func (r recorder) settled() bool {
+// nothingPending reports, under a guard, whether no virtual array is waiting to be computed.
+func (r recorder) nothingPending() bool {
 	run := tracer.Pointer{Base: r.Address(unsafe.Pointer(r.run)), Safe: r.Bool(true)}
 	return r.Holds(r.Op(ir.Eq, r.Read(ir.I64, run, value.PendingOffset+lengthOffset, pendingMemory), r.Int(0)))
 }
 
 func flushRule(r recorder, _ []val) val {
-	if r.settled() {
+	if r.nothingPending() {
 		return r.Ref(nil)
 	}
 	return nil

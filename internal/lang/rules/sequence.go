@@ -20,19 +20,19 @@ func (r recorder) object(v val) any {
 	return r.Object(v)
 }
 
-// isInert reports, under a guard, whether v is a value whose use runs no script code,
+// isPlain reports, under a guard, whether v is a value whose use runs no script code,
 // and whose updates change nothing but elements.
-func (r recorder) isInert(v val) bool {
+func (r recorder) isPlain(v val) bool {
 	switch r.object(v).(type) {
 	case *np.Array, *value.Virtual, value.Scalar, bool, int, uint, float64, complex128, string, value.Slice:
-		r.Class(v)
+		r.GuardClass(v)
 		return true
 	}
-	return v.Box != nil || r.isArray(v) || v.Shape == r.slice || r.Identical(v, r.Ref(nil))
+	return v.Box != nil || r.isArray(v) || v.Type == r.slice || r.Identical(v, r.Ref(nil))
 }
 
-func (r recorder) areInert(values []val) bool {
-	return !slices.ContainsFunc(values, func(v val) bool { return !r.isInert(v) })
+func (r recorder) arePlain(values []val) bool {
+	return !slices.ContainsFunc(values, func(v val) bool { return !r.isPlain(v) })
 }
 
 func makeTuple(r recorder, items []val) val {
@@ -49,8 +49,8 @@ func makeList(r recorder, items []val) val {
 	return tracer.Virtual(r.list, slices.Clone(items)...)
 }
 
-// isDisplay reports whether v is a virtual tuple or list.
-func (r recorder) isDisplay(v val) bool { return v.Shape == r.tuple || v.Shape == r.list }
+// isVirtualSequence reports whether v is a virtual tuple or list.
+func (r recorder) isVirtualSequence(v val) bool { return v.Type == r.tuple || v.Type == r.list }
 
 func makeSlice(r recorder, parts []val) val {
 	if slices.ContainsFunc(parts, func(v val) bool { return !r.isNumber(v) && !r.Identical(v, r.Ref(nil)) }) {
@@ -67,8 +67,8 @@ type sequence struct {
 }
 
 func (r recorder) sequence(v val) (s sequence, ok bool) {
-	if r.isDisplay(v) {
-		return sequence{r.Int(len(v.Fields)), func(i, _ ir.Ref) val { r.Fix(i); return v.Fields[r.Bits(i)] }}, true
+	if r.isVirtualSequence(v) {
+		return sequence{r.Int(len(v.Fields)), func(i, _ ir.Ref) val { r.GuardValue(i); return v.Fields[r.Bits(i)] }}, true
 	}
 	if f, ok := formOf(v); ok && f.rows == 0 {
 		items, _ := r.short(v)
@@ -76,7 +76,7 @@ func (r recorder) sequence(v val) (s sequence, ok bool) {
 	}
 	switch r.object(v).(type) {
 	case value.Tuple:
-		return r.goSlice(r.Class(v), 0), true
+		return r.goSlice(r.GuardClass(v), 0), true
 	case *value.List:
 		l := r.openList(v)
 		return sequence{l.length(), l.item}, true
@@ -112,9 +112,9 @@ func (r recorder) items(s sequence, n int) ([]val, bool) {
 	return all, true
 }
 
-// spread returns the indices of a subscript, which may come as one tuple.
-func (r recorder) spread(indices []val) []val {
-	if t, ok := r.object(indices[0]).(value.Tuple); len(indices) == 1 && (ok || indices[0].Shape == r.tuple) {
+// splitIndices returns the indices of a subscript, which may come as one tuple.
+func (r recorder) splitIndices(indices []val) []val {
+	if t, ok := r.object(indices[0]).(value.Tuple); len(indices) == 1 && (ok || indices[0].Type == r.tuple) {
 		s, _ := r.sequence(indices[0])
 		if all, ok := r.items(s, max(len(t), len(indices[0].Fields))); ok {
 			return all
@@ -129,7 +129,7 @@ func getItem(r recorder, args []val) val {
 	}
 	if f, short := formOf(args[0]); !short || f.rows > 0 || !r.isNumber(args[1]) {
 		if a, ok := r.array(args[0]); ok {
-			return r.arrayItem(a, r.spread(args[1:])...)
+			return r.arrayItem(a, r.splitIndices(args[1:])...)
 		}
 	}
 	if !r.isNumber(args[1]) {
@@ -157,11 +157,11 @@ func setItem(r recorder, args []val) val {
 		return args[0]
 	}
 	if a, ok := r.array(args[0]); ok {
-		if indices := r.spread(args[2:]); r.setElement(a, args[1], indices) || r.setPart(a, args[1], indices) {
+		if indices := r.splitIndices(args[2:]); r.setElement(a, args[1], indices) || r.setPart(a, args[1], indices) {
 			return args[0]
 		}
 	}
-	if args[0].Shape == r.list {
+	if args[0].Type == r.list {
 		r.Force(args[0])
 	}
 	switch r.object(args[0]).(type) {
@@ -172,8 +172,8 @@ func setItem(r recorder, args []val) val {
 	case *value.Dict:
 		return r.setDictItem(args[0], args[2:], args[1])
 	}
-	if r.areInert(args) {
-		return r.call(quiet)
+	if r.arePlain(args) {
+		return r.call(writesElements)
 	}
 	return nil
 }
@@ -225,10 +225,10 @@ func isRule(r recorder, args []val) val {
 	return nil
 }
 
-// isAmong looks for a number among the few of a display or a constant tuple.
+// isAmong looks for a number in a virtual tuple or list, or in a constant tuple.
 func (r recorder) isAmong(item, container val) val {
 	t, isTuple := r.object(container).(value.Tuple)
-	if !r.isNumber(item) || !r.isDisplay(container) && (!isTuple || !r.IsConst(container.Word)) {
+	if !r.isNumber(item) || !r.isVirtualSequence(container) && (!isTuple || !r.IsConst(container.Word)) {
 		return nil
 	}
 	s, _ := r.sequence(container)
@@ -259,8 +259,8 @@ func inRule(r recorder, args []val) val {
 	}
 	switch r.object(args[1]).(type) {
 	case *value.Dict, *value.Set, *value.List, value.Tuple, string:
-		r.Class(args[1])
-		return r.call(quiet)
+		r.GuardClass(args[1])
+		return r.call(writesElements)
 	}
 	return nil
 }

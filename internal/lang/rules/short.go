@@ -56,8 +56,8 @@ func isPlain(dt dtype.DType) bool {
 }
 
 func formOf(v val) (f form, ok bool) {
-	if v.Shape != nil {
-		f, ok = v.Shape.Data.(form)
+	if v.Type != nil {
+		f, ok = v.Type.Data.(form)
 	}
 	return f, ok
 }
@@ -72,7 +72,7 @@ func (r recorder) newShort(s short) val {
 	shape := r.shorts[s.form]
 	if shape == nil {
 		run, dt, extents := r.run, s.dt, s.shape()
-		shape = &tracer.Shape{Name: "array", Identity: true, Data: s.form, Make: func(items []jitcode.Value) any {
+		shape = &tracer.VirtualType{Name: "array", Identity: true, Data: s.form, Make: func(items []jitcode.Value) any {
 			a := core.Uninitialised(run.Env, dt, extents, nil)
 			for i, x := range items {
 				block.Write(ops.PartType(dt), uint64(uintptr(a.At(i*dt.ItemSize()))), x.Bits)
@@ -127,7 +127,7 @@ func (r recorder) areShort(values ...val) bool {
 func (r recorder) places(a array) (f form, places []tracer.Pointer, ok bool) {
 	f, _ = r.shortForm(a)
 	for _, n := range a.shape {
-		r.Fix(n)
+		r.GuardValue(n)
 	}
 	down, along := r.Int(0), r.likelyStride(a, a.strides[len(a.strides)-1])
 	if !r.Holds(r.Op(ir.Ne, along, down)) {
@@ -272,7 +272,7 @@ func filled(with float64) rule {
 
 // makeArray is np.array of a display of ints and floats.
 func makeArray(r recorder, args []val) val {
-	if len(args) != 1 || !r.isDisplay(args[0]) || uint(len(args[0].Fields)-1) >= maxShortRow {
+	if len(args) != 1 || !r.isVirtualSequence(args[0]) || uint(len(args[0].Fields)-1) >= maxShortRow {
 		return nil
 	}
 	items, ok := r.numbers(args[0].Fields...)

@@ -25,7 +25,7 @@ var isASCII = &jitcode.Func{Name: "is_ascii", Call: func(c *jitcode.Call) jitcod
 
 // bytes returns the bytes of a Go string as a sequence of ints.
 func (r recorder) bytes(v val) sequence {
-	p := r.Class(v)
+	p := r.GuardClass(v)
 	return sequence{r.Read(ir.I64, p, lengthOffset, ir.Immutable), func(i, inside ir.Ref) val {
 		at := tracer.Pointer{Base: r.Read(ir.U64, p, 0, ir.Immutable), Index: i, Safe: inside}
 		return boxInt(r.Convert(r.Read(ir.U8, at, 0, ir.Immutable), ir.I64))
@@ -51,7 +51,7 @@ func (r recorder) letter(v val) (ir.Ref, bool) {
 	if _, ok := r.object(v).(string); !ok {
 		return 0, false
 	}
-	p := r.Class(v)
+	p := r.GuardClass(v)
 	single := r.Op(ir.Eq, r.Read(ir.I64, p, lengthOffset, ir.Immutable), r.Int(1))
 	if !r.Holds(single) {
 		return 0, false

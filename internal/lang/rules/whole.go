@@ -17,7 +17,7 @@ import (
 // isArray reports whether v is an array in this run. It guards nothing.
 func (r recorder) isArray(v val) bool {
 	_, real := r.object(v).(*np.Array)
-	return real || v.Shape == viewShape || isShort(v) || formulaOf(v) != nil
+	return real || v.Type == viewType || isShort(v) || formulaOf(v) != nil
 }
 
 // elementwise applies a ufunc to numbers and at least one array.
@@ -54,8 +54,8 @@ func (r recorder) arrayOperator(op value.Op, left, right val) val {
 
 // prepareWrite reports, under a guard, whether elements may be written now. It may build virtuals.
 func (r recorder) prepareWrite() bool {
-	r.Outdate(ir.Elements)
-	return r.settled()
+	r.BeforeWrite(ir.Elements)
+	return r.nothingPending()
 }
 
 // update is target op= x, for an array.
@@ -123,7 +123,7 @@ func (r recorder) setPart(a array, x val, indices []val) bool {
 		return false
 	}
 	part.offset = r.Op(ir.Add, part.offset, last)
-	return x.Shape == viewShape && r.isSameView(part, x) || r.assign(r.view(part), x, true)
+	return x.Type == viewType && r.isSameView(part, x) || r.assign(r.view(part), x, true)
 }
 
 // isSameView spots, under a guard, the store that ends "a[i:j] += x", which has nothing left to do.

@@ -89,7 +89,7 @@ func (r *Recorder) DivMod(x, y ir.Ref) (q, rest ir.Ref) {
 	if r.IsConst(y) && d&(d-1) == 0 {
 		return r.Op(ir.Shr, x, r.Int(bits.TrailingZeros64(d))), r.Op(ir.And, x, r.Int(int(d-1)))
 	}
-	// For a negative x, the floor of x/y is ^(^x / y). The first trace bets that x is not negative.
+	// For a negative x, the floor of x/y is ^(^x / y). The first trace guards that x is not negative.
 	sign := r.Op(ir.Shr, x, r.Int(63))
 	if r.retries == 0 && int64(r.Bits(x)) >= 0 && !r.Holds(r.Op(ir.Lt, x, r.Int(0))) {
 		sign = r.Int(0)

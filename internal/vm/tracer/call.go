@@ -7,7 +7,7 @@ import (
 	"github.com/numjit/numjit/internal/vm/jitcode"
 )
 
-// A call is work that compiled code pauses for Go to do.
+// A call is a residual call: compiled code pauses, Go makes the call, and the code goes on.
 type call struct {
 	fn     *jitcode.Func // nil to build the args, and give them as results
 	args   []*Value
@@ -18,7 +18,7 @@ type call struct {
 }
 
 // perform carries out the call, whose arguments m can make, and appends its results.
-func (c *call) perform(m *maker, scratch *jitcode.Call, results []jitcode.Value) []jitcode.Value {
+func (c *call) perform(m *materialiser, scratch *jitcode.Call, results []jitcode.Value) []jitcode.Value {
 	if c.fn == nil {
 		for _, v := range c.args {
 			results = append(results, m.make(v))
@@ -89,9 +89,9 @@ func (r *Recorder) newCall(fn *jitcode.Func, result jitcode.Kind, args []*Value)
 	return c
 }
 
-// Rarely records a call within an instruction that is made only where cond holds. It gets no
+// CallIf records a call within an instruction that is made only where cond holds. It gets no
 // virtuals, gives nothing, and changes no memory from which virtuals are built.
-func (r *Recorder) Rarely(cond ir.Ref, fn *jitcode.Func, writes ir.MemorySet, args ...*Value) {
+func (r *Recorder) CallIf(cond ir.Ref, fn *jitcode.Func, writes ir.MemorySet, args ...*Value) {
 	r.beforeEffect()
 	c := r.newCall(fn, jitcode.Void, args)
 	r.choose(cond, true, nil, func() []ir.Ref {
@@ -105,14 +105,14 @@ func (r *Recorder) Rarely(cond ir.Ref, fn *jitcode.Func, writes ir.MemorySet, ar
 
 func (r *Recorder) appendCall(c *call, exit ir.Exit) ir.Ref {
 	r.beforeEffect()
-	r.tracer.stretches++
+	r.tracer.epoch++
 	kept := *c
 	kept.args = make([]*Value, len(c.args))
 	var twins copies
 	for i, v := range c.args {
 		kept.args[i] = twins.clone(v)
 	}
-	n := r.addExit(&site{snapshot: r.snapshot(), call: &kept})
+	n := r.addExit(&sideExit{snapshot: r.snapshot(), call: &kept})
 	exit.Args, exit.State = partsOf(c.args), r.graph.Exits[n].State
 	r.graph.Exits[n] = exit
 	return r.append(ir.Inst{Op: ir.Call, Imm: uint64(n)})
@@ -122,8 +122,8 @@ func (r *Recorder) appendCall(c *call, exit ir.Exit) ir.Ref {
 func (r *Recorder) perform(c *call) []jitcode.Value {
 	m := r.tracer.machine
 	depth := m.Depth()
-	r.mark(m, r.root)
-	results := c.perform(r.maker(), &jitcode.Call{M: m}, nil)
+	r.markStack(m, r.root)
+	results := c.perform(r.materialiser(), &jitcode.Call{M: m}, nil)
 	m.Unwind(depth)
 	return results
 }
@@ -154,13 +154,13 @@ func putInput(frame []uint64, n int, kind jitcode.Kind, v jitcode.Value) {
 	}
 }
 
-// escape builds the virtuals that must not be built twice: those that a call gets and the
-// trace goes on using, and those that the call could make out of date.
+// escape forces two kinds of virtual before a call: arguments that the trace goes on using,
+// which must keep their identity, and those that are built from memory that the call may write.
 func (r *Recorder) escape(args []*Value, writes ir.MemorySet) {
-	r.realise(args)
-	r.realise(slices.DeleteFunc(r.surviving(), func(v *Value) bool { return v.Shape.Reads&writes == 0 }))
+	r.recordAllocations(args)
+	r.recordAllocations(slices.DeleteFunc(r.liveVirtuals(), func(v *Value) bool { return v.Type.Reads&writes == 0 }))
 	given := sharedIn(args)
-	needed := slices.DeleteFunc(r.surviving(), func(v *Value) bool { return !slices.Contains(given, v) && v.Shape.Reads&writes == 0 })
+	needed := slices.DeleteFunc(r.liveVirtuals(), func(v *Value) bool { return !slices.Contains(given, v) && v.Type.Reads&writes == 0 })
 	if len(needed) > 0 {
 		r.Force(append(needed, given...)...)
 	}
@@ -175,8 +175,8 @@ func sharedIn(values []*Value) []*Value {
 	return w.seen
 }
 
-// surviving lists the shared virtuals that are needed after this instruction.
-func (r *Recorder) surviving() []*Value {
+// liveVirtuals lists the shared virtuals that are needed after this instruction.
+func (r *Recorder) liveVirtuals() []*Value {
 	var values []*Value
 	for depth := range r.frames {
 		for s, v := range r.frames[depth].regs {
@@ -191,13 +191,13 @@ func (r *Recorder) surviving() []*Value {
 	return sharedIn(values)
 }
 
-// realise makes those shared virtuals real that can record how.
-func (r *Recorder) realise(values []*Value) {
+// recordAllocations makes real those shared virtuals whose type can record their allocation.
+func (r *Recorder) recordAllocations(values []*Value) {
 	for _, v := range sharedIn(values) {
-		if v.Shape.Record == nil {
+		if v.Type.Record == nil {
 			continue
 		}
-		if object := v.Shape.Record(r, v); object != nil {
+		if object := v.Type.Record(r, v); object != nil {
 			*v, r.current = *object, nil
 		}
 	}
@@ -209,8 +209,8 @@ func (r *Recorder) New(fn *jitcode.Func, args ...*Value) *Value {
 	return r.residual(fn, ir.Exit{}, jitcode.Ref, args)
 }
 
-// Outdate must come before writes to memory from which virtuals may have to be built.
-func (r *Recorder) Outdate(memory ir.Memory) {
+// BeforeWrite must come before writes to memory from which virtuals may have to be built.
+func (r *Recorder) BeforeWrite(memory ir.Memory) {
 	r.beforeEffect()
 	r.escape(nil, 1<<memory)
 }
@@ -226,7 +226,7 @@ func (f *frame) outlives(slot int) bool {
 
 // Force turns shared virtuals, and those that they hold, into real objects.
 func (r *Recorder) Force(values ...*Value) {
-	r.realise(values)
+	r.recordAllocations(values)
 	all := sharedIn(values)
 	if len(all) == 0 {
 		return

@@ -21,21 +21,21 @@ func (r *Recorder) globalOf(v *Value) *jitcode.Cell {
 }
 
 // find returns the first value that is listed for a cell, or nil.
-func find(list []cached, cell *jitcode.Cell) *Value {
-	if i := slices.IndexFunc(list, func(c cached) bool { return c.cell == cell }); i >= 0 {
+func find(list []cachedGlobal, cell *jitcode.Cell) *Value {
+	if i := slices.IndexFunc(list, func(c cachedGlobal) bool { return c.cell == cell }); i >= 0 {
 		return list[i].value
 	}
 	return nil
 }
 
 // cacheGlobal keeps the globals in order of their names, so that states can be compared.
-func (r *Recorder) cacheGlobal(g cached) {
+func (r *Recorder) cacheGlobal(g cachedGlobal) {
 	if g.cell == nil {
 		return
 	}
-	r.globals = slices.DeleteFunc(r.globals, func(c cached) bool { return c.cell == g.cell })
+	r.globals = slices.DeleteFunc(r.globals, func(c cachedGlobal) bool { return c.cell == g.cell })
 	if g.value != nil {
-		at, _ := slices.BinarySearchFunc(r.globals, g.cell.Name, func(c cached, name string) int { return strings.Compare(c.cell.Name, name) })
+		at, _ := slices.BinarySearchFunc(r.globals, g.cell.Name, func(c cachedGlobal, name string) int { return strings.Compare(c.cell.Name, name) })
 		r.globals = slices.Insert(r.globals, at, g)
 	}
 }
@@ -76,8 +76,8 @@ func (r *Recorder) readCell(v *Value) *Value {
 	if known := cmp.Or(find(r.assigned, global), find(r.globals, global)); known != nil {
 		return known
 	}
-	content := r.loadCell(r.Class(v), r.Object(v).(*jitcode.Cell))
-	r.cacheGlobal(cached{cell: global, value: content})
+	content := r.loadCell(r.GuardClass(v), r.Object(v).(*jitcode.Cell))
+	r.cacheGlobal(cachedGlobal{cell: global, value: content})
 	return content
 }
 
@@ -89,7 +89,7 @@ func (r *Recorder) loadCell(p Pointer, cell *jitcode.Cell) *Value {
 	held, content := cell.Peek()
 	if held != nil && held != &r.tracer.Runtime.BoxOf(content).Format {
 		// Traces keep this number in a box that it would not get of its own.
-		r.Fix(r.Read(ir.U64, p, jitcode.CellFormatOffset, ir.Cells))
+		r.GuardValue(r.Read(ir.U64, p, jitcode.CellFormatOffset, ir.Cells))
 		box := (*Box)(unsafe.Add(unsafe.Pointer(held), -int(unsafe.Offsetof(Box{}.Format))))
 		return r.readParts(box, Pointer{Base: r.Op(ir.Add, p.Base, r.Const(ir.U64, uint64(jitcode.CellBitsOffset-box.Offset)))}, ir.Cells)
 	}
@@ -126,11 +126,11 @@ func (r *Recorder) writeCell(in *jitcode.Instr, cell, v *Value) {
 	// Only Go can store a reference, so a global waits for that. The result of a call does
 	// not: it may be large, and so may what it replaces.
 	if v = r.Unbox(v); v.Box == nil && global != nil && r.graph.Insts[v.Word].Op != ir.Input {
-		r.cacheGlobal(cached{global, v, true})
+		r.cacheGlobal(cachedGlobal{global, v, true})
 		return
 	} else if v.Box == nil {
 		r.Call(in.Host, 1<<ir.Cells, cell, v)
-		r.cacheGlobal(cached{cell: global})
+		r.cacheGlobal(cachedGlobal{cell: global})
 		return
 	}
 	r.writeNumber(cell, global, v)
@@ -138,8 +138,8 @@ func (r *Recorder) writeCell(in *jitcode.Instr, cell, v *Value) {
 
 // writeNumber sets a cell, which may be a global, to a virtual number.
 func (r *Recorder) writeNumber(cell *Value, global *jitcode.Cell, v *Value) {
-	p := r.Class(cell)
+	p := r.GuardClass(cell)
 	r.Write(p, jitcode.CellFormatOffset, r.formatOf(v.Box), ir.Cells)
 	r.writeParts(p, jitcode.CellBitsOffset, v, ir.Cells)
-	r.cacheGlobal(cached{cell: global, value: v})
+	r.cacheGlobal(cachedGlobal{cell: global, value: v})
 }

@@ -117,15 +117,15 @@ func (r *Recorder) Holds(cond ir.Ref) bool {
 func (r *Recorder) guard(cond ir.Ref) {
 	if !r.IsConst(cond) || r.Bits(cond) == 0 {
 		if r.inRegion {
-			r.abort("it applies an operation that may fail to a whole array")
+			r.abort("it applies an operation that may backOff to a whole array")
 		}
-		s := &site{snapshot: r.snapshot()}
+		s := &sideExit{snapshot: r.snapshot()}
 		s.guard = r.append(ir.Inst{Op: ir.Guard, A: cond, Imm: uint64(r.addExit(s))})
 	}
 }
 
-// Fix guards that x keeps its value, and returns the condition.
-func (r *Recorder) Fix(x ir.Ref) (same ir.Ref) {
+// GuardValue guards that x keeps its value, and returns the condition.
+func (r *Recorder) GuardValue(x ir.Ref) (same ir.Ref) {
 	if r.TypeOf(x) == ir.F64 {
 		x = r.Bitcast(x, ir.U64)
 	}
@@ -142,16 +142,18 @@ func (r *Recorder) Ref(x any) *Value {
 }
 
 // Object returns what the reference v is in the run being recorded. A virtual is made anew.
-func (r *Recorder) Object(v *Value) any { return r.maker().make(v).Ref }
+func (r *Recorder) Object(v *Value) any { return r.materialiser().make(v).Ref }
 
-func (r *Recorder) maker() *maker { return &maker{machine: r.tracer.machine, bits: r.unit.bits} }
+func (r *Recorder) materialiser() *materialiser {
+	return &materialiser{machine: r.tracer.machine, bits: r.unit.bits}
+}
 
 // Constant guards that the real reference v stays the same object, and returns it.
 func (r *Recorder) Constant(v *Value) any {
 	object := r.Object(v)
 	r.unit.constants = append(r.unit.constants, object)
-	r.Fix(v.class)
-	r.Fix(v.Word)
+	r.GuardValue(v.class)
+	r.GuardValue(v.Word)
 	return object
 }
 
@@ -176,11 +178,11 @@ func (r *Recorder) HasType(v *Value, sample any) bool {
 	return r.Holds(r.Op(ir.Eq, v.class, r.Const(ir.U64, class)))
 }
 
-// Retrying reports whether a guard of this instruction has failed, so that a rule should bet on less.
+// Retrying reports whether a guard of this instruction has failed, so that a rule should assume less.
 func (r *Recorder) Retrying() bool { return r.retries > 0 }
 
-// Stretch returns a number that changes with each trace, and with each call or label in one.
-func (r *Recorder) Stretch() int { return r.tracer.stretches }
+// Epoch returns a number that changes with each trace, and with each call or label in one.
+func (r *Recorder) Epoch() int { return r.tracer.epoch }
 
 // Native reports whether the trace will be machine code.
 func (r *Recorder) Native() bool { return r.tracer.level != cpu.Portable }
@@ -189,8 +191,10 @@ func (r *Recorder) Native() bool { return r.tracer.level != cpu.Portable }
 // Safe, a read stays where it was recorded.
 type Pointer struct{ Base, Index, Safe ir.Ref }
 
-// Class guards that the real reference v keeps its Go type, and returns its data pointer.
-func (r *Recorder) Class(v *Value) Pointer { return Pointer{Base: v.Word, Safe: r.Fix(v.class)} }
+// GuardClass guards that the real reference v keeps its Go type, and returns its data pointer.
+func (r *Recorder) GuardClass(v *Value) Pointer {
+	return Pointer{Base: v.Word, Safe: r.GuardValue(v.class)}
+}
 
 func (r *Recorder) address(p Pointer, offset uintptr) uint64 {
 	return r.unit.bits[p.Base] + r.unit.bits[p.Index] + uint64(offset)
@@ -238,9 +242,9 @@ func (r *Recorder) unbox(v *Value, memory ir.Memory) *Value {
 	if box == nil || v.Box != nil {
 		return v
 	}
-	p := r.Class(v)
+	p := r.GuardClass(v)
 	if box.Tagged {
-		r.Fix(r.Read(ir.U64, p, 0, memory))
+		r.GuardValue(r.Read(ir.U64, p, 0, memory))
 	}
 	return r.readParts(box, p, memory)
 }

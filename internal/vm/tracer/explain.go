@@ -49,7 +49,7 @@ type Report struct {
 // Trace calls code as Call does, records that call, and describes the trace in report,
 // also if the call raises. With constant set, the trace takes the arguments for constants.
 func (t *Tracer) Trace(code *jitcode.Code, args jitcode.Args, constant bool, report *Report) jitcode.Value {
-	var a anchor
+	var a entryPoint
 	defer func() {
 		if report.Reason = a.reason; a.unit != nil && a.unit.program != nil {
 			report.Recorded, report.Optimised = a.unit.text(a.unit.graph), a.unit.text(a.unit.program.graph)
@@ -63,9 +63,9 @@ func (t *Tracer) Trace(code *jitcode.Code, args jitcode.Args, constant bool, rep
 func (u *unit) text(g *ir.Graph) string {
 	return g.Text(func(exit int) string {
 		e := &g.Exits[exit]
-		s := u.sites[exit]
+		s := u.exits[exit]
 		if g != u.graph {
-			s = u.sites[e.Resume]
+			s = u.exits[e.Resume]
 		}
 		name := func(x ir.Ref) string {
 			if i := slices.Index(s.refs, x); i >= 0 {
@@ -94,7 +94,7 @@ func (v *Value) text(name func(ir.Ref) string, depth int) string {
 			parts = append(parts, name(v.Parts[i]))
 		}
 		return v.Box.Name + "(" + strings.Join(parts, ", ") + ")"
-	case v.Shape == nil:
+	case v.Type == nil:
 		return name(v.Word)
 	case depth == 0:
 		return "…"
@@ -102,5 +102,5 @@ func (v *Value) text(name func(ir.Ref) string, depth int) string {
 	for _, f := range v.Fields {
 		parts = append(parts, f.text(name, depth-1))
 	}
-	return v.Shape.Name + "(" + strings.Join(parts, ", ") + ")"
+	return v.Type.Name + "(" + strings.Join(parts, ", ") + ")"
 }

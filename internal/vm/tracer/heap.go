@@ -60,7 +60,7 @@ func (r *Recorder) residualCall(in *jitcode.Instr, args []*Value) *Value {
 			}
 		}
 	}
-	if v := r.tagged(descr.Tag, args); v != nil {
+	if v := r.taggedCall(descr.Tag, args); v != nil {
 		return v
 	}
 	return r.byEffect(in.Host, descr.Effect, args)
@@ -86,8 +86,8 @@ func (r *Recorder) byEffect(fn *jitcode.Func, effect jitcode.Effect, args []*Val
 	return r.Call(fn, ir.AllMemory, args...)
 }
 
-// tagged records in line the arithmetic that listings can only call.
-func (r *Recorder) tagged(tag string, args []*Value) *Value {
+// taggedCall records in line the arithmetic that listings can only call.
+func (r *Recorder) taggedCall(tag string, args []*Value) *Value {
 	if tag == "OS_MATH_SQRT" && len(args) == 1 && r.kindOf(args[0]) == jitcode.Float && r.instr().Result == jitcode.Float {
 		if r.Holds(r.Op(ir.Le, r.Float(0), args[0].Word)) {
 			return Scalar(r.Op(ir.Sqrt, args[0].Word))
@@ -106,18 +106,18 @@ func (r *Recorder) tagged(tag string, args []*Value) *Value {
 }
 
 func (r *Recorder) allocate(in *jitcode.Instr, args []*Value) *Value {
-	shape := &Shape{Name: in.Name, Identity: true, alloc: in}
+	typ := &VirtualType{Name: in.Name, Identity: true, alloc: in}
 	if in.Op == jitcode.NewArray {
 		if !r.IsConst(args[0].Word) || r.Bits(args[0].Word) > maxVirtualItems || in.Descr().(*jitcode.Array).Width() != 8 {
 			return nil
 		}
-		shape.length = int64(r.Bits(args[0].Word))
+		typ.length = int64(r.Bits(args[0].Word))
 	}
-	return Virtual(shape)
+	return Virtual(typ)
 }
 
 func (r *Recorder) classOf(in *jitcode.Instr, v *Value) *Value {
-	if v.Shape != nil && v.Shape.alloc != nil {
+	if v.Type != nil && v.Type.alloc != nil {
 		return Scalar(r.Int(int(r.tracer.machine.Class(r.Object(v)))))
 	}
 	return r.Pure(in.Host, in.Result, v)
@@ -138,7 +138,7 @@ type accessKey struct {
 
 func (r *Recorder) access(in *jitcode.Instr, args []*Value) *Value {
 	object, writes := args[0], in.Op == jitcode.SetField || in.Op == jitcode.SetItem
-	if object.Shape != nil && object.Shape.alloc != nil {
+	if object.Type != nil && object.Type.alloc != nil {
 		if v := r.accessVirtual(in, args, writes); v != nil {
 			return v
 		}
@@ -167,19 +167,19 @@ func (r *Recorder) access(in *jitcode.Instr, args []*Value) *Value {
 
 // accessVirtual returns nil for an access that needs the real object.
 func (r *Recorder) accessVirtual(in *jitcode.Instr, args []*Value, writes bool) *Value {
-	object, shape, index := args[0], args[0].Shape, int64(0)
+	object, typ, index := args[0], args[0].Type, int64(0)
 	if in.Op != jitcode.GetField && in.Op != jitcode.SetField {
-		if shape.alloc.Descr() != in.Descr() {
+		if typ.alloc.Descr() != in.Descr() {
 			return nil
 		} else if in.Op == jitcode.ArrayLen {
-			return Scalar(r.Int(int(shape.length)))
-		} else if index = int64(r.Bits(args[1].Word)); !r.IsConst(args[1].Word) || index < 0 || index >= shape.length {
+			return Scalar(r.Int(int(typ.length)))
+		} else if index = int64(r.Bits(args[1].Word)); !r.IsConst(args[1].Word) || index < 0 || index >= typ.length {
 			return nil
 		}
-	} else if shape.alloc.Op != jitcode.New {
+	} else if typ.alloc.Op != jitcode.New {
 		return nil
 	}
-	i := slices.IndexFunc(shape.writes, func(w write) bool { return w.is(in, index) })
+	i := slices.IndexFunc(typ.writes, func(w write) bool { return w.is(in, index) })
 	switch v := args[len(args)-1]; {
 	case !writes && i >= 0 && r.kindOf(object.Fields[i]) == in.Result:
 		return object.Fields[i]
@@ -188,9 +188,9 @@ func (r *Recorder) accessVirtual(in *jitcode.Instr, args []*Value, writes bool) 
 	case i >= 0:
 		object.Fields[i] = v
 	default:
-		wider := *shape
-		wider.writes = append(slices.Clip(shape.writes), write{in, index})
-		object.Shape, object.Fields = &wider, append(object.Fields, v)
+		wider := *typ
+		wider.writes = append(slices.Clip(typ.writes), write{in, index})
+		object.Type, object.Fields = &wider, append(object.Fields, v)
 	}
 	return object
 }

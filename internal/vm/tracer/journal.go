@@ -12,8 +12,8 @@ import (
 // than the rest of most loops. So native code notes such stores in a journal, with numbers
 // unboxed, and looks there before it reads. Go carries them out before it does anything else.
 //
-// That leaves the entries as they are, so what compiled code has read of the journal
-// stays true enough, and a call need not count as writing to it.
+// Go then leaves the entries in place, so a value that compiled code has read from one is
+// still right, and a call need not count as a write to the journal.
 
 const (
 	journalBits = 11
@@ -22,14 +22,14 @@ const (
 	entryBits   = 6
 )
 
-// A journal has one line for each hash of an address.
+// A journal is a direct-mapped buffer of stores: the hash of an address picks its slot.
 type journal struct {
 	displaced []any
 	slab      *[slabSize]uint64
 	unused    int // of the slab's words
 	count     int
-	written   [maxStores]uint16   // the line of each store so far
-	places    [journalSize]uint64 // by line, the address stored to, or 0
+	written   [maxStores]uint16   // the slot of each store so far
+	addresses [journalSize]uint64 // by slot, the address stored to, or 0
 	entries   [journalSize]entry
 }
 
@@ -45,15 +45,15 @@ func (j *journal) pending() bool { return j != nil && j.count > 0 }
 // commit carries out the stores. What one displaces is kept to the end, as it may be the
 // last reference to what another stores, or stores into.
 func (j *journal) commit() {
-	for _, line := range j.written[:j.count] {
-		if j.places[line] == 0 {
+	for _, slot := range j.written[:j.count] {
+		if j.addresses[slot] == 0 {
 			continue
 		}
-		place, e := (*any)(block.Pointer(j.places[line])), &j.entries[line]
-		if class, _ := wordsOf(*place); class != 0 && (class != e.class || e.box == 0) {
-			j.displaced = append(j.displaced, *place)
+		target, e := (*any)(block.Pointer(j.addresses[slot])), &j.entries[slot]
+		if class, _ := wordsOf(*target); class != 0 && (class != e.class || e.box == 0) {
+			j.displaced = append(j.displaced, *target)
 		}
-		*place, j.places[line] = j.value(e), 0
+		*target, j.addresses[slot] = j.value(e), 0
 	}
 	clear(j.displaced)
 	j.displaced, j.count = j.displaced[:0], 0
@@ -78,27 +78,27 @@ func (j *journal) value(e *entry) any {
 	return reference(e.class, uint64(uintptr(unsafe.Pointer(&j.slab[j.unused]))))
 }
 
-// A line is the journal's place for an address.
-type line struct {
+// A slot is where the journal keeps a store to an address.
+type slot struct {
 	journal, address, number ir.Ref
-	place, entry             Pointer
+	target, entry            Pointer
 }
 
-func (r *Recorder) lineOf(p Pointer, offset uintptr) (l line) {
+func (r *Recorder) slotOf(p Pointer, offset uintptr) (l slot) {
 	if r.tracer.journal == nil {
 		r.tracer.journal = new(journal)
 	}
 	j := r.tracer.journal
 	l.journal, l.address = r.Address(unsafe.Pointer(j)), r.Op(ir.Add, r.Op(ir.Add, p.Base, r.Bitcast(p.Index, ir.U64)), r.word(offset))
-	// Neighbours get neighbouring lines, and the lists that start at round addresses do not share theirs.
+	// Neighbours get neighbouring slots, and the lists that start at round addresses do not share theirs.
 	skew := r.Op(ir.Mul, r.Op(ir.Shr, l.address, r.word(4+journalBits)), r.word(journalSize*618/1000|1))
 	l.number = r.Op(ir.And, r.Op(ir.Add, r.Op(ir.Shr, l.address, r.word(4)), skew), r.word(journalSize-1))
-	l.place = Pointer{r.Address(unsafe.Pointer(&j.places)), r.Op(ir.Shl, l.number, r.word(3)), r.Bool(true)}
+	l.target = Pointer{r.Address(unsafe.Pointer(&j.addresses)), r.Op(ir.Shl, l.number, r.word(3)), r.Bool(true)}
 	l.entry = Pointer{Base: r.Op(ir.Add, r.Address(unsafe.Pointer(&j.entries)), r.Op(ir.Shl, l.number, r.word(entryBits)))}
 	return l
 }
 
-func (r *Recorder) payloadOf(l line) ir.Ref {
+func (r *Recorder) payloadOf(l slot) ir.Ref {
 	return r.Op(ir.Add, l.entry.Base, r.word(unsafe.Offsetof(entry{}.payload)))
 }
 
@@ -107,8 +107,8 @@ func (r *Recorder) Load(p Pointer, offset uintptr, memory ir.Memory) *Value {
 	if !r.Native() {
 		return r.ReadRef(p, offset, memory)
 	}
-	l := r.lineOf(p, offset)
-	noted := r.Op(ir.Eq, r.Read(ir.U64, l.place, 0, memory), l.address)
+	l := r.slotOf(p, offset)
+	noted := r.Op(ir.Eq, r.Read(ir.U64, l.target, 0, memory), l.address)
 	v := r.ReadRef(Pointer{Base: r.Op(ir.Select, noted, l.entry.Base, l.address), Safe: p.Safe}, 0, memory)
 	// A payload may change, so no reference to one may be kept.
 	if v = r.unbox(v, memory); v.Box == nil {
@@ -118,7 +118,7 @@ func (r *Recorder) Load(p Pointer, offset uintptr, memory ir.Memory) *Value {
 }
 
 // CanStore reports whether Store takes v.
-func (r *Recorder) CanStore(v *Value) bool { return r.Native() && v.Shape == nil }
+func (r *Recorder) CanStore(v *Value) bool { return r.Native() && v.Type == nil }
 
 // makeRoom does nothing, as the journal is empty by the time of any call.
 var makeRoom = &jitcode.Func{Call: func(*jitcode.Call) jitcode.Value { return jitcode.Value{} }}
@@ -126,17 +126,17 @@ var makeRoom = &jitcode.Func{Call: func(*jitcode.Call) jitcode.Value { return ji
 // Store records the write of a reference, and carries it out. A virtual number must keep
 // its Go type in every run. No guard may follow within the instruction.
 func (r *Recorder) Store(p Pointer, offset uintptr, v *Value, memory ir.Memory) {
-	l := r.lineOf(p, offset)
+	l := r.slotOf(p, offset)
 	j := Pointer{Base: l.journal}
 	count := func() ir.Ref { return r.Read(ir.I64, j, unsafe.Offsetof(journal{}.count), memory) }
-	other := r.Read(ir.U64, l.place, 0, memory)
+	other := r.Read(ir.U64, l.target, 0, memory)
 	taken := r.Op(ir.And, r.Op(ir.Ne, other, l.address), r.Op(ir.Ne, other, r.word(0)))
-	r.Rarely(r.Op(ir.Or, taken, r.Op(ir.Eq, count(), r.Int(maxStores))), makeRoom, 1<<memory)
+	r.CallIf(r.Op(ir.Or, taken, r.Op(ir.Eq, count(), r.Int(maxStores))), makeRoom, 1<<memory)
 
 	n := count()
 	r.Write(Pointer{Base: j.Base, Index: r.Op(ir.Shl, n, r.Int(1))}, unsafe.Offsetof(journal{}.written), r.Convert(l.number, ir.U16), memory)
 	r.Write(j, unsafe.Offsetof(journal{}.count), r.Op(ir.Add, n, r.Int(1)), memory)
-	r.Write(l.place, 0, l.address, memory)
+	r.Write(l.target, 0, l.address, memory)
 	box := r.Address(unsafe.Pointer(v.Box))
 	if v.Box != nil {
 		v = r.writeBox(r.payloadOf(l), v, r.Object(v), memory)

@@ -58,7 +58,7 @@ func (r *Recorder) mergePoint(in *jitcode.Instr) {
 	for i, s := range greensOf(in) {
 		r.fix(s, in.Kinds[1+i])
 	}
-	if !r.meet(l, parent, l.globals) {
+	if !r.reachLabel(l, parent, l.globals) {
 		r.abort("its variables take too many combinations of types")
 	}
 	if !r.done {
@@ -85,22 +85,22 @@ func (r *Recorder) noteArrival(from int) {
 		switch {
 		case u.traces < joinAfter && len(u.graph.Insts) < joinAbove, r.instr().Op == jitcode.MergePoint:
 		case r.scope != nil:
-			r.meet(nil, r.scope, r.scope.loop.globals)
+			r.reachLabel(nil, r.scope, r.scope.loop.globals)
 		case u.loop == nil:
-			r.meet(nil, nil, nil)
+			r.reachLabel(nil, nil, nil)
 		}
 	}
 }
 
-// meet ends the trace at a label that fits the state, or else goes on from a new one.
-func (r *Recorder) meet(l *loop, parent *label, globals []*jitcode.Cell) bool {
-	r.settle(globals)
+// reachLabel ends the trace at a label that fits the state, or else goes on from a new one.
+func (r *Recorder) reachLabel(l *loop, parent *label, globals []*jitcode.Cell) bool {
+	r.normalise(globals)
 	versions := 0
 	for _, lb := range r.unit.labels {
 		if lb.parent != parent || lb.loop != l || !lb.template.samePosition(&r.state) || !r.sameGreens(lb) {
 			continue
 		}
-		if args, ok := r.fit(&lb.template); ok {
+		if args, ok := r.matchLabel(&lb.template); ok {
 			r.block.Next, r.block.Args, r.done = lb.entry, args, true
 			if lb == r.scope {
 				r.block.Next = lb.head
@@ -110,7 +110,7 @@ func (r *Recorder) meet(l *loop, parent *label, globals []*jitcode.Cell) bool {
 		versions++
 	}
 	if versions >= maxDirtyVersions && r.flushGlobals() {
-		return r.meet(l, parent, globals)
+		return r.reachLabel(l, parent, globals)
 	}
 	if versions >= maxVersions {
 		return false
@@ -136,24 +136,24 @@ func (r *Recorder) sameGreens(lb *label) bool {
 	})
 }
 
-// settle brings the state to a form that comes round again: the same globals at hand,
+// normalise brings the state to a form that a later turn can match: the same globals cached,
 // every number unboxed, and neither chains of objects nor computations left virtual.
-func (r *Recorder) settle(globals []*jitcode.Cell) {
+func (r *Recorder) normalise(globals []*jitcode.Cell) {
 	for _, cell := range globals {
 		if !cell.Fixed() {
 			r.readCell(r.Ref(cell))
 		}
 	}
 	r.snapshot()
-	r.globals = slices.DeleteFunc(r.globals, func(g cached) bool { return !g.dirty && !slices.Contains(globals, g.cell) })
+	r.globals = slices.DeleteFunc(r.globals, func(g cachedGlobal) bool { return !g.dirty && !slices.Contains(globals, g.cell) })
 	var chains []*Value
 	var w walker
 	r.each(func(v **Value) {
-		if (*v).Shape != nil && (*v).Shape.alloc != nil && (*v).nests(1) {
+		if (*v).Type != nil && (*v).Type.alloc != nil && (*v).nests(1) {
 			chains = append(chains, *v)
 		}
 		w.walk(*v, func(v *Value) {
-			if v.Shape != nil && v.Shape.Reads&(1<<ir.Elements) != 0 {
+			if v.Type != nil && v.Type.Reads&(1<<ir.Elements) != 0 {
 				chains = append(chains, v)
 			}
 		})
@@ -163,11 +163,11 @@ func (r *Recorder) settle(globals []*jitcode.Cell) {
 }
 
 func (r *Recorder) unboxAll(v *Value) *Value {
-	if v.Shape == nil || v.Shape.alloc != nil {
+	if v.Type == nil || v.Type.alloc != nil {
 		return r.Unbox(v)
 	}
 	if !v.shared {
-		v = &Value{Shape: v.Shape, Fields: slices.Clone(v.Fields)}
+		v = &Value{Type: v.Type, Fields: slices.Clone(v.Fields)}
 	}
 	for i, f := range v.Fields {
 		v.Fields[i] = r.unboxAll(f)
@@ -180,12 +180,12 @@ func (s *state) values() (all []*Value) {
 	return all
 }
 
-// fit returns the arguments for a label, if the state has the form of its template.
-func (r *Recorder) fit(template *state) (args []ir.Ref, ok bool) {
+// matchLabel returns the arguments for a label, if the state has the form of its template.
+func (r *Recorder) matchLabel(template *state) (args []ir.Ref, ok bool) {
 	var pairs, reverse copies
 	var fits func(want, v *Value) bool
 	fits = func(want, v *Value) bool {
-		if want.Box != v.Box || !want.Shape.equals(v.Shape) || (want.class == 0) != (v.class == 0) || pairs[want] != nil || reverse[v] != nil {
+		if want.Box != v.Box || !want.Type.equals(v.Type) || (want.class == 0) != (v.class == 0) || pairs[want] != nil || reverse[v] != nil {
 			return pairs[want] == v
 		}
 		if want.shared {
@@ -200,7 +200,7 @@ func (r *Recorder) fit(template *state) (args []ir.Ref, ok bool) {
 		}
 		return slices.EqualFunc(want.Fields, v.Fields, fits)
 	}
-	ok = slices.EqualFunc(template.globals, r.globals, func(a, b cached) bool { return a.cell == b.cell && a.dirty == b.dirty }) &&
+	ok = slices.EqualFunc(template.globals, r.globals, func(a, b cachedGlobal) bool { return a.cell == b.cell && a.dirty == b.dirty }) &&
 		slices.EqualFunc(template.values(), r.values(), fits)
 	return args, ok
 }
@@ -212,7 +212,7 @@ func (v *Value) refs() [5]*ir.Ref {
 // open starts the blocks of a new label.
 func (r *Recorder) open(lb *label) {
 	r.retries = 0
-	r.tracer.stretches++
+	r.tracer.epoch++
 	lb.entry = r.passThrough(r.greens(lb.loop))
 	lb.template = r.clone()
 	r.unit.labels = append(r.unit.labels, lb)
@@ -220,7 +220,7 @@ func (r *Recorder) open(lb *label) {
 		return
 	}
 	r.scope, r.backEdge = lb, true
-	restart := r.addExit(&site{snapshot: r.snapshot()})
+	restart := r.addExit(&sideExit{snapshot: r.snapshot()})
 	lb.head = r.passThrough(r.greens(lb.loop))
 	lb.head.Entry, lb.head.Restart = lb.entry, restart
 	r.Poll()

@@ -12,30 +12,30 @@ type loop struct {
 	code  *jitcode.Code
 	pc    int
 
-	anchor                      // of a merge point without greens
-	byGreens map[string]*anchor // of one with them
+	entryPoint                        // of a merge point without greens
+	byGreens   map[string]*entryPoint // of one with them
 
 	body    jitcode.Set     // its instructions; nil until analysed
 	nested  bool            // whether it holds other loops
 	globals []*jitcode.Cell // those that it reads before it writes them
 }
 
-// An anchor is a place where compiled code can be entered.
-type anchor struct {
+// An entryPoint is a place where compiled code can be entered.
+type entryPoint struct {
 	unit *unit
-	heat
+	counter
 	tries        int
 	mixedResults bool   // its function returns values of several types
 	reason       string // the last one given for not compiling it
 }
 
-// heat counts events up to a threshold, which doubles each time that acting on them fails.
-type heat struct {
+// A counter counts turns or guard failures up to a threshold, which doubles after each failed recording.
+type counter struct {
 	count    int
 	failures uint8
 }
 
-func (h *heat) warm(threshold int) bool {
+func (h *counter) tick(threshold int) bool {
 	if h.count++; h.count < threshold<<h.failures {
 		return false
 	}
@@ -43,7 +43,7 @@ func (h *heat) warm(threshold int) bool {
 	return true
 }
 
-func (h *heat) fail() { h.failures = min(h.failures+1, 30) }
+func (h *counter) backOff() { h.failures = min(h.failures+1, 30) }
 
 func (t *Tracer) loopAt(code *jitcode.Code, pc int) *loop {
 	in := &code.Instrs[pc]
@@ -51,7 +51,7 @@ func (t *Tracer) loopAt(code *jitcode.Code, pc int) *loop {
 	if !ok || l.owner != t {
 		l = &loop{owner: t, code: code, pc: pc}
 		if len(greensOf(in)) > 0 {
-			l.byGreens = map[string]*anchor{}
+			l.byGreens = map[string]*entryPoint{}
 		}
 		in.Profile = l
 	}
@@ -78,10 +78,10 @@ func (l *loop) analyse() *loop {
 	n, head := len(l.code.Instrs), l.head()
 	outside, inside, preds := jitcode.NewSet(n), jitcode.NewSet(n), map[int][]int{}
 	outside.Add(head)
-	l.flood(0, outside, func(int, int) {})
+	l.markReachable(0, outside, func(int, int) {})
 	inside.Union(outside)
 	inside.Remove(head)
-	l.flood(head, inside, func(from, to int) { preds[to] = append(preds[to], from) })
+	l.markReachable(head, inside, func(from, to int) { preds[to] = append(preds[to], from) })
 
 	l.body = jitcode.NewSet(n)
 	for pending := []int{head}; len(pending) > 0; {
@@ -91,7 +91,7 @@ func (l *loop) analyse() *loop {
 			pending = append(pending, preds[pc]...)
 		}
 	}
-	l.survey()
+	l.scanBody()
 	return l
 }
 
@@ -106,8 +106,8 @@ func (l *loop) head() int {
 	return l.pc
 }
 
-// flood adds to seen what can be reached from start without passing what it holds.
-func (l *loop) flood(start int, seen jitcode.Set, edge func(from, to int)) {
+// markReachable adds to seen what can be reached from start without passing what it holds.
+func (l *loop) markReachable(start int, seen jitcode.Set, edge func(from, to int)) {
 	for pending := []int{start}; len(pending) > 0; {
 		pc := pending[len(pending)-1]
 		if pending = pending[:len(pending)-1]; seen.Has(pc) {
@@ -122,7 +122,7 @@ func (l *loop) flood(start int, seen jitcode.Set, edge func(from, to int)) {
 	}
 }
 
-func (l *loop) survey() {
+func (l *loop) scanBody() {
 	var seen []*jitcode.Cell
 	for pc := range l.body.All() {
 		in := &l.code.Instrs[pc]

@@ -27,14 +27,14 @@ type Recorder struct {
 	unwatched string    // the quasi-immutable field last announced, if its object is no constant
 	inRegion  bool
 	inArm     bool
-	assigned  []cached // by the arm at hand, the latest first
+	assigned  []cachedGlobal // by the arm at hand, the latest first
 	done      bool
 }
 
 // An abort ends a recording between two instructions, or in one that has had no effect yet.
 type abort struct{ reason string }
 
-// leftLoop is the reason for an abort that says nothing against the loop.
+// leftLoop is the reason for an abort after which the next turn is worth recording.
 const leftLoop = "it ends before a second turn"
 
 func (r *Recorder) abort(reason string) { panic(abort{reason}) }
@@ -54,7 +54,7 @@ func (r *Recorder) record() (reason string, raised error) {
 		}
 	}()
 	for steps, from := 0, -1; !r.done; steps++ {
-		r.arrive(steps)
+		r.beforeInstruction(steps)
 		if from >= 0 {
 			r.noteArrival(from)
 		}
@@ -70,8 +70,8 @@ func (r *Recorder) record() (reason string, raised error) {
 	return "", nil
 }
 
-// arrive prepares for the next instruction.
-func (r *Recorder) arrive(steps int) {
+// beforeInstruction prepares for the next instruction.
+func (r *Recorder) beforeInstruction(steps int) {
 	f := r.top()
 	live := f.code.Live(f.pc)
 	for s, v := range f.regs {
@@ -99,8 +99,8 @@ func (r *Recorder) snapshot() *snapshot {
 	return r.current
 }
 
-func (r *Recorder) addExit(s *site) int {
-	r.unit.sites = append(r.unit.sites, s)
+func (r *Recorder) addExit(s *sideExit) int {
+	r.unit.exits = append(r.unit.exits, s)
 	if s.snapshot == nil {
 		return r.graph.AddExit(ir.Exit{})
 	}
@@ -137,7 +137,7 @@ func (r *Recorder) isConstant(v *Value) bool {
 // constant guards that v keeps its value, and returns that as a constant.
 func (r *Recorder) constant(v *Value, kind jitcode.Kind) *Value {
 	if kind != jitcode.Ref {
-		r.Fix(v.Word)
+		r.GuardValue(v.Word)
 		return r.literal(kind, jitcode.Value{Bits: r.Bits(v.Word)})
 	}
 	if r.Force(v); v.IsVirtual() {
@@ -212,7 +212,7 @@ func (r *Recorder) step(in *jitcode.Instr) {
 	case jitcode.InlineCall:
 		r.complete(r.inlineCall(in.Args[0].(*jitcode.Callee), r.operands(in, in.Slots)))
 	case jitcode.Return:
-		r.giveBack(in)
+		r.recordReturn(in)
 	default:
 		if in.Host == nil {
 			r.leave("it raises an exception")
@@ -257,7 +257,7 @@ func (r *Recorder) inlineCall(callee *jitcode.Callee, args []*Value) *Value {
 	return r.Call(&jitcode.Func{Name: callee.Name, Call: callee.Invoke}, ir.AllMemory, args...)
 }
 
-func (r *Recorder) giveBack(in *jitcode.Instr) {
+func (r *Recorder) recordReturn(in *jitcode.Instr) {
 	if len(r.frames) == 1 && r.unit.parameters != nil && len(in.Kinds) > 0 && in.Kinds[0] == jitcode.Ref {
 		r.leaveWith(r.get(in.A, jitcode.Ref))
 		return
@@ -284,5 +284,5 @@ func (r *Recorder) leave(reason string) {
 	if r.unit.loop != nil {
 		r.abort(reason)
 	}
-	r.block.Exit, r.done = r.addExit(&site{snapshot: r.snapshot()}), true
+	r.block.Exit, r.done = r.addExit(&sideExit{snapshot: r.snapshot()}), true
 }

@@ -52,7 +52,7 @@ func (r *Recorder) CanRecurse(code *jitcode.Code, regs []*Value) bool {
 		if box != nil {
 			regs[in.slot] = r.Unbox(regs[in.slot])
 		}
-		if v := regs[in.slot]; v.Shape != nil || v.Box != box {
+		if v := regs[in.slot]; v.Type != nil || v.Box != box {
 			return false
 		}
 	}
@@ -80,10 +80,10 @@ func (r *Recorder) Recurse(regs []*Value, fn *jitcode.Func, args ...*Value) *Val
 	result := r.perform(c)[0]
 	r.globals = nil
 	box := r.tracer.Runtime.BoxOf(result.Ref)
-	if box == nil || u.anchor.mixedResults {
+	if box == nil || u.entryPoint.mixedResults {
 		return r.input(at, 0, jitcode.Ref, result)
 	}
-	link.Result, u.sites[exit].call.box = nameOf(box), box
+	link.Result, u.exits[exit].call.box = boxID(box), box
 	v := &Value{Box: box}
 	for i, bits := range box.partsOf(result.Ref) {
 		if i < len(box.Parts) {
@@ -93,7 +93,7 @@ func (r *Recorder) Recurse(regs []*Value, fn *jitcode.Func, args ...*Value) *Val
 	return v
 }
 
-func nameOf(box *Box) uint64 { return uint64(uintptr(unsafe.Pointer(box))) }
+func boxID(box *Box) uint64 { return uint64(uintptr(unsafe.Pointer(box))) }
 
 func (b *Box) partsOf(number any) (parts [3]uint64) {
 	_, at := wordsOf(number)
@@ -106,7 +106,7 @@ func (b *Box) partsOf(number any) (parts [3]uint64) {
 // leaveWith ends a function's trace at its return, which a waiting caller can take as it is.
 func (r *Recorder) leaveWith(result *Value) {
 	result = r.Unbox(result)
-	if r.leave(leftLoop); result.Shape != nil || slices.ContainsFunc(r.globals, func(g cached) bool { return g.dirty }) {
+	if r.leave(leftLoop); result.Type != nil || slices.ContainsFunc(r.globals, func(g cachedGlobal) bool { return g.dirty }) {
 		return
 	}
 	words := []ir.Ref{result.class, result.Word}
@@ -114,7 +114,7 @@ func (r *Recorder) leaveWith(result *Value) {
 		words = result.Parts[:len(result.Box.Parts)]
 	}
 	e := &r.graph.Exits[r.block.Exit]
-	e.Args, e.Link = words, &ir.Link{Words: len(words), Result: nameOf(result.Box)}
+	e.Args, e.Link = words, &ir.Link{Words: len(words), Result: boxID(result.Box)}
 }
 
 // isCalling reports whether a waits for a callee that Go has not seen.
@@ -130,25 +130,25 @@ func (a *activation) eachCall(visit func(*activation)) *activation {
 	}
 }
 
-// adopt finishes the call that a waits for.
-func (t *Tracer) adopt(a *activation, code *jitcode.Code) jitcode.Value {
+// finishLinkedCall finishes the call that a waits for.
+func (t *Tracer) finishLinkedCall(a *activation, code *jitcode.Code) jitcode.Value {
 	a.frame[ir.CallingSlot] = 0
 	callee, f := a.unit.activate(a.program, t.machine), t.machine.Push(code)
 	f.Direct = true
-	return t.machine.Resume(f, func() { t.proceed(callee, f, true) })
+	return t.machine.Resume(f, func() { t.runFrom(callee, f, true) })
 }
 
 // unboxResult gives a the parts of its call's result, and reports whether that has the
-// box that a takes. If it often has not, the function is recorded again without that bet.
-func (t *Tracer) unboxResult(a *activation, at *pause) bool {
+// box that a takes. If it often has not, the function is recorded again with boxed results.
+func (t *Tracer) unboxResult(a *activation, at *compiledExit) bool {
 	box, result := at.call.box, a.results[0].Ref
 	if t.Runtime.BoxOf(result) == box {
 		parts := box.partsOf(result)
 		copy(a.frame[ir.FirstInput:], parts[:len(box.Parts)])
 		return true
 	}
-	if at.origin.warm(t.Threshold) {
-		a.unit.anchor.mixedResults, a.unit.assumption.Broken = true, true
+	if at.origin.tick(t.Threshold) {
+		a.unit.entryPoint.mixedResults, a.unit.assumption.Broken = true, true
 	}
 	return false
 }

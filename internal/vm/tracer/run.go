@@ -15,11 +15,11 @@ import (
 // is safe because objects do not move, and only Go drops references: at first the root
 // frame keeps everything alive, and before each call the snapshot's references are pinned.
 type activation struct {
-	unit    *unit
-	program *program
-	frame   []uint64
-	maker   maker
-	scratch jitcode.Call
+	unit         *unit
+	program      *program
+	frame        []uint64
+	materialiser materialiser
+	scratch      jitcode.Call
 
 	pins, spare []unsafe.Pointer
 	results     []jitcode.Value // of the last call
@@ -34,7 +34,7 @@ func (u *unit) activate(p *program, m *jitcode.Machine) *activation {
 		p.idle, a.frame[ir.CallerSlot] = p.idle[:n-1], 0
 		return a
 	}
-	return &activation{unit: u, program: p, frame: slices.Clone(p.Layout().Frame), maker: maker{machine: m}, scratch: jitcode.Call{M: m}}
+	return &activation{unit: u, program: p, frame: slices.Clone(p.Layout().Frame), materialiser: materialiser{machine: m}, scratch: jitcode.Call{M: m}}
 }
 
 func (a *activation) release() {
@@ -46,7 +46,7 @@ func (a *activation) release() {
 	a.program.idle = append(a.program.idle, a)
 }
 
-// link offers a the idle frames for its own calls.
+// link lets a use the idle frames for its linked calls.
 func (a *activation) link() {
 	a.frame[ir.NextSlot] = 0
 	if idle := a.program.idle; len(idle) > 0 {
@@ -61,22 +61,22 @@ func (t *Tracer) enter(u *unit, root *jitcode.Frame) {
 		putInput(a.frame, 2*i, in.kind, root.Regs[in.slot])
 	}
 	a.exit, a.frame[ir.CallingSlot], a.frame[ir.RoomSlot] = 0, 0, uint64(t.machine.Room()-maxFrames)
-	t.proceed(a, root, false)
+	t.runFrom(a, root, false)
 }
 
-// proceed is enter for an activation that is ready to start, or has paused already.
-func (t *Tracer) proceed(a *activation, root *jitcode.Frame, paused bool) {
+// runFrom is enter for an activation that is ready to start, or has paused already.
+func (t *Tracer) runFrom(a *activation, root *jitcode.Frame, paused bool) {
 	u, raised := a.unit, t.run(a, root, paused)
-	at := a.program.pauses[a.exit]
+	at := a.program.exits[a.exit]
 	origin, from := at.origin, at.from
 	a.load(from.refs, at.state)
-	a.regs = from.rebuild(&a.maker, a.regs[:0], origin == from && origin.call != nil)
+	a.regs = from.rebuild(&a.materialiser, a.regs[:0], origin == from && origin.call != nil)
 
 	var pending func() jitcode.Value
 	switch {
 	case origin != from:
 		exit := &u.graph.Exits[a.program.graph.Exits[a.exit].Origin]
-		if origin.warm(t.bridgeThreshold(u)) && !u.recording && !exit.Pinned {
+		if origin.tick(t.bridgeThreshold(u)) && !u.recording && !exit.Pinned {
 			exit.Pinned = true
 			u.compile(t.level)
 		}
@@ -88,7 +88,7 @@ func (t *Tracer) proceed(a *activation, root *jitcode.Frame, paused bool) {
 			result = a.results[0]
 		}
 		pending = func() jitcode.Value { return result }
-	case origin.guard != 0 && origin.warm(t.bridgeThreshold(u)) && t.canBridge(u, origin):
+	case origin.guard != 0 && origin.tick(t.bridgeThreshold(u)) && t.canBridge(u, origin):
 		t.bridge(u, origin, root, a)
 		return
 	}
@@ -109,7 +109,7 @@ func (t *Tracer) run(a *activation, root *jitcode.Frame, paused bool) (raised er
 		if calling {
 			raised = m.Recovered(recover())
 			m.Unwind(depth)
-			a.maker.forget()
+			a.materialiser.forget()
 		}
 		root.PC = start
 	}()
@@ -117,7 +117,7 @@ func (t *Tracer) run(a *activation, root *jitcode.Frame, paused bool) (raised er
 		if !paused {
 			t.advance(a)
 		}
-		at := a.pause()
+		at := a.compiledExit()
 		if at.call == nil {
 			return nil
 		}
@@ -126,7 +126,7 @@ func (t *Tracer) run(a *activation, root *jitcode.Frame, paused bool) (raised er
 			clear(root.Regs)
 		}
 		if root.PC = at.pc; at.inlined {
-			at.from.mark(m, root)
+			at.from.markStack(m, root)
 		}
 		first, calling = false, true
 		m.Poll()
@@ -147,14 +147,14 @@ func (t *Tracer) advance(a *activation) {
 		if inner = a; a.isCalling() {
 			inner = a.eachCall(func(caller *activation) { caller.exit = int(caller.frame[ir.CallingSlot]) })
 		}
-		if inner.exit = exit; !inner.pause().origin.poll {
+		if inner.exit = exit; !inner.compiledExit().origin.poll {
 			break
 		}
 	}
 	if t.journal.pending() {
 		// What the stores displace may still be in use, and what they store may be alive through the old pins alone.
 		a.eachCall(func(a *activation) {
-			for _, slot := range a.pause().pins {
+			for _, slot := range a.compiledExit().pins {
 				a.pins = append(a.pins, block.Pointer(a.frame[slot]))
 			}
 		})
@@ -169,10 +169,10 @@ func (t *Tracer) Roots(visit func(any)) (complete bool) {
 		return false
 	}
 	for _, a := range t.running {
-		at := a.program.pauses[a.exit]
+		at := a.program.exits[a.exit]
 		a.load(at.from.refs, at.state)
 		for _, v := range at.from.objects {
-			visit(a.maker.make(v).Ref)
+			visit(a.materialiser.make(v).Ref)
 		}
 		for _, object := range a.kept {
 			visit(object)

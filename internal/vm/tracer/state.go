@@ -14,8 +14,8 @@ type frame struct {
 	regs []*Value
 }
 
-// A cached global is one whose value the trace has at hand.
-type cached struct {
+// A cachedGlobal is a global whose value the trace holds, so that it need not read the cell.
+type cachedGlobal struct {
 	cell  *jitcode.Cell
 	value *Value
 	dirty bool // the cell does not hold it yet
@@ -24,7 +24,7 @@ type cached struct {
 // A state is the machine as the recorder sees it.
 type state struct {
 	frames   []frame // the outermost first
-	globals  []cached
+	globals  []cachedGlobal
 	scope    *label // the innermost loop
 	backEdge bool   // a loop_header has been passed
 	retries  int    // how many bridges in a row have started at this instruction
@@ -109,7 +109,7 @@ func newSnapshot(g *ir.Graph, s *state) *snapshot {
 
 // rebuild updates the globals, and returns the content of each frame's registers. If the instruction has been
 // carried out, what only it needed is left nil.
-func (s *state) rebuild(m *maker, regs []jitcode.Value, done bool) []jitcode.Value {
+func (s *state) rebuild(m *materialiser, regs []jitcode.Value, done bool) []jitcode.Value {
 	for depth := range s.frames {
 		f := &s.frames[depth]
 		for slot, v := range f.regs {
@@ -163,8 +163,8 @@ func (s *state) finish(m *jitcode.Machine, depth int, f *jitcode.Frame, regs []j
 	}
 }
 
-// mark makes the machine's stack show the state's calls, for tracebacks and for the recursion limit.
-func (s *state) mark(m *jitcode.Machine, root *jitcode.Frame) {
+// markStack makes the machine's stack show the state's calls, for tracebacks and for the recursion limit.
+func (s *state) markStack(m *jitcode.Machine, root *jitcode.Frame) {
 	root.PC = s.frames[0].pc
 	for _, f := range s.frames[1:] {
 		m.Mark(f.code, f.pc)

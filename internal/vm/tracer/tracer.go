@@ -52,7 +52,7 @@ type Tracer struct {
 
 	running    []*activation // the outermost first
 	journal    *journal      // nil until a trace needs it
-	stretches  int           // see Recorder.Stretch
+	epoch      int           // see Recorder.Epoch
 	recordings int           // that are under way
 }
 
@@ -70,17 +70,17 @@ func New(m *jitcode.Machine, options Options) *Tracer {
 // MergePoint implements jitcode.Tracer.
 func (t *Tracer) MergePoint(f *jitcode.Frame) {
 	l := t.loopAt(f.Code, f.PC)
-	if !t.visit(l.anchorFor(f), l, f) {
+	if !t.visit(l.entryFor(f), l, f) {
 		f.PC++
 	}
 }
 
-// maxAnchors limits the combinations of greens that a merge point counts apart.
-const maxAnchors = 1 << 12
+// maxEntryPoints limits the combinations of greens that a merge point counts apart.
+const maxEntryPoints = 1 << 12
 
-func (l *loop) anchorFor(f *jitcode.Frame) *anchor {
+func (l *loop) entryFor(f *jitcode.Frame) *entryPoint {
 	if l.byGreens == nil {
-		return &l.anchor
+		return &l.entryPoint
 	}
 	key := make([]byte, 0, 64)
 	for _, s := range greensOf(&f.Code.Instrs[f.PC]) {
@@ -89,10 +89,10 @@ func (l *loop) anchorFor(f *jitcode.Frame) *anchor {
 	}
 	a := l.byGreens[string(key)]
 	if a == nil {
-		if len(l.byGreens) == maxAnchors {
+		if len(l.byGreens) == maxEntryPoints {
 			clear(l.byGreens)
 		}
-		a = new(anchor)
+		a = new(entryPoint)
 		l.byGreens[string(key)] = a
 	}
 	return a
@@ -106,7 +106,7 @@ func (t *Tracer) Call(code *jitcode.Code, args jitcode.Args) jitcode.Value {
 // A function is what the tracer knows of calls of some code.
 type function struct {
 	owner *Tracer
-	anchor
+	entryPoint
 }
 
 // Entry implements jitcode.Tracer.
@@ -116,7 +116,7 @@ func (t *Tracer) Entry(f *jitcode.Frame) {
 		fn = &function{owner: t}
 		f.Code.Profile = fn
 	}
-	t.visit(&fn.anchor, nil, f)
+	t.visit(&fn.entryPoint, nil, f)
 }
 
 // start lets begin run the first part of a call, which may end by raising into the new frame.
@@ -125,19 +125,19 @@ func (t *Tracer) start(code *jitcode.Code, args jitcode.Args, begin func(*jitcod
 	return t.machine.Resume(f, func() { begin(f) })
 }
 
-// visit enters the anchor's code, or counts and perhaps records. It reports whether it did either.
-func (t *Tracer) visit(a *anchor, l *loop, f *jitcode.Frame) bool {
+// visit enters the entry point's code, or counts and perhaps records. It reports whether it did either.
+func (t *Tracer) visit(a *entryPoint, l *loop, f *jitcode.Frame) bool {
 	if a.unit != nil && a.unit.assumption.Broken {
 		t.explain(l, "dropped: something that it took for a constant has changed")
 		a.unit = nil
-		a.fail()
+		a.backOff()
 	}
 	switch {
 	case t.machine.Room() <= maxFrames, a.unit != nil && a.unit.recording:
 		return false
 	case a.unit != nil:
 		t.enter(a.unit, f)
-	case a.warm(t.Threshold):
+	case a.tick(t.Threshold):
 		t.recordFirst(a, l, f, false)
 	default:
 		return false
@@ -146,8 +146,8 @@ func (t *Tracer) visit(a *anchor, l *loop, f *jitcode.Frame) bool {
 }
 
 // recordFirst records the first trace of a unit, which starts at f.
-func (t *Tracer) recordFirst(a *anchor, l *loop, f *jitcode.Frame, constant bool) {
-	u := &unit{anchor: a, graph: ir.NewGraph(256), bits: make([]uint64, 1, 256), sites: []*site{nil}, arrivals: map[position]int{}}
+func (t *Tracer) recordFirst(a *entryPoint, l *loop, f *jitcode.Frame, constant bool) {
+	u := &unit{entryPoint: a, graph: ir.NewGraph(256), bits: make([]uint64, 1, 256), exits: []*sideExit{nil}, arrivals: map[position]int{}}
 	if a.unit = u; l != nil {
 		u.loop = l.analyse()
 	}
@@ -175,14 +175,14 @@ func (t *Tracer) recordFirst(a *anchor, l *loop, f *jitcode.Frame, constant bool
 			a.count = t.Threshold << a.failures
 			return
 		}
-		if a.fail(); reason != a.reason {
+		if a.backOff(); reason != a.reason {
 			a.reason = reason
 			t.explain(l, "not compiled: "+reason)
 		}
 	})
 }
 
-// quickTries is how many turns in a row are tried, to find one that comes round.
+// quickTries is how many turns in a row are recorded, to find one that reaches the loop's head again.
 const quickTries = 8
 
 // bridgeThreshold grows with the unit, as every bridge compiles all of it again.
@@ -190,12 +190,12 @@ func (t *Tracer) bridgeThreshold(u *unit) int {
 	return 1 + t.Threshold*(100+len(u.graph.Insts)/2)/1000
 }
 
-func (t *Tracer) canBridge(u *unit, s *site) bool {
+func (t *Tracer) canBridge(u *unit, s *sideExit) bool {
 	return !u.recording && !u.assumption.Broken && len(u.graph.Insts) < maxUnitSize && s.retries < maxRetries
 }
 
 // bridge records a trace from a guard that has just failed. The objects that a holds stay alive meanwhile.
-func (t *Tracer) bridge(u *unit, s *site, root *jitcode.Frame, a *activation) {
+func (t *Tracer) bridge(u *unit, s *sideExit, root *jitcode.Frame, a *activation) {
 	before := u.checkpoint()
 	r := t.newRecorder(u, root)
 	r.state, r.held = s.clone(), []any{a}
@@ -204,7 +204,7 @@ func (t *Tracer) bridge(u *unit, s *site, root *jitcode.Frame, a *activation) {
 	r.finish(func(reason string) {
 		if reason != "" {
 			u.rollBack(before)
-			s.fail()
+			s.backOff()
 			return
 		}
 		u.attach(s, first)
@@ -213,7 +213,7 @@ func (t *Tracer) bridge(u *unit, s *site, root *jitcode.Frame, a *activation) {
 }
 
 func (t *Tracer) newRecorder(u *unit, root *jitcode.Frame) *Recorder {
-	t.stretches++
+	t.epoch++
 	return &Recorder{tracer: t, unit: u, graph: u.graph, root: root, block: u.graph.NewBlock()}
 }
 
@@ -224,7 +224,7 @@ func (r *Recorder) finish(conclude func(reason string)) {
 	reason, raised := r.record()
 	r.tracer.recordings--
 	r.unit.recording = false
-	regs := r.rebuild(r.maker(), nil, raised != nil)
+	regs := r.rebuild(r.materialiser(), nil, raised != nil)
 	runtime.KeepAlive(r.held)
 	conclude(reason)
 	var pending func() jitcode.Value

@@ -13,12 +13,12 @@ import (
 // bridges, which are compiled together.
 type unit struct {
 	loop       *loop // nil for a function
-	anchor     *anchor
+	entryPoint *entryPoint
 	inputs     []input
 	parameters []parameter // by input, if the unit may call itself
 	graph      *ir.Graph   // as recorded
 	bits       []uint64    // by IR value, for the run at hand
-	sites      []*site     // by exit
+	exits      []*sideExit // by exit
 	labels     []*label
 	traces     int
 
@@ -34,13 +34,13 @@ type input struct {
 	kind jitcode.Kind
 }
 
-// A site is the tracer's side of an exit.
-type site struct {
+// A sideExit is what the tracer knows of a guard, a residual call or a poll.
+type sideExit struct {
 	*snapshot
 	guard ir.Ref // until it has a bridge
 	call  *call
 	poll  bool
-	heat
+	counter
 }
 
 // maxUnitSize is the number of instructions past which a unit grows no more bridges.
@@ -55,8 +55,8 @@ type runner interface {
 // A program is a unit as it was last compiled.
 type program struct {
 	runner
-	graph  *ir.Graph // optimised
-	pauses []*pause  // by exit, once it has been taken
+	graph  *ir.Graph       // optimised
+	exits  []*compiledExit // by exit, once it has been taken
 	fuel   uint64
 	native bool
 	idle   []*activation // each one's frame names the one before it as its next
@@ -73,7 +73,7 @@ func (u *unit) compile(level cpu.Level) {
 		p.runner = portable.CompileGraph(p.graph)
 	}
 	// A turn runs an instruction at most once, so this is 100 µs or so between pauses.
-	p.pauses, p.fuel = make([]*pause, len(p.graph.Exits)), uint64(1<<20/len(p.graph.Insts)+1)
+	p.exits, p.fuel = make([]*compiledExit, len(p.graph.Exits)), uint64(1<<20/len(p.graph.Insts)+1)
 	u.program = p
 }
 
@@ -82,16 +82,16 @@ func (u *unit) compile(level cpu.Level) {
 type checkpoint struct{ blocks, labels, exits int }
 
 func (u *unit) checkpoint() checkpoint {
-	return checkpoint{len(u.graph.Blocks), len(u.labels), len(u.sites)}
+	return checkpoint{len(u.graph.Blocks), len(u.labels), len(u.exits)}
 }
 
 func (u *unit) rollBack(to checkpoint) {
 	u.graph.Blocks, u.labels = u.graph.Blocks[:to.blocks], u.labels[:to.labels]
-	u.graph.Exits, u.sites = u.graph.Exits[:to.exits], u.sites[:to.exits]
+	u.graph.Exits, u.exits = u.graph.Exits[:to.exits], u.exits[:to.exits]
 }
 
 // attach turns a guard into a branch to its bridge.
-func (u *unit) attach(s *site, bridge *ir.Block) {
+func (u *unit) attach(s *sideExit, bridge *ir.Block) {
 	b, rest := flow.Split(u.graph, s.guard)
 	b.Cond, b.Next, b.Else = u.graph.Insts[s.guard].A, rest, bridge
 	s.guard = 0

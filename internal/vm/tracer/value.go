@@ -18,7 +18,7 @@ type Value struct {
 	Box   *Box // of a virtual number
 	Parts [3]ir.Ref
 
-	Shape  *Shape // of any other virtual
+	Type   *VirtualType // of any other virtual
 	Fields []*Value
 
 	// shared marks a virtual that has an identity, or holds one. The recorder changes
@@ -37,8 +37,8 @@ type Box struct {
 	Tagged bool      // several boxes share the Go type, and its first word tells them apart
 }
 
-// A Shape describes a virtual that is made of other values.
-type Shape struct {
+// A VirtualType describes a virtual that is made of other values.
+type VirtualType struct {
 	Name     string
 	Make     func(fields []jitcode.Value) any
 	Identity bool         // the object must be built at most once
@@ -58,7 +58,7 @@ type write struct {
 	index int64
 }
 
-func (s *Shape) equals(t *Shape) bool {
+func (s *VirtualType) equals(t *VirtualType) bool {
 	return s == t || s != nil && t != nil && s.alloc != nil && s.alloc.Descr() == descrOf(t.alloc) && s.length == t.length &&
 		slices.EqualFunc(s.writes, t.writes, func(a, b write) bool { return a.is(b.in, b.index) })
 }
@@ -89,9 +89,9 @@ func Boxed(box *Box, parts ...ir.Ref) *Value {
 const maxNesting = 4
 
 // Virtual returns a virtual object, or nil if it would nest too deeply.
-func Virtual(shape *Shape, fields ...*Value) *Value {
-	v := &Value{Shape: shape, Fields: fields}
-	v.shared = shape.Identity || slices.ContainsFunc(fields, func(f *Value) bool { return f.shared })
+func Virtual(typ *VirtualType, fields ...*Value) *Value {
+	v := &Value{Type: typ, Fields: fields}
+	v.shared = typ.Identity || slices.ContainsFunc(fields, func(f *Value) bool { return f.shared })
 	if v.nests(maxNesting) {
 		return nil
 	}
@@ -99,7 +99,7 @@ func Virtual(shape *Shape, fields ...*Value) *Value {
 }
 
 func (v *Value) nests(depth int) bool {
-	return v.Shape != nil && (depth == 0 || slices.ContainsFunc(v.Fields, func(f *Value) bool { return f.nests(depth - 1) }))
+	return v.Type != nil && (depth == 0 || slices.ContainsFunc(v.Fields, func(f *Value) bool { return f.nests(depth - 1) }))
 }
 
 // IsVirtual reports whether v is an object that has not been built.
@@ -107,7 +107,7 @@ func (v *Value) IsVirtual() bool { return v.Word == 0 }
 
 // Same reports whether two real references, or two virtual numbers, are made of the same IR values.
 func (v *Value) Same(w *Value) bool {
-	return v.Shape == nil && w.Shape == nil && v.Word == w.Word && v.class == w.class && v.Box == w.Box && v.Parts == w.Parts
+	return v.Type == nil && w.Type == nil && v.Word == w.Word && v.class == w.class && v.Box == w.Box && v.Parts == w.Parts
 }
 
 // copies maps shared virtuals to their counterparts, so that sharing and cycles survive.
@@ -153,8 +153,8 @@ func (w *walker) walk(v *Value, visit func(*Value)) {
 	}
 }
 
-// A maker turns Values into what the interpreter holds.
-type maker struct {
+// A materialiser builds the objects that Values stand for, from the words of a run.
+type materialiser struct {
 	machine *jitcode.Machine
 	bits    []uint64 // by IR value
 	made    []made   // few, so a search is fastest
@@ -176,13 +176,13 @@ func reference(class, data uint64) any {
 	return *(*any)(unsafe.Pointer(&words))
 }
 
-func (m *maker) make(v *Value) jitcode.Value {
+func (m *materialiser) make(v *Value) jitcode.Value {
 	switch {
 	case v.class != 0:
 		return jitcode.RefValue(reference(m.bits[v.class], m.bits[v.Word]))
 	case v.Box != nil:
 		return jitcode.RefValue(v.Box.make(m.bits[v.Parts[0]], m.bits[v.Parts[1]], m.bits[v.Parts[2]]))
-	case v.Shape != nil:
+	case v.Type != nil:
 		return jitcode.RefValue(m.object(v))
 	}
 	return jitcode.Value{Bits: m.bits[v.Word]}
@@ -195,13 +195,13 @@ func (b *Box) make(x, y, z uint64) any {
 	return b.Box(x, y, z)
 }
 
-func (m *maker) object(v *Value) any {
+func (m *materialiser) object(v *Value) any {
 	for i := range m.made {
 		if m.made[i].from == v {
 			return m.made[i].object
 		}
 	}
-	if v.Shape.alloc != nil {
+	if v.Type.alloc != nil {
 		return m.replay(v)
 	}
 	start := len(m.fields)
@@ -209,24 +209,24 @@ func (m *maker) object(v *Value) any {
 		field := m.make(f)
 		m.fields = append(m.fields, field)
 	}
-	object := v.Shape.Make(m.fields[start:])
+	object := v.Type.Make(m.fields[start:])
 	forget(m.fields[start:])
 	m.fields = m.fields[:start]
 	m.remember(v, object)
 	return object
 }
 
-func (m *maker) remember(v *Value, object any) {
+func (m *materialiser) remember(v *Value, object any) {
 	if v.shared {
 		m.made = append(m.made, made{v, object})
 	}
 }
 
-func (m *maker) replay(v *Value) any {
-	c := &jitcode.Call{M: m.machine, Args: jitcode.Args{I: []int64{v.Shape.length}}}
-	object := v.Shape.alloc.Host.Invoke(c).Ref
+func (m *materialiser) replay(v *Value) any {
+	c := &jitcode.Call{M: m.machine, Args: jitcode.Args{I: []int64{v.Type.length}}}
+	object := v.Type.alloc.Host.Invoke(c).Ref
 	m.remember(v, object)
-	for i, w := range v.Shape.writes {
+	for i, w := range v.Type.writes {
 		c.Reset()
 		c.R, c.I = append(c.R, object), append(c.I, w.index)
 		c.Add(w.in.Kinds[len(w.in.Kinds)-1], m.make(v.Fields[i]))
@@ -236,7 +236,7 @@ func (m *maker) replay(v *Value) any {
 }
 
 // forget drops the objects made so far.
-func (m *maker) forget() {
+func (m *materialiser) forget() {
 	forget(m.made)
 	m.made = m.made[:0]
 }

@@ -9,14 +9,14 @@ import (
 	"github.com/numjit/numjit/internal/vm/jitcode"
 )
 
-// A pause is an exit of a program, with what Go needs there worked out once.
-type pause struct {
-	origin, from *site   // they differ if the exit was hoisted to a loop's entry
-	state        []int32 // the slots of from.refs
-	pins         []int32 // those that are pointers
-	pc           int     // of the root frame
-	inlined      bool    // whether there are other frames
-	call         *call   // origin's
+// A compiledExit is an exit of a compiled program. It caches where in the frame Go finds its values.
+type compiledExit struct {
+	origin, from *sideExit // they differ if the exit was hoisted to a loop's entry
+	state        []int32   // the slots of from.refs
+	pins         []int32   // those that are pointers
+	pc           int       // of the root frame
+	inlined      bool      // whether there are other frames
+	call         *call     // origin's
 
 	args     []argument // of a call whose arguments are all scalars, numbers or real objects
 	operands []ir.Ref   // or else what they are made of,
@@ -30,18 +30,18 @@ type argument struct {
 	slots [5]int32
 }
 
-// pause returns where a has stopped.
-func (a *activation) pause() *pause {
-	if at := a.program.pauses[a.exit]; at != nil {
+// compiledExit returns where a has stopped.
+func (a *activation) compiledExit() *compiledExit {
+	if at := a.program.exits[a.exit]; at != nil {
 		return at
 	}
-	return a.unit.pauseAt(a.program, a.exit)
+	return a.unit.compileExit(a.program, a.exit)
 }
 
-func (u *unit) pauseAt(p *program, exit int) *pause {
+func (u *unit) compileExit(p *program, exit int) *compiledExit {
 	e, slots := &p.graph.Exits[exit], p.Layout().Slots[exit]
-	at := &pause{origin: u.sites[e.Origin], from: u.sites[e.Resume], state: slots[len(e.Args):]}
-	p.pauses[exit] = at
+	at := &compiledExit{origin: u.exits[e.Origin], from: u.exits[e.Resume], state: slots[len(e.Args):]}
+	p.exits[exit] = at
 	c, operands := at.origin.call, u.graph.Exits[e.Origin].Args
 	if !at.origin.poll {
 		at.pins = at.state[:at.from.pointers]
@@ -51,7 +51,7 @@ func (u *unit) pauseAt(p *program, exit int) *pause {
 	}
 	at.call = c
 	at.pc, at.inlined = at.from.frames[0].pc, len(at.from.frames) > 1
-	if c.fn == nil || slices.ContainsFunc(c.args, func(v *Value) bool { return v.Shape != nil }) {
+	if c.fn == nil || slices.ContainsFunc(c.args, func(v *Value) bool { return v.Type != nil }) {
 		at.operands, at.slots = operands, slots
 		return at
 	}
@@ -68,14 +68,14 @@ func (u *unit) pauseAt(p *program, exit int) *pause {
 }
 
 // call makes the call for which the program has paused, and gives it the results.
-func (t *Tracer) call(a *activation, at *pause) {
+func (t *Tracer) call(a *activation, at *compiledExit) {
 	c := at.call
 	switch {
 	case a.isCalling():
-		a.results = append(a.results[:0], t.adopt(a, at.from.frames[0].code))
+		a.results = append(a.results[:0], t.finishLinkedCall(a, at.from.frames[0].code))
 	case at.args == nil:
 		a.load(at.operands, at.slots)
-		a.results = c.perform(&a.maker, &a.scratch, a.results[:0])
+		a.results = c.perform(&a.materialiser, &a.scratch, a.results[:0])
 	default:
 		a.gather(at.args)
 		result := invoke(c.fn, &a.scratch)
@@ -111,13 +111,13 @@ func (a *activation) gather(args []argument) {
 	}
 }
 
-// load copies values from the frame to where the maker reads them.
+// load copies values from the frame to where the materialiser reads them.
 func (a *activation) load(refs []ir.Ref, slots []int32) {
 	bits := a.unit.bits
 	for i, x := range refs {
 		bits[x] = a.frame[slots[i]]
 	}
-	a.maker.bits = bits
+	a.materialiser.bits = bits
 }
 
 // pin drops the old pins only when the new ones stand, as those may be reachable from them alone.

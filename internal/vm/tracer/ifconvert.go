@@ -7,7 +7,7 @@ import (
 	"github.com/numjit/numjit/internal/vm/jitcode"
 )
 
-// A branch on data is often mispredicted. So where its arms only compute a few numbers,
+// If-conversion. A branch on data is often mispredicted. So where its arms only compute a few numbers,
 // both are recorded, and the condition selects the results. Their guards resume at the
 // branch, and a bridge from there takes it in the usual way.
 
@@ -16,13 +16,13 @@ const (
 	maxArmsSize = 32 // and of the IR, in both arms
 )
 
-// unfit is the panic that ends the attempt.
-type unfit struct{}
+// notSelectable is the panic by which an arm that does more than compute numbers ends the attempt.
+type notSelectable struct{}
 
-// beforeEffect must precede whatever an arm may not do.
+// beforeEffect must precede each side effect. Both arms are recorded, so neither may have one.
 func (r *Recorder) beforeEffect() {
 	if r.inArm {
-		panic(unfit{})
+		panic(notSelectable{})
 	}
 }
 
@@ -41,7 +41,7 @@ func (r *Recorder) branchOn(cond ir.Ref) {
 }
 
 // selectArms returns the globals that either arm sets, with their new values.
-func (r *Recorder) selectArms(cond ir.Ref) (assigned []cached, done bool) {
+func (r *Recorder) selectArms(cond ir.Ref) (assigned []cachedGlobal, done bool) {
 	f := r.top()
 	start, otherwise := f.pc, int(r.instr().Target)
 	join := otherwise
@@ -60,17 +60,17 @@ func (r *Recorder) selectArms(cond ir.Ref) (assigned []cached, done bool) {
 			r.unit.rollBack(before)
 			r.block, *block, f.pc, f.regs, r.globals = block, kept, start, regs, globals
 		}
-		if p := recover(); p != nil && p != (unfit{}) {
+		if p := recover(); p != nil && p != (notSelectable{}) {
 			panic(p)
 		}
 	}()
 	yes, no := r.recordArm(regs, start+1, otherwise-1, join), r.recordArm(regs, otherwise, join-1, join)
 	for s := range f.code.Live(join).All() {
-		f.regs[s] = r.either(cond, yes.regs[s], no.regs[s])
+		f.regs[s] = r.selectValue(cond, yes.regs[s], no.regs[s])
 	}
 	for _, g := range slices.Concat(yes.assigned, no.assigned) {
 		if find(assigned, g.cell) == nil {
-			assigned = append(assigned, cached{cell: g.cell, value: r.either(cond, r.after(yes, g.cell), r.after(no, g.cell))})
+			assigned = append(assigned, cachedGlobal{cell: g.cell, value: r.selectValue(cond, r.after(yes, g.cell), r.after(no, g.cell))})
 		}
 	}
 	added := block.Body[len(kept.Body):]
@@ -85,7 +85,7 @@ func (r *Recorder) isSlow(x ir.Ref) bool {
 // An arm is what one side of a branch leaves.
 type arm struct {
 	regs     []*Value
-	assigned []cached // the globals that it sets, which do not know it yet
+	assigned []cachedGlobal // the globals that it sets, which do not know it yet
 }
 
 // after returns the value of a global at the end of an arm.
@@ -99,9 +99,9 @@ func (r *Recorder) after(a arm, cell *jitcode.Cell) *Value {
 // assignInArm notes that an arm sets a global to a number.
 func (r *Recorder) assignInArm(global *jitcode.Cell, v *Value) {
 	if v = r.Unbox(v); global == nil || global.Fixed() || v.Box == nil {
-		panic(unfit{})
+		panic(notSelectable{})
 	}
-	r.assigned = slices.Insert(r.assigned, 0, cached{cell: global, value: v})
+	r.assigned = slices.Insert(r.assigned, 0, cachedGlobal{cell: global, value: v})
 }
 
 // recordArm records the instructions from first to last, which must lead to join, on a copy of the registers.
@@ -113,25 +113,25 @@ func (r *Recorder) recordArm(regs []*Value, first, last, join int) arm {
 		switch in.Op {
 		case jitcode.Nop, jitcode.CatchException, jitcode.Copy, jitcode.Goto, jitcode.GotoIfNotPtr, jitcode.GetField, jitcode.SetField, jitcode.ResidualCall:
 		default:
-			panic(unfit{})
+			panic(notSelectable{})
 		}
 		if r.step(in); f.pc <= pc || f.pc > last && f.pc != join {
-			panic(unfit{})
+			panic(notSelectable{})
 		}
 	}
 	return arm{f.regs, r.assigned}
 }
 
-// either returns yes if cond holds, and else no.
-func (r *Recorder) either(cond ir.Ref, yes, no *Value) *Value {
+// selectValue returns yes if cond holds, and else no.
+func (r *Recorder) selectValue(cond ir.Ref, yes, no *Value) *Value {
 	if yes == no {
 		return yes
 	}
 	if yes == nil || no == nil {
-		panic(unfit{})
+		panic(notSelectable{})
 	}
 	if yes, no = r.Unbox(yes), r.Unbox(no); yes.Box == nil || yes.Box != no.Box {
-		panic(unfit{})
+		panic(notSelectable{})
 	}
 	v := &Value{Box: yes.Box}
 	for i := range v.Box.Parts {

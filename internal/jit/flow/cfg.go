@@ -6,8 +6,8 @@ import (
 	"github.com/numjit/numjit/internal/jit/ir"
 )
 
-// A shape is the dominator tree and the loops of a graph. Its slices go by block ID.
-type shape struct {
+// A cfg is the control flow: the dominator tree and the loops of a graph. Its slices go by block ID.
+type cfg struct {
 	order []*ir.Block // the reachable blocks, each after its dominators
 	preds [][]*ir.Block
 	idom  []*ir.Block
@@ -15,9 +15,9 @@ type shape struct {
 	loop  []*ir.Block // the head of the innermost loop that holds the block
 }
 
-func shapeOf(g *ir.Graph) *shape {
+func cfgOf(g *ir.Graph) *cfg {
 	n := len(g.Blocks)
-	s := &shape{order: reversePostorder(g), idom: make([]*ir.Block, n), depth: make([]int32, n), loop: make([]*ir.Block, n)}
+	s := &cfg{order: reversePostorder(g), idom: make([]*ir.Block, n), depth: make([]int32, n), loop: make([]*ir.Block, n)}
 	s.preds = g.Predecessors(s.order)
 	s.findDominators()
 	for _, b := range s.order {
@@ -46,7 +46,7 @@ func reversePostorder(g *ir.Graph) []*ir.Block {
 }
 
 // findDominators is Cooper, Harvey and Kennedy's iteration.
-func (s *shape) findDominators() {
+func (s *cfg) findDominators() {
 	rank := make([]int, len(s.idom))
 	for i, b := range s.order {
 		rank[b.ID] = i
@@ -78,7 +78,7 @@ func (s *shape) findDominators() {
 }
 
 // markLoop claims the blocks that lead back to head. Inner loops come later, and claim theirs.
-func (s *shape) markLoop(head *ir.Block) {
+func (s *cfg) markLoop(head *ir.Block) {
 	var claim func(b *ir.Block)
 	claim = func(b *ir.Block) {
 		if b == head.Entry || s.loop[b.ID] == head {
@@ -92,9 +92,9 @@ func (s *shape) markLoop(head *ir.Block) {
 	claim(head)
 }
 
-func (s *shape) outer(head *ir.Block) *ir.Block { return s.loop[head.Entry.ID] }
+func (s *cfg) outer(head *ir.Block) *ir.Block { return s.loop[head.Entry.ID] }
 
-func (s *shape) dominates(a, b *ir.Block) bool {
+func (s *cfg) dominates(a, b *ir.Block) bool {
 	for s.depth[b.ID] > s.depth[a.ID] {
 		b = s.idom[b.ID]
 	}
@@ -102,7 +102,7 @@ func (s *shape) dominates(a, b *ir.Block) bool {
 }
 
 // loopWrites returns, by the ID of its head, what each loop may change.
-func (s *shape) loopWrites(g *ir.Graph) []ir.MemorySet {
+func (s *cfg) loopWrites(g *ir.Graph) []ir.MemorySet {
 	writes := make([]ir.MemorySet, len(g.Blocks))
 	for _, b := range s.order {
 		var own ir.MemorySet
@@ -121,7 +121,7 @@ func (s *shape) loopWrites(g *ir.Graph) []ir.MemorySet {
 }
 
 // aliases finds the parameters that receive one value only, and maps each to it.
-func (s *shape) aliases(g *ir.Graph) []ir.Ref {
+func (s *cfg) aliases(g *ir.Graph) []ir.Ref {
 	alias := make([]ir.Ref, len(g.Insts))
 	find := func(x ir.Ref) ir.Ref {
 		for alias[x] != 0 {
