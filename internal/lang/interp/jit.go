@@ -46,3 +46,11 @@ func (m JITMode) install(machine *jitcode.Machine, explain func(string)) {
 		tracer.New(machine, options)
 	}
 }
+
+// JITStats returns what the tracer has done in the session so far.
+func (s *Session) JITStats() tracer.Stats {
+	if t, ok := s.machine.Tracer.(*tracer.Tracer); ok {
+		return t.Stats
+	}
+	return tracer.Stats{}
+}

@@ -57,6 +57,7 @@ func (a *activation) link() {
 // enter runs the unit from the state in root, and leaves root where the interpreter goes on.
 func (t *Tracer) enter(u *unit, root *jitcode.Frame) {
 	a := u.activate(u.program, t.machine)
+	t.Stats.Entries++
 	for i, in := range u.inputs {
 		putInput(a.frame, 2*i, in.kind, root.Regs[in.slot])
 	}
@@ -130,6 +131,7 @@ func (t *Tracer) run(a *activation, root *jitcode.Frame, paused bool) (raised er
 		}
 		first, calling = false, true
 		m.Poll()
+		t.Stats.Calls++
 		t.call(a, at)
 		calling = false
 		if m.Unwind(depth); at.call.box != nil && !t.unboxResult(a, at) || a.unit.assumption.Broken && at.call.fn != nil {
@@ -147,6 +149,7 @@ func (t *Tracer) advance(a *activation) {
 		if inner = a; a.isCalling() {
 			inner = a.eachCall(func(caller *activation) { caller.exit = int(caller.frame[ir.CallingSlot]) })
 		}
+		t.Stats.countTurns(a.program, inner.frame[ir.FuelSlot])
 		if inner.exit = exit; !inner.compiledExit().origin.poll {
 			break
 		}

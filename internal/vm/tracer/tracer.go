@@ -47,6 +47,7 @@ type Options struct {
 // A Tracer serves one machine.
 type Tracer struct {
 	Options
+	Stats   Stats
 	machine *jitcode.Machine
 	level   cpu.Level
 
@@ -224,6 +225,9 @@ func (r *Recorder) finish(conclude func(reason string)) {
 	reason, raised := r.record()
 	r.tracer.recordings--
 	r.unit.recording = false
+	if reason != "" {
+		r.tracer.Stats.Aborts++
+	}
 	regs := r.rebuild(r.materialiser(), nil, raised != nil)
 	runtime.KeepAlive(r.held)
 	conclude(reason)
@@ -237,6 +241,7 @@ func (r *Recorder) finish(conclude func(reason string)) {
 func (t *Tracer) compile(u *unit, event string) {
 	start := time.Now()
 	u.traces++
+	t.Stats.Traces++
 	u.compile(t.level)
 	if t.Explain != nil {
 		t.explain(u.loop, event+": "+u.program.summary(time.Since(start)))
