@@ -54,7 +54,8 @@ func decodeNPZ(c *core.Call, r io.ReaderAt, size int) *Archive {
 	return &Archive{members: npz.NewReader(r, size, headerLimit(c))}
 }
 
-// OpenSafetensors opens a safetensors file. Its bfloat16 tensors load as float32.
+// OpenSafetensors opens a safetensors file. Its bfloat16, 8-bit and 4-bit floats load as
+// float32. A file whose tensors overlap, or leave bytes unclaimed, is refused.
 func OpenSafetensors(path string, opts ...np.Option) (*Archive, error) {
 	return loadSafetensors.open(path, opts, decodeSafetensors)
 }

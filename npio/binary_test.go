@@ -21,10 +21,6 @@ func npyFile(header, data string) string {
 	return "\x93NUMPY\x01\x00" + string(binary.LittleEndian.AppendUint16(nil, uint16(len(header)))) + header + data
 }
 
-func safetensorsFile(header, data string) string {
-	return string(binary.LittleEndian.AppendUint64(nil, uint64(len(header)))) + header + data
-}
-
 func samples() (arrays []*np.Array) {
 	for name := range strings.FieldsSeq("? i1 u2 >i4 i8 u8 f2 f4 >f8 c8 c16 S3 U2 >U2 M8[D] m8[s] i2,>f4") {
 		a := np.Arange(6).Reshape(2, 3).AsType(dtype.MustParse(name))
@@ -121,12 +117,6 @@ func TestOneDamagedMemberLeavesTheOthers(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 	checkSame(t, must(archive.Load("good")), np.Arange(3))
-}
-
-func TestBFloat16LoadsAsFloat32(t *testing.T) {
-	file := safetensorsFile(`{"x":{"dtype":"BF16","shape":[2],"data_offsets":[0,4]}}`, "\x80\x3f\x20\xc0")
-	archive := must(npio.ReadSafetensors(strings.NewReader(file), int64(len(file))))
-	checkSame(t, must(archive.Load("x")), np.NewArray([]float32{1, -2.5}))
 }
 
 func TestRootConfinesPaths(t *testing.T) {

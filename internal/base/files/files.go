@@ -12,7 +12,6 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/numjit/numjit/internal/array/core"
 	"github.com/numjit/numjit/internal/base/fault"
 )
 
@@ -44,14 +43,17 @@ func (anywhere) Remove(name string) error             { return os.Remove(name) }
 // Anywhere is the space of paths that no root confines.
 var Anywhere = Space{anywhere{}}
 
+// A Call has keywords, of which RootKey may be one.
+type Call interface{ Any(key string) any }
+
 // Of returns the space of a call's paths.
-func Of(c *core.Call) Space {
+func Of(c Call) Space {
 	root, confined := c.Any(RootKey).(*os.Root)
 	if !confined {
 		return Anywhere
 	}
 	if root == nil {
-		c.Fail(fault.Value, "the root is nil")
+		fault.Raise(fault.Value, "the root is nil")
 	}
 	return Space{root}
 }
