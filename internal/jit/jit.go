@@ -1,4 +1,4 @@
-// Package jit compiles kernels for the best back end that the machine allows.
+// Package jit compiles kernels and traced loops for the best back end that the machine allows.
 package jit
 
 import (
@@ -10,7 +10,6 @@ import (
 	"github.com/numjit/numjit/internal/jit/ir"
 	"github.com/numjit/numjit/internal/jit/opt"
 	"github.com/numjit/numjit/internal/jit/portable"
-	"github.com/numjit/numjit/internal/jit/target/amd64"
 )
 
 // A Program is a compiled kernel. Its code is freed when it is collected.
@@ -26,8 +25,8 @@ type Program struct {
 func Compile(k *ir.Kernel, level cpu.Level) *Program {
 	p := &Program{kernel: k, level: level}
 	folded := opt.FoldKernel(k)
-	if level != cpu.Portable {
-		code, scratch, err := amd64.Compile(folded, level, nil)
+	if native := backEnd(level); native != nil {
+		code, scratch, err := native.Kernel(folded, nil)
 		if err == nil {
 			p.native, err = exec.Load(code, scratch)
 		}
@@ -50,11 +49,11 @@ func (p *Program) Run(args []ir.Arg, rows, cols int) (status uint64) {
 	return p.native.Call(0, unsafe.Pointer(unsafe.SliceData(args)), rows, cols, 0)
 }
 
-// Disassemble lists the machine code in Intel syntax. A portable program has none.
+// Disassemble lists the machine code. A portable program has none.
 func (p *Program) Disassemble() string {
 	var listing strings.Builder
 	if p.native != nil {
-		_, _, _ = amd64.Compile(opt.FoldKernel(p.kernel), p.level, &listing) // it has succeeded before
+		_, _, _ = backEnd(p.level).Kernel(opt.FoldKernel(p.kernel), &listing) // it has succeeded before
 	}
 	return listing.String()
 }

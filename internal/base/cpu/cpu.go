@@ -8,17 +8,17 @@ import (
 	"golang.org/x/sys/cpu"
 )
 
-// A Level is an instruction set. Each includes those before it.
+// A Level is an instruction set. Those of the architecture at hand come first, each
+// including those before it, so the machine has every level up to Supported.
 type Level uint8
 
-// The levels, by the names that NUMJIT_BACKEND takes.
-const (
-	Portable Level = iota
-	AVX2           // with FMA, F16C, BMI1 and BMI2
-	AVX512         // with F, DQ, BW and VL
-)
+// Portable is plain Go.
+const Portable Level = 0
 
-func (l Level) String() string { return [...]string{"portable", "avx2", "avx512"}[l] }
+// String returns the name that NUMJIT_BACKEND takes.
+func (l Level) String() string {
+	return [...]string{Portable: "portable", AVX2: "avx2", AVX512: "avx512", NEON: "neon"}[l]
+}
 
 // Supported is the highest level of this machine.
 var Supported = detect()

@@ -4,7 +4,7 @@ import (
 	"math"
 	"unsafe"
 
-	"github.com/numjit/numjit/internal/base/cpu"
+	"github.com/numjit/numjit/internal/jit"
 	"github.com/numjit/numjit/internal/jit/block"
 	"github.com/numjit/numjit/internal/jit/flow"
 	"github.com/numjit/numjit/internal/jit/ir"
@@ -185,7 +185,7 @@ func (r *Recorder) Retrying() bool { return r.retries > 0 }
 func (r *Recorder) Epoch() int { return r.tracer.epoch }
 
 // Native reports whether the trace will be machine code.
-func (r *Recorder) Native() bool { return r.tracer.level != cpu.Portable }
+func (r *Recorder) Native() bool { return jit.CapabilitiesOf(r.tracer.level).Native }
 
 // A Pointer is the address Base + Index, which may be read wherever Safe holds. Without
 // Safe, a read stays where it was recorded.

@@ -2,10 +2,9 @@ package tracer
 
 import (
 	"github.com/numjit/numjit/internal/base/cpu"
+	"github.com/numjit/numjit/internal/jit"
 	"github.com/numjit/numjit/internal/jit/flow"
 	"github.com/numjit/numjit/internal/jit/ir"
-	"github.com/numjit/numjit/internal/jit/portable"
-	amd64trace "github.com/numjit/numjit/internal/jit/target/amd64/trace"
 	"github.com/numjit/numjit/internal/vm/jitcode"
 )
 
@@ -46,15 +45,9 @@ type sideExit struct {
 // maxUnitSize is the number of instructions past which a unit grows no more bridges.
 const maxUnitSize = 40_000
 
-// A runner is a back end's code for a graph.
-type runner interface {
-	Layout() *ir.Layout
-	Run(frame []uint64, from int) (exit int)
-}
-
 // A program is a unit as it was last compiled.
 type program struct {
-	runner
+	jit.Runner
 	graph  *ir.Graph       // optimised
 	exits  []*compiledExit // by exit, once it has been taken
 	fuel   uint64
@@ -64,14 +57,7 @@ type program struct {
 
 func (u *unit) compile(level cpu.Level) {
 	p := &program{graph: flow.Optimise(u.graph)}
-	if level != cpu.Portable {
-		if code, err := amd64trace.Compile(p.graph); err == nil {
-			p.runner, p.native = code, true
-		}
-	}
-	if !p.native {
-		p.runner = portable.CompileGraph(p.graph)
-	}
+	p.Runner, p.native = jit.CompileGraph(p.graph, level)
 	// A turn runs an instruction at most once, so this is 100 µs or so between pauses.
 	p.exits, p.fuel = make([]*compiledExit, len(p.graph.Exits)), uint64(1<<20/len(p.graph.Insts)+1)
 	u.program = p

@@ -14,6 +14,8 @@ import (
 
 	"github.com/numjit/numjit/internal/base/cpu"
 	"github.com/numjit/numjit/internal/jit/ir"
+	"github.com/numjit/numjit/internal/jit/target"
+	"github.com/numjit/numjit/internal/jit/target/amd64/trace"
 )
 
 // maxDistance bounds constant steps and offsets, so that a stage's addresses fit 32 bits.
@@ -46,18 +48,29 @@ var generators = sync.Pool{New: func() any {
 	return &generator{held: map[place]value{}, windows: map[uint8][]value{}, tables: map[tableKey]reg{}}
 }}
 
-// Compile returns the code of k and the bytes of scratch memory that it needs. Its
-// arguments are those of exec.Code.Call: the address of the first ir.Arg, the rows and the
-// columns. It returns the status word. If listing is not nil, it receives
-// the code as text.
-func Compile(k *ir.Kernel, level cpu.Level, listing *strings.Builder) (code []byte, scratch int, err error) {
+// A BackEnd generates code for a level, cpu.AVX2 or cpu.AVX512.
+type BackEnd cpu.Level
+
+// Capabilities implements target.BackEnd.
+func (b BackEnd) Capabilities() target.Capabilities {
+	if cpu.Level(b) == cpu.AVX512 {
+		return target.Capabilities{Native: true, VectorBytes: 64, VectorRegisters: 32, Extremes64: true}
+	}
+	return target.Capabilities{Native: true, VectorBytes: 32, VectorRegisters: 16}
+}
+
+// Trace implements target.BackEnd.
+func (BackEnd) Trace(g *ir.Graph) *target.Trace { return trace.Compile(g) }
+
+// Kernel implements target.BackEnd.
+func (b BackEnd) Kernel(k *ir.Kernel, listing *strings.Builder) (code []byte, scratch int, err error) {
 	for _, operand := range k.Operands {
 		if operand.Size > maxDistance || operand.Step != ir.AnyStep && max(operand.Step, -operand.Step) > maxDistance {
 			return nil, 0, errors.New("an operand's elements are too far apart for native code")
 		}
 	}
 	g := generators.Get().(*generator)
-	g.prepare(k, level)
+	g.prepare(k, cpu.Level(b))
 	g.asm.Listing = listing
 	g.function()
 	g.allocate()

@@ -66,9 +66,9 @@ func (c *compiler) floatOp(to place, in *ir.Inst) {
 	p, d := precisionOf(in.Type), c.target(to, scratchX)
 	switch in.Op {
 	case ir.Neg:
-		c.Emit(x86.Vpxor, 16, d, c.inRegister(in.A, scratchX), word(c.constant(p.sign)))
+		c.Emit(x86.Vpxor, 16, d, c.inRegister(in.A, scratchX), word(c.Constant(p.sign)))
 	case ir.Abs:
-		c.Emit(x86.Vpand, 16, d, c.inRegister(in.A, scratchX), word(c.constant(p.sign-1)))
+		c.Emit(x86.Vpand, 16, d, c.inRegister(in.A, scratchX), word(c.Constant(p.sign-1)))
 	case ir.Sqrt:
 		a := c.inRegister(in.A, scratchX)
 		c.Emit(p.sqrt, 16, d, a, a)
@@ -111,8 +111,8 @@ func (c *compiler) fma(d x86.Operand, in *ir.Inst, p *precision) x86.Operand {
 
 func (c *compiler) blend(d x86.Operand, in *ir.Inst, p *precision) {
 	yes, no := in.B, in.C
-	test, negated, compares := c.condition(in.A)
-	if compared := &c.g.Insts[test]; compares && c.g.Insts[compared.A].Type == in.Type {
+	test, negated, compares := c.Condition(in.A)
+	if compared := &c.Graph.Insts[test]; compares && c.Graph.Insts[compared.A].Type == in.Type {
 		c.floatMask(compared, p)
 		if negated {
 			yes, no = no, yes
@@ -126,7 +126,7 @@ func (c *compiler) blend(d x86.Operand, in *ir.Inst, p *precision) {
 }
 
 func (c *compiler) toFloat(d x86.Operand, x ir.Ref, p *precision) {
-	from := c.g.Insts[x].Type
+	from := c.Graph.Insts[x].Type
 	if from.IsFloat() {
 		a := c.inRegister(x, scratchX)
 		c.Emit(p.fromOther, 16, d, a, a)
@@ -155,7 +155,7 @@ func (c *compiler) fromFloat(d x86.Operand, in *ir.Inst) x86.Operand {
 	a := c.inRegister(in.A, scratchX)
 	switch in.Op {
 	case ir.Convert:
-		c.Emit(precisionOf(c.g.Insts[in.A].Type).toInt, in.Type.Size(), d, a)
+		c.Emit(precisionOf(c.Graph.Insts[in.A].Type).toInt, in.Type.Size(), d, a)
 		return d
 	case ir.ToHalf:
 		c.Emit(x86.Vcvtps2ph, 16, scratchX, a, x86.Imm(0))

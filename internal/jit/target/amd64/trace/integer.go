@@ -2,15 +2,16 @@ package trace
 
 import (
 	"github.com/numjit/numjit/internal/jit/ir"
+	"github.com/numjit/numjit/internal/jit/regalloc"
 	"github.com/numjit/numjit/internal/jit/target/amd64/x86"
 )
 
 // test sets the flags from a Bool, and returns the condition that stands for true.
 func (c *compiler) test(cond ir.Ref) x86.Cond {
-	x, negated, compares := c.condition(cond)
+	x, negated, compares := c.Condition(cond)
 	holds := x86.NotEqual
 	if compares {
-		holds = c.compare(&c.g.Insts[x])
+		holds = c.compare(&c.Graph.Insts[x])
 	} else {
 		c.Emit(x86.Cmp, 8, c.operand(x), x86.Imm(0))
 	}
@@ -29,7 +30,7 @@ func (c *compiler) cmp(a ir.Ref, b x86.Operand) {
 }
 
 func (c *compiler) compare(in *ir.Inst) x86.Cond {
-	t := c.g.Insts[in.A].Type
+	t := c.Graph.Insts[in.A].Type
 	n, isSmall := c.small(in.B)
 	switch {
 	case t.IsFloat():
@@ -71,9 +72,9 @@ func (c *compiler) set(d x86.Operand, cond x86.Cond) {
 
 // integerOp computes an integer or a Bool.
 func (c *compiler) integerOp(to place, r ir.Ref) {
-	in, d := &c.g.Insts[r], c.target(to, x86.RAX)
+	in, d := &c.Graph.Insts[r], c.target(to, x86.RAX)
 	switch {
-	case isComparison(in.Op):
+	case regalloc.IsComparison(in.Op):
 		c.set(d, c.test(r))
 	case in.Op == ir.Select:
 		c.pick(d, c.test(in.A), in.B, in.C)
@@ -121,7 +122,7 @@ func (c *compiler) arithmetic(d x86.Operand, in *ir.Inst) x86.Operand {
 	case ir.Shl, ir.Shr:
 		return c.shift(d, in)
 	case ir.Convert, ir.Bitcast, ir.ToHalf:
-		if c.g.Insts[in.A].Type.IsFloat() {
+		if c.Graph.Insts[in.A].Type.IsFloat() {
 			return c.fromFloat(d, in)
 		}
 		return c.operand(in.A)

@@ -7,43 +7,19 @@ import (
 
 func word(p place) x86.Operand { return x86.Mem(frame, 8*int32(p)) }
 
-func (c *compiler) newWord(content uint64) place {
-	c.out.layout.Frame = append(c.out.layout.Frame, content)
-	return place(len(c.out.layout.Frame) - 1)
-}
-
-func (c *compiler) constant(content uint64) place {
-	p, ok := c.constants[content]
-	if !ok {
-		p = c.newWord(content)
-		c.constants[content] = p
-	}
-	return p
-}
-
-func (c *compiler) placeOf(x ir.Ref) place {
-	if in := &c.g.Insts[x]; in.Op == ir.Const {
-		return c.constant(in.Type.Extend(in.Imm))
-	}
-	return c.webOf(x).place
-}
-
-func (c *compiler) isRegister(p place) bool { return p >= c.registers && p < c.registers+2*registers }
-func (c *compiler) isVector(p place) bool   { return c.isRegister(p) && p >= c.registers+registers }
-
 func (c *compiler) at(p place) x86.Operand {
-	if c.isRegister(p) {
-		return x86.Reg(int(p-c.registers) % registers)
+	if c.IsRegister(p) {
+		return x86.Reg(c.Number(p))
 	}
 	return word(p)
 }
 
 // operand returns x in a register or in memory.
-func (c *compiler) operand(x ir.Ref) x86.Operand { return c.at(c.placeOf(x)) }
+func (c *compiler) operand(x ir.Ref) x86.Operand { return c.at(c.PlaceOf(x)) }
 
 // small returns the value of an integer constant that fits an immediate, also when negated.
 func (c *compiler) small(x ir.Ref) (int32, bool) {
-	in := &c.g.Insts[x]
+	in := &c.Graph.Insts[x]
 	n := int64(in.Type.Extend(in.Imm))
 	return int32(n), in.Op == ir.Const && !in.Type.IsFloat() && n > -1<<31 && n < 1<<31
 }
@@ -69,7 +45,7 @@ func (c *compiler) inRegister(x ir.Ref, scratch x86.Operand) x86.Operand {
 func (c *compiler) load(to x86.Operand, x ir.Ref) {
 	switch from := c.anyOperand(x); {
 	case from == to:
-	case !c.g.Insts[x].Type.IsFloat():
+	case !c.Graph.Insts[x].Type.IsFloat():
 		c.Emit(x86.Mov, 8, to, from)
 	case from.IsMem():
 		c.Emit(x86.Vmovsd, 16, to, from)
@@ -80,23 +56,23 @@ func (c *compiler) load(to x86.Operand, x ir.Ref) {
 
 // target returns the register in which to compute a value that belongs at p.
 func (c *compiler) target(p place, scratch x86.Operand) x86.Operand {
-	if c.isRegister(p) {
+	if c.IsRegister(p) {
 		return c.at(p)
 	}
 	return scratch
 }
 
-// move copies a word between any two places. It may use RDX.
-func (c *compiler) move(to, from place) {
+// Move copies a word between any two places. It may use RDX.
+func (c *compiler) Move(to, from place) {
 	switch {
 	case to == from:
-	case c.isVector(to) && c.isVector(from):
+	case c.IsFloat(to) && c.IsFloat(from):
 		c.Emit(x86.Vmovups, 16, c.at(to), c.at(from))
-	case c.isVector(to):
+	case c.IsFloat(to):
 		c.Emit(x86.Vmovq, 16, c.at(to), c.at(from))
-	case c.isVector(from):
+	case c.IsFloat(from):
 		c.Emit(x86.VmovqOut, 16, c.at(to), c.at(from))
-	case c.isRegister(to) || c.isRegister(from):
+	case c.IsRegister(to) || c.IsRegister(from):
 		c.Emit(x86.Mov, 8, c.at(to), c.at(from))
 	default:
 		c.Emit(x86.Mov, 8, x86.RDX, word(from))
@@ -110,7 +86,7 @@ func (c *compiler) address(in *ir.Inst) x86.Operand {
 	if in.B == 0 {
 		return x86.Mem(base, int32(in.Imm))
 	}
-	offset, scale := c.scaled(in.B)
+	offset, scale := c.Scaled(in.B)
 	index := c.inRegister(offset, x86.RDX)
 	memory := x86.Indexed(base, index, scale, int32(in.Imm))
 	if index != x86.RDX {
@@ -138,7 +114,7 @@ func (c *compiler) read(to place, t ir.Type, from x86.Operand) {
 }
 
 func (c *compiler) write(in *ir.Inst) {
-	t, to := c.g.Insts[in.C].Type, c.address(in)
+	t, to := c.Graph.Insts[in.C].Type, c.address(in)
 	if n, ok := c.small(in.C); ok {
 		c.Emit(x86.Mov, t.Size(), to, x86.Imm(n))
 	} else if t.IsFloat() {
@@ -177,7 +153,7 @@ func (c *compiler) store(to place, from x86.Operand) {
 }
 
 func (c *compiler) storeFloat(to place, from x86.Operand) {
-	if !c.isRegister(to) {
+	if !c.IsRegister(to) {
 		c.Emit(x86.Vmovsd, 16, word(to), from)
 	} else if c.at(to) != from {
 		c.Emit(x86.Vmovups, 16, c.at(to), from)

@@ -20,7 +20,7 @@ type Assembler struct {
 }
 
 // A Label is a place in the code.
-type Label int32
+type Label = int32
 
 // A fixup is a 32-bit field that is relative to the end of its instruction.
 type fixup struct {

@@ -1,0 +1,160 @@
+package target
+
+import (
+	"github.com/numjit/numjit/internal/jit/ir"
+	"github.com/numjit/numjit/internal/jit/regalloc"
+)
+
+// A Trace is the scalar code of a graph. It takes a frame and the address at which to go
+// on, and returns the exit taken.
+//
+// Each value lives in one register or one word of the frame, and constants lie in the
+// frame too. An integer is always extended to 64 bits, by its signedness. Every exit
+// stores the registers in the frame and every entry loads them again, so neither a
+// guard nor a call disturbs the allocation, and a guard costs only its jump.
+type Trace struct {
+	Code      []byte
+	Layout    ir.Layout
+	Resume    []int            // by exit, the offset in the code after it. That of exit 0 is the start
+	Addresses []regalloc.Place // the words of the frame that hold an offset in the code
+}
+
+// A Label is a place in the code, as an assembler numbers them from 0.
+type Label = int32
+
+// An Emitter is the part of compiling a trace that knows the instruction set.
+type Emitter interface {
+	Len() int
+	NewLabel() Label
+	Bind(Label)
+	Finish() []byte
+	AlignLoop()
+
+	// Enter loads the registers, and jumps to the address that the code was given.
+	Enter()
+	// Leave stores the registers, and returns the exit that SetExit named.
+	Leave()
+	SetExit(exit int)
+
+	Goto(Label)
+	// Branch jumps if a Bool has the given value.
+	Branch(cond ir.Ref, value bool, to Label)
+	// Poll takes one from the fuel, and jumps if none is left.
+	Poll(empty Label)
+	// Move copies a word between any two places.
+	Move(to, from regalloc.Place)
+	// Inst emits an instruction that is no exit: one with an effect, or whose value is needed.
+	Inst(r ir.Ref)
+
+	// LinkedCall and LinkedReturn carry out an exit's ir.Link, or else jump to its Stub.
+	LinkedCall(exit int, position int32)
+	LinkedReturn(exit int)
+}
+
+// A TraceCompiler lays out the blocks and the exits of a graph.
+type TraceCompiler struct {
+	*regalloc.Allocation
+	// In the frame of a linked call: the Result that its caller takes, and where that goes on.
+	Wanted, Back regalloc.Place
+
+	emit   Emitter
+	out    *Trace
+	blocks []Label
+	stubs  []Label // by exit, or 0 if it needs none
+	leave  Label
+}
+
+// Compile allocates the registers of file to g, and has e emit its code.
+func (c *TraceCompiler) Compile(g *ir.Graph, file *regalloc.File, e Emitter) *Trace {
+	c.Allocation, c.emit = regalloc.Allocate(g, file), e
+	c.out = &Trace{Resume: make([]int, len(g.Exits))}
+	c.leave, c.stubs = e.NewLabel(), make([]Label, len(g.Exits))
+	for range g.Blocks {
+		c.blocks = append(c.blocks, e.NewLabel())
+	}
+	e.Enter()
+	e.Bind(c.leave)
+	e.Leave()
+	c.Wanted, c.Back = c.NewWord(0), c.NewWord(0)
+	c.out.Resume[0] = e.Len()
+	for i, b := range c.Order {
+		c.block(b, c.Order[(i+1)%len(c.Order)])
+	}
+	for exit, stub := range c.stubs {
+		if stub != 0 {
+			e.Bind(stub)
+			c.exit(exit)
+		}
+	}
+	c.out.Code, c.out.Layout = e.Finish(), c.Layout()
+	return c.out
+}
+
+// Entry is the label of the first block.
+func (c *TraceCompiler) Entry() Label { return c.blocks[0] }
+
+// Stub returns the label of code that takes an exit.
+func (c *TraceCompiler) Stub(exit int) Label {
+	if c.stubs[exit] == 0 {
+		c.stubs[exit] = c.emit.NewLabel()
+	}
+	return c.stubs[exit]
+}
+
+// SetAddress has a word of the frame hold the address of an offset in the code.
+func (c *TraceCompiler) SetAddress(word regalloc.Place, offset int) {
+	c.Frame[word], c.out.Addresses = uint64(offset), append(c.out.Addresses, word)
+}
+
+func (c *TraceCompiler) exit(exit int) {
+	c.emit.SetExit(exit)
+	c.emit.Goto(c.leave)
+}
+
+func (c *TraceCompiler) block(b, following *ir.Block) {
+	if b.Entry != nil {
+		c.emit.AlignLoop()
+	}
+	c.emit.Bind(c.blocks[b.ID])
+	for i, r := range b.Body {
+		c.inst(r, c.Position(b, i))
+	}
+	next := b.Next
+	switch {
+	case next == nil && c.Graph.Exits[b.Exit].Link != nil:
+		c.emit.LinkedReturn(b.Exit)
+		return
+	case next == nil:
+		c.exit(b.Exit)
+		return
+	case b.Else == nil:
+		c.Pass(b.Args, next.Params, c.emit.Move)
+	case b.Else == following:
+		c.emit.Branch(b.Cond, true, c.blocks[next.ID])
+		return
+	default:
+		c.emit.Branch(b.Cond, false, c.blocks[b.Else.ID])
+	}
+	if next != following {
+		c.emit.Goto(c.blocks[next.ID])
+	}
+}
+
+func (c *TraceCompiler) inst(r ir.Ref, position int32) {
+	in := &c.Graph.Insts[r]
+	switch exit := int(in.Imm); {
+	case in.Op == ir.Guard:
+		c.emit.Branch(in.A, false, c.Stub(exit))
+	case in.Op == ir.Poll:
+		c.emit.Poll(c.Stub(exit))
+		c.out.Resume[exit] = c.emit.Len()
+	case in.Op == ir.Call && c.Graph.Exits[exit].Link != nil:
+		c.emit.LinkedCall(exit, position)
+		c.out.Resume[exit] = c.emit.Len()
+	case in.Op == ir.Call:
+		c.exit(exit)
+		c.out.Resume[exit] = c.emit.Len()
+	case in.Op == ir.Write || c.Needed(r):
+		c.emit.Inst(r)
+	}
+}
