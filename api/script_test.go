@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"github.com/numjit/numjit/internal/lang/builtin"
-	"github.com/numjit/numjit/internal/lang/numpy"
+	"github.com/numjit/numjit/internal/lang/stdlib"
 	"github.com/numjit/numjit/internal/lang/value"
 	"github.com/numjit/numjit/internal/testing/apilist"
 )
@@ -48,7 +48,7 @@ func TestScriptNamesAreListed(t *testing.T) {
 		names.add(name, v)
 	}
 	for _, name := range []string{"numpy", "math", "time"} {
-		names.add(name, numpy.Import(name))
+		names.add(name, stdlib.Import(name))
 	}
 	var features, implied []string
 	for name, params := range names {

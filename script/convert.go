@@ -9,6 +9,7 @@ import (
 	"github.com/numjit/numjit/dtype"
 	"github.com/numjit/numjit/internal/array/core"
 	"github.com/numjit/numjit/internal/array/element"
+	"github.com/numjit/numjit/internal/lang/bind"
 	"github.com/numjit/numjit/internal/lang/numpy"
 	"github.com/numjit/numjit/internal/lang/value"
 	"github.com/numjit/numjit/np"
@@ -20,7 +21,7 @@ func adopt(r *value.Run, v any, writable bool) any {
 	defer r.Leave()
 	switch v := v.(type) {
 	case nil, bool, int, uint, float64, complex128, string, np.Bytes, dtype.DType:
-		return numpy.FromGo(r, v)
+		return bind.FromGo(r, v)
 	case []any:
 		return value.NewList(adoptAll(r, v, writable))
 	case np.Tuple:
@@ -36,7 +37,7 @@ func adopt(r *value.Run, v any, writable bool) any {
 		}
 		return d
 	}
-	return numpy.FromGo(r, lend(r, np.AsArray(v), writable))
+	return bind.FromGo(r, lend(r, np.AsArray(v), writable))
 }
 
 func adoptAll(r *value.Run, items []any, writable bool) []any {

@@ -6,9 +6,8 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/spf13/cobra"
-
 	"github.com/numjit/numjit/internal/base/fault"
+	"github.com/numjit/numjit/internal/lang/bind"
 	"github.com/numjit/numjit/internal/lang/interp"
 	"github.com/numjit/numjit/internal/lang/numpy"
 	"github.com/numjit/numjit/internal/lang/value"
@@ -16,6 +15,7 @@ import (
 	"github.com/numjit/numjit/internal/vm/listing"
 	"github.com/numjit/numjit/internal/vm/micronumpy"
 	"github.com/numjit/numjit/internal/vm/tracer"
+	"github.com/spf13/cobra"
 )
 
 const listingArgumentsHelp = `Each ARG is a script expression. An int goes to the next i register, a float to the next
@@ -90,11 +90,11 @@ func listingOperand(r *value.Run, v any) any {
 	return numpy.ToGo(r, v)
 }
 
-// scriptValue is numpy.FromGo for a listing's result, whose dicts keep their order.
+// scriptValue is bind.FromGo for a listing's result, whose dicts keep their order.
 func scriptValue(r *value.Run, result any) any {
 	d, ok := result.(*micronumpy.Dict)
 	if !ok {
-		return numpy.FromGo(r, result)
+		return bind.FromGo(r, result)
 	}
 	converted := value.NewDict()
 	for _, key := range d.Keys {

@@ -1,5 +1,4 @@
-// Package builtin holds Python's built-in functions, the methods of its built-in
-// types, and the modules math and time.
+// Package builtin holds Python's built-in functions, and the methods of its built-in types.
 package builtin
 
 import (
@@ -87,12 +86,7 @@ func getter[T any](get func(self T) any) *value.Property {
 }
 
 // orElse returns an argument, or fallback if it was left out.
-func orElse(arg, fallback any) any {
-	if value.IsAbsent(arg) {
-		return fallback
-	}
-	return arg
-}
+func orElse(arg, fallback any) any { return value.OrElse(arg, fallback) }
 
 func textOr(r *value.Run, arg any, fallback string) string {
 	if value.Given(arg) {

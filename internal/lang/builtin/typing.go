@@ -2,14 +2,9 @@ package builtin
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/numjit/numjit/internal/lang/value"
 )
-
-// Typing is the module typing. Annotations are never evaluated, so its names need only
-// survive an import and the definition of an alias.
-var Typing = &value.Module{Name: "typing"}
 
 // A hint is what stands for a type without being one.
 type hint struct {
@@ -18,6 +13,9 @@ type hint struct {
 }
 
 var hintType = &value.Type{Name: "Hint", Module: "typing"}
+
+// Hint returns a value that stands for a type, and prints as text.
+func Hint(text string) any { return &hint{text: text} }
 
 func (*hint) Type() *value.Type { return hintType }
 
@@ -33,25 +31,6 @@ func init() {
 		}
 		return t
 	}
-	Typing.Extend(typingMembers)
-}
-
-func typingMembers() value.Members {
-	unchanged := func(_ *value.Run, a []any) any { return a[len(a)-1] }
-	m := value.Functions(
-		value.Def("cast(typ, val)", unchanged), value.Def("NewType(name, tp)", unchanged),
-		value.Def("overload(func)", unchanged), value.Def("final(f)", unchanged),
-		value.Def("TypeVar(name, *constraints, **options)", func(r *value.Run, a []any) any {
-			return value.Held(r, &hint{text: value.String(r, a[0])})
-		}),
-	)
-	for name := range strings.FieldsSeq(`Annotated Any Callable Collection Final Generator Hashable Iterable Iterator Literal
-		Mapping MutableMapping MutableSequence NoReturn Optional Sequence Sized SupportsFloat SupportsIndex SupportsInt TypeAlias Union`) {
-		m[name] = &hint{text: "typing." + name}
-	}
-	m["List"], m["Tuple"], m["Dict"], m["Type"] = value.ListType, value.TupleType, value.DictType, value.TypeType
-	m["Set"], m["FrozenSet"], m["TYPE_CHECKING"] = value.SetType, value.FrozenSetType, false
-	return m
 }
 
 // union is x | y, of types, hints and None.

@@ -3,6 +3,8 @@ package interp
 import (
 	"github.com/numjit/numjit/internal/lang/builtin"
 	"github.com/numjit/numjit/internal/lang/numpy"
+	"github.com/numjit/numjit/internal/lang/stdlib"
+	"github.com/numjit/numjit/internal/lang/stdlib/pyio"
 	"github.com/numjit/numjit/internal/lang/value"
 )
 
@@ -14,7 +16,7 @@ func (library) Builtin(name string) (any, bool) {
 	case "np":
 		return numpy.Import("numpy"), true
 	case "open":
-		return numpy.Open, true
+		return pyio.Open, true
 	case "__name__":
 		return "__main__", true
 	}
@@ -23,4 +25,4 @@ func (library) Builtin(name string) (any, bool) {
 
 func (library) Builtins() []string { return append(builtin.Names(), "np", "open") }
 
-func (library) Import(name string) *value.Module { return numpy.Import(name) }
+func (library) Import(name string) *value.Module { return stdlib.Import(name) }

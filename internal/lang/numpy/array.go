@@ -5,22 +5,23 @@ import (
 
 	"github.com/numjit/numjit/dtype"
 	"github.com/numjit/numjit/internal/base/arith"
+	"github.com/numjit/numjit/internal/lang/bind"
 	"github.com/numjit/numjit/internal/lang/value"
 	"github.com/numjit/numjit/np"
 )
 
-func init() {
-	constants(numpy, numpyConstants)
-	constants(submodule("numpy.exceptions"), func() value.Members { return value.Members{"AxisError": value.AxisError} })
-	constants(submodule("numpy.typing"), func() value.Members { // for annotations, which are ignored
+func defineArray() {
+	numpy.Extend(numpyConstants)
+	bind.Module("numpy.exceptions").Extend(func() value.Members { return value.Members{"AxisError": value.AxisError} })
+	bind.Module("numpy.typing").Extend(func() value.Members { // for annotations, which are ignored
 		return value.Members{"NDArray": ndarray, "ArrayLike": value.ObjectType, "DTypeLike": value.ObjectType}
 	})
-	functions(numpy, creationRows)
-	functions(numpy, copyRows)
-	functions(numpy, viewRows)
-	methods(ndarray, arrayMethodRows)
+	bind.Functions(numpy, creationRows)
+	bind.Functions(numpy, copyRows)
+	bind.Functions(numpy, viewRows)
+	bind.Methods(ndarray, arrayMethodRows)
 	both(sharedViewRows)
-	functions(submodule("numpy.lib.stride_tricks"), func() []row {
+	bind.Functions(bind.Module("numpy.lib.stride_tricks"), func() []row {
 		return []row{
 			{"as_strided(x, shape=None, strides=None, subok=False, writeable=True) -> array", np.AsStrided},
 			{"sliding_window_view(x, window_shape, axis=None, *, subok=False, writeable=False) -> array", np.SlidingWindowView},
@@ -160,10 +161,10 @@ func spreadInts(r *value.Run, args any) []int {
 	if len(items) == 1 && items[0] == nil {
 		return nil
 	}
-	if len(items) == 1 && !isLone(items[0]) {
+	if len(items) == 1 && !bind.IsLone(items[0]) {
 		items = value.Collect(r, items[0])
 	}
-	return toInts(items)
+	return bind.Ints(items)
 }
 
 // filling keeps None, which converts to NaN or fails, from being the nil that asks for zeros.

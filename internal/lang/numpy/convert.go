@@ -9,22 +9,23 @@ import (
 	"github.com/numjit/numjit/internal/array/core"
 	"github.com/numjit/numjit/internal/array/element"
 	"github.com/numjit/numjit/internal/array/layout"
+	"github.com/numjit/numjit/internal/lang/bind"
 	"github.com/numjit/numjit/internal/lang/value"
 	"github.com/numjit/numjit/np"
 )
 
-func init() {
-	functions(numpy, func() []row {
+func defineConvert() {
+	bind.Functions(numpy, func() []row {
 		return []row{
 			{"array(object, dtype=None, *, copy=True, order='K', subok=False, ndmin=0, like=None) -> array", newArray},
-			{"asarray|asanyarray(a, dtype=None, order=None, *, device='cpu', copy=None, like=None) -> array", asArray},
+			{"asarray|asanyarray(a, dtype=None, order=None, *, device='cpu', copy=None, like=None) -> array", AsArray},
 			{"asarray_chkfinite(a, dtype=None, order=None) -> array", asFiniteArray},
 			{"require(a, dtype=None, requirements=None) -> array", require},
 			{"frombuffer(buffer, dtype=float, count=-1, offset=0)", np.FromBuffer},
 			{"fromiter(iter, dtype, count=-1)", fromIter},
 		}
 	})
-	methods(ndarray, func() []row {
+	bind.Methods(ndarray, func() []row {
 		return []row{
 			{"tolist(self)", toList},
 			{"item(self, *args)", itemAt},
@@ -35,8 +36,8 @@ func init() {
 			{"byteswap(self, inplace=False) -> array", byteSwap},
 		}
 	})
-	constructor(ndarray, row{"ndarray(shape, dtype=float, buffer=None, offset=0, strides=None, order='C') -> array", newNDArray})
-	properties(ndarray, func() []row { return []row{{"__array_interface__", arrayInterface}} })
+	bind.Constructor(ndarray, row{"ndarray(shape, dtype=float, buffer=None, offset=0, strides=None, order='C') -> array", newNDArray})
+	bind.Properties(ndarray, func() []row { return []row{{"__array_interface__", arrayInterface}} })
 }
 
 // newArray is np.array, where copy=None means only if needed.
@@ -77,8 +78,8 @@ func packScalars(r *value.Run, x any) *np.Array {
 	return (*np.Array)(a)
 }
 
-// asArray is np.asarray, whose only device is the CPU.
-func asArray(x any, opts ...np.Option) *np.Array {
+// AsArray is np.asarray, whose only device is the CPU.
+func AsArray(x any, opts ...np.Option) *np.Array {
 	return np.AsArray(x, slices.DeleteFunc(opts, func(o np.Option) bool {
 		v := core.Option(o).Value()
 		return core.Option(o).Key() == "device" && (v == "cpu" || v == core.None{})
@@ -125,7 +126,7 @@ func require(r *value.Run, x any, dt dtype.DType, requirements raw) *np.Array {
 func newNDArray(r *value.Run, shape []int, dt dtype.DType, buffer any, offset int, strides []int, order raw) *np.Array {
 	dt = cmp.Or(dt, dtype.Float64)
 	if buffer == nil {
-		a := np.Full(shape, nil, np.WithDType(dt), option(r, "order", order), env(r))
+		a := np.Full(shape, nil, np.WithDType(dt), bind.Option(r, "order", order), env(r))
 		if strides == nil {
 			return a
 		}
@@ -154,7 +155,7 @@ func toList(r *value.Run, a *np.Array) raw {
 	if dt := a.DType(); dt.IsNumeric() || dt.IsText() {
 		return adoptLists(r, a.ToList(), a.NDim())
 	}
-	return FromGo(r, pythonItems(a))
+	return bind.FromGo(r, pythonItems(a))
 }
 
 // adoptLists makes lists of fresh nested slices, whose leaves are script values already.
@@ -182,7 +183,7 @@ func itemAt(r *value.Run, a *np.Array, args []raw) any {
 	for i, x := range args {
 		index[i] = value.Int(x)
 	}
-	return FromGo(r, withDates(a.DType(), np.Item[any](a, index...)))
+	return bind.FromGo(r, withDates(a.DType(), np.Item[any](a, index...)))
 }
 
 // viewAs is a.view, which also takes the class ndarray in place of a dtype.
@@ -220,7 +221,7 @@ func arrayInterface(r *value.Run, a *np.Array) *value.Dict {
 	d := value.NewDict()
 	d.Set(r, "data", value.Tuple{int(uintptr(i.Data)), i.ReadOnly})
 	d.Set(r, "strides", strides)
-	d.Set(r, "descr", FromGo(r, i.Descr))
+	d.Set(r, "descr", bind.FromGo(r, i.Descr))
 	d.Set(r, "typestr", i.TypeStr)
 	d.Set(r, "shape", value.TupleOf(i.Shape))
 	d.Set(r, "version", i.Version)

@@ -3,14 +3,15 @@ package numpy
 import (
 	"github.com/numjit/numjit/dtype"
 	"github.com/numjit/numjit/internal/base/fault"
+	"github.com/numjit/numjit/internal/lang/bind"
 	"github.com/numjit/numjit/np"
 )
 
-var busdayCalendar = class[*np.BusdayCalendar]("numpy", "busdaycalendar")
+var busdayCalendar = bind.Class[*np.BusdayCalendar]("numpy", "busdaycalendar")
 
-func init() {
+func defineDatetime() {
 	const calendar = "weekmask='1111100', holidays=None, busdaycal=None, out=None)"
-	functions(numpy, func() []row {
+	bind.Functions(numpy, func() []row {
 		return []row{
 			{"datetime_as_string(arr, unit=None, timezone='naive', casting='same_kind')", np.DatetimeAsString},
 			{"datetime_data(dtype, /)", datetimeData},
@@ -19,8 +20,8 @@ func init() {
 			{"busday_offset(dates, offsets, roll='raise', " + calendar, np.BusdayOffset},
 		}
 	})
-	constructor(busdayCalendar, row{"busdaycalendar(weekmask='1111100', holidays=None)", np.NewBusdayCalendar})
-	properties(busdayCalendar, func() []row {
+	bind.Constructor(busdayCalendar, row{"busdaycalendar(weekmask='1111100', holidays=None)", np.NewBusdayCalendar})
+	bind.Properties(busdayCalendar, func() []row {
 		return []row{{"weekmask", (*np.BusdayCalendar).WeekMask}, {"holidays", (*np.BusdayCalendar).Holidays}}
 	})
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/numjit/numjit/internal/array/dtypespec"
 	"github.com/numjit/numjit/internal/base/typenum"
 	"github.com/numjit/numjit/internal/format/pytext"
+	"github.com/numjit/numjit/internal/lang/bind"
 	"github.com/numjit/numjit/internal/lang/value"
 	"github.com/numjit/numjit/np"
 )
@@ -35,7 +36,7 @@ var dtypeClasses = sync.OnceValue(func() (classes [typenum.Limit]*value.Type) {
 	return classes
 })
 
-func init() {
+func defineDType() {
 	value.RegisterFunc(func(dt dtype.DType) *value.Type { return dtypeClasses()[dt.Num()] })
 	value.RegisterFunc(func(dt littleEndian) *value.Type { return dtypeClasses()[dt.Num()] })
 	dtypeClass.Slots = value.Slots{
@@ -47,16 +48,16 @@ func init() {
 		GetItem: dtypeItem,
 		Binary:  compareDTypes,
 	}
-	constructor(dtypeClass, row{"dtype(dtype, align=False, copy=False)", func(r *value.Run, spec raw, align, _ bool) any {
+	bind.Constructor(dtypeClass, row{"dtype(dtype, align=False, copy=False)", func(r *value.Run, spec raw, align, _ bool) any {
 		if _, ok := spec.(littleEndian); ok {
 			return spec
 		}
 		return parseDType(r, spec, align)
 	}})
-	properties(dtypeClass, dtypeProperties)
-	methods(dtypeClass, func() []row { return []row{{"newbyteorder(self, new_order='S')", newByteOrder}} })
-	constants(numpy, func() value.Members { return value.Members{"dtype": dtypeClass} })
-	constants(submodule("numpy.dtypes"), func() value.Members {
+	bind.Properties(dtypeClass, dtypeProperties)
+	bind.Methods(dtypeClass, func() []row { return []row{{"newbyteorder(self, new_order='S')", newByteOrder}} })
+	numpy.Extend(func() value.Members { return value.Members{"dtype": dtypeClass} })
+	bind.Module("numpy.dtypes").Extend(func() value.Members {
 		m := value.Members{}
 		for _, t := range dtypeClasses() {
 			if t != nil {
@@ -182,7 +183,7 @@ func compareDTypes(r *value.Run, op value.Op, x, y any) (any, bool) {
 
 // maybeDType is toDType, but gives the zero value in place of a TypeError.
 func maybeDType(r *value.Run, x any) (dt dtype.DType) {
-	if raised(func() { dt = toDType(r, x) }, value.TypeError) != nil {
+	if bind.Raised(func() { dt = toDType(r, x) }, value.TypeError) != nil {
 		return dtype.DType{}
 	}
 	return dt

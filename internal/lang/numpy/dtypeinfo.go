@@ -7,17 +7,18 @@ import (
 
 	"github.com/numjit/numjit/dtype"
 	"github.com/numjit/numjit/internal/array/element"
+	"github.com/numjit/numjit/internal/lang/bind"
 	"github.com/numjit/numjit/internal/lang/value"
 	"github.com/numjit/numjit/np"
 )
 
 var (
-	finfoClass = class[dtype.FloatInfo]("numpy", "finfo")
-	iinfoClass = class[dtype.IntInfo]("numpy", "iinfo")
+	finfoClass = bind.Class[dtype.FloatInfo]("numpy", "finfo")
+	iinfoClass = bind.Class[dtype.IntInfo]("numpy", "iinfo")
 )
 
-func init() {
-	functions(numpy, func() []row {
+func defineDTypeInfo() {
+	bind.Functions(numpy, func() []row {
 		return []row{
 			{"promote_types(type1, type2, /)", func(r *value.Run, a, b raw) (dtype.DType, error) {
 				return dtype.Promote(toDType(r, a), toDType(r, b))
@@ -35,9 +36,9 @@ func init() {
 			{"common_type(*arrays)", commonType},
 		}
 	})
-	constants(numpy, func() value.Members { return value.Members{"typecodes": typeCodes()} })
-	constructor(finfoClass, row{"finfo(dtype)", func(r *value.Run, x raw) dtype.FloatInfo { return dtype.FInfo(dtypeOfValue(r, x)) }})
-	constructor(iinfoClass, row{"iinfo(int_type)", func(r *value.Run, x raw) dtype.IntInfo { return dtype.IInfo(dtypeOfValue(r, x)) }})
+	numpy.Extend(func() value.Members { return value.Members{"typecodes": typeCodes()} })
+	bind.Constructor(finfoClass, row{"finfo(dtype)", func(r *value.Run, x raw) dtype.FloatInfo { return dtype.FInfo(dtypeOfValue(r, x)) }})
+	bind.Constructor(iinfoClass, row{"iinfo(int_type)", func(r *value.Run, x raw) dtype.IntInfo { return dtype.IInfo(dtypeOfValue(r, x)) }})
 	finfoClass.Slots = value.Slots{Attr: finfoAttr, Repr: finfoRepr, Str: finfoStr}
 	iinfoClass.Slots = value.Slots{Attr: iinfoAttr, Repr: iinfoRepr, Str: iinfoStr}
 }

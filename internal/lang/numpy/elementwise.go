@@ -3,10 +3,11 @@ package numpy
 import (
 	"github.com/numjit/numjit/internal/array/core"
 	"github.com/numjit/numjit/internal/array/layout"
+	"github.com/numjit/numjit/internal/lang/bind"
 	"github.com/numjit/numjit/np"
 )
 
-func init() { functions(numpy, elementRows) }
+func defineElementwise() { bind.Functions(numpy, elementRows) }
 
 func elementRows() []row {
 	return []row{

@@ -1,10 +1,13 @@
 package numpy
 
-import "github.com/numjit/numjit/emath"
+import (
+	"github.com/numjit/numjit/emath"
+	"github.com/numjit/numjit/internal/lang/bind"
+)
 
-func init() {
-	functions(submodule("numpy.emath"), emathRows)
-	functions(submodule("numpy.lib.scimath"), emathRows)
+func defineEmath() {
+	bind.Functions(bind.Module("numpy.emath"), emathRows)
+	bind.Functions(bind.Module("numpy.lib.scimath"), emathRows)
 }
 
 func emathRows() []row {

@@ -4,6 +4,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/numjit/numjit/internal/lang/bind"
 	"github.com/numjit/numjit/internal/lang/value"
 )
 
@@ -20,16 +21,16 @@ type errState struct{ changes, saved errorModes }
 
 const errorParams = "all=None, divide=None, over=None, under=None, invalid=None)"
 
-func init() {
-	t := class[*errState]("numpy", "errstate")
-	constructor(t, row{"errstate(*, " + errorParams, newErrState})
-	methods(t, func() []row {
+func defineErrState() {
+	t := bind.Class[*errState]("numpy", "errstate")
+	bind.Constructor(t, row{"errstate(*, " + errorParams, newErrState})
+	bind.Methods(t, func() []row {
 		return []row{
 			{"__enter__(self)", func(r *value.Run, e *errState) { e.enter(r) }},
 			{"__exit__(self, *exception)", func(r *value.Run, e *errState, _ raw) { maps.Copy(currentModes(r), e.saved) }},
 		}
 	})
-	functions(numpy, func() []row {
+	bind.Functions(numpy, func() []row {
 		return []row{
 			{"geterr()", func(r *value.Run) *value.Dict { return currentModes(r).dict(r) }},
 			{"seterr(" + errorParams, func(r *value.Run, all, divide, over, under, invalid raw) *value.Dict {

@@ -2,7 +2,6 @@ package numpy
 
 import (
 	"io"
-	"io/fs"
 	"os"
 	"slices"
 	"strconv"
@@ -13,76 +12,45 @@ import (
 	"github.com/numjit/numjit/internal/base/files"
 	"github.com/numjit/numjit/internal/format/npy"
 	"github.com/numjit/numjit/internal/format/npz"
+	"github.com/numjit/numjit/internal/lang/bind"
+	"github.com/numjit/numjit/internal/lang/stdlib/pyio"
 	"github.com/numjit/numjit/internal/lang/value"
 	"github.com/numjit/numjit/np"
 	"github.com/numjit/numjit/npio"
 )
 
-func init() {
-	functions(numpy, func() []row {
+func defineFiles() {
+	bind.Functions(numpy, func() []row {
 		return []row{
 			{"load(file, mmap_mode=None, allow_pickle=False, fix_imports=True, encoding='ASCII', *, max_header_size=None) -> array", loadFile},
 			{"save(file, arr, allow_pickle=True)", func(r *value.Run, file raw, a any, _ raw) error {
-				return npio.Save(withSuffix(pathOf(r, file), ".npy"), a, granted(r)...)
+				return npio.Save(withSuffix(pyio.Path(r, file), ".npy"), a, pyio.Granted(r)...)
 			}},
 			{"savez(file, *args, **kwds)", saveArchive("savez", false)},
 			{"savez_compressed(file, *args, **kwds)", saveArchive("savez_compressed", true)},
 			{"fromfile(file, dtype=None, count=-1, sep='', offset=0)", func(r *value.Run, file raw, opts ...np.Option) (*np.Array, error) {
-				return npio.FromFile(pathOf(r, file), granted(r, opts...)...)
+				return npio.FromFile(pyio.Path(r, file), pyio.Granted(r, opts...)...)
 			}},
 			{"fromstring(string, dtype=None, count=-1, sep='')", func(r *value.Run, text raw, opts ...np.Option) (*np.Array, error) {
-				return npio.FromString(pathOrText(r, text), opts...)
+				return npio.FromString(pyio.Text(r, text), opts...)
 			}},
 		}
 	})
-	methods(ndarray, func() []row {
+	bind.Methods(ndarray, func() []row {
 		return []row{{"tofile(self, fid, sep='', format='%s')", func(r *value.Run, a *np.Array, file raw, opts ...np.Option) error {
-			return npio.ToFile(pathOf(r, file), a, granted(r, opts...)...)
+			return npio.ToFile(pyio.Path(r, file), a, pyio.Granted(r, opts...)...)
 		}}}
 	})
-}
-
-// granted returns opts, confined to the files that the run may use. Every call that takes
-// a path gets its options from here.
-func granted(r *value.Run, opts ...np.Option) []np.Option {
-	opts = append(slices.Clip(opts), env(r))
-	if r.AnyFile {
-		return opts
-	}
-	if r.Root == nil {
-		fault.Raise(fault.IO, "%w: this script has not been granted a folder", fs.ErrPermission)
-	}
-	return append(opts, npio.WithRoot(r.Root))
-}
-
-// grantedCall is granted for the packages below npio.
-func grantedCall(r *value.Run, name string) *core.Call {
-	return new(core.Begin(name, granted(r), files.RootKey))
-}
-
-func pathOrText(r *value.Run, x any) string {
-	if b, ok := x.(value.Bytes); ok {
-		return string(b)
-	}
-	return value.String(r, x)
-}
-
-func pathOf(r *value.Run, x any) string {
-	path := pathOrText(r, x)
-	if strings.ContainsRune(path, 0) {
-		value.Raise(value.ValueError, "embedded null byte in the path")
-	}
-	return path
 }
 
 func withSuffix(path, suffix string) string { return strings.TrimSuffix(path, suffix) + suffix }
 
 func loadFile(r *value.Run, file, mode, _, _, _ raw, opts ...np.Option) (any, error) {
-	path := pathOf(r, file)
-	opts = granted(r, opts...)
+	path := pyio.Path(r, file)
+	opts = pyio.Granted(r, opts...)
 	var a *np.Array
 	var isZip bool
-	files.Of(grantedCall(r, "load")).Read(path, func(f *os.File, size int) {
+	files.Of(pyio.GrantedCall(r, "load")).Read(path, func(f *os.File, size int) {
 		if size < 0 { // a pipe can be opened only once
 			a = (*np.Array)(npy.Read(r.Env, f, -1, npy.MaxHeaderSize))
 			return
@@ -125,7 +93,7 @@ func saveArchive(name string, compressed bool) value.Func {
 			}
 			names[i], arrays[i], taken[k.Name] = k.Name, header(toArray(r, value.Force(r, k.Value))), true
 		}
-		files.Of(grantedCall(r, name)).Replace(withSuffix(pathOf(r, args[0]), ".npz"), func(f *os.File) {
+		files.Of(pyio.GrantedCall(r, name)).Replace(withSuffix(pyio.Path(r, args[0]), ".npz"), func(f *os.File) {
 			files.Buffered(f, func(w io.Writer) { npz.Write(r.Env, w, names, arrays, compressed) })
 		})
 		return nil

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/numjit/numjit/internal/lang/bind"
 	"github.com/numjit/numjit/internal/lang/value"
 	"github.com/numjit/numjit/np"
 )
@@ -11,7 +12,7 @@ import (
 // arrayFlags is a.flags, which follows later changes to a.
 type arrayFlags struct{ array *np.Array }
 
-func init() {
+func defineFlags() {
 	value.Register[arrayFlags](&value.Type{Name: "flagsobj", Module: "numpy", Slots: value.Slots{
 		Repr: func(r *value.Run, x any) string {
 			var text strings.Builder
@@ -37,7 +38,7 @@ func init() {
 			}
 		},
 	}})
-	methods(ndarray, func() []row {
+	bind.Methods(ndarray, func() []row {
 		return []row{{"setflags(self, write=None, align=None, uic=None)", func(r *value.Run, a *np.Array, write raw) {
 			if write != nil {
 				a.SetWriteable(value.Truth(r, write))

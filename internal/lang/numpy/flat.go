@@ -3,6 +3,7 @@ package numpy
 import (
 	"github.com/numjit/numjit/dtype"
 	"github.com/numjit/numjit/internal/array/core"
+	"github.com/numjit/numjit/internal/lang/bind"
 	"github.com/numjit/numjit/internal/lang/value"
 	"github.com/numjit/numjit/np"
 )
@@ -25,8 +26,8 @@ func (f *flatIter) Next(r *value.Run) (any, bool) {
 	return getItem(r, f.array, coordinates(r, f.array, f.next-1)), true
 }
 
-func init() {
-	t := class[*flatIter]("numpy", "flatiter")
+func defineFlat() {
+	t := bind.Class[*flatIter]("numpy", "flatiter")
 	t.Slots = value.Slots{
 		Len:     func(_ *value.Run, x any) int { return x.(*flatIter).array.Size() },
 		GetItem: getFlat,
@@ -38,8 +39,8 @@ func init() {
 			return arrayBinary(r, op, x, y)
 		},
 	}
-	methods(t, func() []row { return []row{{"copy(self)", func(f *flatIter) *np.Array { return f.array.Flatten() }}} })
-	properties(t, func() []row {
+	bind.Methods(t, func() []row { return []row{{"copy(self)", func(f *flatIter) *np.Array { return f.array.Flatten() }}} })
+	bind.Properties(t, func() []row {
 		return []row{
 			{"base -> array", func(f *flatIter) *np.Array { return f.array }},
 			{"index", func(f *flatIter) int { return f.next }},

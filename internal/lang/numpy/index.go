@@ -5,6 +5,7 @@ import (
 
 	"github.com/numjit/numjit/dtype"
 	"github.com/numjit/numjit/internal/array/core"
+	"github.com/numjit/numjit/internal/lang/bind"
 	"github.com/numjit/numjit/internal/lang/value"
 	"github.com/numjit/numjit/np"
 )
@@ -101,7 +102,7 @@ func keepsArray(index any) bool {
 
 func setAt(r *value.Run, x any, parts []any, item any) {
 	a := x.(*np.Array)
-	item = takeAndFlush(r, item)
+	item = bind.TakeAndFlush(r, item)
 	h := header(a)
 	if _, isNumber := numberOperand(item); isNumber && !h.Is(core.ReadOnly) {
 		if p := elementAt(h, parts); p != nil {
@@ -113,7 +114,7 @@ func setAt(r *value.Run, x any, parts []any, item any) {
 		setView(r, view, checkedForSigned(item, h.DType()))
 		return
 	}
-	item = take(r, item)
+	item = bind.Take(r, item)
 	all := indices(r, value.Tuple(parts))
 	if !slices.ContainsFunc(all, isFancy) {
 		item = checkedForSigned(item, h.DType())
@@ -129,7 +130,7 @@ func setView(r *value.Run, view *core.Array, item any) {
 	if source, ok := item.(*np.Array); ok && sameElements(view, header(source)) || copySmall(r, view, item) {
 		return
 	}
-	(*np.Array)(view).Set(operand(r, take(r, item)))
+	(*np.Array)(view).Set(operand(r, bind.Take(r, item)))
 }
 
 // sameElements spots the store that ends "a[i:j] += x", which has nothing left to do.

@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/numjit/numjit/internal/lang/bind"
 	"github.com/numjit/numjit/internal/lang/value"
 	"github.com/numjit/numjit/np"
 )
@@ -15,11 +16,11 @@ type trick struct {
 	get func(r *value.Run, index any) any
 }
 
-func init() {
+func defineIndexTricks() {
 	value.Register[*trick](&value.Type{Name: "IndexTrick", Module: "numpy", Slots: value.Slots{
 		GetItem: func(r *value.Run, x, index any) any { return x.(*trick).get(r, index) },
 	}})
-	constants(numpy, func() value.Members {
+	numpy.Extend(func() value.Members {
 		return value.Members{
 			"s_":        &trick{func(_ *value.Run, index any) any { return index }},
 			"index_exp": &trick{func(_ *value.Run, index any) any { return value.Tuple(subscripts(index)) }},
@@ -61,7 +62,7 @@ func grid(r *value.Run, index any, sparse bool) any {
 		vectors[i] = np.AsType(v, dt, env(r))
 	}
 	if sparse {
-		return FromGo(r, np.Meshgrid(vectors, np.WithIndexing("ij"), np.WithSparse(), env(r)))
+		return bind.FromGo(r, np.Meshgrid(vectors, np.WithIndexing("ij"), np.WithSparse(), env(r)))
 	}
 	return np.Stack(np.Meshgrid(vectors, np.WithIndexing("ij"), np.WithCopy(false), env(r)), env(r))
 }

@@ -5,6 +5,7 @@ import (
 	"unsafe"
 
 	"github.com/numjit/numjit/internal/array/layout"
+	"github.com/numjit/numjit/internal/lang/bind"
 	"github.com/numjit/numjit/internal/lang/value"
 	"github.com/numjit/numjit/np"
 )
@@ -59,14 +60,14 @@ func broadcastWalk(operands []any) *walk {
 
 type broadcast struct{ *walk }
 
-func init() {
-	functions(numpy, func() []row {
+func defineIterators() {
+	bind.Functions(numpy, func() []row {
 		return []row{{"ndindex(*shape)", ndindex}, {"ndenumerate(arr)", ndenumerate}}
 	})
 
-	t := class[broadcast]("numpy", "broadcast")
-	constructor(t, row{"broadcast(*arrays)", func(arrays []*np.Array) broadcast { return broadcast{broadcastWalk(value.TupleOf(arrays))} }})
-	properties(t, func() []row {
+	t := bind.Class[broadcast]("numpy", "broadcast")
+	bind.Constructor(t, row{"broadcast(*arrays)", func(arrays []*np.Array) broadcast { return broadcast{broadcastWalk(value.TupleOf(arrays))} }})
+	bind.Properties(t, func() []row {
 		return []row{
 			{"shape", func(b broadcast) []int { return b.shape }},
 			{"size", broadcast.size},

@@ -5,7 +5,7 @@ import "github.com/numjit/numjit/internal/lang/value"
 // A mappingProxy is a dict that scripts cannot change.
 type mappingProxy struct{ Dict *value.Dict }
 
-func init() {
+func defineMappingProxy() {
 	dict := func(x any) any {
 		if proxy, ok := x.(mappingProxy); ok {
 			return proxy.Dict

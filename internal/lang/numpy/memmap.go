@@ -11,6 +11,8 @@ import (
 	"github.com/numjit/numjit/internal/base/fault"
 	"github.com/numjit/numjit/internal/base/files"
 	"github.com/numjit/numjit/internal/base/mmap"
+	"github.com/numjit/numjit/internal/lang/bind"
+	"github.com/numjit/numjit/internal/lang/stdlib/pyio"
 	"github.com/numjit/numjit/internal/lang/value"
 	"github.com/numjit/numjit/np"
 	"github.com/numjit/numjit/npio"
@@ -25,19 +27,19 @@ type mappedFile struct {
 	path, mode string
 }
 
-func init() {
-	functions(numpy, func() []row {
+func defineMemmap() {
+	bind.Functions(numpy, func() []row {
 		return []row{{"memmap(filename, dtype=None, mode='r+', offset=0, shape=None, order='C') -> array", memMap}}
 	})
-	functions(submodule("numpy.lib.format"), func() []row {
+	bind.Functions(bind.Module("numpy.lib.format"), func() []row {
 		return []row{
 			{"open_memmap(filename, mode='r+', dtype=None, shape=None, fortran_order=False, version=None, *, max_header_size=None) -> array", openMemMap},
 			{"dtype_to_descr(dtype)", dtypespec.Format},
 			{"descr_to_dtype(descr)", dtypespec.FromFormat},
 		}
 	})
-	t := class[*mappedFile]("numpy.lib.format", "mmap")
-	methods(t, func() []row {
+	t := bind.Class[*mappedFile]("numpy.lib.format", "mmap")
+	bind.Methods(t, func() []row {
 		return []row{
 			{"close(self)", func(m *mappedFile) error { return m.region.Close() }},
 			{"flush(self)", func(m *mappedFile) error { return m.region.Flush() }},
@@ -46,16 +48,16 @@ func init() {
 }
 
 func memMap(r *value.Run, file, dt raw, mode string, opts ...np.Option) *np.Array {
-	return mapFile(npio.Map, pathOf(r, file), mode, append(granted(r, opts...), option(r, "dtype", dt)))
+	return mapFile(npio.Map, pyio.Path(r, file), mode, append(pyio.Granted(r, opts...), bind.Option(r, "dtype", dt)))
 }
 
 // openMemMap picks the oldest version that holds the header, whatever is asked for.
 func openMemMap(r *value.Run, file raw, mode string, dt, shape raw, fortran bool, _ raw, opts ...np.Option) *np.Array {
-	opts = append(granted(r, opts...), option(r, "dtype", dt), option(r, "shape", shape))
+	opts = append(pyio.Granted(r, opts...), bind.Option(r, "dtype", dt), bind.Option(r, "shape", shape))
 	if fortran {
 		opts = append(opts, np.WithOrder("F"))
 	}
-	return mapFile(npio.MapNPY, pathOf(r, file), mode, opts)
+	return mapFile(npio.MapNPY, pyio.Path(r, file), mode, opts)
 }
 
 // mapFile maps a file until the script's last view of it is gone.

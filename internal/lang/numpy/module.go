@@ -3,20 +3,15 @@ package numpy
 import (
 	"strings"
 
-	"github.com/numjit/numjit/internal/lang/builtin"
+	"github.com/numjit/numjit/internal/lang/bind"
 	"github.com/numjit/numjit/internal/lang/value"
 )
 
-var (
-	numpy   = &value.Module{Name: "numpy", Missing: absent}
-	modules = map[string]*value.Module{
-		"numpy": numpy, "math": builtin.Math, "time": builtin.Time, "typing": builtin.Typing, "warnings": builtin.Warnings,
-	}
-)
+var numpy = bind.Module("numpy")
 
 // Import returns the module with the given dotted name, or raises ImportError.
 func Import(name string) *value.Module {
-	m := modules[name]
+	m := bind.Lookup(name)
 	if m == nil {
 		if inner, ok := strings.CutPrefix(name, "numpy."); ok {
 			if first, _, _ := strings.Cut(inner, "."); absent[first] != "" {
@@ -27,20 +22,6 @@ func Import(name string) *value.Module {
 	}
 	return m
 }
-
-// submodule returns the module with the given name, making it and its parents if need be.
-func submodule(name string) *value.Module {
-	if m := modules[name]; m != nil {
-		return m
-	}
-	m, dot := &value.Module{Name: name}, strings.LastIndexByte(name, '.')
-	modules[name] = m
-	constants(submodule(name[:dot]), func() value.Members { return value.Members{name[dot+1:]: m} })
-	return m
-}
-
-// constants adds values to a module.
-func constants(m *value.Module, members func() value.Members) { m.Extend(members) }
 
 // absent says what to use in place of the names that NumPy 2 dropped or that are out of scope.
 var absent = func() map[string]string {

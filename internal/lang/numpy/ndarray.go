@@ -4,14 +4,15 @@ import (
 	"github.com/numjit/numjit/dtype"
 	"github.com/numjit/numjit/internal/array/core"
 	"github.com/numjit/numjit/internal/format/arrayprint"
+	"github.com/numjit/numjit/internal/lang/bind"
 	"github.com/numjit/numjit/internal/lang/value"
 	"github.com/numjit/numjit/np"
 )
 
 var ndarray = value.ArrayType
 
-func init() {
-	constants(numpy, func() value.Members { return value.Members{"ndarray": ndarray} })
+func defineNDArray() {
+	numpy.Extend(func() value.Members { return value.Members{"ndarray": ndarray} })
 	ndarray.Slots = value.Slots{
 		Repr:   func(r *value.Run, x any) string { return arrayprint.New(r.Env).Repr(header(x.(*np.Array))) },
 		Str:    func(r *value.Run, x any) string { return arrayprint.New(r.Env).Str(header(x.(*np.Array))) },
@@ -118,7 +119,7 @@ func arrayItem(r *value.Run, x any) any {
 	if x.(*np.Array).NDim() > 0 {
 		value.Raise(value.TypeError, "only 0-dimensional arrays can be converted to Python scalars")
 	}
-	return FromGo(r, pythonItems(x.(*np.Array)))
+	return bind.FromGo(r, pythonItems(x.(*np.Array)))
 }
 
 func arrayIndex(x any) (any, bool) {

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/numjit/numjit/internal/array/layout"
+	"github.com/numjit/numjit/internal/lang/bind"
 	"github.com/numjit/numjit/internal/lang/value"
 	"github.com/numjit/numjit/np"
 )
@@ -17,12 +18,12 @@ type nditer struct {
 	started  bool         // whether a loop has had the element at next
 }
 
-func init() {
-	t := class[*nditer]("numpy", "nditer")
-	constructor(t, row{"nditer(op, flags=None, op_flags=None, order='K')", newNditer})
+func defineNDIter() {
+	t := bind.Class[*nditer]("numpy", "nditer")
+	bind.Constructor(t, row{"nditer(op, flags=None, op_flags=None, order='K')", newNditer})
 	t.GetItem = func(r *value.Run, x, i any) any { return value.GetItem(r, x.(*nditer).views(), i) }
 	t.SetItem = func(r *value.Run, x, i, item any) { value.SetItem(r, t.GetItem(r, x, i), value.Ellipsis, item) }
-	properties(t, func() []row {
+	bind.Properties(t, func() []row {
 		return []row{
 			{"multi_index", func(it *nditer) raw { return it.position() }},
 			{"index", (*nditer).flatIndex},
@@ -33,7 +34,7 @@ func init() {
 			{"value", func(it *nditer) raw { return it.current() }},
 		}
 	})
-	methods(t, func() []row {
+	bind.Methods(t, func() []row {
 		return []row{
 			{"iternext(self)", func(it *nditer) bool { it.next++; return !it.finished() }},
 			{"reset(self)", func(it *nditer) { it.next, it.started = 0, false }},

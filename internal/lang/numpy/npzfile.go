@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/numjit/numjit/internal/base/fault"
+	"github.com/numjit/numjit/internal/lang/bind"
 	"github.com/numjit/numjit/internal/lang/value"
 	"github.com/numjit/numjit/npio"
 )
@@ -18,8 +19,8 @@ type npzFile struct {
 // npzMembers is the attribute f, whose attributes are the members.
 type npzMembers struct{ file *npzFile }
 
-func init() {
-	t := class[*npzFile]("numpy.lib.npyio", "NpzFile")
+func defineNPZFile() {
+	t := bind.Class[*npzFile]("numpy.lib.npyio", "NpzFile")
 	t.Slots = value.Slots{
 		Repr:     func(r *value.Run, x any) string { return x.(*npzFile).repr(r) },
 		Len:      func(_ *value.Run, x any) int { return len(x.(*npzFile).archive.Names()) },
@@ -27,10 +28,10 @@ func init() {
 		GetItem:  func(r *value.Run, x, key any) any { return x.(*npzFile).load(r, key) },
 		Iter:     func(r *value.Run, x any) value.Iterator { return value.Iter(r, x.(*npzFile).names()) },
 	}
-	properties(t, func() []row {
+	bind.Properties(t, func() []row {
 		return []row{{"files", (*npzFile).names}, {"f", func(z *npzFile) raw { return npzMembers{z} }}}
 	})
-	methods(t, func() []row {
+	bind.Methods(t, func() []row {
 		return []row{
 			{"keys(self)", (*npzFile).names},
 			{"values(self)", func(r *value.Run, z *npzFile) raw { return z.each(r, "values", func(_, a any) any { return a }) }},

@@ -5,6 +5,7 @@ import (
 
 	"github.com/numjit/numjit/dtype"
 	"github.com/numjit/numjit/internal/array/layout"
+	"github.com/numjit/numjit/internal/lang/bind"
 	"github.com/numjit/numjit/internal/lang/value"
 	"github.com/numjit/numjit/np"
 )
@@ -29,26 +30,6 @@ func isOperand(x any) bool {
 	}
 	return false
 }
-
-// toArray is np.asarray(x).
-func toArray(r *value.Run, x any) *np.Array {
-	if a, ok := x.(*np.Array); ok {
-		return a
-	}
-	return np.AsArray(operand(r, x), env(r))
-}
-
-// listAsArray is operand, but makes the array of a sequence itself.
-func listAsArray(r *value.Run, x any) any {
-	switch x = operand(r, x); x.(type) {
-	case []any, value.Tuple:
-		return np.AsArray(x, env(r))
-	}
-	return x
-}
-
-// An arrayHolder is an object that NumPy's functions take as an array.
-type arrayHolder interface{ asArray() *np.Array }
 
 // An operandWalk counts what it copies, since lists that share their items can
 // describe far more than memory holds.
@@ -80,8 +61,8 @@ func (w *operandWalk) convert(x any, depth int) any {
 		value.RaiseIntRange()
 	case littleEndian:
 		return x.DType
-	case arrayHolder:
-		return x.asArray()
+	case bind.ArrayHolder:
+		return x.AsArray()
 	case *flatIter:
 		return x.array.Flatten()
 	case *value.Type:
@@ -90,7 +71,7 @@ func (w *operandWalk) convert(x any, depth int) any {
 		}
 	}
 	if value.IsCallable(x) {
-		return callback(w.r, x, reflect.TypeFor[func(...any) any]())
+		return bind.Callback(w.r, x, reflect.TypeFor[func(...any) any]())
 	}
 	return x
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/numjit/numjit/internal/array/layout"
 	"github.com/numjit/numjit/internal/base/fault"
 	"github.com/numjit/numjit/internal/engine/ops"
+	"github.com/numjit/numjit/internal/lang/bind"
 	"github.com/numjit/numjit/internal/lang/value"
 	"github.com/numjit/numjit/np"
 )
@@ -73,7 +74,7 @@ func equality(r *value.Run, op, temp value.Op, x, y any) any {
 			return fault.Must(result, err)
 		}
 	}
-	return FromGo(r, np.Full(np.BroadcastShapes(shapes...), op == value.Ne, env(r)))
+	return bind.FromGo(r, np.Full(np.BroadcastShapes(shapes...), op == value.Ne, env(r)))
 }
 
 // isMismatch reports whether err says only that elements of two kinds never compare equal.
@@ -110,9 +111,9 @@ func arrayInPlace(r *value.Run, op value.Op, x, y any) (any, bool) {
 		multiplyInPlace(r, a, y)
 		return x, true
 	}
-	y = takeAndFlush(r, y)
+	y = bind.TakeAndFlush(r, y)
 	if _, ok := applySmall(r, Operators[op], 0, []any{x, y}, header(a)); !ok {
-		publicOps()[Operators[op].ID].Call([]any{x, operand(r, take(r, y))}, np.Out(a), env(r))
+		publicOps()[Operators[op].ID].Call([]any{x, operand(r, bind.Take(r, y))}, np.Out(a), env(r))
 	}
 	return x, true
 }

@@ -5,6 +5,7 @@ import (
 
 	"github.com/numjit/numjit/internal/array/core"
 	"github.com/numjit/numjit/internal/format/arrayprint"
+	"github.com/numjit/numjit/internal/lang/bind"
 	"github.com/numjit/numjit/internal/lang/value"
 	"github.com/numjit/numjit/np"
 )
@@ -12,8 +13,8 @@ import (
 const printParameters = "(precision=None, threshold=None, edgeitems=None, linewidth=None, suppress=None, nanstr=None, " +
 	"infstr=None, formatter=None, sign=None, floatmode=None, *, legacy=None, override_repr=None)"
 
-func init() {
-	functions(numpy, func() []row {
+func definePrint() {
+	bind.Functions(numpy, func() []row {
 		return []row{
 			{"array2string(a, max_line_width=None, precision=None, suppress_small=None, separator=' ', prefix='', *, " +
 				"formatter=None, threshold=None, edgeitems=None, sign=None, floatmode=None, suffix='', legacy=None)", np.Array2String},
@@ -28,7 +29,7 @@ func init() {
 			{"get_printoptions()", getPrintOptions},
 		}
 	})
-	constants(numpy, func() value.Members {
+	numpy.Extend(func() value.Members {
 		return value.Functions(
 			value.Def("set_printoptions"+printParameters, func(r *value.Run, args []any) any {
 				changedPrintState(r, args).install(r)
@@ -39,7 +40,7 @@ func init() {
 			}))
 	})
 	value.Register[*printContext](printContextType)
-	methods(printContextType, func() []row {
+	bind.Methods(printContextType, func() []row {
 		return []row{{"__enter__(self)", (*printContext).enter}, {"__exit__(self, *exception)", (*printContext).exit}}
 	})
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/numjit/numjit/dtype"
 	"github.com/numjit/numjit/internal/base/arith"
+	"github.com/numjit/numjit/internal/lang/bind"
 	"github.com/numjit/numjit/internal/lang/value"
 	"github.com/numjit/numjit/np"
 )
@@ -29,7 +30,7 @@ func (v *recordView) Type() *value.Type {
 	return recArrayType
 }
 
-func (v *recordView) asArray() *np.Array { return voidAsArray(v.plain).(*np.Array) }
+func (v *recordView) AsArray() *np.Array { return voidAsArray(v.plain).(*np.Array) }
 
 // viewRecords wraps x if it holds records.
 func viewRecords(x any) any {
@@ -48,20 +49,20 @@ func plainRecords(x any) any {
 
 const layoutParams = "dtype=None, shape=None, *, formats=None, names=None, aligned=False)"
 
-func init() {
+func defineRecArray() {
 	for _, t := range []*value.Type{recArrayType, recordType} {
 		t.Slots = recordSlots()
 		t.Extend(forwardedMembers)
 	}
-	constructor(recArrayType, row{"recarray(shape, dtype=None, *, formats=None, names=None, aligned=False)",
+	bind.Constructor(recArrayType, row{"recarray(shape, dtype=None, *, formats=None, names=None, aligned=False)",
 		func(r *value.Run, shape []int, dt, formats, names raw, aligned bool) *recordView {
 			return &recordView{np.Full(shape, nil, np.WithDType(recordLayout(r, nil, dt, formats, names, aligned)), env(r))}
 		}})
-	rec := submodule("numpy.rec")
+	rec := bind.Module("numpy.rec")
 	for _, m := range []*value.Module{numpy, rec} {
-		constants(m, func() value.Members { return value.Members{"recarray": recArrayType, "record": recordType} })
+		m.Extend(func() value.Members { return value.Members{"recarray": recArrayType, "record": recordType} })
 	}
-	functions(rec, func() []row {
+	bind.Functions(rec, func() []row {
 		return []row{
 			{"fromarrays(arrayList, " + layoutParams, recordsFromColumns},
 			{"fromrecords(recList, " + layoutParams, recordsFromRows},
@@ -91,7 +92,7 @@ func forwardedMembers() value.Members {
 
 func recordSlots() value.Slots {
 	hasField := func(x any, name string) bool {
-		_, ok := x.(*recordView).asArray().DType().Field(name)
+		_, ok := x.(*recordView).AsArray().DType().Field(name)
 		return ok
 	}
 	return value.Slots{

@@ -2,21 +2,22 @@ package numpy
 
 import (
 	"github.com/numjit/numjit/internal/engine/ops"
+	"github.com/numjit/numjit/internal/lang/bind"
 	"github.com/numjit/numjit/internal/lang/value"
 	"github.com/numjit/numjit/np"
 )
 
-func init() {
+func defineReduce() {
 	for _, extend := range []func(func() value.Members){numpy.Extend, ndarray.Extend} {
 		extend(func() value.Members {
-			m := members(reductionRows())
+			m := bind.Members(reductionRows())
 			for name, u := range map[string]*ops.Ufunc{"sum": ops.Add, "max": ops.Maximum, "min": ops.Minimum} {
 				m[name] = withSmallFold(u, m[name].(*value.Builtin))
 			}
 			return m
 		})
 	}
-	functions(numpy, func() []row {
+	bind.Functions(numpy, func() []row {
 		return []row{
 			{"amax" + extremeParams, np.Max},
 			{"amin" + extremeParams, np.Min},
@@ -28,7 +29,7 @@ func init() {
 			{"clip(a, a_min=_, a_max=_, out=None, *, min=_, max=_, where=True, dtype=None, casting='same_kind') -> lazy", clip},
 		}
 	})
-	methods(ndarray, func() []row {
+	bind.Methods(ndarray, func() []row {
 		return []row{{"clip(self, min=None, max=None, out=None, *, where=True, dtype=None, casting='same_kind') -> lazy", np.Clip}}
 	})
 }
@@ -61,7 +62,7 @@ func reductionRows() []row {
 
 // clip takes its bounds under either pair of names.
 func clip(r *value.Run, x, aMin, aMax any, out raw, low, high any, opts ...np.Option) *np.Array {
-	opts = append(opts, option(r, "out", out))
+	opts = append(opts, bind.Option(r, "out", out))
 	switch {
 	case value.IsAbsent(aMin) != value.IsAbsent(aMax):
 		value.Raise(value.TypeError, "clip() needs both a_min and a_max; either may be None")

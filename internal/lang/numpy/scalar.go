@@ -7,6 +7,7 @@ import (
 	"github.com/numjit/numjit/internal/array/core"
 	"github.com/numjit/numjit/internal/array/element"
 	"github.com/numjit/numjit/internal/format/arrayprint"
+	"github.com/numjit/numjit/internal/lang/bind"
 	"github.com/numjit/numjit/internal/lang/builtin"
 	"github.com/numjit/numjit/internal/lang/value"
 	"github.com/numjit/numjit/np"
@@ -34,7 +35,7 @@ func addTextSlots(s *value.Slots) {
 	s.Contains = func(r *value.Run, x, item any) bool { return value.Contains(r, scalarItem(r, x), item) }
 }
 
-func init() {
+func defineScalar() {
 	value.ScalarTypes = scalarTypes
 	value.RegisterFunc(func(s textScalar) *value.Type {
 		if _, ok := s.item.(string); ok {
@@ -42,7 +43,7 @@ func init() {
 		}
 		return scalarTypes[dtype.NumBytes]
 	})
-	methods(number, func() []row { return []row{{"__round__(self, ndigits=None)", roundScalar}} })
+	bind.Methods(number, func() []row { return []row{{"__round__(self, ndigits=None)", roundScalar}} })
 	floating.Extend(func() value.Members { return inherit(value.FloatType, "is_integer", "as_integer_ratio") })
 	integer.Extend(func() value.Members {
 		return inherit(value.IntType, "is_integer", "bit_count", "numerator", "denominator")
@@ -106,7 +107,7 @@ func scalarItem(r *value.Run, x any) any {
 	case s.DType == dtype.Float64:
 		return math.Float64frombits(s.Bits)
 	case s.DType.IsTime():
-		return FromGo(r, pythonItems(toArray(r, x)))
+		return bind.FromGo(r, pythonItems(toArray(r, x)))
 	}
 	return numberOf(s)
 }
@@ -168,7 +169,7 @@ func scalarAttr(r *value.Run, x any, name string) (any, bool) {
 
 func asScalar(r *value.Run, x any) any {
 	if a, ok := x.(*np.Array); ok {
-		return FromGo(r, a)
+		return bind.FromGo(r, a)
 	}
 	return x
 }

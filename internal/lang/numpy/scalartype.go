@@ -3,6 +3,7 @@ package numpy
 import (
 	"github.com/numjit/numjit/dtype"
 	"github.com/numjit/numjit/internal/base/typenum"
+	"github.com/numjit/numjit/internal/lang/bind"
 	"github.com/numjit/numjit/internal/lang/value"
 	"github.com/numjit/numjit/np"
 )
@@ -60,7 +61,7 @@ var scalarAliases = [typenum.Limit][]string{
 // scalarType returns the class of the scalars of dt.
 func scalarType(dt dtype.DType) *value.Type { return scalarTypes[dt.Num()] }
 
-func init() {
+func defineScalarTypes() {
 	for num, t := range scalarTypes {
 		if t == nil || num == dtype.NumVoid {
 			continue
@@ -77,9 +78,9 @@ func init() {
 			}
 		}
 	}
-	constructor(scalarTypes[dtype.NumDatetime], row{"datetime64(value=None, unit='', /)", np.Datetime64})
-	constructor(scalarTypes[dtype.NumTimedelta], row{"timedelta64(value=0, unit='', /)", np.Timedelta64})
-	constants(numpy, scalarTypeNames)
+	bind.Constructor(scalarTypes[dtype.NumDatetime], row{"datetime64(value=None, unit='', /)", np.Datetime64})
+	bind.Constructor(scalarTypes[dtype.NumTimedelta], row{"timedelta64(value=0, unit='', /)", np.Timedelta64})
+	numpy.Extend(scalarTypeNames)
 }
 
 func scalarTypeNames() value.Members {
@@ -115,5 +116,5 @@ func newScalar(r *value.Run, dt dtype.DType, args []any) any {
 	if value.IsNumber(args[0]) && dt.IsNumeric() {
 		return convertScalar(args[0], dt)
 	}
-	return FromGo(r, np.AsArray(operand(r, args[0]), np.WithDType(dt), env(r)))
+	return bind.FromGo(r, np.AsArray(operand(r, args[0]), np.WithDType(dt), env(r)))
 }

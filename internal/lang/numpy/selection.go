@@ -1,13 +1,14 @@
 package numpy
 
 import (
+	"github.com/numjit/numjit/internal/lang/bind"
 	"github.com/numjit/numjit/internal/lang/value"
 	"github.com/numjit/numjit/np"
 )
 
-func init() {
-	functions(numpy, selectionRows)
-	functions(numpy, positionRows)
+func defineSelection() {
+	bind.Functions(numpy, selectionRows)
+	bind.Functions(numpy, positionRows)
 	both(func() []row {
 		return []row{
 			{"take(a, indices, axis=None, out=None, mode='raise')", np.Take},
@@ -15,7 +16,7 @@ func init() {
 			{"round(a, decimals=0, out=None) -> lazy", np.Round},
 		}
 	})
-	methods(ndarray, func() []row {
+	bind.Methods(ndarray, func() []row {
 		return []row{
 			{"put(self, indices, values, mode='raise')", np.Put},
 			{"compress(self, condition, axis=None, out=None)", (*np.Array).Compress},

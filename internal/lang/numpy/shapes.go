@@ -1,16 +1,17 @@
 package numpy
 
 import (
+	"github.com/numjit/numjit/internal/lang/bind"
 	"github.com/numjit/numjit/internal/lang/value"
 	"github.com/numjit/numjit/np"
 )
 
-func init() {
-	functions(numpy, generatorRows)
-	functions(numpy, joinRows)
-	functions(numpy, rearrangeRows)
+func defineShapes() {
+	bind.Functions(numpy, generatorRows)
+	bind.Functions(numpy, joinRows)
+	bind.Functions(numpy, rearrangeRows)
 	both(func() []row { return []row{{"repeat(a, repeats, axis=None)", np.Repeat}} })
-	methods(ndarray, func() []row {
+	bind.Methods(ndarray, func() []row {
 		return []row{{"resize(self, /, *new_shape, refcheck=True)", func(r *value.Run, a *np.Array, shape, _ raw) {
 			a.ResizeInPlace(spreadInts(r, shape)...)
 		}}}
@@ -51,9 +52,9 @@ func linspace(start, stop any, num int, endpoint, withStep bool, opts ...np.Opti
 
 func gridIndices(r *value.Run, shape []int, dt raw, sparse bool) any {
 	if sparse {
-		return np.IndicesSparse(shape, option(r, "dtype", dt), env(r))
+		return np.IndicesSparse(shape, bind.Option(r, "dtype", dt), env(r))
 	}
-	return np.Indices(shape, option(r, "dtype", dt), env(r))
+	return np.Indices(shape, bind.Option(r, "dtype", dt), env(r))
 }
 
 func joinRows() []row {

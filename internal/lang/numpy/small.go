@@ -9,6 +9,7 @@ import (
 	"github.com/numjit/numjit/internal/engine/kernel"
 	"github.com/numjit/numjit/internal/engine/ops"
 	"github.com/numjit/numjit/internal/jit/ir"
+	"github.com/numjit/numjit/internal/lang/bind"
 	"github.com/numjit/numjit/internal/lang/value"
 	"github.com/numjit/numjit/np"
 )
@@ -128,7 +129,7 @@ func applySmall(r *value.Run, u *ops.Ufunc, temp value.Op, operands []any, out *
 	if c.like != nil {
 		n = c.like.Size()
 	}
-	if !c.suits(r) || temp != 0 && n >= fuseFrom || (u == ops.Power || u == ops.FloatPower) && c.mayHaveExactForm(r, operands[1]) {
+	if !c.suits(r) || temp != 0 && n >= bind.FuseFrom || (u == ops.Power || u == ops.FloatPower) && c.mayHaveExactForm(r, operands[1]) {
 		return nil, false
 	}
 	k, w := kernel.Row(&c.key), benchOf(r)

@@ -1,6 +1,7 @@
 package numpy
 
 import (
+	"github.com/numjit/numjit/internal/lang/bind"
 	"github.com/numjit/numjit/internal/lang/value"
 	"github.com/numjit/numjit/np"
 )
@@ -12,8 +13,8 @@ const (
 	quantileParams  = "(a, q, axis=None, out=None, overwrite_input=False, method='linear', keepdims=False, *, weights=None)"
 )
 
-func init() {
-	functions(numpy, sortingRows)
+func defineSorting() {
+	bind.Functions(numpy, sortingRows)
 	both(func() []row {
 		return []row{
 			{"argsort(a, " + sortParams, np.ArgSort},
@@ -21,7 +22,7 @@ func init() {
 			{"searchsorted(a, v, side='left', sorter=None)", np.SearchSorted},
 		}
 	})
-	methods(ndarray, func() []row {
+	bind.Methods(ndarray, func() []row {
 		return []row{
 			{"sort(self, /, " + sortParams, (*np.Array).SortInPlace},
 			{"partition(self, " + partitionParams, (*np.Array).PartitionInPlace},
@@ -92,7 +93,7 @@ func uniquePair(f func(any, ...np.Option) (*np.Array, *np.Array), name, field st
 }
 
 func intersect(r *value.Run, x, y any, assumeUnique raw, withIndices bool) raw {
-	opts := []np.Option{option(r, "assume_unique", assumeUnique), env(r)}
+	opts := []np.Option{bind.Option(r, "assume_unique", assumeUnique), env(r)}
 	if !withIndices {
 		return np.Intersect1D(x, y, opts...)
 	}

@@ -1,14 +1,15 @@
 package numpy
 
 import (
+	"github.com/numjit/numjit/internal/lang/bind"
 	"github.com/numjit/numjit/internal/lang/value"
 	"github.com/numjit/numjit/np"
 )
 
-func init() {
-	functions(numpy, nanRows)
-	functions(numpy, statisticRows)
-	functions(numpy, signalRows)
+func defineStats() {
+	bind.Functions(numpy, nanRows)
+	bind.Functions(numpy, statisticRows)
+	bind.Functions(numpy, signalRows)
 }
 
 func nanRows() []row {
@@ -43,7 +44,7 @@ func statisticRows() []row {
 }
 
 func average(r *value.Run, x any, axis, weights raw, returned bool, opts ...np.Option) any {
-	opts = append(opts, option(r, "axis", axis), option(r, "weights", weights))
+	opts = append(opts, bind.Option(r, "axis", axis), bind.Option(r, "weights", weights))
 	if returned {
 		mean, weight := np.AverageAndWeight(x, opts...)
 		return value.Tuple{mean, weight}
@@ -75,8 +76,6 @@ func signalRows() []row {
 		{"i0(x) -> array", np.I0},
 		{"poly(seq_of_zeros) -> python", np.Poly},
 		{"roots(p)", np.Roots},
-		{"polyval(p, x) -> lazy", polyVal},
-		{"polyfit(x, y, deg, rcond=None, full=False, w=None, cov=False) -> numpy", polyFit},
 	}
 }
 

@@ -11,13 +11,15 @@ import (
 	"github.com/numjit/numjit/internal/base/fault"
 	"github.com/numjit/numjit/internal/engine/npcall"
 	"github.com/numjit/numjit/internal/format/delimited"
+	"github.com/numjit/numjit/internal/lang/bind"
+	"github.com/numjit/numjit/internal/lang/stdlib/pyio"
 	"github.com/numjit/numjit/internal/lang/value"
 	"github.com/numjit/numjit/np"
 	"github.com/numjit/numjit/npio"
 )
 
-func init() {
-	functions(numpy, func() []row {
+func defineTextFiles() {
+	bind.Functions(numpy, func() []row {
 		return []row{
 			{"loadtxt(fname, dtype=_, comments=_, delimiter=None, converters=None, skiprows=0, usecols=None, unpack=False, " +
 				"ndmin=0, encoding=None, max_rows=None, *, quotechar=None) -> list array", loadText},
@@ -33,7 +35,7 @@ func init() {
 
 func loadText(r *value.Run, source, dt, comments, delimiter, converters raw, opts ...np.Option) any {
 	opts = append(slices.Clip(opts), textOptions(r, value.AnyException, converters, opts)...)
-	opts = append(opts, asGiven(r, "dtype", dt), asGiven(r, "comments", comments), asGiven(r, "delimiter", delimiter))
+	opts = append(opts, bind.AsGiven(r, "dtype", dt), bind.AsGiven(r, "comments", comments), bind.AsGiven(r, "delimiter", delimiter))
 	return readText(r, source, opts, npio.LoadTxt, npio.ReadTxt)
 }
 
@@ -41,13 +43,13 @@ func generateFromText(r *value.Run, source, dt, comments, delimiter, skipHeader,
 	if _, isDict := converters.(*value.Dict); converters != nil && !isDict {
 		value.Raise(value.TypeError, "genfromtxt: converters must be a dict")
 	}
-	opts, masked := cutFlag(opts, "usemask")
+	opts, masked := bind.CutFlag(opts, "usemask")
 	if masked {
 		value.Raise(value.NotImplementedError, "genfromtxt: masked arrays are not supported; use filling_values")
 	}
 	opts = append(opts, textOptions(r, value.ValueError, converters, opts)...)
-	opts = append(opts, asGiven(r, "dtype", columnTypes(r, dt)), asGiven(r, "comments", comments), asGiven(r, "delimiter", delimiter),
-		option(r, "skip_header", skipHeader), option(r, "skip_footer", skipFooter))
+	opts = append(opts, bind.AsGiven(r, "dtype", columnTypes(r, dt)), bind.AsGiven(r, "comments", comments), bind.AsGiven(r, "delimiter", delimiter),
+		bind.Option(r, "skip_header", skipHeader), bind.Option(r, "skip_footer", skipFooter))
 	result := readText(r, source, opts, npio.GenFromTxt, npio.GenFromReader)
 	if columns, ok := result.([]*np.Array); ok && len(columns) == 1 {
 		return columns[0]
@@ -76,7 +78,7 @@ func textOptions(r *value.Run, class *value.Type, converters any, opts []np.Opti
 			value.Raise(value.TypeError, "a converter must be callable, not '%s'", value.TypeName(fn))
 		}
 		return func(cell string) (result any, err error) {
-			switch e := raised(func() { result = convertCell(r, fn, cell, wantsBytes) }, class); {
+			switch e := bind.Raised(func() { result = convertCell(r, fn, cell, wantsBytes) }, class); {
 			case e == nil:
 				return result, nil
 			case e.Class == value.MemoryError:
@@ -113,10 +115,10 @@ func convertCell(r *value.Run, fn any, cell string, asBytes bool) any {
 func readText(r *value.Run, source any, opts []np.Option,
 	load func(string, ...np.Option) (*np.Array, error), read func(io.Reader, ...np.Option) (*np.Array, error),
 ) any {
-	opts, unpack := cutFlag(opts, "unpack")
+	opts, unpack := bind.CutFlag(opts, "unpack")
 	var a *np.Array
 	if _, isPath := value.AsString(r, source); isPath {
-		a = fault.Must(load(pathOf(r, source), granted(r, opts...)...))
+		a = fault.Must(load(pyio.Path(r, source), pyio.Granted(r, opts...)...))
 	} else {
 		a = fault.Must(read(&lineReader{r: r, lines: value.Iter(r, source)}, append(opts, npio.WithEncoding("utf-8"))...))
 	}
@@ -146,7 +148,7 @@ func (l *lineReader) Read(p []byte) (int, error) {
 		if !ok {
 			return 0, io.EOF
 		}
-		l.rest = strings.TrimSuffix(pathOrText(l.r, line), "\n") + "\n"
+		l.rest = strings.TrimSuffix(pyio.Text(l.r, line), "\n") + "\n"
 	}
 	n := copy(p, l.rest)
 	l.rest = l.rest[n:]
@@ -158,7 +160,7 @@ func fromRegex(r *value.Run, file raw, pattern string, dt dtype.DType, opts ...n
 	if err != nil {
 		value.Raise(value.ValueError, "fromregex takes patterns in RE2's syntax: %v", err)
 	}
-	return npio.FromRegex(pathOf(r, file), compiled, dt, granted(r, opts...)...)
+	return npio.FromRegex(pyio.Path(r, file), compiled, dt, pyio.Granted(r, opts...)...)
 }
 
 func saveText(r *value.Run, file raw, a *np.Array, formats raw, opts ...np.Option) error {
@@ -169,9 +171,9 @@ func saveText(r *value.Run, file raw, a *np.Array, formats raw, opts ...np.Optio
 	if list, ok := value.Items(formats); ok && len(list) != columns { // NumPy's choice of class
 		value.Raise(value.AttributeError, "savetxt: fmt has %d formats for %d columns", len(list), columns)
 	}
-	opts = append(opts, asGiven(r, "fmt", formats))
+	opts = append(opts, bind.AsGiven(r, "fmt", formats))
 	if opened, ok := file.(io.Writer); ok {
 		return npio.WriteTxt(opened, a, append(opts, env(r))...)
 	}
-	return npio.SaveTxt(pathOf(r, file), a, granted(r, opts...)...)
+	return npio.SaveTxt(pyio.Path(r, file), a, pyio.Granted(r, opts...)...)
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/numjit/numjit/dtype"
 	"github.com/numjit/numjit/internal/array/core"
 	"github.com/numjit/numjit/internal/engine/ops"
+	"github.com/numjit/numjit/internal/lang/bind"
 	"github.com/numjit/numjit/internal/lang/value"
 	"github.com/numjit/numjit/np"
 )
@@ -23,10 +24,10 @@ var publicOps = sync.OnceValue(func() []np.Op {
 	return all
 })
 
-func init() {
+func defineUfunc() {
 	ufuncType.Repr = func(_ *value.Run, x any) string { return "<ufunc '" + x.(*value.Builtin).Name + "'>" }
-	constants(numpy, ufuncObjects)
-	methods(ufuncType, func() []row {
+	numpy.Extend(ufuncObjects)
+	bind.Methods(ufuncType, func() []row {
 		return []row{
 			{"reduce(self, array, axis=0, dtype=None, out=None, keepdims=False, initial=_, where=True) -> fused", np.Reduce},
 			{"accumulate(self, array, axis=0, dtype=None, out=None)", np.Accumulate},
@@ -38,7 +39,7 @@ func init() {
 			}},
 		}
 	})
-	properties(ufuncType, func() []row {
+	bind.Properties(ufuncType, func() []row {
 		return []row{
 			{"nin", func(u *ops.Ufunc) int { return u.In }},
 			{"nout", func(u *ops.Ufunc) int { return u.Out }},
@@ -144,16 +145,16 @@ func apply(r *value.Run, u *ops.Ufunc, temp value.Op, operands []any) any {
 
 func applyToArrays(r *value.Run, u *ops.Ufunc, temp value.Op, operands []any) any {
 	for i, x := range operands {
-		operands[i] = operand(r, take(r, x))
+		operands[i] = operand(r, bind.Take(r, x))
 	}
 	if temp != 0 && u.Out == 1 {
-		markLazy(r, operands)
+		bind.MarkLazy(r, operands)
 	}
 	first, second := publicOps()[u.ID].Call(operands, env(r))
 	if second != nil {
 		both := np.Eval(first, second)
 		markQuotient(both[0], operands[u.In-1])
-		return FromGo(r, value.TupleOf(both))
+		return bind.FromGo(r, value.TupleOf(both))
 	}
 	if u == ops.FloorDivide && isNumPyTime(operands[1]) {
 		first = first.Eval(env(r))
@@ -164,7 +165,7 @@ func applyToArrays(r *value.Run, u *ops.Ufunc, temp value.Op, operands []any) an
 			temp = 0 // a negative exponent must fail here
 		}
 	}
-	return asScalar(r, deferOrEval(r, first, temp))
+	return asScalar(r, bind.DeferOrEval(r, first, temp))
 }
 
 // markQuotient notes that NumPy counts how often one duration goes into another in long long.
@@ -182,7 +183,7 @@ func applyWithKeywords(r *value.Run, u *ops.Ufunc, args []any, kw []value.Keywor
 	outs, opts := ufuncKeywords(r, u, args[u.In:], kw)
 	operands := args[:u.In]
 	for i, x := range operands {
-		operands[i] = operand(r, take(r, x))
+		operands[i] = operand(r, bind.Take(r, x))
 	}
 	r.Flush()
 	first, second := publicOps()[u.ID].Call(operands, opts...)
@@ -190,7 +191,7 @@ func applyWithKeywords(r *value.Run, u *ops.Ufunc, args []any, kw []value.Keywor
 	for i, result := range []*np.Array{first, second}[:u.Out] {
 		all[i] = outs[i]
 		if outs[i] == nil {
-			all[i] = asScalar(r, deferOrEval(r, result, 0))
+			all[i] = asScalar(r, bind.DeferOrEval(r, result, 0))
 		}
 	}
 	if u.Out == 1 {
@@ -207,7 +208,7 @@ func ufuncKeywords(r *value.Run, u *ops.Ufunc, positional []any, kw []value.Keyw
 		given, several := k.Value.(value.Tuple)
 		switch {
 		case k.Name != "out":
-			opts = append(opts, option(r, k.Name, k.Value))
+			opts = append(opts, bind.Option(r, k.Name, k.Value))
 		case len(positional) > 0:
 			value.Raise(value.TypeError, "cannot specify 'out' as both a positional and keyword argument")
 		case several && len(given) != u.Out:
@@ -220,5 +221,5 @@ func ufuncKeywords(r *value.Run, u *ops.Ufunc, positional []any, kw []value.Keyw
 			outs[0] = k.Value
 		}
 	}
-	return outs, append(opts, option(r, "out", outs))
+	return outs, append(opts, bind.Option(r, "out", outs))
 }

@@ -5,21 +5,24 @@ import (
 
 	"github.com/numjit/numjit/internal/array/dtypespec"
 	"github.com/numjit/numjit/internal/array/layout"
+	"github.com/numjit/numjit/internal/lang/bind"
 	"github.com/numjit/numjit/internal/lang/value"
 	"github.com/numjit/numjit/np"
 )
 
-func init() {
-	functions(numpy, func() []row {
+func defineUtilities() {
+	bind.Functions(numpy, func() []row {
 		return []row{
 			{"isscalar(element)", func(x raw) bool { return isScalar(x) }},
-			{"iterable(y)", func(r *value.Run, x raw) bool { return raised(func() { value.Iter(r, x) }, value.TypeError) == nil }},
+			{"iterable(y)", func(r *value.Run, x raw) bool {
+				return bind.Raised(func() { value.Iter(r, x) }, value.TypeError) == nil
+			}},
 			{"mintypecode(typechars, typeset='GDFgdf', default='d')", minTypeCode},
 			{"from_dlpack(x, /, *, copy=None) -> array", np.AsArray},
 			{"frompyfunc(func, /, nin, nout, *, identity=None)", func(fn raw, _, _ int, _ raw) *vectorized { return &vectorized{fn: fn} }},
 		}
 	})
-	constants(numpy, func() value.Members {
+	numpy.Extend(func() value.Members {
 		types, byName := value.Tuple{value.IntType, value.FloatType, value.ComplexType, value.BoolType, value.BytesType, value.StrType}, value.NewDict()
 		for _, t := range scalarTypes {
 			if t != nil {
@@ -29,7 +32,7 @@ func init() {
 		}
 		return value.Members{"ScalarType": types, "sctypeDict": mappingProxy{byName}}
 	})
-	methods(ndarray, func() []row {
+	bind.Methods(ndarray, func() []row {
 		return []row{{"to_device(self, device, /) -> array", func(a *np.Array, device string) *np.Array {
 			if device != "cpu" {
 				value.Raise(value.ValueError, "Unsupported device: %s. Only 'cpu' is accepted.", device)
@@ -37,12 +40,12 @@ func init() {
 			return a
 		}}}
 	})
-	methods(ndarray, func() []row {
+	bind.Methods(ndarray, func() []row {
 		return []row{{"dump|dumps(self, file=None)", func(_, _ raw) {
 			value.Raise(value.NotImplementedError, "pickles are not supported; use np.save")
 		}}}
 	})
-	functions(submodule("numpy.lib.array_utils"), func() []row {
+	bind.Functions(bind.Module("numpy.lib.array_utils"), func() []row {
 		return []row{{"normalize_axis_index(axis, ndim)", layout.Axis}}
 	})
 }

@@ -2,6 +2,7 @@ package numpy
 
 import (
 	"github.com/numjit/numjit/dtype"
+	"github.com/numjit/numjit/internal/lang/bind"
 	"github.com/numjit/numjit/internal/lang/value"
 	"github.com/numjit/numjit/np"
 )
@@ -17,7 +18,7 @@ func newVoid(a *np.Array) any {
 	return voidScalar{a}
 }
 
-func init() {
+func defineVoid() {
 	t := scalarTypes[dtype.NumVoid]
 	value.Register[voidScalar](t)
 	t.Slots = value.Slots{
@@ -30,7 +31,7 @@ func init() {
 		Iter:  voidIter,
 		GetItem: func(r *value.Run, x, index any) any {
 			if name, ok := voidIndex(x, index).(string); ok && x.(voidScalar).Array.DType().IsRecord() {
-				return FromGo(r, x.(voidScalar).Array.Field(name))
+				return bind.FromGo(r, x.(voidScalar).Array.Field(name))
 			}
 			return asScalar(r, value.GetItem(r, toArray(r, x), voidIndex(x, index)))
 		},
@@ -46,7 +47,7 @@ func init() {
 			return a.ToList()
 		},
 	}
-	constructor(t, row{"void(length_or_data, /, dtype=None)", makeVoid})
+	bind.Constructor(t, row{"void(length_or_data, /, dtype=None)", makeVoid})
 }
 
 func voidAsArray(x any) any {
@@ -68,7 +69,7 @@ func voidIter(r *value.Run, x any) value.Iterator {
 	a := x.(voidScalar).Array
 	var fields value.Tuple
 	for _, name := range a.DType().Names() {
-		fields = append(fields, FromGo(r, a.Field(name)))
+		fields = append(fields, bind.FromGo(r, a.Field(name)))
 	}
 	return value.Iter(r, fields)
 }

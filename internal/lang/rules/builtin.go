@@ -10,6 +10,7 @@ import (
 	"github.com/numjit/numjit/internal/jit/ir"
 	"github.com/numjit/numjit/internal/lang/builtin"
 	"github.com/numjit/numjit/internal/lang/numpy"
+	"github.com/numjit/numjit/internal/lang/stdlib/pymath"
 	"github.com/numjit/numjit/internal/lang/value"
 	"github.com/numjit/numjit/internal/vm/jitcode"
 	"github.com/numjit/numjit/internal/vm/tracer"
@@ -31,7 +32,7 @@ var builtinRules = sync.OnceValue(func() map[any]rule {
 		"float": ofReal(func(r recorder, x number) val { return boxFloat(r.asFloat(x)) }),
 		"bool":  ofReal(func(r recorder, x number) val { return boxBool(r.nonzero(x)) }),
 	})
-	add(builtin.Math.Lookup, map[string]rule{
+	add(pymath.Module.Lookup, map[string]rule{
 		"floor": rounding(ir.Floor), "ceil": rounding(ir.Ceil), "trunc": rounding(ir.Nop), "gcd": gcd, "isqrt": isqrt,
 		"erf": residualMath("erf", math.Erf), "erfc": residualMath("erfc", math.Erfc),
 		"isnan":    ofReal(func(r recorder, x number) val { return boxBool(r.Op(ir.Ne, x.Re, x.Re)) }),

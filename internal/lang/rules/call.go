@@ -7,9 +7,9 @@ import (
 	"github.com/numjit/numjit/dtype"
 	"github.com/numjit/numjit/internal/engine/ops"
 	"github.com/numjit/numjit/internal/jit/ir"
-	"github.com/numjit/numjit/internal/lang/builtin"
 	"github.com/numjit/numjit/internal/lang/host"
 	"github.com/numjit/numjit/internal/lang/numpy"
+	"github.com/numjit/numjit/internal/lang/stdlib/pymath"
 	"github.com/numjit/numjit/internal/lang/value"
 	"github.com/numjit/numjit/internal/vm/jitcode"
 	"github.com/numjit/numjit/internal/vm/tracer"
@@ -46,7 +46,7 @@ func (r recorder) isLibrary(fn any) bool {
 		return isScalarType
 	case *value.Builtin:
 		_, isUfunc := fn.Data.(*ops.Ufunc)
-		return isUfunc || slices.ContainsFunc([]*value.Module{numpy.Import("numpy"), numpy.Import("numpy.random"), builtin.Math}, func(m *value.Module) bool {
+		return isUfunc || slices.ContainsFunc([]*value.Module{numpy.Import("numpy"), numpy.Import("numpy.random"), pymath.Module}, func(m *value.Module) bool {
 			member, _ := m.Lookup(fn.Name)
 			return member == any(fn)
 		})

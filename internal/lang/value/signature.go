@@ -37,6 +37,14 @@ func IsAbsent(x any) bool {
 	return ok
 }
 
+// OrElse returns an argument, or fallback if it was left out.
+func OrElse(arg, fallback any) any {
+	if IsAbsent(arg) {
+		return fallback
+	}
+	return arg
+}
+
 // ParseSignature reads Python's notation, as in "f(a, /, b=1, *rest, c=None, **kw)".
 func ParseSignature(text string) *Signature {
 	name, list, _ := strings.Cut(strings.TrimSuffix(text, ")"), "(")

@@ -18,6 +18,7 @@ import (
 	"github.com/numjit/numjit/internal/lang/builtin"
 	"github.com/numjit/numjit/internal/lang/interp"
 	"github.com/numjit/numjit/internal/lang/numpy"
+	"github.com/numjit/numjit/internal/lang/stdlib"
 	"github.com/numjit/numjit/internal/lang/value"
 	"github.com/numjit/numjit/np"
 	"github.com/numjit/numjit/npio"
@@ -184,7 +185,7 @@ func functionTargets() (all []target) {
 		add(name, v)
 	}
 	add("np", numpy.Import("numpy"))
-	add("math", numpy.Import("math"))
+	add("math", stdlib.Import("math"))
 	return all
 }
 

@@ -1,0 +1,38 @@
+package bind
+
+import (
+	"github.com/numjit/numjit/dtype"
+	"github.com/numjit/numjit/internal/lang/value"
+	"github.com/numjit/numjit/np"
+)
+
+// Arrays is what bindings must know of NumPy's objects. The package that defines those fills it in.
+var Arrays struct {
+	Operand     func(r *value.Run, x any) any         // x as package np takes it
+	DType       func(r *value.Run, x any) dtype.DType // np.dtype(x)
+	Scalar      func(r *value.Run, a *np.Array) any   // the element of a 0-d array, as a NumPy scalar
+	Items       func(a *np.Array) any                 // a.tolist(), for FromGo
+	IsScalar    func(x any) bool                      // np.isscalar(x)
+	IsArrayLike func(x any) bool                      // whether x is an array, a scalar or a sequence
+	Generic     *value.Type                           // np.generic
+}
+
+// An ArrayHolder is an object that NumPy's functions take as an array.
+type ArrayHolder interface{ AsArray() *np.Array }
+
+// ToArray is np.asarray(x).
+func ToArray(r *value.Run, x any) *np.Array {
+	if a, ok := x.(*np.Array); ok {
+		return a
+	}
+	return np.AsArray(Arrays.Operand(r, x), Env(r))
+}
+
+// listAsArray is operand, but makes the array of a sequence itself.
+func listAsArray(r *value.Run, x any) any {
+	switch x = Arrays.Operand(r, x); x.(type) {
+	case []any, value.Tuple:
+		return np.AsArray(x, Env(r))
+	}
+	return x
+}

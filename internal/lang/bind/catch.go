@@ -1,0 +1,16 @@
+package bind
+
+import "github.com/numjit/numjit/internal/lang/value"
+
+// Raised runs f, and returns the exception of one of the classes that ends it, or nil.
+func Raised(f func(), classes any) (e *value.Exception) {
+	defer func() {
+		if p := recover(); p != nil {
+			if e = value.Caught(p); e == nil || !value.Matches(e, classes) {
+				panic(p)
+			}
+		}
+	}()
+	f()
+	return nil
+}

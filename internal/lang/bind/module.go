@@ -1,0 +1,26 @@
+package bind
+
+import (
+	"strings"
+
+	"github.com/numjit/numjit/internal/lang/value"
+)
+
+var modules = map[string]*value.Module{}
+
+// Module returns the module with the given dotted name, making it and its parents if need be.
+// Call it while packages initialise.
+func Module(name string) *value.Module {
+	if m := modules[name]; m != nil {
+		return m
+	}
+	m := &value.Module{Name: name}
+	modules[name] = m
+	if dot := strings.LastIndexByte(name, '.'); dot >= 0 {
+		Module(name[:dot]).Extend(func() value.Members { return value.Members{name[dot+1:]: m} })
+	}
+	return m
+}
+
+// Lookup returns the module that Module made under the given name, or nil.
+func Lookup(name string) *value.Module { return modules[name] }

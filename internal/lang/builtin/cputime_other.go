@@ -1,8 +1,0 @@
-//go:build !unix
-
-package builtin
-
-import "time"
-
-// processTime is the time that has passed, for want of the processor's.
-func processTime() int { return int(time.Since(started())) }

@@ -1,0 +1,200 @@
+// Package pymath is the module math.
+package pymath
+
+import (
+	"maps"
+	"math"
+
+	"github.com/numjit/numjit/internal/base/arith"
+	"github.com/numjit/numjit/internal/engine/ops"
+	"github.com/numjit/numjit/internal/engine/ops/scalar"
+	"github.com/numjit/numjit/internal/lang/value"
+)
+
+// Module is the module math. A function that has a ufunc gives that ufunc's bits, and
+// names it in its Data.
+var Module = &value.Module{Name: "math"}
+
+func init() {
+	Module.Extend(func() value.Members {
+		m := value.Members{"pi": math.Pi, "e": math.E, "tau": 2 * math.Pi, "inf": math.Inf(1), "nan": arith.NaN()}
+		for _, functions := range [][]*value.Builtin{elementary(), floatSurgery(), integerMath(), sums()} {
+			maps.Copy(m, value.Functions(functions...))
+		}
+		return m
+	})
+}
+
+func raiseDomain() { value.Raise(value.ValueError, "math domain error") }
+
+// checked returns y, the result for the arguments x, unless Python raises for it. An
+// infinity from finite arguments is a pole if the function has poles, and else an overflow.
+func checked(y float64, poles bool, x ...float64) float64 {
+	if arith.IsFinite(y) {
+		return y
+	}
+	for _, x := range x {
+		if math.IsNaN(x) || math.IsInf(x, 0) && !math.IsNaN(y) {
+			return y
+		}
+	}
+	if poles || math.IsNaN(y) {
+		raiseDomain()
+	}
+	panic(value.NewException(value.OverflowError, "math range error"))
+}
+
+func unaryMath(name string, poles bool, f func(float64) float64) *value.Builtin {
+	return value.Def(name+"(x, /)", func(r *value.Run, a []any) any {
+		x := value.Float(r, a[0])
+		return checked(f(x), poles, x)
+	})
+}
+
+func binaryMath(name string, f func(x, y float64) float64) *value.Builtin {
+	return value.Def(name+"(x, y, /)", func(r *value.Run, a []any) any {
+		x, y := value.Float(r, a[0]), value.Float(r, a[1])
+		return checked(f(x, y), x == 0, x, y)
+	})
+}
+
+// like marks b as computing what u does, wherever its result is finite.
+func like(u *ops.Ufunc, b *value.Builtin) *value.Builtin {
+	b.Data = u
+	return b
+}
+
+func elementary() []*value.Builtin {
+	functions := []*value.Builtin{
+		like(ops.Log, value.Def("log(x, base=e, /)", logarithm)),
+		like(ops.Hypot, value.Def("hypot(*coordinates)", func(r *value.Run, a []any) any { return norm(floats(r, a[0])) })),
+		like(ops.Power, binaryMath("pow", value.RealPow)),
+		like(ops.Sqrt, unaryMath("sqrt", false, math.Sqrt)),
+		like(ops.Fabs, unaryMath("fabs", false, math.Abs)),
+		unaryMath("erf", false, math.Erf), unaryMath("erfc", false, math.Erfc),
+		unaryMath("gamma", false, gamma), unaryMath("lgamma", false, logGamma),
+	}
+	for name, u := range map[string]*ops.Ufunc{
+		"exp": ops.Exp, "exp2": ops.Exp2, "expm1": ops.Expm1, "cbrt": ops.Cbrt, "degrees": ops.Degrees, "radians": ops.Radians,
+		"sin": ops.Sin, "cos": ops.Cos, "tan": ops.Tan, "asin": ops.Arcsin, "acos": ops.Arccos, "atan": ops.Arctan,
+		"sinh": ops.Sinh, "cosh": ops.Cosh, "tanh": ops.Tanh, "asinh": ops.Arcsinh, "acosh": ops.Arccosh,
+	} {
+		functions = append(functions, like(u, unaryMath(name, false, func(x float64) float64 { return scalar.Float(u, x) })))
+	}
+	for name, u := range map[string]*ops.Ufunc{"log2": ops.Log2, "log10": ops.Log10, "log1p": ops.Log1p, "atanh": ops.Arctanh} {
+		functions = append(functions, like(u, unaryMath(name, true, func(x float64) float64 { return scalar.Float(u, x) })))
+	}
+	for name, u := range map[string]*ops.Ufunc{"atan2": ops.Arctan2, "fmod": ops.Fmod, "copysign": ops.Copysign} {
+		functions = append(functions, like(u, binaryMath(name, func(x, y float64) float64 { return scalar.Float(u, x, y) })))
+	}
+	return functions
+}
+
+func logarithm(r *value.Run, a []any) any {
+	log := func(arg any) float64 {
+		x := value.Float(r, arg)
+		return checked(scalar.Float(ops.Log, x), true, x)
+	}
+	if value.IsAbsent(a[1]) {
+		return log(a[0])
+	}
+	return value.Binary(r, value.Div, log(a[0]), log(a[1]))
+}
+
+func checkGammaPole(x float64) {
+	if x <= 0 && x-math.Floor(x) == 0 {
+		raiseDomain()
+	}
+}
+
+func gamma(x float64) float64 {
+	checkGammaPole(x)
+	return math.Gamma(x)
+}
+
+func logGamma(x float64) float64 {
+	checkGammaPole(x)
+	if math.IsInf(x, 0) {
+		return math.Inf(1)
+	}
+	y, _ := math.Lgamma(x)
+	return y
+}
+
+func floatSurgery() []*value.Builtin {
+	of := func(name string, f func(float64) any) *value.Builtin {
+		return value.Def(name+"(x, /)", func(r *value.Run, a []any) any { return f(value.Float(r, a[0])) })
+	}
+	rounding := func(name string, f func(float64) float64) *value.Builtin {
+		return value.Def(name+"(x, /)", func(r *value.Run, a []any) any {
+			if n, ok := value.AsIndex(a[0]); ok {
+				return n
+			} else if _, long := a[0].(value.Long); long {
+				return a[0]
+			}
+			return value.Truncate(f(value.Float(r, a[0])))
+		})
+	}
+	return []*value.Builtin{
+		rounding("floor", math.Floor), rounding("ceil", math.Ceil), rounding("trunc", math.Trunc),
+		of("isnan", func(x float64) any { return math.IsNaN(x) }),
+		of("isinf", func(x float64) any { return math.IsInf(x, 0) }),
+		of("isfinite", func(x float64) any { return arith.IsFinite(x) }),
+		of("ulp", ulp), of("modf", modf),
+		of("frexp", func(x float64) any {
+			fraction, exponent := math.Frexp(x)
+			return value.Tuple{fraction, exponent}
+		}),
+		binaryMath("remainder", math.Remainder),
+		value.Def("nextafter(x, y, /)", func(r *value.Run, a []any) any {
+			return math.Nextafter(value.Float(r, a[0]), value.Float(r, a[1]))
+		}),
+		value.Def("ldexp(x, i, /)", func(r *value.Run, a []any) any {
+			x := value.Float(r, a[0])
+			return checked(math.Ldexp(x, min(max(value.SliceBound(a[1]), math.MinInt16), math.MaxInt16)), false, x)
+		}),
+		value.Def("fma(x, y, z, /)", func(r *value.Run, a []any) any {
+			x := floats(r, value.Tuple(a))
+			return checked(math.FMA(x[0], x[1], x[2]), false, x...)
+		}),
+		value.Def("isclose(a, b, *, rel_tol=1e-09, abs_tol=0.0)", isClose),
+	}
+}
+
+func ulp(x float64) any {
+	x = math.Abs(x)
+	switch {
+	case math.IsInf(x, 0):
+		return x
+	case x == math.MaxFloat64:
+		return x - math.Nextafter(x, 0)
+	}
+	return math.Nextafter(x, math.Inf(1)) - x
+}
+
+func modf(x float64) any {
+	whole, fraction := math.Modf(x)
+	if math.IsInf(x, 0) {
+		fraction = 0
+	}
+	return value.Tuple{math.Copysign(fraction, x), whole}
+}
+
+func isClose(r *value.Run, args []any) any {
+	a, b := value.Float(r, args[0]), value.Float(r, args[1])
+	relative, absolute := value.Float(r, value.OrElse(args[2], 1e-9)), value.Float(r, value.OrElse(args[3], 0))
+	if relative < 0 || absolute < 0 {
+		value.Raise(value.ValueError, "tolerances must be non-negative")
+	}
+	larger := max(math.Abs(a), math.Abs(b))
+	return a == b || !math.IsInf(larger, 0) && math.Abs(a-b) <= max(relative*larger, absolute)
+}
+
+func floats(r *value.Run, iterable any) []float64 {
+	items := value.Collect(r, iterable)
+	all := make([]float64, len(items))
+	for i, item := range items {
+		all[i] = value.Float(r, item)
+	}
+	return all
+}
