@@ -1,6 +1,8 @@
 package bind
 
 import (
+	"maps"
+	"slices"
 	"strings"
 
 	"github.com/numjit/numjit/internal/lang/value"
@@ -24,3 +26,6 @@ func Module(name string) *value.Module {
 
 // Lookup returns the module that Module made under the given name, or nil.
 func Lookup(name string) *value.Module { return modules[name] }
+
+// Modules lists the names of the modules that Module made, in order.
+func Modules() []string { return slices.Sorted(maps.Keys(modules)) }

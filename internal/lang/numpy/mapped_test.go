@@ -3,7 +3,6 @@ package numpy
 import (
 	"errors"
 	"flag"
-	"maps"
 	"math/rand/v2"
 	"path/filepath"
 	"runtime/debug"
@@ -13,6 +12,7 @@ import (
 
 	"github.com/numjit/numjit/dtype"
 	"github.com/numjit/numjit/internal/base/fault"
+	"github.com/numjit/numjit/internal/lang/bind"
 	"github.com/numjit/numjit/internal/lang/value"
 	"github.com/numjit/numjit/np"
 	"github.com/numjit/numjit/npio"
@@ -82,9 +82,9 @@ func TestEveryFunctionGuardsMappedMemory(t *testing.T) {
 			}
 		}
 	}
-	for _, module := range slices.Sorted(maps.Keys(modules)) {
-		for _, name := range modules[module].Names() {
-			if fn := value.GetAttr(r, modules[module], name); strings.HasPrefix(module, "numpy") && value.IsCallable(fn) {
+	for _, module := range bind.Modules() {
+		for _, name := range bind.Lookup(module).Names() {
+			if fn := value.GetAttr(r, bind.Lookup(module), name); strings.HasPrefix(module, "numpy") && value.IsCallable(fn) {
 				sweep(module+"."+name, func(*np.Array) any { return fn }, true)
 			}
 		}

@@ -2,14 +2,13 @@ package numpy
 
 import (
 	"fmt"
-	"maps"
 	"math/rand/v2"
 	"runtime/debug"
-	"slices"
 	"testing"
 
 	"github.com/numjit/numjit/dtype"
 	"github.com/numjit/numjit/internal/array/core"
+	"github.com/numjit/numjit/internal/lang/bind"
 	"github.com/numjit/numjit/internal/lang/builtin"
 	"github.com/numjit/numjit/internal/lang/value"
 	"github.com/numjit/numjit/np"
@@ -74,10 +73,10 @@ func TestFunctionsRefuseWrongArgumentsCleanly(t *testing.T) {
 	for _, name := range builtin.Names() {
 		try(name, func() any { v, _ := builtin.Lookup(name); return v })
 	}
-	for _, module := range slices.Sorted(maps.Keys(modules)) {
-		for _, name := range modules[module].Names() {
+	for _, module := range bind.Modules() {
+		for _, name := range bind.Lookup(module).Names() {
 			if module != "time" {
-				try(module+"."+name, func() any { return value.GetAttr(r, modules[module], name) })
+				try(module+"."+name, func() any { return value.GetAttr(r, bind.Lookup(module), name) })
 			}
 		}
 	}
