@@ -5,6 +5,7 @@ import (
 	"strconv"
 
 	"github.com/numjit/numjit/internal/base/fault"
+	"github.com/numjit/numjit/internal/base/minifloat"
 	"github.com/numjit/numjit/internal/base/typenum"
 )
 
@@ -86,6 +87,8 @@ func numberCasting(from, to *descr) Casting {
 	switch {
 	case from == to:
 		return Equiv // only reached with different byte orders
+	case minifloat.IsExtension(DType{from}) || minifloat.IsExtension(DType{to}):
+		return extensionCasting(from, to)
 	case kindRank(from.kind) > kindRank(to.kind):
 		return Unsafe
 	case holds:
@@ -108,7 +111,10 @@ func orderCasting(from, to *descr) Casting {
 // textWidth returns the number of characters that NumPy reserves for an element of d
 // when it converts a number or text to text of no given length.
 func (d DType) textWidth() int {
-	if d.IsNumeric() {
+	switch {
+	case d.IsInexact():
+		return 32 * d.p.size / d.p.align // for each part
+	case d.IsNumeric():
 		return textWidths[d.p.num]
 	}
 	return d.Chars()
@@ -116,7 +122,6 @@ func (d DType) textWidth() int {
 
 var textWidths = [typenum.Limit]int{
 	NumBool: 5, NumInt8: 4, NumUint8: 3, NumInt16: 6, NumUint16: 5, NumInt32: 11, NumUint32: 10, NumInt64: 21, NumUint64: 20,
-	NumFloat16: 32, NumFloat32: 32, NumFloat64: 32, NumComplex64: 64, NumComplex128: 64,
 }
 
 func textCasting(from, to DType) Casting {

@@ -116,7 +116,7 @@ var native = [typenum.Limit]descr{
 // numbers lists the numeric dtypes in the order in which promotion tries them.
 var numbers = [...]DType{
 	Bool, Int8, Uint8, Int16, Uint16, Int32, Uint32, Int64, Uint64,
-	Float16, Float32, Float64, Complex64, Complex128,
+	Float16, BFloat16, Float8E4M3FN, Float8E5M2, Float32, Float64, Complex64, Complex128,
 }
 
 var notGiven = descr{num: -1, align: 1}

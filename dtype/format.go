@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/numjit/numjit/internal/array/layout"
+	"github.com/numjit/numjit/internal/base/minifloat"
 	"github.com/numjit/numjit/internal/format/pytext"
 )
 
@@ -13,11 +14,14 @@ func (d DType) Char() byte {
 	if d.IsZero() {
 		return 0
 	}
+	if f := minifloat.Of(d); f != nil {
+		return f.Char
+	}
 	return typeChars[d.p.num]
 }
 
 // typeChars is indexed by type number.
-const typeChars = "?bBhHiIlLqQfdgFDGOSUVMme"
+const typeChars = "?bBhHiIlLqQfdgFDGOSUVMm"
 
 var kindNames = map[Kind]string{
 	KindBool: "bool", KindInt: "int", KindUint: "uint", KindFloat: "float", KindComplex: "complex",
@@ -26,6 +30,9 @@ var kindNames = map[Kind]string{
 
 // Name returns NumPy's dtype.name: the kind and the size in bits, such as "float64".
 func (d DType) Name() string {
+	if f := minifloat.Of(d); f != nil {
+		return f.Name
+	}
 	if d.Kind() == KindBool || d.ItemSize() == 0 {
 		return kindNames[d.Kind()]
 	}
@@ -33,12 +40,17 @@ func (d DType) Name() string {
 }
 
 // TypeStr returns the array interface's spelling of d, NumPy's dtype.str, such as "<f8".
+// The interface has no spelling for the types of ml_dtypes, which are raw bytes to it.
 func (d DType) TypeStr() string {
 	order := d.ByteOrder()
 	if order == '=' {
 		order = '<'
 	}
-	return string([]byte{order, byte(d.Kind())}) + strconv.Itoa(d.Chars()) + d.unitSuffix()
+	kind := d.Kind()
+	if minifloat.IsExtension(d) {
+		kind = KindVoid
+	}
+	return string([]byte{order, byte(kind)}) + strconv.Itoa(d.Chars()) + d.unitSuffix()
 }
 
 // String returns NumPy's str(d), such as "float64", ">i4" or "[('x', '<f4')]".
@@ -49,7 +61,7 @@ func (d DType) String() string {
 	case d.IsRecord() || d.IsSubarray():
 		return d.literal(true)
 	case d.IsText() || d.isRaw() || !d.IsNative():
-		return d.TypeStr()
+		return d.code()
 	}
 	return d.Name()
 }
@@ -59,6 +71,8 @@ func (d DType) Repr() string {
 	switch {
 	case d.IsZero():
 		return "None"
+	case minifloat.IsExtension(d) && d.IsNative():
+		return "dtype(" + d.Name() + ")"
 	case d.IsNumeric() && d.IsNative():
 		return "dtype('" + d.Name() + "')"
 	case d.IsAlignedStruct():
@@ -81,7 +95,7 @@ func (d DType) literal(withAlign bool) string {
 	case d.IsUnsized():
 		return "'" + strings.Trim(d.TypeStr(), "|0") + "'"
 	}
-	return "'" + strings.TrimPrefix(d.TypeStr(), "|") + "'"
+	return "'" + strings.TrimPrefix(d.code(), "|") + "'"
 }
 
 func (f Field) literal() string {

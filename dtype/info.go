@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/numjit/numjit/internal/base/fault"
+	"github.com/numjit/numjit/internal/base/minifloat"
 )
 
 // FloatInfo holds the limits of a float type: NumPy's finfo.
@@ -25,23 +26,24 @@ type FloatInfo struct {
 // FInfo returns the limits of a float type, or of the parts of a complex type.
 // It panics on any other type.
 func FInfo(d DType) FloatInfo {
-	var f FloatInfo
-	switch d.Real().Native() {
-	case Float16:
-		f = FloatInfo{DType: Float16, NMant: 10, Precision: 3, Resolution: 0x1.064p-10}
-	case Float32:
-		f = FloatInfo{DType: Float32, NMant: 23, Precision: 6, Resolution: float64(float32(1e-6))}
-	case Float64:
-		f = FloatInfo{DType: Float64, NMant: 52, Precision: 15, Resolution: 1e-15}
+	f := FloatInfo{DType: d.Real().Native()}
+	small := minifloat.Of(f.DType)
+	switch {
+	case small != nil:
+		f.NMant, f.Precision, f.Max = small.Mant, max(small.Mant*3/10, 1), float64(small.Max())
+		f.Resolution = float64(small.Decode(small.Round(math.Pow10(-f.Precision))))
+	case f.DType == Float32:
+		f.NMant, f.Precision, f.Max, f.Resolution = 23, 6, math.MaxFloat32, float64(float32(1e-6))
+	case f.DType == Float64:
+		f.NMant, f.Precision, f.Max, f.Resolution = 52, 15, math.MaxFloat64, 1e-15
 	default:
 		fault.Raise(fault.Value, "data type %s not compatible with finfo", d.Repr())
 	}
 	f.Bits = 8 * f.DType.ItemSize()
 	f.NExp = f.Bits - 1 - f.NMant
-	f.MaxExp = 1 << (f.NExp - 1)
-	f.MinExp = 2 - f.MaxExp
+	_, f.MaxExp = math.Frexp(f.Max)
+	f.MinExp = 2 - 1<<(f.NExp-1)
 	f.Eps, f.EpsNeg = math.Ldexp(1, -f.NMant), math.Ldexp(1, -f.NMant-1)
-	f.Max = math.Ldexp(1-f.EpsNeg, f.MaxExp)
 	f.Min = -f.Max
 	f.SmallestNormal, f.SmallestSubnormal = math.Ldexp(1, f.MinExp), math.Ldexp(f.Eps, f.MinExp)
 	return f

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/numjit/numjit/internal/base/fault"
+	"github.com/numjit/numjit/internal/base/minifloat"
 	"github.com/numjit/numjit/internal/format/pytext"
 )
 
@@ -91,8 +92,8 @@ func parseRepeated(part, whole string) DType {
 func parseScalar(part, whole string) DType {
 	order, code := cutOrder(part)
 	d := parseCode(code)
-	if d.IsZero() && order == "" {
-		d = parseName(code)
+	if named := parseName(code); d.IsZero() && (order == "" || minifloat.IsExtension(named)) {
+		d = named
 	}
 	if !d.IsZero() {
 		return d.withSwap(order == ">")
@@ -124,7 +125,7 @@ func parseCode(code string) DType {
 		return DType{}
 	}
 	for _, d := range numbers {
-		if d.Kind() == Kind(code[0]) && d.ItemSize() == int(size) {
+		if d.Kind() == Kind(code[0]) && d.ItemSize() == int(size) && !minifloat.IsExtension(d) {
 			return d
 		}
 	}
@@ -154,7 +155,7 @@ func parseChar(code string) DType {
 		return Timedelta64(Generic)
 	}
 	for _, d := range numbers {
-		if code == string(d.Char()) {
+		if code == string(d.Char()) && !minifloat.IsExtension(d) {
 			return d
 		}
 	}

@@ -11,6 +11,7 @@ import (
 	"github.com/numjit/numjit/internal/array/core"
 	"github.com/numjit/numjit/internal/array/layout"
 	"github.com/numjit/numjit/internal/base/fault"
+	"github.com/numjit/numjit/internal/base/minifloat"
 	"github.com/numjit/numjit/internal/engine/npcall"
 	"github.com/numjit/numjit/np"
 )
@@ -209,7 +210,7 @@ func (c *call) dtypes(k kind, given dtype.DType, out *np.Array) (reads, writes, 
 }
 
 func isSingle(dt dtype.DType) bool {
-	return dt == dtype.Float32 || dt == dtype.Complex64 || dt == dtype.Float16
+	return dt == dtype.Float32 || dt == dtype.Complex64 || minifloat.Of(dt) != nil
 }
 
 // resized returns a as dtype dt, cut or padded with zeros to n along an axis.

@@ -7,6 +7,7 @@ import (
 	"github.com/numjit/numjit/internal/array/core"
 	"github.com/numjit/numjit/internal/array/element"
 	"github.com/numjit/numjit/internal/base/fault"
+	"github.com/numjit/numjit/internal/base/minifloat"
 	"github.com/numjit/numjit/internal/engine/kernel"
 	"github.com/numjit/numjit/internal/engine/ops"
 	"github.com/numjit/numjit/internal/engine/parallel"
@@ -80,7 +81,7 @@ func (c *call) arange(start, stop, step any, dt dtype.DType) *Array {
 	switch {
 	case dt == dtype.Bool || dt.IsInteger():
 		work = dtype.Int64
-	case dt.Num() == dtype.NumFloat16:
+	case minifloat.Of(dt) != nil:
 		work = dtype.Float32
 	}
 	first, second = c.operandOf(first, work), c.operandOf(second, work)

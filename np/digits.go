@@ -85,7 +85,7 @@ func floatFormat(name string, x any, opts []Option, keys ...string) (o pytext.Op
 	}
 	o.Trim, bits = pytext.Trim(trim[0]), 64
 	if a.DType().Kind() == dtype.KindFloat {
-		bits = 8 * a.DType().ItemSize()
+		bits = element.TextBits(a.DType())
 	}
 	return o, v, bits
 }

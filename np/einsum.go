@@ -7,6 +7,7 @@ import (
 	"github.com/numjit/numjit/internal/algo/einsum"
 	"github.com/numjit/numjit/internal/array/layout"
 	"github.com/numjit/numjit/internal/base/fault"
+	"github.com/numjit/numjit/internal/base/minifloat"
 )
 
 // maxEinsumOperands is NumPy's limit.
@@ -133,7 +134,7 @@ func (s *summation) resultType(casting dtype.Casting) dtype.DType {
 func (s *summation) evaluate(dt dtype.DType) *Array {
 	for i, a := range s.arrays {
 		s.arrays[i] = s.operandOf(a, dt)
-		if dt == dtype.Float16 {
+		if minifloat.Of(dt) != nil {
 			s.arrays[i] = s.operandOf(s.arrays[i], dtype.Float32)
 		}
 	}

@@ -10,6 +10,7 @@ import (
 	"github.com/numjit/numjit/internal/array/element"
 	"github.com/numjit/numjit/internal/array/layout"
 	"github.com/numjit/numjit/internal/base/fault"
+	"github.com/numjit/numjit/internal/base/minifloat"
 	"github.com/numjit/numjit/internal/engine/ops"
 )
 
@@ -80,6 +81,8 @@ func (c *call) matrixUfunc(f factors) *Array {
 	dt, casting := c.productType(f.a, f.b), c.Casting(dtype.SameKind)
 	if asked := c.DType(); !asked.IsZero() {
 		dt = c.checkNumeric(asked.Native())
+	} else if minifloat.IsExtension(dt) { // ml_dtypes gives matmul no loops
+		dt = dtype.Float32
 	}
 	c.checkCast(f.a.DType(), dt, casting)
 	c.checkCast(f.b.DType(), dt, casting)
@@ -172,7 +175,7 @@ func (c *call) checkNumeric(dt dtype.DType) dtype.DType {
 
 // multiplyStacks returns the products of f as dt. It stores them straight in out, which may be nil, if that is possible.
 func (c *call) multiplyStacks(f factors, dt dtype.DType, out *Array) *Array {
-	if dt == dtype.Bool || dt == dtype.Float16 {
+	if dt == dtype.Bool || minifloat.Of(dt) != nil {
 		f.a, f.b = c.operandOf(f.a, dt), c.operandOf(f.b, dt)
 		return c.cast(c.multiplyStacks(f, dtype.Float32, nil), dt, nil)
 	}

@@ -7,6 +7,7 @@ import (
 	"github.com/numjit/numjit/internal/array/core"
 	"github.com/numjit/numjit/internal/array/layout"
 	"github.com/numjit/numjit/internal/base/fault"
+	"github.com/numjit/numjit/internal/base/minifloat"
 	"github.com/numjit/numjit/internal/engine/ops"
 )
 
@@ -57,7 +58,7 @@ func Roots(p any, opts ...Option) *Array {
 
 // solvedType returns the dtype of a solution that is computed from a.
 func (c *call) solvedType(a *Array) dtype.DType {
-	if dt := c.checkNumeric(a.DType()).Native(); dt.IsInexact() && dt != dtype.Float16 {
+	if dt := c.checkNumeric(a.DType()).Native(); dt.IsInexact() && minifloat.Of(dt) == nil {
 		return dt
 	}
 	return dtype.Float64

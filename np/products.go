@@ -8,6 +8,7 @@ import (
 	"github.com/numjit/numjit/internal/array/core"
 	"github.com/numjit/numjit/internal/array/layout"
 	"github.com/numjit/numjit/internal/base/fault"
+	"github.com/numjit/numjit/internal/base/minifloat"
 	"github.com/numjit/numjit/internal/engine/ops"
 )
 
@@ -40,7 +41,7 @@ func Dot(x, y any, opts ...Option) *Array {
 // are added to zeros, which turns -0 into 0.
 func (c *call) scaled(a, b *Array) *Array {
 	products := c.apply(ops.Multiply, a.Lazy(), b)
-	if dt := products.DType(); dt.IsInexact() && dt != dtype.Float16 && products.NDim() <= 2 && products.Size() > 1 {
+	if dt := products.DType(); dt.IsInexact() && minifloat.Of(dt) == nil && products.NDim() <= 2 && products.Size() > 1 {
 		products = c.apply(ops.Add, products, false)
 	}
 	return c.eval(products)

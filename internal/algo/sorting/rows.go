@@ -8,6 +8,7 @@ import (
 	"github.com/numjit/numjit/dtype"
 	"github.com/numjit/numjit/internal/array/core"
 	"github.com/numjit/numjit/internal/base/arith"
+	"github.com/numjit/numjit/internal/base/minifloat"
 )
 
 // Rows shows elements of any dtype as rows of signed words, which compare from the first
@@ -25,6 +26,7 @@ type column struct {
 	stride int
 	size   int32 // in bytes
 	kind   dtype.Kind
+	top    uint16 // the greatest magnitude that is no NaN, if a float has a storage format
 }
 
 // NewRows returns rows that have no words yet.
@@ -45,11 +47,15 @@ func (r *Rows) Add(a *core.Array) *Rows {
 }
 
 func (r *Rows) add(dt dtype.DType, data unsafe.Pointer, stride int) {
+	var top uint16
+	if f := minifloat.Of(dt); f != nil {
+		top = f.Top()
+	}
 	word := func(kind dtype.Kind, offset, size int) {
 		if len(r.columns) == cap(r.columns) {
 			r.columns = core.Grow(r.env, r.columns, 2*len(r.columns)+1)
 		}
-		r.columns = append(r.columns, column{unsafe.Add(data, offset), stride, int32(size), kind})
+		r.columns = append(r.columns, column{unsafe.Add(data, offset), stride, int32(size), kind, top})
 	}
 	switch kind, size := dt.Kind(), dt.ItemSize(); {
 	case dt.IsRecord():
@@ -84,7 +90,7 @@ func (r *Rows) load(words []int64, index int, rows []int64) {
 		}
 		bySize(c, loadIntegers[uint8], loadIntegers[uint16], loadIntegers[uint32], loadIntegers[int64])(words, *c, rows, flip)
 	case dtype.KindFloat:
-		bySize(c, nil, loadFloats[int16], loadFloats[int32], loadFloats[int64])(words, *c, rows, flip)
+		bySize(c, loadFloats[int8], loadFloats[int16], loadFloats[int32], loadFloats[int64])(words, *c, rows, flip)
 	case dtype.KindDatetime, dtype.KindTimedelta:
 		for i, row := range rows {
 			words[i] = *(*int64)(c.at(row)) ^ flip + ^flip // NaT comes out highest either way
@@ -121,9 +127,12 @@ func loadIntegers[T int8 | int16 | int32 | int64 | uint8 | uint16 | uint32](word
 }
 
 // loadFloats turns sign and magnitude into two's complement, which has only one zero.
-func loadFloats[T int16 | int32 | int64](words []int64, c column, rows []int64, flip int64) {
+func loadFloats[T int8 | int16 | int32 | int64](words []int64, c column, rows []int64, flip int64) {
 	words = words[:len(rows)]
-	inf, mask := infinity(int(c.size)), int64(1)<<(8*c.size-1)-1
+	inf, mask := int64(c.top), int64(1)<<(8*c.size-1)-1
+	if inf == 0 {
+		inf = infinity(int(c.size))
+	}
 	for i, row := range rows {
 		x := int64(*(*T)(c.at(row)))
 		magnitude, sign := x&mask, x>>63^flip

@@ -49,7 +49,7 @@ func recoding(dt dtype.DType, descending bool) (r quick.Recoding) {
 
 // infinity returns the bits of that float of so many bytes.
 func infinity(size int) int64 {
-	return [...]int64{0x7c00, 0x7f800000, 0x7ff0000000000000}[size/4]
+	return [...]int64{0x7f800000, 0x7ff0000000000000}[size/8]
 }
 
 // A Job says how to order each lane.

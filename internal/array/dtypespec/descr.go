@@ -4,6 +4,7 @@ import (
 	"github.com/numjit/numjit/dtype"
 	"github.com/numjit/numjit/internal/array/core"
 	"github.com/numjit/numjit/internal/base/fault"
+	"github.com/numjit/numjit/internal/base/minifloat"
 )
 
 // Descr returns NumPy's dtype.descr: a list of core.Tuple, with a nameless void for each
@@ -47,6 +48,8 @@ func Format(dt dtype.DType) any {
 		return Descr(dt)
 	case dt.IsSubarray():
 		return core.Tuple{Format(dt.Base()), Shape(dt)}
+	case minifloat.IsExtension(dt):
+		return dt.String() // which NumPy reads once ml_dtypes is imported, where "<V2" would lose the type
 	}
 	return dt.TypeStr()
 }

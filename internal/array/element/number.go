@@ -12,6 +12,7 @@ import (
 	"github.com/numjit/numjit/internal/array/core"
 	"github.com/numjit/numjit/internal/base/arith"
 	"github.com/numjit/numjit/internal/base/fault"
+	"github.com/numjit/numjit/internal/base/minifloat"
 	"github.com/numjit/numjit/internal/format/pytext"
 )
 
@@ -86,8 +87,8 @@ func loadNumber(dt dtype.DType, p unsafe.Pointer) number {
 
 func loadFloat(dt dtype.DType, p unsafe.Pointer) float64 {
 	switch word := loadBits(dt, p); dt.ItemSize() {
-	case 2:
-		return float64(float16.Frombits(uint16(word)).Float32())
+	case 1, 2:
+		return float64(minifloat.Of(dt).Decode(uint16(word)))
 	case 4:
 		return float64(math.Float32frombits(uint32(word)))
 	default:
@@ -119,7 +120,7 @@ func (n number) store(dt dtype.DType, p unsafe.Pointer) {
 	case dtype.KindBool:
 		*(*byte)(p) = byte(boolean(n.bits != 0 || n.re != 0 || n.im != 0).bits)
 	case dtype.KindFloat:
-		storeBits(dt, p, n.floatBits(dt.ItemSize()))
+		storeBits(dt, p, n.floatBits(dt))
 	case dtype.KindComplex:
 		part := dt.Real()
 		n.store(part, p)
@@ -159,28 +160,18 @@ func (n number) float() float64 {
 	return float64(n.bits)
 }
 
-func (n number) floatBits(size int) uint64 {
-	switch {
+func (n number) floatBits(dt dtype.DType) uint64 {
+	switch size := dt.ItemSize(); {
 	case size == 8:
 		return math.Float64bits(n.float())
-	case size == 2:
-		return uint64(toHalf(n.float()))
+	case size < 4:
+		return uint64(minifloat.Of(dt).Round(n.float()))
 	case n.inexact():
 		return uint64(math.Float32bits(float32(n.re)))
 	case n.negative():
 		return uint64(math.Float32bits(float32(int64(n.bits))))
 	}
 	return uint64(math.Float32bits(float32(n.bits)))
-}
-
-// toHalf rounds once: the step to float32 keeps any lost bits as a sticky last bit.
-func toHalf(f float64) float16.Float16 {
-	const lost = 1<<29 - 1
-	word := math.Float64bits(f)
-	if word&lost != 0 {
-		word = word&^lost | (lost + 1)
-	}
-	return float16.Fromfloat32(float32(math.Float64frombits(word)))
 }
 
 // checked returns n ready to be stored as dt, or fails as Python's conversions do.

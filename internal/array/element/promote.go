@@ -7,6 +7,7 @@ import (
 	"github.com/numjit/numjit/dtype"
 	"github.com/numjit/numjit/internal/array/core"
 	"github.com/numjit/numjit/internal/base/fault"
+	"github.com/numjit/numjit/internal/base/minifloat"
 )
 
 // An Operand is one input of a promotion.
@@ -60,6 +61,7 @@ func promoteWeak(strong, weak dtype.DType) dtype.DType {
 		fault.Raise(fault.Type, "the dtype %v and a Python number have no common dtype", strong)
 	case weak.Kind() == dtype.KindComplex && strong.IsInexact():
 		weak = dtype.Complex64
+	case minifloat.IsExtension(strong) && weak.IsInexact(): // as in ml_dtypes
 	case strong.IsNumeric() && category(strong) >= category(weak):
 		return strong
 	}
@@ -202,7 +204,7 @@ func smallestInexact(n number, dt dtype.DType) dtype.DType {
 	case n.kind == dtype.KindComplex && size < singleLimit:
 		return dtype.Complex64
 	case n.kind == dtype.KindComplex:
-	case size < halfLimit || !(size <= math.MaxFloat64) || dt.ItemSize() == 2:
+	case size < halfLimit || !(size <= math.MaxFloat64) || dt.Num() == dtype.NumFloat16:
 		return dtype.Float16
 	case size < singleLimit:
 		return dtype.Float32

@@ -19,6 +19,7 @@ import (
 	"github.com/numjit/numjit/internal/array/chrono"
 	"github.com/numjit/numjit/internal/array/core"
 	"github.com/numjit/numjit/internal/base/fault"
+	"github.com/numjit/numjit/internal/base/minifloat"
 	"github.com/numjit/numjit/internal/format/pytext"
 )
 
@@ -191,6 +192,15 @@ func convertText(to dtype.DType, dst unsafe.Pointer, from dtype.DType, src unsaf
 	}
 }
 
+// TextBits returns the width of the number whose shortest digits stand for an element of dt.
+// That is float32 for the types of ml_dtypes.
+func TextBits(dt dtype.DType) int {
+	if minifloat.IsExtension(dt) {
+		return 32
+	}
+	return 8 * dt.ItemSize()
+}
+
 // scalarText returns the str of a NumPy number or time.
 func scalarText(dt dtype.DType, p unsafe.Pointer) string {
 	if dt.IsTime() {
@@ -198,7 +208,7 @@ func scalarText(dt dtype.DType, p unsafe.Pointer) string {
 	}
 	switch v := Load(dt, p).(type) {
 	case float64:
-		return pytext.Scalar(v, 8*dt.ItemSize())
+		return pytext.Scalar(v, TextBits(dt))
 	case complex128:
 		return pytext.ComplexScalar(v, 8*dt.ItemSize())
 	default:

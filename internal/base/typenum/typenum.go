@@ -2,5 +2,11 @@
 // is no part of package dtype's API, because a new dtype would raise it.
 package typenum
 
-// Limit is above every result of dtype.DType.Num.
-const Limit = 24
+// The numbers after NumPy's own. Those that ml_dtypes gets depend on the order of imports.
+const (
+	BFloat16 = 24 + iota
+	Float8E4M3FN
+	Float8E5M2
+
+	Limit // above every result of dtype.DType.Num
+)

@@ -6,6 +6,7 @@ import (
 	"github.com/numjit/numjit/dtype"
 	"github.com/numjit/numjit/internal/array/core"
 	"github.com/numjit/numjit/internal/base/cpu"
+	"github.com/numjit/numjit/internal/base/minifloat"
 	"github.com/numjit/numjit/internal/base/typenum"
 	"github.com/numjit/numjit/internal/engine/ops"
 	"github.com/numjit/numjit/internal/jit/ir"
@@ -29,7 +30,7 @@ func uniformOf(u *ops.Ufunc, dt dtype.DType) *uniform {
 	}
 	found := new(uniform)
 	for _, loop := range u.Loops() {
-		if u.In <= 2 && u.Out == 1 && loop.In[0] == dt && loop.In[u.In-1] == dt {
+		if !minifloat.IsExtension(dt) && u.In <= 2 && u.Out == 1 && loop.In[0] == dt && loop.In[u.In-1] == dt {
 			in := []ops.Operand{{DType: dt}, {DType: dt}}
 			if u.Resolve(in[:u.In], dtype.DType{}, dtype.SameKind) == loop {
 				found.loop = loop

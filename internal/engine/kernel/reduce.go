@@ -8,6 +8,7 @@ import (
 	"github.com/numjit/numjit/internal/array/core"
 	"github.com/numjit/numjit/internal/array/layout"
 	"github.com/numjit/numjit/internal/base/arith"
+	"github.com/numjit/numjit/internal/base/minifloat"
 	"github.com/numjit/numjit/internal/engine/ops"
 	"github.com/numjit/numjit/internal/engine/parallel"
 	"github.com/numjit/numjit/internal/jit/ir"
@@ -119,7 +120,7 @@ func (r *reducer) chooseMode() {
 	switch {
 	case r.Running || r.mask != nil || !u.Reorderable || r.Loop.In[1] != dt:
 		r.mode = ir.Serial
-	case u == ops.Add && dt.IsInexact():
+	case u == ops.Add && dt.IsInexact() && !minifloat.IsExtension(dt): // ml_dtypes adds in order
 		r.mode = ir.Pairwise
 	case !dt.IsInexact() || u.Identity == nil && dt.Kind() == dtype.KindFloat:
 		r.mode = ir.Fold

@@ -35,7 +35,7 @@ var (
 		float: primitive(ir.Sqrt), complex: widened(complexmath.Sqrt)}
 	Power = &Ufunc{Name: "power", aliases: []string{"pow"}, In: 2, Out: 1, cost: 400,
 		integer: binary(intPower), float: binary(realmath.Pow), complex: complexBinary(complexmath.Pow)}
-	FloatPower = &Ufunc{Name: "float_power", In: 2, Out: 1, rule: doubleOnly, cost: 400,
+	FloatPower = &Ufunc{Name: "float_power", In: 2, Out: 1, floats: doubleOnly, cost: 400,
 		float: binary(realmath.Pow), complex: complexBinary(complexmath.Pow)}
 )
 

@@ -2,6 +2,7 @@ package ops
 
 import (
 	"github.com/numjit/numjit/dtype"
+	"github.com/numjit/numjit/internal/base/minifloat"
 	"github.com/numjit/numjit/internal/engine/ops/expr"
 	"github.com/numjit/numjit/internal/jit/ir"
 )
@@ -20,8 +21,8 @@ func (e Emitter) Cast(v Val, to dtype.DType) Val {
 	switch {
 	case t == ir.Bool:
 		x = e.truth(v)
-	case to == dtype.Float16:
-		x = e.value(e.roundToHalf(narrowForHalf(x).Ref))
+	case minifloat.Of(to) != nil:
+		x = e.roundTo(minifloat.Of(to), x)
 	case t.IsInt() && x.Type().IsFloat():
 		x = floatToInt(x, t)
 	default:
@@ -60,24 +61,3 @@ func floatToInt(x expr.V, t ir.Type) expr.V {
 	}
 	return x.To(ir.I32).To(t)
 }
-
-// narrowForHalf converts x to an F32 that rounds to the same float16 as x does. The
-// bits that a float64 loses stick to the last one kept, so no false tie appears.
-func narrowForHalf(x expr.V) expr.V {
-	if x.Type() == ir.F64 {
-		const lost = uint64(1)<<29 - 1
-		bits := x.Unsigned()
-		x = bits.Or(bits.And(lost).Add(lost)).And(^lost).As(ir.F64)
-	}
-	return x.To(ir.F32)
-}
-
-// halfBits returns the float16 bits nearest to the F32 x.
-func (e Emitter) halfBits(x ir.Ref) ir.Ref {
-	if in := e.Trace().Insts[x]; in.Op == ir.FromHalf {
-		return in.A
-	}
-	return e.Op(ir.ToHalf, x)
-}
-
-func (e Emitter) roundToHalf(x ir.Ref) ir.Ref { return e.Op(ir.FromHalf, e.halfBits(x)) }

@@ -32,7 +32,7 @@ var (
 	Fmin = &Ufunc{Name: "fmin", In: 2, Out: 1, Reorderable: true, rule: uniform,
 		boolean: primitive(ir.And), integer: primitive(ir.Min), float: binary(fmin), complex: complexBinary(complexFmin)}
 
-	Clip = &Ufunc{Name: "clip", In: 3, Out: 1, rule: uniform,
+	Clip = &Ufunc{Name: "clip", In: 3, Out: 1, rule: uniform, floats: ofNumPy,
 		boolean: ternary(boolClip), integer: ternary(intClip), float: ternary(floatClip), complex: complexTernary(complexClip)}
 	Where = &Ufunc{Name: "where", In: 3, Out: 1, rule: choice,
 		all: primitive(ir.Select), complex: general(complexWhere)}

@@ -5,12 +5,13 @@ package ops
 
 import (
 	"github.com/numjit/numjit/dtype"
+	"github.com/numjit/numjit/internal/base/minifloat"
 	"github.com/numjit/numjit/internal/engine/ops/expr"
 	"github.com/numjit/numjit/internal/jit/ir"
 )
 
-// A Val is one element in a trace. Its dtype is native. A float16 is held as an F32
-// that is already rounded to half precision, and a date or a duration as an I64.
+// A Val is one element in a trace. Its dtype is native. A narrow float is held as an F32
+// that is already rounded to its format, and a date or a duration as an I64.
 type Val struct {
 	DType  dtype.DType
 	Re, Im ir.Ref // Im is set for complex numbers only
@@ -52,10 +53,7 @@ func (e Emitter) value(r ir.Ref) expr.V { return expr.Of(e.Builder, r) }
 // offset is a number of bytes known at run time, or 0 for none.
 func (e Emitter) Load(operand int, dt dtype.DType, offset ir.Ref) Val {
 	v := Val{DType: dt.Native()}
-	t := PartType(dt)
-	if v.DType == dtype.Float16 {
-		t = ir.U16
-	}
+	t := StoredType(dt)
 	load := func(at int) ir.Ref {
 		in := ir.Inst{Op: ir.Load, Type: t, Operand: uint8(operand), A: offset, Imm: uint64(at)}
 		if v.DType == dt {
@@ -64,10 +62,8 @@ func (e Emitter) Load(operand int, dt dtype.DType, offset ir.Ref) Val {
 		in.Type = unsignedOfSize(t.Size())
 		return e.Bitcast(e.Op(ir.Bswap, e.Emit(in)), t)
 	}
-	v.Re = load(0)
-	if v.DType == dtype.Float16 {
-		v.Re = e.Op(ir.FromHalf, v.Re)
-	} else if classOf(dt) == complexClass {
+	v.Re = e.Widen(dt, load(0))
+	if classOf(dt) == complexClass {
 		v.Im = load(t.Size())
 	}
 	return v
@@ -81,10 +77,7 @@ func (e Emitter) Store(operand int, dt dtype.DType, offset ir.Ref, v Val) {
 		}
 		e.Emit(ir.Inst{Op: ir.Store, Operand: uint8(operand), A: x, B: offset, Imm: uint64(at)})
 	}
-	if dt.Native() == dtype.Float16 {
-		v.Re = e.halfBits(v.Re)
-	}
-	store(v.Re, 0)
+	store(e.Narrow(dt, v.Re), 0)
 	if v.Im != 0 {
 		store(v.Im, dt.ItemSize()/2)
 	}
@@ -100,8 +93,8 @@ func (e Emitter) Apply(l *Loop, args ...Val) []Val {
 	out := l.body.emit(e, in)
 	for i, dt := range l.Out {
 		out[i].DType = dt
-		if dt == dtype.Float16 {
-			out[i].Re = e.roundToHalf(out[i].Re)
+		if f := minifloat.Of(dt); f != nil {
+			out[i].Re = e.roundTo(f, e.re(out[i])).Ref
 		}
 	}
 	return out

@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/numjit/numjit/dtype"
+	"github.com/numjit/numjit/internal/base/minifloat"
 	"github.com/numjit/numjit/internal/engine/ops/expr"
 	"github.com/numjit/numjit/internal/engine/ops/realmath"
 	"github.com/numjit/numjit/internal/jit/ir"
@@ -35,9 +36,9 @@ var (
 	Ldexp     = &Ufunc{Name: "ldexp", In: 2, Out: 1, rule: scaling, cost: 80, float: binary(realmath.Ldexp)}
 
 	Deg2Rad = &Ufunc{Name: "deg2rad", In: 1, Out: 1, float: unary(radians)}
-	Radians = &Ufunc{Name: "radians", In: 1, Out: 1, float: unary(radians)}
+	Radians = &Ufunc{Name: "radians", In: 1, Out: 1, floats: ofNumPy, float: unary(radians)}
 	Rad2Deg = &Ufunc{Name: "rad2deg", In: 1, Out: 1, float: unary(degrees)}
-	Degrees = &Ufunc{Name: "degrees", In: 1, Out: 1, float: unary(degrees)}
+	Degrees = &Ufunc{Name: "degrees", In: 1, Out: 1, floats: ofNumPy, float: unary(degrees)}
 )
 
 var floatRows = []*Ufunc{
@@ -64,8 +65,8 @@ func degrees(x expr.V) expr.V { return x.Mul(x.Like(math.Pi).Into(180)) }
 // neighbour returns the float of v's dtype next to v: further from zero where outward holds.
 func (e Emitter) neighbour(v Val, outward expr.V) expr.V {
 	step := func(bits expr.V) expr.V { return bits.Add(outward.Select(bits.Like(1), -1)) }
-	if v.DType == dtype.Float16 {
-		return step(e.value(e.halfBits(v.Re))).Op(ir.FromHalf)
+	if minifloat.Of(v.DType) != nil {
+		return e.value(e.Widen(v.DType, step(e.value(e.Narrow(v.DType, v.Re))).Ref))
 	}
 	return step(e.re(v).Signed()).As(e.TypeOf(v.Re))
 }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/numjit/numjit/dtype"
 	"github.com/numjit/numjit/internal/base/fault"
+	"github.com/numjit/numjit/internal/base/minifloat"
 )
 
 // An Operand is what resolution knows of an input. A weak one is a Python scalar,
@@ -20,7 +21,6 @@ type rule uint8
 
 const (
 	firstSafe    rule = iota // the first loop to which the inputs cast safely
-	doubleOnly               // likewise, among the loops of double precision
 	scaling                  // likewise, where the second input is an int32 or an int64
 	comparison               // likewise, with loops between int64 and uint64
 	trueDivision             // likewise, but integers divide as float64
@@ -108,7 +108,9 @@ func (u *Ufunc) resolveNumeric(in []Operand, dt dtype.DType, casting dtype.Casti
 	if dt.IsZero() {
 		switch {
 		case u.rule == uniform:
-			dt = commonType(in)
+			if dt = commonType(in); !u.floats.include(dt) {
+				dt = dtype.Float32
+			}
 		case u.rule == choice:
 			dt = commonType(in[1:])
 		case u.rule == trueDivision && involved(in, dt) < floatClass:
@@ -164,8 +166,17 @@ func sizeScalars(in []Operand) []Operand {
 // level orders bool, integers, floats and complex numbers. A duration takes what an integer does.
 func (x Operand) level() int { return [...]int{0, 1, 1, 2, 3, 1, -1}[classOf(x.DType)] }
 
+// weakLevel returns the highest level of Python scalar that takes the dtype dt. In ml_dtypes
+// a Python float does not, and makes the result a float32.
+func weakLevel(dt dtype.DType) int {
+	if minifloat.IsExtension(dt) {
+		return 1
+	}
+	return Operand{DType: dt}.level()
+}
+
 func (x Operand) canCast(to dtype.DType, casting dtype.Casting) bool {
-	if x.Weak && to.IsNumeric() && x.level() <= (Operand{DType: to}).level() {
+	if x.Weak && to.IsNumeric() && x.level() <= weakLevel(to) {
 		return casting != dtype.Equiv || to == x.DType
 	}
 	return dtype.CanCast(x.DType, to, casting)
@@ -187,8 +198,10 @@ func commonType(in []Operand) dtype.DType {
 	switch {
 	case strong.IsZero():
 		return weak
-	case weak.IsZero() || (Operand{DType: weak}).level() <= (Operand{DType: strong}).level():
+	case weak.IsZero() || (Operand{DType: weak}).level() <= weakLevel(strong):
 		return strong
+	case classOf(strong) == classOf(weak):
+		weak = dtype.Float32
 	case classOf(strong) == floatClass:
 		weak = dtype.Complex64
 	}

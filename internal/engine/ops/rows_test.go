@@ -14,6 +14,7 @@ import (
 	"github.com/numjit/numjit/dtype"
 	"github.com/numjit/numjit/internal/base/cpu"
 	"github.com/numjit/numjit/internal/base/fault"
+	"github.com/numjit/numjit/internal/base/minifloat"
 	"github.com/numjit/numjit/internal/engine/ops"
 	"github.com/numjit/numjit/internal/engine/ops/scalar"
 	"github.com/numjit/numjit/internal/jit"
@@ -234,7 +235,10 @@ func TestEveryLoopOnArbitraryBits(t *testing.T) {
 
 // forgetPayloads makes all the NaNs of a buffer alike.
 func forgetPayloads(data []byte, dt dtype.DType) {
-	infinity, ok := map[dtype.DType]uint64{dtype.Float16: 0x7c00, dtype.Float32: 0xff << 23, dtype.Float64: 0x7ff << 52}[dt]
+	infinity, ok := map[dtype.DType]uint64{dtype.Float32: 0xff << 23, dtype.Float64: 0x7ff << 52}[dt]
+	if f := minifloat.Of(dt); f != nil {
+		infinity, ok = uint64(f.Top()), true
+	}
 	for size := dt.ItemSize(); ok && len(data) > 0; data = data[size:] {
 		var word [8]byte
 		copy(word[:], data[:size])

@@ -7,9 +7,8 @@ import (
 	"sync"
 	"unsafe"
 
-	"github.com/x448/float16"
-
 	"github.com/numjit/numjit/dtype"
+	"github.com/numjit/numjit/internal/base/minifloat"
 	"github.com/numjit/numjit/internal/engine/ops/expr"
 	"github.com/numjit/numjit/internal/engine/ops/realmath"
 	"github.com/numjit/numjit/internal/jit/ir"
@@ -75,9 +74,10 @@ func fixedPower(dt dtype.DType, scalar unsafe.Pointer) *Loop {
 func isSmallWhole(y float64) bool { return y == math.Trunc(y) && math.Abs(y) <= MaxFixedExponent }
 
 func readNumber(dt dtype.DType, p unsafe.Pointer) complex128 {
+	if f := minifloat.Of(dt); f != nil {
+		return complex(float64(f.Decode(uint16(readBits(dt, p)))), 0)
+	}
 	switch dt {
-	case dtype.Float16:
-		return complex(float64((*float16.Float16)(p).Float32()), 0)
 	case dtype.Float32:
 		return complex(float64(*(*float32)(p)), 0)
 	case dtype.Float64:

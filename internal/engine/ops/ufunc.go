@@ -9,6 +9,7 @@ import (
 	"github.com/numjit/numjit/dtype"
 	"github.com/numjit/numjit/internal/array/chrono"
 	"github.com/numjit/numjit/internal/base/fault"
+	"github.com/numjit/numjit/internal/base/minifloat"
 )
 
 // A Ufunc is one row of the table.
@@ -21,6 +22,7 @@ type Ufunc struct {
 
 	aliases []string
 	rule    rule
+	floats  floats
 	result  result
 	cost    int // of the float64 loop, or else the int64 one
 
@@ -29,6 +31,28 @@ type Ufunc struct {
 	folding                               body // replaces float in reductions, if that depends on the order of its operands
 
 	recent [recentLoops]atomic.Pointer[resolution]
+}
+
+// floats says which inexact dtypes a row has loops for.
+type floats uint8
+
+const (
+	allFloats floats = iota
+	ofNumPy          // not those of ml_dtypes
+	singleAndDouble
+	doubleOnly
+)
+
+func (f floats) include(dt dtype.DType) bool {
+	switch f {
+	case ofNumPy:
+		return !minifloat.IsExtension(dt)
+	case singleAndDouble:
+		return minifloat.Of(dt) == nil
+	case doubleOnly:
+		return dt.Real() == dtype.Float64
+	}
+	return true
 }
 
 // A result says what a row's loops return.
@@ -147,7 +171,7 @@ func (u *Ufunc) Loops() []*Loop {
 	var loops []*Loop
 	for _, dt := range numericTypes() {
 		b := u.bodyFor(dt)
-		if b == nil || u.rule == doubleOnly && dt != dtype.Float64 && dt != dtype.Complex128 {
+		if b == nil || !u.floats.include(dt) {
 			continue
 		}
 		in, out := u.signature(dt)
@@ -175,7 +199,8 @@ var loopLists sync.Map // *Ufunc to []*Loop
 func numericTypes() []dtype.DType {
 	return []dtype.DType{
 		dtype.Bool, dtype.Int8, dtype.Uint8, dtype.Int16, dtype.Uint16, dtype.Int32, dtype.Uint32,
-		dtype.Int64, dtype.Uint64, dtype.Float16, dtype.Float32, dtype.Float64, dtype.Complex64, dtype.Complex128,
+		dtype.Int64, dtype.Uint64, dtype.Float16, dtype.BFloat16, dtype.Float8E4M3FN, dtype.Float8E5M2,
+		dtype.Float32, dtype.Float64, dtype.Complex64, dtype.Complex128,
 	}
 }
 

@@ -100,7 +100,7 @@ func (e *encoder) element(dt dtype.DType, p unsafe.Pointer) {
 	case dt.IsTime():
 		e.time(dt, p)
 	default:
-		e.scalar(element.Load(dt, p), 8*dt.ItemSize())
+		e.scalar(element.Load(dt, p), element.TextBits(dt))
 	}
 }
 

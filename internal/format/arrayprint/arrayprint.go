@@ -66,7 +66,7 @@ func (p *Printer) Repr(a *core.Array) string {
 // spell writes dt as an argument of np.array.
 func spell(dt dtype.DType) string {
 	s := dt.String()
-	if dt.IsRecord() || !strings.ContainsAny(s, "<>|[") {
+	if dt.IsRecord() || !strings.ContainsAny(s, "<>|[_") {
 		return s
 	}
 	return "'" + s + "'"

@@ -8,6 +8,7 @@ import (
 	"github.com/numjit/numjit/internal/array/chrono"
 	"github.com/numjit/numjit/internal/array/core"
 	"github.com/numjit/numjit/internal/array/layout"
+	"github.com/numjit/numjit/internal/base/minifloat"
 	"github.com/numjit/numjit/internal/format/pytext"
 )
 
@@ -78,6 +79,9 @@ func (p *Printer) formatFor(s sample) format {
 	case dtype.KindInt, dtype.KindUint:
 		return p.integerFormat(s)
 	case dtype.KindFloat:
+		if minifloat.IsExtension(s.dt) {
+			return s.general
+		}
 		return p.realFormat(s, p.Sign)
 	case dtype.KindComplex:
 		return p.complexFormat(s)

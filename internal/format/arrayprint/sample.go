@@ -33,6 +33,14 @@ func (s sample) ticks(offset int) (v int64) {
 
 func (s sample) float(offset int) float64 { return element.Load(s.dt, s.array.At(offset)).(float64) }
 
+// general writes a float as C's %g does, which is how ml_dtypes shows its types.
+func (s sample) general(offset int) string {
+	if x := s.float(offset); x-x == 0 {
+		return fmt.Sprintf("%.6g", x)
+	}
+	return pytext.Repr(s.float(offset))
+}
+
 func (s sample) bits() int { return 8 * s.dt.ItemSize() }
 
 func (s sample) runes(offset int) []rune { return element.AppendCodes(nil, s.dt, s.array.At(offset)) }

@@ -8,6 +8,7 @@ import (
 	"github.com/numjit/numjit/dtype"
 	"github.com/numjit/numjit/internal/array/chrono"
 	"github.com/numjit/numjit/internal/array/core"
+	"github.com/numjit/numjit/internal/base/minifloat"
 	"github.com/numjit/numjit/internal/format/pytext"
 )
 
@@ -36,6 +37,9 @@ func (p *Printer) scalarStr(s sample) string {
 	case dtype.KindInt, dtype.KindUint:
 		return s.integer(0)
 	case dtype.KindFloat:
+		if minifloat.IsExtension(s.dt) {
+			return s.general(0)
+		}
 		return pytext.ScalarBelow(s.float(0), s.bits(), limit)
 	case dtype.KindComplex:
 		s.dt = s.dt.Real()
@@ -73,7 +77,7 @@ func (p *Printer) scalarRepr(s sample) string {
 		return "np." + timeRepr(s)
 	case bare && dt.Kind() == dtype.KindVoid && !dt.IsRecord():
 		return "void(" + text + ")"
-	case bare:
+	case bare, minifloat.IsExtension(dt):
 		return text
 	case dt.IsRecord():
 		return "np.void(" + text + ", dtype=" + dt.String() + ")"

@@ -145,7 +145,7 @@ func Str(dt dtype.DType) Printer {
 			return plain.appendInteger(text, magnitude, negative)
 		}
 	case dtype.KindFloat:
-		return floatStr(dt, 8*dt.ItemSize())
+		return floatStr(dt, element.TextBits(dt))
 	case dtype.KindStr:
 		return func(text []byte, p unsafe.Pointer) []byte { return append(text, element.Text(dt, p)...) }
 	}

@@ -47,6 +47,15 @@ var scalarTypes = [typenum.Limit]*value.Type{
 	dtype.NumVoid:       numpyType("void", dtype.Void(0), flexible),
 	dtype.NumDatetime:   numpyType("datetime64", dtype.Datetime64(dtype.Generic), generic),
 	dtype.NumTimedelta:  numpyType("timedelta64", dtype.Timedelta64(dtype.Generic), signedInteger),
+
+	typenum.BFloat16:     smallFloatType(dtype.BFloat16),
+	typenum.Float8E4M3FN: smallFloatType(dtype.Float8E4M3FN),
+	typenum.Float8E5M2:   smallFloatType(dtype.Float8E5M2),
+}
+
+// smallFloatType returns a scalar type of the module ml_dtypes.
+func smallFloatType(dt dtype.DType) *value.Type {
+	return &value.Type{Name: dt.Name(), Module: "ml_dtypes", Data: dt, Bases: []*value.Type{floating}}
 }
 
 // scalarAliases are the names that follow C's types, as on 64-bit Linux.
@@ -89,7 +98,7 @@ func scalarTypeNames() value.Members {
 		m[t.Name] = t
 	}
 	for num, t := range scalarTypes {
-		if t != nil {
+		if t != nil && t.Module == "numpy" {
 			m[t.Name] = t
 		}
 		for _, alias := range scalarAliases[num] {

@@ -6,6 +6,7 @@ import (
 
 	"github.com/numjit/numjit/dtype"
 	"github.com/numjit/numjit/internal/array/core"
+	"github.com/numjit/numjit/internal/base/minifloat"
 	"github.com/numjit/numjit/internal/engine/ops"
 	"github.com/numjit/numjit/internal/lang/bind"
 	"github.com/numjit/numjit/internal/lang/value"
@@ -46,7 +47,7 @@ func defineUfunc() {
 			{"nargs", func(u *ops.Ufunc) int { return u.In + u.Out }},
 			{"identity", func(u *ops.Ufunc) any { return u.Identity }},
 			{"signature", func(*ops.Ufunc) any { return nil }},
-			{"ntypes", func(u *ops.Ufunc) int { return len(u.Loops()) }},
+			{"ntypes", func(u *ops.Ufunc) int { return len(loopTypes(u)) }},
 			{"types -> list", loopTypes},
 		}
 	})
@@ -95,6 +96,9 @@ func resolveDTypes(r *value.Run, u *ops.Ufunc, types []raw, opts ...np.Option) [
 
 func loopTypes(u *ops.Ufunc) (all []string) {
 	for _, loop := range u.Loops() {
+		if minifloat.IsExtension(loop.In[len(loop.In)-1]) || minifloat.IsExtension(loop.In[0]) {
+			continue
+		}
 		var text []byte
 		for i, dt := range slices.Concat(loop.In, loop.Out) {
 			if i == u.In {
