@@ -66,10 +66,10 @@ func (c *carrier) lastWrite(b *ir.Block, i int) (ir.Ref, *ir.Block) {
 				return x, nil
 			}
 		}
-		if len(c.preds[b.ID]) != 1 {
+		if len(c.Preds[b.ID]) != 1 {
 			return 0, b
 		}
-		b = c.preds[b.ID][0]
+		b = c.Preds[b.ID][0]
 		i = len(b.Body)
 	}
 }
@@ -80,7 +80,7 @@ func (c *carrier) examine(found []recurrence, b *ir.Block, i int) []recurrence {
 		return found
 	}
 	read := &c.g.Insts[r.read]
-	for _, p := range c.preds[r.head.ID] {
+	for _, p := range c.Preds[r.head.ID] {
 		x, _ := c.lastWrite(p, len(p.Body))
 		write, next := &c.g.Insts[x], ir.Ref(0)
 		if p != r.head.Entry && write.Op == ir.Write && c.g.Insts[write.C].Type == read.Type {
@@ -108,7 +108,7 @@ func (c *carrier) address(in *ir.Inst, edge *ir.Block) sum {
 
 // varies reports whether x is computed in the loop of head.
 func (c *carrier) varies(x ir.Ref, head *ir.Block) bool {
-	return c.where[x] != nil && c.dominates(head, c.where[x])
+	return c.where[x] != nil && c.Dominates(head, c.where[x])
 }
 
 // expand adds x * factor * times to s.
@@ -141,7 +141,7 @@ func (c *carrier) addParameters(r recurrence) (params [2]ir.Ref) {
 	g, t := c.g, c.g.Insts[r.read].Type
 	params = [2]ir.Ref{g.Define(ir.Inst{Op: ir.BlockArg, Type: ir.Bool}), g.Define(ir.Inst{Op: ir.BlockArg, Type: t})}
 	r.head.Params = append(r.head.Params, params[:]...)
-	for i, p := range c.preds[r.head.ID] {
+	for i, p := range c.Preds[r.head.ID] {
 		if r.next[i] == 0 {
 			p.Args = append(p.Args, g.Const(ir.Bool, 0), g.Const(t, 0))
 		} else {

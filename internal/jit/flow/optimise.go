@@ -58,7 +58,7 @@ func Optimise(g *ir.Graph) *ir.Graph {
 	}
 	o.reached[0] = true
 	// A block of a cycle with several entries may be reached only from a later one.
-	for pending := slices.Clone(o.order); ; {
+	for pending := slices.Clone(o.Order); ; {
 		i := slices.IndexFunc(pending, func(b *ir.Block) bool { return o.reached[b.ID] })
 		if i < 0 {
 			break
@@ -102,7 +102,7 @@ func (o *optimiser) note(x ir.Ref) *note {
 // depthOf returns how far down the dominator tree x is defined.
 func (o *optimiser) depthOf(x ir.Ref) int32 {
 	if where := o.note(x).where; where != nil {
-		return o.depth[where.ID]
+		return o.Depth[where.ID]
 	}
 	return 0
 }
@@ -122,7 +122,7 @@ func (o *optimiser) emit(in ir.Inst, where *ir.Block) ir.Ref {
 
 // outermost returns the head of the outermost loop around here that lies below depth, or nil.
 func (o *optimiser) outermost(depth int32) (found *ir.Block) {
-	for head := o.loop[o.here.ID]; head != nil && depth < o.depth[head.ID] && !o.here.Cold; head = o.outer(head) {
+	for head := o.loop[o.here.ID]; head != nil && depth < o.Depth[head.ID] && !o.here.Cold; head = o.outer(head) {
 		found = head
 	}
 	return found
@@ -141,7 +141,7 @@ func (o *optimiser) remember(r ir.Ref) {
 // find returns the value of an earlier instruction equal to in, or 0.
 func (o *optimiser) find(in ir.Inst) ir.Ref {
 	for r := *o.bucket(in); r != 0; r = o.notes[r].next {
-		if n := &o.notes[r]; o.out.Insts[r] == in && o.dominates(n.where, o.here) {
+		if n := &o.notes[r]; o.out.Insts[r] == in && o.Dominates(n.where, o.here) {
 			if n.value != 0 {
 				return n.value
 			}
@@ -191,7 +191,7 @@ func (o *optimiser) copyBlock(b *ir.Block) {
 
 // enterMemory keeps the versions on which all ways into b agree.
 func (o *optimiser) enterMemory(b *ir.Block) {
-	preds, changed := o.preds[b.ID], ir.MemorySet(0)
+	preds, changed := o.Preds[b.ID], ir.MemorySet(0)
 	if b.Entry != nil {
 		preds, changed = []*ir.Block{b.Entry}, o.writes[b.ID]
 	}
@@ -303,13 +303,13 @@ func (o *optimiser) known(cond ir.Ref) (fact, bool) {
 	in := o.out.Insts[cond]
 	switch in.Op {
 	case ir.Const:
-		return fact{o.order[0], in.Imm != 0}, true
+		return fact{o.Order[0], in.Imm != 0}, true
 	case ir.Not:
 		f, ok := o.known(in.A)
 		return fact{f.where, !f.holds}, ok
 	}
 	for _, f := range o.note(cond).facts {
-		if o.dominates(f.where, o.here) {
+		if o.Dominates(f.where, o.here) {
 			return f, true
 		}
 	}
@@ -321,7 +321,7 @@ func (o *optimiser) guard(in ir.Inst) {
 	if f, ok := o.known(in.A); ok && f.holds {
 		return
 	} else if ok {
-		depth = o.depth[o.here.ID]
+		depth = o.Depth[o.here.ID]
 	}
 	o.learn(in.A, true, o.note(o.emitExit(in, depth)).where)
 }
@@ -343,12 +343,12 @@ func (o *optimiser) address(in ir.Inst) ir.Inst {
 
 func (o *optimiser) read(in ir.Inst) ir.Ref {
 	in = o.address(in)
-	depth := o.depth[o.here.ID]
+	depth := o.Depth[o.here.ID]
 	if safe, ok := o.known(in.C); in.C != 0 && ok && safe.holds {
 		if base := o.out.Insts[in.A]; base.Op == ir.Const && in.B == 0 && o.out.IsConst(in.C) && ir.Memory(in.Operand) == ir.Immutable {
 			return o.out.Const(in.Type, block.Read(in.Type, base.Imm+in.Imm))
 		}
-		depth = max(o.depth[safe.where.ID], o.depthOf(in.A), o.depthOf(in.B), o.depthOf(o.memory[in.Operand]))
+		depth = max(o.Depth[safe.where.ID], o.depthOf(in.A), o.depthOf(in.B), o.depthOf(o.memory[in.Operand]))
 	}
 	in.C = o.memory[in.Operand]
 	return o.share(in, depth)
@@ -373,7 +373,7 @@ func (o *optimiser) standFor(in ir.Inst, value ir.Ref) {
 func (o *optimiser) call(in ir.Inst) ir.Ref {
 	e := &o.in.Exits[in.Imm]
 	if e.Key == nil {
-		r := o.emitExit(in, o.depth[o.here.ID])
+		r := o.emitExit(in, o.Depth[o.here.ID])
 		o.change(e.Writes)
 		return r
 	}
@@ -382,7 +382,7 @@ func (o *optimiser) call(in ir.Inst) ir.Ref {
 	for _, r := range o.calls {
 		earlier := o.out.Insts[r]
 		if other := &o.out.Exits[earlier.Imm]; other.Key == e.Key && earlier.C == in.C &&
-			slices.Equal(other.Args, args) && o.dominates(o.notes[r].where, o.here) {
+			slices.Equal(other.Args, args) && o.Dominates(o.notes[r].where, o.here) {
 			return r
 		}
 	}

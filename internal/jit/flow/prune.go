@@ -8,7 +8,7 @@ import (
 
 // prune drops the blocks that cannot be reached and the values that nothing needs.
 func prune(g *ir.Graph) {
-	g.Blocks = reversePostorder(g)
+	g.Blocks = g.ReversePostorder()
 	for id, b := range g.Blocks {
 		b.ID = id
 	}
