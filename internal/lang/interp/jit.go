@@ -40,7 +40,7 @@ func (m *JITMode) Set(name string) error {
 func (m JITMode) install(machine *jitcode.Machine, explain func(string)) {
 	options := tracer.Options{Explain: explain, Runtime: rules.New(machine)}
 	if m == JITForce {
-		options.Threshold = 2
+		options.Threshold, options.Verify = 2, true
 	}
 	if m != JITOff {
 		tracer.New(machine, options)

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"flag"
+	"fmt"
 	"runtime"
 	"strings"
 	"sync"
@@ -30,8 +31,33 @@ func firstDifference(got, want string) (string, string) {
 	return got[from:min(i+60, len(got))], want[from:min(i+60, len(want))]
 }
 
+// traced is like output, and also returns what the tracer has done.
+func traced(t *testing.T, source string, config Config) (string, tracer.Stats) {
+	program, err := Compile("t.py", source)
+	if err != nil {
+		t.Fatal(err, "\n", source)
+	}
+	var out strings.Builder
+	config.Stdout = &out
+	s := NewSession(config)
+	defer s.Close()
+	_, err = s.Run(t.Context(), program)
+	if e, ok := errors.AsType[*Error](err); ok {
+		out.WriteString(e.Traceback())
+	}
+	return out.String(), s.JITStats()
+}
+
+// compiledTurns returns the turns that ran on the active back end.
+func compiledTurns(stats tracer.Stats) int {
+	if cpu.Active == cpu.Portable {
+		return stats.PortableTurns
+	}
+	return stats.NativeTurns
+}
+
 func TestRandomLoops(t *testing.T) {
-	native, failures := cpu.Active, 0
+	native, failures, runs, interpreted := cpu.Active, 0, 0, 0
 	defer func() { cpu.Active = native }()
 	for seed := *firstSeed; seed < *firstSeed+*loopCount && failures < 8; seed++ {
 		mode, turns := JITForce, 64
@@ -41,19 +67,24 @@ func TestRandomLoops(t *testing.T) {
 		source := randomLoop(seed, turns)
 		cpu.Active = native
 		want := output(t, source, Config{JIT: JITOff, ValueBased: seed%7 == 0})
-		if strings.Contains(want, "SyntaxError") {
-			t.Fatalf("seed %d: %s", seed, want)
-		}
 		for _, level := range []cpu.Level{native, cpu.Portable} {
 			cpu.Active = level
 			config := Config{JIT: mode, ValueBased: seed%7 == 0, DropVariables: seed%2 == 0, Pool: &core.Pool{Scrub: true}}
-			if got := output(t, source, config); got != want {
+			got, stats := traced(t, source, config)
+			if runs++; compiledTurns(stats) < turns/2 {
+				interpreted++
+			}
+			if got != want {
 				got, want := firstDifference(got, want)
 				t.Errorf("seed %d on %v:\n%s got: %q\nwant: %q", seed, level, strings.TrimPrefix(source, loopPrelude), got, want)
 				failures++
 				break
 			}
 		}
+	}
+	// A few programs raise in most of their turns.
+	if interpreted > runs/4 {
+		t.Errorf("%d of %d runs were mostly interpreted", interpreted, runs)
 	}
 }
 
@@ -71,6 +102,20 @@ func explanation(t *testing.T, source string) string {
 	return strings.Join(lines, "")
 }
 
+// staysCompiled checks that a loop gives the interpreter's total, and that native code seldom leaves it for Go.
+func staysCompiled(t *testing.T, setup, body string) {
+	t.Helper()
+	const turns = 20_000
+	source := fmt.Sprintf("import math\nimport numpy as np\n%s\nfor i in range(%d):\n    %s\nprint(total)", setup, turns, body)
+	got, stats := traced(t, source, Config{})
+	if want := output(t, source, Config{JIT: JITOff}); got != want || strings.Contains(got, "Traceback") {
+		t.Errorf("%s:\n got %s\nwant %s", body, got, want)
+	}
+	if compiledTurns(stats) < turns*9/10 || stats.Entries+stats.Calls > turns/10 && cpu.Active != cpu.Portable {
+		t.Errorf("%s: %+v\n%s", body, stats, explanation(t, source))
+	}
+}
+
 func TestLoopsNeedNoCalls(t *testing.T) {
 	const arrays = "d, l, a, m, s, total = {0: 0, 1: 0}, [0.5] * 3, np.arange(12.0), np.ones((12, 12)), 'gattaca', 0\n"
 	for _, body := range []string{
@@ -86,9 +131,7 @@ func TestLoopsNeedNoCalls(t *testing.T) {
 		"m[2, i % 12:] -= 0.5 * a[i % 12:]",
 		"total += np.linalg.norm(np.array([i, 1.5]) - m[0, :2]) + m[:3, :3].mean()",
 	} {
-		if text := explanation(t, arrays+"for i in range(3000):\n    "+body); !strings.Contains(text, "compiled") || strings.Contains(text, "calls") && cpu.Active != cpu.Portable {
-			t.Errorf("%s:\n%s", body, text)
-		}
+		staysCompiled(t, arrays, body)
 	}
 }
 
@@ -97,6 +140,13 @@ func TestExplainSaysWhyNot(t *testing.T) {
 	if want := "loop at t.py:3 in <module> not compiled: it raises an exception\n"; text != want {
 		t.Errorf("got %q, want %q", text, want)
 	}
+}
+
+type onWrite func(text string)
+
+func (f onWrite) Write(text []byte) (int, error) {
+	f(string(text))
+	return len(text), nil
 }
 
 // The collections must finish while the loop runs, or the context is never cancelled.
@@ -108,14 +158,20 @@ func TestEndlessLoopsYield(t *testing.T) {
 	} {
 		program, _ := Compile("t.py", source)
 		ctx, cancel := context.WithCancel(t.Context())
-		time.AfterFunc(20*time.Millisecond, func() {
-			runtime.GC()
-			runtime.GC()
-			cancel()
-		})
-		s := NewSession(Config{})
+		s := NewSession(Config{Explain: onWrite(func(text string) {
+			if strings.Contains(text, " compiled: ") {
+				time.AfterFunc(20*time.Millisecond, func() {
+					runtime.GC()
+					runtime.GC()
+					cancel()
+				})
+			}
+		})})
 		if _, err := s.Run(ctx, program); !errors.Is(err, context.Canceled) {
 			t.Errorf("%q: %v", source, err)
+		}
+		if stats := s.JITStats(); stats.Entries == 0 {
+			t.Errorf("%q was not compiled: %+v", source, stats)
 		}
 		s.Close()
 	}
@@ -160,6 +216,9 @@ total + sum(k[0] + len(k[1]) for k in kept)`)
 		if err != nil {
 			t.Error(err)
 		}
+		if stats := s.JITStats(); (stats.Turns() > 2000) != (mode == JITOn) {
+			t.Errorf("with --jit %v: %+v", mode, stats)
+		}
 		return result
 	}
 	want := run(JITOff)
@@ -179,8 +238,8 @@ func TestMemoryLimitHoldsInTraces(t *testing.T) {
 	for _, body := range []string{"l.append(i)", "l = (l, i)", "l = [l, i]", "l.append(a[:3] + i)", "l.append(a * i)", "l.append(a[1:])", "d[i] = i"} {
 		source := "import numpy as np\ndef f(l, d, a):\n try:\n  for i in range(10**7): " + body +
 			"\n except MemoryError: return 'refused'\nprint(f([], {}, np.ones(100)))"
-		if got := output(t, source, Config{MemoryLimit: 1 << 20}); got != "refused\n" {
-			t.Errorf("%s: %s", body, got)
+		if got, stats := traced(t, source, Config{MemoryLimit: 1 << 20}); got != "refused\n" || stats.Turns() == 0 {
+			t.Errorf("%s: %s%+v", body, got, stats)
 		}
 	}
 }

@@ -10,10 +10,18 @@ import (
 	"github.com/numjit/numjit/internal/vm/jitcode"
 )
 
-func (t *Tracer) explain(l *loop, event string) {
-	if t.Explain != nil && l != nil {
-		t.Explain(fmt.Sprintf("loop at %s:%d in %s %s", l.code.File, l.code.Instrs[l.pc].Pos.Line, l.code.Name, event))
+func (t *Tracer) explain(a *entryPoint, event string) {
+	if t.Explain != nil {
+		t.Explain(a.String() + " " + event)
 	}
+}
+
+func (a *entryPoint) String() string {
+	line := a.code.Instrs[a.pc].Pos.Line
+	if a.loop == nil {
+		return fmt.Sprintf("function %s at %s:%d", a.code.Name, a.code.File, line)
+	}
+	return fmt.Sprintf("loop at %s:%d in %s", a.code.File, line, a.code.Name)
 }
 
 func (s *state) where() string { return fmt.Sprint("line ", s.instr().Pos.Line) }
@@ -49,13 +57,13 @@ type Report struct {
 // Trace calls code as Call does, records that call, and describes the trace in report,
 // also if the call raises. With constant set, the trace takes the arguments for constants.
 func (t *Tracer) Trace(code *jitcode.Code, args jitcode.Args, constant bool, report *Report) jitcode.Value {
-	var a entryPoint
+	a := entryPoint{position: position{code, 0}}
 	defer func() {
 		if report.Reason = a.reason; a.unit != nil && a.unit.program != nil {
 			report.Recorded, report.Optimised = a.unit.text(a.unit.graph), a.unit.text(a.unit.program.graph)
 		}
 	}()
-	return t.start(code, args, func(f *jitcode.Frame) { t.recordFirst(&a, nil, f, constant) })
+	return t.start(code, args, func(f *jitcode.Frame) { t.recordFirst(&a, f, constant) })
 }
 
 // text lists the unit's recorded or optimised graph. An exit shows the instruction that

@@ -9,8 +9,6 @@ import (
 // A loop is what the tracer knows of a merge point.
 type loop struct {
 	owner *Tracer
-	code  *jitcode.Code
-	pc    int
 
 	entryPoint                        // of a merge point without greens
 	byGreens   map[string]*entryPoint // of one with them
@@ -22,6 +20,8 @@ type loop struct {
 
 // An entryPoint is a place where compiled code can be entered.
 type entryPoint struct {
+	position
+	loop *loop // nil for the start of a function
 	unit *unit
 	counter
 	tries        int
@@ -49,7 +49,8 @@ func (t *Tracer) loopAt(code *jitcode.Code, pc int) *loop {
 	in := &code.Instrs[pc]
 	l, ok := in.Profile.(*loop)
 	if !ok || l.owner != t {
-		l = &loop{owner: t, code: code, pc: pc}
+		l = &loop{owner: t}
+		l.entryPoint = entryPoint{position: position{code, pc}, loop: l}
 		if len(greensOf(in)) > 0 {
 			l.byGreens = map[string]*entryPoint{}
 		}

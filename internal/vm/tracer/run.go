@@ -79,7 +79,7 @@ func (t *Tracer) runFrom(a *activation, root *jitcode.Frame, paused bool) {
 		exit := &u.graph.Exits[a.program.graph.Exits[a.exit].Origin]
 		if origin.tick(t.bridgeThreshold(u)) && !u.recording && !exit.Pinned {
 			exit.Pinned = true
-			u.compile(t.level)
+			t.assemble(u)
 		}
 	case raised != nil:
 		pending = func() jitcode.Value { panic(raised) }

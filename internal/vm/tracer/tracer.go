@@ -42,6 +42,7 @@ type Options struct {
 	Explain   func(text string) // if set, hears which loops are compiled, and why any is not
 	Runtime   Runtime           // may be nil
 	Portable  bool              // never make native code
+	Verify    bool              // check each graph, and panic if it is malformed
 }
 
 // A Tracer serves one machine.
@@ -71,7 +72,7 @@ func New(m *jitcode.Machine, options Options) *Tracer {
 // MergePoint implements jitcode.Tracer.
 func (t *Tracer) MergePoint(f *jitcode.Frame) {
 	l := t.loopAt(f.Code, f.PC)
-	if !t.visit(l.entryFor(f), l, f) {
+	if !t.visit(l.entryFor(f), f) {
 		f.PC++
 	}
 }
@@ -93,7 +94,7 @@ func (l *loop) entryFor(f *jitcode.Frame) *entryPoint {
 		if len(l.byGreens) == maxEntryPoints {
 			clear(l.byGreens)
 		}
-		a = new(entryPoint)
+		a = &entryPoint{position: l.position, loop: l}
 		l.byGreens[string(key)] = a
 	}
 	return a
@@ -114,10 +115,10 @@ type function struct {
 func (t *Tracer) Entry(f *jitcode.Frame) {
 	fn, ok := f.Code.Profile.(*function)
 	if !ok || fn.owner != t {
-		fn = &function{owner: t}
+		fn = &function{t, entryPoint{position: position{f.Code, 0}}}
 		f.Code.Profile = fn
 	}
-	t.visit(&fn.entryPoint, nil, f)
+	t.visit(&fn.entryPoint, f)
 }
 
 // start lets begin run the first part of a call, which may end by raising into the new frame.
@@ -127,9 +128,9 @@ func (t *Tracer) start(code *jitcode.Code, args jitcode.Args, begin func(*jitcod
 }
 
 // visit enters the entry point's code, or counts and perhaps records. It reports whether it did either.
-func (t *Tracer) visit(a *entryPoint, l *loop, f *jitcode.Frame) bool {
+func (t *Tracer) visit(a *entryPoint, f *jitcode.Frame) bool {
 	if a.unit != nil && a.unit.assumption.Broken {
-		t.explain(l, "dropped: something that it took for a constant has changed")
+		t.explain(a, "dropped: something that it took for a constant has changed")
 		a.unit = nil
 		a.backOff()
 	}
@@ -139,7 +140,7 @@ func (t *Tracer) visit(a *entryPoint, l *loop, f *jitcode.Frame) bool {
 	case a.unit != nil:
 		t.enter(a.unit, f)
 	case a.tick(t.Threshold):
-		t.recordFirst(a, l, f, false)
+		t.recordFirst(a, f, false)
 	default:
 		return false
 	}
@@ -147,7 +148,8 @@ func (t *Tracer) visit(a *entryPoint, l *loop, f *jitcode.Frame) bool {
 }
 
 // recordFirst records the first trace of a unit, which starts at f.
-func (t *Tracer) recordFirst(a *entryPoint, l *loop, f *jitcode.Frame, constant bool) {
+func (t *Tracer) recordFirst(a *entryPoint, f *jitcode.Frame, constant bool) {
+	l := a.loop
 	u := &unit{entryPoint: a, graph: ir.NewGraph(256), bits: make([]uint64, 1, 256), exits: []*sideExit{nil}, arrivals: map[position]int{}}
 	if a.unit = u; l != nil {
 		u.loop = l.analyse()
@@ -178,7 +180,7 @@ func (t *Tracer) recordFirst(a *entryPoint, l *loop, f *jitcode.Frame, constant 
 		}
 		if a.backOff(); reason != a.reason {
 			a.reason = reason
-			t.explain(l, "not compiled: "+reason)
+			t.explain(a, "not compiled: "+reason)
 		}
 	})
 }
@@ -242,8 +244,8 @@ func (t *Tracer) compile(u *unit, event string) {
 	start := time.Now()
 	u.traces++
 	t.Stats.Traces++
-	u.compile(t.level)
+	t.assemble(u)
 	if t.Explain != nil {
-		t.explain(u.loop, event+": "+u.program.summary(time.Since(start)))
+		t.explain(u.entryPoint, event+": "+u.program.summary(time.Since(start)))
 	}
 }

@@ -1,9 +1,9 @@
 package tracer_test
 
 import (
-	"strings"
 	"testing"
 
+	"github.com/numjit/numjit/internal/base/cpu"
 	"github.com/numjit/numjit/internal/base/fault"
 	"github.com/numjit/numjit/internal/vm/jitcode"
 	"github.com/numjit/numjit/internal/vm/listing"
@@ -87,10 +87,11 @@ func TestLoopsAgreeWithTheInterpreter(t *testing.T) {
 			if err != nil {
 				t.Fatal(err)
 			}
+			var stats *tracer.Stats
 			run := func(options *tracer.Options) (jitcode.Value, bool) {
 				m := new(jitcode.Machine)
 				if options != nil {
-					tracer.New(m, *options)
+					stats = &tracer.New(m, *options).Stats
 				}
 				code := fault.Must(parsed.Link(func(listing.Symbol) (any, bool) { return nil, false }))
 				result, err := m.Run(t.Context(), code, jitcode.Args{I: []int64{400, m.Map(make([]byte, 64))}})
@@ -98,13 +99,12 @@ func TestLoopsAgreeWithTheInterpreter(t *testing.T) {
 			}
 			want, faults := run(nil)
 			for _, portable := range []bool{false, true} {
-				var said string
-				got, failed := run(&tracer.Options{Threshold: 2, Portable: portable, Explain: func(text string) { said += text + "\n" }})
+				got, failed := run(&tracer.Options{Threshold: 2, Portable: portable, Verify: true})
 				if got != want || failed != faults || faults != (name == "raw fault") {
 					t.Errorf("portable %v: got %d, fault %v; want %d, fault %v", portable, got.Int(), failed, want.Int(), faults)
 				}
-				if !strings.Contains(said, "loop compiled") || loop.callsNone && strings.Contains(said, "calls") {
-					t.Errorf("portable %v:\n%s", portable, said)
+				if native := !portable && cpu.Active != cpu.Portable; stats.Turns() < 240 || native != (stats.NativeTurns > 0) || loop.callsNone && stats.Calls > 0 {
+					t.Errorf("portable %v: %+v", portable, *stats)
 				}
 			}
 		})

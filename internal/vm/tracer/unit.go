@@ -1,7 +1,8 @@
 package tracer
 
 import (
-	"github.com/numjit/numjit/internal/base/cpu"
+	"fmt"
+
 	"github.com/numjit/numjit/internal/jit"
 	"github.com/numjit/numjit/internal/jit/flow"
 	"github.com/numjit/numjit/internal/jit/ir"
@@ -55,12 +56,23 @@ type program struct {
 	idle   []*activation // each one's frame names the one before it as its next
 }
 
-func (u *unit) compile(level cpu.Level) {
+// assemble optimises the unit as it now stands, and gives it a new program.
+func (t *Tracer) assemble(u *unit) {
+	t.verify(u.graph)
 	p := &program{graph: flow.Optimise(u.graph)}
-	p.Runner, p.native = jit.CompileGraph(p.graph, level)
+	t.verify(p.graph)
+	p.Runner, p.native = jit.CompileGraph(p.graph, t.level)
 	// A turn runs an instruction at most once, so this is 100 µs or so between pauses.
 	p.exits, p.fuel = make([]*compiledExit, len(p.graph.Exits)), uint64(1<<20/len(p.graph.Insts)+1)
 	u.program = p
+}
+
+func (t *Tracer) verify(g *ir.Graph) {
+	if t.Verify {
+		if err := g.Verify(); err != nil {
+			panic(fmt.Sprintf("tracer: %v, in\n%s", err, g))
+		}
+	}
 }
 
 // A checkpoint is the size of a unit before a recording. The instructions of one that
