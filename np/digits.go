@@ -127,6 +127,9 @@ func BaseRepr(number any, base int, opts ...Option) string {
 }
 
 func exactInteger(c *call, x any) *big.Int {
+	if z, ok := x.(*big.Int); ok && z != nil {
+		return new(big.Int).Set(z)
+	}
 	a := c.array(x)
 	if a.NDim() != 0 || !a.DType().IsInteger() && a.DType() != dtype.Bool {
 		c.Fail(fault.Type, "expected one integer")

@@ -2,6 +2,7 @@ package np
 
 import (
 	"math"
+	"math/big"
 	"slices"
 	"strings"
 
@@ -91,7 +92,7 @@ func (p *application) checkOutputs(results ...dtype.DType) {
 // weakType returns the dtype of an operand that stands for a Python scalar.
 func weakType(x any) (dt dtype.DType, weak bool) {
 	switch x.(type) {
-	case int, uint:
+	case int, uint, *big.Int:
 		return dtype.Int64, true
 	case float64:
 		return dtype.Float64, true
@@ -123,6 +124,9 @@ func (p *application) resolve(c *call, operands []any) bool {
 	for i, x := range operands {
 		if in[i].Weak && p.loop.Out[0] == dtype.Bool && !fits(x, p.loop.In[i]) {
 			// A comparison with an integer out of range has an answer all the same.
+			if z, ok := x.(*big.Int); ok {
+				x = element.Comparable(z)
+			}
 			p.args[i] = c.operand(x).core()
 			in[i] = ops.Operand{DType: p.args[i].DType()}
 			p.loop = p.ufunc.Resolve(in, p.dtype, p.casting)
@@ -162,6 +166,8 @@ func fits(x any, dt dtype.DType) bool {
 		return n >= lowest && (n < 0 || uint(n) <= highest)
 	case uint:
 		return n <= highest
+	case *big.Int:
+		return false
 	}
 	return true
 }

@@ -2,6 +2,7 @@ package script
 
 import (
 	"cmp"
+	"math/big"
 	"reflect"
 	"runtime"
 	"slices"
@@ -22,6 +23,10 @@ func adopt(r *value.Run, v any, writable bool) any {
 	switch v := v.(type) {
 	case nil, bool, int, uint, float64, complex128, string, np.Bytes, dtype.DType:
 		return bind.FromGo(r, v)
+	case *big.Int:
+		if v != nil {
+			return value.FromBig(new(big.Int).Set(v))
+		}
 	case []any:
 		return value.NewList(adoptAll(r, v, writable))
 	case np.Tuple:
@@ -102,7 +107,9 @@ func (e *exporter) export(v any) (any, bool) {
 			items, ok := e.items(v)
 			return np.Tuple(items), ok
 		})
-	case value.Range, value.Long, *value.Type:
+	case *big.Int:
+		return new(big.Int).Set(v), true // the script's own may be a constant of the program
+	case value.Range, *value.Type:
 		return nil, false
 	}
 	switch x := numpy.ToGo(e.r, v); x.(type) {

@@ -2,6 +2,7 @@ package element
 
 import (
 	"math"
+	"math/big"
 	"reflect"
 	"time"
 	"unsafe"
@@ -48,6 +49,8 @@ func numberOf(v any) (n number, dt dtype.DType, ok bool) {
 		return floating(float64(v)), dtype.Float32, true
 	case float16.Float16:
 		return floating(float64(v.Float32())), dtype.Float16, true
+	case *big.Int:
+		return numberOf(narrowed(v))
 	case time.Duration, string, core.Tuple:
 		return n, dt, false
 	}
@@ -225,6 +228,8 @@ func parseNumber(dt dtype.DType, v any) number {
 		return parseNumber(dt, string(v))
 	case string:
 		return parseText(dt, v)
+	case *big.Int:
+		return bigNumber(dt, v)
 	case nil:
 		switch dt.Kind() {
 		case dtype.KindBool:

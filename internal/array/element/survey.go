@@ -2,6 +2,7 @@ package element
 
 import (
 	"cmp"
+	"math/big"
 	"reflect"
 	"sync"
 	"time"
@@ -227,6 +228,8 @@ func (s *survey) addOwnType(x any) {
 		s.addText(anyStr(), utf8.RuneCountInString(x))
 	case core.Bytes:
 		s.addText(anyBytes(), len(x))
+	case *big.Int:
+		fault.Raise(fault.Overflow, "an integer beyond 64 bits needs a dtype, such as float: object arrays are not supported")
 	case time.Time, time.Duration:
 		s.add(s.describe(reflect.TypeOf(x)).dtype)
 	default:

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"encoding/binary"
 	"math"
+	"math/big"
 	"math/bits"
 	"reflect"
 	"strconv"
@@ -143,6 +144,8 @@ func textOf(v any) (s string, isBytes, ok bool) {
 		return "None", false, true
 	case core.Bytes:
 		return string(v), true, true
+	case *big.Int:
+		return bigText(v), false, true
 	case float16.Float16:
 		return pytext.Scalar(float64(v.Float32()), 16), false, true
 	case time.Time:

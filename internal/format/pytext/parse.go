@@ -36,22 +36,33 @@ func CutSign(s string) (rest string, negative bool) {
 	return s, false
 }
 
-// ParseInt reads an integer as Python's int(s, base) does; base 0 goes by the
-// prefix. It returns the magnitude and whether the value is below zero. The error
-// is an overflow if the value lies outside [-2^63, 2^64).
-func ParseInt(s string, base int) (magnitude uint64, negative bool, err error) {
+// SplitInt checks an integer as Python's int(s, base) does; base 0 goes by the prefix.
+// It returns the bare digits and their radix.
+func SplitInt(s string, base int) (digits string, radix int, negative bool, err error) {
 	if base != 0 && (base < 2 || base > 36) {
-		return 0, false, fault.New(fault.Value, "int() base must be >= 2 and <= 36, or 0")
+		return "", 0, false, fault.New(fault.Value, "int() base must be >= 2 and <= 36, or 0")
 	}
-	digits, negative := CutSign(normalize(s))
-	digits, radix := cutRadix(digits, base)
-	magnitude, err = strconv.ParseUint(strings.ReplaceAll(digits, "_", ""), radix, 64)
-	misplaced := strings.HasPrefix(digits, "_") || strings.HasSuffix(digits, "_") || strings.Contains(digits, "__")
-	oldOctal := base == 0 && radix == 10 && magnitude != 0 && digits[0] == '0'
-	switch {
-	case misplaced || oldOctal || errors.Is(err, strconv.ErrSyntax):
-		return 0, false, fault.New(fault.Value, "invalid literal for int() with base %d: %s", base, Quote(s))
-	case err != nil || negative && magnitude > 1<<63:
+	digits, negative = CutSign(normalize(s))
+	digits, radix = cutRadix(digits, base)
+	valid := digits != "" && digits[len(digits)-1] != '_'
+	for i := 0; valid && i < len(digits); i++ {
+		c := digits[i]
+		valid = int(c-'0') < min(radix, 10) || int(c|0x20-'a') < radix-10 || c == '_' && i > 0 && digits[i-1] != '_'
+	}
+	if !valid || base == 0 && radix == 10 && digits[0] == '0' && strings.Trim(digits, "0_") != "" {
+		return "", 0, false, fault.New(fault.Value, "invalid literal for int() with base %d: %s", base, Quote(s))
+	}
+	return strings.ReplaceAll(digits, "_", ""), radix, negative, nil
+}
+
+// ParseInt reads what SplitInt accepts. It returns the magnitude and whether the value is
+// below zero. The error is an overflow if the value lies outside [-2^63, 2^64).
+func ParseInt(s string, base int) (magnitude uint64, negative bool, err error) {
+	digits, radix, negative, err := SplitInt(s, base)
+	if err != nil {
+		return 0, false, err
+	}
+	if magnitude, err = strconv.ParseUint(digits, radix, 64); err != nil || negative && magnitude > 1<<63 {
 		return 0, false, fault.New(fault.Overflow, "integer %s does not fit in 64 bits", Quote(s))
 	}
 	return magnitude, negative && magnitude != 0, nil

@@ -39,13 +39,9 @@ func TestScripts(t *testing.T) {
 func TestFailures(t *testing.T) {
 	const deep = "x = ()\nfor i in range(5000): x = (x,)\n"
 	for source, want := range map[string]string{
-		"n = 64; x = 2 ** n":                    "OverflowError: integer result is outside",
-		"range(2 ** 64)":                        "OverflowError",
 		"np.arange(2) * 2 ** 64":                "OverflowError",
-		"n = 1; x = -2 ** 63 - n":               "OverflowError",
-		"1 << 10 ** 18":                         "OverflowError",
-		"3 ** 10 ** 18":                         "OverflowError",
-		"int(1e30)":                             "OverflowError",
+		"1 << 10 ** 9":                          "MemoryError",
+		"3 ** 10 ** 9":                          "MemoryError",
 		"import math; math.perm(10 ** 18)":      "OverflowError",
 		"[].apend(1)":                           "Did you mean: 'append'?",
 		"import math; math.sqtr":                "Did you mean: 'sqrt'?",
@@ -75,6 +71,8 @@ func TestFailures(t *testing.T) {
 func TestLongLoopsStopWhenCanceled(t *testing.T) {
 	for _, source := range []string{
 		"sum(range(10 ** 18))", "max(range(10 ** 18))", "0.5 in range(10 ** 18)", "import time; time.sleep(1e9)",
+		"3 ** 10 ** 8", "x = (1 << 10 ** 8) - 1; x * x", "((1 << 10 ** 8) - 1) // ((1 << 10 ** 7) - 3)", "pow(3, 1 << 10 ** 6, 10 ** 900 + 1)",
+		"import math; math.factorial(10 ** 7)", "import math; math.isqrt(3 << 10 ** 8)", "import math; math.gcd(3 ** 10 ** 6, 5 ** 10 ** 6)",
 		"x = ()\nfor i in range(100): x = (x, x)\nhash(x)", "x = ()\nfor i in range(100): x = (x, x)\n{x}",
 	} {
 		ctx, cancel := context.WithTimeout(t.Context(), 10*time.Millisecond)

@@ -6,6 +6,7 @@ import (
 	"strconv"
 
 	"github.com/numjit/numjit/internal/base/arith"
+	"github.com/numjit/numjit/internal/base/bigint"
 	"github.com/numjit/numjit/internal/base/fault"
 	"github.com/numjit/numjit/internal/format/pytext"
 	"github.com/numjit/numjit/internal/lang/value"
@@ -24,10 +25,7 @@ func init() {
 func numberFunctions() []*value.Builtin {
 	inBase := func(name, spec string) *value.Builtin {
 		return value.Def(name+"(x, /)", func(r *value.Run, a []any) any {
-			if _, long := a[0].(value.Long); !long {
-				a = []any{value.Integer(a[0])}
-			}
-			return value.Format(r, a[0], spec)
+			return value.Format(r, value.Integer(a[0]), spec)
 		})
 	}
 	return []*value.Builtin{
@@ -59,20 +57,13 @@ func newInt(r *value.Run, a []any) any {
 	x := orElse(a[0], 0)
 	plain := value.Plain(r, x)
 	if text, ok := numberText(plain); ok {
-		magnitude, negative, err := pytext.ParseInt(text, value.Int(orElse(a[1], 10)))
-		fault.Check(err)
-		if negative {
-			return -int(magnitude)
-		}
-		return value.FromUint(magnitude)
+		return value.ParseInt(r, text, value.Int(orElse(a[1], 10)))
 	}
 	if !value.IsAbsent(a[1]) {
 		value.Raise(value.TypeError, "int() can't convert non-string with explicit base")
 	}
 	if n, ok := value.AsIndex(plain); ok {
 		return n
-	} else if _, long := plain.(value.Long); long {
-		return plain
 	}
 	return value.Truncate(value.Float(r, x))
 }
@@ -105,16 +96,27 @@ func power(r *value.Run, a []any) any {
 	if !value.Given(a[2]) {
 		return value.Binary(r, value.Pow, a[0], a[1])
 	}
-	modulus := value.ToLong(a[2])
+	for _, x := range a {
+		if _, ok := value.AsIndex(x); !ok {
+			value.Raise(value.TypeError, "pow() 3rd argument not allowed unless all arguments are integers")
+		}
+	}
+	base, exponent, modulus := value.ToBig(a[0]), value.ToBig(a[1]), value.ToBig(a[2])
 	if modulus.Sign() == 0 {
 		value.Raise(value.ValueError, "pow() 3rd argument cannot be 0")
 	}
-	size, base := new(big.Int).Abs(modulus), value.ToLong(a[0])
-	p := new(big.Int).Exp(base.Mod(base, size), value.ToBig(a[1]), size)
-	if p == nil {
-		value.Raise(value.ValueError, "base is not invertible for the given modulus")
+	r.ReserveBits(2 * float64(modulus.BitLen()))
+	size := new(big.Int).Abs(modulus)
+	if exponent.Sign() < 0 {
+		if base, exponent = bigint.Inverse(r, base, size), new(big.Int).Neg(exponent); base == nil {
+			value.Raise(value.ValueError, "base is not invertible for the given modulus")
+		}
 	}
-	return value.Binary(r, value.Mod, value.FromLong(p), value.FromLong(modulus))
+	p := bigint.PowMod(r, base, exponent, size)
+	if modulus.Sign() < 0 && p.Sign() != 0 {
+		p = new(big.Int).Sub(p, size)
+	}
+	return value.NewInt(r, p)
 }
 
 func round(r *value.Run, a []any) any {
@@ -124,7 +126,7 @@ func round(r *value.Run, a []any) any {
 	case isFloat && digits == nil:
 		return value.Truncate(math.RoundToEven(f))
 	case isFloat:
-		return roundFloat(f, value.SliceBound(digits))
+		return roundFloat(r, f, value.SliceBound(digits))
 	case !value.TypeOf(x).IsSubclass(value.IntType):
 		method, ok := value.LookupAttr(r, x, "__round__")
 		if !ok {
@@ -134,13 +136,13 @@ func round(r *value.Run, a []any) any {
 	case digits == nil || value.SliceBound(digits) >= 0:
 		return value.Integer(x)
 	}
-	return value.FromBig(roundDecimal(new(big.Rat).SetInt(value.ToBig(x)), value.Int(digits)).Num())
+	return value.NewInt(r, roundDecimal(r, value.ToBig(x), big.NewInt(1), -value.SliceBound(digits)))
 }
 
 // mostDigits is past the reach of any float, on either side of the point.
 const mostDigits = 400
 
-func roundFloat(f float64, digits int) float64 {
+func roundFloat(r *value.Run, f float64, digits int) float64 {
 	if digits > mostDigits || !arith.IsFinite(f) {
 		return f
 	}
@@ -148,20 +150,24 @@ func roundFloat(f float64, digits int) float64 {
 		rounded, _ := strconv.ParseFloat(strconv.FormatFloat(f, 'f', digits, 64), 64) // its own output parses
 		return rounded
 	}
-	rounded, _ := roundDecimal(new(big.Rat).SetFloat64(f), digits).Float64()
+	exact := new(big.Rat).SetFloat64(f)
+	rounded := bigint.Float(roundDecimal(r, exact.Num(), exact.Denom(), -digits))
 	if math.IsInf(rounded, 0) {
 		value.Raise(value.OverflowError, "rounded value too large to represent")
 	}
 	return math.Copysign(rounded, f)
 }
 
-// roundDecimal rounds x to a negative number of digits, with ties to even.
-func roundDecimal(x *big.Rat, digits int) *big.Rat {
-	unit := new(big.Int).Exp(big.NewInt(10), big.NewInt(int64(-max(digits, -mostDigits))), nil)
-	divisor := new(big.Int).Mul(x.Denom(), unit)
-	q, rest := new(big.Int).DivMod(x.Num(), divisor, new(big.Int))
+// roundDecimal rounds a/b to a multiple of 10^zeros, with ties to even.
+func roundDecimal(r *value.Run, a, b *big.Int, zeros int) *big.Int {
+	if zeros > a.BitLen() {
+		return new(big.Int)
+	}
+	unit := bigint.Pow(r, big.NewInt(10), uint(zeros))
+	divisor := bigint.Mul(r, b, unit)
+	q, rest := bigint.DivMod(r, a, divisor)
 	if c := rest.Lsh(rest, 1).Cmp(divisor); c > 0 || c == 0 && q.Bit(0) == 1 {
 		q.Add(q, big.NewInt(1))
 	}
-	return new(big.Rat).SetInt(q.Mul(q, unit))
+	return bigint.Mul(r, q, unit)
 }

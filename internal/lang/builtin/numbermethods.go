@@ -14,10 +14,23 @@ import (
 )
 
 func intMembers() value.Members {
-	magnitude := func(x any) uint64 { return new(big.Int).Abs(value.ToBig(x)).Uint64() }
 	m := value.Functions(
-		method("bit_length()", func(_ *value.Run, x any, _ []any) any { return bits.Len64(magnitude(x)) }),
-		method("bit_count()", func(_ *value.Run, x any, _ []any) any { return bits.OnesCount64(magnitude(x)) }),
+		method("bit_length()", func(_ *value.Run, x any, _ []any) any {
+			if n, ok := x.(int); ok {
+				return bits.Len(uint(max(n, -n)))
+			}
+			return value.ToBig(x).BitLen()
+		}),
+		method("bit_count()", func(_ *value.Run, x any, _ []any) any {
+			if n, ok := x.(int); ok {
+				return bits.OnesCount(uint(max(n, -n)))
+			}
+			count := 0
+			for _, word := range value.ToBig(x).Bits() {
+				count += bits.OnesCount(uint(word))
+			}
+			return count
+		}),
 		method("conjugate()", func(_ *value.Run, x any, _ []any) any { return value.Integer(x) }),
 		method("is_integer()", func(*value.Run, any, []any) any { return true }),
 		method("as_integer_ratio()", func(_ *value.Run, x any, _ []any) any { return value.Tuple{value.Integer(x), 1} }),
@@ -49,10 +62,13 @@ func intToBytes(r *value.Run, x any, a []any) any {
 	r.Reserve(length, 2)
 	negative, signed := n.Sign() < 0, flag(r, a[2])
 	if negative {
-		n.Not(n)
+		n = new(big.Int).Not(n)
 	}
-	if negative && (!signed || length == 0) || n.BitLen() > 8*length || signed && length > 0 && n.BitLen() == 8*length {
-		value.Raise(value.OverflowError, "int does not fit in %d bytes", length)
+	if negative && !signed {
+		value.Raise(value.OverflowError, "can't convert negative int to unsigned")
+	}
+	if negative && length == 0 || n.BitLen() > 8*length || signed && length > 0 && n.BitLen() == 8*length {
+		value.Raise(value.OverflowError, "int too big to convert")
 	}
 	data := n.FillBytes(make([]byte, length))
 	if negative {
@@ -69,7 +85,7 @@ func intFromBytes(r *value.Run, a []any) any {
 	if flag(r, a[2]) && len(data) > 0 && data[0] >= 0x80 {
 		n.Sub(n, new(big.Int).Lsh(big.NewInt(1), uint(8*len(data))))
 	}
-	return value.FromBig(n)
+	return value.NewInt(r, n)
 }
 
 func floatMembers() value.Members {

@@ -33,21 +33,22 @@ func init() {
 
 func newRange(_ *value.Run, a []any) any {
 	if value.IsAbsent(a[1]) {
-		return value.Range{Stop: value.Int(a[0]), Step: 1}
+		return value.NewRange(0, a[0], 1)
 	}
-	g := value.Range{Start: value.Int(a[0]), Stop: value.Int(a[1]), Step: value.Int(orElse(a[2], 1))}
-	if g.Step == 0 {
-		value.Raise(value.ValueError, "range() arg 3 must not be zero")
-	}
-	return g
+	return value.NewRange(a[0], a[1], orElse(a[2], 1))
 }
 
 func rangeMembers() value.Members {
-	return value.Members{
-		"start": getter(func(g value.Range) any { return g.Start }),
-		"stop":  getter(func(g value.Range) any { return g.Stop }),
-		"step":  getter(func(g value.Range) any { return g.Step }),
+	part := func(i int) *value.Property {
+		return getter(func(x any) any {
+			if g, ok := x.(value.Range); ok {
+				return [...]int{g.Start, g.Stop, g.Step}[i]
+			}
+			g := x.(*value.LongRange)
+			return [...]any{g.Start, g.Stop, g.Step}[i]
+		})
 	}
+	return value.Members{"start": part(0), "stop": part(1), "step": part(2)}
 }
 
 func sliceMembers() value.Members {

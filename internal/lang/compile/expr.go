@@ -49,7 +49,7 @@ func (c *compiler) evaluate(x syntax.Expr, lazy bool) operand {
 		return c.load(x)
 	case *syntax.Literal:
 		c.at(x)
-		c.fail(value.OverflowError, fmt.Sprintf("the integer %.30s… has more than %d bits", x.Value, value.MaxLongBits))
+		c.fail(value.SyntaxError, fmt.Sprintf("the integer %.30s… has more than %d digits", x.Value, value.DefaultMaxDigits))
 		return c.none
 	case *syntax.Unary:
 		if x.Op == "not" {

@@ -1,9 +1,6 @@
 package compile
 
 import (
-	"math/big"
-
-	"github.com/numjit/numjit/internal/lang/host"
 	"github.com/numjit/numjit/internal/lang/syntax"
 	"github.com/numjit/numjit/internal/lang/value"
 )
@@ -21,15 +18,15 @@ func (c *compiler) fold(x syntax.Expr) any {
 		}
 	case *syntax.Unary:
 		if v := c.fold(x.X); v != nil && x.Op != "not" {
-			return wholeResult(func(r *value.Run) any { return value.Unary(r, operator("unary "+x.Op)|value.Temp, v) })
+			return wholeResult(func(r *value.Run) any { return value.Unary(r, operator("unary "+x.Op), v) })
 		}
 	case *syntax.Binary:
 		right := c.fold(x.Y)
 		if right == nil || c.script.unfoldable[x] {
 			return nil
 		}
-		if left := c.fold(x.X); left != nil {
-			if v := wholeResult(func(r *value.Run) any { return value.Binary(r, operator(x.Op)|value.Temp, left, right) }); v != nil {
+		if left := c.fold(x.X); left != nil && isQuick(operator(x.Op), left, right) {
+			if v := wholeResult(func(r *value.Run) any { return value.Binary(r, operator(x.Op), left, right) }); v != nil {
 				return v
 			}
 		}
@@ -38,15 +35,19 @@ func (c *compiler) fold(x syntax.Expr) any {
 	return nil
 }
 
+// isQuick reports whether an operation on constants is small enough to do while compiling.
+func isQuick(op value.Op, left, right any) bool {
+	const mostBits = 4096
+	a, b := value.ToBig(left), value.ToBig(right)
+	if op == value.Pow || op == value.LShift {
+		return b.IsInt64() && b.Int64() <= mostBits && a.BitLen() <= 64
+	}
+	return max(a.BitLen(), b.BitLen()) <= 2*mostBits
+}
+
+// hugeInt returns the value of a literal, or nil if it has more digits than int() takes.
 func hugeInt(text string) any {
-	if len(text) > 2*value.MaxLongBits {
-		return nil
-	}
-	z, ok := new(big.Int).SetString(text, 0)
-	if !ok {
-		return nil
-	}
-	return wholeResult(func(*value.Run) any { return value.FromLong(z) })
+	return wholeResult(func(r *value.Run) any { return value.ParseInt(r, text, 0) })
 }
 
 // wholeResult returns what compute does if that is an int, and otherwise nil.
@@ -60,26 +61,4 @@ func wholeResult(compute func(*value.Run) any) any {
 		return v
 	}
 	return nil
-}
-
-// update compiles s, and reports true, if it is the first half of "h *= k; h &= mask" or
-// "h += k; h %= m". Its result then goes straight into the second, and so may be a value.Long.
-func (c *compiler) update(s syntax.Stmt, following []syntax.Stmt) bool {
-	first, ok := s.(*syntax.AugAssign)
-	if !ok || len(following) == 0 {
-		return false
-	}
-	second, ok := following[0].(*syntax.AugAssign)
-	if !ok || second.Op != "&" && second.Op != "%" {
-		return false
-	}
-	a, _ := first.Target.(*syntax.Name)
-	b, _ := second.Target.(*syntax.Name)
-	if a == nil || b == nil || a.ID != b.ID {
-		return false
-	}
-	defer c.release(c.mark())
-	c.at(first)
-	c.augmented(first, &host.InPlaceWide)
-	return true
 }

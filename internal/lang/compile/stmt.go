@@ -12,7 +12,7 @@ import (
 
 func (c *compiler) statements(body []syntax.Stmt) {
 	for i, s := range body {
-		if !c.forward(s, body[i+1:]) && !c.update(s, body[i+1:]) {
+		if !c.forward(s, body[i+1:]) {
 			c.statement(s)
 		}
 	}
@@ -29,7 +29,7 @@ func (c *compiler) statement(s syntax.Stmt) {
 	case *syntax.Assign:
 		c.assignment(s)
 	case *syntax.AugAssign:
-		c.augmented(s, &host.InPlace)
+		c.augmented(s)
 	case *syntax.Delete:
 		c.delete(s.Target)
 	case *syntax.Import:
@@ -135,8 +135,8 @@ func (c *compiler) place(target syntax.Expr) place {
 	return place{c.subscript(target.(*syntax.Subscript)), host.GetItem, host.SetItem, host.DelItem}
 }
 
-func (c *compiler) augmented(s *syntax.AugAssign, operators *host.Operators) {
-	update := operators[operator(s.Op)]
+func (c *compiler) augmented(s *syntax.AugAssign) {
+	update := host.InPlace[operator(s.Op)]
 	if name, ok := s.Target.(*syntax.Name); ok {
 		c.store(name, c.finish(s, c.mark(), update, c.load(name), c.lazy(s.X)))
 		return

@@ -21,8 +21,6 @@ var (
 	Unary      = operators("", 0, unary)
 	UnaryTemp  = operators("_temp", value.Temp, unary)
 	InPlace    = operators("_in_place", 0, inPlace)
-	// InPlaceWide is InPlace whose result may be a value.Long.
-	InPlaceWide = operators("_in_place_wide", value.Temp, inPlace)
 )
 
 // IsTemp reports whether the result of f may be a virtual array.

@@ -1,6 +1,7 @@
 package numpy
 
 import (
+	"math/big"
 	"slices"
 
 	"github.com/numjit/numjit/dtype"
@@ -39,6 +40,8 @@ func toIndex(r *value.Run, x any) any {
 		return np.Ellipsis
 	case textScalar:
 		return scalarItem(r, x)
+	case *big.Int:
+		value.Raise(value.IndexError, "cannot fit 'int' into an index-sized integer")
 	case uint:
 		return value.Int(x)
 	case value.Scalar:

@@ -1,6 +1,7 @@
 package numpy
 
 import (
+	"math/big"
 	"reflect"
 
 	"github.com/numjit/numjit/dtype"
@@ -25,7 +26,7 @@ func ToGo(r *value.Run, x any) any { return (&operandWalk{r: r, forHost: true}).
 // isOperand reports whether x is the same in scripts and in Go.
 func isOperand(x any) bool {
 	switch x.(type) {
-	case *np.Array, float64, int, bool, nil, string, uint, complex128, value.Bytes:
+	case *np.Array, float64, int, bool, nil, string, uint, *big.Int, complex128, value.Bytes:
 		return true
 	}
 	return false
@@ -57,8 +58,8 @@ func (w *operandWalk) convert(x any, depth int) any {
 		return value.Collect(w.r, x)
 	case *value.Dict:
 		return w.mapping(x, depth)
-	case value.Long:
-		value.RaiseIntRange()
+	case *value.LongRange:
+		return value.Collect(w.r, x)
 	case littleEndian:
 		return x.DType
 	case bind.ArrayHolder:

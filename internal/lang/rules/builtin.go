@@ -88,7 +88,7 @@ func operator(op value.Op) rule {
 		if len(args) != 2 {
 			return nil
 		}
-		return r.binary(op, args[0], args[1])
+		return r.operate(op, args[0], args[1])
 	}
 }
 

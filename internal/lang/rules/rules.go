@@ -115,7 +115,7 @@ var table = sync.OnceValue(func() map[*jitcode.Func]rule {
 	}
 	for op := range value.NumOps {
 		binary := orResidual(func(r recorder, args []val) val {
-			return r.operate(op, r.fn == host.BinaryTemp[op] || r.fn == host.InPlaceWide[op], args[0], args[1])
+			return r.operate(op, args[0], args[1])
 		})
 		unary := orResidual(func(r recorder, args []val) val { return r.unary(op, args[0]) })
 		t[host.Binary[op]], t[host.BinaryTemp[op]], t[host.Unary[op]], t[host.UnaryTemp[op]] = binary, binary, unary, unary
@@ -130,7 +130,6 @@ var table = sync.OnceValue(func() map[*jitcode.Func]rule {
 			}
 			return nil
 		}
-		t[host.InPlaceWide[op]] = t[host.InPlace[op]]
 	}
 	return t
 })

@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"math/big"
 	"slices"
 
 	"github.com/numjit/numjit/internal/jit/ir"
@@ -24,7 +25,7 @@ func (r recorder) object(v val) any {
 // and whose updates change nothing but elements.
 func (r recorder) isPlain(v val) bool {
 	switch r.object(v).(type) {
-	case *np.Array, *value.Virtual, value.Scalar, bool, int, uint, float64, complex128, string, value.Slice:
+	case *np.Array, *value.Virtual, value.Scalar, bool, int, uint, *big.Int, float64, complex128, string, value.Slice:
 		r.GuardClass(v)
 		return true
 	}

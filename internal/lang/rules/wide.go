@@ -3,6 +3,7 @@ package rules
 import (
 	"math/big"
 	"math/bits"
+	"reflect"
 
 	"github.com/numjit/numjit/dtype"
 	"github.com/numjit/numjit/internal/jit/ir"
@@ -13,38 +14,60 @@ import (
 // A wide is an int from 0 to 2^128, such as the product in a hash's a * b & mask.
 type wide struct{ low, high ir.Ref }
 
-var wideBox = pythonBox("int", func(low, high, _ uint64) any {
-	z := new(big.Int).SetUint64(high)
-	return value.FromLong(z.Lsh(z, 64).Or(z, new(big.Int).SetUint64(low)))
-}, ir.U64, ir.U64)
+// The Go type of a wide goes by its value, and a real *big.Int is never unboxed into one.
+var wideBox = pythonBox("int", func(low, high, _ uint64) any { return value.FromWords(low, high) }, ir.U64, ir.U64)
+
+// Where a big.Int keeps its sign and its words.
+var bigSignOffset, bigWordsOffset = reflect.TypeFor[big.Int]().Field(0).Offset, reflect.TypeFor[big.Int]().Field(1).Offset
 
 // isLong reports whether v is an int that may not fit a word.
 func (r recorder) isLong(v val) bool {
-	_, long := r.object(v).(value.Long)
+	_, long := r.object(v).(*big.Int)
 	return long || v.Box == wideBox
 }
 
 // wide returns v as a wide, under guards, if it is one of Python's ints and fits.
 func (r recorder) wide(v val) (w wide, ok bool) {
-	zero := r.Const(ir.U64, 0)
 	switch box := r.boxOf(v); {
 	case box == wideBox:
 		return wide{v.Parts[0], v.Parts[1]}, true
 	case box == intBox || box == naturalBox:
 		n := r.open(r.Unbox(v))
-		return wide{r.Convert(n.Re, ir.U64), zero}, n.DType == dtype.Uint64 || !r.Holds(r.Op(ir.Lt, n.Re, r.Int(0)))
+		return wide{r.Convert(n.Re, ir.U64), r.Const(ir.U64, 0)}, n.DType == dtype.Uint64 || !r.Holds(r.Op(ir.Lt, n.Re, r.Int(0)))
 	case r.isLong(v):
-		z := value.ToLong(r.Object(v))
-		if z.Sign() < 0 || z.BitLen() > 128 || !r.Identical(v, r.Ref(r.Object(v))) {
-			return w, false
-		}
-		return wide{r.Const(ir.U64, z.Uint64()), r.Const(ir.U64, z.Rsh(z, 64).Uint64())}, true
+		return r.loadWide(v)
 	}
 	return w, false
 }
 
-// wideBinary is an operator whose operands or, if temp is set, whose result may be wide.
-func (r recorder) wideBinary(op value.Op, temp bool, left, right val) val {
+// loadWide reads a real *big.Int that has two words.
+func (r recorder) loadWide(v val) (w wide, ok bool) {
+	z := r.Object(v).(*big.Int)
+	if z.Sign() < 0 || len(z.Bits()) != 2 {
+		return w, false
+	} else if r.IsConst(v.Word) {
+		return wide{r.Const(ir.U64, uint64(z.Bits()[0])), r.Const(ir.U64, uint64(z.Bits()[1]))}, true
+	}
+	p := r.GuardClass(v)
+	fits := r.Op(ir.And, r.Op(ir.Eq, r.Read(ir.U8, p, bigSignOffset, ir.Immutable), r.Const(ir.U8, 0)),
+		r.Op(ir.Eq, r.Read(ir.I64, p, bigWordsOffset+lengthOffset, ir.Immutable), r.Int(2)))
+	r.Holds(fits)
+	words := tracer.Pointer{Base: r.Read(ir.U64, p, bigWordsOffset, ir.Immutable), Safe: fits}
+	return wide{r.Read(ir.U64, words, 0, ir.Immutable), r.Read(ir.U64, words, 8, ir.Immutable)}, true
+}
+
+// fixed guards that x keeps its value, as a modulus mostly does, unless that has proved false.
+func (r recorder) fixed(x wide) wide {
+	if r.Retrying() {
+		return x
+	}
+	r.GuardValue(x.low)
+	r.GuardValue(x.high)
+	return wide{r.Const(ir.U64, r.Bits(x.low)), r.Const(ir.U64, r.Bits(x.high))}
+}
+
+// wideBinary is an operator whose operands or whose result may be wide.
+func (r recorder) wideBinary(op value.Op, left, right val) val {
 	x, ok := r.wide(left)
 	if !ok {
 		return nil
@@ -53,14 +76,21 @@ func (r recorder) wideBinary(op value.Op, temp bool, left, right val) val {
 	if !ok {
 		return nil
 	}
+	switch {
+	case op.IsComparison():
+		tie := r.Op(ir.Eq, x.high, y.high)
+		return r.compare(op, r.Op(ir.Select, tie, x.low, x.high), r.Op(ir.Select, tie, y.low, y.high))
+	case op == value.Div:
+		return r.wideQuotient(x, r.fixed(y))
+	case op == value.Mod:
+		y = r.fixed(y)
+	}
 	z, ok := r.wideResult(op, x, y)
 	switch {
 	case !ok:
 		return nil
-	case temp && !r.isZero(z.high):
+	case !r.isZero(z.high):
 		return tracer.Boxed(wideBox, z.low, z.high)
-	case !r.fitsWord(z):
-		return nil
 	case (op == value.And || op == value.Mod) && r.IsConst(y.low) && r.isZero(y.high) && r.Bits(y.low) < 1<<63:
 		return boxInt(r.Bitcast(z.low, ir.I64))
 	}
@@ -83,7 +113,10 @@ func (r recorder) wideResult(op value.Op, x, y wide) (z wide, ok bool) {
 		return wide{r.Op(plainOps[op], x.low, y.low), r.Op(plainOps[op], x.high, y.high)}, true
 	case value.Add:
 		z = r.wideSum(x, y)
-		return z, r.fitsWord(y) && r.Holds(r.Op(ir.Le, x.high, z.high))
+		return z, !r.Holds(r.wideLess(z, x))
+	case value.Sub:
+		borrow := r.Convert(r.Op(ir.Lt, x.low, y.low), ir.U64)
+		return wide{r.Op(ir.Sub, x.low, y.low), r.Op(ir.Sub, r.Op(ir.Sub, x.high, y.high), borrow)}, !r.Holds(r.wideLess(x, y))
 	case value.Mul:
 		return r.wideProduct(x.low, y.low), r.fitsWord(x) && r.fitsWord(y)
 	case value.LShift:
@@ -105,6 +138,10 @@ func (r recorder) wideResult(op value.Op, x, y wide) (z wide, ok bool) {
 
 func (r recorder) isShiftCount(n wide) bool {
 	return r.fitsWord(n) && r.Holds(r.Op(ir.Lt, n.low, r.Const(ir.U64, 64)))
+}
+
+func (r recorder) wideLess(x, y wide) ir.Ref {
+	return r.Op(ir.Or, r.Op(ir.Lt, x.high, y.high), r.Op(ir.And, r.Op(ir.Eq, x.high, y.high), r.Op(ir.Lt, x.low, y.low)))
 }
 
 // wideSum wraps at 2^128.
@@ -167,24 +204,28 @@ func (r recorder) outgrowsWord(op value.Op, left, right val) bool {
 }
 
 // operate is a binary operator of any operands.
-func (r recorder) operate(op value.Op, temp bool, left, right val) val {
-	if r.isLong(left) || r.isLong(right) || temp && r.outgrowsWord(op, left, right) {
-		if v := r.wideBinary(op, temp, left, right); v != nil {
-			return v
-		}
-		return r.longQuotient(op, left, right)
+func (r recorder) operate(op value.Op, left, right val) val {
+	if !r.isLong(left) && !r.isLong(right) && !r.outgrowsWord(op, left, right) {
+		return r.binary(op, left, right)
+	} else if v := r.wideBinary(op, left, right); v != nil {
+		return v
 	}
-	return r.binary(op, left, right)
-}
-
-// longQuotient is x / 2**64, by which generators make floats. Scaling by a power of two is exact.
-func (r recorder) longQuotient(op value.Op, left, right val) val {
-	if op != value.Div {
+	// A wide that is small after all can meet a float or a negative int.
+	operands := []val{left, right}
+	for i, v := range operands {
+		if v.Box == wideBox && r.fitsWord(wide{v.Parts[0], v.Parts[1]}) {
+			operands[i] = tracer.Boxed(naturalBox, v.Parts[0])
+		}
+	}
+	if r.isLong(operands[0]) || r.isLong(operands[1]) {
 		return nil
 	}
-	x, ok := r.wide(left)
-	y, ok2 := r.wide(right)
-	if !ok || !ok2 || !r.isZero(y.low) || !r.IsConst(y.high) || r.Bits(y.high) != 1 || !r.fitsWord(x) {
+	return r.binary(op, operands[0], operands[1])
+}
+
+// wideQuotient is x / 2**64, by which generators make floats. Scaling by a power of two is exact.
+func (r recorder) wideQuotient(x, y wide) val {
+	if !r.isZero(y.low) || !r.IsConst(y.high) || r.Bits(y.high) != 1 || !r.fitsWord(x) {
 		return nil
 	}
 	return boxFloat(r.Op(ir.Mul, r.Convert(x.low, ir.F64), r.Float(0x1p-64)))

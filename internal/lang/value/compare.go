@@ -41,8 +41,8 @@ func compareAlike(r *Run, op Op, x, y any) (any, bool) {
 		return compareItems(r, op, x.Items, y.(*List).Items), true
 	case *Dict:
 		return equality && x.equal(r, y.(*Dict)) == (op == Eq), equality
-	case Range:
-		return (x.canonical() == y.(Range).canonical()) == (op == Eq), equality
+	case Range, *LongRange:
+		return sameKey(r, x, y) == (op == Eq), equality
 	case Slice:
 		y := y.(Slice)
 		return compareItems(r, op, Tuple{x.Start, x.Stop, x.Step}, Tuple{y.Start, y.Stop, y.Step}), true
@@ -101,7 +101,11 @@ func Contains(r *Run, container, item any) bool {
 	if t := TypeOf(container); t.Contains != nil {
 		return t.Contains(r, container, item)
 	}
-	for x := range Each(r, container) {
+	return search(r, container, item)
+}
+
+func search(r *Run, iterable, item any) bool {
+	for x := range Each(r, iterable) {
 		if Equal(r, x, item) {
 			return true
 		}

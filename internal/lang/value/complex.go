@@ -21,7 +21,7 @@ func complexBinary(op Op, a, b complex128) (any, bool) {
 	case Pow:
 		return complexPow(a, b), true
 	}
-	return (a == b) == (op == Eq), op == Eq || op == Ne
+	return nil, false
 }
 
 func complexMul(a, b complex128) complex128 {

@@ -1,11 +1,15 @@
 package value
 
-import "github.com/numjit/numjit/internal/base/arith"
+import (
+	"math/big"
 
-// AsIndex returns x as an int or uint, if it may stand where an integer must.
+	"github.com/numjit/numjit/internal/base/arith"
+)
+
+// AsIndex returns x as an int of any size, if it may stand where an integer must.
 func AsIndex(x any) (any, bool) {
 	switch n := x.(type) {
-	case int, uint:
+	case int, uint, *big.Int:
 		return x, true
 	case bool:
 		return arith.OneIf(n), true
@@ -21,9 +25,7 @@ func AsIndex(x any) (any, bool) {
 // Integer is AsIndex that raises TypeError for other values.
 func Integer(x any) any {
 	n, ok := AsIndex(x)
-	if isLong(x) {
-		RaiseIntRange()
-	} else if !ok {
+	if !ok {
 		Raise(TypeError, "'%s' object cannot be interpreted as an integer", TypeName(x))
 	}
 	return n
@@ -55,7 +57,7 @@ func Plain(r *Run, x any) any {
 
 // Float converts a real number of any type.
 func Float(r *Run, x any) float64 {
-	n := replaceLong(Plain(r, x), Long.float)
+	n := Plain(r, x)
 	if c, ok := n.(complex128); ok && !IsNumber(x) {
 		return real(c) // as NumPy does, with a warning
 	}
@@ -67,7 +69,7 @@ func Float(r *Run, x any) float64 {
 
 // Complex converts a number of any type.
 func Complex(r *Run, x any) complex128 {
-	n := replaceLong(Plain(r, x), Long.float)
+	n := Plain(r, x)
 	if !IsNumber(n) {
 		Raise(TypeError, "must be a number, not '%s'", TypeName(x))
 	}

@@ -3,6 +3,7 @@ package value
 import (
 	"cmp"
 	"math"
+	"math/big"
 	"strconv"
 	"strings"
 	"unicode"
@@ -78,7 +79,7 @@ func Format(r *Run, x any, specification string) string {
 	switch v := x.(type) {
 	case string:
 		return parseSpec(r, specification).text(v)
-	case bool, int, uint, Long:
+	case bool, int, uint, *big.Int:
 		return parseSpec(r, specification).integer(x)
 	case float64:
 		return parseSpec(r, specification).float(v)
@@ -186,7 +187,7 @@ func (s spec) digits(x any) string {
 			prefix = "0" + string(s.verb)
 		}
 	}
-	digits, negative := strings.CutPrefix(ToLong(x).Text(base), "-")
+	digits, negative := strings.CutPrefix(ToBig(x).Text(base), "-")
 	if s.verb == 'X' {
 		digits = strings.ToUpper(digits)
 	}

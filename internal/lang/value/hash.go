@@ -46,8 +46,11 @@ func hashKey(key any) int {
 		return notMinusOne(k % hashModulus)
 	case uint:
 		return int(k % hashModulus)
-	case Long:
-		z := ToLong(k)
+	case bigKey:
+		z := new(big.Int).SetBytes([]byte(k.magnitude))
+		if k.negative {
+			z.Neg(z)
+		}
 		return notMinusOne(int(z.Rem(z, big.NewInt(hashModulus)).Int64()))
 	case float64:
 		return hashFloat(k)

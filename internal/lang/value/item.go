@@ -95,8 +95,7 @@ func GetItem(r *Run, x, index any) any {
 		return int(x[Position("bytes", index, len(x))])
 	case Range:
 		if isSlice {
-			at := s.Indices(x.Len())
-			return Range{x.At(at.Start), x.At(at.Stop), Int(Binary(r, Mul, x.Step, at.Step))}
+			return (&LongRange{x.Start, x.Stop, x.Step}).slice(r, s)
 		}
 		return x.At(Position("range", index, x.Len()))
 	}

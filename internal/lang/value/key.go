@@ -3,6 +3,7 @@ package value
 import (
 	"hash/maphash"
 	"math"
+	"math/big"
 	"math/bits"
 
 	"github.com/numjit/numjit/dtype"
@@ -10,6 +11,10 @@ import (
 )
 
 type (
+	bigKey struct {
+		magnitude string
+		negative  bool
+	}
 	nanKey    struct{}
 	frozenKey struct{ n, hash int }
 )
@@ -26,8 +31,11 @@ func keyOf(r *Run, x any) any {
 		if v.DType == dtype.Int64 {
 			return int(v.Bits)
 		}
-	case Long:
-		return v.key()
+	case *big.Int:
+		if f, accuracy := v.Float64(); accuracy == big.Exact {
+			return f
+		}
+		return bigKey{string(v.Bytes()), v.Sign() < 0}
 	case float64:
 		return floatKey(v)
 	case complex128:

@@ -6,6 +6,7 @@ import (
 	"math/big"
 
 	"github.com/numjit/numjit/internal/base/arith"
+	"github.com/numjit/numjit/internal/base/bigint"
 	"github.com/numjit/numjit/np"
 )
 
@@ -21,7 +22,7 @@ const (
 
 func rankOf(x any) rank {
 	switch x.(type) {
-	case bool, int, uint:
+	case bool, int, uint, *big.Int:
 		return intRank
 	case float64:
 		return floatRank
@@ -34,13 +35,13 @@ func rankOf(x any) rank {
 // IsNumber reports whether x is one of Python's own numbers.
 func IsNumber(x any) bool { return rankOf(x) != notNumber }
 
-func numberBinary(op Op, x, y any) (any, bool) {
+func numberBinary(r *Run, op Op, x, y any) (any, bool) {
 	switch a := x.(type) {
 	case *np.Array, Scalar:
 		return nil, false
 	case int:
 		if b, ok := y.(int); ok {
-			return intBinary(op, a, b)
+			return intBinary(r, op, a, b)
 		}
 	case float64:
 		if b, ok := y.(float64); ok {
@@ -48,7 +49,7 @@ func numberBinary(op Op, x, y any) (any, bool) {
 		}
 	case bool:
 		if b, ok := y.(bool); ok && And <= op && op <= Xor {
-			v, _ := intBinary(op, arith.OneIf(a), arith.OneIf(b))
+			v, _ := intBinary(r, op, arith.OneIf(a), arith.OneIf(b))
 			return v != 0, true
 		}
 	}
@@ -58,34 +59,31 @@ func numberBinary(op Op, x, y any) (any, bool) {
 	}
 	switch max(rx, ry) {
 	case intRank:
-		return mixedIntBinary(op, x, y)
+		return mixedIntBinary(r, op, x, y)
 	case floatRank:
 		if op.IsComparison() {
 			return compareIntFloat(op, x, y), true
 		}
 		return floatBinary(op, toFloat(x), toFloat(y))
 	}
+	if op == Eq || op == Ne { // exact, as between an int and a float
+		x, imagX := complexParts(x)
+		y, imagY := complexParts(y)
+		return (imagX == imagY && compareIntFloat(Eq, x, y)) == (op == Eq), true
+	}
 	return complexBinary(op, toComplex(x), toComplex(y))
 }
 
-func numberUnary(op Op, x any) (any, bool) {
+func numberUnary(r *Run, op Op, x any) (any, bool) {
 	switch x := x.(type) {
 	case bool:
-		return numberUnary(op, arith.OneIf(x))
-	case int, uint:
+		return numberUnary(r, op, arith.OneIf(x))
+	case int, uint, *big.Int:
 		switch {
 		case op == Invert:
-			return mixedIntBinary(Sub, -1, x)
-		case op == Neg, op == Abs && toFloat(x) < 0:
-			return mixedIntBinary(Sub, 0, x)
-		}
-		return x, true
-	case Long:
-		switch {
-		case op == Invert:
-			return bigBinary(Sub, big.NewInt(-1), ToLong(x))
-		case op == Neg, op == Abs && x.negative:
-			return bigBinary(Sub, new(big.Int), ToLong(x))
+			return mixedIntBinary(r, Sub, -1, x)
+		case op == Neg, op == Abs && isNegative(x):
+			return mixedIntBinary(r, Sub, 0, x)
 		}
 		return x, true
 	case float64:
@@ -108,7 +106,15 @@ func numberUnary(op Op, x any) (any, bool) {
 	return nil, false
 }
 
-// toFloat converts a bool, int, uint, Long or float64.
+func isNegative(n any) bool {
+	if z, ok := n.(*big.Int); ok {
+		return z.Sign() < 0
+	}
+	i, _ := n.(int)
+	return i < 0
+}
+
+// toFloat converts a bool, an int or a float.
 func toFloat(x any) float64 {
 	switch x := x.(type) {
 	case bool:
@@ -117,10 +123,17 @@ func toFloat(x any) float64 {
 		return float64(x)
 	case uint:
 		return float64(x)
-	case Long:
-		return x.float()
+	case *big.Int:
+		return bigFloat(x)
 	}
 	return x.(float64)
+}
+
+func complexParts(x any) (re any, im float64) {
+	if c, ok := x.(complex128); ok {
+		return real(c), imag(c)
+	}
+	return x, 0
 }
 
 func toComplex(x any) complex128 {
@@ -149,16 +162,24 @@ func Compared[T cmp.Ordered](op Op, a, b T) bool {
 
 // compareIntFloat compares exactly, although the int may not fit a float.
 func compareIntFloat(op Op, x, y any) bool {
-	a, b := toFloat(x), toFloat(y)
+	a, b := nearestFloat(x), nearestFloat(y)
 	if a != b || math.Abs(a) < maxExactInt {
 		return Compared(op, a, b)
 	}
 	return Compared(op, exactFloat(x).Cmp(exactFloat(y)), 0)
 }
 
+// nearestFloat is toFloat, with an infinity for an int that is too large.
+func nearestFloat(x any) float64 {
+	if z, ok := x.(*big.Int); ok {
+		return bigint.Float(z)
+	}
+	return toFloat(x)
+}
+
 func exactFloat(x any) *big.Float {
 	if f, ok := x.(float64); ok {
 		return big.NewFloat(f)
 	}
-	return new(big.Float).SetInt(ToLong(x))
+	return new(big.Float).SetInt(ToBig(x))
 }

@@ -1,9 +1,5 @@
 package value
 
-import (
-	"github.com/numjit/numjit/np"
-)
-
 // Op is an operator, possibly marked [Temp].
 type Op uint8
 
@@ -37,7 +33,7 @@ const (
 )
 
 // Temp marks an operation whose result goes straight into another, and so may be
-// a [Virtual] or a [Long].
+// a [Virtual].
 const Temp Op = 1 << 7
 
 var opSymbols = [NumOps]string{
@@ -53,13 +49,8 @@ func (op Op) IsComparison() bool { return Lt <= op && op <= Ge }
 // Binary is x op y, for arithmetic and comparisons.
 func Binary(r *Run, op Op, x, y any) any {
 	plain := op &^ Temp
-	if v, ok := numberBinary(plain, x, y); ok {
-		return Narrow(r, op, v)
-	}
-	if isLong(x) || isLong(y) {
-		if v, ok := longBinary(r, op, x, y); ok {
-			return v
-		}
+	if v, ok := numberBinary(r, plain, x, y); ok {
+		return v
 	}
 	if plain == Mod {
 		if v, ok := interpolate(r, x, y); ok {
@@ -89,17 +80,10 @@ func Binary(r *Run, op Op, x, y any) any {
 	return v
 }
 
-// InPlace is x op= y. It returns the value to store back, which may be a [Long] if op is marked Temp.
+// InPlace is x op= y. It returns the value to store back.
 func InPlace(r *Run, op Op, x, y any) any {
-	marked, op := op, op&^Temp
-	if v, ok := numberBinary(op, x, y); ok {
-		return Narrow(r, marked, v)
-	}
-	if isLong(x) && IsNumber(y) || isLong(y) && TypeOf(x) == IntType {
-		return Binary(r, marked, x, y)
-	}
-	if a, ok := x.(*np.Array); ok && a.DType().IsInexact() {
-		y = replaceLong(y, Long.float)
+	if v, ok := numberBinary(r, op, x, y); ok {
+		return v
 	}
 	if v, ok := containerInPlace(r, op, x, y); ok {
 		return v
@@ -117,8 +101,8 @@ func InPlace(r *Run, op Op, x, y any) any {
 
 // Unary is op x.
 func Unary(r *Run, op Op, x any) any {
-	if v, ok := numberUnary(op&^Temp, x); ok {
-		return Narrow(r, op, v)
+	if v, ok := numberUnary(r, op&^Temp, x); ok {
+		return v
 	}
 	if t := TypeOf(x); t.Unary != nil {
 		if v, ok := t.Unary(r, op, x); ok {

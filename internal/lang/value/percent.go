@@ -117,7 +117,7 @@ func (p *percent) spec() spec {
 func (p *percent) convert(s spec, x any) string {
 	switch s.verb {
 	case 'd', 'i', 'u':
-		if _, ok := AsIndex(x); ok || isLong(x) {
+		if _, ok := AsIndex(x); ok {
 			return s.digits(x)
 		}
 		f := math.Trunc(Float(p.r, x))

@@ -86,5 +86,8 @@ func SliceBound(x any) int {
 	if i, ok := n.(int); ok {
 		return i
 	}
+	if isNegative(n) {
+		return -math.MaxInt
+	}
 	return math.MaxInt
 }

@@ -2,6 +2,7 @@ package value
 
 import (
 	"fmt"
+	"math/big"
 	"slices"
 	"strconv"
 	"strings"
@@ -40,8 +41,11 @@ func Repr(r *Run, x any) string {
 		return strconv.Itoa(x)
 	case uint:
 		return strconv.FormatUint(uint64(x), 10)
-	case Long:
-		return ToLong(x).String()
+	case *big.Int:
+		if x.Sign() < 0 {
+			return "-" + bigDigits(r, x, 10)
+		}
+		return bigDigits(r, x, 10)
 	case float64:
 		return pytext.Repr(x)
 	case complex128:

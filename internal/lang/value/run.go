@@ -3,6 +3,7 @@ package value
 import (
 	"cmp"
 	"io"
+	"math/big"
 	"os"
 	"slices"
 
@@ -26,7 +27,9 @@ type Run struct {
 	Depth    int // of nested calls
 	MaxDepth int // or 0 for DefaultMaxDepth
 
-	untilSample int // bytes to allocate before Hold takes a sample
+	untilSample int        // bytes to allocate before Hold takes a sample
+	moreDigits  int        // how far MaxDigits is above its default
+	bigs        [4]big.Int // space for the operands and results of short big ints
 	ticks       uint
 	texts       [5]characters // a short string, and then long ones
 	nextText    int

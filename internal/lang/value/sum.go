@@ -16,7 +16,7 @@ type Sum struct {
 // Add adds an item.
 func (s *Sum) Add(r *Run, item any) {
 	f, summingFloats := s.Total.(float64)
-	if _, isComplex := item.(complex128); !summingFloats || isComplex || !IsNumber(item) && !isLong(item) {
+	if _, isComplex := item.(complex128); !summingFloats || isComplex || !IsNumber(item) {
 		s.Total, s.Lost = Binary(r, Add, s.Result(), item), 0
 		return
 	}

@@ -3,6 +3,7 @@ package value
 import (
 	"cmp"
 	"maps"
+	"math/big"
 	"reflect"
 	"slices"
 	"sync"
@@ -53,7 +54,7 @@ type Slots struct {
 	// Plain returns the built-in value that x converts to, for int(x), float(x)
 	// and the like.
 	Plain func(r *Run, x any) any
-	// Index returns x as an int or uint, if it may stand where an integer must.
+	// Index returns x as an int of any size, if it may stand where an integer must.
 	Index func(x any) (any, bool)
 	// Key returns the value that stands for x in a dict or set, in place of x's
 	// identity. It raises if x is unhashable.
@@ -136,7 +137,7 @@ func TypeOf(x any) *Type {
 		return NoneType
 	case bool:
 		return BoolType
-	case int, uint:
+	case int, uint, *big.Int:
 		return IntType
 	case float64:
 		return FloatType

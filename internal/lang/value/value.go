@@ -1,16 +1,20 @@
 // Package value holds the values of scripts and the operations that compiled
 // code performs on them.
 //
-// A value is a Go any. None is nil. Python's numbers are bool, int, uint (only
-// from 2^63 up), float64 and complex128, and str is string. The other built-in
-// types are declared here. Any further Go type takes part through a [Type] whose
+// A value is a Go any. None is nil. An int has the first of these Go types that
+// holds it: int, uint, or a *big.Int that never changes. The other numbers are bool,
+// float64 and complex128, and str is string. The other built-in types are declared here. Any further Go type takes part through a [Type] whose
 // [Slots] say what it can do.
 //
 // An operation fails by panicking with an [*Exception] or a *fault.Error, and
 // [Caught] turns either into the former.
 package value
 
-import "github.com/numjit/numjit/internal/array/core"
+import (
+	"math/big"
+
+	"github.com/numjit/numjit/internal/array/core"
+)
 
 type (
 	// Tuple is Python's tuple. It is never changed once built.
@@ -45,6 +49,9 @@ func Is(x, y any) bool {
 	case Slice:
 		y, ok := y.(Slice)
 		return ok && isBound(x.Start, y.Start) && isBound(x.Stop, y.Stop) && isBound(x.Step, y.Step)
+	case *big.Int:
+		y, ok := y.(*big.Int)
+		return ok && x.Cmp(y) == 0
 	case float64:
 		y, ok := y.(float64)
 		return ok && (x == y || x != x && y != y)

@@ -18,12 +18,6 @@ var (
 
 // seedOf converts what may be a seed.
 func seedOf(r *value.Run, x any) any {
-	item := func(x any) any {
-		if _, ok := x.(value.Long); ok {
-			return value.ToLong(x)
-		}
-		return bind.Arrays.Operand(r, x)
-	}
 	switch x.(type) {
 	case drawer, *random.BitGenerator, *random.SeedSequence:
 		return x
@@ -31,18 +25,18 @@ func seedOf(r *value.Run, x any) any {
 		items := value.Collect(r, x)
 		seed := make([]any, len(items))
 		for i := range items {
-			seed[i] = item(items[i])
+			seed[i] = bind.Arrays.Operand(r, items[i])
 		}
 		return seed
 	}
-	return item(x)
+	return bind.Arrays.Operand(r, x)
 }
 
 // fromSeed is the reverse of seedOf.
 func fromSeed(r *value.Run, seed any) any {
 	switch seed := seed.(type) {
 	case *big.Int:
-		return value.FromLong(seed)
+		return value.FromBig(seed)
 	case []any:
 		list := value.NewList(nil)
 		for _, item := range seed {
@@ -102,7 +96,7 @@ func bindBitGenerators() {
 	philox := func(r *value.Run, seed, counter, key bind.Raw) bits {
 		return heldGenerator(r, random.Philox(seedOf(r, seed), random.WithCounter(seedOf(r, counter)), random.WithKey(seedOf(r, key))))
 	}
-	advance := bind.Row{"advance(self, delta)", func(b bits, delta bind.Raw) bits { return b.Advance(value.ToLong(delta)) }}
+	advance := bind.Row{"advance(self, delta)", func(b bits, delta bind.Raw) bits { return b.Advance(value.ToBig(delta)) }}
 	jumped := bind.Row{"jumped(self, jumps=1)", func(r *value.Run, b bits, jumps int) bits { return heldGenerator(r, b.Jumped(jumps)) }}
 	classes := value.Members{bitGeneratorClass.Name: bitGeneratorClass}
 	for _, each := range []struct {

@@ -50,7 +50,7 @@ func stateDict(r *value.Run, s random.State) *value.Dict {
 		if words := s.Words[:f.words]; !f.dt.IsZero() {
 			entry = np.Wrap(words).AsType(f.dt, bind.Env(r))
 		} else if f.words > 0 {
-			entry = value.FromLong(new(big.Int).SetBits(bitgen.Words[big.Word](words)))
+			entry = value.FromBig(new(big.Int).SetBits(bitgen.Words[big.Word](words)))
 		}
 		s.Words = s.Words[f.words:]
 		if f.outer {
@@ -87,7 +87,7 @@ func stateOf(r *value.Run, x any) (s random.State) {
 		case f.words == 0:
 			s.Pos = value.Int(entry)
 		case f.dt.IsZero():
-			z, words := value.ToLong(entry), make([]uint64, f.words)
+			z, words := value.ToBig(entry), make([]uint64, f.words)
 			if z.Sign() < 0 || copy(words, bitgen.Words[uint64](z.Bits())) < len(z.Bits()) {
 				value.Raise(value.OverflowError, "the state's '%s' is out of range", f.key)
 			}

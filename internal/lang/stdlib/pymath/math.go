@@ -2,10 +2,13 @@
 package pymath
 
 import (
+	"cmp"
 	"maps"
 	"math"
+	"math/big"
 
 	"github.com/numjit/numjit/internal/base/arith"
+	"github.com/numjit/numjit/internal/base/bigint"
 	"github.com/numjit/numjit/internal/engine/ops"
 	"github.com/numjit/numjit/internal/engine/ops/scalar"
 	"github.com/numjit/numjit/internal/lang/value"
@@ -81,7 +84,10 @@ func elementary() []*value.Builtin {
 	} {
 		functions = append(functions, like(u, unaryMath(name, false, func(x float64) float64 { return scalar.Float(u, x) })))
 	}
-	for name, u := range map[string]*ops.Ufunc{"log2": ops.Log2, "log10": ops.Log10, "log1p": ops.Log1p, "atanh": ops.Arctanh} {
+	for name, u := range map[string]*ops.Ufunc{"log2": ops.Log2, "log10": ops.Log10} {
+		functions = append(functions, like(u, value.Def(name+"(x, /)", func(r *value.Run, a []any) any { return logOf(r, u, a[0]) })))
+	}
+	for name, u := range map[string]*ops.Ufunc{"log1p": ops.Log1p, "atanh": ops.Arctanh} {
 		functions = append(functions, like(u, unaryMath(name, true, func(x float64) float64 { return scalar.Float(u, x) })))
 	}
 	for name, u := range map[string]*ops.Ufunc{"atan2": ops.Arctan2, "fmod": ops.Fmod, "copysign": ops.Copysign} {
@@ -90,35 +96,21 @@ func elementary() []*value.Builtin {
 	return functions
 }
 
+// logOf applies a logarithm, also to an int that no float holds.
+func logOf(r *value.Run, u *ops.Ufunc, arg any) float64 {
+	if z, ok := arg.(*big.Int); ok && math.IsInf(bigint.Float(z), 0) {
+		fraction := bigint.Ratio(z, new(big.Int).Lsh(big.NewInt(1), uint(z.BitLen())))
+		return logOf(r, u, fraction) + float64(logOf(r, u, 2)*float64(z.BitLen()))
+	}
+	x := value.Float(r, arg)
+	return checked(scalar.Float(u, x), true, x)
+}
+
 func logarithm(r *value.Run, a []any) any {
-	log := func(arg any) float64 {
-		x := value.Float(r, arg)
-		return checked(scalar.Float(ops.Log, x), true, x)
-	}
 	if value.IsAbsent(a[1]) {
-		return log(a[0])
+		return logOf(r, ops.Log, a[0])
 	}
-	return value.Binary(r, value.Div, log(a[0]), log(a[1]))
-}
-
-func checkGammaPole(x float64) {
-	if x <= 0 && x-math.Floor(x) == 0 {
-		raiseDomain()
-	}
-}
-
-func gamma(x float64) float64 {
-	checkGammaPole(x)
-	return math.Gamma(x)
-}
-
-func logGamma(x float64) float64 {
-	checkGammaPole(x)
-	if math.IsInf(x, 0) {
-		return math.Inf(1)
-	}
-	y, _ := math.Lgamma(x)
-	return y
+	return value.Binary(r, value.Div, logOf(r, ops.Log, a[0]), logOf(r, ops.Log, a[1]))
 }
 
 func floatSurgery() []*value.Builtin {
@@ -127,10 +119,14 @@ func floatSurgery() []*value.Builtin {
 	}
 	rounding := func(name string, f func(float64) float64) *value.Builtin {
 		return value.Def(name+"(x, /)", func(r *value.Run, a []any) any {
-			if n, ok := value.AsIndex(a[0]); ok {
+			if x, ok := a[0].(float64); ok {
+				return value.Truncate(f(x))
+			} else if n, ok := value.AsIndex(a[0]); ok {
 				return n
-			} else if _, long := a[0].(value.Long); long {
-				return a[0]
+			} else if _, scalar := a[0].(value.Scalar); !scalar {
+				if own, ok := value.LookupAttr(r, a[0], "__"+name+"__"); ok {
+					return value.CallWith(r, own)
+				}
 			}
 			return value.Truncate(f(value.Float(r, a[0])))
 		})
@@ -146,9 +142,7 @@ func floatSurgery() []*value.Builtin {
 			return value.Tuple{fraction, exponent}
 		}),
 		binaryMath("remainder", math.Remainder),
-		value.Def("nextafter(x, y, /)", func(r *value.Run, a []any) any {
-			return math.Nextafter(value.Float(r, a[0]), value.Float(r, a[1]))
-		}),
+		value.Def("nextafter(x, y, /, *, steps=None)", nextAfter),
 		value.Def("ldexp(x, i, /)", func(r *value.Run, a []any) any {
 			x := value.Float(r, a[0])
 			return checked(math.Ldexp(x, min(max(value.SliceBound(a[1]), math.MinInt16), math.MaxInt16)), false, x)
@@ -159,6 +153,27 @@ func floatSurgery() []*value.Builtin {
 		}),
 		value.Def("isclose(a, b, *, rel_tol=1e-09, abs_tol=0.0)", isClose),
 	}
+}
+
+func nextAfter(r *value.Run, a []any) any {
+	x, y := value.Float(r, a[0]), value.Float(r, a[1])
+	if !value.Given(a[2]) && x != y || math.IsNaN(x) || math.IsNaN(y) {
+		return math.Nextafter(x, y)
+	} else if !value.Given(a[2]) {
+		return y
+	}
+	// Floats are in the order of these integers.
+	rank := func(f float64) *big.Int {
+		return big.NewInt(int64(math.Float64bits(math.Abs(f))) * int64(math.Copysign(1, f)))
+	}
+	steps, at, distance := natural("steps", a[2]), rank(x), new(big.Int).Sub(rank(y), rank(x))
+	if steps.Sign() == 0 {
+		return x
+	} else if steps.CmpAbs(distance) >= 0 {
+		return y
+	}
+	n := at.Add(at, distance.Mul(steps, big.NewInt(int64(distance.Sign())))).Int64()
+	return math.Copysign(math.Float64frombits(uint64(max(n, -n))), cmp.Or(float64(n), x))
 }
 
 func ulp(x float64) any {

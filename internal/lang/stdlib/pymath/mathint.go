@@ -1,79 +1,112 @@
 package pymath
 
 import (
+	"math"
 	"math/big"
+	"math/bits"
 
+	"github.com/numjit/numjit/internal/base/bigint"
 	"github.com/numjit/numjit/internal/lang/value"
 )
 
 func integerMath() []*value.Builtin {
 	return []*value.Builtin{
-		counting("factorial(n, /)", func(a []any) any { return falling(value.Natural(a[0]), value.Natural(a[0]), false) }),
-		counting("perm(n, k=None, /)", func(a []any) any {
+		value.Def("factorial(n, /)", func(r *value.Run, a []any) any { return factorial(r, a[0]) }),
+		value.Def("perm(n, k=None, /)", func(r *value.Run, a []any) any {
 			if !value.Given(a[1]) {
-				return falling(value.Natural(a[0]), value.Natural(a[0]), false)
+				return factorial(r, a[0])
 			}
-			return falling(value.Natural(a[0]), value.Natural(a[1]), false)
+			return value.NewInt(r, falling(r, natural("n", a[0]), natural("k", a[1])))
 		}),
-		counting("comb(n, k, /)", func(a []any) any {
-			n, k := value.Natural(a[0]), value.Natural(a[1])
-			if k <= n {
-				k = min(k, n-k)
+		value.Def("comb(n, k, /)", combinations),
+		value.Def("isqrt(n, /)", func(r *value.Run, a []any) any {
+			if n, ok := a[0].(int); ok && uint(n) < 1<<52 { // the rounded root cannot reach the next integer
+				return int(math.Sqrt(float64(n)))
 			}
-			return falling(n, k, true)
+			return value.NewInt(r, bigint.Sqrt(r, natural("isqrt() argument", a[0])))
 		}),
-		value.Def("isqrt(n, /)", func(_ *value.Run, a []any) any {
-			n := new(big.Int).SetUint64(value.Natural(a[0]))
-			return value.FromBig(n.Sqrt(n))
-		}),
-		value.Def("gcd(*integers)", func(_ *value.Run, a []any) any {
-			divisor := new(big.Int)
-			for _, x := range a[0].(value.Tuple) {
-				divisor.GCD(nil, nil, divisor, value.ToBig(x))
+		folding("gcd", 0, gcd),
+		folding("lcm", 1, func(r *value.Run, x, y any) any {
+			if x == 0 || y == 0 {
+				return 0
 			}
-			return value.FromBig(divisor)
+			return value.Unary(r, value.Abs, value.Binary(r, value.Mul, x, value.Binary(r, value.FloorDiv, y, gcd(r, x, y))))
 		}),
-		value.Def("lcm(*integers)", leastCommonMultiple),
 	}
 }
 
-// counting defines a function whose result may be a value.Long where an operator's may.
-func counting(text string, count func(args []any) any) *value.Builtin {
-	signature := value.ParseSignature(text)
-	b := value.Fusing(signature.Name, func(r *value.Run, args []any, kw []value.Keyword, temp value.Op) any {
-		r.Settle(args)
-		args, _ = signature.Bind(args, kw)
-		return value.Narrow(r, temp, count(args))
-	})
-	b.Params = text[len(b.Name):]
-	return b
+func folding(name string, start any, combine func(r *value.Run, x, y any) any) *value.Builtin {
+	return &value.Builtin{Name: name, Params: "(*integers)", Fn: func(r *value.Run, args []any, kw []value.Keyword) any {
+		value.NoKeywords(name, kw)
+		result := start
+		for _, x := range args {
+			result = combine(r, result, value.Integer(x))
+		}
+		return result
+	}}
 }
 
-// falling returns the product of the k integers from n down, divided by k! if unordered.
-func falling(n, k uint64, unordered bool) any {
-	if k > n {
+func natural(name string, x any) *big.Int {
+	n := value.ToBig(x)
+	if n.Sign() < 0 {
+		value.Raise(value.ValueError, "%s must be a non-negative integer", name)
+	}
+	return n
+}
+
+func factorial(r *value.Run, x any) any {
+	n := value.ToBig(x)
+	if n.Sign() < 0 {
+		value.Raise(value.ValueError, "factorial() not defined for negative values")
+	}
+	return value.NewInt(r, falling(r, n, n))
+}
+
+// falling returns the product of the k integers from n down.
+func falling(r *value.Run, n, k *big.Int) *big.Int {
+	first := new(big.Int).Sub(n, k)
+	if first.Sign() < 0 {
+		return new(big.Int)
+	}
+	r.ReserveBits(float64(n.BitLen()) * bigint.Float(k))
+	return bigint.Product(r, first.Add(first, big.NewInt(1)), int(k.Int64()))
+}
+
+func combinations(r *value.Run, a []any) any {
+	n, k := natural("n", a[0]), natural("k", a[1])
+	if rest := new(big.Int).Sub(n, k); rest.Sign() < 0 {
 		return 0
+	} else if rest.Cmp(k) < 0 {
+		k = rest
 	}
-	product := big.NewInt(1)
-	for i := range k {
-		product.Mul(product, new(big.Int).SetUint64(n-i))
-		if unordered {
-			product.Quo(product, new(big.Int).SetUint64(i+1))
-		}
-		if product.BitLen() > value.MaxLongBits {
-			value.RaiseIntRange()
-		}
+	if count, ok := shortCombinations(n, k); ok {
+		return value.FromUint(count)
 	}
-	return value.FromLong(product)
+	q, _ := bigint.DivMod(r, falling(r, n, k), falling(r, k, k))
+	return value.NewInt(r, q)
 }
 
-func leastCommonMultiple(_ *value.Run, a []any) any {
-	var multiple any = 1
-	for _, x := range a[0].(value.Tuple) {
-		m, n := value.ToBig(multiple), value.ToBig(x)
-		if divisor := new(big.Int).GCD(nil, nil, m, n); divisor.Sign() != 0 {
-			multiple = value.FromBig(m.Abs(m.Mul(m, n.Quo(n, divisor))))
+// shortCombinations counts in machine words, if the result fits one.
+func shortCombinations(n, k *big.Int) (count uint64, ok bool) {
+	count, ok = 1, n.IsUint64()
+	for i := uint64(0); ok && i < k.Uint64(); i++ {
+		high, low := bits.Mul64(count, n.Uint64()-i)
+		if ok = high <= i; ok {
+			count, _ = bits.Div64(high, low, i+1)
 		}
 	}
-	return multiple
+	return count, ok
+}
+
+func gcd(r *value.Run, x, y any) any {
+	m, smallX := x.(int)
+	n, smallY := y.(int)
+	if !smallX || !smallY {
+		return value.NewInt(r, bigint.GCD(r, value.ToBig(x), value.ToBig(y)))
+	}
+	a, b := uint64(max(m, -m)), uint64(max(n, -n))
+	for b != 0 {
+		a, b = b, a%b
+	}
+	return value.FromUint(a)
 }
