@@ -49,6 +49,17 @@ func (p *Program) Run(args []ir.Arg, rows, cols int) (status uint64) {
 	return p.native.Call(0, unsafe.Pointer(unsafe.SliceData(args)), rows, cols, 0)
 }
 
+// Operands returns the number of the kernel's operands.
+func (p *Program) Operands() int { return len(p.kernel.Operands) }
+
+// Address returns where native code starts, or 0. See ir.Routine.
+func (p *Program) Address() uintptr {
+	if p.native == nil {
+		return 0
+	}
+	return p.native.Address()
+}
+
 // Disassemble lists the machine code. A portable program has none.
 func (p *Program) Disassemble() string {
 	var listing strings.Builder

@@ -45,6 +45,8 @@ type Exit struct {
 	Writes MemorySet // what a call may change
 	Pinned bool      // not to be hoisted
 	Link   *Link     // if a back end may do without Go
+	// Routine, if set, is all that the call does.
+	Routine *Routine
 
 	// In an optimised graph: the recorded exit that this one came from, and the one
 	// whose State it has. They differ if it was hoisted.

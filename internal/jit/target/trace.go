@@ -51,6 +51,12 @@ type Emitter interface {
 	LinkedReturn(exit int)
 }
 
+// A KernelCaller is an Emitter whose kernels can jump back to a trace.
+type KernelCaller interface {
+	// EnterKernel carries out an exit's ir.Routine, which has Code, or else jumps to its Stub.
+	EnterKernel(exit int, position int32)
+}
+
 // A TraceCompiler lays out the blocks and the exits of a graph.
 type TraceCompiler struct {
 	*regalloc.Allocation
@@ -152,7 +158,12 @@ func (c *TraceCompiler) inst(r ir.Ref, position int32) {
 		c.emit.LinkedCall(exit, position)
 		c.out.Resume[exit] = c.emit.Len()
 	case in.Op == ir.Call:
-		c.exit(exit)
+		caller, able := c.emit.(KernelCaller)
+		if routine := c.Graph.Exits[exit].Routine; able && routine != nil && routine.Code != 0 {
+			caller.EnterKernel(exit, position)
+		} else {
+			c.exit(exit)
+		}
 		c.out.Resume[exit] = c.emit.Len()
 	case in.Op == ir.Write || c.Needed(r):
 		c.emit.Inst(r)

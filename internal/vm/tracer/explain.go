@@ -31,7 +31,7 @@ func (p *program) summary(took time.Duration) string {
 	for _, b := range p.graph.Blocks {
 		size += len(b.Body)
 		for _, r := range b.Body {
-			if in := p.graph.Insts[r]; in.Op == ir.Call && !b.Cold {
+			if in := p.graph.Insts[r]; in.Op == ir.Call && !b.Cold && p.graph.Exits[in.Imm].Routine == nil {
 				calls = append(calls, strings.TrimSuffix(p.graph.Exits[in.Imm].Name, "_temp"))
 			}
 		}

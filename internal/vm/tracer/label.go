@@ -19,8 +19,9 @@ type label struct {
 }
 
 const (
-	maxVersions      = 12
-	maxDirtyVersions = 4 // past so many, globals are stored rather than carried
+	maxVersions        = 12
+	maxVirtualVersions = 8 // past so many, objects are built rather than carried
+	maxDirtyVersions   = 4 // past so many, globals are stored rather than carried
 	// Bridges copy the rest of the loop, which is fastest, until a unit has so many traces or instructions.
 	joinAfter = 6
 	joinAbove = 2000
@@ -109,7 +110,7 @@ func (r *Recorder) reachLabel(l *loop, parent *label, globals []*jitcode.Cell) b
 		}
 		versions++
 	}
-	if versions >= maxDirtyVersions && r.flushGlobals() {
+	if versions >= maxDirtyVersions && r.flushGlobals() || versions >= maxVirtualVersions && r.forceAll() {
 		return r.reachLabel(l, parent, globals)
 	}
 	if versions >= maxVersions {
@@ -146,6 +147,7 @@ func (r *Recorder) normalise(globals []*jitcode.Cell) {
 	}
 	r.snapshot()
 	r.globals = slices.DeleteFunc(r.globals, func(g cachedGlobal) bool { return !g.dirty && !slices.Contains(globals, g.cell) })
+	r.recordAllocations(slices.DeleteFunc(r.Virtuals(), func(v *Value) bool { return !v.isPending() }))
 	var chains []*Value
 	var w walker
 	r.each(func(v **Value) {
@@ -153,7 +155,7 @@ func (r *Recorder) normalise(globals []*jitcode.Cell) {
 			chains = append(chains, *v)
 		}
 		w.walk(*v, func(v *Value) {
-			if v.Type != nil && v.Type.Reads&(1<<ir.Elements) != 0 {
+			if v.isPending() {
 				chains = append(chains, v)
 			}
 		})

@@ -54,6 +54,7 @@ func (r *Recorder) record() (reason string, raised error) {
 		}
 	}()
 	for steps, from := 0, -1; !r.done; steps++ {
+		r.tracer.steps++
 		r.beforeInstruction(steps)
 		if from >= 0 {
 			r.noteArrival(from)

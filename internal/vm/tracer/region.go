@@ -95,6 +95,8 @@ func (r *Recorder) replay(b *ir.Block, first int) {
 		for _, x := range b.Body[first:] {
 			switch in := &r.graph.Insts[x]; in.Op {
 			case ir.Poll:
+			case ir.Call:
+				r.unit.exits[in.Imm].routine()
 			case ir.Read:
 				bits[x] = block.Read(in.Type, bits[in.A]+bits[in.B]+in.Imm)
 			case ir.Write:

@@ -150,8 +150,11 @@ func (t *Tracer) advance(a *activation) {
 			inner = a.eachCall(func(caller *activation) { caller.exit = int(caller.frame[ir.CallingSlot]) })
 		}
 		t.Stats.countTurns(a.program, inner.frame[ir.FuelSlot])
-		if inner.exit = exit; !inner.compiledExit().origin.poll {
+		inner.exit = exit
+		if origin := inner.compiledExit().origin; !origin.poll {
 			break
+		} else if origin.routine != nil {
+			origin.routine()
 		}
 	}
 	if t.journal.pending() {

@@ -52,10 +52,12 @@ type Tracer struct {
 	machine *jitcode.Machine
 	level   cpu.Level
 
-	running    []*activation // the outermost first
-	journal    *journal      // nil until a trace needs it
-	epoch      int           // see Recorder.Epoch
-	recordings int           // that are under way
+	running    []*activation  // the outermost first
+	journal    *journal       // nil until a trace needs it
+	epoch      int            // see Recorder.Epoch
+	steps      int            // see Recorder.Step
+	scratch    *kernelScratch // nil until a trace enters a kernel
+	recordings int            // that are under way
 }
 
 // New makes m trace its hot loops.

@@ -40,6 +40,8 @@ type sideExit struct {
 	guard ir.Ref // until it has a bridge
 	call  *call
 	poll  bool
+	// routine, if set, is run before a poll goes on.
+	routine func()
 	counter
 }
 

@@ -13,7 +13,9 @@ import (
 func (g *generator) function() {
 	const rowWeight = 1.0 / 64
 	g.status, g.laneBuffers = g.reserve(8), g.reserve(2*g.vl)
+	back := g.reserve(8)
 	g.weight = rowWeight
+	g.emit(x86.Mov, 8, g.mem(scratch, back), backIn)
 	g.emitImm(x86.Mov, 8, 0, g.mem(scratch, g.status))
 	// The allocator starts from R14, so no copy overwrites an argument.
 	args, rows := g.def(x86.Mov, 8, argsIn), g.def(x86.Mov, 8, rowsIn)
@@ -43,6 +45,9 @@ func (g *generator) function() {
 	}
 	g.emit(x86.Mov, 8, rax, g.mem(scratch, g.status))
 	g.emit(x86.Vzeroupper, 16)
+	g.emit(x86.Mov, 8, rdx, g.mem(scratch, back))
+	g.emitImm(x86.Cmp, 8, 0, rdx)
+	g.unless(x86.Equal, func() { g.emit(x86.JmpTo, 8, rdx) }) // to a trace; see ir.Routine
 	g.emit(x86.Ret, 0)
 }
 

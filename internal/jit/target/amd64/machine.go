@@ -19,6 +19,7 @@ const (
 	argsIn
 	rowsIn
 	colsIn
+	backIn
 	scratch
 	tailMask // holds the lanes of a masked tail
 	k1       // these hold comparisons for a few instructions
@@ -31,7 +32,7 @@ const (
 const tailNumber = 7
 
 var fixed = [firstVirtual]x86.Operand{
-	rax: x86.RAX, rcx: x86.RCX, rdx: x86.RDX, argsIn: x86.RDI, rowsIn: x86.RSI, colsIn: x86.R8,
+	rax: x86.RAX, rcx: x86.RCX, rdx: x86.RDX, argsIn: x86.RDI, rowsIn: x86.RSI, colsIn: x86.R8, backIn: x86.R9,
 	scratch: x86.R15, tailMask: x86.Reg(tailNumber), k1: x86.Reg(1), k2: x86.Reg(2), k3: x86.Reg(3), k4: x86.Reg(4),
 }
 
