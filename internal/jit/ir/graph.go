@@ -71,12 +71,13 @@ const (
 	Headers          // what only calls change
 	Cells
 	Elements
+	Journal // what the tracer keeps for itself
 	Fields
-	NumMemories = 16
+	NumMemories = 32
 )
 
 // A MemorySet has a bit for each Memory.
-type MemorySet uint16
+type MemorySet uint32
 
 // AllMemory is whatever can change.
 const AllMemory = ^MemorySet(1 << Immutable)

@@ -14,6 +14,7 @@ import (
 	"github.com/numjit/numjit/internal/lang/host"
 	"github.com/numjit/numjit/internal/lang/value"
 	"github.com/numjit/numjit/internal/vm/jitcode"
+	"github.com/numjit/numjit/internal/vm/rawref"
 	"github.com/numjit/numjit/internal/vm/tracer"
 )
 
@@ -136,8 +137,8 @@ var table = sync.OnceValue(func() map[*jitcode.Func]rule {
 
 // The offsets within a Go slice.
 const (
-	lengthOffset   = unsafe.Sizeof(uintptr(0))
-	capacityOffset = 2 * lengthOffset
+	lengthOffset   = rawref.LengthOffset
+	capacityOffset = rawref.CapacityOffset
 )
 
 // nothingPending reports, under a guard, whether no virtual array is waiting to be computed.

@@ -121,7 +121,7 @@ func traced(portable bool) func(*testing.T, *Program) runner {
 		calls := 0
 		return func(args jitcode.Args) (result jitcode.Value, err error) {
 			if calls++; calls%16 == 1 { // each bridge compiles all the others again
-				jit = tracer.New(p.Machine, tracer.Options{Threshold: 1, Portable: portable})
+				jit = tracer.New(p.Machine, tracer.Options{Threshold: 1, Portable: portable, Verify: true})
 			}
 			for range 2 {
 				result, err = p.Machine.Protect(t.Context(), func() jitcode.Value { return jit.Call(p.Code, args) })

@@ -5,6 +5,7 @@ import (
 
 	"github.com/numjit/numjit/internal/jit/ir"
 	"github.com/numjit/numjit/internal/vm/jitcode"
+	"github.com/numjit/numjit/internal/vm/rawref"
 )
 
 // A call is a residual call: compiled code pauses, Go makes the call, and the code goes on.
@@ -36,7 +37,7 @@ func (c *call) perform(m *materialiser, scratch *jitcode.Call, results []jitcode
 
 func invoke(fn *jitcode.Func, scratch *jitcode.Call) jitcode.Value {
 	result := fn.Invoke(scratch)
-	forget(scratch.R)
+	rawref.Forget(scratch.R)
 	return result
 }
 
@@ -135,7 +136,7 @@ func (r *Recorder) input(call ir.Ref, n int, kind jitcode.Kind, v jitcode.Value)
 		return r.Ref(nil)
 	case jitcode.Ref:
 		r.held = append(r.held, v.Ref)
-		class, data := wordsOf(v.Ref)
+		class, data := rawref.Split(v.Ref)
 		return &Value{class: r.inputWord(call, ir.U64, n, class), Word: r.inputWord(call, ir.U64, n+1, data)}
 	}
 	return Scalar(r.inputWord(call, typeOf(kind), n, v.Bits))
@@ -148,7 +149,7 @@ func (r *Recorder) inputWord(call ir.Ref, t ir.Type, n int, bits uint64) ir.Ref 
 // putInput is the other half of input. Every value takes two words.
 func putInput(frame []uint64, n int, kind jitcode.Kind, v jitcode.Value) {
 	if at := ir.FirstInput + n; kind == jitcode.Ref {
-		frame[at], frame[at+1] = wordsOf(v.Ref)
+		frame[at], frame[at+1] = rawref.Split(v.Ref)
 	} else {
 		frame[at] = v.Bits
 	}

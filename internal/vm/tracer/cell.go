@@ -9,6 +9,7 @@ import (
 	"github.com/numjit/numjit/internal/jit/block"
 	"github.com/numjit/numjit/internal/jit/ir"
 	"github.com/numjit/numjit/internal/vm/jitcode"
+	"github.com/numjit/numjit/internal/vm/rawref"
 )
 
 // globalOf returns the cell v if it is a global, which code names by a constant.
@@ -100,7 +101,7 @@ func (r *Recorder) loadCell(p Pointer, cell *jitcode.Cell) *Value {
 		r.guard(isBoxed)
 		return v
 	}
-	class, data := wordsOf(content)
+	class, data := rawref.Split(content)
 	isUnboxed := r.Op(ir.Eq, format, r.formatOf(box))
 	known := r.Op(ir.Or, isUnboxed, r.Op(ir.And, isBoxed, r.Op(ir.Eq, v.class, r.Const(ir.U64, class))))
 	r.guard(known)

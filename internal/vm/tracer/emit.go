@@ -9,6 +9,7 @@ import (
 	"github.com/numjit/numjit/internal/jit/flow"
 	"github.com/numjit/numjit/internal/jit/ir"
 	"github.com/numjit/numjit/internal/vm/jitcode"
+	"github.com/numjit/numjit/internal/vm/rawref"
 )
 
 // note gives x the value that it has in the run being recorded.
@@ -137,7 +138,7 @@ func (r *Recorder) GuardValue(x ir.Ref) (same ir.Ref) {
 // Ref returns a constant reference.
 func (r *Recorder) Ref(x any) *Value {
 	r.unit.constants = append(r.unit.constants, x)
-	class, data := wordsOf(x)
+	class, data := rawref.Split(x)
 	return &Value{class: r.Const(ir.U64, class), Word: r.Const(ir.U64, data)}
 }
 
@@ -174,7 +175,7 @@ func (r *Recorder) Identical(x, y *Value) bool {
 
 // HasType returns whether the real reference v has the Go type of sample, under a guard.
 func (r *Recorder) HasType(v *Value, sample any) bool {
-	class, _ := wordsOf(sample)
+	class, _ := rawref.Split(sample)
 	return r.Holds(r.Op(ir.Eq, v.class, r.Const(ir.U64, class)))
 }
 
@@ -221,7 +222,7 @@ func (r *Recorder) ReadRef(p Pointer, offset uintptr, memory ir.Memory) *Value {
 
 // RefTo returns a reference to what is at an address, with the Go type of the pointer sample.
 func (r *Recorder) RefTo(address ir.Ref, sample any) *Value {
-	class, _ := wordsOf(sample)
+	class, _ := rawref.Split(sample)
 	return &Value{class: r.Const(ir.U64, class), Word: address}
 }
 

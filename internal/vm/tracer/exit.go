@@ -2,11 +2,10 @@ package tracer
 
 import (
 	"slices"
-	"unsafe"
 
-	"github.com/numjit/numjit/internal/jit/block"
 	"github.com/numjit/numjit/internal/jit/ir"
 	"github.com/numjit/numjit/internal/vm/jitcode"
+	"github.com/numjit/numjit/internal/vm/rawref"
 )
 
 // A compiledExit is an exit of a compiled program. It caches where in the frame Go finds its values.
@@ -102,7 +101,7 @@ func (a *activation) gather(args []argument) {
 		case arg.box != nil:
 			c.R = append(c.R, arg.box.make(w[arg.slots[2]], w[arg.slots[3]], w[arg.slots[4]]))
 		case arg.kind == jitcode.Ref:
-			c.R = append(c.R, reference(w[arg.slots[1]], w[arg.slots[0]]))
+			c.R = append(c.R, rawref.Join(w[arg.slots[1]], w[arg.slots[0]]))
 		case arg.kind == jitcode.Int:
 			c.I = append(c.I, int64(w[arg.slots[0]]))
 		default:
@@ -118,25 +117,4 @@ func (a *activation) load(refs []ir.Ref, slots []int32) {
 		bits[x] = a.frame[slots[i]]
 	}
 	a.materialiser.bits = bits
-}
-
-// pin drops the old pins only when the new ones stand, as those may be reachable from them alone.
-func (a *activation) pin(slots []int32) {
-	if slices.EqualFunc(a.pins, slots, func(p unsafe.Pointer, slot int32) bool { return uint64(uintptr(p)) == a.frame[slot] }) {
-		return
-	}
-	pins := a.spare[:0]
-	for _, slot := range slots {
-		pins = append(pins, block.Pointer(a.frame[slot]))
-	}
-	forget(a.pins)
-	a.pins, a.spare = pins, a.pins
-}
-
-// forget is clear for a few pointers, which a plain loop does faster.
-func forget[T any](s []T) {
-	var zero T
-	for i := len(s) - 1; i >= 0; i-- {
-		s[i] = zero
-	}
 }

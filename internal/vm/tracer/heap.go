@@ -7,6 +7,7 @@ import (
 
 	"github.com/numjit/numjit/internal/jit/ir"
 	"github.com/numjit/numjit/internal/vm/jitcode"
+	"github.com/numjit/numjit/internal/vm/rawref"
 )
 
 // maxVirtualItems is the length of the longest array that can be virtual.
@@ -212,7 +213,7 @@ func (r *Recorder) raw(in *jitcode.Instr, args []*Value) *Value {
 	if in.Scaled {
 		offset = r.Op(ir.Mul, offset, r.Int(descr.Width()))
 	}
-	buffers := Pointer{Base: r.Const(ir.U64, uint64(uintptr(unsafe.Pointer(&r.tracer.machine.Buffers)))), Safe: r.Bool(true)}
+	buffers := Pointer{Base: r.Const(ir.U64, rawref.Address(unsafe.Pointer(&r.tracer.machine.Buffers))), Safe: r.Bool(true)}
 	index := r.Op(ir.Shr, address, r.Int(jitcode.OffsetBits))
 	known := r.Below(index, r.Read(ir.I64, buffers, lengthOffset, ir.Headers))
 	if !r.Holds(known) {

@@ -3,79 +3,38 @@ package tracer
 import (
 	"unsafe"
 
-	"github.com/numjit/numjit/internal/jit/block"
 	"github.com/numjit/numjit/internal/jit/ir"
 	"github.com/numjit/numjit/internal/vm/jitcode"
+	"github.com/numjit/numjit/internal/vm/rawref"
 )
 
-// Only Go can allocate or store a reference, and a pause for each item of a list costs more
-// than the rest of most loops. So native code notes such stores in a journal, with numbers
-// unboxed, and looks there before it reads. Go carries them out before it does anything else.
+// Only Go can allocate or store a reference, and a pause for each store costs more than the
+// rest of most loops. So native code notes such stores in a rawref.Journal, with numbers
+// unboxed, and looks there before it reads. Go commits them before it does anything else.
 //
-// Go then leaves the entries in place, so a value that compiled code has read from one is
-// still right, and a call need not count as a write to the journal.
+// The journal is empty whenever compiled code starts or goes on. So the look-ups in a class of
+// memory fold away unless the unit stores to that class, which is known when it is assembled.
 
-const (
-	journalBits = 11
-	journalSize = 1 << journalBits
-	maxStores   = 2 * journalSize
-	entryBits   = 6
-)
-
-// A journal is a direct-mapped buffer of stores: the hash of an address picks its slot.
-type journal struct {
-	displaced []any
-	slab      *[slabSize]uint64
-	unused    int // of the slab's words
-	count     int
-	written   [maxStores]uint16   // the slot of each store so far
-	addresses [journalSize]uint64 // by slot, the address stored to, or 0
-	entries   [journalSize]entry
+// journalUse is what a unit does with the journal.
+type journalUse struct {
+	stores ir.MemorySet
+	// By class, a Bool constant of its own that is set once the unit stores there.
+	mayBeNoted [ir.NumMemories]ir.Ref
 }
 
-// An entry is the words of a reference. For a number, those point to its payload.
-type entry struct {
-	class, data uint64
-	box         uintptr // a *Box, or 0
-	payload     [1<<entryBits/8 - 3]uint64
-}
-
-func (j *journal) pending() bool { return j != nil && j.count > 0 }
-
-// commit carries out the stores. What one displaces is kept to the end, as it may be the
-// last reference to what another stores, or stores into.
-func (j *journal) commit() {
-	for _, slot := range j.written[:j.count] {
-		if j.addresses[slot] == 0 {
-			continue
+// prepare brings the recorded graph in line with the stores that it now has. A store to one
+// class may reuse the entry of another, so it counts as a write to them all.
+func (j *journalUse) prepare(u *unit) {
+	for class, flag := range j.mayBeNoted {
+		if flag != 0 {
+			u.graph.Insts[flag].Imm = uint64(j.stores >> class & 1)
 		}
-		target, e := (*any)(block.Pointer(j.addresses[slot])), &j.entries[slot]
-		if class, _ := wordsOf(*target); class != 0 && (class != e.class || e.box == 0) {
-			j.displaced = append(j.displaced, *target)
+	}
+	for i, e := range u.exits {
+		if e != nil && e.call != nil && e.call.fn == commitJournal {
+			u.graph.Exits[i].Writes = j.stores
 		}
-		*target, j.addresses[slot] = j.value(e), 0
 	}
-	clear(j.displaced)
-	j.displaced, j.count = j.displaced[:0], 0
-}
-
-// slabSize is how many numbers of one word share an allocation, which any of them keeps alive.
-const slabSize = 16
-
-func (j *journal) value(e *entry) any {
-	box := *(**Box)(unsafe.Pointer(&e.box))
-	switch {
-	case box == nil:
-		return reference(e.class, e.data)
-	case box.Tagged || len(box.Parts) > 1 || box.Parts[0].Size() < 8:
-		parts := e.payload[box.Offset/8:]
-		return box.Box(parts[0], parts[1], parts[2])
-	case j.unused == 0:
-		j.slab, j.unused = new([slabSize]uint64), slabSize
-	}
-	j.unused--
-	j.slab[j.unused] = e.payload[0]
-	return reference(e.class, uint64(uintptr(unsafe.Pointer(&j.slab[j.unused]))))
 }
 
 // A slot is where the journal keeps a store to an address.
@@ -84,65 +43,95 @@ type slot struct {
 	target, entry            Pointer
 }
 
-func (r *Recorder) slotOf(p Pointer, offset uintptr) (l slot) {
+func (r *Recorder) slotOf(p Pointer, offset uintptr) (s slot) {
 	if r.tracer.journal == nil {
-		r.tracer.journal = new(journal)
+		r.tracer.journal = new(rawref.Journal)
 	}
 	j := r.tracer.journal
-	l.journal, l.address = r.Address(unsafe.Pointer(j)), r.Op(ir.Add, r.Op(ir.Add, p.Base, r.Bitcast(p.Index, ir.U64)), r.word(offset))
+	s.journal, s.address = r.Address(unsafe.Pointer(j)), r.Op(ir.Add, r.Op(ir.Add, p.Base, r.Bitcast(p.Index, ir.U64)), r.word(offset))
 	// Neighbours get neighbouring slots, and the lists that start at round addresses do not share theirs.
-	skew := r.Op(ir.Mul, r.Op(ir.Shr, l.address, r.word(4+journalBits)), r.word(journalSize*618/1000|1))
-	l.number = r.Op(ir.And, r.Op(ir.Add, r.Op(ir.Shr, l.address, r.word(4)), skew), r.word(journalSize-1))
-	l.target = Pointer{r.Address(unsafe.Pointer(&j.addresses)), r.Op(ir.Shl, l.number, r.word(3)), r.Bool(true)}
-	l.entry = Pointer{Base: r.Op(ir.Add, r.Address(unsafe.Pointer(&j.entries)), r.Op(ir.Shl, l.number, r.word(entryBits)))}
-	return l
+	skew := r.Op(ir.Mul, r.Op(ir.Shr, s.address, r.word(4+rawref.SlotBits)), r.word(rawref.Slots*618/1000|1))
+	s.number = r.Op(ir.And, r.Op(ir.Add, r.Op(ir.Shr, s.address, r.word(4)), skew), r.word(rawref.Slots-1))
+	s.target = Pointer{r.Address(unsafe.Pointer(&j.Addresses)), r.Op(ir.Shl, s.number, r.word(3)), r.Bool(true)}
+	s.entry = Pointer{Base: r.Op(ir.Add, r.Address(unsafe.Pointer(&j.Entries)), r.Op(ir.Shl, s.number, r.word(rawref.EntryBits)))}
+	return s
 }
 
-func (r *Recorder) payloadOf(l slot) ir.Ref {
-	return r.Op(ir.Add, l.entry.Base, r.word(unsafe.Offsetof(entry{}.payload)))
+func (r *Recorder) payloadOf(s slot) ir.Ref {
+	return r.Op(ir.Add, s.entry.Base, r.word(unsafe.Offsetof(rawref.Entry{}.Payload)))
 }
 
-// Load is ReadRef for a place that Store may write. All such places share one class of memory.
+// lookUp reads a reference from the journal if it is there, and else from its place.
+func (r *Recorder) lookUp(p Pointer, offset uintptr, memory ir.Memory) (v *Value, s slot, mayBeNoted ir.Ref) {
+	flag := &r.unit.journal.mayBeNoted[memory]
+	if *flag == 0 {
+		*flag = r.define(ir.Inst{Op: ir.Const, Type: ir.Bool}, 1)
+	}
+	s = r.slotOf(p, offset)
+	noted := r.Op(ir.And, r.Op(ir.Eq, r.Read(ir.U64, s.target, 0, memory), s.address), *flag)
+	return r.ReadRef(Pointer{Base: r.Op(ir.Select, noted, s.entry.Base, s.address), Safe: p.Safe}, 0, memory), s, *flag
+}
+
+// Load is ReadRef for a place that Store may write. It unboxes a number.
 func (r *Recorder) Load(p Pointer, offset uintptr, memory ir.Memory) *Value {
 	if !r.Native() {
 		return r.ReadRef(p, offset, memory)
 	}
-	l := r.slotOf(p, offset)
-	noted := r.Op(ir.Eq, r.Read(ir.U64, l.target, 0, memory), l.address)
-	v := r.ReadRef(Pointer{Base: r.Op(ir.Select, noted, l.entry.Base, l.address), Safe: p.Safe}, 0, memory)
+	v, s, mayBeNoted := r.lookUp(p, offset, memory)
 	// A payload may change, so no reference to one may be kept.
 	if v = r.unbox(v, memory); v.Box == nil {
-		r.guard(r.Op(ir.Ne, v.Word, r.payloadOf(l)))
+		r.guard(r.Op(ir.Not, r.Op(ir.And, r.Op(ir.Eq, v.Word, r.payloadOf(s)), mayBeNoted)))
 	}
+	return v
+}
+
+// LoadRef is ReadRef for a class of memory in which Store is only given real references.
+func (r *Recorder) LoadRef(p Pointer, offset uintptr, memory ir.Memory) *Value {
+	if !r.Native() {
+		return r.ReadRef(p, offset, memory)
+	}
+	v, _, _ := r.lookUp(p, offset, memory)
 	return v
 }
 
 // CanStore reports whether Store takes v.
 func (r *Recorder) CanStore(v *Value) bool { return r.Native() && v.Type == nil }
 
-// makeRoom does nothing, as the journal is empty by the time of any call.
-var makeRoom = &jitcode.Func{Call: func(*jitcode.Call) jitcode.Value { return jitcode.Value{} }}
+// commitJournal does nothing, as the journal is empty by the time of any call.
+var commitJournal = &jitcode.Func{Name: "commit", Call: func(*jitcode.Call) jitcode.Value { return jitcode.Value{} }}
 
 // Store records the write of a reference, and carries it out. A virtual number must keep
 // its Go type in every run. No guard may follow within the instruction.
 func (r *Recorder) Store(p Pointer, offset uintptr, v *Value, memory ir.Memory) {
-	l := r.slotOf(p, offset)
-	j := Pointer{Base: l.journal}
-	count := func() ir.Ref { return r.Read(ir.I64, j, unsafe.Offsetof(journal{}.count), memory) }
-	other := r.Read(ir.U64, l.target, 0, memory)
-	taken := r.Op(ir.And, r.Op(ir.Ne, other, l.address), r.Op(ir.Ne, other, r.word(0)))
-	r.CallIf(r.Op(ir.Or, taken, r.Op(ir.Eq, count(), r.Int(maxStores))), makeRoom, 1<<memory)
+	r.unit.journal.stores |= 1<<memory | 1<<ir.Journal
+	s := r.slotOf(p, offset)
+	j := Pointer{Base: s.journal}
+	count := func() ir.Ref { return r.Read(ir.I64, j, unsafe.Offsetof(rawref.Journal{}.Count), ir.Journal) }
+	other := r.Read(ir.U64, s.target, 0, ir.Journal)
+	taken := r.Op(ir.And, r.Op(ir.Ne, other, s.address), r.Op(ir.Ne, other, r.word(0)))
+	r.CallIf(r.Op(ir.Or, taken, r.Op(ir.Eq, count(), r.Int(rawref.MaxStores))), commitJournal, 0)
 
 	n := count()
-	r.Write(Pointer{Base: j.Base, Index: r.Op(ir.Shl, n, r.Int(1))}, unsafe.Offsetof(journal{}.written), r.Convert(l.number, ir.U16), memory)
-	r.Write(j, unsafe.Offsetof(journal{}.count), r.Op(ir.Add, n, r.Int(1)), memory)
-	r.Write(l.target, 0, l.address, memory)
-	box := r.Address(unsafe.Pointer(v.Box))
+	r.Write(Pointer{Base: j.Base, Index: r.Op(ir.Shl, n, r.Int(1))}, unsafe.Offsetof(rawref.Journal{}.Written), r.Convert(s.number, ir.U16), ir.Journal)
+	r.Write(j, unsafe.Offsetof(rawref.Journal{}.Count), r.Op(ir.Add, n, r.Int(1)), ir.Journal)
+	r.Write(s.target, 0, s.address, memory)
+	boxer := r.word(0)
 	if v.Box != nil {
-		v = r.writeBox(r.payloadOf(l), v, r.Object(v), memory)
+		boxer = r.Address(unsafe.Pointer(r.tracer.boxerOf(v.Box)))
+		v = r.writeBox(r.payloadOf(s), v, r.Object(v), memory)
 	}
-	r.Write(l.entry, unsafe.Offsetof(entry{}.class), v.class, memory)
-	r.Write(l.entry, unsafe.Offsetof(entry{}.data), v.Word, memory)
-	r.Write(l.entry, unsafe.Offsetof(entry{}.box), box, memory)
-	r.tracer.journal.commit()
+	r.Write(s.entry, unsafe.Offsetof(rawref.Entry{}.Class), v.class, memory)
+	r.Write(s.entry, unsafe.Offsetof(rawref.Entry{}.Data), v.Word, memory)
+	r.Write(s.entry, unsafe.Offsetof(rawref.Entry{}.Boxer), boxer, memory)
+	r.tracer.journal.Commit()
+}
+
+func (t *Tracer) boxerOf(box *Box) *rawref.Boxer {
+	if t.boxers[box] == nil {
+		t.boxers[box] = new(rawref.Boxer)
+		if box.Tagged || len(box.Parts) > 1 || box.Parts[0].Size() < 8 {
+			*t.boxers[box] = rawref.Boxer{Box: box.Box, First: int(box.Offset / 8)}
+		}
+	}
+	return t.boxers[box]
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/numjit/numjit/internal/jit/block"
 	"github.com/numjit/numjit/internal/jit/ir"
 	"github.com/numjit/numjit/internal/vm/jitcode"
+	"github.com/numjit/numjit/internal/vm/rawref"
 )
 
 // A compiled function calls itself without Go, on the frames of its idle activations: see
@@ -93,10 +94,10 @@ func (r *Recorder) Recurse(regs []*Value, fn *jitcode.Func, args ...*Value) *Val
 	return v
 }
 
-func boxID(box *Box) uint64 { return uint64(uintptr(unsafe.Pointer(box))) }
+func boxID(box *Box) uint64 { return rawref.Address(unsafe.Pointer(box)) }
 
 func (b *Box) partsOf(number any) (parts [3]uint64) {
-	_, at := wordsOf(number)
+	_, at := rawref.Split(number)
 	for i, t := range b.Parts {
 		parts[i] = block.Read(t, at+uint64(b.Offset)+uint64(i*t.Size()))
 	}

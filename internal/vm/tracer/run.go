@@ -4,15 +4,14 @@ import (
 	"slices"
 	"unsafe"
 
-	"github.com/numjit/numjit/internal/jit/block"
 	"github.com/numjit/numjit/internal/jit/ir"
 	"github.com/numjit/numjit/internal/vm/jitcode"
+	"github.com/numjit/numjit/internal/vm/rawref"
 )
 
 // An activation is one run of a program.
 //
-// Compiled code holds references as plain words, which the collector does not see. That
-// is safe because objects do not move, and only Go drops references: at first the root
+// Compiled code holds references as plain words: see package rawref. At first the root
 // frame keeps everything alive, and before each call the snapshot's references are pinned.
 type activation struct {
 	unit         *unit
@@ -21,11 +20,11 @@ type activation struct {
 	materialiser materialiser
 	scratch      jitcode.Call
 
-	pins, spare []unsafe.Pointer
-	results     []jitcode.Value // of the last call
-	kept        map[int]any     // by exit, the results of shared calls
-	regs        []jitcode.Value
-	exit        int
+	pins    rawref.Pins
+	results []jitcode.Value // of the last call
+	kept    map[int]any     // by exit, the results of shared calls
+	regs    []jitcode.Value
+	exit    int
 }
 
 func (u *unit) activate(p *program, m *jitcode.Machine) *activation {
@@ -38,9 +37,8 @@ func (u *unit) activate(p *program, m *jitcode.Machine) *activation {
 }
 
 func (a *activation) release() {
-	forget(a.pins)
-	a.pins = a.pins[:0]
-	forget(a.results[:cap(a.results)])
+	a.pins.Clear()
+	rawref.Forget(a.results[:cap(a.results)])
 	clear(a.kept)
 	a.link()
 	a.program.idle = append(a.program.idle, a)
@@ -50,7 +48,7 @@ func (a *activation) release() {
 func (a *activation) link() {
 	a.frame[ir.NextSlot] = 0
 	if idle := a.program.idle; len(idle) > 0 {
-		a.frame[ir.NextSlot] = uint64(uintptr(unsafe.Pointer(&idle[len(idle)-1].frame[0])))
+		a.frame[ir.NextSlot] = rawref.Address(unsafe.Pointer(&idle[len(idle)-1].frame[0]))
 	}
 }
 
@@ -104,8 +102,8 @@ func (t *Tracer) run(a *activation, root *jitcode.Frame, paused bool) (raised er
 	depth, start, calling := m.Depth(), root.PC, false
 	t.running = append(t.running, a)
 	defer func() {
-		if t.running = t.running[:len(t.running)-1]; t.journal.pending() {
-			t.journal.commit()
+		if t.running = t.running[:len(t.running)-1]; t.journal.Pending() {
+			t.journal.Commit()
 		}
 		if calling {
 			raised = m.Recovered(recover())
@@ -122,7 +120,7 @@ func (t *Tracer) run(a *activation, root *jitcode.Frame, paused bool) (raised er
 		if at.call == nil {
 			return nil
 		}
-		a.pin(at.pins)
+		a.pins.Set(a.frame, at.pins)
 		if first {
 			clear(root.Regs)
 		}
@@ -157,14 +155,10 @@ func (t *Tracer) advance(a *activation) {
 			origin.routine()
 		}
 	}
-	if t.journal.pending() {
+	if t.journal.Pending() {
 		// What the stores displace may still be in use, and what they store may be alive through the old pins alone.
-		a.eachCall(func(a *activation) {
-			for _, slot := range a.compiledExit().pins {
-				a.pins = append(a.pins, block.Pointer(a.frame[slot]))
-			}
-		})
-		t.journal.commit()
+		a.eachCall(func(a *activation) { a.pins.Add(a.frame, a.compiledExit().pins) })
+		t.journal.Commit()
 	}
 }
 

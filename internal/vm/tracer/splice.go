@@ -5,6 +5,7 @@ import (
 
 	"github.com/numjit/numjit/internal/jit/block"
 	"github.com/numjit/numjit/internal/jit/ir"
+	"github.com/numjit/numjit/internal/vm/rawref"
 )
 
 // Splice records the body of a kernel, with args for its Params, and returns the values
@@ -124,7 +125,7 @@ func (s *splicer) table(in ir.Inst) ir.Ref {
 	table := s.body.Tables[in.Imm]
 	s.unit.constants = append(s.unit.constants, table)
 	index := s.Op(ir.And, s.Convert(in.A, ir.I64), s.Int(len(table)-1))
-	base := s.Const(ir.U64, uint64(uintptr(unsafe.Pointer(&table[0]))))
+	base := s.Const(ir.U64, rawref.Address(unsafe.Pointer(&table[0])))
 	return s.Read(in.Type, Pointer{base, s.Op(ir.Shl, index, s.Int(3)), s.Bool(true)}, 0, ir.Immutable)
 }
 

@@ -16,6 +16,7 @@ import (
 	"github.com/numjit/numjit/internal/base/cpu"
 	"github.com/numjit/numjit/internal/jit/ir"
 	"github.com/numjit/numjit/internal/vm/jitcode"
+	"github.com/numjit/numjit/internal/vm/rawref"
 )
 
 // DefaultThreshold is how many turns make a loop hot, and how many calls a function.
@@ -52,8 +53,9 @@ type Tracer struct {
 	machine *jitcode.Machine
 	level   cpu.Level
 
-	running    []*activation  // the outermost first
-	journal    *journal       // nil until a trace needs it
+	running    []*activation   // the outermost first
+	journal    *rawref.Journal // nil until a trace needs it
+	boxers     map[*Box]*rawref.Boxer
 	epoch      int            // see Recorder.Epoch
 	steps      int            // see Recorder.Step
 	scratch    *kernelScratch // nil until a trace enters a kernel
@@ -63,7 +65,7 @@ type Tracer struct {
 // New makes m trace its hot loops.
 func New(m *jitcode.Machine, options Options) *Tracer {
 	options.Threshold = cmp.Or(options.Threshold, DefaultThreshold)
-	t := &Tracer{Options: options, machine: m, level: cpu.Active}
+	t := &Tracer{Options: options, machine: m, level: cpu.Active, boxers: map[*Box]*rawref.Boxer{}}
 	if options.Portable {
 		t.level = cpu.Portable
 	}
@@ -88,7 +90,7 @@ func (l *loop) entryFor(f *jitcode.Frame) *entryPoint {
 	}
 	key := make([]byte, 0, 64)
 	for _, s := range greensOf(&f.Code.Instrs[f.PC]) {
-		_, data := wordsOf(f.Get(s).Ref)
+		_, data := rawref.Split(f.Get(s).Ref)
 		key = binary.LittleEndian.AppendUint64(key, f.Get(s).Bits^data)
 	}
 	a := l.byGreens[string(key)]

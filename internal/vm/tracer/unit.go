@@ -25,6 +25,7 @@ type unit struct {
 	arrivals   map[position]int // the instruction from which recorded traces came, or -1 for several
 	constants  []any
 	assumption jitcode.Assumption
+	journal    journalUse
 	recording  bool
 	program    *program
 }
@@ -60,6 +61,7 @@ type program struct {
 
 // assemble optimises the unit as it now stands, and gives it a new program.
 func (t *Tracer) assemble(u *unit) {
+	u.journal.prepare(u)
 	t.verify(u.graph)
 	p := &program{graph: flow.Optimise(u.graph)}
 	t.verify(p.graph)

@@ -2,11 +2,10 @@ package tracer
 
 import (
 	"slices"
-	"unsafe"
 
-	"github.com/numjit/numjit/internal/jit/block"
 	"github.com/numjit/numjit/internal/jit/ir"
 	"github.com/numjit/numjit/internal/vm/jitcode"
+	"github.com/numjit/numjit/internal/vm/rawref"
 )
 
 // A Value is what the recorder knows of a register: a scalar, a reference to a real
@@ -166,20 +165,10 @@ type made struct {
 	object any
 }
 
-func wordsOf(x any) (class, data uint64) {
-	w := jitcode.WordsOf(x)
-	return uint64(uintptr(w.Type)), uint64(uintptr(w.Data))
-}
-
-func reference(class, data uint64) any {
-	words := jitcode.Words{Type: block.Pointer(class), Data: block.Pointer(data)}
-	return *(*any)(unsafe.Pointer(&words))
-}
-
 func (m *materialiser) make(v *Value) jitcode.Value {
 	switch {
 	case v.class != 0:
-		return jitcode.RefValue(reference(m.bits[v.class], m.bits[v.Word]))
+		return jitcode.RefValue(rawref.Join(m.bits[v.class], m.bits[v.Word]))
 	case v.Box != nil:
 		return jitcode.RefValue(v.Box.make(m.bits[v.Parts[0]], m.bits[v.Parts[1]], m.bits[v.Parts[2]]))
 	case v.Type != nil:
@@ -210,7 +199,7 @@ func (m *materialiser) object(v *Value) any {
 		m.fields = append(m.fields, field)
 	}
 	object := v.Type.Make(m.fields[start:])
-	forget(m.fields[start:])
+	rawref.Forget(m.fields[start:])
 	m.fields = m.fields[:start]
 	m.remember(v, object)
 	return object
@@ -237,6 +226,6 @@ func (m *materialiser) replay(v *Value) any {
 
 // forget drops the objects made so far.
 func (m *materialiser) forget() {
-	forget(m.made)
+	rawref.Forget(m.made)
 	m.made = m.made[:0]
 }
