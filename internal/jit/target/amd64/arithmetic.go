@@ -3,6 +3,7 @@ package amd64
 import (
 	"github.com/numjit/numjit/internal/jit/ir"
 	"github.com/numjit/numjit/internal/jit/target/amd64/x86"
+	"github.com/numjit/numjit/internal/jit/vector"
 )
 
 var (
@@ -31,20 +32,16 @@ var (
 	bitwise = [...]x86.Op{ir.And: x86.Vpand, ir.Or: x86.Vpor, ir.Xor: x86.Vpxor}
 )
 
-// compute lowers a pure operation with a result of type t whose first argument has the type from.
-func (g *generator) compute(op ir.Op, t, from ir.Type, x, y, z value) value {
-	if op.Is(ir.Commutative) && x.uniform { // only the last operand can be in memory
-		x, y = y, x
-	}
+func (g *generator) Compute(op ir.Op, t, from ir.Type, x, y, z value) value {
 	switch op {
 	case ir.And, ir.Or, ir.Xor:
-		return g.binary(bitwise[op], x, g.maskAt(y, x.width))
+		return g.Binary(bitwise[op], x, g.MaskAt(y, x.Width))
 	case ir.Not:
 		return g.not(x)
 	case ir.Eq, ir.Ne, ir.Lt, ir.Le:
 		return g.compare(op, from, x, y)
 	case ir.Select:
-		return g.choose(x, y, z)
+		return g.Choose(x, y, z)
 	case ir.Convert:
 		return g.convert(x, from, t)
 	case ir.Bitcast:
@@ -52,7 +49,7 @@ func (g *generator) compute(op ir.Op, t, from ir.Type, x, y, z value) value {
 	case ir.FromHalf:
 		return g.widen(x86.Vcvtph2ps, x, 4)
 	case ir.ToHalf:
-		return g.halve(x, func(x reg, size int) reg { return g.defImm(x86.Vcvtps2ph, size, 0, x) })
+		return g.halve(x, func(x reg, size int) reg { return g.DefImm(x86.Vcvtps2ph, size, 0, x) })
 	}
 	if t.IsFloat() {
 		return g.float(op, x, y, z)
@@ -60,50 +57,50 @@ func (g *generator) compute(op ir.Op, t, from ir.Type, x, y, z value) value {
 	return g.integer(op, t, x, y)
 }
 
-func (g *generator) not(x value) value { return g.with(x86.Vpxor, x, ones(x.width)) }
+func (g *generator) not(x value) value { return g.With(x86.Vpxor, x, vector.Ones(x.Width)) }
 
 func (g *generator) float(op ir.Op, x, y, z value) value {
 	switch op {
 	case ir.Neg:
-		return g.with(x86.Vpxor, x, signBit(x.width))
+		return g.With(x86.Vpxor, x, vector.SignBit(x.Width))
 	case ir.Abs:
-		return g.with(x86.Vpand, x, ^signBit(x.width))
+		return g.With(x86.Vpand, x, ^vector.SignBit(x.Width))
 	case ir.Sqrt:
-		return g.unary(floatOps[op].at(x.width), x)
+		return g.Unary(floatOps[op].at(x.Width), x)
 	case ir.Floor, ir.Ceil, ir.Trunc, ir.Rint:
-		return g.unaryImm(round.at(x.width), x, roundModes[op])
+		return g.UnaryImm(round.at(x.Width), x, roundModes[op])
 	case ir.FMA:
-		return g.fused(g.resolve(x), g.resolve(y), g.resolve(z))
+		return g.fused(g.Resolve(x), g.Resolve(y), g.Resolve(z))
 	}
-	return g.binary(floatOps[op].at(x.width), x, y)
+	return g.Binary(floatOps[op].at(x.Width), x, y)
 }
 
 func (g *generator) fused(x, y, z value) value {
-	form := x.width
-	if z.negated {
+	form := x.Width
+	if z.Negated {
 		form |= 1
 	}
-	if x.negated != y.negated {
+	if x.Negated != y.Negated {
 		form |= 2
 	}
-	return g.build(x.width, func(i int) reg {
-		return g.define(fma, 0, g.size(x.width), form, []reg{x.part(i), y.part(i), z.part(i)})
+	return g.Build(x.Width, func(i int) reg {
+		return g.DefPseudo(fma, g.Size(x.Width), form, x.Part(i), y.Part(i), z.Part(i))
 	})
 }
 
 func (g *generator) integer(op ir.Op, t ir.Type, x, y value) value {
-	switch w := x.width; op {
+	switch w := x.Width; op {
 	case ir.Add:
-		return g.binary(add.at(w), x, y)
+		return g.Binary(add.at(w), x, y)
 	case ir.Sub:
-		return g.binary(subtract.at(w), x, y)
+		return g.Binary(subtract.at(w), x, y)
 	case ir.Neg:
-		return g.binary(subtract.at(w), constant(0, w), x)
+		return g.Binary(subtract.at(w), vector.Constant(0, w), x)
 	case ir.Abs:
 		if g.lacks64(w) {
 			return g.negateWhere(g.negative(x), x)
 		}
-		return g.unary(absolute.at(w), x)
+		return g.Unary(absolute.at(w), x)
 	case ir.Min, ir.Max:
 		return g.extreme(op, t, x, y)
 	case ir.Mul:
@@ -128,111 +125,111 @@ func (g *generator) lacks64(width int) bool { return width == 8 && !g.avx512() }
 // negative returns the mask of the 64-bit lanes whose top bit is set.
 func (g *generator) negative(x value) value {
 	if g.avx512() {
-		return g.unaryImm(x86.Vpsraq, x, 63)
+		return g.UnaryImm(x86.Vpsraq, x, 63)
 	}
-	return g.binary(x86.Vpcmpgtq, constant(0, 8), x)
+	return g.Binary(x86.Vpcmpgtq, vector.Constant(0, 8), x)
 }
 
 func (g *generator) negateWhere(mask, x value) value {
-	return g.binary(subtract.at(x.width), g.binary(x86.Vpxor, x, mask), mask)
+	return g.Binary(subtract.at(x.Width), g.Binary(x86.Vpxor, x, mask), mask)
 }
 
 func (g *generator) extreme(op ir.Op, t ir.Type, x, y value) value {
 	switch {
-	case g.lacks64(x.width) && op == ir.Min:
-		return g.choose(g.compare(ir.Lt, t, x, y), x, y)
-	case g.lacks64(x.width):
-		return g.choose(g.compare(ir.Lt, t, y, x), x, y)
+	case g.lacks64(x.Width) && op == ir.Min:
+		return g.Choose(g.compare(ir.Lt, t, x, y), x, y)
+	case g.lacks64(x.Width):
+		return g.Choose(g.compare(ir.Lt, t, y, x), x, y)
 	case t.IsSigned():
-		return g.binary(signedExtremes[op].at(x.width), x, y)
+		return g.Binary(signedExtremes[op].at(x.Width), x, y)
 	}
-	return g.binary(unsignedExtremes[op].at(x.width), x, y)
+	return g.Binary(unsignedExtremes[op].at(x.Width), x, y)
 }
 
 // upper moves the upper half of each 64 bits down.
 func (g *generator) upper(x value) value {
-	if x.isConstant() && x.width == 8 {
-		return constant(x.bits>>32, 8)
+	if x.IsConstant() && x.Width == 8 {
+		return vector.Constant(x.Bits>>32, 8)
 	}
-	return g.unaryImm(x86.Vpsrlq, x, 32)
+	return g.UnaryImm(x86.Vpsrlq, x, 32)
 }
 
 func (g *generator) product(x, y value) value {
 	switch {
-	case x.width == 1:
-		even := g.binary(x86.Vpmullw, x, y)
-		odd := g.binary(x86.Vpmullw, g.unaryImm(x86.Vpsrlw, x, 8), g.withPattern(x86.Vpand, y, g.splat(0xFF00, 2)))
-		return g.binary(x86.Vpor, g.withPattern(x86.Vpand, even, g.splat(0xFF, 2)), odd)
-	case g.lacks64(x.width):
-		cross := g.binary(x86.Vpmuludq, g.upper(x), y)
-		if !y.isConstant() || y.bits>>32 != 0 {
-			cross = g.binary(x86.Vpaddq, cross, g.binary(x86.Vpmuludq, x, g.upper(y)))
+	case x.Width == 1:
+		even := g.Binary(x86.Vpmullw, x, y)
+		odd := g.Binary(x86.Vpmullw, g.UnaryImm(x86.Vpsrlw, x, 8), g.WithPattern(x86.Vpand, y, g.Splat(0xFF00, 2)))
+		return g.Binary(x86.Vpor, g.WithPattern(x86.Vpand, even, g.Splat(0xFF, 2)), odd)
+	case g.lacks64(x.Width):
+		cross := g.Binary(x86.Vpmuludq, g.upper(x), y)
+		if !y.IsConstant() || y.Bits>>32 != 0 {
+			cross = g.Binary(x86.Vpaddq, cross, g.Binary(x86.Vpmuludq, x, g.upper(y)))
 		}
-		return g.binary(x86.Vpaddq, g.unaryImm(x86.Vpsllq, cross, 32), g.binary(x86.Vpmuludq, x, y))
+		return g.Binary(x86.Vpaddq, g.UnaryImm(x86.Vpsllq, cross, 32), g.Binary(x86.Vpmuludq, x, y))
 	}
-	return g.binary(multiply.at(x.width), x, y)
+	return g.Binary(multiply.at(x.Width), x, y)
 }
 
 func (g *generator) productHigh(t ir.Type, x, y value) value {
 	switch {
-	case x.width == 2 && t.IsSigned():
-		return g.binary(x86.Vpmulhw, x, y)
-	case x.width == 2:
-		return g.binary(x86.Vpmulhuw, x, y)
-	case x.width == 4:
+	case x.Width == 2 && t.IsSigned():
+		return g.Binary(x86.Vpmulhw, x, y)
+	case x.Width == 2:
+		return g.Binary(x86.Vpmulhuw, x, y)
+	case x.Width == 4:
 		widening, yOdd := x86.Vpmuludq, y
 		if t.IsSigned() {
 			widening = x86.Vpmuldq
 		}
-		if !y.uniform {
+		if !y.Uniform {
 			yOdd = g.upper(y)
 		}
-		even, odd := g.binary(widening, x, y), g.binary(widening, g.upper(x), yOdd)
-		return g.binary(x86.Vpor, g.upper(even), g.withPattern(x86.Vpand, odd, g.splat(ones(4)<<32, 8)))
+		even, odd := g.Binary(widening, x, y), g.Binary(widening, g.upper(x), yOdd)
+		return g.Binary(x86.Vpor, g.upper(even), g.WithPattern(x86.Vpand, odd, g.Splat(vector.Ones(4)<<32, 8)))
 	}
 	xHigh, yHigh := g.upper(x), g.upper(y)
-	middle := g.binary(x86.Vpaddq, g.binary(x86.Vpmuludq, xHigh, y), g.upper(g.binary(x86.Vpmuludq, x, y)))
-	carry := g.binary(x86.Vpaddq, g.binary(x86.Vpmuludq, x, yHigh), g.with(x86.Vpand, middle, ones(4)))
-	high := g.binary(x86.Vpaddq, g.binary(x86.Vpmuludq, xHigh, yHigh), g.binary(x86.Vpaddq, g.upper(middle), g.upper(carry)))
+	middle := g.Binary(x86.Vpaddq, g.Binary(x86.Vpmuludq, xHigh, y), g.upper(g.Binary(x86.Vpmuludq, x, y)))
+	carry := g.Binary(x86.Vpaddq, g.Binary(x86.Vpmuludq, x, yHigh), g.With(x86.Vpand, middle, vector.Ones(4)))
+	high := g.Binary(x86.Vpaddq, g.Binary(x86.Vpmuludq, xHigh, yHigh), g.Binary(x86.Vpaddq, g.upper(middle), g.upper(carry)))
 	if t.IsSigned() {
-		high = g.binary(x86.Vpsubq, high, g.binary(x86.Vpand, g.negative(x), y))
-		high = g.binary(x86.Vpsubq, high, g.binary(x86.Vpand, g.negative(y), x))
+		high = g.Binary(x86.Vpsubq, high, g.Binary(x86.Vpand, g.negative(x), y))
+		high = g.Binary(x86.Vpsubq, high, g.Binary(x86.Vpand, g.negative(y), x))
 	}
 	return high
 }
 
 // quotient divides as floats where those hold the operands with bits to spare.
 func (g *generator) quotient(t ir.Type, x, y value) value {
-	if x.width == 8 {
+	if x.Width == 8 {
 		return g.quotient64(t, x, y)
 	}
 	through := ir.F32
-	if x.width == 4 {
+	if x.Width == 4 {
 		through = ir.F64
 	}
 	q := g.float(ir.Div, g.convert(x, t, through), g.convert(y, t, through), value{})
 	if t == ir.U32 {
-		return g.resize(g.with(x86.Vaddpd, g.float(ir.Trunc, q, value{}, value{}), twoTo52), 4, false)
+		return g.resize(g.With(x86.Vaddpd, g.float(ir.Trunc, q, value{}, value{}), twoTo52), 4, false)
 	}
-	return g.resize(g.convert(q, through, ir.I32), x.width, false)
+	return g.resize(g.convert(q, through, ir.I32), x.Width, false)
 }
 
 // quotient64 divides magnitudes: as floats if they are all below 2^52, or else a lane at a time.
 func (g *generator) quotient64(t ir.Type, x, y value) value {
 	if t.IsSigned() {
 		q := g.quotient64(ir.U64, g.integer(ir.Abs, t, x, value{}), g.integer(ir.Abs, t, y, value{}))
-		return g.negateWhere(g.negative(g.binary(x86.Vpxor, x, y)), q)
+		return g.negateWhere(g.negative(g.Binary(x86.Vpxor, x, y)), q)
 	}
-	if g.lanes == 1 {
+	if g.Lanes == 1 {
 		return g.quotientByLanes(x, y)
 	}
-	q, done := g.declared(8), g.asm.NewLabel()
-	g.testAny(g.compare(ir.Lt, ir.I64, constant(0, 8), g.unaryImm(x86.Vpsrlq, g.binary(x86.Vpor, x, y), 52)))
-	g.rarely(x86.NotEqual, done, func() { g.assign(q, g.quotientByLanes(x, y)) })
-	toFloat := func(x value) value { return g.with(x86.Vsubpd, g.with(x86.Vpor, x, twoTo52), twoTo52) }
-	whole := g.float(ir.Trunc, g.binary(x86.Vdivpd, toFloat(x), toFloat(y)), value{}, value{})
-	g.assign(q, g.with(x86.Vpxor, g.with(x86.Vaddpd, whole, twoTo52), twoTo52))
-	g.bind(done)
+	q, done := g.Declared(8), g.asm.NewLabel()
+	g.TestAny(g.compare(ir.Lt, ir.I64, vector.Constant(0, 8), g.UnaryImm(x86.Vpsrlq, g.Binary(x86.Vpor, x, y), 52)))
+	g.Rarely(vector.NotEqual, done, func() { g.Assign(q, g.quotientByLanes(x, y)) })
+	toFloat := func(x value) value { return g.With(x86.Vsubpd, g.With(x86.Vpor, x, twoTo52), twoTo52) }
+	whole := g.float(ir.Trunc, g.Binary(x86.Vdivpd, toFloat(x), toFloat(y)), value{}, value{})
+	g.Assign(q, g.With(x86.Vpxor, g.With(x86.Vaddpd, whole, twoTo52), twoTo52))
+	g.Bind(done)
 	return q
 }
 
@@ -241,41 +238,31 @@ func (g *generator) quotientByLanes(x, y value) value {
 	return g.fromLanes(8, func(i int) reg {
 		g.laneTo(rax, x, i, 0)
 		g.laneTo(rcx, y, i, 1)
-		g.emitImm(x86.Cmp, 8, 1, rcx)
-		g.emitImm(x86.Adc, 8, 0, rcx)
-		g.emit(x86.Xor, 4, rdx, rdx)
-		g.emit(x86.Div, 8, rcx)
+		g.EmitImm(x86.Cmp, 8, 1, rcx)
+		g.EmitImm(x86.Adc, 8, 0, rcx)
+		g.Emit(x86.Xor, 4, rdx, rdx)
+		g.Emit(x86.Div, 8, rcx)
 		return rax
 	})
 }
 
 func (g *generator) popCount(x value) value {
-	counts := value{parts: []reg{g.pattern([]byte{0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4})}, width: x.width, uniform: true}
-	nibble := func(x value) value { return g.binary(x86.Vpshufb, counts, g.withPattern(x86.Vpand, x, g.splat(15, 1))) }
-	x = g.binary(x86.Vpaddb, nibble(x), nibble(g.unaryImm(x86.Vpsrlw, x, 4)))
-	switch x.width {
+	counts := value{Parts: []reg{g.Pattern([]byte{0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4})}, Width: x.Width, Uniform: true}
+	nibble := func(x value) value { return g.Binary(x86.Vpshufb, counts, g.WithPattern(x86.Vpand, x, g.Splat(15, 1))) }
+	x = g.Binary(x86.Vpaddb, nibble(x), nibble(g.UnaryImm(x86.Vpsrlw, x, 4)))
+	switch x.Width {
 	case 1:
 		return x
 	case 8:
-		return g.with(x86.Vpsadbw, x, 0)
+		return g.With(x86.Vpsadbw, x, 0)
 	}
-	if x = g.withPattern(x86.Vpmaddubsw, x, g.splat(1, 1)); x.width == 4 {
-		x = g.withPattern(x86.Vpmaddwd, x, g.splat(1, 2))
+	if x = g.WithPattern(x86.Vpmaddubsw, x, g.Splat(1, 1)); x.Width == 4 {
+		x = g.WithPattern(x86.Vpmaddwd, x, g.Splat(1, 2))
 	}
 	return x
 }
 
 // shuffle rearranges each 16 bytes of x.
 func (g *generator) shuffle(x value, source func(i int) int) value {
-	return g.withPattern(x86.Vpshufb, x, g.byteOrder(source))
-}
-
-// byteOrder returns the control of a shuffle in which byte i comes from source(i), or is
-// zero if that is negative.
-func (g *generator) byteOrder(source func(i int) int) reg {
-	var order [16]byte
-	for i := range order {
-		order[i] = byte(source(i))
-	}
-	return g.pattern(order[:])
+	return g.WithPattern(x86.Vpshufb, x, g.ByteOrder(source))
 }

@@ -3,6 +3,7 @@ package amd64
 import (
 	"github.com/numjit/numjit/internal/jit/ir"
 	"github.com/numjit/numjit/internal/jit/target/amd64/x86"
+	"github.com/numjit/numjit/internal/jit/vector"
 )
 
 var (
@@ -24,18 +25,18 @@ var (
 func (g *generator) compare(op ir.Op, t ir.Type, x, y value) value {
 	switch {
 	case t == ir.Bool && op == ir.Ne:
-		return g.binary(x86.Vpxor, x, g.maskAt(y, x.width))
+		return g.Binary(x86.Vpxor, x, g.MaskAt(y, x.Width))
 	case t == ir.Bool:
 		return g.not(g.compare(ir.Ne, t, x, y))
 	case g.avx512():
-		return g.fromMasks(x.width, x.width, g.maskComparison(op, t, x, y))
+		return g.fromMasks(x.Width, x.Width, g.maskComparison(op, t, x, y))
 	case t.IsFloat():
-		x, y := g.resolve(x), g.resolve(y)
-		return g.build(x.width, func(i int) reg {
-			return g.defImm(compareFloats.at(x.width), g.size(x.width), predicates[op], x.part(i), y.part(i))
+		x, y := g.Resolve(x), g.Resolve(y)
+		return g.Build(x.Width, func(i int) reg {
+			return g.DefImm(compareFloats.at(x.Width), g.Size(x.Width), predicates[op], x.Part(i), y.Part(i))
 		})
 	case op == ir.Eq:
-		return g.binary(equal.at(x.width), x, y)
+		return g.Binary(equal.at(x.Width), x, y)
 	case op == ir.Ne:
 		return g.not(g.compare(ir.Eq, t, x, y))
 	case op == ir.Le:
@@ -43,14 +44,14 @@ func (g *generator) compare(op ir.Op, t ir.Type, x, y value) value {
 	case !t.IsSigned():
 		x, y = g.flipSign(x), g.flipSign(y)
 	}
-	return g.binary(greater.at(x.width), y, x)
+	return g.Binary(greater.at(x.Width), y, x)
 }
 
 func (g *generator) flipSign(x value) value {
-	if x.isConstant() {
-		return constant(x.bits^signBit(x.width), x.width)
+	if x.IsConstant() {
+		return vector.Constant(x.Bits^vector.SignBit(x.Width), x.Width)
 	}
-	return g.with(x86.Vpxor, x, signBit(x.width))
+	return g.With(x86.Vpxor, x, vector.SignBit(x.Width))
 }
 
 // fromMasks expands AVX-512's mask registers into a vector, so that both instruction sets
@@ -64,12 +65,12 @@ func (g *generator) fromMasks(from, to int, set func(k reg, part int)) value {
 		}
 		join(k, first, parts/2)
 		join(k+1, first+parts/2, parts/2)
-		g.emit(joinMasks.at(parts/2*g.vl/from/8), 32, k, k+1, k)
+		g.Emit(joinMasks.at(parts/2*g.VectorBytes/from/8), 32, k, k+1, k)
 	}
-	parts := max(1, g.filled(to)/to*from/g.vl) // for each part of the result
-	return g.build(to, func(i int) reg {
+	parts := max(1, g.Filled(to)/to*from/g.VectorBytes) // for each part of the result
+	return g.Build(to, func(i int) reg {
 		join(k1, i*parts, parts)
-		return g.def(maskToVector.at(to), g.size(to), k1)
+		return g.Def(maskToVector.at(to), g.Size(to), k1)
 	})
 }
 
@@ -82,44 +83,42 @@ func (g *generator) maskComparison(op ir.Op, t ir.Type, x, y value) func(k reg, 
 	case t.IsSigned():
 		forms = &signedToMask
 	}
-	x, y = g.resolve(x), g.resolve(y)
+	x, y = g.Resolve(x), g.Resolve(y)
 	return func(k reg, i int) {
-		g.emitImm(forms.at(x.width), g.size(x.width), predicates[op], k, x.part(i), y.part(i))
+		g.EmitImm(forms.at(x.Width), g.Size(x.Width), predicates[op], k, x.Part(i), y.Part(i))
 	}
 }
 
-// choose returns x where cond holds, and y elsewhere.
-func (g *generator) choose(cond, x, y value) value {
+func (g *generator) Choose(cond, x, y value) value {
 	const firstPicks = 0xCA // the truth table of a ? b : c
-	cond, y = g.maskAt(cond, x.width), g.maskAt(y, x.width)
+	cond, y = g.MaskAt(cond, x.Width), g.MaskAt(y, x.Width)
 	switch {
-	case y.isConstant() && y.bits == 0:
-		return g.binary(x86.Vpand, cond, x)
-	case x.isConstant() && x.bits == 0:
-		return g.binary(x86.Vpandn, cond, y)
+	case y.IsConstant() && y.Bits == 0:
+		return g.Binary(x86.Vpand, cond, x)
+	case x.IsConstant() && x.Bits == 0:
+		return g.Binary(x86.Vpandn, cond, y)
 	case g.avx512():
 		return g.logic(firstPicks, cond, x, y)
 	}
-	cond, x, y = g.resolve(cond), g.resolve(x), g.resolve(y)
-	return g.build(x.width, func(i int) reg { return g.def(x86.Vpblendvb, g.size(x.width), y.part(i), x.part(i), cond.part(i)) })
+	cond, x, y = g.Resolve(cond), g.Resolve(x), g.Resolve(y)
+	return g.Build(x.Width, func(i int) reg { return g.Def(x86.Vpblendvb, g.Size(x.Width), y.Part(i), x.Part(i), cond.Part(i)) })
 }
 
-// testAny clears the zero flag if any lane of a mask is set.
-func (g *generator) testAny(mask value) {
-	mask, size := g.resolve(mask), g.size(mask.width)
-	union := mask.parts[0]
-	for _, part := range mask.parts[1:] {
-		union = g.def(x86.Vpor, size, union, part)
+func (g *generator) TestAny(mask value) {
+	mask, size := g.Resolve(mask), g.Size(mask.Width)
+	union := mask.Parts[0]
+	for _, part := range mask.Parts[1:] {
+		union = g.Def(x86.Vpor, size, union, part)
 	}
 	if g.avx512() {
-		g.emit(x86.Vpmovb2m, size, k1, union)
-		g.emit(x86.KmovqOut, 8, rax, k1)
+		g.Emit(x86.Vpmovb2m, size, k1, union)
+		g.Emit(x86.KmovqOut, 8, rax, k1)
 	} else {
-		g.emit(x86.Vpmovmskb, size, rax, union)
+		g.Emit(x86.Vpmovmskb, size, rax, union)
 	}
-	if filled := g.filled(mask.width); filled < size {
-		g.emitImm(x86.Test, 4, 1<<filled-1, rax)
+	if filled := g.Filled(mask.Width); filled < size {
+		g.EmitImm(x86.Test, 4, 1<<filled-1, rax)
 	} else {
-		g.emit(x86.Test, 8, rax, rax)
+		g.Emit(x86.Test, 8, rax, rax)
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"github.com/numjit/numjit/internal/jit/ir"
 	"github.com/numjit/numjit/internal/jit/opt"
 	"github.com/numjit/numjit/internal/jit/target/amd64/x86"
+	"github.com/numjit/numjit/internal/jit/vector"
 )
 
 // A tail is a way to run the columns that do not fill a vector.
@@ -18,11 +19,11 @@ const (
 // tailKind avoids narrower stages where it can, as each compiles the body again.
 func (g *generator) tailKind() tail {
 	const long = 60 // a body that outweighs moving its lanes one by one
-	maskable, clampable := g.avx512(), g.length >= long && g.vectorLanes() <= 8
-	for i := range g.body.Insts {
-		if in := &g.body.Insts[i]; g.body.scopes[i] == opt.PerElement {
-			w := g.body.accessWidth(in)
-			maskable = maskable && (w == 0 || w <= g.widest && g.contiguous(in, w))
+	maskable, clampable := g.avx512(), g.Length() >= long && g.VectorLanes() <= 8
+	for i := range g.Body.Insts {
+		if in := &g.Body.Insts[i]; g.Body.Scopes[i] == opt.PerElement {
+			w := g.Body.AccessWidth(in)
+			maskable = maskable && (w == 0 || w <= g.Widest() && g.Contiguous(in, w))
 			clampable = clampable && in.Op != ir.Index
 		}
 	}
@@ -35,116 +36,73 @@ func (g *generator) tailKind() tail {
 	return scalarTail
 }
 
-func (g *generator) mapRow() {
-	stages, vector, scalar := g.stages(), g.vectorLanes(), g.tailKind() == scalarTail
-	if stages[0] > vector && g.defersRare() {
-		g.deferringStages(stages[0])
-	} else if g.mainStage(stages[0]); stages[0] > vector || !scalar || g.streamedStore() != nil {
-		g.vectorStage(g.cols)
-	}
-	for _, lanes := range stages {
-		if scalar && lanes < vector {
-			g.stage(lanes, g.cols, false, g.runBody)
-		}
-	}
-}
+func (g *generator) RunsTails() bool { return g.tailKind() != scalarTail }
+func (g *generator) Streams() bool   { return g.streamedStore() != nil }
 
-// vectorStage runs a vector at a time: right up to end, unless the tail is a scalar one.
-func (g *generator) vectorStage(end reg) {
+func (g *generator) PartialStage(end reg) {
 	kind, top := g.tailKind(), g.asm.NewLabel()
-	g.lanes = g.vectorLanes()
-	if kind == scalarTail {
-		g.stage(g.lanes, end, false, g.runBody)
-		return
-	}
-	g.bind(top)
-	g.present = g.def(x86.Mov, 8, end)
-	g.emit(x86.Sub, 8, g.present, g.col)
-	g.unless(x86.LessEqual, func() {
-		g.emitImm(x86.Mov, 8, g.lanes, rax)
-		g.emit(x86.Cmp, 8, g.present, rax)
-		g.emit(x86.Cmov[x86.Greater], 8, g.present, rax)
-		g.tail = kind
+	g.Lanes = g.VectorLanes()
+	g.Bind(top)
+	g.present = g.Def(x86.Mov, 8, end)
+	g.Emit(x86.Sub, 8, g.present, g.Col)
+	g.Unless(vector.LessEqual, func() {
+		g.EmitImm(x86.Mov, 8, g.Lanes, rax)
+		g.Emit(x86.Cmp, 8, g.present, rax)
+		g.Emit(x86.Cmov[x86.Greater], 8, g.present, rax)
+		g.tail, g.Partial = kind, true
 		if kind == maskedTail {
-			g.emitImm(x86.Mov, 8, -1, rax)
-			g.emit(x86.Bzhi, 8, rax, rax, g.present)
-			g.emit(x86.Kmovq, 8, tailMask, rax)
-			g.active = g.build(g.widest, func(int) reg { return g.def(maskToVector.at(g.widest), g.vl, tailMask) })
+			g.EmitImm(x86.Mov, 8, -1, rax)
+			g.Emit(x86.Bzhi, 8, rax, rax, g.present)
+			g.Emit(x86.Kmovq, 8, tailMask, rax)
+			g.Active = g.Build(g.Widest(), func(int) reg { return g.Def(maskToVector.at(g.Widest()), g.VectorBytes, tailMask) })
 		}
-		g.runBody()
-		g.tail, g.active = scalarTail, value{}
-		g.emit(x86.Add, 8, g.col, g.present)
-		for _, c := range g.cursors {
-			if !c.scales() {
-				g.emit(x86.Mov, 8, rax, g.present)
-				g.emit(x86.Imul, 8, rax, g.strideOf(&c))
-				g.emit(x86.Add, 8, c.column, rax)
+		g.RunBody()
+		g.tail, g.Partial, g.Active = scalarTail, false, value{}
+		g.Emit(x86.Add, 8, g.Col, g.present)
+		for _, c := range g.Cursors {
+			if !c.Scales {
+				g.Emit(x86.Mov, 8, rax, g.present)
+				g.Emit(x86.Imul, 8, rax, g.strideOf(&c))
+				g.Emit(x86.Add, 8, c.Column, rax)
 			}
 		}
-		g.jump(x86.Always, top)
+		g.Jump(vector.Always, top)
 	})
-}
-
-func (g *generator) mainStage(lanes int) {
-	if store := g.streamedStore(); store != nil {
-		g.streamRow(store, lanes)
-	} else {
-		g.stage(lanes, g.cols, true, g.runBody)
-	}
-}
-
-// deferringStages emits a main stage without rare regions, and a stage of one vector with
-// them. That takes over for a stretch, since rare values tend to come together.
-func (g *generator) deferringStages(lanes int) {
-	const stretch = 8
-	again, detour, narrow := g.asm.NewLabel(), g.asm.NewLabel(), g.asm.NewLabel()
-	g.bind(again)
-	end := g.def(x86.Mov, 8, g.cols)
-	g.deferRare = func() { g.jump(x86.NotEqual, detour) }
-	g.mainStage(lanes)
-	g.deferRare = nil
-	g.jump(x86.Always, narrow)
-	g.bind(detour)
-	g.fits(stretch*lanes, end)
-	g.emit(x86.Cmov[x86.Less], 8, end, rax)
-	g.bind(narrow)
-	g.vectorStage(end)
-	g.emit(x86.Cmp, 8, end, g.cols)
-	g.jump(x86.NotEqual, again)
 }
 
 // streamedStore returns the Store that bypasses the cache. Only one can be kept aligned.
 func (g *generator) streamedStore() *ir.Inst {
-	for i := range g.body.Insts {
-		in := &g.body.Insts[i]
-		if g.Mode == ir.Map && in.Op == ir.Store && g.Operands[in.Operand].Stream && g.contiguous(in, g.body.Insts[in.A].Type.Size()) {
+	for i := range g.Body.Insts {
+		in := &g.Body.Insts[i]
+		if g.Kernel.Mode == ir.Map && in.Op == ir.Store && g.Kernel.Operands[in.Operand].Stream && g.Contiguous(in, g.Body.Insts[in.A].Type.Size()) {
 			return in
 		}
 	}
 	return nil
 }
 
-// streamRow goes on until the store is aligned, and streams from there.
+// StreamRow goes on until the store is aligned, and streams from there.
 // It does nothing if the elements straddle every boundary.
-func (g *generator) streamRow(store *ir.Inst, lanes int) {
+func (g *generator) StreamRow(lanes int) {
 	const cacheLine = 64
-	width := g.cursors[store.Operand].step
-	head := g.def(x86.Lea, 8, g.element(store, 0))
-	g.emitImm(x86.Test, 8, width-1, head)
-	g.unless(x86.NotEqual, func() {
-		g.emit(x86.Neg, 8, head)
-		g.emitImm(x86.And, 8, cacheLine-1, head)
-		g.emitImm(x86.Shr, 8, log2(width), head)
-		g.emit(x86.Add, 8, head, g.col)
-		g.emit(x86.Cmp, 8, head, g.cols)
-		g.emit(x86.Cmov[x86.Greater], 8, head, g.cols)
+	store := g.streamedStore()
+	width := g.Cursors[store.Operand].Step
+	head := g.Def(x86.Lea, 8, g.Element(store, 0))
+	g.EmitImm(x86.Test, 8, width-1, head)
+	g.Unless(vector.NotEqual, func() {
+		g.Emit(x86.Neg, 8, head)
+		g.EmitImm(x86.And, 8, cacheLine-1, head)
+		g.EmitImm(x86.Shr, 8, vector.Log2(width), head)
+		g.Emit(x86.Add, 8, head, g.Col)
+		g.Emit(x86.Cmp, 8, head, g.Cols)
+		g.Emit(x86.Cmov[x86.Greater], 8, head, g.Cols)
 		if g.tailKind() == scalarTail {
-			g.stage(1, head, false, g.runBody)
+			g.Stage(1, head, false, g.RunBody)
 		} else {
-			g.vectorStage(head)
+			g.PartialStage(head)
 		}
 		g.streaming = store
-		g.stage(lanes, g.cols, true, g.runBody)
+		g.Stage(lanes, g.Cols, true, g.RunBody)
 		g.streaming = nil
 	})
 }

@@ -15,34 +15,37 @@ func isLogic(op ir.Op) bool { return op == ir.And || op == ir.Or || op == ir.Xor
 
 func isComparison(op ir.Op) bool { return op == ir.Eq || op == ir.Ne || op == ir.Lt || op == ir.Le }
 
-// findMerges marks those values. None merges across the edge of a region, where Phis change.
-func (r *routine) findMerges() {
+// FindMerges marks those values. None merges across the edge of a region, where Phis change.
+func (g *generator) FindMerges(r *routine) {
+	if !g.avx512() {
+		return
+	}
 	edge := ir.Ref(0)
-	mergeable := func(x ir.Ref) bool { return x > edge && r.users[x].count == 1 && r.scopes[x] == opt.PerElement }
+	mergeable := func(x ir.Ref) bool { return x > edge && r.Users[x].Count == 1 && r.Scopes[x] == opt.PerElement }
 	for i := range r.Insts {
 		switch in := &r.Insts[i]; {
-		case r.scopes[i] != opt.PerElement:
+		case r.Scopes[i] != opt.PerElement:
 		case in.Op == ir.If || in.Op == ir.Loop || in.Op == ir.While || in.Op == ir.End:
 			edge = ir.Ref(i)
 		case in.Op == ir.Select:
 			cond := &r.Insts[in.A]
-			r.users[in.A].merged = mergeable(in.A) && isComparison(cond.Op) && in.Type.Size() > 1 && r.Insts[cond.A].Type.Size() == in.Type.Size()
+			r.Users[in.A].Merged = mergeable(in.A) && isComparison(cond.Op) && in.Type.Size() > 1 && r.Insts[cond.A].Type.Size() == in.Type.Size()
 		case isLogic(in.Op):
 			for _, x := range [...]ir.Ref{in.A, in.B} {
 				if mergeable(x) && isLogic(r.Insts[x].Op) {
-					r.users[x].merged = true
-					r.users[x].merged = len(r.leaves(in, make([]ir.Ref, 0, 6))) <= 3
+					r.Users[x].Merged = true
+					r.Users[x].Merged = len(leavesOf(r, in, make([]ir.Ref, 0, 6))) <= 3
 				}
 			}
 		}
 	}
 }
 
-// leaves adds to list the computed values that a logical instruction depends on.
-func (r *routine) leaves(in *ir.Inst, list []ir.Ref) []ir.Ref {
+// leavesOf adds to list the computed values that a logical instruction depends on.
+func leavesOf(r *routine, in *ir.Inst, list []ir.Ref) []ir.Ref {
 	for _, x := range [...]ir.Ref{in.A, in.B} {
-		if r.users[x].merged {
-			list = r.leaves(&r.Insts[x], list)
+		if r.Users[x].Merged {
+			list = leavesOf(r, &r.Insts[x], list)
 		} else if x != 0 && !slices.Contains(list, x) {
 			list = append(list, x)
 		}
@@ -51,10 +54,10 @@ func (r *routine) leaves(in *ir.Inst, list []ir.Ref) []ir.Ref {
 }
 
 // truthTable evaluates a logical instruction for the eight cases of three leaves.
-func (r *routine) truthTable(in *ir.Inst, leaves []ir.Ref) uint8 {
+func truthTable(r *routine, in *ir.Inst, leaves []ir.Ref) uint8 {
 	of := func(x ir.Ref) uint8 {
-		if r.users[x].merged {
-			return r.truthTable(&r.Insts[x], leaves)
+		if r.Users[x].Merged {
+			return truthTable(r, &r.Insts[x], leaves)
 		}
 		return [...]uint8{0xF0, 0xCC, 0xAA}[slices.Index(leaves, x)]
 	}
@@ -69,31 +72,30 @@ func (r *routine) truthTable(in *ir.Inst, leaves []ir.Ref) uint8 {
 	return ^of(in.A)
 }
 
-// lowerMerged lowers an instruction together with the values that merge into it.
-func (g *generator) lowerMerged(r *routine, in *ir.Inst) value {
+func (g *generator) LowerMerged(r *routine, in *ir.Inst) value {
 	if in.Op == ir.Select {
 		cond := &r.Insts[in.A]
-		compare := g.maskComparison(cond.Op, r.Insts[cond.A].Type, r.values[cond.A], r.values[cond.B])
-		return g.blend(compare, g.resolve(r.values[in.B]), g.resolve(r.values[in.C]))
+		compare := g.maskComparison(cond.Op, r.Insts[cond.A].Type, r.Values[cond.A], r.Values[cond.B])
+		return g.blend(compare, g.Resolve(r.Values[in.B]), g.Resolve(r.Values[in.C]))
 	}
 	// The first leaf is overwritten, and only the last can be in memory.
-	leaves := r.leaves(in, make([]ir.Ref, 0, 3))
-	if last := len(leaves) - 1; r.values[leaves[0]].uniform {
+	leaves := leavesOf(r, in, make([]ir.Ref, 0, 3))
+	if last := len(leaves) - 1; r.Values[leaves[0]].Uniform {
 		leaves[0], leaves[last] = leaves[last], leaves[0]
 	}
 	var sources [3]value
 	for i := range sources {
-		sources[i] = g.maskAt(r.values[leaves[min(i, len(leaves)-1)]], r.values[leaves[0]].width)
+		sources[i] = g.MaskAt(r.Values[leaves[min(i, len(leaves)-1)]], r.Values[leaves[0]].Width)
 	}
-	return g.logic(r.truthTable(in, leaves), sources[0], sources[1], sources[2])
+	return g.logic(truthTable(r, in, leaves), sources[0], sources[1], sources[2])
 }
 
 // logic applies a truth table to three values of one width.
 func (g *generator) logic(table uint8, x, y, z value) value {
-	x, y, z, size := g.resolve(x), g.resolve(y), g.resolve(z), g.size(x.width)
-	return g.build(x.width, func(i int) reg {
-		r := g.copyOf(x.part(i), size)
-		g.emitImm(x86.Vpternlogd, size, int(table), r, y.part(i), z.part(i))
+	x, y, z, size := g.Resolve(x), g.Resolve(y), g.Resolve(z), g.Size(x.Width)
+	return g.Build(x.Width, func(i int) reg {
+		r := g.CopyOf(x.Part(i), size)
+		g.EmitImm(x86.Vpternlogd, size, int(table), r, y.Part(i), z.Part(i))
 		return r
 	})
 }
@@ -102,10 +104,10 @@ var blendByMask = byWidth{1: x86.Vpblendmw, x86.Vpblendmd, x86.Vpblendmq}
 
 // blend returns x where compare holds, and y elsewhere.
 func (g *generator) blend(compare func(k reg, part int), x, y value) value {
-	return g.build(x.width, func(i int) reg {
+	return g.Build(x.Width, func(i int) reg {
 		compare(k1, i)
-		r := g.newReg(g.size(x.width))
-		g.emit(blendByMask.at(x.width), g.size(x.width), r, y.part(i), x.part(i)).mask = x86.Mask{Reg: 1}
+		r := g.NewReg(g.Size(x.Width))
+		g.Emit(blendByMask.at(x.Width), g.Size(x.Width), r, y.Part(i), x.Part(i)).Mask = 1
 		return r
 	})
 }

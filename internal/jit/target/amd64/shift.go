@@ -3,6 +3,7 @@ package amd64
 import (
 	"github.com/numjit/numjit/internal/jit/ir"
 	"github.com/numjit/numjit/internal/jit/target/amd64/x86"
+	"github.com/numjit/numjit/internal/jit/vector"
 )
 
 // shifts holds the forms of a shift.
@@ -26,46 +27,46 @@ func (g *generator) shift(op ir.Op, t ir.Type, x, count value) value {
 	case op == ir.Shr:
 		forms = &shiftRight
 	}
-	w := x.width
-	if count.isConstant() {
-		return g.shiftBy(forms, x, int(count.bits%uint64(8*w)))
+	w := x.Width
+	if count.IsConstant() {
+		return g.shiftBy(forms, x, int(count.Bits%uint64(8*w)))
 	}
-	if count.uniform && w <= 2 {
+	if count.Uniform && w <= 2 {
 		return g.shiftAlike(forms, x, count)
 	}
-	count = g.with(x86.Vpand, count, uint64(8*w-1))
+	count = g.With(x86.Vpand, count, uint64(8*w-1))
 	if forms == &shiftSign && g.lacks64(w) {
 		sign := g.negative(x)
-		return g.binary(x86.Vpxor, g.binary(x86.Vpsrlvq, g.binary(x86.Vpxor, x, sign), count), sign)
+		return g.Binary(x86.Vpxor, g.Binary(x86.Vpsrlvq, g.Binary(x86.Vpxor, x, sign), count), sign)
 	}
 	wide := max(w, 4)
 	if g.avx512() {
 		wide = max(w, 2)
 	}
-	return g.resize(g.binary(forms.each.at(wide), g.resize(x, wide, t.IsSigned()), g.resize(count, wide, false)), w, false)
+	return g.resize(g.Binary(forms.each.at(wide), g.resize(x, wide, t.IsSigned()), g.resize(count, wide, false)), w, false)
 }
 
 func (g *generator) shiftBy(forms *shifts, x value, n int) value {
-	w := x.width
+	w := x.Width
 	if forms == &shiftSign && (w == 1 || g.lacks64(w)) {
-		sign := signBit(w) >> n
-		return g.with(subtract.at(w), g.with(x86.Vpxor, g.shiftBy(&shiftRight, x, n), sign), sign)
+		sign := vector.SignBit(w) >> n
+		return g.With(subtract.at(w), g.With(x86.Vpxor, g.shiftBy(&shiftRight, x, n), sign), sign)
 	}
-	x = g.unaryImm(forms.fixed.at(w), x, n)
+	x = g.UnaryImm(forms.fixed.at(w), x, n)
 	switch {
 	case w > 1:
 		return x
 	case forms == &shiftLeft:
-		return g.with(x86.Vpand, x, 0xFF<<n)
+		return g.With(x86.Vpand, x, 0xFF<<n)
 	}
-	return g.with(x86.Vpand, x, 0xFF>>n)
+	return g.With(x86.Vpand, x, 0xFF>>n)
 }
 
 // shiftAlike shifts lanes of 1 or 2 bytes by a count that is the same in each.
 func (g *generator) shiftAlike(forms *shifts, x, count value) value {
-	w, size := x.width, g.size(x.width)
-	n := g.def(x86.Vpand, 16, count.parts[0], g.splat(uint64(8*w-1), 8))
-	shifted := func(op x86.Op, x value) value { return g.withPattern(op, x, n) }
+	w, size := x.Width, g.Size(x.Width)
+	n := g.Def(x86.Vpand, 16, count.Parts[0], g.Splat(uint64(8*w-1), 8))
+	shifted := func(op x86.Op, x value) value { return g.WithPattern(op, x, n) }
 	if w == 2 {
 		return shifted(forms.words, x)
 	}
@@ -75,12 +76,12 @@ func (g *generator) shiftAlike(forms *shifts, x, count value) value {
 		op = forms.words
 	}
 	shiftedByte := func(bits uint64) reg {
-		return g.def(x86.Vpshufb, size, g.def(op, size, g.splat(bits, 2), n), g.splat(0, 1))
+		return g.Def(x86.Vpshufb, size, g.Def(op, size, g.Splat(bits, 2), n), g.Splat(0, 1))
 	}
-	x = g.withPattern(x86.Vpand, shifted(op, x), shiftedByte(0xFF))
+	x = g.WithPattern(x86.Vpand, shifted(op, x), shiftedByte(0xFF))
 	if forms != &shiftSign {
 		return x
 	}
 	sign := shiftedByte(0x80)
-	return g.withPattern(x86.Vpsubb, g.withPattern(x86.Vpxor, x, sign), sign)
+	return g.WithPattern(x86.Vpsubb, g.WithPattern(x86.Vpxor, x, sign), sign)
 }

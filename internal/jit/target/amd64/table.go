@@ -1,41 +1,24 @@
 package amd64
 
 import (
-	"encoding/binary"
 	"slices"
 
 	"github.com/numjit/numjit/internal/jit/target/amd64/x86"
+	"github.com/numjit/numjit/internal/jit/vector"
 )
 
-type tableKey struct {
-	first *uint64
-	width int
-}
-
-// lookUp reads a table a lane at a time, which beats the gather instructions on most
+// LookUp reads a table a lane at a time, which beats the gather instructions on most
 // processors, or by permutation if it fits two vectors.
-func (g *generator) lookUp(table []uint64, width int, index value) value {
-	if width >= 4 && len(table)*width <= 2*g.vl && g.lanes > 1 {
-		return g.permuteTable(tableBytes(table, width), g.resize(index, width, false))
+func (g *generator) LookUp(table []uint64, width int, index value) value {
+	if width >= 4 && len(table)*width <= 2*g.VectorBytes && g.Lanes > 1 {
+		return g.permuteTable(vector.TableBytes(table, width), g.resize(index, width, false))
 	}
-	key := tableKey{&table[0], width}
-	if g.tables[key] == 0 {
-		g.tables[key] = g.pool(tableBytes(table, width))
-	}
-	base := g.def(x86.Lea, 8, g.tables[key])
-	index = g.with(x86.Vpand, index, uint64(len(table)-1))
+	base := g.Def(x86.Lea, 8, g.PooledTable(table, width))
+	index = g.With(x86.Vpand, index, uint64(len(table)-1))
 	return g.fromLanes(width, func(i int) reg {
 		g.laneTo(rax, index, i, 0)
-		return g.indexed(base, rax, width, 0)
+		return g.Indexed(base, rax, width, 0)
 	})
-}
-
-func tableBytes(table []uint64, width int) []byte {
-	data := make([]byte, len(table)*width+8)
-	for i, entry := range table {
-		binary.LittleEndian.PutUint64(data[i*width:], entry)
-	}
-	return data[:len(table)*width]
 }
 
 var (
@@ -44,23 +27,23 @@ var (
 )
 
 func (g *generator) permuteTable(data []byte, index value) value {
-	index, w := g.resolve(index), index.width
+	index, w := g.Resolve(index), index.Width
 	if w == 8 && !g.avx512() {
 		return g.permuteHalves(data, index)
 	}
-	low := g.pattern(data[:min(len(data), g.vl)])
-	return g.build(w, func(i int) reg {
-		at := index.part(i)
+	low := g.Pattern(data[:min(len(data), g.VectorBytes)])
+	return g.Build(w, func(i int) reg {
+		at := index.Part(i)
 		switch {
-		case len(data) <= g.vl:
-			return g.def(permuteOne.at(w), g.vl, at, low)
+		case len(data) <= g.VectorBytes:
+			return g.Def(permuteOne.at(w), g.VectorBytes, at, low)
 		case g.avx512():
-			r := g.copyOf(at, 64)
-			g.emit(permuteTwo.at(w), 64, r, low, g.pattern(data[64:]))
+			r := g.CopyOf(at, 64)
+			g.Emit(permuteTwo.at(w), 64, r, low, g.Pattern(data[64:]))
 			return r
 		}
-		fromLow, fromHigh := g.def(x86.Vpermd, 32, at, low), g.def(x86.Vpermd, 32, at, g.pattern(data[32:]))
-		return g.def(x86.Vblendvps, 32, fromLow, fromHigh, g.defImm(x86.Vpslld, 32, 28, at))
+		fromLow, fromHigh := g.Def(x86.Vpermd, 32, at, low), g.Def(x86.Vpermd, 32, at, g.Pattern(data[32:]))
+		return g.Def(x86.Vblendvps, 32, fromLow, fromHigh, g.DefImm(x86.Vpslld, 32, 28, at))
 	})
 }
 
@@ -70,9 +53,9 @@ func (g *generator) permuteHalves(data []byte, index value) value {
 	for entry := range slices.Chunk(data, 8) {
 		lows, highs = append(lows, entry[:4]...), append(highs, entry[4:]...)
 	}
-	low, high := g.pattern(lows), g.pattern(highs)
-	return g.build(8, func(i int) reg {
-		at := g.defImm(x86.Vpshufd, 32, 0xA0, index.part(i))
-		return g.defImm(x86.Vpblendd, 32, 0xAA, g.def(x86.Vpermd, 32, at, low), g.def(x86.Vpermd, 32, at, high))
+	low, high := g.Pattern(lows), g.Pattern(highs)
+	return g.Build(8, func(i int) reg {
+		at := g.DefImm(x86.Vpshufd, 32, 0xA0, index.Part(i))
+		return g.DefImm(x86.Vpblendd, 32, 0xAA, g.Def(x86.Vpermd, 32, at, low), g.Def(x86.Vpermd, 32, at, high))
 	})
 }

@@ -1,4 +1,4 @@
-package amd64
+package vector
 
 import (
 	"slices"
@@ -15,17 +15,17 @@ type shape struct {
 	rare   int // the other instructions
 }
 
-func (r *routine) measure() shape {
+func (r *Routine) measure(shiftWidth int) shape {
 	s := shape{widest: 1}
 	widths := make([]uint8, len(r.Insts))
 	var rare []bool // for each open region
 	live := 0
 	for i, in := range r.Insts {
-		if r.scopes[i] != opt.PerElement {
+		if r.Scopes[i] != opt.PerElement {
 			continue
 		}
 		for _, x := range [...]ir.Ref{in.A, in.B, in.C} {
-			if int(r.users[x].last) == i {
+			if int(r.Users[x].Last) == i {
 				live -= int(widths[x])
 				widths[x] = 0
 			}
@@ -48,43 +48,43 @@ func (r *routine) measure() shape {
 				widths[i] = uint8(in.Type.Size())
 			}
 			live += int(widths[i])
-			s.widest, s.live = max(s.widest, r.workingWidth(&in)), max(s.live, live)
+			s.widest, s.live = max(s.widest, r.workingWidth(&in, shiftWidth)), max(s.live, live)
 		}
 	}
 	return s
 }
 
 // workingWidth is the widest lane that an instruction's lowering needs.
-func (r *routine) workingWidth(in *ir.Inst) int {
+func (r *Routine) workingWidth(in *ir.Inst, shiftWidth int) int {
 	w := max(in.Type.Size(), r.Insts[in.A].Type.Size())
 	switch {
 	case in.Op == ir.Div && in.Type.IsInt():
 		return min(8, max(4, 2*w))
-	case (in.Op == ir.Shl || in.Op == ir.Shr) && r.scopes[in.B] == opt.PerElement:
-		return max(4, w)
+	case (in.Op == ir.Shl || in.Op == ir.Shr) && r.Scopes[in.B] == opt.PerElement:
+		return max(shiftWidth, w)
 	}
 	return w
 }
 
 // defersRare reports whether the unrolled stage leaves out the rare regions, which are
 // long, and hands the columns that need them to the next stage. It has stored nothing by then.
-func (g *generator) defersRare() bool {
+func (g *Generator[Op]) defersRare() bool {
 	const long = 24
 	isStore := func(in ir.Inst) bool { return in.Op == ir.Store }
 	isIf := func(in ir.Inst) bool { return in.Op == ir.If }
-	first := slices.IndexFunc(g.body.Insts, isStore)
-	return g.Mode == ir.Map && g.rare >= long && first > 0 && !slices.ContainsFunc(g.body.Insts[first:], isIf)
+	first := slices.IndexFunc(g.Body.Insts, isStore)
+	return g.Kernel.Mode == ir.Map && g.rare >= long && first > 0 && !slices.ContainsFunc(g.Body.Insts[first:], isIf)
 }
 
-// vectorLanes is how many lanes of the widest type fill a vector.
-func (g *generator) vectorLanes() int { return g.vl / g.widest }
+// VectorLanes is how many lanes of the widest type fill a vector.
+func (g *Generator[Op]) VectorLanes() int { return g.VectorBytes / g.widest }
 
 // shortBody is the length of a body that is cheap to compile once more.
 const shortBody = 20
 
 // unroll returns how many vectors the main stage interleaves. Long chains need two even
 // if that spills a little, and short ones hold less at once than their shape says.
-func (g *generator) unroll() int {
+func (g *Generator[Op]) unroll() int {
 	const long, maxUnrolled = 100, 1200
 	length, spare := g.length, 0
 	if !g.defersRare() {
@@ -93,7 +93,7 @@ func (g *generator) unroll() int {
 	if g.length <= shortBody {
 		spare = 4
 	}
-	registers, needed := g.vl/2, g.live/g.widest
+	registers, needed := g.Registers, g.live/g.widest
 	switch {
 	case 4*needed <= registers+spare && 4*length <= maxUnrolled:
 		return 4
@@ -104,11 +104,17 @@ func (g *generator) unroll() int {
 }
 
 // stages returns the lanes of the loops that run a row, one after the other.
-func (g *generator) stages() []int {
-	vector := g.vectorLanes()
+func (g *Generator[Op]) stages() []int {
+	vector := g.VectorLanes()
 	stages := append(make([]int, 0, 4), g.unroll()*vector, vector)
 	if vector >= 16 || vector == 8 && g.length+g.rare <= shortBody {
 		stages = append(stages, max(4, vector/4))
 	}
 	return append(slices.Compact(stages), 1)
 }
+
+// Widest returns the bytes in the widest lane, outside rare regions.
+func (g *Generator[Op]) Widest() int { return g.widest }
+
+// Length returns the instructions for each element, likewise.
+func (g *Generator[Op]) Length() int { return g.length }
