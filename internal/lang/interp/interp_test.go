@@ -64,7 +64,7 @@ func TestErrors(t *testing.T) {
 		"return":                       "'return' outside function",
 		"x = *a":                       "can't use starred expression",
 		"def f():\n nonlocal x":        "no binding for nonlocal 'x'",
-		strings.Repeat("9", 1300):      "OverflowError",
+		strings.Repeat("9", 4301):      "SyntaxError",
 		"raise":                        "No active exception",
 		"with 1: pass":                 "context manager protocol",
 		"import pandas":                "No module named 'pandas'",
