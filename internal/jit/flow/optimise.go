@@ -5,7 +5,8 @@
 // one in a dominator, and otherwise puts it before the outermost loop that changes none
 // of its arguments. Each class of memory has a version, which counts as an argument of
 // what reads it. Guards move in the same way, and then resume at the loop's entry; the
-// tracer pins any that fails there. A last pass drops what nothing needs.
+// tracer pins any that fails there. Checks of a loop's counter become guards there too: see
+// predicate.go. Later passes drop what nothing needs, and carry stores round loops.
 package flow
 
 import (
@@ -43,6 +44,9 @@ type optimiser struct {
 	ending  []versions // by block
 	reached []bool
 
+	inductions map[ir.Ref]induction
+	counters   map[ir.Ref]counter
+
 	here   *ir.Block
 	memory versions
 }
@@ -50,6 +54,7 @@ type optimiser struct {
 // Optimise returns a better graph for g, which it leaves as it is.
 func Optimise(g *ir.Graph) *ir.Graph {
 	o := &optimiser{cfg: cfgOf(g), in: g, out: ir.NewGraph(len(g.Insts) / 2), copies: make([]ir.Ref, len(g.Insts))}
+	o.inductions, o.counters = map[ir.Ref]induction{}, map[ir.Ref]counter{}
 	o.alias, o.writes = o.aliases(g), o.loopWrites(g)
 	o.notes = make([]note, 0, len(g.Insts)/2)
 	o.ending, o.reached = make([]versions, len(g.Blocks)), make([]bool, len(g.Blocks))
@@ -181,6 +186,9 @@ func (o *optimiser) copyBlock(b *ir.Block) {
 			out.Params = append(out.Params, o.copies[param])
 		}
 	}
+	if o.loop[b.ID] == b && !b.Cold {
+		o.findInductions(b)
+	}
 	o.enterMemory(b)
 	for _, r := range b.Body {
 		o.copies[r] = o.copyInst(o.in.Insts[r])
@@ -294,6 +302,7 @@ func (o *optimiser) learn(cond ir.Ref, holds bool, where *ir.Block) {
 	if in := o.out.Insts[cond]; in.Op == ir.Not {
 		cond, holds = in.A, !holds
 	}
+	o.findCounter(cond, holds, where)
 	n := o.note(cond)
 	n.facts = append(n.facts, fact{where, holds})
 }
@@ -322,12 +331,21 @@ func (o *optimiser) guard(in ir.Inst) {
 		return
 	} else if ok {
 		depth = o.Depth[o.here.ID]
+	} else if o.predicate(in) {
+		o.learn(in.A, true, o.here)
+		return
 	}
 	o.learn(in.A, true, o.note(o.emitExit(in, depth)).where)
 }
 
 // address moves constant offsets into the displacement.
 func (o *optimiser) address(in ir.Inst) ir.Inst {
+	if a := o.out.Insts[in.A]; in.B == 0 && a.Op == ir.Add && o.out.IsConst(a.B) && o.out.Insts[a.B].Imm < 1<<16 {
+		in.A, in.Imm = a.A, in.Imm+o.out.Insts[a.B].Imm
+	}
+	if a := o.out.Insts[in.A]; in.B == 0 && a.Op == ir.Add {
+		in.A, in.B = a.A, a.B
+	}
 	insts := o.out.Insts
 	if b := insts[in.B]; b.Op == ir.Shl && b.Type == ir.I64 && insts[b.B].Op == ir.Const && insts[b.B].Imm <= 4 {
 		if sum := insts[b.A]; sum.Op == ir.Add && insts[sum.B].Op == ir.Const && insts[sum.B].Imm+1<<16 < 1<<17 {

@@ -58,6 +58,8 @@ func (o *optimiser) simplify(in ir.Inst) ir.Ref {
 			return in.C
 		} else if a.Op == ir.Const || in.B == in.C {
 			return in.B
+		} else if c := o.out.Insts[in.C]; in.Type.IsInt() && b.Op == ir.Const && c.Op == ir.Const && b.Imm|c.Imm == 1 {
+			return o.op(ir.Convert, in.Type, o.op(ir.Xor, ir.Bool, in.A, o.truth(b.Imm == 0)), 0)
 		}
 	case ir.Convert, ir.Bitcast:
 		return o.simplifyCast(in, a)
@@ -68,7 +70,7 @@ func (o *optimiser) simplify(in ir.Inst) ir.Ref {
 			return o.simplifyComparison(in, a, b)
 		}
 	case ir.AddOverflows, ir.SubOverflows, ir.MulOverflows:
-		if o.cannotOverflow(in, b) {
+		if _, exact := o.constantBounds(in.A).combine(ir.Add+in.Op-ir.AddOverflows, o.constantBounds(in.B)); exact {
 			return o.truth(false)
 		}
 	default:
@@ -109,8 +111,10 @@ func (o *optimiser) simplifyComparison(in, a, b ir.Inst) ir.Ref {
 		return o.not(in.A)
 	case in.Op == ir.Eq && b.Op == ir.Const && b.Imm == 0 && a.Op == ir.Convert && o.out.Insts[a.A].Type == ir.Bool:
 		return o.not(a.A)
+	case in.Op == ir.Lt && a.Type == ir.U64 && o.isInside(a, b):
+		return o.truth(true)
 	case in.Op == ir.Lt && a.Type == ir.I64:
-		x, y := o.boundsOf(in.A), o.boundsOf(in.B)
+		x, y := o.constantBounds(in.A), o.constantBounds(in.B)
 		if x.high < y.low || x.low >= y.high {
 			return o.truth(x.high < y.low)
 		}
@@ -139,6 +143,8 @@ func (o *optimiser) simplifyInteger(in, a ir.Inst, k uint64) ir.Ref {
 		return in.A
 	case k == 0 && (op == ir.Mul || op == ir.And), k == ones && op == ir.Or:
 		return in.B
+	case op == ir.Xor && t == ir.Bool:
+		return o.not(in.A)
 	case op == ir.Sub:
 		return o.op(ir.Add, t, in.A, g.Const(t, -k))
 	case op == ir.Add && a.Op == ir.Add && g.IsConst(a.B):
@@ -168,29 +174,45 @@ func (o *optimiser) stepProduct(in, sum ir.Inst) ir.Ref {
 	return next
 }
 
-type bounds struct{ low, high int64 }
+// constantBounds returns what the form of an I64 says of its value.
+func (o *optimiser) constantBounds(x ir.Ref) interval { return o.boundsWithin(x, 4) }
 
-// boundsOf returns what the form of an I64 says of its value.
-func (o *optimiser) boundsOf(x ir.Ref) bounds {
+func (o *optimiser) boundsWithin(x ir.Ref, depth int) interval {
 	in := o.out.Insts[x]
-	from, b := o.out.Insts[in.A].Type, o.out.Insts[in.B]
+	from := o.out.Insts[in.A].Type
+	of := func(x ir.Ref) interval { return o.boundsWithin(x, depth-1) }
 	switch {
 	case in.Op == ir.Const:
-		return bounds{int64(in.Imm), int64(in.Imm)}
+		return interval{int64(in.Imm), int64(in.Imm)}
 	case in.Op == ir.Convert && from.IsSigned():
-		return bounds{-1 << (8*from.Size() - 1), 1<<(8*from.Size()-1) - 1}
+		return interval{-1 << (8*from.Size() - 1), 1<<(8*from.Size()-1) - 1}
 	case in.Op == ir.Convert && !from.IsFloat() && from.Size() < 8:
-		return bounds{0, 1<<(8*from.Size()) - 1}
-	case in.Op == ir.And && b.Op == ir.Const && int64(b.Imm) >= 0:
-		return bounds{0, int64(b.Imm)}
+		return interval{0, 1<<(8*from.Size()) - 1}
+	case depth == 0:
+	case in.Op == ir.And && of(in.B).low >= 0:
+		return interval{0, of(in.B).high}
+	case in.Op == ir.Shr && o.out.IsConst(in.B):
+		a, by := of(in.A), o.out.Insts[in.B].Imm&63
+		return interval{a.low >> by, a.high >> by}
+	case in.Op == ir.Select:
+		yes, no := of(in.B), of(in.C)
+		return interval{min(yes.low, no.low), max(yes.high, no.high)}
+	case isLinear(in.Op):
+		r, _ := of(in.A).combine(in.Op, of(in.B))
+		return r
 	}
-	return bounds{math.MinInt64, math.MaxInt64}
+	return anyInteger
 }
 
-func (o *optimiser) cannotOverflow(in, b ir.Inst) bool {
-	if b.Op == ir.Const && (b.Imm == 0 || b.Imm == 1 && in.Op == ir.MulOverflows) {
-		return true
+func overflows(op ir.Op, a, b int64) bool {
+	return uint8(block.Scalar(ir.AddOverflows+op-ir.Add, ir.Bool, ir.I64, uint64(a), uint64(b), 0)) != 0
+}
+
+// isInside reports whether an unsigned comparison is a bounds check that the index's form passes.
+func (o *optimiser) isInside(index, n ir.Inst) bool {
+	if index.Op != ir.Bitcast || o.out.Insts[index.A].Type != ir.I64 || n.Op != ir.Const {
+		return false
 	}
-	small := func(x ir.Ref) bool { r := o.boundsOf(x); return r.low >= -1<<31 && r.high <= 1<<31 }
-	return small(in.A) && small(in.B)
+	r := o.constantBounds(index.A)
+	return r.low >= 0 && uint64(r.high) < n.Imm
 }
