@@ -74,7 +74,7 @@ func MultiDot(operands []any, opts ...np.Option) (_ *np.Array, err error) {
 // cheapestCuts returns, for each run of n matrices at [first*n+last], the last matrix of its left factor.
 func (c *call) cheapestCuts(sides []float64) []int {
 	n := len(sides) - 1
-	cuts, costs := core.Make[int](c.Env, n*n), core.Make[float64](c.Env, n*n)
+	cuts, costs := core.Scratch[int](c.Env, n*n), core.Scratch[float64](c.Env, n*n)
 	for last := range n {
 		c.Env.Poll()
 		for first := last - 1; first >= 0; first-- {

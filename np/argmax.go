@@ -110,11 +110,7 @@ func (c *call) searchRows(u *ops.Ufunc, a *Array, axis int) *Array {
 		a = MoveAxis(a, axis, -1)
 	}
 	shape, n := a.shape()[:a.NDim()-1], a.shape()[a.NDim()-1]
-	return public(kernel.Defer(c.Env, dtype.Int64, shape, func(env *core.Env) *core.Array {
-		c := call{core.Call{Name: u.Name, Env: env}}
-		rows := c.reshape(c.eval(a), []int{a.Size() / n, n})
-		return kernel.Search(env, u, rows.core(), shape)
-	}))
+	return public(kernel.Search(c.Env, u, c.reshape(a, []int{a.Size() / n, n}).core(), shape))
 }
 
 // searchByComparing serves text: it halves the candidates until one is left.

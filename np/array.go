@@ -19,6 +19,7 @@ func (a *Array) core() *core.Array {
 	if a == nil || (*core.Array)(a).DType() == (dtype.DType{}) {
 		panic(errNoArray)
 	}
+	(*core.Array)(a).CheckLive()
 	return (*core.Array)(a)
 }
 

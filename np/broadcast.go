@@ -96,24 +96,34 @@ func AsStrided(x any, opts ...Option) *Array {
 
 // SlidingWindowView returns a view of every window of the given shape in x. The result
 // has x's axes, shortened, and then the window's. Options: Axis, one for each length of
-// the window (by default all), and WithWriteable (false).
+// the window (by default all), and WithWriteable (false). The result is lazy if x is.
 func SlidingWindowView(x any, window []int, opts ...Option) *Array {
 	c := begin("sliding_window_view", opts, "axis", "writeable", "subok")
-	a := c.array(x)
-	axes, shape, strides := c.Ints("axis"), a.Shape(), a.Strides()
+	a := c.operand(x)
+	axes, shape := c.Ints("axis"), a.Shape()
 	if axes == nil {
 		axes = layout.Identity(a.NDim())
 	}
 	if len(axes) != len(window) {
 		c.Fail(fault.Shape, "the window has %d lengths for %d axes", len(window), len(axes))
 	}
-	for i, axis := range axes {
-		axis = layout.Axis(axis, a.NDim())
-		if window[i] < 0 || window[i] > shape[axis] {
+	for i := range axes {
+		axes[i] = layout.Axis(axes[i], a.NDim())
+		if window[i] < 0 || window[i] > shape[axes[i]] {
 			c.Fail(fault.Shape, "window %s does not fit an array of shape %s", layout.Format(window), layout.Format(a.shape()))
 		}
-		shape[axis] -= window[i] - 1
-		shape, strides = append(shape, window[i]), append(strides, strides[axis])
+		shape[axes[i]] -= window[i] - 1
+		shape = append(shape, window[i])
 	}
-	return AsStrided(a, WithShape(shape...), WithStrides(strides...), WithWriteable(c.Bool("writeable", false)))
+	writeable := c.Bool("writeable", false)
+	return a.view(func(h *core.Array) *core.Array {
+		strides := slices.Clone(h.Strides())
+		for _, axis := range axes {
+			strides = append(strides, strides[axis])
+		}
+		if h = h.View(h.DType(), 0, shape, strides); !writeable {
+			h.Mark(core.ReadOnly)
+		}
+		return h
+	})
 }

@@ -107,16 +107,22 @@ func (c *call) out() *Array { return c.outputs(1)[0] }
 
 // outputs returns the n arrays of the out keyword, each checked to be writable, or nil.
 func (c *call) outputs(n int) (outs [2]*Array) {
+	c.readOutputs(outs[:n])
+	return outs
+}
+
+// readOutputs is outputs for any number.
+func (c *call) readOutputs(outs []*Array) {
 	v := c.Any("out")
 	if v == nil {
-		return outs
+		return
 	}
 	given, ok := v.(core.Tuple)
 	if !ok {
 		given = core.Tuple{v}
 	}
-	if len(given) != n {
-		c.Fail(fault.Value, "out must have exactly one entry for each of the %d outputs", n)
+	if len(given) != len(outs) {
+		c.Fail(fault.Value, "out must have exactly one entry for each of the %d outputs", len(outs))
 	}
 	for i, v := range given {
 		if outs[i], ok = v.(*Array); !ok && v != nil {
@@ -127,7 +133,6 @@ func (c *call) outputs(n int) (outs [2]*Array) {
 			c.Adopt(outs[i].core())
 		}
 	}
-	return outs
 }
 
 // deliver ends a call that takes the out keyword. It evaluates result, into out if that
@@ -137,12 +142,16 @@ func (c *call) deliver(result *Array, casting dtype.Casting) *Array {
 	if out == nil {
 		return c.eval(result)
 	}
+	c.checkOutput(out, result, casting)
+	c.assign(out, result)
+	return out
+}
+
+func (c *call) checkOutput(out, result *Array, casting dtype.Casting) {
 	if !slices.Equal(out.shape(), result.shape()) {
 		c.Fail(fault.Shape, "out has shape %s, but the result has shape %s", layout.Format(out.shape()), layout.Format(result.shape()))
 	}
 	c.checkCast(result.DType(), out.DType(), casting)
-	c.assign(out, result)
-	return out
 }
 
 // conclude is deliver for a call whose result stays lazy if its operand a is.

@@ -102,7 +102,7 @@ func (s *selection) setIndices(c *call, arrays []*Array) {
 			for i, a := range arrays {
 				headers[i] = a.core()
 			}
-			fault.Raise(fault.Index, "shape mismatch: indexing arrays could not be broadcast together with shapes %s", formatShapes(headers))
+			fault.Raise(fault.Index, "shape mismatch: indexing arrays could not be broadcast together with shapes %s", kernel.FormatShapes(headers))
 		}
 	}
 	layout.CheckAxes(len(s.shape) + s.block.NDim())

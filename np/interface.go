@@ -28,10 +28,11 @@ type Interface struct {
 
 // Interface describes a's memory for other code, and pins it, so that even C may keep the
 // address. The caller must call Release when that code is done. A lazy array is evaluated first.
+// The array leaves its [Scope], if it has one.
 func (a *Array) Interface() *Interface {
 	c := begin("__array_interface__", nil)
 	a = c.array(a)
-	h := a.core()
+	h := a.core().Escape()
 	i := &Interface{
 		Data: h.Data(), ReadOnly: h.Is(core.ReadOnly), Shape: a.Shape(),
 		TypeStr: a.DType().TypeStr(), Version: 3, pinner: new(runtime.Pinner),

@@ -197,7 +197,7 @@ func (c *call) reduce(a *Array, r reduction) *Array {
 
 func (c *call) initialValue(value any, dt dtype.DType) *Array {
 	if _, weak := weakType(value); weak {
-		return c.scalar(value, dt)
+		return public(c.constant(value, dt))
 	}
 	a := c.dense(value, dt)
 	if a.NDim() > 0 {

@@ -5,14 +5,22 @@ import (
 	"github.com/numjit/numjit/internal/array/core"
 	"github.com/numjit/numjit/internal/array/element"
 	"github.com/numjit/numjit/internal/base/fault"
+	"github.com/numjit/numjit/internal/engine/kernel"
 )
 
 // View returns a view that reads a's memory as dt, or as it is if dt is zero. If the item
 // size changes, so does the length of the last axis, which must be contiguous and hold
-// whole elements. A lazy array is evaluated first.
+// whole elements. The result is lazy if a is, unless dt is text or a record.
 func (a *Array) View(dt dtype.DType) *Array {
 	c := begin("view", nil)
-	h := c.array(a).core()
+	if a = c.operand(a); a.IsLazy() && (dt.IsZero() || kernel.Handles(dt)) {
+		return public(kernel.ViewValue(a.core(), func(h *core.Array) *core.Array { return viewAs(h, dt) }))
+	}
+	return public(viewAs(c.eval(a).core(), dt))
+}
+
+func viewAs(h *core.Array, dt dtype.DType) *core.Array {
+	c := begin("view", nil)
 	from := h.DType()
 	switch {
 	case dt.IsZero():
@@ -21,7 +29,7 @@ func (a *Array) View(dt dtype.DType) *Array {
 		dt = dtype.Void(from.ItemSize())
 	}
 	if dt.ItemSize() == from.ItemSize() {
-		return public(element.Expand(h.As(dt)))
+		return element.Expand(h.As(dt))
 	}
 	shape, strides, last := public(h).Shape(), public(h).Strides(), h.NDim()-1
 	switch {
@@ -35,7 +43,7 @@ func (a *Array) View(dt dtype.DType) *Array {
 		c.Fail(fault.Value, "the size of the larger dtype %v must be a divisor of the %d bytes of the last axis", dt, shape[last]*from.ItemSize())
 	}
 	shape[last], strides[last] = shape[last]*from.ItemSize()/dt.ItemSize(), dt.ItemSize()
-	return public(h.View(dt, 0, shape, strides))
+	return h.View(dt, 0, shape, strides)
 }
 
 // GetField returns a view that reads part of each element, from offset bytes in, as dt.

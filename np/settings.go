@@ -2,12 +2,16 @@ package np
 
 import (
 	"github.com/numjit/numjit/internal/array/core"
+	"github.com/numjit/numjit/internal/engine/kernel"
 	"github.com/numjit/numjit/internal/engine/parallel"
 )
 
 // SetThreads sets the most threads that one operation uses, and returns the number
 // before. Zero restores the default: NUMJIT_THREADS, or else GOMAXPROCS.
-func SetThreads(n int) int { return parallel.SetThreads(n) }
+func SetThreads(n int) int {
+	defer kernel.ForgetPlans() // their tiles suit the number before
+	return parallel.SetThreads(n)
+}
 
 // SetMemoryLimit sets the size in bytes beyond which arrays may not grow the heap, and
 // returns the limit before. Zero restores the default, the machine's memory. Past the

@@ -4,7 +4,6 @@ import (
 	"math"
 	"math/big"
 	"slices"
-	"strings"
 
 	"github.com/numjit/numjit/dtype"
 	"github.com/numjit/numjit/internal/array/core"
@@ -37,9 +36,6 @@ func ufunc(u *ops.Ufunc, opts []Option, operands ...any) *Array {
 }
 
 func ufuncPair(u *ops.Ufunc, opts []Option, operands ...any) (first, second *Array) {
-	if result := shortcut(u, opts, operands); result != nil {
-		return public(result), nil
-	}
 	c := begin(u.Name, opts, ufuncKeywords...)
 	var p application
 	p.configure(&c, u)
@@ -69,6 +65,10 @@ func (p *application) run(c *call, operands []any) {
 	}
 	p.checkOutputs(p.loop.Out...)
 	args := p.args[:len(operands)]
+	if out := p.outs[0].optional(); p.isPlain() && (out == nil || kernel.Handles(out.DType())) {
+		p.outs[0] = public(kernel.Call(c.Env, p.loop, out, args...))
+		return
+	}
 	shape := p.shape(args, make([]int, 0, 8))
 	order := p.layout(len(shape), args)
 	var results [2]*Array
@@ -76,6 +76,11 @@ func (p *application) run(c *call, operands []any) {
 		results[i] = public(kernel.Apply(c.Env, p.loop, i, shape, order, args...))
 	}
 	p.deliver(c, results[:len(p.loop.Out)])
+}
+
+// isPlain reports whether the call needs no graph: it is eager, has one result, and leaves its layout open.
+func (p *application) isPlain() bool {
+	return !p.lazy && p.mask == nil && len(p.loop.Out) == 1 && (p.order == 0 || p.order == 'K')
 }
 
 // checkOutputs fails unless results of these dtypes may be cast to the outputs given.
@@ -134,7 +139,7 @@ func (p *application) resolve(c *call, operands []any) bool {
 	}
 	for i, x := range operands {
 		if p.args[i] == nil {
-			p.args[i] = c.scalar(x, p.loop.In[i]).core()
+			p.args[i] = c.constant(x, p.loop.In[i])
 		}
 	}
 	return true
@@ -197,41 +202,16 @@ func (p *application) typeByValue(c *call, operands []any, in []ops.Operand) {
 
 // shape returns the shape of the results, in the memory of space if that is enough.
 func (p *application) shape(args []*core.Array, space []int) []int {
-	shape, fit := append(space, args[0].Shape()...), true
-	others := append(append(make([]*core.Array, 0, 6), args[1:]...), p.mask.optional(), p.outs[0].optional(), p.outs[1].optional())
-	for _, a := range others {
-		if a != nil && fit && !slices.Equal(shape, a.Shape()) {
-			shape, fit = layout.Broadcast(shape, a.Shape())
-		}
+	if p.mask != nil {
+		args = append(slices.Clip(args), p.mask.core())
 	}
-	if !fit {
-		fault.Raise(fault.Shape, "%s: operands could not be broadcast together with shapes %s",
-			p.ufunc.Name, formatShapes(append([]*core.Array{args[0]}, others...)))
-	}
-	for _, out := range p.outs {
-		if out != nil && !slices.Equal(shape, out.shape()) {
-			fault.Raise(fault.Shape, "%s: non-broadcastable output operand with shape %s doesn't match the broadcast shape %s",
-				p.ufunc.Name, layout.Format(out.shape()), layout.Format(shape))
-		}
-	}
-	return shape
-}
-
-func formatShapes(arrays []*core.Array) string {
-	var shapes []string
-	for _, a := range arrays {
-		if a != nil {
-			shapes = append(shapes, layout.Format(a.Shape()))
-		}
-	}
-	return strings.Join(shapes, " ")
+	return kernel.ResultShape(p.ufunc.Name, space, args, p.outs[0].optional(), p.outs[1].optional())
 }
 
 // layout returns the order of new results.
 func (p *application) layout(ndim int, args []*core.Array) layout.Order {
-	fortran := !slices.ContainsFunc(args, func(a *core.Array) bool { return !a.Is(core.FContiguous) })
 	switch {
-	case p.order == 'F' || p.order == 'A' && fortran:
+	case p.order == 'F' || p.order == 'A' && !slices.ContainsFunc(args, func(a *core.Array) bool { return !a.Is(core.FContiguous) }):
 		return layout.Fortran(ndim)
 	case p.order == 'C' || p.order == 'A':
 		return nil
@@ -265,7 +245,7 @@ func (p *application) deliver(c *call, results []*Array) {
 		}
 		dsts, srcs = append(dsts, out.core()), append(srcs, result.core())
 	}
-	kernel.Assign(c.Env, dsts, srcs)
+	kernel.Eval(c.Env, dsts, srcs)
 }
 
 // runFlexible runs a ufunc on text or records, for which there are no kernels.

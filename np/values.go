@@ -17,6 +17,7 @@ import (
 
 // Data returns the memory of a as a slice, so that a write to either shows in both. It
 // returns false unless a is writable, C-contiguous, aligned and exactly of the type T.
+// The array leaves its [Scope], if it has one.
 // A mapped file is refused too, as a slice of it could crash the program.
 // A Go array type such as [3]float32 takes up the last axes.
 func Data[T any](a *Array) ([]T, bool) {
@@ -27,7 +28,7 @@ func Data[T any](a *Array) ([]T, bool) {
 	if uintptr(h.Data())%uintptr(t.Align()) != 0 || a.DType() != element.NumberType[T]() && !a.holds(t) {
 		return nil, false
 	}
-	return core.Elements[T](h), true
+	return core.Elements[T](h.Escape()), true
 }
 
 // holds reports whether a's elements, or the blocks of its last axes, are values of type t.
@@ -248,5 +249,5 @@ func (a *Array) ToBytes(opts ...Option) []byte {
 		return slices.Clone(element.Memory(h.Data(), a.NBytes()))
 	}
 	copied := c.eval(c.cast(a, a.DType(), order))
-	return element.Memory(copied.core().Data(), copied.NBytes())
+	return element.Memory(copied.core().Escape().Data(), copied.NBytes())
 }

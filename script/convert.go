@@ -65,7 +65,7 @@ func lend(r *value.Run, array *np.Array, writable bool) *np.Array {
 		flags |= core.Mapped
 	}
 	low, high := a.Bounds()
-	first := int(uintptr(a.Data())) - low
+	first := int(uintptr(a.Escape().Data())) - low // the script may return a view that outlives a scope
 	span := core.Foreign(element.Memory(a.At(-first), high-low), flags)
 	if a.Is(core.Mapped) {
 		runtime.AddCleanup(span, func(*core.Array) {}, a) // a script's map closes once its arrays are gone

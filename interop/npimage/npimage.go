@@ -116,7 +116,7 @@ func ToImage(a *np.Array) (img image.Image, err error) {
 			stride = a.Strides()[0]
 		}
 		h := (*core.Array)(a)
-		pix = core.Elements[uint8](h.View(dtype.Uint8, 0, []int{(shape[0]-1)*stride + rowBytes}, nil))
+		pix = core.Elements[uint8](h.Escape().View(dtype.Uint8, 0, []int{(shape[0]-1)*stride + rowBytes}, nil))
 	}
 	switch grey := shape[2] == 1; {
 	case grey && a.DType() == deep:

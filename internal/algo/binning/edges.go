@@ -46,7 +46,7 @@ func newEdges(env *core.Env, edges []float64, n int) *Edges {
 	// Spare cells part uneven edges, as long as the guide stays in the cache.
 	cells := max(len(edges), min(8*len(edges), 1<<15))
 	e.origin, e.scale, e.lastCell = low, float64(cells)/(high-low), float64(cells)
-	e.guide = core.Make[int](env, cells+2)
+	e.guide = core.Scratch[int](env, cells+2)
 	for _, edge := range edges[:len(edges)-1] { // so that every cell starts at an edge
 		e.guide[e.cell(edge)+1]++
 	}

@@ -82,7 +82,7 @@ func inRuns[T Number](env *core.Env, s Samples, total []T, run int, adder func(s
 	}
 	const padding = 16 // keeps the runs out of each other's cache lines
 	runs, pitch := arith.CeilDiv(s.Len, run), len(total)+padding
-	later := core.Make[T](env, (runs-1)*pitch)
+	later := core.Scratch[T](env, (runs-1)*pitch)
 	parallel.For(env, runs, float64(run)*s.nanos, func(lo, hi int) {
 		slots := s.open()
 		for i := lo; i < hi; i++ {

@@ -44,7 +44,7 @@ func (s *Solver[T]) vector(n int) []T {
 	if n > len(s.spare) {
 		s.chunk = min(2*s.chunk+32, 4096)
 		if n > s.chunk {
-			return core.Make[T](s.env, n)
+			return core.Scratch[T](s.env, n)
 		}
 		s.spare = make([]T, s.chunk)
 	}

@@ -23,7 +23,7 @@ func markMembers[K quick.Key](env *core.Env, dst []bool, elements, set []K) bool
 	if span > uint64(64*(len(elements)+len(set))) {
 		return false
 	}
-	table := core.Make[uint64](env, int(span+1)/64+1) // a bit for each value, and a clear one for all others
+	table := core.Scratch[uint64](env, int(span+1)/64+1) // a bit for each value, and a clear one for all others
 	quick.Team{Env: env, Solo: true}.For(len(set), 1, func(lo, hi int) {
 		for _, x := range set[lo:hi] {
 			i := uint64(x) - uint64(low)

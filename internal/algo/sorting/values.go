@@ -143,7 +143,7 @@ func pick[K quick.Key](env *core.Env, dst, src *core.Array, ranks []int) {
 	r, picked, elements := recoding(src.DType(), false), core.Elements[K](dst), core.Elements[K](src)
 	quick.Team{Env: env}.Share(lanes, Job{Length: n, Ranks: ranks[:width]}.nanos(), func(t quick.Team, lo, hi int) {
 		s, keys := quick.New[K](t), scratch[K](env, src.DType(), n)
-		ascending := core.Make[int](env, width)
+		ascending := core.Scratch[int](env, width)
 		for lane := lo; lane < hi; lane++ {
 			own := ranks[lane*width%len(ranks):][:width]
 			if lane == lo || len(ranks) > width {

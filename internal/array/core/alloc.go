@@ -20,8 +20,10 @@ type (
 	}
 )
 
-// hugePageThreshold is the size from which a buffer asks for huge pages.
-const hugePageThreshold = 4 << 20
+const (
+	hugePageThreshold = 4 << 20  // from this size a buffer asks for huge pages
+	discardThreshold  = 16 << 20 // from this size zeros come from the system
+)
 
 // Zeros returns a new dense array of zero bytes. A nil order is C order.
 func Zeros(env *Env, dt dtype.DType, shape []int, order layout.Order) *Array {
@@ -34,33 +36,62 @@ func Uninitialised(env *Env, dt dtype.DType, shape []int, order layout.Order) *A
 	return allocate(env, dt, shape, order, false)
 }
 
+// UninitialisedLike is Uninitialised with the dtype and layout of like, which is dense.
+func UninitialisedLike(env *Env, like *Array) *Array {
+	a := newArray(env, like.size*like.dtype.ItemSize(), false)
+	a.DescribeLike(env, like)
+	a.flags |= OwnsData
+	a.countHeader()
+	return a
+}
+
 // NewScalar returns a new zero with no axes, of a dtype that kernels handle.
 func NewScalar(env *Env, dt dtype.DType) *Array {
-	block := &tinyArray{Array: Array{dtype: dt, size: 1, flags: CContiguous | FContiguous | OwnsData}}
-	block.data, block.dims = unsafe.Pointer(&block.memory), &block.inline[0]
-	block.join(env)
-	return &block.Array
+	a := newArray(env, len(tinyArray{}.memory), true)
+	a.dtype, a.size, a.flags, a.dims = dt, 1, CContiguous|FContiguous|OwnsData, &a.inline[0]
+	a.join(env)
+	return a
 }
 
 func allocate(env *Env, dt dtype.DType, shape []int, order layout.Order, zero bool) *Array {
-	var a *Array
-	switch n := layout.Bytes(shape, dt.ItemSize()); {
-	case n <= len(tinyArray{}.memory):
-		block := new(tinyArray)
-		a, block.data = &block.Array, unsafe.Pointer(&block.memory)
-	case n <= len(smallArray{}.memory):
-		block := new(smallArray)
-		a, block.data = &block.Array, unsafe.Pointer(&block.memory)
-	default:
-		a = &Array{data: buffer(env, n, zero)}
-	}
+	a := newArray(env, layout.Bytes(shape, dt.ItemSize()), zero)
 	a.flags = OwnsData
 	a.Describe(env, dt, shape, order)
 	a.countHeader()
 	return a
 }
 
-// Make returns n zeroed elements of working memory, within env's limits.
+// newArray returns a blank header with n bytes of memory.
+func newArray(env *Env, n int, zero bool) *Array {
+	switch {
+	case env.Scope() != nil:
+		return env.scope.allocate(n, zero)
+	case n <= len(tinyArray{}.memory):
+		a := new(tinyArray)
+		a.data = unsafe.Pointer(&a.memory)
+		return &a.Array
+	case n <= len(smallArray{}.memory):
+		a := new(smallArray)
+		a.data = unsafe.Pointer(&a.memory)
+		return &a.Array
+	}
+	return &Array{data: recycled(env, n, zero)}
+}
+
+// Scratch returns n zeroed elements of working memory, within env's limits. T holds no
+// pointers, and the caller keeps nothing of the slice, as it ends with env's scope.
+func Scratch[T any](env *Env, n int) []T {
+	var element T
+	size := layout.Bytes([]int{n}, int(unsafe.Sizeof(element)))
+	if env.Scope() == nil || size < minBlock {
+		return Make[T](env, n)
+	}
+	memory := env.scope.take(size, &holding{}).Data
+	zeroMemory(unsafe.Slice((*byte)(memory), size))
+	return unsafe.Slice((*T)(memory), n)
+}
+
+// Make returns n zeroed elements on Go's heap, within env's limits.
 func Make[T any](env *Env, n int) []T {
 	var element T
 	size := layout.Bytes([]int{n}, int(unsafe.Sizeof(element)))
@@ -75,7 +106,7 @@ func Grow[T any](env *Env, s []T, capacity int) []T {
 	return append(Make[T](env, capacity)[:0], s...)
 }
 
-func buffer(env *Env, n int, zero bool) unsafe.Pointer {
+func recycled(env *Env, n int, zero bool) unsafe.Pointer {
 	if env == nil || !env.Pool.serves(n) {
 		return unsafe.Pointer(freshBuffer(env, n, zero))
 	}
@@ -84,24 +115,43 @@ func buffer(env *Env, n int, zero bool) unsafe.Pointer {
 		memory = freshBuffer(env, n, zero)
 		env.Pool.add(memory, n)
 	} else if zero {
-		clear(unsafe.Slice(memory, n))
+		zeroMemory(unsafe.Slice(memory, n))
 	}
 	return unsafe.Pointer(memory)
 }
 
 func freshBuffer(env *Env, n int, zero bool) *byte {
 	env.Reserve(n)
+	return heapBytes(env, n, zero)
+}
+
+func heapBytes(env *Env, n int, zero bool) *byte {
 	var memory []byte
-	if zero {
+	if zero && (n < discardThreshold || !canDiscard) {
 		memory = make([]byte, n)
-	} else {
-		memory = unzeroed(n)
+	} else if memory = unzeroed(n); zero {
+		zeroMemory(memory)
 	}
 	if n >= hugePageThreshold {
 		adviseHugePages(memory)
 	}
 	env.Track(unsafe.Pointer(&memory[0]), n)
 	return &memory[0]
+}
+
+// zeroMemory clears memory. If that is large it gives the whole pages back to the system
+// instead, so that they cost nothing until they are written.
+func zeroMemory(memory []byte) {
+	if len(memory) >= discardThreshold {
+		const page = 64 << 10 // a multiple of every system's
+		lead := int(-uintptr(unsafe.Pointer(&memory[0])) % page)
+		end := lead + (len(memory)-lead)/page*page
+		if discardPages(memory[lead:end]) {
+			clear(memory[:lead])
+			memory = memory[end:]
+		}
+	}
+	clear(memory)
 }
 
 // unzeroed returns n bytes of collected memory as they are. A strings.Builder is the

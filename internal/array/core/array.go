@@ -5,7 +5,6 @@ package core
 import (
 	"math/bits"
 	"slices"
-	"sync/atomic"
 	"unsafe"
 
 	"github.com/numjit/numjit/dtype"
@@ -32,16 +31,17 @@ const (
 
 // An Array is a header that describes elements in memory. It must not be copied.
 type Array struct {
-	data   unsafe.Pointer // the first element
-	dims   *int           // the shape, then the strides
-	dtype  dtype.DType
-	base   *Array // the array that spans the whole buffer, if that is another
-	env    *Env
-	size   int
-	ndim   uint8
-	flags  Flags
-	inline [6]int
-	marker atomic.Pointer[Array]
+	data    unsafe.Pointer // the first element
+	dims    *int           // the shape, then the strides
+	dtype   dtype.DType
+	base    *Array // the array that spans the whole buffer, if that is another
+	buffer  *buffer
+	env     *Env
+	size    int
+	ndim    uint8
+	flags   Flags
+	version uint32
+	inline  [6]int
 }
 
 // Tuple is a Python tuple among operands, where []any is a list. It fills a record.
@@ -93,14 +93,19 @@ func (a *Array) Data() unsafe.Pointer { return a.data }
 // At returns the address of the element that lies offset bytes from the first.
 func (a *Array) At(offset int) unsafe.Pointer { return unsafe.Add(a.data, offset) }
 
-// Marker holds the lazy header that last stood for a, which is kept to spare an allocation.
-func (a *Array) Marker() *atomic.Pointer[Array] { return &a.marker }
+// Version counts the times that Become has changed a.
+func (a *Array) Version() uint32 { return a.version }
 
 // Base returns the array whose memory a views, or nil.
 func (a *Array) Base() *Array { return a.base }
 
-// Env returns the environment of the running script that a belongs to, or nil.
+// Env returns the environment of the scope or the running script that a belongs to, or nil.
 func (a *Array) Env() *Env {
+	if a.buffer != nil {
+		if s := a.buffer.scope.Load(); s != nil {
+			return &s.env
+		}
+	}
 	if a.env == nil || !a.env.running.Load() {
 		return nil
 	}
@@ -163,26 +168,30 @@ func (a *Array) Describe(env *Env, dt dtype.DType, shape []int, order layout.Ord
 }
 
 func (a *Array) join(env *Env) {
-	if env != nil && env.running.Load() {
+	switch {
+	case env == nil:
+	case env.scope != nil && a.buffer == nil:
+		a.buffer = &env.scope.expressions
+	case env.running.Load():
 		a.env = env
 	}
 }
 
 // DescribeLike fills in a new header with the dtype and layout of like, without memory.
-func (a *Array) DescribeLike(like *Array) {
+func (a *Array) DescribeLike(env *Env, like *Array) {
+	a.copyLayout(like)
+	a.join(env)
+}
+
+func (a *Array) copyLayout(like *Array) {
 	a.dims = &a.inline[0]
 	if like.dims == &like.inline[0] {
 		a.inline = like.inline
 	} else {
 		a.dims = &slices.Concat(like.Shape(), like.Strides())[0]
 	}
-	a.dtype, a.env, a.size, a.ndim = like.dtype, like.env, like.size, like.ndim
+	a.dtype, a.size, a.ndim = like.dtype, like.size, like.ndim
 	a.flags = like.flags & (CContiguous | FContiguous)
-}
-
-// IsLike reports whether a still has all that DescribeLike took from like.
-func (a *Array) IsLike(like *Array) bool {
-	return a.dtype == like.dtype && a.env == like.env && SameShape(a, like) && slices.Equal(a.Strides(), like.Strides())
 }
 
 func (a *Array) setLayout(dt dtype.DType, shape, strides []int) {
@@ -224,6 +233,7 @@ func (a *Array) Become(other *Array) {
 	if other.base != a {
 		a.base, a.flags = other.base, other.flags
 	}
-	a.data = other.data
+	a.data, a.buffer = other.data, other.buffer
+	a.version++
 	a.setLayout(other.dtype, other.Shape(), other.Strides())
 }

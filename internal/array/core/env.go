@@ -2,6 +2,7 @@ package core
 
 import (
 	"context"
+	"slices"
 	"sync/atomic"
 
 	"github.com/numjit/numjit/internal/base/fault"
@@ -16,6 +17,9 @@ type Env struct {
 	Explain    func(text string) // if set, receives the description of each kernel that runs
 	Pool       *Pool             // if set, large arrays take their buffers from it
 
+	scope   *Scope
+	chosen  bool   // the caller named the scope, so the operands' do not count
+	others  []*Env // whose contexts cancel it too
 	budget  *budget
 	running atomic.Bool
 }
@@ -37,9 +41,68 @@ func (e *Env) EndRun() { e.running.Store(false) }
 
 // Poll fails if the run has been canceled.
 func (e *Env) Poll() {
-	if e != nil && e.Context != nil && e.Context.Err() != nil {
-		fault.Raise(fault.Canceled, "%w", e.Context.Err())
+	if e != nil {
+		e.poll()
 	}
+}
+
+func (e *Env) poll() {
+	pollContext(e.Context)
+	for _, other := range e.others {
+		pollContext(other.Context)
+	}
+	for s := e.scope; s != nil; s = s.parent {
+		pollContext(s.context)
+	}
+}
+
+func pollContext(ctx context.Context) {
+	if ctx != nil && ctx.Err() != nil {
+		fault.Raise(fault.Canceled, "%w", ctx.Err())
+	}
+}
+
+// CanceledBy returns an environment like e that other's context cancels too.
+func (e *Env) CanceledBy(other *Env) *Env {
+	if e == other || e != nil && slices.Contains(e.others, other) {
+		return e
+	}
+	d := e.derive()
+	d.others = append(slices.Clip(d.others), other)
+	return d
+}
+
+// Explaining returns an environment like e that describes its kernels to explain.
+func (e *Env) Explaining(explain func(text string)) *Env {
+	d := e.derive()
+	d.Explain = explain
+	return d
+}
+
+// Scope returns the scope that e allocates from, or nil.
+func (e *Env) Scope() *Scope {
+	if e == nil {
+		return nil
+	}
+	return e.scope
+}
+
+// isBudgeted reports whether working memory of n bytes counts against a budget, and so must not lie idle in a pool.
+func (e *Env) isBudgeted(n int) bool { return e != nil && e.budget != nil && n > 64<<10 }
+
+// meet returns the environment of a call that began in e and has an operand from other.
+func (e *Env) meet(other *Env) *Env {
+	switch {
+	case e == nil:
+		return other
+	case other.Scope() == nil || e.chosen || e.scope != nil && e.scope.serial >= other.scope.serial:
+		return e
+	case e.scope != nil && e == &e.scope.env:
+		return other
+	}
+	d := e.derive()
+	d.scope = other.scope
+	return d
 }
 
 // PromotesByValue reports whether scalars promote by NumPy 1's rules.
@@ -50,5 +113,8 @@ func (e *Env) derive() *Env {
 	if e == nil {
 		return &Env{}
 	}
-	return &Env{Context: e.Context, ValueBased: e.ValueBased, Print: e.Print, Explain: e.Explain, budget: e.budget}
+	return &Env{
+		Context: e.Context, ValueBased: e.ValueBased, Print: e.Print, Explain: e.Explain,
+		scope: e.scope, chosen: e.chosen, others: e.others, budget: e.budget,
+	}
 }

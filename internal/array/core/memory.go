@@ -40,6 +40,7 @@ func (e *Env) Reserve(n int) {
 	if e != nil && e.budget != nil {
 		e.budget.check(n)
 	}
+	e.Scope().reserve(n)
 }
 
 // Track counts the n-byte allocation at p against the run's budget while it lives.

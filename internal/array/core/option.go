@@ -25,6 +25,7 @@ const (
 	envKey       = "(env)"
 	ContextKey   = "context"
 	PromotionKey = "promotion"
+	ScopeKey     = "scope"
 )
 
 // WithEnv returns the option that runs a call in env.
@@ -73,6 +74,13 @@ func Begin[O AnyOption](name string, opts []O, keys ...string) Call {
 		case PromotionKey:
 			c.Env = c.Env.derive()
 			c.Env.ValueBased = c.choose(o, []string{"weak", "value"}) == "value"
+		case ScopeKey:
+			if s, _ := o.value.(*Scope); s != nil {
+				s.CheckLive()
+				c.Env = c.Env.derive()
+				c.Env.scope, c.Env.chosen = s, true
+				c.Env.ValueBased = c.Env.ValueBased || s.env.ValueBased
+			}
 		default:
 			if !slices.Contains(keys, o.key) {
 				fault.Raise(fault.Option, "%s() got an unexpected keyword argument '%s'", name, o.key)
@@ -111,10 +119,12 @@ func (c *Call) HasOnly(key string) bool {
 	return len(c.rest) == 0 && (c.first.key == "" || c.first.key == key)
 }
 
-// Adopt makes the call run in the environment of its operand a, unless it has one.
+// Adopt makes the call run in the environment of its operand a, unless it has one, and in
+// a's scope, unless it has a newer one. It fails if that scope has been released.
 func (c *Call) Adopt(a *Array) {
-	if c.Env == nil {
-		c.Env = a.Env()
+	if a.buffer != nil || c.Env == nil && a.env != nil {
+		a.CheckLive()
+		c.Env = c.Env.meet(a.Env())
 	}
 }
 

@@ -1,113 +1,146 @@
 package core
 
 import (
+	"math/bits"
 	"slices"
 	"sync"
-	"sync/atomic"
 	"unsafe"
-	"weak"
 )
 
 const (
-	maxPooled      = 32      // how many buffers a pool keeps track of
-	minPooledBytes = 2 << 10 // smaller ones are left to the collector
-	// A buffer smaller than this counts as so large, and takes no other's place in a full pool.
-	smallPooledBytes = 16 << 10
+	minBlock     = 64      // so that every block is aligned to a cache line
+	maxPoolBytes = 1 << 30 // what one pool may hold idle
+	staleAfter   = 32      // uses of a pool, after which it drops the blocks that none of them took
 )
 
-// A Pool reuses the buffers of a script's dead arrays while they are still in the cache.
-// Go's collector gets to them much later, and often returns them to the system first.
-//
-// The pool never guesses that a buffer is dead: its owner, who can see every value of
-// the script, says so through Sweep. It holds buffers weakly, so the collector is free
-// to take them as ever.
-type Pool struct {
-	// Scrub is for tests. It pools buffers of any size, and overwrites those found dead.
-	Scrub bool
-
-	issued  atomic.Int64 // bytes since the last sweep
-	mu      sync.Mutex
-	buffers []pooled // from the least recently issued
+// A Block is memory that can go back to a pool. It holds no pointers.
+type Block struct {
+	Data unsafe.Pointer
+	size int
+	used uint32 // the pool's age when it last took the block back
 }
 
-type pooled struct {
-	memory weak.Pointer[byte]
-	size   int
-	free   bool
+// sizeClass rounds n up by a quarter at most, and numbers the rounded sizes.
+func sizeClass(n int) (class, size int) {
+	shift := max(bits.Len(uint(n-1))-3, bits.Len(minBlock-1))
+	steps := (n-1)>>shift + 1
+	return 4*(shift-bits.Len(minBlock-1)) + steps - 1, steps << shift
 }
 
-// Issued returns the bytes handed out since the last Sweep. A nil pool has none.
-func (p *Pool) Issued() int {
-	if p == nil {
-		return 0
+// A pool hands out blocks last in, first out, so that they are still in the cache. One
+// goroutine uses it at a time.
+type pool struct {
+	free  [][]Block // by size class
+	bytes int       // in free
+	age   uint32
+	held  []holding // of the scope that has the pool; here to spare an allocation
+}
+
+// take returns a free block of at least n bytes, if there is one.
+func (p *pool) take(n int) (b Block, ok bool) {
+	class, _ := sizeClass(n)
+	if class >= len(p.free) || len(p.free[class]) == 0 {
+		return b, false
 	}
-	return int(p.issued.Load())
+	list := p.free[class]
+	b, list[len(list)-1] = list[len(list)-1], b
+	p.free[class], p.bytes = list[:len(list)-1], p.bytes-b.size
+	return b, true
 }
 
-func (p *Pool) serves(n int) bool { return p != nil && (n >= minPooledBytes || p.Scrub) }
-
-// take returns the most recently used free buffer that suits n bytes, or nil.
-func (p *Pool) take(n int) *byte {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	p.issued.Add(int64(max(n, smallPooledBytes)))
-	for i, b := range slices.Backward(p.buffers) {
-		if !b.free || b.size < n || b.size > n+n/4 {
-			continue
-		}
-		if memory := b.memory.Value(); memory != nil {
-			b.free = false
-			p.buffers = append(slices.Delete(p.buffers, i, i+1), b)
-			return memory
-		}
+func (p *pool) put(b Block) {
+	if scrubbing.Load() {
+		b.scrub()
 	}
-	return nil
+	if p.bytes+b.size > maxPoolBytes {
+		return
+	}
+	class, _ := sizeClass(b.size)
+	for class >= len(p.free) {
+		p.free = append(p.free, nil)
+	}
+	b.used = p.age
+	p.free[class], p.bytes = append(p.free[class], b), p.bytes+b.size
 }
 
-func (p *Pool) add(memory *byte, n int) {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	if len(p.buffers) == maxPooled {
-		if n < smallPooledBytes && !p.Scrub {
-			return
-		}
-		p.buffers = slices.Delete(p.buffers, 0, 1)
+// tick counts one use, and now and then drops the blocks that recent ones did not need.
+func (p *pool) tick() {
+	if p.age++; p.age%staleAfter != 0 {
+		return
 	}
-	p.buffers = append(p.buffers, pooled{memory: weak.Make(memory), size: n})
+	for class, list := range p.free {
+		stale := 0
+		for ; stale < len(list) && p.age-list[stale].used > staleAfter; stale++ {
+			p.bytes -= list[stale].size
+		}
+		p.free[class] = slices.Delete(list, 0, stale)
+	}
 }
 
-// Sweep frees every buffer that holds none of the addresses that scan reports. Scan must
-// report one for each array that may be used again, or else return false, which frees nothing.
-func (p *Pool) Sweep(scan func(live func(address uintptr)) (complete bool)) {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	p.issued.Store(0)
-	suspects, kept := make([]suspect, 0, len(p.buffers)), p.buffers[:0]
-	for _, b := range p.buffers {
-		if memory := b.memory.Value(); memory != nil {
-			if !b.free {
-				suspects = append(suspects, suspect{memory, int32(len(kept))})
-			}
-			kept = append(kept, b)
-		}
-	}
-	p.buffers = kept
-	complete := scan(func(address uintptr) {
-		suspects = slices.DeleteFunc(suspects, func(s suspect) bool {
-			return address-uintptr(unsafe.Pointer(s.memory)) < uintptr(p.buffers[s.index].size)
-		})
-	})
-	for _, s := range suspects {
-		b := &p.buffers[s.index]
-		b.free = complete
-		if complete && p.Scrub {
-			copy(unsafe.Slice(s.memory, b.size), slices.Repeat([]byte{0x5a}, b.size))
+// idlePools holds the pools that nobody is using, until the collector takes them.
+var idlePools sync.Pool
+
+// decoy fills the slot that a sync.Pool keeps for one processor alone. A pool in that slot
+// would be lost to a goroutine that has moved, which would then allocate its blocks afresh.
+var decoy = new(pool)
+
+func borrowPool() *pool {
+	for {
+		switch p, _ := idlePools.Get().(*pool); p {
+		case nil:
+			return new(pool)
+		case decoy:
+		default:
+			return p
 		}
 	}
 }
 
-// A suspect is a buffer in use that a sweep has not yet found alive.
-type suspect struct {
-	memory *byte
-	index  int32
+func (p *pool) giveBack() {
+	p.tick()
+	idlePools.Put(decoy)
+	idlePools.Put(p)
+}
+
+// newBlock allocates a block of n's size class.
+func newBlock(env *Env, n int) Block {
+	_, size := sizeClass(n)
+	env.Reserve(n)
+	return Block{Data: unsafe.Pointer(heapBytes(env, size, false)), size: size}
+}
+
+// TakeBlock returns n bytes of working memory as they are, which ReturnBlock takes back. A
+// block that is never returned, as after a panic, is left to the collector.
+func TakeBlock(env *Env, n int) Block {
+	if s := env.Scope(); s != nil {
+		return s.take(n, nil)
+	}
+	if env.isBudgeted(n) {
+		return newBlock(env, n)
+	}
+	p := borrowPool()
+	b, ok := p.take(n)
+	p.giveBack()
+	if !ok {
+		b = newBlock(env, n)
+	}
+	return b
+}
+
+// ReturnBlock makes b free for others. Nothing may refer to its memory any more.
+func ReturnBlock(env *Env, b Block) {
+	if s := env.Scope(); s != nil {
+		s.giveBack(b)
+	} else if !env.isBudgeted(b.size) {
+		p := borrowPool()
+		p.put(b)
+		p.giveBack()
+	}
+}
+
+func (b Block) scrub() {
+	words := unsafe.Slice((*uint64)(b.Data), b.size/8)
+	for i := range words {
+		words[i] = 0x5a5a5a5a5a5a5a5a
+	}
 }

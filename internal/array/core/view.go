@@ -22,7 +22,7 @@ func Foreign(memory []byte, flags Flags) *Array {
 // from a's. Nil strides mean C order. The caller vouches that it stays within the
 // buffer. A view of a lazy array only describes a layout.
 func (a *Array) View(dt dtype.DType, offset int, shape, strides []int) *Array {
-	v := &Array{data: a.data, base: a.root(), env: a.env, flags: a.flags & inherited}
+	v := &Array{data: a.data, base: a.root(), buffer: a.buffer, env: a.env, flags: a.flags & inherited}
 	v.setShape(dt, shape)
 	if strides == nil {
 		layout.Order(nil).Fill(v.Strides(), shape, dt.ItemSize())
@@ -79,8 +79,11 @@ func (a *Array) Alias() *Array { return a.As(a.dtype) }
 // As returns a view that reads the start of each element as dt.
 func (a *Array) As(dt dtype.DType) *Array { return a.View(dt, 0, a.Shape(), a.Strides()) }
 
-// In returns a view of a that belongs to the script that runs in env.
+// In returns a view of a that belongs to env's scope, or to the script that runs in env.
 func (a *Array) In(env *Env) *Array {
+	if s := env.Scope(); s != nil {
+		return s.Borrow(a)
+	}
 	v := a.Alias()
 	v.env = env
 	return v

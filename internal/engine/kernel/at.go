@@ -2,6 +2,7 @@ package kernel
 
 import (
 	"math"
+	"unsafe"
 
 	"github.com/numjit/numjit/internal/array/core"
 	"github.com/numjit/numjit/internal/array/layout"
@@ -16,22 +17,27 @@ func At(env *core.Env, loop *ops.Loop, dst, offsets, operand *core.Array) {
 	if offsets.Size() == 0 {
 		return
 	}
-	p := newPlan(env)
-	offset := p.load(offsets)
-	args := make([]ref, 1, 2)
+	arrays := append(make([]*core.Array, 0, 3), offsets)
 	if operand != nil {
-		args = append(args, p.load(operand))
+		arrays = append(arrays, operand)
 	}
-	target := term{kind: kindLoad, dtype: dst.DType(), indexed: true, args: [maxArgs]ref{1: offset}}
-	target.operand = p.operand(dst.View(dst.DType(), 0, nil, nil))
-	args[0] = p.push(target)
-	target.kind, target.args[0] = kindStore, p.apply(loop, 0, args...)
-	p.push(target)
+	arrays = append(arrays, dst.View(dst.DType(), 0, nil, nil))
+	perform(env, signature{atJob, uint64(uintptr(unsafe.Pointer(loop)))}, arrays, func(b *builder, arrays []*core.Array) {
+		offsets, dst := arrays[0], arrays[len(arrays)-1]
+		offset := b.load(offsets)
+		args := make([]ref, 1, 2)
+		if operand != nil {
+			args = append(args, b.load(arrays[1]))
+		}
+		target := term{kind: kindLoad, dtype: dst.DType(), indexed: true, operand: b.operand(dst), args: [maxArgs]ref{1: offset}}
+		args[0] = b.push(target)
+		target.kind, target.args[0] = kindStore, b.apply(loop, 0, args...)
+		b.push(target)
 
-	p.arrange(offsets.Shape(), offsets, layout.AllAxes(offsets.NDim()))
-	p.cols().strides[target.operand] = 0
-	nanos := 8 * p.nanos()
-	p.tile(nanos, math.MaxInt)
-	p.run(env, ir.Serial, nanos)
-	p.release()
+		b.arrange(offsets.Shape(), offsets, layout.AllAxes(offsets.NDim()))
+		b.cols().strides[target.operand] = 0
+		nanos := 8 * b.nanos()
+		b.tile(nanos, math.MaxInt)
+		b.recordLoops(ir.Serial, nanos)
+	})
 }

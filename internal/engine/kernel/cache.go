@@ -45,8 +45,9 @@ func lookup(terms []term, mode ir.Mode) *compiled {
 	return compileInto(&set[rand.IntN(cacheWays)], terms, mode, hash)
 }
 
-// Forget evicts every kernel, as a stream of new expressions would in time.
+// Forget evicts every plan and kernel, as a stream of new expressions would in time.
 func Forget() {
+	ForgetPlans()
 	for i := range cache {
 		for way := range cache[i] {
 			cache[i][way].Store(nil)

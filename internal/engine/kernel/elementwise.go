@@ -5,7 +5,6 @@ import (
 	"slices"
 	"unsafe"
 
-	"github.com/numjit/numjit/dtype"
 	"github.com/numjit/numjit/internal/array/core"
 	"github.com/numjit/numjit/internal/array/layout"
 	"github.com/numjit/numjit/internal/jit/ir"
@@ -20,37 +19,50 @@ const (
 	streamBytes = 24 << 20 // results from this size bypass the cache
 )
 
-// runMap runs a formula that ends in stores, over the shape of the destination out.
-func (f *formula) runMap(env *core.Env, out *core.Array) {
-	if out.Size() == 0 || f.runAsRow(env, out.Size()) {
+// storeAndMap ends a kernel with a store of x to out, records it, and starts the next.
+func (b *builder) storeAndMap(x ref, out *core.Array) {
+	b.store(x, out)
+	b.recordMap(out)
+	b.reset()
+}
+
+// copy records a copy between arrays that do not overlap, and leaves the kernel being built alone.
+func (b *builder) copy(dst, src *core.Array) {
+	c := builder{recorder: b.recorder, auxiliary: true}
+	c.storeAndMap(c.load(src), dst)
+}
+
+// recordMap records a kernel that ends in stores, over the shape of the destination out.
+func (b *builder) recordMap(out *core.Array) {
+	if out.Size() == 0 {
 		return
 	}
-	f.arrange(out.Shape(), out, 0)
-	f.stream()
-	if f.cols().n <= shortPeriod && f.rows().n >= 256 && f.periodic() {
-		f.runPeriodic(env)
+	b.arrange(out.Shape(), out, 0)
+	b.stream()
+	if b.cols().n <= shortPeriod && b.rows().n >= 256 && b.periodic() {
+		b.recordPeriodic()
 		return
 	}
 	maxCols := math.MaxInt
-	if long := f.longAxis(); f.cols().n < shortAxis && long != none {
-		f.moveAxis(long, len(f.axes)-1)
+	if long := b.longAxis(); b.cols().n < shortAxis && long != none {
+		b.moveAxis(long, len(b.axes)-1)
 		maxCols = crossCols
-	} else if near := f.transposedAxis(); near != none {
-		f.moveAxis(near, len(f.axes)-2)
+	} else if near := b.transposedAxis(); near != none {
+		b.moveAxis(near, len(b.axes)-2)
 		maxCols = blockCols
 	}
-	nanos := f.nanos()
-	f.tile(nanos, maxCols)
-	f.run(env, ir.Map, nanos)
+	nanos := b.nanos()
+	b.tile(nanos, maxCols)
+	b.recordLoops(ir.Map, nanos)
 }
 
 // stream marks the stores of results too large for the cache, unless they are also read.
-func (f *formula) stream() {
-	for i := len(f.terms) - 1; f.terms[i].kind == kindStore; i-- {
-		t := &f.terms[i]
-		size, cols := t.dtype.ItemSize(), f.cols()
-		t.stream = f.operands[t.operand].Size()*size >= streamBytes && cols.strides[t.operand] == size && cols.n*size >= 4096 &&
-			!slices.ContainsFunc(f.terms[:i], func(u term) bool { return u.kind == kindLoad && u.operand == t.operand })
+func (b *builder) stream() {
+	for i := len(b.terms) - 1; b.terms[i].kind == kindStore; i-- {
+		t := &b.terms[i]
+		size, cols := t.dtype.ItemSize(), b.cols()
+		t.stream = b.operands[t.operand].Size()*size >= streamBytes && cols.strides[t.operand] == size && cols.n*size >= 4096 &&
+			!slices.ContainsFunc(b.terms[:i], func(u term) bool { return u.kind == kindLoad && u.operand == t.operand })
 	}
 }
 
@@ -67,7 +79,7 @@ func (n *nest) longAxis() int {
 // transposedAxis returns the axis along which an operand is dense although each of
 // its columns is in another cache line, or none.
 func (n *nest) transposedAxis() int {
-	for k := range n.origins {
+	for k := range n.width() {
 		if n.cols().n <= blockCols || layout.Abs(n.cols().strides[k]) < cacheLine {
 			continue
 		}
@@ -86,85 +98,58 @@ func (n *nest) repeats(k int) bool {
 }
 
 // periodic reports whether only inputs that repeat keep the rows from merging with the columns.
-func (f *formula) periodic() bool {
-	rows, cols := f.rows(), f.cols()
-	for _, t := range f.terms {
+func (b *builder) periodic() bool {
+	rows, cols := b.rows(), b.cols()
+	for _, t := range b.terms {
 		k := int(t.operand)
-		if (t.kind == kindLoad || t.kind == kindStore) && rows.strides[k] != cols.strides[k]*cols.n && (t.kind == kindStore || !f.repeats(k)) {
+		if (t.kind == kindLoad || t.kind == kindStore) && rows.strides[k] != cols.strides[k]*cols.n && (t.kind == kindStore || !b.repeats(k)) {
 			return false
 		}
 	}
 	return true
 }
 
-// runPeriodic fills the vectors although rows are short, as in image - mean: it writes
+// joinedRows short rows run as one. They are a whole number of vectors for any period.
+const joinedRows = 128
+
+// recordPeriodic fills the vectors although rows are short, as in image - mean: it writes
 // each repeating input out many times, so that as many rows can run as one.
-func (f *formula) runPeriodic(env *core.Env) {
-	const joined = 128 // rows; a whole number of vectors for any period
-	rows, cols := f.rows(), f.cols()
-	period, total := cols.n, rows.n
-	repeated := make([]byte, 0, 16*period*joined)
-	for k, a := range f.operands {
-		if size := a.DType().ItemSize(); f.repeats(k) {
-			row := repeated[len(repeated):]
-			core.Guard(func() {
-				for i := range period {
-					row = append(row, unsafe.Slice((*byte)(a.At(i*cols.strides[k])), size)...)
-				}
-			}, a)
-			for len(row) < period*size*joined {
-				row = append(row, row...)
-			}
-			f.origins[k], cols.strides[k], repeated = unsafe.Pointer(&row[0]), size, row
+func (b *builder) recordPeriodic() {
+	rows, cols := b.rows(), b.cols()
+	period, total, nanos := cols.n, rows.n, b.nanos()
+	for k, a := range b.operands {
+		if size := a.DType().ItemSize(); b.repeats(k) {
+			b.operands[k] = b.temporary(a.DType(), []int{period * joinedRows}, nil)
+			b.record(stage{routine: &repetition{period, cols.strides[k], size}}, a, b.operands[k])
+			cols.strides[k] = size
 		}
-		rows.strides[k] *= joined
+		rows.strides[k] *= joinedRows
 	}
-	nanos := f.nanos()
-	rows.n, cols.n = total/joined, period*joined
-	f.runWholeRows(env, nanos)
-	if total%joined > 0 {
-		for k := range f.origins {
-			f.origins[k] = unsafe.Add(f.origins[k], rows.n*rows.strides[k])
+	rows.n, cols.n = total/joinedRows, period*joinedRows
+	b.recordWholeRows(nanos)
+	if total%joinedRows > 0 {
+		for k, a := range b.operands {
+			b.operands[k] = a.View(a.DType(), rows.n*rows.strides[k], nil, nil)
 		}
-		rows.n, cols.n, f.quiet = 1, period*(total%joined), true
-		f.runWholeRows(env, nanos)
+		rows.n, cols.n, b.auxiliary = 1, period*(total%joinedRows), true
+		b.recordWholeRows(nanos)
 	}
 }
 
-func (f *formula) runWholeRows(env *core.Env, nanos float64) {
-	f.tile(nanos, math.MaxInt)
-	f.run(env, ir.Map, nanos)
+// A repetition writes a row of elements, which lie step bytes apart, joinedRows times over.
+type repetition struct{ period, step, size int }
+
+func (r *repetition) run(_ *core.Env, _ *stage, origins []unsafe.Pointer) {
+	repeated := unsafe.Slice((*byte)(origins[1]), r.period*r.size*joinedRows)
+	for i := range r.period {
+		copy(repeated[i*r.size:], unsafe.Slice((*byte)(unsafe.Add(origins[0], i*r.step)), r.size))
+	}
+	for done := r.period * r.size; done < len(repeated); {
+		done += copy(repeated[done:], repeated[:done])
+	}
 }
 
-// Copy assigns src, broadcast, to dst. If kernels do not handle both dtypes, the two
-// must have one size, and the bytes are copied.
-func Copy(env *core.Env, dst, src *core.Array) {
-	if !Handles(dst.DType()) || !Handles(src.DType()) {
-		dst, src = asWords(dst), asWords(src)
-	}
-	if src.Is(core.Lazy) || clobbers(dst, src) {
-		Assign(env, []*core.Array{dst}, []*core.Array{src})
-		return
-	}
-	copyApart(env, dst, src, false)
-}
-
-// copyApart is Copy for arrays in memory that do not overlap.
-func copyApart(env *core.Env, dst, src *core.Array, quiet bool) {
-	p := newPlan(env)
-	p.quiet = quiet
-	p.store(p.load(src), dst)
-	p.runMap(env, dst)
-	p.release()
-}
-
-// asWords views each element as a last axis of the widest integers that divide it.
-func asWords(a *core.Array) *core.Array {
-	size, word := a.DType().ItemSize(), dtype.Uint64
-	for _, narrower := range [...]dtype.DType{dtype.Uint32, dtype.Uint16, dtype.Uint8} {
-		if size%word.ItemSize() != 0 {
-			word = narrower
-		}
-	}
-	return a.View(word, 0, append(slices.Clone(a.Shape()), size/word.ItemSize()), append(slices.Clone(a.Strides()), word.ItemSize()))
+func (b *builder) recordWholeRows(nanos float64) {
+	b.tile(nanos, math.MaxInt)
+	b.recordLoops(ir.Map, nanos)
 }

@@ -6,7 +6,7 @@ import (
 	"github.com/numjit/numjit/internal/jit/ir"
 )
 
-// emit translates a formula's terms to the IR.
+// emit translates a kernel's terms to the IR.
 func emit(terms []term, mode ir.Mode) *ir.Kernel {
 	e := ops.Emitter{Builder: ir.NewBuilder()}
 	k := &ir.Kernel{Mode: mode, Body: e.Trace(), Operands: operandsOf(terms)}

@@ -34,28 +34,32 @@ func continues(outer, inner *axis, first int) bool {
 	return outer.reduced == inner.reduced
 }
 
-// A nest is the loops around a formula, outermost first. The kernel runs the last
+// A nest is the loops around a kernel, outermost first. The kernel runs the last
 // two, its rows and its columns, a tile at a time.
-type nest struct {
-	axes    []axis
-	origins []unsafe.Pointer // each operand's first element
-	storage []int
+type nest struct{ axes []axis }
+
+func (n *nest) clone() nest {
+	axes, storage := slices.Clone(n.axes), make([]int, 0, len(n.axes)*len(n.axes[0].strides))
+	for i := range axes {
+		storage = append(storage, axes[i].strides...)
+		axes[i].strides = storage[len(storage)-len(axes[i].strides):]
+	}
+	return nest{axes}
 }
+
+// width returns the number of operands.
+func (n *nest) width() int { return len(n.axes[0].strides) - 1 }
 
 func (n *nest) cols() *axis { return &n.axes[len(n.axes)-1] }
 func (n *nest) rows() *axis { return &n.axes[len(n.axes)-2] }
 
 // arrange builds the nest over a non-empty shape, in the order of guide's memory. It
 // drops axes of length 1 and merges those that step as one.
-func (f *formula) arrange(shape []int, guide *core.Array, reduced layout.AxisSet) {
-	width, ndim := len(f.operands)+1, len(shape)
-	f.origins = f.origins[:0]
-	for _, a := range f.operands {
-		f.origins = append(f.origins, a.Data())
-	}
-	f.storage = append(f.storage[:0], make([]int, width*(ndim+2))...)
-	strides := func(i int) []int { return f.storage[i*width : (i+1)*width] }
-	f.axes = append(f.axes[:0], axis{n: 1, tile: 1, strides: strides(ndim)}, axis{n: 1, tile: 1, strides: strides(ndim + 1)})
+func (b *builder) arrange(shape []int, guide *core.Array, reduced layout.AxisSet) {
+	width, ndim := len(b.operands)+1, len(shape)
+	b.storage = append(b.storage[:0], make([]int, width*(ndim+2))...)
+	strides := func(i int) []int { return b.storage[i*width : (i+1)*width] }
+	b.axes = append(b.axes[:0], axis{n: 1, tile: 1, strides: strides(ndim)}, axis{n: 1, tile: 1, strides: strides(ndim + 1)})
 
 	var order layout.Order
 	if !guide.Is(core.CContiguous) {
@@ -69,15 +73,15 @@ func (f *formula) arrange(shape []int, guide *core.Array, reduced layout.AxisSet
 			continue
 		}
 		inner := axis{n: shape[i], tile: 1, reduced: reduced.Has(i), strides: strides(i)}
-		for k, a := range f.operands {
+		for k, a := range b.operands {
 			inner.strides[k] = a.Strided().Stride(i, ndim)
 		}
 		inner.strides[width-1] = guide.Strided().Stride(i, ndim)
-		f.nestInside(inner)
+		b.nestInside(inner)
 	}
-	if f.cols().n == 1 { // one element: any step will do, so choose the usual one
-		for k, a := range f.operands {
-			f.cols().strides[k] = a.DType().ItemSize()
+	if b.cols().n == 1 { // one element: any step will do, so choose the usual one
+		for k, a := range b.operands {
+			b.cols().strides[k] = a.DType().ItemSize()
 		}
 	}
 }
@@ -144,9 +148,9 @@ func (n *nest) size() int {
 type argSpace [8]ir.Arg
 
 // start returns the arguments for the nest's first element.
-func (n *nest) start(args []ir.Arg) []ir.Arg {
+func (n *nest) start(args []ir.Arg, origins []unsafe.Pointer) []ir.Arg {
 	rows, cols := n.rows().strides, n.cols().strides
-	for i, origin := range n.origins {
+	for i, origin := range origins {
 		args = append(args, ir.Arg{Ptr: origin, Row: rows[i], Step: cols[i]})
 	}
 	return args
@@ -159,8 +163,8 @@ func (a *axis) advance(args []ir.Arg, by int) {
 }
 
 // runTile runs the tile with the given numbers among the kept and the reduced tiles.
-func (n *nest) runTile(c *compiled, args []ir.Arg, kept, reduced int) {
-	args = n.start(args[:0])
+func (n *nest) runTile(c *compiled, args []ir.Arg, origins []unsafe.Pointer, kept, reduced int) {
+	args = n.start(args[:0], origins)
 	var extent [2]int // columns, rows
 	for depth := range n.axes {
 		a, number := &n.axes[len(n.axes)-1-depth], &kept
@@ -186,40 +190,18 @@ func (c *compiled) run(args []ir.Arg, rows, cols int) {
 	}
 }
 
-// compile returns the formula's kernel for the nest as it stands.
-func (f *formula) compile(env *core.Env, mode ir.Mode) *compiled {
-	f.classify(mode)
-	return f.lookup(env, mode)
-}
-
-// lookup returns the kernel for the formula's terms as they stand.
-func (f *formula) lookup(env *core.Env, mode ir.Mode) *compiled {
-	c := lookup(f.terms, mode)
-	if env != nil && env.Explain != nil && !f.quiet {
-		env.Explain(c.explain())
-	}
-	return c
-}
-
 // run runs every tile. Threads share out the kept ones.
-func (f *formula) run(env *core.Env, mode ir.Mode, nanos float64) {
-	c := f.compile(env, mode)
-	core.Guard(func() {
-		kept, reduced := f.count()
-		if kept == 1 && reduced == 1 {
-			f.runTile(c, new(argSpace)[:], 0, 0)
-			return
-		}
-		parallel.For(env, kept, nanos*float64(f.size()/kept), func(lo, hi int) {
-			args := slices.Grow(new(argSpace)[:0], len(f.origins))
-			for k := lo; k < hi; k++ {
-				for r := range reduced {
-					if r > 0 {
-						env.Poll()
-					}
-					f.runTile(c, args, k, r)
+func (n nest) run(env *core.Env, c *compiled, origins []unsafe.Pointer, nanos float64) {
+	kept, reduced := n.count()
+	parallel.For(env, kept, nanos*float64(n.size()/kept), func(lo, hi int) {
+		n, args := n, slices.Grow(new(argSpace)[:0], len(origins))
+		for k := lo; k < hi; k++ {
+			for r := range reduced {
+				if r > 0 {
+					env.Poll()
 				}
+				n.runTile(c, args, origins, k, r)
 			}
-		})
-	}, f.operands...)
+		}
+	})
 }

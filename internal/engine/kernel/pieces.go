@@ -39,23 +39,11 @@ func (r *reducer) foldInPieces(element mark, depth int, nanos float64) {
 	for p.length>>p.levels > longest {
 		p.levels++
 	}
-	totals := core.Uninitialised(r.env, dt, []int{rows << p.levels}, nil)
-	fold := r.pieceFolder(element, totals, depth > 1)
-	if rows == 1 && dt == dtype.Bool && (r.Loop.Ufunc == ops.LogicalOr || r.Loop.Ufunc == ops.LogicalAnd) {
-		fold = untilDecided(fold, r.Loop.Ufunc == ops.LogicalOr)
-	}
-	core.Guard(func() {
-		parallel.For(r.env, totals.Size(), nanos*float64(p.length>>p.levels), func(lo, hi int) {
-			args := make([]ir.Arg, len(r.origins))
-			for i := lo; i < hi; i++ {
-				first, count := p.piece(i)
-				fold(args, first, count, totals.At(i*dt.ItemSize()))
-			}
-		})
-	}, r.operands...)
+	totals := r.temporary(dt, []int{rows << p.levels}, nil)
+	r.recordPieces(element, &pieceFold{pieces: p, count: totals.Size(), size: dt.ItemSize()}, totals, depth > 1, nanos)
 
-	r.reset()
-	r.quiet = true
+	r.builder.reset()
+	r.auxiliary = true
 	for range p.levels {
 		totals = r.joinPairs(totals)
 	}
@@ -68,21 +56,6 @@ func (r *reducer) foldInPieces(element mark, depth int, nanos float64) {
 		r.update(ir.Serial, crossCols)
 	} else {
 		r.update(ir.Map, crossCols)
-	}
-}
-
-// A folder folds count elements, from number first of the nest, into total.
-type folder func(args []ir.Arg, first, count int, total unsafe.Pointer)
-
-// untilDecided skips the pieces of any or all once one of them has given the answer.
-func untilDecided(fold folder, answer bool) folder {
-	var decided atomic.Bool
-	return func(args []ir.Arg, first, count int, total unsafe.Pointer) {
-		if decided.Load() {
-			*(*bool)(total) = answer
-		} else if fold(args, first, count, total); *(*bool)(total) == answer {
-			decided.Store(true)
-		}
 	}
 }
 
@@ -105,69 +78,104 @@ func (p pieces) piece(i int) (first, count int) {
 
 func (r *reducer) joinPairs(totals *core.Array) *core.Array {
 	half := totals.Size() / 2
-	joined := core.Uninitialised(r.env, totals.DType(), []int{half}, nil)
+	joined := r.temporary(totals.DType(), []int{half}, nil)
 	r.store(r.apply(r.Loop, 0, r.load(totals.Slice(0, 0, half, 2)), r.load(totals.Slice(0, 1, half, 2))), joined)
-	r.runMap(r.env, joined)
+	r.recordMap(joined)
 	r.rewind(mark{})
 	return joined
 }
 
-// pieceFolder gives the operand after the element's, so far the result, over to the folder's total.
-func (r *reducer) pieceFolder(element mark, totals *core.Array, staged bool) folder {
-	r.rewind(element)
-	out, dt := element.operands, totals.DType()
-	if !staged {
-		r.store(r.fold(r.Loop, r.element), totals)
-		c := r.compile(r.env, r.mode)
-		return func(args []ir.Arg, first, count int, total unsafe.Pointer) {
-			args = r.locate(args, first)
-			args[out] = ir.Arg{Ptr: total}
-			c.run(args, 1, count)
-		}
-	}
-
-	size := dt.ItemSize()
-	r.store(r.element, totals)
-	r.cols().strides[out] = size
-	compute := r.compile(r.env, ir.Map)
-	r.cols().strides[out] = 0
-	sum := lookup([]term{
-		{kind: kindLoad, dtype: dt, step: int32(size)},
-		{kind: kindReduce, dtype: dt, loop: r.Loop},
-		{kind: kindStore, dtype: dt, operand: 1, args: [maxArgs]ref{1}},
-	}, r.mode)
-	return func(args []ir.Arg, first, count int, total unsafe.Pointer) {
-		scratch := stages.Get().(*stage)
-		r.computeRange(compute, args, first, count, unsafe.Pointer(scratch), size)
-		sum.run([]ir.Arg{{Ptr: unsafe.Pointer(scratch), Step: size}, {Ptr: total}}, 1, count)
-		stages.Put(scratch)
-	}
+// A pieceFold folds each piece into its place in the last operand.
+type pieceFold struct {
+	pieces
+	count, size int       // of the totals
+	sum         *compiled // if set, the stage's kernel only computes a piece, and this folds it
+	decides     bool      // the first piece whose total is answer decides them all, as in any and all
+	answer      bool
 }
 
-// A stage holds a piece, which uneven cuts make a little longer than stagedElements.
-type stage [stagedElements + 64]complex128
+// recordPieces gives the operand after the element's, so far the result, over to the totals.
+func (r *reducer) recordPieces(element mark, f *pieceFold, totals *core.Array, staged bool, nanos float64) {
+	r.rewind(element)
+	out, dt, u := element.operands, totals.DType(), r.Loop.Ufunc
+	f.decides, f.answer = f.count == 1<<f.levels && dt == dtype.Bool && (u == ops.LogicalOr || u == ops.LogicalAnd), u == ops.LogicalOr
+	s := stage{nanos: nanos, auxiliary: r.auxiliary, routine: f}
+	if staged {
+		r.store(r.element, totals)
+		r.cols().strides[out] = f.size
+		s.code = r.compile(ir.Map)
+		f.sum = lookup([]term{
+			{kind: kindLoad, dtype: dt, step: int32(f.size)},
+			{kind: kindReduce, dtype: dt, loop: r.Loop},
+			{kind: kindStore, dtype: dt, operand: 1, args: [maxArgs]ref{1}},
+		}, r.mode)
+	} else {
+		r.store(r.fold(r.Loop, r.element), totals)
+		s.code = r.compile(r.mode)
+	}
+	for _, a := range r.axes {
+		a.strides[out] = 0
+	}
+	s.nest = r.clone()
+	r.record(s, r.operands...)
+}
 
-var stages = sync.Pool{New: func() any { return new(stage) }}
+func (f *pieceFold) run(env *core.Env, s *stage, origins []unsafe.Pointer) {
+	var decided atomic.Bool
+	parallel.For(env, f.count, s.nanos*float64(f.length>>f.levels), func(lo, hi int) {
+		args := slices.Grow(new(argSpace)[:0], len(origins))
+		for i := lo; i < hi; i++ {
+			total := unsafe.Add(origins[len(origins)-1], i*f.size)
+			if decided.Load() {
+				*(*bool)(total) = f.answer
+				continue
+			}
+			f.fold(s, args, origins, i, total)
+			if f.decides && *(*bool)(total) == f.answer {
+				decided.Store(true)
+			}
+		}
+	})
+}
+
+func (f *pieceFold) fold(s *stage, args []ir.Arg, origins []unsafe.Pointer, i int, total unsafe.Pointer) {
+	first, count := f.piece(i)
+	if f.sum == nil {
+		args = s.locate(args, origins, first)
+		args[len(args)-1] = ir.Arg{Ptr: total}
+		s.code.run(args, 1, count)
+		return
+	}
+	scratch := pieceBuffers.Get().(*pieceBuffer)
+	s.computeRange(args, origins, first, count, unsafe.Pointer(scratch), f.size)
+	f.sum.run([]ir.Arg{{Ptr: unsafe.Pointer(scratch), Step: f.size}, {Ptr: total}}, 1, count)
+	pieceBuffers.Put(scratch)
+}
+
+// A pieceBuffer holds a piece, which uneven cuts make a little longer than stagedElements.
+type pieceBuffer [stagedElements + 64]complex128
+
+var pieceBuffers = sync.Pool{New: func() any { return new(pieceBuffer) }}
 
 // computeRange runs count elements from number first, with the last operand at dst.
-func (n *nest) computeRange(c *compiled, args []ir.Arg, first, count int, dst unsafe.Pointer, size int) {
-	width, height := n.cols().n, n.rows().n
+func (s *stage) computeRange(args []ir.Arg, origins []unsafe.Pointer, first, count int, dst unsafe.Pointer, size int) {
+	width, height := s.cols().n, s.rows().n
 	for done := 0; done < count; {
 		at := first + done
 		rows, cols := 1, min(width-at%width, count-done)
 		if cols == width {
 			rows = min(height-at/width%height, (count-done)/width)
 		}
-		args = n.locate(args, at)
+		args = s.locate(args, origins, at)
 		args[len(args)-1] = ir.Arg{Ptr: unsafe.Add(dst, done*size), Row: width * size, Step: size}
-		c.run(args, rows, cols)
+		s.code.run(args, rows, cols)
 		done += rows * cols
 	}
 }
 
 // locate returns the arguments for the element with the given number.
-func (n *nest) locate(args []ir.Arg, number int) []ir.Arg {
-	args = n.start(args[:0])
+func (n *nest) locate(args []ir.Arg, origins []unsafe.Pointer, number int) []ir.Arg {
+	args = n.start(args[:0], origins)
 	for _, a := range slices.Backward(n.axes) {
 		a.advance(args, number%a.n)
 		number /= a.n

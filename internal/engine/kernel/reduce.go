@@ -28,19 +28,16 @@ type Reduction struct {
 // selects the elements that count. Without an initial value, no reduced axis is empty,
 // and several are allowed only for a ufunc that ignores repeats, as maximum does.
 func Reduce(env *core.Env, r Reduction, a, mask *core.Array) *core.Array {
-	n := newNode(kindReduce, a)
-	if mask != nil {
-		n = newNode(kindReduce, a, mask)
-	}
-	n.detail = &r
-	shape, order := r.result(a)
-	layout.Bytes(shape, r.Loop.Out[0].ItemSize())
+	n := &reduceNode{node: node{loop: r.Loop}, Reduction: r}
+	n.connect(env, kindReduce, a, mask, r.Initial)
+	shape, order := r.result(a, make([]int, 0, 8))
 	n.Describe(env, r.Loop.Out[0], shape, order)
 	return n.lazy()
 }
 
 // result returns the shape of the reduction of a, and its layout, which follows a's.
-func (r *Reduction) result(a *core.Array) ([]int, layout.Order) {
+// The shape is in the memory of space if that is enough.
+func (r *Reduction) result(a *core.Array, space []int) ([]int, layout.Order) {
 	order := ResultOrder(a.NDim(), a)
 	switch {
 	case r.Running:
@@ -53,7 +50,7 @@ func (r *Reduction) result(a *core.Array) ([]int, layout.Order) {
 	for i, axis := range order {
 		order[i] = (kept & layout.AllAxes(axis)).Len()
 	}
-	return kept.Pick(nil, a.Shape()), order
+	return kept.Pick(space, a.Shape()), order
 }
 
 // collapsed returns shape with the reduced axes at length 1.
@@ -81,11 +78,10 @@ func (r *Reduction) spread(result *core.Array, shape []int) *core.Array {
 	return result.View(result.DType(), 0, r.collapsed(shape), strides)
 }
 
-// A reducer runs one reduction. The formula so far computes an element.
+// A reducer records one reduction. The kernel so far computes an element.
 type reducer struct {
-	*formula
+	*builder
 	Reduction
-	env     *core.Env
 	source  *core.Array // the header of what is reduced; its layout sets the order
 	element ref
 	mask    *ref
@@ -94,12 +90,17 @@ type reducer struct {
 	running *core.Array // receives each of them, or nil
 }
 
-func (p *plan) runReduction(s *step) *core.Array {
-	n := nodeOf(s.array)
-	result := core.Uninitialised(p.env, n.DType(), n.Shape(), n.Order())
-	r := reducer{formula: &p.formula, Reduction: *n.detail.(*Reduction), env: p.env, source: n.args[0], element: p.argument(s, 0)}
-	if s.nargs > 1 {
-		r.mask = new(p.argument(s, 1))
+func (p *planner) recordReduction(t *task) *core.Array {
+	n := nodeOf(t.array)
+	result := p.temporaryLike(t.array)
+	r := reducer{builder: &p.builder, Reduction: *n.reduction(), source: n.args[0], element: p.argument(t, 0)}
+	last := int(t.nargs) - 1
+	if r.Initial != nil {
+		r.Initial = p.take(t.args[last])
+		last--
+	}
+	if last > 0 {
+		r.mask = new(p.argument(t, 1))
 	}
 	if result.Size() == 0 {
 		return result
@@ -107,7 +108,7 @@ func (p *plan) runReduction(s *step) *core.Array {
 	r.acc = r.spread(result, r.source.Shape())
 	if r.Running {
 		r.running = result
-		r.acc = core.Uninitialised(p.env, n.DType(), r.collapsed(n.Shape()), n.Order())
+		r.acc = r.temporary(n.DType(), r.collapsed(n.Shape()), n.Order())
 	}
 	r.chooseMode()
 	r.reduce()
@@ -155,16 +156,16 @@ func (r *reducer) reduce() {
 // begin sets the results to the initial value, or to the first elements.
 func (r *reducer) begin() {
 	if r.Initial != nil {
-		copyApart(r.env, r.acc, r.Initial, true)
+		r.copy(r.acc, r.Initial)
 		return
 	}
-	m, quiet := r.mark(), r.quiet
+	m, auxiliary := r.mark(), r.auxiliary
 	r.storeResult(r.element)
-	r.quiet = true
+	r.auxiliary = true
 	r.arrange(r.collapsed(r.source.Shape()), r.source, 0)
-	r.runWholeRows(r.env, r.nanos())
+	r.recordWholeRows(r.nanos())
 	r.rewind(m)
-	r.quiet = quiet
+	r.auxiliary = auxiliary
 }
 
 func (r *reducer) storeResult(x ref) {
@@ -210,17 +211,17 @@ func (r *reducer) reduceRowsAtOnce() bool {
 		r.rewind(m)
 		return false
 	}
-	r.runRows(nanos)
+	r.recordRows(nanos)
 	return true
 }
 
 // rowsNeedCutting reports whether a row is too much work for one call of the kernel.
 func (r *reducer) rowsNeedCutting(nanos float64) bool { return nanos*float64(r.cols().n) > tileNanos }
 
-func (r *reducer) runRows(nanos float64) {
+func (r *reducer) recordRows(nanos float64) {
 	rows, cols := r.rows(), r.cols()
 	cols.tile, rows.tile = cols.n, max(1, min(rows.n, r.grain(nanos)/cols.n))
-	r.run(r.env, r.mode, nanos)
+	r.recordLoops(r.mode, nanos)
 }
 
 // runsAcross reports whether reduced rows are so short that vectors should run across
@@ -264,10 +265,10 @@ func (r *reducer) accumulate(shape []int) {
 // accumulateWide keeps the results in the loop's wider dtype until the end.
 func (r *reducer) accumulateWide(shape []int) {
 	narrow := r.acc
-	r.acc = core.Uninitialised(r.env, r.Loop.Out[0], narrow.Shape(), nil)
-	copyApart(r.env, r.acc, narrow, true)
+	r.acc = r.temporary(r.Loop.Out[0], narrow.Shape(), nil)
+	r.copy(r.acc, narrow)
 	r.accumulate(shape)
-	copyApart(r.env, narrow, r.acc, true)
+	r.copy(narrow, r.acc)
 }
 
 // columnsPerThread returns a width of tile whose results stay in the first cache, and
@@ -300,7 +301,7 @@ func (r *reducer) updateFrom(before ref, mode ir.Mode, maxCols int) {
 	if rows, cols := r.rows(), r.cols(); rows.reduced && cols.reduced && cols.tile < cols.n {
 		rows.tile = 1 // a row must end before the next starts
 	}
-	r.run(r.env, mode, nanos)
+	r.recordLoops(mode, nanos)
 }
 
 // foldRows combines each reduced row, and then its total with the result.
@@ -315,13 +316,13 @@ func (r *reducer) foldRows(element mark) {
 	}
 	total := r.fold(r.Loop, r.element)
 	r.store(r.apply(r.Loop, 0, r.load(r.acc), total), r.acc)
-	r.runRows(nanos)
+	r.recordRows(nanos)
 }
 
 // rowDepth returns how many of the innermost axes form one row of a sum. They are one
 // axis in the source's own layout, but broadcast operands may keep them apart.
 func (r *reducer) rowDepth() int {
-	depth, guide := 1, len(r.origins)
+	depth, guide := 1, r.width()
 	for i := len(r.axes) - 1; r.mode == ir.Pairwise && i > 0 && continues(&r.axes[i-1], &r.axes[i], guide); i-- {
 		depth++
 	}

@@ -42,19 +42,20 @@ func ReduceAt(env *core.Env, loop *ops.Loop, dst, src *core.Array, axis int, sta
 		}
 		env.Poll()
 		entry := dst.Slice(axis, i, 1, 1)
-		copyApart(env, entry, src.Slice(axis, start, 1, 1), true)
+		Call(env, nil, entry, src.Slice(axis, start, 1, 1))
 		if end > start+1 && entry.Size() > 0 {
-			p := newPlan(env)
-			r := newRangeReducer(p, loop, src.Slice(axis, start+1, end-start-1, 1), axis)
-			r.acc = entry
-			r.accumulate(r.source.Shape())
-			p.release()
+			job := signature{reduceAtJob, uint64(uintptr(unsafe.Pointer(loop))), uint64(axis)}
+			perform(env, job, []*core.Array{src.Slice(axis, start+1, end-start-1, 1), entry}, func(b *builder, arrays []*core.Array) {
+				r := newRangeReducer(b, loop, arrays[0], axis)
+				r.acc = arrays[1]
+				r.accumulate(r.source.Shape())
+			})
 		}
 	}
 }
 
-func newRangeReducer(p *plan, loop *ops.Loop, src *core.Array, axis int) *reducer {
-	r := &reducer{formula: &p.formula, Reduction: Reduction{Loop: loop, Axes: 1 << axis}, env: p.env, source: src, element: p.load(src)}
+func newRangeReducer(b *builder, loop *ops.Loop, src *core.Array, axis int) *reducer {
+	r := &reducer{builder: b, Reduction: Reduction{Loop: loop, Axes: 1 << axis}, source: src, element: b.load(src)}
 	r.chooseMode()
 	return r
 }
@@ -63,12 +64,11 @@ func newRangeReducer(p *plan, loop *ops.Loop, src *core.Array, axis int) *reduce
 // kernels that are looked up once.
 func rangeReducer(loop *ops.Loop, dst, src *core.Array, axis int) func(args []ir.Arg, entry, start, count int) {
 	stride := src.Strides()[axis]
-	p := newPlan(nil)
-	r := newRangeReducer(p, loop, src, axis)
+	r := newRangeReducer(new(builder), loop, src, axis)
 	compile := func(x ref, mode ir.Mode) *compiled {
 		r.store(x, dst)
 		r.axes = append(r.axes[:0], loopOf(stride, 0))
-		return r.compile(nil, mode)
+		return r.compile(mode)
 	}
 	element := r.mark()
 	first := compile(r.element, ir.Serial)
@@ -78,7 +78,6 @@ func rangeReducer(loop *ops.Loop, dst, src *core.Array, axis int) func(args []ir
 		total = r.fold(r.Loop, total)
 	}
 	rest := compile(r.apply(r.Loop, 0, r.load(dst), total), r.mode)
-	p.release()
 	return func(args []ir.Arg, entry, start, count int) {
 		args[0], args[1] = ir.Arg{Ptr: src.At(start * stride), Step: stride}, ir.Arg{Ptr: dst.At(entry * dst.DType().ItemSize())}
 		first.run(args, 1, 1)

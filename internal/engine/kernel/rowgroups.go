@@ -43,23 +43,23 @@ func (r *reducer) updateInGroups(element mark, shape []int) {
 	n := shape[axis]
 	run(0, n/rowGroup, rowGroup)
 	if rest := n % rowGroup; rest > 0 {
-		r.quiet = true
+		r.auxiliary = true
 		run(n-rest, rest, 1)
 	}
 }
 
 // replay adds terms that only load and compute, on other operands, and returns their new places.
-func (f *formula) replay(terms []term, operand func(uint8) *core.Array) []ref {
+func (b *builder) replay(terms []term, operand func(uint8) *core.Array) []ref {
 	places := make([]ref, len(terms))
 	for i, t := range terms {
 		if t.kind == kindLoad {
-			places[i] = f.load(operand(t.operand))
+			places[i] = b.load(operand(t.operand))
 			continue
 		}
 		for j, x := range t.args {
 			t.args[j] = places[x]
 		}
-		places[i] = f.push(t)
+		places[i] = b.push(t)
 	}
 	return places
 }

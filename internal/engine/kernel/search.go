@@ -21,26 +21,36 @@ const (
 	searchRows  = 256
 )
 
-// Search returns the position in each row of the matrix a of its first NaN, or else of its
-// first extreme under u, which is maximum or minimum. The rows are not empty, and the result
-// has the given shape.
+// Search returns the lazy position in each row of the matrix a of its first NaN, or else of
+// its first extreme under u, which is maximum or minimum. The rows are not empty, and the
+// result has the given shape.
 func Search(env *core.Env, u *ops.Ufunc, a *core.Array, shape []int) *core.Array {
+	n := &node{loop: searchKey{dtype: a.DType()}.loop(u)}
+	n.connect(env, kindSearch, a)
+	n.Describe(env, dtype.Int64, shape, nil)
+	return n.lazy()
+}
+
+// A search is the routine of such a node.
+type search struct {
+	ufunc    *ops.Ufunc
+	operands []*core.Array // the placeholders of the matrix and of the positions
+}
+
+func (r *search) run(env *core.Env, _ *stage, origins []unsafe.Pointer) {
+	a := r.operands[0]
 	rows, n := a.Shape()[0], a.Shape()[1]
-	result := core.Uninitialised(env, dtype.Int64, shape, nil)
-	positions, row, step := core.Elements[int](result), a.Strides()[0], a.Strides()[1]
-	s := searcherOf(u, a.DType(), step)
-	core.Guard(func() {
-		parallel.For(env, rows, s.nanos*float64(n), func(lo, hi int) {
-			if n <= searchBlock {
-				s.inRows(positions[lo:hi], ir.Arg{Ptr: a.At(lo * row), Row: row, Step: step}, n)
-				return
-			}
-			for i := lo; i < hi; i++ {
-				positions[i] = s.inBlocks(env, ir.Arg{Ptr: a.At(i * row), Step: step}, n)
-			}
-		})
-	}, a)
-	return result
+	positions, matrix := unsafe.Slice((*int)(origins[1]), rows), ir.Arg{Ptr: origins[0], Row: a.Strides()[0], Step: a.Strides()[1]}
+	s := searcherOf(r.ufunc, a.DType(), matrix.Step)
+	parallel.For(env, rows, s.nanos*float64(n), func(lo, hi int) {
+		if n <= searchBlock {
+			s.inRows(positions[lo:hi], skipRows(matrix, lo), n)
+			return
+		}
+		for i := lo; i < hi; i++ {
+			positions[i] = s.inBlocks(env, skipRows(matrix, i), n)
+		}
+	})
 }
 
 type searchKey struct {
@@ -139,7 +149,7 @@ func (s *searcher) inBlocks(env *core.Env, row ir.Arg, n int) int {
 		return position[0]
 	}
 	size, blocks := s.dtype.ItemSize(), arith.CeilDiv(n, searchBlock)
-	extremes := ir.Arg{Ptr: unsafe.Pointer(&core.Make[byte](env, blocks*size)[0]), Row: size, Step: size}
+	extremes := ir.Arg{Ptr: unsafe.Pointer(&core.Scratch[byte](env, blocks*size)[0]), Row: size, Step: size}
 	row.Row = searchBlock * row.Step
 	parallel.For(env, blocks, s.nanos*searchBlock, func(lo, hi int) {
 		for i := lo; i < hi; i++ {

@@ -145,7 +145,7 @@ func Take(env *core.Env, dst, src *core.Array, axis int, indices []int) {
 	}
 	// Every entry of the axes before takes the same runs.
 	size, runs := b.runs(env)
-	offsets := core.Make[int](env, len(indices)*len(runs))[:0]
+	offsets := core.Scratch[int](env, len(indices)*len(runs))[:0]
 	b.batches(0, len(indices), func(_ int, blocks []int) {
 		for _, block := range blocks {
 			for _, run := range runs {
@@ -164,7 +164,7 @@ func Take(env *core.Env, dst, src *core.Array, axis int, indices []int) {
 }
 
 func listOffsets(env *core.Env, s layout.Strided) []int {
-	offsets := core.Make[int](env, layout.Size(s.Shape))[:0]
+	offsets := core.Scratch[int](env, layout.Size(s.Shape))[:0]
 	for offset := range s.Offsets {
 		offsets = append(offsets, offset)
 	}

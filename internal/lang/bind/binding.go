@@ -88,7 +88,7 @@ func (b *binding) call(r *value.Run, args []any, kw []value.Keyword, temp value.
 	}
 	b.takeVirtual(r, args, !writes && b.style&(fused|lazy|view) != 0)
 	if b.style&lazy != 0 && temp != 0 && !writes {
-		MarkLazy(r, args[:b.fixed])
+		MarkLazy(args[:b.fixed])
 	}
 	var out any
 	if 0 <= b.out && b.out < len(args) {

@@ -130,10 +130,10 @@ func setAt(r *value.Run, x any, parts []any, item any) {
 }
 
 func setView(r *value.Run, view *core.Array, item any) {
-	if source, ok := item.(*np.Array); ok && sameElements(view, header(source)) || copySmall(r, view, item) {
+	if source, ok := item.(*np.Array); ok && sameElements(view, header(source)) {
 		return
 	}
-	(*np.Array)(view).Set(operand(r, bind.Take(r, item)))
+	(*np.Array)(view).Set(operand(r, item))
 }
 
 // sameElements spots the store that ends "a[i:j] += x", which has nothing left to do.

@@ -112,9 +112,7 @@ func arrayInPlace(r *value.Run, op value.Op, x, y any) (any, bool) {
 		return x, true
 	}
 	y = bind.TakeAndFlush(r, y)
-	if _, ok := applySmall(r, Operators[op], 0, []any{x, y}, header(a)); !ok {
-		publicOps()[Operators[op].ID].Call([]any{x, operand(r, bind.Take(r, y))}, np.Out(a), env(r))
-	}
+	publicOps()[Operators[op].ID].Call([]any{x, operand(r, y)}, np.Out(a), env(r))
 	return x, true
 }
 

@@ -1,22 +1,13 @@
 package numpy
 
 import (
-	"github.com/numjit/numjit/internal/engine/ops"
 	"github.com/numjit/numjit/internal/lang/bind"
 	"github.com/numjit/numjit/internal/lang/value"
 	"github.com/numjit/numjit/np"
 )
 
 func defineReduce() {
-	for _, extend := range []func(func() value.Members){numpy.Extend, ndarray.Extend} {
-		extend(func() value.Members {
-			m := bind.Members(reductionRows())
-			for name, u := range map[string]*ops.Ufunc{"sum": ops.Add, "max": ops.Maximum, "min": ops.Minimum} {
-				m[name] = withSmallFold(u, m[name].(*value.Builtin))
-			}
-			return m
-		})
-	}
+	both(reductionRows)
 	bind.Functions(numpy, func() []row {
 		return []row{
 			{"amax" + extremeParams, np.Max},

@@ -141,7 +141,7 @@ func toUfunc(x any) *ops.Ufunc {
 
 // apply calls a ufunc on a script's values, which may be virtual.
 func apply(r *value.Run, u *ops.Ufunc, temp value.Op, operands []any) any {
-	if v, ok := applySmall(r, u, temp, operands, nil); ok {
+	if v, ok := applyToNumbers(r, u, operands); ok {
 		return v
 	}
 	return applyToArrays(r, u, temp, append(make([]any, 0, 2), operands...))
@@ -152,7 +152,7 @@ func applyToArrays(r *value.Run, u *ops.Ufunc, temp value.Op, operands []any) an
 		operands[i] = operand(r, bind.Take(r, x))
 	}
 	if temp != 0 && u.Out == 1 {
-		bind.MarkLazy(r, operands)
+		bind.MarkLazy(operands)
 	}
 	first, second := publicOps()[u.ID].Call(operands, env(r))
 	if second != nil {

@@ -79,10 +79,6 @@ func (r *Run) Locals() []any { return r.locals }
 // statement consumes it. Until then the run lists it as pending, so that
 // [Run.Flush] can compute it before anything writes to its inputs.
 type Virtual struct {
-	// Spare, if not zero, says that the array has been computed, that nothing else
-	// refers to it, and that its buffer has so many bytes.
-	Spare int
-
 	expr any
 	eval func(r *Run, expr any) any // nil once expr is the result
 }
@@ -94,15 +90,11 @@ func (r *Run) Defer(expr any, eval func(r *Run, expr any) any) *Virtual {
 	return v
 }
 
-// Temporary returns a Virtual for an array that is new, with a buffer of so many bytes.
-func Temporary(array any, bytes int) *Virtual { return &Virtual{Spare: bytes, expr: array} }
-
 // Peek is Take for a caller that keeps nothing, and leaves v as it is.
 func (v *Virtual) Peek() any { return v.expr }
 
 // Take consumes v. It returns the expression, or its result if it was flushed.
 func (v *Virtual) Take(r *Run) any {
-	v.Spare = 0
 	if i := slices.Index(r.pending, v); i >= 0 {
 		r.pending = slices.Delete(r.pending, i, i+1)
 	}
@@ -118,7 +110,6 @@ func Force(r *Run, x any) any {
 }
 
 func (v *Virtual) force(r *Run) any {
-	v.Spare = 0
 	if v.eval != nil {
 		v.expr, v.eval = v.eval(r, v.Take(r)), nil
 	}

@@ -89,7 +89,7 @@ func (s *Sampler) ByMarginals(counts []int, u *Urn) {
 // ByCount is ByMarginals an item at a time.
 func (s *Sampler) ByCount(env *core.Env, counts []int, u *Urn) {
 	if u.items == nil {
-		u.items = core.Make[int](env, u.Total)[:0]
+		u.items = core.Scratch[int](env, u.Total)[:0]
 		for color, n := range u.Colors {
 			for range n {
 				u.items = append(u.items, color)

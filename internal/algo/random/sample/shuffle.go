@@ -136,7 +136,7 @@ func deal[T position](env *core.Env, s *Sampler, dst []int, n int) {
 
 // floyd is Floyd's sampling, with a hash set that is at most half full.
 func (s *Sampler) floyd(env *core.Env, dst []int, n int) {
-	set := core.Make[int](env, 2<<bits.Len(uint(len(dst))))
+	set := core.Scratch[int](env, 2<<bits.Len(uint(len(dst))))
 	add := func(x int) (fresh bool) {
 		slot := x & (len(set) - 1)
 		for set[slot] != 0 && set[slot] != x+1 {

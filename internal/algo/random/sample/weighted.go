@@ -31,7 +31,7 @@ func search(cdf []float64, u float64) (count int) {
 // pick fills dst with positions in cdf. A guide table, with the answers at equal steps, narrows each search.
 func (s *Sampler) pick(env *core.Env, dst []int, cdf []float64) {
 	steps := 1 << bits.Len(uint(min(len(dst)/8, max(len(cdf), block))))
-	guide := core.Make[int](env, steps+1)
+	guide := core.Scratch[int](env, steps+1)
 	for i := range steps {
 		guide[i+1] = guide[i] + search(cdf[guide[i]:], float64(i+1)/float64(steps))
 	}
@@ -46,7 +46,7 @@ func (s *Sampler) pick(env *core.Env, dst []int, cdf []float64) {
 
 // Weighted fills dst with positions that have the probabilities p.
 func (s *Sampler) Weighted(env *core.Env, dst []int, p []float64) {
-	cdf := core.Make[float64](env, len(p))
+	cdf := core.Scratch[float64](env, len(p))
 	cumulate(cdf, p)
 	s.pick(env, dst, cdf)
 }
@@ -54,7 +54,7 @@ func (s *Sampler) Weighted(env *core.Env, dst []int, p []float64) {
 // WeightedDistinct is Weighted without replacement, for a p with enough entries above 0.
 // Each round draws as many as are missing, and keeps those that are new.
 func (s *Sampler) WeightedDistinct(env *core.Env, dst []int, p []float64) {
-	left, cdf := core.Make[float64](env, len(p)), core.Make[float64](env, len(p))
+	left, cdf := core.Scratch[float64](env, len(p)), core.Scratch[float64](env, len(p))
 	copy(left, p)
 	for len(dst) > 0 {
 		env.Poll()

@@ -37,7 +37,7 @@ func (s Sorter[K]) Tally(keys []K, atLeast, atMost int) (low K, counts []uint32)
 	}
 	span, tables := int(greatest-least)+1, min(s.Workers(float64(len(keys))), maxTables)
 	stride := span + 16 // no two tables share a cache line
-	all := core.Make[uint32](s.Env, tables*stride)
+	all := core.Scratch[uint32](s.Env, tables*stride)
 	s.For(tables, float64(len(keys)/tables), func(from, to int) {
 		for t := from; t < to; t++ {
 			own := keys[t*len(keys)/tables : (t+1)*len(keys)/tables]

@@ -3,6 +3,7 @@
 package scalar
 
 import (
+	"cmp"
 	"math"
 	"sync"
 	"unsafe"
@@ -65,6 +66,12 @@ func PowerForm(y float64) *ops.Ufunc {
 		return special.Ufunc
 	}
 	return nil
+}
+
+// PowerLoop returns the loop that arrays run in place of the power l, for a scalar exponent.
+func PowerLoop(l *ops.Loop, exponent Element) *ops.Loop {
+	special, _ := ops.Specialise(l, unsafe.Pointer(&exponent))
+	return cmp.Or(special, l)
 }
 
 func program(l *ops.Loop) *jit.Program {
