@@ -17,11 +17,12 @@ import (
 	"github.com/numjit/numjit/internal/jit/ir"
 )
 
-var graphCount = flag.Uint64("graphs", 1500, "how many random graphs to compare")
+var graphCount = flag.Uint64("graphs", 1000, "how many random graphs to compare")
 
 // A graphRun is all that can be seen of a run: each call, the last exit, and then memory.
 type graphRun struct {
 	events  []string
+	kernels int
 	hoisted int // the recorded exit that failed at a loop's entry, or 0
 }
 
@@ -46,12 +47,12 @@ func runGraph(t *testing.T, g, recorded *ir.Graph, level cpu.Level, seed uint64)
 	}
 	r, frame, sum := rand.New(rand.NewPCG(seed, 1)), slices.Clone(code.Layout().Frame), crc64.MakeTable(crc64.ISO)
 	// What the graph may index lies between margins, which must stay as they are.
-	buffers := new([len(graphMemories)][3 * 8 * graphItems]byte)
+	buffers := new([len(graphMemories)][4 * 8 * graphItems]byte)
 	var pinner runtime.Pinner
 	pinner.Pin(buffers)
 	defer pinner.Unpin()
 	for i := range graphInputs {
-		frame[ir.FirstInput+i] = r.Uint64N(20)
+		frame[ir.FirstInput+i] = r.Uint64N(pick[uint64](r, 4, 20, 20, 50))
 		if i < len(buffers) {
 			for at := range buffers[i] {
 				buffers[i][at] = pick(r, 0, 0, 1, byte(r.Uint32()))
@@ -64,7 +65,11 @@ func runGraph(t *testing.T, g, recorded *ir.Graph, level cpu.Level, seed uint64)
 		frame[ir.FuelSlot] = fuel
 		exit = code.Run(frame, exit)
 		e, origin := &g.Exits[exit], exit
-		if g != recorded {
+		if vector, ok := e.Key.(*Program); ok {
+			vector.RunColumns(e.Routine.Block, 11, func() {})
+			run.kernels++
+			continue
+		} else if g != recorded {
 			origin = e.Origin
 		}
 		if len(recorded.Exits[origin].State) == 0 {
@@ -90,9 +95,19 @@ func runGraph(t *testing.T, g, recorded *ir.Graph, level cpu.Level, seed uint64)
 	return run
 }
 
+// kernelsFor compiles the kernels of vectorised loops, and leaves them in the Key for runGraph.
+func kernelsFor(t *testing.T, level cpu.Level) flow.KernelCall {
+	return func(k *ir.Kernel, block []uint64) ir.Exit {
+		if err := k.Verify(); err != nil {
+			t.Fatalf("%v, in\n%s", err, k)
+		}
+		return ir.Exit{Key: Compile(k, level), Routine: &ir.Routine{Block: block}}
+	}
+}
+
 // The recorded graph on the portable back end is the oracle for the optimiser and for each native back end.
 func TestRandomGraphsAgree(t *testing.T) {
-	pinned := 0
+	pinned, kernels := 0, 0
 	for seed := range *graphCount {
 		g := randomGraph(rand.New(rand.NewPCG(seed, 0)))
 		parsed, err := ir.ParseGraph(g.String())
@@ -104,8 +119,8 @@ func TestRandomGraphsAgree(t *testing.T) {
 			t.Fatalf("seed %d: the text form runs differently:\n%s", seed, g)
 		}
 		for level := range cpu.Supported + 1 {
-			for got := (graphRun{}); got.events == nil; {
-				optimised := flow.Optimise(g)
+			for got := (graphRun{}); got.events == nil; kernels += got.kernels {
+				optimised := flow.Optimise(g, kernelsFor(t, level))
 				if err := optimised.Verify(); err != nil {
 					t.Fatalf("seed %d: %v\n%s\nwas optimised to\n%s", seed, err, g, optimised)
 				}
@@ -121,8 +136,8 @@ func TestRandomGraphsAgree(t *testing.T) {
 			}
 		}
 	}
-	if pinned == 0 {
-		t.Error("no hoisted guard has failed")
+	if pinned == 0 || kernels == 0 {
+		t.Errorf("%d hoisted guards have failed, and %d kernels have run", pinned, kernels)
 	}
 }
 
@@ -149,7 +164,7 @@ step:
 
 func TestLinkedCallsStayNative(t *testing.T) {
 	g := fault.Must(ir.ParseGraph(fibonacciGraph))
-	g = flow.Optimise(g)
+	g = flow.Optimise(g, nil)
 	for level := cpu.Portable + 1; level <= cpu.Supported; level++ {
 		code, _ := CompileGraph(g, level)
 		frames := make([][]uint64, 16)

@@ -112,9 +112,7 @@ func (a *graphAuthor) statements(n, depth int) {
 		case choice < 9:
 			a.values = append(a.values, a.add(a.access(ir.Read, t)))
 		case choice < 12:
-			in := a.access(ir.Write, t)
-			in.Type, in.C = ir.NoType, a.value(t)
-			a.add(in)
+			a.write(t)
 		case choice == 12:
 			a.call(t)
 		case choice == 13:
@@ -127,6 +125,27 @@ func (a *graphAuthor) statements(n, depth int) {
 			a.values = append(a.values, a.borrow(func(k *author) ir.Ref { return k.arithmetic(t) }))
 		}
 	}
+}
+
+func (a *graphAuthor) write(t ir.Type) {
+	in := a.access(ir.Write, t)
+	in.Type, in.C = ir.NoType, a.value(t)
+	a.add(in)
+}
+
+// elementwise writes a body that may well be vectorised.
+func (a *graphAuthor) elementwise() {
+	outer, t := a.values, pick(a.Rand, a.types...)
+	a.values = []ir.Ref{a.counters[len(a.counters)-1], pick(a.Rand, outer...)}
+	for range a.IntN(3) {
+		a.values = append(a.values, a.add(a.access(ir.Read, t)))
+		a.values = append(a.values, a.borrow(func(k *author) ir.Ref { return k.arithmetic(t) }))
+	}
+	if a.IntN(3) == 0 {
+		a.guard(a.op(ir.Ne, ir.Bool, a.value(ir.U8), a.g.Const(ir.U8, 23)))
+	}
+	a.write(t)
+	a.values = append(outer, a.values...)
 }
 
 // index returns a number that is usually a valid index.
@@ -150,11 +169,11 @@ func (a *graphAuthor) index() ir.Ref {
 }
 
 func (a *graphAuthor) access(op ir.Op, t ir.Type) ir.Inst {
-	buffer, i := a.IntN(len(graphMemories)), a.index()
+	buffer, i := pick(a.Rand, 0, 0, 1), a.index()
 	inside := a.op(ir.Lt, ir.Bool, a.op(ir.Bitcast, ir.U64, i, 0), a.op(ir.Bitcast, ir.U64, a.inputs[len(graphMemories)], 0))
 	a.guard(inside)
 	offset := a.op(ir.Mul, ir.I64, i, a.word(pick(a.Rand, t.Size(), t.Size(), 8)))
-	return ir.Inst{Op: op, Type: t, Operand: uint8(graphMemories[buffer]), A: a.inputs[buffer], B: offset, C: pick(a.Rand, inside, 0)}
+	return ir.Inst{Op: op, Type: t, Operand: uint8(graphMemories[buffer]), A: a.inputs[buffer], B: offset, C: pick(a.Rand, inside, 0), Imm: pick[uint64](a.Rand, 0, 0, 8*graphItems)}
 }
 
 func (a *graphAuthor) checked() {
@@ -213,7 +232,7 @@ func (a *graphAuthor) branch(depth int) {
 
 // loop counts up or down. Its counter is a parameter plus a start, as for a range, or else the parameter itself.
 func (a *graphAuthor) loop(depth int) {
-	low, high, step := pick(a.Rand, a.word(0), a.word(1), a.index()), pick(a.Rand, a.index(), a.word(5), a.inputs[graphInputs-1]), pick(a.Rand, 1, 1, 1, -1, 2)
+	low, high, step := pick(a.Rand, a.word(0), a.word(1), a.index()), pick(a.Rand, a.index(), a.word(5), a.word(28), a.inputs[graphInputs-1]), pick(a.Rand, 1, 1, 1, -1, 2)
 	high = a.op(ir.Min, ir.I64, high, a.word(graphItems))
 	low = a.op(ir.Max, ir.I64, low, a.word(-2))
 	first, asRange := low, a.IntN(2) == 0
@@ -241,7 +260,11 @@ func (a *graphAuthor) loop(depth int) {
 	}
 	after, scope := a.fork(a.op(pick(a.Rand, ir.Lt, ir.Lt, ir.Le), ir.Bool, low, high)), len(a.values)
 	a.counters = append(a.counters, i)
-	a.statements(1+a.IntN(8), depth)
+	if a.IntN(3) == 0 {
+		a.elementwise()
+	} else {
+		a.statements(1+a.IntN(8), depth)
+	}
 	next := pick(a.Rand, a.like(vars), a.like(vars), slices.Clone(head.Params))
 	next[0] = a.op(ir.Add, ir.I64, head.Params[0], a.word(by))
 	a.jump(head, next)

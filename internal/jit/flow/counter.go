@@ -18,7 +18,7 @@ type induction struct {
 type counter struct {
 	head, where *ir.Block
 	low, high   ir.Ref
-	step        ir.Ref
+	test, step  ir.Ref
 	rises       bool
 }
 
@@ -90,21 +90,26 @@ func (o *optimiser) findCounter(cond ir.Ref, holds bool, where *ir.Block) {
 	if in := o.out.Insts[x]; in.Op == ir.Add && o.out.IsConst(in.B) && o.constantBounds(in.B).isSmall() {
 		x, first, limit = in.A, o.op(ir.Sub, ir.I64, first, in.B), o.op(ir.Sub, ir.I64, limit, in.B)
 	}
-	c := counter{head, where, first, limit, step, rises}
+	c := counter{head, where, first, limit, cond, step, rises}
 	if !rises {
 		c.low, c.high = limit, first
 	}
 	if _, known := o.counters[x]; !known {
 		o.counters[x] = c
 	}
+	if !slices.ContainsFunc(o.counted, func(other counter) bool { return other.head == head }) {
+		o.counted = append(o.counted, c)
+	}
 }
 
-// progression returns the value of x in the first turn of a loop and what each turn adds
+// progression returns, as I64s, the value of a word in the first turn of a loop and what each turn adds
 // to it, both modulo 2^64, or zeros if x is not linear in the loop's induction variables.
 func (o *optimiser) progression(x ir.Ref, head *ir.Block, depth int) (first, step ir.Ref) {
 	in := o.out.Insts[x]
 	if !o.varies(x, head) {
-		return x, o.integer(0)
+		return o.op(ir.Bitcast, ir.I64, x, 0), o.integer(0)
+	} else if in.Op == ir.Bitcast && o.out.Insts[in.A].Type.IsInt() {
+		return o.progression(in.A, head, depth)
 	} else if v, ok := o.inductions[x]; ok && v.head == head {
 		return v.first, v.step
 	} else if depth == 0 || !isLinear(in.Op) {

@@ -6,7 +6,7 @@
 // of its arguments. Each class of memory has a version, which counts as an argument of
 // what reads it. Guards move in the same way, and then resume at the loop's entry; the
 // tracer pins any that fails there. Checks of a loop's counter become guards there too: see
-// predicate.go. Later passes drop what nothing needs, and carry stores round loops.
+// predicate.go. Later passes vectorise loops, drop what nothing needs, and carry stores round loops.
 package flow
 
 import (
@@ -46,14 +46,17 @@ type optimiser struct {
 
 	inductions map[ir.Ref]induction
 	counters   map[ir.Ref]counter
+	counted    []counter       // the first of each loop
+	tables     map[ir.Ref]bool // the Reads from constant memory that are safe at any index
 
 	here   *ir.Block
 	memory versions
 }
 
-// Optimise returns a better graph for g, which it leaves as it is.
-func Optimise(g *ir.Graph) *ir.Graph {
+// Optimise returns a better graph for g, which it leaves as it is. With kernels set, it vectorises loops.
+func Optimise(g *ir.Graph, kernels KernelCall) *ir.Graph {
 	o := &optimiser{cfg: cfgOf(g), in: g, out: ir.NewGraph(len(g.Insts) / 2), copies: make([]ir.Ref, len(g.Insts))}
+	o.tables = map[ir.Ref]bool{}
 	o.inductions, o.counters = map[ir.Ref]induction{}, map[ir.Ref]counter{}
 	o.alias, o.writes = o.aliases(g), o.loopWrites(g)
 	o.notes = make([]note, 0, len(g.Insts)/2)
@@ -70,6 +73,9 @@ func Optimise(g *ir.Graph) *ir.Graph {
 		}
 		o.copyBlock(pending[i])
 		pending = slices.Delete(pending, i, i+1)
+	}
+	if kernels != nil {
+		o.vectorise(kernels)
 	}
 	if prune(o.out); carryStores(o.out) {
 		prune(o.out)
@@ -368,8 +374,13 @@ func (o *optimiser) read(in ir.Inst) ir.Ref {
 		}
 		depth = max(o.Depth[safe.where.ID], o.depthOf(in.A), o.depthOf(in.B), o.depthOf(o.memory[in.Operand]))
 	}
+	isTable := ir.Memory(in.Operand) == ir.Immutable && o.out.IsConst(in.A) && o.out.IsConst(in.C) && o.out.Insts[in.C].Imm != 0
 	in.C = o.memory[in.Operand]
-	return o.share(in, depth)
+	x := o.share(in, depth)
+	if isTable {
+		o.tables[x] = true
+	}
+	return x
 }
 
 func (o *optimiser) write(in ir.Inst) {

@@ -29,10 +29,7 @@ func (r *Recorder) Routine(name string, block []uint64, run func()) {
 // Kernel is Routine for a kernel, whose block has the layout of ir.RowsWord. Native code enters it without a pause.
 func (r *Recorder) Kernel(program *jit.Program, block []uint64, cost int) {
 	t := r.tracer
-	if t.scratch == nil {
-		t.scratch = new(kernelScratch)
-	}
-	budget := (*int64)(unsafe.Add(t.scratch.start(), ir.BudgetOffset))
+	budget := t.kernelBudget()
 	args := unsafe.Slice((*ir.Arg)(unsafe.Pointer(&block[ir.FirstArgWord])), program.Operands())
 	r.routine("kernel", &ir.Routine{Block: block, Code: program.Address(), Cost: cost, Scratch: uintptr(t.scratch.start())}, func() {
 		*budget = kernelBudget
@@ -40,6 +37,30 @@ func (r *Recorder) Kernel(program *jit.Program, block []uint64, cost int) {
 			block[ir.StatusWord] |= program.Run(args, rows, cols)
 		}
 	})
+}
+
+func (t *Tracer) kernelBudget() *int64 {
+	if t.scratch == nil {
+		t.scratch = new(kernelScratch)
+	}
+	return (*int64)(unsafe.Add(t.scratch.start(), ir.BudgetOffset))
+}
+
+// vectorised returns the exit that runs the kernel of a vectorised loop of u.
+func (t *Tracer) vectorised(u *unit, k *ir.Kernel, block []uint64) ir.Exit {
+	text := k.String()
+	if t.kernels[text] == nil {
+		t.kernels[text] = jit.Compile(k, t.level)
+		t.Stats.Kernels++
+	}
+	program, budget, cost := t.kernels[text], t.kernelBudget(), 5*len(k.Body.Insts)
+	u.exits = append(u.exits, &sideExit{poll: true, routine: func() {
+		*budget = kernelBudget
+		program.RunColumns(block, kernelBudget/cost, t.machine.Poll)
+	}})
+	exit := u.graph.AddExit(ir.Exit{})
+	routine := &ir.Routine{Block: block, Code: program.Address(), Cost: cost, Scratch: uintptr(t.scratch.start())}
+	return ir.Exit{Name: "kernel", Writes: 1 << ir.Elements, Routine: routine, Origin: exit, Resume: exit}
 }
 
 func (r *Recorder) routine(name string, routine *ir.Routine, run func()) {

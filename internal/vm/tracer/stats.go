@@ -2,8 +2,9 @@ package tracer
 
 // Stats counts what a Tracer has done, so that tests and profiles can tell how a program ran.
 type Stats struct {
-	Traces int // compiled: first traces and bridges
-	Aborts int // recordings that were given up
+	Traces  int // compiled: first traces and bridges
+	Kernels int // compiled for loops that are vectorised. The turns that they run are not counted
+	Aborts  int // recordings that were given up
 
 	// Turns of loops that compiled code has started, inner ones included, by back end.
 	NativeTurns, PortableTurns int

@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"github.com/numjit/numjit/internal/base/cpu"
+	"github.com/numjit/numjit/internal/jit"
 	"github.com/numjit/numjit/internal/jit/ir"
 	"github.com/numjit/numjit/internal/vm/jitcode"
 	"github.com/numjit/numjit/internal/vm/rawref"
@@ -56,16 +57,18 @@ type Tracer struct {
 	running    []*activation   // the outermost first
 	journal    *rawref.Journal // nil until a trace needs it
 	boxers     map[*Box]*rawref.Boxer
-	epoch      int            // see Recorder.Epoch
-	steps      int            // see Recorder.Step
-	scratch    *kernelScratch // nil until a trace enters a kernel
-	recordings int            // that are under way
+	kernels    map[string]*jit.Program // of vectorised loops, by their text
+	epoch      int                     // see Recorder.Epoch
+	steps      int                     // see Recorder.Step
+	scratch    *kernelScratch          // nil until a trace enters a kernel
+	recordings int                     // that are under way
 }
 
 // New makes m trace its hot loops.
 func New(m *jitcode.Machine, options Options) *Tracer {
 	options.Threshold = cmp.Or(options.Threshold, DefaultThreshold)
 	t := &Tracer{Options: options, machine: m, level: cpu.Active, boxers: map[*Box]*rawref.Boxer{}}
+	t.kernels = map[string]*jit.Program{}
 	if options.Portable {
 		t.level = cpu.Portable
 	}

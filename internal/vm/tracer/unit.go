@@ -63,7 +63,7 @@ type program struct {
 func (t *Tracer) assemble(u *unit) {
 	u.journal.prepare(u)
 	t.verify(u.graph)
-	p := &program{graph: flow.Optimise(u.graph)}
+	p := &program{graph: flow.Optimise(u.graph, func(k *ir.Kernel, block []uint64) ir.Exit { return t.vectorised(u, k, block) })}
 	t.verify(p.graph)
 	p.Runner, p.native = jit.CompileGraph(p.graph, t.level)
 	// A turn runs an instruction at most once, so this is 100 µs or so between pauses.
