@@ -89,7 +89,7 @@ func evaluate(cmd *cobra.Command, s *interp.Session, name, expr string) (any, er
 }
 
 func newRunCommand() *cobra.Command {
-	flags := scriptFlags{once: true}
+	flags, profile := scriptFlags{once: true}, false
 	cmd := &cobra.Command{
 		Use:     "run SCRIPT [NAME=FILE...]",
 		Short:   "Run a script",
@@ -103,11 +103,15 @@ func newRunCommand() *cobra.Command {
 			}
 			flags.stdinTaken = args[0] == datafile.Standard
 			return flags.withSession(cmd, args[1:], cmd.OutOrStdout(), func(s *interp.Session) error {
+				if profile {
+					defer s.Profile()(cmd.ErrOrStderr())
+				}
 				_, err := s.Run(cmd.Context(), program)
 				return err
 			})
 		},
 	}
+	cmd.Flags().BoolVar(&profile, "profile", false, "at the end, list on standard error the lines that took the time, and how each hot loop ran")
 	flags.addTo(cmd)
 	return cmd
 }

@@ -64,7 +64,7 @@ func (a *Allocation) eachUse(b *ir.Block, visit func(x ir.Ref, at int32, weight 
 	for _, r := range slices.Backward(b.Body) {
 		at--
 		switch in := &a.Graph.Insts[r]; {
-		case in.Op == ir.Guard || in.Op == ir.Call:
+		case in.Op == ir.Guard || in.Op == ir.Call || in.Op == ir.Poll:
 			useCondition(in.A)
 			use(0, a.Graph.Exits[in.Imm].Args...)
 			use(0, a.Graph.Exits[in.Imm].State...)

@@ -15,6 +15,7 @@ type call struct {
 	kinds  []jitcode.Kind
 	result jitcode.Kind
 	box    *Box // if set, the result is wanted as the parts of this
+	rare   bool // it is made by CallIf
 	shared bool // the optimiser may reuse the result, which no snapshot then keeps alive
 }
 
@@ -95,6 +96,7 @@ func (r *Recorder) newCall(fn *jitcode.Func, result jitcode.Kind, args []*Value)
 func (r *Recorder) CallIf(cond ir.Ref, fn *jitcode.Func, writes ir.MemorySet, args ...*Value) {
 	r.beforeEffect()
 	c := r.newCall(fn, jitcode.Void, args)
+	c.rare = true
 	r.choose(cond, true, nil, func() []ir.Ref {
 		r.appendCall(c, ir.Exit{Name: fn.Name, Writes: writes})
 		return nil
@@ -113,7 +115,7 @@ func (r *Recorder) appendCall(c *call, exit ir.Exit) ir.Ref {
 	for i, v := range c.args {
 		kept.args[i] = twins.clone(v)
 	}
-	n := r.addExit(&sideExit{snapshot: r.snapshot(), call: &kept})
+	n := r.addExit(&sideExit{snapshot: r.snapshot(), call: &kept, reason: r.whyCall(c)})
 	exit.Args, exit.State = partsOf(c.args), r.graph.Exits[n].State
 	r.graph.Exits[n] = exit
 	return r.append(ir.Inst{Op: ir.Call, Imm: uint64(n)})
@@ -124,6 +126,7 @@ func (r *Recorder) perform(c *call) []jitcode.Value {
 	m := r.tracer.machine
 	depth := m.Depth()
 	r.markStack(m, r.root)
+	defer r.tracer.switchTo(r.tracer.switchTo(inRuntime))
 	results := c.perform(r.materialiser(), &jitcode.Call{M: m}, nil)
 	m.Unwind(depth)
 	return results

@@ -52,13 +52,14 @@ var storeCells = &jitcode.Func{Name: "store_globals", Call: func(c *jitcode.Call
 // flushGlobals brings the cells up to date, and reports whether any was not.
 func (r *Recorder) flushGlobals() bool {
 	var args []*Value
+	wrote := r.flushNumbers(nil)
 	for _, g := range r.globals {
 		if g.dirty {
 			args = append(args, r.Ref(g.cell), g.value)
 		}
 	}
 	if args == nil {
-		return false
+		return wrote
 	}
 	r.residual(storeCells, ir.Exit{Writes: 1 << ir.Cells}, jitcode.Void, args)
 	for i := range r.globals {
@@ -66,6 +67,31 @@ func (r *Recorder) flushGlobals() bool {
 	}
 	r.current = nil
 	return true
+}
+
+// flushNumbers is flushGlobals for the globals that hold numbers, but for some that it keeps.
+func (r *Recorder) flushNumbers(keep []*jitcode.Cell) (wrote bool) {
+	for i := range r.globals {
+		if g := &r.globals[i]; g.dirty && g.value.Box != nil && !slices.Contains(keep, g.cell) {
+			r.writeNumber(r.Ref(g.cell), g.value)
+			g.dirty, r.current, wrote = false, nil, true
+		}
+	}
+	return wrote
+}
+
+// carryNumbers has those of the globals that hold numbers go round a loop in registers, and writes all others.
+func (r *Recorder) carryNumbers(assigned []*jitcode.Cell) {
+	for _, cell := range assigned {
+		_, content := cell.Peek()
+		if cell.Fixed() || find(r.globals, cell) == nil && r.tracer.Runtime.BoxOf(content) == nil {
+			continue
+		}
+		if v := r.Unbox(r.readCell(r.Ref(cell))); v.Box != nil {
+			r.cacheGlobal(cachedGlobal{cell, v, true})
+		}
+	}
+	r.flushNumbers(assigned)
 }
 
 func (r *Recorder) readCell(v *Value) *Value {
@@ -124,23 +150,22 @@ func (r *Recorder) writeCell(in *jitcode.Instr, cell, v *Value) {
 			r.abort("it rebinds the global " + global.Name)
 		}
 	}
-	// Only Go can store a reference, so a global waits for that. The result of a call does
-	// not: it may be large, and so may what it replaces.
-	if v = r.Unbox(v); v.Box == nil && global != nil && r.graph.Insts[v.Word].Op != ir.Input {
+	// A global is written only when something else may look. The result of a call does not
+	// wait: it may be large, and so may what it replaces.
+	switch v = r.Unbox(v); {
+	case global != nil && (v.IsVirtual() || r.graph.Insts[v.Word].Op != ir.Input):
 		r.cacheGlobal(cachedGlobal{global, v, true})
-		return
-	} else if v.Box == nil {
+	case v.Box != nil:
+		r.writeNumber(cell, v)
+	default:
 		r.Call(in.Host, 1<<ir.Cells, cell, v)
 		r.cacheGlobal(cachedGlobal{cell: global})
-		return
 	}
-	r.writeNumber(cell, global, v)
 }
 
-// writeNumber sets a cell, which may be a global, to a virtual number.
-func (r *Recorder) writeNumber(cell *Value, global *jitcode.Cell, v *Value) {
+// writeNumber sets a cell to a virtual number.
+func (r *Recorder) writeNumber(cell, v *Value) {
 	p := r.GuardClass(cell)
 	r.Write(p, jitcode.CellFormatOffset, r.formatOf(v.Box), ir.Cells)
 	r.writeParts(p, jitcode.CellBitsOffset, v, ir.Cells)
-	r.cacheGlobal(cachedGlobal{cell: global, value: v})
 }

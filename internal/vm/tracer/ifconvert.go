@@ -32,7 +32,7 @@ func (r *Recorder) branchOn(cond ir.Ref) {
 		if assigned, done := r.selectArms(cond); done {
 			for _, g := range assigned {
 				g.cell.Release()
-				r.writeNumber(r.Ref(g.cell), g.cell, g.value)
+				r.cacheGlobal(cachedGlobal{g.cell, g.value, true})
 			}
 			return
 		}

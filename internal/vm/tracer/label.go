@@ -31,7 +31,7 @@ const (
 func (r *Recorder) leaveScopes() {
 	for r.scope != nil {
 		depth := len(r.scope.template.frames)
-		if depth <= len(r.frames) && r.scope.loop.body.Has(r.frames[depth-1].pc) {
+		if depth <= len(r.frames) && r.scope.loop.has(r.frames[depth-1].pc) {
 			return
 		}
 		r.scope = r.scope.parent
@@ -59,7 +59,7 @@ func (r *Recorder) mergePoint(in *jitcode.Instr) {
 	for i, s := range greensOf(in) {
 		r.fix(s, in.Kinds[1+i])
 	}
-	if !r.reachLabel(l, parent, l.globals) {
+	if !r.reachLabel(l, parent, l.globals, l.carried) {
 		r.abort("its variables take too many combinations of types")
 	}
 	if !r.done {
@@ -75,7 +75,7 @@ type position struct {
 
 // noteArrival makes a label where paths that were recorded apart have come together.
 func (r *Recorder) noteArrival(from int) {
-	u, here := r.unit, position{r.top().code, r.top().pc}
+	u, here := r.unit, r.position()
 	earlier, seen := u.arrivals[here]
 	if !seen {
 		u.arrivals[here] = from
@@ -86,16 +86,16 @@ func (r *Recorder) noteArrival(from int) {
 		switch {
 		case u.traces < joinAfter && len(u.graph.Insts) < joinAbove, r.instr().Op == jitcode.MergePoint:
 		case r.scope != nil:
-			r.reachLabel(nil, r.scope, r.scope.loop.globals)
+			r.reachLabel(nil, r.scope, r.scope.loop.globals, r.scope.loop.carried)
 		case u.loop == nil:
-			r.reachLabel(nil, nil, nil)
+			r.reachLabel(nil, nil, nil, nil)
 		}
 	}
 }
 
 // reachLabel ends the trace at a label that fits the state, or else goes on from a new one.
-func (r *Recorder) reachLabel(l *loop, parent *label, globals []*jitcode.Cell) bool {
-	r.normalise(globals)
+func (r *Recorder) reachLabel(l *loop, parent *label, globals, carried []*jitcode.Cell) bool {
+	r.normalise(globals, carried)
 	versions := 0
 	for _, lb := range r.unit.labels {
 		if lb.parent != parent || lb.loop != l || !lb.template.samePosition(&r.state) || !r.sameGreens(lb) {
@@ -111,7 +111,7 @@ func (r *Recorder) reachLabel(l *loop, parent *label, globals []*jitcode.Cell) b
 		versions++
 	}
 	if versions >= maxDirtyVersions && r.flushGlobals() || versions >= maxVirtualVersions && r.forceAll() {
-		return r.reachLabel(l, parent, globals)
+		return r.reachLabel(l, parent, globals, nil)
 	}
 	if versions >= maxVersions {
 		return false
@@ -139,13 +139,15 @@ func (r *Recorder) sameGreens(lb *label) bool {
 
 // normalise brings the state to a form that a later turn can match: the same globals cached,
 // every number unboxed, and neither chains of objects nor computations left virtual.
-func (r *Recorder) normalise(globals []*jitcode.Cell) {
+func (r *Recorder) normalise(globals, carried []*jitcode.Cell) {
 	for _, cell := range globals {
 		if !cell.Fixed() {
 			r.readCell(r.Ref(cell))
 		}
 	}
-	r.snapshot()
+	if r.snapshot(); r.tracer.Runtime != nil {
+		r.carryNumbers(carried)
+	}
 	r.globals = slices.DeleteFunc(r.globals, func(g cachedGlobal) bool { return !g.dirty && !slices.Contains(globals, g.cell) })
 	r.recordAllocations(slices.DeleteFunc(r.Virtuals(), func(v *Value) bool { return !v.isPending() }))
 	var chains []*Value
@@ -225,7 +227,16 @@ func (r *Recorder) open(lb *label) {
 	restart := r.addExit(&sideExit{snapshot: r.snapshot()})
 	lb.head = r.passThrough(r.greens(lb.loop))
 	lb.head.Entry, lb.head.Restart = lb.entry, restart
-	r.Poll()
+	r.pollAtHead()
+}
+
+// pollAtHead lets a loop pause. If it is then cancelled, the globals that it carries are written.
+func (r *Recorder) pollAtHead() {
+	e := &sideExit{poll: true, loop: r.scope}
+	if slices.ContainsFunc(r.globals, func(g cachedGlobal) bool { return g.dirty }) {
+		e.snapshot = newSnapshot(r.graph, &state{globals: r.globals})
+	}
+	r.append(ir.Inst{Op: ir.Poll, Imm: uint64(r.addExit(e))})
 }
 
 // passThrough jumps to a new block, whose parameters replace all of the state but the greens.

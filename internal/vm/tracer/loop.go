@@ -1,6 +1,7 @@
 package tracer
 
 import (
+	"maps"
 	"slices"
 
 	"github.com/numjit/numjit/internal/vm/jitcode"
@@ -13,9 +14,10 @@ type loop struct {
 	entryPoint                        // of a merge point without greens
 	byGreens   map[string]*entryPoint // of one with them
 
-	body    jitcode.Set     // its instructions; nil until analysed
+	body    []int           // its instructions; nil until analysed
 	nested  bool            // whether it holds other loops
 	globals []*jitcode.Cell // those that it reads before it writes them
+	carried []*jitcode.Cell // those that it writes, and keeps in registers while they are numbers
 }
 
 // An entryPoint is a place where compiled code can be entered.
@@ -24,26 +26,13 @@ type entryPoint struct {
 	loop *loop // nil for the start of a function
 	unit *unit
 	counter
+	pace         pace
+	turns        int // that its compiled code has started, those of inner loops included
 	tries        int
+	recurses     bool   // its function has called itself
 	mixedResults bool   // its function returns values of several types
 	reason       string // the last one given for not compiling it
 }
-
-// A counter counts turns or guard failures up to a threshold, which doubles after each failed recording.
-type counter struct {
-	count    int
-	failures uint8
-}
-
-func (h *counter) tick(threshold int) bool {
-	if h.count++; h.count < threshold<<h.failures {
-		return false
-	}
-	h.count = 0
-	return true
-}
-
-func (h *counter) backOff() { h.failures = min(h.failures+1, 30) }
 
 func (t *Tracer) loopAt(code *jitcode.Code, pc int) *loop {
 	in := &code.Instrs[pc]
@@ -70,71 +59,95 @@ func greensOf(in *jitcode.Instr) []jitcode.Slot {
 
 func redsOf(in *jitcode.Instr) []jitcode.Slot { return in.Slots[1+len(greensOf(in)):] }
 
-// analyse finds the natural loop of the merge point: what leads back to it, among the
-// instructions that can be reached through it only.
+// A controlFlow is a depth-first search of a function's instructions.
+type controlFlow struct {
+	preds       [][]int32
+	first, last []int32 // by instruction, the numbers of it and of its last descendant, from 1
+	isLabel     jitcode.Set
+}
+
+func newControlFlow(code *jitcode.Code) *controlFlow {
+	n := len(code.Instrs)
+	c := &controlFlow{make([][]int32, n), make([]int32, n), make([]int32, n), jitcode.NewSet(n + 1)}
+	for _, pc := range code.Labels {
+		c.isLabel.Add(max(int(pc), 0))
+	}
+	// The complement of an instruction stands for the end of its descendants.
+	for pending, count := []int{0}, int32(0); len(pending) > 0; {
+		pc := pending[len(pending)-1]
+		if pending = pending[:len(pending)-1]; pc < 0 {
+			c.last[^pc] = count
+		} else if c.first[pc] == 0 {
+			count++
+			c.first[pc], pending = count, append(pending, ^pc)
+			known := len(pending)
+			pending = code.Successors(pending, pc)
+			for _, to := range pending[known:] {
+				c.preds[to] = append(c.preds[to], int32(pc))
+			}
+		}
+	}
+	return c
+}
+
+// analyse finds the loop of the merge point: those descendants of its head that lead back to it.
 func (l *loop) analyse() *loop {
 	if l.body != nil {
 		return l
 	}
-	n, head := len(l.code.Instrs), l.head()
-	outside, inside, preds := jitcode.NewSet(n), jitcode.NewSet(n), map[int][]int{}
-	outside.Add(head)
-	l.markReachable(0, outside, func(int, int) {})
-	inside.Union(outside)
-	inside.Remove(head)
-	l.markReachable(head, inside, func(from, to int) { preds[to] = append(preds[to], from) })
-
-	l.body = jitcode.NewSet(n)
-	for pending := []int{head}; len(pending) > 0; {
-		pc := pending[len(pending)-1]
-		if pending = pending[:len(pending)-1]; !l.body.Has(pc) {
-			l.body.Add(pc)
-			pending = append(pending, preds[pc]...)
+	fn := l.owner.functionOf(l.code)
+	if fn.flow == nil {
+		fn.flow = newControlFlow(l.code)
+	}
+	c := fn.flow
+	head := l.head(c)
+	inside := map[int]bool{}
+	for pending := []int32{int32(head)}; len(pending) > 0; {
+		pc := int(pending[len(pending)-1])
+		if pending = pending[:len(pending)-1]; !inside[pc] && c.first[head] <= c.first[pc] && c.first[pc] <= c.last[head] {
+			inside[pc], pending = true, append(pending, c.preds[pc]...)
 		}
 	}
+	l.body = slices.Sorted(maps.Keys(inside))
 	l.scanBody()
 	return l
 }
 
+func (l *loop) has(pc int) bool {
+	_, found := slices.BinarySearch(l.body, pc)
+	return found
+}
+
 // head returns the label from which control falls into the merge point. A listing has
 // its -live- line there, and the guards of its greens.
-func (l *loop) head() int {
+func (l *loop) head(c *controlFlow) int {
 	for pc := l.pc; pc >= 0 && !l.code.Instrs[pc].Ends(); pc-- {
-		if slices.Contains(l.code.Labels, int32(pc)) {
+		if c.isLabel.Has(pc) {
 			return pc
 		}
 	}
 	return l.pc
 }
 
-// markReachable adds to seen what can be reached from start without passing what it holds.
-func (l *loop) markReachable(start int, seen jitcode.Set, edge func(from, to int)) {
-	for pending := []int{start}; len(pending) > 0; {
-		pc := pending[len(pending)-1]
-		if pending = pending[:len(pending)-1]; seen.Has(pc) {
-			continue
-		}
-		seen.Add(pc)
-		known := len(pending)
-		pending = l.code.Successors(pending, pc)
-		for _, to := range pending[known:] {
-			edge(pc, to)
-		}
-	}
-}
+// maxCarried is the most globals that a loop keeps in registers.
+const maxCarried = 24
 
 func (l *loop) scanBody() {
-	var seen []*jitcode.Cell
-	for pc := range l.body.All() {
+	for _, pc := range l.body {
 		in := &l.code.Instrs[pc]
 		l.nested = l.nested || in.Op == jitcode.MergePoint && pc != l.pc
 		if in.Op != jitcode.GetField && in.Op != jitcode.SetField || in.A >= 0 {
 			continue
 		}
-		if cell, ok := l.code.Constants[^in.A].Ref.(*jitcode.Cell); ok && cell.Name != "" && !slices.Contains(seen, cell) {
-			if seen = append(seen, cell); in.Op == jitcode.GetField {
-				l.globals = append(l.globals, cell)
-			}
+		switch cell, ok := l.code.Constants[^in.A].Ref.(*jitcode.Cell); {
+		case !ok || cell.Name == "" || slices.Contains(l.carried, cell):
+		case in.Op == jitcode.SetField:
+			l.carried = append(l.carried, cell)
+		case !slices.Contains(l.globals, cell):
+			l.globals = append(l.globals, cell)
 		}
+	}
+	if l.nested || len(l.carried) > maxCarried {
+		l.carried = nil
 	}
 }

@@ -25,6 +25,7 @@ type Recorder struct {
 	current   *snapshot // of this instruction, once a guard has needed it
 	held      []any     // the objects of which the recorder has only addresses
 	unwatched string    // the quasi-immutable field last announced, if its object is no constant
+	because   string    // why this instruction makes a call, if there is more to say than its operands
 	inRegion  bool
 	inArm     bool
 	assigned  []cachedGlobal // by the arm at hand, the latest first
@@ -65,7 +66,7 @@ func (r *Recorder) record() (reason string, raised error) {
 			if r.step(r.instr()); len(r.frames) != frames {
 				from = -1
 			}
-			r.current, r.retries = nil, 0
+			r.current, r.retries, r.because = nil, 0, ""
 		}
 	}
 	return "", nil
@@ -84,7 +85,7 @@ func (r *Recorder) beforeInstruction(steps int) {
 		}
 	}
 	switch r.leaveScopes(); {
-	case r.unit.loop != nil && !r.unit.loop.body.Has(r.frames[0].pc):
+	case r.unit.loop != nil && !r.unit.loop.has(r.frames[0].pc):
 		r.abort(leftLoop)
 	case r.unit.assumption.Broken:
 		r.abort("it changes what it takes for a constant")

@@ -107,6 +107,7 @@ func (b *Box) partsOf(number any) (parts [3]uint64) {
 // leaveWith ends a function's trace at its return, which a waiting caller can take as it is.
 func (r *Recorder) leaveWith(result *Value) {
 	result = r.Unbox(result)
+	r.flushNumbers(nil)
 	if r.leave(leftLoop); result.Type != nil || slices.ContainsFunc(r.globals, func(g cachedGlobal) bool { return g.dirty }) {
 		return
 	}

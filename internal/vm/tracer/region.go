@@ -44,7 +44,7 @@ func (r *Recorder) If(cond ir.Ref, vars []ir.Ref, then func() []ir.Ref) []ir.Ref
 
 // Poll lets a loop of a Region pause, so that it counts towards the fuel.
 func (r *Recorder) Poll() {
-	r.append(ir.Inst{Op: ir.Poll, Imm: uint64(r.addExit(&sideExit{poll: true}))})
+	r.append(ir.Inst{Op: ir.Poll, Imm: uint64(r.addExit(&sideExit{poll: true, loop: r.scope}))})
 }
 
 func (r *Recorder) choose(cond ir.Ref, rare bool, vars []ir.Ref, then func() []ir.Ref) []ir.Ref {

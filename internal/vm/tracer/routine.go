@@ -49,6 +49,7 @@ func (t *Tracer) kernelBudget() *int64 {
 // vectorised returns the exit that runs the kernel of a vectorised loop of u.
 func (t *Tracer) vectorised(u *unit, k *ir.Kernel, block []uint64) ir.Exit {
 	text := k.String()
+	u.vectorised = true
 	if t.kernels[text] == nil {
 		t.kernels[text] = jit.Compile(k, t.level)
 		t.Stats.Kernels++
@@ -65,7 +66,7 @@ func (t *Tracer) vectorised(u *unit, k *ir.Kernel, block []uint64) ir.Exit {
 
 func (r *Recorder) routine(name string, routine *ir.Routine, run func()) {
 	r.beforeEffect()
-	exit := r.addExit(&sideExit{poll: true, routine: run})
+	exit := r.addExit(&sideExit{poll: true, routine: run, at: r.position()})
 	r.graph.Exits[exit] = ir.Exit{Name: name, Writes: 1 << ir.Elements, Routine: routine}
 	r.append(ir.Inst{Op: ir.Call, Imm: uint64(exit)})
 	if !r.inRegion {

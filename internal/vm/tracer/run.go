@@ -105,7 +105,7 @@ func (t *Tracer) run(a *activation, root *jitcode.Frame, paused bool) (raised er
 		if t.running = t.running[:len(t.running)-1]; t.journal.Pending() {
 			t.journal.Commit()
 		}
-		if calling {
+		if t.activity = inRuntime; calling {
 			raised = m.Recovered(recover())
 			m.Unwind(depth)
 			a.materialiser.forget()
@@ -141,24 +141,42 @@ func (t *Tracer) run(a *activation, root *jitcode.Frame, paused bool) (raised er
 // advance runs compiled code until it needs more of Go than fuel, and empties the journal.
 func (t *Tracer) advance(a *activation) {
 	a.link()
-	for inner := a; ; t.machine.Poll() {
+	t.activity = inCompiledCode
+	for inner := a; ; {
 		inner.frame[ir.FuelSlot] = a.program.fuel
 		exit := a.program.Run(inner.frame, inner.exit)
 		if inner = a; a.isCalling() {
 			inner = a.eachCall(func(caller *activation) { caller.exit = int(caller.frame[ir.CallingSlot]) })
 		}
-		t.Stats.countTurns(a.program, inner.frame[ir.FuelSlot])
+		t.Stats.countTurns(a, inner.frame[ir.FuelSlot])
 		inner.exit = exit
-		if origin := inner.compiledExit().origin; !origin.poll {
+		at := inner.compiledExit()
+		if at.origin.routine != nil {
+			at.origin.routine()
+		}
+		if t.profile != nil {
+			t.profile.pause(a.unit, at.origin)
+		}
+		if !at.origin.poll {
 			break
-		} else if origin.routine != nil {
-			origin.routine()
+		} else if t.machine.IsCanceled() {
+			inner.writeGlobals(at)
+			t.machine.Poll()
 		}
 	}
+	t.activity = inRuntime
 	if t.journal.Pending() {
 		// What the stores displace may still be in use, and what they store may be alive through the old pins alone.
 		a.eachCall(func(a *activation) { a.pins.Add(a.frame, a.compiledExit().pins) })
 		t.journal.Commit()
+	}
+}
+
+// writeGlobals writes the globals that a loop carries, for a run that ends at its poll.
+func (a *activation) writeGlobals(at *compiledExit) {
+	if at.from.snapshot != nil {
+		a.load(at.from.refs, at.state)
+		at.from.rebuild(&a.materialiser, nil, false)
 	}
 }
 

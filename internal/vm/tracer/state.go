@@ -32,6 +32,8 @@ type state struct {
 
 func (s *state) top() *frame { return &s.frames[len(s.frames)-1] }
 
+func (s *state) position() position { return position{s.top().code, s.top().pc} }
+
 func (s *state) instr() *jitcode.Instr { return &s.top().code.Instrs[s.top().pc] }
 
 // each visits the place of every value, dead registers aside.

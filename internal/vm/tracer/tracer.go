@@ -20,9 +20,6 @@ import (
 	"github.com/numjit/numjit/internal/vm/rawref"
 )
 
-// DefaultThreshold is how many turns make a loop hot, and how many calls a function.
-const DefaultThreshold = 200
-
 // A Rule records a call of a host function as what it does, and carries that out. It
 // returns the result, or any Value for a function without one. If it returns nil it
 // must have had no effect, and the call is made.
@@ -50,9 +47,13 @@ type Options struct {
 // A Tracer serves one machine.
 type Tracer struct {
 	Options
-	Stats   Stats
-	machine *jitcode.Machine
-	level   cpu.Level
+	Stats    Stats
+	machine  *jitcode.Machine
+	level    cpu.Level
+	started  time.Time
+	activity activity
+	switched time.Duration // when it last started or stopped compiling
+	profile  *Profile      // nil unless one is being taken
 
 	running    []*activation   // the outermost first
 	journal    *rawref.Journal // nil until a trace needs it
@@ -68,7 +69,7 @@ type Tracer struct {
 func New(m *jitcode.Machine, options Options) *Tracer {
 	options.Threshold = cmp.Or(options.Threshold, DefaultThreshold)
 	t := &Tracer{Options: options, machine: m, level: cpu.Active, boxers: map[*Box]*rawref.Boxer{}}
-	t.kernels = map[string]*jit.Program{}
+	t.kernels, t.started = map[string]*jit.Program{}, time.Now()
 	if options.Portable {
 		t.level = cpu.Portable
 	}
@@ -116,15 +117,22 @@ func (t *Tracer) Call(code *jitcode.Code, args jitcode.Args) jitcode.Value {
 type function struct {
 	owner *Tracer
 	entryPoint
+	flow *controlFlow // nil until a loop needs it
+}
+
+func (t *Tracer) functionOf(code *jitcode.Code) *function {
+	fn, ok := code.Profile.(*function)
+	if !ok || fn.owner != t {
+		fn = &function{owner: t, entryPoint: entryPoint{position: position{code, 0}}}
+		code.Profile = fn
+	}
+	return fn
 }
 
 // Entry implements jitcode.Tracer.
 func (t *Tracer) Entry(f *jitcode.Frame) {
-	fn, ok := f.Code.Profile.(*function)
-	if !ok || fn.owner != t {
-		fn = &function{t, entryPoint{position: position{f.Code, 0}}}
-		f.Code.Profile = fn
-	}
+	fn := t.functionOf(f.Code)
+	fn.recurses = fn.recurses || t.machine.Caller(f) == f.Code
 	t.visit(&fn.entryPoint, f)
 }
 
@@ -146,7 +154,7 @@ func (t *Tracer) visit(a *entryPoint, f *jitcode.Frame) bool {
 		return false
 	case a.unit != nil:
 		t.enter(a.unit, f)
-	case a.tick(t.Threshold):
+	case t.isHot(a):
 		t.recordFirst(a, f, false)
 	default:
 		return false
@@ -157,6 +165,7 @@ func (t *Tracer) visit(a *entryPoint, f *jitcode.Frame) bool {
 // recordFirst records the first trace of a unit, which starts at f.
 func (t *Tracer) recordFirst(a *entryPoint, f *jitcode.Frame, constant bool) {
 	l := a.loop
+	t.profile.list(a)
 	u := &unit{entryPoint: a, graph: ir.NewGraph(256), bits: make([]uint64, 1, 256), exits: []*sideExit{nil}, arrivals: map[position]int{}}
 	if a.unit = u; l != nil {
 		u.loop = l.analyse()
@@ -182,7 +191,7 @@ func (t *Tracer) recordFirst(a *entryPoint, f *jitcode.Frame, constant bool) {
 		}
 		a.unit = nil
 		if a.tries++; reason == leftLoop && a.tries%quickTries != 0 {
-			a.count = t.Threshold << a.failures
+			a.count = t.Threshold * callsPerTurn << a.failures
 			return
 		}
 		if a.backOff(); reason != a.reason {
@@ -194,11 +203,6 @@ func (t *Tracer) recordFirst(a *entryPoint, f *jitcode.Frame, constant bool) {
 
 // quickTries is how many turns in a row are recorded, to find one that reaches the loop's head again.
 const quickTries = 8
-
-// bridgeThreshold grows with the unit, as every bridge compiles all of it again.
-func (t *Tracer) bridgeThreshold(u *unit) int {
-	return 1 + t.Threshold*(100+len(u.graph.Insts)/2)/1000
-}
 
 func (t *Tracer) canBridge(u *unit, s *sideExit) bool {
 	return !u.recording && !u.assumption.Broken && len(u.graph.Insts) < maxUnitSize && s.retries < maxRetries
@@ -215,6 +219,7 @@ func (t *Tracer) bridge(u *unit, s *sideExit, root *jitcode.Frame, a *activation
 		if reason != "" {
 			u.rollBack(before)
 			s.backOff()
+			s.reason = reason
 			return
 		}
 		u.attach(s, first)
@@ -231,7 +236,9 @@ func (t *Tracer) newRecorder(u *unit, root *jitcode.Frame) *Recorder {
 func (r *Recorder) finish(conclude func(reason string)) {
 	r.unit.recording = true
 	r.tracer.recordings++
+	before := r.tracer.switchTo(compiling)
 	reason, raised := r.record()
+	r.tracer.switchTo(before)
 	r.tracer.recordings--
 	r.unit.recording = false
 	if reason != "" {

@@ -26,6 +26,7 @@ type unit struct {
 	constants  []any
 	assumption jitcode.Assumption
 	journal    journalUse
+	vectorised bool // in part
 	recording  bool
 	program    *program
 }
@@ -44,6 +45,12 @@ type sideExit struct {
 	// routine, if set, is run before a poll goes on.
 	routine func()
 	counter
+
+	// For profiles.
+	loop   *label   // of a poll
+	at     position // of a routine
+	reason string   // why a guard has no bridge, or why a call is made
+	taken  int
 }
 
 // maxUnitSize is the number of instructions past which a unit grows no more bridges.
@@ -61,6 +68,7 @@ type program struct {
 
 // assemble optimises the unit as it now stands, and gives it a new program.
 func (t *Tracer) assemble(u *unit) {
+	defer t.switchTo(t.switchTo(compiling))
 	u.journal.prepare(u)
 	t.verify(u.graph)
 	p := &program{graph: flow.Optimise(u.graph, func(k *ir.Kernel, block []uint64) ir.Exit { return t.vectorised(u, k, block) })}

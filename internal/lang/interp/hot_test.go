@@ -1,0 +1,84 @@
+package interp
+
+import (
+	"context"
+	"fmt"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/numjit/numjit/internal/base/fault"
+)
+
+func TestHeavyTurnsAreHotSooner(t *testing.T) {
+	const loop = "import time\nn = 0\nfor i in range(40):\n    time.sleep(0.001)\n    n += i"
+	if _, stats := traced(t, loop, Config{}); stats.Turns() < 20 {
+		t.Errorf("%+v", stats)
+	}
+}
+
+func TestIndependentTurnsAreVectorised(t *testing.T) {
+	const setup = "import math\nimport numpy as np\na = np.sin(np.arange(3000.0)); b = a[::-1].copy(); k = (a * 100).astype('i4')\n"
+	for body, vectorised := range map[string]bool{
+		"b[i] = 2 * a[i] + b[i] * i":                     true,
+		"t = a[i - 1] - a[i + 1]; b[i] = t * t":          true,
+		"b[2999 - i] = a[i] if a[i] > 0 else 0.5 * a[i]": true,
+		"k[i] = k[i] ^ (k[i] >> 3); b[i] = k[i]":         true,
+		"b[i] = math.exp(a[i]) + math.sqrt(i)":           true,
+		"b[i] = math.sqrt(2000 - i)":                     true,
+		"c[i] = b[i] + 1":                                true, // but the overlap is seen before the loop
+		"b[i] = b[i - 1] + a[i]":                         false,
+		"t += a[i]; b[i] = t":                            false,
+	} {
+		source := fmt.Sprintf("%st, c = 0.0, b[1:]\ntry:\n    for i in range(1, 2998): %s\nexcept ValueError: pass\nprint(i, t, b.tolist(), k.tolist())", setup, body)
+		got, stats := traced(t, source, Config{})
+		if want := output(t, source, Config{JIT: JITOff}); got != want {
+			got, want = firstDifference(got, want)
+			t.Errorf("%s:\n got %s\nwant %s", body, got, want)
+		}
+		if vectorised != (stats.Kernels > 0) {
+			t.Errorf("%s: %+v", body, stats)
+		}
+	}
+}
+
+func TestCancelledLoopLeavesItsVariables(t *testing.T) {
+	ctx, cancel := context.WithCancel(t.Context())
+	s := NewSession(Config{Stdout: onWrite(func(string) { cancel() })})
+	defer s.Close()
+	program := fault.Must(Compile("t.py", "n = twice = 0\nwhile True:\n    n += 1\n    twice = 2 * n\n    if n == 100_000: print()"))
+	if _, err := s.Run(ctx, program); err == nil || s.JITStats().Turns() == 0 {
+		t.Fatal(err, s.JITStats())
+	}
+	if v := s.Variables(); v["n"].(int) < 100_000 || v["twice"] != 2*v["n"].(int) {
+		t.Error(v)
+	}
+}
+
+func TestProfile(t *testing.T) {
+	s := NewSession(Config{})
+	defer s.Close()
+	report := s.Profile()
+	fault.Must(s.Run(t.Context(), fault.Must(Compile("t.py", `import time
+x, end = 0, time.time() + 0.1
+while time.time() < end:
+    for i in range(100_000): x = x * 3 % 1001
+for i in range(1000):
+    s = "%d" % i
+    try: 1 / (i % 2)
+    except ZeroDivisionError: pass
+time.sleep(0.1)`))))
+	var text strings.Builder
+	report(&text)
+	for _, want := range []string{
+		`% +(100|9\d)%  t.py:4  for i in range`,
+		`% +0%  t.py:9  time.sleep`,
+		`loop at t.py:[34] in <module>: \w+ code, \d+ turns`,
+		`line 6 calls \w+ \d+ times: it has no compiled form for \(str, int\)`,
+		`line 7 returns to the interpreter \d+ times: it raises an exception`,
+	} {
+		if !regexp.MustCompile(want).MatchString(text.String()) {
+			t.Errorf("no %s in\n%s", want, &text)
+		}
+	}
+}

@@ -1,0 +1,74 @@
+package tracer
+
+import "time"
+
+// DefaultThreshold is how many light turns make a loop hot.
+const DefaultThreshold = 200
+
+// callsPerTurn is how many calls of a function count as one turn. The loop that makes them
+// should be compiled first, as it inlines them.
+const callsPerTurn = 5
+
+// A counter counts turns, calls or guard failures up to a threshold, which doubles after each failed recording.
+type counter struct {
+	count    int
+	failures uint8
+}
+
+func (c *counter) tick(threshold int) bool {
+	if c.count++; c.count < threshold<<c.failures {
+		return false
+	}
+	c.count = 0
+	return true
+}
+
+func (c *counter) backOff() { c.failures = min(c.failures+1, 30) }
+
+// A loop is hot once it has taken about as long as compiling it would. So a few of its
+// first turns are timed, and the shortest stands for all.
+const (
+	hotAfter   = time.Millisecond
+	timedTurns = 3
+)
+
+// A pace is how long the turns of a loop take.
+type pace struct {
+	visits         int
+	last, shortest time.Duration
+	threshold      int // 0 while it is not known
+}
+
+func (p *pace) measure(now time.Duration) {
+	if turn := now - p.last; p.visits == 1 || turn < p.shortest {
+		p.shortest = turn
+	}
+	if p.visits, p.last = p.visits+1, now; p.visits > timedTurns {
+		p.threshold = max(int(hotAfter/max(p.shortest, 1)), p.visits)
+	}
+}
+
+func (t *Tracer) now() time.Duration { return time.Since(t.started) }
+
+// isHot counts a visit to an entry point that has no code.
+func (t *Tracer) isHot(a *entryPoint) bool {
+	if a.loop == nil && !a.recurses {
+		return a.tick(t.Threshold * callsPerTurn)
+	} else if a.loop != nil && a.pace.threshold == 0 {
+		a.pace.measure(t.now())
+	}
+	return a.tick(t.threshold(a))
+}
+
+// threshold is lower for a heavy loop, but only while compiling has taken little of the run.
+func (t *Tracer) threshold(a *entryPoint) int {
+	if early := a.pace.threshold; early != 0 && early < t.Threshold && 5*t.Stats.Compiling < t.now() {
+		return early
+	}
+	return t.Threshold
+}
+
+// bridgeThreshold grows with the unit, as every bridge compiles all of it again.
+func (t *Tracer) bridgeThreshold(u *unit) int {
+	return 1 + t.threshold(u.entryPoint)*(100+len(u.graph.Insts)/2)/1000
+}
