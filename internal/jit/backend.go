@@ -4,12 +4,16 @@ import (
 	"github.com/numjit/numjit/internal/base/cpu"
 	"github.com/numjit/numjit/internal/jit/target"
 	"github.com/numjit/numjit/internal/jit/target/amd64"
+	"github.com/numjit/numjit/internal/jit/target/arm64"
 )
 
 // backEnd returns the code generator of a level. The portable one has none.
 func backEnd(level cpu.Level) target.BackEnd {
-	if level == cpu.AVX2 || level == cpu.AVX512 {
+	switch level {
+	case cpu.AVX2, cpu.AVX512:
 		return amd64.BackEnd(level)
+	case cpu.NEON:
+		return arm64.BackEnd{}
 	}
 	return nil
 }

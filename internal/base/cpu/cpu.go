@@ -4,6 +4,7 @@ package cpu
 import (
 	"os"
 	"runtime"
+	"slices"
 
 	"golang.org/x/sys/cpu"
 )
@@ -29,6 +30,8 @@ var Active = choose(os.Getenv("NUMJIT_BACKEND"))
 func detect() Level {
 	x := &cpu.X86
 	switch {
+	case runtime.GOARCH == "arm64" && slices.Contains([]string{"linux", "darwin", "windows"}, runtime.GOOS):
+		return NEON // other systems may sign code, or check the targets of jumps
 	case runtime.GOARCH != "amd64" || !x.HasAVX2 || !x.HasFMA || !x.HasBMI1 || !x.HasBMI2:
 		return Portable
 	case x.HasAVX512F && x.HasAVX512DQ && x.HasAVX512BW && x.HasAVX512VL:

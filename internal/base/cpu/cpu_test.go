@@ -4,8 +4,8 @@ import "testing"
 
 func TestChooseNeverExceedsTheMachine(t *testing.T) {
 	defer func(level Level) { Supported = level }(Supported)
-	Supported = AVX2
-	for name, want := range map[string]Level{"": AVX2, "portable": Portable, "avx2": AVX2, "avx512": AVX2, "neon": AVX2} {
+	Supported = Portable + 1 // AVX2 or NEON
+	for name, want := range map[string]Level{"": Supported, "portable": Portable, "avx2": Supported, "avx512": Supported, "neon": Supported} {
 		if got := choose(name); got != want {
 			t.Errorf("%q chooses %v, want %v", name, got, want)
 		}

@@ -6,10 +6,10 @@
 TEXT ·enter(SB), 0, $1984-48
 	NO_LOCAL_POINTERS
 	MOVQ code+0(FP), AX
-	MOVQ rdi+8(FP), DI
-	MOVQ rsi+16(FP), SI
-	MOVQ r8+24(FP), R8
-	MOVQ r9+32(FP), R9
+	MOVQ first+8(FP), DI
+	MOVQ second+16(FP), SI
+	MOVQ third+24(FP), R8
+	MOVQ fourth+32(FP), R9
 	LEAQ 63(SP), R15
 	ANDQ $-64, R15
 	CALL AX
@@ -19,10 +19,10 @@ TEXT ·enter(SB), 0, $1984-48
 TEXT ·enterLarge(SB), 0, $65472-48
 	NO_LOCAL_POINTERS
 	MOVQ code+0(FP), AX
-	MOVQ rdi+8(FP), DI
-	MOVQ rsi+16(FP), SI
-	MOVQ r8+24(FP), R8
-	MOVQ r9+32(FP), R9
+	MOVQ first+8(FP), DI
+	MOVQ second+16(FP), SI
+	MOVQ third+24(FP), R8
+	MOVQ fourth+32(FP), R9
 	LEAQ 63(SP), R15
 	ANDQ $-64, R15
 	CALL AX

@@ -1,4 +1,4 @@
-//go:build !amd64
+//go:build !amd64 && !arm64
 
 package exec
 
@@ -8,6 +8,6 @@ func enter(uintptr, unsafe.Pointer, int, int, int) uint64 {
 	panic("exec: no native back end for this architecture")
 }
 
-func enterLarge(code uintptr, rdi unsafe.Pointer, rsi, r8, r9 int) uint64 {
-	return enter(code, rdi, rsi, r8, r9)
+func enterLarge(code uintptr, first unsafe.Pointer, second, third, fourth int) uint64 {
+	return enter(code, first, second, third, fourth)
 }

@@ -1,10 +1,16 @@
 // Package exec holds generated machine code, in pages that are never both writable and
 // executable, and enters it.
 //
-// The code gets its arguments in RDI, RSI, R8 and R9, and uninitialised scratch memory
-// at R15, aligned to 64 bytes. It returns its result in RAX, after VZEROUPPER. It may use
-// every register but RSP and RBP. It must not push, call, or store a Go pointer outside
-// the scratch memory, and should return within about 100 µs.
+// The code gets four arguments, and uninitialised scratch memory that is aligned to 64
+// bytes. It must not push, call, or store a Go pointer outside the scratch memory, and
+// should return within about 100 µs. It may use every register but these:
+//
+//	        arguments         scratch  result                 leave alone
+//	amd64   RDI, RSI, R8, R9  R15      RAX, after VZEROUPPER  RSP, RBP
+//	arm64   X0 to X3          X26      X0                     SP, X18, X28 to X30, FPCR
+//
+// X18 belongs to macOS and Windows. X28 holds the goroutine, by which a signal handler finds
+// its way. X29 is the frame pointer, and X30 is how the runtime unwinds from a fault.
 package exec
 
 import (
@@ -45,12 +51,12 @@ func Load(code []byte, scratch int) (*Code, error) {
 func (c *Code) Address() uintptr { return c.address }
 
 // Call runs the code from the given offset.
-func (c *Code) Call(offset int, rdi unsafe.Pointer, rsi, r8, r9 int) (rax uint64) {
+func (c *Code) Call(offset int, first unsafe.Pointer, second, third, fourth int) (result uint64) {
 	if c.large {
-		rax = enterLarge(c.address+uintptr(offset), rdi, rsi, r8, r9)
+		result = enterLarge(c.address+uintptr(offset), first, second, third, fourth)
 	} else {
-		rax = enter(c.address+uintptr(offset), rdi, rsi, r8, r9)
+		result = enter(c.address+uintptr(offset), first, second, third, fourth)
 	}
 	runtime.KeepAlive(c)
-	return rax
+	return result
 }

@@ -10,6 +10,7 @@ func mapCode(code []byte) ([]byte, error) {
 		return nil, err
 	}
 	copy(pages, code)
+	flush(pages)
 	if err := unix.Mprotect(pages, unix.PROT_READ|unix.PROT_EXEC); err != nil {
 		unmap(pages)
 		return nil, err

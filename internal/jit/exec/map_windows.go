@@ -6,6 +6,8 @@ import (
 	"golang.org/x/sys/windows"
 )
 
+var flushInstructionCache = windows.NewLazySystemDLL("kernel32.dll").NewProc("FlushInstructionCache")
+
 func mapCode(code []byte) ([]byte, error) {
 	size := uintptr(len(code))
 	address, err := windows.VirtualAlloc(0, size, windows.MEM_COMMIT|windows.MEM_RESERVE, windows.PAGE_READWRITE)
@@ -16,6 +18,11 @@ func mapCode(code []byte) ([]byte, error) {
 	copy(pages, code)
 	var old uint32
 	if err := windows.VirtualProtect(address, size, windows.PAGE_EXECUTE_READ, &old); err != nil {
+		unmap(pages)
+		return nil, err
+	}
+	// On arm64 this does what flush_arm64.go describes.
+	if ok, _, err := flushInstructionCache.Call(uintptr(windows.CurrentProcess()), address, size); ok == 0 {
 		unmap(pages)
 		return nil, err
 	}

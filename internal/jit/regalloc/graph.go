@@ -50,7 +50,7 @@ func (a *Allocation) allocate() {
 			webs = append(webs, ir.Ref(r))
 		}
 	}
-	slices.SortStableFunc(webs, func(x, y ir.Ref) int { return cmp.Compare(a.values[y].weight, a.values[x].weight) })
+	a.sortByWeight(webs)
 	a.taken = make([]span, 2*a.file.Size)
 	for i := range a.taken {
 		a.taken[i] = a.newSpan()
@@ -58,6 +58,13 @@ func (a *Allocation) allocate() {
 	for _, x := range webs {
 		a.choose(x)
 	}
+	if a.file.Loads != nil {
+		a.keepConstants()
+	}
+}
+
+func (a *Allocation) sortByWeight(values []ir.Ref) {
+	slices.SortStableFunc(values, func(x, y ir.Ref) int { return cmp.Compare(a.values[y].weight, a.values[x].weight) })
 }
 
 func (a *Allocation) newSpan() span {
@@ -158,10 +165,7 @@ func (a *Allocation) joinWebs() {
 
 func (a *Allocation) choose(x ir.Ref) {
 	v, in := &a.values[x], &a.Graph.Insts[x]
-	free := a.file.General
-	if in.Type.IsFloat() {
-		free = a.file.Float << a.file.Size
-	}
+	free := a.file.suiting(in.Type)
 	try := func(n int) bool {
 		if free>>n&1 == 0 || a.taken[n].meets(&v.span) {
 			return false

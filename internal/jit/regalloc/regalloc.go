@@ -17,6 +17,16 @@ type File struct {
 	Size           int    // registers in each class, at most 32
 	General, Float uint64 // the sets that may hold values
 	Spare          int    // a general register that holds none, and that moves leave alone
+	// Loads, if set, reports whether using a constant takes a load. Those then compete for the registers that are left.
+	Loads func(constant *ir.Inst) bool
+}
+
+// suiting returns the set of registers that may hold a type.
+func (f *File) suiting(t ir.Type) uint64 {
+	if t.IsFloat() {
+		return f.Float << f.Size
+	}
+	return f.General
 }
 
 // A Place is a word of the frame. The words where exits store the registers stand for
@@ -30,6 +40,7 @@ type Allocation struct {
 	Frame         []uint64 // as it must be before the first run
 	FirstRegister Place
 	Used          uint64 // the set of registers that hold values
+	Constants     uint64 // the subset that hold constants, and that no position counts as live
 
 	file       *File
 	constants  map[uint64]Place
@@ -68,7 +79,7 @@ func (a *Allocation) Constant(content uint64) Place {
 
 // PlaceOf returns where a value lives.
 func (a *Allocation) PlaceOf(x ir.Ref) Place {
-	if in := &a.Graph.Insts[x]; in.Op == ir.Const {
+	if in := &a.Graph.Insts[x]; in.Op == ir.Const && a.values[x].place == 0 {
 		return a.Constant(in.Type.Extend(in.Imm))
 	}
 	return a.webOf(x).place

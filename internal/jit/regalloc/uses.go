@@ -45,7 +45,9 @@ func (a *Allocation) eachUse(b *ir.Block, visit func(x ir.Ref, at int32, weight 
 	at, hot := a.end[b.ID], frequency(b)
 	use := func(weight int, refs ...ir.Ref) {
 		for _, x := range refs {
-			if x = a.Source(x); x != 0 && !a.Graph.IsConst(x) {
+			if x = a.Source(x); a.Graph.IsConst(x) {
+				a.values[x].weight += weight / 2 // it is visited twice
+			} else if x != 0 {
 				visit(x, at, weight)
 			}
 		}

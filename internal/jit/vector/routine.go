@@ -86,5 +86,21 @@ func OffsetOf(in *ir.Inst) ir.Ref {
 	return in.B
 }
 
+// EachPerElement visits the instructions that run for each element. A value is mergeable if
+// the one visited is its only user, and no edge of a region, where Phis change, lies between them.
+func (r *Routine) EachPerElement(visit func(in *ir.Inst, mergeable func(ir.Ref) bool)) {
+	edge := ir.Ref(0)
+	mergeable := func(x ir.Ref) bool { return x > edge && r.Users[x].Count == 1 && r.Scopes[x] == opt.PerElement }
+	for i := range r.Insts {
+		switch in := &r.Insts[i]; {
+		case r.Scopes[i] != opt.PerElement:
+		case in.Op == ir.If || in.Op == ir.Loop || in.Op == ir.While || in.Op == ir.End:
+			edge = ir.Ref(i)
+		default:
+			visit(in, mergeable)
+		}
+	}
+}
+
 // Current returns the instruction being lowered.
 func (r *Routine) Current() ir.Ref { return ir.Ref(r.at) }

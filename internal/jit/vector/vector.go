@@ -15,9 +15,10 @@ import (
 // Traits describe a target's registers.
 type Traits struct {
 	VectorBytes int
-	Registers   int // of vectors
-	ShiftWidth  int // the narrowest lane that can shift by a count of its own
-	BufferBytes int // of scratch memory, at Generator.Buffer
+	Registers   int  // of vectors
+	ShiftWidth  int  // the narrowest lane that can shift by a count of its own
+	Coalesces   bool // copies of vectors take time
+	BufferBytes int  // of scratch memory, at Generator.Buffer
 
 	Fixed             []int8 // by Reg, the numbers of the fixed registers: Temp, the four arguments, Scratch and the target's own
 	Generals, Vectors uint32 // the sets to allocate
@@ -135,6 +136,9 @@ func (g *Generator[Op]) Generate(k *ir.Kernel, isa ISA, traits *Traits) error {
 	g.extras, _ = isa.(Extras)
 	g.prepare(k)
 	g.function()
+	if g.Coalesces {
+		g.coalesce()
+	}
 	g.allocate()
 	return nil
 }

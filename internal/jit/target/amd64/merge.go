@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"github.com/numjit/numjit/internal/jit/ir"
-	"github.com/numjit/numjit/internal/jit/opt"
 	"github.com/numjit/numjit/internal/jit/target/amd64/x86"
 )
 
@@ -15,18 +14,13 @@ func isLogic(op ir.Op) bool { return op == ir.And || op == ir.Or || op == ir.Xor
 
 func isComparison(op ir.Op) bool { return op == ir.Eq || op == ir.Ne || op == ir.Lt || op == ir.Le }
 
-// FindMerges marks those values. None merges across the edge of a region, where Phis change.
+// FindMerges marks those values.
 func (g *generator) FindMerges(r *routine) {
 	if !g.avx512() {
 		return
 	}
-	edge := ir.Ref(0)
-	mergeable := func(x ir.Ref) bool { return x > edge && r.Users[x].Count == 1 && r.Scopes[x] == opt.PerElement }
-	for i := range r.Insts {
-		switch in := &r.Insts[i]; {
-		case r.Scopes[i] != opt.PerElement:
-		case in.Op == ir.If || in.Op == ir.Loop || in.Op == ir.While || in.Op == ir.End:
-			edge = ir.Ref(i)
+	r.EachPerElement(func(in *ir.Inst, mergeable func(ir.Ref) bool) {
+		switch {
 		case in.Op == ir.Select:
 			cond := &r.Insts[in.A]
 			r.Users[in.A].Merged = mergeable(in.A) && isComparison(cond.Op) && in.Type.Size() > 1 && r.Insts[cond.A].Type.Size() == in.Type.Size()
@@ -38,7 +32,7 @@ func (g *generator) FindMerges(r *routine) {
 				}
 			}
 		}
-	}
+	})
 }
 
 // leavesOf adds to list the computed values that a logical instruction depends on.
