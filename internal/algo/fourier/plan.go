@@ -7,6 +7,7 @@ import (
 	"github.com/numjit/numjit/internal/array/layout"
 	"github.com/numjit/numjit/internal/base/cpu"
 	"github.com/numjit/numjit/internal/base/lru"
+	"github.com/numjit/numjit/internal/jit"
 )
 
 // A job is all that a routine depends on.
@@ -220,11 +221,8 @@ func (p *planner) add(s step, copies int) {
 // addInVectors is add for a kernel that may run twice on a column. In place of a part of
 // a vector, which is slow unless all is contiguous, it runs a whole one that overlaps the last.
 func (p *planner) addInVectors(s step, copies int) {
-	vector := cacheLine / p.width
-	if p.level == cpu.AVX2 {
-		vector /= 2
-	}
-	if p.level == cpu.Portable || s.cols < vector || s.cols%vector == 0 {
+	vector := jit.CapabilitiesOf(p.level).VectorBytes / p.width
+	if vector == 0 || s.cols < vector || s.cols%vector == 0 {
 		p.add(s, copies)
 		return
 	}

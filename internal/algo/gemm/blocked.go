@@ -20,9 +20,16 @@ const (
 )
 
 // level is the instruction set of the kernels.
-var level = cpu.Active
+var level = startingLevel()
 
-// panelCols returns the width of a tile of C: two vectors.
+func startingLevel() cpu.Level {
+	if hasKernels() {
+		return cpu.Active
+	}
+	return cpu.Portable
+}
+
+// panelCols returns the width of a tile of C: two vectors, or four of NEON's.
 func panelCols[T scalar]() int {
 	if level == cpu.AVX512 {
 		return 128 / sizeOf[T]()
@@ -215,7 +222,7 @@ func mulPanels[T scalar](p *product[T], a Matrix[T], aStrip int, b Matrix[T], bP
 	}
 }
 
-// isNative reports whether assembly kernels multiply elements of type T.
+// isNative reports whether native kernels multiply elements of type T.
 func isNative[T scalar]() bool {
 	return T(1)/2 != 0 && level != cpu.Portable
 }

@@ -1,10 +1,12 @@
-//go:build !amd64
+//go:build !amd64 && !arm64
 
 package gemm
 
 import "unsafe"
 
 // Other processors have only the portable level, which calls none of these.
+
+func hasKernels() bool { return false }
 
 func stripNative(*strip, int, int, int)                    { panic("gemm: no native kernels") }
 func dotsNative(_, _, _ unsafe.Pointer, _, _, _, _ int)    { panic("gemm: no native kernels") }

@@ -99,7 +99,7 @@ func (key searchKey) firstHit() *ir.Kernel {
 	size, column := key.dtype.ItemSize(), ir.I16
 	if width := ops.PartType(key.dtype).Size(); width >= 4 {
 		column = ir.I32
-		if width == 8 && key.level == cpu.AVX512 { // AVX2 has no minimum of 64 bits
+		if width == 8 && jit.CapabilitiesOf(key.level).Extremes64 {
 			column = ir.I64
 		}
 	}

@@ -31,7 +31,7 @@ func (op Op) ReadsFirst() bool { return op.form().role != defines }
 //	F     float, of the width        D, S, E  float, of 8, 4 and 2 bytes
 //	V     vector, lanes of the width B     vector of bytes
 //	N     lanes of half the width    H     the lower half of an N
-//	L     one lane, of the width
+//	L     one lane, of the width     T     a B and the next
 //
 // Memory is M for any mode, P for a pair of registers, and A for a base alone. An
 // immediate is # and a letter; see immediateBits.

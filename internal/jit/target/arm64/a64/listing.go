@@ -64,6 +64,8 @@ func (o Operand) text(class byte, log uint32) string {
 		return fmt.Sprintf("%c%d", letters[1+strings.IndexByte("ESD", class)], o.reg)
 	case 'L':
 		return fmt.Sprintf("v%d.%c", o.reg, letters[log])
+	case 'T':
+		return fmt.Sprintf("v%d.16b, v%d.16b", o.reg, (o.reg+1)%32)
 	case 'B':
 		log = 0
 	case 'N':

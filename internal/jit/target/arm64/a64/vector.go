@@ -93,6 +93,7 @@ var (
 	Vrev64    = row("rev64 <Vd>, <Vn>", 0x4E200800, short, defines)
 	Vext      = row("ext <Bd>, <Bn>, <Bm>, <#b>", 0x6E000000, fixed, defines)
 	Vtbl      = row("tbl <Bd>, {<Bn>}, <Bm>", 0x4E000000, fixed, defines)
+	Vtbl2     = row("tbl <Bd>, {<Tn>}, <Bm>", 0x4E002000, fixed, defines)
 	Vtbx      = row("tbx <Bd>, {<Bn>}, <Bm>", 0x4E001000, fixed, updates)
 	Vdup      = row("dup <Vd>, <Rn>", 0x4E000C00, element, defines)
 	VdupLane  = row("dup <Vd>, <Ln>[<#i>]", 0x4E000400, element, defines)

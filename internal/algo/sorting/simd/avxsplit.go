@@ -21,7 +21,7 @@ var (
 // write. Then it reads the odd keys, and a block at a time from the end that has less
 // room, and last the two that it set aside. The arrangement is that of placing one key
 // after the other, so it depends on the block but not on the vectors' width.
-func (g *generator) split(block int) {
+func (g *avx) split(block int) {
 	vectors, bytes := block/g.size, int32(block)
 	at := func(base x86.Operand, i int) x86.Operand { return x86.Mem(base, int32(i*g.size)) }
 	g.Emit(x86.Vmovq, 16, pivots, pivot)
@@ -29,7 +29,7 @@ func (g *generator) split(block int) {
 	if g.compresses() {
 		g.vector(x86.Vmovups, reversal, g.permutation(func(lane int) int { return g.lanes() - 1 - lane }))
 	} else {
-		g.general(x86.Lea, shuffles, g.shuffleTable())
+		g.general(x86.Lea, shuffles, g.constant(shuffleTable(8, g.lanes(), g.key/4)))
 	}
 	g.general(x86.Mov, writeFront, keys)
 	g.general(x86.Lea, writeBack, x86.Indexed(keys, count, g.key, 0))
@@ -67,7 +67,7 @@ func (g *generator) split(block int) {
 }
 
 // placeOddKeys leaves a whole number of blocks to read.
-func (g *generator) placeOddKeys(block int) {
+func (g *avx) placeOddKeys(block int) {
 	singlesEnd, vectorsEnd := x86.R12, x86.R13
 	for i, end := range []x86.Operand{singlesEnd, vectorsEnd} {
 		g.general(x86.Mov, end, count)
@@ -93,17 +93,17 @@ func (g *generator) placeOddKeys(block int) {
 }
 
 // advance moves the write pointers past some bytes, of which below*scale went to the front.
-func (g *generator) advance(below x86.Operand, scale, bytes int) {
+func (g *avx) advance(below x86.Operand, scale, bytes int) {
 	g.general(x86.Lea, writeFront, x86.Indexed(writeFront, below, scale, 0))
 	g.general(x86.Lea, writeBack, x86.Indexed(writeBack, below, scale, int32(-bytes)))
 }
 
 // compresses reports whether a vector has too many lanes for a table of shuffles.
-func (g *generator) compresses() bool { return g.lanes() > 8 }
+func (g *avx) compresses() bool { return g.lanes() > 8 }
 
 // place arranges a vector with the keys below the pivot first and the others reversed,
 // and stores all of it at both ends. What is surplus at either is overwritten later.
-func (g *generator) place(v x86.Operand) {
+func (g *avx) place(v x86.Operand) {
 	mask, below, scale := x86.RCX, x86.RBX, g.key
 	low, high := x86.Mask{Reg: 1}, x86.Mask{Reg: 2, Zero: true}
 	if g.hasMasks() {
@@ -130,26 +130,4 @@ func (g *generator) place(v x86.Operand) {
 	g.vector(x86.Vmovups, x86.Mem(writeFront, 0), arranged)
 	g.vector(x86.Vmovups, x86.Mem(writeBack, int32(-g.size)), arranged)
 	g.advance(below, scale, g.size)
-}
-
-// shuffleTable returns, for each mask of 8 bits, the dword indices that arrange a vector.
-func (g *generator) shuffleTable() x86.Operand {
-	dwords, per := g.size/4, g.key/4
-	table := make([]byte, 256*dwords)
-	for mask := range 256 {
-		entry, front, back := table[mask*dwords:], 0, g.lanes()
-		for lane := range g.lanes() {
-			to := front
-			if mask>>(lane*8/g.lanes())&1 != 0 {
-				front++
-			} else {
-				back--
-				to = back
-			}
-			for i := range per {
-				entry[to*per+i] = byte(lane*per + i)
-			}
-		}
-	}
-	return g.constant(table)
 }
