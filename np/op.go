@@ -99,7 +99,7 @@ var (
 	OpFrexp        = Op{ops.Frexp}
 )
 
-// LookupOp returns the ufunc that NumPy knows by name, such as "logical_and".
+// LookupOp returns the ufunc that NumPy or package special knows by name, such as "logical_and" or "erf".
 func LookupOp(name string) (op Op, ok bool) {
 	op.row = ops.Lookup(name)
 	return op, op.row != nil

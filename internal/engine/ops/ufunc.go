@@ -204,7 +204,7 @@ func numericTypes() []dtype.DType {
 	}
 }
 
-var table = slices.Concat(arithmeticRows, divisionRows, comparisonRows, logicRows, floatRows, elementaryRows)
+var table = slices.Concat(arithmeticRows, divisionRows, comparisonRows, logicRows, floatRows, elementaryRows, specialRows)
 
 func init() {
 	for i, u := range table {

@@ -59,8 +59,8 @@ func defineDType() {
 	numpy.Extend(func() value.Members { return value.Members{"dtype": dtypeClass} })
 	bind.Module("numpy.dtypes").Extend(func() value.Members {
 		m := value.Members{}
-		for _, t := range dtypeClasses() {
-			if t != nil {
+		for num, t := range dtypeClasses() {
+			if t != nil && scalarTypes[num].Module == "numpy" {
 				m[t.Name] = t
 			}
 		}

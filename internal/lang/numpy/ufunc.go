@@ -112,9 +112,17 @@ func loopTypes(u *ops.Ufunc) (all []string) {
 }
 
 func ufuncObjects() value.Members {
-	m := value.Members{"ufunc": ufuncType}
+	// Where, clip and i0 are functions, in NumPy.
+	m := ufuncsNamed(func(u *ops.Ufunc) bool { return u != ops.Where && u != ops.Clip && u != ops.I0 && !u.IsSpecial() })
+	m["ufunc"] = ufuncType
+	return m
+}
+
+// ufuncsNamed returns the ufuncs that are wanted, each under its names.
+func ufuncsNamed(wanted func(*ops.Ufunc) bool) value.Members {
+	m := value.Members{}
 	for _, u := range ops.All() {
-		if u == ops.Where || u == ops.Clip || u == ops.I0 { // functions, in NumPy
+		if !wanted(u) {
 			continue
 		}
 		b := value.Fusing(u.Name, func(r *value.Run, args []any, kw []value.Keyword, temp value.Op) any {
