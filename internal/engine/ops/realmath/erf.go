@@ -31,9 +31,14 @@ func (tail) cap(a value) value { return a.AtMost(pick(a, 0x1p20, 0x1p40)) }
 
 // scaled returns the function without its exponential.
 func (t tail) scaled(a value) pair {
-	one, pivot := a.Like(1), a.Like(t.pivot)
-	q := sum(a, pivot.Neg()).div(sum(a, pivot)).round()
-	return orderedSum(one, t.series.at(q)).div(sum(one, a.Mul(t.slope)))
+	// Each quotient is corrected by its residual.
+	inverse := a.Add(t.pivot).Into(1)
+	q := a.Sub(t.pivot).Mul(inverse)
+	q = q.FNMA(a, q.Add(1).FMA(-t.pivot, a)).FMA(inverse, q)
+	p, rise := t.series.at(q), a.Mul(t.slope)
+	inverse = rise.Add(1).Into(1)
+	y := p.FMA(inverse, inverse)
+	return pair{y, y.FNMA(rise, 1).Add(p.Sub(y)).Mul(inverse)}
 }
 
 // at returns the function times a power of two.
@@ -59,7 +64,7 @@ func Ndtr(x value) value {
 func LogNdtr(x value) value {
 	upper, a := x.Gt(0), normalTail.cap(x.Abs())
 	scaled := normalTail.scaled(a).scale(0.5)
-	gauss := expr.If(upper, a, func() value { return expPair(product(a, a.Mul(-0.5))) })
+	gauss := expPair(product(a, a.Mul(-0.5)))
 	below := orderedSum(x.Like(1), scaled.hi.FMA(gauss, scaled.lo.Mul(gauss)).Neg())
 	log := logPair(choose(upper, below, scaled), value{}).round()
 	lower := x.AtMost(0)
@@ -69,17 +74,18 @@ func LogNdtr(x value) value {
 // inverseErf returns erfinv(x) / x, given 1 - x². It is nearly
 // linear in w = -log(1 - x²) at first, and then in √w, as Giles found.
 func inverseErf(rest value) pair {
-	w := Log(rest).Neg()
+	const expOfMinusSix = 0.0024787521766663585
+	w := logRatio(rest.Like(1), exactly(rest))
 	slope := halfRootPi.like(w)
-	ratio := product(w, erfinvSeries.at(w.Sub(3))).add(slope)
-	parts := expr.IfAll(w.Gt(6), []value{ratio.hi, ratio.lo}, func() []value {
+	ratio := pair{slope.hi, w.FMA(erfinvSeries.at(w.Sub(3)), slope.lo)}
+	return ifPair(rest.Lt(expOfMinusSix), ratio, func() pair {
+		w := Log(rest).Neg()
 		s := exactly(w).sqrt()
 		excess := expr.If(w.Gt(16), erfinvTailSeries.at(s.hi.Sub(3.25)), func() value {
 			return erfinvFarSeries.at(s.hi.Sqrt().Into(1).Sub(11.0 / 32)).Mul(s.hi)
 		})
-		return []value{s.hi, s.lo.Add(excess)}
+		return pair{s.hi, s.lo.Add(excess)}
 	})
-	return pair{parts[0], parts[1]}
 }
 
 // inverseLimits returns y, unless rest shows that the argument is at an end of the domain or outside it.
@@ -96,9 +102,10 @@ func Erfinv(x value) value {
 
 // Ndtri returns the inverse of Ndtr.
 func Ndtri(p value) value {
-	x, fourP := sum(p.Add(p), p.Like(-1)), p.Mul(4)
+	x, fourP := p.FMA(2, -1), p.Mul(4)
 	rest := fourP.FNMA(p, fourP)
-	return inverseLimits(inverseErf(rest).tidy().mul(x.mul(rootTwo.like(p))).round(), rest, x.hi)
+	ratio, scale := inverseErf(rest), exactly(x).mul(rootTwo.like(p)).round()
+	return inverseLimits(scale.FMA(ratio.hi, scale.Mul(ratio.lo)), rest, x)
 }
 
 // Expit returns the logistic function, 1 / (1 + e^-x).
@@ -109,8 +116,8 @@ func Expit(x value) value {
 
 // Logit returns log(p / (1 - p)).
 func Logit(p value) value {
-	odds := exactly(p).div(orderedSum(p.Like(1), p.Neg())).tidy()
-	return expr.If(notPositiveNormal(odds.hi), logPair(odds, value{}).round(), func() value {
+	q := orderedSum(p.Like(1), p.Neg())
+	return expr.If(notPositiveNormal(q.hi.Min(p)), logRatio(p, q), func() value {
 		return p.Eq(1).Select(inf, p.Lt(1).Select(Log(p), nan))
 	})
 }

@@ -5,9 +5,9 @@ import (
 	"github.com/numjit/numjit/internal/jit/ir"
 )
 
-// The gamma function of a = |x| comes from a polynomial below stirlingFrom, and from Stirling's
-// series above. A negative x is reflected: Γ(-a) = -1 / (a · sinc(a) · Γ(a)). All of it is done
-// in pairs of float64s.
+// The logarithm of the gamma function of a = |x| comes from a polynomial below stirlingFrom, and from
+// Stirling's series above. A negative x is reflected: Γ(-a) = -1 / (a · sinc(a) · Γ(a)).
+// All of it is done in pairs of float64s.
 const (
 	stirlingFrom = 2.5
 	leastGamma   = 0x1p-60  // below which Γ(a) is 1/a
@@ -27,32 +27,59 @@ func ifPair(cond value, usual pair, rare func() pair) pair {
 
 func (p pair) neg() pair { return pair{p.hi.Neg(), p.lo.Neg()} }
 
-func (p pair) abs() pair { return pair{p.hi.Abs(), p.lo.FlipSign(p.hi)} }
+func (p pair) abs() pair {
+	if !isSet(p.lo) {
+		return exactly(p.hi.Abs())
+	}
+	return pair{p.hi.Abs(), p.lo.FlipSign(p.hi)}
+}
 
 // padded returns x as a pair whose lo is set.
 func padded(x value) pair { return pair{x, x.Like(0)} }
 
-// smallGamma returns Γ(a) for 0 < a < stirlingFrom, from 1/Γ(1 + r) = 1 + γr + r²P(r).
-func smallGamma(a value) pair {
-	n, one := a.Rint(), a.Like(1)
-	r, gamma := a.Sub(n), eulerGamma.like(a)
-	slope := productSum(r, gammaSeries.at(r), gamma.hi)
-	inverse := productSum(r, slope.hi, one)
-	inverse.lo = r.FMA(slope.lo.Add(gamma.lo), inverse.lo)
-	return exactly(n.Eq(2).Select(a.Sub(1), one)).div(inverse.mul(exactly(n.Eq(0).Select(a, one))))
+// A gammaArgument is a positive and normal a, on its way to log Γ(a). The logarithm that this
+// takes is left to the caller, who knows how precise it must be.
+type gammaArgument struct {
+	a     pair
+	small value
 }
 
-// stirlingRest returns what Stirling's formula leaves of log Γ(a).
-func stirlingRest(a value) value {
+func newGammaArgument(a pair) gammaArgument { return gammaArgument{a, a.hi.Lt(stirlingFrom)} }
+
+// logArgument returns a itself, or for a small a the factors by which Γ(2 + r) exceeds Γ(a).
+func (g gammaArgument) logArgument() pair {
+	a, zero := g.a.hi, g.a.hi.Like(0)
+	unused := g.small.And(a.Ge(1.5))
+	x := productSum(a.Le(0.5).Select(a, zero), a, a)
+	if isSet(g.a.lo) {
+		x.lo = g.a.lo.FMA(a.Le(0.5).Select(a.FMA(2, 1), 1), x.lo)
+	}
+	return choose(unused, pair{a.Like(1), zero}, x)
+}
+
+// logGamma returns log Γ(a), given the logarithm of logArgument.
+func (g gammaArgument) logGamma(log pair) pair {
+	log = log.tidy()
+	return g.finish(log, lessOne(log), g.lessHalf())
+}
+
+func lessOne(x pair) pair { return orderedSum(x.hi, x.hi.Like(-1)).withLow(x.lo) }
+
+func (g gammaArgument) lessHalf() pair { return orderedSum(g.a.hi, g.a.hi.Like(-0.5)).withLow(g.a.lo) }
+
+// finish adds a product of pairs to the rest of log Γ(a). In Stirling's formula that is
+// (log a - 1)(a - ½), given here as x and y. For a small a it is r·P(r) = log Γ(2 + r), and the rest is -log.
+func (g gammaArgument) finish(log, x, y pair) pair {
+	a := g.a.hi
+	r, slope, offset := a.Sub(a.Rint()), digammaOfTwo.like(a), stirlingOffset.like(a)
+	near := productSum(r, logGammaSeries.at(r), slope.hi).withLow(slope.lo)
 	u := a.Into(1)
-	return stirlingSeries.at(u.Mul(u)).Mul(u)
-}
-
-// stirling returns log Γ(a) for a ≥ stirlingFrom, given log a.
-func stirling(a value, log pair) pair {
-	factor := orderedSum(log.hi, a.Like(-1)).withLow(log.lo)
-	offset := stirlingOffset.like(a)
-	return factor.mul(orderedSum(a, a.Like(-0.5))).add(orderedSum(offset.hi, stirlingRest(a)).withLow(offset.lo))
+	far := productSum(stirlingSeries.at(u.Mul(u)), u, offset.hi).withLow(offset.lo)
+	step := padded(r)
+	if isSet(g.a.lo) {
+		step.lo = g.a.lo.Mul(r.FMA(0.65, 1)) // which roughly makes up for the slope of P
+	}
+	return choose(g.small, near, x).mul(choose(g.small, step, y)).add(choose(g.small, log.neg(), far))
 }
 
 // sinc returns sin(πx)/π.
@@ -72,63 +99,49 @@ func isPole(x value) value { return x.Le(0).And(x.Floor().Eq(x)) }
 // gammaSign returns the sign of Γ(x), as 1 or -1.
 func gammaSign(x value) value { return x.Lt(0).And(isOdd(x.Floor())).Select(-1, x.Like(1)) }
 
-// logGamma returns log|Γ(x)| for a finite x that is no pole, by way of a logarithm of pairs.
-func logGamma(x pair, log func(x pair, shift value) pair) pair {
+// A pairLog is logPair or longLogPair.
+type pairLog func(x pair, shift value) pair
+
+// reflect turns y = log Γ(|x|) into log|Γ(x)|, for any finite x that is no pole.
+func reflect(x, y pair, log pairLog) pair {
 	a := x.hi.Abs()
-	small, tiny := a.Lt(stirlingFrom), a.Lt(leastGamma)
-	// For a tiny a the result is -log a, which takes a normal number.
-	near := ifPair(small, padded(a), func() pair { return smallGamma(a).tidy() })
-	near = choose(tiny, padded(a.Mul(0x1p100)), near)
-	y := log(near, tiny.Select(-100, a.Like(0))).tidy()
-	logOfNear := y
-	y = ifPair(small.Not(), y.scale(tiny.Select(-1, a.Like(1))), func() pair { return stirling(a, y) })
-	if isSet(x.lo) {
-		// A rough digamma is enough to scale the low part.
-		u := a.Max(leastGamma).Into(1)
-		slope := small.Select(a.FMA(-0.19, 1.1).FMA(a, -0.5).Sub(u), u.FMA(-0.5, logOfNear.hi))
-		y.lo = slope.FMA(x.lo.FlipSign(x.hi), y.lo)
-	}
-	return ifPair(x.hi.Lt(0).And(tiny.Not()), y, func() pair {
-		size := exactly(a)
-		if isSet(x.lo) {
-			size = x.abs()
-		}
-		return y.add(log(sinc(size).mul(size).abs().tidy(), value{})).neg()
+	return ifPair(x.hi.Lt(leastGamma), y, func() pair {
+		size, tiny := x.abs(), a.Lt(leastGamma)
+		normal, shift := normalShift(a)
+		z := log(choose(tiny, padded(normal), sinc(size).mul(size).abs().tidy()), shift)
+		return choose(tiny, z, z.add(y)).neg()
 	})
+}
+
+func logGamma(x value, log pairLog) pair {
+	g := newGammaArgument(exactly(x.Abs()))
+	return reflect(exactly(x), g.logGamma(log(g.logArgument(), value{})), log)
 }
 
 // GammaLn returns log|Γ(x)|.
 func GammaLn(x value) value {
 	return inDouble(x, func(x value) value {
-		y := logGamma(exactly(x), logPair).round()
-		return expr.If(isPole(x).Or(x.Lt(mostGamma).Not()), y, func() value {
-			return x.Eq(-inf).Select(x, x.Le(0).Select(inf, Log(x).Sub(1).Mul(x)))
+		y := logGamma(x, logPair).round()
+		return expr.If(x.Gt(0).And(x.Lt(mostGamma)).Not(), y, func() value {
+			huge := x.Lt(mostGamma).Select(y, Log(x).Sub(1).Mul(x))
+			return x.Eq(-inf).Select(x, isPole(x).Select(inf, huge))
 		})
 	})
 }
 
 // Gamma returns Γ(x).
-func Gamma(x value) value { return inDouble(x, gamma) }
-
-func gamma(x value) value {
-	a, negative := x.Abs().AtMost(200), x.Lt(0)
-	reflector := func() pair { return sinc(exactly(x.Abs())).mul(exactly(x)).tidy() }
-	y := expr.If(a.Lt(stirlingFrom), a, func() value {
-		g := smallGamma(a)
-		return expr.If(negative, g.round(), func() value { return exactly(a.Like(1)).div(g.mul(reflector())).round() })
-	})
-	y = expr.If(a.Ge(stirlingFrom), y, func() value {
-		log := stirling(a, longLogPair(exactly(a), value{}).tidy())
-		log = ifPair(negative, log, func() pair { return log.add(logPair(reflector().abs(), value{})).neg() })
-		return expPair(log.tidy())
-	})
-	return expr.If(x.Lt(leastGamma), y, func() value {
-		return a.Lt(leastGamma).Select(x.Into(1), isPole(x).Select(nan, y.CopySign(gammaSign(x))))
+func Gamma(x value) value {
+	log := pick[pairLog](x, logPair, longLogPair)
+	return inDouble(x, func(x value) value {
+		y := expPair(logGamma(x.AtMost(200), log).tidy())
+		return expr.If(x.Gt(0).Not(), y, func() value {
+			return x.Gt(-leastGamma).Or(x.IsNaN()).Select(x.Into(1), isPole(x).Select(nan, y.CopySign(gammaSign(x))))
+		})
 	})
 }
 
 // Factorial returns Γ(n + 1), and 0 for a negative n.
-func Factorial(n value) value { return n.Lt(0).Select(0, gamma(n.AtLeast(0).Add(1))) }
+func Factorial(n value) value { return n.Lt(0).Select(0, Gamma(n.AtLeast(0).Add(1))) }
 
 // Digamma returns the derivative of log Γ(x).
 func Digamma(x value) value { return inDouble(x, digamma) }

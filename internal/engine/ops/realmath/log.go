@@ -41,6 +41,19 @@ func shortLog(x, shift value) value {
 	return k.FMA(step[0], shortLogSeries.at(f).FMA(f.Mul(f), k.FMA(step[1], f)))
 }
 
+// logRatio returns log(x/y) to within two units in the last place, with one division. The
+// operands and their ratio are positive and normal.
+func logRatio(x value, y pair) value {
+	// The difference of the bits is the binary logarithm to within a tenth.
+	f, one := formatOf(x), x.Like(1).Unsigned()
+	power := x.Unsigned().Sub(y.hi.Unsigned()).Add(one.Add(uint64(1) << (f.fraction - 1))).As(f.float).And(inf)
+	k := power.Unsigned().Shr(f.fraction).As(f.float).Or(f.whole).Sub(f.whole + float64(f.bias))
+	difference := plusProduct(y.hi.FNMA(power, x), y.lo, power.Neg())
+	w, step := difference.Div(difference.FMA(-0.5, x)), ln2.parts(x)
+	square := w.Mul(w)
+	return k.FMA(step[0], w).Add(ratioLogSeries.at(square).FMA(square.Mul(w), k.Mul(step[1])))
+}
+
 // logarithm extends a logarithm of normal numbers, given as for logPair, to all floats.
 func logarithm(x value, log func(x, shift value) value) value {
 	return expr.If(notPositiveNormal(x), log(x, value{}), func() value {
