@@ -8,10 +8,8 @@ import (
 func Erf(x value) value {
 	a := x.Abs()
 	near := erfSeries.at(a.Mul(a)).FMA(a, a)
-	return expr.If(a.Gt(1), near, func() value {
-		a := a.Min(pick(a, 4, 5.95)) // from here on the result is 1
-		return Exp(a.FNMA(a, erfTailSeries.at(a.Sub(1)))).From(1)
-	}).Or(x.Sign())
+	a = a.AtMost(pick(a, 4, 5.95)) // from here on the result is 1
+	return a.Gt(1).Select(Exp(a.FNMA(a, erfTailSeries.at(a.Sub(1)))).From(1), near).Or(x.Sign())
 }
 
 // A tail is a function e^(-decay·a²) · (1 + P(q)) / (1 + slope·a) of a ≥ 0. The map from a to

@@ -71,15 +71,23 @@ func (g gammaArgument) lessHalf() pair { return orderedSum(g.a.hi, g.a.hi.Like(-
 // (log a - 1)(a - ½), given here as x and y. For a small a it is r·P(r) = log Γ(2 + r), and the rest is -log.
 func (g gammaArgument) finish(log, x, y pair) pair {
 	a := g.a.hi
-	r, slope, offset := a.Sub(a.Rint()), digammaOfTwo.like(a), stirlingOffset.like(a)
+	r, slope := a.Sub(a.Rint()), digammaOfTwo.like(a)
 	near := productSum(r, logGammaSeries.at(r), slope.hi).withLow(slope.lo)
-	u := a.Into(1)
-	far := productSum(stirlingSeries.at(u.Mul(u)), u, offset.hi).withLow(offset.lo)
 	step := padded(r)
 	if isSet(g.a.lo) {
 		step.lo = g.a.lo.Mul(r.FMA(0.65, 1)) // which roughly makes up for the slope of P
 	}
-	return choose(g.small, near, x).mul(choose(g.small, step, y)).add(choose(g.small, log.neg(), far))
+	return choose(g.small, near, x).mul(choose(g.small, step, y)).add(choose(g.small, log.neg(), g.stirlingRest()))
+}
+
+func (g gammaArgument) stirlingRest() pair {
+	u, offset := g.a.hi.Into(1), stirlingOffset.like(g.a.hi)
+	return productSum(stirlingSeries.at(u.Mul(u)), u, offset.hi).withLow(offset.lo)
+}
+
+// stirling is logGamma for an a that is not small.
+func (g gammaArgument) stirling(log pair) pair {
+	return lessOne(log).mul(g.lessHalf()).add(g.stirlingRest())
 }
 
 // sinc returns sin(πx)/π.
@@ -133,9 +141,15 @@ func GammaLn(x value) value {
 func Gamma(x value) value {
 	log := pick[pairLog](x, logPair, longLogPair)
 	return inDouble(x, func(x value) value {
-		y := expPair(logGamma(x.AtMost(200), log).tidy())
-		return expr.If(x.Gt(0).Not(), y, func() value {
-			return x.Gt(-leastGamma).Or(x.IsNaN()).Select(x.Into(1), isPole(x).Select(nan, y.CopySign(gammaSign(x))))
+		// Γ(a) = Γ(a + 3) / (a³ + 3a² + 2a), which spares a small a the polynomial of logGamma.
+		a, zero := x.AtMost(200), x.Like(0)
+		small := a.Lt(stirlingFrom)
+		g := gammaArgument{a: orderedSum(small.Select(3, zero), a)}
+		y := expPair(g.stirling(log(g.a, value{}).tidy()).tidy())
+		divisor := a.FMA(a.FMA(3, 2), a.Mul(a).Mul(a))
+		return expr.If(x.Lt(leastGamma), y.Div(small.Select(divisor, 1)), func() value {
+			reflected := expPair(logGamma(x, log).tidy()).CopySign(gammaSign(x))
+			return x.Gt(-leastGamma).Select(x.Into(1), isPole(x).Select(nan, reflected))
 		})
 	})
 }
