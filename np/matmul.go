@@ -17,10 +17,11 @@ import (
 // MatMul returns the matrix product of x and y, NumPy's x @ y. Axes before the last two
 // are stacks of matrices, and broadcast; an operand of one axis is a vector. Integers
 // wrap around, and bools combine by "and" and "or". It fails on a scalar, or if the
-// shapes do not fit. Options: Out, which may overlap an operand, WithDType, WithCasting, WithOrder.
+// shapes do not fit. A large matrix that is lazy, or narrower than a real float result,
+// is read in place: no converted copy of it is made. Options: Out, which may overlap an operand, WithDType, WithCasting, WithOrder.
 func MatMul(x, y any, opts ...Option) *Array {
 	c := begin("matmul", opts, productKeywords...)
-	a, b := c.array(x), c.array(y)
+	a, b := c.operand(x), c.operand(y)
 	return c.matrixUfunc(factors{a: a, b: b, aIsVector: a.NDim() < 2, bIsVector: b.NDim() < 2})
 }
 
@@ -30,13 +31,13 @@ func (a *Array) MatMul(b any, opts ...Option) *Array { return MatMul(a, b, opts.
 // MatVec multiplies a stack of matrices by a stack of vectors. Its options are MatMul's.
 func MatVec(x, y any, opts ...Option) *Array {
 	c := begin("matvec", opts, productKeywords...)
-	return c.matrixUfunc(factors{a: c.array(x), b: c.array(y), bIsVector: true})
+	return c.matrixUfunc(factors{a: c.operand(x), b: c.operand(y), bIsVector: true})
 }
 
 // VecMat multiplies a stack of vectors, conjugated, by a stack of matrices. Its options are MatMul's.
 func VecMat(x, y any, opts ...Option) *Array {
 	c := begin("vecmat", opts, productKeywords...)
-	return c.matrixUfunc(factors{a: c.conjugated(c.array(x)), b: c.array(y), aIsVector: true})
+	return c.matrixUfunc(factors{a: c.conjugated(c.operand(x)), b: c.operand(y), aIsVector: true})
 }
 
 // VecDot returns the dot products of the vectors of x, conjugated, with those of y. They lie
@@ -50,7 +51,7 @@ func VecDot(x, y any, opts ...Option) *Array {
 		axis := c.Int("axis", -1)
 		c.Set("axes", []int{axis, axis})
 	}
-	return c.matrixUfunc(factors{a: c.conjugated(c.array(x)), b: c.array(y), aIsVector: true, bIsVector: true})
+	return c.matrixUfunc(factors{a: c.conjugated(c.operand(x)), b: c.operand(y), aIsVector: true, bIsVector: true})
 }
 
 var productKeywords = []string{"out", "dtype", "casting", "order", "axes"}
@@ -179,6 +180,10 @@ func (c *call) multiplyStacks(f factors, dt dtype.DType, out *Array) *Array {
 		f.a, f.b = c.operandOf(f.a, dt), c.operandOf(f.b, dt)
 		return c.cast(c.multiplyStacks(f, dtype.Float32, nil), dt, nil)
 	}
+	if result := c.multiplyTiles(f, dt, out); result != nil {
+		return result
+	}
+	f.a, f.b = c.eval(f.a), c.eval(f.b)
 	stack, rows, depth, cols := c.productShape(f)
 	if dt.IsInteger() && min(rows, depth, cols) >= 48 && c.magnitude(f.a, dt)*c.magnitude(f.b, dt)*float64(depth) < 1<<53 {
 		// Floating point is exact here, and many times faster.
@@ -188,18 +193,9 @@ func (c *call) multiplyStacks(f factors, dt dtype.DType, out *Array) *Array {
 	if len(stack) > 0 && rows*cols == 1 && depth > 8 && f.runsAcrossStack() {
 		return c.sumOfProducts(f, dt)
 	}
-	shape := append(make([]int, 0, 8), stack...)
-	if !f.aIsVector {
-		shape = append(shape, rows)
-	}
-	if !f.bIsVector {
-		shape = append(shape, cols)
-	}
+	shape := f.resultShape(append(make([]int, 0, 8), stack...), rows, cols)
 	a, b := c.matrixOperand(f.a, dt), c.matrixOperand(f.b, dt)
-	if h := out.optional(); h == nil || h.DType() != dt || !slices.Equal(h.Shape(), shape) || !h.Is(core.CContiguous) ||
-		!h.Aligned() || core.MayOverlap(h, a) || core.MayOverlap(h, b) {
-		out = c.alloc(dt, shape...)
-	}
+	out = c.productOutput(out, dt, shape, func(h *core.Array) bool { return core.MayOverlap(h, a) || core.MayOverlap(h, b) })
 	result := out.core()
 	if len(stack) > 0 {
 		if f.aIsVector || f.bIsVector {
@@ -208,6 +204,25 @@ func (c *call) multiplyStacks(f factors, dt dtype.DType, out *Array) *Array {
 		a, b = asStack(a, stack, rows, depth, f.aIsVector), asStack(b, stack, depth, cols, f.bIsVector)
 	}
 	core.Guard(func() { gemm.MulArrays(c.Env, result, a, b) }, result, a, b)
+	return out
+}
+
+// resultShape appends to stack the axes of each product.
+func (f factors) resultShape(stack []int, rows, cols int) []int {
+	if !f.aIsVector {
+		stack = append(stack, rows)
+	}
+	if !f.bIsVector {
+		stack = append(stack, cols)
+	}
+	return stack
+}
+
+// productOutput returns out if a product can be stored straight in it, and otherwise a new array.
+func (c *call) productOutput(out *Array, dt dtype.DType, shape []int, isRead func(*core.Array) bool) *Array {
+	if h := out.optional(); h == nil || h.DType() != dt || !slices.Equal(h.Shape(), shape) || !h.Is(core.CContiguous) || !h.Aligned() || isRead(h) {
+		return c.alloc(dt, shape...)
+	}
 	return out
 }
 

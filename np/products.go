@@ -17,7 +17,7 @@ import (
 // which must be in C order and of the result's dtype.
 func Dot(x, y any, opts ...Option) *Array {
 	c := begin("dot", opts, "out")
-	a, b, out := c.array(x), c.array(y), c.out()
+	a, b, out := c.operand(x), c.operand(y), c.out()
 	dt := c.productType(a, b)
 	if out != nil && (out.DType() != dt || !out.core().Is(core.CContiguous)) {
 		c.Fail(fault.Value, "out must be a C-order array of dtype %s", dt)
@@ -29,7 +29,7 @@ func Dot(x, y any, opts ...Option) *Array {
 	case b.NDim() <= 2:
 		result = c.multiplyStacks(factors{a, b, a.NDim() == 1, b.NDim() == 1}, dt, out)
 	default:
-		result = c.tensorDot(a, b, []int{-1}, []int{-2})
+		result = c.tensorDot(c.eval(a), c.eval(b), []int{-1}, []int{-2})
 	}
 	if result == out {
 		return out

@@ -77,12 +77,15 @@ func (p *product[T]) start() {
 		p.a.checkBounds()
 		p.b.checkBounds()
 	}
-	if p.a.Cols >= 2*longDepth && p.c.Rows*p.c.Cols <= fewResults {
-		mulInParts(*p)
+	if p.isDeep() {
+		mulInParts(*p, (*product[T]).run)
 		return
 	}
 	p.run()
 }
+
+// isDeep reports whether p is cut along k.
+func (p *product[T]) isDeep() bool { return p.a.Cols >= 2*longDepth && p.c.Rows*p.c.Cols <= fewResults }
 
 // isTiny reports whether plain loops finish before a kernel would start.
 func (p *product[T]) isTiny() bool { return p.c.Rows*p.c.Cols*min(p.a.Cols, 16) < 16 }
@@ -147,7 +150,7 @@ func share(env *core.Env, tasks int, nanos float64, do func(task int)) {
 }
 
 // mulInParts cuts p along k and adds the partial results in order.
-func mulInParts[T Number](p product[T]) {
+func mulInParts[T Number](p product[T], run func(*product[T])) {
 	depth := max(longDepth, arith.RoundUp(arith.CeilDiv(p.a.Cols, maxParts), blockDepth))
 	parts, size := arith.CeilDiv(p.a.Cols, depth), p.c.Rows*p.c.Cols
 	sums, buf := borrow[T](parts * size)
@@ -155,7 +158,7 @@ func mulInParts[T Number](p product[T]) {
 	share(p.env, parts, p.nanos(), func(t int) {
 		part := p.terms(t*depth, depth)
 		part.c, part.mode = sum(t), Set
-		part.run()
+		run(&part)
 	})
 	for t := range parts {
 		update(p.c, sum(t), p.mode.from(t))

@@ -31,7 +31,8 @@ type builder struct {
 	*recorder
 	terms     []term
 	operands  []*core.Array
-	auxiliary bool // explanations leave the kernel out
+	tiled     *core.Array // the destination whose loops are left to Tiles
+	auxiliary bool        // explanations leave the kernel out
 	nest
 	storage []int // for the nest's strides
 }

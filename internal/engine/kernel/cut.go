@@ -49,6 +49,9 @@ func (p *planner) prepare() *Plan {
 		}
 		p.tasks = append(p.tasks, t)
 	}
+	if p.tiled = nil; p.inTiles {
+		p.tiled = p.tasks[p.roots[0]].value
+	}
 	p.cut()
 	for i := range p.tasks {
 		if t := &p.tasks[i]; t.kind != kindLoad && t.kernel == int32(i) {

@@ -38,6 +38,10 @@ func (b *builder) recordMap(out *core.Array) {
 		return
 	}
 	b.arrange(out.Shape(), out, 0)
+	if out == b.tiled {
+		b.recordWholeRows(b.nanos())
+		return
+	}
 	b.stream()
 	if b.cols().n <= shortPeriod && b.rows().n >= 256 && b.periodic() {
 		b.recordPeriodic()

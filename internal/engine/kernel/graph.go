@@ -12,11 +12,12 @@ const none = -1
 
 // A graph lists the nodes of some expressions, with arguments before their users.
 type graph struct {
-	env    *core.Env
-	steps  []step
-	roots  []int32
-	inputs []*core.Array // the arrays in memory, of which the last are the destinations
-	stores int           // how many of them are destinations
+	env     *core.Env
+	steps   []step
+	roots   []int32
+	inputs  []*core.Array // the arrays in memory, of which the last are the destinations
+	stores  int           // how many of them are destinations
+	inTiles bool          // the destination is that of WithTiles
 
 	index map[*core.Array]int32 // of steps, once they are too many to search
 	stack []visit
@@ -143,7 +144,7 @@ func (g *graph) sign(s signature) (_ signature, length int) {
 		}
 	}
 	length = flat.length()
-	s = append(s, graphJob|uint64(len(g.steps))<<8|uint64(len(g.roots))<<16)
+	s = append(s, graphJob|uint64(len(g.steps))<<8|uint64(len(g.roots))<<16|bitsOf(g.inTiles)<<32)
 	for _, root := range g.roots {
 		s = append(s, uint64(root))
 	}

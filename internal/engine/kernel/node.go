@@ -109,6 +109,9 @@ func unmarked(a *core.Array) *core.Array {
 	return a
 }
 
+// IsComputed reports whether a is lazy, and more than an array that Lazy marked.
+func IsComputed(a *core.Array) bool { return unmarked(a).Is(core.Lazy) }
+
 // Handles reports whether kernels compute with elements of dt.
 func Handles(dt dtype.DType) bool { return dt.IsNumeric() || dt.IsTime() }
 

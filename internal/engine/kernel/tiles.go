@@ -1,0 +1,66 @@
+package kernel
+
+import (
+	"slices"
+	"unsafe"
+
+	"github.com/numjit/numjit/internal/array/core"
+	"github.com/numjit/numjit/internal/jit/ir"
+)
+
+// Tiles computes any block of a lazy matrix on demand, so that its value never lies in memory as a whole.
+type Tiles struct {
+	stage   *stage
+	origins []unsafe.Pointer // of the stage's operands; the last is the block
+}
+
+// WithTiles calls use on the tiles of a lazy matrix, which has at least two rows and two
+// columns. What cannot be fused, such as a reduction, is computed once beforehand.
+func WithTiles(env *core.Env, matrix *core.Array, use func(*Tiles)) {
+	// The plan stores to a placeholder whose rows lie apart, so that they stay an axis of their own.
+	rows, cols, size := matrix.Shape()[0], matrix.Shape()[1], matrix.DType().ItemSize()
+	padded := new(core.Array)
+	padded.Describe(nil, matrix.DType(), []int{rows, cols + 1}, nil)
+	padded.PlaceAt(0)
+	w := borrow()
+	w.env, w.inTiles = env, true
+	w.describe([]*core.Array{padded.View(matrix.DType(), 0, matrix.Shape(), []int{(cols + 1) * size, size})}, []*core.Array{matrix})
+	plan, _ := w.findPlan()
+	env, inputs := w.env, slices.Clone(w.inputs)
+	w.inTiles = false
+	w.giveBack()
+
+	slots := make([]unsafe.Pointer, 0, 8)
+	for _, a := range inputs {
+		slots = append(slots, a.Data())
+	}
+	if plan.Scratch > 0 {
+		scratch := core.TakeBlock(env, plan.Scratch)
+		defer core.ReturnBlock(env, scratch)
+		slots = append(slots, scratch.Data)
+	}
+	last := len(plan.stages) - 1
+	t := &Tiles{stage: &plan.stages[last]}
+	for _, operand := range t.stage.operands {
+		t.origins = append(t.origins, operand.in(slots))
+	}
+	if env != nil && env.Explain != nil {
+		defer env.Explain(t.stage.code.explain())
+	}
+	core.Guard(func() {
+		(&Plan{stages: plan.stages[:last]}).Run(env, slots)
+		use(t)
+	}, inputs...)
+}
+
+// Fill stores at dst, row after row, the block of rows × cols elements that starts at (i, j).
+// Any number of goroutines may call it at once.
+func (t *Tiles) Fill(dst unsafe.Pointer, i, j, rows, cols int) {
+	var space argSpace
+	args := t.stage.start(slices.Grow(space[:0], len(t.origins)), t.origins)
+	t.stage.rows().advance(args, i)
+	t.stage.cols().advance(args, j)
+	out := &args[len(args)-1]
+	*out = ir.Arg{Ptr: dst, Row: cols * out.Step, Step: out.Step}
+	t.stage.code.run(args, rows, cols)
+}
