@@ -19,7 +19,7 @@ func inScope(x *np.Array, job func(x *np.Array)) {
 	job(s.Use(x))
 }
 
-// BenchmarkExpression is the job that go_beside_numpy.py times under NumPy too.
+// BenchmarkExpression is the job that beside_numpy.py times under NumPy too.
 func BenchmarkExpression(b *testing.B) {
 	for n := 100; n <= 10_000_000; n *= 10 {
 		b.Run(fmt.Sprint("n=", n), func(b *testing.B) {

@@ -36,6 +36,10 @@ func ufunc(u *ops.Ufunc, opts []Option, operands ...any) *Array {
 }
 
 func ufuncPair(u *ops.Ufunc, opts []Option, operands ...any) (first, second *Array) {
+	if len(opts) == 0 && u.Out == 1 {
+		c := call{core.Call{Name: u.Name}}
+		return c.apply(u, operands...), nil
+	}
 	c := begin(u.Name, opts, ufuncKeywords...)
 	var p application
 	p.configure(&c, u)
@@ -65,7 +69,10 @@ func (p *application) run(c *call, operands []any) {
 	}
 	p.checkOutputs(p.loop.Out...)
 	args := p.args[:len(operands)]
-	if out := p.outs[0].optional(); p.isPlain() && (out == nil || kernel.Handles(out.DType())) {
+	if out := p.outs[0].optional(); p.isPlain() && p.lazy && out == nil {
+		p.outs[0] = public(kernel.LazyCall(c.Env, p.loop, args...))
+		return
+	} else if p.isPlain() && !p.lazy && (out == nil || kernel.Handles(out.DType())) {
 		p.outs[0] = public(kernel.Call(c.Env, p.loop, out, args...))
 		return
 	}
@@ -78,9 +85,9 @@ func (p *application) run(c *call, operands []any) {
 	p.deliver(c, results[:len(p.loop.Out)])
 }
 
-// isPlain reports whether the call needs no graph: it is eager, has one result, and leaves its layout open.
+// isPlain reports whether the call has one result and no mask, and leaves its layout open.
 func (p *application) isPlain() bool {
-	return !p.lazy && p.mask == nil && len(p.loop.Out) == 1 && (p.order == 0 || p.order == 'K')
+	return p.mask == nil && len(p.loop.Out) == 1 && (p.order == 0 || p.order == 'K')
 }
 
 // checkOutputs fails unless results of these dtypes may be cast to the outputs given.
@@ -114,9 +121,9 @@ func (p *application) resolve(c *call, operands []any) bool {
 	in, numeric := space[:len(operands)], true
 	for i, x := range operands {
 		if in[i].DType, in[i].Weak = weakType(x); !in[i].Weak || len(operands) == 1 {
-			a := c.operand(x)
-			in[i], p.args[i] = ops.Operand{DType: a.DType()}, a.core()
-			p.lazy, numeric = p.lazy || a.IsLazy(), numeric && kernel.Handles(a.DType())
+			a := c.operand(x).core()
+			in[i], p.args[i] = ops.Operand{DType: a.DType()}, a
+			p.lazy, numeric = p.lazy || a.Is(core.Lazy), numeric && kernel.Handles(a.DType())
 		}
 	}
 	if !numeric {

@@ -81,6 +81,14 @@ func SameShape(a, b *Array) bool {
 	return a.size == b.size && a.ndim == b.ndim && (a.ndim <= 1 || slices.Equal(a.Shape(), b.Shape()))
 }
 
+// IsRowOf reports whether a has like's shape, and its elements lie evenly spaced in C order.
+func (a *Array) IsRowOf(like *Array) bool {
+	if a.ndim == 1 {
+		return like.ndim == 1 && a.size == like.size
+	}
+	return a.flags&CContiguous != 0 && SameShape(a, like)
+}
+
 // Mark sets flags on a header that nobody else has seen yet, and returns it.
 func (a *Array) Mark(f Flags) *Array {
 	a.flags |= f

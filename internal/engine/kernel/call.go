@@ -24,7 +24,7 @@ func Call(env *core.Env, loop *ops.Loop, out *core.Array, args ...*core.Array) *
 		flat.include(a)
 	}
 	length, destinations := flat.length(), len(arrays)-len(args)
-	s := append(make(signature, 0, 40), callJob|uint64(len(arrays))<<8|uint64(destinations)<<16)
+	s := append(make(signature, 0, 24), callJob|uint64(len(arrays))<<8|uint64(destinations)<<16)
 	for _, a := range arrays {
 		s = s.withArray(a, length > 0)
 	}
@@ -42,10 +42,7 @@ func Call(env *core.Env, loop *ops.Loop, out *core.Array, args ...*core.Array) *
 		plan.keep(s, length)
 	}
 	if out == nil {
-		if length == 0 {
-			flat.like = nil
-		}
-		out = plan.allocate(env, 0, flat.like)
+		out = flat.allocate(env, plan.Fresh[0])
 		arrays = append(arrays, out)
 	}
 	plan.runOn(env, arrays, length)
@@ -62,29 +59,29 @@ func prepareCall(loop *ops.Loop, args []*core.Array, out *core.Array, special *o
 	if out != nil {
 		destinations = 1
 	}
-	w := borrow()
-	arrays = w.begin(arrays, destinations)
+	p := borrow()
+	arrays = p.begin(arrays, destinations)
 	var loads [maxArgs]ref
 	for i, a := range arrays[:len(arrays)-destinations] {
-		loads[i] = w.load(a)
+		loads[i] = p.load(a)
 	}
 	x := loads[0]
 	if loop != nil {
-		x = w.apply(special, 0, loads[:len(special.In)]...)
+		x = p.apply(special, 0, loads[:len(special.In)]...)
 	}
 	if out == nil {
-		result := w.temporary(loop.Out[0], shape, ResultOrder(len(shape), args...))
-		w.storeAndMap(x, result)
-		w.yield(result)
-	} else if dst := arrays[len(arrays)-1]; w.clobbers(dst) {
-		staged := w.temporary(dst.DType(), dst.Shape(), dst.Order())
-		w.storeAndMap(x, staged)
-		w.copy(dst, staged)
+		result := p.temporary(loop.Out[0], shape, ResultOrder(len(shape), args...))
+		p.storeAndMap(x, result)
+		p.yield(result)
+	} else if dst := arrays[len(arrays)-1]; p.clobbers(dst) {
+		staged := p.temporary(dst.DType(), dst.Shape(), dst.Order())
+		p.storeAndMap(x, staged)
+		p.copy(dst, staged)
 	} else {
-		w.storeAndMap(x, dst)
+		p.storeAndMap(x, dst)
 	}
-	plan := w.finish()
-	w.giveBack()
+	plan := p.finish()
+	p.giveBack()
 	return plan
 }
 
@@ -122,11 +119,11 @@ func perform(env *core.Env, words signature, arrays []*core.Array, record func(b
 	s = s.withOverlaps(arrays, 1)
 	plan := findPlan(s, 0)
 	if plan == nil {
-		w := borrow()
-		record(&w.builder, w.begin(arrays, 1))
-		w.builder.reset()
-		plan = w.finish()
-		w.giveBack()
+		p := borrow()
+		record(&p.builder, p.begin(arrays, 1))
+		p.builder.reset()
+		plan = p.finish()
+		p.giveBack()
 		plan.keep(s, 0)
 	}
 	plan.runOn(env, arrays, 0)

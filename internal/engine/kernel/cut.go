@@ -63,9 +63,7 @@ func (p *planner) prepare() *Plan {
 		p.copy(pair[0], pair[1])
 	}
 	for _, root := range p.roots {
-		if p.yield(p.tasks[root].value) {
-			p.plan.sources = append(p.plan.sources, root)
-		}
+		p.yield(p.tasks[root].value)
 	}
 	clear(p.tasks)
 	p.tasks, p.staged = p.tasks[:0], nil

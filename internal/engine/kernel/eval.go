@@ -7,24 +7,14 @@ import (
 	"github.com/numjit/numjit/internal/array/core"
 )
 
-// A workspace is the memory that describing and planning work need.
-type workspace struct {
-	planner
-	signature signature
-}
+var planners = sync.Pool{New: func() any { return &planner{builder: builder{recorder: new(recorder)}} }}
 
-var workspaces = sync.Pool{New: func() any {
-	w := new(workspace)
-	w.recorder = new(recorder)
-	return w
-}}
+// borrow returns an empty planner. After a panic it is left to the collector.
+func borrow() *planner { return planners.Get().(*planner) }
 
-// borrow returns an empty workspace. After a panic it is left to the collector.
-func borrow() *workspace { return workspaces.Get().(*workspace) }
-
-func (w *workspace) giveBack() {
-	w.graph.reset()
-	workspaces.Put(w)
+func (p *planner) giveBack() {
+	p.graph.reset()
+	planners.Put(p)
 }
 
 // Value returns a, evaluated if it is lazy.
@@ -41,34 +31,30 @@ func Value(env *core.Env, a *core.Array) *core.Array {
 // destination, which is not nil, is broadcast and cast into that. It is as if all were read
 // before any is written.
 func Eval(env *core.Env, dsts, srcs []*core.Array) {
-	w := borrow()
-	w.env = env
-	w.describe(dsts, srcs)
-	plan, length := w.findPlan()
-	for i := range plan.Fresh {
-		var like *core.Array
-		if length > 0 {
-			like = w.steps[plan.sources[i]].array
-		}
-		w.inputs = append(w.inputs, plan.allocate(env, i, like))
+	p := borrow()
+	plan := p.planFor(env, dsts, srcs)
+	for _, fresh := range plan.Fresh {
+		p.inputs = append(p.inputs, p.allocate(env, fresh))
 	}
-	plan.runOn(w.env, w.inputs, length)
+	plan.runOn(p.env, p.inputs, p.length)
 	for i := range srcs {
-		srcs[i] = plan.Results[i].in(w.inputs)
+		srcs[i] = plan.Results[i].in(p.inputs)
 	}
-	w.giveBack()
+	p.giveBack()
 }
 
-func (w *workspace) findPlan() (plan *Plan, length int) {
-	if len(w.steps) > maxSignedSteps {
-		return w.prepare(), 0
+// planFor walks the work of an Eval and returns its plan, which it works out only if it must.
+func (p *planner) planFor(env *core.Env, dsts, srcs []*core.Array) *Plan {
+	p.describe(env, dsts, srcs, false)
+	plan := findPlan(p.signature, p.length)
+	if plan == nil {
+		p.graph.reset()
+		p.describe(env, dsts, srcs, true)
+		if plan = p.prepare(); len(p.steps) <= maxSignedSteps {
+			plan.keep(p.signature, p.length)
+		}
 	}
-	w.signature, length = w.sign(w.signature[:0])
-	if plan = findPlan(w.signature, length); plan == nil {
-		plan = w.prepare()
-		plan.keep(w.signature, length)
-	}
-	return plan, length
+	return plan
 }
 
 // Prepare returns the plan of such an Eval, and the arrays of its first slots: those that it
@@ -78,9 +64,9 @@ func (w *workspace) findPlan() (plan *Plan, length int) {
 // A scalar exponent or integer divisor in memory is read now: its value chooses the loop, and
 // the inputs may hold scalars that were derived from it in its place.
 func Prepare(dsts, srcs []*core.Array) (plan *Plan, inputs []*core.Array) {
-	w := borrow()
-	w.describe(dsts, srcs)
-	plan, inputs = w.prepare(), slices.Clone(w.inputs)
-	w.giveBack()
+	p := borrow()
+	p.describe(nil, dsts, srcs, true)
+	plan, inputs = p.prepare(), slices.Clone(p.inputs)
+	p.giveBack()
 	return plan, inputs
 }

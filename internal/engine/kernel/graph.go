@@ -10,17 +10,29 @@ import (
 // none is the index of no step.
 const none = -1
 
-// A graph lists the nodes of some expressions, with arguments before their users.
-type graph struct {
-	env     *core.Env
-	steps   []step
-	roots   []int32
-	inputs  []*core.Array // the arrays in memory, of which the last are the destinations
-	stores  int           // how many of them are destinations
-	inTiles bool          // the destination is that of WithTiles
+const (
+	maxSignedSteps = 255  // bounds the graphs whose plans are kept, so that a step's number fits a byte
+	maxWalkDepth   = 1000 // bounds the recursion of a walk
+)
 
-	index map[*core.Array]int32 // of steps, once they are too many to search
-	stack []visit
+// A graph is what a walk finds in some expressions. It numbers their arrays, arguments before
+// users, and gives their signature. Only a planner needs the steps themselves.
+type graph struct {
+	env       *core.Env
+	arrays    []*core.Array // by number
+	inputs    []*core.Array // those in memory, of which the last are the destinations
+	stores    int           // how many of them are destinations
+	inTiles   bool          // the destination is that of WithTiles
+	roots     []int32
+	signature signature
+	flatness
+	length int // of flat work, or else 0
+
+	keepSteps bool
+	steps     []step
+
+	index   map[*core.Array]int32 // of arrays, once they are too many to search
+	tooDeep *core.Array           // where the last walk gave up
 }
 
 // A step is a node, an array in memory, or a store to one.
@@ -32,56 +44,65 @@ type step struct {
 	kind  kind
 }
 
-type visit struct {
-	step
-	arrays [maxArgs]*core.Array
-	next   uint8
-}
-
 func (g *graph) reset() {
-	clear(g.steps)
+	clear(g.arrays)
 	clear(g.inputs)
-	g.env, g.steps, g.roots, g.inputs, g.stores, g.index = nil, g.steps[:0], g.roots[:0], g.inputs[:0], 0, nil
+	clear(g.steps)
+	g.arrays, g.inputs, g.steps, g.roots = g.arrays[:0], g.inputs[:0], g.steps[:0], g.roots[:0]
+	g.env, g.stores, g.flatness, g.index = nil, 0, flatness{}, nil
 }
 
-// describe lists the sources, and a store of each to its destination if it has one.
-func (g *graph) describe(dsts, srcs []*core.Array) {
+// describe walks the sources, and adds a store of each to its destination if it has one.
+func (g *graph) describe(env *core.Env, dsts, srcs []*core.Array, keepSteps bool) {
+	g.env, g.keepSteps = env, keepSteps
+	for _, src := range srcs {
+		g.merge(unmarked(src))
+	}
+	for _, dst := range dsts {
+		if dst != nil {
+			g.include(dst)
+		}
+	}
+	g.length, g.signature = g.flatness.length(), append(g.signature[:0], graphJob|bitsOf(g.inTiles)<<8)
 	for _, src := range srcs {
 		g.roots = append(g.roots, g.add(unmarked(src)))
 	}
 	for i, dst := range dsts {
 		if dst != nil {
+			g.signature = append(g.signature, uint64(kindStore)|uint64(g.roots[i])<<8).withArray(dst, g.length > 0)
 			g.steps = append(g.steps, step{array: dst, kind: kindStore, nargs: 1, args: [maxArgs]int32{g.roots[i]}})
-			g.roots[i], g.inputs = int32(len(g.steps)-1), append(g.inputs, dst)
+			g.roots[i], g.arrays, g.inputs = int32(len(g.arrays)), append(g.arrays, dst), append(g.inputs, dst)
 			g.stores++
 		}
 	}
+	for _, root := range g.roots {
+		g.signature = append(g.signature, rootMark|uint64(root)<<8)
+	}
+	g.signature = append(g.signature, endMark).withOverlaps(g.inputs, g.stores)
 }
 
-// add lists the graph under a, without recursion as it may be very deep.
+// add walks the graph under a. That may be very deep, so where a walk gives up, the part
+// below is walked first.
 func (g *graph) add(a *core.Array) int32 {
-	last := g.find(a)
-	for len(g.stack) > 0 {
-		top := &g.stack[len(g.stack)-1]
-		if last != none {
-			top.args[top.next] = last
-			top.next++
-		}
-		if top.next < top.nargs {
-			last = g.find(top.arrays[top.next])
-		} else {
-			last = g.list(top.step)
-			*top, g.stack = visit{}, g.stack[:len(g.stack)-1]
+	var above []*core.Array
+	for {
+		number := g.walk(a, 0)
+		switch {
+		case number == none:
+			above, a, g.tooDeep = append(above, a), g.tooDeep, nil
+		case len(above) == 0:
+			return number
+		default:
+			above, a = above[:len(above)-1], above[len(above)-1]
 		}
 	}
-	return last
 }
 
-// find returns a's step, or none after starting a visit of a's arguments.
-func (g *graph) find(a *core.Array) int32 {
+// walk returns a's number, or none if it had to give up.
+func (g *graph) walk(a *core.Array, depth int) int32 {
 	if g.index == nil {
-		for i := range g.steps {
-			if g.steps[i].array == a {
+		for i, known := range g.arrays {
+			if known == a {
 				return int32(i)
 			}
 		}
@@ -90,85 +111,69 @@ func (g *graph) find(a *core.Array) int32 {
 	}
 	a.CheckLive()
 	if !a.Is(core.Lazy) {
-		g.inputs = append(g.inputs, a)
-		return g.list(step{array: a})
+		g.inputs, g.signature = append(g.inputs, a), append(g.signature, uint64(kindLoad)).withArray(a, g.length > 0)
+		if g.keepSteps {
+			g.steps = append(g.steps, step{array: a})
+		}
+		return g.number(a)
 	}
-	g.visit(nodeOf(a))
-	return none
+	if depth == maxWalkDepth {
+		g.tooDeep = a
+		return none
+	}
+	return g.walkNode(nodeOf(a), depth)
 }
 
-func (g *graph) visit(n *node) {
+func (g *graph) walkNode(n *node, depth int) int32 {
+	n.checkArguments()
+	loop, args := n.loop, n.args[:n.nargs]
+	if n.special {
+		loop, args = specialise(loop, append(make([]*core.Array, 0, maxArgs), args...))
+	}
+	var numbers [maxArgs]int32
+	wiring := uint64(n.kind) | uint64(len(args))<<8 | uint64(n.result)<<16
+	for k, arg := range args {
+		number := g.walk(arg, depth+1)
+		if number == none {
+			return none
+		}
+		numbers[k], wiring = number, wiring|uint64(number)<<(24+8*k)
+	}
+	g.signature = append(g.signature, wiring, uint64(uintptr(unsafe.Pointer(loop))))
+	if n.kind != kindApply || g.length == 0 { // or else the loop and the arguments say it all
+		g.signature = n.signDetails(g.signature.withArray(&n.Array, g.length > 0))
+	}
 	if n.canceler != nil {
 		g.env = g.env.CanceledBy(n.canceler)
 	}
-	g.stack = append(g.stack, visit{})
-	v := &g.stack[len(g.stack)-1]
-	v.array, v.loop, v.kind = &n.Array, n.loop, n.kind
-	args := v.arrays[:n.nargs]
-	for i := range args {
-		args[i] = n.argument(i)
+	if g.keepSteps {
+		g.steps = append(g.steps, step{&n.Array, loop, numbers, uint8(len(args)), n.kind})
 	}
-	if n.kind == kindApply {
-		v.loop, args = specialise(n.loop, args)
-	}
-	v.nargs = uint8(len(args))
+	return g.number(&n.Array)
 }
 
-func (g *graph) list(s step) int32 {
-	const searchable = 48
-	g.steps = append(g.steps, s)
-	if len(g.steps) == searchable {
+func (g *graph) number(a *core.Array) int32 {
+	g.arrays = append(g.arrays, a)
+	if len(g.arrays) >= searchable {
+		g.extendIndex()
+	}
+	return int32(len(g.arrays) - 1)
+}
+
+// searchable is how many arrays are quicker to search than to index.
+const searchable = 48
+
+func (g *graph) extendIndex() {
+	if g.index == nil {
 		g.index = map[*core.Array]int32{}
 	}
-	for i := len(g.index); g.index != nil && i < len(g.steps); i++ {
-		g.index[g.steps[i].array] = int32(i)
+	for i := len(g.index); i < len(g.arrays); i++ {
+		g.index[g.arrays[i]] = int32(i)
 	}
-	return int32(len(g.steps) - 1)
 }
 
-// maxSignedSteps bounds the graphs whose plans are kept, so that a step's number fits a byte.
-const maxSignedSteps = 255
-
-// sign appends all that the graph's plan depends on to s. It returns the number of elements
-// if the graph is flat, and otherwise 0.
-func (g *graph) sign(s signature) (_ signature, length int) {
-	var flat flatness
-	for i := range g.steps {
-		st := &g.steps[i]
-		flat.include(st.array)
-		switch st.kind {
-		case kindReduce:
-			flat.broken = flat.broken || st.array.Size() != 1
-		case kindView, kindSearch, kindLateCall:
-			flat.broken = true
-		}
-	}
-	length = flat.length()
-	s = append(s, graphJob|uint64(len(g.steps))<<8|uint64(len(g.roots))<<16|bitsOf(g.inTiles)<<32)
-	for _, root := range g.roots {
-		s = append(s, uint64(root))
-	}
-	for i := range g.steps {
-		s = g.steps[i].sign(s.withArray(g.steps[i].array, length > 0))
-	}
-	return s.withOverlaps(g.inputs, g.stores), length
-}
-
-func (st *step) sign(s signature) signature {
-	wiring := uint64(st.kind)
-	if st.kind == kindLoad {
-		return append(s, wiring)
-	}
-	for k, arg := range st.args[:st.nargs] {
-		wiring |= uint64(arg) << (24 + 8*k)
-	}
-	wiring |= uint64(st.nargs) << 8
-	if st.kind == kindStore {
-		return append(s, wiring)
-	}
-	n := nodeOf(st.array)
-	s = append(s, wiring|uint64(n.result)<<16, uint64(uintptr(unsafe.Pointer(st.loop))))
-	switch st.kind {
+func (n *node) signDetails(s signature) signature {
+	switch n.kind {
 	case kindView:
 		v := n.view()
 		return append(s, uint64(v.offset), bitsOf(v.barrier, v.readOnly))

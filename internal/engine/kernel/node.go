@@ -1,6 +1,7 @@
 package kernel
 
 import (
+	"slices"
 	"unsafe"
 
 	"github.com/numjit/numjit/dtype"
@@ -33,10 +34,11 @@ type node struct {
 	kind     kind
 	result   uint8 // which of the loop's results
 	nargs    uint8
-	dense    bool      // every array under it is a scalar, or has its shape and is in C order
+	special  bool      // its second argument is a scalar in memory, whose value may choose a cheaper loop
 	versions [3]uint32 // of the arguments, when the node was made
 	args     [3]*core.Array
 	loop     *ops.Loop
+	flatness           // of the node and all that is under it
 	canceler *core.Env // that of the call which made it, if that has a context
 }
 
@@ -70,47 +72,66 @@ func (n *node) connect(env *core.Env, k kind, args ...*core.Array) {
 			a = unmarked(a)
 			n.args[n.nargs], n.versions[n.nargs] = a, a.Version()
 			n.nargs++
+			n.merge(a)
 		}
 	}
 }
 
-// argument returns an argument, and fails if its layout is no longer the one that n was made for.
-func (n *node) argument(i int) *core.Array {
-	if n.args[i].Version() != n.versions[i] {
-		fault.Raise(fault.Value, "an operand of a lazy array has been resized or unmarshalled into since; build the expression again")
+// checkArguments fails unless their layouts are still those that n was made for.
+func (n *node) checkArguments() {
+	for i, a := range n.args[:n.nargs] {
+		if a.Version() != n.versions[i] {
+			panic(errChanged)
+		}
 	}
-	return n.args[i]
 }
+
+var errChanged = fault.New(fault.Value, "an operand of a lazy array has been resized or unmarshalled into since; build the expression again")
 
 // lazy finishes a node whose header has been described.
 func (n *node) lazy() *core.Array {
-	n.dense = n.Is(core.CContiguous)
-	if n.kind == kindApply || n.kind == kindCast || n.kind == kindView {
-		for _, a := range n.args[:n.nargs] {
-			n.dense = n.dense && (a.Size() == 1 || core.SameShape(a, &n.Array) && isDense(a))
-		}
+	switch n.kind {
+	case kindView, kindSearch, kindLateCall:
+		n.broken = true
+	case kindReduce:
+		n.broken = n.broken || n.Size() != 1
 	}
+	n.include(&n.Array)
 	return n.Mark(core.Lazy)
 }
 
-func isDense(a *core.Array) bool {
-	if a.Is(core.Lazy) {
-		return nodeOf(a).dense
+// isDense reports whether a is in C order, and every array that would be fused with it is a
+// scalar or has its shape and is in C order too. It gives up after so many nodes.
+func isDense(a *core.Array, nodes *int) bool {
+	if !a.Is(core.CContiguous | core.Lazy) {
+		return a.Is(core.CContiguous)
 	}
-	return a.Is(core.CContiguous)
+	n := nodeOf(a)
+	if n.kind != kindApply && n.kind != kindCast && n.kind != kindView {
+		return true
+	}
+	*nodes--
+	return *nodes >= 0 && !slices.ContainsFunc(n.args[:n.nargs], func(arg *core.Array) bool {
+		return arg.Size() != 1 && !(core.SameShape(arg, a) && isDense(arg, nodes))
+	})
 }
 
 // unmarked returns the array that Lazy marked, or else a.
 func unmarked(a *core.Array) *core.Array {
 	if a.Is(core.Lazy) && nodeOf(a).kind == kindLoad {
-		a = nodeOf(a).argument(0)
-		a.CheckLive()
+		return nodeOf(a).marked()
 	}
 	return a
 }
 
 // IsComputed reports whether a is lazy, and more than an array that Lazy marked.
 func IsComputed(a *core.Array) bool { return unmarked(a).Is(core.Lazy) }
+
+func (n *node) marked() *core.Array {
+	n.checkArguments()
+	n.args[0].CheckLive()
+	return n.args[0]
+}
 
 // Handles reports whether kernels compute with elements of dt.
 func Handles(dt dtype.DType) bool { return dt.IsNumeric() || dt.IsTime() }
@@ -128,13 +149,35 @@ func Lazy(a *core.Array) *core.Array {
 
 // Apply returns the lazy result number result of a loop, whose arguments broadcast to shape.
 func Apply(env *core.Env, loop *ops.Loop, result int, shape []int, order layout.Order, args ...*core.Array) *core.Array {
-	n := &node{loop: loop, result: uint8(result)}
-	n.connect(env, kindApply, args...)
-	if loop.Ufunc == ops.Power && hasSpecialScalar(loop, args) && n.args[1].Is(core.Lazy) {
-		n.kind = kindLateCall
-	}
+	n := newApply(env, loop, result, args)
 	n.Describe(env, loop.Out[result], shape, order)
 	return n.lazy()
+}
+
+// LazyCall is Call that only returns the expression. Its arguments may be lazy.
+func LazyCall(env *core.Env, loop *ops.Loop, args ...*core.Array) *core.Array {
+	n, dt := newApply(env, loop, 0, args), loop.Out[0]
+	for _, a := range n.args[:n.nargs] {
+		// In flat work an argument of the full length has the result's shape, and usually its layout.
+		if a.Size() == n.length() && a.Size() > 0 && a.DType() == dt && a.Is(core.CContiguous) {
+			n.DescribeLike(env, a)
+			return n.lazy()
+		}
+	}
+	shape := ResultShape(loop.Ufunc.Name, make([]int, 0, 8), args)
+	n.Describe(env, dt, shape, ResultOrder(len(shape), args...))
+	return n.lazy()
+}
+
+func newApply(env *core.Env, loop *ops.Loop, result int, args []*core.Array) *node {
+	n := &node{loop: loop, result: uint8(result)}
+	n.connect(env, kindApply, args...)
+	if hasSpecialScalar(loop, args) {
+		if n.special = !n.args[1].Is(core.Lazy); !n.special && loop.Ufunc == ops.Power {
+			n.kind = kindLateCall
+		}
+	}
+	return n
 }
 
 // Cast returns a lazy copy of a as dt.
@@ -154,7 +197,9 @@ type Viewer func(*core.Array) *core.Array
 func View(a *core.Array, view Viewer) *core.Array { return newView(a, view, false) }
 
 // Reshape is View for a viewer that accepts only a's own strides and C order.
-func Reshape(a *core.Array, view Viewer) *core.Array { return newView(a, view, !isDense(a)) }
+func Reshape(a *core.Array, view Viewer) *core.Array {
+	return newView(a, view, !isDense(a, new(maxFusedNodes)))
+}
 
 // ViewValue is View for a viewer that needs a's value, as it looks inside elements.
 func ViewValue(a *core.Array, view Viewer) *core.Array { return newView(a, view, true) }

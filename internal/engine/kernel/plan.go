@@ -22,8 +22,7 @@ type Plan struct {
 	Scratch int
 
 	stages  []stage
-	sources []int32 // the step that each of Fresh is the value of
-	longest int     // the most elements in a temporary
+	longest int // the most elements in a temporary
 
 	signature signature
 	hash      uint64
@@ -91,7 +90,7 @@ func (p *Plan) run(env *core.Env, slots []unsafe.Pointer, length int) {
 
 // runOn runs p on the arrays of all its slots but the scratch memory.
 func (p *Plan) runOn(env *core.Env, arrays []*core.Array, length int) {
-	slots, mapped := make([]unsafe.Pointer, 0, 16), false
+	slots, mapped := make([]unsafe.Pointer, 0, 8+maxArgs), false
 	for _, a := range arrays {
 		slots, mapped = append(slots, a.Data()), mapped || a.Is(core.Mapped)
 	}
@@ -108,15 +107,6 @@ func (p *Plan) runOn(env *core.Env, arrays []*core.Array, length int) {
 	if p.Scratch > 0 {
 		core.ReturnBlock(env, scratch)
 	}
-}
-
-// allocate returns the array for Fresh[i]. In flat work it has the shape of like.
-func (p *Plan) allocate(env *core.Env, i int, like *core.Array) *core.Array {
-	fresh := p.Fresh[i]
-	if like == nil || core.SameShape(like, fresh) {
-		return core.UninitialisedLike(env, fresh)
-	}
-	return core.Uninitialised(env, fresh.DType(), like.Shape(), nil)
 }
 
 func (r *Result) in(arrays []*core.Array) *core.Array {
@@ -155,8 +145,9 @@ func (s *stage) runOneTile(slots []unsafe.Pointer, cols int) {
 
 func (s *stage) enter(args []ir.Arg, slots []unsafe.Pointer, length int) {
 	rows, cols := s.rows(), s.cols()
-	for i, operand := range s.operands {
-		args[i] = ir.Arg{Ptr: operand.in(slots), Row: rows.strides[i], Step: cols.strides[i]}
+	operands, row, step := s.operands[:len(args)], rows.strides[:len(args)], cols.strides[:len(args)]
+	for i := range args {
+		args[i].Ptr, args[i].Row, args[i].Step = operands[i].in(slots), row[i], step[i]
 	}
 	if length == 0 {
 		length = cols.n

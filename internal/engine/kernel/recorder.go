@@ -14,10 +14,10 @@ import (
 
 // A recorder collects the stages of a plan, while they are worked out on placeholders.
 type recorder struct {
-	plan   *Plan
-	inputs int
-	arrays []*placeholder // the inputs, and then the arrays that stages compute
-	next   int            // the address of the next placeholder
+	plan         *Plan
+	inputs       int
+	placeholders []*placeholder // the inputs, and then the arrays that stages compute
+	next         int            // the address of the next placeholder
 }
 
 // A placeholder stands for an input, or for an array that a stage computes.
@@ -47,7 +47,7 @@ func (r *recorder) begin(inputs []*core.Array, destinations int) []*core.Array {
 		p := &all[i]
 		p.DescribePlaceholder(a, address)
 		p.number, p.home.Slot, p.kept = i, i, true
-		r.arrays, headers[i] = append(r.arrays, p), &p.Array
+		r.placeholders, headers[i] = append(r.placeholders, p), &p.Array
 	}
 	return headers
 }
@@ -62,11 +62,11 @@ func (r *recorder) reserve(bytes int) (address int) {
 
 // temporary returns a placeholder for a dense array that a stage will compute.
 func (r *recorder) temporary(dt dtype.DType, shape []int, order layout.Order) *core.Array {
-	p := &placeholder{number: len(r.arrays), first: none}
+	p := &placeholder{number: len(r.placeholders), first: none}
 	address := r.reserve(layout.Bytes(shape, dt.ItemSize()))
 	p.Describe(nil, dt, shape, order)
 	p.PlaceAt(address)
-	r.arrays = append(r.arrays, p)
+	r.placeholders = append(r.placeholders, p)
 	return &p.Array
 }
 
@@ -88,10 +88,10 @@ func (r *recorder) record(s stage, operands ...*core.Array) {
 	r.plan.stages = append(r.plan.stages, s)
 }
 
-// yield makes a the plan's next result, and reports whether that takes a fresh array.
-func (r *recorder) yield(a *core.Array) (fresh bool) {
+// yield makes a the plan's next result.
+func (r *recorder) yield(a *core.Array) {
 	p, offset := placeholderOf(a)
-	if fresh = !p.kept; fresh {
+	if !p.kept {
 		p.kept, p.home.Slot = true, r.inputs+len(r.plan.Fresh)
 		r.plan.Fresh = append(r.plan.Fresh, &p.Array)
 	}
@@ -100,7 +100,6 @@ func (r *recorder) yield(a *core.Array) (fresh bool) {
 		result.View = a
 	}
 	r.plan.Results = append(r.plan.Results, result)
-	return fresh
 }
 
 // finish returns the plan, and leaves r ready for another.
@@ -109,18 +108,18 @@ func (r *recorder) finish() *Plan {
 	plan := r.plan
 	for _, s := range plan.stages {
 		for i, operand := range s.operands {
-			home := r.arrays[operand.Slot].home
+			home := r.placeholders[operand.Slot].home
 			s.operands[i] = Location{home.Slot, home.Offset + operand.Offset}
 		}
 	}
-	clear(r.arrays)
-	*r = recorder{arrays: r.arrays[:0]}
+	clear(r.placeholders)
+	*r = recorder{placeholders: r.placeholders[:0]}
 	return plan
 }
 
 // layOutScratch gives each temporary the first gap among those that are in use while it is.
 func (r *recorder) layOutScratch() {
-	temporaries := slices.DeleteFunc(slices.Clone(r.arrays[r.inputs:]), func(p *placeholder) bool { return p.kept || p.first == none })
+	temporaries := slices.DeleteFunc(slices.Clone(r.placeholders[r.inputs:]), func(p *placeholder) bool { return p.kept || p.first == none })
 	slices.SortStableFunc(temporaries, func(p, q *placeholder) int { return p.first - q.first })
 	size := func(p *placeholder) int { return arith.RoundUp(max(p.Size()*p.DType().ItemSize(), 1), cacheLine) }
 	var live []*placeholder // by offset

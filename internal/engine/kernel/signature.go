@@ -26,21 +26,26 @@ const (
 	reduceAtJob
 )
 
+// In a graph's signature each entry starts with a word whose low byte is a kind, or one of these.
+const rootMark, endMark = 0xfe, 0xff
+
+// withArray adds an array's dtype and layout. An address leaves the top 16 bits of a word free.
 func (s signature) withArray(a *core.Array, flat bool) signature {
-	s = append(s, identityOf(a.DType()))
+	const scalar, contiguous, strided = 1 << 56, 2 << 56, 3 << 56
+	word := identityOf(a.DType()) | uint64(a.NDim())<<48
 	switch {
-	case !flat:
-		s = append(s, uint64(a.NDim()))
-		for axis, n := range a.Shape() {
-			s = append(s, uint64(n), uint64(a.Strides()[axis]))
-		}
-		return s
-	case a.Size() == 1:
-		return append(s, uint64(a.NDim())|1<<8)
-	case a.Is(core.CContiguous):
-		return append(s, uint64(a.NDim())|2<<8)
+	case flat && a.Size() == 1:
+		return append(s, word|scalar)
+	case flat && a.Is(core.CContiguous):
+		return append(s, word|contiguous)
+	case flat:
+		return append(s, word|strided, uint64(a.Strides()[0]))
 	}
-	return append(s, 3<<8, uint64(a.Strides()[0]))
+	s = append(s, word)
+	for axis, n := range a.Shape() {
+		s = append(s, uint64(n), uint64(a.Strides()[axis]))
+	}
+	return s
 }
 
 // identityOf is a number that no other dtype has while a plan that uses dt keeps it alive.
@@ -50,42 +55,14 @@ func identityOf(dt dtype.DType) uint64 { return *(*uint64)(unsafe.Pointer(&dt)) 
 // The destinations are the last of the arrays.
 func (s signature) withOverlaps(arrays []*core.Array, destinations int) signature {
 	for d := len(arrays) - destinations; d < len(arrays); d++ {
+		start, end := arrays[d].Bounds()
 		for i, a := range arrays[:d] {
-			if core.MayOverlap(a, arrays[d]) {
+			if from, to := a.Bounds(); max(start, from) < min(end, to) {
 				s = append(s, uint64(d)<<32|uint64(i), uint64(uintptr(a.Data())-uintptr(arrays[d].Data())))
 			}
 		}
 	}
 	return s
-}
-
-// flatness finds out whether work is flat: every array has one element, or else they share a
-// shape and each is one evenly spaced row in C order.
-type flatness struct {
-	like       *core.Array // one that has more than one element
-	scalarAxes int         // the most axes of any other
-	broken     bool
-}
-
-func (f *flatness) include(a *core.Array) {
-	switch {
-	case a.Size() == 1:
-		f.scalarAxes = max(f.scalarAxes, a.NDim())
-	case !a.Is(core.CContiguous) && a.NDim() != 1:
-		f.broken = true
-	case f.like == nil:
-		f.like = a
-	case !core.SameShape(a, f.like):
-		f.broken = true
-	}
-}
-
-// length returns the number of elements of flat work, and otherwise 0.
-func (f *flatness) length() int {
-	if f.broken || f.like == nil || f.scalarAxes > f.like.NDim() {
-		return 0
-	}
-	return f.like.Size()
 }
 
 // plans holds recent plans in sets, as the cache of kernels does.

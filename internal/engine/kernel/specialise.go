@@ -20,11 +20,8 @@ func hasSpecialScalar(loop *ops.Loop, args []*core.Array) bool {
 	return false
 }
 
-// specialise returns the loop to run on the arguments, and that loop's arguments in their memory.
+// specialise returns the loop to run for such a scalar, and that loop's arguments in their memory.
 func specialise(loop *ops.Loop, args []*core.Array) (*ops.Loop, []*core.Array) {
-	if !hasSpecialScalar(loop, args) || args[1].Is(core.Lazy) {
-		return loop, args
-	}
 	special, words := ops.Specialise(loop, valueAs(loop, args[1]))
 	if special == nil {
 		return loop, args

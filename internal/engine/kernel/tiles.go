@@ -22,13 +22,12 @@ func WithTiles(env *core.Env, matrix *core.Array, use func(*Tiles)) {
 	padded := new(core.Array)
 	padded.Describe(nil, matrix.DType(), []int{rows, cols + 1}, nil)
 	padded.PlaceAt(0)
-	w := borrow()
-	w.env, w.inTiles = env, true
-	w.describe([]*core.Array{padded.View(matrix.DType(), 0, matrix.Shape(), []int{(cols + 1) * size, size})}, []*core.Array{matrix})
-	plan, _ := w.findPlan()
-	env, inputs := w.env, slices.Clone(w.inputs)
-	w.inTiles = false
-	w.giveBack()
+	p := borrow()
+	p.inTiles = true
+	plan := p.planFor(env, []*core.Array{padded.View(matrix.DType(), 0, matrix.Shape(), []int{(cols + 1) * size, size})}, []*core.Array{matrix})
+	env, inputs := p.env, slices.Clone(p.inputs)
+	p.inTiles = false
+	p.giveBack()
 
 	slots := make([]unsafe.Pointer, 0, 8)
 	for _, a := range inputs {
