@@ -54,6 +54,9 @@ func (c *call) multiplyTiles(f factors, dt dtype.DType, out *Array) *Array {
 	}
 	kernel.WithTiles(c.Env, matrix.core(), func(tiles *kernel.Tiles) {
 		source.Fill = tiles.Fill
+		if scaled, ok := tiles.Scaled(); ok {
+			source.SetWeights(scaled.DType, scaled.Elements, scaled.Scales)
+		}
 		core.Guard(func() { gemm.MulSource(c.Env, result, &source, operand) }, result, operand)
 	})
 	return out

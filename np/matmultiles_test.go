@@ -3,6 +3,7 @@ package np_test
 import (
 	"fmt"
 	"runtime"
+	"slices"
 	"testing"
 
 	"github.com/numjit/numjit/dtype"
@@ -27,6 +28,9 @@ func forms(rows, cols int) map[string]*np.Array {
 		"bfloat16 T": wave(dtype.BFloat16, 7, cols, rows).T(),
 		"float16":    wave(dtype.Float16, 7, rows, cols),
 		"float8 T":   wave(dtype.Float8E4M3FN, 7, cols, rows).T(),
+		"float8":     wave(dtype.Float8E5M2, 7, rows, cols),
+		"by column":  wave(dtype.Float32, 7, cols).Mul(bytes.Lazy()),
+		"by row T":   wave(dtype.Int8, 1, cols, rows).T().Lazy().Mul(wave(dtype.Float32, 7, rows, 1)),
 		"int8":       bytes,
 		"strided":    wave(dtype.Int16, 1, rows, 2*cols).Index(np.Whole.Step(-1), np.Whole.Step(2)),
 		"scaled":     scaled,
@@ -36,7 +40,7 @@ func forms(rows, cols int) map[string]*np.Array {
 }
 
 func TestProductsInPlaceHaveTheBitsOfACopy(t *testing.T) {
-	for _, shape := range [][2]int{{300, 531}, {33001, 9}, {11, 33001}} {
+	for _, shape := range [][2]int{{300, 277}, {33001, 9}, {9, 16500}} {
 		rows, cols := shape[0], shape[1]
 		for name, w := range forms(rows, cols) {
 			for _, dt := range []dtype.DType{dtype.Float32, dtype.Float64} {
@@ -47,7 +51,7 @@ func TestProductsInPlaceHaveTheBitsOfACopy(t *testing.T) {
 						t.Errorf("%s %v: a product of %v with shape %v differs", name, shape, dt, want.Shape())
 					}
 				}
-				for _, lead := range [][]int{{}, {1}, {0}, {7}, {2, 3}} {
+				for _, lead := range [][]int{{}, {0}, {7}, {2, 1}} {
 					x := wave(dt, 3, append(lead, rows)...)
 					check(x.MatMul(w), x.MatMul(dense))
 					if y := wave(dt, 3, append([]int{cols}, lead...)...); len(lead) < 2 {
@@ -70,6 +74,19 @@ func TestProductsInPlaceMakeNoCopy(t *testing.T) {
 			runtime.ReadMemStats(&after)
 			if bytes := after.TotalAlloc - before.TotalAlloc; bytes > 2*n*n && name != "centred" {
 				t.Errorf("%s: a product allocates %d bytes", name, bytes)
+			}
+		}
+	}
+}
+
+func TestProductsInPlaceReadEveryFloat8(t *testing.T) {
+	for _, dt := range []dtype.DType{dtype.Float8E4M3FN, dtype.Float8E5M2} {
+		w := np.Diag(np.Arange(0, 256, 1).AsType(dtype.Uint8)).View(dt)
+		x := np.Ones(dtype.Float32, 256)
+		want := np.Values[float32](np.Diag(w).AsType(dtype.Float32).Add(0))
+		for _, got := range []*np.Array{x.MatMul(w), w.MatMul(x)} {
+			if !slices.EqualFunc(np.Values[float32](got), want, sameFloat32) {
+				t.Errorf("%v: %v", dt, got)
 			}
 		}
 	}

@@ -19,6 +19,8 @@ type Source struct {
 
 	// Fill stores at dst, row after row, the block of rows × cols elements that starts at (i, j).
 	Fill func(dst unsafe.Pointer, i, j, rows, cols int)
+
+	narrow narrowWeights
 }
 
 // tileBytes is the size of a tile that is used once, from the first-level cache.
@@ -85,7 +87,7 @@ func (s sourced[T]) run(p *product[T]) {
 	case p.c.Rows == 1 && p.b.RowStride == 1:
 		eachBlock(*p, 1, min(max(dotsBytes/size/p.a.Cols, 1), 1024), s.mulDots)
 	case p.c.Rows == 1:
-		eachBlock(*p, 1, evenly(p.c.Cols, min(combineBytes/size/2, arith.CeilDiv(p.c.Cols, threads)), groupBytes/size), s.mulRows)
+		eachBlock(*p, 1, evenly(p.c.Cols, min(combineBytes/size, arith.CeilDiv(p.c.Cols, threads)), groupBytes/size), s.mulRows)
 	case s.inA:
 		eachBlock(*p, evenly(p.c.Rows, min(blockRows/4, arith.CeilDiv(p.c.Rows, threads)), stripRows), blockRows, s.mulBlock)
 	default:
@@ -103,6 +105,10 @@ func (s sourced[T]) mulDots(p product[T]) {
 		run := p.terms(k, longDepth)
 		x, copied := contiguous(run.a)
 		viaRow(&run, func(y []T) {
+			if s.narrow.dots != nil && len(x) >= narrowGroup {
+				s.narrowDots(y, x, buffer, run.b.T())
+				return
+			}
 			for j, step := 0, len(buffer)/len(x); j < len(y); j += step {
 				tile := s.tile(buffer, run.b.Block(0, j, len(x), min(step, len(y)-j)))
 				dots(y[j:j+tile.Cols], x, &tile)
@@ -122,8 +128,12 @@ func (s sourced[T]) mulRows(p product[T]) {
 		x, copied := contiguous(run.a)
 		viaRow(&run, func(y []T) {
 			clear(y)
+			done := s.narrowAdd(y, x, run.b)
+			if y = y[done:]; len(y) == 0 {
+				return
+			}
 			for i, step := 0, len(buffer)/len(y); i < len(x); i += step {
-				tile := s.tile(buffer, run.b.Block(i, 0, min(step, len(x)-i), len(y)))
+				tile := s.tile(buffer, run.b.Block(i, done, min(step, len(x)-i), len(y)))
 				AddRows(y, x[i:i+tile.Rows], tile.Data, 0, len(y))
 			}
 		})

@@ -4,7 +4,9 @@ import (
 	"slices"
 	"unsafe"
 
+	"github.com/numjit/numjit/dtype"
 	"github.com/numjit/numjit/internal/array/core"
+	"github.com/numjit/numjit/internal/engine/ops"
 	"github.com/numjit/numjit/internal/jit/ir"
 )
 
@@ -62,4 +64,40 @@ func (t *Tiles) Fill(dst unsafe.Pointer, i, j, rows, cols int) {
 	out := &args[len(args)-1]
 	*out = ir.Arg{Ptr: dst, Row: cols * out.Step, Step: out.Step}
 	t.stage.code.run(args, rows, cols)
+}
+
+// A Scaled matrix is elements in memory, converted to float32, and perhaps multiplied by float32s.
+type Scaled struct {
+	DType    dtype.DType
+	Elements ir.Arg
+	Scales   ir.Arg // with a nil Ptr if there are none
+}
+
+// Scaled returns the operands of the tiles, if that is all that they compute.
+func (t *Tiles) Scaled() (s Scaled, ok bool) {
+	terms, args := t.stage.code.terms, t.stage.start(nil, t.origins)
+	// under looks through casts to float32.
+	under := func(x ref) *term {
+		for terms[x].kind == kindCast && terms[x].dtype == dtype.Float32 {
+			x = terms[x].args[0]
+		}
+		return &terms[x]
+	}
+	store := terms[len(terms)-1]
+	elements := under(store.args[0])
+	if elements.kind == kindApply && elements.loop.Ufunc == ops.Multiply && elements.dtype == dtype.Float32 {
+		scales := under(elements.args[1])
+		if elements = under(elements.args[0]); elements.dtype == dtype.Float32 {
+			elements, scales = scales, elements
+		}
+		if scales.kind != kindLoad || scales.dtype != dtype.Float32 {
+			return s, false
+		}
+		s.Scales = args[scales.operand]
+	}
+	if elements.kind != kindLoad || store.dtype != dtype.Float32 {
+		return s, false
+	}
+	s.DType, s.Elements = elements.dtype, args[elements.operand]
+	return s, true
 }

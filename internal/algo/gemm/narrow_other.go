@@ -1,0 +1,7 @@
+//go:build !amd64
+
+package gemm
+
+import "github.com/numjit/numjit/dtype"
+
+func narrowKernelsFor(dtype.DType) narrowKernels { return narrowKernels{} }
