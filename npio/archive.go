@@ -109,6 +109,12 @@ func (a *Archive) Metadata() map[string]string { return maps.Clone(a.metadata) }
 func (a *Archive) Load(name string, opts ...np.Option) (array *np.Array, err error) {
 	defer np.Catch(&err)
 	c := core.Begin("load", opts)
+	a.checkHas(name)
+	defer files.Blame(fmt.Sprintf("%smember %q", a.path, name))
+	return (*np.Array)(a.members.Load(c.Env, name)), nil
+}
+
+func (a *Archive) checkHas(name string) {
 	if !a.Has(name) {
 		const listed = 20
 		names := a.Names()
@@ -117,8 +123,26 @@ func (a *Archive) Load(name string, opts ...np.Option) (array *np.Array, err err
 		}
 		fault.Raise(fault.Key, "%s%q is not in the archive, which holds %q", a.path, name, names)
 	}
+}
+
+// IsArray reports whether there is a member of that name, and it is not one of the other files
+// that an .npz may hold.
+func (a *Archive) IsArray(name string) bool {
+	zipped, isNPZ := a.members.(*npz.Reader)
+	return a.Has(name) && (!isNPZ || !zipped.IsOtherFile(name))
+}
+
+// ReadFile returns the bytes of a member of an .npz, as NumPy does for one that is no array.
+func (a *Archive) ReadFile(name string, opts ...np.Option) (content []byte, err error) {
+	defer np.Catch(&err)
+	c := core.Begin("load", opts)
+	a.checkHas(name)
+	zipped, isNPZ := a.members.(*npz.Reader)
+	if !isNPZ {
+		fault.Raise(fault.Type, "%s%q is a tensor, not a file", a.path, name)
+	}
 	defer files.Blame(fmt.Sprintf("%smember %q", a.path, name))
-	return (*np.Array)(a.members.Load(c.Env, name)), nil
+	return zipped.Bytes(c.Env, name), nil
 }
 
 // Close closes the file, if the archive opened one. Further calls do nothing.

@@ -1,9 +1,14 @@
 package npio_test
 
 import (
+	"bytes"
+	"io"
 	"math"
+	"regexp"
+	"runtime"
 	"strings"
 	"testing"
+	"unicode/utf8"
 
 	"github.com/numjit/numjit/dtype"
 	"github.com/numjit/numjit/np"
@@ -62,7 +67,6 @@ func TestCSVTypesAndShapes(t *testing.T) {
 		"t\n2024-01-01 10:00\nNA\n":       "[('t', '<M8[m]')] [('2024-01-01T10:00',) ( 'NaT',)]",
 		"t,n\n1/13/2024 1:05 PM,1\n":      "[('t', '<M8[m]'), ('n', '<i8')] [('2024-01-13T13:05', 1)]",
 		"v,n\n1.2.3,1\n1.10.12,2\n":       "[('v', '<U7'), ('n', '<i8')] [('1.2.3', 1) ('1.10.12', 2)]",
-		"a;b\n1.234;0,5\n":                "[('a', '<i8'), ('b', '<f8')] [(1234, 0.5)]",
 		"9007199254740993,0.5\n":          "[('f0', '<i8'), ('f1', '<f8')] [(9007199254740993, 0.5)]",
 		"n\n123456789012345678901234\n":   "[('n', '<U24')] [('123456789012345678901234',)]",
 		"18446744073709551615,1\n":        "uint64 [[18446744073709551615 1]]",
@@ -88,18 +92,25 @@ func TestAmbiguousCSVNamesTheOptionThatMendsIt(t *testing.T) {
 		want         string
 	}{
 		{"a;b\n1.234;5\n", 2, 1, "decimal", npio.WithDecimal(","), "[(1234, 5)]"},
-		{"a,b\n\"1,234\",5\n", 2, 1, "decimal", npio.WithDecimal(","), "[(1.234, 5)]"},
+		{"a;b\n1.234;0,5\n", 2, 1, "decimal", npio.WithDecimal(","), "[(1234, 0.5)]"},
+		{"a\tb\n1.234\t0,5\n", 2, 1, "decimal", npio.WithDecimal("."), "[(1.234, '0,5')]"},
+		{"a\tb\n1,234\t5\n", 2, 1, "decimal", npio.WithDecimal(","), "[(1.234, 5)]"},
+		{"a;b\n1,234;0.5\n", 2, 1, "decimal", npio.WithDecimal("."), "[(1234, 0.5)]"},
 		{"x\n1,5\n2,25\n", 2, 0, "decimal", npio.WithDecimal(","), "[(1.5 ,) (2.25,)]"},
+		{"1\n2\n3,5\n4\n", 3, 0, "decimal", npio.WithDecimal(","), "[[1. ] [2. ] [3.5] [4. ]]"},
 		{"1,05\n2,25\n", 1, 0, "decimal", npio.WithDecimal("."), "[[ 1 5] [ 2 25]]"},
 		{"d,n\n01/02/2024,1\n", 2, 1, "dayfirst", npio.WithDayFirst(true), "[('2024-02-01', 1)]"},
 		{"d\n01/02/2024\n", 2, 1, "dayfirst", npio.WithDayFirst(false), "[('2024-01-02',)]"},
-		{"n,v\na,1\nb,2\nTotal,3\n", 4, 1, "skip_footer", npio.WithSkipFooter(1), "[('a', 1) ('b', 2)]"},
-		{"a,b\n1,2\n3,4\nSource: us\n", 4, 2, "skip_footer", npio.WithSkipFooter(1), "[(1, 2) (3, 4)]"},
-		{"a,b\n1,2\n3,4O\n5,6\n", 3, 2, "dtype", np.WithDType(dtype.MustParse("i4,U2")), "[(1, '2') (3, '4O') (5, '6')]"},
-		{"1O,2\n3,4\n5,6\n", 1, 0, "names", npio.WithNames(true), "[(3, 4) (5, 6)]"},
-		{"2020,2021\n1.5,2.5\n", 1, 0, "names", npio.WithNames(true), "[(1.5, 2.5)]"},
+		{"d\n24-01-15\n", 2, 1, "yearfirst", npio.WithYearFirst(true), "[('2024-01-15',)]"},
+		{"d\n24-01-15\n", 2, 1, "yearfirst", npio.WithYearFirst(false), "[('2015-01-24',)]"},
+		{"d\n24-01-15\n", 2, 1, "yearfirst", npio.WithDayFirst(false), "[('2024-01-15',)]"},
+		{"d\n24-01-15\n", 2, 1, "yearfirst", npio.WithDayFirst(true), "[('2015-01-24',)]"},
+		{"d\n24/01/15\n24/01/16\n", 2, 1, "yearfirst", npio.WithYearFirst(true), "[('2024-01-15',) ('2024-01-16',)]"},
 		{"1,2\n3,4,5\n6,7,8\n", 1, 3, "skiprows", npio.WithSkipRows(1), "[[3 4 5] [6 7 8]]"},
-		{"n\nLee, A\nBo\nCy\n", 3, 2, "delimiter", npio.WithDelimiter(";"), "[('Lee, A',) ('Bo',) ('Cy',)]"},
+		{"n,m\n1,x\n2,y,z\n3,x\n", 3, 3, "delimiter", npio.WithDelimiter(";"), "[('1,x',) ('2,y,z',) ('3,x',)]"},
+		{"1 2 3\n4 5 6\n7 8\n", 3, 3, "skip_footer", npio.WithSkipFooter(1), "[[1 2 3] [4 5 6]]"},
+		{"a,b\n1,2\n3,\"x\n4,y\n", 3, 0, "quotechar", npio.WithQuoteChar(""), `[(1, '2') (3, '"x') (4, 'y')]`},
+		{"a\tb\n1\t\"x\n2\t\"y\" z\n", 2, 0, "quotechar", npio.WithQuoteChar(""), `[(1, '"x') (2, '"y" z')]`},
 		{"n\ncaf\xe9\n", 2, 0, "encoding", npio.WithEncoding("cp1252"), "[('café',)]"},
 		{"1\x00,\x002\x00", 1, 0, "encoding", npio.WithEncoding("utf-16le"), "[[1 2]]"},
 	} {
@@ -108,10 +119,6 @@ func TestAmbiguousCSVNamesTheOptionThatMendsIt(t *testing.T) {
 		if a, err := npio.ReadCSV(strings.NewReader(c.text), c.mend); err != nil || !strings.HasSuffix(shown(a), c.want) {
 			t.Errorf("%q, mended: got %v, %v, want %s", c.text, a, err, c.want)
 		}
-	}
-	for text, line := range map[string]int{"a,b\n1,2\n3,\"x\n4,y\n": 3, "a,b\n1,2\na,b\n3,4\n": 3} {
-		_, err := npio.ReadCSV(strings.NewReader(text))
-		checkPlace(t, text, err, line, 0, "")
 	}
 }
 
@@ -132,6 +139,41 @@ func TestCSVRoundTrips(t *testing.T) {
 				t.Errorf("a formula is not guarded in %q", text.String())
 			}
 			checkSame(t, must(npio.ReadCSV(strings.NewReader(text.String()))), want)
+		}
+	}
+}
+
+func TestTextKeepsItsSpacesAndLineEndsAndNeverRuns(t *testing.T) {
+	texts := []string{" a ", "a\r\nb\rc\n", "\n", "a\n=1+1", "a\r@b\r\n -c\n-5", "'=1", "a\n'=1", " =1", "\t=1", "\u00a0", "# a", "---", strings.Repeat("long\r\n", 300_000)}
+	for _, text := range texts {
+		want := np.NewArray([]any{np.Tuple{1, text}, np.Tuple{2, "b"}}, np.WithDType(dtype.Record(
+			dtype.Field{Name: "n", Type: dtype.Int64}, dtype.Field{Name: "2024", Type: dtype.Str(utf8.RuneCountInString(text))})))
+		var file strings.Builder
+		check(t, npio.WriteCSV(&file, want))
+		if regexp.MustCompile(`[\r\n,]"?[ \t]*(=|@|-c)`).MatchString(file.String()) {
+			t.Errorf("a formula is not guarded in %q", file.String())
+		}
+		if got := must(npio.ReadCSV(strings.NewReader(file.String()))); got.DType() != want.DType() || !bytes.Equal(got.ToBytes(), want.ToBytes()) {
+			t.Errorf("%.40q came back as %.80s", text, got.Repr())
+		}
+	}
+}
+
+func TestLargeTablesNeedLittleMoreThanTheirResult(t *testing.T) {
+	const rows = 300_000
+	for line, read := range map[string]func(io.Reader, ...np.Option) (*np.Array, error){
+		"1.234567890123456789e+00,-2.345678901234567890e-01,3.456789012345678901e+02,7\r\n":       npio.ReadCSV,
+		`{"latitude": 1.234567890123456789, "longitude": -2.5, "height": 3.5, "count": 7}` + "\n": npio.ReadJSON,
+	} {
+		text := strings.Repeat(line, rows)
+		for source, most := range map[io.Reader]uint64{strings.NewReader(text): 12 << 20, struct{ io.Reader }{strings.NewReader(text)}: 32 << 20} {
+			var before, after runtime.MemStats
+			runtime.ReadMemStats(&before)
+			a := must(read(source))
+			runtime.ReadMemStats(&after)
+			if extra := after.TotalAlloc - before.TotalAlloc - uint64(a.NBytes()); a.NBytes() != rows*32 || extra > most {
+				t.Errorf("%.10q from a %T: a result of %d bytes took %d more", line, source, a.NBytes(), extra)
+			}
 		}
 	}
 }

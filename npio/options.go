@@ -28,7 +28,8 @@ func WithComments(marks ...string) np.Option {
 	return npcall.Keyword("comments", append([]string{}, marks...))
 }
 
-// WithQuoteChar sets the character that quotes a cell. By default [LoadTxt] knows none.
+// WithQuoteChar sets the character that quotes a cell. By default [LoadTxt] knows none,
+// and [LoadCSV] the double quote, or none if this is empty.
 func WithQuoteChar(quote string) np.Option { return npcall.Keyword("quotechar", quote) }
 
 // WithEncoding names the text's encoding, such as "cp1252" or "utf-16". The default is

@@ -11,6 +11,7 @@ import (
 	"github.com/numjit/numjit/dtype"
 	"github.com/numjit/numjit/internal/array/core"
 	"github.com/numjit/numjit/internal/base/fault"
+	"github.com/numjit/numjit/internal/base/files"
 	"github.com/numjit/numjit/internal/format/delimited"
 	"github.com/numjit/numjit/np"
 )
@@ -81,15 +82,26 @@ func FromRegex(path string, pattern *regexp.Regexp, dt dtype.DType, opts ...np.O
 	}))
 }
 
+func unpacked(path string, r io.Reader) io.Reader {
+	switch filepath.Ext(path) {
+	case ".gz":
+		return fault.Must(gzip.NewReader(r))
+	case ".bz2":
+		return bzip2.NewReader(r)
+	}
+	return r
+}
+
 func unpacking(path string, read func(*core.Call, io.Reader) *core.Array) decoder {
+	return func(c *core.Call, in source) *core.Array { return read(c, unpacked(path, in)) }
+}
+
+// rereading is unpacking for a reader that takes several passes, so as not to hold the text.
+func rereading(path string, read func(c *core.Call, open func() io.Reader) *core.Array) decoder {
 	return func(c *core.Call, in source) *core.Array {
-		switch filepath.Ext(path) {
-		case ".gz":
-			return read(c, fault.Must(gzip.NewReader(in)))
-		case ".bz2":
-			return read(c, bzip2.NewReader(in))
-		}
-		return read(c, in)
+		text := files.NewRereader(in.Reader, c.Env.Reserve)
+		defer text.Close()
+		return read(c, func() io.Reader { return unpacked(path, text.Open()) })
 	}
 }
 

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"fmt"
 	"io"
 	"os"
@@ -10,6 +11,7 @@ import (
 	"golang.org/x/term"
 
 	"github.com/numjit/numjit/internal/array/core"
+	"github.com/numjit/numjit/internal/base/files"
 	"github.com/numjit/numjit/internal/cli/datafile"
 	"github.com/numjit/numjit/internal/lang/interp"
 	"github.com/numjit/numjit/internal/lang/syntax"
@@ -17,7 +19,7 @@ import (
 	"github.com/numjit/numjit/np"
 )
 
-const filesHelp = `A file is .npy, .npz, .safetensors, CSV, JSON, PNG or JPEG, or - for standard input.
+const filesHelp = `A file is .npy, .npz, .safetensors, CSV, JSON, JSON Lines, PNG or JPEG, or - for standard input.
 FILE:KEY is one member of an archive, or one column of a table with a header row.`
 
 const bindingsHelp = "NAME=FILE loads an array into a variable.\n" + filesHelp + "\nFILE: with no key is a dict of all an archive's members."
@@ -26,20 +28,28 @@ const bindingsHelp = "NAME=FILE loads an array into a variable.\n" + filesHelp +
 func envOf(cmd *cobra.Command) *core.Env { return &core.Env{Context: cmd.Context()} }
 
 func isTerminal(stream any) bool {
+	if s, ok := stream.(*files.Stream); ok {
+		stream = s.Unwrap()
+	}
 	f, ok := stream.(*os.File)
 	return ok && term.IsTerminal(int(f.Fd()))
+}
+
+// interruptible returns a file whose reads and writes the first Ctrl-C stops, should they block.
+func interruptible(ctx context.Context, f *os.File) io.ReadWriter {
+	if info, err := f.Stat(); err == nil && info.Mode().IsRegular() {
+		return f
+	}
+	return files.NewStream(ctx, f)
 }
 
 // readText reads a file of source text, or standard input for "-".
 func readText(cmd *cobra.Command, path string) (string, error) {
 	in := cmd.InOrStdin()
 	if path != datafile.Standard {
-		f, err := os.Open(path)
-		if err != nil {
-			return "", err
-		}
-		defer f.Close()
-		in = f
+		f, _ := files.Anywhere(cmd.Context()).Open(path, os.O_RDONLY)
+		defer files.Release(f)
+		in = interruptible(cmd.Context(), f)
 	}
 	text, err := io.ReadAll(io.LimitReader(in, syntax.MaxSource+1))
 	if len(text) > syntax.MaxSource {
@@ -79,14 +89,15 @@ func (b binding) load(cmd *cobra.Command, l *datafile.Loader, s *interp.Session)
 		a := f.Array()
 		return s.Do(cmd.Context(), func(r *value.Run) { s.Set(b.name, joinRun(r, a)) })
 	}
-	var members []*np.Array
-	for _, key := range f.Keys() {
-		members = append(members, f.Member(key))
-	}
+	members := f.Readable()
 	return s.Do(cmd.Context(), func(r *value.Run) {
 		dict := value.NewDict()
-		for i, key := range f.Keys() {
-			dict.Set(r, key, joinRun(r, members[i]))
+		for _, key := range f.Keys() {
+			if a := members[key]; a != nil && f.IsArray(key) {
+				dict.Set(r, key, joinRun(r, a))
+			} else if a != nil {
+				dict.Set(r, key, value.Bytes(a.ToBytes()))
+			}
 		}
 		s.Set(b.name, dict)
 	})

@@ -1,12 +1,20 @@
 package main
 
 import (
+	"archive/zip"
 	"bytes"
 	"compress/gzip"
+	"image"
+	"image/color"
+	"image/png"
+	"io"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
+
+	"github.com/numjit/numjit/internal/base/fault"
 )
 
 // inFolder moves the test to a new folder, with the value of each expression saved under its name.
@@ -139,14 +147,67 @@ func TestSpreadsheets(t *testing.T) {
 	runCases(t, []commandCase{
 		{args: words("eval (a==b).all(),(c==np.eye(2)/3).all(),t[0] a=a.csv b=a.tsv c=a.txt t=t.csv:f1"), stdout: "(np.True_, np.True_, np.str_('a,b'))\n"},
 		{args: words("eval x x=p.csv.gz:x"), stdout: "[1 2]\n"},
-		{args: read(""), stdin: "\ufeffPrices\r\nitem;price\r\na;1,5\r\nb;\r\n", stdout: "[('a', 1.5), ('b', nan)]\n"},
-		{args: read(""), stdin: "a;b\n1,234;1\n", failure: "set --decimal to"},
+		{args: read(""), stdin: "\ufeffPrices\r\nitem;price\r\na;1,5\r\nb;\r\n", stdout: "[('a', 1.5), ('b', nan)]\n", note: `skipped the title "Prices"`},
+		{args: read(""), stdin: "a;b\n1.234;1\n", failure: "set --decimal to"},
 		{args: read("--decimal ,"), stdin: "a;b\n1,234;1\n", stdout: "[(1.234, 1)]\n"},
 		{args: read(""), stdin: dates, failure: "give --dayfirst or --dayfirst=false"},
 		{args: read("--dayfirst=false"), stdin: dates, stdout: "[(datetime.date(2024, 1, 2),)]\n"},
-		{args: read(""), stdin: totals, failure: "set --skip-footer to 1"},
+		{args: read(""), stdin: totals, stdout: "[('a', 1), ('b', 2), ('Total', 3)]\n", note: "set --skip-footer to 1"},
+		{args: read(""), stdin: "d\n24-01-15\n", failure: "give --yearfirst or --yearfirst=false"},
+		{args: read("--yearfirst --century 1900"), stdin: "d\n24-01-15\n", stdout: "[(datetime.date(1924, 1, 15),)]\n"},
+		{args: read(""), stdin: "1,2\n,\n3,4\n", stdout: "[[1, 2], [3, 4]]\n", note: "numjit: note: standard input: line 2: skipped an empty row"},
+		{args: read("--empty-rows"), stdin: "1,2\n,\n", stdout: "[[1.0, 2.0], [nan, nan]]\n"},
+		{args: read("--quotechar '"), stdin: "a,b\n'x,y',1\n", stdout: "[('x,y', 1)]\n"},
+		{args: words("eval n n=-:n"), stdin: "d,w,n\n01/02/2024,1,5\n01/03/2024,x,6\n", stdout: "[5 6]\n"},
 		{args: read("--skip-footer 1"), stdin: totals, stdout: "[('a', 1), ('b', 2)]\n"},
 		{args: read("--skiprows 1 --names=false --delimiter tab --dtype f4"), stdin: "x\n1\t2\n", stdout: "[[1.0, 2.0]]\n"},
 		{args: read("--encoding cp1251"), stdin: "a,b\n\xff,1\n", stdout: "[('я', 1)]\n"},
 	})
+}
+
+func TestAnArchivesOtherMembersSurviveAnOddOne(t *testing.T) {
+	inFolder(t, map[string]string{"a.npy": "np.arange(3)", "keys.npz": "{'./img/a.png': 1, 'b//c': 2}", "same.npz": "{'a': [0, 1, 2], 'pickled': 1, 'z': 5}"})
+	array := readFile(t, "a.npy")
+	zipUp := func(path string, members ...string) {
+		var archive bytes.Buffer
+		w := zip.NewWriter(&archive)
+		for pair := range slices.Chunk(members, 2) {
+			fault.Must(io.WriteString(fault.Must(w.Create(pair[0])), pair[1]))
+		}
+		fault.Check(w.Close())
+		writeFile(t, path, archive.String())
+	}
+	zipUp("odd.npz", "pickled.npy", strings.Replace(array, "'<i8'", "'|O' ", 1), "a.npy", array)
+	zipUp("files.npz", "meta.json", "{}", "a.npy", array, "__MACOSX/._a.npy", "\x00\x05")
+	runCases(t, []commandCase{
+		{args: words("eval x x=odd.npz:"), stdout: "{'a': array([0, 1, 2])}\n", note: `odd.npz: skipped member "pickled": the array holds Python objects`},
+		{args: words("eval x,y['meta.json'],np.load('files.npz')['meta.json'] x=files.npz y=files.npz:"), stdout: "(array([0, 1, 2]), b'{}', b'{}')\n"},
+		{args: words("eval x,list(np.load('keys.npz')) x=keys.npz:./img/a.png"), stdout: "(array(1), ['./img/a.png', 'b//c'])\n"},
+		{args: words("eval {'../a':1} -o keys.npz"), failure: "within the folder"},
+	})
+	if stdout, stderr, status := numjit(t.Context(), "", "info", "files.npz"); status != 0 || !strings.Contains(stdout, "a file of 2 B, not an array") {
+		t.Error(status, stdout, stderr)
+	}
+	if stdout, stderr, status := numjit(t.Context(), "", "diff", "odd.npz", "same.npz"); status != statusTrouble || !strings.Contains(stdout, "a: all 3") || !strings.Contains(stderr, "pickled") {
+		t.Error(status, stdout, stderr)
+	}
+}
+
+func TestAPaletteImageGivesItsIndicesOnRequest(t *testing.T) {
+	mask := image.NewPaletted(image.Rect(0, 0, 3, 1), color.Palette{color.Black, color.White, color.RGBA{128, 0, 0, 255}})
+	mask.Pix = []uint8{2, 0, 1}
+	var file strings.Builder
+	fault.Check(png.Encode(&file, mask))
+	runCases(t, []commandCase{
+		{args: words("eval repr(x) x=- --indices"), stdin: file.String(), stdout: "array([[2, 0, 1]], dtype=uint8)\n"},
+		{args: words("eval x[0,0] x=-"), stdin: file.String(), stdout: "[128   0   0]\n", note: "--indices"},
+	})
+}
+
+func TestJSONLines(t *testing.T) {
+	inFolder(t, map[string]string{"t.jsonl": "np.array([(1, 'a')], [('id', 'i4'), ('s', 'U1')])", "m.ndjson": "np.eye(2)[::-1]"})
+	if text := readFile(t, "m.ndjson"); text != "[0.0,1.0]\n[1.0,0.0]\n" {
+		t.Error(text)
+	}
+	runCases(t, []commandCase{{args: words("eval x x=t.jsonl:id"), stdout: "[1]\n"}})
 }

@@ -1,6 +1,8 @@
 package main
 
 import (
+	"cmp"
+	"errors"
 	"fmt"
 	"io"
 
@@ -42,7 +44,7 @@ func newDiffCommand() *cobra.Command {
 			b := loader.Open(args[1])
 			defer b.Close()
 			if !c.Files(a, b) {
-				return errReported
+				return cmp.Or(errors.Join(c.Unreadable...), errReported)
 			}
 			return nil
 		},

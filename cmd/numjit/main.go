@@ -38,7 +38,7 @@ func main() {
 	runtime.AddCleanup(new(any), func(struct{}) { ballast.Store(new([16 << 20]byte)) }, struct{}{})
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
 	context.AfterFunc(ctx, stop) // a second Ctrl-C ends the process at once
-	os.Exit(execute(ctx, os.Args[1:], os.Stdin, os.Stdout, os.Stderr))
+	os.Exit(execute(ctx, os.Args[1:], interruptible(ctx, os.Stdin), interruptible(ctx, os.Stdout), os.Stderr))
 }
 
 // execute runs a command line, and returns the exit status.

@@ -2,9 +2,12 @@ package main
 
 import (
 	"context"
+	"os"
 	"strings"
 	"testing"
 	"time"
+
+	"github.com/numjit/numjit/internal/base/files"
 )
 
 // numjit runs a command line in this process.
@@ -15,17 +18,18 @@ func numjit(ctx context.Context, stdin string, args ...string) (stdout, stderr s
 }
 
 // A commandCase expects all of standard output or, if it has a failure, that text on standard error.
+// Only one with a note may give notes.
 type commandCase struct {
-	args            []string
-	stdin           string
-	stdout, failure string
+	args                  []string
+	stdin                 string
+	stdout, failure, note string
 }
 
 func runCases(t *testing.T, cases []commandCase) {
 	t.Helper()
 	for _, c := range cases {
 		stdout, stderr, status := numjit(t.Context(), c.stdin, c.args...)
-		if stdout != c.stdout || !strings.Contains(stderr, c.failure) || (status == statusFailed) != (c.failure != "") {
+		if stdout != c.stdout || !strings.Contains(stderr, c.failure+c.note) || c.note == "" && c.failure == "" && strings.Contains(stderr, "note:") || (status == statusFailed) != (c.failure != "") {
 			t.Errorf("%q with %q: status %d\n%s%s", c.args, c.stdin, status, stdout, stderr)
 		}
 	}
@@ -56,6 +60,25 @@ func TestExitSetsTheStatus(t *testing.T) {
 		stdout, stderr, status := numjit(t.Context(), "print(1)\n"+source+"\nprint(2)", "run", "-")
 		if status != want || stdout != "1\n" || (stderr == "no data\n") != (want == 1) {
 			t.Errorf("%s: status %d\n%s%s", source, status, stdout, stderr)
+		}
+	}
+}
+
+func TestInterruptStopsABlockedReadOrWrite(t *testing.T) {
+	for _, line := range []string{"run -", "info -", "", "eval list(range(10**6))", "eval np.zeros(10**6) -o -"} {
+		idle, feed, err := os.Pipe()
+		drain, full, otherErr := os.Pipe()
+		if err != nil || otherErr != nil {
+			t.Fatal(err, otherErr)
+		}
+		ctx, cancel := context.WithTimeout(t.Context(), 50*time.Millisecond)
+		var stderr strings.Builder
+		if status := execute(ctx, words(line), interruptible(ctx, idle), interruptible(ctx, full), &stderr); status != statusInterrupted {
+			t.Errorf("%q: status %d, %s", line, status, &stderr)
+		}
+		cancel()
+		for _, f := range []*os.File{feed, drain, idle, full} {
+			files.Release(f)
 		}
 	}
 }

@@ -43,7 +43,7 @@ func newPlotCommand() *cobra.Command {
 			if !cmd.Flags().Changed("title") && len(args) == 1 && args[0] != datafile.Standard {
 				c.Title = inputs[0].Name
 			}
-			datafile.Write(output, nil, func(w io.Writer) { c.Draw(w, inputs) })
+			datafile.Write(cmd.Context(), output, nil, func(w io.Writer) { c.Draw(w, inputs) })
 			return nil
 		},
 	}

@@ -14,9 +14,14 @@ import (
 // prompt is the command without a name.
 func (f *scriptFlags) prompt(cmd *cobra.Command, args []string) error {
 	f.stdinTaken = true
+	interactive := isTerminal(cmd.InOrStdin()) && isTerminal(cmd.OutOrStdout())
+	if interactive { // here Ctrl-C ends a statement, and not the streams
+		cmd.SetIn(os.Stdin)
+		cmd.SetOut(os.Stdout)
+	}
 	return f.withSession(cmd, args, cmd.OutOrStdout(), func(s *interp.Session) error {
 		p := prompt.Prompt{Session: s, Report: func(err error) { report(cmd.ErrOrStderr(), err) }}
-		if isTerminal(cmd.InOrStdin()) && isTerminal(cmd.OutOrStdout()) {
+		if interactive {
 			fmt.Fprintf(cmd.OutOrStdout(), "numjit %s\n%s\n", version(), prompt.Help)
 			return p.Interact(historyPath())
 		}

@@ -1,11 +1,13 @@
 package datafile
 
 import (
+	"context"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
+	"github.com/numjit/numjit/internal/array/core"
 	"github.com/numjit/numjit/np"
 )
 
@@ -15,7 +17,7 @@ func Complete(typed string) (specs []string) {
 	if path, _, keyed := splitKey(typed); keyed {
 		if format := byExtension(path); format != nil && format.open != nil {
 			_ = np.Try(func() { // what cannot be opened has no completions
-				f := new(Loader).Open(path)
+				f := (&Loader{Env: &core.Env{Context: context.Background()}}).Open(path)
 				defer f.Close()
 				for _, key := range f.Keys() {
 					specs = append(specs, path+":"+key)

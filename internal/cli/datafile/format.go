@@ -22,7 +22,7 @@ type format struct {
 	extensions []string
 	starts     func(head []byte) bool // nil for text, which is whatever is left
 
-	read     func(l *Loader, in input) *np.Array
+	read     func(f *File, in input) *np.Array
 	write    func(t *Target, w io.Writer, a *np.Array)
 	open     func(r io.ReaderAt, size int64, opts ...np.Option) (*npio.Archive, error)
 	writeAll func(t *Target, w io.Writer, arrays map[string]*np.Array) error
@@ -34,13 +34,14 @@ const headSize = 16
 var (
 	npyFormat  = &format{name: "npy", extensions: []string{".npy"}, starts: prefix("\x93NUMPY"), read: readNPY, write: writeNPY}
 	textFormat = &format{name: "csv", extensions: []string{".csv", ".tsv", ".txt"}, read: readText, write: writeText}
+	jsonFormat = &format{name: "json", extensions: []string{".json", ".jsonl", ".ndjson"}, starts: isJSON, read: readJSON, write: writeJSON}
 
 	formats = []*format{
 		npyFormat,
 		{name: "npz", extensions: []string{".npz"}, starts: npy.IsZip, open: npio.ReadNPZ, writeAll: writeNPZ},
 		{name: "safetensors", extensions: []string{".safetensors"}, starts: isSafetensors, open: npio.ReadSafetensors, writeAll: writeSafetensors},
 		textFormat,
-		{name: "json", extensions: []string{".json"}, starts: isJSON, read: readJSON, write: writeJSON},
+		jsonFormat,
 		{name: "png", extensions: []string{".png"}, starts: prefix("\x89PNG"), read: readImage, write: writePNG},
 		{name: "jpeg", extensions: []string{".jpg", ".jpeg"}, starts: prefix("\xff\xd8\xff"), read: readImage, write: writeJPEG},
 	}
@@ -73,7 +74,7 @@ func byExtension(path string) *format {
 func identify(path string, head []byte) *format {
 	named := byExtension(path)
 	for _, f := range formats {
-		if f.starts != nil && f.starts(head) && (named == nil || f.name != "json") {
+		if f.starts != nil && f.starts(head) && (named == nil || f != jsonFormat) {
 			return f
 		}
 	}
@@ -94,7 +95,8 @@ func allExtensions() (all []string) {
 // mapFrom is the size from which an .npy file is mapped, and so need not fit in memory.
 const mapFrom = 1 << 30
 
-func readNPY(l *Loader, in input) *np.Array {
+func readNPY(f *File, in input) *np.Array {
+	l := f.loader
 	if in.size < 0 {
 		return (*np.Array)(npy.Read(l.Env, in, -1, npy.MaxHeaderSize))
 	}
@@ -116,17 +118,4 @@ func writeNPZ(t *Target, w io.Writer, arrays map[string]*np.Array) error {
 
 func writeSafetensors(t *Target, w io.Writer, arrays map[string]*np.Array) error {
 	return npio.WriteSafetensors(w, arrays, option(t.Env))
-}
-
-func readJSON(l *Loader, in input) *np.Array {
-	a := new(np.Array)
-	fault.Check(a.UnmarshalJSON(bytes.TrimPrefix(l.readAll(in), []byte("\ufeff"))))
-	if a.DType().IsZero() {
-		fault.Raise(fault.Format, "the file holds null, not an array")
-	}
-	return a
-}
-
-func writeJSON(_ *Target, w io.Writer, a *np.Array) {
-	fault.Must(w.Write(append(fault.Must(a.MarshalJSON()), '\n')))
 }

@@ -19,7 +19,8 @@ const jpegQuality = 95
 
 // readImage gives the shapes that Python's image libraries do: no channel axis for grey,
 // and alpha only if the file has it.
-func readImage(l *Loader, in input) *np.Array {
+func readImage(f *File, in input) *np.Array {
+	l := f.loader
 	encoded := l.readAll(in)
 	config, _, err := image.DecodeConfig(bytes.NewReader(encoded))
 	if err != nil {
@@ -30,6 +31,12 @@ func readImage(l *Loader, in input) *np.Array {
 	img, _, err := image.Decode(bytes.NewReader(encoded))
 	if err != nil {
 		fault.Raise(fault.Format, "the image is damaged: %w", err)
+	}
+	paletted, hasPalette := img.(*image.Paletted)
+	if l.Indices && hasPalette {
+		img = &image.Gray{Pix: paletted.Pix, Stride: paletted.Stride, Rect: paletted.Rect}
+	} else if hasPalette {
+		f.note("read the colours of its palette; for the indices, as of a mask, give --indices")
 	}
 	pixels := npimage.FromImage(img)
 	if pixels.Shape()[2] == 1 {

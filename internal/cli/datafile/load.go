@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"bytes"
 	"errors"
+	"fmt"
 	"io"
 	"io/fs"
 	"os"
@@ -31,7 +32,10 @@ type Loader struct {
 	Env      *core.Env
 	Stdin    io.Reader   // nil once it is spoken for
 	Terminal io.Writer   // where a long load draws its progress, or nil
+	Notes    io.Writer   // where it tells of choices that could surprise, or nil
 	Text     []np.Option // for npio.ReadCSV
+	Encoding string      // of CSV and JSON, or empty
+	Indices  bool        // an image with a palette gives its indices
 }
 
 func option(env *core.Env) np.Option { return np.Option(core.WithEnv(env)) }
@@ -42,7 +46,16 @@ type input struct {
 	io.ReaderAt
 	size    int
 	path    string
-	guessed bool // the extension names no format
+	key     string // the only member or field that is wanted, or empty
+	guessed bool   // the extension names no format
+}
+
+// rereadable returns the input as a text reader can read it twice without a copy.
+func (in input) rereadable() io.Reader {
+	if in.size <= 0 { // the files of /proc claim to be empty
+		return in.Reader
+	}
+	return io.NewSectionReader(in, 0, int64(in.size))
 }
 
 // A File is one array, or an archive whose members are read on demand.
@@ -57,6 +70,19 @@ type File struct {
 	whole   bool            // the archive was asked for as such, with a colon and no key
 	bar     *progress.Bar
 	closer  io.Closer
+	notes   []string // which wait until the bar is gone
+}
+
+func (f *File) note(text string) { f.notes = append(f.notes, text) }
+
+// tell writes the notes.
+func (f *File) tell() {
+	for _, text := range f.notes {
+		if f.loader.Notes != nil {
+			fmt.Fprintf(f.loader.Notes, "numjit: note: %s: %s\n", f.Name, text)
+		}
+	}
+	f.notes = nil
 }
 
 // Open opens PATH or PATH:KEY, where the key names a member of an archive or a field of
@@ -70,7 +96,10 @@ func (l *Loader) Open(spec string) *File {
 			f.Close()
 		}
 	}()
-	f.decode(f.connect(path))
+	in := f.connect(path)
+	in.key = key
+	f.decode(in)
+	f.tell()
 	if key != "" {
 		member := f.Member(key)
 		f.array, f.archive, f.keys, f.Name = member, nil, nil, Printable(spec)
@@ -101,12 +130,14 @@ func (f *File) connect(path string) input {
 		}
 		f.Name, in.Reader, f.loader.Stdin = "standard input", f.loader.Stdin, nil
 	} else {
-		file := openFile(path)
+		file := f.loader.openFile(path)
 		f.closer, in.Reader, in.ReaderAt = file, file, file
 		if info := fault.Must(file.Stat()); info.IsDir() {
 			fault.Raise(fault.IO, "%s is a folder", f.Name)
 		} else if info.Mode().IsRegular() {
 			in.size = int(info.Size())
+		} else {
+			in.Reader = files.NewStream(f.loader.Env.Context, file)
 		}
 	}
 	f.bar = progress.New(f.loader.Terminal, f.Name, int64(in.size))
@@ -114,8 +145,8 @@ func (f *File) connect(path string) input {
 	return input{Reader: watched, ReaderAt: watched, size: in.size, path: path}
 }
 
-func openFile(path string) *os.File {
-	file, err := os.Open(path)
+func (l *Loader) openFile(path string) (file *os.File) {
+	err := np.Try(func() { file, _ = files.Anywhere(l.Env.Context).Open(path, os.O_RDONLY) })
 	if errors.Is(err, fs.ErrNotExist) {
 		dir, name := filepath.Split(path)
 		entries, _ := os.ReadDir(filepath.Clean(dir))
@@ -132,7 +163,7 @@ func (f *File) decode(in input) {
 	defer f.bar.Show()()
 	defer files.Blame(f.Name)
 	if inner, packed := strings.CutSuffix(in.path, ".gz"); packed {
-		in = input{Reader: fault.Must(gzip.NewReader(in)), size: -1, path: inner}
+		in = input{Reader: fault.Must(gzip.NewReader(in)), size: -1, path: inner, key: in.key}
 	}
 	buffered := bufio.NewReader(in.Reader)
 	head, err := buffered.Peek(headSize)
@@ -143,9 +174,12 @@ func (f *File) decode(in input) {
 		fault.Raise(fault.EOF, "the file is empty")
 	}
 	format := identify(in.path, head)
+	if format == textFormat || format == jsonFormat {
+		f.bar.Expect(2) // text is surveyed first
+	}
 	f.Format, in.Reader, in.guessed = format.name, buffered, byExtension(in.path) == nil
 	if format.open == nil {
-		f.array = format.read(f.loader, in)
+		f.array = format.read(f, in)
 		return
 	}
 	if in.size < 0 {
@@ -216,15 +250,40 @@ func (f *File) Member(key string) *np.Array {
 	}
 	defer f.bar.Show()()
 	defer files.Blame(f.Name)
+	if !f.IsArray(key) {
+		return np.Wrap(fault.Must(f.archive.ReadFile(key, option(f.loader.Env))))
+	}
 	return fault.Must(f.archive.Load(key, option(f.loader.Env)))
 }
 
-// Array returns the file's array, which for an archive is its only member.
+// IsArray reports whether a member is an array. An .npz may also hold other files, which
+// Member gives as uint8.
+func (f *File) IsArray(key string) bool { return !f.IsArchive() || f.archive.IsArray(key) }
+
+// Readable returns the members that can be read, by their Keys, and has a note for each of the others.
+func (f *File) Readable() map[string]*np.Array {
+	members := map[string]*np.Array{}
+	var failure error
+	for _, key := range f.Keys() {
+		if failure = np.Try(func() { members[key] = f.Member(key) }); errors.Is(failure, fault.Canceled) || errors.Is(failure, fault.Memory) {
+			fault.Check(failure)
+		} else if failure != nil {
+			f.note("skipped " + strings.TrimPrefix(failure.Error(), f.Name+": "))
+		}
+	}
+	if len(members) == 0 {
+		fault.Check(failure)
+	}
+	f.tell()
+	return members
+}
+
+// Array returns the file's array, which for an archive is its only array.
 func (f *File) Array() *np.Array {
 	if !f.IsArchive() {
 		return f.array
 	}
-	keys := f.Keys()
+	keys := slices.DeleteFunc(f.Keys(), func(key string) bool { return !f.IsArray(key) })
 	if len(keys) == 0 {
 		fault.Raise(fault.Key, "%s holds no arrays", f.Name)
 	}

@@ -1,6 +1,7 @@
 package datafile
 
 import (
+	"context"
 	"fmt"
 	"io"
 	"os"
@@ -54,12 +55,12 @@ func (t *Target) Save(result any) {
 		fault.Raise(fault.Type, "the result is None, so there is nothing to save")
 	case f.writeAll != nil:
 		members := t.members(result)
-		Write(t.Path, t.Stdout, func(w io.Writer) { fault.Check(f.writeAll(t, w, members)) })
+		Write(t.Env.Context, t.Path, t.Stdout, func(w io.Writer) { fault.Check(f.writeAll(t, w, members)) })
 	case isDict:
 		fault.Raise(fault.Type, "a dict can be saved only as .npz or .safetensors")
 	default:
 		a := np.AsArray(result, option(t.Env))
-		Write(t.Path, t.Stdout, func(w io.Writer) { f.write(t, w, a) })
+		Write(t.Env.Context, t.Path, t.Stdout, func(w io.Writer) { f.write(t, w, a) })
 	}
 }
 
@@ -80,12 +81,12 @@ func (t *Target) members(result any) map[string]*np.Array {
 	return members
 }
 
-// Write replaces a file atomically with what write writes, or sends that to stdout if the
+// Write replaces a file with what write writes, or sends that to stdout if the
 // path is Standard.
-func Write(path string, stdout io.Writer, write func(io.Writer)) {
+func Write(ctx context.Context, path string, stdout io.Writer, write func(io.Writer)) {
 	if path == Standard {
 		files.Buffered(stdout, write)
 		return
 	}
-	files.Anywhere.Replace(path, func(f *os.File) { files.Buffered(f, write) })
+	files.Anywhere(ctx).Replace(path, func(f *os.File) { files.Buffered(f, write) })
 }

@@ -35,6 +35,8 @@ type Comparison struct {
 	EqualNaN bool
 	Strict   bool // the dtypes must be the same, but for byte order
 	Top      int  // how many elements to list
+
+	Unreadable []error // why members could not be compared
 }
 
 // Files writes a report, and returns whether the files match.
@@ -66,7 +68,13 @@ func (c *Comparison) parts(path string, inA, inB []string, a, b func(string) *np
 	for _, name := range inA {
 		if inner := path + datafile.Printable(name); unpaired[name] {
 			delete(unpaired, name)
-			match = c.arrays(inner, a(name), b(name)) && match
+			var first, second *np.Array
+			if err := np.Try(func() { first, second = a(name), b(name) }); err != nil {
+				c.Env.Poll() // Ctrl-C is no fault of the member
+				c.Unreadable, match = append(c.Unreadable, err), false
+				continue
+			}
+			match = c.arrays(inner, first, second) && match
 		} else {
 			c.say(inner, "only in A")
 			match = false

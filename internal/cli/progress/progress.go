@@ -26,7 +26,8 @@ type Bar struct {
 	label    string
 	total    int64 // negative if unknown
 
-	done atomic.Int64
+	done        atomic.Int64
+	extraPasses atomic.Int64
 }
 
 // New returns a bar for total bytes, which is negative for a stream of unknown length.
@@ -35,6 +36,13 @@ func New(terminal io.Writer, label string, total int64) *Bar {
 		label = "…" + string(runes[len(runes)-maxLabel+1:])
 	}
 	return &Bar{terminal: terminal, label: label, total: total}
+}
+
+// Expect says that a file of known size will be read so many times.
+func (b *Bar) Expect(passes int) {
+	if b.total > 0 {
+		b.extraPasses.Store(int64(passes - 1))
+	}
 }
 
 // Show draws the bar, if the work goes on for long enough, until hide is called.
@@ -66,7 +74,7 @@ func (b *Bar) Show() (hide func()) {
 }
 
 func (b *Bar) line(elapsed time.Duration) string {
-	done := b.done.Load()
+	done := b.done.Load() / (1 + b.extraPasses.Load())
 	state := Bytes(done)
 	if b.total > 0 {
 		filled := int(min(done, b.total) * cells / b.total)

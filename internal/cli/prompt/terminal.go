@@ -7,6 +7,8 @@ import (
 	"io"
 	"os"
 	"os/signal"
+	"strings"
+	"unicode/utf8"
 
 	"github.com/peterh/liner"
 
@@ -72,8 +74,21 @@ func openHistory(path string, editor *liner.State) *os.File {
 	if err != nil {
 		return nil
 	}
-	if lines, _ := editor.ReadHistory(f); lines > 2*liner.HistoryLimit && f.Truncate(0) == nil {
+	if readHistory(f, editor.AppendHistory) > 2*liner.HistoryLimit && f.Truncate(0) == nil {
 		_, _ = editor.WriteHistory(f)
 	}
 	return f
+}
+
+// readHistory returns the number of lines. The editor's own reader stops for good at a line that
+// is long, or is not UTF-8.
+func readHistory(r io.Reader, remember func(line string)) (n int) {
+	const most = 64 << 20
+	text, _ := io.ReadAll(io.LimitReader(r, most)) // what was read is of use
+	for line := range strings.Lines(string(text)) {
+		if n++; utf8.ValidString(line) {
+			remember(strings.TrimRight(line, "\r\n"))
+		}
+	}
+	return n
 }

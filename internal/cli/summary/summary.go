@@ -18,11 +18,12 @@ const bins = 20
 
 // An Entry is a file, or one member of an archive.
 type Entry struct {
-	File     string            `json:"file"`
-	Key      *string           `json:"key,omitempty"`
-	Format   string            `json:"format,omitempty"`
-	Metadata map[string]string `json:"metadata,omitempty"` // with an archive's first member
-	Error    string            `json:"error,omitempty"`
+	File      string            `json:"file"`
+	Key       *string           `json:"key,omitempty"`
+	Format    string            `json:"format,omitempty"`
+	Metadata  map[string]string `json:"metadata,omitempty"` // with an archive's first member
+	Error     string            `json:"error,omitempty"`
+	OtherFile bool              `json:"other_file,omitempty"` // the member is no array, and this describes its bytes
 	*Array
 }
 
@@ -78,7 +79,7 @@ func Describe(l *datafile.Loader, spec string, found func(Entry)) {
 		return
 	}
 	for _, key := range f.Keys() {
-		entry.Key = &key
+		entry.Key, entry.OtherFile = &key, !f.IsArray(key)
 		entry.try(l.Env, func() { entry.Array = of(l.Env, f.Member(key)) })
 		found(entry)
 		entry = Entry{File: spec, Format: f.Format}

@@ -29,6 +29,9 @@ func (e Entry) String() string {
 	if e.Key != nil {
 		name += ":" + datafile.Printable(*e.Key)
 	}
+	if e.OtherFile {
+		return fmt.Sprintf("%s\n%sa file of %s, not an array\n", name, indent, progress.Bytes(int64(e.Bytes)))
+	}
 	fmt.Fprintf(&b, "%s\n%sshape %s  dtype %s  size %d (%s)", name, indent,
 		layout.Format(e.Shape), e.typeName(), e.Size, progress.Bytes(int64(e.Bytes)))
 	if e.Fortran {

@@ -2,68 +2,166 @@ package arrayjson
 
 import (
 	"bytes"
-	"encoding/base64"
 	"encoding/json"
 	"io"
-	"math"
 	"slices"
 	"strconv"
-	"strings"
-	"unicode/utf8"
 	"unsafe"
 
 	"github.com/numjit/numjit/dtype"
 	"github.com/numjit/numjit/internal/array/core"
 	"github.com/numjit/numjit/internal/array/dtypespec"
-	"github.com/numjit/numjit/internal/array/element"
 	"github.com/numjit/numjit/internal/array/layout"
 	"github.com/numjit/numjit/internal/base/fault"
+	"github.com/numjit/numjit/internal/format/note"
 )
+
+// A decoder reads a text twice, first for its shape and its dtype, and so holds none of it.
+type decoder struct {
+	env   *core.Env
+	open  func() io.Reader
+	notes note.List
+	top   column // of the values that the text holds one after another
+}
 
 // Decode returns the array in text: an object as Encode writes it, of which only the data
 // is required, or the data alone.
 func Decode(env *core.Env, text []byte) *core.Array {
-	data := parse(text)
-	var dt dtype.DType
-	var shape []int
-	if object, ok := data.(map[string]any); ok {
-		if data, ok = object["data"]; !ok {
-			fail(`an array is a list, or an object with "data"`)
-		}
-		if spelled := object["dtype"]; spelled != nil {
-			dt = dtypespec.FromFormat(format(spelled))
-		}
-		if lengths := object["shape"]; lengths != nil {
-			shape = shapeFrom(lengths)
-		}
+	d := decoder{env: env, open: func() io.Reader { return bytes.NewReader(text) }}
+	d.survey()
+	switch {
+	case d.top.total() > 1:
+		fail("text follows the array")
+	case d.isEnvelope():
+		return d.readEnvelope()
+	case d.top.only(object):
+		fail(`an array is a list, or an object with "data"`)
 	}
-	if shape == nil {
-		shape = shapeOf(data, dt)
+	return d.read(&d.top, dtype.DType{}, nil, whole)
+}
+
+// Read is Decode for a file, which may also hold any other object, as one record, or several
+// values, as JSON Lines does. With lines, even a single value is a row. Each call of open must
+// give the text from its start.
+func Read(c *core.Call, open func() io.Reader, lines bool) (a *core.Array) {
+	d := decoder{env: c.Env, open: open}
+	d.survey()
+	switch n := d.top.total(); {
+	case n > 1 || lines:
+		rows := column{item: &d.top, length: n}
+		rows.counts[list] = 1
+		a = d.read(&rows, dtype.DType{}, nil, eachLine)
+	case d.top.counts[null] > 0:
+		fail("the file holds null, not an array")
+	case d.isEnvelope():
+		a = d.readEnvelope()
+	default:
+		a = d.read(&d.top, dtype.DType{}, nil, whole)
 	}
-	leaves := flatten(nil, data, shape) // before anything is allocated for a shape that lies
-	if dt.IsZero() {
-		dt = commonType(leaves)
-	}
-	if dt.Kind() == dtype.KindStr && dt.IsUnsized() {
-		dt = dt.WithLength(longest(leaves))
-	}
-	a := core.Zeros(env, dt, shape, nil)
-	storeAll(dt, a.Data(), leaves)
+	d.notes.Deliver(c)
 	return a
 }
 
 func fail(format string, args ...any) { fault.Raise(fault.Format, "JSON: "+format, args...) }
 
-func parse(text []byte) (v any) {
-	d := json.NewDecoder(bytes.NewReader(text))
-	d.UseNumber()
-	if err := d.Decode(&v); err != nil {
-		fail("%w", err)
+func (d *decoder) survey() {
+	s := newScanner(d.env, d.open())
+	for more := true; more; _, more = s.peek() {
+		d.top.survey(s)
 	}
-	if _, err := d.Token(); err != io.EOF {
-		fail("text follows the array")
+}
+
+// A locator finds the data in a text, and has it stored as a block of dt at p.
+type locator func(f *filler, dt dtype.DType, shape []int, p unsafe.Pointer)
+
+var whole locator = (*filler).block
+
+func eachLine(f *filler, dt dtype.DType, shape []int, p unsafe.Pointer) {
+	for i := range shape[0] {
+		f.block(dt, shape[1:], unsafe.Add(p, i*layout.Bytes(shape[1:], dt.ItemSize())))
 	}
-	return v
+}
+
+func underData(f *filler, dt dtype.DType, shape []int, p unsafe.Pointer) {
+	f.members(func(key string) {
+		if key == "data" {
+			f.block(dt, shape, p)
+		} else {
+			f.skip()
+		}
+	})
+}
+
+// isEnvelope reports whether the text is an object around its data, as Encode writes.
+func (d *decoder) isEnvelope() bool { return d.top.members["data"] != nil }
+
+func (d *decoder) readEnvelope() *core.Array {
+	var dt dtype.DType
+	var shape []int
+	for _, key := range d.top.keys {
+		if key != "dtype" && key != "shape" && key != "data" {
+			d.notes.Add(note.Note{Line: slices.Max(d.top.members[key].lines[:])}, `read "data" alone, and skipped %.40q`, key)
+		}
+	}
+	if spelled := d.member("dtype"); spelled != nil {
+		dt = dtypespec.FromFormat(format(spelled))
+	}
+	if lengths := d.member("shape"); lengths != nil {
+		shape = shapeFrom(lengths)
+	}
+	return d.read(d.top.members["data"], dt, shape, underData)
+}
+
+// member returns a small member of the envelope as package json gives it, or nil.
+func (d *decoder) member(wanted string) (v any) {
+	if d.top.members[wanted] == nil {
+		return nil
+	}
+	s := newScanner(d.env, d.open())
+	for s.accept('{'); ; s.accept(',') {
+		_, key := s.next()
+		isWanted := key == wanted
+		if s.accept(':'); !isWanted {
+			s.skip()
+			continue
+		}
+		var tokens []byte
+		s.copy = &tokens
+		s.skip()
+		parser := json.NewDecoder(bytes.NewReader(tokens))
+		parser.UseNumber()
+		if err := parser.Decode(&v); err != nil {
+			s.fail("%v", err)
+		}
+		return v
+	}
+}
+
+// read returns the array of the data. Its dtype and shape are inferred unless they are given.
+func (d *decoder) read(data *column, dt dtype.DType, shape []int, locate locator) *core.Array {
+	found, leaf := data.axes(false)
+	if !dt.IsZero() && dt.Kind() == dtype.KindComplex && len(found) > 0 && found[len(found)-1] > 0 {
+		found = found[:len(found)-1]
+	}
+	if leaf.counts[list] > 0 && (dt.IsZero() || shape == nil) {
+		failAt(max(leaf.raggedLine, slices.Max(leaf.lines[:])), "expected data of shape %s, as in the first list", layout.Format([]int{leaf.length}))
+	}
+	if shape == nil {
+		shape = found
+	} else if !slices.Contains(shape, 0) && (len(found) < len(shape) || !slices.Equal(found[:len(shape)], shape)) { // before a shape that lies costs memory
+		fail("expected data of shape %s, found %s", layout.Format(shape), layout.Format(found))
+	}
+	layout.CheckAxes(len(shape))
+	f := filler{inferred: dt.IsZero(), records: map[dtype.DType]*recordFields{}}
+	if f.inferred {
+		dt = leaf.elementType(&d.notes)
+	} else if dt.Kind() == dtype.KindStr && dt.IsUnsized() {
+		dt = dt.WithLength(max(leaf.chars, 1))
+	}
+	a := core.Zeros(d.env, dt, shape, nil)
+	f.scanner = newScanner(d.env, d.open())
+	locate(&f, dt, shape, a.Data())
+	return a
 }
 
 // format restores the tuples of a descr, which JSON holds as lists.
@@ -102,171 +200,8 @@ func shapeFrom(v any) []int {
 		shape[i], ok = n, ok && err == nil && n >= 0
 	}
 	if !ok {
-		fail("a shape is a list of lengths, not %s", brief(v))
+		fail("a shape is a list of lengths, not %.40s", fault.Must(json.Marshal(v)))
 	}
 	layout.CheckAxes(len(shape))
 	return shape
-}
-
-// shapeOf follows the first items of nested lists.
-func shapeOf(data any, dt dtype.DType) (shape []int) {
-	for list, ok := data.([]any); ok; list, ok = list[0].([]any) {
-		shape = append(shape, len(list))
-		if len(list) == 0 {
-			return shape
-		}
-	}
-	if len(shape) > 0 && !dt.IsZero() && dt.Kind() == dtype.KindComplex {
-		return shape[:len(shape)-1]
-	}
-	return shape
-}
-
-func flatten(leaves []any, data any, shape []int) []any {
-	if len(shape) == 0 {
-		return append(leaves, data)
-	}
-	list, ok := data.([]any)
-	if !ok || len(list) != shape[0] && (len(list) > 0 || !slices.Contains(shape, 0)) {
-		fail("expected data of shape %s, found %s", layout.Format(shape), brief(data))
-	}
-	for _, item := range list {
-		leaves = flatten(leaves, item, shape[1:])
-	}
-	return leaves
-}
-
-// commonType chooses a dtype from the values, as np.array does.
-func commonType(leaves []any) dtype.DType {
-	if len(leaves) == 0 {
-		return dtype.Float64
-	}
-	for _, dt := range []dtype.DType{dtype.Bool, dtype.Int64, dtype.Uint64, dtype.Float64} {
-		if !slices.ContainsFunc(leaves, func(v any) bool { return scalar(dt, v) == nil }) {
-			return dt
-		}
-	}
-	if slices.ContainsFunc(leaves, func(v any) bool { _, ok := v.(string); return !ok }) {
-		fail("without a dtype, the elements must be all numbers, all bools or all strings")
-	}
-	return dtype.Str(longest(leaves))
-}
-
-func longest(leaves []any) int {
-	n := 1
-	for _, leaf := range leaves {
-		s, _ := leaf.(string)
-		n = max(n, utf8.RuneCountInString(s))
-	}
-	return n
-}
-
-func storeAll(dt dtype.DType, p unsafe.Pointer, leaves []any) {
-	for i, leaf := range leaves {
-		store(dt, unsafe.Add(p, i*dt.ItemSize()), leaf)
-	}
-}
-
-func store(dt dtype.DType, p unsafe.Pointer, v any) {
-	switch {
-	case dt.IsSubarray():
-		storeAll(dt.Base(), p, flatten(nil, v, dt.Shape()))
-	case dt.IsRecord():
-		object, _ := v.(map[string]any)
-		for _, f := range dt.Fields() {
-			member, ok := object[f.Name]
-			if !ok {
-				fail("the record %s has no field %q", brief(v), f.Name)
-			}
-			store(f.Type, unsafe.Add(p, f.Offset), member)
-		}
-	default:
-		x := scalar(dt, v)
-		if x == nil {
-			fail("%s is not a value of dtype %v", brief(v), dt)
-		}
-		element.Store(dt, p, x)
-	}
-}
-
-// scalar returns the Go value that v stands for in dt, or nil.
-func scalar(dt dtype.DType, v any) any {
-	s, isString := v.(string)
-	switch dt.Kind() {
-	case dtype.KindBool:
-		if _, ok := v.(bool); ok {
-			return v
-		}
-	case dtype.KindInt, dtype.KindUint:
-		return integer(v, dt.Kind() == dtype.KindInt)
-	case dtype.KindFloat:
-		if f, ok := float(v, dt.ItemSize()); ok {
-			return f
-		}
-	case dtype.KindComplex:
-		if pair, _ := v.([]any); len(pair) == 2 {
-			re, okRe := float(pair[0], dt.ItemSize()/2)
-			if im, ok := float(pair[1], dt.ItemSize()/2); ok && okRe {
-				return complex(re, im)
-			}
-		}
-	case dtype.KindDatetime, dtype.KindTimedelta:
-		if v == nil {
-			return notATime
-		} else if isString {
-			return s
-		}
-		return integer(v, true)
-	case dtype.KindStr:
-		if isString && utf8.RuneCountInString(s) <= dt.Chars() {
-			return s
-		}
-	default:
-		if b, err := base64.StdEncoding.DecodeString(s); isString && err == nil && len(b) <= dt.ItemSize() {
-			return core.Bytes(b)
-		}
-	}
-	return nil
-}
-
-func integer(v any, signed bool) any {
-	number, _ := v.(json.Number)
-	if signed {
-		if n, err := strconv.Atoi(string(number)); err == nil {
-			return n
-		}
-	} else if n, err := strconv.ParseUint(string(number), 10, 64); err == nil {
-		return uint(n)
-	}
-	return nil
-}
-
-func float(v any, size int) (float64, bool) {
-	if number, ok := v.(json.Number); ok {
-		bits := 64
-		if size == 4 {
-			bits = 32 // rounding twice could miss the nearest float32
-		}
-		f, _ := strconv.ParseFloat(string(number), bits) // out of range is infinite
-		return f, true
-	}
-	switch v {
-	case nil, nan:
-		return math.NaN(), true
-	case infinity:
-		return math.Inf(1), true
-	case "-" + infinity:
-		return math.Inf(-1), true
-	}
-	return 0, false
-}
-
-// brief returns the start of a value's JSON, for a message.
-func brief(v any) string {
-	const most = 40
-	text, _ := json.Marshal(v)
-	if len(text) > most {
-		return strings.ToValidUTF8(string(text[:most]), "") + "…"
-	}
-	return string(text)
 }

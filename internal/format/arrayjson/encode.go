@@ -4,6 +4,7 @@ package arrayjson
 
 import (
 	"encoding/json"
+	"io"
 	"math"
 	"strconv"
 	"unsafe"
@@ -34,6 +35,17 @@ func Encode(env *core.Env, a *core.Array) []byte {
 	e.block(a.DType(), a.Shape(), a.Data())
 	e.write("}")
 	return e.text
+}
+
+// WriteLines writes the data alone of an array with axes, a line for each row, as JSON Lines.
+func WriteLines(env *core.Env, w io.Writer, a *core.Array) {
+	e, rows := encoder{env: env}, a.Shape()[0]
+	for i := range rows {
+		env.Poll()
+		e.block(a.DType(), a.Shape()[1:], unsafe.Add(a.Data(), i*(a.Size()/rows)*a.DType().ItemSize()))
+		fault.Must(w.Write(append(e.text, '\n')))
+		e.text = e.text[:0]
+	}
 }
 
 // Spelling returns the JSON value that stands for dt: its name or, for a record, its descr.

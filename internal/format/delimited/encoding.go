@@ -39,8 +39,8 @@ func encodingOf(c *core.Call) encoding.Encoding {
 	panic(fault.New(fault.Value, "unknown encoding %q", name))
 }
 
-// decoded returns r as UTF-8. Unless an encoding is named, a byte-order mark decides.
-func decoded(c *core.Call, r io.Reader) io.Reader {
+// Decoded returns r as UTF-8. Unless an encoding is named, a byte-order mark decides.
+func Decoded(c *core.Call, r io.Reader) io.Reader {
 	if !c.Has("encoding") {
 		return byMark(r)
 	}

@@ -63,7 +63,7 @@ func FromFile(c *core.Call, r io.Reader, dt dtype.DType, count int) *core.Array 
 		count = math.MaxInt
 	}
 	s := &itemScanner{env: c.Env, separator: []byte(strings.Trim(text(c, "sep", ""), spaces)), line: 1}
-	scanner := bufio.NewScanner(decoded(c, r))
+	scanner := bufio.NewScanner(Decoded(c, r))
 	scanner.Buffer(make([]byte, longestItem), longestItem)
 	scanner.Split(s.split)
 	table, parse := NewTable(c.Env, dt, 1), flatParser(dt)

@@ -20,16 +20,18 @@ const (
 
 // Lines cuts a stream of UTF-8 into lines, which may end in LF, CRLF or CR.
 type Lines struct {
-	Number int // of the line that Next returned last
+	Number int    // of the line that Next returned last
+	Ending string // of that line, for transient lines
 
 	env    *core.Env
 	source io.Reader // nil after its end
 	buffer []byte    // read, and not yet part of a block
 	block  string    // whole lines that Next has yet to return
 
-	size, read int  // the stream's bytes, if known, and those in blocks so far
-	reusing    bool // whether a block may overwrite the one before
-	scratch    []byte
+	size, read   int  // the stream's bytes, if known, and those in blocks so far
+	reusing      bool // whether a block may overwrite the one before
+	scratch      []byte
+	exact, hasCR bool // whether blocks keep their CRs, and this one has some
 
 	keeping bool
 	kept    []string
@@ -38,10 +40,18 @@ type Lines struct {
 
 // NewLines returns the lines of r, decoded as the keyword encoding says.
 func NewLines(c *core.Call, r io.Reader) *Lines {
-	l := &Lines{env: c.Env, source: decoded(c, r), buffer: make([]byte, 0, firstBlock)}
+	l := &Lines{env: c.Env, source: Decoded(c, r), buffer: make([]byte, 0, firstBlock)}
 	if sized, ok := r.(interface{ Size() int64 }); ok {
 		l.size = int(sized.Size())
 	}
+	return l
+}
+
+// NewTransientLines is NewLines for a caller that needs each line's Ending, and no line after it
+// has asked for the next. Reading them makes no garbage.
+func NewTransientLines(c *core.Call, r io.Reader) *Lines {
+	l := NewLines(c, r)
+	l.reusing, l.exact, l.Ending = true, true, "\n"
 	return l
 }
 
@@ -64,8 +74,29 @@ func (l *Lines) Next() (line string, ok bool) {
 		}
 	}
 	l.Number++
+	if l.hasCR {
+		return l.cutExactly(), true
+	}
 	line, l.block, _ = strings.Cut(l.block, "\n")
 	return line, true
+}
+
+func (l *Lines) cutExactly() (line string) {
+	line, _, _ = strings.Cut(l.block, l.Ending[:1]) // most files have one kind of ending
+	if end := strings.IndexByte(line, '\r'+'\n'-l.Ending[0]); end >= 0 {
+		line = line[:end]
+	}
+	rest := l.block[len(line):]
+	switch {
+	case strings.HasPrefix(rest, "\r\n"):
+		l.Ending = "\r\n"
+	case strings.HasPrefix(rest, "\r"):
+		l.Ending = "\r"
+	default:
+		l.Ending = "\n"
+	}
+	l.block = strings.TrimPrefix(rest, l.Ending)
+	return line
 }
 
 func (l *Lines) nextBlock() string {
@@ -81,7 +112,9 @@ func (l *Lines) nextBlock() string {
 	l.scratch, l.read = append(l.scratch[:0], l.buffer[:end]...), l.read+end
 	block := unsafe.String(unsafe.SliceData(l.scratch), end)
 	l.buffer = l.buffer[:copy(l.buffer, l.buffer[end:])]
-	if strings.Contains(block, "\r") {
+	if hasCR := strings.Contains(block, "\r"); l.exact {
+		l.hasCR, l.Ending = hasCR, "\n"
+	} else if hasCR {
 		block = strings.ReplaceAll(strings.ReplaceAll(block, "\r\n", "\n"), "\r", "\n")
 	}
 	if !utf8.ValidString(block) {

@@ -14,10 +14,8 @@ type Splitter struct {
 	Delimiter string // empty for runs of white space
 	Comments  []string
 	Quote     string // empty for none
-	Padded    bool   // whether spaces may come before an opening quote
 
-	Unclosed bool // whether the text has ended within quotes
-	cells    []string
+	cells []string
 }
 
 // Split returns the cells of a line, or none if it is empty. While a quote is open, it
@@ -76,12 +74,8 @@ func (s *Splitter) splitQuoted(line string, more *Lines) {
 		if s.Delimiter == "" {
 			line = skipSpace(line)
 		}
-		opening := line
-		if s.Padded && s.Delimiter != " " {
-			opening = strings.TrimLeft(line, " ")
-		}
 		var inside string
-		opening, quoted := strings.CutPrefix(opening, s.Quote)
+		opening, quoted := strings.CutPrefix(line, s.Quote)
 		if quoted {
 			inside, line = s.closeQuote(opening, more)
 		}
@@ -122,7 +116,6 @@ func (s *Splitter) closeQuote(line string, more *Lines) (inside, rest string) {
 			return string(text), after
 		default:
 			if line, found = more.Next(); !found {
-				s.Unclosed = true
 				return string(text), ""
 			}
 			text = append(text, '\n')

@@ -21,7 +21,8 @@ import (
 )
 
 const (
-	magic     = "\x93NUMPY"
+	// Magic starts every .npy file.
+	Magic     = "\x93NUMPY"
 	alignment = 64
 	// spareDigits is the room that NumPy leaves for the slowest axis to grow in place.
 	spareDigits = 21
@@ -63,7 +64,7 @@ func (h Header) Encode() []byte {
 	if err != nil {
 		return frame(3, text)
 	}
-	if framed := frame(1, latin1); len(framed)-len(magic)-4 <= math.MaxUint16 {
+	if framed := frame(1, latin1); len(framed)-len(Magic)-4 <= math.MaxUint16 {
 		return framed
 	}
 	return frame(2, latin1)
@@ -77,9 +78,9 @@ func lengthSize(version byte) int {
 }
 
 func frame(version byte, text string) []byte {
-	prefix := len(magic) + 2 + lengthSize(version)
+	prefix := len(Magic) + 2 + lengthSize(version)
 	text += strings.Repeat(" ", alignment-(prefix+len(text)+1)%alignment) + "\n"
-	framed := binary.LittleEndian.AppendUint32(append([]byte(magic), version, 0), uint32(len(text)))
+	framed := binary.LittleEndian.AppendUint32(append([]byte(Magic), version, 0), uint32(len(text)))
 	return append(framed[:prefix], text...)
 }
 
@@ -99,7 +100,7 @@ func ReadHeader(r io.Reader, limit int) (h Header, size int) {
 	} else if !utf8.Valid(text) {
 		fault.Raise(fault.Format, "the header is not valid UTF-8")
 	}
-	return parseHeader(string(text)), len(magic) + 2 + lengthSize(version) + n
+	return parseHeader(string(text)), len(Magic) + 2 + lengthSize(version) + n
 }
 
 // IsZip reports whether a file that starts with these bytes is a zip archive.
@@ -110,7 +111,7 @@ func IsZip(start []byte) bool {
 const noPickles = "pickles are never loaded, as they can run any code; save it from NumPy with a numeric, text or record dtype"
 
 func readVersion(r io.Reader) byte {
-	start := fault.Must(io.ReadAll(io.LimitReader(r, int64(len(magic)+2))))
+	start := fault.Must(io.ReadAll(io.LimitReader(r, int64(len(Magic)+2))))
 	switch {
 	case len(start) == 0:
 		fault.Raise(fault.EOF, "no data left in file (%w)", io.EOF)
@@ -118,12 +119,12 @@ func readVersion(r io.Reader) byte {
 		fault.Raise(fault.Format, "this is an .npz archive, not a single .npy array")
 	case start[0] == 0x80:
 		fault.Raise(fault.Format, "this is a pickle, not an .npy file: "+noPickles)
-	case !bytes.HasPrefix(start, []byte(magic)):
-		fault.Raise(fault.Format, "not an .npy file: it starts with %q, not %q", start, magic)
-	case len(start) < len(magic)+2:
+	case !bytes.HasPrefix(start, []byte(Magic)):
+		fault.Raise(fault.Format, "not an .npy file: it starts with %q, not %q", start, Magic)
+	case len(start) < len(Magic)+2:
 		fault.Raise(fault.Format, "the file is truncated within its header")
 	}
-	major, minor := start[len(magic)], start[len(magic)+1]
+	major, minor := start[len(Magic)], start[len(Magic)+1]
 	if major < 1 || major > 3 || minor != 0 {
 		fault.Raise(fault.Format, "the .npy format version is %d.%d; only 1.0, 2.0 and 3.0 are known", major, minor)
 	}

@@ -11,6 +11,7 @@ import (
 
 	"github.com/klauspost/compress/zip"
 
+	"github.com/numjit/numjit/dtype"
 	"github.com/numjit/numjit/internal/array/core"
 	"github.com/numjit/numjit/internal/base/fault"
 	"github.com/numjit/numjit/internal/base/files"
@@ -59,16 +60,48 @@ func (z *Reader) find(name string) *zip.File {
 // Has reports whether there is a member of that name, with or without ".npy".
 func (z *Reader) Has(name string) bool { return z.find(name) != nil }
 
-// Load reads a member that exists, and verifies its checksum.
-func (z *Reader) Load(env *core.Env, name string) *core.Array {
-	f := z.find(name)
+func open(f *zip.File) member {
 	if f.Flags&1 != 0 {
 		fault.Raise(fault.Format, "it is encrypted")
 	}
 	opened, err := f.Open()
 	fault.Check(damaged(err))
-	defer files.Release(opened)
-	r := member{opened}
+	return member{opened}
+}
+
+// IsOtherFile reports whether a member that exists can be read, and does not start as an .npy
+// file does. A damaged array may not either, so the name counts too.
+func (z *Reader) IsOtherFile(name string) bool {
+	f := z.find(name)
+	if strings.HasSuffix(f.Name, suffix) && !strings.HasPrefix(f.Name, "__MACOSX/") { // where macOS puts a file's attributes
+		return false
+	}
+	var start []byte
+	err := func() (err error) {
+		defer fault.Catch(&err)
+		r := open(f)
+		defer files.Release(r)
+		start, err = io.ReadAll(io.LimitReader(r, int64(len(npy.Magic))))
+		return err
+	}()
+	return err == nil && string(start) != npy.Magic
+}
+
+// Bytes returns the content of a member that exists, and verifies its checksum.
+func (z *Reader) Bytes(env *core.Env, name string) []byte {
+	f := z.find(name)
+	r := open(f)
+	defer files.Release(r)
+	content := npy.Header{DType: dtype.Uint8, Shape: []int{int(min(f.UncompressedSize64, math.MaxInt))}}.Read(env, r)
+	fault.Must(io.Copy(io.Discard, r)) // the checksum is compared at the end
+	return core.Elements[byte](content)
+}
+
+// Load reads a member that exists, and verifies its checksum.
+func (z *Reader) Load(env *core.Env, name string) *core.Array {
+	f := z.find(name)
+	r := open(f)
+	defer files.Release(r)
 	a := npy.Read(env, r, int(min(f.UncompressedSize64, math.MaxInt)), z.headerLimit)
 	// The checksum is compared at the member's end, which padding may put a little later.
 	const mostPadding = 1 << 16
@@ -79,10 +112,10 @@ func (z *Reader) Load(env *core.Env, name string) *core.Array {
 }
 
 // A member blames the archive, not the device, for data that does not unpack.
-type member struct{ io.Reader }
+type member struct{ io.ReadCloser }
 
 func (m member) Read(p []byte) (int, error) {
-	n, err := m.Reader.Read(p)
+	n, err := m.ReadCloser.Read(p)
 	return n, damaged(err)
 }
 

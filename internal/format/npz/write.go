@@ -6,6 +6,7 @@ import (
 	"io"
 	"io/fs"
 	"math"
+	"path"
 	"strings"
 	"unicode/utf8"
 
@@ -75,8 +76,8 @@ func zip64Extra(numbers ...uint64) []byte {
 func Write(env *core.Env, w io.Writer, names []string, arrays []*core.Array, compressed bool) {
 	for _, name := range names {
 		// Other programs unpack members as files.
-		if !fs.ValidPath(strings.ReplaceAll(name, `\`, "/")+suffix) || strings.ContainsRune(name, 0) || len(name+suffix) > math.MaxUint16 {
-			fault.Raise(fault.Value, "%.60q cannot name an array in an .npz archive: it is not a plain relative path", name)
+		if !fs.ValidPath(path.Clean(strings.ReplaceAll(name, `\`, "/")+suffix)) || strings.ContainsRune(name, 0) || len(name+suffix) > math.MaxUint16 {
+			fault.Raise(fault.Value, "%.60q cannot name an array in an .npz archive: unpacked, it would not be a file within the folder", name)
 		}
 	}
 	out := &tally{Writer: w}

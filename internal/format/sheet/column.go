@@ -1,18 +1,60 @@
 package sheet
 
 import (
-	"cmp"
-	"strconv"
 	"strings"
 	"unicode/utf8"
 	"unsafe"
 
 	"github.com/numjit/numjit/dtype"
+	"github.com/numjit/numjit/internal/array/core"
 	"github.com/numjit/numjit/internal/array/element"
 	"github.com/numjit/numjit/internal/base/arith"
+	"github.com/numjit/numjit/internal/base/fault"
 	"github.com/numjit/numjit/internal/format/delimited"
+	"github.com/numjit/numjit/internal/format/note"
 	"github.com/numjit/numjit/internal/format/pytext"
 )
+
+// A class is what a cell spells.
+type class uint8
+
+const (
+	missing class = iota
+	word
+	numeral
+	date
+	truth
+	numClasses
+)
+
+func (c class) isValue() bool { return c >= numeral }
+
+// classOf returns the class of a cell under any decimal mark and order of dates.
+func classOf(cell string) class {
+	var c column
+	c.survey(1, cell, &anyStyle)
+	return c.cells.usual()
+}
+
+// A style is what the caller has said of how values are spelled.
+type style struct {
+	marks   [2]bool // whether the decimal mark may be a point, and a comma
+	century int     // the first year that two digits can stand for
+}
+
+var anyStyle = style{[2]bool{true, true}, 1969}
+
+func styleOf(c *core.Call) style {
+	s := anyStyle
+	if c.Has("decimal") {
+		mark := c.Choice("decimal", ".", ",")
+		s.marks = [2]bool{mark == ".", mark == ","}
+	}
+	if s.century = c.Int("century", s.century); s.century < 100 || s.century > 9900 {
+		c.Fail(fault.Value, "century must be its first year, such as 1900, not %d", s.century)
+	}
+	return s
+}
 
 // A witness is the first cell of some sort in a column.
 type witness struct {
@@ -20,93 +62,76 @@ type witness struct {
 	cell string
 }
 
-func (w *witness) note(line int, cell string) {
+func (w *witness) see(line int, cell string) {
 	if w.line == 0 {
-		*w = witness{line, cell}
+		const enough = 256 // for a message
+		*w = witness{line, strings.Clone(cell[:min(len(cell), enough)])}
 	}
 }
 
 func (w *witness) seen() bool { return w.line != 0 }
 
-// A dilemma gathers the evidence for two ways to read a column.
-type dilemma struct {
-	only   [2]witness // cells that can be read in just that way
-	either witness    // a cell that differs between the ways
-}
-
-func (d *dilemma) note(line int, cell string, first, second, differ bool) {
-	switch {
-	case !second:
-		d.only[0].note(line, cell)
-	case !first:
-		d.only[1].note(line, cell)
-	case differ:
-		d.either.note(line, cell)
-	}
-}
-
-// A reading counts the cells of a column that spell numbers under one decimal mark.
-type reading struct {
-	fraction, negative bool
-	inexact            witness // an integer that a float64 cannot hold
-	unsigned, huge     bool    // integers that need uint64, or more
-}
-
-// A column is the survey of one column's cells.
+// A column is the survey of one column's cells, and then how to read them.
 type column struct {
-	position int // from 1
+	position    int    // from 1
+	name, field string // as in the header, and in the result
+	notes       *note.List
 
-	numbers, dates, bools, complexes, gaps, words int
-	word, notNumber, notDate                      witness
-	chars                                         int
-	filled                                        bool
+	cells   profile
+	first   [numClasses]witness
+	dash    witness // a missing cell that could be text
+	chars   int
+	filled  bool
+	suffix  string // what follows a number in every word, such as "kg"
+	numbers numbers
+	dates   dates
 
-	decimal  dilemma // point, comma
-	readings [2]reading
-	unit     rune
-	mixed    bool // whether its numbers have several units
-	code     bool // whether digits start with a zero, as in a postcode
-
-	order    dilemma // month first, day first
-	timeUnit dtype.Unit
-
-	mark     byte // the decimal mark, once it is settled
-	dayFirst bool
+	mark  mark
+	order order
 }
 
-// survey takes in a cell, which may be read with the given decimal marks.
-func (c *column) survey(line int, cell, marks string) {
-	c.filled = c.filled || cell != ""
+// surelyText is the number of words from which a column that is mostly words needs no more survey.
+const surelyText = 1000
+
+func (c *column) survey(line int, cell string, s *style) {
 	if len(cell) > c.chars {
-		c.chars = max(c.chars, utf8.RuneCountInString(unguarded(cell)))
+		c.chars, c.filled = max(c.chars, utf8.RuneCountInString(unguarded(cell))), true
 	}
-	const surelyText = 1000
+	cell = trim(cell)
+	class := word
 	switch {
-	case c.words > surelyText && c.words > c.numbers+c.dates:
-		c.words++
-		return
+	case c.cells[word] > surelyText && !c.cells.usual().isValue():
+	case c.numbers.surveyPlain(line, cell, s):
+		class = numeral
 	case isMissing(cell):
-		c.gaps++
-		return
-	case c.surveyNumber(line, cell, marks):
-		c.numbers++
-		c.notDate.note(line, cell)
-		return
+		if class = missing; isDash(cell) {
+			c.dash.see(line, cell)
+		}
+	case c.dates.surveyISO(line, cell):
+		class = date
+	case c.numbers.survey(line, cell, s):
+		class = numeral
+	case c.dates.survey(line, cell, s):
+		class = date
+	case isBool(cell):
+		class = truth
+	case c.cells[word] == 0:
+		c.suffix = strings.Clone(unitSuffix(cell))
+	case c.suffix != "" && c.suffix != unitSuffix(cell):
+		c.suffix = ""
 	}
-	c.notNumber.note(line, cell)
-	if c.surveyDate(line, cell) {
-		c.dates++
-		return
+	c.cells[class]++
+	c.first[class].see(line, cell)
+}
+
+// unitSuffix returns the short text that follows a number.
+func unitSuffix(cell string) string {
+	const longest = 8
+	suffix := strings.TrimLeft(cell, "+-0123456789., ")
+	if len(suffix) > longest || !strings.ContainsAny(cell[:len(cell)-len(suffix)], digits) || strings.ContainsAny(suffix, digits) {
+		return ""
 	}
-	c.notDate.note(line, cell)
-	if _, ok := readBool(cell); ok {
-		c.bools++
-	} else if isComplex(cell) {
-		c.complexes++
-	} else {
-		c.words++
-		c.word.note(line, cell)
-	}
+	return suffix
 }
 
 func isComplex(cell string) bool {
@@ -117,143 +142,111 @@ func isComplex(cell string) bool {
 	return err == nil
 }
 
-func (c *column) surveyNumber(line int, cell, marks string) bool {
-	var n [2]number
-	var ok [2]bool
-	for way, mark := range []byte(".,") {
-		switch {
-		case strings.IndexByte(marks, mark) < 0:
-		case way == 1 && ok[0] && strings.IndexByte(cell, '.') < 0 && strings.IndexByte(cell, ',') < 0:
-			n[1], ok[1] = n[0], true
-		case way == 1 && ok[0] && c.decimal.only[0].seen(): // it adds no evidence
-		default:
-			n[way], ok[way] = readNumber(cell, mark)
-		}
-		if ok[way] {
-			c.readings[way].add(line, n[way])
-			c.unit = cmp.Or(c.unit, n[way].unit)
-			c.mixed = c.mixed || n[way].unit != 0 && n[way].unit != c.unit
-			c.code = c.code || n[way].whole && len(cell) > 2 && cell[0] == '0'
-		}
+// isMissing reports whether a trimmed cell says that there is no value.
+func isMissing(cell string) bool {
+	switch cell {
+	case "", "NA", "N/A", "n/a", "na", "n.a.", "#N/A", "#NA", "<NA>", "NaN", "nan", "NaT", "null", "NULL", "None", `\N`:
+		return true
 	}
-	if ok[0] || ok[1] {
-		c.decimal.note(line, cell, ok[0], ok[1], n[0] != n[1])
-	}
-	return ok[0] || ok[1]
+	return isDash(cell)
 }
 
-func (r *reading) add(line int, n number) {
-	const exactDigits = 15
-	r.fraction, r.negative = r.fraction || !n.whole, r.negative || n.text[0] == '-'
-	if !n.whole || len(n.text) <= exactDigits {
-		return
+// isDash reports whether a cell is a mark that only some take for a missing value.
+func isDash(cell string) bool {
+	switch cell {
+	case "-", "--", "\u2013", "\u2014", "?", ".", "..", "...":
+		return true
 	}
-	magnitude, err := strconv.ParseUint(strings.TrimLeft(n.text, "+-"), 10, 64)
-	if _, fits := delimited.ParseInt(n.text); !fits {
-		r.unsigned, r.huge = true, r.huge || err != nil
-	}
-	if magnitude > 1<<53 {
-		r.inexact.note(line, n.text)
-	}
+	return false
 }
 
-func (c *column) surveyDate(line int, cell string) bool {
-	first, ok := readDate(cell, false)
-	second, otherOK := first, ok
-	if first.iso != cell {
-		second, otherOK = readDate(cell, true)
-	}
-	if ok || otherOK {
-		c.order.note(line, cell, ok, otherOK, first != second)
-		if !ok {
-			first = second
-		}
-		if c.dates == 0 || first.unit > c.timeUnit {
-			c.timeUnit = first.unit
-		}
-	}
-	return ok || otherOK
+func isBool(cell string) bool {
+	return strings.EqualFold(cell, "true") || strings.EqualFold(cell, "false")
 }
 
 func (c *column) fail(w witness, option, format string, args ...any) {
 	delimited.Fail(delimited.Error{Line: w.line, Column: c.position, Option: option}, "%.60q "+format, append([]any{w.cell}, args...)...)
 }
 
-// kind returns the dtype that the cells call for, with float64 for any number. A few odd
-// cells among numbers or dates are an error, lest the column quietly turn into text.
-func (c *column) kind(named bool) dtype.DType {
-	total := c.numbers + c.dates + c.bools + c.complexes + c.words
-	few := func(n int) bool { return 2*n <= total && n <= max(2, total/10) }
-	const mend = `like the rest of its column; mend the cell, or set the option dtype, for instance to "str"`
-	switch {
-	case total == 0:
-		return dtype.Float64
-	case c.numbers == total && !c.mixed && (!named || !c.code || c.readings[0].fraction || c.readings[1].fraction):
-		return dtype.Float64
-	case c.numbers == total:
-	case c.numbers+c.complexes == total:
-		return dtype.Complex128
-	case c.dates == total:
-		return dtype.Datetime64(c.timeUnit)
-	case c.bools == total && c.gaps == 0:
-		return dtype.Bool
-	case c.bools == total:
-		return dtype.Float64
-	case few(total-c.numbers) && !c.code:
-		c.fail(c.notNumber, "dtype", "is not a number "+mend)
-	case few(total - c.dates):
-		c.fail(c.notDate, "dtype", "is not a date "+mend)
-	}
+func (c *column) note(w witness, option, format string, args ...any) {
+	c.notes.Add(note.Note{Line: w.line, Column: c.position, Option: option}, format, args...)
+}
+
+// asText returns the dtype of text, with a note that blames a cell.
+func (c *column) asText(w witness, option, cause string, args ...any) dtype.DType {
+	c.note(w, option, "read %.40q as text, since %.60q "+cause, append([]any{c.field, w.cell}, args...)...)
 	return dtype.Str(0)
 }
 
-// narrowed returns an integer type in place of float64 if every cell is an integer.
-func (c *column) narrowed(named bool) dtype.DType {
-	r := c.readings[strings.IndexByte(".,", c.mark)]
-	switch {
-	case c.numbers == 0 || r.fraction:
-	case named && (r.huge || r.unsigned && r.negative):
-		return dtype.Str(0) // so long a number is an identifier, whose digits all count
-	case c.gaps > 0 && r.inexact.seen():
-		c.fail(r.inexact, "dtype", `would be rounded, as the column's empty cells need float64; set the option dtype, for instance to "str"`)
-	case c.gaps > 0, r.huge, r.unsigned && r.negative:
-	case r.unsigned:
-		return dtype.Uint64
-	default:
-		return dtype.Int64
+// inferType returns the dtype that all of a column's cells spell, or else that of text.
+func (s *reader) inferType(c *column, marks [2]bool, orders orderSet) (dt dtype.DType) {
+	usual := c.cells.usual()
+	for class := word; class < numClasses && usual.isValue(); class++ {
+		if class != usual && c.cells[class] > 0 {
+			return c.asText(c.first[class], "", "is not %s", [...]string{numeral: "a number", date: "a date", truth: "true or false"}[usual])
+		}
 	}
-	return dtype.Float64
+	switch usual {
+	case word:
+		if c.suffix != "" && c.cells[word] > 1 {
+			return c.asText(c.first[word], "", "and the others end in %q", c.suffix)
+		}
+		return dtype.Str(0)
+	case numeral:
+		dt = s.numberType(c, marks)
+	case date:
+		dt = s.dateType(c, orders)
+	case truth:
+		if dt = dtype.Bool; c.cells[missing] > 0 {
+			c.note(c.first[missing], "", "read true and false in %.40q as 1 and 0, since a cell is missing", c.field)
+			dt = dtype.Float64
+		}
+	default:
+		dt = dtype.Float64
+	}
+	if c.dash.seen() && !dt.IsText() {
+		c.note(c.dash, "", "read %q as a missing value", c.dash.cell)
+	}
+	return dt
 }
 
 // parser returns the parser of the column's cells as dt.
-func (c *column) parser(dt dtype.DType) delimited.Parser {
+func (c *column) parser(dt dtype.DType, s *style) delimited.Parser {
 	parse := delimited.ParserFor(dt)
 	switch {
 	case dt.IsText():
 		return func(cell string, p unsafe.Pointer) bool { return parse(unguarded(cell), p) }
 	case dt.IsTime():
 		return func(cell string, p unsafe.Pointer) bool {
-			if d, ok := readDate(cell, c.dayFirst); ok {
-				cell = d.iso
-			} else if isMissing(cell) {
-				cell = ""
+			if cell = trim(cell); isMissing(cell) {
+				return parse("", p)
 			}
-			return parse(cell, p)
+			if looksISO(cell) && parse(cell, p) {
+				return true
+			}
+			if d, ok := splitDate(cell); ok {
+				cell = d.iso(c.order, s.century)
+			}
+			return cell != "" && parse(cell, p)
 		}
 	}
 	return func(cell string, p unsafe.Pointer) bool {
-		if (c.mark == '.' || strings.IndexByte(cell, '.') < 0) && parse(cell, p) {
+		if (c.mark == point || strings.IndexByte(cell, '.') < 0) && parse(cell, p) {
+			return true
+		}
+		switch cell = trim(cell); {
+		case isMissing(cell):
+			if dt.IsInexact() {
+				element.Store(dt, p, arith.NaN())
+			}
+			return dt.IsInexact()
+		case isBool(cell):
+			element.Store(dt, p, strings.EqualFold(cell, "true"))
 			return true
 		}
 		if n, ok := readNumber(cell, c.mark); ok {
 			return parse(n.text, p)
 		}
-		truth, ok := readBool(cell)
-		if ok {
-			element.Store(dt, p, truth)
-		} else if ok = isMissing(cell) && dt.IsInexact(); ok {
-			element.Store(dt, p, arith.NaN())
-		}
-		return ok || dt.Kind() == dtype.KindComplex && parse(cell, p)
+		return dt.Kind() == dtype.KindComplex && parse(cell, p)
 	}
 }

@@ -6,249 +6,436 @@ import (
 	"strings"
 
 	"github.com/numjit/numjit/internal/format/delimited"
+	"github.com/numjit/numjit/internal/format/note"
 )
 
-// maxPreamble is how many rows may stand above the names.
-const maxPreamble = 30
+// maxPreamble is how many rows may stand above the header, comments apart.
+const maxPreamble = 150
 
 // A head is what precedes the data.
 type head struct {
 	names []string // nil for none
-	line  int      // the last line on which a row of it starts
+	line  int      // the data starts after it
 }
 
-// findHead tells titles and names from data.
-func (t *text) findHead(l *layout) head {
-	top := 0
-	if !t.Has("skiprows") {
-		top = l.preamble(t.Bool("names", true))
+// A profile counts the classes of the cells in one column of a sample.
+type profile [numClasses]int
+
+// usual returns the class of the column: that of most of its values if they are a third of its
+// cells or more, and otherwise word, or missing if it is empty.
+func (p *profile) usual() class {
+	values := p[numeral] + p[date] + p[truth]
+	switch {
+	case 2*values >= p[word] && values > 0:
+		return numeral + class(slices.Index(p[numeral:], slices.Max(p[numeral:])))
+	case p[word] > 0:
+		return word
 	}
-	first := l.sample[top]
-	named := t.Bool("names", false)
-	if !t.Has("names") {
-		named = l.isHeader(top)
+	return missing
+}
+
+// A contrast compares a row with the columns below it.
+type contrast struct {
+	columns int // that hold values
+	names   int // its words above those, which do not recur there
+	alike   int // its values of their column's class
+	unlike  int // its values of a class that their column lacks
+}
+
+// profiles returns those of the columns from a row on, leaving out rows that cannot be data.
+func (s *sample) profiles(from int) []profile {
+	columns := make([]profile, s.width)
+	for _, r := range s.rows[from:] {
+		if s.fits(&r) {
+			for i, c := range r.classes[:min(len(r.classes), s.width)] {
+				columns[i][c]++
+			}
+		}
+	}
+	return columns
+}
+
+func (s *sample) fits(r *sampleRow) bool {
+	if isSpacing(s.delimiter) {
+		return len(r.cells) == s.width
+	}
+	return len(r.cells) >= min(s.width, 2)
+}
+
+func (s *sample) recursBelow(i, column int) bool {
+	return slices.ContainsFunc(s.rows[i+1:], func(r sampleRow) bool {
+		return r.cell(column) == s.rows[i].cell(column) && !slices.Equal(r.cells, s.rows[i].cells)
+	})
+}
+
+func (s *sample) contrast(i int) (c contrast) {
+	for column, p := range s.profiles(i + 1) {
+		usual, own := p.usual(), s.rows[i].class(column)
+		if usual.isValue() {
+			c.columns++
+		}
+		switch {
+		case own == word && usual.isValue() && !s.recursBelow(i, column):
+			c.names++
+		case own.isValue() && usual != missing && p[own] == 0:
+			c.unlike++
+		case own.isValue():
+			c.alike++
+		}
+	}
+	return c
+}
+
+// isPlainHeader reports whether a row has words above values, and no values but labels.
+func (s *sample) isPlainHeader(i int) bool {
+	r := &s.rows[i]
+	if r.values == 0 {
+		return s.contrast(i).names > 0
+	}
+	return s.hasLabels(i) && (r.values < r.filled() || r.cells[0] == "")
+}
+
+// findHead tells titles, names and units from data.
+func (t *text) findHead(s *sample) head {
+	top, mayBeNamed := 0, t.Bool("names", true)
+	if !t.Has("skiprows") {
+		top = s.skipTitles(mayBeNamed)
+	} else if len(s.rows) > 1 && mayBeNamed && s.lacksLabelsName(0) {
+		top = 1
+	}
+	first := &s.rows[top]
+	if top > 0 && mayBeNamed && s.lacksLabelsName(top-1) {
+		t.noteTitles(s.rows[:top-1])
+		above := &s.rows[top-1]
+		t.notes.Add(note.Note{Line: above.line, Option: "skiprows"}, "took the first column for row labels, as %.60q names one column too few; if that is a title, set the option skiprows", above.text)
+		return head{append([]string{""}, above.cells...), above.line}
+	}
+	t.noteTitles(s.rows[:top])
+	named, sure := s.isHeader(top)
+	if t.Has("names") {
+		named, sure = mayBeNamed, true
 	}
 	if named {
-		l.checkWidth(first)
-		return head{first.cells, first.line}
+		if !sure {
+			t.notes.Add(note.Note{Line: first.line, Option: "names"}, "took %.60q for the header; if it is data, set the option names to false", first.text)
+		}
+		s.checkHeaderWidth(first)
+		return head{first.cells, t.skipUnits(s, top)}
 	}
-	if !t.Has("decimal") && !t.Has("delimiter") {
-		l.checkCommas(top)
+	s.checkNoDataAbove(top)
+	if names := s.remarkedNames(); top == 0 && !t.Has("names") && names != nil {
+		t.notes.Add(note.Note{Line: s.remark.line, Option: "names"}, "took the comment %.60q for the header; if it is none, set the option names to false", s.remark.text)
+		return head{names, s.remark.line}
 	}
-	if names := l.remarkedNames(); top == 0 && !t.Has("names") && names != nil {
-		return head{names, first.line - 1}
+	if !sure {
+		t.notes.Add(note.Note{Line: first.line, Option: "names"}, "took %.60q for data; if it is the header, set the option names to true", first.text)
 	}
-	return head{line: first.line - 1}
+	if top == 0 {
+		return head{}
+	}
+	return head{line: s.rows[top-1].line}
 }
 
-// holdsValues reports whether most of a column, from a row of the sample on, is values.
-func (l *layout) holdsValues(column, from int) bool {
-	balance := 0
-	for _, r := range l.sample[from:] {
-		switch {
-		case column >= len(r.cells) || isMissing(r.cells[column]):
-		case isValue(r.cells[column]):
-			balance += 2
-		default:
-			balance--
-		}
+func (t *text) noteTitles(titles []sampleRow) {
+	if len(titles) > 0 {
+		t.notes.Add(note.Note{Line: titles[0].line, Option: "skiprows"}, "skipped the title %.60q%s; to choose where the table starts, set the option skiprows",
+			titles[0].text, andMore(len(titles)-1, "line"))
 	}
-	return balance > 0
 }
 
-// namesValues reports whether a row has a word above a column of values.
-func (l *layout) namesValues(i int) bool {
-	for column, cell := range l.sample[i].cells {
-		if !isMissing(cell) && !isValue(cell) && l.holdsValues(column, i+1) {
-			return true
+// extent returns how far the cells of the regular rows reach, and how many columns they use.
+func (s *sample) extent() (reach, used int) {
+	for column := range s.width {
+		if slices.ContainsFunc(s.rows, func(r sampleRow) bool { return len(r.cells) == s.width && r.cells[column] != "" }) {
+			reach, used = column+1, used+1
 		}
 	}
-	return false
+	return reach, used
 }
 
-// preamble returns how many rows of titles and notes precede the table.
-func (l *layout) preamble(mayHaveNames bool) int {
-	fullest := 0
-	for i, r := range l.sample[:min(len(l.sample), maxPreamble)] {
-		if !mayHaveNames || r.filled() > 0 && r.count(isValue) == r.filled() {
-			break
-		}
-		if !r.fits(l.width) {
-			continue
-		}
-		complete := r.filled() >= l.usedColumns() || r.filled() == l.usedColumns()-1 && r.cells[0] == "" && r.filled() > 1
-		if i+1 < len(l.sample) && l.isHeaderApart(i+1) {
-			continue // a title with as many parts as there are columns
-		}
-		if complete && r.filled() > fullest && r.count(isValue) == 0 && (l.namesValues(i) || i == l.start || l.standsApart(i)) {
-			return i
-		}
-		fullest = max(fullest, r.filled())
-	}
-	top := 0
-	for top < len(l.sample)-1 && l.isTitleAt(top) {
+// skipTitles returns the first row of the table: the first that spans its columns, or a later
+// header that a gap sets off from such rows.
+func (s *sample) skipTitles(mayBeNamed bool) (top int) {
+	reach, used := s.extent()
+	spans := func(i int) bool { return s.fits(&s.rows[i]) && len(s.rows[i].cells) >= reach }
+	last := min(len(s.rows)-1, maxPreamble)
+	for top < last && (!spans(top) || s.isTitle(top, used)) {
 		top++
+	}
+	if !spans(top) {
+		return 0
+	}
+	for i, run := top+1, 0; i <= last && run < 3; i++ {
+		r, previous := &s.rows[i], &s.rows[i-1]
+		setOff := r.apart && i+1 < len(s.rows) && !s.rows[i+1].apart || !spans(i-1) && previous.values == 0 || previous.startsWithHash() && previous.values == 0
+		switch {
+		case !spans(i):
+			run = 0
+		case isSpacing(s.delimiter) && !spans(i-1) && run == 0 && s.rows[top].values < s.width-1 && !s.opensTable(top):
+			top = i // a sentence above had as many words as there are columns
+		case mayBeNamed && setOff && r.filled() >= used-1 && !s.opensTable(top) && s.isPlainHeader(i):
+			top, run = i, 0
+		case r.values > 0:
+			run++
+		}
 	}
 	return top
 }
 
-// isTitleAt reports whether a row can be neither the names nor data.
-func (l *layout) isTitleAt(i int) bool {
-	r := l.sample[i]
-	if !r.fits(l.width) {
-		return r.isTitle() || r.comment
-	}
-	return r.isTitle() && r.cells[0] != "" && l.usedColumns() > 1 && (l.namesValues(i) || l.standsApart(i+1))
+// opensTable reports whether a row is followed by a row of data of its width.
+func (s *sample) opensTable(i int) bool {
+	next := &s.rows[i+1]
+	return len(next.cells) == s.width && !next.apart && next.values > 0 && s.contrast(i+1).names == 0 && !s.isPlainHeader(i+1)
 }
 
-// standsApart reports whether a blank line precedes a row.
-func (l *layout) standsApart(i int) bool { return i > 0 && l.sample[i].line > l.sample[i-1].line+1 }
-
-// usedColumns counts the columns that are not empty throughout.
-func (l *layout) usedColumns() (n int) {
-	for column := range l.width {
-		if slices.ContainsFunc(l.sample[l.start:], func(r row) bool { return column < len(r.cells) && r.cells[column] != "" }) {
-			n++
+// isTitle reports whether a row that was padded with delimiters is too empty to be the header.
+func (s *sample) isTitle(i, used int) bool {
+	isThin := func(r *sampleRow) bool {
+		filled := r.filled()
+		isIndexed := r.cells[0] == "" && filled == used-1 // pandas leaves its index unnamed
+		return !isIndexed && (2*filled <= used || filled < used && r.values > 0)
+	}
+	if !isThin(&s.rows[i]) {
+		return false
+	}
+	for next := i + 1; next < min(len(s.rows), maxPreamble); next++ {
+		if r := &s.rows[next]; s.fits(r) && !isThin(r) {
+			if s.isPlainHeader(next) || r.values == 0 && s.contrast(next).columns == 0 {
+				return true
+			}
+			break
 		}
 	}
-	return n
+	return s.rows[i].filled() == 1 && s.rows[i].class(0) == word && s.contrast(i).names == 1
 }
 
-// isHeader reports whether a row is names. Over columns that are all text, it is taken to be.
-func (l *layout) isHeader(i int) bool {
-	r := l.sample[i]
-	values, hasWord := r.count(isValue), l.namesValues(i)
-	if values == 0 {
-		return hasWord || r.count(isMissing) < r.filled() && !l.hasValues(i+1)
+// lacksLabelsName reports whether a row names all columns but a first one of labels, as R writes it.
+func (s *sample) lacksLabelsName(i int) bool {
+	r, next := &s.rows[i], &s.rows[i+1]
+	isQuoted := r.quoted == len(r.cells)
+	if reach, _ := s.extent(); len(r.cells) != s.width-1 || reach != s.width || r.filled() != len(r.cells) || next.apart || r.startsWithHash() || s.isPlainHeader(i+1) {
+		return false
 	}
-	labels := areLabels(r.cells)
+	if r.values > 0 && !isQuoted && s.profiles(i + 1)[0].usual() != word || len(r.cells) == 1 && (!isQuoted || next.quoted == 0) && s.delimiter != "\t" {
+		return false
+	}
+	seen := map[string]bool{}
+	for _, below := range s.rows[i+1:] {
+		label := below.cell(0)
+		if below.class(0) == numeral && (seen[label] || !allDigits(label)) {
+			return false
+		}
+		seen[label] = true
+	}
+	// Numbers among words make a row of data, or a title.
+	return r.values == 0 || isQuoted || r.values == len(r.cells)
+}
+
+// isHeader reports whether a row is the columns' names, and whether that is beyond doubt.
+func (s *sample) isHeader(i int) (header, sure bool) {
+	r, c := &s.rows[i], s.contrast(i)
+	words := count(r.classes, word)
 	switch {
-	case labels && (hasWord || r.cells[0] == "" && l.sample[len(l.sample)-1].cells[0] != ""):
-		return true
-	case hasWord, labels && l.differsFromLabels(i):
-		delimited.Fail(delimited.Error{Line: r.line, Option: "names"},
-			"%.60q may be the columns' names or a row of data; set the option names to true or false", strings.Join(r.cells, ", "))
+	case s.isPlainHeader(i):
+		return true, r.values != 1 || words == 0
+	case c.names > 0, c.unlike > 0 && c.alike == 0:
+		return true, c.alike == 0 && c.names > 0
+	case r.values == 0 && c.columns == 0:
+		return words > 0 || r.quoted > 0, len(s.rows) == i+1
+	case r.values == 0: // it has nothing above the values
+		return words > 1 && !s.recursBelow(i, slices.Index(r.classes, word)), false
+	case i+1 == len(s.rows):
+		return false, words == 0
+	case s.hasLabels(i) && (r.cells[0] != "0" || r.values > 2 && !isSpacing(s.delimiter)), s.isQuotedAlone(i), s.isIndexed(i):
+		return true, false
 	}
-	return false
+	return false, words == 0 && (r.values == 1 || !s.hasLabels(i))
 }
 
-func (l *layout) hasValues(from int) bool {
-	for column := range l.width {
-		if l.holdsValues(column, from) {
-			return true
+// isQuotedAlone reports whether a row has quotes that its numbers do not need, and those below none.
+func (s *sample) isQuotedAlone(i int) bool {
+	r := &s.rows[i]
+	return r.quoted == len(r.cells) && s.rows[i+1].quoted < len(s.rows[i+1].cells) && !strings.Contains(strings.Join(r.cells, ""), ",")
+}
+
+// isIndexed reports whether a row has an empty corner above a full column of labels or of positions.
+func (s *sample) isIndexed(i int) bool {
+	r := &s.rows[i]
+	if r.cells[0] != "" || r.filled() != len(r.cells)-1 {
+		return false
+	}
+	for n, below := range s.rows[i+1:] {
+		if c := below.class(0); c != word && c != date && below.cells[0] != strconv.Itoa(n) {
+			return false
 		}
 	}
-	return false
+	return true
 }
 
-// areLabels reports whether the values among the cells are positions from 0, rising years
-// or dates, as names often are.
-func areLabels(cells []string) bool {
-	n, previous, positions, years, dates := 0, 1799, true, true, true
-	for _, cell := range cells {
-		if !isValue(cell) {
+func asYear(cell string) (year int, ok bool) {
+	year, err := strconv.Atoi(cell)
+	return year, err == nil && year >= 1700 && year <= 2200
+}
+
+// hasLabels reports whether a row's values are what often names columns, and unlike the values
+// below: dates, years in order, or positions from 0.
+func (s *sample) hasLabels(i int) bool {
+	r, below := &s.rows[i], s.rows[i+1:]
+	var years []int
+	n, positions, dates, sameBelow, wholeBelow, cellsBelow := 0, true, true, 0, 0, 0
+	for column, cell := range r.cells {
+		if !r.class(column).isValue() {
 			continue
 		}
-		v, err := strconv.Atoi(cell)
-		positions, years, dates = positions && err == nil && v == n, years && v > previous && v <= 2200, dates && isDate(cell)
-		n, previous = n+1, v
+		year, isYear := asYear(cell)
+		if isYear {
+			years = append(years, year)
+		}
+		positions, dates, n = positions && cell == strconv.Itoa(n), dates && r.class(column) == date, n+1
+		for _, b := range below {
+			if b.class(column) == missing {
+				continue
+			}
+			cellsBelow++
+			if _, ok := asYear(b.cells[column]); ok && isYear || dates && b.class(column) == date {
+				sameBelow++
+			}
+			if _, whole := isPlain(b.cells[column], point); whole {
+				wholeBelow++
+			}
+		}
 	}
-	return n >= 2 && (positions || years || dates)
+	if n == 0 || cellsBelow == 0 {
+		return false
+	}
+	if positions {
+		hasCorner := r.cells[0] == "" && n == len(r.cells)-1 && below[0].cell(0) != ""
+		return hasCorner || wholeBelow == 0 && n > 1 || n > 1 && s.contrast(i).names > 0
+	}
+	steps := yearSteps(years)
+	isSeries := len(years) == n && (n > 1 && steps > 0 || n == 1 && r.filled() > 1 && count(r.classes, word) > 0 && sameBelow == 0)
+	return (dates || isSeries) && (2*sameBelow < cellsBelow || !dates && n > 2 && s.contrast(i).names > 0)
 }
 
-// differsFromLabels reports whether a row of labels is unlike all the rows below it.
-func (l *layout) differsFromLabels(i int) bool {
-	first, below := l.sample[i], l.sample[i+1:]
-	if len(below) == 0 || first.count(isDate) > 0 {
-		return len(below) > 0 && below[0].count(isDate) == 0
+// yearSteps returns the largest step of years that only rise or only fall by at most ten, or else 0.
+func yearSteps(years []int) (largest int) {
+	for i := 1; i < len(years); i++ {
+		step := years[i] - years[i-1]
+		if years[len(years)-1] < years[0] {
+			step = -step
+		}
+		if step < 1 || step > 10 {
+			return 0
+		}
+		largest = max(largest, step)
 	}
-	positions := slices.Contains(first.cells, "0")
-	return !slices.ContainsFunc(below, func(r row) bool {
-		return r.count(func(cell string) bool {
-			v, err := strconv.Atoi(cell)
-			return err == nil && (positions || v >= 1800 && v <= 2200)
-		}) > 0
-	})
+	return largest
+}
+
+// skipUnits passes over rows of units or further names below the header, and returns the line
+// of the last.
+func (t *text) skipUnits(s *sample, header int) (line int) {
+	const most = 3
+	last := header
+	for last+2 < len(s.rows) && last < header+most && !t.Has("names") && !t.Has("dtype") && s.rows[last+1].values == 0 {
+		last++
+	}
+	for !s.areUnits(header+1, last) {
+		last--
+	}
+	if r := s.rows[min(header+1, last)]; last > header {
+		t.notes.Add(note.Note{Line: r.line, Option: "names"}, "skipped %.60q%s as units or further names; if that is data, set the option names to true",
+			r.text, andMore(last-header-1, "line"))
+	}
+	return s.rows[last].line
+}
+
+// areUnits reports whether the rows from first to last have words only where all below are values.
+// A label and one word, or one word repeated, is more likely a row of data, such as "ann,absent".
+func (s *sample) areUnits(first, last int) bool {
+	if last < first {
+		return true
+	}
+	below := s.profiles(last + 1)
+	for _, r := range s.rows[first : last+1] {
+		units, labelled, bracketed := map[string]bool{}, false, true
+		for column, cell := range r.cells[:min(len(r.cells), s.width)] {
+			if r.class(column) != word {
+				continue
+			}
+			inBrackets := strings.ContainsAny(cell[:1], "([") && strings.ContainsAny(cell[len(cell)-1:], ")]")
+			if bracketed = bracketed && inBrackets; below[column].usual().isValue() && below[column][word] == 0 {
+				units[cell] = true
+			} else {
+				labelled = labelled || !inBrackets
+			}
+		}
+		if len(units) == 0 || !bracketed && (s.width == 1 || labelled && len(units) < 2) {
+			return false
+		}
+	}
+	return true
 }
 
 // remarkedNames returns the names in a comment just above the data, where savetxt puts them.
-func (l *layout) remarkedNames() []string {
-	if l.remark.line != l.sample[0].line-1 || l.remark.cells == nil {
+func (s *sample) remarkedNames() []string {
+	if s.remark.line != s.rows[0].line-1 || s.remark.cells == nil || s.width == 1 {
 		return nil
 	}
-	names := slices.Clone(l.remark.cells)
-	if names[0] = strings.TrimLeft(names[0], "# "); l.delimiter == whitespace && names[0] == "" {
-		names = names[1:]
+	r := s.remark.clone()
+	if r.cells[0] = strings.TrimLeft(r.cells[0], "# "); isSpacing(s.delimiter) && r.cells[0] == "" {
+		r.cells = r.cells[1:]
 	}
-	if r := (row{cells: names}); l.width == 1 || r.filled() != l.width || !r.fits(l.width) || r.count(isValue) > 0 {
+	if reach, _ := s.extent(); r.filled() != r.used() || r.used() < reach || r.used() > s.width || classified(&r, false).values > 0 {
 		return nil
 	}
-	return names
+	return r.cells
 }
 
-// checkCommas fails if two columns of digits show signs of being one with decimal commas.
-func (l *layout) checkCommas(top int) {
-	if l.delimiter != "," || l.width != 2 {
-		return
-	}
-	suspect := top > 0 // a title, or the one column's name
-	for _, r := range l.sample[top:] {
-		if plain, _ := isPlain(strings.Join(r.cells, ","), ','); !plain {
-			return
+// checkNoDataAbove fails if a row above a table without a header looks like data of another width.
+func (s *sample) checkNoDataAbove(top int) {
+	for _, r := range s.rows[:top] {
+		if r.values > 0 && (r.values == r.filled() || !isSpacing(s.delimiter) && len(r.cells) > 1 && r.classes[r.used()-1] == numeral) {
+			s.failWidth(&r.row, "skiprows", "if it is a title, pass over it with the option skiprows")
 		}
-		last := r.cells[len(r.cells)-1]
-		suspect = suspect || len(r.cells) == 1 || len(last) > 1 && last[0] == '0'
-	}
-	if suspect {
-		delimited.Fail(delimited.Error{Line: l.sample[top].line, Option: "decimal"},
-			`%.40q may be two columns or one with a decimal comma; set the option decimal to "." or ","`, strings.Join(l.sample[top].cells, ","))
 	}
 }
 
-func (l *layout) checkWidth(r row) {
-	if r.fits(l.width) {
-		return
+func (s *sample) checkHeaderWidth(r *sampleRow) {
+	if reach, _ := s.extent(); !s.fits(r) || len(r.cells) < reach {
+		s.failWidth(&r.row, "skiprows", "if it is a title, pass over it with the option skiprows")
 	}
-	at, hint := delimited.Error{Line: r.line, Option: "delimiter"}, "a cell that holds the delimiter needs quotes, and if the delimiter is another, set the option delimiter"
-	if r.line <= l.sample[l.start].line {
-		at.Option, hint = "skiprows", "if it is a title, pass over it with the option skiprows"
-	} else if r.line == l.sample[len(l.sample)-1].line && len(l.sample) < sampleRows {
-		at.Option, hint = "skip_footer", "if it is a note or was cut short, drop it with the option skip_footer"
-	}
+}
+
+func (s *sample) failWidth(r *row, option, hint string) {
 	n := len(r.cells)
-	if n > l.width {
+	if n > s.width {
 		n = r.used()
 	}
-	at.Column = min(n, l.width) + 1
-	delimited.Fail(at, "the line has %d cells where others have %d, split at %s; %s", n, l.width, l.delimiterName(), hint)
+	delimited.Fail(delimited.Error{Line: r.line, Column: min(n, s.width) + 1, Option: option},
+		"the line has %s where others have %d, split at %s; %s", counted(n, "cell"), s.width, delimiterName(s.delimiter), hint)
 }
 
-func (l *layout) delimiterName() string {
-	if l.delimiter == whitespace {
-		return "white space"
+// fieldNames makes the names of columns distinct, and numbers those that have none.
+func fieldNames(given []string) []string {
+	names, taken, copies := slices.Clone(given), map[string]bool{}, map[string]int{}
+	for _, name := range names {
+		taken[unguarded(name)] = false
 	}
-	return strconv.Quote(l.delimiter)
-}
-
-// fieldNames makes the names of n columns distinct, and numbers those that have none.
-func fieldNames(given []string, n int) []string {
-	names, taken, copies := make([]string, n), map[string]bool{}, map[string]int{}
-	copy(names, given)
 	for i, name := range names {
-		if name = unguarded(name); name == "" {
+		name = unguarded(name)
+		isOwn := name != "" && !taken[name]
+		if name == "" {
 			name = "f" + strconv.Itoa(i)
 		}
-		for names[i] = name; taken[names[i]]; {
+		for names[i] = name; !isOwn; {
+			if _, exists := taken[names[i]]; !exists {
+				break
+			}
 			copies[name]++
 			names[i] = name + "_" + strconv.Itoa(copies[name])
 		}
 		taken[names[i]] = true
 	}
 	return names
-}
-
-// isHeaderApart reports whether row i of the sample stands apart, and names the values below it.
-func (l *layout) isHeaderApart(i int) bool {
-	r := l.sample[i]
-	return l.standsApart(i) && r.fits(l.width) && r.count(isValue) == 0 && l.namesValues(i)
 }

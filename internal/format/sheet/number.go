@@ -8,6 +8,7 @@ import (
 )
 
 const (
+	digits     = "0123456789"
 	groupMarks = " '\u2019\u00a0\u202f\u2009" // besides the point or the comma
 	currencies = "$€£¥₹₩₽"
 )
@@ -21,13 +22,13 @@ type number struct {
 
 // isPlain reports whether a cell is only digits after a sign, with at most one decimal
 // mark, and whether it has none.
-func isPlain(cell string, decimal byte) (plain, whole bool) {
+func isPlain(cell string, m mark) (plain, whole bool) {
 	if cell != "" && (cell[0] == '-' || cell[0] == '+') {
 		cell = cell[1:]
 	}
 	marks := 0
 	for i := range len(cell) {
-		if cell[i] == decimal {
+		if cell[i] == m.char() {
 			marks++
 		} else if cell[i]-'0' > 9 {
 			return false, false
@@ -38,22 +39,30 @@ func isPlain(cell string, decimal byte) (plain, whole bool) {
 
 // readNumber reads a cell as a spreadsheet shows it: with grouped thousands, a currency
 // or a percent sign, and parentheses for a negative amount.
-func readNumber(cell string, decimal byte) (n number, ok bool) {
-	if plain, whole := isPlain(cell, decimal); plain {
-		if decimal == ',' {
+func readNumber(cell string, m mark) (n number, ok bool) {
+	decimal := m.char()
+	if strings.HasSuffix(cell, ",") || strings.HasPrefix(cell, ",") { // more likely a delimiter
+		return n, false
+	}
+	if plain, whole := isPlain(cell, m); plain {
+		if m == comma {
 			cell = strings.Replace(cell, ",", ".", 1)
 		}
 		return number{text: cell, whole: whole}, true
 	}
-	if decimal == '.' || !strings.Contains(cell, ".") {
+	// Fortran writes 1.5D+02. Without a point or a sign, 1D2 is more likely a code.
+	if at := strings.IndexAny(cell, "dD"); at > 0 && strings.ContainsAny(cell[1:], ".+-") && isExponent("e"+cell[at+1:]) {
+		cell = cell[:at] + "e" + cell[at+1:]
+	}
+	if m == point || !strings.Contains(cell, ".") {
 		if _, ok := delimited.ParseFloat(cell); ok {
 			return number{text: cell}, true
 		}
 	}
-	sign, digits, unit := undress(cell)
-	mantissa, exponent := digits, ""
-	if i := strings.IndexAny(digits, "eE"); i >= 0 {
-		mantissa, exponent = digits[:i], digits[i:]
+	sign, bare, unit := undress(cell)
+	mantissa, exponent := bare, ""
+	if i := strings.IndexAny(bare, "eE"); i >= 0 {
+		mantissa, exponent = bare[:i], bare[i:]
 	}
 	whole, fraction, fractional := strings.Cut(mantissa, string(decimal))
 	if whole, ok = ungrouped(whole, decimal); !ok || !allDigits(fraction) || whole+fraction == "" || unit == '%' && exponent != "" {
@@ -71,7 +80,7 @@ func readNumber(cell string, decimal byte) (n number, ok bool) {
 }
 
 // undress takes the sign and the unit off a number.
-func undress(cell string) (sign, digits string, unit rune) {
+func undress(cell string) (sign, bare string, unit rune) {
 	if strings.HasPrefix(cell, "(") && strings.HasSuffix(cell, ")") {
 		sign, cell = "-", cell[1:len(cell)-1]
 	}
@@ -80,7 +89,7 @@ func undress(cell string) (sign, digits string, unit rune) {
 		first, n := utf8.DecodeRuneInString(cell)
 		last, m := utf8.DecodeLastRuneInString(cell)
 		switch {
-		case sign == "" && (first == '-' || first == '\u2212'):
+		case sign == "" && (first == '-' || first == '\u2212' || first == '\u2013'):
 			sign, cell = "-", cell[n:]
 		case sign == "" && first == '+':
 			sign, cell = "+", cell[n:]
@@ -97,7 +106,7 @@ func undress(cell string) (sign, digits string, unit rune) {
 }
 
 // ungrouped returns digits without the marks between their thousands, if those are in place.
-func ungrouped(grouped string, decimal byte) (digits string, ok bool) {
+func ungrouped(grouped string, decimal byte) (bare string, ok bool) {
 	at := strings.IndexFunc(grouped, func(r rune) bool { return r < '0' || r > '9' })
 	if at < 0 {
 		return grouped, true
@@ -113,32 +122,15 @@ func ungrouped(grouped string, decimal byte) (digits string, ok bool) {
 			return "", false
 		}
 	}
-	digits = strings.Join(groups, "")
-	return digits, allDigits(digits)
+	bare = strings.Join(groups, "")
+	return bare, allDigits(bare)
 }
 
 func allDigits(s string) bool {
-	return !strings.ContainsFunc(s, func(r rune) bool { return r < '0' || r > '9' })
-}
-
-func isNumber(cell string) bool {
-	_, ok := readNumber(cell, '.')
-	if !ok {
-		_, ok = readNumber(cell, ',')
+	for i := range len(s) {
+		if s[i]-'0' > 9 {
+			return false
+		}
 	}
-	return ok
-}
-
-// isMissing reports whether a trimmed cell says that there is no value.
-func isMissing(cell string) bool {
-	switch cell {
-	case "", "-", "--", "\u2013", "\u2014", "?", ".", "NA", "N/A", "n/a", "na", "n.a.", "#N/A", "<NA>", "NaT", "null", "NULL", "None", `\N`:
-		return true
-	}
-	return false
-}
-
-func readBool(cell string) (value, ok bool) {
-	value = strings.EqualFold(cell, "true")
-	return value, value || strings.EqualFold(cell, "false")
+	return true
 }

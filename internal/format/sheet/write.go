@@ -2,6 +2,7 @@ package sheet
 
 import (
 	"io"
+	"slices"
 	"strings"
 	"unicode/utf8"
 	"unsafe"
@@ -26,9 +27,11 @@ func Write(c *core.Call, w io.Writer, a *core.Array) {
 	if a.NDim() == 2 {
 		perRow = a.Shape()[1]
 	}
+	// Quotes tell names such as "2024" from a row of numbers.
+	numbered := slices.ContainsFunc(leaves, func(l delimited.Leaf) bool { return classOf(l.Name) != word })
 	printers, names := make([]delimited.Printer, len(leaves)), make([]string, len(leaves))
 	for i, leaf := range leaves {
-		printers[i], names[i] = cellPrinter(c, leaf.Type, delimiter), quoted(leaf.Name, delimiter)
+		printers[i], names[i] = cellPrinter(c, leaf.Type, delimiter), quoted(leaf.Name, delimiter, numbered)
 	}
 	delimited.Encoded(c, w, func(w io.Writer) {
 		if dt.IsRecord() {
@@ -58,7 +61,7 @@ func cellPrinter(c *core.Call, dt dtype.DType, delimiter string) delimited.Print
 			if !utf8.ValidString(s) {
 				c.Fail(fault.Decode, "the bytes %.40q are not UTF-8 text", s)
 			}
-			return append(text, quoted(s, delimiter)...)
+			return append(text, quoted(s, delimiter, false)...)
 		}
 	case dt.Kind() == dtype.KindTimedelta:
 		str := delimited.Str(dt)
@@ -72,30 +75,9 @@ func cellPrinter(c *core.Call, dt dtype.DType, delimiter string) delimited.Print
 	return delimited.Str(dt)
 }
 
-// isFormula reports whether a spreadsheet would compute a cell, once past any apostrophes.
-func isFormula(s string) bool {
-	s = strings.TrimLeft(s, "'")
-	if len(s) < 2 || strings.IndexByte("=+-@\t\r", s[0]) < 0 {
-		return false
-	}
-	plain, _ := isPlain(s, '.')
-	return !plain
-}
-
-// unguarded takes off the apostrophe that keeps a formula text.
-func unguarded(cell string) string {
-	if strings.HasPrefix(cell, "'") && isFormula(cell) {
-		return cell[1:]
-	}
-	return cell
-}
-
 // quoted returns the cell for a text. Whatever could pass for a delimiter gets quotes.
-func quoted(s, delimiter string) string {
-	if isFormula(s) {
-		s = "'" + s
-	}
-	if s == "" || strings.ContainsAny(s, "\",;| \t\r\n#") || strings.Contains(s, delimiter) {
+func quoted(s, delimiter string, always bool) string {
+	if s = guarded(s); always || s == "" || strings.ContainsAny(s, "\",;| \t\r\n#") || strings.Contains(s, delimiter) || trim(s) != s {
 		return `"` + strings.ReplaceAll(s, `"`, `""`) + `"`
 	}
 	return s

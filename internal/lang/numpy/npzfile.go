@@ -73,7 +73,11 @@ func (z *npzFile) load(r *value.Run, key any) any {
 	case z.closed: // NumPy trips over its missing zip file
 		value.Raise(value.AttributeError, "the archive %s has been closed", value.Repr(r, z.path))
 	}
-	return fault.Must(z.archive.Load(value.String(r, key), env(r)))
+	name := value.String(r, key)
+	if !z.archive.IsArray(name) {
+		return value.Bytes(fault.Must(z.archive.ReadFile(name, env(r))))
+	}
+	return fault.Must(z.archive.Load(name, env(r)))
 }
 
 // each loads the members one at a time, as they are asked for.
