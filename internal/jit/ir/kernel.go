@@ -2,6 +2,7 @@ package ir
 
 import (
 	"math"
+	"slices"
 	"unsafe"
 )
 
@@ -57,4 +58,23 @@ type Kernel struct {
 	Combine *Trace // Params 0…n-1 are the left side and n…2n-1 the right; it yields n values
 	Finish  *Trace // runs once a row on the result, Params 0…n-1; it loads and stores operands with Step 0
 	Lanes   int    // 8, or 4 for complex numbers
+}
+
+// PairwiseLeaf combines from 1 to 16*lanes columns as Pairwise does.
+func PairwiseLeaf[T any](columns []T, lanes int, combine func(x, y T) T) T {
+	if len(columns) < lanes {
+		lanes = 1
+	}
+	whole := len(columns) - len(columns)%lanes
+	totals := slices.Clone(columns[:lanes])
+	for i := lanes; i < whole; i++ {
+		totals[i%lanes] = combine(totals[i%lanes], columns[i])
+	}
+	for len(totals) > 1 {
+		totals = append(totals[2:], combine(totals[0], totals[1]))
+	}
+	for _, x := range columns[whole:] {
+		totals[0] = combine(totals[0], x)
+	}
+	return totals[0]
 }

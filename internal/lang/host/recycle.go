@@ -196,8 +196,3 @@ func addressable(v reflect.Value) reflect.Value {
 	copied.Set(v)
 	return copied
 }
-
-// NewRow(dtype, #n) gives an array of n elements, all of which a trace is about to write.
-var NewRow = define("new_row", func(c *jitcode.Call) any {
-	return (*np.Array)(core.Uninitialised(safePoint(c).Env, c.R[0].(dtype.DType), []int{int(c.I[0])}, nil))
-})

@@ -1,14 +1,16 @@
 package numpy
 
 import (
-	"github.com/numjit/numjit/internal/engine/ops"
+	"github.com/numjit/numjit/dtype"
 	"github.com/numjit/numjit/internal/lang/value"
 )
 
-// Apply calls a ufunc as a script does, for a trace that has put that off.
-func Apply(r *value.Run, u *ops.Ufunc, temp value.Op, operands []any) any {
-	if u.In > 2 {
-		return applyToArrays(r, u, temp, operands)
-	}
-	return apply(r, u, temp, operands)
+// DTypeOf returns the dtype that x stands for as an argument, for a trace that takes x for a constant.
+func DTypeOf(r *value.Run, x any) (dt dtype.DType, ok bool) {
+	defer func() {
+		if p := recover(); p != nil && value.Caught(p) == nil {
+			panic(p)
+		}
+	}()
+	return toDType(r, x), true
 }

@@ -4,72 +4,46 @@ import (
 	"slices"
 
 	"github.com/numjit/numjit/dtype"
-	"github.com/numjit/numjit/internal/array/core"
 	"github.com/numjit/numjit/internal/engine/ops"
 	"github.com/numjit/numjit/internal/jit/ir"
 	"github.com/numjit/numjit/internal/lang/value"
-	"github.com/numjit/numjit/internal/vm/jitcode"
+	"github.com/numjit/numjit/internal/vm/arrays"
 	"github.com/numjit/numjit/internal/vm/tracer"
 	"github.com/numjit/numjit/np"
 )
 
-// maxAxes is the most axes of an array that traces index themselves.
-const maxAxes = 8
+// The rules for arrays turn arguments into the operands of package arrays, and decline as it does.
 
-// An array is a real array of numbers, or a virtual view of one.
-type array struct {
-	owner          val
-	dt             dtype.DType
-	flags, data    ir.Ref // the owner's
-	offset         ir.Ref // in bytes from data
-	shape, strides []ir.Ref
+type array = arrays.Array
+
+// need declines the array operation at hand unless ok.
+func need(ok bool) { arrays.Require(ok) }
+
+// must is need for the second of two results.
+func must[T any](x T, ok bool) T {
+	need(ok)
+	return x
 }
 
-// viewType describes a view by its owner, its offset, its shape and its strides.
-var viewType = &tracer.VirtualType{Name: "view", Identity: true, Reads: 1 << ir.Headers, Make: func(f []jitcode.Value) any {
-	var space [2 * maxAxes]int
-	owner, dims := (*core.Array)(f[0].Ref.(*np.Array)), space[:len(f)-2]
-	for i := range dims {
-		dims[i] = int(f[2+i].Int())
-	}
-	return (*np.Array)(owner.View(owner.DType(), int(f[1].Int()), dims[:len(dims)/2], dims[len(dims)/2:]))
-}}
+func (r recorder) arrays() arrays.Recorder { return r.arrayRuntime.Recorder(r.Recorder) }
 
-// array reads the header of v, under guards, if it is an array of native numbers.
-// It builds a virtual that has no memory yet.
+// isArray reports whether v is an array in this run. It guards nothing.
+func (r recorder) isArray(v val) bool {
+	_, real := r.object(v).(*np.Array)
+	return real || arrays.IsVirtual(v)
+}
+
+// array opens v, under guards, if it is an array of native numbers.
 func (r recorder) array(v val) (a array, ok bool) {
-	if isShort(v) || formulaOf(v) != nil {
-		r.Force(v)
-	}
-	if v.Type == viewType {
-		a, _ = r.array(v.Fields[0])
-		var dims []ir.Ref
-		for _, f := range v.Fields[2:] {
-			dims = append(dims, f.Word)
-		}
-		a.offset, a.shape, a.strides = v.Fields[1].Word, dims[:len(dims)/2], dims[len(dims)/2:]
-		return a, true
-	}
-	public, _ := r.object(v).(*np.Array)
-	h := (*core.Array)(public)
-	if h == nil || h.Is(core.Lazy) || h.NDim() > maxAxes || boxFor(h.DType()) == nil {
-		return a, false
-	}
-	p := r.GuardClass(v)
-	a = array{owner: v, dt: h.DType(), offset: r.Int(0)}
-	a.flags, a.data = r.Read(ir.U8, p, core.FlagsOffset, ir.Headers), r.Read(ir.U64, p, core.DataOffset, ir.Headers)
-	r.GuardValue(r.Read(ir.U64, p, core.DTypeOffset, ir.Headers))
-	r.has(a, core.Lazy)
-	dims := tracer.Pointer{Safe: r.GuardValue(r.Read(ir.U8, p, core.NDimOffset, ir.Headers)), Base: r.Read(ir.U64, p, core.DimsOffset, ir.Headers)}
-	for axis := range h.NDim() {
-		a.shape = append(a.shape, r.Read(ir.I64, dims, uintptr(8*axis), ir.Headers))
-		a.strides = append(a.strides, r.Read(ir.I64, dims, uintptr(8*(h.NDim()+axis)), ir.Headers))
-	}
-	return a, true
+	return r.arrays().Open(v, func(dt dtype.DType) bool { return boxFor(dt) != nil })
 }
 
-func (r recorder) has(a array, flag core.Flags) bool {
-	return r.Holds(r.Op(ir.Ne, r.Op(ir.And, a.flags, r.Const(ir.U8, uint64(flag))), r.Const(ir.U8, 0)))
+// result returns what NumPy gives for a: a scalar if it has no axes.
+func (r recorder) result(a array) val {
+	if a.Rank() == 0 {
+		return r.box(number{Val: r.arrays().Item(a)})
+	}
+	return r.arrays().Value(a)
 }
 
 // position checks an index that may count from the end against a length.
@@ -82,41 +56,100 @@ func (r recorder) position(i, n ir.Ref) (at, inside ir.Ref, ok bool) {
 	return i, inside, r.Holds(inside)
 }
 
-// subscript applies integers and slices to a. The offset of the last axis is kept apart
-// from a.offset, which inner loops then seldom change.
-func (r recorder) subscript(a array, indices []val) (part array, last ir.Ref, ok bool) {
-	if len(indices) > len(a.shape) {
-		return a, 0, false
-	}
-	part, last = a, r.Int(0)
-	part.shape, part.strides = nil, nil
-	for axis, index := range indices {
-		n, stride := a.shape[axis], a.strides[axis]
-		var first ir.Ref
-		if bounds := r.bounds(index); bounds != nil {
-			var step ir.Ref
-			if first, n, step, ok = r.span(bounds, n); !ok {
-				return a, 0, false
-			}
-			part.shape, part.strides = append(part.shape, n), append(part.strides, r.Op(ir.Mul, stride, step))
-		} else if first, ok = r.index(index); !ok {
-			return a, 0, false
-		} else if first, _, ok = r.position(first, n); !ok {
-			return a, 0, false
-		}
-		part.offset, last = r.Op(ir.Add, part.offset, last), r.Op(ir.Mul, first, r.likelyStride(a, stride))
-	}
-	part.shape, part.strides = append(part.shape, a.shape[len(indices):]...), append(part.strides, a.strides[len(indices):]...)
-	return part, last, true
+// isElement reports whether indices name one element of a.
+func (r recorder) isElement(a array, indices []val) bool {
+	return len(indices) == a.Rank() && !slices.ContainsFunc(indices, func(i val) bool { return !r.isNumber(i) })
 }
 
-// likelyStride guards that a contiguous axis stays so, which saves a multiplication.
-func (r recorder) likelyStride(a array, stride ir.Ref) ir.Ref {
-	if size := a.dt.ItemSize(); r.Bits(stride) == uint64(size) && !r.Retrying() {
-		r.GuardValue(stride)
-		return r.Int(size)
+// element returns the offset of one element. That along the last axis is kept apart from the
+// view's, which inner loops then seldom change.
+func (r recorder) element(a array, indices []val) (_ array, last ir.Ref) {
+	offset, last := a.Offset, r.Int(0)
+	for axis, index := range indices {
+		offset, last = r.Op(ir.Add, offset, last), r.entryOffset(a, axis, index)
 	}
-	return stride
+	return a.View(offset, nil, nil), last
+}
+
+func (r recorder) entryOffset(a array, axis int, index val) ir.Ref {
+	i, _, inside := r.position(must(r.index(index)), a.Shape[axis])
+	need(inside)
+	stride := a.Strides[axis]
+	if size := a.DType.ItemSize(); r.Bits(stride) == uint64(size) && !r.Retrying() { // saves a multiplication
+		r.GuardValue(stride)
+		stride = r.Int(size)
+	}
+	return r.Op(ir.Mul, i, stride)
+}
+
+func (r recorder) load(a array, last ir.Ref) val {
+	if arrays.Handles(a.DType) {
+		return r.box(number{Val: r.arrays().Load(a, last)})
+	}
+	v := tracer.Boxed(boxFor(a.DType))
+	v.Parts[0] = r.Read(v.Box.Parts[0], r.arrays().Pointer(a, last), 0, ir.Elements)
+	return v
+}
+
+func (r recorder) setElement(a array, item val, indices []val) {
+	n := must(r.number(item))
+	a, last := r.element(a, indices)
+	r.prepareWrite(a)
+	converted := must(r.toElement(n, a.DType))
+	if a = r.arrays().Locate(a, last); arrays.Handles(a.DType) {
+		r.arrays().Store(a, last, converted)
+	} else {
+		r.Write(r.arrays().Pointer(a, last), 0, r.box(number{Val: converted}).Parts[0], ir.Elements)
+	}
+}
+
+// prepareWrite must come before the operands of a write to a are opened or combined, as it computes what has been put off.
+func (r recorder) prepareWrite(a array) {
+	r.BeforeWrite(ir.Elements)
+	need(r.arrays().Writable(a) && (!a.Escaped() || r.nothingPending()))
+}
+
+// toElement converts a number to dt. NumPy checks the range of a NumPy scalar only for a signed element.
+func (r recorder) toElement(n number, dt dtype.DType) (ops.Val, bool) {
+	return r.convert(n, dt, dt.Kind() != dtype.KindInt)
+}
+
+func (r recorder) arrayAttr(v val, name string) val {
+	a, ok := r.array(v)
+	if !ok {
+		return nil
+	}
+	return arrays.Try(func() val {
+		switch name {
+		case "shape":
+			var extents []val
+			for _, n := range a.Shape {
+				extents = append(extents, boxInt(n))
+			}
+			return makeTuple(r, extents)
+		case "ndim":
+			return boxInt(r.Int(a.Rank()))
+		case "size":
+			return boxInt(r.arrays().Size(a.Shape))
+		case "dtype":
+			return r.Ref(r.arrays().Checked(a).DType)
+		case "T":
+			return r.arrays().Value(a.T())
+		case "real", "imag":
+			return r.arrays().Value(r.part(r.arrays().Checked(a), name))
+		}
+		return nil
+	})
+}
+
+// part returns the real or the imaginary parts of a.
+func (r recorder) part(a array, name string) array {
+	if name == "imag" {
+		return r.arrays().Part(a, 1)
+	} else if a.DType.Kind() == dtype.KindComplex {
+		return r.arrays().Part(a, 0)
+	}
+	return a
 }
 
 // bounds returns the three parts of a slice, or nil for any other index.
@@ -171,81 +204,4 @@ func (r recorder) span(bounds []val, n ir.Ref) (first, count, step ir.Ref, ok bo
 	count, _ = r.DivMod(r.Op(ir.Add, r.Op(ir.Max, distance, r.Int(0)), r.Int(size-1)), r.Int(size))
 	empty := r.Op(ir.Eq, count, r.Int(0))
 	return r.Op(ir.Select, empty, r.Int(0), first), count, r.Op(ir.Select, empty, r.Int(1), r.Int(by)), true
-}
-
-func (r recorder) view(a array) val {
-	return tracer.Virtual(viewType, slices.Concat([]val{a.owner, tracer.Scalar(a.offset)}, scalars(a.shape), scalars(a.strides))...)
-}
-
-func (r recorder) element(a array, last ir.Ref) tracer.Pointer {
-	return tracer.Pointer{Base: r.Op(ir.Add, a.data, r.Bitcast(a.offset, ir.U64)), Index: last}
-}
-
-func (r recorder) load(a array, last ir.Ref) val {
-	v, p := tracer.Boxed(boxFor(a.dt)), r.element(a, last)
-	for i, t := range v.Box.Parts {
-		v.Parts[i] = r.Read(t, p, uintptr(i*t.Size()), ir.Elements)
-	}
-	return v
-}
-
-func (r recorder) arrayItem(a array, indices ...val) val {
-	part, last, ok := r.subscript(a, indices)
-	switch {
-	case !ok:
-		return nil
-	case len(part.shape) == 0:
-		return r.load(part, last)
-	}
-	part.offset = r.Op(ir.Add, part.offset, last)
-	return r.view(part)
-}
-
-func (r recorder) setElement(a array, item val, indices []val) bool {
-	n, ok := r.number(item)
-	if !ok || len(indices) != len(a.shape) || slices.ContainsFunc(indices, func(i val) bool { return !r.isNumber(i) }) {
-		return false
-	}
-	part, last, ok := r.subscript(a, indices)
-	if !ok || r.has(a, core.ReadOnly) || !r.prepareWrite() {
-		return false
-	}
-	converted, ok := r.toElement(n, a.dt)
-	if !ok {
-		return false
-	}
-	v, p := r.box(number{Val: converted}), r.element(part, last)
-	for i, t := range v.Box.Parts {
-		r.Write(p, uintptr(i*t.Size()), v.Parts[i], ir.Elements)
-	}
-	return true
-}
-
-// toElement converts a number to dt. NumPy checks the range of a NumPy scalar only for a signed element.
-func (r recorder) toElement(n number, dt dtype.DType) (ops.Val, bool) {
-	return r.convert(n, dt, dt.Kind() != dtype.KindInt)
-}
-
-func (r recorder) arrayAttr(a array, name string) val {
-	switch name {
-	case "shape":
-		var extents []val
-		for _, n := range a.shape {
-			extents = append(extents, boxInt(n))
-		}
-		return makeTuple(r, extents)
-	case "ndim":
-		return boxInt(r.Int(len(a.shape)))
-	case "size":
-		size := r.Int(1)
-		for _, n := range a.shape {
-			size = r.Op(ir.Mul, size, n)
-		}
-		return boxInt(size)
-	case "T":
-		slices.Reverse(a.shape)
-		slices.Reverse(a.strides)
-		return r.view(a)
-	}
-	return nil
 }

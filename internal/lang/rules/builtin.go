@@ -9,7 +9,6 @@ import (
 	"github.com/numjit/numjit/internal/engine/ops"
 	"github.com/numjit/numjit/internal/jit/ir"
 	"github.com/numjit/numjit/internal/lang/builtin"
-	"github.com/numjit/numjit/internal/lang/numpy"
 	"github.com/numjit/numjit/internal/lang/stdlib/pymath"
 	"github.com/numjit/numjit/internal/lang/value"
 	"github.com/numjit/numjit/internal/vm/jitcode"
@@ -41,13 +40,6 @@ var builtinRules = sync.OnceValue(func() map[any]rule {
 			return boxBool(r.Op(ir.Eq, r.Op(ir.Abs, r.asFloat(x)), r.Float(math.Inf(1))))
 		}),
 	})
-	add(numpy.Import("numpy").Lookup, arrayMethods)
-	add(numpy.Import("numpy").Lookup, map[string]rule{
-		"array": makeArray, "zeros": filled(0), "ones": filled(1), "clip": clip,
-		"amax": arrayMethods["max"], "amin": arrayMethods["min"], "count_nonzero": reduction(false, countNonzero), "round": roundScalar,
-		"where": func(r recorder, args []val) val { return r.elementwise(ops.Where, args...) },
-	})
-	add(numpy.Import("numpy.linalg").Lookup, map[string]rule{"norm": norm})
 	return rules
 })
 
@@ -121,15 +113,8 @@ func makeComplex(r recorder, args []val) val {
 func (r recorder) smallItems(v val) (items []val) {
 	if r.isVirtualSequence(v) {
 		return v.Fields
-	} else if !r.isArray(v) || !r.areShort(v) {
-		return nil
 	}
-	if s, ok := r.short(v); ok && s.rows == 0 {
-		for i := range s.items {
-			items = append(items, r.box(s.at(i, s.form)))
-		}
-	}
-	return items
+	return r.fewElements(v)
 }
 
 func sumOfSmall(r recorder, args []val) val {
@@ -148,14 +133,6 @@ func sumOfSmall(r recorder, args []val) val {
 		return nil
 	}
 	return sumEnd(r, state)
-}
-
-// roundScalar is np.round of a float, to no decimals.
-func roundScalar(r recorder, args []val) val {
-	if x, ok := r.numbers(args...); ok && len(x) == 1 && x[0].DType.Kind() == dtype.KindFloat {
-		return r.ufunc(ops.Rint, x...)
-	}
-	return nil
 }
 
 // extremum is min or max of several numbers. Those of one type need no branch.
@@ -180,16 +157,6 @@ func extremum(better value.Op, pick ir.Op) rule {
 		}
 		return r.box(best)
 	}
-}
-
-// clip is np.clip of a number or a short array. A Python number to be clipped is not weak.
-func clip(r recorder, args []val) val {
-	x, ok := r.numbers(args...)
-	if !ok || len(x) != 3 {
-		return r.elementwise(ops.Clip, args...)
-	}
-	x[0].python = false
-	return r.ufunc(ops.Clip, x...)
 }
 
 // mathFunction is a function of the module math that computes what u does, where that is finite.

@@ -16,6 +16,9 @@ import (
 )
 
 func callRule(r recorder, args []val) val {
+	if v := r.callBound(args[0], args[1:], nil); v != nil {
+		return v
+	}
 	switch r.object(args[0]).(type) {
 	case *host.Function:
 		return r.inline(args[0], args[1:], nil)
@@ -28,10 +31,14 @@ func callRule(r recorder, args []val) val {
 }
 
 func callKeywords(r recorder, args []val) val {
-	if _, ok := r.object(args[0]).(*host.Function); ok {
-		return r.inline(args[0], args[2:], r.Object(args[1]).(*host.KeywordNames).Names)
+	names := r.Object(args[1]).(*host.KeywordNames).Names
+	switch r.object(args[0]).(type) {
+	case *host.Function:
+		return r.inline(args[0], args[2:], names)
+	case *value.Builtin:
+		return r.callNumPy(args[0], args[2:], names)
 	}
-	return nil
+	return r.callBound(args[0], args[2:], names)
 }
 
 // isLibrary reports whether fn is a function of NumPy or math, or one with a rule. Given plain
@@ -46,7 +53,7 @@ func (r recorder) isLibrary(fn any) bool {
 		return isScalarType
 	case *value.Builtin:
 		_, isUfunc := fn.Data.(*ops.Ufunc)
-		return isUfunc || slices.ContainsFunc([]*value.Module{numpy.Import("numpy"), numpy.Import("numpy.random"), pymath.Module}, func(m *value.Module) bool {
+		return isUfunc || slices.ContainsFunc([]*value.Module{numpy.Import("numpy"), numpy.Import("numpy.random"), numpy.Import("numpy.linalg"), numpy.Import("numpy.fft"), pymath.Module}, func(m *value.Module) bool {
 			member, _ := m.Lookup(fn.Name)
 			return member == any(fn)
 		})
@@ -66,14 +73,17 @@ func (r recorder) callLibrary(fn any, args []val) val {
 	if v := r.onNumbers(fn, args); v != nil {
 		return v
 	}
-	if !r.arePlain(args) {
+	if v := r.callFunction(fn, args, nil); v != nil {
+		return v
+	}
+	if !r.arePlain(args) && (builtinRules()[fn] != nil || !r.areOperands(args)) {
 		return nil
 	}
 	call := host.Call
-	if host.IsTemp(r.fn) {
+	if r.staysLazy(args) {
 		call = host.CallTemp
 	}
-	return r.Call(named(call, nameOf(fn)), writesElements, append([]val{r.Ref(fn)}, r.handOver(args)...)...)
+	return r.Call(named(call, nameOf(fn)), writesElements, append([]val{r.Ref(fn)}, args...)...)
 }
 
 // named gives a host function the name by which explanations show it.
@@ -134,9 +144,6 @@ func (r recorder) inline(callee val, args []val, names []string) val {
 	bound := bindArguments(f.Signature, args, names)
 	if bound == nil || !r.nothingPending() || !r.areComputed(args) {
 		return nil
-	}
-	for _, v := range args {
-		keepFormula(v)
 	}
 	p := r.GuardClass(callee)
 	same := r.GuardValue(r.Read(ir.U64, p, unsafe.Offsetof(f.Prototype), ir.Immutable))

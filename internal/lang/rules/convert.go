@@ -6,54 +6,12 @@ import (
 	"github.com/numjit/numjit/dtype"
 	"github.com/numjit/numjit/internal/engine/ops"
 	"github.com/numjit/numjit/internal/jit/ir"
+	"github.com/numjit/numjit/internal/vm/arrays"
 )
-
-// splice records what body emits from the table of ufuncs. It returns nil where a kernel would fail.
-func (r recorder) splice(args []ops.Val, body func(e ops.Emitter, args []ops.Val) []ops.Val) []ops.Val {
-	e := ops.Emitter{Builder: ir.NewBuilder()}
-	var inputs, outputs []ir.Ref
-	params := make([]ops.Val, len(args))
-	for i, arg := range args {
-		params[i] = arg
-		for _, x := range partsOf(&params[i]) {
-			if r.IsConst(*x) {
-				*x = e.Bits(r.TypeOf(*x), r.Bits(*x))
-			} else {
-				inputs = append(inputs, *x)
-				*x = e.Param(r.TypeOf(*x), len(inputs)-1)
-			}
-		}
-	}
-	results := body(e, params)
-	for i := range results {
-		for _, x := range partsOf(&results[i]) {
-			outputs = append(outputs, *x)
-		}
-	}
-	if outputs = r.Splice(e.Trace(), inputs, outputs); outputs == nil {
-		return nil
-	}
-	for i := range results {
-		for _, x := range partsOf(&results[i]) {
-			*x, outputs = outputs[0], outputs[1:]
-		}
-	}
-	return results
-}
-
-func partsOf(v *ops.Val) []*ir.Ref {
-	if v.Im == 0 {
-		return []*ir.Ref{&v.Re}
-	}
-	return []*ir.Ref{&v.Re, &v.Im}
-}
 
 // cast converts as astype does.
 func (r recorder) cast(v ops.Val, to dtype.DType) ops.Val {
-	if v.DType == to {
-		return v
-	}
-	return r.splice([]ops.Val{v}, func(e ops.Emitter, x []ops.Val) []ops.Val { return []ops.Val{e.Cast(x[0], to)} })[0]
+	return arrays.CastScalar(r.Recorder, v, to)
 }
 
 // asFloat is float(n), for a real n.

@@ -53,8 +53,9 @@ func (r recorder) textKey(v val) (word, kind ir.Ref, ok bool) {
 		return 0, 0, false
 	}
 	r.Region(func() {
-		word = r.count(r.Int(0), text.length, []ir.Ref{r.Int(0)}, func(i ir.Ref, v []ir.Ref) []ir.Ref {
-			return []ir.Ref{r.Op(ir.Or, r.Op(ir.Shl, v[0], r.Int(8)), text.item(i, 0).Parts[0])}
+		more := func(v []ir.Ref) ir.Ref { return r.Op(ir.Lt, v[1], text.length) }
+		word = r.While([]ir.Ref{r.Int(0), r.Int(0)}, more, func(v []ir.Ref) []ir.Ref {
+			return []ir.Ref{r.Op(ir.Or, r.Op(ir.Shl, v[0], r.Int(8)), text.item(v[1], 0).Parts[0]), r.Op(ir.Add, v[1], r.Int(1))}
 		})[0]
 	})
 	return word, r.Op(ir.Add, text.length, r.Int(value.TextKey)), true

@@ -5,6 +5,7 @@ import (
 
 	"github.com/numjit/numjit/dtype"
 	"github.com/numjit/numjit/internal/jit/ir"
+	"github.com/numjit/numjit/internal/lang/host"
 	"github.com/numjit/numjit/internal/lang/value"
 	"github.com/numjit/numjit/internal/vm/jitcode"
 	"github.com/numjit/numjit/random"
@@ -38,10 +39,8 @@ func callMethod(r recorder, args []val) val {
 	if member, ok := r.member(args[0], name); ok {
 		return r.callLibrary(member, args[2:])
 	}
-	if method := arrayMethods[name]; method != nil && r.isArray(args[0]) {
-		if v := method(r, slices.Concat(args[:1], args[2:])); v != nil {
-			return v
-		}
+	if v := r.methodRow(args[0], name).call(r, slices.Concat(args[:1], args[2:]), nil); v != nil {
+		return v
 	}
 	if x, ok := r.number(args[0]); ok && len(args) == 2 {
 		if v := r.numberMethod(x, name); v != nil {
@@ -62,10 +61,15 @@ func callMethod(r recorder, args []val) val {
 		return r.method(name, writesElements)
 	case r.isDictOrSet(args[0]) && slices.Contains([]string{"setdefault", "pop", "add", "discard"}, name):
 		return r.method(name, writesElements|1<<listMemory)
-	case r.isRandomGenerator(args[0]) && r.arePlain(args[2:]):
+	case r.isRandomGenerator(args[0]) && r.areOperands(args[2:]):
 		return r.method(name, writesElements)
-	case name != "resize" && name != "setflags" && r.arePlain(args):
-		return r.Call(named(r.fn, name), writesElements, r.handOver(args)...)
+	case name == "resize" || name == "setflags":
+	case r.arePlain(args), r.isArray(args[0]) && r.isPlain(args[0]) && r.areOperands(args[2:]):
+		call := host.CallMethod
+		if r.staysLazy(args) {
+			call = r.fn
+		}
+		return r.Call(named(call, name), writesElements, args...)
 	}
 	return nil
 }

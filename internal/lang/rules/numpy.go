@@ -8,6 +8,7 @@ import (
 	"github.com/numjit/numjit/internal/jit/ir"
 	"github.com/numjit/numjit/internal/lang/numpy"
 	"github.com/numjit/numjit/internal/lang/value"
+	"github.com/numjit/numjit/internal/vm/arrays"
 	"github.com/numjit/numjit/internal/vm/tracer"
 	"github.com/numjit/numjit/np"
 )
@@ -108,7 +109,7 @@ func (r recorder) inputs(loop *ops.Loop, args []number) (in []ops.Val, ok bool) 
 
 // emit records a loop as it stands.
 func (r recorder) emit(loop *ops.Loop, in ...ops.Val) []ops.Val {
-	return r.splice(in, func(e ops.Emitter, x []ops.Val) []ops.Val { return e.Apply(loop, x...) })
+	return arrays.Splice(r.Recorder, in, func(e ops.Emitter, x []ops.Val) []ops.Val { return e.Apply(loop, x...) })
 }
 
 // apply records a loop on values of its input dtypes, in its cheapest exact form.

@@ -247,8 +247,8 @@ func (r recorder) pythonUnary(op value.Op, x number) val {
 	case op == value.Abs:
 		return boxFloat(r.Op(ir.Abs, x.Re))
 	case op == value.Neg:
-		for _, part := range partsOf(&x.Val) {
-			*part = r.Op(ir.Neg, *part)
+		if x.Re = r.Op(ir.Neg, x.Re); x.Im != 0 {
+			x.Im = r.Op(ir.Neg, x.Im)
 		}
 		return r.box(x)
 	}

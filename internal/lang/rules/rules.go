@@ -6,13 +6,14 @@
 package rules
 
 import (
-	"math"
 	"sync"
 	"unsafe"
 
+	"github.com/numjit/numjit/internal/array/core"
 	"github.com/numjit/numjit/internal/jit/ir"
 	"github.com/numjit/numjit/internal/lang/host"
 	"github.com/numjit/numjit/internal/lang/value"
+	"github.com/numjit/numjit/internal/vm/arrays"
 	"github.com/numjit/numjit/internal/vm/jitcode"
 	"github.com/numjit/numjit/internal/vm/rawref"
 	"github.com/numjit/numjit/internal/vm/tracer"
@@ -22,7 +23,7 @@ import (
 const (
 	pendingMemory = ir.Fields + iota // the run's list of virtual arrays
 	listMemory                       // of lists and dicts
-	scratchMemory
+	bufferMemory                     // of virtual arrays, which other traces use too
 )
 
 // writesElements is what a call may change if it runs no script code and alters no container or header.
@@ -32,16 +33,15 @@ const writesElements ir.MemorySet = 1<<ir.Elements | 1<<pendingMemory
 type Runtime struct {
 	run                *value.Run
 	tuple, list, slice *tracer.VirtualType
-	shorts             map[form]*tracer.VirtualType
-	splits             [8]split // the stack of a pairwise sum
+	arrayRuntime       *arrays.Runtime
+	boundMethods       map[string]*tracer.VirtualType
 	lastSearch         cachedSearch
-	spare              *[maxRow]uint64 // for a row that overlaps its target
 }
 
 // New returns the Runtime for a machine whose Host is a *host.State.
 func New(m *jitcode.Machine) *Runtime {
-	rt := &Runtime{run: &host.StateOf(m).Run, shorts: map[form]*tracer.VirtualType{}}
-	rt.splits[0].rest = math.MaxUint64
+	rt := &Runtime{run: &host.StateOf(m).Run, boundMethods: map[string]*tracer.VirtualType{}}
+	rt.arrayRuntime = arrays.NewRuntime(func() *core.Env { return rt.run.Env }, bufferMemory)
 	rt.tuple = &tracer.VirtualType{Name: "tuple", Identity: true, Make: func(f []jitcode.Value) any { return value.Tuple(rt.allocItems(f)) }}
 	rt.list = &tracer.VirtualType{Name: "list", Identity: true, Make: func(f []jitcode.Value) any { return value.NewList(rt.allocItems(f)) }}
 	rt.slice = &tracer.VirtualType{Name: "slice", Make: func(f []jitcode.Value) any {
@@ -86,7 +86,7 @@ func (rt *Runtime) Rule(fn *jitcode.Func) tracer.Rule {
 }
 
 // call records a residual call of the host function, which changes no memory but writes.
-func (r recorder) call(writes ir.MemorySet) val { return r.Call(r.fn, writes, r.handOver(r.args)...) }
+func (r recorder) call(writes ir.MemorySet) val { return r.Call(r.fn, writes, r.args...) }
 
 // orResidual makes a residual call where body declines. The operation must run no script code and alter no container.
 func orResidual(body rule) rule {

@@ -71,10 +71,6 @@ func (r recorder) sequence(v val) (s sequence, ok bool) {
 	if r.isVirtualSequence(v) {
 		return sequence{r.Int(len(v.Fields)), func(i, _ ir.Ref) val { r.GuardValue(i); return v.Fields[r.Bits(i)] }}, true
 	}
-	if f, ok := formOf(v); ok && f.rows == 0 {
-		items, _ := r.short(v)
-		return sequence{r.Int(f.cols), func(i, _ ir.Ref) val { return r.pick(items, i) }}, true
-	}
 	switch r.object(v).(type) {
 	case value.Tuple:
 		return r.goSlice(r.GuardClass(v), 0), true
@@ -86,8 +82,8 @@ func (r recorder) sequence(v val) (s sequence, ok bool) {
 	case value.Bytes:
 		return r.bytes(v), true
 	}
-	if a, ok := r.array(v); ok && len(a.shape) > 0 {
-		return sequence{a.shape[0], func(i, _ ir.Ref) val { return r.arrayItem(a, boxInt(i)) }}, true
+	if a, ok := r.array(v); ok && a.Rank() > 0 {
+		return sequence{a.Shape[0], func(i, _ ir.Ref) val { return r.arrayItem(a, boxInt(i)) }}, true
 	}
 	return s, false
 }
@@ -128,10 +124,8 @@ func getItem(r recorder, args []val) val {
 	if _, ok := r.object(args[0]).(*value.Dict); ok {
 		return r.dictItem(args[0], args[1:], nil)
 	}
-	if f, short := formOf(args[0]); !short || f.rows > 0 || !r.isNumber(args[1]) {
-		if a, ok := r.array(args[0]); ok {
-			return r.arrayItem(a, r.splitIndices(args[1:])...)
-		}
+	if a, ok := r.array(args[0]); ok {
+		return r.arrayItem(a, r.splitIndices(args[1:])...)
 	}
 	if !r.isNumber(args[1]) {
 		return nil
@@ -154,12 +148,11 @@ func (r recorder) locate(v val, indices []val) (s sequence, i, inside ir.Ref, ok
 }
 
 func setItem(r recorder, args []val) val {
-	if isShort(args[0]) && r.setShortItem(args[0], args[1], args[2:]) {
-		return args[0]
-	}
-	if a, ok := r.array(args[0]); ok {
-		if indices := r.splitIndices(args[2:]); r.setElement(a, args[1], indices) || r.setPart(a, args[1], indices) {
-			return args[0]
+	if r.isArray(args[0]) {
+		if v := r.setArrayItem(args[0], args[1], r.splitIndices(args[2:])); v != nil {
+			return v
+		} else if r.areOperands(args) {
+			return r.call(writesElements)
 		}
 	}
 	if args[0].Type == r.list {
@@ -271,8 +264,10 @@ func getAttr(r recorder, args []val) val {
 	if member, ok := r.member(args[0], name); ok {
 		return r.Ref(member)
 	}
-	if a, ok := r.array(args[0]); ok {
-		return r.arrayAttr(a, name)
+	if method := r.bindMethod(args[0], name); method != nil {
+		return method
+	} else if r.isArray(args[0]) {
+		return r.arrayAttr(args[0], name)
 	}
 	n, ok := r.number(args[0])
 	if !ok || n.Im == 0 || name != "real" && name != "imag" {

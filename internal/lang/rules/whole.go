@@ -4,46 +4,119 @@ import (
 	"slices"
 
 	"github.com/numjit/numjit/dtype"
-	"github.com/numjit/numjit/internal/array/core"
 	"github.com/numjit/numjit/internal/engine/ops"
 	"github.com/numjit/numjit/internal/jit/ir"
 	"github.com/numjit/numjit/internal/lang/numpy"
 	"github.com/numjit/numjit/internal/lang/value"
-	"github.com/numjit/numjit/np"
+	"github.com/numjit/numjit/internal/vm/arrays"
 )
 
-// Operations on whole arrays go to short arrays if they can, and else to formulas.
-
-// isArray reports whether v is an array in this run. It guards nothing.
-func (r recorder) isArray(v val) bool {
-	_, real := r.object(v).(*np.Array)
-	return real || v.Type == viewType || isShort(v) || formulaOf(v) != nil
+// isSequence reports whether v is a tuple or a list in this run. It guards nothing.
+func (r recorder) isSequence(v val) bool {
+	switch r.object(v).(type) {
+	case value.Tuple, *value.List:
+		return true
+	}
+	return r.isVirtualSequence(v)
 }
 
-// elementwise applies a ufunc to numbers and at least one array.
+// itemsOf returns the items of a short tuple or list.
+func (r recorder) itemsOf(v val) []val {
+	need(r.isSequence(v))
+	s := must(r.sequence(v))
+	return must(r.items(s, int(r.Bits(s.length))))
+}
+
+// operand is np.asarray(v), for an array, a number, or nested sequences of those.
+func (r recorder) operand(v val) array {
+	if n, ok := r.number(v); ok {
+		need(arrays.Handles(n.DType))
+		return arrays.Scalar(n.Val)
+	} else if r.isSequence(v) {
+		return r.nested(v, dtype.DType{})
+	}
+	return r.arrays().Operand(v)
+}
+
+// maxNested is the most entries that nested sequences may have.
+const maxNested = 64
+
+// nested is np.array of a sequence, as dt unless that is zero.
+func (r recorder) nested(v val, dt dtype.DType) array {
+	var lengths []int
+	entries := []val{v}
+	for r.isSequence(entries[0]) {
+		var inner []val
+		lengths = append(lengths, len(r.itemsOf(entries[0])))
+		for _, entry := range entries {
+			items := r.itemsOf(entry)
+			need(len(items) == lengths[len(lengths)-1])
+			inner = append(inner, items...)
+		}
+		need(len(inner) > 0 && len(inner) <= maxNested && len(lengths) < arrays.MaxAxes)
+		entries = inner
+	}
+	items := make([]array, len(entries))
+	for i, entry := range entries {
+		need(!r.isSequence(entry))
+		items[i] = r.operand(entry)
+	}
+	if dt.IsZero() {
+		dt = arrays.Promote(items...)
+	}
+	for i, entry := range entries {
+		if r.isNumber(entry) {
+			items[i] = r.elements(entry, dt)
+		}
+		need(items[i].DType.Kind() != dtype.KindComplex || dt.Kind() == dtype.KindComplex)
+	}
+	return r.arrays().Nest(items, lengths, dt)
+}
+
+// applyUfunc calls u on numbers, arrays and sequences.
+func (r recorder) applyUfunc(u *ops.Ufunc, args ...val) array {
+	need(u != nil && u.Out == 1 && u.In == len(args) && !r.run.Env.PromotesByValue())
+	operands, numbers := make([]array, len(args)), make([]number, len(args))
+	for k, v := range args {
+		var isNumber bool
+		if numbers[k], isNumber = r.number(v); !isNumber {
+			operands[k] = r.operand(v)
+			numbers[k].DType = operands[k].DType
+		}
+	}
+	loop := resolve(u, numbers)
+	need(loop != nil && arrays.Handles(loop.In[0]))
+	for k, x := range must(r.inputs(loop, numbers)) {
+		if x.Re != 0 {
+			operands[k] = arrays.Scalar(x)
+		}
+	}
+	if u == ops.Power {
+		// One exponent may choose a loop of its own.
+		exponent := operands[1]
+		if !r.isNumber(args[1]) {
+			need(r.Holds(r.Op(ir.Ne, r.arrays().Size(exponent.Shape), r.Int(1))))
+		} else if y := r.arrays().Item(exponent); y.Im != 0 && (!r.IsConst(y.Re) || !r.IsConst(y.Im)) {
+			need(false)
+		} else if special := r.fixedPower(loop, y); special != nil {
+			return r.arrays().Apply(special, operands[0])
+		}
+	}
+	return r.arrays().Apply(loop, operands...)
+}
+
+// elementwise is applyUfunc if there is an array among the arguments, and otherwise nil.
 func (r recorder) elementwise(u *ops.Ufunc, args ...val) val {
-	if u == nil || u.Out != 1 || u.In != len(args) || r.run.Env.PromotesByValue() || !slices.ContainsFunc(args, r.isArray) ||
-		u == ops.Power && !r.isNumber(args[1]) || slices.ContainsFunc(args, func(v val) bool { return !r.isArray(v) && !r.isNumber(v) }) {
+	if !slices.ContainsFunc(args, r.isArray) {
 		return nil
 	}
-	if r.areShort(args...) {
-		if s, ok := r.mapShort(u, args); ok {
-			return r.newShort(s)
-		}
-		return nil
-	}
-	if v := r.newFormula(u, args); v != nil {
-		if _, ok := r.row(v); ok {
-			return v
-		}
-	}
-	return nil
+	return arrays.Try(func() val { return r.result(r.applyUfunc(u, args...)) })
 }
 
 func (r recorder) arrayOperator(op value.Op, left, right val) val {
 	switch {
-	case op == value.MatMul:
-		return dot(r, []val{left, right})
+	case op == value.MatMul && r.isArray(left) && r.isArray(right):
+		return arrays.Try(func() val { return r.result(r.arrays().MatMul(r.operand(left), r.operand(right))) })
 	case op == value.Pow && r.isArray(left):
 		if n, ok := r.number(right); ok && n.python && n.DType == dtype.Int64 && r.Holds(r.Op(ir.Eq, n.Re, r.Int(2))) {
 			return r.elementwise(ops.Square, left)
@@ -52,89 +125,34 @@ func (r recorder) arrayOperator(op value.Op, left, right val) val {
 	return r.elementwise(numpy.Operators[op], left, right)
 }
 
-// prepareWrite reports, under a guard, whether elements may be written now. It may build virtuals.
-func (r recorder) prepareWrite() bool {
-	r.BeforeWrite(ir.Elements)
-	return r.nothingPending()
+// applyInto is u(*args, out=target). It returns target, or nil.
+func (r recorder) applyInto(u *ops.Ufunc, target val, args ...val) val {
+	return arrays.Try(func() val {
+		r.prepareWrite(must(r.array(target)))
+		out, result := r.arrays().Operand(target), r.applyUfunc(u, args...)
+		need(result.Rank() <= out.Rank() && dtype.CanCast(result.DType, out.DType, dtype.SameKind))
+		r.arrays().Assign(out, result)
+		return target
+	})
 }
 
-// update is target op= x, for an array.
+// update is target op= x, for an array, and reports whether that was recorded.
 func (r recorder) update(op value.Op, target, x val) bool {
-	if formulaOf(target) != nil {
-		r.Force(target)
-	}
-	if !r.prepareWrite() {
-		return false
-	}
-	result := r.elementwise(numpy.Operators[op], target, x)
-	return result != nil && r.assign(target, result, false)
+	return r.applyInto(numpy.Operators[op], target, target, x) != nil
 }
 
-// assign stores a number or an array of its shape in target, after prepareWrite.
-// Unless it casts, their dtypes must agree.
-func (r recorder) assign(target, x val, casts bool) bool {
-	if r.areShort(target, x) {
-		return r.assignShort(target, x, casts)
+// fewElements returns the elements of a short vector, or nil.
+func (r recorder) fewElements(v val) (items []val) {
+	const few = 8
+	a, ok := r.array(v)
+	if !ok || a.Rank() != 1 || r.Bits(a.Shape[0]) > few || !r.IsConst(r.arrays().Speculate(a.Shape[0])) {
+		return nil
 	}
-	to, ok := r.row(target)
-	if !ok {
-		return false
+	for i := range int(r.Bits(a.Shape[0])) {
+		items = append(items, r.arrayItem(a, boxInt(r.Int(i))))
 	}
-	if n, ok := r.number(x); ok {
-		item, ok := r.toElement(n, to.dt)
-		return ok && r.storeRow(target, row{length: to.length, at: func(ir.Ref) ops.Val { return item }})
+	if slices.Contains(items, nil) {
+		return nil
 	}
-	from, ok := r.row(x)
-	if !ok || from.dt != to.dt && !casts {
-		return false
-	}
-	at := from.at
-	from.at = func(i ir.Ref) ops.Val { return r.cast(at(i), to.dt) }
-	return r.storeRow(target, from)
-}
-
-func (r recorder) assignShort(target, x val, casts bool) bool {
-	to, ok := formOf(target)
-	if !ok {
-		a, _ := r.array(target)
-		to, _ = r.shortForm(a)
-	}
-	if n, ok := r.number(x); ok {
-		item, ok := r.toElement(n, to.dt)
-		return ok && r.storeShort(target, short{form: to, items: slices.Repeat([]ir.Ref{item.Re}, to.size())})
-	}
-	from, ok := r.short(x)
-	if !ok || from.rows != to.rows || from.cols != to.cols || from.dt != to.dt && !casts {
-		return false
-	}
-	for i := range from.items {
-		from.items[i] = r.cast(from.at(i, to).Val, to.dt).Re
-	}
-	return r.storeShort(target, from)
-}
-
-// setPart is a[indices] = x, where that selects an array.
-func (r recorder) setPart(a array, x val, indices []val) bool {
-	if !r.isNumber(x) && !r.isArray(x) {
-		return false
-	}
-	part, last, ok := r.subscript(a, indices)
-	if !ok || len(part.shape) == 0 || !r.prepareWrite() {
-		return false
-	}
-	part.offset = r.Op(ir.Add, part.offset, last)
-	return x.Type == viewType && r.isSameView(part, x) || r.assign(r.view(part), x, true)
-}
-
-// isSameView spots, under a guard, the store that ends "a[i:j] += x", which has nothing left to do.
-func (r recorder) isSameView(a array, v val) bool {
-	b, _ := r.array(v)
-	if a.dt != b.dt || len(a.shape) != len(b.shape) {
-		return false
-	}
-	same := r.Op(ir.Eq, r.element(a, 0).Base, r.element(b, 0).Base)
-	for axis := range a.shape {
-		same = r.Op(ir.And, same, r.Op(ir.And, r.Op(ir.Eq, a.shape[axis], b.shape[axis]), r.Op(ir.Eq, a.strides[axis], b.strides[axis])))
-	}
-	return r.Holds(same) && !r.has(a, core.ReadOnly)
+	return items
 }

@@ -1,0 +1,168 @@
+package interp
+
+import (
+	"flag"
+	"fmt"
+	"math/rand/v2"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/numjit/numjit/internal/base/cpu"
+	"github.com/numjit/numjit/internal/vm/tracer"
+)
+
+var arrayLoopCount = flag.Uint64("arrays", 40, "how many random array programs to compare")
+
+// digest shows a result's type, layout and bits, but for the payloads of NaNs.
+const arrayPrelude = `import numpy as np
+def ramp(shape, dtype):
+    x = np.sin(np.arange(np.prod(shape)) * 1.3 + len(dtype)).reshape(shape) * 37.7
+    if dtype[0] == "c": x = x + 1j * np.cos(x)
+    return x > 0 if dtype == "?" else x.astype(np.int64 if dtype[0] in "ui" else dtype).astype(dtype)
+def digest(x):
+    if isinstance(x, (list, tuple)): return [digest(y) for y in x]
+    if not isinstance(x, np.ndarray): return repr(x)
+    strides = [s for n, s in zip(x.shape, x.strides) if n > 1 and x.size]
+    bits = np.frombuffer(np.where(x != x, x.dtype.type(0), x).tobytes(), np.uint8).astype(np.int64)
+    return x.dtype.name, x.shape, strides, x.flags.writeable, int((x != x).sum()), int((bits * (np.arange(bits.size) * 7919 % 10007 + 1)).sum())
+def blend(p, q): return p + q * 2
+def poke(p):
+    p[...] = p[::-1]
+    return 1
+def other(p):
+    for _ in range(3): p = p + p
+    return p
+rng, log = np.random.default_rng(1), []
+np.random.seed(2)
+`
+
+// arrayGrammar gives forms by shape: V has n elements, W has k, M is n × k, Q is k × k and T is 3 × n × k.
+// B is a mask for V, I holds positions in V, S is a scalar and X is anything. Where nesting runs out, one of the first three is taken.
+var arrayGrammar = map[string]string{
+	"dtype": "'f8'|'f8'|'f8'|'f8'|'f8'|'f8'|'f8'|'f8'|'f4'|'f4'|'i8'|'i8'|'i4'|'u1'|'i2'|'?'|'u8'|'c16'|'c16'|'c8'",
+	"to":    "np.float32|float|int|np.uint8|'i2'|bool|complex|a.dtype",
+	"op":    "+|+|+|-|-|*|*|*|/|/|//|%|&|^",
+	"cmp":   "<|<=|==|!=|>|>=",
+	"each":  "-|abs|np.sqrt|np.exp|np.tanh|np.floor|np.square|np.sign|np.conj|np.real|np.copy|np.array|np.asarray|np.flip|np.round|np.zeros_like|np.ones_like|np.ascontiguousarray|other",
+	"both":  "np.maximum|np.minimum|np.add|np.hypot|np.logical_or|np.fmax|blend|blend",
+	"fold":  "sum|sum|sum|sum|max|min|mean|var|std|any|all|prod",
+	"arg":   "argmax|argmin",
+	"mode":  "'constant'|'edge'|'wrap'|'reflect'",
+	"N":     "2|0.5|i|3|-1|1.5|(i-4)|(i*0.25)|np.float32(1.1)|np.int8(3)|True|1j|np.nan|-0.0|300",
+	"S":     "$N|s|a[i]|$V.$fold()|$M.$fold()|np.sum($T)|$V.$arg()|$M.$arg()|($V @ $V)|np.dot($W, $W)|np.linalg.norm($V)|np.linalg.norm($M)|np.trace($Q)|$V[i%n]|$M[-1, i%k]|np.count_nonzero($M)|np.ptp($V)|np.linalg.det($Q)|$V[$B].sum()|np.allclose($V, $V)|np.array_equal($M, $M)|np.vdot($V, $V)|np.linalg.norm($V, 1)|np.searchsorted(ladder, $V[0].real)|rng.normal(1, i+1)|rng.integers(i+1)|np.random.rand()|np.random.randint(-3, 9)|poke(a[:n])|sum($W)|$V.std(ddof=1)|np.median($V)|np.einsum('ij,ij', $M, $M)",
+	"V": "x|a[i:i+n]|b[:n]|y|y|x|a[:2*n:2]|b[:n][::-1]|m[:n, i%5]|($V $op $V)|($V $op $V)|($V $op $S)|($S $op $V)|$each($V)|$both($V, $V)|($V ** $N)|($V ** $V)|$V.astype($to)|$V.copy()|($M @ $W)|$M.$fold(axis=1)|$M.$arg(1)|$T.$fold(axis=(0, 2))|" +
+		"np.where($B, $V, $S)|np.clip($V, -3, $N)|np.roll($V, i-7)|np.roll($V, 1)|np.cumsum($V)|np.maximum.accumulate($V)|$V[$I]|$M[$I, i%k]|$M[np.arange(n), $I%k]|np.take($M, $I)|np.arange(i, i+n)|np.zeros(n)|np.full(n, $N)|np.ones(n, dtype=$to)|" +
+		"np.concatenate(($V[1:], $V[:1]))|np.append($V[:-1], $S)|np.linalg.norm($M, axis=1)|np.add.reduce($M, axis=1)|np.searchsorted(ladder, $V.real)|np.split(np.hstack([$V, $V]), 2)[1]|np.diff(np.pad($V, (1, 0), $mode))|rng.random(n)|np.random.randn(n)|rng.integers(2, 99, size=n)|np.einsum('ij,j->i', $M, $W)|np.sort($V)|np.fft.fft($V)|np.fft.ifft($V)",
+	"W": "w|b[3:3+k]|m[i, :k]|($W $op $W)|($W $op $S)|$each($W)|($V @ $M)|($M.T @ $V)|$M.$fold(axis=0)|np.$fold($T, (0, 1))|$M.$arg(axis=0)|$M[i%n]|np.linalg.solve($Q, $W)|np.diag($Q)|$Q.dot($W)|rng.uniform(-1, 2, k)|np.random.exponential(2.0, size=k)|np.median($M, axis=0)",
+	"M": "p|m[:n, :k]|f[i:i+n, 1:1+k]|p|q|m[:2*n:2, :k][:, ::-1]|t[1, :n, :k]|($M $op $M)|($M $op $M)|($M $op $W)|($V[:, None] $op $M)|($V[:, None] $op $W[None])|($M $op $S)|$each($M)|$both($M, $W)|$M.astype($to)|$M.copy()|($M @ $Q)|($M @ $Q.T)|np.outer($V, $W)|np.subtract.outer($V, $W)|" +
+		"$T.$fold(axis=0)|($M - $M.$fold(axis=1, keepdims=True))|($M * $M.$fold(0, keepdims=True))|np.where($M > 0, $M, $W)|np.roll($M, (i-3, 1), axis=(0, 1))|np.roll($M, 2)|np.roll($M, -1, 1)|$M.cumsum(axis=0)|np.cumprod($M, 1)|$M[$I]|$M[:, $I[:1].repeat(k)%k]|$M.ravel().reshape(n, -1)|$M.T.flatten().reshape((k, n)).T|" +
+		"np.vstack([$W, $M[1:]])|np.column_stack(($V, $M[:, 1:]))|np.tile($W, (n, 1))|np.triu($M, 1)|np.tril($M)|np.eye(n, k)|np.zeros((n, k))|np.pad($M, 1, mode=$mode)[2:, :-2]|np.broadcast_to($W, (n, k))|np.full_like($M, 2)|rng.normal(size=(n, k))|np.sort($M, axis=1)|np.fft.fft($M, axis=0)",
+	"Q": "r|m[i:i+k, :k]|f[:k, :k]|($M.T @ $M)|($Q @ $Q)|($Q + np.eye(k) * 50)|np.diag($W)|np.linalg.inv($Q)|np.linalg.cholesky(np.eye(k) * 3 + 1)|np.einsum('ji,jk->ik', $M, $M)|$Q.T",
+	"T": "t[:, :n, :k]|t[::-1, i:i+n, :k]|u[:, :n, :k]|($T $op $M)|($T $op $T)|($T $op $W)|$each($T)|np.stack([$M, $M, $M])|np.array([$M, $M, $M])|($T @ $Q)|np.cumsum($T, axis=1)|np.stack(($M, $M, $M), axis=2).transpose(2, 0, 1)|$T[[2, 0, 1]]|$T[..., ::-1]|$T[:, $I]",
+	"B": "(x $cmp 0)|(a[i:i+n] > 0)|(b[:n] $cmp y)|($V $cmp $S)|(~$B)|($B & $B)|np.isclose($V, $V)",
+	"I": "picks[:n]%n|picks[i:i+n]%n-1|np.arange(n)[::-1]|(picks[:n]%n).astype(np.int32)|$M.argmax(axis=1)%n|np.argsort($V)",
+	"X": "$V|$M|$S|$S|$S|$V|$M|$W|$Q|$T|$V[$B]|$M[$B]|$M[$M > 0]|np.nonzero($B)|np.flatnonzero($M)|$T.$fold(axis=(1, 2))|$T.$fold(axis=-1)|$T.$arg(axis=1)|$T[0, :, $I%k]|($T @ $W)|($V @ $T)|np.einsum('aij,aik->ajk', $T, $T)|np.cross($T[:, 0].T, a[:3])|np.cross(a[i:i+3], b[:3])|" +
+		"np.array([[$S, 0], [1.5, $S]])|$V[i:]|($V[:i] * 2).sum()|$V[[0, -1, i%n]]|a[picks[:3]*i*9]|$V.imag|np.repeat($M, 2, axis=0)|np.expand_dims($V, 1)|np.swapaxes($T, 0, 2)|np.diff($M, axis=0)|np.diff($V, 2)|($V, [$M])|(x is y)|np.fft.rfft($V.real)|np.fft.irfft($V)",
+	"aug": "+=|+=|-=|*=|/=",
+	"statement": "log.append($X)|log.append($X)|log.append($X)|log.append($X)|log.append($X)|log.append($X)|x = $V|x = $V|y = $V|x, y = y, $V|y = x|w = $W|p = $M|p, q = $M, p|r = $Q|s = $S|x $aug $V|x $aug $S|p $aug $W|p $aug $M|w $aug $W|" +
+		"x[:] = $V|x[1:] $aug x[:-1]|x[:-1] = $V[1:]|x[i%n] = $S|x[::-1] = x|a[i:i+n] = $V|a[1:1+n] $aug a[:n]|b[:2*n:2] = b[1:2*n:2] * 2|m[:n, :k] = $M|m[:n, 0] = m[:n, 1] + $V|f[i, :k] $aug $W|p[i%n] = $W|p[:, 0] = $S|r[...] = r.T|t[:, :n, :k] = $M|" +
+		"x[$B] = $S|x[$B] $aug 2|a[$I] = $V|x[$I] $aug $V|p[$I] = $W|p[$B] = 0|p[p > 1] = $N|p[[0, -1]] = p[[-1, 0]]|np.add.at(x, $I, $V)|np.maximum.at(p, $I, $W)|np.multiply($V, $S, out=x)|x.fill($N)|np.copyto(p, $W)|np.fill_diagonal(r, 2)|" +
+		"z = $V; x[0] = 1; log.append(z)|z = $V; poke(x); log.append(z + 1)|z = $M; v = z[0]; z += 1; log.append(v)|z = $V; log.append(z); z[0] = 3|z = $V; log.append(z * z + z)|x = $V if i%3 else $V|x = x.astype($to) if i == 9 else x|z = $V; log.append((z + 1)[i//12*n])|" +
+		"z = $V + 0; log.append(list(map(other, [y]))); log.append(z)|for j in range(n): x[j] = $V[j]|for row in $M: w = w + row|grown = np.append(grown, $S)",
+}
+
+var arraySymbol = regexp.MustCompile(`\$[a-zA-Z]+`)
+
+func expandArrays(r *rand.Rand, form string, depth int) string {
+	return arraySymbol.ReplaceAllStringFunc(form, func(symbol string) string {
+		forms := strings.Split(arrayGrammar[symbol[1:]], "|")
+		if depth <= 0 && len(symbol) == 2 {
+			forms = forms[:3]
+		}
+		text := expandArrays(r, forms[r.IntN(len(forms))], depth-1-r.IntN(2))
+		if len(symbol) == 2 || strings.HasPrefix(text, "-") && len(text) > 1 {
+			return "(" + text + ")"
+		}
+		return text
+	})
+}
+
+// randomArrayLoop returns a program whose statements all work in its first turn. Later ones may raise.
+func randomArrayLoop(t *testing.T, seed uint64, turns int) string {
+	r := rand.New(rand.NewPCG(seed, 1))
+	n, k := []int{2, 3, 4, 5, 9, 17, 40, 150}[r.IntN(8)], []int{1, 2, 3, 3, 4, 8, 11}[r.IntN(7)]
+	setup := expandArrays(r, "a, b, m, t = ramp(400, $dtype), ramp(400, $dtype), ramp((400, 12), $dtype), ramp((3, 180, 12), $dtype)\n"+
+		"f, u, ladder, picks = ramp((12, 200), $dtype).T, ramp((12, 3, 160), $dtype).transpose(1, 2, 0), np.arange(-40.0, 40, 3), np.arange(400) ** 2 % 101\n", 0)
+	fresh := "x, y, w, p, q, r = a[5:5+n].copy(), b[:n] * 1, b[:k].copy(), m[:n, :k].copy(), f[:n, :k] * 1, m[3:3+k, :k].copy()"
+	start := []string{fmt.Sprintf("n, k, s, grown = %d, %d, 0.5, np.zeros(0)", n, k), fresh}
+	body := []string{"i = turn % 13"}
+	if seed%3 == 0 {
+		body = append(body, fmt.Sprintf("if turn %% 4 == 3: n, k = %d + turn %% 3, %d - turn %% 8 // 4; %s", n-r.IntN(2), k+1, fresh))
+	}
+	write := func(turns int, body []string) string {
+		lines := append(append([]string{}, start...), fmt.Sprintf("for turn in range(%d):\n    ", turns)+strings.Join(body, "\n    "), "log.append((x, y, w, p, q, r, s, grown))")
+		text := strings.Join(lines, "\n")
+		if seed%4 != 1 {
+			text = "def main():\n    " + strings.ReplaceAll(text, "\n", "\n    ") + "\nmain()"
+		}
+		return arrayPrelude + setup + text + "\n"
+	}
+	for tries, wanted := 0, len(body)+1+r.IntN(4); len(body) < wanted && tries < 20; tries++ {
+		statement := expandArrays(r, "$statement", 2+r.IntN(3))
+		if output(t, write(2, append(body[:len(body):len(body)], statement)), Config{JIT: JITOff}) == "" {
+			body = append(body, "try:\n        "+statement+"\n    except Exception as e: log.append(str(e))")
+		}
+	}
+	return write(turns, body)
+}
+
+// runArrayLoop returns the digests of what a program leaves, and what the tracer did before those were taken.
+func runArrayLoop(t *testing.T, source string, config Config) (digests string, stats tracer.Stats) {
+	var out strings.Builder
+	config.Stdout = &out
+	s := NewSession(config)
+	defer s.Close()
+	for _, text := range []string{source, "for entry in log + [a, b, m, t, f, rng.random()]: print(digest(entry))"} {
+		stats = s.JITStats()
+		program, err := Compile("t.py", text)
+		if err == nil {
+			_, err = s.Run(t.Context(), program)
+		}
+		if err != nil {
+			t.Fatalf("%v with --jit %v in\n%s", err, config.JIT, strings.TrimPrefix(source, arrayPrelude))
+		}
+	}
+	return out.String(), stats
+}
+
+func TestRandomArrayLoops(t *testing.T) {
+	const turns = 30
+	native, failures, runs, interpreted, calling := cpu.Active, 0, 0, 0, 0
+	defer func() { cpu.Active = native }()
+	for seed := *firstSeed; seed < *firstSeed+*arrayLoopCount && failures < 6; seed++ {
+		cpu.Active = native
+		source := randomArrayLoop(t, seed, turns)
+		want, _ := runArrayLoop(t, source, Config{JIT: JITOff})
+		for _, level := range []cpu.Level{native, cpu.Portable} {
+			cpu.Active = level
+			got, stats := runArrayLoop(t, source, Config{JIT: JITForce, DropVariables: seed%2 == 0})
+			if runs++; compiledTurns(stats) < turns/2 {
+				interpreted++
+			} else if stats.Calls > 2*strings.Count(source, "log.append")*turns {
+				calling++
+				t.Logf("seed %d on %v: %+v", seed, level, stats)
+			}
+			if got != want {
+				got, want := firstDifference(got, want)
+				t.Errorf("seed %d on %v:\n%s\n got: %q\nwant: %q", seed, level, strings.TrimPrefix(source, arrayPrelude), got, want)
+				failures++
+				break
+			}
+		}
+	}
+	// A few programs raise in most of their turns, or use what traces leave to the runtime.
+	if interpreted > runs/5 || calling > runs/5 {
+		t.Errorf("of %d runs, %d were mostly interpreted and %d made many calls", runs, interpreted, calling)
+	}
+}

@@ -1,0 +1,322 @@
+package rules
+
+import (
+	"math"
+	"slices"
+
+	"github.com/numjit/numjit/dtype"
+	"github.com/numjit/numjit/internal/array/layout"
+	"github.com/numjit/numjit/internal/engine/ops"
+	"github.com/numjit/numjit/internal/jit/ir"
+	"github.com/numjit/numjit/internal/vm/arrays"
+)
+
+// sharedRows are both functions of NumPy and methods of arrays.
+func sharedRows() []arrayRow {
+	return []arrayRow{
+		{"sum(a, axis=None, _=None, _=None, keepdims=False)", reduction(ops.Add)},
+		{"prod(a, axis=None, _=None, _=None, keepdims=False)", reduction(ops.Multiply)},
+		{"max(a, axis=None, _=None, keepdims=False)", reduction(ops.Maximum)},
+		{"min(a, axis=None, _=None, keepdims=False)", reduction(ops.Minimum)},
+		{"any(a, axis=None, _=None, keepdims=False)", reduction(ops.LogicalOr)},
+		{"all(a, axis=None, _=None, keepdims=False)", reduction(ops.LogicalAnd)},
+		{"mean(a, axis=None, _=None, _=None, keepdims=False)", func(c arrayCall) val {
+			a := c.first()
+			return c.result(c.w.Mean(a, c.axes(a.Rank()), c.flag("keepdims")))
+		}},
+		{"var(a, axis=None, _=None, _=None, ddof=0, keepdims=False)", func(c arrayCall) val { return c.result(variance(c)) }},
+		{"std(a, axis=None, _=None, _=None, ddof=0, keepdims=False)", func(c arrayCall) val { return c.result(c.w.Ufunc(ops.Sqrt, variance(c))) }},
+		{"argmax(a, axis=None)", argExtreme(ops.Maximum)},
+		{"argmin(a, axis=None)", argExtreme(ops.Minimum)},
+		{"cumsum(a, axis=None)", scan(ops.Add)},
+		{"cumprod(a, axis=None)", scan(ops.Multiply)},
+		{"dot(a, b)", func(c arrayCall) val {
+			a, b := c.first(), c.second()
+			need(b.Rank() <= 2)
+			return c.result(c.w.MatMul(a, b))
+		}},
+		{"trace(a)", func(c arrayCall) val { return c.result(c.w.Trace(c.first())) }},
+		{"diagonal(a)", func(c arrayCall) val { return c.result(c.w.Diagonal(c.first()).ReadOnly()) }},
+		{"clip(a, low, high, /)", clip},
+		{"round(a, /)", func(c arrayCall) val {
+			a := c.operand(c.at(0))
+			need(a.DType.Kind() == dtype.KindFloat)
+			return c.result(c.w.Ufunc(ops.Rint, a))
+		}},
+		{"ravel(a)", func(c arrayCall) val {
+			a := c.w.Contiguous(c.first())
+			return c.result(c.w.Reshape(a, []ir.Ref{c.w.Size(a.Shape)}))
+		}},
+		{"swapaxes(a, axis1, axis2)", func(c arrayCall) val {
+			a := c.first()
+			order, i, j := layout.Identity(a.Rank()), checkedAxis(c.fixedInt(c.at(1)), a.Rank()), checkedAxis(c.fixedInt(c.at(2)), a.Rank())
+			order[i], order[j] = j, i
+			return c.result(a.Permute(order))
+		}},
+		{"take(a, indices, /)", func(c arrayCall) val {
+			a := c.w.Flat(c.first())
+			pick := arrays.Pick{Indices: c.second(), Length: a.Shape[0], Stride: a.Strides[0]}
+			return c.result(c.w.Gather(arrays.Selection{Block: a.Drop(1), Picks: []arrays.Pick{pick}}))
+		}},
+		{"nonzero(a)", nonzero},
+		{"repeat(a, repeats, axis=None)", func(c arrayCall) val {
+			a, axis := c.along(c.operand(c.at(0)))
+			return c.result(c.w.Repeat(a, axis, c.extent(c.at(1)), false))
+		}},
+		{"searchsorted(a, v, side='left')", func(c arrayCall) val {
+			side := c.word("side", "left")
+			need(side == "left" || side == "right")
+			return c.result(c.w.SearchSorted(c.first(), c.second(), side == "right"))
+		}},
+	}
+}
+
+func methodRows() []arrayRow {
+	conjugate := func(c arrayCall) val {
+		a := c.first()
+		need(a.DType.Kind() == dtype.KindComplex)
+		return c.result(c.w.Ufunc(ops.Conjugate, a))
+	}
+	return []arrayRow{
+		{"copy(self)", func(c arrayCall) val { a := c.first(); return c.result(c.w.Cast(a, a.DType, nil)) }},
+		{"flatten(self)", func(c arrayCall) val { a := c.first(); return c.result(c.w.Flat(c.w.Cast(a, a.DType, nil))) }},
+		{"astype(self, dtype)", func(c arrayCall) val { a := c.first(); return c.result(c.converted(a, c.dtype(a.DType))) }},
+		{"reshape(self, *shape)", func(c arrayCall) val { return reshape(c, c.unpacked(c.rest())) }},
+		{"transpose(self, *axes)", func(c arrayCall) val { return transpose(c, c.unpacked(c.rest())) }},
+		{"conj(self)", conjugate},
+		{"conjugate(self)", conjugate},
+		{"fill(self, value, /)", func(c arrayCall) val {
+			c.prepareWrite(must(c.array(c.at(0))))
+			a, n := c.first(), must(c.number(c.at(1)))
+			need(n.python || n.DType == a.DType)
+			c.w.Assign(a, c.elements(c.at(1), a.DType))
+			return c.Ref(nil)
+		}},
+	}
+}
+
+// unpacked returns the items of a lone sequence, or else the arguments.
+func (r recorder) unpacked(args []val) []val {
+	if len(args) == 1 {
+		return r.oneOrMany(args[0])
+	}
+	return args
+}
+
+func functionRows() []arrayRow {
+	return []arrayRow{
+		{"amax(a, axis=None, _=None, keepdims=False)", reduction(ops.Maximum)},
+		{"amin(a, axis=None, _=None, keepdims=False)", reduction(ops.Minimum)},
+		{"ptp(a, axis=None)", func(c arrayCall) val {
+			a := c.w.Computed(c.first())
+			axes := c.axes(a.Rank())
+			return c.result(c.w.Ufunc(ops.Subtract, c.w.Reduce(ops.Maximum, a, axes, false), c.w.Reduce(ops.Minimum, a, axes, false)))
+		}},
+		{"count_nonzero(a, axis=None)", func(c arrayCall) val {
+			a := c.first()
+			return c.result(c.w.Reduce(ops.Add, c.w.As(a, dtype.Bool), c.axes(a.Rank()), false))
+		}},
+		{"flatnonzero(a)", func(c arrayCall) val { return c.result(c.w.Nonzero(c.first())) }},
+		{"where(condition, x=_, y=_, /)", func(c arrayCall) val {
+			if c.at(1) == nil {
+				return nonzero(c)
+			}
+			need(c.at(2) != nil)
+			a := c.applyUfunc(ops.Where, c.at(0), c.at(1), c.at(2))
+			need(a.Rank() > 0) // it would stay an array
+			return c.result(a)
+		}},
+		{"diff(a, n=1, axis=-1)", func(c arrayCall) val {
+			a, n := c.first(), c.integer("n", 1)
+			need(n >= 1 && n <= 4)
+			for range n {
+				a = c.w.Diff(a, c.axis(-1, a.Rank()))
+			}
+			return c.result(a)
+		}},
+		{"real(val)", func(c arrayCall) val { return c.result(c.part(c.first(), "real")) }},
+		{"imag(val)", func(c arrayCall) val { return c.result(c.part(c.first(), "imag")) }},
+		{"matmul(a, b, /)", matMul},
+		{"inner(a, b, /)", vectorDot},
+		{"vdot(a, b, /)", vectorDot},
+		{"outer(a, b)", func(c arrayCall) val { return c.result(c.w.Outer(c.first(), c.second())) }},
+		{"cross(a, b)", func(c arrayCall) val { return c.result(c.w.Cross(c.first(), c.second())) }},
+		{"einsum(subscripts, /, *operands)", func(c arrayCall) val {
+			var operands []array
+			for _, v := range c.rest() {
+				operands = append(operands, c.operand(v))
+			}
+			return c.result(c.w.Einsum(c.word("subscripts", ""), operands))
+		}},
+		{"isclose(a, b, rtol=1e-05, atol=1e-08)", func(c arrayCall) val { return c.result(isClose(c)) }},
+		{"allclose(a, b, rtol=1e-05, atol=1e-08)", func(c arrayCall) val { return c.allTrue(isClose(c)) }},
+		{"array_equal(a1, a2)", func(c arrayCall) val {
+			a, b := c.first(), c.second()
+			need(c.w.SameShape(a.Shape, b.Shape))
+			return c.allTrue(c.w.Ufunc(ops.Equal, a, b))
+		}},
+		{"copyto(dst, src)", func(c arrayCall) val {
+			c.prepareWrite(must(c.array(c.at(0))))
+			dst, src := c.first(), c.w.Operand(c.at(1))
+			need(dtype.CanCast(src.DType, dst.DType, dtype.SameKind))
+			c.w.Assign(dst, src)
+			return c.Ref(nil)
+		}},
+		{"fill_diagonal(a, val)", func(c arrayCall) val {
+			c.prepareWrite(must(c.array(c.at(0))))
+			a := c.first()
+			need(must(c.number(c.at(1))).python)
+			c.w.Assign(c.w.Diagonal(a), c.elements(c.at(1), a.DType))
+			return c.Ref(nil)
+		}},
+	}
+}
+
+func ufuncMethodRows() []arrayRow {
+	self := func(c arrayCall) *ops.Ufunc {
+		u := ufuncOf(c.Constant(c.at(0)))
+		need(u.In == 2 && u.Out == 1 && u != ops.Power)
+		return u
+	}
+	return []arrayRow{
+		{"reduce(self, array, axis=0)", func(c arrayCall) val {
+			a := c.second()
+			return c.result(c.w.Reduce(self(c), a, 1<<c.axis(0, a.Rank()), false))
+		}},
+		{"accumulate(self, array, axis=0)", func(c arrayCall) val {
+			a := c.second()
+			return c.result(c.w.Scan(self(c), a, c.axis(0, a.Rank())))
+		}},
+		{"outer(self, a, b, /)", func(c arrayCall) val {
+			a, b := c.second(), c.operand(c.at(2))
+			need(a.Rank() == 1 && b.Rank() == 1)
+			return c.result(c.w.Ufunc(self(c), c.w.Expand(a, 1), b))
+		}},
+		{"at(self, a, indices, b, /)", func(c arrayCall) val {
+			a := c.w.Checked(must(c.array(c.at(1))))
+			c.prepareWrite(a)
+			s, b := c.subscript(a, c.splitIndices([]val{c.at(2)})), c.operand(c.at(3))
+			loop := resolve(self(c), []number{{Val: ops.Val{DType: a.DType}}, {Val: ops.Val{DType: b.DType}}})
+			need(loop != nil && s.Picks != nil && b.Rank() <= s.Block.Rank()+s.Picks[0].Indices.Rank() && loop.Out[0].Kind() == a.DType.Kind())
+			c.w.Scatter(s, b, loop)
+			return c.Ref(nil)
+		}},
+	}
+}
+
+func linalgRows() []arrayRow {
+	return []arrayRow{
+		{"norm(x, ord=None, axis=None, keepdims=False)", norm},
+		{"solve(a, b)", func(c arrayCall) val { return c.result(c.w.Solve(c.first(), c.second())) }},
+		{"inv(a)", func(c arrayCall) val { return c.result(c.w.Inverse(c.first())) }},
+		{"cholesky(a, /)", func(c arrayCall) val { return c.result(c.w.Cholesky(c.first())) }},
+		{"det(a)", func(c arrayCall) val {
+			sign, logarithm, dt := c.w.LogDeterminant(c.first())
+			return c.result(c.w.As(c.w.Ufunc(ops.Multiply, sign, c.w.Ufunc(ops.Exp, logarithm)), dt))
+		}},
+	}
+}
+
+func reduction(u *ops.Ufunc) func(arrayCall) val {
+	return func(c arrayCall) val {
+		a := c.first()
+		return c.result(c.w.Reduce(u, a, c.axes(a.Rank()), c.flag("keepdims")))
+	}
+}
+
+func scan(u *ops.Ufunc) func(arrayCall) val {
+	return func(c arrayCall) val {
+		a, axis := c.along(c.first())
+		return c.result(c.w.Scan(u, a, axis))
+	}
+}
+
+func argExtreme(u *ops.Ufunc) func(arrayCall) val {
+	return func(c arrayCall) val {
+		a, axis := c.along(c.first())
+		return c.result(c.w.ArgExtreme(u, a, axis))
+	}
+}
+
+func variance(c arrayCall) array {
+	a, ddof := c.first(), c.integer("ddof", 0)
+	need(ddof == 0 || ddof == 1)
+	return c.w.Variance(a, c.axes(a.Rank()), c.flag("keepdims"), ddof)
+}
+
+func nonzero(c arrayCall) val {
+	a := c.first()
+	need(a.Rank() == 1)
+	return makeTuple(c.recorder, []val{c.result(c.w.Nonzero(a))})
+}
+
+func matMul(c arrayCall) val { return c.result(c.w.MatMul(c.first(), c.second())) }
+
+func vectorDot(c arrayCall) val {
+	a, b := c.first(), c.second()
+	need(a.Rank() == 1 && b.Rank() == 1 && arrays.Promote(a, b).Kind() != dtype.KindComplex && c.Holds(c.Op(ir.Lt, c.Int(1), a.Shape[0])))
+	return c.result(c.w.MatMul(a, b))
+}
+
+// clip takes a Python number that is to be clipped for a NumPy scalar.
+func clip(c arrayCall) val {
+	x, low, high := c.at(0), c.at(1), c.at(2)
+	if n, ok := c.number(x); ok {
+		x = c.box(number{Val: n.Val})
+	}
+	switch {
+	case c.isNone(low):
+		return c.result(c.applyUfunc(ops.Minimum, x, high))
+	case c.isNone(high):
+		return c.result(c.applyUfunc(ops.Maximum, x, low))
+	}
+	return c.result(c.applyUfunc(ops.Clip, x, low, high))
+}
+
+// isClose covers arrays of float64.
+func isClose(c arrayCall) array {
+	tolerance := func(name string, fallback float64) array {
+		x := c.Float(fallback)
+		if v := c.get(name); v != nil {
+			n := must(c.number(v))
+			need(n.Im == 0)
+			x = c.asFloat(n)
+		}
+		return arrays.Scalar(ops.Val{DType: dtype.Float64, Re: x})
+	}
+	w := c.w
+	x, y := w.Computed(c.first()), w.Computed(c.second())
+	need(x.DType == dtype.Float64 && y.DType == dtype.Float64)
+	limit := w.Ufunc(ops.Add, tolerance("atol", 1e-8), w.Ufunc(ops.Multiply, tolerance("rtol", 1e-5), w.Ufunc(ops.Absolute, y)))
+	near := w.Ufunc(ops.LessEqual, w.Ufunc(ops.Absolute, w.Ufunc(ops.Subtract, x, y)), limit)
+	return w.Ufunc(ops.LogicalOr, w.Ufunc(ops.LogicalAnd, near, w.Ufunc(ops.IsFinite, y)), w.Ufunc(ops.Equal, x, y))
+}
+
+// allTrue returns a Python bool.
+func (c arrayCall) allTrue(a array) val {
+	return boxBool(c.w.Item(c.w.Reduce(ops.LogicalAnd, a, layout.AllAxes(a.Rank()), false)).Re)
+}
+
+func norm(c arrayCall) val {
+	a, keepDims, power := c.first(), c.flag("keepdims"), 2.0
+	if !a.DType.IsInexact() {
+		a = c.w.As(a, dtype.Float64)
+	}
+	if ord := c.get("ord"); ord != nil {
+		x := c.asFloat(must(c.number(ord)))
+		c.GuardValue(x)
+		power = math.Float64frombits(c.Bits(x))
+	} else if c.get("axis") == nil {
+		need(!keepDims)
+		return c.result(c.w.Length(a))
+	}
+	axes := c.axes(a.Rank())
+	need(axes.Len() == 1 && slices.Contains([]float64{1, 2, math.Inf(1)}, power))
+	switch power {
+	case 1:
+		return c.result(c.w.Reduce(ops.Add, c.w.Ufunc(ops.Absolute, a), axes, keepDims))
+	case 2:
+		return c.result(c.w.Ufunc(ops.Sqrt, c.w.Reduce(ops.Add, c.w.SquaredSize(a), axes, keepDims)))
+	}
+	return c.result(c.w.Reduce(ops.Maximum, c.w.Ufunc(ops.Absolute, a), axes, keepDims))
+}

@@ -1,0 +1,168 @@
+package arrays
+
+import (
+	"encoding/binary"
+	"slices"
+	"unsafe"
+
+	"github.com/numjit/numjit/dtype"
+	"github.com/numjit/numjit/internal/array/layout"
+	"github.com/numjit/numjit/internal/engine/ops"
+	"github.com/numjit/numjit/internal/jit/block"
+	"github.com/numjit/numjit/internal/jit/ir"
+)
+
+// A Selection is what arrays of indices choose: for each of their elements, one block.
+type Selection struct {
+	Block Array // the one at position 0 of every picked axis
+	Picks []Pick
+	Place int // where the axes of the indices stand among the block's in the result
+}
+
+// A Pick is the positions along one axis.
+type Pick struct {
+	Indices        Array
+	Length, Stride ir.Ref
+}
+
+// MaskPick returns the positions at which a mask is true, along axes that must step as one.
+func (r Recorder) MaskPick(mask Array, shape, strides []ir.Ref) Pick {
+	Require(mask.Rank() > 0 && r.SameShape(mask.Shape, shape))
+	for axis := 1; axis < len(shape); axis++ {
+		Require(r.equal(strides[axis-1], r.mul(strides[axis], shape[axis])))
+	}
+	return Pick{r.Nonzero(mask), r.Size(shape), strides[len(strides)-1]}
+}
+
+// Nonzero returns the positions, in C order, of the elements that are not zero.
+func (r Recorder) Nonzero(a Array) Array {
+	mask := r.Contiguous(r.As(a, dtype.Bool))
+	size := r.bounded(mask.Shape, 0)
+	b := r.take(r.mul(size, r.Int(8)))
+	count := r.Call("nonzero", ir.I64, func(w []uint64) uint64 {
+		return uint64(nonzero(sliceAt[int](w[0], w[2]), sliceAt[byte](w[1], w[2])))
+	}, b.address, r.address(mask), size)
+	return r.inBuffer(b, dtype.Int64, []ir.Ref{count}, nil)
+}
+
+func sliceAt[T any](address, length uint64) []T {
+	if length == 0 {
+		return nil
+	}
+	return unsafe.Slice((*T)(block.Pointer(address)), length)
+}
+
+// nonzero has no branch on the data, but to pass over words of zeros.
+func nonzero(positions []int, mask []byte) (count int) {
+	for i := 0; i < len(mask); i += 8 {
+		word := mask[i:min(i+8, len(mask))]
+		if len(word) == 8 && binary.LittleEndian.Uint64(word) == 0 {
+			continue
+		}
+		for k, b := range word {
+			positions[count] = i + k
+			count += (int(b) + 255) >> 8
+		}
+	}
+	return count
+}
+
+// layout returns the shape of the indices, and the shape and the order of all that is selected.
+func (r Recorder) layout(s Selection) (picked, shape []ir.Ref, order layout.Order) {
+	var indices []Array
+	for _, pick := range s.Picks {
+		Require(pick.Indices.DType.IsInteger() && pick.Indices.DType != dtype.Uint64 && !r.is(pick.Length, 0))
+		indices = append(indices, pick.Indices)
+	}
+	picked = r.broadcastShape(indices...)
+	for i := range picked {
+		order = append(order, s.Place+i)
+	}
+	for _, axis := range layout.ByStride(r.strided(s.Block).Strides) {
+		if axis >= s.Place {
+			axis += len(picked)
+		}
+		order = append(order, axis)
+	}
+	Require(len(picked) > 0 && !r.is(r.bounded(s.Block.Shape, 0), 0))
+	return picked, slices.Insert(slices.Clone(s.Block.Shape), s.Place, picked...), order
+}
+
+// offsets returns the tree for the bytes from the first block to each. Its kernel fails on an index out of range.
+func (r Recorder) offsets(s Selection, picked []ir.Ref) (total *node) {
+	for _, pick := range s.Picks {
+		term := &node{dt: dtype.Int64, args: []*node{castNode(r.tree(pick.Indices, picked), dtype.Int64)}}
+		term.emit = func(p *plan, args []ops.Val) ops.Val {
+			e, i, n := p.e, args[0].Re, p.word(pick.Length)
+			zero := e.Int(ir.I64, 0)
+			i = e.Op(ir.Select, e.Op(ir.Lt, i, zero), e.Op(ir.Add, i, n), i)
+			outside := e.Op(ir.Or, e.Op(ir.Lt, i, zero), e.Op(ir.Le, n, i))
+			e.Fail(outside, 1)
+			p.cost += indexCost
+			return ops.Val{DType: dtype.Int64, Re: e.Op(ir.Mul, e.Op(ir.Select, outside, zero, i), p.word(pick.Stride))}
+		}
+		if total != nil {
+			term = applyNode(resolve(ops.Add, dtype.Int64, dtype.Int64), total, term)
+		}
+		total = term
+	}
+	return total
+}
+
+const indexCost = 100
+
+// spread views the offsets and the first block with the shape of all that is selected.
+func (r Recorder) spread(s Selection, offsets Array, shape []ir.Ref) (_, blocks Array) {
+	zeros := func(n int) []ir.Ref { return slices.Repeat([]ir.Ref{r.Int(0)}, n) }
+	strides := slices.Insert(slices.Clone(s.Block.Strides), s.Place, zeros(len(shape)-s.Block.Rank())...)
+	if offsets.owner != nil {
+		offsets = offsets.View(offsets.Offset, shape, slices.Insert(zeros(s.Block.Rank()), s.Place, offsets.Strides...))
+	}
+	return offsets, s.Block.View(s.Block.Offset, shape, strides)
+}
+
+// Gather returns a copy of what s selects.
+func (r Recorder) Gather(s Selection) Array {
+	picked, shape, order := r.layout(s)
+	r.store(s.Block)
+	result, offsets := r.newBuffer(s.Block.DType, shape, order, shape), r.offsets(s, picked)
+	_, blocks := r.spread(s, Array{}, shape)
+	if s.Block.Rank() > 0 {
+		stored, _ := r.spread(s, r.evaluate(offsets, picked, nil), shape)
+		offsets = leafNode(stored)
+	}
+	r.runMap(result, &node{dt: result.DType, args: []*node{offsets}, emit: func(p *plan, args []ops.Val) ops.Val {
+		p.cost += indexCost
+		return p.e.Load(p.indexed(blocks), blocks.DType, args[0].Re)
+	}})
+	return result
+}
+
+// indexed returns an operand of its own for an array that is reached through offsets.
+func (p *plan) indexed(a Array) int {
+	a.Offset = p.r.Op(ir.Add, p.r.Opaque(a.Offset), p.r.Int(0))
+	return p.operand(a)
+}
+
+// Scatter assigns values to what s selects, in turn. If loop is given, it combines them with what is there.
+// It must follow BeforeWrite, and no guard may follow it.
+func (r Recorder) Scatter(s Selection, values Array, loop *ops.Loop) {
+	picked, shape, order := r.layout(s)
+	r.checkTarget(s.Block)
+	r.bounded(shape, 4*indexCost)
+	r.store(s.Block)
+	offsets, blocks := r.spread(s, r.evaluate(r.offsets(s, picked), picked, nil), shape)
+	root := r.tree(r.fitted(values, len(shape)), shape)
+	if slices.ContainsFunc(root.memory(), func(a Array) bool { return a.owner == s.Block.owner || a.Escaped() && s.Block.Escaped() }) {
+		root = leafNode(r.evaluate(root, shape, order))
+	}
+	p := r.newPlan(ir.Serial)
+	offset, v, k := p.load(offsets).Re, p.value(root), p.indexed(blocks)
+	if loop != nil {
+		v = p.apply(loop, p.e.Load(k, blocks.DType, offset), v)
+	}
+	p.e.Store(k, blocks.DType, offset, p.e.Cast(v, blocks.DType))
+	p.cost = 4*p.cost + indexCost
+	p.arrange(shape, order, 0)
+	p.run()
+}
