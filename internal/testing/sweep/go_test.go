@@ -24,8 +24,9 @@ var (
 	optionType = reflect.TypeFor[np.Option]()
 	errorType  = reflect.TypeFor[error]()
 
-	// The settings change the whole process, and Catch and Format are not for calling directly.
-	unswept = []string{"np.SetThreads", "np.SetMemoryLimit", "np.SetPrintOptions", "np.Catch", "*np.Array.Format", "np.WithContext"}
+	// The settings change the whole process, Catch and Format are not for calling directly, and the
+	// sweep makes its own contexts and scopes.
+	unswept = []string{"np.SetThreads", "np.SetMemoryLimit", "np.SetPrintOptions", "np.Catch", "*np.Array.Format", "np.WithContext", "np.NewScope"}
 )
 
 // A catalogue sorts the values by the types of parameter that take them.
@@ -80,12 +81,17 @@ func TestGoFunctions(t *testing.T) {
 }
 
 func (c *catalogue) target(f function) target {
-	fn := reflect.ValueOf(f.value)
+	fn, calls := reflect.ValueOf(f.value), 0
 	return target{
 		name:  f.name,
 		slots: func() []slot { return c.parameters(f) },
 		spell: func(args []arg) string { return spellCall(f.name, args) },
-		call:  func(w *worker, args []arg) error { return callGo(w, fn, args) },
+		call: func(w *worker, args []arg) error {
+			if calls++; calls%2 == 0 {
+				return callInScope(w, fn, args)
+			}
+			return callGo(w, fn, args)
+		},
 	}
 }
 
@@ -281,27 +287,36 @@ func lastError(results []reflect.Value) error {
 
 func callGo(w *worker, fn reflect.Value, args []arg) error {
 	current = core.StartRun(w.ctx, memoryLimit)
-	t := fn.Type()
-	var in, results []reflect.Value
+	_, _, err := invoke(fn, args)
+	return err
+}
+
+// invoke builds the arguments, calls fn in the current environment, and uses its results.
+func invoke(fn reflect.Value, args []arg) (in, results []reflect.Value, err error) {
 	if err := np.Try(func() { in = arguments(fn, args) }); err != nil {
-		return err
+		return nil, nil, err
 	}
-	if t.IsVariadic() && t.In(t.NumIn()-1).Elem() == optionType {
-		in = append(in, reflect.ValueOf(np.Option(core.WithEnv(current))))
+	all := in
+	if t := fn.Type(); t.IsVariadic() && t.In(t.NumIn()-1).Elem() == optionType {
+		all = append(slices.Clip(in), reflect.ValueOf(np.Option(core.WithEnv(current))))
 	}
-	if t.NumOut() > 0 && t.Out(t.NumOut()-1) == errorType {
-		results = fn.Call(in) // a function that returns an error never panics
-	} else if err := np.Try(func() { results = fn.Call(in) }); err != nil {
-		return err
+	if results, err = call(fn, all); err != nil {
+		return nil, nil, err
 	}
-	if err := lastError(results); err != nil {
-		return err
-	}
-	return np.Try(func() {
+	return in, results, np.Try(func() {
 		for _, result := range results {
 			use(result)
 		}
 	})
+}
+
+func call(fn reflect.Value, in []reflect.Value) (results []reflect.Value, err error) {
+	if t := fn.Type(); t.NumOut() > 0 && t.Out(t.NumOut()-1) == errorType {
+		results = fn.Call(in) // a function that returns an error never panics
+	} else if err := np.Try(func() { results = fn.Call(in) }); err != nil {
+		return nil, err
+	}
+	return results, lastError(results)
 }
 
 // use touches a result, since a broken one may fail only later.
