@@ -25,7 +25,7 @@ var (
 //
 // After Close, or once the file has been truncated under it, an operation that touches the
 // array or a view of it fails with an error. Copies and results are ordinary arrays.
-type Mapping mmap.Owner
+type Mapping mmap.Owner[core.Array]
 
 // MapNPY maps an .npy file, as NumPy's open_memmap and load with mmap_mode do. np.WithMode
 // is "r" to read only, which is the default, "r+" to write too, "c" for writes that stay
@@ -128,16 +128,16 @@ func openMapping(c *core.Call, path string, locate func(f *os.File, size int) (h
 	h.Order().Fill(strides, h.Shape, h.DType.ItemSize())
 	region, memory := mmap.Map(f, offset, h.Bytes(), access)
 	a := core.Foreign(memory, flags).View(h.DType, 0, h.Shape, strides)
-	return (*Mapping)(region.Own(a.In(c.Env)))
+	return (*Mapping)(mmap.Own(region, a.In(c.Env)))
 }
 
 // Array returns the array, which is a view of the file.
-func (m *Mapping) Array() *np.Array { return (*np.Array)((*mmap.Owner)(m).Array()) }
+func (m *Mapping) Array() *np.Array { return (*np.Array)((*mmap.Owner[core.Array])(m).Array()) }
 
 // Flush waits until what was written to the array is stored. Other readers of the file
 // see it even before.
-func (m *Mapping) Flush() error { return (*mmap.Owner)(m).Region().Flush() }
+func (m *Mapping) Flush() error { return (*mmap.Owner[core.Array])(m).Region().Flush() }
 
 // Close lets go of the file. Writes are kept, though only Flush waits for them. Further
 // calls do nothing.
-func (m *Mapping) Close() error { return (*mmap.Owner)(m).Region().Close() }
+func (m *Mapping) Close() error { return (*mmap.Owner[core.Array])(m).Region().Close() }

@@ -11,7 +11,6 @@ import (
 	"time"
 	"unsafe"
 
-	"github.com/numjit/numjit/internal/array/core"
 	"github.com/numjit/numjit/internal/base/fault"
 )
 
@@ -64,17 +63,17 @@ func Map(f *os.File, offset, length int, access Access) (*Region, []byte) {
 	return r, r.pages[lead:]
 }
 
-// An Owner is a region with the array that describes it. The public type is defined on it.
-type Owner struct {
+// An Owner is a region with the array, of type A, that describes it. The public type is defined on it.
+type Owner[A any] struct {
 	region *Region
-	array  *core.Array
+	array  *A
 }
 
 // Own pairs r with its array.
-func (r *Region) Own(array *core.Array) *Owner { return &Owner{r, array} }
+func Own[A any](r *Region, array *A) *Owner[A] { return &Owner[A]{r, array} }
 
 // Region returns the region, which does not refer to the array.
-func (o *Owner) Region() *Region {
+func (o *Owner[A]) Region() *Region {
 	if o == nil || o.region == nil {
 		return &Region{closed: true}
 	}
@@ -82,7 +81,7 @@ func (o *Owner) Region() *Region {
 }
 
 // Array returns the array.
-func (o *Owner) Array() *core.Array { return o.array }
+func (o *Owner[A]) Array() *A { return o.array }
 
 // granularity is a multiple of every system's alignment for offsets.
 const granularity = 64 << 10

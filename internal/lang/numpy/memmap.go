@@ -63,7 +63,7 @@ func openMemMap(r *value.Run, file raw, mode string, dt, shape raw, fortran bool
 // mapFile maps a file until the script's last view of it is gone.
 func mapFile(open func(string, ...np.Option) (*npio.Mapping, error), path, mode string, opts []np.Option) *np.Array {
 	m := fault.Must(open(path, append(opts, np.WithMode(mode))...))
-	file := &mappedFile{(*mmap.Owner)(m).Region(), path, mode}
+	file := &mappedFile{(*mmap.Owner[core.Array])(m).Region(), path, mode}
 	base := header(m.Array()).Base()
 	key := weak.Make(base)
 	mappedFiles.Store(key, file)

@@ -13,7 +13,7 @@ const module = "github.com/numjit/numjit/"
 // Each rule names folders, and those that they must not depend on, however indirectly.
 // A folder includes all below it.
 var rules = []struct{ folders, unknown string }{
-	{"internal/base/fault internal/array/layout internal/jit", "dtype"},
+	{"internal/base internal/array/layout internal/jit", "dtype"},
 	{"internal/base internal/array dtype", "internal/jit internal/engine"},
 	{"dtype internal/engine/ops", "internal/array/core"},
 	{"internal/engine/parallel", "internal/jit"},
