@@ -106,6 +106,9 @@ func newRunCommand() *cobra.Command {
 				if profile {
 					defer s.Profile()(cmd.ErrOrStderr())
 				}
+				if !flags.stdinTaken {
+					s.Locate(args[0])
+				}
 				_, err := s.Run(cmd.Context(), program)
 				return err
 			})

@@ -2,7 +2,6 @@
 package builtin
 
 import (
-	"hash/maphash"
 	"io"
 	"maps"
 	"reflect"
@@ -21,12 +20,14 @@ var names = sync.OnceValue(func() value.Members {
 		value.ObjectType, value.TypeType, value.BoolType, value.IntType, value.FloatType, value.ComplexType,
 		value.StrType, value.BytesType, value.TupleType, value.ListType, value.DictType, value.SetType,
 		value.FrozenSetType, value.SliceType, value.RangeType,
+		value.SuperType, value.PropertyType, value.StaticMethodType, value.ClassMethodType,
 	}) {
 		if t.Module == "" {
 			m[t.Name] = t
 		}
 	}
 	m["Ellipsis"], m["IOError"] = value.Ellipsis, value.OSError
+	m["NotImplemented"], m["EnvironmentError"] = value.NotImplemented, value.OSError
 	return m
 })
 
@@ -38,17 +39,6 @@ func Lookup(name string) (any, bool) {
 
 // Names lists the built-ins in order.
 func Names() []string { return slices.Sorted(maps.Keys(names())) }
-
-func init() {
-	constructor(value.TypeType, "type(object, /)", func(_ *value.Run, a []any) any { return value.TypeOf(a[0]) })
-	constructor(value.ObjectType, "object()", func(*value.Run, []any) any { return new(object) })
-	value.BaseException.Extend(func() value.Members {
-		return value.Members{"args": getter(func(e *value.Exception) any { return e.Args })}
-	})
-}
-
-// object has a size, so that each one has its own address.
-type object struct{ _ byte }
 
 // constructor makes fn what calling t does.
 func constructor(t *value.Type, signature string, fn func(r *value.Run, args []any) any) {
@@ -109,14 +99,23 @@ func objectFunctions() []*value.Builtin {
 		value.Def("exit(code=None)", exit), value.Def("quit(code=None)", exit),
 		value.Def("id(obj, /)", identity),
 		value.Def("ord(c, /)", ord),
-		value.Def("dir(obj, /)", func(_ *value.Run, a []any) any { return value.NewList(value.TupleOf(value.Dir(a[0]))) }),
+		value.Def("dir(obj, /)", func(r *value.Run, a []any) any { return value.Directory(r, a[0]) }),
+		value.Def("vars(obj, /)", func(r *value.Run, a []any) any {
+			d, ok := value.LookupAttr(r, a[0], "__dict__")
+			if !ok {
+				value.Raise(value.TypeError, "vars() argument must have __dict__ attribute")
+			}
+			return d
+		}),
+		value.Def("delattr(obj, name, /)", func(r *value.Run, a []any) any {
+			value.DelAttr(r, a[0], value.String(r, a[1]))
+			return nil
+		}),
 		value.Def("format(value, format_spec='', /)", func(r *value.Run, a []any) any {
 			return value.Charged(r, value.Format(r, a[0], textOr(r, a[1], "")))
 		}),
-		value.Def("isinstance(obj, classes, /)", func(r *value.Run, a []any) any {
-			return derives(r, value.TypeOf(a[0]), a[1])
-		}),
-		value.Def("issubclass(cls, classes, /)", func(r *value.Run, a []any) any { return derives(r, asType(a[0]), a[1]) }),
+		value.Def("isinstance(obj, classes, /)", func(r *value.Run, a []any) any { return value.IsInstance(r, a[0], a[1]) }),
+		value.Def("issubclass(cls, classes, /)", func(r *value.Run, a []any) any { return value.IsSubclass(r, a[0], a[1]) }),
 		value.Def("hasattr(obj, name, /)", func(r *value.Run, a []any) any {
 			_, ok := value.LookupAttr(r, a[0], value.String(r, a[1]))
 			return ok
@@ -161,12 +160,10 @@ func printValues(r *value.Run, a []any) any {
 // identity is id(x). Immutable values are the same object if they are equal.
 func identity(r *value.Run, a []any) any {
 	if v := reflect.ValueOf(a[0]); v.Kind() == reflect.Pointer || v.Kind() == reflect.Slice {
-		return int(maphash.Comparable(identitySeed, v.UnsafePointer()) >> 1) // scripts see no addresses
+		return value.Identity(v.UnsafePointer())
 	}
 	return value.Hash(r, value.Repr(r, a[0]))
 }
-
-var identitySeed = maphash.MakeSeed()
 
 func ord(r *value.Run, a []any) any {
 	switch c := value.Plain(r, a[0]).(type) {
@@ -191,26 +188,4 @@ func getattr(r *value.Run, a []any) any {
 		return v
 	}
 	return a[2]
-}
-
-func asType(x any) *value.Type {
-	t, ok := x.(*value.Type)
-	if !ok {
-		value.Raise(value.TypeError, "expected a type or a tuple of types, not '%s'", value.TypeName(x))
-	}
-	return t
-}
-
-func derives(r *value.Run, t *value.Type, classes any) bool {
-	if h, ok := classes.(*hint); ok && h.classes != nil {
-		classes = h.classes
-	}
-	tuple, ok := classes.(value.Tuple)
-	if !ok {
-		return t.IsSubclass(asType(classes))
-	}
-	r.Enter()
-	defer r.Leave()
-	r.Tick()
-	return slices.ContainsFunc(tuple, func(class any) bool { return derives(r, t, class) })
 }

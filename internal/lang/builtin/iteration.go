@@ -31,7 +31,7 @@ func iterationFunctions() []*value.Builtin {
 func iterate(r *value.Run, a []any) any {
 	source, sentinel, done := a[0], a[1], false
 	if value.IsAbsent(sentinel) {
-		return value.Iter(r, source)
+		return value.IterObject(r, source)
 	}
 	return value.NewIterator("callable_iterator", func(r *value.Run) (item any, ok bool) {
 		if !done {
@@ -45,15 +45,15 @@ func iterate(r *value.Run, a []any) any {
 }
 
 func next(r *value.Run, a []any) any {
-	it, ok := a[0].(value.Iterator)
+	if value.IsAbsent(a[1]) {
+		return value.NextItem(r, a[0])
+	}
+	it, ok := value.AsIterator(a[0])
 	if !ok {
 		value.Raise(value.TypeError, "'%s' object is not an iterator", value.TypeName(a[0]))
 	}
 	if v, ok := it.Next(r); ok {
 		return v
-	}
-	if value.IsAbsent(a[1]) {
-		panic(&value.Exception{Class: value.StopIteration})
 	}
 	return a[1]
 }
@@ -104,7 +104,10 @@ func applyKey(r *value.Run, key, item any) any {
 }
 
 func reversed(r *value.Run, a []any) any {
-	sequence := a[0]
+	if it, ok := value.CallSpecial(r, a[0], "__reversed__"); ok {
+		return it
+	}
+	sequence := value.Unwrap(a[0])
 	switch s := sequence.(type) {
 	case value.Range:
 		return &value.RangeIter{Current: s.At(s.Len() - 1), Step: -s.Step, Left: s.Len()}

@@ -14,25 +14,42 @@ import (
 
 	"github.com/numjit/numjit/internal/lang/host"
 	"github.com/numjit/numjit/internal/lang/syntax"
+	"github.com/numjit/numjit/internal/lang/value"
 	"github.com/numjit/numjit/internal/vm/jitcode"
 )
 
 // A Script is a parsed and resolved script. It is safe for concurrent use.
 type Script struct {
-	file string
-	body []syntax.Stmt
+	file, source string
+	mode         Mode
+	body         []syntax.Stmt
 	*resolution
 }
 
+// A Mode says how the text of a script is read.
+type Mode int
+
+// The modes. WithLocals may be added to another.
+const (
+	Statements  Mode = 0
+	Expression  Mode = 1 << iota // it is one expression
+	Interactive                  // the value of each expression statement is printed
+	WithLocals                   // its code takes a mapping for the variables of its top level
+)
+
 // Parse checks a script, whose text has been through syntax.Normalize. The error is a *syntax.Error.
-func Parse(file, src string) (script *Script, err error) {
+func Parse(file, src string, mode Mode) (script *Script, err error) {
 	defer syntax.Catch(&err)
 	body, err := syntax.Parse(src)
 	if err != nil {
 		return nil, err
 	}
 	checkPlacement(body, placement{})
-	return &Script{file, body, resolve(body)}, nil
+	script = &Script{file, src, mode, body, resolve(body, mode&WithLocals != 0)}
+	if mode&Expression != 0 && (len(body) != 1 || !script.IsExpression()) {
+		syntax.Fail(syntax.Pos{Line: 1, Col: 1}, "invalid syntax")
+	}
+	return script, nil
 }
 
 // IsExpression reports whether the script ends with an expression, whose value its code returns.
@@ -44,20 +61,26 @@ func (s *Script) IsExpression() bool {
 	return ok
 }
 
-// Code compiles the script against the global variables of state.
-func (s *Script) Code(state *host.State) *jitcode.Code {
-	c := (&job{script: s, state: state}).newCompiler("<module>")
-	body := s.body
-	if s.globals["__doc__"] != nil {
-		state.Global("__doc__").Set(docstring(body))
+// Code compiles the script against global variables: a *value.Namespace, or else a dict.
+func (s *Script) Code(state *host.State, globals any) *jitcode.Code {
+	j := &job{script: s, state: state, unit: &value.Unit{Source: s.source, Globals: globals}, unfoldable: map[*syntax.Binary]bool{}}
+	j.module, _ = globals.(*value.Namespace)
+	j.dropsGlobals = state.DropVariables && j.module == state.Globals && state.Machine.Depth() == 0 && !s.sharesGlobals
+	state.Opaque = state.Opaque || j.module != state.Globals || s.mode&WithLocals != 0
+	c := j.newCompiler("<module>", "", s.top)
+	c.Pos.Line = 1
+	if s.mode&WithLocals != 0 {
+		c.variables = c.NewReg(jitcode.Ref)
 	}
-	if s.IsExpression() {
+	body := s.body
+	if doc := docstring(body); doc != nil && s.mode == Statements && j.module != nil && (state.Machine.Depth() == 0 || j.module != state.Globals) {
+		j.module.Set("__doc__", doc)
+	}
+	if s.IsExpression() && s.mode&Interactive == 0 {
 		last := body[len(body)-1].(*syntax.ExprStmt)
 		body = append(slices.Clip(body[:len(body)-1]), &syntax.Return{Pos: last.Pos, X: last.X})
 	}
-	c.statements(body)
-	c.Emit("ref_return", c.none)
-	return c.Finish()
+	return c.body(func() { c.statements(body) })
 }
 
 // docstring returns the string that body starts with, or None.
@@ -78,9 +101,14 @@ type operand = jitcode.Operand
 
 // A job is the compilation of a script for one state.
 type job struct {
-	script      *Script
-	state       *host.State
-	expressions int // compiled so far
+	script *Script
+	state  *host.State
+	unit   *value.Unit
+	module *value.Namespace // the globals, unless they are a dict
+
+	dropsGlobals bool // nothing but the script's own code reads them
+	unfoldable   map[*syntax.Binary]bool
+	expressions  int // compiled so far
 }
 
 // expressionSize is about how much memory the code for an expression takes.
@@ -101,6 +129,13 @@ type compiler struct {
 	none  operand
 	unset operand // jitcode.Unbound
 
+	scope     *scope
+	qualName  string
+	prefix    string      // of the qualified names of what it defines
+	variables operand     // the mapping of a class body, or of exec, if any
+	visible   []*variable // to locals()
+	generator operand     // the one whose code this is, if any
+
 	registers map[*variable]operand // holding the value, or the cell of a captured variable
 	bound     map[*variable]bool    // certainly bound at this point
 	boundLog  []*variable           // in the order that they entered bound
@@ -109,22 +144,32 @@ type compiler struct {
 	forwarded map[*syntax.Name]operand // where the value for a read is, if not in its variable
 	spare     []operand                // registers that forwarded values have left
 
-	blocks    []*block      // the loops and cleanups around this point
-	handler   jitcode.Label // where an exception goes, or noHandler
-	handling  operand       // the exception that a bare raise raises again, if any
-	generator bool
+	blocks  []*block      // the loops and cleanups around this point
+	handler jitcode.Label // where an exception from a call goes, or noHandler
+	catcher catcher       // the same handler, for an exception that is raised here
+	// outerException holds what was being handled before the outermost handler around this point, if there is one.
+	outerException operand
 }
 
 const noHandler jitcode.Label = -1
 
-func (j *job) newCompiler(name string) *compiler {
+func (j *job) newCompiler(name, prefix string, s *scope) *compiler {
 	c := &compiler{
-		Builder: jitcode.NewBuilder(name, j.script.file), job: j,
+		Builder: jitcode.NewBuilder(name, j.script.file), job: j, scope: s, qualName: prefix + name, prefix: prefix,
 		registers: map[*variable]operand{}, bound: map[*variable]bool{}, handler: noHandler,
 		forwarded: map[*syntax.Name]operand{},
 	}
 	c.none, c.unset = c.Ref(nil), c.Ref(jitcode.Unbound)
 	return c
+}
+
+// nested returns the compiler for a function or a class that c's code defines.
+func (c *compiler) nested(name string, s *scope) *compiler { return c.newCompiler(name, c.prefix, s) }
+
+func (c *compiler) code() *jitcode.Code {
+	code := c.Finish()
+	code.QualName, code.Owner = c.qualName, c.unit
+	return code
 }
 
 // A pool lends temporary registers, last in first out.
@@ -171,12 +216,6 @@ func (c *compiler) call(f *jitcode.Func, args ...operand) operand {
 
 // do calls a host function for its effect.
 func (c *compiler) do(f *jitcode.Func, args ...operand) { c.callTo(operand{}, f, args...) }
-
-// raise calls a host function that always raises.
-func (c *compiler) raise(f *jitcode.Func, args ...operand) {
-	c.do(f, args...)
-	c.Emit("unreachable")
-}
 
 func (c *compiler) move(to, from operand) operand {
 	if to != from {

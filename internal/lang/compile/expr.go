@@ -69,7 +69,7 @@ func (c *compiler) evaluate(x syntax.Expr, lazy bool) operand {
 		c.perhaps(func() { c.store(x.Target, v) })
 		return v
 	case *syntax.Attribute:
-		return c.finish(x, start, host.GetAttr, c.expr(x.X), c.Ref(x.Name))
+		return c.finish(x, start, host.GetAttr, c.expr(x.X), c.site(x.Name))
 	case *syntax.Subscript:
 		return c.finish(x, start, host.GetItem, c.subscript(x)...)
 	case *syntax.Slice:
@@ -90,6 +90,12 @@ func (c *compiler) evaluate(x syntax.Expr, lazy bool) operand {
 		return c.dict(x)
 	case *syntax.Comprehension:
 		return c.comprehension(x)
+	case *syntax.Class:
+		return c.class(x)
+	case *syntax.Yield:
+		return c.yield(x)
+	case *syntax.Hint:
+		return c.hint(x)
 	case *syntax.FString:
 		return c.finish(x, start, host.Join, c.list(x, x.Parts))
 	case *syntax.Field:
@@ -238,59 +244,4 @@ func (c *compiler) entry(d operand, key, v syntax.Expr) {
 	}
 	k := c.expr(key)
 	c.do(host.SetItem, d, c.expr(v), k)
-}
-
-// spreads reports whether a call's arguments must be gathered in a list and dicts.
-func spreads(x *syntax.Call) bool {
-	return !isShort(x.Args) || slices.ContainsFunc(x.Keywords, func(k syntax.Keyword) bool { return k.Name == "" })
-}
-
-func (c *compiler) callExpr(x *syntax.Call, lazy bool) operand {
-	start := c.mark()
-	if spreads(x) {
-		return c.spreadCall(x)
-	} else if result, ok := c.gathered(x); ok {
-		return result
-	}
-	var f *jitcode.Func
-	var operands []operand
-	switch method, isMethod := x.Func.(*syntax.Attribute); {
-	case len(x.Keywords) > 0:
-		names := &host.KeywordNames{}
-		for _, k := range x.Keywords {
-			names.Names = append(names.Names, k.Name)
-		}
-		f, operands = either(lazy, host.CallKeywordsTemp, host.CallKeywords), []operand{c.callee(x.Func), c.Ref(names)}
-	case isMethod:
-		f, operands = either(lazy, host.CallMethodTemp, host.CallMethod), []operand{c.lazy(method.X), c.Ref(method.Name)}
-	default:
-		f, operands = either(lazy, host.CallTemp, host.Call), []operand{c.expr(x.Func)}
-	}
-	operands = append(operands, each(x.Args, c.lazy)...)
-	for _, k := range x.Keywords {
-		operands = append(operands, c.expr(k.X))
-	}
-	return c.finish(x, start, f, operands...)
-}
-
-// callee compiles what is about to be called. A method may keep a virtual receiver.
-func (c *compiler) callee(x syntax.Expr) operand {
-	if method, ok := x.(*syntax.Attribute); ok {
-		return c.finish(x, c.mark(), host.GetAttr, c.lazy(method.X), c.Ref(method.Name))
-	}
-	return c.expr(x)
-}
-
-func (c *compiler) spreadCall(x *syntax.Call) operand {
-	start := c.mark()
-	operands := []operand{c.expr(x.Func), c.list(x, x.Args)}
-	for _, k := range x.Keywords {
-		mapping := k.X
-		if k.Name != "" {
-			name := &syntax.Literal{Pos: x.Pos, Value: k.Name}
-			mapping = &syntax.DictDisplay{Pos: x.Pos, Keys: []syntax.Expr{name}, Values: []syntax.Expr{k.X}}
-		}
-		operands = append(operands, c.expr(mapping))
-	}
-	return c.finish(x, start, host.CallSpread, operands...)
 }

@@ -22,7 +22,7 @@ func (c *compiler) fold(x syntax.Expr) any {
 		}
 	case *syntax.Binary:
 		right := c.fold(x.Y)
-		if right == nil || c.script.unfoldable[x] {
+		if right == nil || c.unfoldable[x] {
 			return nil
 		}
 		if left := c.fold(x.X); left != nil && isQuick(operator(x.Op), left, right) {
@@ -30,7 +30,7 @@ func (c *compiler) fold(x syntax.Expr) any {
 				return v
 			}
 		}
-		c.script.unfoldable[x] = true // or a long chain would be walked once for each link
+		c.unfoldable[x] = true // or a long chain would be walked once for each link
 	}
 	return nil
 }

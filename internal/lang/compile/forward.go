@@ -25,7 +25,7 @@ const lookAhead = 16
 // straight to its only reader among the statements that follow.
 func (c *compiler) forward(s syntax.Stmt, following []syntax.Stmt) bool {
 	target := soleTarget(s)
-	if target == nil || len(lazyOperands(s.(*syntax.Assign).X)) == 0 {
+	if target == nil || c.script.byName[target] || c.scope.seesLocals || len(lazyOperands(s.(*syntax.Assign).X)) == 0 {
 		return false
 	}
 	reader := c.onlyReader(c.script.usage(target), following[:min(len(following), lookAhead)])
@@ -63,7 +63,7 @@ func soleTarget(s syntax.Stmt) *syntax.Name {
 // onlyReader returns the one read that the value just assigned to v reaches, provided
 // that it certainly runs, takes a virtual array, and has only assignments to names before it.
 func (c *compiler) onlyReader(v *variable, following []syntax.Stmt) *syntax.Name {
-	if v.captured || v.volatile || v.deleted || v.owner == nil && (v.nested || !c.state.DropVariables) {
+	if v.captured || v.volatile || v.deleted || v.owner == nil && (v.nested || !c.dropsGlobals) {
 		return nil
 	}
 	for _, s := range following {

@@ -16,7 +16,7 @@ func (c *compiler) gathered(call *syntax.Call) (operand, bool) {
 		return operand{}, false
 	}
 	x, ok := call.Args[0].(*syntax.Comprehension)
-	if !ok || x.Kind != syntax.Generator {
+	if !ok || x.Kind != syntax.Generator || c.variables != (operand{}) {
 		return operand{}, false
 	}
 	result := c.temp()

@@ -1,6 +1,8 @@
 package compile
 
 import (
+	"slices"
+
 	"github.com/numjit/numjit/internal/lang/host"
 	"github.com/numjit/numjit/internal/lang/syntax"
 	"github.com/numjit/numjit/internal/vm/jitcode"
@@ -11,9 +13,7 @@ func (c *compiler) loop(n syntax.Node, ints, refs jitcode.List, header func(done
 	b, done := &block{breakTo: c.NewLabel(), continueTo: c.NewLabel()}, c.NewLabel()
 	c.Place(b.continueTo)
 	c.at(n)
-	if !c.generator {
-		c.MergePoint(ints, refs)
-	}
+	c.MergePoint(ints, refs)
 	c.inside(b, func() {
 		header(done)
 		body()
@@ -139,6 +139,8 @@ func (c *compiler) clauses(x *syntax.Comprehension, first *source, produce func(
 	for _, v := range c.script.scopes[x].locals {
 		c.open(v, c.temp(), c.unset)
 	}
+	defer func(outer []*variable) { c.visible = outer }(c.visible)
+	c.visible = slices.Concat(c.visible, c.script.scopes[x].locals)
 	var nest func(clauses []syntax.Clause, from *source)
 	nest = func(clauses []syntax.Clause, from *source) {
 		c.iterate(x, clauses[0].Target, from, func() {
@@ -153,31 +155,4 @@ func (c *compiler) clauses(x *syntax.Comprehension, first *source, produce func(
 		}, nil)
 	}
 	nest(x.Clauses, first)
-}
-
-// generatorExpr compiles a generator expression as a function of its first source and its cells.
-func (c *compiler) generatorExpr(x *syntax.Comprehension) operand {
-	start, s := c.mark(), c.script.scopes[x]
-	first := c.source(x.Clauses[0].Iter)
-
-	g := c.newCompiler("<genexpr>")
-	g.generator = true
-	self := g.NewReg(jitcode.Ref)
-	var args []operand
-	for _, leaf := range first.leaves() {
-		args = append(args, leaf.prepared)
-		leaf.prepared = g.NewReg(jitcode.Ref)
-	}
-	for _, v := range s.free {
-		g.registers[v] = g.NewReg(jitcode.Ref)
-	}
-	g.clauses(x, first, func() {
-		item := g.expr(x.Item)
-		g.do(host.Suspend, self)
-		g.Emit("ref_return", item)
-	})
-	g.Emit("ref_return", g.unset)
-
-	args = append(append([]operand{c.Ref(g.Finish())}, args...), c.cells(s)...)
-	return c.finish(x, start, host.MakeGenerator, args...)
 }

@@ -5,10 +5,11 @@ import "github.com/numjit/numjit/internal/lang/syntax"
 // A placement is what surrounds a node, which decides whether it may stand there.
 type placement struct {
 	inFunction, inLoop bool
+	inComprehension    bool
 	inList             bool // directly in a display or among arguments
 }
 
-// checkPlacement refuses a return, break, continue or starred expression that is out of place.
+// checkPlacement refuses a return, yield, break, continue or starred expression that is out of place.
 func checkPlacement(nodes []syntax.Node, around placement) {
 	for _, n := range nodes {
 		if n != nil {
@@ -18,12 +19,29 @@ func checkPlacement(nodes []syntax.Node, around placement) {
 }
 
 func (p placement) check(n syntax.Node) {
-	inner := placement{inFunction: p.inFunction, inLoop: p.inLoop}
+	inner := p
+	inner.inList = false
 	switch n := n.(type) {
 	case *syntax.Return:
 		if !p.inFunction {
 			syntax.Fail(n.Pos, "'return' outside function")
 		}
+	case *syntax.Yield:
+		if p.inComprehension {
+			syntax.Fail(n.Pos, "'yield' inside a comprehension")
+		} else if !p.inFunction {
+			syntax.Fail(n.Pos, "'yield' outside function")
+		}
+	case *syntax.Comprehension:
+		syntax.Children(n, func(child syntax.Node) {
+			placement{inFunction: p.inFunction, inComprehension: p.inComprehension || child != n.Clauses[0].Iter}.check(child)
+		})
+		return
+	case *syntax.Class:
+		inner.inList = true
+		checkPlacement(n.Header(), inner)
+		checkPlacement(n.Body, placement{})
+		return
 	case *syntax.Jump:
 		if !p.inLoop {
 			syntax.Fail(n.Pos, "'%s' outside loop", n.Word)
@@ -36,13 +54,17 @@ func (p placement) check(n syntax.Node) {
 		inner.inList = true
 	case *syntax.Call:
 		inner.check(n.Func)
-		checkPlacement(n.Args, placement{inList: true})
+		args := inner
+		args.inList = true
+		checkPlacement(n.Args, args)
 		for _, k := range n.Keywords {
 			inner.check(k.X)
 		}
 		return
 	case *syntax.Function:
-		inner = placement{inFunction: true}
+		checkPlacement(n.Defaults, inner)
+		checkPlacement(n.Body, placement{inFunction: true})
+		return
 	case *syntax.While:
 		inner.checkLoop(n.Body, n.Else, n.Test)
 		return

@@ -19,14 +19,24 @@ type variable struct {
 	writes   int
 }
 
-// A scope is the module, a function or a comprehension. List, set and dict
+// A scope is the module, a class, a function or a comprehension. List, set and dict
 // comprehensions run in the frame of the scope around them.
+//
+// The variables of a class are looked up by name in a mapping, and no scope inside it sees them.
+// Those of the module are too, under an exec that is given one.
 type scope struct {
 	parent *scope
 	frame  *scope
 	names  map[string]*variable // a nil entry is declared global
 	locals []*variable
 	free   []*variable // the cells that a frame takes from the one around it
+
+	binds    map[string]bool      // the names in its mapping; nil if it has none
+	declared map[string]*variable // by global or nonlocal, in a scope with a mapping
+	receiver string               // the first parameter of a function
+
+	yields     bool
+	seesLocals bool // it calls locals, eval or the like
 }
 
 // A resolution says what each name of a script refers to.
@@ -35,22 +45,31 @@ type resolution struct {
 	scopes    map[syntax.Node]*scope     // of functions and comprehensions
 	globals   map[string]*variable       // how the script uses each global
 	importAll bool                       // it may bind globals that it does not name
+	// sharesGlobals says that code which is not in its text may use its globals.
+	sharesGlobals bool
 
-	unfoldable map[*syntax.Binary]bool
+	top    *scope
+	byName map[*syntax.Name]bool          // looked for in a mapping first, and bound there
+	supers map[*syntax.Call][]syntax.Expr // the arguments that each super() implies
 }
 
 // maxLocals bounds the registers of a function, and so the tracer's sets of them.
 const maxLocals = 4000
 
-func resolve(body []syntax.Stmt) *resolution {
+func resolve(body []syntax.Stmt, withLocals bool) *resolution {
 	r := &resolution{
 		variables: map[*syntax.Name]*variable{},
 		scopes:    map[syntax.Node]*scope{},
 		globals:   map[string]*variable{},
 
-		unfoldable: map[*syntax.Binary]bool{},
+		top:    newScope(nil, true),
+		byName: map[*syntax.Name]bool{},
+		supers: map[*syntax.Call][]syntax.Expr{},
 	}
-	r.visitAll(newScope(nil, true), body)
+	if withLocals {
+		r.top.useMapping(body)
+	}
+	r.visitAll(r.top, body)
 	return r
 }
 
@@ -125,6 +144,10 @@ func boundNames(n syntax.Node, found func(name *syntax.Name, unbinds bool)) {
 		if n.Target != nil {
 			bind(n.Target)
 		}
+	case *syntax.Capture:
+		if n.Target != nil {
+			bind(n.Target)
+		}
 	case *syntax.Delete:
 		targetNames(n.Target, unbind)
 	case *syntax.Try:
@@ -134,18 +157,90 @@ func boundNames(n syntax.Node, found func(name *syntax.Name, unbinds bool)) {
 	}
 }
 
-// walkFrame visits the nodes of body, leaving out the insides of functions.
+// walkFrame visits the nodes of body, leaving out the insides of functions and classes.
 func walkFrame(body []syntax.Stmt, visit func(syntax.Node)) {
 	for _, s := range body {
 		syntax.Walk(s, func(n syntax.Node) bool {
 			visit(n)
-			f, isFunction := n.(*syntax.Function)
-			if isFunction {
-				walkFrame(slices.DeleteFunc(slices.Clone(f.Defaults), func(x syntax.Expr) bool { return x == nil }), visit)
+			switch n := n.(type) {
+			case *syntax.Function:
+				walkFrame(slices.DeleteFunc(slices.Clone(n.Defaults), func(x syntax.Expr) bool { return x == nil }), visit)
+			case *syntax.Class:
+				walkFrame(n.Header(), visit)
+			default:
+				return true
 			}
-			return !isFunction
+			return false
 		})
 	}
+}
+
+// useMapping makes s keep the variables that body binds in a mapping.
+func (s *scope) useMapping(body []syntax.Stmt) {
+	s.binds, s.declared = map[string]bool{}, map[string]*variable{}
+	walkFrame(body, func(n syntax.Node) {
+		boundNames(n, func(name *syntax.Name, _ bool) { s.binds[name.ID] = true })
+		if d, ok := n.(*syntax.Declare); ok {
+			for _, name := range d.Names {
+				if s.declared[name] = nil; d.Word == "nonlocal" && s.parent != nil {
+					s.declared[name] = s.nonlocal(d, name)
+				}
+			}
+		}
+	})
+}
+
+// resolveName returns the local variable that a name refers to, or nil, and whether a mapping comes before that.
+func (s *scope) resolveName(name string) (v *variable, byName bool) {
+	if v, ok := s.declared[name]; ok {
+		return v, false
+	} else if s.binds[name] {
+		return nil, true
+	}
+	v = s.lookup(name)
+	return v, s.binds != nil || v == nil && s.frame.parent == nil && s.frame.binds != nil
+}
+
+// seesLocals reports whether a call, if it is of the built-in that it names, needs the caller's local variables.
+func seesLocals(call *syntax.Call) bool {
+	name, ok := call.Func.(*syntax.Name)
+	if !ok || len(call.Keywords) > 0 {
+		return false
+	}
+	switch name.ID {
+	case "eval", "exec":
+		return len(call.Args) == 1
+	case "locals", "vars", "dir":
+		return len(call.Args) == 0
+	}
+	return false
+}
+
+// call notes what the calls of some built-ins imply.
+func (r *resolution) call(s *scope, call *syntax.Call) {
+	if seesLocals(call) {
+		s.frame.seesLocals, r.sharesGlobals = true, true
+	}
+	if name, ok := call.Func.(*syntax.Name); !ok || name.ID != "super" || len(call.Args)+len(call.Keywords) > 0 {
+		return
+	}
+	method := s
+	for method.parent != nil && method.receiver == "" {
+		method = method.parent
+	}
+	if method.receiver != "" && s.lookup("__class__") != nil {
+		r.supers[call] = []syntax.Expr{&syntax.Name{Pos: call.Pos, ID: "__class__"}, &syntax.Name{Pos: call.Pos, ID: method.receiver}}
+		r.visitAll(s, r.supers[call])
+	}
+}
+
+func (r *resolution) class(outer *scope, c *syntax.Class) {
+	r.visitAll(outer, c.Header())
+	s := newScope(outer, true)
+	r.scopes[c] = s
+	s.declare("__class__")
+	s.useMapping(c.Body)
+	r.visitAll(s, c.Body)
 }
 
 func (r *resolution) visitAll(s *scope, nodes []syntax.Node) {
@@ -159,31 +254,56 @@ func (r *resolution) visitAll(s *scope, nodes []syntax.Node) {
 func (r *resolution) visit(s *scope, n syntax.Node) {
 	switch n := n.(type) {
 	case *syntax.Name:
-		if v := s.lookup(n.ID); v != nil {
+		v, byName := s.resolveName(n.ID)
+		if byName {
+			r.byName[n] = true
+		}
+		if v != nil {
 			r.variables[n] = v
 		} else if r.globals[n.ID] == nil {
 			r.globals[n.ID] = &variable{name: n.ID}
+			r.sharesGlobals = r.sharesGlobals || slices.Contains([]string{"globals", "eval", "exec"}, n.ID)
 		}
-		v := r.usage(n)
+		v = r.usage(n)
 		v.reads++
 		v.nested = v.nested || s.frame.parent != nil
 	case *syntax.Function:
 		r.function(s, n)
 	case *syntax.Comprehension:
 		r.comprehension(s, n)
+	case *syntax.Class:
+		r.class(s, n)
+	case *syntax.Annotate:
+		if s.binds != nil || s.parent == nil {
+			r.visit(s, n.Hint)
+		}
 	case *syntax.Declare:
 		if n.Word == "nonlocal" && s.parent == nil {
 			syntax.Fail(n.Pos, "nonlocal declaration not allowed at module level")
 		}
 	default:
-		if i, ok := n.(*syntax.Import); ok && i.Target == nil {
-			r.importAll = true
-			if s.parent != nil {
-				syntax.Fail(i.Pos, "import * only allowed at module level")
-			}
-		}
+		r.note(s, n)
 		syntax.Children(n, func(child syntax.Node) { r.visit(s, child) })
 		r.noteWrites(n)
+	}
+}
+
+// note records what a node means for its scope, or for the whole script.
+func (r *resolution) note(s *scope, n syntax.Node) {
+	switch n := n.(type) {
+	case *syntax.Yield:
+		s.frame.yields = true
+	case *syntax.Call:
+		r.call(s, n)
+	case *syntax.Attribute:
+		r.sharesGlobals = r.sharesGlobals || slices.Contains([]string{"modules", "__globals__", "f_globals"}, n.Name)
+	case *syntax.Import:
+		r.sharesGlobals = r.sharesGlobals || slices.Contains([]string{"__main__", "timeit", "doctest"}, n.Module)
+		if n.Target == nil {
+			if r.importAll = true; s.parent != nil {
+				syntax.Fail(n.Pos, "import * only allowed at module level")
+			}
+		}
 	}
 }
 
@@ -197,6 +317,9 @@ func (r *resolution) noteWrites(n syntax.Node) {
 	_, walrus := n.(*syntax.Walrus)
 	_, augmented := n.(*syntax.AugAssign)
 	boundNames(n, func(name *syntax.Name, unbinds bool) {
+		if r.byName[name] {
+			return
+		}
 		v := r.usage(name)
 		v.writes++
 		if !augmented && !unbinds {
@@ -213,6 +336,9 @@ func (r *resolution) function(outer *scope, f *syntax.Function) {
 	r.scopes[f] = s
 	for _, name := range parameterNames(f) {
 		s.declare(name)
+	}
+	if f.Positional > 0 {
+		s.receiver = f.Params[0]
 	}
 	walkFrame(f.Body, func(n syntax.Node) {
 		if d, ok := n.(*syntax.Declare); ok {
@@ -241,10 +367,18 @@ func (s *scope) declareOuter(d *syntax.Declare) {
 		}
 		if d.Word == "global" {
 			s.names[name] = nil
-		} else if s.names[name] = s.lookup(name); s.names[name] == nil {
-			syntax.Fail(d.Pos, "no binding for nonlocal '%s' found", name)
+		} else {
+			s.names[name] = s.nonlocal(d, name)
 		}
 	}
+}
+
+func (s *scope) nonlocal(d *syntax.Declare, name string) *variable {
+	v := s.lookup(name)
+	if v == nil {
+		syntax.Fail(d.Pos, "no binding for nonlocal '%s' found", name)
+	}
+	return v
 }
 
 func (r *resolution) comprehension(outer *scope, c *syntax.Comprehension) {

@@ -25,7 +25,13 @@ func (c *compiler) statement(s syntax.Stmt) {
 	defer c.release(c.mark())
 	switch c.at(s); s := s.(type) {
 	case *syntax.ExprStmt:
-		c.expr(s.X)
+		if x := c.expr(s.X); c.script.mode&Interactive != 0 && c.scope.parent == nil {
+			c.do(host.Display, x)
+		}
+	case *syntax.Annotate:
+		c.annotate(s)
+	case *syntax.Match:
+		c.matchStatement(s)
 	case *syntax.Assign:
 		c.assignment(s)
 	case *syntax.AugAssign:
@@ -130,7 +136,7 @@ type place struct {
 
 func (c *compiler) place(target syntax.Expr) place {
 	if a, ok := target.(*syntax.Attribute); ok {
-		return place{[]operand{c.expr(a.X), c.Ref(a.Name)}, host.GetAttr, host.SetAttr, host.DelAttr}
+		return place{[]operand{c.expr(a.X), c.site(a.Name)}, host.GetAttr, host.SetAttr, host.DelAttr}
 	}
 	return place{c.subscript(target.(*syntax.Subscript)), host.GetItem, host.SetItem, host.DelItem}
 }
@@ -150,8 +156,7 @@ func (c *compiler) delete(target syntax.Expr) {
 	defer c.release(c.mark())
 	switch target := target.(type) {
 	case *syntax.Name:
-		c.load(target)
-		c.store(target, c.unset)
+		c.unbind(target, true)
 	case *syntax.Starred:
 		c.delete(target.X)
 	case *syntax.Sequence:
@@ -165,37 +170,35 @@ func (c *compiler) delete(target syntax.Expr) {
 }
 
 func (c *compiler) importStatement(s *syntax.Import) {
-	x := c.call(host.Import, c.Ref(s.Module))
+	globals := c.Ref(c.unit.Globals)
+	x := c.call(host.Import, c.Ref(s.Module), globals)
 	switch {
 	case s.Target == nil:
-		c.do(host.ImportAll, x)
+		c.do(host.ImportAll, x, either(c.variables != operand{}, c.variables, globals))
 		return
 	case s.Top:
 		top, _, _ := strings.Cut(s.Module, ".")
-		c.callTo(x, host.Import, c.Ref(top))
+		c.callTo(x, host.Import, c.Ref(top), globals)
 	case s.Member != "":
 		c.callTo(x, host.ImportFrom, x, c.Ref(s.Member))
 	}
-	if c.script.variables[s.Target] != nil {
+	if _, inMapping := c.mappingOf(s.Target); inMapping || c.script.variables[s.Target] != nil {
 		c.store(s.Target, x)
 		return
 	}
 	// Importing a module again must not count as rebinding its name, which would slow every loop.
-	old := c.readCell(c.Ref(c.state.Global(s.Target.ID)))
+	old := c.readCell(c.Ref(c.module.Cell(s.Target.ID)))
 	c.when("goto_if_not_ptr_ne", old, x, func() { c.store(s.Target, x) })
 }
 
 func (c *compiler) raiseStatement(s *syntax.Raise) {
 	switch {
-	case s.X != nil:
-		x := c.expr(s.X)
-		c.expr(s.Cause)
-		c.at(s)
-		c.raise(host.Raise, x)
-	case c.handling != operand{}:
-		c.raise(host.Raise, c.handling)
+	case s.X == nil:
+		c.throw(c.call(host.Handled))
+	case s.Cause == nil:
+		c.throw(c.finish(s, c.mark(), host.Raising, c.expr(s.X)))
 	default:
-		c.fail(value.RuntimeError, "No active exception to reraise")
+		c.throw(c.finish(s, c.mark(), host.Raising, c.expr(s.X), c.expr(s.Cause)))
 	}
 }
 
@@ -207,6 +210,6 @@ func (c *compiler) assertion(s *syntax.Assert) {
 		failure = c.call(host.Call, failure, c.expr(s.Message))
 	}
 	c.at(s)
-	c.raise(host.Raise, failure)
+	c.throw(c.call(host.Raising, failure))
 	c.Place(holds)
 }

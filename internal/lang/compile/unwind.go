@@ -5,6 +5,7 @@ import (
 
 	"github.com/numjit/numjit/internal/lang/host"
 	"github.com/numjit/numjit/internal/lang/syntax"
+	"github.com/numjit/numjit/internal/lang/value"
 	"github.com/numjit/numjit/internal/vm/jitcode"
 )
 
@@ -45,7 +46,7 @@ func (c *compiler) leave(how exit, result operand) {
 			return
 		}
 	}
-	c.Emit("ref_return", result)
+	c.giveBack(result)
 }
 
 func (c *compiler) inside(b *block, body func()) {
@@ -54,17 +55,55 @@ func (c *compiler) inside(b *block, body func()) {
 	c.blocks = c.blocks[:len(c.blocks)-1]
 }
 
+// A catcher is the start of a handler, and the register in which it wants the exception.
+type catcher struct {
+	start  jitcode.Label
+	caught operand
+}
+
+// throw raises an exception that is ready. Within a function that is a jump, which a trace can follow.
+func (c *compiler) throw(exception operand) {
+	if c.handler == noHandler {
+		c.Emit("raise", exception)
+		return
+	}
+	c.move(c.catcher.caught, exception)
+	c.Emit("goto", c.catcher.start)
+}
+
 // guarded compiles body, then a jump to done, then the start of a handler that puts the
 // exception in caught.
 func (c *compiler) guarded(caught operand, done jitcode.Label, body func()) {
-	outer, handler := c.handler, c.NewLabel()
-	c.handler = handler
+	outer, outerCatcher := c.handler, c.catcher
+	handler, start := c.NewLabel(), c.NewLabel()
+	c.handler, c.catcher = handler, catcher{start, caught}
 	c.perhaps(body)
-	c.handler = outer
+	c.handler, c.catcher = outer, outerCatcher
 	c.Emit("goto", done)
 	c.Place(handler)
 	c.EmitTo(caught, "last_exc_value")
-	c.do(host.Discard)
+	c.Place(start)
+	c.Call(operand{}, host.Caught, caught)
+}
+
+// handling compiles body so that, while it runs, a bare raise and any new exception see the given one.
+// If that may be None, nothing is done for it then.
+func (c *compiler) handling(exception operand, optional bool, body func()) {
+	defer c.release(c.mark())
+	previous, outer := c.move(c.temp(), c.none), c.outerException
+	ifAny := func(to, x operand) {
+		if optional {
+			c.when("goto_if_not_ptr_ne", exception, c.none, func() { c.Call(to, host.Handle, x) })
+		} else {
+			c.Call(to, host.Handle, x)
+		}
+	}
+	ifAny(previous, exception)
+	if outer == (operand{}) && !optional {
+		c.outerException = previous
+	}
+	c.withCleanup(body, func(operand) { ifAny(operand{}, previous) })
+	c.outerException = outer
 }
 
 // withCleanup compiles body, and cleanup to follow it however it ends. The operand of
@@ -76,7 +115,7 @@ func (c *compiler) withCleanup(body func(), cleanup func(raised operand)) {
 	c.guarded(raised, b.cleanup, func() { c.inside(b, body) })
 	c.Place(b.cleanup)
 	cleanup(raised)
-	c.when("goto_if_not_ptr_ne", raised, c.none, func() { c.raise(host.Raise, raised) })
+	c.when("goto_if_not_ptr_ne", raised, c.none, func() { c.throw(raised) })
 	for how := range exits {
 		if b.taken[how] {
 			c.when("goto_if_not_int_eq", b.how, c.Int(int64(how)), func() { c.leave(how, b.result) })
@@ -86,7 +125,7 @@ func (c *compiler) withCleanup(body func(), cleanup func(raised operand)) {
 
 func (c *compiler) withStatement(s *syntax.With) {
 	manager := c.held(c.expr(s.X))
-	entered := c.finish(s, c.mark(), host.Enter, manager)
+	entered := c.finish(s, c.mark(), host.CallMethod, manager, c.Ref(&value.Site{Name: "__enter__", Enters: true}))
 	c.withCleanup(func() {
 		if s.Target != nil {
 			c.assign(s.Target, entered)
@@ -94,7 +133,13 @@ func (c *compiler) withStatement(s *syntax.With) {
 		c.statements(s.Body)
 	}, func(raised operand) {
 		c.at(s)
+		failed, end := c.NewLabel(), c.NewLabel()
+		c.Emit("goto_if_not_ptr_eq", raised, c.none, failed)
+		c.call(host.CallMethod, manager, c.site("__exit__"), c.none, c.none, c.none)
+		c.Emit("goto", end)
+		c.Place(failed)
 		c.callTo(raised, host.Exit, manager, raised)
+		c.Place(end)
 	})
 }
 
@@ -103,7 +148,7 @@ func (c *compiler) tryStatement(s *syntax.Try) {
 		c.tryExcept(s)
 		return
 	}
-	c.withCleanup(func() { c.tryExcept(s) }, func(operand) { c.statements(s.Finally) })
+	c.withCleanup(func() { c.tryExcept(s) }, func(raised operand) { c.handling(raised, true, func() { c.statements(s.Finally) }) })
 }
 
 func (c *compiler) tryExcept(s *syntax.Try) {
@@ -113,13 +158,15 @@ func (c *compiler) tryExcept(s *syntax.Try) {
 	}
 	caught, succeeded, end := c.temp(), c.NewLabel(), c.NewLabel()
 	c.guarded(caught, succeeded, func() { c.statements(s.Body) })
-	outer := c.handling
-	c.handling = caught
-	for _, h := range s.Handlers {
-		c.perhaps(func() { c.except(h, caught, end) })
-	}
-	c.handling = outer
-	c.raise(host.Raise, caught)
+	c.handling(caught, false, func() {
+		handled := c.NewLabel()
+		for _, h := range s.Handlers {
+			c.perhaps(func() { c.except(h, caught, handled) })
+		}
+		c.throw(caught)
+		c.Place(handled)
+	})
+	c.Emit("goto", end)
 	c.Place(succeeded)
 	c.optional(s.Else)
 	c.Place(end)
@@ -139,7 +186,7 @@ func (c *compiler) except(h syntax.Handler, caught operand, end jitcode.Label) {
 	}
 	c.statements(h.Body)
 	if named {
-		c.store(name, c.unset)
+		c.unbind(name, false)
 	}
 	c.Emit("goto", end)
 	c.Place(next)

@@ -10,13 +10,26 @@ import (
 	"github.com/numjit/numjit/internal/vm/jitcode"
 )
 
+// namesBuiltin reports whether x is a name that nothing in the script's own text, or among its globals so far, binds.
+func (c *compiler) namesBuiltin(x syntax.Expr) bool {
+	n, ok := x.(*syntax.Name)
+	if !ok || c.script.variables[n] != nil || c.script.usage(n).writes > 0 || c.scope.binds[n.ID] && c.script.byName[n] {
+		return false
+	}
+	_, bound := value.Variable(&c.state.Run, c.unit.Globals, n.ID)
+	return !bound
+}
+
 // builtin returns the built-in that x names, if the script cannot have hidden it.
 func (c *compiler) builtin(x syntax.Expr) (name string, v any, ok bool) {
-	n, ok := x.(*syntax.Name)
-	if !ok || c.script.variables[n] != nil || c.script.usage(n).writes > 0 || c.script.importAll || c.state.Globals[n.ID] != nil {
+	if !c.namesBuiltin(x) || c.script.importAll {
 		return "", nil, false
 	}
-	v, ok = c.state.Library.Builtin(n.ID)
+	n := x.(*syntax.Name)
+	if c.script.byName[n] && c.scope.parent == nil {
+		return "", nil, false
+	}
+	v, ok = c.state.Builtin(c.unit.Globals, n.ID)
 	return n.ID, v, ok
 }
 
@@ -25,6 +38,18 @@ func (c *compiler) load(name *syntax.Name) operand {
 		return x
 	}
 	c.at(name)
+	if !c.script.byName[name] {
+		return c.loadVariable(name)
+	}
+	x := c.call(host.LoadName, c.variables, c.Ref(name.ID))
+	c.when("goto_if_not_ptr_eq", x, c.unset, func() {
+		defer c.release(c.mark())
+		c.move(x, c.loadVariable(name))
+	})
+	return x
+}
+
+func (c *compiler) loadVariable(name *syntax.Name) operand {
 	v := c.script.variables[name]
 	if v == nil {
 		return c.loadGlobal(name)
@@ -37,18 +62,30 @@ func (c *compiler) load(name *syntax.Name) operand {
 	}
 	if !c.bound[v] || v.deleted {
 		c.when("goto_if_not_ptr_eq", x, c.unset, func() {
-			c.fail(value.UnboundLocalError, fmt.Sprintf("cannot access local variable '%s' where it is not associated with a value", v.name))
+			if v.owner != c.scope && slices.Contains(c.scope.free, v) {
+				c.fail(value.NameError, fmt.Sprintf("cannot access free variable '%s' where it is not associated with a value in enclosing scope", v.name))
+			} else {
+				c.fail(value.UnboundLocalError, fmt.Sprintf("cannot access local variable '%s' where it is not associated with a value", v.name))
+			}
 		})
 	}
 	return x
 }
 
-func (c *compiler) loadGlobal(name *syntax.Name) operand {
-	if _, v, ok := c.builtin(name); ok {
+func (c *compiler) loadGlobal(name *syntax.Name) (x operand) {
+	if _, v, ok := c.builtin(name); ok && (!c.script.sharesGlobals || c.module == nil) {
 		return c.Ref(v)
 	}
-	x := c.readCell(c.Ref(c.state.Global(name.ID)))
-	c.when("goto_if_not_ptr_eq", x, c.unset, func() { c.callTo(x, host.MissingGlobal, c.Ref(name.ID)) })
+	globals := c.Ref(c.unit.Globals)
+	if c.module == nil {
+		x = c.call(host.LoadName, globals, c.Ref(name.ID))
+	} else {
+		if v, ok := c.state.Builtin(c.module, name.ID); ok && c.script.usage(name).writes == 0 {
+			c.module.Inherit(name.ID, v)
+		}
+		x = c.readCell(c.Ref(c.module.Cell(name.ID)))
+	}
+	c.when("goto_if_not_ptr_eq", x, c.unset, func() { c.callTo(x, host.MissingGlobal, globals, c.Ref(name.ID)) })
 	return x
 }
 
@@ -59,13 +96,42 @@ func (c *compiler) readCell(cell operand) operand {
 }
 
 func (c *compiler) fail(class *value.Type, message string) {
-	c.raise(host.Fail, c.Ref(class), c.Ref(message))
+	c.do(host.Fail, c.Ref(class), c.Ref(message))
+	c.Emit("unreachable")
+}
+
+// mappingOf returns the mapping that holds a variable, if it is not in a register or a cell.
+func (c *compiler) mappingOf(name *syntax.Name) (operand, bool) {
+	if c.script.byName[name] {
+		return c.variables, true
+	} else if c.module == nil && c.script.variables[name] == nil {
+		return c.Ref(c.unit.Globals), true
+	}
+	return operand{}, false
+}
+
+// unbind compiles "del name" or, unless strictly, the same for a name that may be unbound.
+func (c *compiler) unbind(name *syntax.Name, strictly bool) {
+	mapping, ok := c.mappingOf(name)
+	if !ok && strictly && c.script.variables[name] == nil {
+		mapping, ok = c.Ref(c.unit.Globals), true
+	}
+	if ok {
+		c.do(host.DeleteName, mapping, c.Ref(name.ID), c.Int(either[int64](strictly, 1, 0)))
+		return
+	} else if strictly {
+		c.load(name)
+	}
+	c.store(name, c.unset)
 }
 
 func (c *compiler) store(name *syntax.Name, x operand) {
+	mapping, inMapping := c.mappingOf(name)
 	switch v := c.script.variables[name]; {
+	case inMapping:
+		c.do(host.SetItem, mapping, x, c.Ref(name.ID))
 	case v == nil:
-		c.Emit("setfield_gc_r", c.Ref(c.state.Global(name.ID)), x, jitcode.CellValue)
+		c.Emit("setfield_gc_r", c.Ref(c.module.Cell(name.ID)), x, jitcode.CellValue)
 	case v.captured:
 		c.Emit("setfield_gc_r", c.registers[v], x, jitcode.CellValue)
 		c.noteBound(v)
@@ -113,58 +179,4 @@ func (c *compiler) cells(s *scope) (cells []operand) {
 		cells = append(cells, c.registers[v])
 	}
 	return cells
-}
-
-// function compiles f, and the code that makes a closure of it.
-func (c *compiler) function(f *syntax.Function) operand {
-	s := c.script.scopes[f]
-	prototype := &host.Prototype{
-		Code:      c.newCompiler(f.Name).functionBody(f, s),
-		Signature: signature(f),
-		Doc:       docstring(f.Body),
-		Simple:    f.Positional == len(f.Params) && f.VarArgs == "" && f.VarKeywords == "",
-	}
-	start := c.mark()
-	defaults := c.exprs(f.Defaults)
-	if f.VarArgs != "" {
-		defaults = slices.Insert(defaults, f.Positional, c.none)
-	}
-	return c.finish(f, start, host.MakeFunction, slices.Concat([]operand{c.Ref(prototype)}, defaults, c.cells(s))...)
-}
-
-func signature(f *syntax.Function) *value.Signature {
-	s := &value.Signature{Name: f.Name, Positional: f.Positional, Rest: -1, Extra: f.VarKeywords != ""}
-	for i, name := range f.Params {
-		p := value.Param{Name: name, Unnamed: i < f.PositionalOnly}
-		if f.Defaults[i] != nil {
-			p.Default = "..."
-		}
-		s.Params = append(s.Params, p)
-	}
-	if f.VarArgs != "" {
-		s.Rest = f.Positional
-		s.Params = slices.Insert(s.Params, s.Rest, value.Param{Name: f.VarArgs, Unnamed: true})
-	}
-	return s
-}
-
-func (c *compiler) functionBody(f *syntax.Function, s *scope) *jitcode.Code {
-	c.at(f)
-	self, parameters := c.NewReg(jitcode.Ref), len(parameterNames(f))
-	for _, v := range s.locals {
-		c.registers[v] = c.NewReg(jitcode.Ref)
-	}
-	for _, v := range s.locals[:parameters] {
-		c.open(v, c.registers[v], c.registers[v])
-		c.noteBound(v)
-	}
-	for _, v := range s.locals[parameters:] {
-		c.open(v, c.registers[v], c.unset)
-	}
-	for k, v := range s.free {
-		c.registers[v] = c.callTo(c.NewReg(jitcode.Ref), host.FreeCell, self, c.Int(int64(k)))
-	}
-	c.statements(f.Body)
-	c.Emit("ref_return", c.none)
-	return c.Finish()
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"unsafe"
 
+	"github.com/numjit/numjit/internal/lang/syntax"
 	"github.com/numjit/numjit/internal/lang/value"
 	"github.com/numjit/numjit/internal/vm/jitcode"
 )
@@ -15,36 +16,28 @@ type Prototype struct {
 	Signature *value.Signature
 	Doc       any  // a string, or None
 	Simple    bool // every parameter may be given by position, and there is no *args or **kwargs
+	Generator bool // its code only makes a generator
+	// Version is fixed until a script changes the defaults of one of the functions.
+	Version *jitcode.Cell
+
+	Line         int
+	Locals, Free []string
+	Annotations  []syntax.Annotation
+	code         *Code
 }
 
-// A Function is a function written in a script. Only its attributes change.
+// A Function is a function written in a script.
 type Function struct {
 	*Prototype
 	Defaults []any // for each of Signature.Params; None where it has none
 	Cells    []*jitcode.Cell
 	machine  *jitcode.Machine
-	attrs    value.Dict
-}
-
-func init() {
-	value.FunctionType.Attr = func(r *value.Run, x any, name string) (any, bool) {
-		f := x.(*Function)
-		if v, ok := f.attrs.Get(r, name); ok {
-			return v, true
-		}
-		return f.Doc, name == "__doc__"
-	}
-	value.FunctionType.SetAttr = func(r *value.Run, x any, name string, v any) bool {
-		x.(*Function).attrs.Set(r, name, v)
-		return true
-	}
+	attrs    *value.Dict    // its __dict__, or nil
+	labels   map[string]any // __name__ and the like, once they are read or set
 }
 
 // Type implements value.Object.
 func (f *Function) Type() *value.Type { return value.FunctionType }
-
-// Name is f.__name__.
-func (f *Function) Name() string { return f.Code.Name }
 
 // Call implements value.Callable. The tracer inlines it, so nothing follows the call.
 func (f *Function) Call(r *value.Run, args []any, kw []value.Keyword) any {
@@ -53,7 +46,7 @@ func (f *Function) Call(r *value.Run, args []any, kw []value.Keyword) any {
 
 func (f *Function) call(r *value.Run, args []any, kw []value.Keyword, direct bool) any {
 	if !f.Simple || len(kw) > 0 || len(args) != len(f.Defaults) {
-		args = f.bind(r, args, kw)
+		args = f.bind(StateOf(f.machine), args, kw)
 	}
 	frame := f.machine.Push(f.Code)
 	frame.Regs[0].Ref, frame.Direct = f, direct
@@ -61,19 +54,6 @@ func (f *Function) call(r *value.Run, args []any, kw []value.Keyword, direct boo
 		frame.Regs[1+i].Ref = x
 	}
 	return f.machine.Start(frame).Ref
-}
-
-func (f *Function) bind(r *value.Run, args []any, kw []value.Keyword) []any {
-	bound, extra := f.Signature.Bind(args, kw)
-	for i, x := range bound {
-		if value.IsAbsent(x) {
-			bound[i] = f.Defaults[i]
-		}
-	}
-	if f.Signature.Extra {
-		return append(slices.Clip(bound), value.KeywordDict(r, extra))
-	}
-	return bound
 }
 
 // CellSize allocates the cell of a variable that closures share.
@@ -107,8 +87,17 @@ type KeywordNames struct{ Names []string }
 var (
 	// Call(f, args...) gives f(args).
 	Call, CallTemp = calls("call", func(c *jitcode.Call, call caller) any { return call.from(c, c.R[1:], nil) })
-	// CallMethod(x, name, args...) gives x.name(args).
+	// CallMethod(x, site, args...) gives x.name(args).
 	CallMethod, CallMethodTemp = callMethod("call_method", 0), callMethod("call_method_temp", value.Temp)
+	// CallSuper(class, site, self, args...) gives super(class, self).name(args).
+	CallSuper = define("call_super", func(c *jitcode.Call) any {
+		super := value.NewSuper(c.R[0], c.R[2])
+		fn, unbound := super.Method(run(c), c.R[1].(*value.Site).Name)
+		if c.R[0] = fn; unbound {
+			return caller(value.Call).from(c, c.R[2:], nil)
+		}
+		return caller(value.Call).from(c, c.R[3:], nil)
+	})
 	// CallKeywords(f, names, args..., keyword values...) gives f(args, keywords).
 	CallKeywords, CallKeywordsTemp = calls("call_keywords", func(c *jitcode.Call, call caller) any {
 		names := c.R[1].(*KeywordNames).Names
@@ -143,9 +132,9 @@ func calls(name string, body func(*jitcode.Call, caller) any) (plain, temp *jitc
 
 func callMethod(name string, mark value.Op) *jitcode.Func {
 	return define(name, func(c *jitcode.Call) any {
-		method := c.R[1].(string)
+		site := c.R[1].(*value.Site)
 		c.R[1] = c.R[0]
-		return value.CallMethod(safePoint(c), method, c.R[1:], mark)
+		return site.Call(safePoint(c), c.R[1:], mark)
 	})
 }
 

@@ -26,19 +26,11 @@ var (
 // IsTemp reports whether the result of f may be a virtual array.
 func IsTemp(f *jitcode.Func) bool { return strings.HasSuffix(f.Name, "_temp") }
 
-var operatorNames = [value.NumOps]string{
-	value.Add: "add", value.Sub: "sub", value.Mul: "mul", value.Div: "truediv", value.FloorDiv: "floordiv",
-	value.Mod: "mod", value.Pow: "pow", value.MatMul: "matmul", value.And: "and", value.Or: "or", value.Xor: "xor",
-	value.LShift: "lshift", value.RShift: "rshift", value.DivMod: "divmod",
-	value.Lt: "lt", value.Le: "le", value.Eq: "eq", value.Ne: "ne", value.Gt: "gt", value.Ge: "ge",
-	value.Neg: "neg", value.Pos: "pos", value.Invert: "invert", value.Abs: "abs",
-}
-
 type body = func(*jitcode.Call) jitcode.Value
 
 func operators(suffix string, mark value.Op, bodyOf func(value.Op) body) (table Operators) {
 	for op := range value.NumOps {
-		table[op] = &jitcode.Func{Name: operatorNames[op] + suffix, Effect: jitcode.Anything, Call: bodyOf(op | mark)}
+		table[op] = &jitcode.Func{Name: op.Word() + suffix, Effect: jitcode.Anything, Call: bodyOf(op | mark)}
 	}
 	return table
 }
@@ -75,12 +67,12 @@ var (
 
 // Attributes and items. Several indices stand for a tuple of them.
 var (
-	// GetAttr(x, name) gives x.name.
-	GetAttr = define("getattr", func(c *jitcode.Call) any { return value.GetAttr(run(c), c.R[0], c.R[1].(string)) })
-	// SetAttr(x, v, name) is x.name = v.
-	SetAttr = procedure("setattr", func(c *jitcode.Call) { value.SetAttr(run(c), c.R[0], c.R[2].(string), c.R[1]) })
-	// DelAttr(x, name) is del x.name.
-	DelAttr = procedure("delattr", func(c *jitcode.Call) { value.DelAttr(run(c), c.R[0], c.R[1].(string)) })
+	// GetAttr(x, site) gives x.name, where the *value.Site has the name.
+	GetAttr = define("getattr", func(c *jitcode.Call) any { return c.R[1].(*value.Site).Get(run(c), c.R[0]) })
+	// SetAttr(x, v, site) is x.name = v.
+	SetAttr = procedure("setattr", func(c *jitcode.Call) { c.R[2].(*value.Site).Set(run(c), c.R[0], c.R[1]) })
+	// DelAttr(x, site) is del x.name.
+	DelAttr = procedure("delattr", func(c *jitcode.Call) { value.DelAttr(run(c), c.R[0], c.R[1].(*value.Site).Name) })
 	// GetItem(x, indices...) gives x[indices].
 	GetItem = define("getitem", func(c *jitcode.Call) any { return value.GetItem(safePoint(c), c.R[0], index(run(c), c.R[1:])) })
 	// SetItem(x, v, indices...) is x[indices] = v.

@@ -49,13 +49,13 @@ type walk struct {
 }
 
 func (w *walk) roots(s *State, c *jitcode.Call) {
-	if !c.M.Roots(w.visit) {
+	if s.Opaque || !c.M.Roots(w.visit) {
 		w.blind = true
 	}
 	w.all(c.R)
 	w.all(s.Locals())
-	for _, cell := range s.Globals {
-		w.visit(cell)
+	for _, v := range s.Globals.All() {
+		w.visit(v)
 	}
 }
 
@@ -101,7 +101,11 @@ func (w *walk) visit(x any) {
 		if x != nil && x.Data != nil {
 			w.visit(x.Data)
 		}
-	case *value.Type, *value.Module, *Prototype, *jitcode.Code, *core.Env, *core.PrintOptions: // no script value is put in these
+	case *value.Type:
+		w.blind = x != nil && x.Class != nil
+	case *value.Module:
+		w.blind = x != nil && x.Globals != nil
+	case *value.Site, *value.Descriptor, *Prototype, *jitcode.Code, *core.Env, *core.PrintOptions: // no script value is put in these
 	case *np.Array:
 		w.visit((*core.Array)(x))
 	case *core.Array:
@@ -120,14 +124,15 @@ func (w *walk) visit(x any) {
 		w.all(x.Items)
 	case *value.Dict:
 		w.entries(x)
-	case *generator: // its iterator is a Go closure
+	case *Generator, *value.Instance, *value.Namespace:
 		w.blind = true
 	case *jitcode.Cell:
 		_, content := x.Peek()
 		w.visit(content)
 	case *Function:
 		w.all(x.Defaults)
-		w.entries(&x.attrs)
+		w.entries(x.attrs)
+		w.blind = w.blind || x.labels != nil
 		for _, cell := range x.Cells {
 			w.visit(cell)
 		}

@@ -2,6 +2,7 @@ package interp
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"runtime"
@@ -10,6 +11,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/numjit/numjit/internal/base/fault"
+	"github.com/numjit/numjit/internal/lang/host"
 	"github.com/numjit/numjit/internal/lang/syntax"
 	"github.com/numjit/numjit/internal/lang/value"
 	"github.com/numjit/numjit/internal/vm/jitcode"
@@ -21,6 +23,11 @@ type Error struct {
 	Message string  // may be empty
 	Frames  []Frame // the calls that led to it, outermost first
 	Cause   error   // the Go error behind it, if any
+
+	module  string // of a script's class, with a dot, unless it is the main one
+	notes   []string
+	earlier *Error // the exception that led to it
+	link    string // how
 }
 
 // A Frame is a place in a script.
@@ -48,6 +55,9 @@ const shownRepeats = 3
 // "Type: message". Further lines of the message come before it.
 func (e *Error) Traceback() string {
 	var b strings.Builder
+	if e.earlier != nil {
+		b.WriteString(e.earlier.Traceback() + "\n" + e.link + "\n\n")
+	}
 	if bug, ok := errors.AsType[*bug](e.Cause); ok {
 		fmt.Fprintf(&b, "This is a fault in numjit itself. Please report it, with the script and this text.\n%s\n", bug.stack)
 	}
@@ -69,7 +79,10 @@ func (e *Error) Traceback() string {
 	if details != "" {
 		b.WriteString(details + "\n")
 	}
-	return b.String() + e.Type + ": " + cmp.Or(headline, "(no message)") + "\n"
+	for _, note := range e.notes {
+		b.WriteString(note + "\n")
+	}
+	return b.String() + e.module + e.Type + ": " + cmp.Or(headline, "(no message)") + "\n"
 }
 
 func (f Frame) describe() string {
@@ -119,32 +132,72 @@ func containBugs() {
 	panic(p)
 }
 
+func syntaxFailure(file, source string, e *syntax.Error) *Error {
+	line := int(e.Line)
+	return &Error{Type: e.Exception, Message: e.Message, Frames: []Frame{{File: file, Line: line, Column: int(e.Col), Text: syntax.Line(source, line)}}}
+}
+
 // failure turns the error of the machine into an *Error.
-func (s *Session) failure(err error) *Error {
+func (s *Session) failure(ctx context.Context, err error) *Error {
 	if f, ok := err.(*jitcode.Fault); ok { //nolint:errorlint // the machine returns it bare
-		e := &Error{Type: "SystemError", Message: f.Error(), Frames: s.frames(f.Stack), Cause: f.Err}
+		e := &Error{Type: "SystemError", Message: f.Error(), Frames: frames(f.Stack), Cause: f.Err}
 		if errors.Is(f, fault.Canceled) {
 			e.Type = value.KeyboardInterrupt.Name
 		}
 		return e
 	}
 	raised, _ := errors.AsType[*value.Exception](err)
-	stack, _ := raised.Trace.([]jitcode.Site)
-	e := &Error{Type: raised.Class.Name, Frames: s.frames(stack), Cause: raised.Cause}
-	func() {
-		defer func() { _ = recover() }() // arguments that cannot be printed are left out
-		e.Message = raised.Message(&s.state.Run)
-	}()
+	first := s.describe(ctx, raised, raised.Trace)
+	for e, n := first, 0; n < shownCauses; e, n = e.earlier, n+1 {
+		switch {
+		case raised.From != nil:
+			raised, e.link = raised.From, "The above exception was the direct cause of the following exception:"
+		case raised.Context != nil && !raised.HidesContext:
+			raised, e.link = raised.Context, "During handling of the above exception, another exception occurred:"
+		default:
+			return first
+		}
+		e.earlier = s.describe(ctx, raised, raised.Sites())
+		first.Cause = cmp.Or(first.Cause, raised.Cause)
+	}
+	return first
+}
+
+// shownCauses is how many of the exceptions that led to one a traceback shows.
+const shownCauses = 10
+
+func (s *Session) describe(ctx context.Context, raised *value.Exception, sites []jitcode.Site) *Error {
+	r := &s.state.Run
+	e := &Error{Type: raised.Class.Name, Frames: frames(sites), Cause: raised.Cause}
+	if mistake, ok := raised.Cause.(*Error); ok { //nolint:errorlint // a mistake in text that the script compiled
+		e.Message, e.Frames, e.Cause = mistake.Message, append(e.Frames, mistake.Frames...), nil
+		return e
+	}
+	if raised.Class.Class != nil {
+		e.module = strings.TrimPrefix(strings.TrimSuffix(raised.Class.QualifiedName(), e.Type), "__main__.")
+	}
+	// The script's own __str__ may run. What cannot be printed is left out.
+	_, _ = s.machine.Protect(ctx, func() jitcode.Value {
+		defer containBugs()
+		if e.Message = value.Str(r, raised); raised.Hint != nil {
+			e.Message += raised.Hint()
+		}
+		if notes, ok := value.LookupAttr(r, raised, "__notes__"); ok {
+			for note := range value.Each(r, notes) {
+				e.notes = append(e.notes, value.Str(r, note))
+			}
+		}
+		return jitcode.Value{}
+	})
 	return e
 }
 
-func (s *Session) frames(stack []jitcode.Site) []Frame {
+func frames(stack []jitcode.Site) []Frame {
 	frames, seen := make([]Frame, len(stack)), map[jitcode.Site]Frame{}
 	for i, site := range stack {
 		frame, ok := seen[site]
 		if !ok {
-			file, line := site.Code.File, int(site.Pos.Line)
-			frame = Frame{file, line, int(site.Pos.Column), site.Code.Name, syntax.Line(s.sources[file], line)}
+			frame = Frame{site.Code.File, int(site.Pos.Line), int(site.Pos.Column), site.Code.Name, host.SourceLine(site)}
 			seen[site] = frame
 		}
 		frames[i] = frame

@@ -7,10 +7,13 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
+	"maps"
 	"os"
+	"path/filepath"
 	"runtime/debug"
+	"slices"
 	"strings"
-	"unsafe"
 
 	"github.com/numjit/numjit/internal/array/core"
 	"github.com/numjit/numjit/internal/base/fault"
@@ -23,8 +26,7 @@ import (
 
 // A Program is a checked script. Any number of sessions may run it at once.
 type Program struct {
-	name, source string
-	script       *compile.Script
+	script *compile.Script
 }
 
 // Compile checks a script. The name appears in tracebacks. The error is an *Error.
@@ -33,22 +35,21 @@ func Compile(name, source string) (*Program, error) {
 	if err := roomToCompile(source); err != nil {
 		return nil, &Error{Type: value.MemoryError.Name, Message: err.Error(), Cause: err}
 	}
-	script, err := compile.Parse(name, source)
+	script, err := compile.Parse(name, source, compile.Statements)
 	if e, ok := errors.AsType[*syntax.Error](err); ok {
-		line := int(e.Line)
-		return nil, &Error{Type: e.Exception, Message: e.Message, Frames: []Frame{
-			{File: name, Line: line, Column: int(e.Col), Text: syntax.Line(source, line)},
-		}}
+		return nil, syntaxFailure(name, source, e)
 	}
-	return &Program{name, source, script}, nil
+	return &Program{script}, nil
 }
+
+// bytesToCompile is about the most memory that a byte of source takes.
+const bytesToCompile = 200
 
 // roomToCompile checks the process's memory limit. The parser refuses a source that is too long.
 func roomToCompile(source string) (err error) {
 	defer fault.Catch(&err)
-	const perByte = 200
 	if len(source) <= syntax.MaxSource {
-		new(core.Env).Reserve(perByte * (len(source) - strings.Count(source, " ")))
+		new(core.Env).Reserve(bytesToCompile * (len(source) - strings.Count(source, " ")))
 	}
 	return nil
 }
@@ -66,6 +67,7 @@ type Config struct {
 	Explain io.Writer // if set, receives a description of each kernel and each hot loop
 	Root    *os.Root  // the folder that scripts may use
 	AnyFile bool      // they may use every file
+	Modules fs.FS     // holds the modules that they may import, unless AnyFile is set
 
 	// DropVariables promises that the session runs one program, and that nobody asks for
 	// its variables. Array operations then fuse through global variables too.
@@ -85,12 +87,11 @@ type Config struct {
 type Session struct {
 	state   host.State
 	machine jitcode.Machine
-	sources map[string]string // by file name
 }
 
 // NewSession returns a session without variables. The caller must Close it.
 func NewSession(config Config) *Session {
-	s := &Session{sources: map[string]string{}}
+	s := &Session{}
 	depth := min(max(config.RecursionLimit, 0), MaxRecursionLimit)
 	env := core.StartRun(context.Background(), config.MemoryLimit)
 	env.ValueBased, env.Pool = config.ValueBased, config.Pool
@@ -100,35 +101,68 @@ func NewSession(config Config) *Session {
 	if config.Stdout == nil {
 		config.Stdout = io.Discard
 	}
+	main := value.NewModule("__main__")
 	s.state = host.State{
 		Run:     value.Run{Env: env, Stdout: config.Stdout, Root: config.Root, AnyFile: config.AnyFile, MaxDepth: depth},
-		Library: library{},
-		Globals: map[string]*jitcode.Cell{},
+		Globals: main.Globals,
 
 		DropVariables: config.DropVariables,
 	}
 	s.machine.Host, s.machine.MaxDepth, s.machine.Wrap = &s.state, depth, s.wrap
+	s.supply(main, config)
 	config.JIT.install(&s.machine, env.Explain)
 	return s
+}
+
+// supply gives the session its built-ins and its modules.
+func (s *Session) supply(main *value.Module, config Config) {
+	r := &s.state.Run
+	l := &library{state: &s.state, run: r, files: config.Modules, own: map[*value.Namespace]bool{}}
+	if config.AnyFile {
+		l.files = anyFile{}
+	}
+	s.state.Library, r.Machine, r.Modules, r.Path = l, &s.machine, value.NewDict(), value.NewList([]any{""})
+	r.NoClasses = jitcode.NewGlobal("__no_classes__", nil)
+	r.Import = func(name string) any { return l.Import(name, nil) }
+	r.Modules.Set(r, main.Name, main)
+}
+
+// Locate says which file the program is, so that it has a __file__ and imports the modules beside it.
+func (s *Session) Locate(file string) {
+	if absolute, err := filepath.Abs(file); err == nil {
+		file = absolute
+	}
+	s.Set("__file__", file)
+	if target, err := filepath.EvalSymlinks(file); err == nil {
+		file = target
+	}
+	s.state.Path.Items[0] = filepath.Dir(file)
 }
 
 // Close frees the arrays that the session made from its context and its limits.
 func (s *Session) Close() { s.state.Env.EndRun() }
 
 // Set binds a global variable to a script value.
-func (s *Session) Set(name string, v any) { s.state.Global(name).Set(v) }
+func (s *Session) Set(name string, v any) { s.state.Globals.Set(name, v) }
 
 // Variables returns the global variables, as script values.
-func (s *Session) Variables() map[string]any { return s.state.Variables() }
+func (s *Session) Variables() map[string]any {
+	variables := maps.Collect(s.state.Globals.All())
+	for name := range value.NewModule("").Globals.All() {
+		delete(variables, name)
+	}
+	return variables
+}
 
 // Names lists the global variables and the built-in names.
-func (s *Session) Names() []string { return s.state.Names() }
+func (s *Session) Names() []string {
+	return append(slices.Sorted(maps.Keys(s.Variables())), s.state.Library.Builtins()...)
+}
 
 // Run runs p, and returns the script value of its last statement if that is an
 // expression. The error is an *Error.
 func (s *Session) Run(ctx context.Context, p *Program) (result any, err error) {
-	s.sources[p.name] = p.source
-	err = s.Do(ctx, func(*value.Run) { result = s.machine.Call(p.script.Code(&s.state)).Ref })
+	err = s.Do(ctx, func(*value.Run) { result = s.machine.Call(p.script.Code(&s.state, s.state.Globals)).Ref })
 	return result, err
 }
 
@@ -143,8 +177,8 @@ func (s *Session) Do(ctx context.Context, f func(r *value.Run)) error {
 	})
 	if err != nil {
 		s.state.Discard()
-		s.state.Depth = 0
-		return s.failure(err)
+		s.state.Depth, s.state.Handling = 0, nil
+		return s.failure(ctx, err)
 	}
 	return nil
 }
@@ -157,9 +191,7 @@ func (s *Session) wrap(err error) any {
 		return nil
 	}
 	if e.Trace == nil {
-		stack := s.machine.Stack()
-		e.Trace = stack
-		s.state.Env.Track(unsafe.Pointer(e), len(stack)*int(unsafe.Sizeof(stack[0])))
+		s.state.Raising(e)
 	}
 	return e
 }

@@ -25,7 +25,7 @@ func (p *Program) Listings() (listings []*listing.Listing) {
 			}
 		}
 	}
-	add(p.script.Code(&s.state), 0)
+	add(p.script.Code(&s.state, s.state.Globals), 0)
 	return listings
 }
 
@@ -42,6 +42,10 @@ func describeConstant(x any) string {
 		return "code"
 	case *host.Prototype:
 		return "def " + strings.Trim(x.Code.Name, "<>")
+	case *value.Site:
+		return "attribute " + x.Name
+	case *value.Namespace:
+		return "globals"
 	case *host.KeywordNames:
 		return "keywords " + strings.Join(x.Names, " ")
 	case *value.Builtin:

@@ -41,6 +41,7 @@ type operandWalk struct {
 }
 
 func (w *operandWalk) convert(x any, depth int) any {
+	x = value.ArrayLike(w.r, x)
 	if !w.forHost {
 		x = numpyTime(w.r, x)
 	}

@@ -146,6 +146,7 @@ func (r recorder) inline(callee val, args []val, names []string) val {
 		return nil
 	}
 	p := r.GuardClass(callee)
+	r.Watch(f.Version)
 	same := r.GuardValue(r.Read(ir.U64, p, unsafe.Offsetof(f.Prototype), ir.Immutable))
 	r.Ref(f.Prototype) // keeps that address taken
 	regs := []val{callee}

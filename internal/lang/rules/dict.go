@@ -123,5 +123,5 @@ func (r recorder) setDictItem(dict val, indices []val, item val) val {
 			return dict
 		}
 	}
-	return r.call(writesElements | 1<<listMemory)
+	return r.call(r.unlessHooked(writesElements|1<<listMemory, r.args[2:]...))
 }

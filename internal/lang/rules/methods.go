@@ -35,9 +35,9 @@ func (r recorder) numberMethod(x number, name string) val {
 }
 
 func callMethod(r recorder, args []val) val {
-	name := r.Object(args[1]).(string)
+	name := r.Object(args[1]).(*value.Site).Name
 	if member, ok := r.member(args[0], name); ok {
-		return r.callLibrary(member, args[2:])
+		return callRule(r, slices.Concat([]val{r.Ref(member)}, args[2:]))
 	}
 	if v := r.methodRow(args[0], name).call(r, slices.Concat(args[:1], args[2:]), nil); v != nil {
 		return v
@@ -58,13 +58,13 @@ func callMethod(r recorder, args []val) val {
 	case isList && (name == "append" || name == "pop"):
 		return r.method(name, writesElements|1<<listMemory)
 	case r.isDictOrSet(args[0]) && name == "get":
-		return r.method(name, writesElements)
+		return r.method(name, r.unlessHooked(writesElements, args[2:min(3, len(args))]...))
 	case r.isDictOrSet(args[0]) && slices.Contains([]string{"setdefault", "pop", "add", "discard"}, name):
-		return r.method(name, writesElements|1<<listMemory)
+		return r.method(name, r.unlessHooked(writesElements|1<<listMemory, args[2:min(3, len(args))]...))
 	case r.isRandomGenerator(args[0]) && r.areOperands(args[2:]):
 		return r.method(name, writesElements)
 	case name == "resize" || name == "setflags":
-	case r.arePlain(args), r.isArray(args[0]) && r.isPlain(args[0]) && r.areOperands(args[2:]):
+	case r.isPlain(args[0]) && r.arePlain(args[2:]), r.isArray(args[0]) && r.isPlain(args[0]) && r.areOperands(args[2:]):
 		call := host.CallMethod
 		if r.staysLazy(args) {
 			call = r.fn

@@ -88,7 +88,7 @@ func (rt *Runtime) Rule(fn *jitcode.Func) tracer.Rule {
 // call records a residual call of the host function, which changes no memory but writes.
 func (r recorder) call(writes ir.MemorySet) val { return r.Call(r.fn, writes, r.args...) }
 
-// orResidual makes a residual call where body declines. The operation must run no script code and alter no container.
+// orResidual makes a residual call where body declines. The operation itself must alter no container.
 func orResidual(body rule) rule {
 	return func(r recorder, args []val) val {
 		if body != nil {
@@ -96,7 +96,7 @@ func orResidual(body rule) rule {
 				return v
 			}
 		}
-		return r.call(writesElements)
+		return r.call(r.unlessHooked(writesElements, r.inspected()...))
 	}
 }
 
@@ -125,7 +125,7 @@ var table = sync.OnceValue(func() map[*jitcode.Func]rule {
 			case r.isArray(args[0]) && r.update(op, args[0], args[1]):
 				return args[0]
 			case r.isArray(args[0]) && r.isPlain(args[0]):
-				return r.call(writesElements)
+				return r.call(r.unlessHooked(writesElements, args[1]))
 			case r.isPlain(args[0]):
 				return binary(r, args)
 			}

@@ -252,15 +252,17 @@ func inRule(r recorder, args []val) val {
 		return boxBool(s.found)
 	}
 	switch r.object(args[1]).(type) {
-	case *value.Dict, *value.Set, *value.List, value.Tuple, string:
+	case *value.Dict, *value.Set, string:
 		r.GuardClass(args[1])
-		return r.call(writesElements)
+		return r.call(r.unlessHooked(writesElements, args[0]))
+	case *value.List, value.Tuple:
+		return r.call(r.unlessHooked(writesElements, args...))
 	}
 	return nil
 }
 
 func getAttr(r recorder, args []val) val {
-	name := r.Object(args[1]).(string)
+	name := r.Object(args[1]).(*value.Site).Name
 	if member, ok := r.member(args[0], name); ok {
 		return r.Ref(member)
 	}
@@ -285,5 +287,9 @@ func (r recorder) member(v val, name string) (any, bool) {
 	if _, ok := r.object(v).(*value.Module); !ok {
 		return nil, false
 	}
-	return r.Constant(v).(*value.Module).Lookup(name)
+	m := r.Constant(v).(*value.Module)
+	if m.Globals != nil && (m.Globals.Find(name) == nil || !r.Watch(m.Globals.Find(name))) {
+		return nil, false
+	}
+	return m.Lookup(name)
 }

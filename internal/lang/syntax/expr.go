@@ -5,6 +5,20 @@ import "slices"
 // expressions parses one expression, or a tuple without parentheses.
 func (p *parser) expressions() Expr { return p.tupleOf(p.item) }
 
+// yieldOrExpressions is expressions for the places where a yield needs no parentheses.
+func (p *parser) yieldOrExpressions() Expr {
+	if !p.is("yield") {
+		return p.expressions()
+	}
+	y := &Yield{Pos: p.next().pos}
+	if y.From = p.accept("from"); y.From {
+		y.X = p.expression()
+	} else if p.startsExpression() {
+		y.X = p.expressions()
+	}
+	return y
+}
+
 func (p *parser) tupleOf(item func() Expr) Expr {
 	pos, first := p.tok.pos, item()
 	if !p.is(",") {
@@ -207,7 +221,7 @@ func (p *parser) parameters(f *Function, closer string) {
 	})
 }
 
-// parameter parses a name and skips its annotation.
+// parameter parses a name and its annotation.
 func (p *parser) parameter(f *Function, closer string) string {
 	name := p.name()
 	if name.ID == f.VarArgs || slices.Contains(f.Params, name.ID) {
@@ -217,7 +231,7 @@ func (p *parser) parameter(f *Function, closer string) string {
 		Fail(name.Pos, "more than %d parameters", maxParameters)
 	}
 	if closer != ":" && p.accept(":") {
-		p.expression()
+		p.annotate(f, name.ID)
 	}
 	return name.ID
 }

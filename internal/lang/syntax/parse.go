@@ -3,7 +3,7 @@ package syntax
 // Parse parses a script, whose text has been through Normalize. Its error is an *Error.
 func Parse(src string) (body []Stmt, err error) {
 	defer Catch(&err)
-	p := &parser{tokens: scan(src)}
+	p := &parser{src: src, tokens: scan(src)}
 	p.seek(0)
 	for p.tok.kind != endToken {
 		body = p.statement(body)
@@ -19,6 +19,11 @@ type parser struct {
 	at      int
 	tok     token // tokens[at]
 	nesting int
+
+	src        string
+	lineStarts []int  // made when first needed
+	class      string // around this point, without its leading underscores
+	postponed  bool   // annotations stay text, by an import from __future__
 }
 
 func (p *parser) seek(at int) {
@@ -35,6 +40,9 @@ func (p *parser) next() token {
 func (t token) is(symbol string) bool { return t.kind == symbolToken && t.text == symbol }
 
 func (p *parser) is(symbol string) bool { return p.tok.is(symbol) }
+
+// isWord reports whether the current token is a name that is a keyword only in some places.
+func (p *parser) isWord(word string) bool { return p.tok.kind == nameToken && p.tok.text == word }
 
 // following returns the token after the current one.
 func (p *parser) following() token { return p.tokens[min(p.at+1, len(p.tokens)-1)] }
@@ -58,7 +66,7 @@ func (p *parser) name() *Name {
 		Fail(p.tok.pos, "invalid syntax: expected a name")
 	}
 	t := p.next()
-	return &Name{t.pos, t.text}
+	return &Name{t.pos, p.mangle(t.text)}
 }
 
 // unexpected reports the current token, naming the construct if it is one that we lack.
@@ -66,10 +74,6 @@ func (p *parser) unexpected() {
 	switch pos := p.tok.pos; {
 	case p.tok.kind == indentToken:
 		failIndentation(pos, "unexpected indent")
-	case p.is("class"):
-		Fail(pos, "'class' definitions are not supported")
-	case p.is("yield"):
-		Fail(pos, "'yield' is not supported: return a list, or use a generator expression")
 	case p.is("async"), p.is("await"):
 		Fail(pos, "'%s' is not supported", p.tok.text)
 	default:

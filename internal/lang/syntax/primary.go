@@ -27,7 +27,7 @@ func (p *parser) argument(c *Call) {
 	case p.accept("*"):
 		c.Args = append(c.Args, &Starred{pos, p.expression()})
 	case p.tok.kind == nameToken && p.following().is("="):
-		name := p.name().ID
+		name := p.next().text
 		if slices.ContainsFunc(c.Keywords, func(k Keyword) bool { return k.Name == name }) {
 			Fail(pos, "keyword argument repeated: %s", name)
 		}
@@ -102,6 +102,11 @@ func (p *parser) atom() Expr {
 	case p.accept("..."):
 		return &Literal{pos, Ellipsis{}}
 	case p.accept("("):
+		if p.is("yield") {
+			x := p.yieldOrExpressions()
+			p.expect(")")
+			return x
+		}
 		return p.display(pos, Tuple, Generator, ")")
 	case p.accept("["):
 		return p.display(pos, List, List, "]")

@@ -18,21 +18,12 @@ func (p *parser) statement(body []Stmt) []Stmt {
 		return append(body, p.tryStatement(pos))
 	case p.accept("with"):
 		return append(body, p.withStatement())
-	case p.is("def"), p.is("@"):
-		return append(body, p.definition())
+	case p.is("def"), p.is("class"), p.is("@"):
+		return p.definition(body)
 	case p.atMatchStatement():
-		Fail(pos, "'match' statements are not supported")
+		return append(body, p.matchStatement())
 	}
 	return p.simpleLine(body)
-}
-
-// atMatchStatement tells the statement from a use of the name: only its line ends in a colon.
-func (p *parser) atMatchStatement() bool {
-	if p.tok.kind != nameToken || p.tok.text != "match" {
-		return false
-	}
-	rest := p.tokens[p.at:]
-	return rest[slices.IndexFunc(rest, func(t token) bool { return t.kind == newlineToken })-1].is(":")
 }
 
 func (p *parser) simpleLine(body []Stmt) []Stmt {
@@ -58,17 +49,22 @@ func (p *parser) block() (body []Stmt) {
 	if p.tok.kind != newlineToken {
 		return p.simpleLine(nil)
 	}
-	p.next()
+	p.indented(func() { body = p.statement(body) })
+	return body
+}
+
+// indented calls parse for each part of the indented block on the next lines.
+func (p *parser) indented(parse func()) {
+	p.endLine()
 	if p.tok.kind != indentToken {
 		failIndentation(p.tok.pos, "expected an indented block")
 	}
 	p.nest()
 	defer p.unnest()
 	for p.next(); p.tok.kind != dedentToken; {
-		body = p.statement(body)
+		parse()
 	}
 	p.next()
-	return body
 }
 
 func (p *parser) optionalBlock(word string) []Stmt {
@@ -154,30 +150,6 @@ func (p *parser) atParenthesizedHeader() bool {
 	return false
 }
 
-func (p *parser) definition() Stmt {
-	var decorators []*Call
-	for p.is("@") {
-		decorators = append(decorators, &Call{Pos: p.next().pos, Func: p.expression()})
-		p.endLine()
-	}
-	if !p.is("def") {
-		p.unexpected()
-	}
-	pos, name := p.next().pos, p.name()
-	f := &Function{Pos: pos, Name: name.ID}
-	p.expect("(")
-	p.parameters(f, ")")
-	if p.accept("->") {
-		p.expression()
-	}
-	f.Body = p.block()
-	var x Expr = f
-	for _, call := range slices.Backward(decorators) {
-		call.Args, x = []Expr{x}, call
-	}
-	return &Assign{pos, []Expr{name}, x}
-}
-
 func (p *parser) simple(body []Stmt) []Stmt {
 	switch pos := p.tok.pos; {
 	case p.accept("pass"):
@@ -213,6 +185,8 @@ func (p *parser) simple(body []Stmt) []Stmt {
 		return body
 	case p.accept("from"):
 		return p.importMembers(body)
+	case p.atTypeAlias():
+		return p.typeAlias(body)
 	}
 	return p.assignment(body)
 }
@@ -226,21 +200,21 @@ func (p *parser) optionalExpression(after string) Expr {
 
 // assignment parses a statement that starts with an expression.
 func (p *parser) assignment(body []Stmt) []Stmt {
-	pos, x := p.tok.pos, p.expressions()
+	pos := p.tok.pos
+	x := p.yieldOrExpressions()
 	op, augmented := strings.CutSuffix(p.tok.text, "=")
 	if augmented && p.tok.kind == symbolToken && (op == "**" || precedence(op) > 0) {
 		if _, several := x.(*Sequence); several {
 			Fail(pos, "illegal expression for augmented assignment")
 		}
 		p.next()
-		return append(body, &AugAssign{pos, op, assignable(x), p.expressions()})
+		return append(body, &AugAssign{pos, op, assignable(x), p.yieldOrExpressions()})
 	}
-	if annotation := p.optionalExpression(":"); annotation != nil && !p.is("=") {
-		assignable(x)
-		return body
+	if p.accept(":") {
+		return p.annotated(body, pos, assignable(x))
 	}
 	var targets []Expr
-	for ; p.accept("="); x = p.expressions() {
+	for ; p.accept("="); x = p.yieldOrExpressions() {
 		targets = append(targets, assignable(x))
 	}
 	if targets != nil {
@@ -250,6 +224,21 @@ func (p *parser) assignment(body []Stmt) []Stmt {
 		Fail(pos, "Missing parentheses in call to 'print'")
 	}
 	return append(body, &ExprStmt{pos, x})
+}
+
+// annotated parses what follows "target:".
+func (p *parser) annotated(body []Stmt, pos Pos, target Expr) []Stmt {
+	hint := p.hint()
+	if p.postponed {
+		hint.X = nil
+	}
+	if p.accept("=") {
+		body = append(body, &Assign{pos, []Expr{target}, p.yieldOrExpressions()})
+	}
+	if name, ok := target.(*Name); ok {
+		body = append(body, &Annotate{pos, name.ID, hint})
+	}
+	return body
 }
 
 // assignable returns x, after checking that it can be a target.
@@ -278,9 +267,6 @@ func assignable(x Expr) Expr {
 }
 
 func (p *parser) dottedName() string {
-	if p.is(".") || p.is("...") {
-		Fail(p.tok.pos, "relative imports are not supported")
-	}
 	parts := []string{p.name().ID}
 	for p.accept(".") {
 		parts = append(parts, p.name().ID)
@@ -301,7 +287,13 @@ func (p *parser) importModule() Stmt {
 }
 
 func (p *parser) importMembers(body []Stmt) []Stmt {
-	module := p.dottedName()
+	module := ""
+	for p.is(".") || p.is("...") {
+		module += p.next().text
+	}
+	if module == "" || !p.is("import") {
+		module += p.dottedName()
+	}
 	p.expect("import")
 	member := func() {
 		name := p.name()
@@ -311,6 +303,8 @@ func (p *parser) importMembers(body []Stmt) []Stmt {
 		}
 		if module != "__future__" {
 			body = append(body, s)
+		} else if name.ID == "annotations" {
+			p.postponed = true
 		}
 	}
 	switch {

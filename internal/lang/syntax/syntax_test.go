@@ -46,7 +46,15 @@ var trees = [][2]string{
 	{"with (a as b, c): pass", "(With a b (With c))"},
 	{"\ufeffif a:\r\n\tb; c;\r\n\r\n # note\r\nelif d: e\r\nelse:\r\n  f", "(If a b c (If d e f))"},
 	{"\xff\xfex\x00", "x"},
-	{"x: list[int] = y = \\\n 1", "(Assign 1 x y)"},
+	{"x = y = \\\n 1", "(Assign 1 x y)"},
+	{"x: list[int]", "(Annotate (Hint (Subscript list int)))"},
+	{"@d\nclass _A(B, k=v):\n __x = __y__", "(Assign (Call d (Class B v (Assign __y__ _A__x))) _A)"},
+	{"def f[T](): x = yield from (yield)", "(Assign (Function (Assign (Yield (Yield)) x)) f)"},
+	{"type X = a | b", "(Assign (Hint (| a b)) X)"},
+	{"from ..a import b", "(Import b)"},
+	{"match = match(x)", "(Assign (Call match x) match)"},
+	{"match x, y:\n case (1 | a.b) as c, *_ if g: z", "(Match (Sequence x y) (SequencePattern (Capture (Alternatives 1 (Attribute a)) c) (Capture)) g z)"},
+	{"match x:\n case {'k': C(p, q=-1), **r}: z", `(Match x (MappingPattern "k" (ClassPattern C (Capture p) -1) (Capture r)) z)`},
 }
 
 func TestTrees(t *testing.T) {
@@ -62,9 +70,12 @@ func TestTrees(t *testing.T) {
 
 func TestErrors(t *testing.T) {
 	for _, c := range [][2]string{
-		{"x = 1\nclass A: pass", "line 2: SyntaxError: 'class'"},
-		{"def f():\n  yield 1", "line 2: SyntaxError: 'yield'"},
-		{"match x:\n  case 1: pass", "'match' statements"},
+		{"x = 1\nasync def f(): pass", "line 2: SyntaxError: 'async'"},
+		{"f(yield 1)", "invalid syntax"},
+		{"match x:\n  case y: pass\n  case 1: pass", "unreachable"},
+		{"match x:\n  case [*a, *b]: pass", "multiple starred"},
+		{"match x:\n  case C(a=1, 2): pass", "positional patterns follow"},
+		{"match x:\n  case 1 + f(): pass", "only match literals"},
 		{"f(1,\n2", "line 1: SyntaxError: '(' was never closed"},
 		{"if x:\npass", "line 2: IndentationError"},
 		{"x\n  y", "unexpected indent"},

@@ -1,4 +1,4 @@
-// Package syntax scans and parses the part of Python that numerical scripts use.
+// Package syntax scans and parses Python.
 package syntax
 
 // Pos is a place in a script. Lines and columns count from 1, columns in bytes.
@@ -141,9 +141,37 @@ type (
 		Defaults                   []Expr
 		PositionalOnly, Positional int
 		VarArgs, VarKeywords       string
+		Annotations                []Annotation
 		Body                       []Stmt
 	}
+	// Class is what a class statement binds. Generic says that it has type parameters.
+	Class struct {
+		Pos
+		Name     string
+		Bases    []Expr
+		Keywords []Keyword
+		Generic  bool
+		Body     []Stmt
+	}
+	// Yield is "yield X", where X may be nil, or "yield from X".
+	Yield struct {
+		Pos
+		X    Expr
+		From bool
+	}
+	// Hint is an annotation. Its value is that of X or, if X is nil or raises, its Text.
+	Hint struct {
+		Pos
+		X    Expr
+		Text string
+	}
 )
+
+// An Annotation is the text that follows a parameter, or the arrow for the name "return".
+type Annotation struct {
+	Name, Text string
+	Postponed  bool // it stays text
+}
 
 // Keyword is Name=X in a call, or **X when Name is empty.
 type Keyword struct {
@@ -169,7 +197,7 @@ const (
 	Generator
 )
 
-// Statements. A def is an Assign of a Function, inside a Call for each decorator.
+// Statements. A def or a class is an Assign of a Function or a Class, inside a Call for each decorator.
 type (
 	// ExprStmt evaluates X.
 	ExprStmt struct {
@@ -187,6 +215,12 @@ type (
 		Pos
 		Op        string
 		Target, X Expr
+	}
+	// Annotate is "Name: Hint". Any assignment is a statement of its own.
+	Annotate struct {
+		Pos
+		Name string
+		Hint *Hint
 	}
 	// Delete is del Target.
 	Delete struct {
@@ -220,7 +254,8 @@ type (
 		Names []string
 	}
 	// Import binds Target to Module, or to its member Member. For "import a.b", Top is
-	// set and Target is bound to a. For "from a import *", Target is nil.
+	// set and Target is bound to a. For "from a import *", Target is nil. A relative
+	// Module starts with its dots.
 	Import struct {
 		Pos
 		Module, Member string

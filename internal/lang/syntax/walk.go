@@ -1,5 +1,7 @@
 package syntax
 
+import "slices"
+
 // Children calls visit for each child of n. Operands come before the targets that they
 // are assigned to.
 func Children(n Node, visit func(Node)) {
@@ -12,6 +14,7 @@ func Children(n Node, visit func(Node)) {
 	}
 	expressionChildren(n, each)
 	statementChildren(n, each)
+	patternChildren(n, each)
 }
 
 func expressionChildren(n Node, each func(...Node)) {
@@ -61,6 +64,13 @@ func expressionChildren(n Node, each func(...Node)) {
 	case *Function:
 		each(n.Defaults...)
 		each(n.Body...)
+	case *Class:
+		each(n.Header()...)
+		each(n.Body...)
+	case *Yield:
+		each(n.X)
+	case *Hint:
+		each(n.X)
 	}
 }
 
@@ -73,6 +83,8 @@ func statementChildren(n Node, each func(...Node)) {
 		each(n.Targets...)
 	case *AugAssign:
 		each(n.X, n.Target)
+	case *Annotate:
+		each(n.Hint)
 	case *Delete:
 		each(n.Target)
 	case *Return:
@@ -109,6 +121,15 @@ func statementChildren(n Node, each func(...Node)) {
 		each(n.X, n.Target)
 		each(n.Body...)
 	}
+}
+
+// Header lists the expressions in the parentheses of a class statement.
+func (c *Class) Header() []Expr {
+	header := slices.Clone(c.Bases)
+	for _, k := range c.Keywords {
+		header = append(header, k.X)
+	}
+	return header
 }
 
 // Walk calls visit for n and, wherever that returns true, for the nodes below.

@@ -5,161 +5,352 @@ import (
 	"slices"
 
 	"github.com/numjit/numjit/internal/base/spelling"
+	"github.com/numjit/numjit/internal/vm/jitcode"
 )
 
 // GetAttr is x.name. A Virtual x stays so only as the receiver of a method.
 func GetAttr(r *Run, x any, name string) any {
-	v, ok := LookupAttr(r, x, name)
+	v, ok := findAttr(r, x, name)
 	if !ok {
-		raiseNoAttr(x, name)
+		raiseNoAttr(r, x, name)
 	}
 	return v
 }
 
 // LookupAttr is GetAttr that reports a missing name instead of raising.
-func LookupAttr(r *Run, x any, name string) (any, bool) {
+func LookupAttr(r *Run, x any, name string) (v any, ok bool) {
+	if r.Catch(AttributeError, func() { v, ok = findAttr(r, x, name) }) != nil {
+		return nil, false
+	}
+	return v, ok
+}
+
+// findAttr reports a missing name, or lets the script's hook raise for it.
+func findAttr(r *Run, x any, name string) (v any, ok bool) {
+	c := TypeOf(x).Class
+	first := func() {
+		if _, isClass := x.(*Type); c != nil && c.getattribute != nil {
+			v, ok = hook(r, c.getattribute, x, name), true
+		} else if isClass {
+			v, ok = typeAttr(r, x, name)
+		} else {
+			v, ok = objectAttr(r, x, name)
+		}
+	}
+	if c == nil || c.getattr == nil {
+		first()
+	} else if r.Catch(AttributeError, first) != nil || !ok {
+		return hook(r, c.getattr, x, name), true
+	}
+	return v, ok
+}
+
+// objectAttr is object.__getattribute__.
+func objectAttr(r *Run, x any, name string) (any, bool) {
+	t := TypeOf(x)
+	if _, isException := x.(*Exception); t.Class == nil && !isException {
+		return nativeAttr(r, x, name)
+	}
+	attr, found := t.Lookup(name)
+	if slot, ok := attr.(*slotMember); ok {
+		return ownAttr(r, x, slot.name)
+	} else if isDataDescriptor(attr) && isDescriptor(attr) {
+		return bindAttr(r, attr, x, t), true
+	}
+	if v, ok := ownAttr(r, x, name); ok {
+		return v, true
+	} else if found {
+		return bindAttr(r, attr, x, t), true
+	}
+	if name == "__dict__" {
+		return ownDict(r, x)
+	} else if o, ok := x.(*Instance); ok && o.Map.wraps {
+		return dynamicAttr(r, Unwrap(x), name)
+	}
+	return nil, false
+}
+
+// ownAttr returns an attribute that x holds itself.
+func ownAttr(r *Run, x any, name string) (any, bool) {
+	switch x := x.(type) {
+	case *Instance:
+		return x.get(r, name)
+	case *Exception:
+		if x.attrs != nil {
+			return x.attrs.Get(r, name)
+		}
+	}
+	return nil, false
+}
+
+// setOwnAttr sets an attribute that x holds itself or, if v is Absent, deletes it. It reports whether it could.
+func setOwnAttr(r *Run, x any, name string, v any) bool {
+	switch x := x.(type) {
+	case *Instance:
+		if IsAbsent(v) {
+			return x.delete(r, name)
+		}
+		return x.set(r, name, v)
+	case *Exception:
+		if IsAbsent(v) {
+			_, ok := x.dict().Delete(r, name)
+			return ok
+		}
+		x.dict().Set(r, name, v)
+		return true
+	}
+	return false
+}
+
+func ownDict(r *Run, x any) (any, bool) {
+	switch x := x.(type) {
+	case *Instance:
+		if x.Map.Type.Class.hasDict {
+			x.dict(r)
+			return x.Fields[x.Map.dict].Get(), true
+		}
+	case *Exception:
+		return x.dict(), true
+	}
+	return nil, false
+}
+
+// nativeAttr is objectAttr for a value of a built-in type.
+func nativeAttr(r *Run, x any, name string) (any, bool) {
+	t := TypeOf(x)
+	if s, ok := x.(*Super); ok {
+		if v, ok := s.attr(r, name); ok {
+			return v, true
+		}
+	}
+	switch member := t.Members()[name].(type) {
+	case *Property:
+		return member.Get(r, Force(r, x)), true
+	case *Builtin:
+		if !member.Static {
+			return &Method{x, member}, true
+		}
+	}
+	if _, isMember := t.Members()[name]; !isMember {
+		if v, ok := dynamicAttr(r, x, name); ok {
+			return v, true
+		} else if !isSpecialName(name) {
+			return nil, false
+		}
+	}
+	if attr, ok := t.Lookup(name); ok {
+		return bindAttr(r, attr, x, t), true
+	}
+	if _, isIterator := x.(Iterator); isIterator && (name == "__iter__" || name == "__next__") {
+		return &Method{x, IteratorType.attributes()[name].(*Descriptor).Method}, true
+	} else if name == "__name__" {
+		return nameOf(x)
+	}
+	return nil, false
+}
+
+// dynamicAttr returns an attribute of a built-in value that is no member of its type.
+func dynamicAttr(r *Run, x any, name string) (any, bool) {
 	switch x := x.(type) {
 	case *Module:
-		if v, ok := x.Lookup(name); ok {
-			return v, true
-		}
-	case *Type:
-		if v, ok := x.attr(name); ok {
-			return v, true
-		}
+		return x.attr(r, name)
 	case *NamedTuple:
 		if i := slices.Index(x.Fields, name); i >= 0 {
 			return x.Items[i], true
 		}
 	}
-	t := TypeOf(x)
-	if member, ok := t.Members()[name]; ok {
-		return bindMember(r, x, member), true
-	}
-	if t.Attr != nil {
-		if v, ok := t.Attr(r, Force(r, x), name); ok {
-			return v, true
-		}
-	}
-	return specialAttr(r, x, name)
-}
-
-// specialAttr gives the attributes by which scripts ask what a value can do.
-func specialAttr(r *Run, x any, name string) (any, bool) {
-	t := TypeOf(x)
-	switch name {
-	case "__class__":
-		return t, true
-	case "__name__":
-		return nameOf(x)
-	case "__call__":
-		return x, IsCallable(x)
-	case "__len__":
-		return Def("__len__()", func(r *Run, _ []any) any { return Len(r, x) }), isSized(r, x)
-	case "__getitem__":
-		_, isDict := x.(*Dict)
-		_, isSequence := Items(x)
-		return Def("__getitem__(key, /)", func(r *Run, a []any) any { return GetItem(r, x, a[0]) }), isDict || isSequence || t == StrType || t.GetItem != nil && t != TypeType
-	case "__iter__":
-		_, isIterator := x.(Iterator)
-		return Def("__iter__()", func(r *Run, _ []any) any { return Iter(r, x) }), isIterator || t.Iter != nil || t.Len == nil && isSized(r, x)
+	if t := TypeOf(x); t.Attr != nil {
+		return t.Attr(r, Force(r, x), name)
 	}
 	return nil, false
 }
 
-func isSized(r *Run, x any) bool {
-	if TypeOf(x).Len != nil {
-		return true
+// typeAttr is type.__getattribute__.
+func typeAttr(r *Run, x any, name string) (any, bool) {
+	t, meta := x.(*Type), TypeOf(x)
+	metaAttr, inMeta := meta.Lookup(name)
+	if isDataDescriptor(metaAttr) {
+		return bindAttr(r, metaAttr, t, meta), true
+	} else if attr, ok := t.Lookup(name); ok {
+		return bindAttr(r, attr, Absent, t), true
+	} else if inMeta {
+		return bindAttr(r, metaAttr, t, meta), true
 	}
-	_, sized := length(r, x)
-	return sized
-}
-
-func bindMember(r *Run, x, member any) any {
-	switch member := member.(type) {
-	case *Property:
-		return member.Get(r, Force(r, x))
-	case *Builtin:
-		if !member.Static {
-			return &Method{x, member}
-		}
-	}
-	return member
-}
-
-// attr returns an attribute of the class itself, such as str.upper.
-func (t *Type) attr(name string) (any, bool) {
-	member, ok := t.Members()[name]
-	switch member := member.(type) {
-	case *Property:
-		return nil, false
-	case *Builtin:
-		if !member.Static {
-			return t.unbound(member), true
-		}
-	}
-	return member, ok
-}
-
-func (t *Type) unbound(method *Builtin) *Builtin {
-	return &Builtin{Name: method.Name, Fn: func(r *Run, args []any, kw []Keyword) any {
-		if len(args) == 0 || !TypeOf(args[0]).IsSubclass(t) {
-			Raise(TypeError, "%s.%s() needs a '%s' object as its first argument", t.Name, method.Name, t.Name)
-		}
-		return Call(r, GetAttr(r, args[0], method.Name), args[1:], kw)
-	}}
+	return nil, false
 }
 
 func nameOf(x any) (string, bool) {
 	switch x := x.(type) {
-	case *Type:
-		return x.Name, true
-	case *Module:
-		return x.Name, true
 	case *Builtin:
 		return x.Name, true
 	case *Method:
 		return x.Fn.Name, true
-	case interface {
-		Callable
-		Name() string
-	}:
-		return x.Name(), true
 	}
 	return "", false
 }
 
-// Dir lists the attributes of x in order.
+func sortedNames(m Members) []string { return slices.Sorted(maps.Keys(m)) }
+
+// Dir lists in order the attributes of x, other than the special ones of built-in types.
 func Dir(x any) []string {
+	all := Members{}
+	add := func(names []string) {
+		for _, name := range names {
+			all[name] = nil
+		}
+	}
+	t, isClass := x.(*Type)
 	switch x := x.(type) {
 	case *Module:
 		return x.Names()
-	case *Type:
-		return slices.Sorted(maps.Keys(x.Members()))
 	case *NamedTuple:
 		return slices.Sorted(slices.Values(x.Fields))
+	case *Instance:
+		add(x.names(x.Map.Type.Class.run))
+	case *Exception:
+		add(keyNames(x.dict()))
 	}
-	return Dir(TypeOf(x))
+	if !isClass {
+		t = TypeOf(x)
+	}
+	for _, base := range t.MRO() {
+		if base.Class != nil {
+			add(base.Class.attrs.Names())
+		} else if base != ObjectType {
+			add(sortedNames(base.Members()))
+		}
+	}
+	return sortedNames(all)
 }
 
-func raiseNoAttr(x any, name string) {
-	hint := spelling.Suggest(name, Dir(x))
+// names is object.__dir__.
+func names(r *Run, x any) []string {
+	all := Dir(x)
+	if _, isModule := x.(*Module); isModule {
+		return all
+	}
+	t, isClass := x.(*Type)
+	if !isClass {
+		t = TypeOf(x)
+	}
+	for _, base := range t.MRO() {
+		if base.Class == nil {
+			all = append(all, sortedNames(base.attributes())...)
+		} else if base.Class.hasDict {
+			all = append(all, "__dict__")
+		}
+	}
+	if _, isFunction := x.(Callable); isFunction {
+		all = append(all, keyNames(GetAttr(r, x, "__dict__").(*Dict))...)
+	}
+	slices.Sort(all)
+	return slices.Compact(all)
+}
+
+// Directory is dir(x).
+func Directory(r *Run, x any) *List {
+	custom, ok := CallSpecial(r, x, "__dir__")
+	if !ok {
+		return NewList(TupleOf(names(r, x)))
+	}
+	list := NewList(Collect(r, custom))
+	CallWith(r, GetAttr(r, list, "sort"))
+	return list
+}
+
+// raiseNoAttr raises AttributeError. The hint is left for the traceback, as scripts often catch and print the message.
+func raiseNoAttr(_ *Run, x any, name string) {
+	var e *Exception
 	switch x := x.(type) {
 	case *Module:
+		e = NewException(AttributeError, "module '%s' has no attribute '%s'", x.Name, name)
 		if reason, ok := x.Missing[name]; ok {
-			hint = ": " + reason
+			Raise(AttributeError, "%s: %s", e.Args[0], reason)
 		}
-		Raise(AttributeError, "module '%s' has no attribute '%s'%s", x.Name, name, hint)
 	case *Type:
-		Raise(AttributeError, "type object '%s' has no attribute '%s'%s", x.FullName(), name, hint)
+		e = NewException(AttributeError, "type object '%s' has no attribute '%s'", x.FullName(), name)
+	default:
+		e = NewException(AttributeError, "'%s' object has no attribute '%s'", TypeName(x), name)
 	}
-	Raise(AttributeError, "'%s' object has no attribute '%s'%s", TypeName(x), name, hint)
+	e.Missing, e.Hint = name, func() string { return spelling.Suggest(name, Dir(x)) }
+	panic(e)
 }
 
 // SetAttr is x.name = v.
 func SetAttr(r *Run, x any, name string, v any) {
+	if c := TypeOf(x).Class; c != nil && c.setattr != nil {
+		hook(r, c.setattr, x, name, v)
+	} else if _, isClass := x.(*Type); isClass {
+		setTypeAttr(r, x, name, v)
+	} else {
+		setObjectAttr(r, x, name, v)
+	}
+}
+
+// DelAttr is del x.name.
+func DelAttr(r *Run, x any, name string) {
+	if c := TypeOf(x).Class; c != nil && c.delattr != nil {
+		hook(r, c.delattr, x, name)
+	} else if _, isClass := x.(*Type); isClass {
+		setTypeAttr(r, x, name, Absent)
+	} else {
+		setObjectAttr(r, x, name, Absent)
+	}
+}
+
+// setTypeAttr is type.__setattr__ or, if v is Absent, type.__delattr__.
+func setTypeAttr(r *Run, x any, name string, v any) {
+	t := mutableType(x, name)
+	switch attr, _ := TypeOf(x).Lookup(name); {
+	case isDataDescriptor(attr):
+		assignThrough(r, attr, x, v)
+	case !IsAbsent(v):
+		t.store(name, v)
+	case t.Class.attrs.Find(name) != nil:
+		t.store(name, jitcode.Unbound)
+	default:
+		raiseNoAttr(r, x, name)
+	}
+}
+
+// setObjectAttr is object.__setattr__ or, if v is Absent, object.__delattr__.
+func setObjectAttr(r *Run, x any, name string, v any) {
+	t := TypeOf(x)
+	if _, isClass := x.(*Type); isClass {
+		Raise(TypeError, "can't apply this __setattr__ to %s object", t.Name)
+	} else if _, isException := x.(*Exception); t.Class == nil && !isException {
+		setNativeAttr(r, x, name, v)
+		return
+	}
+	attr, found := t.Lookup(name)
+	switch o, isInstance := x.(*Instance); {
+	case isDataDescriptor(attr):
+		assignThrough(r, attr, x, v)
+	case name == "__dict__" && isInstance && t.Class.hasDict:
+		if v = OrElse(v, NewDict()); TypeOf(Unwrap(v)) != DictType {
+			Raise(TypeError, "__dict__ must be set to a dictionary, not a '%s'", TypeName(v))
+		}
+		o.dict(r)
+		o.Fields[o.Map.dict].Set(v)
+	case setOwnAttr(r, x, name, v):
+	case IsAbsent(v):
+		raiseNoAttr(r, x, name)
+	case found:
+		Raise(AttributeError, "'%s' object attribute '%s' is read-only", t.Name, name)
+	default:
+		Raise(AttributeError, "'%s' object has no attribute '%s' and no __dict__ for setting new attributes", t.Name, name)
+	}
+}
+
+func setNativeAttr(r *Run, x any, name string, v any) {
 	r.Flush()
 	t := TypeOf(x)
+	if IsAbsent(v) {
+		if t.DelAttr == nil || !t.DelAttr(r, x, name) {
+			Raise(AttributeError, "cannot delete attribute '%s' of a '%s' object", name, t.FullName())
+		}
+		return
+	}
 	member, known := t.Members()[name]
 	if p, ok := member.(*Property); ok && p.Set != nil {
 		p.Set(r, x, v)
@@ -171,10 +362,5 @@ func SetAttr(r *Run, x any, name string, v any) {
 	if known {
 		Raise(AttributeError, "attribute '%s' of '%s' objects is not writable", name, t.FullName())
 	}
-	Raise(AttributeError, "cannot set attribute '%s' of a '%s' object", name, t.FullName())
-}
-
-// DelAttr is del x.name, which no value allows.
-func DelAttr(_ *Run, x any, name string) {
-	Raise(AttributeError, "cannot delete attribute '%s' of a '%s' object", name, TypeName(x))
+	Raise(AttributeError, "'%s' object has no attribute '%s' and no __dict__ for setting new attributes", t.FullName(), name)
 }

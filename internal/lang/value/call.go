@@ -34,6 +34,8 @@ type Builtin struct {
 	Class *Type
 	// Static marks a member of a type that takes no receiver.
 	Static bool
+
+	whole bool // see Whole
 }
 
 // Fusing returns the Builtin for fn.
@@ -64,6 +66,12 @@ func call(r *Run, fn any, args []any, kw []Keyword, temp Op) any {
 		return fn.Fn.call(r, all, kw, temp)
 	case *Type:
 		return fn.construct(r, args, kw)
+	case *BoundMethod:
+		return fn.call(r, args, kw)
+	case *Descriptor:
+		if fn.Method != nil {
+			return fn.call(r, args, kw)
+		}
 	case Callable:
 		r.Settle(args)
 		return fn.Call(r, args, kw)
@@ -84,8 +92,7 @@ func (t *Type) construct(r *Run, args []any, kw []Keyword) any {
 	if !t.IsSubclass(BaseException) {
 		Raise(TypeError, "cannot create '%s' instances", t.FullName())
 	}
-	NoKeywords(t.Name, kw)
-	return Held(r, &Exception{Class: t, Args: append(Tuple{}, args...)})
+	return newException(r, t, args, kw)
 }
 
 func (b *Builtin) call(r *Run, args []any, kw []Keyword, temp Op) any {
@@ -96,22 +103,13 @@ func (b *Builtin) call(r *Run, args []any, kw []Keyword, temp Op) any {
 	return b.Fn(r, args, kw)
 }
 
-// CallMethod is args[0].name(*args[1:]), without making a Method. If temp is Temp and
-// not zero, the result may be Virtual.
-func CallMethod(r *Run, name string, args []any, temp Op) any {
-	if method, ok := TypeOf(args[0]).Members()[name].(*Builtin); ok && !method.Static {
-		return method.call(r, args, nil, temp)
-	}
-	return call(r, GetAttr(r, args[0], name), args[1:], nil, temp)
-}
-
 // CallWith calls fn with positional arguments only.
 func CallWith(r *Run, fn any, args ...any) any { return Call(r, fn, args, nil) }
 
 // IsCallable is callable(x).
 func IsCallable(x any) bool {
 	switch x.(type) {
-	case *Builtin, *Method, *Type, Callable:
+	case *Builtin, *Method, *BoundMethod, *Type, Callable:
 		return true
 	}
 	return TypeOf(x).Call != nil

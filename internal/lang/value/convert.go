@@ -102,6 +102,10 @@ func Items(x any) ([]any, bool) {
 		return x.Items, true
 	case *NamedTuple:
 		return x.Items, true
+	case *Instance:
+		if x.Map.Type.Class.keepsItems {
+			return Items(Unwrap(x))
+		}
 	}
 	return nil, false
 }

@@ -5,8 +5,10 @@ import (
 	"fmt"
 	"io/fs"
 	"slices"
+	"syscall"
 
 	"github.com/numjit/numjit/internal/base/fault"
+	"github.com/numjit/numjit/internal/vm/jitcode"
 )
 
 // Exception is an instance of an exception class.
@@ -14,7 +16,17 @@ type Exception struct {
 	Class *Type
 	Args  Tuple
 	Cause error // the Go error that it stands for, if any
-	Trace any   // where it was raised, as the interpreter records it
+
+	Trace    []jitcode.Site // the calls that were running when it was raised, outermost first
+	CaughtAt int            // how many of them were left when it was last caught
+
+	From, Context *Exception // __cause__ and __context__
+	HidesContext  bool
+
+	Missing string        // the name of the variable, attribute or module that was not found
+	Hint    func() string // if set, gives advice for the end of a traceback
+
+	attrs *Dict
 }
 
 // ExceptionClasses lists every exception class.
@@ -66,6 +78,33 @@ var (
 	UserWarning         = exceptionClass("", "UserWarning", Warning)
 	DeprecationWarning  = exceptionClass("", "DeprecationWarning", Warning)
 	FutureWarning       = exceptionClass("", "FutureWarning", Warning)
+	GeneratorExit       = exceptionClass("", "GeneratorExit", BaseException)
+	StopAsyncIteration  = exceptionClass("", "StopAsyncIteration", AnyException)
+	BufferError         = exceptionClass("", "BufferError", AnyException)
+	ReferenceError      = exceptionClass("", "ReferenceError", AnyException)
+	SystemError         = exceptionClass("", "SystemError", AnyException)
+	IndentationError    = exceptionClass("", "IndentationError", SyntaxError)
+	TabError            = exceptionClass("", "TabError", IndentationError)
+	IsADirectoryError   = exceptionClass("", "IsADirectoryError", OSError)
+	NotADirectoryError  = exceptionClass("", "NotADirectoryError", OSError)
+	InterruptedError    = exceptionClass("", "InterruptedError", OSError)
+	TimeoutError        = exceptionClass("", "TimeoutError", OSError)
+	ConnectionError     = exceptionClass("", "ConnectionError", OSError)
+	BrokenPipeError     = exceptionClass("", "BrokenPipeError", ConnectionError)
+	_                   = exceptionClass("", "ConnectionAbortedError", ConnectionError)
+	_                   = exceptionClass("", "ConnectionRefusedError", ConnectionError)
+	_                   = exceptionClass("", "ConnectionResetError", ConnectionError)
+	_                   = exceptionClass("", "BlockingIOError", OSError)
+	_                   = exceptionClass("", "ChildProcessError", OSError)
+	_                   = exceptionClass("", "ProcessLookupError", OSError)
+	_                   = exceptionClass("", "UnicodeTranslateError", UnicodeError)
+	_                   = exceptionClass("", "BytesWarning", Warning)
+	_                   = exceptionClass("", "EncodingWarning", Warning)
+	_                   = exceptionClass("", "ImportWarning", Warning)
+	_                   = exceptionClass("", "PendingDeprecationWarning", Warning)
+	_                   = exceptionClass("", "ResourceWarning", Warning)
+	_                   = exceptionClass("", "SyntaxWarning", Warning)
+	_                   = exceptionClass("", "UnicodeWarning", Warning)
 	AxisError           = exceptionClass("numpy.exceptions", "AxisError", ValueError, IndexError)
 	LinAlgError         = exceptionClass("numpy.linalg", "LinAlgError", ValueError)
 )
@@ -89,9 +128,15 @@ func (e *Exception) Message(r *Run) string {
 	switch {
 	case len(e.Args) == 0:
 		return ""
+	case len(e.Args) == 2 && e.Class.IsSubclass(OSError):
+		text := "[Errno " + Str(r, e.Args[0]) + "] " + Str(r, e.Args[1])
+		if file, ok := ownAttr(r, e, "filename"); ok && file != nil {
+			text += ": " + Repr(r, file)
+		}
+		return text
 	case len(e.Args) > 1:
 		return Repr(r, e.Args)
-	case e.Class == KeyError && e.Cause == nil:
+	case e.Class.IsSubclass(KeyError) && e.Cause == nil:
 		return Repr(r, e.Args[0])
 	}
 	return Str(r, e.Args[0])
@@ -107,6 +152,9 @@ func (e *Exception) Error() (text string) {
 	return text
 }
 
+// TypeName names the type in the errors of packages that know nothing of scripts.
+func (e *Exception) TypeName() string { return e.Class.Name }
+
 func (e *Exception) Unwrap() error { return e.Cause }
 
 // Caught returns the exception that a recovered value stands for, or nil if the
@@ -115,6 +163,9 @@ func Caught(recovered any) *Exception {
 	switch x := recovered.(type) {
 	case *Exception:
 		return x
+	case *jitcode.Exception:
+		e, _ := x.Value.(*Exception)
+		return e
 	case *fault.Error, interface{ Addr() uintptr }:
 		err := fault.Recovered(x)
 		return &Exception{Class: classOf(err), Args: Tuple{err.Error()}, Cause: err}
@@ -125,14 +176,7 @@ func Caught(recovered any) *Exception {
 func classOf(err *fault.Error) *Type {
 	name := fault.Exception(err)
 	if name == OSError.Name {
-		switch {
-		case errors.Is(err, fs.ErrNotExist):
-			return FileNotFoundError
-		case errors.Is(err, fs.ErrExist):
-			return FileExistsError
-		case errors.Is(err, fs.ErrPermission):
-			return PermissionError
-		}
+		return osErrorClass(err)
 	}
 	for _, class := range ExceptionClasses {
 		if class.Name == name {
@@ -140,6 +184,23 @@ func classOf(err *fault.Error) *Type {
 		}
 	}
 	return RuntimeError
+}
+
+func osErrorClass(err error) *Type {
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
+		return FileNotFoundError
+	case errors.Is(err, syscall.ENOTEMPTY): // which Go counts as ErrExist
+	case errors.Is(err, fs.ErrExist):
+		return FileExistsError
+	case errors.Is(err, fs.ErrPermission):
+		return PermissionError
+	case errors.Is(err, syscall.EISDIR):
+		return IsADirectoryError
+	case errors.Is(err, syscall.ENOTDIR):
+		return NotADirectoryError
+	}
+	return OSError
 }
 
 // ToException returns what "raise x" raises.
@@ -150,7 +211,7 @@ func ToException(r *Run, x any) *Exception {
 	if e, ok := x.(*Exception); ok {
 		return e
 	}
-	return NewException(TypeError, "exceptions must derive from BaseException")
+	panic(NewException(TypeError, "exceptions must derive from BaseException"))
 }
 
 // Matches reports whether "except classes" catches e.

@@ -25,6 +25,9 @@ func Hash(r *Run, x any) int {
 		}
 		return int(sum)
 	}
+	if t := TypeOf(x); t.Hash != nil {
+		return t.Hash(r, x)
+	}
 	key := keyOf(r, x)
 	items, ok := key.(Tuple)
 	if !ok {

@@ -156,7 +156,10 @@ func DelItem(r *Run, x, index any) {
 			RaiseKey(index)
 		}
 	default:
-		if TypeOf(x).Fuses {
+		if t := TypeOf(x); t.DelItem != nil {
+			t.DelItem(r, x, index)
+			return
+		} else if t.Fuses {
 			Raise(ValueError, "cannot delete array elements")
 		}
 		Raise(TypeError, "'%s' object doesn't support item deletion", TypeName(x))

@@ -118,6 +118,9 @@ func scatter(r *Run, x any) uint64 {
 		}
 		return h
 	default:
+		if ComparesKeys(key) {
+			return scramble(uint64(Hash(r, key)))
+		}
 		return maphash.Comparable(keySeed, key)
 	}
 }
@@ -130,6 +133,9 @@ func sameKey(r *Run, x, y any) bool {
 		}
 	}
 	x, y = keyOf(r, x), keyOf(r, y)
+	if ComparesKeys(x) || ComparesKeys(y) {
+		return Equal(r, x, y)
+	}
 	a, ok := x.(Tuple)
 	if !ok {
 		return x == y

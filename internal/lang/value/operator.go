@@ -58,6 +58,9 @@ func Binary(r *Run, op Op, x, y any) any {
 		}
 	}
 	tx, ty := TypeOf(x), TypeOf(y)
+	if tx.Class != nil || ty.Class != nil {
+		return overloaded(r, op&^Temp, x, y)
+	}
 	if ty.Fuses {
 		tx, ty = ty, tx
 	}
@@ -91,6 +94,8 @@ func InPlace(r *Run, op Op, x, y any) any {
 	if t := TypeOf(x); t.InPlace != nil {
 		if !t.Fuses {
 			y = Force(r, y)
+		} else {
+			y = ArrayLike(r, y)
 		}
 		if v, ok := t.InPlace(r, op, x, y); ok {
 			return v

@@ -17,9 +17,11 @@ func Str(r *Run, x any) string {
 	case string:
 		return x
 	case *Exception:
-		r.Enter()
-		defer r.Leave()
-		return x.Message(r)
+		if x.Class.Class == nil {
+			r.Enter()
+			defer r.Leave()
+			return x.Message(r)
+		}
 	}
 	if t := TypeOf(x); t.Str != nil {
 		return t.Str(r, Force(r, x))
@@ -96,7 +98,7 @@ func containerRepr(r *Run, x any) string {
 func objectRepr(x any) string {
 	switch x := x.(type) {
 	case *Type:
-		return "<class '" + x.FullName() + "'>"
+		return "<class '" + x.QualifiedName() + "'>"
 	case *Module:
 		return "<module '" + x.Name + "'>"
 	case *Builtin:
@@ -106,10 +108,7 @@ func objectRepr(x any) string {
 	case *funcIterator:
 		return "<" + x.name + " object>"
 	}
-	if name, ok := nameOf(x); ok {
-		return "<function " + name + ">"
-	}
-	return "<" + TypeName(x) + " object>"
+	return "<" + TypeOf(x).QualifiedName() + " object at " + Address(x) + ">"
 }
 
 // unlessPrinting returns text(), or "..." for a container that lies inside itself.

@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/numjit/numjit/internal/array/core"
+	"github.com/numjit/numjit/internal/vm/jitcode"
 )
 
 // DefaultMaxDepth limits nested calls, and the nesting of containers that are printed,
@@ -24,6 +25,14 @@ type Run struct {
 	Root    *os.Root // the folder that the script may use, or nil for none
 	AnyFile bool     // whether it may use every file, in place of Root
 
+	Machine   *jitcode.Machine
+	NoClasses *jitcode.Cell // fixed until the script defines one
+	Handling  *Exception    // what the innermost running handler caught, or nil
+
+	Modules *Dict                 // sys.modules
+	Path    *List                 // sys.path
+	Import  func(name string) any // returns the module with a dotted name, or raises
+
 	Depth    int // of nested calls
 	MaxDepth int // or 0 for DefaultMaxDepth
 
@@ -35,6 +44,7 @@ type Run struct {
 	nextText    int
 	pending     []*Virtual
 	printing    []any // the containers whose repr is being built
+	arguments   []any // on their way to a script's function
 	locals      []any // one pointer of each type
 }
 

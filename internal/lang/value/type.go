@@ -12,8 +12,8 @@ import (
 	"github.com/numjit/numjit/np"
 )
 
-// Type is a Python class. Types are shared by all runs, and change only while
-// packages initialise.
+// Type is a Python class. One that is declared in Go is shared by all runs, and changes only
+// while packages initialise. One that a script defined has a Class.
 type Type struct {
 	Name   string
 	Module string // empty for built-in types
@@ -21,10 +21,15 @@ type Type struct {
 	New    Func // what calling the class does; nil if scripts cannot make one
 	Data   any  // for the type's owner, such as the dtype of a NumPy scalar type
 	Slots
+	Class *Class
 
 	sources []func() Members
 	once    sync.Once
 	members Members
+	mroOnce sync.Once
+	mro     []*Type
+	ownOnce sync.Once
+	attrs   Members
 }
 
 // Slots are the operations of a type that this package does not know. A nil slot
@@ -38,6 +43,7 @@ type Slots struct {
 	Contains func(r *Run, x, item any) bool
 	GetItem  func(r *Run, x, index any) any
 	SetItem  func(r *Run, x, index, item any)
+	DelItem  func(r *Run, x, index any)
 	Iter     func(r *Run, x any) Iterator
 	Call     func(r *Run, x any, args []any, kw []Keyword) any
 
@@ -50,6 +56,7 @@ type Slots struct {
 	// Attr and SetAttr serve the names that are not members.
 	Attr    func(r *Run, x any, name string) (any, bool)
 	SetAttr func(r *Run, x any, name string, v any) bool
+	DelAttr func(r *Run, x any, name string) bool
 
 	// Plain returns the built-in value that x converts to, for int(x), float(x)
 	// and the like.
@@ -59,6 +66,8 @@ type Slots struct {
 	// Key returns the value that stands for x in a dict or set, in place of x's
 	// identity. It raises if x is unhashable.
 	Key func(r *Run, x any) any
+	// Hash is hash(x), where that is not the hash of its Key.
+	Hash func(r *Run, x any) int
 
 	// Fuses says that the operators and SetItem accept Virtual operands.
 	Fuses bool
@@ -133,6 +142,8 @@ func TypeOf(x any) *Type {
 		return ArrayType
 	case Scalar:
 		return ScalarTypes[x.DType.Num()]
+	case *Instance:
+		return x.Map.Type
 	case nil:
 		return NoneType
 	case bool:
@@ -162,6 +173,9 @@ func TypeOf(x any) *Type {
 	case EllipsisValue:
 		return EllipsisType
 	case *Type:
+		if x.Class != nil {
+			return x.Class.Meta
+		}
 		return TypeType
 	case *Module:
 		return ModuleType
@@ -199,8 +213,7 @@ func (t *Type) FullName() string {
 
 // IsSubclass reports whether t is base or derives from it.
 func (t *Type) IsSubclass(base *Type) bool {
-	return t == base || base == ObjectType ||
-		slices.ContainsFunc(t.Bases, func(b *Type) bool { return b.IsSubclass(base) })
+	return t == base || base == ObjectType || len(t.Bases) > 0 && slices.Contains(t.MRO(), base)
 }
 
 // Extend adds members to t. Call it from init: source runs only when a script
@@ -208,7 +221,11 @@ func (t *Type) IsSubclass(base *Type) bool {
 func (t *Type) Extend(source func() Members) { t.sources = append(t.sources, source) }
 
 // Members returns the members of t, with those it inherits. Callers only read it.
+// A script's class has none: see Lookup.
 func (t *Type) Members() Members {
+	if t.Class != nil {
+		return nil
+	}
 	t.once.Do(func() {
 		t.members = Members{}
 		for _, base := range slices.Backward(t.Bases) {
@@ -220,22 +237,3 @@ func (t *Type) Members() Members {
 	})
 	return t.members
 }
-
-// Module is an importable namespace. It is shared by all runs, and read-only.
-type Module struct {
-	Name    string
-	Missing map[string]string // why the module lacks certain names
-	scope   Type
-}
-
-// Extend adds members to m, as [Type.Extend] does.
-func (m *Module) Extend(source func() Members) { m.scope.Extend(source) }
-
-// Lookup returns the member of m with the given name.
-func (m *Module) Lookup(name string) (any, bool) {
-	v, ok := m.scope.Members()[name]
-	return v, ok
-}
-
-// Names lists the members of m in order.
-func (m *Module) Names() []string { return slices.Sorted(maps.Keys(m.scope.Members())) }

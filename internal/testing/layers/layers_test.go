@@ -22,7 +22,7 @@ var rules = []struct{ folders, unknown string }{
 	{"np linalg fft random polynomial emath npstrings npio interop internal/format", "internal/vm internal/lang"},
 	{"internal/vm/jitcode internal/vm/listing internal/vm/tracer", "dtype internal/lang"},
 	{"internal/lang/syntax", "internal/lang/value"},
-	{"internal/lang/value internal/lang/builtin internal/lang/bind internal/lang/numpy", "internal/vm internal/lang/syntax"},
+	{"internal/lang/value internal/lang/builtin internal/lang/bind internal/lang/numpy", "internal/vm/tracer internal/vm/listing internal/lang/syntax"},
 	{"internal/lang/builtin internal/lang/bind", "internal/lang/numpy internal/lang/stdlib"},
 	{"internal/lang/compile internal/lang/host", "internal/lang/numpy internal/vm/tracer"},
 	{"internal/lang", "script"},

@@ -110,6 +110,16 @@ func (c *Cell) Set(value any) {
 	c.value, c.format = value, 0
 }
 
+// Replace is Set that leaves the cell fixed where nothing has assumed a different value.
+func (c *Cell) Replace(value any) {
+	if c.Fixed() && len(c.watchers) > 0 && WordsOf(c.value) == WordsOf(value) {
+		return
+	}
+	fixed := c.fixed && len(c.watchers) == 0
+	c.Set(value)
+	c.fixed = fixed
+}
+
 // Release makes the cell mutable for good, and breaks what was assumed of it.
 func (c *Cell) Release() {
 	c.watchers.notify()

@@ -107,6 +107,8 @@ func (in *Instr) Descr() any { return in.Args[len(in.Args)-1] }
 // Code is one function. It belongs to one machine at a time.
 type Code struct {
 	Name, File string
+	QualName   string // the name with those of the classes and functions around it
+	Owner      any    // the host's
 	Instrs     []Instr
 	Labels     []int32
 	Constants  []Value
@@ -117,6 +119,7 @@ type Code struct {
 	catches            bool
 	headers            bool // whether it marks its back edges with loop_header
 	live               []Set
+	kept               [][]Slot
 }
 
 // A frame's registers are its references, integers and floats, and then these.
@@ -185,7 +188,7 @@ func (c *Code) scratchSlot(kind Kind) Slot {
 
 // Handler returns where an exception from the call at pc is caught, or -1.
 func (c *Code) Handler(pc int) int {
-	if op := c.Instrs[pc].Op; op != InlineCall && op != ResidualCall {
+	if op := c.Instrs[pc].Op; op != InlineCall && op != ResidualCall && op != Yield {
 		return -1
 	}
 	for pc++; c.Instrs[pc].Op == Nop; {

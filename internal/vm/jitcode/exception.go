@@ -17,7 +17,7 @@ type Site struct {
 // An Exception is what code raised, or a host function. Handlers catch it.
 type Exception struct {
 	Value any    // the exception object
-	Stack []Site // where it was raised, outermost first
+	Stack []Site // where it was raised, outermost first; with Machine.Wrap, the object keeps that
 }
 
 func (e *Exception) Error() string { return fmt.Sprint(e.Value) }
@@ -53,7 +53,7 @@ func describe(x any) string {
 func (m *Machine) Recovered(panicked any) error {
 	switch p := panicked.(type) {
 	case *Exception:
-		if p.Stack == nil {
+		if p.Stack == nil && m.Wrap == nil {
 			p.Stack = m.Stack()
 		}
 		return p
@@ -85,7 +85,7 @@ func (m *Machine) exception(err error) error {
 	if object == nil {
 		return &Fault{err, m.Stack()}
 	}
-	return &Exception{object, m.Stack()}
+	return m.Recovered(&Exception{Value: object})
 }
 
 // Class returns the class word of an object.

@@ -113,3 +113,25 @@ func (c *Code) stepBack(running Set, live []Set, pc int) {
 		}
 	}
 }
+
+// Kept lists the slots that a Coroutine must keep to go on at pc, which is 0 or follows a yield:
+// those that are live, other than %r0 and the result of the yield.
+func (c *Code) Kept(pc int) []Slot {
+	if c.kept == nil {
+		c.kept = make([][]Slot, len(c.Instrs))
+	}
+	if c.kept[pc] == nil {
+		c.kept[pc] = c.listKept(pc)
+	}
+	return c.kept[pc]
+}
+
+func (c *Code) listKept(pc int) []Slot {
+	slots := []Slot{}
+	for s := range c.Live(pc).All() {
+		if s > 0 && (pc == 0 || Slot(s) != c.Instrs[pc-1].Dest || c.Live(c.Handler(pc-1)).Has(s)) {
+			slots = append(slots, Slot(s))
+		}
+	}
+	return slots
+}

@@ -50,6 +50,9 @@ func (m *Machine) interpret(f *Frame) Value {
 				return Value{}
 			}
 			return *f.Get(in.A)
+		case Yield:
+			f.Get(in.A).Ref.(Coroutine).Suspend(f)
+			return *f.Get(in.B)
 		case getCell:
 			regs[in.Dest].Ref = f.Get(in.A).Ref.(*Cell).Get()
 		case setCell:

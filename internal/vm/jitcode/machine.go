@@ -19,6 +19,9 @@ type Tracer interface {
 	Entry(f *Frame)
 }
 
+// A Coroutine keeps the state of a call between a ref_yield, whose first operand it is, and a Resume.
+type Coroutine interface{ Suspend(f *Frame) }
+
 // A Machine runs code on one goroutine. The zero Machine is ready for use.
 type Machine struct {
 	Host     any    // for host functions: the runtime's own state
@@ -177,6 +180,14 @@ func (m *Machine) Roots(visit func(any)) (complete bool) {
 	}
 	t, ok := m.Tracer.(interface{ Roots(func(any)) bool })
 	return m.Tracer == nil || ok && t.Roots(visit)
+}
+
+// Caller returns the code of a running call, where 0 is the innermost, or nil.
+func (m *Machine) Caller(n int) *Code {
+	if n < 0 || n >= m.depth {
+		return nil
+	}
+	return m.frames[m.depth-1-n].Code
 }
 
 // Stack returns the running calls, outermost first.

@@ -38,6 +38,7 @@ const (
 	Raise
 	Reraise
 	RecordQuasi
+	Yield // suspends a Coroutine and returns; the result is what it is resumed with
 
 	// From here on, an instruction is carried out by its Host function.
 	ResidualCall
@@ -123,6 +124,7 @@ func (t opcodeTable) addControl() {
 	t.add("goto_if_exception_mismatch", GotoIfMismatch, "iL")
 	t.add("raise", Raise, "r")
 	t.add("reraise", Reraise, "")
+	t.add("ref_yield", Yield, "rr>r")
 	for _, kind := range []string{"int", "ref", "float"} {
 		x := kind[:1]
 		t.add(kind+"_copy", Copy, x+">"+x)

@@ -169,3 +169,11 @@ func (r *Recorder) writeNumber(cell, v *Value) {
 	r.Write(p, jitcode.CellFormatOffset, r.formatOf(v.Box), ir.Cells)
 	r.writeParts(p, jitcode.CellBitsOffset, v, ir.Cells)
 }
+
+// Watch reports whether a cell is fixed. If so, the trace is dropped when that ends.
+func (r *Recorder) Watch(cell *jitcode.Cell) bool {
+	if cell.Fixed() {
+		cell.Watch(&r.unit.assumption)
+	}
+	return cell.Fixed()
+}

@@ -1,0 +1,96 @@
+package value
+
+import (
+	"maps"
+	"slices"
+)
+
+// Module is an importable namespace. One that is declared in Go is shared by all runs, and
+// read-only. One that has Globals belongs to a run.
+type Module struct {
+	Name    string
+	Missing map[string]string // why the module lacks certain names
+
+	// Source, if set, makes the module a template. Each run that imports it gets a module of
+	// its own, which starts with the members (a *Property is computed then) and runs this text.
+	Source func() string
+	// Package says that a template has submodules.
+	Package bool
+
+	Globals *Namespace
+	Loading bool // its code has not ended yet
+	scope   Type
+}
+
+// NewModule returns an empty module for one run.
+func NewModule(name string) *Module {
+	m := &Module{Name: name, Globals: new(Namespace)}
+	m.Globals.Set("__name__", name)
+	m.Globals.Set("__doc__", nil)
+	m.Globals.Set("__package__", nil)
+	m.Globals.Set("__spec__", nil)
+	return m
+}
+
+// Extend adds members to m, as [Type.Extend] does.
+func (m *Module) Extend(source func() Members) { m.scope.Extend(source) }
+
+// Lookup returns the member of m with the given name.
+func (m *Module) Lookup(name string) (any, bool) {
+	if m.Globals != nil {
+		return m.Globals.Get(name)
+	}
+	v, ok := m.scope.Members()[name]
+	return v, ok
+}
+
+// Names lists the members of m in order.
+func (m *Module) Names() []string {
+	if m.Globals != nil {
+		return m.Globals.Names()
+	}
+	return slices.Sorted(maps.Keys(m.scope.Members()))
+}
+
+// attr is Lookup with the attributes that are no members.
+func (m *Module) attr(r *Run, name string) (any, bool) {
+	if v, ok := m.Lookup(name); ok {
+		return v, true
+	}
+	switch {
+	case name == "__dict__" && m.Globals != nil:
+		return m.Globals, true
+	case name == "__dict__":
+		d := NewDict()
+		for _, name := range m.Names() {
+			d.Set(r, name, m.scope.Members()[name])
+		}
+		return d, true
+	case name == "__name__":
+		return m.Name, true
+	}
+	if hook, ok := m.Lookup("__getattr__"); ok && name != "__class__" {
+		return CallWith(r, hook, name), true
+	}
+	return nil, false
+}
+
+func init() {
+	ModuleType.New = Def("module(name, doc=None)", func(r *Run, a []any) any {
+		m := NewModule(String(r, a[0]))
+		m.Globals.Set("__doc__", OrElse(a[1], nil))
+		return m
+	}).Fn
+	ModuleType.SetAttr = func(_ *Run, x any, name string, v any) bool {
+		m := x.(*Module)
+		if m.Globals == nil {
+			Raise(AttributeError, "cannot set attribute '%s': the module '%s' is read-only", name, m.Name)
+		}
+		m.Globals.Set(name, v)
+		return true
+	}
+	ModuleType.DelAttr = func(_ *Run, x any, name string) bool {
+		m := x.(*Module)
+		return m.Globals != nil && m.Globals.Delete(name)
+	}
+}

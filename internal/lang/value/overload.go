@@ -1,0 +1,184 @@
+package value
+
+import "github.com/numjit/numjit/np"
+
+type notImplemented struct{}
+
+// NotImplemented is what a special method returns for an operand that it does not know.
+var NotImplemented any = notImplemented{}
+
+var notImplementedType = &Type{Name: "NotImplementedType", Slots: Slots{Repr: func(*Run, any) string { return "NotImplemented" }}}
+
+func (notImplemented) Type() *Type { return notImplementedType }
+
+// IsNotImplemented reports whether x is NotImplemented.
+func IsNotImplemented(x any) bool {
+	_, ok := x.(notImplemented)
+	return ok
+}
+
+// overloaded is Binary where the class of an operand is a script's.
+func overloaded(r *Run, op Op, x, y any) any {
+	x, y = Force(r, x), Force(r, y)
+	tx, ty := TypeOf(x), TypeOf(y)
+	reflects := tx != ty || op.IsComparison()
+	if tx != ty && ty.Class != nil && ty.IsSubclass(tx) && (op.IsComparison() || !Is(ty.operator(op, Right), tx.operator(op, Right))) {
+		if v := applyOperator(r, op, Right, y, x); !IsNotImplemented(v) {
+			return v
+		}
+		reflects = false
+	}
+	v := applyOperator(r, op, Left, x, y)
+	if IsNotImplemented(v) && reflects {
+		v = applyOperator(r, op, Right, y, x)
+	}
+	switch {
+	case !IsNotImplemented(v):
+		return v
+	case op == Eq || op == Ne:
+		return Is(x, y) == (op == Eq)
+	case op.IsComparison():
+		Raise(TypeError, "'%s' not supported between instances of '%s' and '%s'", op, TypeName(x), TypeName(y))
+	case op == Or:
+		if u, ok := unite(r, op, x, y); ok {
+			return u
+		}
+	}
+	panic(NewException(TypeError, "unsupported operand type(s) for %s: '%s' and '%s'", op, TypeName(x), TypeName(y)))
+}
+
+func (t *Type) operator(op Op, side Side) any {
+	if t.Class != nil {
+		return t.Class.operators[side][op]
+	}
+	method, _ := t.Lookup(op.methodName(side))
+	return method
+}
+
+// applyOperator calls one side's method. The result may be NotImplemented.
+func applyOperator(r *Run, op Op, side Side, self, other any) any {
+	c := TypeOf(self).Class
+	switch {
+	case c == nil:
+		return nativeOperator(r, op, side, self, other)
+	case c.operators[side][op] != nil:
+		return hook(r, c.operators[side][op], self, other)
+	case op == Ne:
+		return inverted(r, applyOperator(r, Eq, side, self, other))
+	}
+	return NotImplemented
+}
+
+func inverted(r *Run, equal any) any {
+	if IsNotImplemented(equal) {
+		return equal
+	}
+	return !Truth(r, equal)
+}
+
+// nativeOperator is a binary special method of a built-in type, such as int.__radd__.
+func nativeOperator(r *Run, op Op, side Side, self, other any) (result any) {
+	x, y := Unwrap(self), Unwrap(other)
+	t := TypeOf(x)
+	_, isText := x.(string)
+	_, isArray := x.(*np.Array)
+	_, isScalar := x.(Scalar)
+	switch {
+	case t.Class != nil:
+		return NotImplemented
+	case isText && op == Mod && side == Left:
+		return Binary(r, op, x, other)
+	case isArray || isScalar:
+		if c := TypeOf(other).Class; c != nil && c.defersArrays(op, side, isScalar) {
+			return NotImplemented
+		} else if y = ArrayLike(r, y); TypeOf(y).Class != nil {
+			return NotImplemented
+		}
+	case IsNumber(x):
+		if !TypeOf(y).IsSubclass(t) && (!IsNumber(y) || rankOf(y) > rankOf(x)) {
+			return NotImplemented
+		}
+	case TypeOf(y).Class != nil:
+		n, ok := any(nil), op == Mul
+		if ok {
+			n, ok = AsIndex(y)
+		}
+		if y = n; !ok && side != Augmented {
+			return NotImplemented
+		} else if !ok {
+			y = other
+		}
+	case op.IsComparison() && t.Binary == nil && !comparableTypes(t, TypeOf(y)):
+		return NotImplemented
+	}
+	apply := func() {
+		switch side {
+		case Left:
+			result = Binary(r, op, x, y)
+		case Right:
+			result = Binary(r, op, y, x)
+		default:
+			if result = InPlace(r, op, x, y); Is(result, x) {
+				result = self
+			}
+		}
+	}
+	if op.IsComparison() || isArray || side == Augmented {
+		apply()
+	} else if r.Catch(TypeError, apply) != nil {
+		return NotImplemented
+	}
+	return result
+}
+
+func comparableTypes(a, b *Type) bool {
+	isSet := func(t *Type) bool {
+		return t == SetType || t == FrozenSetType || t == viewTypes[DictKeys] || t == viewTypes[DictItems]
+	}
+	return a.IsSubclass(b) || b.IsSubclass(a) || isSet(a) && isSet(b) || b.Binary != nil
+}
+
+// defersArrays reports whether an array or a NumPy scalar leaves an operator to the class of its other operand.
+func (c *Class) defersArrays(op Op, side Side, isScalar bool) bool {
+	method := c.operators[Right][op]
+	if side != Left || method == nil || isNative(method, op.methodName(Right)) {
+		return false
+	}
+	return c.Find("__array_ufunc__") != nil || c.Find("__array_priority__") != nil || c.Find("__array__") == nil && (isScalar || !c.Root.wraps)
+}
+
+// ArrayLike returns what NumPy sees in an instance of a script's class: the result of its __array__,
+// the built-in value in it, or the items of a sequence. Any other x comes back as it is.
+func ArrayLike(r *Run, x any) any {
+	o, ok := x.(*Instance)
+	if !ok {
+		return x
+	}
+	if v, ok := CallSpecial(r, x, "__array__"); ok {
+		if _, isArray := Unwrap(v).(*np.Array); !isArray {
+			Raise(ValueError, "object __array__ method not producing an array")
+		}
+		return Unwrap(v)
+	}
+	if t := o.Map.Type; !o.Map.wraps && t.Len != nil && t.GetItem != nil {
+		return NewList(Collect(r, x))
+	}
+	return Unwrap(x)
+}
+
+func overloadedInPlace(r *Run, op Op, x, y any) (any, bool) {
+	method := TypeOf(x).Class.operators[Augmented][op&^Temp]
+	if method == nil {
+		return nil, false
+	}
+	v := hook(r, method, x, y)
+	return v, !IsNotImplemented(v)
+}
+
+func overloadedUnary(r *Run, op Op, x any) (any, bool) {
+	method := TypeOf(x).Class.operators[Left][op&^Temp]
+	if method == nil {
+		return nil, false
+	}
+	return hook(r, method, x), true
+}
