@@ -52,7 +52,7 @@ print(f([1, 2]), "it's \\ \n é")
 		if _, problem, status := numjit(t.Context(), text, "jitcode", "check", "-"); status != 0 || printed != text {
 			t.Errorf("%s: %s%s\n%s", function, stderr, problem, text)
 		}
-		if loops := strings.Contains(text, "jit_merge_point"); loops != (function == "f") {
+		if loops := strings.Contains(text, "jit_merge_point"); loops != (function != "<module>") {
 			t.Errorf("%s: merge points: %v", function, loops)
 		}
 	}

@@ -41,7 +41,7 @@ func TestRunAndEval(t *testing.T) {
 		{args: []string{"eval", "--promotion", "value", "(np.int8([1]) + 300).dtype"}, stdout: "int16\n"},
 		{args: []string{"eval", "--promotion", "old", "1"}, failure: "weak or value"},
 		{args: []string{"run", "--jit", "off", "-"}, stdin: "print(1)\nint('x')", stdout: "1\n", failure: "line 2, in <module>\n    int('x')\n       ^\nValueError: "},
-		{args: []string{"run", "-"}, stdin: "async def f(): pass", failure: "SyntaxError: 'class'"},
+		{args: []string{"run", "-"}, stdin: "async def f(): pass", failure: "SyntaxError: 'async'"},
 		{args: []string{"run", "absent.py"}, failure: "absent.py"},
 	})
 }

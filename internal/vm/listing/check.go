@@ -40,7 +40,7 @@ func (l *Listing) checkFlow() {
 			if ln.op.Op == jitcode.CatchException && !afterCall {
 				fail(ln.number, "catch_exception must follow a call")
 			}
-			reachable, afterCall = !ln.op.Ends(), ln.op.Op == jitcode.InlineCall || ln.op.Op == jitcode.ResidualCall
+			reachable, afterCall = !ln.op.Ends(), ln.op.Op == jitcode.InlineCall || ln.op.Op == jitcode.ResidualCall || ln.op.Op == jitcode.Yield
 		}
 	}
 	if reachable {
