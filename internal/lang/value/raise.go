@@ -63,7 +63,7 @@ type Unit struct {
 // CallerGlobals returns the global variables of a running call, where 0 is the innermost, or nil.
 func (r *Run) CallerGlobals(depth int) any {
 	if r.Machine != nil {
-		if code := r.Machine.Caller(depth); code != nil {
+		if code := r.Machine.CodeAt(depth); code != nil {
 			if unit, ok := code.Owner.(*Unit); ok {
 				return unit.Globals
 			}

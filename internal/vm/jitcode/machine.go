@@ -182,8 +182,8 @@ func (m *Machine) Roots(visit func(any)) (complete bool) {
 	return m.Tracer == nil || ok && t.Roots(visit)
 }
 
-// Caller returns the code of a running call, where 0 is the innermost, or nil.
-func (m *Machine) Caller(n int) *Code {
+// CodeAt returns the code of a running call, where 0 is the innermost, or nil.
+func (m *Machine) CodeAt(n int) *Code {
 	if n < 0 || n >= m.depth {
 		return nil
 	}
