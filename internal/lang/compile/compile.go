@@ -64,6 +64,7 @@ func (s *Script) IsExpression() bool {
 // Code compiles the script against global variables: a *value.Namespace, or else a dict.
 func (s *Script) Code(state *host.State, globals any) *jitcode.Code {
 	j := &job{script: s, state: state, unit: &value.Unit{Source: s.source, Globals: globals}, unfoldable: map[*syntax.Binary]bool{}}
+	state.Sources[s.file] = s.source
 	j.module, _ = globals.(*value.Namespace)
 	j.dropsGlobals = state.DropVariables && j.module == state.Globals && state.Machine.Depth() == 0 && !s.sharesGlobals
 	state.Opaque = state.Opaque || j.module != state.Globals || s.mode&WithLocals != 0

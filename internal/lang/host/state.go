@@ -26,6 +26,8 @@ type State struct {
 	value.Run
 	Library Library
 	Globals *value.Namespace // of the main module
+	// Sources holds the latest text of each file that has been compiled.
+	Sources map[string]string
 	// DropVariables says that only the script reads its globals, so the compiler may
 	// leave one unbound that only carries a value to a later statement.
 	DropVariables bool

@@ -105,6 +105,7 @@ func NewSession(config Config) *Session {
 	s.state = host.State{
 		Run:     value.Run{Env: env, Stdout: config.Stdout, Root: config.Root, AnyFile: config.AnyFile, MaxDepth: depth},
 		Globals: main.Globals,
+		Sources: map[string]string{},
 
 		DropVariables: config.DropVariables,
 	}

@@ -79,7 +79,7 @@ func (p *profiler) writeLines(w io.Writer) {
 	lines := slices.SortedFunc(maps.Keys(p.lines), func(a, b tracer.Line) int { return cmp.Or(cmp.Compare(p.lines[b], p.lines[a]), a.Number-b.Number) })
 	for _, line := range lines[:min(len(lines), maxProfileRows)] {
 		if share := percent(p.lines[line], total); share >= 0.5 {
-			text := strings.TrimSpace(syntax.Line(p.session.sources[line.File], line.Number))
+			text := strings.TrimSpace(syntax.Line(p.session.state.Sources[line.File], line.Number))
 			fmt.Fprintf(w, "%5.1f%%  %7.0f%%  %s:%d  %.70s\n", share, percent(compiled[line], p.lines[line]), line.File, line.Number, text)
 		}
 	}
