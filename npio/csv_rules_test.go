@@ -80,6 +80,8 @@ func TestHeaderRule(t *testing.T) {
 		table("Details,Values,,,\na,b,c,d,e\nx,1,2,3,4\n", "a|b|c|d|e [('x', 1, 2, 3, 4)]", "skipped the title"),
 		table("name,t,v\n,s,mV\nann,1,2\n", "name|t|v [('ann', 1, 2)]", `line 2: skipped ",s,mV" as units`),
 		table("name,score\r\r\nann,absent\r\r\nbob,2\r\r\ncy,3\r\r\n", "name|score [('ann', 'absent') ('bob', '2') ('cy', '3')]", "is not a number", "an empty row and 1 more"),
+		table("name,x\n,-\nann,1\n", "name|x [('ann', 1)]", "as units"),
+		table("#DIV/0!,2,3\n4,5,6\n7,8,9\n", "f0|f1|f2 [('#DIV/0!', 2, 3) ('4', 5, 6) ('7', 8, 9)]", "for data", "is not a number"),
 		table("#id,n\n1,2\n", "#id|n [(1, 2)]"),
 		table("f1,,a,a\n1,2,3,4\n", "f1|f1_1|a|a_1 [(1, 2, 3, 4)]"),
 	)
@@ -104,6 +106,7 @@ func TestColumnRule(t *testing.T) {
 		table("d,n\n31/01/2024,1\n01/31/2024,2\n", "d|n [('31/01/2024', 1) ('01/31/2024', 2)]", "is no date with the day first"),
 		table("host;n\n192.168.100.200;1\n192.168.100.201;2\n", "host|n [('192.168.100.200', 1) ('192.168.100.201', 2)]"),
 		table("1.5D+02 2.0d-01\n3.0D0 4D+00\n", "[[150. 0.2] [3. 4.]]"),
+		table("Order date,n\n45322,45322\n", "Order date|n [(45322, 45322)]", "1899-12-30"),
 		table("die,n\n1d6,1\n2d8,2\n", "die|n [('1d6', 1) ('2d8', 2)]"),
 		table("w,n\n1 kg,1\n2.5 kg,2\n", "w|n [('1 kg', 1) ('2.5 kg', 2)]", `end in "kg"`),
 		table("p,n\n5%,1\n7,2\n", "p|n [('5%', 1) ('7', 2)]", "percent sign"),

@@ -94,6 +94,7 @@ func TestAmbiguousCSVNamesTheOptionThatMendsIt(t *testing.T) {
 		{"a;b\n1.234;5\n", 2, 1, "decimal", npio.WithDecimal(","), "[(1234, 5)]"},
 		{"a;b\n1.234;0,5\n", 2, 1, "decimal", npio.WithDecimal(","), "[(1234, 0.5)]"},
 		{"a\tb\n1.234\t0,5\n", 2, 1, "decimal", npio.WithDecimal("."), "[(1.234, '0,5')]"},
+		{"a\tb\n1.200\t59,913\n5\t1.063,43\n", 2, 1, "decimal", npio.WithDecimal(","), "[(1200, 59.913) ( 5, 1063.43 )]"},
 		{"a\tb\n1,234\t5\n", 2, 1, "decimal", npio.WithDecimal(","), "[(1.234, 5)]"},
 		{"a;b\n1,234;0.5\n", 2, 1, "decimal", npio.WithDecimal("."), "[(1234, 0.5)]"},
 		{"x\n1,5\n2,25\n", 2, 0, "decimal", npio.WithDecimal(","), "[(1.5 ,) (2.25,)]"},

@@ -47,7 +47,7 @@ func Read(c *core.Call, open func() io.Reader, lines bool) (a *core.Array) {
 	d := decoder{env: c.Env, open: open}
 	d.survey()
 	switch n := d.top.total(); {
-	case n > 1 || lines:
+	case n > 1 || lines && (d.top.item == nil || !d.top.item.only(object)): // a list of records is whole, whatever its name
 		rows := column{item: &d.top, length: n}
 		rows.counts[list] = 1
 		a = d.read(&rows, dtype.DType{}, nil, eachLine)

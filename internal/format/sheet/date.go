@@ -5,10 +5,12 @@ import (
 	"math"
 	"math/bits"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
 	"time"
+	"unicode"
 
 	"github.com/numjit/numjit/dtype"
 	"github.com/numjit/numjit/internal/array/chrono"
@@ -275,4 +277,16 @@ func (s *reader) dateType(c *column, shown orderSet) dtype.DType {
 		c.note(d.zoned, "", "read %.60q and other times with a zone as UTC", d.zoned.cell)
 	}
 	return dtype.Datetime64(d.unit)
+}
+
+// mayHoldSerialDates reports whether a column of numbers is named like dates, and starts with the
+// number that a spreadsheet has for a day between 1954 and 2064.
+func (c *column) mayHoldSerialDates() bool {
+	days, err := strconv.ParseFloat(c.first[numeral].cell, 64)
+	if err != nil || days < 20_000 || days > 60_000 {
+		return false
+	}
+	return slices.ContainsFunc(strings.FieldsFunc(strings.ToLower(c.name), func(r rune) bool { return !unicode.IsLetter(r) }), func(w string) bool {
+		return w == "day" || w == "datum" || w == "datetime" || w == "date"
+	})
 }

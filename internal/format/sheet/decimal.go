@@ -21,10 +21,11 @@ func (m mark) char() byte { return ".,"[m] }
 
 // numbers is the survey of the numbers in a column.
 type numbers struct {
-	only     [2]witness // by mark, a cell that is a number under that one alone
-	either   [2]witness // by the mark that it holds, one such as 1.234 whose value depends on the choice
-	commas   int        // the cells with a comma that can only be a decimal mark
-	fraction [2]bool    // by mark, whether some cell is no integer
+	only       [2]witness // by mark, a cell that is a number under that one alone
+	either     [2]witness // by the mark that it holds, one such as 1.234 whose value depends on the choice
+	commas     int        // the cells with a comma that can only be a decimal mark
+	openCommas int        // and those with one that may also group thousands
+	fraction   [2]bool    // by mark, whether some cell is no integer
 
 	negative, complex bool
 	inexact           witness // an integer that a float64 cannot hold
@@ -111,6 +112,7 @@ func (n *numbers) survey(line int, cell string, s *style) bool {
 	case read[point] == read[comma]:
 	case hasComma:
 		n.either[comma].see(line, cell)
+		n.openCommas++
 	default:
 		n.either[point].see(line, cell)
 	}
@@ -173,11 +175,11 @@ func (s *reader) hasDecimalCommas(c *column) bool {
 	if !n.only[comma].seen() || n.only[point].seen() {
 		return false
 	}
-	most, alone := 2*n.commas > c.cells[numeral], !s.hasPoints && (s.delimiter == ";" || !n.either[point].seen())
+	alone := !s.hasPoints && (s.delimiter == ";" || !n.either[point].seen())
 	if s.isCommaDelimited() {
-		return most && alone
+		return 2*n.commas > c.cells[numeral] && alone
 	}
-	return most || alone
+	return 2*(n.commas+n.openCommas) > c.cells[numeral] || alone
 }
 
 // isCommaDelimited counts a single column too, whose commas must be in quotes.
@@ -253,6 +255,9 @@ func (s *reader) numberType(c *column, shown [2]bool) dtype.DType {
 		dt = dtype.Uint64
 	default:
 		dt = dtype.Int64
+	}
+	if c.mayHoldSerialDates() {
+		c.note(c.first[numeral], "", "read %q in %.40q as a number; if it is a spreadsheet's date, it counts days from 1899-12-30", c.first[numeral].cell, c.field)
 	}
 	if read, ok := readNumber(n.dressed.cell, c.mark); ok {
 		value, _ := delimited.ParseFloat(read.text)

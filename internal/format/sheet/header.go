@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode"
 
 	"github.com/numjit/numjit/internal/format/delimited"
 	"github.com/numjit/numjit/internal/format/note"
@@ -238,6 +239,8 @@ func (s *sample) isHeader(i int) (header, sure bool) {
 	switch {
 	case s.isPlainHeader(i):
 		return true, r.values != 1 || words == 0
+	case c.alike > c.names && c.names > 0 && !slices.ContainsFunc(r.cells, isName):
+		return false, false
 	case c.names > 0, c.unlike > 0 && c.alike == 0:
 		return true, c.alike == 0 && c.names > 0
 	case r.values == 0 && c.columns == 0:
@@ -250,6 +253,11 @@ func (s *sample) isHeader(i int) (header, sure bool) {
 		return true, false
 	}
 	return false, words == 0 && (r.values == 1 || !s.hasLabels(i))
+}
+
+// isName tells a word from a number that was mistyped, and from a spreadsheet's error.
+func isName(cell string) bool {
+	return classOf(cell) == word && !strings.ContainsFunc(cell, unicode.IsDigit) && cell[0] != '#'
 }
 
 // isQuotedAlone reports whether a row has quotes that its numbers do not need, and those below none.
@@ -358,9 +366,10 @@ func (s *sample) areUnits(first, last int) bool {
 	}
 	below := s.profiles(last + 1)
 	for _, r := range s.rows[first : last+1] {
-		units, labelled, bracketed := map[string]bool{}, false, true
+		units, labelled, blankLabel, bracketed := map[string]bool{}, false, false, true
 		for column, cell := range r.cells[:min(len(r.cells), s.width)] {
 			if r.class(column) != word {
+				blankLabel = blankLabel || cell == "" && below[column].usual() == word
 				continue
 			}
 			inBrackets := strings.ContainsAny(cell[:1], "([") && strings.ContainsAny(cell[len(cell)-1:], ")]")
@@ -370,7 +379,7 @@ func (s *sample) areUnits(first, last int) bool {
 				labelled = labelled || !inBrackets
 			}
 		}
-		if len(units) == 0 || !bracketed && (s.width == 1 || labelled && len(units) < 2) {
+		if len(units) == 0 && (labelled || !blankLabel || !slices.Contains(r.cells, "-")) || !bracketed && (s.width == 1 || labelled && len(units) < 2) {
 			return false
 		}
 	}
