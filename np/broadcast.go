@@ -60,14 +60,30 @@ func MayShareMemory(x, y any) bool {
 }
 
 // SharesMemory reports whether two arrays have a byte in common. For contrived strides
-// that may take long, so it takes WithContext.
+// that may take long, so it takes WithContext and WithMaxWork.
 func SharesMemory(x, y any, opts ...Option) bool {
 	c := begin("shares_memory", opts, "max_work")
+	work := c.Int("max_work", -1)
+	if work < -2 {
+		c.Fail(fault.Value, "max_work must be a count, or -1 for no limit, not %d", work)
+	}
 	a, b := c.array(x).core(), c.array(y).core()
+	if !core.MayOverlap(a, b) {
+		return false
+	}
+	spend := func() {
+		if c.Env.Poll(); work == 0 {
+			c.Fail(fault.TooHard, "Exceeded max_work")
+		}
+		work--
+	}
+	spend()
 	distance := int(uintptr(b.Data()) - uintptr(a.Data()))
-	return core.MayOverlap(a, b) &&
-		layout.Share(a.Strided(), a.DType().ItemSize(), b.Strided(), b.DType().ItemSize(), distance, c.Env.Poll)
+	return layout.Share(a.Strided(), a.DType().ItemSize(), b.Strided(), b.DType().ItemSize(), distance, spend)
 }
+
+// WithMaxWork makes [SharesMemory] fail once it has tried so many candidates.
+func WithMaxWork(candidates int) Option { return keyword("max_work", candidates) }
 
 // WithStrides sets the strides of the result, in bytes.
 func WithStrides(strides ...int) Option { return keyword("strides", oneOrMany(strides)) }

@@ -42,8 +42,9 @@ func (a *Array) holds(t reflect.Type) bool {
 	return (own == whole || own.Base().IsRecord()) && element.SameMemory(t, whole)
 }
 
-// Values returns a copy of the elements of a, in C order. It fails unless they cast to T by
-// the rule same_kind. T may also be string for text, time.Time, time.Duration, a struct whose
+// Values returns a copy of the elements of a, in C order. An integer converts to any integer
+// type, and other numbers by the rule same_kind, so floats never become integers. A value that
+// is out of T's range fails with ErrOverflow. T may also be string for text, time.Time, time.Duration, a struct whose
 // fields are all in a's records, a slice or Go array that takes up the last axis, so that
 // Values[[]float64] gives a matrix's rows, or any, for the values that ToList gives.
 func Values[T any](a *Array) []T {
@@ -67,7 +68,8 @@ func Item[T any](a *Array, index ...int) T {
 	case from == to && to != dtype.Bool:
 		return *(*T)(h.At(offset))
 	case from.IsNumeric() && !to.IsZero():
-		c.checkCast(from, to, dtype.SameKind)
+		c.checkGoCast(from, to)
+		c.checkElementFits(from, h.At(offset), to)
 		item := new(T)
 		element.Convert(to, unsafe.Pointer(item), from, h.At(offset))
 		return *item
@@ -127,7 +129,8 @@ func (c *call) export(dst *core.Array, t reflect.Type, tag string, src *Array) {
 		c.exportEach(dst, t, c.eval(src).core())
 	default:
 		dt := plainType(t, tag, src.DType())
-		c.checkCast(src.DType(), dt, dtype.SameKind)
+		c.checkGoCast(src.DType(), dt)
+		c.checkFits(src, dt)
 		c.assign(public(dst.As(dt)), src)
 	}
 }

@@ -1,6 +1,7 @@
 package core
 
 import (
+	"runtime"
 	"strings"
 	"unsafe"
 
@@ -19,6 +20,13 @@ type (
 		memory [128]byte
 	}
 )
+
+// usesCgo says whether the program can call C. The runtime of such a program has done so already.
+var usesCgo = runtime.NumCgoCall() > 0
+
+// wordsFor returns at least n zeroed bytes, aligned for any element, and a spare one for the
+// address of their end.
+func wordsFor(n int) unsafe.Pointer { return unsafe.Pointer(&make([]uint64, n/8+1)[0]) }
 
 const (
 	hugePageThreshold = 4 << 20  // from this size a buffer asks for huge pages
@@ -66,6 +74,10 @@ func newArray(env *Env, n int, zero bool) *Array {
 	switch {
 	case env.Scope() != nil:
 		return env.scope.allocate(n, zero)
+	case usesCgo: // C is refused memory that lies in one allocation with a pointer
+		if n <= len(smallArray{}.memory) {
+			return &Array{data: wordsFor(n)}
+		}
 	case n <= len(tinyArray{}.memory):
 		a := new(tinyArray)
 		a.data = unsafe.Pointer(&a.memory)

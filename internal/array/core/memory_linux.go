@@ -21,10 +21,7 @@ func machineMemory() int {
 	if unix.Sysinfo(&info) == nil {
 		total = int(info.Totalram) * int(info.Unit)
 	}
-	if limit, ok := leadingNumber("/sys/fs/cgroup/memory.max"); ok {
-		total = min(total, limit)
-	}
-	return min(total, addressSpace())
+	return min(total, cgroupMemory(os.DirFS("/")), addressSpace())
 }
 
 // addressSpace returns how large the heap may grow under `ulimit -v`. It leaves

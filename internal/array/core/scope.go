@@ -122,6 +122,8 @@ func (s *Scope) allocate(n int, zero bool) *Array {
 		if a.data = s.take(n, &holding{buffer: &a.own}).Data; zero {
 			zeroMemory(unsafe.Slice((*byte)(a.data), n))
 		}
+	} else if usesCgo {
+		a.data = wordsFor(n)
 	}
 	return &a.Array
 }

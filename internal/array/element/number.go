@@ -259,3 +259,16 @@ func parseText(dt dtype.DType, s string) number {
 	}
 	return unsigned(magnitude)
 }
+
+// Fits reports whether the number at p, of dtype from, is within the range of the dtype to. A
+// float may be rounded, but not to infinity.
+func Fits(to, from dtype.DType, p unsafe.Pointer) bool {
+	n := loadNumber(from, p)
+	if !to.IsInexact() {
+		return !to.IsInteger() || n.fits(to)
+	}
+	var memory [2]uint64
+	n.store(to, unsafe.Pointer(&memory))
+	cast := loadNumber(to, unsafe.Pointer(&memory))
+	return arith.IsFinite(cast.re) == arith.IsFinite(n.float()) && arith.IsFinite(cast.im) == arith.IsFinite(n.im)
+}

@@ -6,14 +6,14 @@ import "slices"
 type term struct{ step, last int }
 
 // Share reports whether two non-empty arrays have a byte in common, where b's first
-// element lies distance bytes after a's. It calls poll now and then, as the problem
-// is hard for contrived strides.
+// element lies distance bytes after a's. The problem is hard for contrived strides, so it
+// calls poll at each dead end of its search.
 func Share(a Strided, aSize int, b Strided, bSize, distance int, poll func()) bool {
 	// Count a's bytes up from its lowest and b's down from its highest: they meet
 	// if the two counts can add up to the gap between those ends.
 	aLow, _ := a.Extent(aSize)
 	_, bHigh := b.Extent(bSize)
-	terms := []term{{1, aSize + bSize - 2}}
+	terms := addTerm(nil, term{1, aSize + bSize - 2})
 	for _, s := range []Strided{a, b} {
 		for i, d := range s.Shape {
 			terms = addTerm(terms, term{Abs(s.Strides[i]), d - 1})
@@ -39,15 +39,22 @@ func reaches(terms []term, target int, poll func()) bool {
 	if len(terms) == 0 || target < 0 {
 		return target == 0
 	}
-	poll()
 	rest, first := 0, terms[0]
+	divisor := first.step
 	for _, t := range terms[1:] {
 		rest += t.step * t.last
+		for step := t.step; step != 0; {
+			divisor, step = step, divisor%step
+		}
+	}
+	if target%divisor != 0 {
+		return false
 	}
 	for i := min(first.last, target/first.step); i >= 0 && target-i*first.step <= rest; i-- {
 		if reaches(terms[1:], target-i*first.step, poll) {
 			return true
 		}
+		poll()
 	}
 	return false
 }

@@ -32,7 +32,7 @@ func detect() Level {
 	switch {
 	case runtime.GOARCH == "arm64" && slices.Contains([]string{"linux", "darwin", "windows"}, runtime.GOOS):
 		return NEON // other systems may sign code, or check the targets of jumps
-	case runtime.GOARCH != "amd64" || !x.HasAVX2 || !x.HasFMA || !x.HasBMI1 || !x.HasBMI2:
+	case runtime.GOARCH != "amd64" || !x.HasAVX2 || !x.HasFMA || !x.HasBMI1 || !x.HasBMI2 || !hasF16C():
 		return Portable
 	case x.HasAVX512F && x.HasAVX512DQ && x.HasAVX512BW && x.HasAVX512VL:
 		return AVX512

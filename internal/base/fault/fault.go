@@ -22,7 +22,7 @@ func (k *Kind) Is(target error) bool {
 	if k == MatrixShape {
 		return target == LinAlg || target == Shape
 	}
-	return target == Value && slices.Contains([]*Kind{Encode, Decode, Key, ZeroDivision, LinAlg, Recursion, Runtime}, k)
+	return target == Value && slices.Contains([]*Kind{Encode, Decode, Key, ZeroDivision, LinAlg, Recursion, Runtime, TooHard}, k)
 }
 
 // The kinds of failure, each with the exception that NumPy raises for it.
@@ -47,6 +47,7 @@ var (
 	Recursion    = &Kind{"nesting limit exceeded", "RecursionError"}
 	Unsupported  = &Kind{"not supported", "NotImplementedError"}
 	Runtime      = &Kind{"operation failed", "RuntimeError"}
+	TooHard      = &Kind{"work limit exceeded", "TooHardError"}
 	IO           = &Kind{"input or output failure", "OSError"}
 	EOF          = &Kind{"no data", "EOFError"}
 	Canceled     = &Kind{"canceled", "KeyboardInterrupt"}

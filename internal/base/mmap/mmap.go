@@ -42,6 +42,7 @@ type Region struct {
 
 	mu     sync.Mutex
 	pages  []byte // nil if there are no bytes to map
+	file   backing
 	access Access
 	closed bool
 }
@@ -54,12 +55,12 @@ func Map(f *os.File, offset, length int, access Access) (*Region, []byte) {
 	}
 	lead := offset % granularity
 	admit(lead + length)
-	start, err := mapPages(f, offset-lead, lead+length, access)
+	start, file, err := mapPages(f, offset-lead, lead+length, access)
 	if err != nil {
 		account(-1, -lead-length)
 		fault.Raise(fault.IO, "cannot map %d bytes: %w", length, err)
 	}
-	r.pages = unsafe.Slice((*byte)(start), lead+length)
+	r.file, r.pages = file, unsafe.Slice((*byte)(start), lead+length)
 	return r, r.pages[lead:]
 }
 
@@ -117,7 +118,7 @@ func (r *Region) Flush() error {
 	case r.access != Shared || r.pages == nil:
 		return nil
 	}
-	return os.NewSyscallError("flush", flushPages(r.pages))
+	return os.NewSyscallError("flush", flushPages(r.pages, r.file))
 }
 
 // Close lets go of the file, whose changes the system writes in its own time. Further
@@ -131,5 +132,5 @@ func (r *Region) Close() error {
 		return nil
 	}
 	account(-1, 0)
-	return os.NewSyscallError("unmap", retirePages(r.pages))
+	return os.NewSyscallError("unmap", retirePages(r.pages, r.file))
 }

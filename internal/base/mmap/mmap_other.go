@@ -8,8 +8,12 @@ import (
 	"unsafe"
 )
 
-func mapPages(*os.File, int, int, Access) (unsafe.Pointer, error) { return nil, errors.ErrUnsupported }
+type backing struct{}
 
-func flushPages([]byte) error { return errors.ErrUnsupported }
+func mapPages(*os.File, int, int, Access) (unsafe.Pointer, backing, error) {
+	return nil, backing{}, errors.ErrUnsupported
+}
 
-func retirePages([]byte) error { return errors.ErrUnsupported }
+func flushPages([]byte, backing) error { return errors.ErrUnsupported }
+
+func retirePages([]byte, backing) error { return errors.ErrUnsupported }

@@ -52,16 +52,25 @@ func SetThreads(n int) int {
 
 // Workers returns how many threads a loop of about nanos nanoseconds deserves.
 func Workers(nanos float64) int {
+	workers, _ := workersOf(nanos)
+	return workers
+}
+
+// workersOf also returns Threads if it had to ask, since that takes the scheduler's lock.
+func workersOf(nanos float64) (workers, threads int) {
 	if nanos < 2*perThread {
-		return 1
+		return 1, 1
 	}
-	return int(min(float64(Threads()), nanos/perThread))
+	threads = Threads()
+	return int(min(float64(threads), nanos/perThread)), threads
 }
 
 // Grain returns how many nanoseconds one piece should take, of a loop that takes total:
 // little enough that the threads finish together.
-func Grain(total float64) float64 {
-	if workers := Workers(total); workers > 1 {
+func Grain(total float64) float64 { return grainOf(total, Workers(total)) }
+
+func grainOf(total float64, workers int) float64 {
+	if workers > 1 {
 		return min(PerChunk, max(perThread/4, total/float64(8*workers)))
 	}
 	return PerChunk
@@ -76,10 +85,11 @@ func For(env *core.Env, n int, nanos float64, body func(lo, hi int)) {
 		nanos = leastPerItem
 	}
 	total := float64(n) * nanos
-	chunk := int(max(1, min(float64(n), Grain(total)/nanos)))
-	if workers := min(Workers(total), arith.CeilDiv(n, chunk)); workers > 1 {
+	workers, threads := workersOf(total)
+	chunk := int(max(1, min(float64(n), grainOf(total, workers)/nanos)))
+	if workers = min(workers, arith.CeilDiv(n, chunk)); workers > 1 {
 		l := &loop{env: env, body: body, chunk: chunk}
-		l.run(n, workers, int(total/perWake))
+		l.run(n, workers, int(total/perWake), threads)
 		return
 	}
 	for lo := 0; lo < n; lo += chunk {
@@ -89,8 +99,8 @@ func For(env *core.Env, n int, nanos float64, body func(lo, hi int)) {
 }
 
 // A loop gives each worker one stretch, which suits caches, prefetching and page faults.
-// A worker that finishes early helps with the others' stretches, so the caller, who is
-// the first worker, never waits for a helper to arrive.
+// A worker that finishes early steals from the others' stretches, so the caller, who takes
+// the first, never waits for a worker to arrive.
 type loop struct {
 	env       *core.Env
 	body      func(lo, hi int)
@@ -98,9 +108,11 @@ type loop struct {
 	stretches []stretch
 	failure   atomic.Pointer[any]
 
-	seats   int          // the stretches handed out; the crew's lock guards it
-	helping atomic.Int32 // helpers at work
-	helped  sync.RWMutex // each of them holds it for reading
+	taken      atomic.Int64 // stretches
+	unfinished atomic.Int64 // stretches whose worker may yet be at work
+	// The worker that finishes last unlocks it. A WaitGroup or a channel would fail under
+	// testing/synctest, where a worker may belong to another bubble.
+	finished sync.Mutex
 }
 
 type stretch struct {
@@ -110,16 +122,19 @@ type stretch struct {
 }
 
 // run runs n items on at most the given number of workers, of which so many are worth waking.
-func (l *loop) run(n, workers, worthWaking int) {
-	l.stretches, l.seats = make([]stretch, workers), 1
+func (l *loop) run(n, workers, worthWaking, threads int) {
+	l.stretches = make([]stretch, workers)
+	l.taken.Store(1)
+	l.unfinished.Store(int64(workers))
+	l.finished.Lock()
 	start := func(i int) int { return n/workers*i + n%workers*i/workers } // n*i may overflow
 	for i := range l.stretches {
 		l.stretches[i].next.Store(int64(start(i)))
 		l.stretches[i].end = start(i + 1)
 	}
-	crew.invite(l, worthWaking)
+	slot := pool.submit(l, worthWaking, threads)
 	l.work(0)
-	crew.dismiss(l)
+	pool.finish(l, slot)
 	if r := l.failure.Load(); r != nil {
 		panic(fault.Recovered(*r))
 	}

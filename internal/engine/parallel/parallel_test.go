@@ -5,6 +5,7 @@ import (
 	"errors"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -38,7 +39,7 @@ func TestEachItemRunsOnceInNestedAndConcurrentLoops(t *testing.T) {
 	callers.Wait()
 }
 
-func TestHelpersShareTheWorkAndThenEnd(t *testing.T) {
+func TestWorkersShareTheWorkAndThenEnd(t *testing.T) {
 	defer SetThreads(SetThreads(3))
 	var arrived sync.WaitGroup
 	arrived.Add(3)
@@ -47,14 +48,11 @@ func TestHelpersShareTheWorkAndThenEnd(t *testing.T) {
 		arrived.Wait()
 	})
 	for patience := 5000; ; patience-- {
-		crew.mu.Lock()
-		left := crew.helpers + crew.callers + len(crew.open)
-		crew.mu.Unlock()
-		if left == 0 {
+		if pool.workers.Load() == 0 && pool.callers.Load() == 0 && pool.open.Load() == 0 {
 			return
 		}
 		if patience == 0 {
-			t.Fatal("helpers outlive their work")
+			t.Fatal("workers outlive their work")
 		}
 		time.Sleep(time.Millisecond)
 	}
@@ -80,5 +78,33 @@ func TestFailuresReachTheCaller(t *testing.T) {
 			}()
 			For(env, 1000, 1e6, func(int, int) { fail() })
 		}()
+	}
+}
+
+func TestMoreLoopsThanSlotsAllFinish(t *testing.T) {
+	defer SetThreads(SetThreads(64))
+	const loops = 2 * len(pool.slots)
+	var started, callers sync.WaitGroup
+	started.Add(loops)
+	for range loops {
+		callers.Go(func() {
+			var items atomic.Int64
+			For(nil, 8, 1e6, func(lo, hi int) {
+				if items.Add(int64(hi - lo)); lo == 0 {
+					started.Done()
+					started.Wait()
+				}
+			})
+			if items.Load() != 8 {
+				t.Errorf("%d items ran", items.Load())
+			}
+		})
+	}
+	callers.Wait()
+}
+
+func BenchmarkShortLoops(b *testing.B) {
+	for b.Loop() {
+		For(nil, 1<<10, 64, func(int, int) {})
 	}
 }

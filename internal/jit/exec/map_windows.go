@@ -9,6 +9,9 @@ import (
 var flushInstructionCache = windows.NewLazySystemDLL("kernel32.dll").NewProc("FlushInstructionCache")
 
 func mapCode(code []byte) ([]byte, error) {
+	if err := catchFaults(); err != nil {
+		return nil, err
+	}
 	size := uintptr(len(code))
 	address, err := windows.VirtualAlloc(0, size, windows.MEM_COMMIT|windows.MEM_RESERVE, windows.PAGE_READWRITE)
 	if err != nil {

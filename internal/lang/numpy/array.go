@@ -1,10 +1,12 @@
 package numpy
 
 import (
+	"errors"
 	"math"
 
 	"github.com/numjit/numjit/dtype"
 	"github.com/numjit/numjit/internal/base/arith"
+	"github.com/numjit/numjit/internal/base/fault"
 	"github.com/numjit/numjit/internal/lang/bind"
 	"github.com/numjit/numjit/internal/lang/value"
 	"github.com/numjit/numjit/np"
@@ -12,7 +14,9 @@ import (
 
 func defineArray() {
 	numpy.Extend(numpyConstants)
-	bind.Module("numpy.exceptions").Extend(func() value.Members { return value.Members{"AxisError": value.AxisError} })
+	bind.Module("numpy.exceptions").Extend(func() value.Members {
+		return value.Members{"AxisError": value.AxisError, "TooHardError": value.TooHardError}
+	})
 	bind.Module("numpy.typing").Extend(func() value.Members { // for annotations, which are ignored
 		return value.Members{"NDArray": ndarray, "ArrayLike": value.ObjectType, "DTypeLike": value.ObjectType}
 	})
@@ -102,7 +106,7 @@ func viewRows() []row {
 		{"broadcast_arrays(*args) -> array", func(arrays []*np.Array) []*np.Array {
 			return np.BroadcastArrays(value.TupleOf(arrays)...)
 		}},
-		{"may_share_memory(a, b, /)", func(a, b *np.Array) bool { return np.MayShareMemory(a, b) }},
+		{"may_share_memory(a, b, /, max_work=None)", mayShareMemory},
 		{"shares_memory(a, b, /, max_work=None)", np.SharesMemory},
 		{"shape(a)", (*np.Array).Shape},
 		{"ndim(a)", (*np.Array).NDim},
@@ -175,4 +179,16 @@ func filling[T any](full func(T, any, ...np.Option) *np.Array) any {
 		}
 		return full(like, fill, opts...)
 	}
+}
+
+// mayShareMemory is true for what max_work does not allow it to decide.
+func mayShareMemory(r *value.Run, a, b *np.Array, maxWork raw) (shares bool, err error) {
+	if maxWork == nil {
+		return np.MayShareMemory(a, b), nil
+	}
+	err = np.Try(func() { shares = np.SharesMemory(a, b, np.WithMaxWork(value.Int(maxWork)), bind.Env(r)) })
+	if errors.Is(err, fault.TooHard) {
+		return true, nil
+	}
+	return shares, err
 }

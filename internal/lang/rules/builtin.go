@@ -11,7 +11,6 @@ import (
 	"github.com/numjit/numjit/internal/lang/builtin"
 	"github.com/numjit/numjit/internal/lang/stdlib/pymath"
 	"github.com/numjit/numjit/internal/lang/value"
-	"github.com/numjit/numjit/internal/vm/jitcode"
 	"github.com/numjit/numjit/internal/vm/tracer"
 )
 
@@ -33,7 +32,6 @@ var builtinRules = sync.OnceValue(func() map[any]rule {
 	})
 	add(pymath.Module.Lookup, map[string]rule{
 		"floor": rounding(ir.Floor), "ceil": rounding(ir.Ceil), "trunc": rounding(ir.Nop), "gcd": gcd, "isqrt": isqrt,
-		"erf": residualMath("erf", math.Erf), "erfc": residualMath("erfc", math.Erfc),
 		"isnan":    ofReal(func(r recorder, x number) val { return boxBool(r.Op(ir.Ne, x.Re, x.Re)) }),
 		"isfinite": ofReal(func(r recorder, x number) val { return boxBool(r.isFinite(r.asFloat(x))) }),
 		"isinf": ofReal(func(r recorder, x number) val {
@@ -50,14 +48,6 @@ func ofReal(body func(r recorder, x number) val) rule {
 		}
 		return nil
 	}
-}
-
-// residualMath is the rule for a function of a float that never raises, and is no ufunc.
-func residualMath(name string, f func(float64) float64) rule {
-	fn := &jitcode.Func{Name: name, Call: func(c *jitcode.Call) jitcode.Value { return jitcode.FloatValue(f(c.F[0])) }}
-	return ofReal(func(r recorder, x number) val {
-		return boxFloat(r.Pure(fn, jitcode.Float, tracer.Scalar(r.asFloat(x))).Word)
-	})
 }
 
 // rounding gives an int, after the operation op if there is one.

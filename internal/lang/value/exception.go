@@ -105,6 +105,7 @@ var (
 	_                   = exceptionClass("", "ResourceWarning", Warning)
 	_                   = exceptionClass("", "SyntaxWarning", Warning)
 	_                   = exceptionClass("", "UnicodeWarning", Warning)
+	TooHardError        = exceptionClass("numpy.exceptions", "TooHardError", RuntimeError)
 	AxisError           = exceptionClass("numpy.exceptions", "AxisError", ValueError, IndexError)
 	LinAlgError         = exceptionClass("numpy.linalg", "LinAlgError", ValueError)
 )

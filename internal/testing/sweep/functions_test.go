@@ -142,6 +142,7 @@ var functions = []function{
 	{"np.BroadcastArrays", np.BroadcastArrays},
 	{"np.MayShareMemory", np.MayShareMemory},
 	{"np.SharesMemory", np.SharesMemory},
+	{"np.WithMaxWork", np.WithMaxWork},
 	{"np.WithStrides", np.WithStrides},
 	{"np.WithWriteable", np.WithWriteable},
 	{"np.AsStrided", np.AsStrided},

@@ -74,13 +74,12 @@ func elementary() []*value.Builtin {
 		like(ops.Power, binaryMath("pow", value.RealPow)),
 		like(ops.Sqrt, unaryMath("sqrt", false, math.Sqrt)),
 		like(ops.Fabs, unaryMath("fabs", false, math.Abs)),
-		unaryMath("erf", false, math.Erf), unaryMath("erfc", false, math.Erfc),
 		unaryMath("gamma", false, gamma), unaryMath("lgamma", false, logGamma),
 	}
 	for name, u := range map[string]*ops.Ufunc{
 		"exp": ops.Exp, "exp2": ops.Exp2, "expm1": ops.Expm1, "cbrt": ops.Cbrt, "degrees": ops.Degrees, "radians": ops.Radians,
 		"sin": ops.Sin, "cos": ops.Cos, "tan": ops.Tan, "asin": ops.Arcsin, "acos": ops.Arccos, "atan": ops.Arctan,
-		"sinh": ops.Sinh, "cosh": ops.Cosh, "tanh": ops.Tanh, "asinh": ops.Arcsinh, "acosh": ops.Arccosh,
+		"sinh": ops.Sinh, "cosh": ops.Cosh, "tanh": ops.Tanh, "asinh": ops.Arcsinh, "acosh": ops.Arccosh, "erf": ops.Erf, "erfc": ops.Erfc,
 	} {
 		functions = append(functions, like(u, unaryMath(name, false, func(x float64) float64 { return scalar.Float(u, x) })))
 	}
