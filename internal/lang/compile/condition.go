@@ -25,6 +25,11 @@ func (c *compiler) branch(x syntax.Expr, want bool, target jitcode.Label) {
 			c.branch(x.X, !want, target)
 			return
 		}
+	case *syntax.Compare:
+		if positive, ok := map[string]string{"is not": "is", "not in": "in"}[x.Ops[0]]; ok && len(x.Ops) == 1 {
+			c.branch(&syntax.Compare{Pos: x.Pos, Ops: []string{positive}, Operands: x.Operands}, !want, target)
+			return
+		}
 	case *syntax.Logical:
 		deciding, decided := x.Op == "or", target
 		if deciding != want {

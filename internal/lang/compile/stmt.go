@@ -89,7 +89,18 @@ func (c *compiler) assignment(s *syntax.Assign) {
 		}
 		return
 	}
-	c.assign(target, c.evaluate(s.X, assignsItem(s)))
+	c.assignLast(target, c.evaluate(s.X, assignsItem(s)))
+}
+
+// assignLast is assign for a value that nothing reads afterwards. A call then gives its result straight to a local variable.
+func (c *compiler) assignLast(target syntax.Expr, x operand) {
+	if name, ok := target.(*syntax.Name); ok && !c.script.byName[name] && slices.Contains(c.refs.registers, x) {
+		if v := c.script.variables[name]; v != nil && !v.captured && c.Retarget(x, c.registers[v]) {
+			c.noteBound(v)
+			return
+		}
+	}
+	c.assign(target, x)
 }
 
 // takesExactly reports whether target unpacks n items, none of them starred.
@@ -124,7 +135,7 @@ func (c *compiler) unpack(target *syntax.Sequence, x operand) {
 	}
 	item := c.temp()
 	for k, part := range target.Items {
-		c.assign(part, c.callTo(item, host.Item, items, c.Int(int64(k))))
+		c.assignLast(part, c.callTo(item, host.Item, items, c.Int(int64(k))))
 	}
 }
 
@@ -144,7 +155,7 @@ func (c *compiler) place(target syntax.Expr) place {
 func (c *compiler) augmented(s *syntax.AugAssign) {
 	update := host.InPlace[operator(s.Op)]
 	if name, ok := s.Target.(*syntax.Name); ok {
-		c.store(name, c.finish(s, c.mark(), update, c.load(name), c.lazy(s.X)))
+		c.assignLast(name, c.finish(s, c.mark(), update, c.load(name), c.lazy(s.X)))
 		return
 	}
 	place := c.place(s.Target)

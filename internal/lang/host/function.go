@@ -41,19 +41,13 @@ func (f *Function) Type() *value.Type { return value.FunctionType }
 
 // Call implements value.Callable. The tracer inlines it, so nothing follows the call.
 func (f *Function) Call(r *value.Run, args []any, kw []value.Keyword) any {
-	return f.call(r, args, kw, false)
+	return orPanic(f.Try(r, args, kw))
 }
 
-func (f *Function) call(r *value.Run, args []any, kw []value.Keyword, direct bool) any {
-	if !f.Simple || len(kw) > 0 || len(args) != len(f.Defaults) {
-		args = f.bind(StateOf(f.machine), args, kw)
-	}
-	frame := f.machine.Push(f.Code)
-	frame.Regs[0].Ref, frame.Direct = f, direct
-	for i, x := range args {
-		frame.Regs[1+i].Ref = x
-	}
-	return f.machine.Start(frame).Ref
+// Try implements value.Callable.
+func (f *Function) Try(_ *value.Run, args []any, kw []value.Keyword) (any, *value.Exception) {
+	s := StateOf(f.machine)
+	return s.start(f.push(s, args, kw))
 }
 
 // CellSize allocates the cell of a variable that closures share.
@@ -121,8 +115,11 @@ func (call caller) from(c *jitcode.Call, args []any, kw []value.Keyword) any {
 	if !scripted {
 		return call(safePoint(c), c.R[0], args, kw)
 	}
-	run(c).Settle(args)
-	return f.call(run(c), args, kw, true)
+	s := StateOf(c.M)
+	s.Settle(args)
+	frame := f.push(s, args, kw)
+	frame.Direct = true
+	return orPanic(s.start(frame))
 }
 
 func calls(name string, body func(*jitcode.Call, caller) any) (plain, temp *jitcode.Func) {
@@ -139,13 +136,21 @@ func callMethod(name string, mark value.Op) *jitcode.Func {
 }
 
 func spreadKeywords(r *value.Run, mappings []any) (kw []value.Keyword) {
+	if len(mappings) == 1 {
+		if d, ok := mappings[0].(*value.Dict); ok && d.Len() == 0 {
+			return nil
+		}
+	}
 	seen := map[string]bool{}
 	for _, mapping := range mappings {
-		if _, ok := value.LookupAttr(r, mapping, "keys"); !ok {
-			value.Raise(value.TypeError, "argument after ** must be a mapping, not %s", value.TypeName(mapping))
+		d, ok := mapping.(*value.Dict)
+		if !ok {
+			if _, ok := value.LookupAttr(r, mapping, "keys"); !ok {
+				value.Raise(value.TypeError, "argument after ** must be a mapping, not %s", value.TypeName(mapping))
+			}
+			d = value.NewDict()
+			d.Update(r, mapping)
 		}
-		d := value.NewDict()
-		d.Update(r, mapping)
 		for key, v := range d.All() {
 			name, ok := value.AsString(r, key)
 			if !ok {
@@ -154,7 +159,9 @@ func spreadKeywords(r *value.Run, mappings []any) (kw []value.Keyword) {
 			if seen[name] {
 				value.Raise(value.TypeError, "got multiple values for keyword argument '%s'", name)
 			}
-			seen[name] = true
+			if len(mappings) > 1 {
+				seen[name] = true
+			}
 			kw = append(kw, value.Keyword{Name: name, Value: v})
 		}
 	}

@@ -153,18 +153,20 @@ func (g *Generator) enter() *jitcode.Frame {
 }
 
 // send returns the next item, or jitcode.Unbound.
-func (g *Generator) send(v any) any {
+func (g *Generator) send(v any) any { return orPanic(g.resume(v)) }
+
+func (g *Generator) resume(sent any) (any, *value.Exception) {
 	switch {
 	case g.PC == Finished:
-		return jitcode.Unbound
-	case g.PC == 0 && v != nil:
+		return jitcode.Unbound, nil
+	case g.PC == 0 && sent != nil:
 		value.Raise(value.TypeError, "can't send non-None value to a just-started generator")
 	}
 	f := g.enter()
 	if f.PC > 0 {
-		f.Regs[g.Code.Instrs[f.PC-1].Dest].Ref = v
+		f.Regs[g.Code.Instrs[f.PC-1].Dest].Ref = sent
 	}
-	return g.machine.Resume(f, nil).Ref
+	return StateOf(g.machine).resume(f)
 }
 
 // throw raises e where the generator is suspended, and is otherwise like send.

@@ -34,8 +34,19 @@ type State struct {
 	// Opaque says that the script has values which the scan for dead arrays cannot see into.
 	Opaque bool
 
-	bound     []any // the arguments of a call, by parameter
-	scanAfter int   // bytes to allocate before looking for dead arrays again
+	boxes
+	length, isInstance *value.Builtin // which the interpreter knows
+	positional         []any          // the arguments of a call, as they are given
+	keywords           []value.Keyword
+	bound              []any // the arguments of a call, by parameter
+	scanAfter          int   // bytes to allocate before looking for dead arrays again
+}
+
+// Install makes s the host of m, and its interpreter. The Library must be set.
+func (s *State) Install(m *jitcode.Machine) {
+	m.Host, m.Interpreter, s.Machine = s, s, m
+	builtin := func(name string) *value.Builtin { v, _ := s.Library.Builtin(name); return v.(*value.Builtin) }
+	s.length, s.isInstance = builtin("len"), builtin("isinstance")
 }
 
 // StateOf returns the state of the script that m runs.

@@ -109,7 +109,7 @@ func NewSession(config Config) *Session {
 
 		DropVariables: config.DropVariables,
 	}
-	s.machine.Host, s.machine.MaxDepth, s.machine.Wrap = &s.state, depth, s.wrap
+	s.machine.MaxDepth, s.machine.Wrap = depth, s.wrap
 	s.supply(main, config)
 	config.JIT.install(&s.machine, env.Explain)
 	return s
@@ -122,7 +122,8 @@ func (s *Session) supply(main *value.Module, config Config) {
 	if config.AnyFile {
 		l.files = anyFile{}
 	}
-	s.state.Library, r.Machine, r.Modules, r.Path = l, &s.machine, value.NewDict(), value.NewList([]any{""})
+	s.state.Library, r.Modules, r.Path = l, value.NewDict(), value.NewList([]any{""})
+	s.state.Install(&s.machine)
 	r.NoClasses = jitcode.NewGlobal("__no_classes__", nil)
 	r.Import = func(name string) any { return l.Import(name, nil) }
 	r.Modules.Set(r, main.Name, main)

@@ -19,6 +19,11 @@ func GetAttr(r *Run, x any, name string) any {
 
 // LookupAttr is GetAttr that reports a missing name instead of raising.
 func LookupAttr(r *Run, x any, name string) (v any, ok bool) {
+	if o, isInstance := x.(*Instance); isInstance && !o.Map.wraps && name != "__dict__" {
+		if c := o.Map.Type.Class; c.getattribute == nil && c.getattr == nil && c.Find(name) == nil {
+			return o.get(r, name)
+		}
+	}
 	if r.Catch(AttributeError, func() { v, ok = findAttr(r, x, name) }) != nil {
 		return nil, false
 	}

@@ -17,6 +17,8 @@ type FusedFunc func(r *Run, args []any, kw []Keyword, temp Op) any
 type Callable interface {
 	Object
 	Call(r *Run, args []any, kw []Keyword) any
+	// Try is Call that may return what the script raises, in place of a panic.
+	Try(r *Run, args []any, kw []Keyword) (any, *Exception)
 }
 
 // Builtin is a function written in Go. One that writes to an array calls

@@ -22,7 +22,8 @@ type Class struct {
 	run        *Run
 	mro        []*Type
 	attrs      Namespace
-	found      map[lookup]*jitcode.Cell
+	found      map[string]*jitcode.Cell
+	foundAfter map[lookup]*jitcode.Cell
 	subclasses []weak.Pointer[Type]
 	slots      map[string]bool // the names in __slots__, the bases' too
 	hasDict    bool            // instances take any attribute
@@ -30,7 +31,7 @@ type Class struct {
 	fields     int             // that a new instance has room for
 }
 
-// A lookup is the search for a name in the classes that follow one in the MRO, or in all.
+// A lookup is the search for a name in the classes that follow one in the MRO.
 type lookup struct {
 	after *Type
 	name  string
@@ -40,17 +41,40 @@ type lookup struct {
 const maxLookups = 1 << 12
 
 // Find returns the cell of the attribute that the class has or inherits, or nil. It runs no script code.
-func (c *Class) Find(name string) *jitcode.Cell { return c.FindAfter(nil, name) }
+func (c *Class) Find(name string) *jitcode.Cell {
+	cell, known := c.found[name]
+	if !known {
+		if c.found == nil || len(c.found) == maxLookups {
+			c.found = map[string]*jitcode.Cell{}
+		}
+		cell = searchClasses(c.mro, name)
+		c.found[name] = cell
+	}
+	return cell
+}
+
+// Constant is Find for reading an attribute on the class itself. It gives nil if the metaclass has a say in that.
+// The answer holds while the versions of both are fixed.
+func (c *Class) Constant(name string) *jitcode.Cell {
+	cell := c.Find(name)
+	if attr, _ := c.Meta.Lookup(name); cell == nil || isDataDescriptor(attr) {
+		return nil
+	}
+	if meta := c.Meta.Class; meta != nil && (meta.getattribute != nil || meta.getattr != nil && TypeOf(cell.Get()).Class != nil && isDescriptor(cell.Get())) {
+		return nil
+	}
+	return cell
+}
 
 // FindAfter is Find among the classes that follow one in the MRO, as super searches.
 func (c *Class) FindAfter(after *Type, name string) *jitcode.Cell {
-	cell, known := c.found[lookup{after, name}]
+	cell, known := c.foundAfter[lookup{after, name}]
 	if !known {
 		cell = searchClasses(c.mro[slices.Index(c.mro, after)+1:], name)
-		if c.found == nil || len(c.found) == maxLookups {
-			c.found = map[lookup]*jitcode.Cell{}
+		if c.foundAfter == nil || len(c.foundAfter) == maxLookups {
+			c.foundAfter = map[lookup]*jitcode.Cell{}
 		}
-		c.found[lookup{after, name}] = cell
+		c.foundAfter[lookup{after, name}] = cell
 	}
 	return cell
 }
@@ -176,7 +200,7 @@ func (t *Type) store(name string, v any) {
 	}
 	for _, class := range t.family() {
 		class.Class.Version.Release()
-		class.Class.Version, class.Class.found = newVersion(), nil
+		class.Class.Version, class.Class.found, class.Class.foundAfter = newVersion(), nil, nil
 		if isSpecialName(name) {
 			class.fillSlots()
 		}
@@ -219,6 +243,9 @@ func (t *Type) family() []*Type {
 // IsInstance is isinstance(x, classes).
 func IsInstance(r *Run, x, classes any) bool {
 	t := TypeOf(x)
+	if class, ok := classes.(*Type); ok && (class == t || TypeOf(class) == TypeType) {
+		return t.IsSubclass(class)
+	}
 	return anyClass(r, classes, func(class any) bool {
 		if class == any(t) {
 			return true

@@ -1,6 +1,9 @@
 package value
 
-import "slices"
+import (
+	"cmp"
+	"slices"
+)
 
 // hooks are the special methods of a script's class that no slot stands for. Each is nil
 // where the class leaves the matter to object, or to type.
@@ -339,8 +342,21 @@ type ScriptIterator struct {
 
 // Next implements Iterator.
 func (it *ScriptIterator) Next(r *Run) (v any, ok bool) {
-	if stop := r.Catch(StopIteration, func() { v = NextItem(r, it.Object) }); stop != nil {
-		it.Result = GetAttr(r, stop, "value")
+	var raised *Exception
+	stop := r.Catch(StopIteration, func() {
+		f, scripted := TypeOf(it.Object).Class.next.(Callable)
+		if !scripted {
+			v = NextItem(r, it.Object)
+			return
+		}
+		r.Flush()
+		r.arguments = append(r.arguments[:0], it.Object)
+		if v, raised = f.Try(r, r.arguments, nil); raised != nil && !raised.Class.IsSubclass(StopIteration) {
+			panic(raised)
+		}
+	})
+	if stop = cmp.Or(stop, raised); stop != nil {
+		it.Result = stop.arg(0)
 		return nil, false
 	}
 	return v, true

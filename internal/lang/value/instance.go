@@ -20,22 +20,20 @@ type Field struct {
 
 // Get returns the field's value.
 func (f *Field) Get() any {
-	switch x := f.Ref.(type) {
-	case float64:
+	// Comparing one type at a time is quicker than a type switch.
+	if x, ok := f.Ref.(float64); ok {
 		if math.Float64bits(x) != f.Bits {
 			f.Ref = math.Float64frombits(f.Bits)
 		}
-	case int:
+	} else if x, ok := f.Ref.(int); ok {
 		if uint64(x) != f.Bits {
 			f.Ref = int(f.Bits)
 		}
-	case bool:
+	} else if _, ok := f.Ref.(bool); ok {
 		return f.Bits != 0
-	case Scalar:
-		if x.Bits != f.Bits {
-			x.Bits = f.Bits
-			f.Ref = x
-		}
+	} else if x, ok := f.Ref.(Scalar); ok && x.Bits != f.Bits {
+		x.Bits = f.Bits
+		f.Ref = x
 	}
 	return f.Ref
 }
@@ -43,14 +41,13 @@ func (f *Field) Get() any {
 // Set changes the field's value. Go code stores into a field in no other way.
 func (f *Field) Set(v any) {
 	f.Ref = v
-	switch x := v.(type) {
-	case float64:
+	if x, ok := v.(float64); ok {
 		f.Bits = math.Float64bits(x)
-	case int:
+	} else if x, ok := v.(int); ok {
 		f.Bits = uint64(x)
-	case bool:
+	} else if x, ok := v.(bool); ok {
 		f.Bits = uint64(arith.OneIf(x))
-	case Scalar:
+	} else if x, ok := v.(Scalar); ok {
 		f.Bits = x.Bits
 	}
 }

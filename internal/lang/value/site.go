@@ -79,10 +79,12 @@ type Site struct {
 	accesses [4]*Access // the latest first
 	owner    any        // the built-in type or the module whose member this is
 	member   any
-	cell     *jitcode.Cell // in place of member, for a module of the run
+	cell     *jitcode.Cell    // in place of member, for a module or a class of the run
+	versions [2]*jitcode.Cell // of that class and its metaclass
 }
 
-func (s *Site) access(m *Map) *Access {
+// Access is Map.Access for the site's name.
+func (s *Site) Access(m *Map) *Access {
 	if a := s.accesses[0]; a != nil && a.Map == m && !a.version.Broken {
 		return a
 	}
@@ -104,7 +106,7 @@ func (s *Site) search(m *Map) *Access {
 func (s *Site) Get(r *Run, x any) any {
 	switch o := x.(type) {
 	case *Instance:
-		switch a := s.access(o.Map); a.Read {
+		switch a := s.Access(o.Map); a.Read {
 		case ByField:
 			return o.Fields[a.Field].Get()
 		case ByClass:
@@ -113,6 +115,10 @@ func (s *Site) Get(r *Run, x any) any {
 	case *Module:
 		if v, ok := s.inModule(o); ok {
 			return v
+		}
+	case *Type:
+		if cell := s.inClass(o); cell != nil {
+			return bindAttr(r, cell.Get(), Absent, o)
 		}
 	default:
 		if p, ok := s.inType(TypeOf(x)).(*Property); ok {
@@ -139,6 +145,22 @@ func (s *Site) inModule(m *Module) (any, bool) {
 	return s.member, true
 }
 
+// inClass returns the cell of an attribute of a script's class, or nil if its metaclass has a say.
+func (s *Site) inClass(t *Type) *jitcode.Cell {
+	c := t.Class
+	if c == nil {
+		return nil
+	}
+	versions := [2]*jitcode.Cell{c.Version}
+	if meta := c.Meta.Class; meta != nil {
+		versions[1] = meta.Version
+	}
+	if owner, _ := s.owner.(*Type); owner != t || s.versions != versions {
+		s.owner, s.member, s.versions, s.cell = t, nil, versions, c.Constant(s.Name)
+	}
+	return s.cell
+}
+
 // inType returns the member of a built-in type whose instances have no attributes of their own, or nil.
 func (s *Site) inType(t *Type) any {
 	if owner, _ := s.owner.(*Type); owner != t {
@@ -152,7 +174,7 @@ func (s *Site) inType(t *Type) any {
 // Set is SetAttr.
 func (s *Site) Set(r *Run, x, v any) {
 	if o, ok := x.(*Instance); ok {
-		switch a := s.access(o.Map); a.Write {
+		switch a := s.Access(o.Map); a.Write {
 		case ByField:
 			o.Fields[a.Field].Set(v)
 			return
@@ -169,10 +191,10 @@ func (s *Site) Set(r *Run, x, v any) {
 func (s *Site) Method(r *Run, x any) (fn any, unbound bool) {
 	switch o := x.(type) {
 	case *Instance:
-		if a := s.access(o.Map); a.Read == ByClass {
+		if a := s.Access(o.Map); a.Read == ByClass {
 			return methodOf(r, a.Attr.Get(), x, o.Map.Type)
 		}
-	case *Module:
+	case *Module, *Type:
 	default:
 		if method, ok := s.inType(TypeOf(x)).(*Builtin); ok {
 			return method, !method.Static

@@ -10,8 +10,9 @@ import (
 // its caller, and panic.
 type Builder struct {
 	// Pos is the position of the instructions that follow.
-	Pos  Pos
-	code *Code
+	Pos    Pos
+	code   *Code
+	placed int // the latest instruction that a label names
 }
 
 // NewBuilder starts a function.
@@ -56,7 +57,22 @@ func (b *Builder) NewLabel() Label {
 }
 
 // Place makes l name the next instruction.
-func (b *Builder) Place(l Label) { b.code.Labels[l] = int32(b.Len()) }
+func (b *Builder) Place(l Label) { b.code.Labels[l], b.placed = int32(b.Len()), b.Len() }
+
+// Retarget makes the call that has just been emitted give its result to one register in place of
+// another. It reports false if there is no such call, or if control may pass it by.
+func (b *Builder) Retarget(from, to Operand) bool {
+	pc := b.Len() - 1
+	if pc > 0 && b.code.Instrs[pc].Op == CatchException {
+		pc--
+	}
+	if pc < b.placed || b.code.Instrs[pc].Op != ResidualCall || b.code.Instrs[pc].To != from {
+		return false
+	}
+	b.reserve(to)
+	b.code.Instrs[pc].To = to
+	return true
+}
 
 // Len returns the number of instructions so far.
 func (b *Builder) Len() int { return len(b.code.Instrs) }

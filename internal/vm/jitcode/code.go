@@ -52,6 +52,9 @@ type Words struct{ Type, Data unsafe.Pointer }
 // WordsOf takes x apart. References are identical when their words are equal.
 func WordsOf(x any) Words { return *(*Words)(unsafe.Pointer(&x)) }
 
+// Ref is the inverse of WordsOf.
+func (w Words) Ref() any { return *(*any)(unsafe.Pointer(&w)) }
+
 // An Operand is a register, or a constant: Code.Constants[Index].
 type Operand struct {
 	Kind  Kind
@@ -114,6 +117,8 @@ type Code struct {
 	Constants  []Value
 	// Profile holds the tracer's counters and code for calls of the function.
 	Profile any
+	// Decoded holds the form in which an Interpreter runs it.
+	Decoded any
 
 	refs, ints, floats int // the size of each bank
 	catches            bool

@@ -2,6 +2,11 @@ package jitcode
 
 // interpret runs f from f.PC to a return.
 func (m *Machine) interpret(f *Frame) Value {
+	if m.Interpreter != nil {
+		if result, ok := m.Interpreter.Interpret(f); ok {
+			return result
+		}
+	}
 	instrs, regs := f.Code.Instrs, f.Regs
 	for pc := f.PC; ; {
 		in := &instrs[pc]
@@ -58,8 +63,7 @@ func (m *Machine) interpret(f *Frame) Value {
 		case setCell:
 			f.Get(in.A).Ref.(*Cell).Set(f.Get(in.B).Ref)
 		case callRefs:
-			c := &f.call
-			c.Reset()
+			c := f.Scratch()
 			for _, s := range in.Slots {
 				c.R = append(c.R, f.Get(s).Ref)
 			}
@@ -95,10 +99,17 @@ func (f *Frame) testRefs(in *Instr) uint64 {
 }
 
 func (f *Frame) gather(in *Instr) *Call {
-	f.call.Reset()
+	c := f.Scratch()
 	for i, s := range in.Slots {
-		f.call.Add(in.Kinds[i], *f.Get(s))
+		c.Add(in.Kinds[i], *f.Get(s))
 	}
+	return c
+}
+
+// Scratch returns the frame's empty lists for the arguments of a host function.
+func (f *Frame) Scratch() *Call {
+	f.call.Reset()
+	f.called = true
 	return &f.call
 }
 

@@ -22,11 +22,18 @@ type Tracer interface {
 // A Coroutine keeps the state of a call between a ref_yield, whose first operand it is, and a Resume.
 type Coroutine interface{ Suspend(f *Frame) }
 
+// An Interpreter runs some code faster than the machine does, with the same effect.
+type Interpreter interface {
+	// Interpret runs f from f.PC to a return or a yield. It reports false, having done nothing, for code that it does not know.
+	Interpret(f *Frame) (Value, bool)
+}
+
 // A Machine runs code on one goroutine. The zero Machine is ready for use.
 type Machine struct {
-	Host     any    // for host functions: the runtime's own state
-	Tracer   Tracer // nil to interpret everything
-	MaxDepth int    // past it, a call raises fault.Recursion: a Fault, unless Wrap takes it
+	Host        any         // for host functions: the runtime's own state
+	Tracer      Tracer      // nil to interpret everything
+	Interpreter Interpreter // may be nil
+	MaxDepth    int         // past it, a call raises fault.Recursion: a Fault, unless Wrap takes it
 
 	// Wrap turns the error that a host function panicked with into an exception object,
 	// or into nil for a Fault. Without it, the error is the object.
@@ -55,6 +62,7 @@ type Frame struct {
 
 	depth    int // the number of frames below it
 	backEdge bool
+	called   bool // call may hold references
 	call     Call
 }
 
@@ -129,17 +137,25 @@ func (m *Machine) Room() int {
 // Push puts a frame with zeroed registers on the stack, for Resume. Reference register n is Regs[n].
 func (m *Machine) Push(code *Code) *Frame {
 	m.Poll()
-	if m.Room() <= 0 {
-		fault.Raise(fault.Recursion, "maximum recursion depth exceeded")
+	if m.depth >= len(m.frames) || m.Room() <= 0 {
+		m.grow()
 	}
-	f := m.Mark(code, 0)
-	f.Direct = false
+	f := m.frames[m.depth]
+	m.depth++
+	f.Code, f.PC, f.backEdge, f.Direct = code, 0, false, false
 	if n := code.NumSlots(); n <= cap(f.Regs) {
 		f.Regs = f.Regs[:n]
 	} else {
 		f.Regs = make([]Value, n)
 	}
 	return f
+}
+
+func (m *Machine) grow() {
+	if m.Room() <= 0 {
+		fault.Raise(fault.Recursion, "maximum recursion depth exceeded")
+	}
+	m.frames = append(m.frames, &Frame{depth: m.depth, call: Call{M: m}})
 }
 
 // Mark pushes a frame without registers, which stands for a call that compiled code has inlined.
@@ -158,12 +174,32 @@ func (m *Machine) Depth() int { return m.depth }
 
 // Unwind pops frames until depth are left. A host function that recovers from an exception must call it.
 func (m *Machine) Unwind(depth int) {
-	for ; m.depth > depth; m.depth-- {
-		f := m.frames[m.depth-1]
-		clear(f.Regs)
-		clear(f.call.R[:cap(f.call.R)])
-		f.Regs = f.Regs[:0]
+	for m.depth > depth {
+		m.Pop(m.frames[m.depth-1])
 	}
+}
+
+// Pop pops f, and any frames above it.
+func (m *Machine) Pop(f *Frame) {
+	if m.depth > f.depth+1 {
+		m.Unwind(f.depth + 1)
+	}
+	// For so few, loops are quicker than clear, which calls the runtime.
+	regs := f.Regs
+	for i := range regs {
+		if regs[i].Bits = 0; regs[i].Ref != nil {
+			regs[i].Ref = nil
+		}
+	}
+	if f.called {
+		args := f.call.R[:cap(f.call.R)]
+		for i := range args {
+			if args[i] != nil {
+				args[i] = nil
+			}
+		}
+	}
+	f.Regs, f.called, m.depth = f.Regs[:0], false, f.depth
 }
 
 // Roots visits every reference that the running calls hold, and reports whether it could.
@@ -201,10 +237,15 @@ func (m *Machine) Stack() []Site {
 
 // Start is Resume for a frame that has just been pushed. Recursion is a kind of loop, so the tracer sees it.
 func (m *Machine) Start(f *Frame) Value {
-	if m.Tracer == nil || f.depth == 0 || m.frames[f.depth-1].Code != f.Code {
+	if !m.TracesEntry(f) {
 		return m.Resume(f, nil)
 	}
 	return m.Resume(f, func() { m.Tracer.Entry(f) })
+}
+
+// TracesEntry reports whether Start shows f to the tracer.
+func (m *Machine) TracesEntry(f *Frame) bool {
+	return m.Tracer != nil && f.depth > 0 && m.frames[f.depth-1].Code == f.Code
 }
 
 // Resume interprets f until it returns, and pops it. If pending is given it runs
@@ -228,24 +269,24 @@ func (m *Machine) Resume(f *Frame, pending func()) Value {
 // try interprets f until it returns or reaches a handler.
 func (m *Machine) try(f *Frame, pending func()) (result Value, done bool) {
 	defer func() {
-		if done {
-			return
+		if !done && f.Code.Handler(f.PC) >= 0 {
+			m.Catch(f, recover())
 		}
-		handler := f.Code.Handler(f.PC)
-		if handler < 0 {
-			return
-		}
-		err := m.Recovered(recover())
-		if _, ok := err.(*Exception); !ok { //nolint:errorlint // a Fault may wrap an Exception
-			panic(err)
-		}
-		m.Unwind(f.depth + 1)
-		f.Regs[f.Code.extraSlot(caughtException)].Ref, f.PC = err, handler
 	}()
 	if pending != nil {
 		pending()
 	}
 	return m.interpret(f), true
+}
+
+// Catch takes f to the handler of the instruction at f.PC, for a recovered panic. A fault panics on.
+func (m *Machine) Catch(f *Frame, panicked any) {
+	err := m.Recovered(panicked)
+	if _, ok := err.(*Exception); !ok { //nolint:errorlint // a Fault may wrap an Exception
+		panic(err)
+	}
+	m.Unwind(f.depth + 1)
+	f.Regs[f.Code.extraSlot(caughtException)].Ref, f.PC = err, f.Code.Handler(f.PC)
 }
 
 // Complete gives the instruction at f.PC its result, and steps past it.

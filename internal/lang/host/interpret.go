@@ -1,0 +1,383 @@
+package host
+
+import (
+	"unsafe"
+
+	"github.com/numjit/numjit/internal/lang/value"
+	"github.com/numjit/numjit/internal/vm/jitcode"
+)
+
+// Interpret implements jitcode.Interpreter.
+func (s *State) Interpret(f *jitcode.Frame) (result jitcode.Value, ok bool) {
+	p := programOf(f.Code)
+	if p == nil {
+		return result, false
+	}
+	return jitcode.RefValue(orPanic(s.interpret(f, p))), true
+}
+
+func orPanic(result any, raised *value.Exception) any {
+	if raised != nil {
+		panic(raised)
+	}
+	return result
+}
+
+// resume runs a frame to its end or its next yield, and pops it. What the script raises comes
+// back as a result, since a panic is slow. What Go code raises is still a panic.
+func (s *State) resume(f *jitcode.Frame) (result any, raised *value.Exception) {
+	switch p := programOf(f.Code); {
+	case p == nil:
+		return s.Machine.Resume(f, nil).Ref, nil
+	case p.catches:
+		for done := false; !done; {
+			result, raised, done = s.try(f, p)
+		}
+	default:
+		result, raised = s.interpret(f, p)
+	}
+	s.Machine.Pop(f)
+	return result, raised
+}
+
+func (s *State) try(f *jitcode.Frame, p *program) (result any, raised *value.Exception, done bool) {
+	defer func() {
+		if !done && p.ops[f.PC].handler != nil {
+			s.Machine.Catch(f, recover())
+		}
+	}()
+	result, raised = s.interpret(f, p)
+	return result, raised, true
+}
+
+var booleans = [2]any{false, true}
+
+// interpret runs f from f.PC. A case that ends with continue has done its op; any other leaves that to the host function.
+//
+//nolint:gocyclo // one switch, so that an op costs no call
+func (s *State) interpret(f *jitcode.Frame, p *program) (any, *value.Exception) {
+	regs := unsafe.Pointer(unsafe.SliceData(f.Regs))
+	var result any
+	var raised *value.Exception
+	var truth bool
+	for o := &p.ops[f.PC]; ; {
+		f.PC = o.pc
+		switch o.kind {
+		case opCopy:
+			result = o.a.in(regs).Ref
+			goto store
+		case opCopyInt:
+			o.dest.in(regs).Bits, o = o.a.in(regs).Bits, o.next
+			continue
+		case opAddInt:
+			o.dest.in(regs).Bits, o = o.a.in(regs).Bits+o.b.in(regs).Bits, o.next
+			continue
+		case opJump:
+			o = o.next
+			continue
+		case opIfSame:
+			truth = jitcode.WordsOf(o.a.in(regs).Ref) == jitcode.WordsOf(o.b.in(regs).Ref)
+			goto branch
+		case opIfDifferent:
+			truth = jitcode.WordsOf(o.a.in(regs).Ref) != jitcode.WordsOf(o.b.in(regs).Ref)
+			goto branch
+		case opIfEqualInts:
+			truth = o.a.in(regs).Bits == o.b.in(regs).Bits
+			goto branch
+		case opIfUnequalInts:
+			truth = o.a.in(regs).Bits != o.b.in(regs).Bits
+			goto branch
+		case opMergePoint:
+			m := s.Machine
+			if m.Poll(); m.Tracer == nil {
+				o = o.next
+			} else {
+				m.Tracer.MergePoint(f)
+				o = &p.ops[f.PC]
+			}
+			continue
+		case opReturn:
+			return o.a.in(regs).Ref, nil
+		case opRaise:
+			return nil, o.a.in(regs).Ref.(*value.Exception)
+		case opYield:
+			o.a.in(regs).Ref.(*Generator).Suspend(f)
+			return o.b.in(regs).Ref, nil
+		case opCatch:
+			result = o.a.in(regs).Ref.(*jitcode.Exception).Value
+			goto store
+		case opUnreachable:
+			jitcode.Faultf("control reached an unreachable instruction")
+		case opGetCell:
+			if result = o.a.in(regs).Ref.(*jitcode.Cell).Get(); IsUnbound(result) {
+				goto store
+			}
+			o.dest.in(regs).Ref, o = result, o.ifTrue
+			continue
+		case opSetCell:
+			o.a.in(regs).Ref.(*jitcode.Cell).Set(o.b.in(regs).Ref)
+			o = o.next
+			continue
+		case opFreeCell:
+			result = o.b.in(regs).Ref.(*Function).Cells[o.a.in(regs).Bits]
+			goto store
+		case opFlush:
+			s.Flush()
+			o = o.next
+			continue
+
+		case opAdd:
+			x, y := o.a.in(regs).Ref, o.b.in(regs).Ref
+			if a, b, ok := both[int](x, y); ok {
+				if sum := a + b; (sum > a) == (b > 0) {
+					result = s.boxInt(sum)
+					goto store
+				}
+			} else if a, b, ok := floats(x, y); ok {
+				result = s.boxFloat(a + b)
+				goto store
+			}
+		case opSubtract:
+			x, y := o.a.in(regs).Ref, o.b.in(regs).Ref
+			if a, b, ok := both[int](x, y); ok {
+				if difference := a - b; (difference < a) == (b > 0) {
+					result = s.boxInt(difference)
+					goto store
+				}
+			} else if a, b, ok := floats(x, y); ok {
+				result = s.boxFloat(a - b)
+				goto store
+			}
+		case opMultiply:
+			x, y := o.a.in(regs).Ref, o.b.in(regs).Ref
+			if a, b, ok := both[int](x, y); ok {
+				if a == int(int32(a)) && b == int(int32(b)) {
+					result = s.boxInt(a * b)
+					goto store
+				}
+			} else if a, b, ok := floats(x, y); ok {
+				result = s.boxFloat(a * b)
+				goto store
+			}
+		case opArithmetic:
+			if result = s.arithmetic(o.operator, o.a.in(regs).Ref, o.b.in(regs).Ref); result != nil {
+				goto store
+			}
+		case opCompare:
+			x, y := o.a.in(regs).Ref, o.b.in(regs).Ref
+			if a, b, ok := both[int](x, y); ok {
+				truth = compare(o.operator, a, b)
+				goto decide
+			} else if a, b, ok := both[float64](x, y); ok {
+				truth = compare(o.operator, a, b)
+				goto decide
+			} else if a, b, ok := both[string](x, y); ok {
+				truth = compare(o.operator, a, b)
+				goto decide
+			}
+		case opIs:
+			x, y := o.a.in(regs).Ref, o.b.in(regs).Ref
+			truth = jitcode.WordsOf(x).Type == jitcode.WordsOf(y).Type && (x == nil || value.Is(x, y))
+			goto decide
+		case opNot:
+			truth = !s.truth(o.a.in(regs).Ref)
+			goto decide
+		case opTruth:
+			truth = s.truth(o.a.in(regs).Ref)
+			goto branch
+
+		case opGetItem:
+			x, index := o.a.in(regs).Ref, o.b.in(regs).Ref
+			if d, ok := x.(*value.Dict); ok {
+				if result, ok = d.Get(&s.Run, index); !ok {
+					raised = s.keyError(index)
+					goto raise
+				}
+				goto store
+			} else if item := itemAt(x, index); item != nil {
+				result = *item
+				goto store
+			}
+		case opSetItem:
+			if s.setItem(o.a.in(regs).Ref, o.c.in(regs).Ref, o.b.in(regs).Ref) {
+				o = o.next
+				continue
+			}
+		case opUnpack:
+			result = o.b.in(regs).Ref
+			if t, ok := result.(value.Tuple); ok && len(t) == int(o.a.in(regs).Bits) {
+				goto store
+			}
+		case opItem:
+			result = o.b.in(regs).Ref.(value.Tuple)[o.a.in(regs).Bits]
+			goto store
+		case opAppend:
+			o.a.in(regs).Ref.(*value.List).Append(&s.Run, o.b.in(regs).Ref)
+			o = o.next
+			continue
+		case opForItem:
+			turn, source := o.a.in(regs), o.b.in(regs).Ref
+			if g, ok := source.(value.Range); ok && g.Step == 1 && g.Start+int(turn.Bits) < g.Stop {
+				result = s.boxInt(g.Start + int(turn.Bits))
+			} else if result, raised = s.item(source, int(turn.Bits)); raised != nil {
+				goto raise
+			} else if IsUnbound(result) {
+				o.dest.in(regs).Ref, o = result, o.ifFalse
+				continue
+			}
+			turn.Bits += o.c.in(regs).Bits
+			o.item.in(regs).Ref, o = result, o.ifTrue
+			continue
+		case opGetAttr:
+			x := o.a.in(regs).Ref
+			if object, ok := x.(*value.Instance); ok {
+				if a := o.site.Access(object.Map); a.Read == value.ByField {
+					result = object.Fields[a.Field].Get()
+					goto store
+				} else if getter := getterOf(a); getter != nil {
+					result, raised = s.invoke(getter, x, 1, o, regs)
+					goto returned
+				}
+			}
+			result = o.site.Get(&s.Run, x)
+			goto store
+		case opSetAttr:
+			o.site.Set(&s.Run, o.a.in(regs).Ref, o.b.in(regs).Ref)
+			o = o.next
+			continue
+
+		case opCall:
+			callee := o.a.in(regs).Ref
+			if fn, ok := callee.(*Function); ok {
+				result, raised = s.invoke(fn, nil, 0, o, regs)
+				goto returned
+			} else if result, raised, ok = s.callOther(callee, o, regs); ok {
+				goto returned
+			}
+		case opCallMethod:
+			x := o.a.in(regs).Ref
+			if object, ok := x.(*value.Instance); ok {
+				if a := o.site.Access(object.Map); a.Read == value.ByClass {
+					if fn, ok := a.Attr.Get().(*Function); ok {
+						result, raised = s.invoke(fn, x, 1, o, regs)
+						goto returned
+					}
+				}
+			} else if list, ok := x.(*value.List); ok && len(o.args) == 1 && o.site.Name == "append" {
+				list.Append(&s.Run, value.Force(&s.Run, o.c.in(regs).Ref))
+				result = nil
+				goto store
+			}
+		case opCallSuper:
+			if fn := o.superMethod(regs); fn != nil {
+				result, raised = s.invoke(fn, o.c.in(regs).Ref, 1, o, regs)
+				goto returned
+			}
+		}
+		if v := o.callHost(f, regs); o.instr.Result != jitcode.Void {
+			*o.dest.in(regs) = v
+		}
+		o = o.next
+		continue
+
+	returned:
+		if raised != nil {
+			goto raise
+		}
+	store:
+		o.dest.in(regs).Ref, o = result, o.next
+		continue
+	decide:
+		if truth {
+			o.dest.in(regs).Ref, o = booleans[1], o.ifTrue
+		} else {
+			o.dest.in(regs).Ref, o = booleans[0], o.ifFalse
+		}
+		continue
+	branch:
+		if truth {
+			o = o.ifTrue
+		} else {
+			o = o.ifFalse
+		}
+		continue
+	raise:
+		if o = o.handler; o == nil {
+			return nil, raised
+		}
+		o.dest.in(regs).Ref, o = raised, o.next
+	}
+}
+
+func (o *op) callHost(f *jitcode.Frame, regs unsafe.Pointer) jitcode.Value {
+	c, kinds := f.Scratch(), o.instr.Kinds
+	for i := range o.all {
+		if v := o.all[i].in(regs); kinds[i] == jitcode.Ref {
+			c.R = append(c.R, v.Ref)
+		} else {
+			c.Add(kinds[i], *v)
+		}
+	}
+	return o.instr.Host.Call(c)
+}
+
+func (s *State) truth(x any) bool {
+	if b, ok := x.(bool); ok {
+		return b
+	}
+	return value.Truth(&s.Run, x)
+}
+
+// itemAt returns the place of x[index] in a list or a tuple, or nil for any other case.
+func itemAt(x, index any) *any {
+	i, ok := index.(int)
+	if !ok {
+		return nil
+	}
+	var items []any
+	if list, ok := x.(*value.List); ok {
+		items = list.Items
+	} else {
+		items, _ = x.(value.Tuple)
+	}
+	if i < 0 {
+		i += len(items)
+	}
+	if uint(i) >= uint(len(items)) {
+		return nil
+	}
+	return &items[i]
+}
+
+// setItem is x[index] = item for a list or a dict. It reports false for any other case.
+func (s *State) setItem(x, index, item any) bool {
+	if d, ok := x.(*value.Dict); ok {
+		d.Set(&s.Run, index, value.Force(&s.Run, item))
+		return true
+	} else if _, ok := x.(*value.List); !ok {
+		return false
+	}
+	place := itemAt(x, index)
+	if place != nil {
+		*place = value.Force(&s.Run, item)
+	}
+	return place != nil
+}
+
+func (s *State) keyError(key any) *value.Exception {
+	e := &value.Exception{Class: value.KeyError, Args: value.Tuple{key}}
+	s.Raising(e)
+	return e
+}
+
+// item is ForItem.
+func (s *State) item(source any, turn int) (any, *value.Exception) {
+	if list, ok := source.(*value.List); ok && turn < len(list.Items) {
+		return list.Items[turn], nil
+	} else if g, ok := source.(*Generator); ok {
+		return g.resume(nil)
+	} else if v, ok := item(&s.Run, source, turn); ok {
+		return v, nil
+	}
+	return jitcode.Unbound, nil
+}

@@ -1,0 +1,312 @@
+package host
+
+import (
+	"unsafe"
+
+	"github.com/numjit/numjit/internal/lang/value"
+	"github.com/numjit/numjit/internal/vm/jitcode"
+)
+
+// Scripts have an interpreter of their own, for speed alone. It runs the same frames as the
+// machine's, instruction for instruction, so the tracer sees no difference. When a function is first
+// called, each instruction is decoded into an op, which knows the usual case of its host function
+// and calls that function for any other. An op may also do the work of the test and the jump after it.
+
+type opKind uint8
+
+const (
+	opHost opKind = iota // calls its host function
+	opCopy
+	opCopyInt
+	opAddInt
+	opJump
+	opIfSame
+	opIfDifferent
+	opIfEqualInts
+	opIfUnequalInts
+	opMergePoint
+	opReturn
+	opRaise
+	opYield
+	opCatch
+	opUnreachable
+	opGetCell
+	opSetCell
+	opFreeCell
+	opFlush
+
+	opAdd
+	opSubtract
+	opMultiply
+	opArithmetic
+	opCompare
+	opIs
+	opTruth
+	opNot
+
+	opGetItem
+	opSetItem
+	opUnpack
+	opItem
+	opAppend
+	opForItem
+	opGetAttr
+	opSetAttr
+
+	opCall
+	opCallMethod
+	opCallSuper
+)
+
+// An operand is a constant, or else a register.
+type operand struct {
+	constant *jitcode.Value
+	register
+}
+
+// A register is an offset into a frame's Regs.
+type register uintptr
+
+func (r register) in(regs unsafe.Pointer) *jitcode.Value {
+	return (*jitcode.Value)(unsafe.Add(regs, r))
+}
+
+func (x *operand) in(regs unsafe.Pointer) *jitcode.Value {
+	if x.constant != nil {
+		return x.constant
+	}
+	return x.register.in(regs)
+}
+
+// An op is a decoded instruction.
+type op struct {
+	kind     opKind
+	operator value.Op
+	pc       int
+	a, b, c  operand
+	dest     register
+	next     *op // the next that does anything
+
+	// Where a test goes. Other ops set these if they do the work of a test of their result.
+	ifTrue, ifFalse *op
+	// item is where a for loop's item goes, if the op does the whole step.
+	item register
+
+	site    *value.Site
+	args    []operand // of a call
+	names   []string  // of its keywords
+	handler *op
+	instr   *jitcode.Instr
+	all     []operand
+	super   *superMethod
+}
+
+// A program is the ops of a function, by instruction.
+type program struct {
+	ops     []op
+	catches bool
+}
+
+// programOf returns nil for code with an instruction that the compiler of scripts never emits.
+func programOf(code *jitcode.Code) *program {
+	p, ok := code.Decoded.(*program)
+	if !ok {
+		p = decode(code)
+		code.Decoded = p
+	}
+	return p
+}
+
+func decode(code *jitcode.Code) *program {
+	p := &program{ops: make([]op, len(code.Instrs))}
+	for pc := range p.ops {
+		if !p.decode(code, pc) {
+			return nil
+		}
+	}
+	for pc := range p.ops {
+		p.ops[pc].absorb()
+	}
+	return p
+}
+
+// at returns the first op from pc on that does anything. Every loop has a merge point.
+func (p *program) at(code *jitcode.Code, pc int) *op {
+	for pc < len(p.ops) {
+		switch in := &code.Instrs[pc]; in.Op {
+		case jitcode.Nop, jitcode.CatchException:
+			pc++
+		case jitcode.Goto:
+			pc = int(in.Target)
+		default:
+			return &p.ops[pc]
+		}
+	}
+	return nil
+}
+
+var branches = map[string]opKind{
+	"goto_if_not_ptr_eq": opIfSame, "goto_if_not_ptr_ne": opIfDifferent,
+	"goto_if_not_int_eq": opIfEqualInts, "goto_if_not_int_is_zero": opIfEqualInts, "goto_if_not": opIfUnequalInts,
+}
+
+var zero jitcode.Value
+
+func (p *program) decode(code *jitcode.Code, pc int) bool {
+	in, o := &code.Instrs[pc], &p.ops[pc]
+	const size = register(unsafe.Sizeof(zero))
+	*o = op{pc: pc, instr: in, dest: register(in.Dest) * size, next: p.at(code, pc+1), all: make([]operand, len(in.Slots))}
+	for i, slot := range in.Slots {
+		if slot < 0 {
+			o.all[i].constant = &code.Constants[^slot]
+		} else {
+			o.all[i].register = register(slot) * size
+		}
+	}
+	first := [3]operand{{constant: &zero}, {constant: &zero}, {constant: &zero}}
+	copy(first[:], o.all)
+	o.a, o.b, o.c = first[0], first[1], first[2]
+	if handler := code.Handler(pc); handler >= 0 {
+		o.handler, p.catches = &p.ops[handler], true
+	}
+	switch branch, isBranch := branches[in.Name]; {
+	case isBranch:
+		o.kind, o.ifTrue, o.ifFalse = branch, o.next, p.at(code, int(in.Target))
+	case in.Op == jitcode.Nop, in.Op == jitcode.CatchException, in.Op == jitcode.Goto:
+		o.kind, o.next = opJump, p.at(code, pc)
+	case in.Op == jitcode.GetField && in.Descr() == jitcode.CellValue:
+		o.kind = opGetCell
+	case in.Op == jitcode.SetField && in.Descr() == jitcode.CellValue:
+		o.kind = opSetCell
+	case in.Host != nil:
+		o.specialise()
+	default:
+		kind, ok := simpleOps[in.Name]
+		o.kind = kind
+		return ok
+	}
+	return true
+}
+
+var simpleOps = map[string]opKind{
+	"ref_copy": opCopy, "int_copy": opCopyInt, "int_add": opAddInt, "jit_merge_point": opMergePoint, "ref_return": opReturn,
+	"raise": opRaise, "ref_yield": opYield, "last_exc_value": opCatch, "unreachable": opUnreachable,
+}
+
+type specialisation struct {
+	kind     opKind
+	operator value.Op
+}
+
+// specialisations is set by init, as the host functions use the interpreter in turn.
+var specialisations map[*jitcode.Func]specialisation
+
+func init() {
+	specialisations = map[*jitcode.Func]specialisation{}
+	for f, kind := range map[*jitcode.Func]opKind{
+		FreeCell: opFreeCell, Flush: opFlush, Is: opIs, Truth: opTruth, Not: opNot,
+		GetItem: opGetItem, SetItem: opSetItem, Unpack: opUnpack, Item: opItem, Append: opAppend, ForItem: opForItem,
+		GetAttr: opGetAttr, SetAttr: opSetAttr, Call: opCall, CallTemp: opCall, CallKeywords: opCall, CallKeywordsTemp: opCall,
+		CallMethod: opCallMethod, CallMethodTemp: opCallMethod, CallSuper: opCallSuper,
+	} {
+		specialisations[f] = specialisation{kind: kind}
+	}
+	for operator := value.Add; operator <= value.Ge; operator++ {
+		kind := opArithmetic
+		if operator <= value.Mul {
+			kind = opAdd + opKind(operator-value.Add)
+		} else if operator.IsComparison() {
+			kind = opCompare
+		}
+		for _, table := range []*Operators{&Binary, &BinaryTemp, &InPlace} {
+			specialisations[table[operator]] = specialisation{kind, operator}
+		}
+	}
+}
+
+// specialise chooses the op for a host function. Its integer operands come before the references.
+func (o *op) specialise() {
+	f := o.instr.Host
+	s := specialisations[f]
+	o.kind, o.operator = s.kind, s.operator
+	switch o.kind {
+	case opGetItem:
+		if len(o.all) != 2 {
+			o.kind = opHost
+		}
+	case opSetItem:
+		if len(o.all) != 3 {
+			o.kind = opHost
+		}
+	case opGetAttr:
+		o.site = o.b.constant.Ref.(*value.Site)
+	case opSetAttr:
+		o.site = o.c.constant.Ref.(*value.Site)
+	case opCall:
+		if o.args = o.all[1:]; f == CallKeywords || f == CallKeywordsTemp {
+			o.args, o.names = o.all[2:], o.b.constant.Ref.(*KeywordNames).Names
+		}
+	case opCallMethod:
+		o.site, o.args = o.b.constant.Ref.(*value.Site), o.all[2:]
+	case opCallSuper:
+		o.site, o.args = o.b.constant.Ref.(*value.Site), o.all[3:]
+	}
+	if o.kind != opHost && o.instr.Result == jitcode.Void && o.kind != opSetItem && o.kind != opSetAttr && o.kind != opAppend && o.kind != opFlush {
+		o.kind = opHost
+	}
+}
+
+// tests reports whether the op is of a kind, and its first operand is a register.
+func (o *op) tests(kind opKind, r register) bool {
+	return o != nil && o.kind == kind && o.a == operand{register: r}
+}
+
+func (o *op) comparesWithUnbound() bool { return o.b.constant != nil && IsUnbound(o.b.constant.Ref) }
+
+// truthBranches returns where the op, a truth test, and the jump after it go.
+func (o *op) truthBranches() (ifTrue, ifFalse *op) {
+	switch jump := o.next; {
+	case jump.tests(opIfUnequalInts, o.dest):
+		return jump.ifTrue, jump.ifFalse
+	case jump.tests(opIfEqualInts, o.dest) && jump.b.constant == &zero:
+		return jump.ifFalse, jump.ifTrue
+	}
+	return o.next, nil
+}
+
+// absorb lets the op skip what follows it. The compiler uses the integer of a truth test for nothing but the jump.
+func (o *op) absorb() {
+	switch next := o.next; o.kind {
+	case opTruth:
+		if o.ifTrue, o.ifFalse = o.truthBranches(); o.ifFalse == nil {
+			o.kind = opHost
+		}
+	case opCompare, opIs, opNot:
+		if o.ifTrue, o.ifFalse = next, next; next.tests(opTruth, o.dest) {
+			if ifTrue, ifFalse := next.truthBranches(); ifFalse != nil {
+				o.ifTrue, o.ifFalse = ifTrue, ifFalse
+			}
+		}
+	case opGetCell:
+		if o.ifTrue = next; next.tests(opIfSame, o.dest) && next.comparesWithUnbound() {
+			o.ifTrue = next.ifFalse
+		}
+	case opForItem:
+		o.item, o.ifTrue, o.ifFalse = o.dest, next, next
+		if next.tests(opIfDifferent, o.dest) && next.comparesWithUnbound() {
+			o.absorbStep(next)
+		}
+	}
+}
+
+// absorbStep makes ForItem count the turn, if it is the last of its loop, and store a lone target.
+// Its operand c is then the step.
+func (o *op) absorbStep(test *op) {
+	o.ifTrue, o.ifFalse = test.ifTrue, test.ifFalse
+	if count := o.ifTrue; count.tests(opAddInt, o.a.register) && count.dest == o.a.register && count.b.constant != nil {
+		o.c, o.ifTrue = count.b, count.next
+		if store := o.ifTrue; store.tests(opCopy, o.dest) {
+			o.item, o.ifTrue = store.dest, store.next
+		}
+	}
+}
