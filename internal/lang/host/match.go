@@ -13,7 +13,7 @@ var (
 	MatchSequence = define("match_sequence", func(c *jitcode.Call) any {
 		r, x, n, star := run(c), c.R[0], int(c.I[0]), int(c.I[1])
 		switch {
-		case !derivesFrom(x, "tuple", "list", "range", "memoryview", "deque", "array", "Sequence"):
+		case !derivesFrom(x, "tuple", "list", "range", "memoryview", "ndarray", "deque", "array", "Sequence"):
 		case star < 0 && value.Len(r, x) == n:
 			return value.Tuple(slices.Clone(value.Unpack(r, x, n)))
 		case star >= 0 && value.Len(r, x) >= n-1:

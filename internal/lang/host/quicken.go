@@ -54,6 +54,7 @@ const (
 	opSetAttr
 
 	opCall
+	opCallKeywords // which becomes an opCall
 	opCallMethod
 	opCallSuper
 )
@@ -206,7 +207,7 @@ func init() {
 	for f, kind := range map[*jitcode.Func]opKind{
 		FreeCell: opFreeCell, Flush: opFlush, Is: opIs, Truth: opTruth, Not: opNot,
 		GetItem: opGetItem, SetItem: opSetItem, Unpack: opUnpack, Item: opItem, Append: opAppend, ForItem: opForItem,
-		GetAttr: opGetAttr, SetAttr: opSetAttr, Call: opCall, CallTemp: opCall, CallKeywords: opCall, CallKeywordsTemp: opCall,
+		GetAttr: opGetAttr, SetAttr: opSetAttr, Call: opCall, CallTemp: opCall, CallKeywords: opCallKeywords, CallKeywordsTemp: opCallKeywords,
 		CallMethod: opCallMethod, CallMethodTemp: opCallMethod, CallSuper: opCallSuper,
 	} {
 		specialisations[f] = specialisation{kind: kind}
@@ -226,8 +227,7 @@ func init() {
 
 // specialise chooses the op for a host function. Its integer operands come before the references.
 func (o *op) specialise() {
-	f := o.instr.Host
-	s := specialisations[f]
+	s := specialisations[o.instr.Host]
 	o.kind, o.operator = s.kind, s.operator
 	switch o.kind {
 	case opGetItem:
@@ -243,9 +243,9 @@ func (o *op) specialise() {
 	case opSetAttr:
 		o.site = o.c.constant.Ref.(*value.Site)
 	case opCall:
-		if o.args = o.all[1:]; f == CallKeywords || f == CallKeywordsTemp {
-			o.args, o.names = o.all[2:], o.b.constant.Ref.(*KeywordNames).Names
-		}
+		o.args = o.all[1:]
+	case opCallKeywords:
+		o.kind, o.args, o.names = opCall, o.all[2:], o.b.constant.Ref.(*KeywordNames).Names
 	case opCallMethod:
 		o.site, o.args = o.b.constant.Ref.(*value.Site), o.all[2:]
 	case opCallSuper:

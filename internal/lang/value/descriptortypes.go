@@ -48,9 +48,9 @@ func init() {
 		}
 		return NewSuper(a[0], a[1])
 	})
-	SuperType.Repr = func(r *Run, x any) string {
+	SuperType.Repr = func(_ *Run, x any) string {
 		s := x.(*Super)
-		return "<super: " + Repr(r, s.Class) + ", <" + s.Start().Name + " object>>"
+		return "<super: <class '" + s.Class.Name + "'>, <" + s.Start().Name + " object>>"
 	}
 	CellType.Extend(func() Members {
 		return Members{"cell_contents": &Property{
