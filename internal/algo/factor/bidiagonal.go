@@ -83,10 +83,10 @@ func (b *bidiagonal) threshold() float64 {
 }
 
 func (b *bidiagonal) diagonalisePair(i int) {
-	small, large, sinV, cosV, sinU, cosU := lapack.Dlasv2(b.d[i], b.e[i], b.d[i+1])
+	large, small, left, right := triangularPair(b.d[i], b.e[i], b.d[i+1])
 	b.d[i], b.e[i], b.d[i+1] = large, 0, small
-	b.v.rotate(i, i+1, cosV, sinV)
-	b.u.rotate(i, i+1, cosU, sinU)
+	b.v.rotate(i, i+1, right.cos, right.sin)
+	b.u.rotate(i, i+1, left.cos, left.sin)
 }
 
 // A chase is an unreduced block, turned so that its bulge moves downwards.
@@ -113,7 +113,7 @@ func (b *bidiagonal) step(lo, hi int, upwards bool) bool {
 		return false
 	}
 	last := len(c.e) - 1
-	shift, _ := lapack.Dlas2(c.d[last], c.e[last], c.d[last+1])
+	shift := leastSingularValue(c.d[last], c.e[last], c.d[last+1])
 	// A shift would spoil the relative accuracy of a value that is tiny beside the others.
 	ratio := shift / c.d[0]
 	if float64(len(b.d))*tolerance*least <= epsilon*max(largest(c.d), largest(c.e)) || ratio*ratio < epsilon {
@@ -174,11 +174,11 @@ func (c *chase) sweep(shift float64) {
 			e[i-1] = r
 		}
 		c.rotate(c.v, i, cos, sin)
-		f, e[i] = cos*d[i]+sin*e[i], cos*e[i]-sin*d[i]
+		f, e[i] = rotated(d[i], e[i], cos, sin)
 		g, d[i+1] = sin*d[i+1], cos*d[i+1]
 		cos, sin, d[i] = givens(f, g)
 		c.rotate(c.u, i, cos, sin)
-		f, d[i+1] = cos*e[i]+sin*d[i+1], cos*d[i+1]-sin*e[i]
+		f, d[i+1] = rotated(e[i], d[i+1], cos, sin)
 		if i+1 < len(e) {
 			g, e[i+1] = sin*e[i+1], cos*e[i+1]
 		}

@@ -1,10 +1,7 @@
 package factor
 
 import (
-	lapackjob "gonum.org/v1/gonum/lapack"
-
 	"github.com/numjit/numjit/internal/algo/gemm"
-	"github.com/numjit/numjit/internal/array/layout"
 	"github.com/numjit/numjit/internal/base/arith"
 	"github.com/numjit/numjit/internal/base/fault"
 )
@@ -26,7 +23,7 @@ func (s *Solver[T]) Eig(values []complex128, vectors matrix[complex128], a matri
 	f := schur[T]{Solver: s, h: s.zeros(n, n)}
 	for j := range n {
 		for i := range n {
-			*f.h.At(i, j) = *work.At(order[i], order[j]) * fromReal[T](scales[j]/scales[i])
+			*f.h.At(i, j) = mul(*work.At(order[i], order[j]), fromReal[T](scales[j]/scales[i]))
 		}
 	}
 	if q := s.hessenberg(f.h); vectors.Cols > 0 {
@@ -46,36 +43,13 @@ func (s *Solver[T]) Eig(values []complex128, vectors matrix[complex128], a matri
 	for j := range v.Cols {
 		col := column(v, j)
 		for i := range col {
-			col[i] *= complex(scales[i], 0)
+			col[i] = mulComplex(col[i], complex(scales[i], 0))
 		}
 		standardise(col, !isComplex[T]())
 		for i, z := range col {
 			*vectors.At(order[i], j) = z
 		}
 	}
-}
-
-// balance returns the order and the scales of rows and columns that isolate eigenvalues and
-// even out the norms of a. Only magnitudes matter, so the real routine finds them.
-func (s *Solver[T]) balance(a matrix[T]) (order []int, scales []float64) {
-	n := a.Rows
-	sizes := s.floats(n * n)
-	for i, z := range a.Data {
-		sizes[i] = abs(z)
-	}
-	order, scales = layout.Identity(n), make([]float64, n)
-	lo, hi := lapack.Dgebal(lapackjob.PermuteScale, n, sizes, n, scales)
-	exchange := func(i int) {
-		j := int(scales[i])
-		order[i], order[j], scales[i] = order[j], order[i], 1
-	}
-	for i := n - 1; i > hi; i-- {
-		exchange(i)
-	}
-	for i := range lo {
-		exchange(i)
-	}
-	return order, scales
 }
 
 // hessenberg replaces a with QᴴaQ, which is zero below its subdiagonal, where the reflectors of Q are left.
@@ -115,9 +89,9 @@ func standardise(v []complex128, keepSign bool) {
 	if keepSign && real(v[top]) < 0 {
 		size = -size
 	}
-	turn := complex(real(v[top])/size, -imag(v[top])/size)
+	phase := complex(real(v[top])/size, -imag(v[top])/size)
 	for i, z := range v {
-		z *= turn
+		z = mulComplex(z, phase)
 		v[i] = complex(real(z)/length, imag(z)/length)
 	}
 	v[top] = complex(real(v[top]), 0)

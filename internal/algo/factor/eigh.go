@@ -56,10 +56,11 @@ func reversed[T Scalar](m matrix[T]) matrix[T] {
 
 // A tridiagonal is a real symmetric matrix with diagonal d, and e beside it, in the basis z.
 type tridiagonal struct {
-	env    *core.Env
-	d, e   []float64
-	z      *basis
-	sweeps int
+	env     *core.Env
+	d, e    []float64
+	z       *basis
+	sweeps  int
+	squared bool // the block at hand has the squares of e, which spares the roots but turns no vectors
 }
 
 func (t *tridiagonal) reverse() {
@@ -73,17 +74,14 @@ func (t *tridiagonal) reverse() {
 // diagonalise runs the implicit QL algorithm on each unreduced block, from its smaller end.
 func (t *tridiagonal) diagonalise() {
 	d, e := t.d, t.e
-	// The variant without square roots cannot be canceled, nor does it turn vectors.
-	if t.z == nil && len(d) > smallSide && len(d) <= 2048 && arith.IsFinite(largest(d)+largest(e)) {
-		if !lapack.Dsterf(len(d), d, e) {
-			fault.Raise(fault.LinAlg, "Eigenvalues did not converge")
-		}
-		return
-	}
+	t.squared = t.z == nil && len(d) > smallSide && arith.IsFinite(largest(d)+largest(e))
 	for lo := 0; lo < len(d); {
 		hi := lo
 		for hi < len(e) && e[hi] != 0 && !(math.Abs(e[hi]) <= math.Sqrt(math.Abs(d[hi]))*math.Sqrt(math.Abs(d[hi+1]))*epsilon) {
 			hi++
+		}
+		for i := lo; t.squared && i < hi; i++ {
+			e[i] *= e[i]
 		}
 		if math.Abs(d[hi]) < math.Abs(d[lo]) {
 			t.deflate(hi, lo, -1)
@@ -101,7 +99,11 @@ func (t *tridiagonal) deflate(l, end, step int) {
 	for (end-l)*step > 0 {
 		m := l
 		for ; m != end; m += step {
-			if x := t.e[m+back]; x*x <= epsilon*epsilon*math.Abs(d[m])*math.Abs(d[m+step])+minNormal {
+			square := t.e[m+back]
+			if !t.squared {
+				square *= square
+			}
+			if square <= float64(epsilon*epsilon*math.Abs(d[m])*math.Abs(d[m+step]))+minNormal {
 				t.e[m+back] = 0
 				break
 			}
@@ -112,7 +114,7 @@ func (t *tridiagonal) deflate(l, end, step int) {
 		case l + step:
 			i := l + back
 			var c, s float64
-			d[i], d[i+1], c, s = lapack.Dlaev2(d[i], t.e[i], d[i+1])
+			d[i], d[i+1], c, s = symmetricPair(d[i], t.beside(i), d[i+1])
 			t.z.rotate(i, i+1, c, s)
 			l += 2 * step
 		default:
@@ -121,30 +123,65 @@ func (t *tridiagonal) deflate(l, end, step int) {
 	}
 }
 
+// beside returns element i of e, though without its sign if that is squared.
+func (t *tridiagonal) beside(i int) float64 {
+	if t.squared {
+		return math.Sqrt(t.e[i])
+	}
+	return t.e[i]
+}
+
 // sweep chases a bulge from m to l, with Wilkinson's shift.
 func (t *tridiagonal) sweep(l, m, step int) {
 	d, e, back := t.d, t.e, min(step, 0)
-	g := (d[l+step] - d[l]) / (2 * e[l+back])
-	g = d[m] - d[l] + e[l+back]/(g+math.Copysign(hypot(g, 1), g))
+	g := (d[l+step] - d[l]) / (2 * t.beside(l+back))
+	g = d[m] - d[l] + t.beside(l+back)/(g+math.Copysign(hypot(g, 1), g))
 	if t.sweeps++; t.sweeps > 30*len(d) || math.IsNaN(g) {
 		fault.Raise(fault.LinAlg, "Eigenvalues did not converge")
 	}
 	t.env.Poll()
+	if t.squared {
+		t.sweepSquared(l, m, step, g)
+		return
+	}
 	c, s, p := 1.0, 1.0, 0.0
 	for next := m; next != l; next -= step {
 		i := next - step
-		f, b := s*e[i+back], c*e[i+back]
+		f, b := s*e[i+back], float64(c*e[i+back])
 		var r float64
 		c, s, r = givens(g, f)
 		if next != m {
 			e[next+back] = r
 		}
 		g = d[next] - p
-		r = (d[i]-g)*s + 2*c*b
-		p = s * r
-		d[next], g = g+p, c*r-b
+		r = twoProducts(d[i]-g, s, 2*c, b)
+		p = float64(s * r)
+		d[next], g = g+p, float64(c*r)-b
 		t.z.rotate(next, i, c, s)
 	}
 	d[l] -= p
 	e[l+back] = g
+}
+
+// sweepSquared is the sweep of Pal, Walker and Kahan, in which the cosines and the sines
+// are squared too. It starts from d[m] less the shift.
+func (t *tridiagonal) sweepSquared(l, m, step int, gamma float64) {
+	d, e, back := t.d, t.e, min(step, 0)
+	shift, c, s, p := d[m]-gamma, 1.0, 0.0, float64(gamma*gamma)
+	for next := m; next != l; next -= step {
+		i := next - step
+		b := e[i+back]
+		r := p + b
+		if next != m {
+			e[next+back] = s * r
+		}
+		lastC, lastGamma := c, gamma
+		c, s = p/r, b/r
+		gamma = twoProducts(c, d[i]-shift, -s, lastGamma)
+		d[next] = lastGamma + (d[i] - gamma)
+		if p = float64(lastC * b); c != 0 {
+			p = gamma * gamma / c
+		}
+	}
+	d[l], e[l+back] = shift+gamma, s*p
 }

@@ -3,12 +3,12 @@
 // It works in double precision on copies that are stored by columns, and leaves the bulk
 // of the arithmetic to package gemm. The algorithms are those of LAPACK where its choices
 // show in the result, such as the signs of singular vectors. Inputs and results are views
-// of any strides. A failure panics with a fault of kind LinAlg.
+// of any strides. Every machine gives the same bits; see arithmetic.go. A failure
+// panics with a fault of kind LinAlg.
 package factor
 
 import (
 	"math"
-	"math/cmplx"
 	"unsafe"
 
 	"github.com/numjit/numjit/internal/algo/gemm"
@@ -150,7 +150,7 @@ func conj[T Scalar](z T) T {
 
 func abs[T Scalar](z T) float64 {
 	if isComplex[T]() {
-		return cmplx.Abs(complex(re(z), im(z)))
+		return hypotByRatio(re(z), im(z))
 	}
 	return math.Abs(re(z))
 }
@@ -166,20 +166,14 @@ func conjugate[T Scalar](v []T) {
 	}
 }
 
-func scale[T Scalar](v []T, by T) {
-	for i := range v {
-		v[i] *= by
-	}
-}
-
 // divide multiplies by the reciprocal, unless that would overflow.
 func divide[T Scalar](v []T, by T) {
 	if abs1(by) >= minNormal {
-		scale(v, 1/by)
+		scale(v, quo(1, by))
 		return
 	}
 	for i := range v {
-		v[i] /= by
+		v[i] = quo(v[i], by)
 	}
 }
 
@@ -227,15 +221,7 @@ func (s *Solver[T]) norm(v []T) float64 {
 	}
 	length := 0.0
 	for _, part := range x {
-		length = math.Hypot(length, part)
+		length = hypotByRatio(length, part)
 	}
 	return length
-}
-
-// hypot is math.Hypot, without its divisions where the squares are in range.
-func hypot(x, y float64) float64 {
-	if sum := float64(x*x) + float64(y*y); 0x1p-900 < sum && sum < 0x1p900 {
-		return math.Sqrt(sum)
-	}
-	return math.Hypot(x, y)
 }

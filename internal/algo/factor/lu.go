@@ -121,14 +121,15 @@ func subtractRows[T Scalar](y, weights, data []T, first, stride int) {
 
 // dot sums n products of elements of x and y, each from a first index and a step apart.
 // It serves where the matrix product would take longer to start.
-func dot[T Scalar](x []T, i, xStep int, y []T, j, yStep, n int) (sum T) {
+func dot[T Scalar](x []T, i, xStep int, y []T, j, yStep, n int) T {
 	if !isComplex[T]() {
 		return fromReal[T](realDot(asReals(x), i, xStep, asReals(y), j, yStep, n))
 	}
+	a, b, sum := asComplex(x), asComplex(y), complex128(0)
 	for ; n > 0; n, i, j = n-1, i+xStep, j+yStep {
-		sum += x[i] * y[j]
+		sum += mulComplex(a[i], b[j])
 	}
-	return sum
+	return any(sum).(T)
 }
 
 func realDot(x []float64, i, xStep int, y []float64, j, yStep, n int) (sum float64) {
@@ -192,7 +193,7 @@ func (f *LU[T]) Sign(sizes []float64) T {
 		d := *f.both.At(i, i)
 		sizes[i] = abs(d)
 		if isComplex[T]() {
-			sign *= d / fromReal[T](sizes[i])
+			sign = mul(sign, quo(d, fromReal[T](sizes[i])))
 		} else if re(d) < 0 {
 			sign = -sign
 		}

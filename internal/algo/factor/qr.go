@@ -39,7 +39,7 @@ func (s *Solver[T]) reflector(x []T) T {
 	beta := fromReal[T](-math.Copysign(length, re(alpha)))
 	divide(x[1:], alpha-beta)
 	x[0] = beta
-	return (beta - alpha) / beta
+	return quo(beta-alpha, beta)
 }
 
 // apply replaces c with qc, or with qᴴc.
@@ -80,26 +80,25 @@ func (q *reflectors[T]) applyOne(i int, c *matrix[T], adjoint bool) {
 	for j := 0; j < c.Cols && tau != 0; j++ {
 		col := c.Data[c.Offset+j*c.ColStride:][i:c.Rows]
 		rest := col[1:][:len(tail)]
-		sum := (col[0] + conjugateDot(tail, rest)) * tau
+		sum := mul(col[0]+conjugateDot(tail, rest), tau)
 		col[0] -= sum
-		for k, v := range tail {
-			rest[k] -= sum * v
-		}
+		subtractScaled(rest, tail, sum)
 	}
 }
 
-func conjugateDot[T Scalar](x, y []T) (sum T) {
+func conjugateDot[T Scalar](x, y []T) T {
+	a, b := asReals(x), asReals(y[:len(x)])
 	if !isComplex[T]() {
-		for k, v := range x {
-			sum += v * y[k]
+		total := 0.0
+		for k, v := range a {
+			total += float64(v * b[k])
 		}
-		return sum
+		return fromReal[T](total)
 	}
 	// By parts, which stay in registers.
-	a, b := asReals(x), asReals(y)[:2*len(x)]
 	var re, im float64
 	for k := 0; k+1 < len(a); k += 2 {
-		re, im = re+(a[k]*b[k]+a[k+1]*b[k+1]), im+(a[k]*b[k+1]-a[k+1]*b[k])
+		re, im = re+twoProducts(a[k], b[k], a[k+1], b[k+1]), im+(float64(a[k]*b[k+1])-float64(a[k+1]*b[k]))
 	}
 	return any(complex(re, im)).(T)
 }

@@ -3,8 +3,6 @@ package factor
 import (
 	"math"
 
-	lapackjob "gonum.org/v1/gonum/lapack"
-
 	"github.com/numjit/numjit/internal/algo/gemm"
 )
 
@@ -24,11 +22,7 @@ func (f realSchur) eigenpairs(values []complex128) (v matrix[complex128]) {
 	if n == 0 {
 		return v
 	}
-	t, x := gemm.Dense(f.vector(n*n), n, n), gemm.Dense(f.vector(n*n), n, n)
-	gemm.Copy(t, f.h)
-	lapack.Dtrevc3(lapackjob.EVRight, lapackjob.EVAll, nil, n, t.Data, n, nil, 1, x.Data, n, n, f.vector(3*n), 3*n)
-	// A conjugate pair has its real and imaginary parts in neighbouring columns.
-	packed := f.product(f.z, x)
+	packed := f.product(f.z, f.blockEigenvectors(values))
 	v = NewSolver[complex128](f.env).zeros(n, n)
 	for j, value := range values {
 		for i, part := range column(packed, j) {
@@ -49,21 +43,14 @@ func (f realSchur) eigenpairs(values []complex128) (v matrix[complex128]) {
 func (f realSchur) standardiseBlock(i int) (first, second complex128) {
 	h := &f.h
 	a, b, c, d := h.At(i, i), h.At(i, i+1), h.At(i+1, i), h.At(i+1, i+1)
-	var cos, sin, imaginary float64
-	if *a == *d && *b != 0 && math.Signbit(*b) == math.Signbit(*c) {
-		// LAPACK puts the larger eigenvalue first here, and gonum the smaller.
-		root := math.Sqrt(math.Abs(*b)) * math.Sqrt(math.Abs(*c))
-		length := math.Hypot(*c, root)
-		cos, sin = root/length, *c/length
-		*a, *b, *c, *d = *d+root, *b-*c, 0, *d-max(math.Abs(*b), math.Abs(*c))/root*min(math.Abs(*b), math.Abs(*c))
-	} else {
-		*a, *b, *c, *d, _, imaginary, _, _, cos, sin = lapack.Dlanv2(*a, *b, *c, *d)
-	}
+	block, t := pair{*a, *b, *c, *d}.standardised()
+	*a, *b, *c, *d = block.a, block.b, block.c, block.d
+	imaginary := float64(math.Sqrt(math.Abs(*b)) * math.Sqrt(math.Abs(*c)))
 	if f.z.Cols > 0 {
 		for _, m := range []matrix[float64]{h.Block(i, i+2, 2, h.Cols-i-2), h.Block(0, i, i, 2).T(), f.z.Block(0, i, h.Rows, 2).T()} {
 			for j := range m.Cols {
 				x, y := m.At(0, j), m.At(1, j)
-				*x, *y = cos**x+sin**y, cos**y-sin**x
+				*x, *y = rotated(*x, *y, t.cos, t.sin)
 			}
 		}
 	}
@@ -81,12 +68,12 @@ func (f realSchur) shift(lo, hi, sweeps int) (re, im float64) {
 			top, d = lo, *h.At(lo, lo)
 		}
 		c = math.Abs(*h.At(top+1, top)) + math.Abs(*h.At(top+2, top+1))
-		a, b, d = d+0.75*c, -0.4375*c, d+0.75*c
+		a, b, d = d+float64(0.75*c), -0.4375*c, d+float64(0.75*c)
 	}
 	size := math.Abs(a) + math.Abs(b) + math.Abs(c) + math.Abs(d)
 	a, b, c, d = a/size, b/size, c/size, d/size
-	mean := (a + d) / 2
-	discriminant := (a-mean)*(d-mean) - b*c
+	mean := float64((a + d) / 2)
+	discriminant := twoProducts(a-mean, d-mean, -b, c)
 	root := math.Sqrt(math.Abs(discriminant))
 	switch {
 	case discriminant >= 0:
@@ -105,7 +92,7 @@ func (f realSchur) sweep(lo, hi, count int) {
 	gap, below := *h.At(lo, lo)-re, *h.At(lo+1, lo)
 	size := math.Abs(gap) + im + math.Abs(below)
 	below /= size
-	v[0] = below**h.At(lo, lo+1) + gap*(gap/size) + im*(im/size)
+	v[0] = twoProducts(below, *h.At(lo, lo+1), gap, gap/size) + float64(im*(im/size))
 	v[1], v[2] = below*(gap+*h.At(lo+1, lo+1)-re), below**h.At(lo+2, lo+1)
 	for k := lo; k < hi; k++ {
 		v = v[:min(3, hi+1-k)]
@@ -139,16 +126,16 @@ func reflectRows(m matrix[float64], v []float64, tau float64) {
 	data, down, v1 := m.Data, m.RowStride, v[1]
 	if len(v) == 2 {
 		for j, at := 0, m.Offset; j < m.Cols; j, at = j+1, at+m.ColStride {
-			sum := tau * (data[at] + v1*data[at+down])
+			sum := float64(tau * (data[at] + float64(v1*data[at+down])))
 			data[at] -= sum
-			data[at+down] -= sum * v1
+			data[at+down] -= float64(sum * v1)
 		}
 		return
 	}
 	v2 := v[2]
 	for j, at := 0, m.Offset; j < m.Cols; j, at = j+1, at+m.ColStride {
 		x, y, z := data[at], data[at+down], data[at+2*down]
-		sum := tau * (x + v1*y + v2*z)
-		data[at], data[at+down], data[at+2*down] = x-sum, y-sum*v1, z-sum*v2
+		sum := float64(tau * (x + float64(v1*y) + float64(v2*z)))
+		data[at], data[at+down], data[at+2*down] = x-sum, y-float64(sum*v1), z-float64(sum*v2)
 	}
 }

@@ -109,11 +109,11 @@ func (d *deferred[T]) reflectBoth(i int, h []T, tau T) {
 	scale(wConj, conj(tau))
 	var sum T
 	for k, z := range wConj {
-		sum += z * v[k]
+		sum += mul(z, v[k])
 	}
-	half := tau * sum / 2
+	half := quo(mul(tau, sum), 2)
 	for k, z := range wConj {
-		w[k] = conj(z) - half*v[k]
+		w[k] = conj(z) - mul(half, v[k])
 		wConj[k] = conj(w[k])
 	}
 	d.rank += 2

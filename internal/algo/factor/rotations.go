@@ -3,19 +3,23 @@ package factor
 import (
 	"math"
 
-	"gonum.org/v1/gonum/lapack/gonum"
-
 	"github.com/numjit/numjit/internal/algo/gemm"
 	"github.com/numjit/numjit/internal/array/core"
 )
 
-var lapack gonum.Implementation
-
 // givens returns the rotation that turns (f, g) into (r, 0), where r has the sign of f.
 func givens(f, g float64) (c, s, r float64) {
-	square := f*f + g*g
-	if f == 0 || g == 0 || !(0x1p-900 < square && square < 0x1p900) {
-		return lapack.Dlartg(f, g)
+	switch {
+	case g == 0:
+		return 1, 0, f
+	case f == 0:
+		return 0, math.Copysign(1, g), math.Abs(g)
+	}
+	square := twoProducts(f, f, g, g)
+	if square <= 0x1p-900 || square >= 0x1p900 { // an infinity becomes a NaN, which ends the recursion
+		size := max(math.Abs(f), math.Abs(g))
+		c, s, r = givens(f/size, g/size)
+		return c, s, float64(r * size)
 	}
 	r = math.Copysign(math.Sqrt(square), f)
 	return f / r, g / r, r

@@ -1,7 +1,6 @@
 package factor
 
 import (
-	"math"
 	"math/cmplx"
 
 	"github.com/numjit/numjit/internal/base/fault"
@@ -89,14 +88,12 @@ func triangularEigenvectors(s *Solver[complex128], t matrix[complex128]) matrix[
 				if abs1(gap) < least {
 					gap = complex(least, 0)
 				}
-				v[j] /= gap
+				v[j] = quoComplex(v[j], gap)
 			}
 			if size := abs1(v[j]); size > 0x1p50 {
 				scale(v, complex(1/size, 0))
 			}
-			for i, z := range column(t, j)[:j] {
-				v[i] -= z * v[j]
-			}
+			subtractScaled(v, column(t, j)[:j], v[j])
 		}
 	}
 	return x
@@ -109,21 +106,22 @@ func (f complexSchur) shift(lo, hi, sweeps int) complex128 {
 	corner := *h.At(hi, hi)
 	switch sweeps % 20 {
 	case 0:
-		return corner + complex(0.75*abs1(*h.At(hi, hi-1)), 0)
+		return corner + complex(float64(0.75*abs1(*h.At(hi, hi-1))), 0)
 	case 10:
-		return *h.At(lo, lo) + complex(0.75*abs1(*h.At(lo+1, lo)), 0)
+		return *h.At(lo, lo) + complex(float64(0.75*abs1(*h.At(lo+1, lo))), 0)
 	}
-	u := cmplx.Sqrt(*h.At(hi-1, hi)) * cmplx.Sqrt(*h.At(hi, hi-1))
+	u := mulComplex(sqrtComplex(*h.At(hi-1, hi)), sqrtComplex(*h.At(hi, hi-1)))
 	if u == 0 {
 		return corner
 	}
-	x := (*h.At(hi-1, hi-1) - corner) / 2
+	x := quoComplex(*h.At(hi-1, hi-1)-corner, 2)
 	size := complex(max(abs1(u), abs1(x)), 0)
-	y := size * cmplx.Sqrt((x/size)*(x/size)+(u/size)*(u/size))
-	if real(x/size)*real(y)+imag(x/size)*imag(y) < 0 {
+	xs, us := quoComplex(x, size), quoComplex(u, size)
+	y := mulComplex(size, sqrtComplex(mulComplex(xs, xs)+mulComplex(us, us)))
+	if twoProducts(real(xs), real(y), imag(xs), imag(y)) < 0 {
 		y = -y
 	}
-	return corner - u*(u/(x+y))
+	return corner - mulComplex(u, quoComplex(u, x+y))
 }
 
 // sweep chases a bulge from row lo to row hi.
@@ -148,19 +146,19 @@ func (f complexSchur) sweep(lo, hi, count int) {
 
 // complexGivens returns the rotation that clears y against x.
 func complexGivens(x, y complex128) (c float64, s complex128) {
-	size := cmplx.Abs(x)
+	size := abs(x)
 	if size == 0 {
 		return 0, 1
 	}
-	length := math.Hypot(size, cmplx.Abs(y))
-	return size / length, x / complex(size, 0) * cmplx.Conj(y) / complex(length, 0)
+	length := hypotByRatio(size, abs(y))
+	return size / length, quoComplex(mulComplex(quoComplex(x, complex(size, 0)), cmplx.Conj(y)), complex(length, 0))
 }
 
 // rotateRows multiplies a matrix of two rows by [c s; -conj(s) c].
 func rotateRows(m matrix[complex128], c float64, s complex128) {
 	for j, at := 0, m.Offset; j < m.Cols; j, at = j+1, at+m.ColStride {
 		x, y := m.Data[at], m.Data[at+m.RowStride]
-		m.Data[at] = complex(c*real(x), c*imag(x)) + s*y
-		m.Data[at+m.RowStride] = complex(c*real(y), c*imag(y)) - cmplx.Conj(s)*x
+		m.Data[at] = complex(float64(c*real(x)), float64(c*imag(x))) + mulComplex(s, y)
+		m.Data[at+m.RowStride] = complex(float64(c*real(y)), float64(c*imag(y))) - mulComplex(cmplx.Conj(s), x)
 	}
 }

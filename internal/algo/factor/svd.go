@@ -146,7 +146,7 @@ func (s *Solver[T]) LeastSquares(x matrix[T], residuals, values []float64, a, b 
 	y := s.product(s.adjoint(u.Block(0, 0, k, rank)), b)
 	for j := range y.Cols {
 		for i := range rank {
-			*y.At(i, j) /= fromReal[T](values[i])
+			*y.At(i, j) = quo(*y.At(i, j), fromReal[T](values[i]))
 		}
 	}
 	gemm.Copy(x, s.product(s.adjoint(vh.Block(0, 0, rank, n)), y))

@@ -72,7 +72,7 @@ func (s *Solver[T]) substituteRows(t, b matrix[T], part triangle) {
 				continue
 			}
 			for j := range row {
-				row[j] /= diagonal
+				row[j] = quo(row[j], diagonal)
 			}
 		}
 	}
