@@ -15,6 +15,7 @@ import (
 
 	"github.com/numjit/numjit/internal/array/core"
 	"github.com/numjit/numjit/internal/lang/interp"
+	"github.com/numjit/numjit/internal/testing/jittest"
 )
 
 var (
@@ -31,6 +32,7 @@ type testCase struct {
 }
 
 func TestCases(t *testing.T) {
+	jittest.RequireBackEnd(t)
 	paths, err := filepath.Glob("cases/*.jsonl")
 	if err != nil || len(paths) == 0 {
 		t.Fatal("no cases found", err)

@@ -1,11 +1,16 @@
 package jit
 
 import (
+	"sync/atomic"
+
 	"github.com/numjit/numjit/internal/base/cpu"
 	"github.com/numjit/numjit/internal/jit/target"
 	"github.com/numjit/numjit/internal/jit/target/amd64"
 	"github.com/numjit/numjit/internal/jit/target/arm64"
 )
+
+// Fallbacks counts the kernels and graphs that were to be native, but are portable.
+var Fallbacks atomic.Int64
 
 // backEnd returns the code generator of a level. The portable one has none.
 func backEnd(level cpu.Level) target.BackEnd {

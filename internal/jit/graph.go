@@ -25,6 +25,7 @@ func CompileGraph(g *ir.Graph, level cpu.Level) (r Runner, native bool) {
 		if loaded, err := load(b.Trace(g)); err == nil {
 			return loaded, true
 		}
+		Fallbacks.Add(1)
 	}
 	return portable.CompileGraph(g), false
 }

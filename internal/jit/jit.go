@@ -33,6 +33,7 @@ func Compile(k *ir.Kernel, level cpu.Level) *Program {
 		if err == nil {
 			return p
 		}
+		Fallbacks.Add(1)
 	}
 	p.portable = portable.Compile(folded)
 	return p

@@ -232,6 +232,11 @@ func (a *author) operation(t ir.Type) ir.Ref {
 		}
 	case 10:
 		a.Fail(a.Op(ir.And, a.value(ir.Bool), a.Op(ir.Eq, a.value(t), a.value(t))), 1<<a.IntN(64))
+	case 14:
+		if t.IsInt() { // as NumPy shifts
+			count := a.value(t)
+			return a.Op(ir.Select, a.Op(ir.Lt, count, a.value(t)), a.Op(pick(a.Rand, ir.Shl, ir.Shr), a.value(t), count), a.Builder.Int(t, 0))
+		}
 	case 13:
 		return a.logic(t, []ir.Ref{a.canonical(a.value(t)), a.canonical(a.value(t)), a.canonical(a.value(t)), a.canonical(a.value(t))}[a.IntN(3):], 3)
 	case 11, 12:

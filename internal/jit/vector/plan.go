@@ -95,6 +95,8 @@ func (g *Generator[Op]) unroll() int {
 	}
 	registers, needed := g.Registers, g.live/g.widest
 	switch {
+	case g.Narrow && length <= shortBody/2 && 8*needed <= registers-8 && g.VectorLanes() <= 4:
+		return 8
 	case 4*needed <= registers+spare && 4*length <= maxUnrolled:
 		return 4
 	case (2*needed <= registers+4 || g.length >= long && needed < 16) && 2*length <= maxUnrolled:

@@ -17,6 +17,7 @@ type Traits struct {
 	VectorBytes int
 	Registers   int  // of vectors
 	ShiftWidth  int  // the narrowest lane that can shift by a count of its own
+	Narrow      bool // it takes eight vectors to outweigh the counting of a short loop
 	Coalesces   bool // copies of vectors take time
 	BufferBytes int  // of scratch memory, at Generator.Buffer
 

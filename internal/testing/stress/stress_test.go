@@ -15,6 +15,7 @@ import (
 	"github.com/numjit/numjit/dtype"
 	"github.com/numjit/numjit/fft"
 	"github.com/numjit/numjit/internal/engine/kernel"
+	"github.com/numjit/numjit/internal/testing/jittest"
 	"github.com/numjit/numjit/linalg"
 	"github.com/numjit/numjit/np"
 	"github.com/numjit/numjit/random"
@@ -81,6 +82,7 @@ func atDepth(depth int, f func() string) string {
 }
 
 func TestKernels(t *testing.T) {
+	jittest.RequireBackEnd(t)
 	rng := random.DefaultRNG(1)
 	a, b := rng.Random(random.WithSize(160, 160)), rng.Random(random.WithSize(160, 160))
 	bits := func(name string, f func() *np.Array) job {
@@ -150,6 +152,7 @@ p.tobytes()`,
 }
 
 func TestTraces(t *testing.T) {
+	jittest.RequireBackEnd(t)
 	vars := map[string]any{"x": np.Linspace(0, 9, 2000)}
 	var jobs []job
 	var want []string

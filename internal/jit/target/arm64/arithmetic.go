@@ -3,6 +3,7 @@ package arm64
 import (
 	"github.com/numjit/numjit/internal/jit/ir"
 	"github.com/numjit/numjit/internal/jit/target/arm64/a64"
+	"github.com/numjit/numjit/internal/jit/vector"
 )
 
 var (
@@ -101,8 +102,10 @@ func (g *generator) extreme(op ir.Op, t ir.Type, x, y value) value {
 
 func (g *generator) integer(op ir.Op, t ir.Type, x, y value) value {
 	switch w := x.Width; {
-	case op == ir.Mul && w == 8:
+	case op == ir.Mul && w == 8 && g.Lanes < 4:
 		return g.byLanes(a64.Mul, x, y)
+	case op == ir.Mul && w == 8:
+		return g.product64(x, y)
 	case op == ir.MulHi && w == 8:
 		return g.byLanes(bySign(t, a64.Smulh, a64.Umulh), x, y)
 	case op == ir.MulHi:
@@ -127,6 +130,24 @@ func (g *generator) integer(op ir.Op, t ir.Type, x, y value) value {
 		return g.unary(integerOps[op], x)
 	}
 	return g.binary(integerOps[op], x, y)
+}
+
+// product64 adds the product of the lower halves to the two cross products, moved up.
+func (g *generator) product64(x, y value) value {
+	half := func(op a64.Op, v value) value {
+		return g.once(v, func(v value) value { return g.unzip(op, v, 4) })
+	}
+	xLow, yLow := half(a64.Vuzp1, x), half(a64.Vuzp1, y)
+	cross := g.binary(a64.Vmul, half(a64.Vuzp2, x), yLow)
+	if !y.IsConstant() || y.Bits>>32 != 0 {
+		cross = g.binary(a64.Vadd, cross, g.binary(a64.Vmul, xLow, half(a64.Vuzp2, y)))
+	}
+	zero := g.Splat(0, 8)
+	return g.Build(8, func(i int) reg {
+		r := g.vec([...]a64.Op{a64.Vzip1, a64.Vzip2}[i%2].Of(4), zero, cross.Part(i/2))
+		g.do([...]a64.Op{a64.Vumlal, a64.Vumlal2}[i%2], r, xLow.Part(i/2), yLow.Part(i/2))
+		return r
+	})
 }
 
 func (g *generator) productHigh(t ir.Type, x, y value) value {
@@ -157,14 +178,24 @@ func (g *generator) shift(op ir.Op, t ir.Type, x, count value) value {
 	default:
 		return g.UnaryImm(bySign(t, a64.Vsshr, a64.Vushr).Of(w), x, n)
 	}
-	lanes := g.Lanes
-	if count.Uniform { // one register serves every part
-		g.Lanes = 1
-	}
-	by := g.With(a64.Vand, count, uint64(8*w-1))
-	if op == ir.Shr {
-		by = g.unary(a64.Vneg, by)
-	}
-	g.Lanes, by.Uniform = lanes, count.Uniform
+	by := g.once(count, func(count value) value { return g.signedCount(op, count) })
 	return g.binary(bySign(t, a64.Vsshl, a64.Vushl), x, by)
+}
+
+// signedCount returns a count as NEON takes it: negative for a shift to the right.
+func (g *generator) signedCount(op ir.Op, count value) value {
+	if count = g.With(a64.Vand, count, uint64(8*count.Width-1)); op == ir.Shr {
+		return g.unary(a64.Vneg, count)
+	}
+	return count
+}
+
+// shiftWhere shifts zeros into x where cond holds, and gives zero elsewhere.
+func (g *generator) shiftWhere(cond value, op ir.Op, x, count value) value {
+	if !cond.Uniform || count.IsConstant() {
+		return g.Choose(cond, g.shift(op, ir.U64, x, count), vector.Constant(0, x.Width))
+	}
+	return g.binary(a64.Vushl, x, g.once(count, func(count value) value {
+		return g.Choose(cond, g.signedCount(op, count), vector.Constant(64, x.Width))
+	}))
 }

@@ -27,6 +27,7 @@ type generator struct {
 	vector.Generator[a64.Op]
 	asm       a64.Assembler
 	constants []a64.Operand
+	loaded    [len(vectorTemps)]a64.Operand // the constant that each temporary still holds, if any
 }
 
 var generators = sync.Pool{New: func() any { return new(generator) }}

@@ -47,6 +47,7 @@ func (g *generator) assemble(cold bool) {
 			fallthrough
 		case vector.Label:
 			g.asm.Bind(a64.Label(in.Imm))
+			clear(g.loaded[:])
 		case vector.Jump:
 			g.asm.Jump(conditions[in.Cond], a64.Label(in.Imm))
 		}
@@ -83,9 +84,22 @@ func (g *generator) source(r reg, t *temps) (temp a64.Operand) {
 	default:
 		temp = vectorTemps[t.vector]
 		t.vector++
+		if g.keeps(t.vector-1, &g.Regs[r]) {
+			return temp
+		}
 	}
 	g.transfer(a64.Ldr, loadVector, temp, r)
 	return temp
+}
+
+// keeps reports whether a temporary holds v already, and notes that it will. The parts of an
+// unrolled loop read the same constant one after the other.
+func (g *generator) keeps(temp int, v *vector.Virtual) bool {
+	before := g.loaded[temp]
+	if g.loaded[temp] = (a64.Operand{}); v.Constant {
+		g.loaded[temp] = g.constants[v.At]
+	}
+	return v.Constant && g.loaded[temp] == before
 }
 
 // target returns the register in which to compute r.
@@ -103,6 +117,7 @@ func (g *generator) target(r reg) a64.Operand {
 func (g *generator) writeBack(r reg, from a64.Operand) {
 	if g.isSpilled(r) {
 		g.transfer(a64.Str, storeVector, from, r)
+		g.loaded[0] = a64.Operand{}
 	}
 }
 

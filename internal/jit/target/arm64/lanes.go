@@ -12,6 +12,17 @@ func (g *generator) binary(op a64.Op, x, y value) value { return g.Binary(op.Of(
 // perVector is how many lanes of that width each register holds.
 func (g *generator) perVector(width int) int { return g.Filled(width) / width }
 
+// once applies a step that treats all lanes alike. If x is uniform, one register serves every part.
+func (g *generator) once(x value, step func(value) value) value {
+	lanes := g.Lanes
+	if x.Uniform {
+		g.Lanes = 1
+	}
+	y := step(x)
+	g.Lanes, y.Uniform = lanes, x.Uniform
+	return y
+}
+
 func (g *generator) Slice(v value, first, _ int) reg {
 	r := g.Resolve(v).Part(first * v.Width / vectorBytes)
 	if offset := first * v.Width % vectorBytes; offset != 0 && !v.Uniform {

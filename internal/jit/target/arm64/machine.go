@@ -28,7 +28,7 @@ const (
 
 // X18 and X28 to X30 are not ours: see package exec. X15 to X17, X27 and V0 to V2 are the assembler's.
 var traits = vector.Traits{
-	VectorBytes: vectorBytes, Registers: 32, ShiftWidth: 1, Coalesces: true,
+	VectorBytes: vectorBytes, Registers: 32, ShiftWidth: 1, Narrow: true, Coalesces: true,
 	Fixed:    []int8{vector.Temp: 4, 0, 1, 2, 3, vector.Scratch: 26, result: 0},
 	Generals: 0xF | 0x3FF<<5 | 0x7F<<19, // X0 to X3, X5 to X14 and X19 to X25
 	Vectors:  1<<32 - 1<<3,

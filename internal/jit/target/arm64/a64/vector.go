@@ -65,6 +65,8 @@ var (
 	Vsmull2 = row("smull2 <Vd>, <Nn>, <Nm>", 0x4E20C000, halves, defines)
 	Vumull  = row("umull <Vd>, <Hn>, <Hm>", 0x2E20C000, halves, defines)
 	Vumull2 = row("umull2 <Vd>, <Nn>, <Nm>", 0x6E20C000, halves, defines)
+	Vumlal  = row("umlal <Vd>, <Hn>, <Hm>", 0x2E208000, halves, updates)
+	Vumlal2 = row("umlal2 <Vd>, <Nn>, <Nm>", 0x6E208000, halves, updates)
 	Vuaddlp = row("uaddlp <Vd>, <Nn>", 0x6E202800, halves, defines)
 )
 
