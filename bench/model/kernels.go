@@ -75,17 +75,17 @@ func reduction(name string, mode ir.Mode, u *ops.Ufunc, dt dtype.DType, source s
 	}}
 }
 
-// tile counts a vector's multiply-add as an element.
+// tile counts a vector's multiply-add as an element. Clang gets packed operands, which suit it best.
 func tile(name, element string, size int) comparison {
 	return comparison{name, neon.TileListing(size), fmt.Sprintf(`
 typedef %s T;
 typedef T V __attribute__((vector_size(16), aligned(4)));
-void f(const T *a, const T *b, V *c, long depth, long aRow, long aStep, long bStep) {
+void f(const T *a, const T *b, V *c, long depth) {
 	V sums[6][4] = {};
-	for (; depth > 0; depth--, a += aStep, b += bStep)
+	for (; depth > 0; depth--, a += 6, b += 64 / sizeof(T))
 		for (int i = 0; i < 6; i++)
 			for (int j = 0; j < 4; j++)
-				sums[i][j] = __builtin_elementwise_fma(((V *)b)[j], a[i * aRow] - (V){}, sums[i][j]);
+				sums[i][j] = __builtin_elementwise_fma(((V *)b)[j], a[i] - (V){}, sums[i][j]);
 	for (int i = 0; i < 24; i++) c[i] = sums[i / 4][i %% 4];
 }`, element), func(loop []string) float64 { return float64(strings.Count(strings.Join(loop, ""), "fmla")) }}
 }

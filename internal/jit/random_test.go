@@ -233,9 +233,10 @@ func (a *author) operation(t ir.Type) ir.Ref {
 	case 10:
 		a.Fail(a.Op(ir.And, a.value(ir.Bool), a.Op(ir.Eq, a.value(t), a.value(t))), 1<<a.IntN(64))
 	case 14:
-		if t.IsInt() { // as NumPy shifts
-			count := a.value(t)
-			return a.Op(ir.Select, a.Op(ir.Lt, count, a.value(t)), a.Op(pick(a.Rand, ir.Shl, ir.Shr), a.value(t), count), a.Builder.Int(t, 0))
+		if t.IsInt() && len(a.reach) < 14 { // as NumPy shifts by a scalar
+			count := a.Emit(ir.Inst{Op: ir.Load, Type: t, Operand: a.operand(t.Size(), 0)})
+			kept := a.Op(ir.Select, a.Op(ir.Lt, count, a.Bits(t, randomBits(a.Rand, t))), a.Builder.Int(t, -1), a.Builder.Int(t, 0))
+			return a.Op(ir.And, a.Op(pick(a.Rand, ir.Shl, ir.Shr), a.value(t), pick(a.Rand, count, a.value(t))), kept)
 		}
 	case 13:
 		return a.logic(t, []ir.Ref{a.canonical(a.value(t)), a.canonical(a.value(t)), a.canonical(a.value(t)), a.canonical(a.value(t))}[a.IntN(3):], 3)
