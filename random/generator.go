@@ -25,6 +25,15 @@ func (d *distributions) sampler() *sample.Sampler {
 	return &d.s
 }
 
+func init() {
+	sample.Of = func(generator any) *sample.Sampler {
+		if g, ok := generator.(*Generator); ok {
+			return g.sampler()
+		}
+		return generator.(*RandomState).sampler()
+	}
+}
+
 func distributionsOf(bits *BitGenerator, legacy bool) distributions {
 	if bits == nil || bits.stream == nil {
 		fault.Raise(fault.Type, "a generator needs a BitGenerator, such as that of PCG64")

@@ -70,6 +70,14 @@ func mulComplexVector[F float, T Number](p product[T]) {
 }
 
 func mulComplexMatrices[F float, T Number](p *product[T]) {
+	if room := 4 * p.a.Cols * p.c.Cols; p.a.rowMajor() && p.a.Cols <= blockDepth/2 && room*sizeOf[F]() <= smallBytes && p.nanos() < briefNanos {
+		expanded, buf := borrow[F](room)
+		var whole product[F]
+		whole.c, whole.a, whole.b, whole.mode = parts[F](p.c), parts[F](p.a), expand(expanded, p.b), p.mode
+		mulPanels(&whole, whole.a, stripRows*whole.a.RowStride, whole.b, panelCols[F]())
+		buf.release()
+		return
+	}
 	rows := evenly(p.c.Rows, complexBlock/(blockDepth/2), stripRows)
 	cols := evenly(p.c.Cols, blockPanels*panelCols[F]()/2, panelCols[F]()/2)
 	if threads := parallel.Workers(p.nanos() / 4); threads > 1 { // as many blocks for each

@@ -88,13 +88,15 @@ func (p *product[T]) start() {
 func (p *product[T]) isDeep() bool { return p.a.Cols >= 2*longDepth && p.c.Rows*p.c.Cols <= fewResults }
 
 // isTiny reports whether plain loops finish before a kernel would start.
-func (p *product[T]) isTiny() bool { return p.c.Rows*p.c.Cols*min(p.a.Cols, 16) < 16 }
+func (p *product[T]) isTiny() bool { return isTiny(p.c.Rows, p.c.Cols, p.a.Cols) }
+
+func isTiny(rows, cols, depth int) bool { return rows*cols*min(depth, 16) < 16 }
 
 // AddsInOrder reports whether each element of a real product of this shape is one chain
 // of fused multiply-adds along k, from zero, whatever the strides.
 func AddsInOrder(rows, cols, depth int) bool {
 	const fewestLanes = 4
-	return depth < fewestLanes || rows*cols*depth < 16 || rows > 1 && cols > 1 && depth <= blockDepth
+	return depth < fewestLanes || isTiny(rows, cols, depth) || rows > 1 && cols > 1 && depth <= blockDepth
 }
 
 // A product is one call of Mul, or a part of it. Its c is a row or has contiguous rows.

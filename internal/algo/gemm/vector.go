@@ -17,13 +17,11 @@ const (
 // mulVector computes a product whose c is one row.
 func mulVector[T scalar](p *product[T]) {
 	size := sizeOf[T]()
+	if p.c.Cols == 1 {
+		mulDot(p)
+		return
+	}
 	if p.b.RowStride == 1 && p.a.Cols > 1 {
-		if p.c.Cols == 1 && p.a.ColStride == 1 && p.a.Cols <= longDepth {
-			var sum [1]T
-			dots(sum[:], p.a.Row(0), &p.b)
-			store(p.c.At(0, 0), sum[0], p.mode)
-			return
-		}
 		if cols := min(max(dotsBytes/size/p.a.Cols, 1), 1024); cols < p.c.Cols {
 			eachBlock(*p, 1, cols, mulDots[T])
 		} else {
@@ -39,14 +37,63 @@ func mulVector[T scalar](p *product[T]) {
 	}
 }
 
+// Dot returns what Mul gives for two vectors of one length, which is the same whatever their strides.
+func Dot[T float](x, y []T) T {
+	var sum [1]T
+	switch {
+	case isTiny(1, 1, len(x)):
+		for i, v := range x {
+			sum[0] = mulAdd(v, y[i], sum[0])
+		}
+	case len(x) <= longDepth:
+		DotRows(sum[:], x, y, 0, 0)
+	default:
+		c := Dense(make([]T, 1), 1, 1)
+		Mul(nil, c, Dense(x, 1, len(x)), Dense(y, len(y), 1), Set)
+		return c.Data[0]
+	}
+	return sum[0]
+}
+
+// mulDot computes one dot product. A strided vector is copied, as one chain of additions would take far longer.
+func mulDot[T scalar](p *product[T]) {
+	a, b := &p.a, &p.b
+	for k := 0; k < a.Cols; k += longDepth {
+		if k > 0 {
+			p.env.Poll()
+		}
+		n := min(longDepth, a.Cols-k)
+		x, xBuffer := sideBySide(a.Data, a.Offset+k*a.ColStride, a.ColStride, n)
+		y, yBuffer := sideBySide(b.Data, b.Offset+k*b.RowStride, b.RowStride, n)
+		var sum [1]T
+		DotRows(sum[:], x, y, 0, 0)
+		store(p.c.At(0, 0), sum[0], p.mode.from(k))
+		xBuffer.release()
+		yBuffer.release()
+	}
+}
+
+// sideBySide returns n elements of data, from first on and stride apart, copied into a buffer unless that is 1.
+func sideBySide[T Number](data []T, first, stride, n int) ([]T, *buffer) {
+	if stride == 1 || n == 1 {
+		return data[first:][:n], nil
+	}
+	row, buf := borrow[T](n)
+	_ = data[first+(n-1)*stride]
+	from, step, i := unsafe.Pointer(&data[first]), stride*sizeOf[T](), 0
+	for ; i+4 <= n; i += 4 {
+		at, four := unsafe.Add(from, i*step), (*[4]T)(row[i:])
+		four[0], four[1], four[2], four[3] = *(*T)(at), *(*T)(unsafe.Add(at, step)), *(*T)(unsafe.Add(at, 2*step)), *(*T)(unsafe.Add(at, 3*step))
+	}
+	for ; i < n; i++ {
+		row[i] = data[first+i*stride]
+	}
+	return row, buf
+}
+
 // contiguous returns the elements of the row m, copied into a buffer if they lie apart.
 func contiguous[T Number](m Matrix[T]) ([]T, *buffer) {
-	if m.rowMajor() {
-		return m.Row(0), nil
-	}
-	row, buf := borrow[T](m.Cols)
-	Copy(Dense(row, 1, m.Cols), m)
-	return row, buf
+	return sideBySide(m.Data, m.Offset, m.ColStride, m.Cols)
 }
 
 // viaRow lets set compute a contiguous row, and combines that into p.c.

@@ -31,7 +31,7 @@ func (r *reducer) foldInPieces(element mark, depth int, nanos float64) {
 		}
 	}
 	dt, rows := r.Loop.Out[0], layout.Size(shape)
-	p := pieces{length: r.size() / rows, lanes: lanes(dt)}
+	p := pieces{length: r.size() / rows, lanes: ops.Lanes(dt)}
 	longest := max(1024, r.grain(nanos))
 	if depth > 1 {
 		longest = stagedElements

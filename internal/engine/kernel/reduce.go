@@ -8,7 +8,6 @@ import (
 	"github.com/numjit/numjit/internal/array/core"
 	"github.com/numjit/numjit/internal/array/layout"
 	"github.com/numjit/numjit/internal/base/arith"
-	"github.com/numjit/numjit/internal/base/minifloat"
 	"github.com/numjit/numjit/internal/engine/ops"
 	"github.com/numjit/numjit/internal/engine/parallel"
 	"github.com/numjit/numjit/internal/jit/ir"
@@ -118,14 +117,7 @@ func (p *planner) recordReduction(t *task) *core.Array {
 // chooseMode picks the freest order of combination that still gives NumPy's bits.
 func (r *reducer) chooseMode() {
 	u, dt := r.Loop.Ufunc, r.Loop.Out[0]
-	switch {
-	case r.Running || r.mask != nil || !u.Reorderable || r.Loop.In[1] != dt:
-		r.mode = ir.Serial
-	case u == ops.Add && dt.IsInexact() && !minifloat.IsExtension(dt): // ml_dtypes adds in order
-		r.mode = ir.Pairwise
-	case !dt.IsInexact() || u.Identity == nil && dt.Kind() == dtype.KindFloat:
-		r.mode = ir.Fold
-	default:
+	if r.mode = r.Loop.RowMode(); r.Running || r.mask != nil {
 		r.mode = ir.Serial
 	}
 	if dt == dtype.Float16 && (u == ops.Add || u == ops.Multiply) && !r.Running {
@@ -228,7 +220,7 @@ func (r *reducer) recordRows(nanos float64) {
 // them instead. That adds in order, as NumPy does in a short row.
 func (r *reducer) runsAcross() bool {
 	cols := r.cols()
-	inOrder := r.mode != ir.Pairwise || r.Neutral && cols.n < lanes(r.acc.DType()) && cols.n*r.acc.Size() == r.source.Size()
+	inOrder := r.mode != ir.Pairwise || r.Neutral && cols.n < ops.Lanes(r.acc.DType()) && cols.n*r.acc.Size() == r.source.Size()
 	return cols.n < shortAxis && r.longAxis() != none && inOrder && r.acc.DType() == r.Loop.Out[0]
 }
 

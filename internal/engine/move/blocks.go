@@ -23,17 +23,45 @@ type Pick struct {
 	Length, Stride int
 }
 
-// addOffsets adds to each of offsets the bytes that the picks' indices, from number first
+// position counts an index that is negative from the end, and fails for one out of range.
+func (p *Pick) position(index int) int {
+	at := index + p.Length&(index>>63)
+	if uint(at) >= uint(p.Length) {
+		fault.Raise(fault.Index, "index %d is out of bounds for axis %d with size %d", index, p.Axis, p.Length)
+	}
+	return at
+}
+
+// isPlain reports whether the indices are all in range without counting from the end, as they mostly are.
+func (p *Pick) isPlain(indices []int) bool {
+	last, signs := p.Length-1, 0
+	for ; len(indices) >= 4; indices = indices[4:] {
+		a, b, c, d := indices[0], indices[1], indices[2], indices[3]
+		signs |= (a | b | c | d) | (last - a) | (last - b) | (last - c) | (last - d)
+	}
+	for _, index := range indices {
+		signs |= index | (last - index)
+	}
+	return signs >= 0
+}
+
+// setOffsets sets each of offsets to the bytes that the picks' indices, from number first
 // on, stand for. It fails for one out of range.
-func addOffsets(offsets []int, picks []Pick, first int) {
+func setOffsets(offsets []int, picks []Pick, first int) {
+	if len(picks) == 1 && picks[0].isPlain(picks[0].Indices[first:][:len(offsets)]) {
+		stride := picks[0].Stride
+		for i, index := range picks[0].Indices[first:][:len(offsets)] {
+			offsets[i] = index * stride
+		}
+		return
+	}
+	clear(offsets)
 	for _, p := range picks {
-		length, stride := p.Length, p.Stride
 		for i, index := range p.Indices[first:][:len(offsets)] {
-			at := index + length&(index>>63)
-			if uint(at) >= uint(length) {
-				fault.Raise(fault.Index, "index %d is out of bounds for axis %d with size %d", index, p.Axis, length)
+			if uint(index) >= uint(p.Length) {
+				index = p.position(index)
 			}
-			offsets[i] += at * stride
+			offsets[i] += index * p.Stride
 		}
 	}
 }
@@ -41,8 +69,7 @@ func addOffsets(offsets []int, picks []Pick, first int) {
 // AllOffsets sets offsets to the bytes that all the picks' indices stand for.
 func AllOffsets(env *core.Env, offsets []int, picks []Pick) {
 	parallel.For(env, len(offsets), float64(len(picks)), func(lo, hi int) {
-		clear(offsets[lo:hi])
-		addOffsets(offsets[lo:hi], picks, lo)
+		setOffsets(offsets[lo:hi], picks, lo)
 	})
 }
 
@@ -67,8 +94,7 @@ func (b Blocks) batches(lo, hi int, f func(first int, offsets []int)) {
 	space := make([]int, min(batch, hi-lo))
 	for ; lo < hi; lo += batch {
 		offsets := space[:min(batch, hi-lo)]
-		clear(offsets)
-		addOffsets(offsets, b.Picks, lo)
+		setOffsets(offsets, b.Picks, lo)
 		f(lo, offsets)
 	}
 }
@@ -99,7 +125,10 @@ func (b Blocks) Gather(env *core.Env, dst *core.Array) {
 // one element. Nothing is written if an index is out of range.
 func (b Blocks) Scatter(env *core.Env, src *core.Array) {
 	count := len(b.Picks[0].Indices)
-	parallel.For(env, count, float64(len(b.Picks)), func(lo, hi int) { b.batches(lo, hi, func(int, []int) {}) })
+	plain := len(b.Picks) == 1 && b.Picks[0].isPlain(b.Picks[0].Indices)
+	if !plain {
+		parallel.For(env, count, float64(len(b.Picks)), func(lo, hi int) { b.batches(lo, hi, func(int, []int) {}) })
+	}
 	size, runs := b.runs(env)
 	bytes, dst := size*len(runs), b.Block.Data()
 	if bytes == 0 {
@@ -109,14 +138,22 @@ func (b Blocks) Scatter(env *core.Env, src *core.Array) {
 		bytes = 0
 	}
 	core.Guard(func() {
+		if plain && len(runs) == 1 {
+			const between = 1 << 15 // indices between polls
+			for first, p := 0, b.Picks[0]; first < count; first += between {
+				env.Poll()
+				scatter(dst, src.At(first*bytes), p.Indices[first:min(first+between, count)], p.Stride, size, bytes)
+			}
+			return
+		}
 		b.batches(0, count, func(first int, offsets []int) {
 			env.Poll()
 			if len(runs) == 1 {
-				scatter(dst, src.At(first*bytes), offsets, size, bytes)
+				scatter(dst, src.At(first*bytes), offsets, 1, size, bytes)
 				return
 			}
 			for i, offset := range offsets {
-				scatter(unsafe.Add(dst, offset), src.At((first+i)*bytes), runs, size, size)
+				scatter(unsafe.Add(dst, offset), src.At((first+i)*bytes), runs, 1, size, size)
 			}
 		})
 	}, b.Block)
@@ -127,7 +164,7 @@ func Take(env *core.Env, dst, src *core.Array, axis int, indices []int) {
 	shape, strides := src.Shape(), src.Strides()
 	if len(shape) == 1 && len(indices) <= fewIndices && !src.Is(core.Mapped) {
 		offsets := make([]int, len(indices), fewIndices)
-		addOffsets(offsets, []Pick{{Indices: indices, Length: shape[0], Stride: strides[0]}}, 0)
+		setOffsets(offsets, []Pick{{Indices: indices, Length: shape[0], Stride: strides[0]}}, 0)
 		gatherItems(dst.Data(), src.Data(), offsets, src.DType().ItemSize())
 		return
 	}

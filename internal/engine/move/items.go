@@ -29,29 +29,29 @@ func gatherAs[T any](dst, src unsafe.Pointer, offsets []int) {
 	}
 }
 
-// scatter copies items of a size that lie step bytes apart in src to the offsets from dst.
-func scatter(dst, src unsafe.Pointer, offsets []int, size, step int) {
+// scatter copies items of a size that lie step bytes apart in src to the offsets from dst, in units of so many bytes.
+func scatter(dst, src unsafe.Pointer, offsets []int, unit, size, step int) {
 	switch size {
 	case 1:
-		scatterAs[[1]byte](dst, src, offsets, step)
+		scatterAs[[1]byte](dst, src, offsets, unit, step)
 	case 2:
-		scatterAs[[2]byte](dst, src, offsets, step)
+		scatterAs[[2]byte](dst, src, offsets, unit, step)
 	case 4:
-		scatterAs[[4]byte](dst, src, offsets, step)
+		scatterAs[[4]byte](dst, src, offsets, unit, step)
 	case 8:
-		scatterAs[[8]byte](dst, src, offsets, step)
+		scatterAs[[8]byte](dst, src, offsets, unit, step)
 	case 16:
-		scatterAs[[16]byte](dst, src, offsets, step)
+		scatterAs[[16]byte](dst, src, offsets, unit, step)
 	default:
 		for i, offset := range offsets {
-			copy(bytesAt(dst, offset, size), bytesAt(src, i*step, size))
+			copy(bytesAt(dst, offset*unit, size), bytesAt(src, i*step, size))
 		}
 	}
 }
 
-func scatterAs[T any](dst, src unsafe.Pointer, offsets []int, step int) {
+func scatterAs[T any](dst, src unsafe.Pointer, offsets []int, unit, step int) {
 	for i, offset := range offsets {
-		*(*T)(unsafe.Add(dst, offset)) = *(*T)(unsafe.Add(src, i*step))
+		*(*T)(unsafe.Add(dst, offset*unit)) = *(*T)(unsafe.Add(src, i*step))
 	}
 }
 

@@ -95,7 +95,7 @@ func transfer(env *core.Env, whole, chosen *core.Array, mask []byte, starts []in
 					set &= set - 1
 				}
 				if toWhole {
-					scatter(base, packed, offsets, size, size)
+					scatter(base, packed, offsets, 1, size, size)
 				} else {
 					gatherItems(packed, base, offsets, size)
 				}

@@ -48,7 +48,8 @@ func init() { // the rows refer to rules that look here
 			ufuncMethods: byName(ufuncMethodRows()), drawMethods: byName(drawRows()),
 		}
 		for module, rows := range map[string]map[string]arrayRow{
-			"numpy":        byName(sharedRows(), creationRows(), shapeRows(), functionRows()),
+			"numpy":        byName(sharedRows(), creationRows(), shapeRows(), functionRows(), orderRows()),
+			"numpy.fft":    byName(fourierRows()),
 			"numpy.linalg": byName(linalgRows()),
 			"numpy.random": byName(sharedDrawRows()),
 		} {
@@ -103,7 +104,7 @@ func (c arrayCall) get(name string) val {
 	return c.at(slices.IndexFunc(c.signature.Params, func(p value.Param) bool { return p.Name == name }))
 }
 
-// rest returns the arguments of *args. One sequence among them stands for its items.
+// rest returns the arguments of *args.
 func (c arrayCall) rest() (args []val) {
 	for _, v := range c.bound[c.signature.Rest].(value.Tuple) {
 		args = append(args, v.(val))

@@ -2,7 +2,6 @@ package rules
 
 import (
 	"math"
-	"slices"
 
 	"github.com/numjit/numjit/dtype"
 	"github.com/numjit/numjit/internal/array/layout"
@@ -38,10 +37,18 @@ func sharedRows() []arrayRow {
 		{"trace(a)", func(c arrayCall) val { return c.result(c.w.Trace(c.first())) }},
 		{"diagonal(a)", func(c arrayCall) val { return c.result(c.w.Diagonal(c.first()).ReadOnly()) }},
 		{"clip(a, low, high, /)", clip},
-		{"round(a, /)", func(c arrayCall) val {
-			a := c.operand(c.at(0))
-			need(a.DType.Kind() == dtype.KindFloat)
-			return c.result(c.w.Ufunc(ops.Rint, a))
+		{"round(a, decimals=0)", round},
+		{"argsort(a, axis=-1)", func(c arrayCall) val { a := c.first(); return c.result(c.w.ArgSort(a, c.axis(-1, a.Rank()))) }},
+		{"squeeze(a)", func(c arrayCall) val {
+			var ones layout.AxisSet
+			a := c.first()
+			for axis, n := range a.Shape {
+				if c.Holds(c.Op(ir.Eq, n, c.Int(1))) {
+					ones |= 1 << axis
+				}
+			}
+			need(ones != 0 && ones.Len() < a.Rank())
+			return c.result(a.Drop(ones))
 		}},
 		{"ravel(a)", func(c arrayCall) val {
 			a := c.w.Contiguous(c.first())
@@ -83,6 +90,11 @@ func methodRows() []arrayRow {
 		{"astype(self, dtype)", func(c arrayCall) val { a := c.first(); return c.result(c.converted(a, c.dtype(a.DType))) }},
 		{"reshape(self, *shape)", func(c arrayCall) val { return reshape(c, c.unpacked(c.rest())) }},
 		{"transpose(self, *axes)", func(c arrayCall) val { return transpose(c, c.unpacked(c.rest())) }},
+		{"item(self)", func(c arrayCall) val {
+			a := c.operand(c.at(0))
+			need(c.Holds(c.Op(ir.Eq, c.w.Size(a.Shape), c.Int(1))))
+			return c.numberMethod(number{Val: c.w.Item(a)}, "item")
+		}},
 		{"conj(self)", conjugate},
 		{"conjugate(self)", conjugate},
 		{"fill(self, value, /)", func(c arrayCall) val {
@@ -204,19 +216,6 @@ func ufuncMethodRows() []arrayRow {
 	}
 }
 
-func linalgRows() []arrayRow {
-	return []arrayRow{
-		{"norm(x, ord=None, axis=None, keepdims=False)", norm},
-		{"solve(a, b)", func(c arrayCall) val { return c.result(c.w.Solve(c.first(), c.second())) }},
-		{"inv(a)", func(c arrayCall) val { return c.result(c.w.Inverse(c.first())) }},
-		{"cholesky(a, /)", func(c arrayCall) val { return c.result(c.w.Cholesky(c.first())) }},
-		{"det(a)", func(c arrayCall) val {
-			sign, logarithm, dt := c.w.LogDeterminant(c.first())
-			return c.result(c.w.As(c.w.Ufunc(ops.Multiply, sign, c.w.Ufunc(ops.Exp, logarithm)), dt))
-		}},
-	}
-}
-
 func reduction(u *ops.Ufunc) func(arrayCall) val {
 	return func(c arrayCall) val {
 		a := c.first()
@@ -258,6 +257,16 @@ func vectorDot(c arrayCall) val {
 	return c.result(c.w.MatMul(a, b))
 }
 
+func round(c arrayCall) val {
+	a, decimals := c.operand(c.at(0)), c.integer("decimals", 0)
+	need(a.DType.Kind() == dtype.KindFloat && decimals >= 0 && decimals <= 20)
+	if decimals == 0 {
+		return c.result(c.w.Ufunc(ops.Rint, a))
+	}
+	scale := c.w.As(arrays.Scalar(ops.Val{DType: dtype.Float64, Re: c.Float(math.Pow10(decimals))}), a.DType)
+	return c.result(c.w.Ufunc(ops.Divide, c.w.Ufunc(ops.Rint, c.w.Ufunc(ops.Multiply, a, scale)), scale))
+}
+
 // clip takes a Python number that is to be clipped for a NumPy scalar.
 func clip(c arrayCall) val {
 	x, low, high := c.at(0), c.at(1), c.at(2)
@@ -295,28 +304,4 @@ func isClose(c arrayCall) array {
 // allTrue returns a Python bool.
 func (c arrayCall) allTrue(a array) val {
 	return boxBool(c.w.Item(c.w.Reduce(ops.LogicalAnd, a, layout.AllAxes(a.Rank()), false)).Re)
-}
-
-func norm(c arrayCall) val {
-	a, keepDims, power := c.first(), c.flag("keepdims"), 2.0
-	if !a.DType.IsInexact() {
-		a = c.w.As(a, dtype.Float64)
-	}
-	if ord := c.get("ord"); ord != nil {
-		x := c.asFloat(must(c.number(ord)))
-		c.GuardValue(x)
-		power = math.Float64frombits(c.Bits(x))
-	} else if c.get("axis") == nil {
-		need(!keepDims)
-		return c.result(c.w.Length(a))
-	}
-	axes := c.axes(a.Rank())
-	need(axes.Len() == 1 && slices.Contains([]float64{1, 2, math.Inf(1)}, power))
-	switch power {
-	case 1:
-		return c.result(c.w.Reduce(ops.Add, c.w.Ufunc(ops.Absolute, a), axes, keepDims))
-	case 2:
-		return c.result(c.w.Ufunc(ops.Sqrt, c.w.Reduce(ops.Add, c.w.SquaredSize(a), axes, keepDims)))
-	}
-	return c.result(c.w.Reduce(ops.Maximum, c.w.Ufunc(ops.Absolute, a), axes, keepDims))
 }

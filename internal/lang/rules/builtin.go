@@ -172,11 +172,10 @@ func (r recorder) mathFunction(u *ops.Ufunc, args []number) val {
 // sumStep follows value.Sum.Add.
 func sumStep(r recorder, args []val) val {
 	x, ok := r.numbers(args...)
-	if !ok {
-		return nil
-	}
-	if !x[0].python || x[0].DType != dtype.Float64 || !x[2].python || x[2].Im != 0 {
-		if total := r.binary(value.Add, sumEnd(r, args), args[2]); total != nil {
+	if !ok || !x[0].python || x[0].DType != dtype.Float64 || !x[2].python || x[2].Im != 0 {
+		if before := sumEnd(r, args); before == nil || !ok && !r.isArray(before) && !r.isArray(args[2]) {
+			return nil
+		} else if total := r.binary(value.Add, before, args[2]); total != nil {
 			return makeTuple(r, []val{total, boxFloat(r.Float(0))})
 		}
 		return nil
@@ -191,7 +190,7 @@ func sumStep(r recorder, args []val) val {
 // sumEnd follows value.Sum.Result.
 func sumEnd(r recorder, args []val) val {
 	total := r.Unbox(args[0])
-	if total.Box == nil {
+	if total.Box == nil && (!r.isArray(total) || !r.isPlain(total)) {
 		return nil
 	} else if total.Box != floatBox {
 		return total

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/numjit/numjit/dtype"
+	"github.com/numjit/numjit/internal/algo/random/sample"
 	"github.com/numjit/numjit/internal/engine/ops"
 	"github.com/numjit/numjit/internal/jit/ir"
 	"github.com/numjit/numjit/internal/lang/numpy/random"
@@ -14,27 +15,46 @@ import (
 
 // drawRows are the methods of random generators that a trace calls without a pause for each array or number.
 func drawRows() []arrayRow {
-	sized := func(draw random.Draw) func(arrayCall) val {
+	sized := func(draw sample.Draw) func(arrayCall) val {
 		return func(c arrayCall) val { return c.draw(draw, c.size(), 0, 0) }
 	}
-	spread := func(draw random.Draw) func(arrayCall) val {
+	spread := func(draw sample.Draw) func(arrayCall) val {
 		return func(c arrayCall) val { return c.draw(draw, c.rest(), 0, 0) }
 	}
 	return []arrayRow{
-		{"random(self, size=None)", sized(random.Unit)},
-		{"random_sample(self, size=None)", sized(random.Unit)},
-		{"standard_normal(self, size=None)", sized(random.StandardNormal)},
-		{"rand(self, *shape)", spread(random.Unit)},
-		{"randn(self, *shape)", spread(random.StandardNormal)},
+		{"random(self, size=None)", sized(sample.DrawUnit)},
+		{"random_sample(self, size=None)", sized(sample.DrawUnit)},
+		{"standard_normal(self, size=None)", sized(sample.DrawStandardNormal)},
+		{"rand(self, *shape)", spread(sample.DrawUnit)},
+		{"randn(self, *shape)", spread(sample.DrawStandardNormal)},
 		{"normal(self, loc=0.0, scale=1.0, size=None)", func(c arrayCall) val {
-			return c.draw(random.Normal, c.size(), c.parameter("loc", 0), c.positive(c.parameter("scale", 1)))
+			return c.draw(sample.DrawNormal, c.size(), c.parameter("loc", 0), c.positive(c.parameter("scale", 1)))
 		}},
 		{"exponential(self, scale=1.0, size=None)", func(c arrayCall) val {
-			return c.draw(random.Exponential, c.size(), 0, c.positive(c.parameter("scale", 1)))
+			return c.draw(sample.DrawExponential, c.size(), 0, c.positive(c.parameter("scale", 1)))
 		}},
 		{"uniform(self, low=0.0, high=1.0, size=None)", func(c arrayCall) val {
 			low := c.parameter("low", 0)
-			return c.draw(random.Uniform, c.size(), low, c.positive(c.Op(ir.Sub, c.parameter("high", 1), low)))
+			return c.draw(sample.DrawUniform, c.size(), low, c.positive(c.Op(ir.Sub, c.parameter("high", 1), low)))
+		}},
+		{"gamma(self, shape, scale=1.0, size=None)", func(c arrayCall) val {
+			return c.draw(sample.DrawGamma, c.size(), c.positive(c.parameter("shape", 0)), c.positive(c.parameter("scale", 1)))
+		}},
+		{"beta(self, a, b, size=None)", func(c arrayCall) val {
+			return c.draw(sample.DrawBeta, c.size(), c.positive(c.parameter("a", 0)), c.positive(c.parameter("b", 0)))
+		}},
+		{"poisson(self, lam=1.0, size=None)", func(c arrayCall) val {
+			return c.draw(sample.DrawPoisson, c.size(), 0, c.upTo(c.parameter("lam", 1), 1e9))
+		}},
+		{"binomial(self, n, p, size=None)", func(c arrayCall) val {
+			n := must(c.index(c.get("n")))
+			need(c.Holds(c.Op(ir.Le, c.Int(0), n)))
+			return c.draw(sample.DrawBinomial, c.size(), n, c.upTo(c.parameter("p", 0), 1))
+		}},
+		{"choice(self, a, size=None)", func(c arrayCall) val {
+			n := must(c.index(c.get("a")))
+			need(c.Holds(c.Op(ir.Lt, c.Int(0), n)))
+			return c.draw(sample.DrawInteger, c.size(), c.Int(0), n)
 		}},
 		{"integers(self, low, high=None, size=None)", func(c arrayCall) val {
 			v := c.drawIntegers()
@@ -80,6 +100,14 @@ func (c arrayCall) positive(x ir.Ref) ir.Ref {
 	return x
 }
 
+func (c arrayCall) upTo(x ir.Ref, most float64) ir.Ref {
+	need(c.Holds(c.Op(ir.And, c.Op(ir.Le, c.Float(0), x), c.Op(ir.Le, x, c.Float(most)))))
+	return x
+}
+
+// maxDraws is the most samples that a trace draws at once.
+const maxDraws = 4096
+
 func (c arrayCall) drawIntegers() val {
 	low, high := c.Int(0), must(c.index(c.get("low")))
 	if c.get("high") != nil {
@@ -87,11 +115,11 @@ func (c arrayCall) drawIntegers() val {
 	}
 	length := must(c.Checked(ir.Sub, high, low))
 	need(c.Holds(c.Op(ir.Lt, c.Int(0), length)))
-	return c.draw(random.Integer, c.size(), low, length)
+	return c.draw(sample.DrawInteger, c.size(), low, length)
 }
 
 // draw records the samples of a size, or else one as a Python number. The parameters p and q may be absent.
-func (c arrayCall) draw(draw random.Draw, size []val, p, q ir.Ref) val {
+func (c arrayCall) draw(draw sample.Draw, size []val, p, q ir.Ref) val {
 	var self val
 	if c.signature.Params[0].Name == "self" {
 		self = c.at(0)
@@ -100,17 +128,20 @@ func (c arrayCall) draw(draw random.Draw, size []val, p, q ir.Ref) val {
 		self = c.Ref(random.Shared(c.run))
 	}
 	class, _ := rawref.Split(c.Object(self))
-	args, dt := []ir.Ref{c.GuardClass(self).Base, c.Int(0), c.Int(0)}, draw.DType()
+	args, dt := []ir.Ref{c.GuardClass(self).Base, c.Int(0), c.Int(0)}, dtype.Float64
+	if draw.IsWhole() {
+		dt = dtype.Int64
+	}
 	for i, x := range []ir.Ref{p, q} {
 		if x != 0 {
 			args[1+i] = x
 		}
 	}
-	drawer := func(data uint64) random.Source { return rawref.Join(class, data).(random.Source) }
+	drawer := func(data uint64) *sample.Sampler { return sample.Of(rawref.Join(class, data)) }
 	if size == nil {
 		one := func(w []uint64) uint64 { return draw.One(drawer(w[0]), w[1], w[2]) }
 		return tracer.Boxed(pythonBoxFor(dt), c.w.Call("draw", ops.PartType(dt), one, args...))
 	}
 	shape := c.extents(size)
-	return c.result(c.w.Generate("draw", dt, shape, random.MaxDraws, func(out, w []uint64) { draw.Fill(drawer(w[0]), out, w[1], w[2]) }, args...))
+	return c.result(c.w.Generate("draw", dt, shape, maxDraws, func(out []float64, w []uint64) { draw.Fill(drawer(w[0]), out, w[1], w[2]) }, args...))
 }

@@ -126,6 +126,16 @@ func shapeRows() []arrayRow {
 			shape := c.extents(c.oneOrMany(c.at(1)))
 			return c.result(c.w.BroadcastTo(c.w.Bounded(c.first(), shape), shape).ReadOnly())
 		}},
+		{"ix_(*args)", func(c arrayCall) val {
+			grid := c.rest()
+			for i, v := range grid {
+				a, shape := c.operand(v), slices.Repeat([]ir.Ref{c.Int(1)}, len(grid))
+				need(a.Rank() == 1 && a.DType.IsInteger())
+				shape[i] = a.Shape[0]
+				grid[i] = c.result(c.w.Reshape(a, shape))
+			}
+			return makeTuple(c.recorder, grid)
+		}},
 		{"flip(m, axis=None)", func(c arrayCall) val {
 			a := c.first()
 			for _, axis := range c.axes(a.Rank()).Pick(nil, layout.Identity(a.Rank())) {

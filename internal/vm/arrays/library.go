@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"github.com/numjit/numjit/dtype"
-	"github.com/numjit/numjit/internal/algo/sorting"
 	"github.com/numjit/numjit/internal/array/core"
 	"github.com/numjit/numjit/internal/jit/ir"
 )
@@ -66,18 +65,4 @@ func (r Recorder) checkAligned(a Array) {
 		misplaced = r.Op(ir.Or, misplaced, r.Op(ir.And, stride, r.Int(a.DType.ItemSize()-1)))
 	}
 	Require(r.is(misplaced, 0))
-}
-
-// searchCost is that of one needle, or of one element of a sort.
-const searchCost = 2000
-
-// SearchSorted returns where each needle belongs in a sorted vector: before its equals, or to their right.
-func (r Recorder) SearchSorted(sorted, needles Array, right bool) Array {
-	dt := Promote(sorted, needles)
-	Require(sorted.Rank() == 1 && sorted.DType == dt && r.IsDense(sorted, nil))
-	r.bounded(needles.Shape, searchCost)
-	result := r.newBuffer(dtype.Int64, needles.Shape, nil, needles.Shape)
-	r.Library("searchsorted", func(h []*core.Array) { sorting.Search(nil, h[0], h[1], h[2], nil, right) },
-		result, sorted, r.Flat(r.Contiguous(r.As(needles, dt))))
-	return result
 }

@@ -307,11 +307,11 @@ func (r Recorder) Call(name string, t ir.Type, run func(args []uint64) uint64, a
 }
 
 // Generate returns a new array of at most limit elements of 8 bytes, which fill sets. No guard may follow it.
-func (r Recorder) Generate(name string, dt dtype.DType, shape []ir.Ref, limit int, fill func(elements, args []uint64), args ...ir.Ref) Array {
+func (r Recorder) Generate(name string, dt dtype.DType, shape []ir.Ref, limit int, fill func(elements []float64, args []uint64), args ...ir.Ref) Array {
 	size := r.bounded(shape, maxWork/limit)
 	result := r.newBuffer(dt, shape, nil, shape)
 	r.Call(name, ir.I64, func(w []uint64) uint64 {
-		fill(sliceAt[uint64](w[0], w[1]), w[2:])
+		fill(sliceAt[float64](w[0], w[1]), w[2:])
 		return 0
 	}, append([]ir.Ref{r.address(result), size}, args...)...)
 	return result

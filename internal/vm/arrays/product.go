@@ -1,6 +1,7 @@
 package arrays
 
 import (
+	"math"
 	"slices"
 	"unsafe"
 
@@ -40,6 +41,8 @@ func (r Recorder) MatMul(a, b Array) Array {
 		(dt.IsInteger() || gemm.AddsInOrder(r.now(rows), r.now(cols), r.now(depth))) {
 		result = r.allocate(dt, shape, nil)
 		r.unrollProduct(result, a, b)
+	} else if len(shape) == 0 && dt.Kind() == dtype.KindFloat {
+		return r.dot(a.Drop(1), b.Drop(2))
 	} else {
 		result = r.newBuffer(dt, shape, nil, shape)
 		c := result.View(result.Offset, []ir.Ref{rows, cols}, []ir.Ref{r.mul(cols, r.Int(dt.ItemSize())), r.Int(dt.ItemSize())})
@@ -49,6 +52,22 @@ func (r Recorder) MatMul(a, b Array) Array {
 		return Scalar(r.Item(result))
 	}
 	return result
+}
+
+// dot is MatMul for two vectors of floats. Kernels are quicker than gemm to bring strided elements together.
+func (r Recorder) dot(x, y Array) Array {
+	x, y = r.Contiguous(x), r.Contiguous(y)
+	r.checkAligned(x)
+	r.checkAligned(y)
+	run := func(w []uint64) uint64 {
+		return math.Float64bits(gemm.Dot(sliceAt[float64](w[0], w[2]), sliceAt[float64](w[1], w[2])))
+	}
+	if x.DType == dtype.Float32 {
+		run = func(w []uint64) uint64 {
+			return uint64(math.Float32bits(gemm.Dot(sliceAt[float32](w[0], w[2]), sliceAt[float32](w[1], w[2]))))
+		}
+	}
+	return Scalar(ops.Val{DType: x.DType, Re: r.Call("dot", ops.PartType(x.DType), run, r.address(x), r.address(y), x.Shape[0])})
 }
 
 // multiplyStacks is MatMul for operands of one dtype, of which at least one has more than two axes.

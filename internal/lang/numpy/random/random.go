@@ -49,8 +49,8 @@ func Define() {
 	bind.Functions(randomModule, func() []bind.Row {
 		return []bind.Row{
 			{"default_rng(seed=None)", func(r *value.Run, seed bind.Raw) any { return heldGenerator(r, random.DefaultRNG(seedOf(r, seed))) }},
-			{"get_bit_generator()", func(r *value.Run) any { return sharedState(r).BitGenerator() }},
-			{"set_bit_generator(bitgen)", func(r *value.Run, b *random.BitGenerator) { *sharedState(r) = *random.NewRandomState(b) }},
+			{"get_bit_generator()", func(r *value.Run) any { return Shared(r).BitGenerator() }},
+			{"set_bit_generator(bitgen)", func(r *value.Run, b *random.BitGenerator) { *Shared(r) = *random.NewRandomState(b) }},
 		}
 	})
 }
@@ -130,8 +130,8 @@ func legacyRows() []bind.Row {
 	}
 }
 
-// sharedState returns the RandomState behind the module's functions. Each run has its own.
-func sharedState(r *value.Run) *random.RandomState {
+// Shared returns the RandomState behind the module's functions. Each run has its own.
+func Shared(r *value.Run) *random.RandomState {
 	return value.Local(r, func() *random.RandomState { return random.NewRandomState(nil) })
 }
 
@@ -142,9 +142,9 @@ func sharedFunctions() value.Members {
 		if method, ok := member.(*value.Builtin); ok && name != "tomaxint" && !strings.HasPrefix(name, "_") {
 			shared := &value.Builtin{Name: name, Params: strings.Replace(method.Params, "self, ", "", 1)}
 			shared.Fn = func(r *value.Run, args []any, kw []value.Keyword) any {
-				return method.Fn(r, append([]any{sharedState(r)}, args...), kw)
+				return method.Fn(r, append([]any{Shared(r)}, args...), kw)
 			}
-			m[name] = withShortcut(shared, func(r *value.Run, args []any) (drawer, []any) { return sharedState(r), args })
+			m[name] = withShortcut(shared, func(r *value.Run, args []any) (drawer, []any) { return Shared(r), args })
 		}
 	}
 	m["ranf"], m["sample"] = m["random_sample"], m["random_sample"]

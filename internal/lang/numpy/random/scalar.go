@@ -3,60 +3,82 @@ package random
 import (
 	"math"
 
+	"github.com/numjit/numjit/dtype"
+	"github.com/numjit/numjit/internal/algo/random/sample"
+	"github.com/numjit/numjit/internal/array/core"
 	"github.com/numjit/numjit/internal/lang/value"
+	"github.com/numjit/numjit/np"
 )
 
-// A shortcut draws one sample for the plainest arguments, without an array. It returns nil, having
-// drawn nothing, for any others, and leaves them and all errors to the row of the same name.
-type shortcut func(d drawer, args []any) any
+// A shortcut draws one sample or a short vector of them, for the plainest arguments. It leaves
+// any others, and all errors, to the row of the same name.
+type shortcut struct {
+	draw  sample.Draw
+	arity int // how many arguments come before the size
+	// parameters returns those of the draw, if the arguments are valid.
+	parameters func(args []any) (p, q uint64, ok bool)
+}
+
+// maxShortcut is the longest vector that a shortcut draws.
+const maxShortcut = 256
 
 var shortcuts = map[string]shortcut{
-	"random": unitShortcut, "random_sample": unitShortcut, "rand": unitShortcut,
-	"standard_normal": normalShortcut, "randn": normalShortcut,
-	"normal": func(d drawer, args []any) any {
-		if loc, scale, ok := twoFloats(args); ok && scale > 0 {
-			return loc + float64(scale*d.NormFloat64())
+	"random": {draw: sample.DrawUnit}, "random_sample": {draw: sample.DrawUnit}, "rand": {draw: sample.DrawUnit},
+	"standard_normal": {draw: sample.DrawStandardNormal}, "randn": {draw: sample.DrawStandardNormal},
+	"normal": {sample.DrawNormal, 2, func(args []any) (p, q uint64, ok bool) {
+		loc, scale, ok := twoFloats(args)
+		return math.Float64bits(loc), math.Float64bits(scale), ok && scale > 0
+	}},
+	"uniform": {sample.DrawUniform, 2, func(args []any) (p, q uint64, ok bool) {
+		low, high, ok := twoFloats(args)
+		return math.Float64bits(low), math.Float64bits(high - low), ok && low < high && high-low <= math.MaxFloat64
+	}},
+	"exponential": {sample.DrawExponential, 1, func(args []any) (p, q uint64, ok bool) {
+		scale, _, ok := twoFloats(args)
+		return 0, math.Float64bits(scale), ok && scale > 0
+	}},
+	"poisson": {sample.DrawPoisson, 1, func(args []any) (p, q uint64, ok bool) {
+		mean, _, ok := twoFloats(args)
+		return 0, math.Float64bits(mean), ok && mean > 0 && mean <= 1e9
+	}},
+	"binomial": {sample.DrawBinomial, 2, func(args []any) (p, q uint64, ok bool) {
+		_, chance, ok := twoFloats(args)
+		if !ok || len(args) < 2 {
+			return 0, 0, false
 		}
-		return nil
-	},
-	"uniform": func(d drawer, args []any) any {
-		if low, high, ok := twoFloats(args); ok && low < high && high-low <= math.MaxFloat64 {
-			return low + float64((high-low)*d.Float64())
-		}
-		return nil
-	},
-	"exponential": func(d drawer, args []any) any {
-		if scale, _, ok := twoFloats(args); ok && len(args) == 1 && scale > 0 {
-			return scale * d.ExpFloat64()
-		}
-		return nil
-	},
-	"integers": func(d drawer, args []any) any {
-		if low, n := intRange(args); n > 0 {
-			return value.Int64(low + d.IntN(n))
-		}
-		return nil
-	},
-	"randint": func(d drawer, args []any) any {
-		if low, n := intRange(args); n > 0 {
-			return low + d.IntN(n)
-		}
-		return nil
-	},
+		n, ok := args[0].(int)
+		return uint64(n), math.Float64bits(chance), ok && n >= 0 && chance >= 0 && chance <= 1
+	}},
+	"integers": {sample.DrawInteger, 2, intRange},
+	"randint":  {sample.DrawInteger, 2, intRange},
 }
 
-func unitShortcut(d drawer, args []any) any {
-	if len(args) > 0 {
+// try returns nil, having drawn nothing, if the arguments are not for s.
+func (s shortcut) try(r *value.Run, d drawer, args []any) any {
+	size := args[min(s.arity, len(args)):]
+	p, q, ok := uint64(0), uint64(0), len(size) <= 1
+	if ok && s.parameters != nil {
+		p, q, ok = s.parameters(args[:len(args)-len(size)])
+	}
+	switch {
+	case !ok:
+		return nil
+	case len(size) == 0 && s.draw.IsWhole():
+		return int(s.draw.One(sample.Of(d), p, q))
+	case len(size) == 0:
+		return math.Float64frombits(s.draw.One(sample.Of(d), p, q))
+	}
+	n, ok := size[0].(int)
+	if !ok || uint(n) > maxShortcut {
 		return nil
 	}
-	return d.Float64()
-}
-
-func normalShortcut(d drawer, args []any) any {
-	if len(args) > 0 {
-		return nil
+	dt := dtype.Float64
+	if s.draw.IsWhole() {
+		dt = dtype.Int64
 	}
-	return d.NormFloat64()
+	samples := core.Uninitialised(r.Env, dt, []int{n}, nil)
+	s.draw.Fill(sample.Of(d), core.Elements[float64](samples), p, q)
+	return (*np.Array)(samples)
 }
 
 // twoFloats reads up to two Python numbers, whose defaults are 0 and 1.
@@ -75,18 +97,19 @@ func twoFloats(args []any) (first, second float64, ok bool) {
 	return both[0], both[1], true
 }
 
-// intRange reads a high, or a low and a high, and gives a length above 0 if they are such Python ints.
-func intRange(args []any) (low, length int) {
-	ok := len(args) == 1
-	if len(args) == 2 {
-		low, ok = args[0].(int)
+// intRange reads a high, or a low and a high, which must be Python ints.
+func intRange(args []any) (first, length uint64, ok bool) {
+	if len(args) == 0 {
+		return 0, 0, false
 	}
-	if ok {
-		if high, ok := args[len(args)-1].(int); ok && low < high {
-			return low, high - low
+	low := 0
+	if len(args) == 2 {
+		if low, ok = args[0].(int); !ok {
+			return 0, 0, false
 		}
 	}
-	return 0, 0
+	high, ok := args[len(args)-1].(int)
+	return uint64(low), uint64(high - low), ok && low < high
 }
 
 // withShortcuts gives methods their shortcuts.
@@ -105,13 +128,16 @@ func withShortcuts(methods value.Members) value.Members {
 
 // withShortcut gives f its shortcut, if it has one. split finds the generator, and the other arguments.
 func withShortcut(f *value.Builtin, split func(r *value.Run, args []any) (drawer, []any)) *value.Builtin {
-	try := shortcuts[f.Name]
-	if try == nil {
+	s, ok := shortcuts[f.Name]
+	if !ok {
 		return f
 	}
 	return &value.Builtin{Name: f.Name, Params: f.Params, Fn: func(r *value.Run, args []any, kw []value.Keyword) any {
 		if d, rest := split(r, args); d != nil && len(kw) == 0 {
-			if x := try(d, rest); x != nil {
+			x := s.try(r, d, rest)
+			if n, ok := x.(int); ok && f.Name == "integers" {
+				return value.Int64(n)
+			} else if x != nil {
 				return x
 			}
 		}
