@@ -16,8 +16,8 @@ import (
 	"github.com/numjit/numjit/np"
 )
 
-// adopt converts a caller's value for a script.
-func adopt(r *value.Run, v any, writable bool) any {
+// adopt converts a caller's value for a script. A function gets the name.
+func adopt(r *value.Run, name string, v any, writable bool) any {
 	r.Enter()
 	defer r.Leave()
 	switch v := v.(type) {
@@ -28,9 +28,9 @@ func adopt(r *value.Run, v any, writable bool) any {
 			return value.FromBig(new(big.Int).Set(v))
 		}
 	case []any:
-		return value.NewList(adoptAll(r, v, writable))
+		return value.NewList(adoptAll(r, name, v, writable))
 	case np.Tuple:
-		return value.Tuple(adoptAll(r, v, writable))
+		return value.Tuple(adoptAll(r, name, v, writable))
 	case *np.Array:
 		return lend(r, v.Eval(), writable)
 	}
@@ -38,17 +38,19 @@ func adopt(r *value.Run, v any, writable bool) any {
 		keys, d := m.MapKeys(), value.NewDict()
 		slices.SortFunc(keys, func(a, b reflect.Value) int { return cmp.Compare(a.String(), b.String()) })
 		for _, key := range keys {
-			d.Set(r, key.String(), adopt(r, m.MapIndex(key).Interface(), writable))
+			d.Set(r, key.String(), adopt(r, key.String(), m.MapIndex(key).Interface(), writable))
 		}
 		return d
+	} else if m.Kind() == reflect.Func {
+		return adoptFunction(name, m, writable)
 	}
 	return bind.FromGo(r, lend(r, np.AsArray(v), writable))
 }
 
-func adoptAll(r *value.Run, items []any, writable bool) []any {
+func adoptAll(r *value.Run, name string, items []any, writable bool) []any {
 	adopted := make([]any, len(items))
 	for i, item := range items {
-		adopted[i] = adopt(r, item, writable)
+		adopted[i] = adopt(r, name, item, writable)
 	}
 	return adopted
 }
@@ -92,7 +94,10 @@ func newExporter(r *value.Run) *exporter { return &exporter{r: r, done: map[cont
 // export reports false for a value that has no form in Go, or that contains itself.
 func (e *exporter) export(v any) (any, bool) {
 	e.r.Tick()
-	switch v := v.(type) {
+	if _, isInstance := value.Unwrap(v).(*value.Instance); isInstance {
+		return nil, false // converting it would run the script's code
+	}
+	switch v := value.Unwrap(v).(type) {
 	case *value.List:
 		return e.once(container{pointer: v}, func() (any, bool) { return e.items(v.Items) })
 	case *value.Dict:
@@ -112,7 +117,7 @@ func (e *exporter) export(v any) (any, bool) {
 	case value.Range, *value.Type:
 		return nil, false
 	}
-	switch x := numpy.ToGo(e.r, v); x.(type) {
+	switch x := numpy.ToGo(e.r, value.Unwrap(v)); x.(type) {
 	case nil, bool, int, uint, float64, complex128, string, np.Bytes, dtype.DType, *np.Array:
 		return x, true
 	}

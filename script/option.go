@@ -3,6 +3,7 @@ package script
 import (
 	"fmt"
 	"io"
+	"io/fs"
 	"os"
 
 	"github.com/numjit/numjit/internal/base/fault"
@@ -73,6 +74,10 @@ func WithRecursionLimit(depth int) Option {
 
 // WithRoot lets the script read and write the files in one folder, and no others.
 func WithRoot(root *os.Root) Option { return option(func(s *settings) { s.Root = root }) }
+
+// WithModules lets the script import the .py files and the packages at the top of fsys. Without
+// it, a script can import only the built-in modules. Each run executes the modules anew.
+func WithModules(fsys fs.FS) Option { return option(func(s *settings) { s.Modules = fsys }) }
 
 // WithWriteableInputs lets the script write to the arrays that it is given, which are
 // otherwise read-only to it. A slice is always copied: pass np.Wrap of it to see the writes.

@@ -12,7 +12,16 @@
 // dtype.DType, a slice of numbers (an array), a []any (a list), an np.Tuple or a map with
 // string keys (a dict). Values come back in the same forms, a dict as a map[string]any and a NumPy
 // scalar as a 0-d *np.Array. An int is the first of int, uint and *big.Int that holds it.
-// Variables with no Go form, such as functions and modules, are left out.
+// Variables with no Go form, such as functions, modules and instances, are left out.
+//
+// # Functions
+//
+// A variable may also be a Go function, which the script then calls with positional arguments, on
+// the goroutine of the run. Each parameter has one of the types above, any integer or float type,
+// a slice or a string-keyed map of those, or any. A first parameter of type context.Context gets the
+// run's. The results are converted as variables are, and several make a tuple. If the last is a non-nil
+// error, the script sees a RuntimeError, or the usual exception for an *np.Error. An array that the
+// function gets is the script's own, which may change it later.
 package script
 
 import (
@@ -98,7 +107,7 @@ func (p *Program) run(ctx context.Context, vars map[string]any, options []Option
 			if !syntax.IsIdentifier(name) {
 				value.Raise(value.ValueError, "%q cannot be the name of a variable", name)
 			}
-			session.Set(name, adopt(r, v, set.writableInputs))
+			session.Set(name, adopt(r, name, v, set.writableInputs))
 		}
 	})
 	if err != nil {
@@ -116,7 +125,7 @@ func (p *Program) run(ctx context.Context, vars map[string]any, options []Option
 type Error struct {
 	Type    string // Python's name for it, such as "SyntaxError" or "ValueError"
 	Message string
-	File    string // the name given to Compile
+	File    string // the name given to Compile, or the path of an imported module
 	Line    int    // of the innermost call, from 1; 0 if the script was not running
 
 	inner *interp.Error

@@ -5,8 +5,11 @@ import (
 	"math"
 	"strconv"
 	"strings"
+	"sync"
 	"unicode"
 	"unicode/utf8"
+
+	"golang.org/x/text/unicode/runenames"
 )
 
 func numberValue(t token) any {
@@ -121,9 +124,32 @@ func (s *scanner) escape(q quoting, text []byte) []byte {
 		s.at++
 		return s.numericEscape(q, text, 2<<strings.IndexByte("xuU", c), 16)
 	case c == 'N' && !q.bytes:
-		Fail(s.pos(), `\N{…} escapes are not supported: write the character itself`)
+		return s.namedEscape(text)
 	}
 	return append(text, '\\')
+}
+
+// runesByName takes some milliseconds to make, and few scripts need it.
+var runesByName = sync.OnceValue(func() map[string]rune {
+	runes := map[string]rune{}
+	for r := range rune(0x20000) { // the later planes hold no named characters that a script would want
+		if name := runenames.Name(r); name != "" && name[0] != '<' {
+			runes[name] = r
+		}
+	}
+	return runes
+})
+
+// namedEscape scans N{name}.
+func (s *scanner) namedEscape(text []byte) []byte {
+	const longest = 100
+	name, _, closed := strings.Cut(s.src[s.at:min(s.at+longest, len(s.src))], "}")
+	r, known := runesByName()[strings.TrimPrefix(strings.ToUpper(name), "N{")]
+	if !closed || !known || s.peek(1) != '{' {
+		Fail(s.pos(), `unknown Unicode character name in a \N escape`)
+	}
+	s.at += len(name) + 1
+	return utf8.AppendRune(text, r)
 }
 
 func (s *scanner) numericEscape(q quoting, text []byte, digits, base int) []byte {

@@ -36,6 +36,7 @@ var trees = [][2]string{
 	{"not a < b is not c or d and e", "(or (not (<,is not a b c)) (and d e))"},
 	{"0x_ff, 1_0.5e1, 2j, 9223372036854775808, 1if 0else 00", "(Sequence 255 105 (0+2i) 0x8000000000000000 (Conditional 0 1 0))"},
 	{`'a\x41\101\q' r"\n\"" '\u00e9'`, `"aAA\\q\\n\\\"é"`},
+	{`f'\N{DEGREE SIGN}{x}\N{greek small letter pi}'`, `(FString "°" (Field x) "π")`},
 	{`b'\xff\u1'`, `"\xff\\u1"`},
 	{`f'{{{x = :{w}.2f}{d['k']!r}{a!=b}'`, `(FString "{" "x = " (Field x (FString (Field w) ".2f")) (Field (Subscript d "k")) (Field (!= a b)))`},
 	{"a[1:, ::2, ...]", "(Subscript a (Sequence (Slice 1) (Slice 2) syntax.Ellipsis{}))"},
