@@ -125,7 +125,7 @@ func (w *loopWriter) expand(form string, depth int) string {
 	}
 	return symbol.ReplaceAllStringFunc(form, func(name string) string {
 		forms := strings.Split(loopGrammar[name[1:]], "|")
-		if depth <= 0 && (name == "$expr" || name == "$row" || name == "$test" || name == "$item") {
+		if depth <= 0 && (name == "$expr" || name == "$row" || name == "$test" || name == "$item" || name == "$vec" || name == "$amount") {
 			forms = forms[:1]
 		}
 		return w.expand(strings.ReplaceAll(forms[w.IntN(len(forms))], "¦", "|"), depth-1)

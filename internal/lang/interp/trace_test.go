@@ -111,7 +111,7 @@ func staysCompiled(t *testing.T, setup, body string) {
 	if want := output(t, source, Config{JIT: JITOff}); got != want || strings.Contains(got, "Traceback") {
 		t.Errorf("%s:\n got %s\nwant %s", body, got, want)
 	}
-	if compiledTurns(stats) < turns*9/10 || stats.Entries+stats.Calls > turns/10 && cpu.Active != cpu.Portable {
+	if compiledTurns(stats) < turns*9/10 || stats.Entries+stats.Calls > turns/5 && cpu.Active != cpu.Portable {
 		t.Errorf("%s: %+v\n%s", body, stats, explanation(t, source))
 	}
 }

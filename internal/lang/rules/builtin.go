@@ -87,6 +87,9 @@ func length(r recorder, args []val) val {
 	}
 	if s, ok := r.sequence(args[0]); ok {
 		return boxInt(s.length)
+	} else if r.isDictOrSet(args[0]) {
+		n, _ := r.size(args[0])
+		return boxInt(n)
 	}
 	return nil
 }

@@ -20,8 +20,6 @@ func callRule(r recorder, args []val) val {
 		return v
 	}
 	switch r.object(args[0]).(type) {
-	case *host.Function:
-		return r.inline(args[0], args[1:], nil)
 	case *value.Builtin, *value.Type:
 		if r.IsConst(args[0].Word) || r.isLibrary(r.Object(args[0])) {
 			return r.callLibrary(r.Constant(args[0]), args[1:])
@@ -32,10 +30,7 @@ func callRule(r recorder, args []val) val {
 
 func callKeywords(r recorder, args []val) val {
 	names := r.Object(args[1]).(*host.KeywordNames).Names
-	switch r.object(args[0]).(type) {
-	case *host.Function:
-		return r.inline(args[0], args[2:], names)
-	case *value.Builtin:
+	if _, ok := r.object(args[0]).(*value.Builtin); ok {
 		return r.callNumPy(args[0], args[2:], names)
 	}
 	return r.callBound(args[0], args[2:], names)
@@ -138,9 +133,6 @@ func (r recorder) areComputed(values []val) bool {
 // inline enters a script function. The last arguments are keywords with the given names.
 func (r recorder) inline(callee val, args []val, names []string) val {
 	f := r.Object(callee).(*host.Function)
-	if f.Signature.Extra {
-		return nil
-	}
 	bound := bindArguments(f.Signature, args, names)
 	if bound == nil || !r.nothingPending() || !r.areComputed(args) {
 		return nil
@@ -164,18 +156,24 @@ func (r recorder) inline(callee val, args []val, names []string) val {
 			regs = append(regs, r.goSlice(p, unsafe.Offsetof(f.Defaults)).item(r.Int(i), same))
 		}
 	}
+	if f.Signature.Extra {
+		regs = append(regs, tracer.Virtual(r.emptyDict))
+	}
 	// Each inlined level of a recursion multiplies its paths, so one is enough where calls are cheap.
 	switch inlines := r.CanInline(f.Code); {
 	case slices.Contains(regs, nil):
-	case (!inlines || r.IsInlining()) && r.CanRecurse(f.Code, regs):
+	case (!inlines || r.IsInlining()) && !r.continues && r.CanRecurse(f.Code, regs):
 		return r.Recurse(regs, r.fn, r.args...)
 	case inlines:
 		return r.Inline(f.Code, regs...)
+	default:
+		r.Because("calls nest too deeply")
 	}
 	return nil
 }
 
-// bindArguments returns a value, a tuple of values or Absent for each parameter, or nil if the call would raise.
+// bindArguments returns a value, a tuple of values or Absent for each parameter, or nil if the call would
+// raise or has keywords for **kwargs.
 func bindArguments(s *value.Signature, args []val, names []string) (bound []any) {
 	defer func() {
 		if p := recover(); p != nil && value.Caught(p) == nil {
@@ -190,8 +188,11 @@ func bindArguments(s *value.Signature, args []val, names []string) (bound []any)
 	for i, name := range names {
 		keywords[i] = value.Keyword{Name: name, Value: args[split+i]}
 	}
-	bound, _ = s.Bind(positional, keywords)
-	return bound
+	bound, extra := s.Bind(positional, keywords)
+	if len(extra) > 0 {
+		return nil
+	}
+	return append([]any{}, bound...)
 }
 
 func freeCell(r recorder, args []val) val {

@@ -8,12 +8,16 @@ import (
 	"github.com/numjit/numjit/internal/vm/tracer"
 )
 
-// Native code finds the keys that fit in a word, just as value.Dict does. Go adds and removes them.
+// Native code finds and adds the keys that fit in a word, just as value.Dict does. Go removes them, and grows the table.
 
 // A search is the outcome of looking for a key.
 type search struct {
 	found ir.Ref
 	entry tracer.Pointer
+
+	dict       tracer.Pointer
+	word, kind ir.Ref
+	end        ir.Ref // where it ended, modulo the number of slots
 }
 
 // A cachedSearch is reused, as in d[k] += 1, until a call or a loop comes between.
@@ -48,17 +52,8 @@ func (r recorder) wordKey(indices []val) (word, kind ir.Ref, ok bool) {
 }
 
 func (r recorder) textKey(v val) (word, kind ir.Ref, ok bool) {
-	text := r.bytes(v)
-	if !r.Holds(r.Op(ir.Le, text.length, r.Int(value.MaxKeyText))) {
-		return 0, 0, false
-	}
-	r.Region(func() {
-		more := func(v []ir.Ref) ir.Ref { return r.Op(ir.Lt, v[1], text.length) }
-		word = r.While([]ir.Ref{r.Int(0), r.Int(0)}, more, func(v []ir.Ref) []ir.Ref {
-			return []ir.Ref{r.Op(ir.Or, r.Op(ir.Shl, v[0], r.Int(8)), text.item(v[1], 0).Parts[0]), r.Op(ir.Add, v[1], r.Int(1))}
-		})[0]
-	})
-	return word, r.Op(ir.Add, text.length, r.Int(value.TextKey)), true
+	word, ok = r.foldText(v, r.Int(0), func(word, c ir.Ref) ir.Ref { return r.Op(ir.Or, r.Op(ir.Shl, word, r.Int(8)), c) })
+	return word, r.Op(ir.Add, r.bytes(v).length, r.Int(value.TextKey)), ok
 }
 
 // search looks for a key, if the container is a dict.
@@ -92,7 +87,7 @@ func (r recorder) search(container val, indices []val) (s search, ok bool) {
 	r.Region(func() {
 		at := r.While([]ir.Ref{r.scramble(word)}, misses, func(v []ir.Ref) []ir.Ref { return []ir.Ref{r.Op(ir.Add, v[0], one)} })
 		slot, entry := look(at[0])
-		s = search{r.Op(ir.Ne, slot, zero), entry}
+		s = search{r.Op(ir.Ne, slot, zero), entry, dict, word, kind, at[0]}
 	})
 	*last = cachedSearch{s, r.Epoch(), operands}
 	return s, true
@@ -117,11 +112,59 @@ func (r recorder) dictItem(dict val, indices []val, missing val) val {
 
 func (r recorder) setDictItem(dict val, indices []val, item val) val {
 	r.GuardClass(dict)
-	if stored := r.storable(item); stored != nil && r.areComputed([]val{item}) {
-		if s, ok := r.search(dict, indices); ok && r.Holds(s.found) {
-			r.Store(s.entry, value.EntryValueOffset, stored, listMemory)
-			return dict
-		}
+	if r.storeInDict(dict, indices, item) != nil {
+		return dict
 	}
-	return r.call(r.unlessHooked(writesElements|1<<listMemory, r.args[2:]...))
+	return r.call(r.unlessHooked(writesElements|1<<listMemory, indices...))
+}
+
+func (r recorder) storeInDict(dict val, indices []val, item val) val {
+	s, ok := r.search(dict, indices)
+	if !ok || !r.areComputed([]val{item}) {
+		return nil
+	} else if !r.Holds(s.found) {
+		return r.insert(s, r.key(indices), item)
+	} else if item = r.storable(item); item != nil {
+		r.Store(s.entry, value.EntryValueOffset, item, listMemory)
+	}
+	return item
+}
+
+func (r recorder) setDefault(dict, key, item val) val {
+	s, ok := r.search(dict, []val{key})
+	if !ok || !r.areComputed([]val{item}) {
+		return nil
+	} else if !r.Holds(s.found) {
+		return r.insert(s, key, item)
+	}
+	return r.Load(s.entry, value.EntryValueOffset, listMemory)
+}
+
+// insert adds a key that a search has not found, if there is room, and returns its item.
+func (r recorder) insert(s search, key, item val) val {
+	read := func(offset uintptr) ir.Ref { return r.Read(ir.I64, s.dict, offset, listMemory) }
+	n, size := read(value.EntriesOffset+lengthOffset), read(value.SlotsOffset+lengthOffset)
+	used := r.Op(ir.Max, read(value.FilledOffset), n)
+	if !r.Holds(r.Op(ir.And, r.Op(ir.Lt, r.Op(ir.Add, used, used), size), r.Op(ir.Lt, n, read(value.EntriesOffset+capacityOffset)))) {
+		r.Because("the dict must grow")
+		return nil
+	}
+	if item = r.storable(item); item == nil || key == nil {
+		return nil
+	} else if key = r.storable(key); key == nil {
+		return nil
+	}
+	entry := tracer.Pointer{Base: r.Read(ir.U64, s.dict, value.EntriesOffset, listMemory), Index: r.Op(ir.Mul, n, r.Int(int(value.EntryStride)))}
+	slot := tracer.Pointer{Base: r.Read(ir.U64, s.dict, value.SlotsOffset, listMemory), Index: r.Op(ir.Mul, r.Op(ir.And, s.end, r.Op(ir.Sub, size, r.Int(1))), r.Int(4))}
+	r.Store(entry, value.EntryKeyOffset, key, listMemory)
+	r.Store(entry, value.EntryValueOffset, item, listMemory)
+	r.Write(entry, value.EntryHashOffset, r.scramble(s.word), listMemory)
+	r.Write(entry, value.EntryWordOffset, s.word, listMemory)
+	r.Write(entry, value.EntryKindOffset, r.Convert(s.kind, ir.U8), listMemory)
+	r.Write(entry, value.EntryDeletedOffset, r.Bool(false), listMemory)
+	r.Write(slot, 0, r.Convert(r.Op(ir.Add, n, r.Int(1)), ir.I32), listMemory)
+	for _, counter := range []uintptr{value.EntriesOffset + lengthOffset, value.CountOffset, value.FilledOffset} {
+		r.increase(s.dict, counter, r.Int(1))
+	}
+	return item
 }

@@ -30,8 +30,11 @@ func (l list) at(i, inside ir.Ref) tracer.Pointer {
 
 func (l list) item(i, inside ir.Ref) val { return l.Load(l.at(i, inside), 0, listMemory) }
 
-// storable returns v in a form that Store takes, under guards, or nil.
+// storable returns v in a form that Store takes, under guards, or nil. It builds a virtual object.
 func (r recorder) storable(v val) val {
+	if v.Type != nil && r.Native() {
+		r.Force(v)
+	}
 	if !r.CanStore(v) || v.Box == wideBox {
 		return nil
 	} else if v.Box == naturalBox { // its Go type goes by its value
@@ -62,9 +65,7 @@ var growList = &jitcode.Func{Name: "grow_list", Call: func(c *jitcode.Call) jitc
 }}
 
 func appendRule(r recorder, args []val) val {
-	if args[0].IsVirtual() {
-		return r.call(1 << listMemory)
-	}
+	r.Force(args[0])
 	return r.appendItem(args[0], args[1])
 }
 

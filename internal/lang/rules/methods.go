@@ -37,7 +37,7 @@ func (r recorder) numberMethod(x number, name string) val {
 func callMethod(r recorder, args []val) val {
 	name := r.Object(args[1]).(*value.Site).Name
 	if member, ok := r.member(args[0], name); ok {
-		return callRule(r, slices.Concat([]val{r.Ref(member)}, args[2:]))
+		return r.callFound(lookup{fn: r.Ref(member)}, args[2:])
 	}
 	if v := r.methodRow(args[0], name).call(r, slices.Concat(args[:1], args[2:]), nil); v != nil {
 		return v
@@ -47,7 +47,7 @@ func callMethod(r recorder, args []val) val {
 			return v
 		}
 	}
-	if args[0].Type == r.list {
+	if args[0].Type == r.list || args[0].Type == r.emptyDict {
 		r.Force(args[0])
 	}
 	if v := r.containerMethod(args[0], name, args[2:]); v != nil {
@@ -83,11 +83,17 @@ func (r recorder) containerMethod(self val, name string, args []val) val {
 		} else if name == "pop" && len(args) == 0 {
 			return r.popItem(self)
 		}
+	case *value.Set:
+		if len(args) == 1 {
+			return r.setMethod(self, name, args[0])
+		}
 	case *value.Dict:
 		if name == "get" && len(args) == 1 {
 			return r.dictItem(self, args, r.Ref(nil))
-		} else if name == "get" && len(args) == 2 && (args[1].Box != nil || !args[1].IsVirtual() && r.areComputed(args[1:])) {
+		} else if name == "get" && len(args) == 2 && r.areComputed(args[1:]) {
 			return r.dictItem(self, args[:1], args[1])
+		} else if name == "setdefault" && len(args) == 2 {
+			return r.setDefault(self, args[0], args[1])
 		}
 	}
 	return nil

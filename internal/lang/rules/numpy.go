@@ -20,7 +20,9 @@ func (r recorder) binary(op value.Op, left, right val) val {
 		}
 	}
 	if _, isText := r.object(left).(string); isText && op.IsComparison() {
-		return r.compareLetters(op, left, right)
+		return r.compareText(op, left, right)
+	} else if _, isTuple := r.object(left).(value.Tuple); (isTuple || left.Type == r.tuple) && op.IsComparison() && !r.isArray(right) {
+		return r.compareTuples(op, left, right, maxCompared)
 	}
 	x, ok := r.numbers(left, right)
 	if !ok {

@@ -21,9 +21,12 @@ import (
 
 // The classes of memory that are particular to scripts.
 const (
-	pendingMemory = ir.Fields + iota // the run's list of virtual arrays
-	listMemory                       // of lists and dicts
-	bufferMemory                     // of virtual arrays, which other traces use too
+	pendingMemory    = ir.Fields + iota // the run's list of virtual arrays
+	listMemory                          // of lists and dicts
+	bufferMemory                        // of virtual arrays, which other traces use too
+	tupleMemory                         // the items of tuples, which one from a pool gets after it is made
+	mapMemory                           // the maps of instances, and where their fields are
+	firstFieldMemory                    // this and the rest are shared out among the names of fields
 )
 
 // writesElements is what a call may change if it runs no script code and alters no container or header.
@@ -36,6 +39,7 @@ type Runtime struct {
 	arrayRuntime       *arrays.Runtime
 	boundMethods       map[string]*tracer.VirtualType
 	lastSearch         cachedSearch
+	objects
 }
 
 // New returns the Runtime for a machine whose Host is a *host.State.
@@ -44,6 +48,8 @@ func New(m *jitcode.Machine) *Runtime {
 	rt.arrayRuntime = arrays.NewRuntime(func() *core.Env { return rt.run.Env }, bufferMemory)
 	rt.tuple = &tracer.VirtualType{Name: "tuple", Identity: true, Make: func(f []jitcode.Value) any { return value.Tuple(rt.allocItems(f)) }}
 	rt.list = &tracer.VirtualType{Name: "list", Identity: true, Make: func(f []jitcode.Value) any { return value.NewList(rt.allocItems(f)) }}
+	rt.tuple.Allocate, rt.list.Allocate = rt.allocator(recorder.allocateSequence), rt.allocator(recorder.allocateSequence)
+	rt.objects = newObjects()
 	rt.slice = &tracer.VirtualType{Name: "slice", Make: func(f []jitcode.Value) any {
 		return value.Slice{Start: f[0].Ref, Stop: f[1].Ref, Step: f[2].Ref}
 	}}
@@ -68,6 +74,8 @@ type recorder struct {
 	*Runtime
 	fn   *jitcode.Func
 	args []val
+	// continues says that a call that is inlined will get a continuation.
+	continues bool
 }
 
 type (
@@ -78,11 +86,16 @@ type (
 
 // Rule implements tracer.Runtime.
 func (rt *Runtime) Rule(fn *jitcode.Func) tracer.Rule {
-	body := table()[fn]
-	if body == nil {
+	return func(r *tracer.Recorder, args []val) val {
+		for _, body := range [...]rule{objectRules()[fn], table()[fn]} {
+			if body == nil {
+				continue
+			} else if v := body(recorder{Recorder: r, Runtime: rt, fn: fn, args: args}, args); v != nil {
+				return v
+			}
+		}
 		return nil
 	}
-	return func(r *tracer.Recorder, args []val) val { return body(recorder{r, rt, fn, args}, args) }
 }
 
 // call records a residual call of the host function, which changes no memory but writes.
@@ -109,9 +122,9 @@ var table = sync.OnceValue(func() map[*jitcode.Func]rule {
 		host.Call: callRule, host.CallTemp: callRule, host.CallMethod: callMethod, host.CallMethodTemp: callMethod,
 		host.CallKeywords: callKeywords, host.CallKeywordsTemp: callKeywords, host.FreeCell: freeCell,
 		host.ForReversed: forReversed, host.SumStep: orResidual(sumStep), host.SumEnd: orResidual(sumEnd),
-		host.Append: appendRule,
+		host.Append: appendRule, host.Dict: func(r recorder, _ []val) val { return tracer.Virtual(r.emptyDict) },
 	}
-	for _, fn := range []*jitcode.Func{host.Dict, host.Format, host.Join, host.MakeFunction} {
+	for _, fn := range []*jitcode.Func{host.Format, host.Join, host.MakeFunction} {
 		t[fn] = orResidual(nil)
 	}
 	for op := range value.NumOps {

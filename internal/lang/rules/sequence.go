@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/numjit/numjit/internal/jit/ir"
+	"github.com/numjit/numjit/internal/lang/host"
 	"github.com/numjit/numjit/internal/lang/value"
 	"github.com/numjit/numjit/internal/vm/tracer"
 	"github.com/numjit/numjit/np"
@@ -44,7 +45,7 @@ func makeTuple(r recorder, items []val) val {
 }
 
 func makeList(r recorder, items []val) val {
-	if len(items) == 0 || len(items) > maxVirtualItems {
+	if len(items) > maxVirtualItems {
 		return nil
 	}
 	return tracer.Virtual(r.list, slices.Clone(items)...)
@@ -73,7 +74,7 @@ func (r recorder) sequence(v val) (s sequence, ok bool) {
 	}
 	switch r.object(v).(type) {
 	case value.Tuple:
-		return r.goSlice(r.GuardClass(v), 0), true
+		return r.realTuple(v), true
 	case *value.List:
 		l := r.openList(v)
 		return sequence{l.length(), l.item}, true
@@ -155,7 +156,7 @@ func setItem(r recorder, args []val) val {
 			return r.call(writesElements)
 		}
 	}
-	if args[0].Type == r.list {
+	if args[0].Type == r.list || args[0].Type == r.emptyDict {
 		r.Force(args[0])
 	}
 	switch r.object(args[0]).(type) {
@@ -185,14 +186,27 @@ func unpacked(r recorder, args []val) val {
 	return getItem(r, []val{args[0], boxInt(args[1].Word)})
 }
 
+// size returns the number of items in a built-in container. That of a string is in bytes.
+func (r recorder) size(v val) (ir.Ref, bool) {
+	switch r.object(v).(type) {
+	case value.Tuple, string:
+		return r.Read(ir.I64, r.GuardClass(v), lengthOffset, ir.Immutable), true
+	case *value.List:
+		return r.openList(v).length(), true
+	case *value.Dict:
+		return r.Read(ir.I64, r.GuardClass(v), value.CountOffset, listMemory), true
+	case *value.Set:
+		return r.Read(ir.I64, r.GuardClass(v), value.SetCountOffset, listMemory), true
+	}
+	return r.Int(len(v.Fields)), r.isVirtualSequence(v) || v.Type == r.emptyDict
+}
+
 func (r recorder) truth(v val) (ir.Ref, bool) {
 	if n, ok := r.number(v); ok {
 		return r.nonzero(n), true
 	}
-	switch r.object(v).(type) {
-	case value.Tuple, *value.List:
-		s, _ := r.sequence(v)
-		return r.Op(ir.Ne, s.length, r.Int(0)), true
+	if n, ok := r.size(v); ok {
+		return r.Op(ir.Ne, n, r.Int(0)), true
 	}
 	return r.Bool(false), r.Identical(v, r.Ref(nil))
 }
@@ -211,45 +225,62 @@ func notRule(r recorder, args []val) val {
 	return nil
 }
 
-// isRule handles a comparison with None.
+// hasIdentity reports, under a guard, whether v is an object that is only the same as itself.
+func (r recorder) hasIdentity(v val) bool {
+	switch r.object(v).(type) {
+	case *value.Instance, *value.Type, *value.List, *value.Dict, *host.Function:
+		r.GuardClass(v)
+		return true
+	}
+	return r.mapOf(v) != nil || v.Type == r.list
+}
+
+// isRule handles a comparison with None, or with an object that has an identity.
 func isRule(r recorder, args []val) val {
+	if r.hasIdentity(args[1]) || r.hasIdentity(args[0]) {
+		return boxBool(r.Bool(r.Identical(args[0], args[1])))
+	} else if x, y := r.Unbox(args[0]), r.Unbox(args[1]); x.Box == boolBox && y.Box == boolBox {
+		return r.compare(value.Eq, x.Parts[0], y.Parts[0])
+	}
 	if none := r.Ref(nil); r.Identical(args[1], none) {
 		return boxBool(r.Bool(r.Identical(args[0], none)))
 	}
 	return nil
 }
 
-// isAmong looks for a number in a virtual tuple or list, or in a constant tuple.
+// isAmong looks for an item in a virtual tuple or list, or in a constant tuple.
 func (r recorder) isAmong(item, container val) val {
-	t, isTuple := r.object(container).(value.Tuple)
-	if !r.isNumber(item) || !r.isVirtualSequence(container) && (!isTuple || !r.IsConst(container.Word)) {
-		return nil
-	}
-	s, _ := r.sequence(container)
-	all, ok := r.items(s, max(len(t), len(container.Fields)))
-	if n, _ := r.number(item); !ok || !n.isWhole() && !r.Holds(r.Op(ir.Eq, n.Re, n.Re)) || n.Im != 0 {
-		return nil // a NaN may be found by its identity
+	all := container.Fields
+	if !r.isVirtualSequence(container) {
+		if !r.IsConstant(container) {
+			return nil
+		} else if all = r.smallTuple(container); all == nil {
+			return nil
+		}
 	}
 	found := r.Bool(false)
 	for _, x := range all {
-		if !r.isNumber(x) {
+		equal, ok := r.compareItems(value.Eq, x, item, maxCompared)
+		if !ok {
 			return nil
 		}
-		equal := r.binary(value.Eq, x, item)
-		if equal == nil {
-			return nil
-		}
-		found = r.Op(ir.Or, found, equal.Parts[0])
+		found = r.Op(ir.Or, found, equal)
 	}
 	return boxBool(found)
 }
 
-func inRule(r recorder, args []val) val {
-	if v := r.isAmong(args[0], args[1]); v != nil {
-		return v
-	}
-	if s, ok := r.search(args[1], args[:1]); ok {
+func (r recorder) isIn(item, container val) val {
+	if s, ok := r.search(container, []val{item}); ok {
 		return boxBool(s.found)
+	} else if s, ok := r.searchSet(container, item); ok {
+		return boxBool(r.Bool(s.found))
+	}
+	return r.isAmong(item, container)
+}
+
+func inRule(r recorder, args []val) val {
+	if v := r.isIn(args[0], args[1]); v != nil {
+		return v
 	}
 	switch r.object(args[1]).(type) {
 	case *value.Dict, *value.Set, string:

@@ -60,13 +60,51 @@ func (r recorder) letter(v val) (ir.Ref, bool) {
 	return r.Convert(r.Read(ir.U8, text, 0, ir.Immutable), ir.I64), true
 }
 
-func (r recorder) compareLetters(op value.Op, left, right val) val {
-	if a, ok := r.letter(left); ok {
-		if b, ok := r.letter(right); ok {
-			return r.compare(op, a, b)
+// maxComparedText is the most bytes that native code compares, one at a time.
+const maxComparedText = 32
+
+func (r recorder) compareText(op value.Op, left, right val) val {
+	if _, ok := r.object(right).(string); !ok {
+		return nil
+	}
+	if !r.Retrying() || op != value.Eq && op != value.Ne {
+		if a, ok := r.letter(left); ok {
+			if b, ok := r.letter(right); ok {
+				return r.compare(op, a, b)
+			}
 		}
 	}
-	return nil
+	x, y := r.bytes(left), r.bytes(right)
+	if op != value.Eq && op != value.Ne || !r.Holds(r.Op(ir.Le, r.Op(ir.Min, x.length, y.length), r.Int(maxComparedText))) {
+		return nil
+	}
+	// Strings of different lengths, and one string on both sides, need no look at their bytes.
+	alike := r.Op(ir.Eq, x.length, y.length)
+	start := func(v val) ir.Ref { return r.Read(ir.U64, r.GuardClass(v), 0, ir.Immutable) }
+	n := r.Op(ir.Select, r.Op(ir.And, alike, r.Op(ir.Ne, start(left), start(right))), x.length, r.Int(0))
+	differences := r.foldBytes(n, r.Int(0), func(d, i ir.Ref) ir.Ref {
+		return r.Op(ir.Or, d, r.Op(ir.Xor, x.item(i, 0).Parts[0], y.item(i, 0).Parts[0]))
+	})
+	return r.compare(op, r.Op(ir.And, alike, r.Op(ir.Eq, differences, r.Int(0))), r.Bool(true))
+}
+
+// foldBytes records a loop over the positions below n.
+func (r recorder) foldBytes(n, start ir.Ref, step func(state, i ir.Ref) ir.Ref) (end ir.Ref) {
+	r.Region(func() {
+		end = r.While([]ir.Ref{start, r.Int(0)}, func(v []ir.Ref) ir.Ref { return r.Op(ir.Lt, v[1], n) }, func(v []ir.Ref) []ir.Ref {
+			return []ir.Ref{step(v[0], v[1]), r.Op(ir.Add, v[1], r.Int(1))}
+		})[0]
+	})
+	return end
+}
+
+// foldText combines the bytes of a string, as I64s, if it is short enough to fit a word.
+func (r recorder) foldText(v val, start ir.Ref, step func(state, c ir.Ref) ir.Ref) (ir.Ref, bool) {
+	text := r.bytes(v)
+	if !r.Holds(r.Op(ir.Le, text.length, r.Int(value.MaxKeyText))) {
+		return 0, false
+	}
+	return r.foldBytes(text.length, start, func(state, i ir.Ref) ir.Ref { return step(state, text.item(i, 0).Parts[0]) }), true
 }
 
 func ordinal(r recorder, args []val) val {

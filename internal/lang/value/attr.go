@@ -59,7 +59,7 @@ func objectAttr(r *Run, x any, name string) (any, bool) {
 	attr, found := t.Lookup(name)
 	if slot, ok := attr.(*slotMember); ok {
 		return ownAttr(r, x, slot.name)
-	} else if isDataDescriptor(attr) && isDescriptor(attr) {
+	} else if isDataDescriptor(attr) && IsDescriptor(attr) {
 		return bindAttr(r, attr, x, t), true
 	}
 	if v, ok := ownAttr(r, x, name); ok {

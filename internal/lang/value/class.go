@@ -60,7 +60,7 @@ func (c *Class) Constant(name string) *jitcode.Cell {
 	if attr, _ := c.Meta.Lookup(name); cell == nil || isDataDescriptor(attr) {
 		return nil
 	}
-	if meta := c.Meta.Class; meta != nil && (meta.getattribute != nil || meta.getattr != nil && TypeOf(cell.Get()).Class != nil && isDescriptor(cell.Get())) {
+	if meta := c.Meta.Class; meta != nil && (meta.getattribute != nil || meta.getattr != nil && TypeOf(cell.Get()).Class != nil && IsDescriptor(cell.Get())) {
 		return nil
 	}
 	return cell
@@ -182,7 +182,7 @@ func linearize(r *Run, t *Type) []*Type {
 func (t *Type) store(name string, v any) {
 	attrs := &t.Class.attrs
 	cell := attrs.Find(name)
-	if cell != nil && !IsUnbound(v) && !isSpecialName(name) && !isDescriptor(v) && !isDescriptor(cell.Get()) {
+	if cell != nil && !IsUnbound(v) && !isSpecialName(name) && !IsDescriptor(v) && !IsDescriptor(cell.Get()) {
 		cell.Set(v)
 		return
 	}
@@ -205,6 +205,14 @@ func (t *Type) store(name string, v any) {
 			class.fillSlots()
 		}
 	}
+}
+
+// PlainCell returns the cell that store would set to a number, with no other effect, or nil.
+func (t *Type) PlainCell(name string) *jitcode.Cell {
+	if cell := t.Class.attrs.Find(name); cell != nil && !isSpecialName(name) && !IsDescriptor(cell.Get()) {
+		return cell
+	}
+	return nil
 }
 
 func newVersion() *jitcode.Cell { return jitcode.NewGlobal("__version__", nil) }

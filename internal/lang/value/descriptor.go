@@ -98,6 +98,9 @@ func (d *Descriptor) Type() *Type {
 	return methodDescriptorType
 }
 
+// TakesClass reports whether the method is bound to the class, and not to an instance.
+func (d *Descriptor) TakesClass() bool { return d.ofClass }
+
 // receiver returns what the Go code gets for x.
 func (d *Descriptor) receiver(x any) any {
 	if d.ofClass {
@@ -145,8 +148,8 @@ func (d *Descriptor) call(r *Run, args []any, kw []Keyword) any {
 	return v
 }
 
-// isDescriptor reports whether the attribute of a class binds when it is read.
-func isDescriptor(attr any) bool {
+// IsDescriptor reports whether the attribute of a class binds when it is read.
+func IsDescriptor(attr any) bool {
 	switch attr.(type) {
 	case nil, bool, int, float64, string, Tuple, *List, *Dict:
 		return false

@@ -40,7 +40,7 @@ func Hash(r *Run, x any) int {
 	for _, item := range items {
 		state = mixHash(state, Hash(r, item))
 	}
-	return int(state + (uint64(len(items)) ^ xxPrime5 ^ 3527539))
+	return int(state + (uint64(len(items)) ^ TupleEnd))
 }
 
 func hashKey(key any) int {

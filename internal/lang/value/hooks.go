@@ -74,6 +74,9 @@ func isNative(method any, name string) bool {
 	return ok && d.Name == name
 }
 
+// LeavesToNative reports whether a special method is that of the built-in type behind the class.
+func (c *Class) LeavesToNative(name string) bool { return isNative(c.Special(name), name) }
+
 // refuses reports whether the class sets a special method to None.
 func (c *Class) refuses(name string) bool {
 	cell := c.Find(name)
@@ -190,13 +193,7 @@ func (t *Type) fillContainerSlots() {
 	if method := c.Special("__len__"); isNative(method, "__len__") {
 		t.Len = func(r *Run, x any) int { return Len(r, Unwrap(x)) }
 	} else if method != nil {
-		t.Len = func(r *Run, x any) int {
-			n := Int(hook(r, method, x))
-			if n < 0 {
-				Raise(ValueError, "__len__() should return >= 0")
-			}
-			return n
-		}
+		t.Len = func(r *Run, x any) int { return CheckLen(hook(r, method, x)) }
 	}
 	if method := c.Special("__getitem__"); isNative(method, "__getitem__") {
 		t.GetItem = nativeItem
@@ -220,6 +217,33 @@ func (t *Type) fillContainerSlots() {
 	}
 }
 
+// CheckLen converts what __len__ returned.
+func CheckLen(result any) int {
+	n := Int(result)
+	if n < 0 {
+		Raise(ValueError, "__len__() should return >= 0")
+	}
+	return n
+}
+
+// CheckIterator converts what __iter__ returned.
+func CheckIterator(result any) Iterator {
+	it, ok := AsIterator(result)
+	if !ok {
+		Raise(TypeError, "iter() returned non-iterator of type '%s'", TypeName(result))
+	}
+	return it
+}
+
+// CheckBool converts what __bool__ returned.
+func CheckBool(result any) bool {
+	truth, ok := result.(bool)
+	if !ok {
+		Raise(TypeError, "__bool__ should return bool, returned %s", TypeName(result))
+	}
+	return truth
+}
+
 // nativeItem is the __getitem__ of a built-in type. A subclass of dict may supply what is missing.
 func nativeItem(r *Run, x, index any) any {
 	native := Unwrap(x)
@@ -240,14 +264,7 @@ func (t *Type) fillIterSlot() {
 	case isNative(method, "__iter__"):
 		t.Iter, c.keepsItems = func(r *Run, x any) Iterator { return Iter(r, Unwrap(x)) }, true
 	case method != nil:
-		t.Iter = func(r *Run, x any) Iterator {
-			v := hook(r, method, x)
-			it, ok := AsIterator(v)
-			if !ok {
-				Raise(TypeError, "iter() returned non-iterator of type '%s'", TypeName(v))
-			}
-			return it
-		}
+		t.Iter = func(r *Run, x any) Iterator { return CheckIterator(hook(r, method, x)) }
 	case c.Special("__getitem__") != nil && !c.refuses("__iter__"):
 		t.Iter = func(_ *Run, x any) Iterator {
 			i := 0
@@ -266,14 +283,7 @@ func (t *Type) fillIterSlot() {
 func (t *Type) fillNumberSlots() {
 	c := t.Class
 	if method := c.Special("__bool__"); method != nil {
-		t.Truth = func(r *Run, x any) bool {
-			v := hook(r, method, x)
-			truth, ok := v.(bool)
-			if !ok {
-				Raise(TypeError, "__bool__ should return bool, returned %s", TypeName(v))
-			}
-			return truth
-		}
+		t.Truth = func(r *Run, x any) bool { return CheckBool(hook(r, method, x)) }
 	}
 	if method := c.Special("__index__"); c.Native.IsSubclass(IntType) {
 		t.Index = func(x any) (any, bool) { return AsIndex(Unwrap(x)) }

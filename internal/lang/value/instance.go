@@ -94,6 +94,25 @@ const (
 // Len returns the number of fields.
 func (m *Map) Len() int { return len(m.names) }
 
+// Name returns that of a field.
+func (m *Map) Name(i int) string { return m.names[i] }
+
+// Wraps reports whether field 0 holds a built-in value.
+func (m *Map) Wraps() bool { return m.wraps }
+
+// PlainField returns the field that object.__setattr__ writes and the map afterwards, or nil if it does more.
+func (m *Map) PlainField(name string) (int, *Map) {
+	attr, _ := m.Type.Lookup(name)
+	if _, isSlot := attr.(*slotMember); !isSlot && isDataDescriptor(attr) || name == "__dict__" {
+		return 0, nil
+	} else if i := m.Index(name); i >= 0 {
+		return i, m
+	} else if m.grows(name) {
+		return m.Len(), m.With(name)
+	}
+	return 0, nil
+}
+
 func (m *Map) isNamed(i int) bool { return i != m.dict && (i > 0 || !m.wraps) }
 
 // Index returns the field that holds an attribute, or -1.

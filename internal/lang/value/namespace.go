@@ -48,6 +48,12 @@ func (n *Namespace) Inherit(name string, builtin any) {
 	}
 }
 
+// Inherits reports whether the cell of a name has been given a built-in to stand in.
+func (n *Namespace) Inherits(name string) bool {
+	_, ok := n.builtins[n.cells[name]]
+	return ok
+}
+
 func (n *Namespace) read(cell *jitcode.Cell) (any, bool) {
 	if cell == nil {
 		return nil, false

@@ -14,3 +14,30 @@ const (
 	EntryWordOffset  = unsafe.Offsetof(entry{}.probe) + unsafe.Offsetof(probe{}.word)
 	EntryKindOffset  = unsafe.Offsetof(entry{}.probe) + unsafe.Offsetof(probe{}.kind)
 )
+
+// And those that they write to add a key.
+const (
+	EntryKeyOffset     = unsafe.Offsetof(entry{}.key)
+	EntryHashOffset    = unsafe.Offsetof(entry{}.probe) + unsafe.Offsetof(probe{}.hash)
+	EntryDeletedOffset = unsafe.Offsetof(entry{}.deleted)
+	CountOffset        = unsafe.Offsetof(Dict{}.live)
+	FilledOffset       = unsafe.Offsetof(Dict{}.filled)
+)
+
+// Where they find the parts of a Set. A slot starts with its item.
+const (
+	SetFrozenOffset   = unsafe.Offsetof(Set{}.Frozen)
+	SetSlotsOffset    = unsafe.Offsetof(Set{}.table) + unsafe.Offsetof(setTable{}.slots)
+	SetCountOffset    = unsafe.Offsetof(Set{}.table) + unsafe.Offsetof(setTable{}.live)
+	SetFilledOffset   = unsafe.Offsetof(Set{}.table) + unsafe.Offsetof(setTable{}.filled)
+	SetSlotStride     = unsafe.Sizeof(setSlot{})
+	SetHashOffset     = unsafe.Offsetof(setSlot{}.hash)
+	SetLiveOffset     = unsafe.Offsetof(setSlot{}.live)
+	SetOccupiedOffset = unsafe.Offsetof(setSlot{}.occupied)
+)
+
+// The constants by which they follow Hash for short strings and for tuples.
+const (
+	TextBasis, TextPrime                         = 14695981039346656037, 1099511628211
+	TupleStart, TupleInner, TupleOuter, TupleEnd = xxPrime5, xxPrime2, xxPrime1, xxPrime5 ^ 3527539
+)

@@ -32,9 +32,32 @@ func overloaded(r *Run, op Op, x, y any) any {
 	if IsNotImplemented(v) && reflects {
 		v = applyOperator(r, op, Right, y, x)
 	}
+	if IsNotImplemented(v) {
+		return unsupported(r, op, x, y)
+	}
+	return v
+}
+
+// BinaryAfter is the rest of Binary or InPlace once the method of a side has given NotImplemented.
+// The Right one of a subclass goes first.
+func BinaryAfter(r *Run, op Op, tried Side, first bool, x, y any) any {
+	if tried == Augmented {
+		return Binary(r, op, x, y)
+	} else if first {
+		if v := applyOperator(r, op, Left, x, y); !IsNotImplemented(v) {
+			return v
+		}
+	} else if tried == Left && (TypeOf(x) != TypeOf(y) || op.IsComparison()) {
+		if v := applyOperator(r, op, Right, y, x); !IsNotImplemented(v) {
+			return v
+		}
+	}
+	return unsupported(r, op, x, y)
+}
+
+// unsupported is x op y where neither side has a method for it.
+func unsupported(r *Run, op Op, x, y any) any {
 	switch {
-	case !IsNotImplemented(v):
-		return v
 	case op == Eq || op == Ne:
 		return Is(x, y) == (op == Eq)
 	case op.IsComparison():

@@ -24,15 +24,17 @@ const (
 	setSlotSize = 32
 )
 
+// LinearProbes is how many slots are tried after each that the hash picks.
+const LinearProbes = 9
+
 // path yields the slots in which an item with the given hash may lie.
 func (t *setTable) path(r *Run, hash int) iter.Seq[*setSlot] {
 	return func(yield func(*setSlot) bool) {
-		const linearProbes = 9
 		mask, perturb := uint64(len(t.slots)-1), uint64(hash)
 		for i := perturb & mask; ; i = (i*5 + 1 + perturb) & mask {
 			last := i
-			if i+linearProbes <= mask {
-				last += linearProbes
+			if i+LinearProbes <= mask {
+				last += LinearProbes
 			}
 			for k := i; k <= last; k++ {
 				if !yield(&t.slots[k]) {

@@ -45,7 +45,7 @@ func (m *Map) Access(name string) *Access {
 	case a.Field >= 0 && !overrides:
 		a.Read = ByField
 	case a.Attr == nil, isSlot, m.dict >= 0 && !overrides:
-	case c.getattr == nil || isFunction || !isDescriptor(attr): // or __getattr__ may have to catch what it raises
+	case c.getattr == nil || isFunction || !IsDescriptor(attr): // or __getattr__ may have to catch what it raises
 		a.Read = ByClass
 	}
 	switch {

@@ -119,6 +119,8 @@ type Code struct {
 	Profile any
 	// Decoded holds the form in which an Interpreter runs it.
 	Decoded any
+	// Unseen is how many more calls the tracer does not want to hear of.
+	Unseen int
 
 	refs, ints, floats int // the size of each bank
 	catches            bool

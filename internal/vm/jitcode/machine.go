@@ -235,7 +235,7 @@ func (m *Machine) Stack() []Site {
 	return stack
 }
 
-// Start is Resume for a frame that has just been pushed. Recursion is a kind of loop, so the tracer sees it.
+// Start is Resume for a frame that has just been pushed. The tracer sees the call if it is recursive, or not among the Unseen.
 func (m *Machine) Start(f *Frame) Value {
 	if !m.TracesEntry(f) {
 		return m.Resume(f, nil)
@@ -243,9 +243,13 @@ func (m *Machine) Start(f *Frame) Value {
 	return m.Resume(f, func() { m.Tracer.Entry(f) })
 }
 
-// TracesEntry reports whether Start shows f to the tracer.
+// TracesEntry reports whether Start shows f to the tracer. If not, it counts the call.
 func (m *Machine) TracesEntry(f *Frame) bool {
-	return m.Tracer != nil && f.depth > 0 && m.frames[f.depth-1].Code == f.Code
+	if f.Code.Unseen > 0 && m.Caller(f) != f.Code {
+		f.Code.Unseen--
+		return false
+	}
+	return m.Tracer != nil
 }
 
 // Resume interprets f until it returns, and pops it. If pending is given it runs

@@ -44,6 +44,13 @@ func Join(class, data uint64) any {
 	return *(*any)(unsafe.Pointer(&w))
 }
 
+// InPlace is any(*p) without the copy, for a T that is not a pointer. Nothing may change *p afterwards.
+func InPlace[T any](p *T) any {
+	var x any = *new(T)
+	(*words)(unsafe.Pointer(&x)).data = unsafe.Pointer(p)
+	return x
+}
+
 // Address returns a pointer into the heap as a word.
 func Address(p unsafe.Pointer) uint64 { return uint64(uintptr(p)) }
 
@@ -56,12 +63,18 @@ func (p *Pins) Set(frame []uint64, slots []int32) {
 	if slices.EqualFunc(p.held, slots, func(held unsafe.Pointer, slot int32) bool { return Address(held) == frame[slot] }) {
 		return
 	}
-	p.held, p.spare = p.spare[:0], p.held
+	p.Renew()
 	p.Add(frame, slots)
-	Forget(p.spare)
+	p.DropOld()
 }
 
-// Add is like Set, but keeps the old pins.
+// Renew starts a new set of pins. The old ones hold until DropOld.
+func (p *Pins) Renew() { p.held, p.spare = p.spare[:0], p.held }
+
+// DropOld ends what Renew has begun.
+func (p *Pins) DropOld() { Forget(p.spare) }
+
+// Add pins the pointers in the given slots of a frame.
 func (p *Pins) Add(frame []uint64, slots []int32) {
 	for _, slot := range slots {
 		p.held = append(p.held, block.Pointer(frame[slot]))

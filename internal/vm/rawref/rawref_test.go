@@ -24,6 +24,7 @@ func TestLayoutOfGoValues(t *testing.T) {
 		"a pointer is its own data word":     data == Address(unsafe.Pointer(p)),
 		"a number's data word points to it":  *(*float64)(block.Pointer(box)) == 1.5,
 		"the class depends on the type only": numberClass != class && Join(class, Address(unsafe.Pointer(&len3))) == any(&len3),
+		"a slice may be boxed where it lies": len(InPlace(&items).([]any)) == 3,
 		"nil is two zeros":                   nilClass == 0 && nilData == 0,
 		"an item is a class and then data":   wordAt(&items[0], RefSize) == class && wordAt(&items[0], RefSize+DataOffset) == data,
 		"a slice starts with its address":    wordAt(&items, 0) == Address(unsafe.Pointer(&items[0])),

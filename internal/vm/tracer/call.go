@@ -15,6 +15,7 @@ type call struct {
 	kinds  []jitcode.Kind
 	result jitcode.Kind
 	box    *Box // if set, the result is wanted as the parts of this
+	ends   bool // its instruction ends with it
 	rare   bool // it is made by CallIf
 	shared bool // the optimiser may reuse the result, which no snapshot then keeps alive
 }
@@ -73,7 +74,7 @@ func (r *Recorder) residual(fn *jitcode.Func, exit ir.Exit, kind jitcode.Kind, a
 		exit.Key = nil
 	}
 	c := r.newCall(fn, kind, args)
-	c.shared = exit.Key != nil
+	c.shared, c.ends = exit.Key != nil, exit.Writes != 0 && fn != storeCells
 	exit.Name = fn.Name
 	at := r.appendCall(c, exit)
 	result := r.perform(c)[0]
@@ -92,7 +93,7 @@ func (r *Recorder) newCall(fn *jitcode.Func, result jitcode.Kind, args []*Value)
 }
 
 // CallIf records a call within an instruction that is made only where cond holds. It gets no
-// virtuals, gives nothing, and changes no memory from which virtuals are built.
+// virtuals, gives nothing, and changes no memory from which virtuals are built. Without args, it gets no Call.
 func (r *Recorder) CallIf(cond ir.Ref, fn *jitcode.Func, writes ir.MemorySet, args ...*Value) {
 	r.beforeEffect()
 	c := r.newCall(fn, jitcode.Void, args)
@@ -198,7 +199,7 @@ func (r *Recorder) liveVirtuals() []*Value {
 // recordAllocations makes real those shared virtuals whose type can record their allocation.
 func (r *Recorder) recordAllocations(values []*Value) {
 	for _, v := range sharedIn(values) {
-		if v.Type.Record == nil {
+		if v.Type == nil || v.Type.Record == nil {
 			continue
 		}
 		if object := v.Type.Record(r, v); object != nil {
@@ -221,16 +222,17 @@ func (r *Recorder) BeforeWrite(memory ir.Memory) {
 
 // outlives reports whether a register's present value is needed after f's instruction.
 func (f *frame) outlives(slot int) bool {
-	if handler := f.code.Handler(f.pc); handler >= 0 && f.code.Live(handler).Has(slot) {
+	if handler := f.code.Handler(f.pc); slot >= f.code.NumSlots() || handler >= 0 && f.code.Live(handler).Has(slot) {
 		return true
 	}
 	in := &f.code.Instrs[f.pc]
-	return f.code.Live(f.pc+1).Has(slot) && (!in.Writes() || int(in.Dest) != slot)
+	return !in.Ends() && f.code.Live(f.pc+1).Has(slot) && (!in.Writes() || int(in.Dest) != slot)
 }
 
 // Force turns shared virtuals, and those that they hold, into real objects.
 func (r *Recorder) Force(values ...*Value) {
 	r.recordAllocations(values)
+	r.allocateFromPools(values)
 	all := sharedIn(values)
 	if len(all) == 0 {
 		return
@@ -242,47 +244,3 @@ func (r *Recorder) Force(values ...*Value) {
 	}
 	r.current = nil
 }
-
-const (
-	maxFrames = 8 // of inlined calls
-	// Recursion is inlined until the copies of a function have so many instructions.
-	maxRecursionSize = 100
-)
-
-// IsInlining reports whether the instruction belongs to an inlined call.
-func (r *Recorder) IsInlining() bool { return len(r.frames) > 1 }
-
-// CanInline reports whether Inline may follow code.
-func (r *Recorder) CanInline(code *jitcode.Code) bool {
-	size := 0
-	for _, f := range r.frames {
-		if f.code == code {
-			size += len(code.Instrs)
-		}
-	}
-	return len(r.frames) < maxFrames && size <= maxRecursionSize
-}
-
-// Inline makes the instruction a call of code, which is traced in turn. A Rule returns its result.
-func (r *Recorder) Inline(code *jitcode.Code, args ...*Value) *Value {
-	r.beforeEffect()
-	caller := r.top()
-	for s := range caller.regs {
-		if !caller.outlives(s) {
-			caller.regs[s] = nil
-		}
-	}
-	callee := frame{code: code, regs: make([]*Value, code.NumSlots())}
-	counts := map[jitcode.Kind]int{}
-	for _, v := range args {
-		if kind := r.kindOf(v); counts[kind] < code.Registers(kind) {
-			callee.regs[code.SlotOf(jitcode.Reg(kind, counts[kind]))] = v
-			counts[kind]++
-		}
-	}
-	r.frames = append(r.frames, callee)
-	return inlined
-}
-
-// inlined stands for the result of a call that has only been entered.
-var inlined = new(Value)

@@ -94,6 +94,12 @@ func (r *Recorder) carryNumbers(assigned []*jitcode.Cell) {
 	r.flushNumbers(assigned)
 }
 
+// ReadCell returns the content of a global.
+func (r *Recorder) ReadCell(global *jitcode.Cell) *Value { return r.readCell(r.Ref(global)) }
+
+// WriteNumber sets a global that is not fixed to a virtual number.
+func (r *Recorder) WriteNumber(global *jitcode.Cell, v *Value) { r.writeCell(nil, r.Ref(global), v) }
+
 func (r *Recorder) readCell(v *Value) *Value {
 	global := r.globalOf(v)
 	if global != nil && global.Fixed() {

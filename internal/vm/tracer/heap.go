@@ -46,7 +46,7 @@ func (r *Recorder) host(in *jitcode.Instr, args []*Value) *Value {
 
 // elidable records a call whose result depends on its arguments alone.
 func (r *Recorder) elidable(fn *jitcode.Func, key any, result jitcode.Kind, args []*Value) *Value {
-	if slices.ContainsFunc(args, func(v *Value) bool { return !r.isConstant(v) }) {
+	if slices.ContainsFunc(args, func(v *Value) bool { return !r.IsConstant(v) }) {
 		return r.residual(fn, ir.Exit{Key: key}, result, args)
 	}
 	return r.literal(result, r.perform(r.newCall(fn, result, args))[0])
@@ -199,7 +199,7 @@ func (r *Recorder) accessVirtual(in *jitcode.Instr, args []*Value, writes bool) 
 // recordQuasi lets the read that follows fold if its object is a constant.
 func (r *Recorder) recordQuasi(in *jitcode.Instr, object *Value) {
 	r.unwatched = ""
-	if r.isConstant(object) {
+	if r.IsConstant(object) {
 		r.tracer.machine.Watch(r.Object(object), in.Descr().(*jitcode.Field), &r.unit.assumption)
 	} else {
 		r.unwatched = in.Args[1].(*jitcode.Field).Name

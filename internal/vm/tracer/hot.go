@@ -9,6 +9,28 @@ const DefaultThreshold = 200
 // should be compiled first, as it inlines them.
 const callsPerTurn = 5
 
+// minSteps is how many instructions a function's trace must save, to pay for entering it. A residual call costs callSteps.
+const (
+	minSteps  = 10
+	callSteps = 2
+)
+
+// paysOff reports whether the first trace of a unit, which took so many steps, is faster than interpreting.
+func (r *Recorder) paysOff(steps int) bool {
+	u := r.unit
+	if u.loop != nil || u.traces > 0 || u.entryPoint.recurses || len(u.labels) > 0 || r.tracer.Runtime == nil {
+		return true
+	}
+	for _, e := range u.exits[1:] {
+		if e.call != nil && !e.call.rare {
+			steps -= callSteps
+		} else if e.routine != nil {
+			steps += minSteps
+		}
+	}
+	return steps >= minSteps
+}
+
 // A counter counts turns, calls or guard failures up to a threshold, which doubles after each failed recording.
 type counter struct {
 	count    int
@@ -53,7 +75,11 @@ func (t *Tracer) now() time.Duration { return time.Since(t.started) }
 // isHot counts a visit to an entry point that has no code.
 func (t *Tracer) isHot(a *entryPoint) bool {
 	if a.loop == nil && !a.recurses {
-		return a.tick(t.Threshold * callsPerTurn)
+		// The machine does the counting.
+		if a.count ^= 1; a.count == 1 {
+			a.code.Unseen = t.Threshold * callsPerTurn << a.failures
+		}
+		return a.count == 0
 	} else if a.loop != nil && a.pace.threshold == 0 {
 		a.pace.measure(t.now())
 	}

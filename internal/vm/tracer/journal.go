@@ -48,6 +48,9 @@ func (r *Recorder) slotOf(p Pointer, offset uintptr) (s slot) {
 		r.tracer.journal = new(rawref.Journal)
 	}
 	j := r.tracer.journal
+	if p.Index == 0 {
+		p.Index = r.Int(0)
+	}
 	s.journal, s.address = r.Address(unsafe.Pointer(j)), r.Op(ir.Add, r.Op(ir.Add, p.Base, r.Bitcast(p.Index, ir.U64)), r.word(offset))
 	// Neighbours get neighbouring slots, and the lists that start at round addresses do not share theirs.
 	skew := r.Op(ir.Mul, r.Op(ir.Shr, s.address, r.word(4+rawref.SlotBits)), r.word(rawref.Slots*618/1000|1))

@@ -39,7 +39,7 @@ func (r *Recorder) leaveScopes() {
 }
 
 func (s *state) samePosition(t *state) bool {
-	return slices.EqualFunc(s.frames, t.frames, func(a, b frame) bool { return a.code == b.code && a.pc == b.pc })
+	return slices.EqualFunc(s.frames, t.frames, func(a, b frame) bool { return a.code == b.code && a.pc == b.pc && a.then == b.then })
 }
 
 func (r *Recorder) mergePoint(in *jitcode.Instr) {
@@ -157,7 +157,7 @@ func (r *Recorder) normalise(globals, carried []*jitcode.Cell) {
 			chains = append(chains, *v)
 		}
 		w.walk(*v, func(v *Value) {
-			if v.isPending() {
+			if v.isPending() || v.grows() {
 				chains = append(chains, v)
 			}
 		})

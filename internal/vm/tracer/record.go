@@ -38,6 +38,9 @@ type abort struct{ reason string }
 // leftLoop is the reason for an abort after which the next turn is worth recording.
 const leftLoop = "it ends before a second turn"
 
+// tooShort is the reason why a function is left to its callers to inline.
+const tooShort = "it is too short to gain"
+
 func (r *Recorder) abort(reason string) { panic(abort{reason}) }
 
 // record runs until the trace is complete. Otherwise it returns why not, and what was raised, if anything.
@@ -54,7 +57,8 @@ func (r *Recorder) record() (reason string, raised error) {
 			m.Unwind(depth)
 		}
 	}()
-	for steps, from := 0, -1; !r.done; steps++ {
+	steps := 0
+	for from := -1; !r.done; steps++ {
 		r.tracer.steps++
 		r.beforeInstruction(steps)
 		if from >= 0 {
@@ -69,6 +73,9 @@ func (r *Recorder) record() (reason string, raised error) {
 			r.current, r.retries, r.because = nil, 0, ""
 		}
 	}
+	if !r.paysOff(steps) {
+		return tooShort, nil
+	}
 	return "", nil
 }
 
@@ -76,7 +83,7 @@ func (r *Recorder) record() (reason string, raised error) {
 func (r *Recorder) beforeInstruction(steps int) {
 	f := r.top()
 	live := f.code.Live(f.pc)
-	for s, v := range f.regs {
+	for s, v := range f.regs[:f.code.NumSlots()] {
 		if !live.Has(s) {
 			f.regs[s] = nil
 		} else if v == nil {
@@ -132,7 +139,8 @@ func (r *Recorder) operands(in *jitcode.Instr, slots []jitcode.Slot) []*Value {
 	return values
 }
 
-func (r *Recorder) isConstant(v *Value) bool {
+// IsConstant reports whether v is a scalar or a real reference that is the same in every run.
+func (r *Recorder) IsConstant(v *Value) bool {
 	return r.IsConst(v.Word) && (v.class == 0 || r.IsConst(v.class))
 }
 
@@ -200,7 +208,7 @@ func (r *Recorder) step(in *jitcode.Instr) {
 		r.fix(in.A, in.Kinds[0])
 		r.complete(nil)
 	case jitcode.IsConstant:
-		r.complete(r.flag(r.isConstant(r.get(in.A, in.Kinds[0]))))
+		r.complete(r.flag(r.IsConstant(r.get(in.A, in.Kinds[0]))))
 	case jitcode.IsVirtual:
 		r.complete(r.flag(r.get(in.A, jitcode.Ref).IsVirtual()))
 	case jitcode.RecordQuasi:
@@ -215,6 +223,8 @@ func (r *Recorder) step(in *jitcode.Instr) {
 		r.complete(r.inlineCall(in.Args[0].(*jitcode.Callee), r.operands(in, in.Slots)))
 	case jitcode.Return:
 		r.recordReturn(in)
+	case jitcode.Yield:
+		r.recordYield(in)
 	default:
 		if in.Host == nil {
 			r.leave("it raises an exception")
@@ -257,27 +267,6 @@ func (r *Recorder) inlineCall(callee *jitcode.Callee, args []*Value) *Value {
 		return r.byEffect(callee.Func, callee.Func.Effect, args)
 	}
 	return r.Call(&jitcode.Func{Name: callee.Name, Call: callee.Invoke}, ir.AllMemory, args...)
-}
-
-func (r *Recorder) recordReturn(in *jitcode.Instr) {
-	if len(r.frames) == 1 && r.unit.parameters != nil && len(in.Kinds) > 0 && in.Kinds[0] == jitcode.Ref {
-		r.leaveWith(r.get(in.A, jitcode.Ref))
-		return
-	} else if len(r.frames) == 1 {
-		r.leave(leftLoop)
-		return
-	}
-	caller := &r.frames[len(r.frames)-2]
-	wanted := caller.code.Instrs[caller.pc].Result
-	result := r.literal(wanted, jitcode.Value{})
-	if len(in.Kinds) > 0 && in.Kinds[0] == wanted {
-		result = r.get(in.A, wanted)
-	} else if wanted != jitcode.Void {
-		r.leave("a callee returns a value of the wrong kind")
-		return
-	}
-	r.frames = r.frames[:len(r.frames)-1]
-	r.complete(result)
 }
 
 // leave ends a function's trace at an instruction that is the interpreter's to run.

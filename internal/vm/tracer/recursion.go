@@ -49,6 +49,7 @@ func (r *Recorder) CanRecurse(code *jitcode.Code, regs []*Value) bool {
 		if in.kind != jitcode.Ref || int(in.slot) >= len(regs) {
 			return false
 		}
+		r.allocateFromPools(regs[in.slot : in.slot+1])
 		box := u.parameters[i].box
 		if box != nil {
 			regs[in.slot] = r.Unbox(regs[in.slot])
@@ -107,7 +108,9 @@ func (b *Box) partsOf(number any) (parts [3]uint64) {
 // leaveWith ends a function's trace at its return, which a waiting caller can take as it is.
 func (r *Recorder) leaveWith(result *Value) {
 	result = r.Unbox(result)
-	r.flushNumbers(nil)
+	if r.flushNumbers(nil); r.unit.entryPoint.recurses {
+		r.allocateFromPools([]*Value{result})
+	}
 	if r.leave(leftLoop); result.Type != nil || slices.ContainsFunc(r.globals, func(g cachedGlobal) bool { return g.dirty }) {
 		return
 	}

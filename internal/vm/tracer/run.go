@@ -38,6 +38,7 @@ func (u *unit) activate(p *program, m *jitcode.Machine) *activation {
 
 func (a *activation) release() {
 	a.pins.Clear()
+	a.unit.sweepPools()
 	rawref.Forget(a.results[:cap(a.results)])
 	clear(a.kept)
 	a.link()
@@ -120,7 +121,11 @@ func (t *Tracer) run(a *activation, root *jitcode.Frame, paused bool) (raised er
 		if at.call == nil {
 			return nil
 		}
-		a.pins.Set(a.frame, at.pins)
+		if !a.isCalling() {
+			a.pins.Set(a.frame, at.pins)
+		} else if !paused { // these pins serve the callees too
+			t.commit(a)
+		}
 		if first {
 			clear(root.Regs)
 		}
@@ -131,7 +136,10 @@ func (t *Tracer) run(a *activation, root *jitcode.Frame, paused bool) (raised er
 		m.Poll()
 		t.Stats.Calls++
 		t.call(a, at)
-		calling = false
+		if calling = false; at.call.ends && t.committed {
+			t.committed = false
+			a.unit.sweepPools()
+		}
 		if m.Unwind(depth); at.call.box != nil && !t.unboxResult(a, at) || a.unit.assumption.Broken && at.call.fn != nil {
 			return nil
 		}
@@ -157,24 +165,39 @@ func (t *Tracer) advance(a *activation) {
 		if t.profile != nil {
 			t.profile.pause(a.unit, at.origin)
 		}
-		if !at.origin.poll {
+		if at.call != nil && at.call.rare && len(at.call.args) == 0 {
+			// Each caller is pinned, so the call need not wait until Go has taken them over.
+			if t.commit(a); !t.serve(at.call) {
+				break
+			}
+		} else if !at.origin.poll {
 			break
-		} else if t.machine.IsCanceled() {
+		}
+		if t.machine.IsCanceled() && at.origin.poll {
 			inner.writeGlobals(at)
 			t.machine.Poll()
 		}
 	}
-	t.activity = inRuntime
-	if t.journal.Pending() {
-		// What the stores displace may still be in use, and what they store may be alive through the old pins alone.
-		a.eachCall(func(a *activation) { a.pins.Add(a.frame, a.compiledExit().pins) })
-		t.journal.Commit()
+	if t.activity = inRuntime; t.journal.Pending() {
+		t.commit(a)
 	}
+}
+
+// commit empties the journal, with all that a and its callees need pinned. What the stores displace
+// may still be in use, and what they store may be alive through the old pins alone.
+func (t *Tracer) commit(a *activation) {
+	a.pins.Renew()
+	a.eachCall(func(each *activation) { a.pins.Add(each.frame, each.compiledExit().pins) })
+	if t.journal.Pending() {
+		t.journal.Commit()
+		t.committed = true
+	}
+	a.pins.DropOld()
 }
 
 // writeGlobals writes the globals that a loop carries, for a run that ends at its poll.
 func (a *activation) writeGlobals(at *compiledExit) {
-	if at.from.snapshot != nil {
+	if at.origin.poll && at.from.snapshot != nil {
 		a.load(at.from.refs, at.state)
 		at.from.rebuild(&a.materialiser, nil, false)
 	}

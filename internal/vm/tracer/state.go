@@ -11,8 +11,11 @@ import (
 type frame struct {
 	code *jitcode.Code
 	pc   int
-	regs []*Value
+	regs []*Value // by slot, and then what its continuation needs
+	then *Continuation
 }
+
+func (f *frame) saved() []*Value { return f.regs[f.code.NumSlots():] }
 
 // A cachedGlobal is a global whose value the trace holds, so that it need not read the cell.
 type cachedGlobal struct {
@@ -142,7 +145,7 @@ func (s *state) resume(m *jitcode.Machine, root *jitcode.Frame, regs []jitcode.V
 // fill gives f the registers of the frame at a depth, and returns those of the deeper ones.
 func (s *state) fill(depth int, f *jitcode.Frame, regs []jitcode.Value) []jitcode.Value {
 	f.PC = s.frames[depth].pc
-	for i, v := range s.frames[depth].regs {
+	for i, v := range s.frames[depth].regs[:len(f.Regs)] {
 		if v != nil {
 			f.Regs[i], regs[0], regs = regs[0], jitcode.Value{}, regs[1:]
 		}
@@ -157,7 +160,18 @@ func (s *state) finish(m *jitcode.Machine, depth int, f *jitcode.Frame, regs []j
 		callee := m.Push(s.frames[depth+1].code)
 		callee.Direct = true
 		regs := s.fill(depth+1, callee, regs)
-		f.Complete(m.Resume(callee, func() { s.finish(m, depth+1, callee, regs, pending) }))
+		inner := &s.frames[depth+1]
+		saved := make([]any, len(inner.saved()))
+		for i := range saved {
+			saved[i], regs[0], regs = regs[0].Ref, jitcode.Value{}, regs[1:]
+		}
+		rest := func() jitcode.Value { return m.Resume(callee, func() { s.finish(m, depth+1, callee, regs, pending) }) }
+		if inner.then == nil {
+			f.Complete(rest())
+		} else {
+			callee.Direct = false
+			f.Complete(inner.then.Run(saved, func() any { return rest().Ref }))
+		}
 	case pending != nil:
 		f.Complete(pending())
 	case s.instr().Op == jitcode.MergePoint:

@@ -33,6 +33,8 @@ type Runtime interface {
 	BoxOf(x any) *Box
 	// Unrolls reports whether an inner loop with these reds is sure to end within a few turns.
 	Unrolls(r *Recorder, reds []*Value) bool
+	// Suspend records how a coroutine keeps its registers, to go on at pc. If it returns false it has had no effect.
+	Suspend(r *Recorder, coroutine *Value, pc int, regs []*Value) bool
 }
 
 // Options configure a Tracer.
@@ -57,6 +59,7 @@ type Tracer struct {
 
 	running    []*activation   // the outermost first
 	journal    *rawref.Journal // nil until a trace needs it
+	committed  bool            // since pools were last swept
 	boxers     map[*Box]*rawref.Boxer
 	kernels    map[string]*jit.Program // of vectorised loops, by their text
 	epoch      int                     // see Recorder.Epoch
@@ -171,7 +174,7 @@ func (t *Tracer) recordFirst(a *entryPoint, f *jitcode.Frame, constant bool) {
 		u.loop = l.analyse()
 	}
 	r := t.newRecorder(u, f)
-	r.frames = []frame{{f.Code, f.PC, make([]*Value, len(f.Regs))}}
+	r.frames = []frame{{code: f.Code, pc: f.PC, regs: make([]*Value, len(f.Regs))}}
 	for s := range f.Code.Live(f.PC).All() {
 		register, _ := f.Code.RegisterAt(jitcode.Slot(s))
 		if constant {
@@ -191,10 +194,10 @@ func (t *Tracer) recordFirst(a *entryPoint, f *jitcode.Frame, constant bool) {
 		}
 		a.unit = nil
 		if a.tries++; reason == leftLoop && a.tries%quickTries != 0 {
-			a.count = t.Threshold * callsPerTurn << a.failures
+			a.count = t.Threshold << a.failures
 			return
 		}
-		if a.backOff(); reason != a.reason {
+		if a.backOff(); reason != a.reason && reason != tooShort {
 			a.reason = reason
 			t.explain(a, "not compiled: "+reason)
 		}

@@ -7,6 +7,7 @@ import (
 	"github.com/numjit/numjit/internal/jit/flow"
 	"github.com/numjit/numjit/internal/jit/ir"
 	"github.com/numjit/numjit/internal/vm/jitcode"
+	"github.com/numjit/numjit/internal/vm/rawref"
 )
 
 // A unit is a loop with the loops in it, or a function: a first trace and all its
@@ -27,6 +28,7 @@ type unit struct {
 	assumption jitcode.Assumption
 	journal    journalUse
 	vectorised bool // in part
+	pools      []*rawref.Pool
 	recording  bool
 	program    *program
 }

@@ -44,7 +44,9 @@ type VirtualType struct {
 	Reads    ir.MemorySet // and before any of this memory changes
 	// Record, if set, may record the making of the object in place of a call of Make. Otherwise it returns nil.
 	Record func(r *Recorder, v *Value) *Value
-	Data   any // for the runtime
+	// Allocate, if set, is like Record for an object that must be kept. It takes the object from a pool.
+	Allocate func(r *Recorder, v *Value) *Value
+	Data     any // for the runtime
 
 	// An object that the code itself allocates is built by repeating its instructions.
 	alloc  *jitcode.Instr
@@ -100,6 +102,14 @@ func Virtual(typ *VirtualType, fields ...*Value) *Value {
 func (v *Value) nests(depth int) bool {
 	return v.Type != nil && (depth == 0 || slices.ContainsFunc(v.Fields, func(f *Value) bool { return f.nests(depth - 1) }))
 }
+
+// grows reports whether v is empty, or the end of a list or a tree, and so likely to grow with each turn.
+func (v *Value) grows() bool {
+	return v.Type != nil && v.Type.Allocate != nil && (len(v.Fields) == 0 || v.nests(maxNesting-1) || slices.ContainsFunc(v.Fields, func(f *Value) bool { return f.Type == v.Type && f.nests(1) }))
+}
+
+// Holds reports whether the shared virtual w is v, or is within it.
+func (v *Value) Holds(w *Value) bool { return slices.Contains(sharedIn([]*Value{v}), w) }
 
 // IsVirtual reports whether v is an object that has not been built.
 func (v *Value) IsVirtual() bool { return v.Word == 0 }

@@ -1,0 +1,223 @@
+package interp
+
+import (
+	"fmt"
+	"maps"
+	"math/rand/v2"
+	"runtime/debug"
+	"strings"
+	"testing"
+
+	"github.com/numjit/numjit/internal/base/cpu"
+)
+
+const tracedClasses = `class Vec:
+    made, unit = 0, 1.5
+    def __init__(self, x, y=0.5): self.x, self.y = x, y
+    def __add__(self, o): return Vec(self.x + o.x, self.y + o.y) if isinstance(o, Vec) else NotImplemented
+    def __mul__(self, k): return type(self)(self.x * k, y=self.y * k)
+    __rmul__ = __mul__
+    def __neg__(self): return Vec(-self.x, -self.y)
+    def __abs__(self): return abs(self.x)
+    def __eq__(self, o): return self.x == o.x if isinstance(o, Vec) else NotImplemented
+    def __lt__(self, o): return self.x < o.x
+    def __bool__(self): return bool(self.x)
+    def __call__(self, k, by=1): return self.x * k + by
+    def __iter__(self):
+        yield self.x
+        yield self.y
+    def __repr__(self): return f"{type(self).__name__}({self.x!r}, {self.y!r})"
+    @property
+    def size(self): return self.x * self.unit
+    @size.setter
+    def size(self, s): self.x = s / self.unit
+    @classmethod
+    def twin(cls, x):
+        Vec.made += 1
+        return cls(x, x)
+    @staticmethod
+    def half(x): return x / 2
+    def shift(self, d=1):
+        self.x += d
+        return self
+class Sub(Vec):
+    unit = 2
+    def __init__(self, x, y=2):
+        super().__init__(x, y)
+        self.z = None
+    def __radd__(self, o): return "radd"
+    def __iadd__(self, o): return self.shift(o.x) if isinstance(o, Vec) else NotImplemented
+    def shift(self, d=1): return super().shift(d * 2)
+class Node:
+    __slots__ = ("key", "next")
+    def __init__(self, key, next=None): self.key, self.next = key, next
+    def __len__(self): return 1 + (0 if self.next is None else len(self.next))
+    def __repr__(self): return f"Node({self.key!r})"
+    def last(self): return self if self.next is None else self.next.last()
+class Checked:
+    def __get__(self, o, t): return o.hidden
+    def __set__(self, o, v): o.hidden = v
+class Box:
+    n = Checked()
+    def __init__(self): self.items, self.n = [0, 1, 2], 0
+    def __getitem__(self, k): return self.items[k]
+    def __setitem__(self, k, v): self.items[k] = v
+    def __contains__(self, v): return self.items.count(v)
+    def __len__(self): return self.n % 3
+class Frozen:
+    def __init__(self, x): object.__setattr__(self, "x", x)
+    def __setattr__(self, name, v): raise AttributeError(name)
+    def __repr__(self): return f"Frozen({self.x!r})"
+class Tally(dict):
+    def __missing__(self, k): return 0
+class Down:
+    def __init__(self, n): self.n = n
+    def __iter__(self): return self
+    def __next__(self):
+        if self.n <= 0: raise StopIteration
+        self.n -= 1
+        return self.n
+def logged(f):
+    def wrapper(*args, **kwargs): return f(*args, **kwargs)
+    return wrapper
+@logged
+def mix(x, y=1): return x * 2 - y
+def count(n, step=1):
+    t = 0
+    for k in range(n):
+        t += step
+        if k % 3 != 1: yield t
+    return t
+def echo():
+    got, kept = 0, Vec(0)
+    while True:
+        try: got = yield got, kept.x
+        except KeyError: got = -1
+        kept = Vec(got)
+def both(n):
+    r = yield from count(n, 0.5)
+    try: yield r
+    finally: log.append("closed")
+def forever():
+    while True: yield from (Vec(k) for k in both(4))
+def grow(n): return Node(n) if n < 1 else Node(grow(n - 1), grow(n - 2))
+def weigh(t): return t if not isinstance(t, Node) else 1 + weigh(t.key) + (weigh(t.next) if t.next is not None else 0)
+u, v, head, box, tally, seen, table = Vec(1), Sub(2.5), Node(0), Box(), Tally(), {0}, {}
+crowd, talk, stream, a = [Vec(1), Sub(2), Vec(0.5), Vec(np.float32(3))], echo(), forever(), np.arange(12.0)
+next(talk)
+`
+
+func init() {
+	maps.Copy(loopGrammar, map[string]string{
+		"amount": "i|i|i|n|1|0.5|i*0.25|i%2 == 0|a[i%12]|np.int8(i)|np.float32(i)|np.complex64(i)|np.complex128(i)|1j|2**63 + i|(i if i%3 else 0.5)|$vec.x|$vec.y|$vec.size|abs($vec)|$vec(i)|" +
+			"$vec(2, by=i)|Vec.half(i)|$vec.half(i)|Vec.unit|$vec.unit|Vec.made|box[i%3]|box.n|len(box)|mix(i)|mix(i, 2)|mix(i, y=3)|tally[$name]|Frozen(i).x|getattr($vec, 'x')|sum(k for k in $stream)",
+		"vec": "u|u|v|v|crowd[i%4]|Vec($amount)|Sub($amount)|Vec(i, y=n)|($vec + $vec)|($vec * $amount)|($amount * $vec)|(-$vec)|Vec.twin(i)|Sub.twin(i)|$vec.twin(1)|$vec.shift()|$vec.shift(d=i)|" +
+			"Vec.shift($vec, 2)|next(stream)|($vec if i%3 else $vec)",
+		"thing": "$amount|$amount|$vec|$vec|None|'text'|(i, $vec)|[$vec, i]|[]|{}|Node($vec)|Frozen($amount)|a[i%9:]|a[:3] * i|range(i)|u.shift",
+		"name":  "i%7|n|-i|(i%3, n%5)|(n, (i, 1))|str(i%4)|'key'|np.int64(i%3)|i%3*1.0|(i%2, 'a')",
+		"question": "$vec == $vec|$vec != $vec|$vec < $vec|$vec > $vec|$vec == 1|$vec is u|not $vec|box|not box|head|i%4 in box|$name in seen|$name in tally|isinstance($thing, Vec)|" +
+			"isinstance($thing, (int, Sub, tuple))|type($vec) is Sub|hasattr($vec, 'z')|head == head.next|head != None|$name == $name|(i%3, n%2) < (1, i%2)|str(i%3) in ('1', 'ab')|$vec.__class__ is Vec|tally|seen",
+		"stream": "count(i%6)|count(i%4, 0.5)|both(i%3)|Down(i%4)|$vec|(k * 2 for k in count(i%5))|count(4)",
+		"action": "u = $vec|v = $vec|v += $vec|u += $vec|u *= 2|$vec.x = $amount|$vec.y = $amount|$vec.size = $amount|u.x += $amount|crowd[i%4] = $vec|crowd[i%4].x -= 1|$vec.z = $thing|" +
+			"log.append($thing)|log.append($thing)|log.append(bool($question))|if $question: log.append(i)|log.append($vec + i)|head = Node($thing, head if i%5 else None)|head.next = Node(i) if i%2 else None|" +
+			"head.key = $thing; log.append(head.key)|log.append((len(head), head.last()))|t = Vec(i); t.z = t; log.append(t.z.z)|t = Vec(i); w = Node(t); t.x = 7; log.append(w.key); t.y = n|" +
+			"t = $vec; m = t.shift; t.x = 1; log.append(m(i))|box[i%3] = $amount|box.n = n|tally[$name] += 1|table[$name] = $thing|table.setdefault($name, []).append(i)|log.append(table.get($name, (i,)))|" +
+			"table.pop($name, 0)|seen.add($name)|seen.add($name)|seen.discard($name)|seen.remove($name)|log.append((len(seen), len(table), len(tally)))|for k in $stream: log.append(k)|" +
+			"log.append([k for k in $stream])|x, y = $vec; log.append(y)|log.append(talk.send($amount))|log.append(next(talk))|log.append(next($stream, None))|log.append(next(count(i%3)))|" +
+			"log.append(weigh(grow(i%6)))|Vec.made += i|Frozen(i).x = 1|t = Vec(a[:3] * i); a[0] += 1; log.append(t.x + 1)|u.z = a[:4] + i; u.z += 1; log.append(u.z)",
+		"upset": "Vec.unit = 3|Sub.unit = 0.25|del Sub.unit|Vec.shift = lambda self, d=0: self|Vec.__add__ = lambda s, o: s|del Sub.__iadd__|Sub.__mul__ = lambda s, k: NotImplemented|Vec.size = 4|" +
+			"Vec.x = property(lambda s: 9, lambda s, v: None)|u.shift = lambda d=0: u|u.unit = 7|del u.y|u.__class__ = Sub|vars(u)['x'] = 5|vars(crowd[1])|Vec.__init__.__defaults__ = (4,)|Sub.__init__ = lambda s, x, y=0: 1|" +
+			"Vec.__getattr__ = lambda s, name: 3|Vec.__setattr__ = lambda s, k, v: object.__setattr__(s, k, 2)|Vec.__bool__ = lambda s: 1|Box.__len__ = lambda s: -1|Vec.half = staticmethod(abs)|" +
+			"Node.__eq__ = lambda s, o: True|Tally.__getitem__ = lambda s, k: 1|talk.close()|stream.close()|log.append(talk.throw(KeyError))|seen = frozenset(seen)|table.clear()|Vec.made = 0.5",
+	})
+}
+
+// randomObjectLoops returns a script whose classes and instances change while its loops run.
+func randomObjectLoops(seed uint64, turns int) string {
+	w := &loopWriter{Rand: rand.New(rand.NewPCG(seed, 2)), turns: turns}
+	w.WriteString("import numpy as np\nlog, rests = [], np.full(99, -1)\n" + tracedClasses)
+	indent := w.IntN(2)
+	if indent > 0 {
+		w.line(0, "def main(u, v, head, seen):")
+	}
+	for range 3 {
+		w.line(indent, "rests[:] = -1")
+		w.line(indent, fmt.Sprintf("for n in range(%d):", turns))
+		w.line(indent+1, "i = n % 26")
+		for range 1 + w.IntN(3) {
+			w.attempt(indent+1, "pass\n"+strings.Repeat("    ", indent+2)+fmt.Sprintf("if rests[%d] < n:\n", w.statements+1)+strings.Repeat("    ", indent+3)+"$action")
+		}
+		if w.IntN(2) == 0 {
+			w.attempt(indent+1, fmt.Sprintf("pass\n%sif n == %d: $upset", strings.Repeat("    ", indent+2), turns/2+w.IntN(turns/4)))
+		}
+	}
+	w.line(indent, "log.extend([u, v, head, seen])")
+	if indent > 0 {
+		w.line(0, "main(u, v, head, seen)")
+	}
+	w.line(0, `for entry in log + [crowd, box.items, tally, table, a, Vec.made]:
+    try: print(" ".join(word for word in repr(entry).split() if not word.startswith("0x")))
+    except Exception as e: print(type(e).__name__)`)
+	return w.String()
+}
+
+func TestRandomObjectLoops(t *testing.T) {
+	defer debug.SetGCPercent(debug.SetGCPercent(10))
+	native, interpreted := cpu.Active, uint64(0)
+	defer func() { cpu.Active = native }()
+	for seed := *firstSeed; seed < *firstSeed+*loopCount; seed++ {
+		mode, turns := JITForce, 80
+		if seed%8 == 1 {
+			mode, turns = JITOn, 700
+		}
+		if cpu.Active = native; seed%5 == 0 {
+			cpu.Active = cpu.Portable
+		}
+		source := randomObjectLoops(seed, turns)
+		want := output(t, source, Config{JIT: JITOff})
+		got, stats := traced(t, source, Config{JIT: mode, DropVariables: seed%2 == 0})
+		if got != want || strings.Contains(want, "Traceback") {
+			got, want := firstDifference(got, want)
+			t.Fatalf("seed %d:\n%s got: %q\nwant: %q", seed, source[strings.Index(source, "next(talk)"):], got, want)
+		}
+		if compiledTurns(stats) < turns {
+			interpreted++
+		}
+	}
+	if interpreted > *loopCount/5 {
+		t.Errorf("%d runs were mostly interpreted", interpreted)
+	}
+}
+
+func TestObjectsNeedNoCalls(t *testing.T) {
+	const setup = "log, total = [], 0\n" + tracedClasses
+	for _, body := range []string{
+		"u = u * 0.5 + 2 * Vec(i); total += u.size",
+		"total += crowd[i % 4].shift(d=0.5).x + Sub.twin(i)(2, by=3)",
+		"u.size = i; total += (u < v) + (u != v) + (not u) + abs(-u) + isinstance(u, (int, Sub))",
+		"box.n = i; box[i % 3] = len(box); total += box[1] + Frozen(i).x + mix(i, 2)",
+		"head = Node((i, [u]), head if i % 9 else None); total += head.key[0]",
+		"log.append(Vec(i, None)); total += log[i // 2].x",
+		"table[i, 1] = (i, 0.5); tally[i % 999] += 1; total += len(table) + table.setdefault(i % 9, i)",
+		"seen.add((i, i % 3)); seen.discard((i - 5, 0)); total += (i // 2, 1) in seen",
+		"total += next(talk)[0] is None",
+		"total += (i % 3, 'ab') < (1, 'ab') if i % 3 != 1 else ('ab', 'cd')[i % 2] == 'cd'",
+	} {
+		staysCompiled(t, setup, body)
+	}
+}
+
+func TestGeneratorsAreInlined(t *testing.T) {
+	source := "import numpy as np\nlog = []\n" + tracedClasses + "print(sum(k for k in (j * 2 for j in both(30_000))))"
+	got, stats := traced(t, source, Config{})
+	if got != output(t, source, Config{JIT: JITOff}) || cpu.Active != cpu.Portable && (stats.NativeTurns < 30_000 || stats.Entries+stats.Calls > 2000) {
+		t.Errorf("%s%+v", got, stats)
+	}
+}
+
+func TestFunctionsAreHotWithoutALoop(t *testing.T) {
+	const source = "def f(x): return (x * 3 + 1) % 7 + (x * x - 2) % 5 + x // 3 - (x & 4)\nprint(sum(map(f, range(5000))))"
+	if got, stats := traced(t, source, Config{}); got != output(t, source, Config{JIT: JITOff}) || stats.Entries < 3000 {
+		t.Errorf("%s%+v", got, stats)
+	}
+}

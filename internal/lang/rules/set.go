@@ -1,0 +1,129 @@
+package rules
+
+import (
+	"github.com/numjit/numjit/internal/jit/ir"
+	"github.com/numjit/numjit/internal/lang/value"
+	"github.com/numjit/numjit/internal/vm/tracer"
+)
+
+// Native code finds, adds and removes ints, short strings and tuples of them, just as value.Set does.
+
+// hash follows value.Hash, under guards.
+func (r recorder) hash(v val, depth int) (ir.Ref, bool) {
+	word := func(n uint64) ir.Ref { return r.Const(ir.U64, n) }
+	if n, ok := r.index(v); ok {
+		h := r.Op(ir.Add, n, r.Op(ir.Neg, r.Convert(r.Op(ir.Eq, n, r.Int(-1)), ir.I64)))
+		return r.Bitcast(h, ir.U64), r.Holds(r.Below(r.Op(ir.Add, n, r.Int(1<<60)), r.Int(1<<61)))
+	} else if _, ok := r.object(v).(string); ok {
+		return r.foldText(v, word(value.TextBasis), func(h, c ir.Ref) ir.Ref {
+			return r.Op(ir.Mul, r.Op(ir.Xor, h, r.Bitcast(c, ir.U64)), word(value.TextPrime))
+		})
+	}
+	items, state := r.smallTuple(v), word(value.TupleStart)
+	if items == nil || depth == 0 {
+		return 0, false
+	}
+	for _, item := range items {
+		h, ok := r.hash(item, depth-1)
+		if !ok {
+			return 0, false
+		}
+		h = r.Op(ir.Add, state, r.Op(ir.Mul, h, word(value.TupleInner)))
+		state = r.Op(ir.Mul, r.Op(ir.Or, r.Op(ir.Shl, h, word(31)), r.Op(ir.Shr, h, word(33))), word(value.TupleOuter))
+	}
+	return r.Op(ir.Add, state, word(uint64(len(items))^value.TupleEnd)), true
+}
+
+// A setSearch has found an item's slot or, if it is absent, the one that would take it.
+type setSearch struct {
+	recorder
+	set, slot tracer.Pointer
+	hash      ir.Ref
+	size      ir.Ref // in slots
+	found     bool
+}
+
+func (r recorder) searchSet(set, item val) (s setSearch, ok bool) {
+	if _, isSet := r.object(set).(*value.Set); !isSet || !r.Native() {
+		return s, false
+	}
+	s = setSearch{recorder: r, set: r.GuardClass(set)}
+	s.size = r.Read(ir.I64, s.set, value.SetSlotsOffset+lengthOffset, listMemory)
+	if s.hash, ok = r.hash(item, maxCompared); !ok || r.Holds(r.Op(ir.Eq, s.size, r.Int(0))) {
+		return s, false
+	}
+	slots := r.Read(ir.U64, s.set, value.SetSlotsOffset, listMemory)
+	at := func(k ir.Ref) tracer.Pointer {
+		return tracer.Pointer{Base: slots, Index: r.Op(ir.Mul, k, r.Int(int(value.SetSlotStride)))}
+	}
+	last, vacated := s.probe(at)
+	if s.slot, s.found = at(last), r.Holds(r.Read(ir.Bool, at(last), value.SetOccupiedOffset, listMemory)); !s.found {
+		s.slot = at(r.Op(ir.Select, r.Op(ir.Lt, vacated, r.Int(0)), last, vacated))
+		return s, true
+	}
+	equal, ok := r.compareItems(value.Eq, r.Load(s.slot, 0, listMemory), item, maxCompared)
+	return s, ok && r.Holds(equal)
+}
+
+// probe returns the first slot that is vacant or has the hash, and the last vacated one before it, or -1.
+func (s setSearch) probe(at func(ir.Ref) tracer.Pointer) (last, vacated ir.Ref) {
+	const slot, start, perturb, free = 0, 1, 2, 3
+	r, mask := s.recorder, s.Op(ir.Sub, s.size, s.Int(1))
+	first := r.Op(ir.And, r.Bitcast(s.hash, ir.I64), mask)
+	isLive := func(k ir.Ref) ir.Ref { return r.Read(ir.Bool, at(k), value.SetLiveOffset, listMemory) }
+	r.Region(func() {
+		end := r.While([]ir.Ref{first, first, s.hash, r.Int(-1)}, func(v []ir.Ref) ir.Ref {
+			matches := r.Op(ir.And, isLive(v[slot]), r.Op(ir.Eq, r.Read(ir.U64, at(v[slot]), value.SetHashOffset, listMemory), s.hash))
+			return r.Op(ir.And, r.Read(ir.Bool, at(v[slot]), value.SetOccupiedOffset, listMemory), r.Op(ir.Not, matches))
+		}, func(v []ir.Ref) []ir.Ref {
+			runEnd := r.Op(ir.Add, v[start], r.Int(value.LinearProbes))
+			stays := r.Op(ir.And, r.Op(ir.Le, runEnd, mask), r.Op(ir.Lt, v[slot], runEnd))
+			shifted := r.Op(ir.Shr, v[perturb], r.Const(ir.U64, 5))
+			jump := r.Op(ir.And, r.Op(ir.Add, r.Op(ir.Mul, v[start], r.Int(5)), r.Op(ir.Add, r.Bitcast(shifted, ir.I64), r.Int(1))), mask)
+			return []ir.Ref{
+				r.Op(ir.Select, stays, r.Op(ir.Add, v[slot], r.Int(1)), jump), r.Op(ir.Select, stays, v[start], jump),
+				r.Op(ir.Select, stays, v[perturb], shifted), r.Op(ir.Select, isLive(v[slot]), v[free], v[slot]),
+			}
+		})
+		last, vacated = end[slot], end[free]
+	})
+	return last, vacated
+}
+
+func (r recorder) increase(p tracer.Pointer, offset uintptr, by ir.Ref) {
+	r.Write(p, offset, r.Op(ir.Add, r.Read(ir.I64, p, offset, listMemory), by), listMemory)
+}
+
+func (s setSearch) put(item val, hash ir.Ref, live bool) {
+	s.Store(s.slot, 0, item, listMemory)
+	s.Write(s.slot, value.SetHashOffset, hash, listMemory)
+	s.Write(s.slot, value.SetLiveOffset, s.Bool(live), listMemory)
+}
+
+// setMethod is add, discard or remove. It leaves the growing of a table to Go.
+func (r recorder) setMethod(set val, name string, item val) val {
+	if name != "add" && name != "discard" && name != "remove" {
+		return nil
+	}
+	s, ok := r.searchSet(set, item)
+	switch {
+	case !ok || r.Holds(r.Read(ir.Bool, s.set, value.SetFrozenOffset, ir.Immutable)) || name == "remove" && !s.found:
+		return nil
+	case s.found && name != "add":
+		s.put(r.Ref(nil), r.Int(0), false)
+		r.increase(s.set, value.SetCountOffset, r.Int(-1))
+	case !s.found && name == "add":
+		filled := r.Op(ir.Add, r.Read(ir.I64, s.set, value.SetFilledOffset, listMemory), r.Int(1))
+		if !r.Holds(r.Op(ir.Lt, r.Op(ir.Mul, filled, r.Int(5)), r.Op(ir.Mul, r.Op(ir.Sub, s.size, r.Int(1)), r.Int(3)))) {
+			r.Because("the set must grow")
+			return nil
+		} else if item = r.storable(item); item == nil {
+			return nil
+		}
+		s.put(item, s.hash, true)
+		r.increase(s.set, value.SetFilledOffset, r.Convert(r.Op(ir.Not, r.Read(ir.Bool, s.slot, value.SetOccupiedOffset, listMemory)), ir.I64))
+		r.Write(s.slot, value.SetOccupiedOffset, r.Bool(true), listMemory)
+		r.increase(s.set, value.SetCountOffset, r.Int(1))
+	}
+	return r.Ref(nil)
+}

@@ -1,0 +1,151 @@
+package rules
+
+import (
+	"slices"
+	"unsafe"
+
+	"github.com/numjit/numjit/internal/jit/ir"
+	"github.com/numjit/numjit/internal/lang/value"
+	"github.com/numjit/numjit/internal/vm/jitcode"
+	"github.com/numjit/numjit/internal/vm/rawref"
+	"github.com/numjit/numjit/internal/vm/tracer"
+)
+
+// allocator adapts a rule's function to tracer.VirtualType.Allocate.
+func (rt *Runtime) allocator(body func(r recorder, v val) val) func(*tracer.Recorder, val) val {
+	return func(r *tracer.Recorder, v val) val { return body(recorder{Recorder: r, Runtime: rt}, v) }
+}
+
+// allocateSequence takes a tuple or a list from a pool, and stores its items.
+func (r recorder) allocateSequence(v val) val {
+	items := slices.Clone(v.Fields)
+	for i := range items {
+		if items[i] = r.storable(items[i]); items[i] == nil {
+			return nil
+		}
+	}
+	rt, n := r.Runtime, len(items)
+	blank, header, memory := func() any { return rt.blankTuple(n) }, ir.Immutable, tupleMemory
+	if v.Type == r.list {
+		blank, header, memory = func() any { return rt.blankList(n) }, listMemory, listMemory
+	}
+	self := r.Allocate(blank)
+	first := tracer.Pointer{Base: r.Read(ir.U64, tracer.Pointer{Base: self.Word}, 0, header)}
+	for i, item := range items {
+		r.Store(first, uintptr(i*value.ItemSize), item, memory)
+	}
+	return self
+}
+
+// blankList has room for a few items, as an empty list seldom stays so.
+func (rt *Runtime) blankList(n int) any {
+	var none [maxVirtualItems]jitcode.Value
+	if n == 0 {
+		return value.NewList(rt.allocItems(none[:4])[:0])
+	}
+	return value.NewList(rt.allocItems(none[:n]))
+}
+
+// blankTuple returns a tuple of Nones. A short one is a single allocation.
+func (rt *Runtime) blankTuple(n int) any {
+	var none [maxVirtualItems]jitcode.Value
+	switch n {
+	case 2:
+		return tupleIn[[2]any](rt.run)
+	case 3:
+		return tupleIn[[3]any](rt.run)
+	case 4:
+		return tupleIn[[4]any](rt.run)
+	}
+	return value.Tuple(rt.allocItems(none[:n]))
+}
+
+func tupleIn[Array any](run *value.Run) any {
+	p := new(struct {
+		value.Tuple
+		items Array
+	})
+	run.Hold(unsafe.Pointer(p), int(unsafe.Sizeof(*p)))
+	p.Tuple = unsafe.Slice((*any)(unsafe.Pointer(&p.items)), unsafe.Sizeof(p.items)/value.ItemSize)
+	return rawref.InPlace(&p.Tuple)
+}
+
+// realTuple returns a real tuple as a sequence. One from a pool may have its items in the journal still.
+func (r recorder) realTuple(v val) sequence {
+	p := r.GuardClass(v)
+	s := r.goSlice(p, 0)
+	if !r.IsConstant(v) {
+		s.item = func(i, inside ir.Ref) val {
+			items := tracer.Pointer{Base: r.Read(ir.U64, p, 0, ir.Immutable), Index: r.Op(ir.Mul, i, r.Int(value.ItemSize)), Safe: inside}
+			return r.Load(items, 0, tupleMemory)
+		}
+	}
+	return s
+}
+
+// smallTuple returns the items of a short tuple, under guards, or nil for anything else.
+func (r recorder) smallTuple(v val) []val {
+	if v.Type == r.tuple {
+		return append([]val{}, v.Fields...)
+	} else if t, ok := r.object(v).(value.Tuple); ok {
+		items, _ := r.items(r.realTuple(v), len(t))
+		return items
+	}
+	return nil
+}
+
+// maxCompared is how deep a comparison of tuples is followed.
+const maxCompared = 3
+
+// compareItems compares numbers, strings, None and tuples of them as the items of containers are
+// compared. It declines a NaN, which may be equal by its identity.
+func (r recorder) compareItems(op value.Op, x, y val, depth int) (holds ir.Ref, ok bool) {
+	var result val
+	if n, ok := r.numbers(x, y); ok {
+		if n[0].Im != 0 || n[1].Im != 0 || !r.Holds(r.Op(ir.And, r.Op(ir.Eq, n[0].Re, n[0].Re), r.Op(ir.Eq, n[1].Re, n[1].Re))) {
+			return 0, false
+		}
+		result = r.binary(op, x, y)
+	} else if _, isText := r.object(x).(string); isText {
+		result = r.compareText(op, x, y)
+	} else if depth > 0 {
+		result = r.compareTuples(op, x, y, depth-1)
+	}
+	if result == nil {
+		return 0, false
+	}
+	return result.Parts[0], true
+}
+
+func (r recorder) compareTuples(op value.Op, left, right val, depth int) val {
+	xs := r.smallTuple(left)
+	if xs == nil {
+		return nil
+	}
+	ys := r.smallTuple(right)
+	if ys == nil {
+		return nil
+	}
+	if op == value.Eq || op == value.Ne {
+		all := r.Bool(len(xs) == len(ys))
+		for i := range min(len(xs), len(ys)) {
+			equal, ok := r.compareItems(value.Eq, xs[i], ys[i], depth)
+			if !ok {
+				return nil
+			}
+			all = r.Op(ir.And, all, equal)
+		}
+		return r.compare(op, all, r.Bool(true))
+	}
+	for i := range min(len(xs), len(ys)) {
+		if equal, ok := r.compareItems(value.Eq, xs[i], ys[i], depth); !ok {
+			return nil
+		} else if r.Holds(equal) {
+			continue
+		} else if holds, ok := r.compareItems(op, xs[i], ys[i], depth); ok {
+			return boxBool(holds)
+		}
+		return nil
+	}
+	return r.compare(op, r.Int(len(xs)), r.Int(len(ys)))
+}
