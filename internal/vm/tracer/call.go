@@ -20,6 +20,12 @@ type call struct {
 	shared bool // the optimiser may reuse the result, which no snapshot then keeps alive
 }
 
+// isUnasked reports whether the call only allocates, at an instruction that cannot raise and
+// so has no handler. If memory runs out there, the interpreter takes over, and finds that out for itself.
+func (c *call) isUnasked(in *jitcode.Instr) bool {
+	return (c.rare || c.fn == nil) && in.Op < jitcode.ResidualCall
+}
+
 // perform carries out the call, whose arguments m can make, and appends its results.
 func (c *call) perform(m *materialiser, scratch *jitcode.Call, results []jitcode.Value) []jitcode.Value {
 	if c.fn == nil {
@@ -128,6 +134,15 @@ func (r *Recorder) perform(c *call) []jitcode.Value {
 	depth := m.Depth()
 	r.markStack(m, r.root)
 	defer r.tracer.switchTo(r.tracer.switchTo(inRuntime))
+	if c.isUnasked(r.instr()) {
+		defer func() {
+			if p := recover(); p != nil {
+				_ = m.Recovered(p) // which passes a bug on
+				m.Unwind(depth)
+				r.abort("memory is short")
+			}
+		}()
+	}
 	results := c.perform(r.materialiser(), &jitcode.Call{M: m}, nil)
 	m.Unwind(depth)
 	return results

@@ -69,8 +69,9 @@ func (t *Tracer) runFrom(a *activation, root *jitcode.Frame, paused bool) {
 	u, raised := a.unit, t.run(a, root, paused)
 	at := a.program.exits[a.exit]
 	origin, from := at.origin, at.from
+	retry := raised != nil && origin == from && origin.call.isUnasked(from.instr())
 	a.load(from.refs, at.state)
-	a.regs = from.rebuild(&a.materialiser, a.regs[:0], origin == from && origin.call != nil)
+	a.regs = from.rebuild(&a.materialiser, a.regs[:0], origin == from && origin.call != nil && !retry)
 
 	var pending func() jitcode.Value
 	switch {
@@ -80,6 +81,8 @@ func (t *Tracer) runFrom(a *activation, root *jitcode.Frame, paused bool) {
 			exit.Pinned = true
 			t.assemble(u)
 		}
+	case retry:
+		u.assumption.Broken = true
 	case raised != nil:
 		pending = func() jitcode.Value { panic(raised) }
 	case origin.call != nil:
