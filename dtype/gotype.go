@@ -35,6 +35,9 @@ func Of[T any]() DType {
 // A struct is a record of its exported fields. The tag `np:"name"` renames a field,
 // `np:"name,U16"` also gives its dtype, and `np:"-"` leaves it out. A struct with no strings,
 // times, other pointers or fields retyped to another size keeps its own offsets and size; any other is packed.
+//
+// A field that is a pointer, or one of database/sql's Null types, has the dtype of the value that
+// it holds, but float64 for an integer or a bool. NULL is then NaN, NaT or the empty string.
 func ForType(t reflect.Type) (d DType, err error) {
 	defer fault.Catch(&err)
 	return forType(t), nil
@@ -76,7 +79,7 @@ func forStruct(t reflect.Type) DType {
 	var fields []Field
 	ownLayout := !gostruct.HasPointers(t)
 	for _, f := range gostruct.Fields(t) {
-		d := forType(f.Type)
+		d := forField(f.Type)
 		if f.DType != "" {
 			d = retype(d, MustParse(f.DType))
 		}
@@ -90,6 +93,17 @@ func forStruct(t reflect.Type) DType {
 		return RecordAt(int(t.Size()), fields...)
 	}
 	return Record(fields...)
+}
+
+func forField(t reflect.Type) DType {
+	held, ok := gostruct.Nullable(t)
+	if !ok {
+		return forType(t)
+	}
+	if d := forType(held); !d.IsInteger() && d != Bool {
+		return d
+	}
+	return Float64 // which has room for NaN
 }
 
 // retype applies the dtype in a tag to each element of a Go array, except that

@@ -158,6 +158,9 @@ func median(name string, x any, opts []Option, skipNaN bool) *Array {
 	if a.Size() == 0 {
 		return Mean(a, c.pass("axis", "out", "keepdims")...)
 	}
+	if result := c.inBlocks(a, dtype.Unsafe, func(a *Array, opts []Option) *Array { return median(name, a, opts, skipNaN) }); result != nil {
+		return result
+	}
 	s := newSamples(c, a, skipNaN)
 	var middle *Array
 	single := s.spoiled // the samples whose median is one element, which a mean of two could change
@@ -198,6 +201,9 @@ func quantile(name string, x, q any, whole int, opts []Option, skipNaN bool) *Ar
 	method := c.Choice("method", quantileMethods...)
 	if c.Has("weights") && method != "inverted_cdf" {
 		c.Fail(fault.Value, "only the method 'inverted_cdf' supports weights, not '%s'", method)
+	}
+	if result := c.inBlocks(a, dtype.SameKind, func(a *Array, opts []Option) *Array { return quantile(name, a, q, whole, opts, skipNaN) }); result != nil {
+		return result
 	}
 	s := newSamples(c, a, skipNaN)
 	if s.length == 0 {

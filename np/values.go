@@ -97,12 +97,17 @@ func (c *call) itemOffset(h *core.Array, index []int) (offset int) {
 	return offset
 }
 
-func exported[T any](c *call, a *Array) []T {
-	t, outer := reflect.TypeFor[T](), a.NDim()
-	for e := t; outer > 0 && (e.Kind() == reflect.Slice || e.Kind() == reflect.Array && !element.HoldsBytes(e, a.DType())); e = e.Elem() {
+// outerAxes returns how many axes of a are left when the slices and Go arrays in T have taken theirs.
+func outerAxes[T any](a *Array) int {
+	outer := a.NDim()
+	for e := reflect.TypeFor[T](); outer > 0 && (e.Kind() == reflect.Slice || e.Kind() == reflect.Array && !element.HoldsBytes(e, a.DType())); e = e.Elem() {
 		outer--
 	}
-	shape := a.shape()[:outer]
+	return outer
+}
+
+func exported[T any](c *call, a *Array) []T {
+	t, shape := reflect.TypeFor[T](), a.shape()[:outerAxes[T](a)]
 	values := core.Make[T](c.Env, layout.Size(shape))
 	c.export(sliceMemory(values).View(dtype.Void(int(t.Size())), 0, shape, nil), t, "", a)
 	return values
@@ -177,7 +182,11 @@ func (c *call) exportFields(dst *core.Array, t reflect.Type, src *Array) {
 			c.Fail(fault.Value, "the Go type %v has a field '%s', but the records have only %q", t, m.Name, names)
 		}
 		member := dst.View(dtype.Void(int(m.Type.Size())), m.Offset, dst.Shape(), dst.Strides())
-		c.export(member, m.Type, m.DType, src.Field(names[i]))
+		if held, ok := gostruct.Nullable(m.Type); ok && !src.DType().FieldAt(i).Type.IsRecord() {
+			c.exportNullable(member, m.Type, held, m.DType, src.Field(names[i]))
+		} else {
+			c.export(member, m.Type, m.DType, src.Field(names[i]))
+		}
 	}
 }
 

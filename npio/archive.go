@@ -11,6 +11,7 @@ import (
 	"github.com/numjit/numjit/internal/array/core"
 	"github.com/numjit/numjit/internal/base/fault"
 	"github.com/numjit/numjit/internal/base/files"
+	"github.com/numjit/numjit/internal/base/mmap"
 	"github.com/numjit/numjit/internal/engine/npcall"
 	"github.com/numjit/numjit/internal/format/npz"
 	"github.com/numjit/numjit/internal/format/safetensors"
@@ -22,7 +23,7 @@ var ErrNoMember error = fault.Key
 
 var (
 	saveNPZ         = format{"savez", []string{"compressed"}}
-	loadSafetensors = format{name: "safetensors"}
+	loadSafetensors = format{"safetensors", []string{storedKey}}
 	saveSafetensors = format{"safetensors", []string{"metadata"}}
 )
 
@@ -36,7 +37,8 @@ type Archive struct {
 	}
 	metadata map[string]string
 	path     string
-	file     *os.File // nil if the reader is the caller's
+	region   *mmap.Region // nil unless the file is mapped
+	file     *os.File     // nil if the reader is the caller's
 }
 
 // OpenNPZ opens an .npz archive, stored or compressed. Option: WithMaxHeaderSize.
@@ -54,8 +56,27 @@ func decodeNPZ(c *core.Call, r io.ReaderAt, size int) *Archive {
 	return &Archive{members: npz.NewReader(r, size, headerLimit(c))}
 }
 
+const storedKey = "stored_dtypes"
+
+// WithStoredDTypes makes a safetensors file's bfloat16, float8_e4m3fn and float8_e5m2 tensors load
+// as those dtypes, and not as float32.
+func WithStoredDTypes() np.Option { return npcall.Keyword(storedKey, true) }
+
+// MapSafetensors is [OpenSafetensors] for a file that is mapped into memory. Load then reads
+// nothing: it returns a read-only view of the file, in the stored dtype. Only the floats that have no
+// dtype load as float32 copies. After Close the views fail, as those of a [Mapping] do.
+func MapSafetensors(path string, opts ...np.Option) (*Archive, error) {
+	return format{name: "safetensors"}.open(path, opts, func(c *core.Call, r io.ReaderAt, size int) *Archive {
+		tensors := safetensors.NewReader(c.Env, r, size)
+		region, memory := mmap.Map(r.(*os.File), 0, size, mmap.ReadOnly)
+		tensors.Mapped = core.Foreign(memory, core.Mapped|core.ReadOnly|core.Locked)
+		return &Archive{members: tensors, metadata: tensors.Metadata, region: region}
+	})
+}
+
 // OpenSafetensors opens a safetensors file. Its bfloat16, 8-bit and 4-bit floats load as
 // float32. A file whose tensors overlap, or leave bytes unclaimed, is refused.
+// Option: WithStoredDTypes.
 func OpenSafetensors(path string, opts ...np.Option) (*Archive, error) {
 	return loadSafetensors.open(path, opts, decodeSafetensors)
 }
@@ -69,6 +90,7 @@ func ReadSafetensors(r io.ReaderAt, size int64, opts ...np.Option) (a *Archive, 
 
 func decodeSafetensors(c *core.Call, r io.ReaderAt, size int) *Archive {
 	tensors := safetensors.NewReader(c.Env, r, size)
+	tensors.KeepStored = c.Bool(storedKey, false)
 	return &Archive{members: tensors, metadata: tensors.Metadata}
 }
 
@@ -105,7 +127,7 @@ func (a *Archive) Has(name string) bool { return a.members != nil && a.members.H
 // Metadata returns the metadata of a safetensors file, or nil.
 func (a *Archive) Metadata() map[string]string { return maps.Clone(a.metadata) }
 
-// Load reads one member into a new array, which outlives the archive.
+// Load reads one member into a new array, which outlives the archive. But see [MapSafetensors].
 func (a *Archive) Load(name string, opts ...np.Option) (array *np.Array, err error) {
 	defer np.Catch(&err)
 	c := core.Begin("load", opts)
@@ -150,10 +172,14 @@ func (a *Archive) Close() error {
 	if a == nil || a.file == nil {
 		return nil
 	}
-	if err := a.file.Close(); !errors.Is(err, os.ErrClosed) {
-		return err
+	err := a.file.Close()
+	if errors.Is(err, os.ErrClosed) {
+		err = nil
 	}
-	return nil
+	if a.region != nil {
+		err = errors.Join(err, a.region.Close())
+	}
+	return err
 }
 
 // WithCompressed makes [SaveNPZ] deflate the members, as NumPy's savez_compressed does.

@@ -37,7 +37,7 @@ type nativeGraph struct {
 }
 
 func load(t *target.Trace) (*nativeGraph, error) {
-	code, err := exec.Load(t.Code, 0)
+	code, err := exec.Load("traced loop", t.Code, 0)
 	if err != nil {
 		return nil, err
 	}

@@ -2,6 +2,7 @@
 package jit
 
 import (
+	"cmp"
 	"strings"
 	"unsafe"
 
@@ -28,7 +29,7 @@ func Compile(k *ir.Kernel, level cpu.Level) *Program {
 	if native := backEnd(level); native != nil {
 		code, scratch, err := native.Kernel(folded, nil)
 		if err == nil {
-			p.native, err = exec.Load(code, scratch)
+			p.native, err = exec.Load(cmp.Or(k.Name, "kernel"), code, scratch)
 		}
 		if err == nil {
 			return p

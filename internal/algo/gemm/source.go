@@ -6,6 +6,7 @@ import (
 	"github.com/numjit/numjit/dtype"
 	"github.com/numjit/numjit/internal/array/core"
 	"github.com/numjit/numjit/internal/base/arith"
+	"github.com/numjit/numjit/internal/base/profile"
 	"github.com/numjit/numjit/internal/engine/parallel"
 )
 
@@ -31,6 +32,10 @@ const MinSourceSide = maxDepth + 1
 
 // MulSource is MulArrays for a source and a vector or a matrix, of float32 or float64.
 func MulSource(env *core.Env, c *core.Array, s *Source, other *core.Array) {
+	if profile.Labelling() {
+		defer env.RestoreLabels()
+		env = env.Labelled("matmul")
+	}
 	if c.DType() == dtype.Float32 {
 		mulSource[float32](env, c, s, other)
 	} else {

@@ -5,6 +5,7 @@ import (
 
 	"github.com/numjit/numjit/dtype"
 	"github.com/numjit/numjit/internal/array/core"
+	"github.com/numjit/numjit/internal/base/profile"
 	"github.com/numjit/numjit/internal/engine/parallel"
 )
 
@@ -105,6 +106,10 @@ func (s *Stack[T]) dropAxis() {
 func MulArrays(env *core.Env, c, a, b *core.Array) {
 	if c.Size() == 0 {
 		return
+	}
+	if profile.Labelling() {
+		defer env.RestoreLabels()
+		env = env.Labelled("matmul")
 	}
 	switch dt := c.DType(); {
 	case dt == dtype.Float64:

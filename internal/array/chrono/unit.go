@@ -133,7 +133,8 @@ func FromTime(t time.Time, dt dtype.DType) int64 {
 	c := civilOf(t)
 	v := c.Count(dt)
 	if _, count := dt.Unit(); count == 1 && UnitOf(dt) > dtype.Second && Split(v, dt).count(dtype.Second) != t.Unix() {
-		fault.Raise(fault.Overflow, "the time %s is out of the range of %v", c.Format(dtype.Second), dt)
+		fault.Raise(fault.Overflow, "the time %s is out of the range of %v; a coarser unit holds it: "+
+			"pass np.WithDType(dtype.Datetime64(dtype.Microsecond)), or tag a struct's field `np:\",M8[us]\"`", c.Format(dtype.Second), dt)
 	}
 	return v
 }

@@ -6,6 +6,7 @@ import (
 	"sync/atomic"
 
 	"github.com/numjit/numjit/internal/base/fault"
+	"github.com/numjit/numjit/internal/base/profile"
 )
 
 // An Env is what operations see of the run that they belong to. Nil is the default:
@@ -117,4 +118,26 @@ func (e *Env) derive() *Env {
 		Context: e.Context, ValueBased: e.ValueBased, Print: e.Print, Explain: e.Explain,
 		scope: e.scope, chosen: e.chosen, others: e.others, budget: e.budget,
 	}
+}
+
+// Labelled gives the goroutine profiler labels that name a kernel, until e.RestoreLabels. It returns
+// the environment that carries them to the threads of its loops.
+func (e *Env) Labelled(kernel string) *Env {
+	labelled := e.derive()
+	labelled.Context = profile.Label(e.labels(), kernel)
+	return labelled
+}
+
+// RestoreLabels gives the goroutine the profiler labels of e.
+func (e *Env) RestoreLabels() { profile.Restore(e.labels()) }
+
+func (e *Env) labels() context.Context {
+	if e == nil {
+		return nil
+	}
+	ctx := e.Context
+	for s := e.scope; s != nil && ctx == nil; s = s.parent {
+		ctx = s.context
+	}
+	return ctx
 }

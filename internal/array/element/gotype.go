@@ -68,6 +68,13 @@ func sameFields(members []gostruct.Field, dt dtype.DType) bool {
 func widen(found, declared dtype.DType, v reflect.Value) dtype.DType {
 	switch {
 	case declared.IsUnsized() && declared.IsText():
+		if _, nullable := gostruct.Nullable(v.Type()); nullable {
+			if held, valid := gostruct.Held(v); valid {
+				v = held
+			} else {
+				v = reflect.ValueOf("")
+			}
+		}
 		if n := max(textLength(v.Interface()), 1); n > found.Chars() {
 			return found.WithLength(n)
 		}

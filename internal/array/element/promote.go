@@ -61,7 +61,8 @@ func promoteWeak(strong, weak dtype.DType) dtype.DType {
 		fault.Raise(fault.Type, "the dtype %v and a Python number have no common dtype", strong)
 	case weak.Kind() == dtype.KindComplex && strong.IsInexact():
 		weak = dtype.Complex64
-	case minifloat.IsExtension(strong) && weak.IsInexact(): // as in ml_dtypes
+	case minifloat.IsExtension(strong) && weak.IsInexact(): // as in the ufuncs of ml_dtypes
+		weak = dtype.Float32
 	case strong.IsNumeric() && category(strong) >= category(weak):
 		return strong
 	}

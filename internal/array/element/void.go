@@ -123,7 +123,9 @@ func (r Reader) storeStruct(dt dtype.DType, p unsafe.Pointer, s reflect.Value) {
 			fault.Raise(fault.Value, "the Go type %v has no field for '%s'", s.Type(), f.Name)
 		}
 		member := s.FieldByIndex(members[j].Index)
-		if HoldsBytes(member.Type(), f.Type) {
+		if _, ok := gostruct.Nullable(member.Type()); ok && !f.Type.IsRecord() {
+			r.storeNullable(f.Type, at(p, f), members[j], member)
+		} else if HoldsBytes(member.Type(), f.Type) {
 			b := make([]byte, member.Len())
 			reflect.Copy(reflect.ValueOf(b), member)
 			storeRaw(f.Type, at(p, f), core.Bytes(b))

@@ -7,6 +7,7 @@ import (
 	"unsafe"
 
 	"github.com/numjit/numjit/internal/base/cpu"
+	"github.com/numjit/numjit/internal/base/profile"
 	"github.com/numjit/numjit/internal/jit"
 	"github.com/numjit/numjit/internal/jit/ir"
 )
@@ -22,11 +23,11 @@ var cache [cacheSets][cacheWays]atomic.Pointer[compiled]
 
 type compiled struct {
 	*jit.Program
-	hash  uint64
-	terms []term
-	mode  ir.Mode
-	level cpu.Level
-	text  atomic.Pointer[string]
+	hash        uint64
+	terms       []term
+	mode        ir.Mode
+	level       cpu.Level
+	text, label atomic.Pointer[string] // once they have been asked for
 }
 
 // lookup returns the kernel for the terms, compiling it on first use.
@@ -57,7 +58,11 @@ func Forget() {
 
 func compileInto(slot *atomic.Pointer[compiled], terms []term, mode ir.Mode, hash uint64) *compiled {
 	c := &compiled{hash: hash, terms: slices.Clone(terms), mode: mode, level: cpu.Active}
-	c.Program = jit.Compile(emit(c.terms, mode), c.level)
+	k := emit(c.terms, mode)
+	if profile.Mapping() {
+		k.Name = c.name()
+	}
+	c.Program = jit.Compile(k, c.level)
 	slot.Store(c)
 	return c
 }

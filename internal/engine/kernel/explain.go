@@ -26,6 +26,28 @@ func (c *compiled) explain() string {
 	return text
 }
 
+// name returns what the kernel stores, and as which dtypes, in one line for profilers.
+func (c *compiled) name() string {
+	const longest = 200
+	if label := c.label.Load(); label != nil {
+		return *label
+	}
+	var parts []string
+	for i, t := range c.terms {
+		if t.kind == kindStore {
+			parts = append(parts, c.use(t.args[0])+" "+t.dtype.Name())
+		} else if t.kind != kindLoad && c.shared(ref(i)) {
+			parts = append(parts, c.statement(i, t))
+		}
+	}
+	label := strings.Join(parts, "; ")
+	if len(label) > longest {
+		label = label[:longest] + "..."
+	}
+	c.label.Store(&label)
+	return label
+}
+
 func section(b *strings.Builder, title, body string) {
 	if body != "" {
 		fmt.Fprintf(b, "%s:\n", title)

@@ -7,6 +7,7 @@ import (
 
 	"github.com/numjit/numjit/internal/array/core"
 	"github.com/numjit/numjit/internal/base/cpu"
+	"github.com/numjit/numjit/internal/base/profile"
 	"github.com/numjit/numjit/internal/jit"
 	"github.com/numjit/numjit/internal/jit/ir"
 )
@@ -80,11 +81,23 @@ func (p *Plan) run(env *core.Env, slots []unsafe.Pointer, length int) {
 		if s.stretched {
 			cols = length
 		}
-		if s.oneTile {
+		switch {
+		case profile.Labelling() && s.code != nil:
+			s.runLabelled(env, slots, cols)
+		case s.oneTile:
 			s.runOneTile(slots, cols)
-		} else {
+		default:
 			s.runInTiles(env, slots, cols)
 		}
+	}
+}
+
+func (s *stage) runLabelled(env *core.Env, slots []unsafe.Pointer, cols int) {
+	defer env.RestoreLabels()
+	if env := env.Labelled(s.code.name()); s.oneTile {
+		s.runOneTile(slots, cols)
+	} else {
+		s.runInTiles(env, slots, cols)
 	}
 }
 

@@ -110,6 +110,7 @@ func (p *planner) recordReduction(t *task) *core.Array {
 		r.acc = r.temporary(n.DType(), r.collapsed(n.Shape()), n.Order())
 	}
 	r.chooseMode()
+	r.slideWindows()
 	r.reduce()
 	return result
 }

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/numjit/numjit/internal/base/clock"
+	"github.com/numjit/numjit/internal/base/profile"
 )
 
 // idleTime is how long a worker looks for another loop before it ends. Waking a thread
@@ -83,6 +84,9 @@ func (p *workerPool) work() {
 		var l *loop
 		var stretch int
 		if spinUntil(func() bool { l, stretch = p.join(); return l != nil }) {
+			if profile.Labelling() {
+				l.env.RestoreLabels()
+			}
 			l.work(stretch)
 			if l.unfinished.Add(-1) == 0 {
 				l.finished.Unlock()

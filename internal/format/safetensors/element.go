@@ -10,9 +10,10 @@ import (
 	"github.com/numjit/numjit/internal/array/core"
 	"github.com/numjit/numjit/internal/base/arith"
 	"github.com/numjit/numjit/internal/base/fault"
+	"github.com/numjit/numjit/internal/base/minifloat"
 )
 
-// An elementType has a dtype, or else widens to float32, or else cannot be read.
+// An elementType has a dtype, or widens to float32, or both. With neither it cannot be read.
 type elementType struct {
 	name  string
 	bits  int
@@ -34,13 +35,13 @@ var elementTypes = []elementType{
 	{"F32", 32, dtype.Float32, nil},
 	{"F64", 64, dtype.Float64, nil},
 	{"C64", 64, dtype.Complex64, nil},
-	{name: "BF16", bits: 16, widen: func(code uint16) float32 { return math.Float32frombits(uint32(code) << 16) }},
-	{name: "F8_E4M3", bits: 8, widen: minifloat{exponent: 4, mantissa: 3, bias: 7, nan: []uint16{0x7f, 0xff}}.value},
-	{name: "F8_E5M2", bits: 8, widen: minifloat{exponent: 5, mantissa: 2, bias: 15, ieee: true}.value},
-	{name: "F8_E4M3FNUZ", bits: 8, widen: minifloat{exponent: 4, mantissa: 3, bias: 8, nan: []uint16{0x80}}.value},
-	{name: "F8_E5M2FNUZ", bits: 8, widen: minifloat{exponent: 5, mantissa: 2, bias: 16, nan: []uint16{0x80}}.value},
+	{"BF16", 16, dtype.BFloat16, func(code uint16) float32 { return math.Float32frombits(uint32(code) << 16) }},
+	{"F8_E4M3", 8, dtype.Float8E4M3FN, minifloat.E4M3FN.Decode},
+	{"F8_E5M2", 8, dtype.Float8E5M2, minifloat.E5M2.Decode},
+	{name: "F8_E4M3FNUZ", bits: 8, widen: (&minifloat.Format{Exp: 4, Mant: 3, Bias: 8, Specials: minifloat.NaNForMinusZero}).Decode},
+	{name: "F8_E5M2FNUZ", bits: 8, widen: (&minifloat.Format{Exp: 5, Mant: 2, Bias: 16, Specials: minifloat.NaNForMinusZero}).Decode},
 	{name: "F8_E8M0", bits: 8, widen: powerOfTwo},
-	{name: "F4", bits: 4, widen: minifloat{exponent: 2, mantissa: 1, bias: 1}.value},
+	{name: "F4", bits: 4, widen: (&minifloat.Format{Exp: 2, Mant: 1, Bias: 1, Specials: minifloat.AllFinite}).Decode},
 	// The format does not say how 6-bit floats are packed.
 	{name: "F6_E2M3", bits: 6},
 	{name: "F6_E3M2", bits: 6},
@@ -52,32 +53,6 @@ func elementNamed(name string) elementType {
 		return elementTypes[i]
 	}
 	return elementType{}
-}
-
-// A minifloat is a format with a sign, then so many bits of exponent and of mantissa.
-type minifloat struct {
-	exponent, mantissa, bias int
-	ieee                     bool     // the highest exponent means infinity or NaN
-	nan                      []uint16 // otherwise, the codes of NaN
-}
-
-func (f minifloat) value(code uint16) float32 {
-	mantissa, exponent := int(code)&(1<<f.mantissa-1), int(code)>>f.mantissa&(1<<f.exponent-1)
-	special := f.ieee && exponent == 1<<f.exponent-1
-	if special && mantissa != 0 || slices.Contains(f.nan, code) {
-		return float32(arith.NaN())
-	}
-	if exponent > 0 {
-		mantissa |= 1 << f.mantissa
-	}
-	x := math.Ldexp(float64(mantissa), max(exponent, 1)-f.bias-f.mantissa)
-	if special {
-		x = math.Inf(1)
-	}
-	if code>>(f.exponent+f.mantissa) != 0 {
-		x = -x
-	}
-	return float32(x)
 }
 
 // powerOfTwo is the value of a block's scale, which is an exponent alone.

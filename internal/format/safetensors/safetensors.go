@@ -24,6 +24,9 @@ const lengthSize = 8
 type Reader struct {
 	header
 	data *io.SectionReader
+
+	KeepStored bool        // a small float that has a dtype loads as that
+	Mapped     *core.Array // if not nil, the bytes of the whole file, of which tensors are then views
 }
 
 // NewReader reads and checks the header of a file.
@@ -36,7 +39,7 @@ func NewReader(env *core.Env, r io.ReaderAt, size int) *Reader {
 	text := core.Make[byte](env, int(length))
 	fault.Must(io.ReadFull(io.NewSectionReader(r, lengthSize, int64(length)), text))
 	start := lengthSize + len(text)
-	s := &Reader{parseHeader(text), io.NewSectionReader(r, int64(start), int64(size-start))}
+	s := &Reader{header: parseHeader(text), data: io.NewSectionReader(r, int64(start), int64(size-start))}
 	s.checkOffsets(size - start)
 	return s
 }
@@ -50,11 +53,14 @@ func (s *Reader) Has(name string) bool {
 	return ok
 }
 
-// Load reads a tensor that exists. Floats that NumPy has no dtype for become float32.
+// Load reads a tensor that exists. By default, floats that NumPy has no dtype for become float32.
 func (s *Reader) Load(env *core.Env, name string) *core.Array {
 	t := s.tensors[name]
 	switch e := elementNamed(t.DType); {
-	case !e.dt.IsZero():
+	case !e.dt.IsZero() && s.Mapped != nil:
+		_, start, _ := s.data.Outer()
+		return s.Mapped.CheckedView(e.dt, int(start)+t.Offsets[0], t.Shape, nil)
+	case !e.dt.IsZero() && (s.KeepStored || e.widen == nil):
 		return npy.Header{DType: e.dt, Shape: t.Shape}.ReadAt(env, s.data, t.Offsets[0])
 	case e.widen != nil:
 		return e.readWidened(env, io.NewSectionReader(s.data, int64(t.Offsets[0]), int64(t.bytes())), t.Shape)

@@ -17,6 +17,8 @@ import (
 	"fmt"
 	"runtime"
 	"unsafe"
+
+	"github.com/numjit/numjit/internal/base/profile"
 )
 
 // The scratch memory is the frame of one of two trampolines. Most code needs only the
@@ -34,7 +36,8 @@ type Code struct {
 }
 
 // Load makes a copy of code executable. It will run with scratch bytes of scratch memory.
-func Load(code []byte, scratch int) (*Code, error) {
+// The name is for profilers.
+func Load(name string, code []byte, scratch int) (*Code, error) {
 	if scratch > MaxScratch {
 		return nil, fmt.Errorf("code needs %d bytes of scratch memory, and the limit is %d", scratch, MaxScratch)
 	}
@@ -43,7 +46,9 @@ func Load(code []byte, scratch int) (*Code, error) {
 		return nil, fmt.Errorf("mapping executable memory: %w", err)
 	}
 	c := &Code{address: uintptr(unsafe.Pointer(&pages[0])), large: scratch > smallScratch}
-	runtime.AddCleanup(c, unmap, pages)
+	if profile.List(c.address, len(code), name); !profile.Mapping() {
+		runtime.AddCleanup(c, unmap, pages)
+	}
 	return c, nil
 }
 

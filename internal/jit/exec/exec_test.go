@@ -9,7 +9,7 @@ import (
 )
 
 func sum(t *testing.T, scratch int) *Code {
-	code, err := Load(sumCode(scratch), scratch)
+	code, err := Load("test", sumCode(scratch), scratch)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -23,7 +23,7 @@ func TestCall(t *testing.T) {
 			t.Errorf("scratch %d: got %d", scratch, got)
 		}
 	}
-	if _, err := Load([]byte{0xC3}, MaxScratch+1); err == nil {
+	if _, err := Load("test", []byte{0xC3}, MaxScratch+1); err == nil {
 		t.Error("loaded code that needs too much scratch memory")
 	}
 }

@@ -12,7 +12,7 @@ import (
 func TestCollectedCodeIsUnmapped(t *testing.T) {
 	// No other mapping is as large, so none can cover all of this one once it has gone.
 	const size = 8 << 20
-	code, err := Load(make([]byte, size), 0)
+	code, err := Load("test", make([]byte, size), 0)
 	if err != nil {
 		t.Fatal(err)
 	}

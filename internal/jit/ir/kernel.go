@@ -50,6 +50,7 @@ const (
 
 // A Kernel is a loop over rows × columns elements, both at least 1.
 type Kernel struct {
+	Name     string // for profilers; it may be empty
 	Mode     Mode
 	Operands []Operand
 	Body     *Trace // one element

@@ -17,6 +17,7 @@ import (
 
 	"github.com/numjit/numjit/internal/array/core"
 	"github.com/numjit/numjit/internal/base/fault"
+	"github.com/numjit/numjit/internal/base/profile"
 	"github.com/numjit/numjit/internal/lang/compile"
 	"github.com/numjit/numjit/internal/lang/host"
 	"github.com/numjit/numjit/internal/lang/syntax"
@@ -170,6 +171,10 @@ func (s *Session) Run(ctx context.Context, p *Program) (result any, err error) {
 
 // Do calls f, which works on script values. Whatever it raises becomes an *Error.
 func (s *Session) Do(ctx context.Context, f func(r *value.Run)) error {
+	if profile.Labelling() { // traced loops run under this label
+		defer profile.Restore(ctx)
+		ctx = profile.Label(ctx, "script")
+	}
 	s.state.Env.Context = ctx
 	defer debug.SetPanicOnFault(debug.SetPanicOnFault(true))
 	_, err := s.machine.Protect(ctx, func() jitcode.Value {

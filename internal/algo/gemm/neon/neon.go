@@ -26,7 +26,7 @@ func Load(size int) *Kernels {
 		k.spread, k.rotate, k.reflect = g.function(g.spread), g.function(g.rotate), g.function(g.reflect)
 	}
 	var err error
-	if k.code, err = exec.Load(g.Finish(), 0); err != nil {
+	if k.code, err = exec.Load("matmul", g.Finish(), 0); err != nil {
 		return nil
 	}
 	return k

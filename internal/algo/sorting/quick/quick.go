@@ -10,6 +10,7 @@ import (
 	"github.com/numjit/numjit/internal/algo/sorting/simd"
 	"github.com/numjit/numjit/internal/array/core"
 	"github.com/numjit/numjit/internal/base/cpu"
+	"github.com/numjit/numjit/internal/base/profile"
 	"github.com/numjit/numjit/internal/engine/parallel"
 )
 
@@ -41,6 +42,10 @@ func (t Team) For(n int, nanos float64, body func(lo, hi int)) {
 // Share is For over n jobs that may each use threads. It gives the threads to the loop if
 // the jobs are many or short, and else to each job in turn.
 func (t Team) Share(n int, nanos float64, body func(t Team, lo, hi int)) {
+	if profile.Labelling() && !t.Solo {
+		defer t.Env.RestoreLabels()
+		t.Env = t.Env.Labelled("sort")
+	}
 	if workers := t.Workers(nanos); n == 1 || n < 4*workers && n%workers != 0 {
 		body(t, 0, n)
 		return

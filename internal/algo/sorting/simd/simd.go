@@ -55,7 +55,7 @@ func New(level cpu.Level, keySize int) *Kernels {
 	k.ownSplit = g.function(func() { g.split(vectors / 2 * size) })
 	k.recode = g.function(g.recode)
 	var err error
-	k.code, err = exec.Load(g.Finish(), max(2*CommonBlock, vectors*size))
+	k.code, err = exec.Load("sort", g.Finish(), max(2*CommonBlock, vectors*size))
 	if err != nil {
 		return nil
 	}

@@ -1,0 +1,62 @@
+package np_test
+
+import (
+	"database/sql"
+	"fmt"
+	"reflect"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/numjit/numjit/np"
+)
+
+type databaseRow struct {
+	Price *float32
+	Count sql.NullInt64
+	Paid  sql.Null[bool]
+	When  sql.NullTime
+	Took  *time.Duration
+	Note  sql.NullString
+}
+
+func TestNullsBecomeNaN(t *testing.T) {
+	when := time.Date(2020, 1, 2, 0, 0, 0, 0, time.UTC)
+	rows := []databaseRow{{}, {
+		new(float32(1.5)), sql.NullInt64{Int64: -7, Valid: true}, sql.Null[bool]{V: true, Valid: true},
+		sql.NullTime{Time: when, Valid: true}, new(time.Duration(5)), sql.NullString{String: "abc", Valid: true},
+	}}
+	a := np.FromSlice(rows)
+	const want = "[('Price', '<f4'), ('Count', '<f8'), ('Paid', '<f8'), ('When', '<M8[ns]'), ('Took', '<m8[ns]'), ('Note', '<U3')]"
+	if got := fmt.Sprint(a.DType(), a.Index(0)); got != want+" (nan, nan, nan, 'NaT', 'NaT', '')" {
+		t.Errorf("got %s", got)
+	}
+	rows[0].Note.Valid = true // text has no NULL to come back
+	if back := np.Values[databaseRow](a); !reflect.DeepEqual(back, rows) {
+		t.Errorf("came back as %v", back)
+	}
+}
+
+func TestRowsThatDoNotFit(t *testing.T) {
+	type tagged struct {
+		ID *int64 `np:",int64"`
+	}
+	never := time.Date(9999, 12, 31, 0, 0, 0, 0, time.UTC)
+	for want, f := range map[string]func(){
+		"`np:\",int64\"`":  func() { np.FromSlice([]struct{ ID *int64 }{{new(int64(1<<53 + 1))}}) },
+		"'ID' is NULL":     func() { np.FromSlice([]tagged{{new(int64(1<<53 + 1))}, {}}) },
+		"np.WithDType(":    func() { np.FromSlice([]time.Time{never}) },
+		"`np:\",M8[us]\"`": func() { np.FromSlice([]struct{ End *time.Time }{{&never}}) },
+		"cannot hold all":  func() { np.Values[struct{ ID *int }](np.FromSlice([]struct{ ID float64 }{{0.5}})) },
+	} {
+		if err := np.Try(f); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("got %v, want a mention of %s", err, want)
+		}
+	}
+	type contract struct {
+		End *time.Time `np:",M8[us]"`
+	}
+	if back := np.Values[contract](np.FromSlice([]contract{{&never}})); !back[0].End.Equal(never) {
+		t.Errorf("came back as %v", back[0].End)
+	}
+}
