@@ -73,7 +73,7 @@ func TestRead(t *testing.T) {
 		{"1.5", "i8", "ValueError"},
 		{nil, "", "TypeError"},
 		{[]*int{nil}, "", "TypeError"},
-		{[]struct{ P *int }{{}}, "", "TypeError"},
+		{[]struct{ P *[]int }{{}}, "", "TypeError"},
 		{[][]int{{1}, {1, 2}}, "", "ValueError"},
 		{[]any{1, []int{2}}, "", "ValueError"},
 		{[]any{[]any{}, 1}, "", "ValueError"},
