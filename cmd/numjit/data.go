@@ -19,7 +19,8 @@ import (
 	"github.com/numjit/numjit/np"
 )
 
-const filesHelp = `A file is .npy, .npz, .safetensors, CSV, JSON, JSON Lines, PNG or JPEG, or - for standard input.
+const filesHelp = `A file is .npy, .npz, .safetensors, CSV, Parquet, Arrow, JSON, JSON Lines, PNG or JPEG, or - for
+standard input.
 FILE:KEY is one member of an archive, or one column of a table with a header row.`
 
 const bindingsHelp = "NAME=FILE loads an array into a variable.\n" + filesHelp + "\nFILE: with no key is a dict of all an archive's members."

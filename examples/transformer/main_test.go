@@ -22,7 +22,7 @@ func TestLogitsAreNumPys(t *testing.T) {
 }
 
 // BenchmarkDecode times a token of a model with 111 million weights, which no cache holds.
-// "python transformer.py time" does the same for NumPy.
+// The function benchmark of transformer.py does the same for NumPy.
 func BenchmarkDecode(b *testing.B) {
 	const length = 32
 	path := filepath.Join(b.TempDir(), "model.safetensors")

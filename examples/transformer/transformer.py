@@ -1,6 +1,5 @@
-"""Decodes tokens with a small random language model, in float32. With the argument "time", it times a larger one."""
+"""Decodes tokens with a small random language model, in float32."""
 
-import sys
 import time
 
 import ml_dtypes
@@ -65,12 +64,14 @@ def decode(w: dict[str, np.ndarray], layers: int, heads: int, steps: int) -> lis
     return logits
 
 
-if sys.argv[1:] == ["time"]:
+def benchmark() -> None:
     model = make_model(vocabulary=8192, width=1024, hidden=2816, layers=8)
     for _ in range(4):
         start = time.perf_counter()
         decode(model, layers=8, heads=16, steps=32)
         print(f"{(time.perf_counter() - start) / 32 * 1e3:.2f} ms a token")
-else:
+
+
+if __name__ == "__main__":
     for row in decode(make_model(vocabulary=256, width=192, hidden=512, layers=2), layers=2, heads=4, steps=12):
         print(f"{row.argmax():3d} {row.max():.3f} | {row[0]:.3f} {row[1]:.3f} {row[2]:.3f}")

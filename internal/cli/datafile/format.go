@@ -40,6 +40,8 @@ var (
 		npyFormat,
 		{name: "npz", extensions: []string{".npz"}, starts: npy.IsZip, open: npio.ReadNPZ, writeAll: writeNPZ},
 		{name: "safetensors", extensions: []string{".safetensors"}, starts: isSafetensors, open: npio.ReadSafetensors, writeAll: writeSafetensors},
+		parquetFormat,
+		arrowFormat,
 		textFormat,
 		jsonFormat,
 		{name: "png", extensions: []string{".png"}, starts: prefix("\x89PNG"), read: readImage, write: writePNG},

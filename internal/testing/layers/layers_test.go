@@ -19,7 +19,7 @@ var rules = []struct{ folders, unknown string }{
 	{"internal/engine/parallel", "internal/jit"},
 	{"internal/base internal/jit internal/array internal/engine/kernel internal/engine/ops", "internal/algo"},
 	{"internal/array internal/engine/kernel internal/algo internal/format/npy", "np"},
-	{"np linalg fft random polynomial emath npstrings npio interop internal/format", "internal/vm internal/lang"},
+	{"np linalg fft random polynomial special emath npstrings npio interop internal/format", "internal/vm internal/lang"},
 	{"internal/vm/jitcode internal/vm/listing internal/vm/tracer", "dtype internal/lang"},
 	{"internal/lang/syntax", "internal/lang/value"},
 	{"internal/lang/value internal/lang/builtin internal/lang/bind internal/lang/numpy", "internal/vm/tracer internal/vm/listing internal/lang/syntax"},
@@ -77,5 +77,19 @@ func TestImportsPointOneWay(t *testing.T) {
 func inAny(folders []string) func(path string) bool {
 	return func(path string) bool {
 		return slices.ContainsFunc(folders, func(folder string) bool { return within(path, folder) })
+	}
+}
+
+func TestOnlyTablesLinkArrowAndParquet(t *testing.T) {
+	cmd := exec.Command("go", "list", "-deps", module+"np", module+"npio", module+"special", module+"script", module+"interop/nptable")
+	cmd.Stderr = os.Stderr
+	out, err := cmd.Output()
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, heavy := range []string{"/arrow-go/", "/parquet-go/", "/flatbuffers/", "/brotli", "/lz4"} {
+		if strings.Contains(string(out), heavy) {
+			t.Errorf("the library links %s", heavy)
+		}
 	}
 }

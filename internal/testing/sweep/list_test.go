@@ -18,7 +18,7 @@ import (
 
 var update = flag.Bool("update", false, "rewrite functions_test.go")
 
-var publicPackages = []string{"dtype", "emath", "fft", "interop/npimage", "interop/npmat", "linalg", "np", "npio", "npstrings", "polynomial", "random", "script"}
+var publicPackages = []string{"dtype", "emath", "fft", "interop/nparrow", "interop/npimage", "interop/npmat", "interop/npparquet", "interop/nptable", "linalg", "np", "npio", "npstrings", "polynomial", "random", "script", "special"}
 
 // Reflection cannot list a package's functions, so functions_test.go does.
 func TestEveryFunctionIsListed(t *testing.T) {
