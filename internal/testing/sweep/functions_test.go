@@ -8,8 +8,11 @@ import (
 	"github.com/numjit/numjit/dtype"
 	"github.com/numjit/numjit/emath"
 	"github.com/numjit/numjit/fft"
+	"github.com/numjit/numjit/interop/nparrow"
 	"github.com/numjit/numjit/interop/npimage"
 	"github.com/numjit/numjit/interop/npmat"
+	"github.com/numjit/numjit/interop/npparquet"
+	"github.com/numjit/numjit/interop/nptable"
 	"github.com/numjit/numjit/linalg"
 	"github.com/numjit/numjit/np"
 	"github.com/numjit/numjit/npio"
@@ -17,6 +20,7 @@ import (
 	"github.com/numjit/numjit/polynomial"
 	"github.com/numjit/numjit/random"
 	"github.com/numjit/numjit/script"
+	"github.com/numjit/numjit/special"
 )
 
 var functions = []function{
@@ -71,6 +75,16 @@ var functions = []function{
 	{"fft.RFFTFreq", fft.RFFTFreq},
 	{"fft.FFTShift", fft.FFTShift},
 	{"fft.IFFTShift", fft.IFFTShift},
+	{"nparrow.Load", nparrow.Load},
+	{"nparrow.Read", nparrow.Read},
+	{"nparrow.Save", nparrow.Save},
+	{"nparrow.Write", nparrow.Write},
+	{"nparrow.FromArray", nparrow.FromArray},
+	{"nparrow.FromArrayMasked", nparrow.FromArrayMasked},
+	{"nparrow.FromRecordBatch", nparrow.FromRecordBatch},
+	{"nparrow.ToArray", nparrow.ToArray},
+	{"nparrow.ToArrayMasked", nparrow.ToArrayMasked},
+	{"nparrow.ToRecordBatch", nparrow.ToRecordBatch},
 	{"npimage.FromImage", npimage.FromImage},
 	{"npimage.RGB", npimage.RGB},
 	{"npimage.ToImage", npimage.ToImage},
@@ -80,6 +94,16 @@ var functions = []function{
 	{"npmat.ToDense", npmat.ToDense},
 	{"npmat.ToVecDense", npmat.ToVecDense},
 	{"npmat.ToCDense", npmat.ToCDense},
+	{"npparquet.WithRowGroups", npparquet.WithRowGroups},
+	{"npparquet.Load", npparquet.Load},
+	{"npparquet.NewReader", npparquet.NewReader},
+	{"npparquet.Save", npparquet.Save},
+	{"npparquet.NewWriter", npparquet.NewWriter},
+	{"nptable.WithColumns", nptable.WithColumns},
+	{"nptable.WithMasks", nptable.WithMasks},
+	{"nptable.WithCompression", nptable.WithCompression},
+	{"nptable.Records", nptable.Records},
+	{"nptable.Columns", nptable.Columns},
 	{"linalg.WithUpper", linalg.WithUpper},
 	{"linalg.Cholesky", linalg.Cholesky},
 	{"linalg.QR", linalg.QR},
@@ -283,7 +307,7 @@ var functions = []function{
 	{"np.Eval", np.Eval},
 	{"np.EvalAll", np.EvalAll},
 	{"np.WithParallel", np.WithParallel},
-	{"np.Map[float64]", np.Map[float64]},
+	{"np.Map[float64, float64]", np.Map[float64, float64]},
 	{"np.MatMul", np.MatMul},
 	{"np.MatVec", np.MatVec},
 	{"np.VecMat", np.VecMat},
@@ -747,10 +771,32 @@ var functions = []function{
 	{"script.WithMemoryLimit", script.WithMemoryLimit},
 	{"script.WithRecursionLimit", script.WithRecursionLimit},
 	{"script.WithRoot", script.WithRoot},
+	{"script.WithModules", script.WithModules},
 	{"script.WithWriteableInputs", script.WithWriteableInputs},
 	{"script.WithPromotion", script.WithPromotion},
 	{"script.WithJIT", script.WithJIT},
 	{"script.WithExplain", script.WithExplain},
 	{"script.Compile", script.Compile},
 	{"script.Eval", script.Eval},
+	{"special.Softmax", special.Softmax},
+	{"special.LogSoftmax", special.LogSoftmax},
+	{"special.LogSumExp", special.LogSumExp},
+	{"special.LogSumExpSign", special.LogSumExpSign},
+	{"special.Erf", special.Erf},
+	{"special.Erfc", special.Erfc},
+	{"special.Erfinv", special.Erfinv},
+	{"special.Ndtr", special.Ndtr},
+	{"special.Ndtri", special.Ndtri},
+	{"special.LogNdtr", special.LogNdtr},
+	{"special.Gamma", special.Gamma},
+	{"special.GammaLn", special.GammaLn},
+	{"special.Digamma", special.Digamma},
+	{"special.Beta", special.Beta},
+	{"special.BetaLn", special.BetaLn},
+	{"special.Comb", special.Comb},
+	{"special.Factorial", special.Factorial},
+	{"special.Expit", special.Expit},
+	{"special.Logit", special.Logit},
+	{"special.XLogY", special.XLogY},
+	{"special.XLog1pY", special.XLog1pY},
 }

@@ -34,7 +34,7 @@ func TestEveryFunctionIsListed(t *testing.T) {
 				if f, ok := decl.(*ast.FuncDecl); ok && f.Recv == nil && f.Name.IsExported() && !strings.HasSuffix(name, "_test.go") {
 					function := path.Base(dir) + "." + f.Name.Name
 					if f.Type.TypeParams != nil {
-						function += "[float64]"
+						function += "[float64" + strings.Repeat(", float64", f.Type.TypeParams.NumFields()-1) + "]"
 					}
 					fmt.Fprintf(&entries, "{%q, %s},\n", function, function)
 				}
