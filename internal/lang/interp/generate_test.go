@@ -1,6 +1,7 @@
 package interp
 
 import (
+	"cmp"
 	"fmt"
 	"math/rand/v2"
 	"regexp"
@@ -116,6 +117,7 @@ type loopWriter struct {
 	*rand.Rand
 	strings.Builder
 	statements, turns int
+	grammar           map[string]string // comes before loopGrammar
 }
 
 // expand fills in the symbols of a form. Each @ of one form is the same slice, and @@ is the operator.
@@ -124,7 +126,7 @@ func (w *loopWriter) expand(form string, depth int) string {
 		form = strings.NewReplacer("@@", "@", "@", w.expand("$cut", 1)).Replace(form)
 	}
 	return symbol.ReplaceAllStringFunc(form, func(name string) string {
-		forms := strings.Split(loopGrammar[name[1:]], "|")
+		forms := strings.Split(cmp.Or(w.grammar[name[1:]], loopGrammar[name[1:]]), "|")
 		if depth <= 0 && (name == "$expr" || name == "$row" || name == "$test" || name == "$item" || name == "$vec" || name == "$amount") {
 			forms = forms[:1]
 		}
