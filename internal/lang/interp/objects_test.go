@@ -78,7 +78,7 @@ class Right(Base):
         return self
     def m(self, x): return cut($value - super().m(x))
 class Both(Left, Right):
-    def __radd__(self, x): return cut(super().__radd__(x) + 1)
+    def __radd__(self, x): return Base(cut(x.u - self.u)) if isinstance(x, Base) else cut(super().__radd__(x) + 1)
 class Slim:
     __slots__ = ("u", "v")
     def __init__(self, u): self.u = self.v = u
@@ -138,7 +138,7 @@ var classGrammar = map[string]string{
 		"$class.__add__ = lambda self, o: o|$class.__bool__ = lambda self: self.v > 1|$class.p = property(lambda self: 8, lambda self, x: None)|" +
 		"$class.k = property(lambda self: 6); $class.make = classmethod(lambda cls, x: cls(x)); Base.k = Left.k = Right.k = Both.k = 2|$name.__class__ = $class|" +
 		"$class.__getattr__ = lambda self, name: 11|$class.__setattr__ = lambda self, name, x: object.__setattr__(self, name, x if name != 'v' else 2)|" +
-		"$class.__init__ = lambda self, u, v=0: Base.__dict__['first'](self, v, u)|del $name.v; $name.v = 3|stream.close(); stream = started(server($name))|" +
+		"$class.__init__ = lambda self, u, v=0: Base.__dict__['first'](self, v, u)|x = $name; del x.v; x.v = 3|stream.close(); stream = started(server($name))|" +
 		"Base.n.__defaults__ = (5,)|method = $name.n|pool.append($class(i))|if 'm' in Left.__dict__: del Left.m",
 }
 
@@ -209,7 +209,7 @@ func TestRandomObjectPrograms(t *testing.T) {
 	for i, source := range programs {
 		want, _ := traced(t, source, Config{JIT: JITOff})
 		if strings.Contains(want, "Traceback") {
-			t.Fatalf("seed %d fails:\n%s", *firstSeed+uint64(i), want)
+			t.Fatalf("seed %d fails:\n%s\n%s", *firstSeed+uint64(i), want, source[strings.Index(source, "Base.first ="):])
 		}
 		got, stats := traced(t, source, Config{JIT: []JITMode{JITForce, JITOn}[i/2%2]})
 		turns += compiledTurns(stats)
