@@ -98,7 +98,7 @@ func (c testCase) run(t *testing.T, root *os.Root) (reason, printed string) {
 	ctx, cancel := context.WithTimeout(t.Context(), caseTimeout)
 	defer cancel()
 	var out strings.Builder
-	config := interp.Config{Stdout: &out, Root: root, Modules: root.FS(), DropVariables: true, Pool: &core.Pool{Scrub: true}}
+	config := interp.Config{Stdout: &out, Root: root, Modules: root.FS(), DropVariables: true, Recycler: &core.Recycler{Scrub: true}}
 	check(t, config.JIT.Set(*jitFlag))
 	program, err := interp.Compile("case.py", c.Code)
 	if err == nil {

@@ -46,7 +46,9 @@ func (c *call) multiplyTiles(f factors, dt dtype.DType, out *Array) *Array {
 		operand = c.reshape(public(operand), []int{operand.Size() / depth, depth}).core()
 	}
 	out = c.productOutput(out, dt, f.resultShape(stack, rows, cols), func(h *core.Array) bool {
-		return core.MayOverlap(h, operand) || !kernel.Inputs(matrix.core(), func(in *core.Array) bool { return !core.MayOverlap(h, in) })
+		overlaps := core.MayOverlap(h, operand)
+		kernel.Inputs(matrix.core(), func(in *core.Array) { overlaps = overlaps || core.MayOverlap(h, in) })
+		return overlaps
 	})
 	result := out.core()
 	if len(stack) > 0 {

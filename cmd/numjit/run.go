@@ -48,7 +48,7 @@ func (f *scriptFlags) withSession(cmd *cobra.Command, args []string, out io.Writ
 		return err
 	}
 	config := interp.Config{Stdout: out, AnyFile: true, JIT: f.jit, ValueBased: f.promotion == "value"}
-	config.Pool = new(core.Pool)
+	config.Recycler = &core.Recycler{Collects: true}
 	config.DropVariables = f.once
 	if f.explain {
 		config.Explain = cmd.ErrOrStderr()

@@ -74,6 +74,8 @@ func newArray(env *Env, n int, zero bool) *Array {
 	switch {
 	case env.Scope() != nil:
 		return env.scope.allocate(n, zero)
+	case env.recycler().serves(n):
+		return env.Recycler.allocate(env, n, zero)
 	case usesCgo: // C is refused memory that lies in one allocation with a pointer
 		if n <= len(smallArray{}.memory) {
 			return &Array{data: wordsFor(n)}
@@ -87,7 +89,7 @@ func newArray(env *Env, n int, zero bool) *Array {
 		a.data = unsafe.Pointer(&a.memory)
 		return &a.Array
 	}
-	return &Array{data: recycled(env, n, zero)}
+	return &Array{data: unsafe.Pointer(freshBuffer(env, n, zero))}
 }
 
 // Scratch returns n zeroed elements of working memory, within env's limits. T holds no
@@ -118,26 +120,8 @@ func Grow[T any](env *Env, s []T, capacity int) []T {
 	return append(Make[T](env, capacity)[:0], s...)
 }
 
-func recycled(env *Env, n int, zero bool) unsafe.Pointer {
-	if env == nil || !env.Pool.serves(n) {
-		return unsafe.Pointer(freshBuffer(env, n, zero))
-	}
-	memory := env.Pool.take(n)
-	if memory == nil {
-		memory = freshBuffer(env, n, zero)
-		env.Pool.add(memory, n)
-	} else if zero {
-		zeroMemory(unsafe.Slice(memory, n))
-	}
-	return unsafe.Pointer(memory)
-}
-
 func freshBuffer(env *Env, n int, zero bool) *byte {
 	env.Reserve(n)
-	return heapBytes(env, n, zero)
-}
-
-func heapBytes(env *Env, n int, zero bool) *byte {
 	var memory []byte
 	if zero && (n < discardThreshold || !canDiscard) {
 		memory = make([]byte, n)

@@ -241,6 +241,8 @@ func (a *Array) Become(other *Array) {
 	if other.base != a {
 		a.base, a.flags = other.base, other.flags
 	}
+	a.Unwatch() // whoever holds a has counted only the old buffer
+	other.Unwatch()
 	a.data, a.buffer = other.data, other.buffer
 	a.version++
 	a.setLayout(other.dtype, other.Shape(), other.Strides())

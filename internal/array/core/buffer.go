@@ -11,6 +11,10 @@ import (
 type buffer struct {
 	scope atomic.Pointer[Scope] // whose release ends the memory, or nil once it has escaped
 	under *buffer               // the real owner of memory that scope only borrows
+
+	// A script's Recycler keeps these.
+	watched, marked bool
+	holds           int32
 }
 
 var errReleased = fault.New(fault.Value, "the array belongs to a scope that has been released; call Keep on what must outlive it")
@@ -33,6 +37,7 @@ func (b *buffer) checkLive() {
 // Escape leaves a's memory to the collector, so that it is never reused. Whoever hands out
 // its address, or keeps that beyond the call, must call this first.
 func (a *Array) Escape() *Array {
+	a.Unwatch()
 	for b := a.buffer; b != nil; b = b.under {
 		b.moveTo(nil)
 	}

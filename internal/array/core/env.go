@@ -16,7 +16,7 @@ type Env struct {
 	ValueBased bool              // promote scalars by value, as NumPy 1 did
 	Print      *PrintOptions     // nil for the defaults
 	Explain    func(text string) // if set, receives the description of each kernel that runs
-	Pool       *Pool             // if set, large arrays take their buffers from it
+	Recycler   *Recycler         // if set, arrays take their buffers from it
 
 	scope   *Scope
 	chosen  bool   // the caller named the scope, so the operands' do not count
@@ -88,8 +88,12 @@ func (e *Env) Scope() *Scope {
 	return e.scope
 }
 
-// isBudgeted reports whether working memory of n bytes counts against a budget, and so must not lie idle in a pool.
-func (e *Env) isBudgeted(n int) bool { return e != nil && e.budget != nil && n > 64<<10 }
+func (e *Env) recycler() *Recycler {
+	if e == nil {
+		return nil
+	}
+	return e.Recycler
+}
 
 // meet returns the environment of a call that began in e and has an operand from other.
 func (e *Env) meet(other *Env) *Env {
@@ -116,7 +120,7 @@ func (e *Env) derive() *Env {
 	}
 	return &Env{
 		Context: e.Context, ValueBased: e.ValueBased, Print: e.Print, Explain: e.Explain,
-		scope: e.scope, chosen: e.chosen, others: e.others, budget: e.budget,
+		Recycler: e.Recycler, scope: e.scope, chosen: e.chosen, others: e.others, budget: e.budget,
 	}
 }
 

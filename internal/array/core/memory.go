@@ -34,6 +34,7 @@ func SetMemoryLimit(bytes int) int {
 // Reserve fails unless n more bytes fit the process's limit and the run's budget.
 func (e *Env) Reserve(n int) {
 	const least = 4096 // smaller sizes are sampled
+	e.recycler().makeRoom(n)
 	if n >= least || rand.IntN(least) < n {
 		checkHeap(max(n, least))
 	}

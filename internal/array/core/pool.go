@@ -8,9 +8,10 @@ import (
 )
 
 const (
-	minBlock     = 64      // so that every block is aligned to a cache line
-	maxPoolBytes = 1 << 30 // what one pool may hold idle
-	staleAfter   = 32      // uses of a pool, after which it drops the blocks that none of them took
+	minBlock         = 64       // so that every block is aligned to a cache line
+	maxPoolBytes     = 1 << 30  // what one pool may hold idle
+	sharedBlockBytes = 64 << 10 // larger working memory of a script is its own, and counts towards its limit
+	staleAfter       = 32       // uses of a pool, after which it drops the blocks that none of them took
 )
 
 // A Block is memory that can go back to a pool. It holds no pointers.
@@ -50,7 +51,7 @@ func (p *pool) take(n int) (b Block, ok bool) {
 
 func (p *pool) put(b Block) {
 	if scrubbing.Load() {
-		b.scrub()
+		scrub(b.Data, b.size)
 	}
 	if p.bytes+b.size > maxPoolBytes {
 		return
@@ -103,10 +104,9 @@ func (p *pool) giveBack() {
 }
 
 // newBlock allocates a block of n's size class.
-func newBlock(env *Env, n int) Block {
+func newBlock(n int) Block {
 	_, size := sizeClass(n)
-	env.Reserve(n)
-	return Block{Data: unsafe.Pointer(heapBytes(env, size, false)), size: size}
+	return Block{Data: unsafe.Pointer(freshBuffer(nil, size, false)), size: size}
 }
 
 // TakeBlock returns n bytes of working memory as they are, which ReturnBlock takes back. A
@@ -115,14 +115,15 @@ func TakeBlock(env *Env, n int) Block {
 	if s := env.Scope(); s != nil {
 		return s.take(n, nil)
 	}
-	if env.isBudgeted(n) {
-		return newBlock(env, n)
+	if n > sharedBlockBytes && env.recycler() != nil {
+		return env.Recycler.takeBlock(env, n)
 	}
 	p := borrowPool()
 	b, ok := p.take(n)
 	p.giveBack()
 	if !ok {
-		b = newBlock(env, n)
+		env.Reserve(n)
+		b = newBlock(n)
 	}
 	return b
 }
@@ -131,16 +132,19 @@ func TakeBlock(env *Env, n int) Block {
 func ReturnBlock(env *Env, b Block) {
 	if s := env.Scope(); s != nil {
 		s.giveBack(b)
-	} else if !env.isBudgeted(b.size) {
+	} else if b.size > sharedBlockBytes && env.recycler() != nil {
+		env.Recycler.returnBlock(b)
+	} else {
 		p := borrowPool()
 		p.put(b)
 		p.giveBack()
 	}
 }
 
-func (b Block) scrub() {
-	words := unsafe.Slice((*uint64)(b.Data), b.size/8)
-	for i := range words {
-		words[i] = 0x5a5a5a5a5a5a5a5a
+func scrub(p unsafe.Pointer, n int) {
+	memory := unsafe.Slice((*byte)(p), n)
+	memory[0] = 0x5a
+	for done := 1; done < n; {
+		done += copy(memory[done:], memory[:done])
 	}
 }

@@ -1,6 +1,8 @@
 package core
 
 import (
+	"runtime"
+	"runtime/metrics"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -9,105 +11,218 @@ import (
 )
 
 const (
-	maxPooled      = 32      // how many buffers a pool keeps track of
-	minPooledBytes = 2 << 10 // smaller ones are left to the collector
-	// A buffer smaller than this counts as so large, and takes no other's place in a full pool.
-	smallPooledBytes = 16 << 10
+	maxWatched      = 64      // buffers in use that a recycler keeps track of
+	maxFree         = 32      // and free ones
+	minWatchedBytes = 2 << 10 // smaller ones are left to the collector
 )
 
-// A Pool reuses the buffers of a script's dead arrays while they are still in the cache.
+// A Recycler reuses the buffers of a script's dead arrays while they are still in the cache.
 // Go's collector gets to them much later, and often returns them to the system first.
 //
-// The pool never guesses that a buffer is dead: its owner, who can see every value of
-// the script, says so through Sweep. It holds buffers weakly, so the collector is free
-// to take them as ever.
-type Pool struct {
-	// Scrub is for tests. It pools buffers of any size, and overwrites those found dead.
+// It watches a buffer from its allocation until it escapes. A watched buffer is dead if Hold has
+// left no count on it, and the owner does not report it to Sweep. The recycler refers to memory
+// weakly, so the collector is free to take it as ever.
+type Recycler struct {
+	// Scrub is for tests. It watches buffers of any size, and overwrites those found dead.
 	Scrub bool
+	// Collects lets it start a collection before it takes much new memory. That suits only a
+	// process that runs nothing but the script.
+	Collects bool
+	// Wake is called when a buffer is allocated that could have been watched. The owner may then call Open.
+	Wake func()
 
+	open    bool         // new buffers are watched
 	issued  atomic.Int64 // bytes since the last sweep
+	fresh   atomic.Int64 // bytes taken from Go since the last look at its heap
+	reused  atomic.Int64
 	mu      sync.Mutex
-	buffers []pooled // from the least recently issued
+	watched []watch // from the oldest
+	settled int     // how many of them were there before Open
+	free    []weakBlock
 }
 
-type pooled struct {
+type weakBlock struct {
 	memory weak.Pointer[byte]
 	size   int
-	free   bool
 }
 
-// Issued returns the bytes handed out since the last Sweep. A nil pool has none.
-func (p *Pool) Issued() int {
-	if p == nil {
-		return 0
+type watch struct {
+	weakBlock
+	*buffer
+}
+
+// A watchedArray is a header with its buffer.
+type watchedArray struct {
+	Array
+	own buffer
+}
+
+// recycled is the scope of the buffers that have been found dead, so that any use of one fails.
+var recycled = func() *Scope {
+	s := new(Scope)
+	s.released.Store(true)
+	return s
+}()
+
+// Issued returns the bytes handed out since the last Sweep.
+func (r *Recycler) Issued() int { return int(r.issued.Load()) }
+
+// Reused returns how many buffers have been handed out again.
+func (r *Recycler) Reused() int { return int(r.reused.Load()) }
+
+func (r *Recycler) serves(n int) bool { return r != nil && (n >= minWatchedBytes || r.Scrub && n > 0) }
+
+// Open starts an operation, whose new buffers are watched.
+func (r *Recycler) Open() { r.open, r.settled = true, len(r.watched) }
+
+// Close ends it. Unless the operation has kept nothing, its new buffers escape.
+func (r *Recycler) Close(keptNothing bool) {
+	if r.open = false; !keptNothing && len(r.watched) > r.settled {
+		r.forget(r.settled, len(r.watched))
 	}
-	return int(p.issued.Load())
 }
 
-func (p *Pool) serves(n int) bool { return p != nil && (n >= minPooledBytes || p.Scrub) }
+// EscapeAll leaves every buffer in use to the collector.
+func (r *Recycler) EscapeAll() { r.forget(0, len(r.watched)) }
 
-// take returns the most recently used free buffer that suits n bytes, or nil.
-func (p *Pool) take(n int) *byte {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	p.issued.Add(int64(max(n, smallPooledBytes)))
-	for i, b := range slices.Backward(p.buffers) {
-		if !b.free || b.size < n || b.size > n+n/4 {
-			continue
-		}
-		if memory := b.memory.Value(); memory != nil {
-			b.free = false
-			p.buffers = append(slices.Delete(p.buffers, i, i+1), b)
-			return memory
-		}
+func (r *Recycler) forget(from, to int) {
+	for _, w := range r.watched[from:to] {
+		w.watched = false
 	}
-	return nil
+	r.watched = slices.Delete(r.watched, from, to)
 }
 
-func (p *Pool) add(memory *byte, n int) {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	if len(p.buffers) == maxPooled {
-		if n < smallPooledBytes && !p.Scrub {
-			return
-		}
-		p.buffers = slices.Delete(p.buffers, 0, 1)
+// allocate returns a header with n bytes of memory.
+func (r *Recycler) allocate(env *Env, n int, zero bool) *Array {
+	b, memory := r.take(n)
+	if memory == nil {
+		memory = freshBuffer(env, n, zero)
+	} else if zero {
+		zeroMemory(unsafe.Slice(memory, n))
 	}
-	p.buffers = append(p.buffers, pooled{memory: weak.Make(memory), size: n})
+	r.issued.Add(int64(n))
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if !r.open {
+		r.Wake()
+		return &Array{data: unsafe.Pointer(memory)}
+	}
+	if b.size == 0 {
+		b = weakBlock{weak.Make(memory), n}
+	}
+	if len(r.watched) == maxWatched {
+		r.forget(0, 1)
+		r.settled = max(r.settled-1, 0)
+	}
+	a := new(watchedArray)
+	a.data, a.buffer, a.own.watched = unsafe.Pointer(memory), &a.own, true
+	r.watched = append(r.watched, watch{b, &a.own})
+	return &a.Array
 }
 
-// Sweep frees every buffer that holds none of the addresses that scan reports. Scan must
-// report one for each array that may be used again, or else return false, which frees nothing.
-func (p *Pool) Sweep(scan func(live func(address uintptr)) (complete bool)) {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	p.issued.Store(0)
-	suspects, kept := make([]suspect, 0, len(p.buffers)), p.buffers[:0]
-	for _, b := range p.buffers {
-		if memory := b.memory.Value(); memory != nil {
-			if !b.free {
-				suspects = append(suspects, suspect{memory, int32(len(kept))})
+// take returns the most recently freed block that suits n bytes, or no memory.
+func (r *Recycler) take(n int) (weakBlock, *byte) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	for i, b := range slices.Backward(r.free) {
+		if n <= b.size && b.size <= n+n/4 {
+			r.free = slices.Delete(r.free, i, i+1)
+			if memory := b.memory.Value(); memory != nil {
+				r.reused.Add(1)
+				return b, memory
 			}
-			kept = append(kept, b)
 		}
 	}
-	p.buffers = kept
-	complete := scan(func(address uintptr) {
-		suspects = slices.DeleteFunc(suspects, func(s suspect) bool {
-			return address-uintptr(unsafe.Pointer(s.memory)) < uintptr(p.buffers[s.index].size)
-		})
-	})
-	for _, s := range suspects {
-		b := &p.buffers[s.index]
-		b.free = complete
-		if complete && p.Scrub {
-			copy(unsafe.Slice(s.memory, b.size), slices.Repeat([]byte{0x5a}, b.size))
+	return weakBlock{}, nil
+}
+
+// put frees a block. The caller holds the lock, or runs alone.
+func (r *Recycler) put(b weakBlock) {
+	if memory := b.memory.Value(); memory == nil {
+		return
+	} else if r.Scrub {
+		scrub(unsafe.Pointer(memory), b.size)
+	}
+	if len(r.free) == maxFree {
+		r.free = slices.Delete(r.free, 0, 1)
+	}
+	r.free = append(r.free, b)
+}
+
+func (r *Recycler) takeBlock(env *Env, n int) Block {
+	if b, memory := r.take(n); memory != nil {
+		return Block{Data: unsafe.Pointer(memory), size: b.size}
+	}
+	return Block{Data: unsafe.Pointer(freshBuffer(env, n, false)), size: n}
+}
+
+func (r *Recycler) returnBlock(b Block) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.put(weakBlock{weak.Make((*byte)(b.Data)), b.size})
+}
+
+// Sweep frees the dead buffers. Between operations, mark must call MarkLive on every array that may be
+// used again and is not held, or else return false, which frees nothing.
+func (r *Recycler) Sweep(mark func() (complete bool)) {
+	r.issued.Store(0)
+	complete := mark()
+	r.watched = slices.DeleteFunc(r.watched, func(w watch) bool {
+		if w.watched && complete && !w.marked && w.holds == 0 {
+			w.watched = false
+			w.scope.Store(recycled)
+			r.put(w.weakBlock)
 		}
+		w.marked = false
+		return !w.watched
+	})
+}
+
+// WatchedBytes returns the size of the watched buffers.
+func (r *Recycler) WatchedBytes() (bytes int) {
+	for _, w := range r.watched {
+		bytes += w.size
+	}
+	return bytes
+}
+
+// IsWatched reports whether a recycler may yet reuse a's memory.
+func (a *Array) IsWatched() bool { return a.buffer != nil && a.buffer.watched }
+
+// Unwatch leaves a's memory to the collector, if a recycler is watching it.
+func (a *Array) Unwatch() {
+	if a.IsWatched() {
+		a.buffer.watched = false
 	}
 }
 
-// A suspect is a buffer in use that a sweep has not yet found alive.
-type suspect struct {
-	memory *byte
-	index  int32
+// MarkLive tells a Sweep that a may be used again.
+func (a *Array) MarkLive() {
+	if a.IsWatched() {
+		a.buffer.marked = true
+	}
+}
+
+// Hold counts n more references to a from places that a Sweep does not look at.
+func (a *Array) Hold(n int) {
+	if a.IsWatched() {
+		a.buffer.holds += int32(n)
+	}
+}
+
+// makeRoom starts a collection before n new bytes are taken, if garbage might otherwise raise the
+// peak by a quarter, and if the collection costs little beside the filling of that much memory.
+func (r *Recycler) makeRoom(n int) {
+	const slack, bytesPerScanned = 8 << 20, 8
+	if r == nil || !r.Collects || n < minWatchedBytes || r.fresh.Add(int64(n)) < slack/8 {
+		return
+	}
+	r.fresh.Store(0)
+	samples := []metrics.Sample{{Name: "/gc/heap/live:bytes"}, {Name: "/gc/scan/heap:bytes"}, {Name: "/memory/classes/heap/objects:bytes"}}
+	metrics.Read(samples)
+	live, scanned := int(samples[0].Value.Uint64()), int(samples[1].Value.Uint64())
+	inUse := int(samples[2].Value.Uint64())
+	if since := inUse - live + n; inUse > slack && since > live/5+slack && since > bytesPerScanned*scanned {
+		runtime.GC()
+	}
 }

@@ -138,7 +138,7 @@ func (s *Scope) take(n int, h *holding) Block {
 	}
 	b, ok := s.pool.take(n)
 	if !ok {
-		b = newBlock(nil, n)
+		b = newBlock(n)
 	}
 	if h != nil {
 		s.pool.held = append(s.pool.held, holding{b, h.buffer})

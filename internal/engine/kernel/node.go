@@ -219,17 +219,14 @@ func newView(a *core.Array, viewer Viewer, barrier bool) *core.Array {
 	return n.lazy()
 }
 
-// Inputs calls visit on a, or if that is lazy on the arrays that it reads, as often as
-// each occurs. It returns false if visit does.
-func Inputs(a *core.Array, visit func(*core.Array) bool) bool {
+// Inputs calls visit on a, or if that is lazy on the arrays that it reads, as often as each occurs.
+func Inputs(a *core.Array, visit func(*core.Array)) {
 	if !a.Is(core.Lazy) {
-		return visit(a)
+		visit(a)
+		return
 	}
 	n := nodeOf(a)
 	for _, arg := range n.args[:n.nargs] {
-		if !Inputs(arg, visit) {
-			return false
-		}
+		Inputs(arg, visit)
 	}
-	return true
 }

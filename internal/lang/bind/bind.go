@@ -41,12 +41,31 @@ type Row = struct {
 
 // Functions adds rows to a module.
 func Functions(m *value.Module, rows func() []Row) {
-	m.Extend(func() value.Members { return Members(rows()) })
+	m.Extend(func() value.Members { return membersOf(m.Name, rows()) })
 }
 
 // Methods adds rows to a type. Their first parameter is the receiver.
 func Methods(t *value.Type, rows func() []Row) {
-	t.Extend(func() value.Members { return Members(rows()) })
+	t.Extend(func() value.Members { return membersOf(t.Module, rows()) })
+}
+
+// membersOf is Members for a module. NumPy's functions keep arrays only in the objects that they
+// return or are called on.
+func membersOf(module string, rows []Row) value.Members {
+	if strings.HasPrefix(module+".", "numpy.") {
+		return KeepingNothing(Members(rows))
+	}
+	return Members(rows)
+}
+
+// KeepingNothing declares that of the functions among new members. See value.Builtin.
+func KeepingNothing(m value.Members) value.Members {
+	for _, member := range m {
+		if b, ok := member.(*value.Builtin); ok {
+			b.KeepsNothing = true
+		}
+	}
+	return m
 }
 
 // Properties adds read-only attributes to a type. Their signatures have no parameter list.

@@ -12,9 +12,6 @@ import (
 // envOptions is the options of a call without keywords, kept to save an allocation.
 type envOptions [1]np.Option
 
-// Held tells the scan for dead arrays that there are none here.
-func (*envOptions) Held() []any { return nil }
-
 // keywords turns the arguments that no Go parameter took into options.
 func (b *binding) keywords(r *value.Run, args []any, extra []value.Keyword) []np.Option {
 	opts := value.Local(r, func() *envOptions { return &envOptions{Env(r)} })[:]

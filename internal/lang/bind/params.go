@@ -8,6 +8,7 @@ import (
 	"github.com/numjit/numjit/dtype"
 	"github.com/numjit/numjit/internal/array/core"
 	"github.com/numjit/numjit/internal/lang/value"
+	"github.com/numjit/numjit/internal/vm/jitcode"
 	"github.com/numjit/numjit/np"
 )
 
@@ -167,6 +168,9 @@ func Callback(r *value.Run, fn any, t reflect.Type) any {
 			} else {
 				args = append(args, FromGo(r, arg.Interface()))
 			}
+		}
+		for _, arg := range args {
+			jitcode.Escape(arg)
 		}
 		r.Enter()
 		defer r.Leave()

@@ -26,6 +26,9 @@ var names = sync.OnceValue(func() value.Members {
 			m[t.Name] = t
 		}
 	}
+	for name := range strings.FieldsSeq("abs isinstance len max min print repr round sum") {
+		m[name].(*value.Builtin).KeepsNothing = true
+	}
 	m["Ellipsis"], m["IOError"] = value.Ellipsis, value.OSError
 	m["NotImplemented"], m["EnvironmentError"] = value.NotImplemented, value.OSError
 	return m

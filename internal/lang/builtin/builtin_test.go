@@ -20,7 +20,7 @@ func run(ctx context.Context, source string, memoryLimit int) (string, error) {
 	var out strings.Builder
 	config := interp.Config{Stdout: &out, MemoryLimit: memoryLimit}
 	if memoryLimit == 0 {
-		config.Pool = &core.Pool{Scrub: true}
+		config.Recycler = &core.Recycler{Scrub: true}
 	}
 	s := interp.NewSession(config)
 	defer s.Close()

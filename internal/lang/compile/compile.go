@@ -67,7 +67,6 @@ func (s *Script) Code(state *host.State, globals any) *jitcode.Code {
 	state.Sources[s.file] = s.source
 	j.module, _ = globals.(*value.Namespace)
 	j.dropsGlobals = state.DropVariables && j.module == state.Globals && state.Machine.Depth() == 0 && !s.sharesGlobals
-	state.Opaque = state.Opaque || j.module != state.Globals || s.mode&WithLocals != 0
 	c := j.newCompiler("<module>", "", s.top)
 	c.Pos.Line = 1
 	if s.mode&WithLocals != 0 {

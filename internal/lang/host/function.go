@@ -82,7 +82,13 @@ var (
 	// Call(f, args...) gives f(args).
 	Call, CallTemp = calls("call", func(c *jitcode.Call, call caller) any { return call.from(c, c.R[1:], nil) })
 	// CallMethod(x, site, args...) gives x.name(args).
-	CallMethod, CallMethodTemp = callMethod("call_method", 0), callMethod("call_method_temp", value.Temp)
+	CallMethod, CallMethodTemp = calls("call_method", func(c *jitcode.Call, call caller) any {
+		fn, unbound := c.R[1].(*value.Site).Method(run(c), c.R[0])
+		if c.R[0], c.R[1] = fn, c.R[0]; unbound {
+			return call.from(c, c.R[1:], nil)
+		}
+		return call.from(c, c.R[2:], nil)
+	})
 	// CallSuper(class, site, self, args...) gives super(class, self).name(args).
 	CallSuper = define("call_super", func(c *jitcode.Call) any {
 		super := value.NewSuper(c.R[0], c.R[2])
@@ -111,12 +117,16 @@ type caller func(r *value.Run, fn any, args []any, kw []value.Keyword) any
 
 // from calls c's first argument.
 func (call caller) from(c *jitcode.Call, args []any, kw []value.Keyword) any {
+	s := StateOf(c.M)
 	f, scripted := c.R[0].(*Function)
 	if !scripted {
-		return call(safePoint(c), c.R[0], args, kw)
+		if s.reuser.inCall {
+			s.reuser.borrowForCall(c.R[0], args, kw)
+		}
+		return call(&s.Run, c.R[0], args, kw)
 	}
-	s := StateOf(c.M)
 	s.Settle(args)
+	s.reuser.endCall(true) // the arguments go to registers
 	frame := f.push(s, args, kw)
 	frame.Direct = true
 	return orPanic(s.start(frame))
@@ -125,14 +135,6 @@ func (call caller) from(c *jitcode.Call, args []any, kw []value.Keyword) any {
 func calls(name string, body func(*jitcode.Call, caller) any) (plain, temp *jitcode.Func) {
 	return define(name, func(c *jitcode.Call) any { return body(c, value.Call) }),
 		define(name+"_temp", func(c *jitcode.Call) any { return body(c, value.CallTemp) })
-}
-
-func callMethod(name string, mark value.Op) *jitcode.Func {
-	return define(name, func(c *jitcode.Call) any {
-		site := c.R[1].(*value.Site)
-		c.R[1] = c.R[0]
-		return site.Call(safePoint(c), c.R[1:], mark)
-	})
 }
 
 func spreadKeywords(r *value.Run, mappings []any) (kw []value.Keyword) {

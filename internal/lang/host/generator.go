@@ -146,7 +146,7 @@ func (g *Generator) enter() *jitcode.Frame {
 	StateOf(g.machine).Flush()
 	f := g.machine.Push(g.Code)
 	for _, slot := range g.Code.Kept(g.PC) {
-		f.Regs[slot] = jitcode.Value{Bits: g.Saved[slot].Bits, Ref: g.Saved[slot].Get()}
+		f.Regs[slot] = jitcode.Value{Bits: g.Saved[slot].Bits, Ref: g.Saved[slot].Load()}
 	}
 	f.Regs[0].Ref, f.PC, g.PC = g, g.PC, Running
 	return f

@@ -36,6 +36,9 @@ func (s *State) resume(f *jitcode.Frame) (result any, raised *value.Exception) {
 	default:
 		result, raised = s.interpret(f, p)
 	}
+	if !f.Direct {
+		jitcode.Escape(result)
+	}
 	s.Machine.Pop(f)
 	return result, raised
 }
@@ -53,6 +56,7 @@ func (s *State) try(f *jitcode.Frame, p *program) (result any, raised *value.Exc
 var booleans = [2]any{false, true}
 
 // interpret runs f from f.PC. A case that ends with continue has done its op; any other leaves that to the host function.
+// A case that keeps a value anywhere but in a register or a cell must let it escape: see reuse.go.
 //
 //nolint:gocyclo // one switch, so that an op costs no call
 func (s *State) interpret(f *jitcode.Frame, p *program) (any, *value.Exception) {
@@ -109,7 +113,7 @@ func (s *State) interpret(f *jitcode.Frame, p *program) (any, *value.Exception) 
 		case opUnreachable:
 			jitcode.Faultf("control reached an unreachable instruction")
 		case opGetCell:
-			if result = o.a.in(regs).Ref.(*jitcode.Cell).Get(); IsUnbound(result) {
+			if result = o.a.in(regs).Ref.(*jitcode.Cell).Load(); IsUnbound(result) {
 				goto store
 			}
 			o.dest.in(regs).Ref, o = result, o.ifTrue
@@ -122,7 +126,7 @@ func (s *State) interpret(f *jitcode.Frame, p *program) (any, *value.Exception) 
 			result = o.b.in(regs).Ref.(*Function).Cells[o.a.in(regs).Bits]
 			goto store
 		case opFlush:
-			s.Flush()
+			s.flush()
 			o = o.next
 			continue
 
@@ -199,7 +203,7 @@ func (s *State) interpret(f *jitcode.Frame, p *program) (any, *value.Exception) 
 				goto store
 			}
 		case opSetItem:
-			if s.setItem(o.a.in(regs).Ref, o.c.in(regs).Ref, o.b.in(regs).Ref) {
+			if item := o.b.in(regs).Ref; !s.observes(item) && s.setItem(o.a.in(regs).Ref, o.c.in(regs).Ref, item) {
 				o = o.next
 				continue
 			}
@@ -212,7 +216,7 @@ func (s *State) interpret(f *jitcode.Frame, p *program) (any, *value.Exception) 
 			result = o.b.in(regs).Ref.(value.Tuple)[o.a.in(regs).Bits]
 			goto store
 		case opAppend:
-			o.a.in(regs).Ref.(*value.List).Append(&s.Run, o.b.in(regs).Ref)
+			o.a.in(regs).Ref.(*value.List).Append(&s.Run, jitcode.Escape(o.b.in(regs).Ref))
 			o = o.next
 			continue
 		case opForItem:
@@ -232,16 +236,21 @@ func (s *State) interpret(f *jitcode.Frame, p *program) (any, *value.Exception) 
 			x := o.a.in(regs).Ref
 			if object, ok := x.(*value.Instance); ok {
 				if a := o.site.Access(object.Map); a.Read == value.ByField {
-					result = object.Fields[a.Field].Get()
+					result = object.Fields[a.Field].Load()
 					goto store
 				} else if getter := getterOf(a); getter != nil {
 					result, raised = s.invoke(getter, x, 1, o, regs)
 					goto returned
 				}
+			} else if s.observes(x) {
+				break
 			}
 			result = o.site.Get(&s.Run, x)
 			goto store
 		case opSetAttr:
+			if s.observes(o.a.in(regs).Ref) || s.observes(o.b.in(regs).Ref) {
+				break
+			}
 			o.site.Set(&s.Run, o.a.in(regs).Ref, o.b.in(regs).Ref)
 			o = o.next
 			continue
@@ -264,7 +273,7 @@ func (s *State) interpret(f *jitcode.Frame, p *program) (any, *value.Exception) 
 					}
 				}
 			} else if list, ok := x.(*value.List); ok && len(o.args) == 1 && o.site.Name == "append" {
-				list.Append(&s.Run, value.Force(&s.Run, o.c.in(regs).Ref))
+				list.Append(&s.Run, jitcode.Escape(value.Force(&s.Run, o.c.in(regs).Ref)))
 				result = nil
 				goto store
 			}
@@ -318,7 +327,7 @@ func (o *op) callHost(f *jitcode.Frame, regs unsafe.Pointer) jitcode.Value {
 			c.Add(kinds[i], *v)
 		}
 	}
-	return o.instr.Host.Call(c)
+	return o.instr.Host.Invoke(c)
 }
 
 func (s *State) truth(x any) bool {

@@ -11,7 +11,7 @@ import (
 
 // invoke calls fn with the arguments of o, after first if lead is 1.
 func (s *State) invoke(fn *Function, first any, lead int, o *op, regs unsafe.Pointer) (any, *value.Exception) {
-	s.Flush()
+	s.flush()
 	if !fn.Simple || lead+len(o.args) != len(fn.Defaults) || o.names != nil {
 		return s.invokeBound(fn, first, lead, o, regs)
 	}
@@ -52,6 +52,9 @@ func (s *State) invokeBound(fn *Function, first any, lead int, o *op, regs unsaf
 func (f *Function) push(s *State, args []any, kw []value.Keyword) *jitcode.Frame {
 	bound := !f.Simple || len(kw) > 0 || len(args) != len(f.Defaults)
 	if bound {
+		if f.Signature.Rest >= 0 || f.Signature.Extra {
+			escapeAll(args, kw)
+		}
 		args = f.bind(s, args, kw)
 	}
 	frame := s.Machine.Push(f.Code)

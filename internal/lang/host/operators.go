@@ -37,46 +37,52 @@ func operators(suffix string, mark value.Op, bodyOf func(value.Op) body) (table 
 
 func binary(op value.Op) body {
 	return func(c *jitcode.Call) jitcode.Value {
-		return jitcode.RefValue(value.Binary(safePoint(c), op, c.R[0], c.R[1]))
+		return jitcode.RefValue(value.Binary(borrow(c), op, c.R[0], c.R[1]))
 	}
 }
 
 func inPlace(op value.Op) body {
 	return func(c *jitcode.Call) jitcode.Value {
-		return jitcode.RefValue(value.InPlace(run(c), op, c.R[0], c.R[1]))
+		return jitcode.RefValue(value.InPlace(borrow(c), op, c.R[0], c.R[1]))
 	}
 }
 
 func unary(op value.Op) body {
-	return func(c *jitcode.Call) jitcode.Value { return jitcode.RefValue(value.Unary(safePoint(c), op, c.R[0])) }
+	return func(c *jitcode.Call) jitcode.Value { return jitcode.RefValue(value.Unary(borrow(c), op, c.R[0])) }
 }
 
 // Tests.
 var (
 	// Truth(x) gives # bool(x).
-	Truth = predicate("truth", func(c *jitcode.Call) bool { return value.Truth(run(c), c.R[0]) })
+	Truth = predicate("truth", func(c *jitcode.Call) bool { return value.Truth(borrow(c), c.R[0]) })
 	// Not(x) gives not x.
-	Not = define("not", func(c *jitcode.Call) any { return !value.Truth(run(c), c.R[0]) })
+	Not = define("not", func(c *jitcode.Call) any { return !value.Truth(borrow(c), c.R[0]) })
 	// Is(x, y) gives x is y.
-	Is = define("is", func(c *jitcode.Call) any { return value.Is(c.R[0], c.R[1]) })
+	Is = define("is", func(c *jitcode.Call) any {
+		borrow(c)
+		return value.Is(c.R[0], c.R[1])
+	})
 	// In(x, container) gives x in container.
 	In = define("in", func(c *jitcode.Call) any { return value.Contains(run(c), c.R[1], c.R[0]) })
 	// Flush() computes the virtual arrays that are pending.
-	Flush = procedure("flush", func(c *jitcode.Call) { run(c).Flush() })
+	Flush = procedure("flush", func(c *jitcode.Call) { borrow(c).Flush() })
 )
 
 // Attributes and items. Several indices stand for a tuple of them.
 var (
 	// GetAttr(x, site) gives x.name, where the *value.Site has the name.
-	GetAttr = define("getattr", func(c *jitcode.Call) any { return c.R[1].(*value.Site).Get(run(c), c.R[0]) })
+	GetAttr = define("getattr", func(c *jitcode.Call) any { return c.R[1].(*value.Site).Get(borrow(c), c.R[0]) })
 	// SetAttr(x, v, site) is x.name = v.
-	SetAttr = procedure("setattr", func(c *jitcode.Call) { c.R[2].(*value.Site).Set(run(c), c.R[0], c.R[1]) })
+	SetAttr = procedure("setattr", func(c *jitcode.Call) {
+		s := StateOf(c.M)
+		s.reuser.borrows = c.R[2].(*value.Site).Set(&s.Run, c.R[0], c.R[1])
+	})
 	// DelAttr(x, site) is del x.name.
 	DelAttr = procedure("delattr", func(c *jitcode.Call) { value.DelAttr(run(c), c.R[0], c.R[1].(*value.Site).Name) })
 	// GetItem(x, indices...) gives x[indices].
-	GetItem = define("getitem", func(c *jitcode.Call) any { return value.GetItem(safePoint(c), c.R[0], index(run(c), c.R[1:])) })
+	GetItem = define("getitem", func(c *jitcode.Call) any { return value.GetItem(borrow(c), c.R[0], index(run(c), c.R[1:])) })
 	// SetItem(x, v, indices...) is x[indices] = v.
-	SetItem = procedure("setitem", func(c *jitcode.Call) { value.SetItem(run(c), c.R[0], index(run(c), c.R[2:]), c.R[1]) })
+	SetItem = procedure("setitem", func(c *jitcode.Call) { value.SetItem(borrow(c), c.R[0], index(run(c), c.R[2:]), c.R[1]) })
 	// DelItem(x, indices...) is del x[indices].
 	DelItem = procedure("delitem", func(c *jitcode.Call) { value.DelItem(run(c), c.R[0], index(run(c), c.R[1:])) })
 	// Slice(start, stop, step) gives a slice.
@@ -107,7 +113,7 @@ func keep(r *value.Run, args []any) []any {
 // Containers and text.
 var (
 	// Tuple(items...) gives a tuple.
-	Tuple = define("tuple", func(c *jitcode.Call) any { return value.Tuple(keep(run(c), c.R)) })
+	Tuple = define("tuple", func(c *jitcode.Call) any { return value.Tuple(keep(borrow(c), c.R)) })
 	// List(items...) gives a list.
 	List = define("list", func(c *jitcode.Call) any { return value.NewList(keep(run(c), c.R)) })
 	// Append(list, item) appends.
@@ -124,20 +130,24 @@ var (
 	Update = procedure("update", func(c *jitcode.Call) { c.R[0].(*value.Dict).Update(run(c), c.R[1]) })
 	// Unpack(x, #n) gives the n items of x as a tuple.
 	Unpack = define("unpack", func(c *jitcode.Call) any {
+		r := borrow(c)
 		if t, ok := c.R[0].(value.Tuple); ok && len(t) == int(c.I[0]) {
 			return c.R[0]
 		}
-		return value.Tuple(value.Unpack(run(c), c.R[0], int(c.I[0])))
+		return value.Tuple(value.Unpack(r, c.R[0], int(c.I[0])))
 	})
 	// UnpackStar(x, #before, #after) is Unpack with a list of the other items in the middle.
 	UnpackStar = define("unpack_star", func(c *jitcode.Call) any {
 		return value.Tuple(value.UnpackStar(run(c), c.R[0], int(c.I[0]), int(c.I[1])))
 	})
 	// Item(tuple, #k) gives an item of what Unpack gave.
-	Item = define("item", func(c *jitcode.Call) any { return c.R[0].(value.Tuple)[c.I[0]] })
+	Item = define("item", func(c *jitcode.Call) any {
+		borrow(c)
+		return c.R[0].(value.Tuple)[c.I[0]]
+	})
 	// Format(x, spec, #conversion) gives the text of a field of an f-string.
 	Format = define("format", func(c *jitcode.Call) any {
-		r, x := run(c), c.R[0]
+		r, x := borrow(c), c.R[0]
 		switch c.I[0] {
 		case 'r':
 			x = value.Repr(r, x)
@@ -170,7 +180,7 @@ var (
 				return c.R[0]
 			}
 		}
-		it := value.Iter(run(c), c.R[0])
+		it := value.Iter(borrow(c), c.R[0])
 		if indexed, ok := it.(*value.SeqIter); ok {
 			return indexed.Seq
 		}
@@ -193,7 +203,7 @@ var (
 	})
 	// ForItem(prepared, #turn) gives the item for a turn, or jitcode.Unbound at the end.
 	ForItem = define("for_item", func(c *jitcode.Call) any {
-		if v, ok := item(run(c), c.R[0], int(c.I[0])); ok {
+		if v, ok := item(borrow(c), c.R[0], int(c.I[0])); ok {
 			return v
 		}
 		return jitcode.Unbound
@@ -201,7 +211,7 @@ var (
 	// ForStart(x) gives the start of an enumerate as an int.
 	ForStart = define("for_start", func(c *jitcode.Call) any { return value.Int(c.R[0]) })
 	// ForCount(start, #turn) gives the int start + turn.
-	ForCount = define("for_count", func(c *jitcode.Call) any { return value.Binary(safePoint(c), value.Add, c.R[0], int(c.I[0])) })
+	ForCount = define("for_count", func(c *jitcode.Call) any { return value.Binary(borrow(c), value.Add, c.R[0], int(c.I[0])) })
 )
 
 // The built-in sum, taken apart. Its state is a value.Sum.
@@ -209,7 +219,7 @@ var (
 	// SumStep(total, lost, item) gives the next total and lost as a tuple.
 	SumStep = define("sum_step", func(c *jitcode.Call) any {
 		s := value.Sum{Total: c.R[0], Lost: c.R[1].(float64)}
-		s.Add(safePoint(c), c.R[2])
+		s.Add(borrow(c), c.R[2])
 		return value.Tuple{s.Total, s.Lost}
 	})
 	// SumEnd(total, lost) gives the sum.

@@ -31,15 +31,13 @@ type State struct {
 	// DropVariables says that only the script reads its globals, so the compiler may
 	// leave one unbound that only carries a value to a later statement.
 	DropVariables bool
-	// Opaque says that the script has values which the scan for dead arrays cannot see into.
-	Opaque bool
 
 	boxes
 	length, isInstance *value.Builtin // which the interpreter knows
 	positional         []any          // the arguments of a call, as they are given
 	keywords           []value.Keyword
 	bound              []any // the arguments of a call, by parameter
-	scanAfter          int   // bytes to allocate before looking for dead arrays again
+	reuser             reuser
 }
 
 // Install makes s the host of m, and its interpreter. The Library must be set.

@@ -3,6 +3,7 @@
 package interp
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -74,9 +75,8 @@ type Config struct {
 	// its variables. Array operations then fuse through global variables too.
 	DropVariables bool
 
-	// Pool, if set, lets dead arrays' buffers be reused. The caller must then hold no array
-	// of the session's while a program runs.
-	Pool *core.Pool
+	// Recycler reuses the buffers of dead arrays. Nil stands for a new one with the default settings.
+	Recycler *core.Recycler
 
 	JIT            JITMode
 	ValueBased     bool // promote scalars by value, as NumPy 1 did
@@ -95,7 +95,7 @@ func NewSession(config Config) *Session {
 	s := &Session{}
 	depth := min(max(config.RecursionLimit, 0), MaxRecursionLimit)
 	env := core.StartRun(context.Background(), config.MemoryLimit)
-	env.ValueBased, env.Pool = config.ValueBased, config.Pool
+	env.ValueBased = config.ValueBased
 	if config.Explain != nil {
 		env.Explain = func(text string) { fmt.Fprintln(config.Explain, text) }
 	}
@@ -111,6 +111,7 @@ func NewSession(config Config) *Session {
 		DropVariables: config.DropVariables,
 	}
 	s.machine.MaxDepth, s.machine.Wrap = depth, s.wrap
+	s.state.ReuseBuffers(&s.machine, cmp.Or(config.Recycler, new(core.Recycler)))
 	s.supply(main, config)
 	config.JIT.install(&s.machine, env.Explain)
 	return s
@@ -176,6 +177,7 @@ func (s *Session) Do(ctx context.Context, f func(r *value.Run)) error {
 		ctx = profile.Label(ctx, "script")
 	}
 	s.state.Env.Context = ctx
+	defer s.state.StopReusing()
 	defer debug.SetPanicOnFault(debug.SetPanicOnFault(true))
 	_, err := s.machine.Protect(ctx, func() jitcode.Value {
 		defer containBugs()

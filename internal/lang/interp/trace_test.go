@@ -69,7 +69,7 @@ func TestRandomLoops(t *testing.T) {
 		want := output(t, source, Config{JIT: JITOff, ValueBased: seed%7 == 0})
 		for _, level := range []cpu.Level{native, cpu.Portable} {
 			cpu.Active = level
-			config := Config{JIT: mode, ValueBased: seed%7 == 0, DropVariables: seed%2 == 0, Pool: &core.Pool{Scrub: true}}
+			config := Config{JIT: mode, ValueBased: seed%7 == 0, DropVariables: seed%2 == 0, Recycler: &core.Recycler{Scrub: true}}
 			got, stats := traced(t, source, config)
 			if runs++; compiledTurns(stats) < turns/2 {
 				interpreted++

@@ -14,7 +14,7 @@ import (
 )
 
 // ufuncType is the Class of the Builtins that stand for ufuncs. Their Data is the *ops.Ufunc.
-var ufuncType = &value.Type{Name: "ufunc", Module: "numpy"}
+var ufuncType = &value.Type{Name: "ufunc", Module: "numpy", KeepsNothing: true}
 
 // publicOps holds package np's handle on each ufunc, by ID.
 var publicOps = sync.OnceValue(func() []np.Op {
@@ -131,7 +131,7 @@ func ufuncsNamed(wanted func(*ops.Ufunc) bool) value.Members {
 			}
 			return applyWithKeywords(r, u, args, kw)
 		})
-		b.Class, b.Data, m[u.Name] = ufuncType, u, b
+		b.Class, b.Data, b.KeepsNothing, m[u.Name] = ufuncType, u, true, b
 		for _, alias := range u.Aliases() {
 			m[alias] = b
 		}

@@ -78,7 +78,7 @@ func (f field) storeRef(v val) {
 	if isInBits(v) {
 		v = f.Ref(f.Object(v))
 	}
-	f.Store(f.fields, f.offset+refOffset, v, f.memory)
+	f.StoreCounted(f.fields, f.offset+refOffset, v, f.memory)
 }
 
 // fieldValue returns v in a form that a field takes, under guards, or nil.

@@ -36,6 +36,8 @@ type Builtin struct {
 	Class *Type
 	// Static marks a member of a type that takes no receiver.
 	Static bool
+	// KeepsNothing says that the function keeps no array that it is given or makes, other than in its result.
+	KeepsNothing bool
 
 	whole bool // see Whole
 }

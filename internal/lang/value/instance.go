@@ -6,6 +6,7 @@ import (
 	"unsafe"
 
 	"github.com/numjit/numjit/internal/base/arith"
+	"github.com/numjit/numjit/internal/vm/jitcode"
 )
 
 // A Field holds a value in an instance, or a register of a suspended generator.
@@ -18,8 +19,11 @@ type Field struct {
 	Ref  any
 }
 
-// Get returns the field's value.
-func (f *Field) Get() any {
+// Get returns the field's value, which escapes.
+func (f *Field) Get() any { return jitcode.Escape(f.Load()) }
+
+// Load is Get for a value that goes straight to a register.
+func (f *Field) Load() any {
 	// Comparing one type at a time is quicker than a type switch.
 	if x, ok := f.Ref.(float64); ok {
 		if math.Float64bits(x) != f.Bits {
@@ -40,6 +44,7 @@ func (f *Field) Get() any {
 
 // Set changes the field's value. Go code stores into a field in no other way.
 func (f *Field) Set(v any) {
+	jitcode.Swap(f.Ref, v)
 	f.Ref = v
 	if x, ok := v.(float64); ok {
 		f.Bits = math.Float64bits(x)

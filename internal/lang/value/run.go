@@ -81,16 +81,14 @@ func Local[T any](r *Run, create func() *T) *T {
 	return state
 }
 
-// Locals returns all that Local has made.
-func (r *Run) Locals() []any { return r.locals }
-
 // Virtual is an array expression that has not been computed. Only an operation
 // marked [Temp] returns one, and exactly one later operation of the same
 // statement consumes it. Until then the run lists it as pending, so that
 // [Run.Flush] can compute it before anything writes to its inputs.
 type Virtual struct {
-	expr any
-	eval func(r *Run, expr any) any // nil once expr is the result
+	expr    any
+	eval    func(r *Run, expr any) any // nil once expr is the result
+	escaped bool                       // so its result does too
 }
 
 // Defer returns a pending Virtual for expr, which eval computes.
@@ -122,6 +120,9 @@ func Force(r *Run, x any) any {
 func (v *Virtual) force(r *Run) any {
 	if v.eval != nil {
 		v.expr, v.eval = v.eval(r, v.Take(r)), nil
+		if v.escaped {
+			jitcode.Escape(v.expr)
+		}
 	}
 	return v.expr
 }
@@ -132,6 +133,9 @@ func (r *Run) Flush() {
 		r.pending[0].force(r)
 	}
 }
+
+// Pending returns the Virtuals that have not been computed or consumed.
+func (r *Run) Pending() []*Virtual { return r.pending }
 
 // Discard forgets the pending Virtuals of a statement that raised.
 func (r *Run) Discard() { r.pending = nil }

@@ -102,13 +102,13 @@ func (s *Site) search(m *Map) *Access {
 	return s.accesses[0]
 }
 
-// Get is GetAttr.
+// Get is GetAttr, for a value that goes straight to a register.
 func (s *Site) Get(r *Run, x any) any {
 	switch o := x.(type) {
 	case *Instance:
 		switch a := s.Access(o.Map); a.Read {
 		case ByField:
-			return o.Fields[a.Field].Get()
+			return o.Fields[a.Field].Load()
 		case ByClass:
 			return bindAttr(r, a.Attr.Get(), x, o.Map.Type)
 		}
@@ -139,7 +139,7 @@ func (s *Site) inModule(m *Module) (any, bool) {
 		}
 	}
 	if s.cell != nil {
-		v := s.cell.Get()
+		v := s.cell.Load()
 		return v, !IsUnbound(v)
 	}
 	return s.member, true
@@ -171,19 +171,20 @@ func (s *Site) inType(t *Type) any {
 	return s.member
 }
 
-// Set is SetAttr.
-func (s *Site) Set(r *Run, x, v any) {
+// Set is SetAttr, and reports whether it only stored v in a field.
+func (s *Site) Set(r *Run, x, v any) (inField bool) {
 	if o, ok := x.(*Instance); ok {
 		switch a := s.Access(o.Map); a.Write {
 		case ByField:
 			o.Fields[a.Field].Set(v)
-			return
+			return true
 		case ByNewField:
 			o.Extend(a.Grown(s.Name), v)
-			return
+			return true
 		}
 	}
 	SetAttr(r, x, s.Name, v)
+	return false
 }
 
 // Method returns what x.name(…) calls, without making a bound method. If unbound is true,
@@ -219,13 +220,4 @@ func methodOf(r *Run, attr, x any, t *Type) (fn any, unbound bool) {
 		}
 	}
 	return bindAttr(r, attr, x, t), false
-}
-
-// Call is args[0].name(*args[1:]). If temp is Temp and not zero, the result may be Virtual.
-func (s *Site) Call(r *Run, args []any, temp Op) any {
-	fn, unbound := s.Method(r, args[0])
-	if !unbound {
-		args = args[1:]
-	}
-	return call(r, fn, args, nil, temp)
 }

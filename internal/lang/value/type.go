@@ -22,6 +22,8 @@ type Type struct {
 	Data   any  // for the type's owner, such as the dtype of a NumPy scalar type
 	Slots
 	Class *Class
+	// KeepsNothing says that NumPy's functions store no array in an instance that they are given.
+	KeepsNothing bool
 
 	sources []func() Members
 	once    sync.Once

@@ -68,7 +68,7 @@ const (
 // CellValue is the field through which code reads and writes a *Cell.
 var CellValue = &Field{
 	Name: "Cell.value",
-	Get:  func(cell any) Value { return RefValue(cell.(*Cell).Get()) },
+	Get:  func(cell any) Value { return RefValue(cell.(*Cell).Load()) },
 	Set:  func(cell any, v Value) { cell.(*Cell).Set(v.Ref) },
 }
 
@@ -81,8 +81,11 @@ type unbound struct{ _ byte }
 // rebound. Code must name it as a constant operand.
 func NewGlobal(name string, value any) *Cell { return &Cell{Name: name, value: value, fixed: true} }
 
-// Get returns the cell's value.
-func (c *Cell) Get() any {
+// Get returns the cell's value, which escapes.
+func (c *Cell) Get() any { return Escape(c.Load()) }
+
+// Load is Get for a value that goes straight to a register.
+func (c *Cell) Load() any {
 	if c.format != 0 {
 		c.box()
 	}
@@ -107,6 +110,7 @@ func (c *Cell) Set(value any) {
 	if c.Fixed() {
 		c.Release()
 	}
+	Swap(c.value, value)
 	c.value, c.format = value, 0
 }
 

@@ -26,6 +26,8 @@ type Func struct {
 	Effect Effect
 	Pure   bool                // the host knows it to be elidable, whatever a call's descr says
 	Call   func(c *Call) Value // nil while unbound
+	// Unobserved says that it stores references only in cells, and returns only theirs. See Observer.
+	Unobserved bool
 }
 
 // Args are arguments, by kind and in order.

@@ -22,6 +22,7 @@ func hostOf(in *Instr) *Func {
 		f.Call = func(*Call) Value { return RefValue(d.Make()) }
 	case *Field:
 		f.Name += " " + d.Name
+		f.Unobserved = d == CellValue
 		f.Call, f.Pure = fieldAccess(in, d), d.Pure && in.Op == GetField
 	case *Array:
 		f.Call, f.Pure = arrayAccess(in, d), d.Pure && in.Op == GetItem

@@ -59,7 +59,7 @@ func (m *Machine) interpret(f *Frame) Value {
 			f.Get(in.A).Ref.(Coroutine).Suspend(f)
 			return *f.Get(in.B)
 		case getCell:
-			regs[in.Dest].Ref = f.Get(in.A).Ref.(*Cell).Get()
+			regs[in.Dest].Ref = f.Get(in.A).Ref.(*Cell).Load()
 		case setCell:
 			f.Get(in.A).Ref.(*Cell).Set(f.Get(in.B).Ref)
 		case callRefs:
@@ -117,6 +117,9 @@ func (f *Frame) Scratch() *Call {
 func (f *Func) Invoke(c *Call) Value {
 	if f.Call == nil {
 		Faultf("host function %s is not bound", f.Name)
+	}
+	if c.M != nil && c.M.observer != nil && !f.Unobserved {
+		return c.M.observer.Call(f, c)
 	}
 	return f.Call(c)
 }

@@ -44,6 +44,7 @@ type Machine struct {
 
 	Buffers [][]byte // raw memory, as Map has entered it
 
+	observer Observer
 	frames   []*Frame // the stack, and above it frames for reuse
 	depth    int
 	ctx      context.Context
@@ -56,8 +57,7 @@ type Frame struct {
 	Code *Code
 	PC   int
 	Regs []Value // by Slot
-	// Direct says that the frame below called this one, with no Go code between them
-	// that holds references of its own.
+	// Direct says that its result goes straight to a register of the frame below.
 	Direct bool
 
 	depth    int // the number of frames below it
@@ -202,22 +202,6 @@ func (m *Machine) Pop(f *Frame) {
 	f.Regs, f.called, m.depth = f.Regs[:0], false, f.depth
 }
 
-// Roots visits every reference that the running calls hold, and reports whether it could.
-func (m *Machine) Roots(visit func(any)) (complete bool) {
-	for i, f := range m.frames[:m.depth] {
-		if i > 0 && !f.Direct {
-			return false
-		}
-		for _, r := range f.Regs {
-			if r.Ref != nil {
-				visit(r.Ref)
-			}
-		}
-	}
-	t, ok := m.Tracer.(interface{ Roots(func(any)) bool })
-	return m.Tracer == nil || ok && t.Roots(visit)
-}
-
 // CodeAt returns the code of a running call, where 0 is the innermost, or nil.
 func (m *Machine) CodeAt(n int) *Code {
 	if n < 0 || n >= m.depth {
@@ -265,6 +249,9 @@ func (m *Machine) Resume(f *Frame, pending func()) Value {
 			pending()
 		}
 		result = m.interpret(f)
+	}
+	if !f.Direct {
+		Escape(result.Ref)
 	}
 	m.Unwind(f.depth)
 	return result

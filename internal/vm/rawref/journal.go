@@ -4,6 +4,7 @@ import (
 	"unsafe"
 
 	"github.com/numjit/numjit/internal/jit/block"
+	"github.com/numjit/numjit/internal/vm/jitcode"
 )
 
 // The size of a Journal.
@@ -44,6 +45,10 @@ type Boxer struct {
 	First int                      // the word of the payload that is a
 }
 
+// Counted stands in for the Boxer of a reference that goes to a place which jitcode.Counter counts.
+// Any other reference escapes.
+var Counted = new(Boxer)
+
 // Pending reports whether there is anything to commit. The journal may be nil.
 func (j *Journal) Pending() bool { return j != nil && j.Count > 0 }
 
@@ -55,10 +60,17 @@ func (j *Journal) Commit() {
 			continue
 		}
 		target, e := (*any)(block.Pointer(j.Addresses[slot])), &j.Entries[slot]
-		if class, _ := Split(*target); class != 0 && (class != e.Class || e.Boxer == 0) {
+		isCounted := e.Boxer == uintptr(unsafe.Pointer(Counted))
+		if class, _ := Split(*target); class != 0 && (class != e.Class || e.Boxer == 0 || isCounted) {
 			j.displaced = append(j.displaced, *target)
 		}
-		*target, j.Addresses[slot] = j.value(e), 0
+		v := j.value(e)
+		if isCounted {
+			jitcode.Swap(*target, v)
+		} else if e.Boxer == 0 {
+			jitcode.Escape(v)
+		}
+		*target, j.Addresses[slot] = v, 0
 	}
 	clear(j.displaced)
 	j.displaced, j.Count = j.displaced[:0], 0
@@ -69,7 +81,7 @@ const slabSize = 16
 
 func (j *Journal) value(e *Entry) any {
 	switch boxer := *(**Boxer)(unsafe.Pointer(&e.Boxer)); {
-	case boxer == nil:
+	case boxer == nil || boxer == Counted:
 		return Join(e.Class, e.Data)
 	case boxer.Box != nil:
 		parts := e.Payload[boxer.First:]

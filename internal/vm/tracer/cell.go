@@ -42,7 +42,7 @@ func (r *Recorder) cacheGlobal(g cachedGlobal) {
 }
 
 // storeCells(cell, value, …) sets cells that are not fixed.
-var storeCells = &jitcode.Func{Name: "store_globals", Call: func(c *jitcode.Call) jitcode.Value {
+var storeCells = &jitcode.Func{Name: "store_globals", Unobserved: true, Call: func(c *jitcode.Call) jitcode.Value {
 	for i := 0; i < len(c.R); i += 2 {
 		c.R[i].(*jitcode.Cell).Set(c.R[i+1])
 	}

@@ -106,6 +106,15 @@ var commitJournal = &jitcode.Func{Name: "commit", Call: func(*jitcode.Call) jitc
 // Store records the write of a reference, and carries it out. A virtual number must keep
 // its Go type in every run. No guard may follow within the instruction.
 func (r *Recorder) Store(p Pointer, offset uintptr, v *Value, memory ir.Memory) {
+	r.store(p, offset, v, memory, r.word(0))
+}
+
+// StoreCounted is Store for a place whose references jitcode.Counter counts.
+func (r *Recorder) StoreCounted(p Pointer, offset uintptr, v *Value, memory ir.Memory) {
+	r.store(p, offset, v, memory, r.Address(unsafe.Pointer(rawref.Counted)))
+}
+
+func (r *Recorder) store(p Pointer, offset uintptr, v *Value, memory ir.Memory, boxer ir.Ref) {
 	r.unit.journal.stores |= 1<<memory | 1<<ir.Journal
 	s := r.slotOf(p, offset)
 	j := Pointer{Base: s.journal}
@@ -118,7 +127,6 @@ func (r *Recorder) Store(p Pointer, offset uintptr, v *Value, memory ir.Memory) 
 	r.Write(Pointer{Base: j.Base, Index: r.Op(ir.Shl, n, r.Int(1))}, unsafe.Offsetof(rawref.Journal{}.Written), r.Convert(s.number, ir.U16), ir.Journal)
 	r.Write(j, unsafe.Offsetof(rawref.Journal{}.Count), r.Op(ir.Add, n, r.Int(1)), ir.Journal)
 	r.Write(s.target, 0, s.address, memory)
-	boxer := r.word(0)
 	if v.Box != nil {
 		boxer = r.Address(unsafe.Pointer(r.tracer.boxerOf(v.Box)))
 		v = r.writeBox(r.payloadOf(s), v, r.Object(v), memory)

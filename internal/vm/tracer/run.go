@@ -213,6 +213,9 @@ func (t *Tracer) Roots(visit func(any)) (complete bool) {
 		return false
 	}
 	for _, a := range t.running {
+		if a.isCalling() {
+			return false
+		}
 		at := a.program.exits[a.exit]
 		a.load(at.from.refs, at.state)
 		for _, v := range at.from.objects {

@@ -209,6 +209,7 @@ func (m *materialiser) object(v *Value) any {
 		m.fields = append(m.fields, field)
 	}
 	object := v.Type.Make(m.fields[start:])
+	jitcode.Built(object, m.fields[start:])
 	rawref.Forget(m.fields[start:])
 	m.fields = m.fields[:start]
 	m.remember(v, object)

@@ -40,12 +40,15 @@ func Define() {
 		return heldGenerator(r, random.NewRandomState(seedOf(r, seed)))
 	}})
 	for t, rows := range map[*value.Type]func() []bind.Row{randomGenerator: modernRows, randomStateClass: legacyRows} {
-		t.Extend(func() value.Members { return withShortcuts(bind.Members(slices.Concat(distributionRows(), rows()))) })
+		t.Extend(func() value.Members {
+			return bind.KeepingNothing(withShortcuts(bind.Members(slices.Concat(distributionRows(), rows()))))
+		})
+		t.KeepsNothing = true
 		t.Repr = func(_ *value.Run, x any) string { return t.Name + "(" + x.(drawer).BitGenerator().Name() + ")" }
 	}
 	bind.Properties(randomGenerator, func() []bind.Row { return []bind.Row{{"bit_generator", drawer.BitGenerator}} })
 	bind.Properties(randomStateClass, func() []bind.Row { return []bind.Row{{"_bit_generator", drawer.BitGenerator}} })
-	randomModule.Extend(sharedFunctions)
+	randomModule.Extend(func() value.Members { return bind.KeepingNothing(sharedFunctions()) })
 	bind.Functions(randomModule, func() []bind.Row {
 		return []bind.Row{
 			{"default_rng(seed=None)", func(r *value.Run, seed bind.Raw) any { return heldGenerator(r, random.DefaultRNG(seedOf(r, seed))) }},

@@ -1,0 +1,173 @@
+package host
+
+import (
+	"github.com/numjit/numjit/internal/array/core"
+	"github.com/numjit/numjit/internal/lang/value"
+	"github.com/numjit/numjit/internal/vm/jitcode"
+)
+
+// The buffers of dead arrays are reused by deferred counting. References from cells and from the
+// fields of instances and generators are counted. Those from registers are not: a sweep looks
+// through the live ones. An array that goes anywhere else escapes, and is left to Go's collector.
+// So the cost does not depend on what else the script holds.
+//
+// Everything that a host function is given or allocates escapes, unless it says that it only
+// borrows, and its result is transparent. A new function or type is thus safe by default.
+
+const (
+	bytesPerVisit = 1024 // a sweep waits until so much has been allocated for each register of the last
+
+	// Observing costs a little on every call. It ends after so many without an allocation, and one
+	// more for each bytesPerIdleCall that would then escape.
+	idleCalls, bytesPerIdleCall = 4096, 64
+)
+
+// A reuser is the jitcode.Observer of a script that allocates arrays.
+type reuser struct {
+	*core.Recycler
+	machine  *jitcode.Machine
+	flushing jitcode.Call
+
+	observing  bool
+	inCall     bool  // a host function is running, and has not called back into the script
+	borrows    bool  // it keeps nothing
+	operands   []any // as it was given them
+	sweepAfter int   // bytes
+	idle       int   // calls since the last sweep
+}
+
+// ReuseBuffers makes the script that m runs reuse the buffers of dead arrays. What its runs
+// return, and what Go code reads of their variables, is never reused.
+func (s *State) ReuseBuffers(m *jitcode.Machine, r *core.Recycler) {
+	s.reuser = reuser{Recycler: r, machine: m, flushing: jitcode.Call{M: m}}
+	s.Env.Recycler, r.Wake = r, func() {
+		s.reuser.observing = true
+		m.SetObserver(&s.reuser)
+	}
+}
+
+// StopReusing lets every array escape, until the script next allocates one.
+func (s *State) StopReusing() { s.reuser.stop() }
+
+func (u *reuser) stop() {
+	u.endCall(false)
+	u.EscapeAll()
+	u.machine.SetObserver(nil)
+	u.observing, u.idle = false, 0
+}
+
+// Call implements jitcode.Observer.
+func (u *reuser) Call(f *jitcode.Func, c *jitcode.Call) jitcode.Value {
+	u.endCall(false) // of a function that has called back, or raised
+	if u.Issued() > u.sweepAfter {
+		u.sweep(c)
+	} else if u.idle++; u.idle%idleCalls == 0 && u.idle > u.WatchedBytes()/bytesPerIdleCall {
+		u.stop()
+		return f.Call(c)
+	}
+	u.inCall, u.borrows, u.operands = true, false, append(u.operands, c.R...)
+	u.Open()
+	result := f.Call(c)
+	u.endCall(u.inCall && u.borrows && value.IsTransparent(result.Ref))
+	return result
+}
+
+func (u *reuser) endCall(keptNothing bool) {
+	if !u.inCall {
+		return
+	}
+	for i, x := range u.operands {
+		if u.operands[i] = nil; !keptNothing {
+			jitcode.Escape(x)
+		}
+	}
+	u.inCall, u.operands = false, u.operands[:0]
+	u.Close(keptNothing)
+}
+
+func (u *reuser) sweep(c *jitcode.Call) {
+	visits := 0
+	mark := func(x any) {
+		visits++
+		value.EachArray(x, (*core.Array).MarkLive)
+	}
+	u.Sweep(func() bool {
+		for _, x := range c.R {
+			mark(x)
+		}
+		for _, v := range run(c).Pending() {
+			mark(v)
+		}
+		return u.machine.Roots(mark, holdsArray)
+	})
+	if u.idle = 0; !u.Scrub {
+		u.sweepAfter = visits * bytesPerVisit
+	}
+}
+
+func holdsArray(x any) (found bool) {
+	value.EachArray(x, func(*core.Array) { found = true })
+	return found
+}
+
+// observes reports whether an operation on x must be left to a host function, where it is observed.
+func (s *State) observes(x any) bool { return s.reuser.observing && holdsArray(x) }
+
+// flush is Flush for the interpreter, whose results may be reused.
+func (s *State) flush() {
+	if len(s.Pending()) > 0 {
+		Flush.Invoke(&s.reuser.flushing)
+	}
+}
+
+func escapeAll(args []any, kw []value.Keyword) {
+	for _, x := range args {
+		jitcode.Escape(x)
+	}
+	for _, k := range kw {
+		jitcode.Escape(k.Value)
+	}
+}
+
+// borrow is run for a function that keeps nothing of transparent operands, and stores nothing in a list other than its first.
+func borrow(c *jitcode.Call) *value.Run {
+	s := StateOf(c.M)
+	if s.reuser.inCall {
+		s.reuser.borrows = len(c.R) == 0 || value.IsTransparent(c.R[0]) && areInert(c.R[1:])
+	}
+	return &s.Run
+}
+
+// areInert reports whether none of the operands could keep an array that NumPy hands it, other than by a callback.
+func areInert(operands []any) bool {
+	for _, x := range operands {
+		if !isInert(x) {
+			return false
+		}
+	}
+	return true
+}
+
+func isInert(x any) bool {
+	switch x.(type) {
+	case *value.List, *value.Type:
+		return true
+	}
+	return value.IsTransparent(x) || value.TypeOf(x).KeepsNothing
+}
+
+// borrowForCall notes whether a call of fn, which is no script function, keeps nothing.
+func (u *reuser) borrowForCall(fn any, args []any, kw []value.Keyword) {
+	switch fn := fn.(type) {
+	case *value.Builtin:
+		u.borrows = fn.KeepsNothing
+	case *value.Method:
+		u.borrows = fn.Fn.KeepsNothing && isInert(fn.Self)
+	case *value.Type:
+		u.borrows = fn == value.FloatType || fn == value.IntType || fn == value.BoolType
+	}
+	u.borrows = u.borrows && areInert(args)
+	for _, k := range kw {
+		u.borrows = u.borrows && isInert(k.Value)
+	}
+}
