@@ -33,7 +33,11 @@ func (s *Solver[T]) Eigh(values []float64, vectors, a matrix[T], readUpper bool)
 	t := tridiagonal{env: s.env, d: values, e: s.floats(n - 1)}
 	q := s.tridiagonalise(work, t.d, t.e)
 	var z matrix[T]
-	if vectors.Cols > 0 {
+	if vectors.Cols > 0 && n > leafSide && arith.IsFinite(largest(t.d)+largest(t.e)) {
+		gemm.Copy(vectors, s.conqueredVectors(t, q, readUpper))
+		shift(values, exponent)
+		return
+	} else if vectors.Cols > 0 {
 		z = s.expandBordered(q)
 		t.z = newBasis(s.env, z)
 	}
@@ -46,6 +50,27 @@ func (s *Solver[T]) Eigh(values []float64, vectors, a matrix[T], readUpper bool)
 		z = reversed(reversed(z).T()).T()
 	}
 	gemm.Copy(vectors, z)
+}
+
+// conqueredVectors diagonalises t, and returns its eigenvectors in the basis q, which may have come from the far corner.
+func (s *Solver[T]) conqueredVectors(t tridiagonal, q reflectors[T], backwards bool) matrix[T] {
+	if backwards {
+		t.reverse()
+	}
+	found, z := divideAndConquer(NewSolver[float64](s.env), t.d, t.e), s.zeros(len(t.d), len(t.d))
+	for j := range z.Cols {
+		col := column(z, j)
+		for i, x := range column(found, j) {
+			col[i] = fromReal[T](x)
+		}
+		if backwards {
+			slices.Reverse(col)
+		}
+	}
+	if s.apply(q, from(z, 1, 0), false); backwards {
+		return reversed(z.T()).T()
+	}
+	return z
 }
 
 // reversed returns m with its columns in the opposite order.

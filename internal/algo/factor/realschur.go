@@ -94,7 +94,11 @@ func (f realSchur) sweep(lo, hi, count int) {
 	below /= size
 	v[0] = twoProducts(below, *h.At(lo, lo+1), gap, gap/size) + float64(im*(im/size))
 	v[1], v[2] = below*(gap+*h.At(lo+1, lo+1)-re), below**h.At(lo+2, lo+1)
+	var w window
 	for k := lo; k < hi; k++ {
+		if k == lo || k == w.end {
+			w.open(k, hi, last)
+		}
 		v = v[:min(3, hi+1-k)]
 		var bulge []float64
 		if k > lo {
@@ -106,9 +110,53 @@ func (f realSchur) sweep(lo, hi, count int) {
 		if k > lo {
 			bulge[0] = v[0]
 		}
-		reflectRows(h.Block(k, k, len(v), last+1-k), v, tau)
+		reflectRows(h.Block(k, k, len(v), w.far-k), v, tau)
+		if w.keep(k, v, tau); k+1 == w.end && w.far <= last {
+			f.catchUp(&w, hi, last)
+		}
 		f.reflectAcross(h, first, min(k+3, hi)+1, k, v, tau)
 		f.reflectAcross(&f.z, 0, f.z.Rows, k, v, tau)
+	}
+}
+
+// windowSteps is how many steps of a sweep reach the columns far to its right together.
+const windowSteps = 22
+
+// A window is the steps from start to end. Reflecting rows is slow, as their elements lie apart, so
+// the steps leave out the columns from far on, whose rows are then transposed once for them all.
+type window struct {
+	start, end, far int
+	vectors         [windowSteps][3]float64
+	taus            [windowSteps]float64
+}
+
+func (w *window) open(k, hi, last int) {
+	const worthTransposing = 24 // columns
+	w.start, w.end = k, min(k+windowSteps, hi)
+	if w.far = w.end + 2; last-w.far < worthTransposing {
+		w.far = last + 1
+	}
+}
+
+func (w *window) keep(k int, v []float64, tau float64) {
+	copy(w.vectors[k-w.start][:], v)
+	w.taus[k-w.start] = tau
+}
+
+// catchUp applies the reflectors of a window to the columns that it left out.
+func (f realSchur) catchUp(w *window, hi, last int) {
+	const bandCols = 128 // which stay in the first cache
+	if f.band == nil {
+		f.band = f.vector(bandCols * (windowSteps + 2))
+	}
+	for j := w.far; j <= last; j += bandCols {
+		rows := f.h.Block(w.start, j, min(w.end+2, hi+1)-w.start, min(bandCols, last+1-j)).T()
+		band := byColumns(f.band, bandCols, rows.Cols).Block(0, 0, rows.Rows, rows.Cols)
+		gemm.Copy(band, rows)
+		for i := range w.end - w.start {
+			f.reflectAcross(&band, 0, band.Rows, i, w.vectors[i][:min(3, band.Cols-i)], w.taus[i])
+		}
+		gemm.Copy(rows, band)
 	}
 }
 

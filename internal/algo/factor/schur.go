@@ -3,6 +3,7 @@ package factor
 import (
 	"math/cmplx"
 
+	"github.com/numjit/numjit/internal/algo/gemm"
 	"github.com/numjit/numjit/internal/base/fault"
 )
 
@@ -11,6 +12,7 @@ import (
 type schur[T Scalar] struct {
 	*Solver[T]
 	h, z matrix[T]
+	band []T // working memory of a sweep
 }
 
 // iterate runs the QR algorithm from the bottom up. It sweeps each unreduced block, of the
@@ -135,12 +137,12 @@ func (f complexSchur) sweep(lo, hi, count int) {
 		}
 		c, s := complexGivens(x, y)
 		left := max(k-1, lo)
-		rotateRows(h.Block(k, left, 2, last+1-left), c, s)
+		gemm.RotateComplex(h.Block(k, left, 2, last+1-left), c, s)
 		if k > lo {
 			*h.At(k+1, k-1) = 0
 		}
-		rotateRows(h.Block(first, k, min(k+2, hi)+1-first, 2).T(), c, cmplx.Conj(s))
-		rotateRows(f.z.Block(0, k, f.z.Rows, 2).T(), c, cmplx.Conj(s))
+		gemm.RotateComplex(h.Block(first, k, min(k+2, hi)+1-first, 2).T(), c, cmplx.Conj(s))
+		gemm.RotateComplex(f.z.Block(0, k, f.z.Rows, 2).T(), c, cmplx.Conj(s))
 	}
 }
 
@@ -152,13 +154,4 @@ func complexGivens(x, y complex128) (c float64, s complex128) {
 	}
 	length := hypotByRatio(size, abs(y))
 	return size / length, quoComplex(mulComplex(quoComplex(x, complex(size, 0)), cmplx.Conj(y)), complex(length, 0))
-}
-
-// rotateRows multiplies a matrix of two rows by [c s; -conj(s) c].
-func rotateRows(m matrix[complex128], c float64, s complex128) {
-	for j, at := 0, m.Offset; j < m.Cols; j, at = j+1, at+m.ColStride {
-		x, y := m.Data[at], m.Data[at+m.RowStride]
-		m.Data[at] = complex(float64(c*real(x)), float64(c*imag(x))) + mulComplex(s, y)
-		m.Data[at+m.RowStride] = complex(float64(c*real(y)), float64(c*imag(y))) - mulComplex(cmplx.Conj(s), x)
-	}
 }

@@ -157,3 +157,41 @@ func BenchmarkMul(b *testing.B) {
 	benchmark[float32](b, 20000, 1, 384, 0, 0)
 	benchmark[float32](b, 1, 384, 20000, 0, 0)
 }
+
+func TestComplexRotationsHaveTheSameBitsOnEveryLevel(t *testing.T) {
+	defer func(active cpu.Level) { level = active }(level)
+	rotated := func(on cpu.Level, transposed bool) []complex128 {
+		level = on
+		m := Dense(make([]complex128, 49), 7, 7)
+		for i := range m.Data {
+			m.Data[i] = complex(1/float64(i+3), float64(i%5)/7)
+		}
+		if transposed {
+			m = m.T()
+		}
+		RotateComplex(m.Block(2, 0, 2, 7), 0.6, complex(0.48, -0.64))
+		return m.Data
+	}
+	for _, transposed := range []bool{false, true} {
+		if got, want := rotated(cpu.Active, transposed), rotated(cpu.Portable, transposed); !slices.Equal(got, want) {
+			t.Errorf("got %v, want %v", got, want)
+		}
+	}
+}
+
+func TestDotProductsIgnoreStrides(t *testing.T) {
+	data := make([]float64, 3*40000)
+	for i := range data {
+		data[i] = 1 / float64(i%1013+1)
+	}
+	for _, n := range []int{3, 15, 16, 301, 20000, 40000} {
+		x, y, c := make([]float64, n), make([]float64, n), Dense(make([]float64, 1), 1, 1)
+		for i := range n {
+			x[i], y[i] = data[3*i], data[n-1-i]
+		}
+		Mul(nil, c, Matrix[float64]{data, 0, 1, n, 0, 3}, Matrix[float64]{data, n - 1, n, 1, -1, 0}, Set)
+		if want := Dot(x, y); c.Data[0] != want {
+			t.Errorf("%d terms: got %v, want %v", n, c.Data[0], want)
+		}
+	}
+}
