@@ -35,7 +35,7 @@ func (g *avx) within(mask, limit x86.Operand, i int) {
 	}
 }
 
-func (g *avx) load(n *avxNetwork, vectors int) {
+func (g *avx) Load(n *avxNetwork, vectors int) {
 	limit, mask, padding := g.limit(n), n.take(), n.take()
 	g.vector(x86.Vmovups, padding, g.dwords(func(i int) int {
 		if g.key == 8 && i%2 == 0 {
@@ -59,7 +59,7 @@ func (g *avx) load(n *avxNetwork, vectors int) {
 	n.release(limit, mask, padding)
 }
 
-func (g *avx) store(n *avxNetwork) {
+func (g *avx) Store(n *avxNetwork) {
 	limit, mask := g.limit(n), n.take()
 	for i := range n.rows {
 		row := n.sortedRow(i)
@@ -74,7 +74,7 @@ func (g *avx) store(n *avxNetwork) {
 	}
 }
 
-func (g *avx) interleave(even, odd, a, b x86.Operand, piece int) {
+func (g *avx) Interleave(even, odd, a, b x86.Operand, piece int) {
 	switch {
 	case piece == 8:
 		g.vector(x86.Vpunpcklqdq, even, a, b)
@@ -98,7 +98,7 @@ func (g *avx) interleave(even, odd, a, b x86.Operand, piece int) {
 	}
 }
 
-func (g *avx) order(n *avxNetwork, low, a, b x86.Operand) {
+func (g *avx) Order(n *avxNetwork, low, a, b x86.Operand) {
 	if g.hasMasks() || g.key == 4 {
 		g.vector(g.byKey(x86.Vpminsd, x86.Vpminsq), low, a, b)
 		g.vector(g.byKey(x86.Vpmaxsd, x86.Vpmaxsq), b, a, b)
@@ -111,7 +111,7 @@ func (g *avx) order(n *avxNetwork, low, a, b x86.Operand) {
 	}
 }
 
-func (g *avx) permute(indices x86.Operand, rows []x86.Operand, source func(lane int) int) {
+func (g *avx) Permute(indices x86.Operand, rows []x86.Operand, source func(lane int) int) {
 	g.vector(x86.Vmovups, indices, g.permutation(source))
 	for _, row := range rows {
 		g.vector(x86.Vpermd, row, indices, row)

@@ -23,8 +23,8 @@ func (g *neon) windowOf(i int) a64.Operand {
 	return a64.Indexed(neonKeys, window, 0, 0)
 }
 
-// load pads the lanes that repeat keys of an earlier vector.
-func (g *neon) load(n *neonNetwork, vectors int) {
+// Load pads the lanes that repeat keys of an earlier vector.
+func (g *neon) Load(n *neonNetwork, vectors int) {
 	limit, mask, padding := n.take(), n.take(), n.take()
 	g.keyed(a64.Vdup, limit, neonCount)
 	g.constant(padding, g.key, func(int) int64 { return math.MaxInt64 >> (64 - 8*g.key) })
@@ -44,8 +44,8 @@ func (g *neon) load(n *neonNetwork, vectors int) {
 	n.release(limit, mask, padding)
 }
 
-// store goes backwards, so that the lanes which a vector has moved over are written again.
-func (g *neon) store(n *neonNetwork) {
+// Store goes backwards, so that the lanes which a vector has moved over are written again.
+func (g *neon) Store(n *neonNetwork) {
 	shift, order := n.take(), n.take()
 	for i := len(n.rows) - 1; i >= 0; i-- {
 		row, to := n.sortedRow(i), a64.Mem(neonKeys, i*neonBytes)
@@ -60,7 +60,7 @@ func (g *neon) store(n *neonNetwork) {
 	}
 }
 
-func (g *neon) order(n *neonNetwork, low, a, b a64.Operand) {
+func (g *neon) Order(n *neonNetwork, low, a, b a64.Operand) {
 	if g.key == 4 {
 		g.keyed(a64.Vsmin, low, a, b)
 		g.keyed(a64.Vsmax, b, a, b)
@@ -74,14 +74,14 @@ func (g *neon) order(n *neonNetwork, low, a, b a64.Operand) {
 	n.release(swap)
 }
 
-func (g *neon) permute(indices a64.Operand, rows []a64.Operand, source func(lane int) int) {
+func (g *neon) Permute(indices a64.Operand, rows []a64.Operand, source func(lane int) int) {
 	g.constant(indices, 1, func(b int) int64 { return int64(source(b/g.key)*g.key + b%g.key) })
 	for _, row := range rows {
 		g.Emit(a64.Vtbl, row, row, indices)
 	}
 }
 
-func (g *neon) interleave(even, odd, a, b a64.Operand, piece int) {
+func (g *neon) Interleave(even, odd, a, b a64.Operand, piece int) {
 	g.Emit(a64.Vtrn1.Of(piece), even, a, b)
 	g.Emit(a64.Vtrn2.Of(piece), odd, a, b)
 }

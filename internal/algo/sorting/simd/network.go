@@ -18,15 +18,15 @@ type network[R any] struct {
 
 // A networkISA is the instructions of a network, on registers of type R.
 type networkISA[R any] interface {
-	load(n *network[R], vectors int)
-	store(n *network[R])
-	// order leaves the lesser keys of a and b in low, and the greater in b.
-	order(n *network[R], low, a, b R)
-	// permute fills each lane of the rows from the lane source(lane). It may use indices.
-	permute(indices R, rows []R, source func(lane int) int)
-	// interleave cuts a and b into pieces of so many bytes. It alternates their even pieces
+	Load(n *network[R], vectors int)
+	Store(n *network[R])
+	// Order leaves the lesser keys of a and b in low, and the greater in b.
+	Order(n *network[R], low, a, b R)
+	// Permute fills each lane of the rows from the lane source(lane). It may use indices.
+	Permute(indices R, rows []R, source func(lane int) int)
+	// Interleave cuts a and b into pieces of so many bytes. It alternates their even pieces
 	// in even, and their odd pieces in odd.
-	interleave(even, odd, a, b R, piece int)
+	Interleave(even, odd, a, b R, piece int)
 }
 
 // sortInRegisters sorts count keys, which fill more than half of the given number of vectors if
@@ -43,11 +43,11 @@ func sortInRegisters[R any](isa networkISA[R], register func(int) R, vectors, la
 			n.laneBits = append(n.laneBits, bit)
 		}
 	}
-	isa.load(n, vectors)
+	isa.Load(n, vectors)
 	n.sortColumns()
 	n.mergeLanes()
 	n.transpose()
-	isa.store(n)
+	isa.Store(n)
 }
 
 func (n *network[R]) take() R {
@@ -72,7 +72,7 @@ func gather(rank int, held []int) (number int) {
 // order leaves the lesser keys of two rows in the first, and the greater in the second.
 func (n *network[R]) order(i, j int) {
 	a, b, low := n.rows[i], n.rows[j], n.take()
-	n.isa.order(n, low, a, b)
+	n.isa.Order(n, low, a, b)
 	n.rows[i] = low
 	n.release(a)
 }
@@ -143,7 +143,7 @@ func (n *network[R]) reverseUpperRuns(bit, step int) {
 
 func (n *network[R]) permute(rows []R, source func(lane int) int) {
 	indices := n.take()
-	n.isa.permute(indices, rows, source)
+	n.isa.Permute(indices, rows, source)
 	n.release(indices)
 }
 
@@ -170,7 +170,7 @@ func (n *network[R]) trade(rowBit, laneBit int) {
 		if j := i | 1<<rowBit; i != j {
 			a, b := n.rows[i], n.rows[j]
 			n.rows[i], n.rows[j] = n.take(), n.take()
-			n.isa.interleave(n.rows[i], n.rows[j], a, b, n.key<<laneBit)
+			n.isa.Interleave(n.rows[i], n.rows[j], a, b, n.key<<laneBit)
 			n.release(a, b)
 		}
 	}

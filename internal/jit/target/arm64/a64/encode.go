@@ -20,7 +20,7 @@ func (a *Assembler) Emit(op Op, operands ...Operand) {
 			word = 0x9C000000 | word&31
 			a.refer(inPool, int32(o.value))
 		case o.kind == register && p.field != '>' && p.class != '#':
-			word |= uint32(o.reg) << fieldAt[p.field-'a']
+			word |= uint32(o.reg) << fieldAt[p.field]
 		case p.field == '>' && p.reaches(o, log):
 			word |= addressBits(p.class, o, log)
 		default:
@@ -33,7 +33,7 @@ func (a *Assembler) Emit(op Op, operands ...Operand) {
 	}
 }
 
-var fieldAt = [...]uint8{'d' - 'a': 0, 'n' - 'a': 5, 'a' - 'a': 10, 'm' - 'a': 16}
+var fieldAt = [...]uint8{'d': 0, 'n': 5, 'a': 10, 'm': 16}
 
 // immediateBits encodes an immediate of the given kind, for a width of 1<<log.
 func immediateBits(kind byte, value int64, log uint32) uint32 {
