@@ -32,7 +32,7 @@ func Example() {
 }
 
 func fromJSON(allocator memory.Allocator, t arrow.DataType, text string) arrow.Array {
-	a, _, err := array.FromJSON(allocator, t, strings.NewReader(text), array.WithUseNumber())
+	a, _, err := array.FromJSON(allocator, t, strings.NewReader(text))
 	return fault.Must(a, err)
 }
 

@@ -162,7 +162,7 @@ func (c *chunk) decodeValues(dst values, encoding format.Encoding, page cursor) 
 	case n == 0:
 	case encoding == format.Plain:
 		c.decodePlain(dst, page)
-	case encoding == format.RLEDictionary || encoding == format.PlainDictionary:
+	case encoding == format.RLEDictionary || encoding == format.PlainDictionary: //nolint:staticcheck // old files have it
 		indices, width := core.Make[uint32](c.env, n), int(page.take(1)[0])
 		decodeRuns(indices, page, width)
 		dst.gather(c.dictionary, indices)

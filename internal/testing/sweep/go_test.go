@@ -26,7 +26,7 @@ var (
 
 	// The settings change the whole process, Catch and Format are not for calling directly, and the
 	// sweep makes its own contexts and scopes.
-	unswept = []string{"np.SetThreads", "np.SetMemoryLimit", "np.SetPrintOptions", "np.Catch", "*np.Array.Format", "np.WithContext", "np.NewScope"}
+	unswept = []string{"np.SetProfileLabels", "np.SetThreads", "np.SetMemoryLimit", "np.SetPrintOptions", "np.Catch", "*np.Array.Format", "np.WithContext", "np.NewScope"}
 )
 
 // A catalogue sorts the values by the types of parameter that take them.

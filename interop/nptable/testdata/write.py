@@ -7,13 +7,13 @@ from typing import Any
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.feather as feather
 import pyarrow.parquet as pq
+from pyarrow import feather
 
 
 def kinds() -> Any:
     """Returns a table with each kind of column, and a null in the third row of most."""
-    noon = datetime.datetime(2020, 2, 29, 12, 0, 1, 500000)
+    noon = datetime.datetime(2020, 2, 29, 12, 0, 1, 500000, datetime.UTC)
     tensors = pa.FixedShapeTensorArray.from_numpy_ndarray(np.arange(24, dtype="i2").reshape(4, 2, 3))
     return pa.table(
         {
@@ -28,7 +28,7 @@ def kinds() -> Any:
             "bytes": [b"\xff", b"", b"a\0b", b"z"],
             "fixed": pa.array([b"a\0", b"bc", b"de", b"\0\0"], pa.binary(2)),
             "date": [noon.date(), datetime.date(1, 1, 1), None, datetime.date(9999, 12, 31)],
-            "stamp": pa.array([noon, noon, None, datetime.datetime(1969, 12, 31)], pa.timestamp("us", "Asia/Tokyo")),
+            "stamp": pa.array([noon, noon, None, datetime.datetime(1969, 12, 31, tzinfo=datetime.UTC)], pa.timestamp("us", "Asia/Tokyo")),
             "took": pa.array([1, -2, None, 4], pa.duration("s")),
             "clock": pa.array([0, 1500, None, 86399999], pa.time32("ms")),
             "money": pa.array([decimal.Decimal(x) if x else None for x in ("-0.10", "1.25", "", "1" + "0" * 20)], pa.decimal128(30, 2)),
@@ -71,7 +71,7 @@ def write() -> None:
     encodings = {"small": delta, "large": delta, "real": "BYTE_STREAM_SPLIT", "word": "DELTA_BYTE_ARRAY", "tail": "DELTA_LENGTH_BYTE_ARRAY"}
     pq.write_table(table, "delta.parquet", data_page_version="2.0", use_dictionary=False, column_encoding=encodings, **small)
     old = {
-        "when": pa.array([datetime.datetime(9999, 12, 31), None], pa.timestamp("us")),
+        "when": pa.array([datetime.datetime(9999, 12, 31, tzinfo=datetime.UTC), None], pa.timestamp("us")),
         "price": pa.array([decimal.Decimal("-1.5"), None], pa.decimal128(5, 1)),
         "ragged": [[1], [2, 3]],
     }
@@ -90,7 +90,7 @@ def check(path: str) -> None:
         elif name == "vector":
             want[2] = [None, None]
         elif name == "clock":
-            got = [x if x is None else (datetime.datetime.min + x).time() for x in got]
+            got = [x if x is None else (datetime.datetime.fromtimestamp(0, datetime.UTC) + x).time() for x in got]
         assert repr(got) == repr(want), (path, name, got, want)
     assert table["tensor"].type.shape == [2, 3], path
 
