@@ -82,6 +82,11 @@ func (b *binding) call(r *value.Run, args []any, kw []value.Keyword, temp value.
 	if len(args) != b.plain || len(kw) > 0 {
 		args, extra = b.Bind(args, withoutPlacement(kw))
 	}
+	for i, x := range args {
+		if o, ok := x.(*value.Instance); ok && o.Map.Type.Call == nil && o.Map.Type.Class.Find("__array__") == nil {
+			args[i] = value.Unwrap(x) // a named tuple for a shape, a member of an enum for a size
+		}
+	}
 	writes := b.writes || slices.ContainsFunc(b.writers, func(i int) bool { return i < len(args) && value.Given(args[i]) })
 	if writes {
 		r.Flush()

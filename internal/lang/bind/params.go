@@ -146,6 +146,8 @@ func Ints(items []any) []int {
 // IsLone reports whether x is a number or a str, and no sequence of them.
 func IsLone(x any) bool {
 	switch x := x.(type) {
+	case *value.Instance:
+		return x.Map.Type.Iter == nil || x.Map.Type.IsSubclass(value.StrType)
 	case string, value.Scalar:
 		return true
 	case *np.Array:

@@ -12,7 +12,7 @@ import (
 )
 
 func subscripts(index any) []any {
-	switch t := index.(type) {
+	switch t := value.Unwrap(index).(type) {
 	case value.Tuple:
 		return t
 	case *value.NamedTuple:
@@ -36,6 +36,12 @@ func toIndex(r *value.Run, x any) any {
 		return x
 	case value.Slice:
 		return toSlice(v)
+	case *value.Instance:
+		if n, ok := value.AsIndex(x); ok {
+			return toIndex(r, n)
+		} else if like := value.ArrayLike(r, x); !value.Is(like, x) {
+			return toIndex(r, like)
+		}
 	case value.EllipsisValue:
 		return np.Ellipsis
 	case textScalar:

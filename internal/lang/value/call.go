@@ -71,7 +71,7 @@ func call(r *Run, fn any, args []any, kw []Keyword, temp Op) any {
 	case *Type:
 		return fn.construct(r, args, kw)
 	case *BoundMethod:
-		return fn.call(r, args, kw)
+		return callWithFirst(r, fn.Func, fn.Self, args, kw)
 	case *Descriptor:
 		if fn.Method != nil {
 			return fn.call(r, args, kw)

@@ -186,14 +186,13 @@ func (t *Type) store(name string, v any) {
 		cell.Set(v)
 		return
 	}
-	switch i := slices.Index(attrs.order, cell); {
-	case cell == nil:
+	if cell == nil {
 		attrs.Set(name, v)
-	case IsUnbound(v):
+	} else if i := slices.Index(attrs.order, cell); IsUnbound(v) {
 		cell.Set(v)
 		delete(attrs.cells, name)
 		attrs.order = slices.Delete(attrs.order, i, i+1)
-	default: // a new cell is a constant again
+	} else { // a new cell is a constant again
 		cell.Set(jitcode.Unbound)
 		attrs.order[i] = jitcode.NewGlobal(name, v)
 		attrs.cells[name] = attrs.order[i]

@@ -70,15 +70,6 @@ func (*CellObject) Type() *Type { return CellType }
 
 func (*slotMember) Type() *Type { return slotMemberType }
 
-func (m *BoundMethod) call(r *Run, args []any, kw []Keyword) any {
-	if f, ok := m.Func.(Callable); ok {
-		return callScripted(r, f, m.Self, args, kw)
-	}
-	r.Enter()
-	defer r.Leave()
-	return callWithFirst(r, m.Func, m.Self, args, kw)
-}
-
 // A Descriptor is a method or a property of a built-in type as it stands in the class, such as list.append.
 type Descriptor struct {
 	Owner    *Type

@@ -115,6 +115,8 @@ func callWithFirst(r *Run, fn, first any, args []any, kw []Keyword) any {
 	if f, ok := fn.(Callable); ok {
 		return callScripted(r, f, first, args, kw)
 	}
+	r.Enter() // built-ins may call each other in a circle, with no frame to count
+	defer r.Leave()
 	return Call(r, fn, append(append(make([]any, 0, 1+len(args)), first), args...), kw)
 }
 

@@ -70,7 +70,7 @@ func (m *Module) attr(r *Run, name string) (any, bool) {
 		return m.Name, true
 	}
 	if hook, ok := m.Lookup("__getattr__"); ok && name != "__class__" {
-		return CallWith(r, hook, name), true
+		return callWithFirst(r, hook, name, nil, nil), true
 	}
 	return nil, false
 }
