@@ -141,6 +141,7 @@ func (s *State) interpret(f *jitcode.Frame, p *program) (any, *value.Exception) 
 				result = s.boxFloat(a + b)
 				goto store
 			}
+			goto overloaded
 		case opSubtract:
 			x, y := o.a.in(regs).Ref, o.b.in(regs).Ref
 			if a, b, ok := both[int](x, y); ok {
@@ -152,6 +153,7 @@ func (s *State) interpret(f *jitcode.Frame, p *program) (any, *value.Exception) 
 				result = s.boxFloat(a - b)
 				goto store
 			}
+			goto overloaded
 		case opMultiply:
 			x, y := o.a.in(regs).Ref, o.b.in(regs).Ref
 			if a, b, ok := both[int](x, y); ok {
@@ -163,10 +165,12 @@ func (s *State) interpret(f *jitcode.Frame, p *program) (any, *value.Exception) 
 				result = s.boxFloat(a * b)
 				goto store
 			}
+			goto overloaded
 		case opArithmetic:
 			if result = s.arithmetic(o.operator, o.a.in(regs).Ref, o.b.in(regs).Ref); result != nil {
 				goto store
 			}
+			goto overloaded
 		case opCompare:
 			x, y := o.a.in(regs).Ref, o.b.in(regs).Ref
 			if a, b, ok := both[int](x, y); ok {
@@ -179,6 +183,7 @@ func (s *State) interpret(f *jitcode.Frame, p *program) (any, *value.Exception) 
 				truth = compare(o.operator, a, b)
 				goto decide
 			}
+			goto overloaded
 		case opIs:
 			x, y := o.a.in(regs).Ref, o.b.in(regs).Ref
 			truth = jitcode.WordsOf(x).Type == jitcode.WordsOf(y).Type && (x == nil || value.Is(x, y))
@@ -201,6 +206,9 @@ func (s *State) interpret(f *jitcode.Frame, p *program) (any, *value.Exception) 
 			} else if item := itemAt(x, index); item != nil {
 				result = *item
 				goto store
+			} else if fn := o.special(x); fn != nil {
+				result, raised = s.invoke(fn, x, 1, o, regs)
+				goto returned
 			}
 		case opSetItem:
 			if item := o.b.in(regs).Ref; !s.observes(item) && s.setItem(o.a.in(regs).Ref, o.c.in(regs).Ref, item) {
@@ -215,6 +223,16 @@ func (s *State) interpret(f *jitcode.Frame, p *program) (any, *value.Exception) 
 		case opItem:
 			result = o.b.in(regs).Ref.(value.Tuple)[o.a.in(regs).Bits]
 			goto store
+		case opTuple:
+			if !s.reuser.observing {
+				result = value.Tuple(keep(&s.Run, gather(f, o.all, regs).R))
+				goto store
+			}
+		case opSend:
+			if g, ok := o.a.in(regs).Ref.(*Generator); ok {
+				result, raised = g.resume(o.b.in(regs).Ref)
+				goto returned
+			}
 		case opAppend:
 			o.a.in(regs).Ref.(*value.List).Append(&s.Run, jitcode.Escape(o.b.in(regs).Ref))
 			o = o.next
@@ -260,7 +278,7 @@ func (s *State) interpret(f *jitcode.Frame, p *program) (any, *value.Exception) 
 			if fn, ok := callee.(*Function); ok {
 				result, raised = s.invoke(fn, nil, 0, o, regs)
 				goto returned
-			} else if result, raised, ok = s.callOther(callee, o, regs); ok {
+			} else if result, raised, ok = s.callOther(f, callee, o, regs); ok {
 				goto returned
 			}
 		case opCallMethod:
@@ -277,18 +295,29 @@ func (s *State) interpret(f *jitcode.Frame, p *program) (any, *value.Exception) 
 				result = nil
 				goto store
 			}
+			if !s.reuser.observing {
+				result, raised = s.callMethod(f, x, o, regs)
+				goto returned
+			}
 		case opCallSuper:
 			if fn := o.superMethod(regs); fn != nil {
 				result, raised = s.invoke(fn, o.c.in(regs).Ref, 1, o, regs)
 				goto returned
 			}
 		}
+	host:
 		if v := o.callHost(f, regs); o.instr.Result != jitcode.Void {
 			*o.dest.in(regs) = v
 		}
 		o = o.next
 		continue
 
+	overloaded:
+		if fn := o.overload(regs); fn == nil {
+			goto host
+		} else if result, raised = s.invoke(fn, o.a.in(regs).Ref, 1, o, regs); value.IsNotImplemented(result) {
+			result = value.Reflected(&s.Run, o.operator, o.a.in(regs).Ref, jitcode.Escape(o.b.in(regs).Ref))
+		}
 	returned:
 		if raised != nil {
 			goto raise
@@ -319,15 +348,25 @@ func (s *State) interpret(f *jitcode.Frame, p *program) (any, *value.Exception) 
 }
 
 func (o *op) callHost(f *jitcode.Frame, regs unsafe.Pointer) jitcode.Value {
-	c, kinds := f.Scratch(), o.instr.Kinds
-	for i := range o.all {
-		if v := o.all[i].in(regs); kinds[i] == jitcode.Ref {
-			c.R = append(c.R, v.Ref)
-		} else {
-			c.Add(kinds[i], *v)
-		}
+	c := gather(f, o.all[o.ints:], regs)
+	for i := range o.ints {
+		c.I = append(c.I, o.all[i].in(regs).Int())
 	}
 	return o.instr.Host.Invoke(c)
+}
+
+// gather puts references in the frame's scratch memory.
+func gather(f *jitcode.Frame, operands []operand, regs unsafe.Pointer) *jitcode.Call {
+	c := f.Scratch()
+	if cap(c.R) < len(operands) {
+		c.R = make([]any, len(operands))
+	}
+	refs := c.R[:len(operands)]
+	for i := range refs {
+		refs[i] = operands[i].in(regs).Ref
+	}
+	c.R = c.R[:len(refs)]
+	return c
 }
 
 func (s *State) truth(x any) bool {

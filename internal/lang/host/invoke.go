@@ -1,6 +1,7 @@
 package host
 
 import (
+	"slices"
 	"unsafe"
 
 	"github.com/numjit/numjit/internal/lang/value"
@@ -27,6 +28,21 @@ func (s *State) invoke(fn *Function, first any, lead int, o *op, regs unsafe.Poi
 }
 
 func (s *State) invokeBound(fn *Function, first any, lead int, o *op, regs unsafe.Pointer) (any, *value.Exception) {
+	if sources := o.planFor(fn, lead); sources != nil {
+		callee := s.Machine.Push(fn.Code)
+		callee.Regs[0].Ref, callee.Direct = fn, true
+		for i, k := range sources {
+			switch to := &callee.Regs[1+i]; {
+			case k < 0:
+				to.Ref = fn.Defaults[i]
+			case k < lead:
+				to.Ref = first
+			default:
+				to.Ref = value.Force(&s.Run, o.args[k-lead].in(regs).Ref)
+			}
+		}
+		return s.start(callee)
+	}
 	args, kw := append(s.positional[:0], first)[:lead], s.keywords[:0]
 	split := len(o.args) - len(o.names)
 	for i := range o.args {
@@ -75,8 +91,8 @@ func (s *State) start(f *jitcode.Frame) (any, *value.Exception) {
 	return s.resume(f)
 }
 
-// callOther calls a bound method, a plain class or one of the most used built-ins. It reports false for anything else.
-func (s *State) callOther(callee any, o *op, regs unsafe.Pointer) (result any, raised *value.Exception, ok bool) {
+// callOther calls a bound method, a plain class or a built-in. It reports false for anything else.
+func (s *State) callOther(f *jitcode.Frame, callee any, o *op, regs unsafe.Pointer) (result any, raised *value.Exception, ok bool) {
 	switch callee := callee.(type) {
 	case *value.BoundMethod:
 		if fn, ok := callee.Func.(*Function); ok {
@@ -99,9 +115,106 @@ func (s *State) callOther(callee any, o *op, regs unsafe.Pointer) (result any, r
 			return s.boxInt(value.Len(&s.Run, o.b.in(regs).Ref)), nil, true
 		} else if callee == s.isInstance && len(o.args) == 2 {
 			return value.IsInstance(&s.Run, value.Force(&s.Run, o.b.in(regs).Ref), o.c.in(regs).Ref), nil, true
+		} else if !s.reuser.observing {
+			return s.callBuiltin(callee, gather(f, o.args, regs).R, o), nil, true
 		}
 	}
 	return nil, nil, false
+}
+
+func (s *State) callBuiltin(fn any, args []any, o *op) any {
+	if o.temp {
+		return value.CallTemp(&s.Run, fn, args, nil)
+	}
+	return value.Call(&s.Run, fn, args, nil)
+}
+
+// callMethod is CallMethod, for when no array is being watched.
+func (s *State) callMethod(f *jitcode.Frame, x any, o *op, regs unsafe.Pointer) (any, *value.Exception) {
+	callee, unbound := o.site.Method(&s.Run, x)
+	lead := 0
+	if unbound {
+		lead = 1
+	} else if bound, ok := callee.(*value.BoundMethod); ok && value.TypeOf(bound.Func) == value.FunctionType {
+		callee, x, lead = bound.Func, bound.Self, 1
+	}
+	if fn, ok := callee.(*Function); ok {
+		return s.invoke(fn, x, lead, o, regs)
+	}
+	args := gather(f, o.all[1:], regs).R
+	args[0] = x
+	if s.reuser.observing { // finding the method ran code that allocated
+		escapeAll(args, nil)
+	}
+	return s.callBuiltin(callee, args[1-lead:], o), nil
+}
+
+// overload returns the function that has the first say in a binary operator, or nil.
+func (o *op) overload(regs unsafe.Pointer) *Function {
+	x, ok := o.a.in(regs).Ref.(*value.Instance)
+	if !ok {
+		return nil
+	}
+	t := x.Map.Type
+	if y, ok := o.b.in(regs).Ref.(*value.Instance); ok && y.Map.Type != t && y.Map.Type.IsSubclass(t) {
+		return nil
+	} else if o.inPlace && t.Class.Operator(o.operator, value.Augmented) != nil {
+		return nil
+	}
+	fn, _ := t.Class.Operator(o.operator, value.Left).(*Function)
+	return fn
+}
+
+// special returns the function that the class of x has under the name of o's site, or nil.
+func (o *op) special(x any) (fn *Function) {
+	if object, ok := x.(*value.Instance); ok {
+		if cell := o.site.Access(object.Map).Attr; cell != nil {
+			fn, _ = cell.Get().(*Function)
+		}
+	}
+	return fn
+}
+
+// A plan says which argument of a call each parameter takes, or -1 for its default.
+type plan struct {
+	prototype *Prototype
+	lead      int
+	sources   []int // nil if the call needs bind
+}
+
+func (o *op) planFor(fn *Function, lead int) []int {
+	if o.plan == nil {
+		o.plan = new(plan)
+	}
+	if o.plan.prototype != fn.Prototype || o.plan.lead != lead {
+		*o.plan = plan{fn.Prototype, lead, fn.match(lead+len(o.args)-len(o.names), o.names)}
+	}
+	return o.plan.sources
+}
+
+// match returns the sources of a plan.
+func (f *Function) match(positional int, names []string) []int {
+	sig := f.Signature
+	if sig.Rest >= 0 || sig.Extra || positional > sig.Positional {
+		return nil
+	}
+	sources, used := make([]int, len(sig.Params)), positional
+	for i, p := range sig.Params {
+		switch k := slices.Index(names, p.Name); {
+		case i < positional:
+			sources[i] = i
+		case k >= 0 && !p.Unnamed:
+			sources[i], used = positional+k, used+1
+		case p.Default == "":
+			return nil
+		default:
+			sources[i] = -1
+		}
+	}
+	if used != positional+len(names) {
+		return nil
+	}
+	return sources
 }
 
 // getterOf returns the function of the property that an access reads, or nil.

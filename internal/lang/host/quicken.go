@@ -1,6 +1,7 @@
 package host
 
 import (
+	"slices"
 	"unsafe"
 
 	"github.com/numjit/numjit/internal/lang/value"
@@ -48,7 +49,9 @@ const (
 	opSetItem
 	opUnpack
 	opItem
+	opTuple
 	opAppend
+	opSend
 	opForItem
 	opGetAttr
 	opSetAttr
@@ -83,6 +86,8 @@ func (x *operand) in(regs unsafe.Pointer) *jitcode.Value {
 type op struct {
 	kind     opKind
 	operator value.Op
+	inPlace  bool
+	temp     bool // its result may be a virtual array
 	pc       int
 	a, b, c  operand
 	dest     register
@@ -100,6 +105,8 @@ type op struct {
 	instr   *jitcode.Instr
 	all     []operand
 	super   *superMethod
+	plan    *plan
+	ints    int // how many of all come before the references
 }
 
 // A program is the ops of a function, by instruction.
@@ -179,7 +186,7 @@ func (p *program) decode(code *jitcode.Code, pc int) bool {
 		o.kind = opGetCell
 	case in.Op == jitcode.SetField && in.Descr() == jitcode.CellValue:
 		o.kind = opSetCell
-	case in.Host != nil:
+	case in.Host != nil && !slices.Contains(in.Kinds, jitcode.Float) && slices.IsSorted(in.Kinds):
 		o.specialise()
 	default:
 		kind, ok := simpleOps[in.Name]
@@ -197,6 +204,7 @@ var simpleOps = map[string]opKind{
 type specialisation struct {
 	kind     opKind
 	operator value.Op
+	inPlace  bool
 }
 
 // specialisations is set by init, as the host functions use the interpreter in turn.
@@ -206,7 +214,7 @@ func init() {
 	specialisations = map[*jitcode.Func]specialisation{}
 	for f, kind := range map[*jitcode.Func]opKind{
 		FreeCell: opFreeCell, Flush: opFlush, Is: opIs, Truth: opTruth, Not: opNot,
-		GetItem: opGetItem, SetItem: opSetItem, Unpack: opUnpack, Item: opItem, Append: opAppend, ForItem: opForItem,
+		GetItem: opGetItem, SetItem: opSetItem, Unpack: opUnpack, Item: opItem, Tuple: opTuple, Append: opAppend, Send: opSend, ForItem: opForItem,
 		GetAttr: opGetAttr, SetAttr: opSetAttr, Call: opCall, CallTemp: opCall, CallKeywords: opCallKeywords, CallKeywordsTemp: opCallKeywords,
 		CallMethod: opCallMethod, CallMethodTemp: opCallMethod, CallSuper: opCallSuper,
 	} {
@@ -220,7 +228,7 @@ func init() {
 			kind = opCompare
 		}
 		for _, table := range []*Operators{&Binary, &BinaryTemp, &InPlace} {
-			specialisations[table[operator]] = specialisation{kind, operator}
+			specialisations[table[operator]] = specialisation{kind, operator, table == &InPlace}
 		}
 	}
 }
@@ -229,8 +237,12 @@ func init() {
 func (o *op) specialise() {
 	s := specialisations[o.instr.Host]
 	o.kind, o.operator = s.kind, s.operator
+	o.ints, o.temp = slices.Index(append(slices.Clip(o.instr.Kinds), jitcode.Ref), jitcode.Ref), IsTemp(o.instr.Host)
 	switch o.kind {
+	case opAdd, opSubtract, opMultiply, opArithmetic, opCompare:
+		o.args, o.inPlace = o.all[1:], s.inPlace
 	case opGetItem:
+		o.site, o.args = &value.Site{Name: "__getitem__"}, o.all[1:]
 		if len(o.all) != 2 {
 			o.kind = opHost
 		}

@@ -216,6 +216,8 @@ func (t *Type) fillContainerSlots() {
 		t.Contains = func(r *Run, x, item any) bool { return Contains(r, Unwrap(x), item) }
 	} else if method != nil {
 		t.Contains = func(r *Run, x, item any) bool { return Truth(r, hook(r, method, x, item)) }
+	} else if c.refuses("__contains__") {
+		t.Contains = func(*Run, any, any) bool { panic(NewException(TypeError, "'%s' object is not a container", t.Name)) }
 	}
 }
 

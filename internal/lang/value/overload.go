@@ -28,8 +28,20 @@ func overloaded(r *Run, op Op, x, y any) any {
 		}
 		reflects = false
 	}
-	v := applyOperator(r, op, Left, x, y)
-	if IsNotImplemented(v) && reflects {
+	if v := applyOperator(r, op, Left, x, y); !IsNotImplemented(v) {
+		return v
+	}
+	return afterLeft(r, op, x, y, reflects)
+}
+
+// Reflected is the rest of x op y, once the method of x has given NotImplemented.
+func Reflected(r *Run, op Op, x, y any) any {
+	return afterLeft(r, op, x, Force(r, y), TypeOf(x) != TypeOf(y) || op.IsComparison())
+}
+
+func afterLeft(r *Run, op Op, x, y any, reflects bool) any {
+	v := NotImplemented
+	if reflects {
 		v = applyOperator(r, op, Right, y, x)
 	}
 	if IsNotImplemented(v) {
