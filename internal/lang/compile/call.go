@@ -20,7 +20,12 @@ func spreads(x *syntax.Call) bool {
 func (c *compiler) callExpr(x *syntax.Call, lazy bool) operand {
 	start := c.mark()
 	if spreads(x) {
-		operands := []operand{c.expr(x.Func), c.list(x, x.Args)}
+		operands := []operand{c.expr(x.Func)}
+		if len(x.Args) == 1 && isStarred(x.Args[0]) {
+			operands = append(operands, c.expr(x.Args[0].(*syntax.Starred).X))
+		} else {
+			operands = append(operands, c.list(x, x.Args))
+		}
 		return c.finish(x, start, host.CallSpread, append(operands, c.keywordMappings(x, x.Keywords)...)...)
 	} else if result, ok := c.gathered(x); ok {
 		return result

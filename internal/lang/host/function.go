@@ -107,9 +107,18 @@ var (
 		}
 		return call.from(c, c.R[2:split], kw)
 	})
-	// CallSpread(f, list, dicts...) gives f(*list, **dicts[0], …).
+	// CallSpread(f, iterable, dicts...) gives f(*iterable, **dicts[0], …).
 	CallSpread = define("call_spread", func(c *jitcode.Call) any {
-		return caller(value.Call).from(c, c.R[1].(*value.List).Items, spreadKeywords(run(c), c.R[2:]))
+		r := run(c)
+		args, ok := value.Items(c.R[1])
+		if !ok {
+			args = value.Collect(r, c.R[1])
+		}
+		kw := spreadKeywords(r, c.R[2:])
+		if _, scripted := c.R[0].(*Function); ok && !scripted {
+			args = slices.Clone(args) // Go code may change them
+		}
+		return caller(value.Call).from(c, args, kw)
 	})
 )
 

@@ -115,11 +115,31 @@ func (s *State) callOther(f *jitcode.Frame, callee any, o *op, regs unsafe.Point
 			return s.boxInt(value.Len(&s.Run, o.b.in(regs).Ref)), nil, true
 		} else if callee == s.isInstance && len(o.args) == 2 {
 			return value.IsInstance(&s.Run, value.Force(&s.Run, o.b.in(regs).Ref), o.c.in(regs).Ref), nil, true
+		} else if object, a := s.namedAttr(callee, o, regs); a != nil && a.Read == value.ByField {
+			if callee == s.hasAttr {
+				return true, nil, true
+			}
+			return object.Fields[a.Field].Load(), nil, true
 		} else if !s.reuser.observing {
 			return s.callBuiltin(callee, gather(f, o.args, regs).R, o), nil, true
 		}
 	}
 	return nil, nil, false
+}
+
+// namedAttr returns the access of a call of hasattr or getattr with an instance and a constant name, or nil.
+func (s *State) namedAttr(callee *value.Builtin, o *op, regs unsafe.Pointer) (*value.Instance, *value.Access) {
+	if (callee != s.hasAttr || len(o.args) != 2) && (callee != s.getAttr || len(o.args) != 2 && len(o.args) != 3) || o.c.constant == nil {
+		return nil, nil
+	}
+	object, isInstance := o.b.in(regs).Ref.(*value.Instance)
+	name, isText := o.c.constant.Ref.(string)
+	if !isInstance || !isText {
+		return nil, nil
+	} else if o.site == nil {
+		o.site = &value.Site{Name: name}
+	}
+	return object, o.site.Access(object.Map)
 }
 
 func (s *State) callBuiltin(fn any, args []any, o *op) any {

@@ -12,7 +12,11 @@ var (
 	// MatchSequence(x, #n, #star) takes n items. The one at star, unless that is -1, is a list of any number.
 	MatchSequence = define("match_sequence", func(c *jitcode.Call) any {
 		r, x, n, star := run(c), c.R[0], int(c.I[0]), int(c.I[1])
-		switch {
+		switch t, isTuple := x.(value.Tuple); {
+		case isTuple && star < 0:
+			if len(t) == n {
+				return x
+			}
 		case !derivesFrom(x, "tuple", "list", "range", "memoryview", "ndarray", "deque", "array", "Sequence"):
 		case star < 0 && value.Len(r, x) == n:
 			return value.Tuple(slices.Clone(value.Unpack(r, x, n)))
@@ -53,8 +57,12 @@ var (
 		} else if !value.IsInstance(r, x, class) {
 			return nil
 		}
-		items := value.Tuple{}
-		for _, name := range append(positionalNames(r, class, int(c.I[0])), c.R[2].(*KeywordNames).Names...) {
+		names := c.R[2].(*KeywordNames).Names
+		if c.I[0] > 0 {
+			names = append(positionalNames(r, class, int(c.I[0])), names...)
+		}
+		items := make(value.Tuple, 0, len(names))
+		for _, name := range names {
 			v := x
 			if name != "" {
 				if v, ok = value.LookupAttr(r, x, name); !ok {
@@ -74,9 +82,6 @@ func derivesFrom(x any, names ...string) bool {
 
 // positionalNames returns the attributes for the first n patterns of a class. "" stands for the subject itself.
 func positionalNames(r *value.Run, class *value.Type, n int) (names []string) {
-	if n == 0 {
-		return nil
-	}
 	if listed, ok := value.LookupAttr(r, class, "__match_args__"); ok {
 		for name := range value.Each(r, listed) {
 			names = append(names, value.String(r, name))
