@@ -225,12 +225,16 @@ func callSuper(r recorder, args []val) val {
 	return nil
 }
 
-// callSpread is f(*args, **kwargs) of a virtual list and no keywords, as a decorator passes its arguments on.
+// callSpread is f(*args, **kwargs) of a virtual list or a short tuple, and no keywords, as a decorator passes its arguments on.
 func callSpread(r recorder, args []val) val {
-	if args[1].Type != r.list || slices.ContainsFunc(args[2:], func(v val) bool { return v.Type != r.emptyDict }) {
+	if slices.ContainsFunc(args[2:], func(v val) bool { return v.Type != r.emptyDict }) {
 		return nil
+	} else if r.isVirtualSequence(args[1]) {
+		return r.callFound(lookup{fn: args[0]}, args[1].Fields)
+	} else if items := r.smallTuple(args[1]); items != nil {
+		return r.callFound(lookup{fn: args[0]}, items)
 	}
-	return r.callFound(lookup{fn: args[0]}, args[1].Fields)
+	return nil
 }
 
 func extendVirtual(r recorder, args []val) val {
