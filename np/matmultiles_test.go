@@ -102,7 +102,8 @@ func TestProductMayOverwriteWhatItsLazyOperandReads(t *testing.T) {
 
 func BenchmarkNarrowWeights(b *testing.B) {
 	const n = 2048
-	weights := map[string]*np.Array{"scaled": wave(dtype.Int8, 1, n, n).Lazy().AsType(dtype.Float32).Mul(wave(dtype.Float32, 7, n))}
+	quantised, scales := wave(dtype.Int8, 1, n, n).Lazy().AsType(dtype.Float32), wave(dtype.Float32, 7, n)
+	weights := map[string]*np.Array{"by_column": quantised.Mul(scales), "by_row": quantised.Mul(scales.Reshape(n, 1))}
 	for _, dt := range []dtype.DType{dtype.Float32, dtype.Float16, dtype.BFloat16, dtype.Float8E4M3FN, dtype.Float8E5M2, dtype.Int8} {
 		weights[dt.Name()] = wave(dt, 1, n, n)
 	}

@@ -52,7 +52,7 @@ func (s *Source) SetWeights(dt dtype.DType, weights, scales ir.Arg) {
 	case scales.Ptr == nil:
 	case scales.Step == 0:
 		n.first.scaling = scaledByLine
-	case scales.Step == 4:
+	case scales.Step == 4 && scales.Row == 0:
 		n.first.scaling = scaledAlong
 	default:
 		return

@@ -22,19 +22,28 @@
 	MOVQ narrowLines_lines(R13), R8; MOVQ narrowLines_line(R13), R9; MOVQ narrowLines_length(R13), R10; \
 	MOVQ narrowLines_scaling(R13), DX
 
-// GROUP leaves in Y4 to Y7 the 32 weights from element AX of the line at SI, with their scales
-// from R11 or, for a whole line, in Y8. DX says which.
+// GROUP leaves in Y4 to Y7 the 32 weights from element AX of the line at SI.
 #define GROUP(widen, size) \
 	widen((SI)(AX*size), (8*size)(SI)(AX*size), X4, Y4, Y5); \
-	widen((16*size)(SI)(AX*size), (24*size)(SI)(AX*size), X6, Y6, Y7); \
-	CMPQ DX, $const_scaledAlong; JLT scaled; JEQ along; \
-	VMULPS Y8, Y4, Y4; VMULPS Y8, Y5, Y5; VMULPS Y8, Y6, Y6; VMULPS Y8, Y7, Y7; JMP scaled; \
-along: \
-	VMULPS (R11)(AX*4), Y4, Y4; VMULPS 32(R11)(AX*4), Y5, Y5; VMULPS 64(R11)(AX*4), Y6, Y6; VMULPS 96(R11)(AX*4), Y7, Y7; \
-scaled:
+	widen((16*size)(SI)(AX*size), (24*size)(SI)(AX*size), X6, Y6, Y7)
 
-#define LINE_SCALE TESTQ DX, DX; JEQ ready; VBROADCASTSS (R11), Y8; \
-ready:
+// Each way of applying the scales at R11 has a loop of its own, as a branch would cost as much as
+// they do. Scales that stay the same in a loop are loaded before it.
+#define UNSCALED
+#define LOAD_ONE VBROADCASTSS (R11), Y8
+#define BY_ONE VMULPS Y8, Y4, Y4; VMULPS Y8, Y5, Y5; VMULPS Y8, Y6, Y6; VMULPS Y8, Y7, Y7
+#define BY_EACH_ONE LOAD_ONE; BY_ONE; ADDQ R12, R11
+#define LOAD_GROUP VMOVUPS (R11)(AX*4), Y8; VMOVUPS 32(R11)(AX*4), Y14; VMOVUPS 64(R11)(AX*4), Y15
+#define BY_GROUP VMULPS Y8, Y4, Y4; VMULPS Y14, Y5, Y5; VMULPS Y15, Y6, Y6; VMULPS 96(R11)(AX*4), Y7, Y7
+#define BY_EACH_GROUP LOAD_GROUP; BY_GROUP
+
+#define DOT_LOOP(label, scale, widen, size) \
+label: \
+	PREFETCHT0 2048(SI)(AX*size); \
+	GROUP(widen, size); scale; \
+	VFMADD231PS (BX)(AX*4), Y4, Y0; VFMADD231PS 32(BX)(AX*4), Y5, Y1; \
+	VFMADD231PS 64(BX)(AX*4), Y6, Y2; VFMADD231PS 96(BX)(AX*4), Y7, Y3; \
+	ADDQ $32, AX; CMPQ AX, R10; JLT label
 
 // DOTS sums in the order of dotGo.
 #define DOTS(widen, size) \
@@ -43,13 +52,11 @@ ready:
 line: \
 	VXORPS X0, X0, X0; VXORPS X1, X1, X1; VXORPS X2, X2, X2; VXORPS X3, X3, X3; \
 	XORL AX, AX; \
-	LINE_SCALE; \
-group: \
-	PREFETCHT0 1536(SI)(AX*size); \
-	GROUP(widen, size); \
-	VFMADD231PS (BX)(AX*4), Y4, Y0; VFMADD231PS 32(BX)(AX*4), Y5, Y1; \
-	VFMADD231PS 64(BX)(AX*4), Y6, Y2; VFMADD231PS 96(BX)(AX*4), Y7, Y3; \
-	ADDQ $32, AX; CMPQ AX, R10; JLT group; \
+	CMPQ DX, $const_scaledAlong; JLT unscaled; JEQ along; \
+	LOAD_ONE; DOT_LOOP(byLine, BY_ONE, widen, size); JMP summed; \
+	DOT_LOOP(along, BY_EACH_GROUP, widen, size); JMP summed; \
+	DOT_LOOP(unscaled, UNSCALED, widen, size); \
+summed: \
 	VADDPS Y2, Y0, Y0; VADDPS Y3, Y1, Y1; VADDPS Y1, Y0, Y0; \
 	MOVQ narrowLines_tailBytes(R13), CX; \
 vector: \
@@ -68,6 +75,13 @@ done: \
 	VZEROUPPER; \
 	RET
 
+#define ADD_LOOP(label, scale, widen, size) \
+label: \
+	GROUP(widen, size); scale; \
+	VBROADCASTSS (BX)(CX*4), Y9; \
+	VFMADD231PS Y4, Y9, Y0; VFMADD231PS Y5, Y9, Y1; VFMADD231PS Y6, Y9, Y2; VFMADD231PS Y7, Y9, Y3; \
+	ADDQ R9, SI; INCQ CX; CMPQ CX, R8; JLT label
+
 // ADD adds the lines to y in turn, each times its element of x.
 #define ADD(widen, size) \
 	ARGUMENTS; \
@@ -75,12 +89,11 @@ done: \
 group: \
 	VMOVUPS (DI)(AX*4), Y0; VMOVUPS 32(DI)(AX*4), Y1; VMOVUPS 64(DI)(AX*4), Y2; VMOVUPS 96(DI)(AX*4), Y3; \
 	MOVQ narrowLines_weights(R13), SI; MOVQ narrowLines_scales(R13), R11; XORL CX, CX; \
-line: \
-	LINE_SCALE; \
-	GROUP(widen, size); \
-	VBROADCASTSS (BX)(CX*4), Y9; \
-	VFMADD231PS Y4, Y9, Y0; VFMADD231PS Y5, Y9, Y1; VFMADD231PS Y6, Y9, Y2; VFMADD231PS Y7, Y9, Y3; \
-	ADDQ R9, SI; ADDQ R12, R11; INCQ CX; CMPQ CX, R8; JLT line; \
+	CMPQ DX, $const_scaledAlong; JLT unscaled; JGT byLine; \
+	LOAD_GROUP; ADD_LOOP(along, BY_GROUP, widen, size); JMP summed; \
+	ADD_LOOP(byLine, BY_EACH_ONE, widen, size); JMP summed; \
+	ADD_LOOP(unscaled, UNSCALED, widen, size); \
+summed: \
 	VMOVUPS Y0, (DI)(AX*4); VMOVUPS Y1, 32(DI)(AX*4); VMOVUPS Y2, 64(DI)(AX*4); VMOVUPS Y3, 96(DI)(AX*4); \
 	ADDQ $32, AX; CMPQ AX, R10; JLT group; \
 	VZEROUPPER; \

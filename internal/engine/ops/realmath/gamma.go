@@ -145,7 +145,7 @@ func Gamma(x value) value {
 		a, zero := x.AtMost(200), x.Like(0)
 		small := a.Lt(stirlingFrom)
 		g := gammaArgument{a: orderedSum(small.Select(3, zero), a)}
-		y := expPair(g.stirling(log(g.a, value{}).tidy()).tidy())
+		y := expPair(g.stirling(log(g.a, value{})).tidy())
 		divisor := a.FMA(a.FMA(3, 2), a.Mul(a).Mul(a))
 		return expr.If(x.Lt(leastGamma), y.Div(small.Select(divisor, 1)), func() value {
 			reflected := expPair(logGamma(x, log).tidy()).CopySign(gammaSign(x))
