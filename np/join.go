@@ -17,7 +17,7 @@ func (c *call) items(sequence any) []any {
 	}
 	v := reflect.ValueOf(sequence)
 	if v.Kind() != reflect.Slice && v.Kind() != reflect.Array {
-		c.Fail(fault.Type, "expected a sequence of arrays, not %T", sequence)
+		c.Fail(fault.Type, "expected a sequence of arrays, not '%s'", fault.TypeName(sequence))
 	}
 	c.Env.Poll()
 	items := core.Make[any](c.Env, v.Len())

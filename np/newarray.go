@@ -157,7 +157,7 @@ func (c *call) bufferMemory(buffer any) *core.Array {
 		}
 		return h
 	}
-	panic(fault.New(fault.Type, "frombuffer: a bytes-like object is required, not %T", buffer))
+	panic(fault.New(fault.Type, "frombuffer: a bytes-like object is required, not '%s'", fault.TypeName(buffer)))
 }
 
 // FromIter returns a new 1-d array of the values that seq yields. A subarray dtype adds

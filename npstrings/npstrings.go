@@ -18,6 +18,7 @@ import (
 	"github.com/numjit/numjit/internal/array/element"
 	"github.com/numjit/numjit/internal/base/fault"
 	"github.com/numjit/numjit/internal/engine/npcall"
+	"github.com/numjit/numjit/internal/format/pytext"
 	"github.com/numjit/numjit/np"
 )
 
@@ -31,7 +32,7 @@ type call struct {
 
 // A row holds one element of each operand.
 type row struct {
-	alphabet
+	pytext.Alphabet
 	text [][]rune
 	ints []int
 	env  *core.Env
@@ -85,7 +86,7 @@ func (c *call) withInts(x, fallback any) *call {
 
 // each calls f with every row, and the address of its element of out, if any.
 func (c *call) each(out *core.Array, f func(r *row, dst unsafe.Pointer)) {
-	r := row{alphabet{ascii: c.dt.Kind() == dtype.KindBytes}, make([][]rune, c.texts), make([]int, len(c.operands)-c.texts), c.Env}
+	r := row{c.dt.Kind() == dtype.KindBytes, make([][]rune, c.texts), make([]int, len(c.operands)-c.texts), c.Env}
 	arrays := c.operands
 	if out != nil {
 		arrays = append(arrays, out)

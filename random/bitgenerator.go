@@ -148,7 +148,7 @@ func (b *BitGenerator) Spawn(n int, opts ...np.Option) []*BitGenerator {
 func (c *call) integer(x any) *big.Int {
 	z, ok := asInteger(x)
 	if !ok {
-		c.Fail(fault.Type, "expected an integer, not %T", x)
+		c.Fail(fault.Type, "expected an integer, not '%s'", fault.TypeName(x))
 	}
 	return z
 }

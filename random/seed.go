@@ -85,12 +85,12 @@ func (c *call) integers(x any) (all []*big.Int, lone bool) {
 	}
 	v := reflect.ValueOf(x)
 	if v.Kind() != reflect.Slice && v.Kind() != reflect.Array {
-		c.Fail(fault.Type, "expected an integer or a sequence of integers, not %T", x)
+		c.Fail(fault.Type, "expected an integer or a sequence of integers, not '%s'", fault.TypeName(x))
 	}
 	for i := range v.Len() {
 		z, ok := asInteger(v.Index(i).Interface())
 		if !ok {
-			c.Fail(fault.Type, "expected a flat sequence of integers, but item %d is %T", i, v.Index(i).Interface())
+			c.Fail(fault.Type, "expected a flat sequence of integers, but item %d is '%s'", i, fault.TypeName(v.Index(i).Interface()))
 		}
 		all = append(all, z)
 	}

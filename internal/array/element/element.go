@@ -162,7 +162,7 @@ func IsSequence(v any) bool {
 
 func failSequence(dt dtype.DType, v any) {
 	if dt.IsInteger() || dt.Kind() == dtype.KindComplex {
-		fault.Raise(fault.Type, "an element of dtype %v must be a number or a string, not '%s'", dt, typeName(v))
+		fault.Raise(fault.Type, "an element of dtype %v must be a number or a string, not '%s'", dt, fault.TypeName(v))
 	}
 	fault.Raise(fault.Shape, "setting an array element with a sequence.")
 }
@@ -185,26 +185,7 @@ func plain(v any) any {
 func mustText(v any) (s string, isBytes bool) {
 	s, isBytes, ok := textOf(plain(v))
 	if !ok {
-		fault.Raise(fault.Type, "cannot convert a value of type '%s' to text", typeName(v))
+		fault.Raise(fault.Type, "cannot convert a value of type '%s' to text", fault.TypeName(v))
 	}
 	return s, isBytes
-}
-
-// typeName names the type of v: as Python would if it stands for one of Python's.
-func typeName(v any) string {
-	switch v := v.(type) {
-	case interface{ TypeName() string }:
-		return v.TypeName()
-	case nil:
-		return "NoneType"
-	case string:
-		return "str"
-	case core.Bytes:
-		return "bytes"
-	case []any:
-		return "list"
-	case core.Tuple:
-		return "tuple"
-	}
-	return reflect.TypeOf(v).String()
 }

@@ -240,7 +240,7 @@ func parseNumber(dt dtype.DType, v any) number {
 			return twoPart(complex(arith.NaN(), arith.NaN()))
 		}
 	}
-	panic(fault.New(fault.Type, "an element of dtype %v must be a number or a string, not '%s'", dt, typeName(v)))
+	panic(fault.New(fault.Type, "an element of dtype %v must be a number or a string, not '%s'", dt, fault.TypeName(v)))
 }
 
 func parseText(dt dtype.DType, s string) number {

@@ -234,8 +234,8 @@ func (s *survey) addOwnType(x any) {
 		s.add(s.describe(reflect.TypeOf(x)).dtype)
 	default:
 		v := reflect.ValueOf(x)
-		if !isStruct(v) {
-			fault.Raise(fault.Type, "cannot make an array from a value of type '%s': object arrays are not supported", typeName(x))
+		if !isStruct(v) || fault.ScriptType(x) != "" {
+			fault.Raise(fault.Type, "cannot make an array from a value of type '%s': object arrays are not supported", fault.TypeName(x))
 		}
 		s.addStruct(v)
 	}

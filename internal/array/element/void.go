@@ -86,7 +86,7 @@ func listFrom(a *core.Array, axis, offset int, load func(dtype.DType, unsafe.Poi
 func storeRaw(dt dtype.DType, p unsafe.Pointer, v any) {
 	b, ok := v.(core.Bytes)
 	if !ok {
-		fault.Raise(fault.Type, "a bytes-like object is required, not '%s'", typeName(v))
+		fault.Raise(fault.Type, "a bytes-like object is required, not '%s'", fault.TypeName(v))
 	}
 	memory := Memory(p, dt.ItemSize())
 	clear(memory[copy(memory, b):])

@@ -10,14 +10,18 @@ import (
 const maxShown = 200
 
 // Shorten replaces by its type each of a format's arguments that is too large to print, such
-// as a list that contains itself.
+// as a list that contains itself, and each that only Go could read.
 func Shorten(format string, args []any) {
 	if strings.Contains(format, "%T") {
 		return
 	}
 	for i, x := range args {
-		if room := maxShown; !printsItself(x) && !fits(reflect.Indirect(reflect.ValueOf(x)), &room) {
-			args[i] = fmt.Sprintf("a large %T", x)
+		switch room := maxShown; {
+		case printsItself(x):
+		case isOpaque(x, 0):
+			args[i] = "<" + TypeName(x) + ">"
+		case !fits(reflect.Indirect(reflect.ValueOf(x)), &room):
+			args[i] = "a large " + TypeName(x)
 		}
 	}
 }

@@ -6,6 +6,8 @@ import (
 	"math/rand/v2"
 	"strconv"
 	"testing"
+
+	"github.com/numjit/numjit/internal/format/pytext"
 )
 
 func checkParse(t *testing.T, text string) {
@@ -52,7 +54,7 @@ func TestNineteenDigitsMatchStrconv(t *testing.T) {
 		values = append(values, math.Ldexp(float64(random.Uint64()>>(11+random.IntN(53))), random.IntN(90)-85))
 	}
 	for _, x := range values {
-		if got, want := string(appendNineteenDigits(nil, x)), strconv.FormatFloat(x, 'e', 18, 64); got != want {
+		if got, want := string((&pytext.Spec{Verb: 'e', Precision: 18}).AppendFloat(nil, x)), strconv.FormatFloat(x, 'e', 18, 64); got != want {
 			t.Fatalf("got %s, want %s", got, want)
 		}
 	}

@@ -139,10 +139,10 @@ func Write(env *core.Env, w io.Writer, a *core.Array, printer Printer) {
 func Str(dt dtype.DType) Printer {
 	switch dt.Kind() {
 	case dtype.KindInt, dtype.KindUint:
-		plain := verb{letter: 'd'}
+		plain := pytext.Spec{Verb: 'd'}
 		return func(text []byte, p unsafe.Pointer) []byte {
 			magnitude, negative := loadInteger(dt, p)
-			return plain.appendInteger(text, magnitude, negative)
+			return plain.AppendInteger(text, magnitude, negative)
 		}
 	case dtype.KindFloat:
 		return floatStr(dt, element.TextBits(dt))

@@ -125,7 +125,20 @@ func (o Options) nonFinite(v float64) string {
 }
 
 // Repr returns Python's repr of a float: 1.0, 1e-05, inf.
-func Repr(v float64) string { return Scalar(v, 64) }
+func Repr(v float64) string { return string(AppendRepr(make([]byte, 0, 32), v)) }
+
+// AppendRepr appends what Repr returns.
+func AppendRepr(text []byte, v float64) []byte {
+	switch size := math.Abs(v); {
+	case !arith.IsFinite(v):
+		return append(text, Options{}.nonFinite(v)...)
+	case size != 0 && size < 1e-4 || size >= PositionalLimit(64):
+		return strconv.AppendFloat(text, v, 'e', -1, 64)
+	case v == math.Trunc(v):
+		return append(strconv.AppendFloat(text, v, 'f', -1, 64), ".0"...)
+	}
+	return strconv.AppendFloat(text, v, 'f', -1, 64)
+}
 
 // Scalar returns NumPy's str of a float16, float32 or float64.
 func Scalar(v float64, bits int) string { return ScalarBelow(v, bits, PositionalLimit(bits)) }

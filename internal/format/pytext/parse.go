@@ -12,10 +12,13 @@ import (
 )
 
 // IsSpace reports whether Python counts r as white space.
-func IsSpace(r rune) bool { return unicode.IsSpace(r) || r >= 0x1c && r <= 0x1f }
+func IsSpace(r rune) bool { return Unicode.IsSpace(r) }
 
 // normalize trims s, and writes the digits of every script in ASCII.
 func normalize(s string) string {
+	if s != "" && s[0] > ' ' && s[len(s)-1] > ' ' && ASCIIPrefix(s) == len(s) {
+		return s
+	}
 	return strings.Map(func(r rune) rune {
 		if r <= unicode.MaxASCII || !unicode.IsDigit(r) {
 			return r

@@ -8,7 +8,14 @@ import (
 )
 
 // Quote returns Python's repr of a str.
-func Quote(s string) string { return QuoteRunes([]rune(s)) }
+func Quote(s string) string {
+	for i := range len(s) {
+		if c := s[i]; c < ' ' || c > '~' || c == '\'' || c == '\\' {
+			return QuoteRunes([]rune(s))
+		}
+	}
+	return "'" + s + "'"
+}
 
 // QuoteRunes returns Python's repr of the str with these code points, which may
 // include surrogates.
@@ -41,15 +48,21 @@ func quote(prefix string, s []rune, highest rune) string {
 			out = append(out, '\\', "tnr"[control])
 		case r <= highest && unicode.IsPrint(r):
 			out = utf8.AppendRune(out, r)
-		case uint32(r) <= 0xff:
-			out = fmt.Appendf(out, `\x%02x`, r)
-		case uint32(r) <= 0xffff:
-			out = fmt.Appendf(out, `\u%04x`, r)
 		default:
-			out = fmt.Appendf(out, `\U%08x`, uint32(r))
+			out = appendEscape(out, r)
 		}
 	}
 	return string(append(out, byte(mark)))
+}
+
+func appendEscape(out []byte, c rune) []byte {
+	switch {
+	case uint32(c) <= 0xff:
+		return fmt.Appendf(out, `\x%02x`, c)
+	case uint32(c) <= 0xffff:
+		return fmt.Appendf(out, `\u%04x`, c)
+	}
+	return fmt.Appendf(out, `\U%08x`, uint32(c))
 }
 
 // Tuple writes items as a Python tuple, where a single one keeps its comma.

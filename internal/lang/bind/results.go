@@ -47,9 +47,9 @@ func (s Style) Convert(r *value.Run, x any) any {
 	case *np.Array:
 		return s.Array(r, v)
 	case nil, string, value.Bytes:
-		return value.Charged(r, x)
+		return x
 	case []byte:
-		return value.Charged(r, value.Bytes(v))
+		return value.Bytes(v)
 	case results:
 		return value.Tuple(s.items(r, reflect.ValueOf(v)))
 	case []any:
@@ -110,7 +110,7 @@ func (s Style) reflected(r *value.Run, v reflect.Value) any {
 		return s.namedTuple(r, v)
 	}
 	if !v.Comparable() {
-		value.Raise(value.TypeError, "scripts cannot hold a Go value of type %s", v.Type())
+		value.Raise(value.TypeError, "the result has no form in scripts")
 	}
 	return v.Interface()
 }

@@ -19,7 +19,7 @@ var names = sync.OnceValue(func() value.Members {
 	for _, t := range slices.Concat(value.ExceptionClasses, []*value.Type{
 		value.ObjectType, value.TypeType, value.BoolType, value.IntType, value.FloatType, value.ComplexType,
 		value.StrType, value.BytesType, value.TupleType, value.ListType, value.DictType, value.SetType,
-		value.FrozenSetType, value.SliceType, value.RangeType,
+		value.FrozenSetType, value.SliceType, value.RangeType, value.ByteArrayType, memoryViewType,
 		value.SuperType, value.PropertyType, value.StaticMethodType, value.ClassMethodType,
 	}) {
 		if t.Module == "" {
@@ -42,32 +42,6 @@ func Lookup(name string) (any, bool) {
 
 // Names lists the built-ins in order.
 func Names() []string { return slices.Sorted(maps.Keys(names())) }
-
-// constructor makes fn what calling t does.
-func constructor(t *value.Type, signature string, fn func(r *value.Run, args []any) any) {
-	def := sync.OnceValue(func() *value.Builtin { return value.Def(signature, fn) })
-	t.New = func(r *value.Run, args []any, kw []value.Keyword) any { return def().Fn(r, args, kw) }
-}
-
-// receiver converts x, whose type is T or derives from it, as NumPy's scalars do.
-func receiver[T any](r *value.Run, x any) T {
-	if self, ok := x.(T); ok {
-		return self
-	}
-	return value.Plain(r, x).(T)
-}
-
-// method defines a method whose signature leaves the receiver out.
-func method[T any](signature string, fn func(r *value.Run, self T, args []any) any) *value.Builtin {
-	return value.Def(strings.Replace(signature, "(", "(self, ", 1), func(r *value.Run, a []any) any {
-		self := receiver[T](r, a[0])
-		switch any(self).(type) {
-		case string, value.Bytes: // their methods make new values
-			return value.Charged(r, fn(r, self, a[1:]))
-		}
-		return fn(r, self, a[1:])
-	})
-}
 
 func static(b *value.Builtin) *value.Builtin {
 	b.Static = true
@@ -94,11 +68,11 @@ func objectFunctions() []*value.Builtin {
 	return []*value.Builtin{
 		value.Def("print(*args, sep=' ', end='\\n', file=None, flush=False)", printValues),
 		value.Def("len(obj, /)", func(r *value.Run, a []any) any { return value.Len(r, a[0]) }),
-		value.Def("repr(obj, /)", func(r *value.Run, a []any) any { return value.Charged(r, value.Repr(r, a[0])) }),
-		value.Def("ascii(obj, /)", func(r *value.Run, a []any) any { return value.Charged(r, value.ASCII(r, a[0])) }),
+		value.Def("repr(obj, /)", func(r *value.Run, a []any) any { return value.Repr(r, a[0]) }),
+		value.Def("ascii(obj, /)", func(r *value.Run, a []any) any { return value.ASCII(r, a[0]) }),
 		value.Def("hash(obj, /)", func(r *value.Run, a []any) any { return value.Hash(r, a[0]) }),
 		value.Def("callable(obj, /)", func(_ *value.Run, a []any) any { return value.IsCallable(a[0]) }),
-		value.Def("chr(i, /)", func(_ *value.Run, a []any) any { return value.Char(a[0]) }),
+		value.Def("chr(i, /)", func(_ *value.Run, a []any) any { return value.BoxText(value.Char(a[0])) }),
 		value.Def("exit(code=None)", exit), value.Def("quit(code=None)", exit),
 		value.Def("id(obj, /)", identity),
 		value.Def("ord(c, /)", ord),
@@ -115,7 +89,7 @@ func objectFunctions() []*value.Builtin {
 			return nil
 		}),
 		value.Def("format(value, format_spec='', /)", func(r *value.Run, a []any) any {
-			return value.Charged(r, value.Format(r, a[0], textOr(r, a[1], "")))
+			return value.Format(r, a[0], textOr(r, a[1], ""))
 		}),
 		value.Def("isinstance(obj, classes, /)", func(r *value.Run, a []any) any { return value.IsInstance(r, a[0], a[1]) }),
 		value.Def("issubclass(cls, classes, /)", func(r *value.Run, a []any) any { return value.IsSubclass(r, a[0], a[1]) }),
@@ -174,9 +148,9 @@ func ord(r *value.Run, a []any) any {
 		if code, size := utf8.DecodeRuneInString(c); size > 0 && size == len(c) {
 			return int(code)
 		}
-	case value.Bytes:
-		if len(c) == 1 {
-			return int(c[0])
+	case value.Bytes, *value.ByteArray:
+		if data := value.BytesLike(r, c); len(data) == 1 {
+			return int(data[0])
 		}
 	}
 	panic(value.NewException(value.TypeError, "ord() expected a single character"))

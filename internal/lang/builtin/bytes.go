@@ -1,203 +1,159 @@
 package builtin
 
 import (
+	"bytes"
 	"encoding/hex"
+	"slices"
 	"strings"
-	"unicode"
 	"unicode/utf8"
 
 	"github.com/numjit/numjit/internal/lang/value"
 )
 
 func init() {
-	constructor(value.BytesType, "bytes(source=b'', encoding='utf-8', errors='strict')", newBytes)
-	value.BytesType.Extend(func() value.Members {
-		m := value.Functions(
-			method("decode(encoding='utf-8', errors='strict')", decode),
-			method("hex(sep='')", bytesHex),
-			static(value.Def("fromhex(text, /)", bytesFromHex)),
-		)
-		for _, shared := range textMethods() {
-			m[shared.Name] = onBytes(shared)
-		}
-		return m
-	})
+	for t, k := range map[*value.Type]textKind{value.BytesType: bytesKind, value.ByteArrayType: byteArrayKind} {
+		constructor(t, t.Name+"(source=b'', encoding='utf-8', errors='strict')", k.construct)
+		t.Extend(func() value.Members {
+			return value.Functions(append(k.methods(),
+				k.method("decode(encoding='utf-8', errors='strict')", decode),
+				k.method("hex(sep='', bytes_per_sep=1)", bytesHex),
+				k.method("translate(table, /, delete=b'')", k.translate),
+				static(function("maketrans(frm, to, /)", makeByteTranslation)),
+				static(function("fromhex(text, /)", k.fromHex)),
+			)...)
+		})
+	}
+	value.ByteArrayType.Extend(byteArrayMethods)
 }
 
-func newBytes(r *value.Run, a []any) any {
+func (k textKind) construct(r *value.Run, a []any) any {
 	source := orElse(a[0], 0)
-	if text, ok := value.AsString(r, source); ok {
-		if !value.Given(a[1]) {
-			value.Raise(value.TypeError, "string argument without an encoding")
-		}
-		return encode(r, text, a[1:])
-	}
-	if _, ok := value.AsIndex(source); !ok {
-		return bytesOf(r, source)
-	}
-	if value.Int(source) < 0 {
+	text, isText := value.AsString(r, source)
+	_, isCount := value.AsIndex(source)
+	switch {
+	case isText && !value.Given(a[1]):
+		value.Raise(value.TypeError, "string argument without an encoding")
+	case isText:
+		return k.result(r, encode(r, text, a[1:]))
+	case value.Given(a[1]) || value.Given(a[2]):
+		value.Raise(value.TypeError, "encoding or errors without a string argument")
+	case isCount && value.Int(source) < 0:
 		value.Raise(value.ValueError, "negative count")
+	case isCount:
+		return k.adopt(value.RepeatText(r, "\x00", value.Int(source)))
 	}
-	return value.Bytes(value.RepeatText(r, "\x00", value.Int(source)))
-}
-
-// bytesOf converts bytes, an array or an iterable of integers.
-func bytesOf(r *value.Run, x any) value.Bytes {
-	if tobytes, ok := value.LookupAttr(r, x, "tobytes"); ok {
-		return value.CallWith(r, tobytes).(value.Bytes)
-	}
-	var b strings.Builder
-	for item := range value.Each(r, x) {
-		n := value.Int(item)
-		if n < 0 || n > 255 {
-			value.Raise(value.ValueError, "bytes must be in range(0, 256)")
+	if !k.mutable && value.TypeOf(source) != value.ListType {
+		if own, ok := value.LookupAttr(r, source, "__bytes__"); ok {
+			source = value.CallWith(r, own)
 		}
-		b.WriteByte(byte(n))
 	}
-	return value.Bytes(b.String())
+	return k.adopt(value.CopyText(r, value.View(value.BytesOf(r, source))))
 }
 
-func bytesHex(r *value.Run, b value.Bytes, a []any) any {
-	var text strings.Builder
-	for i := range len(b) {
-		if i > 0 {
-			text.WriteString(textOr(r, a[0], ""))
-		}
-		value.WriteText(r, &text, hex.EncodeToString([]byte{b[i]}))
-	}
-	return text.String()
-}
-
-func bytesFromHex(r *value.Run, a []any) any {
-	data, err := hex.DecodeString(strings.Join(strings.Fields(value.String(r, a[0])), ""))
-	if err != nil {
-		value.Raise(value.ValueError, "non-hexadecimal number found in fromhex() arg")
+// adopt is result for bytes that nothing else refers to.
+func (k textKind) adopt(data string) any {
+	if k.mutable {
+		return &value.ByteArray{Data: value.ViewBytes(data)}
 	}
 	return value.Bytes(data)
 }
 
-// privateUse starts a block of characters that have no case and are not letters
-// or spaces, which is how bytes treats the values above ASCII.
-const privateUse = 0xe000
-
-// onBytes turns a method of str into that of bytes, by spelling each byte as a
-// character on the way in and back on the way out.
-func onBytes(text *value.Builtin) *value.Builtin {
-	return &value.Builtin{Name: text.Name, Fn: func(r *value.Run, args []any, kw []value.Keyword) any {
-		for i, x := range args {
-			args[i] = respell(r, x)
+func bytesHex(r *value.Run, data string, a []any) any {
+	r.Reserve(len(data), 3)
+	group := value.Int(orElse(a[1], 1))
+	if value.IsAbsent(a[0]) || group == 0 {
+		return hex.EncodeToString(value.ViewBytes(data))
+	}
+	sep, ok := numberText(r, a[0])
+	if !ok {
+		value.Raise(value.TypeError, "sep must be str or bytes.")
+	} else if len(sep) != 1 || sep[0] >= utf8.RuneSelf {
+		value.Raise(value.ValueError, "sep must be one ASCII character.")
+	}
+	var text []byte
+	for i := range len(data) {
+		if i > 0 && (group < 0 && i%group == 0 || group > 0 && (len(data)-i)%group == 0) {
+			text = append(text, sep...)
 		}
-		keywords := make([]value.Keyword, len(kw))
-		for i, k := range kw {
-			keywords[i] = value.Keyword{Name: k.Name, Value: respell(r, k.Value)}
-		}
-		return value.Charged(r, unspell(text.Fn(r, args, keywords)))
-	}}
+		text = hex.AppendEncode(text, value.ViewBytes(data[i:i+1]))
+	}
+	return value.View(text)
 }
 
-func respell(r *value.Run, x any) any {
-	if value.TypeOf(x).IsSubclass(value.BytesType) {
-		x = value.Plain(r, x)
-	}
-	switch x := x.(type) {
-	case string:
-		value.Raise(value.TypeError, "a bytes-like object is required, not 'str'")
-	case value.Bytes:
-		r.Reserve(len(x), utf8.UTFMax)
-		chars := make([]rune, len(x))
-		for i := range chars {
-			chars[i] = rune(x[i])
-			if x[i] >= utf8.RuneSelf {
-				chars[i] += privateUse
-			}
-		}
-		return string(chars)
-	case value.Tuple, *value.List, value.Iterator:
-		r.Enter()
-		defer r.Leave()
-		items := value.Tuple(value.Collect(r, x))
-		for i, item := range items {
-			items[i] = respell(r, item)
-		}
-		return items
-	}
-	return x
-}
-
-// unspell converts a fresh result in place.
-func unspell(x any) any {
-	if text, ok := x.(string); ok {
-		data := make([]byte, 0, len(text))
-		for _, c := range text {
-			data = append(data, byte(c))
-		}
-		return value.Bytes(data)
-	}
-	items, _ := value.Items(x)
-	for i, item := range items {
-		items[i] = unspell(item)
-	}
-	return x
-}
-
-// highestCode returns the last character that the named encoding holds.
-func highestCode(encoding string) rune {
-	switch strings.NewReplacer("-", "", "_", "").Replace(strings.ToLower(encoding)) {
-	case "utf8":
-		return unicode.MaxRune
-	case "latin1", "iso88591":
-		return unicode.MaxLatin1
-	case "ascii", "usascii":
-		return unicode.MaxASCII
-	}
-	panic(value.NewException(value.LookupError, "unknown encoding: %s (utf-8, latin-1 and ascii are supported)", encoding))
-}
-
-// substitute returns what stands for something that cannot be converted.
-func substitute(r *value.Run, errors any, replacement string, failure *value.Exception) string {
-	switch textOr(r, errors, "strict") {
-	case "ignore":
-		return ""
-	case "replace":
-		return replacement
-	}
-	panic(failure)
-}
-
-func encode(r *value.Run, text string, a []any) any {
-	encoding := textOr(r, a[0], "utf-8")
-	highest := highestCode(encoding)
-	if highest == unicode.MaxRune {
-		return value.Bytes(text)
-	}
+func (k textKind) fromHex(r *value.Run, a []any) any {
 	var data []byte
-	for _, c := range text {
-		if c <= highest {
-			data = append(data, byte(c))
-			continue
+	for field := range strings.FieldsFuncSeq(value.String(r, a[0]), k.IsSpace) {
+		var err error
+		if data, err = hex.AppendDecode(data, value.ViewBytes(field)); err != nil {
+			value.Raise(value.ValueError, "non-hexadecimal number found in fromhex() arg")
 		}
-		failure := value.NewException(value.UnicodeEncodeError, "'%s' codec can't encode character %+q", encoding, c)
-		data = append(data, substitute(r, a[1], "?", failure)...)
 	}
-	return value.Bytes(data)
+	return k.adopt(value.View(data))
 }
 
-func decode(r *value.Run, data value.Bytes, a []any) any {
-	encoding := textOr(r, a[0], "utf-8")
-	highest := highestCode(encoding)
-	var text strings.Builder
-	for i := 0; i < len(data); {
-		c, size := rune(data[i]), 1
-		if highest == unicode.MaxRune {
-			c, size = utf8.DecodeRuneInString(string(data[i:]))
-		}
-		if c > highest || c == utf8.RuneError && size == 1 {
-			failure := value.NewException(value.UnicodeDecodeError, "'%s' codec can't decode byte %#x in position %d", encoding, data[i], i)
-			text.WriteString(substitute(r, a[1], "\ufffd", failure))
-		} else {
-			text.WriteRune(c)
-		}
-		i += size
+func identityTable() (table [256]byte) {
+	for c := range table {
+		table[c] = byte(c)
 	}
-	return text.String()
+	return table
+}
+
+func makeByteTranslation(r *value.Run, a []any) any {
+	from, to, table := value.BytesLike(r, a[0]), value.BytesLike(r, a[1]), identityTable()
+	if len(from) != len(to) {
+		value.Raise(value.ValueError, "maketrans arguments must have same length")
+	}
+	for i, c := range from {
+		table[c] = to[i]
+	}
+	return value.Bytes(table[:])
+}
+
+func (k textKind) translate(r *value.Run, data string, a []any) any {
+	table := identityTable()
+	if a[0] != nil {
+		if given := value.BytesLike(r, a[0]); copy(table[:], given) != len(table) || len(given) != len(table) {
+			value.Raise(value.ValueError, "translation table must be 256 characters long")
+		}
+	}
+	var deleted [len(table)]bool
+	for _, c := range value.BytesLike(r, orElse(a[1], value.Bytes(""))) {
+		deleted[c] = true
+	}
+	translated := value.ViewBytes(value.CopyText(r, data))[:0]
+	for _, c := range []byte(data) {
+		if !deleted[c] {
+			translated = append(translated, table[c])
+		}
+	}
+	return k.adopt(value.View(translated))
+}
+
+func byteArrayMethods() value.Members {
+	type buffer = *value.ByteArray
+	return value.Functions(
+		procedure("append(item, /)", func(r *value.Run, b buffer, a []any) { b.Append(r, value.Byte(a[0])) }),
+		procedure("extend(iterable, /)", func(r *value.Run, b buffer, a []any) { b.Append(r, value.BytesOf(r, a[0])...) }),
+		procedure("clear()", func(_ *value.Run, b buffer, _ []any) { b.Data = nil }),
+		procedure("reverse()", func(r *value.Run, b buffer, _ []any) {
+			r.Flush()
+			slices.Reverse(b.Data)
+		}),
+		procedure("insert(index, item, /)", func(r *value.Run, b buffer, a []any) {
+			value.SetItem(r, b, value.Slice{Start: value.Integer(a[0]), Stop: a[0]}, value.Tuple{a[1]})
+		}),
+		procedure("remove(value, /)", func(r *value.Run, b buffer, a []any) {
+			i := bytes.IndexByte(b.Data, value.Byte(a[0]))
+			if i < 0 {
+				value.Raise(value.ValueError, "value not found in bytearray")
+			}
+			value.DelItem(r, b, i)
+		}),
+		method("pop(index=-1, /)", func(r *value.Run, b buffer, a []any) any {
+			item := value.GetItem(r, b, value.Integer(orElse(a[0], -1)))
+			value.DelItem(r, b, orElse(a[0], -1))
+			return item
+		}),
+		method("copy()", func(r *value.Run, b buffer, _ []any) any { return value.NewByteArray(r, value.View(b.Data)) }),
+	)
 }

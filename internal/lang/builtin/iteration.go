@@ -8,21 +8,23 @@ import (
 
 func iterationFunctions() []*value.Builtin {
 	return []*value.Builtin{
-		value.Def("iter(iterable, sentinel=None, /)", iterate),
-		value.Def("next(iterator, default=None, /)", next),
-		value.Def("enumerate(iterable, start=0)", func(r *value.Run, a []any) any {
-			return value.Held(r, &value.Enumerate{Source: value.Iter(r, a[0]), Count: value.Int(orElse(a[1], 0))})
+		function("iter(iterable, sentinel=None, /)", iterate),
+		function("next(iterator, default=None, /)", next),
+		function("enumerate(iterable, start=0)", func(r *value.Run, a []any) any {
+			return &value.Enumerate{Source: value.Iter(r, a[0]), Count: value.Int(orElse(a[1], 0))}
 		}),
-		value.Def("zip(*iterables, strict=False)", func(r *value.Run, a []any) any { return zip(r, a[0], a[1]) }),
-		value.Def("map(function, /, *iterables, strict=False)", mapItems),
-		value.Def("filter(function, iterable, /)", filter),
-		value.Def("reversed(sequence, /)", reversed),
-		value.Def("sorted(iterable, /, *, key=None, reverse=False)", func(r *value.Run, a []any) any {
-			return value.NewList(sorted(r, value.Collect(r, a[0]), a[1], flag(r, a[2])))
+		function("zip(*iterables, strict=False)", func(r *value.Run, a []any) any { return zip(r, a[0], a[1]) }),
+		function("map(function, /, *iterables, strict=False)", mapItems),
+		function("filter(function, iterable, /)", filter),
+		function("reversed(sequence, /)", reversed),
+		function("sorted(iterable, /, *, key=None, reverse=False)", func(r *value.Run, a []any) any {
+			l := value.NewList(value.Collect(r, a[0]))
+			l.Sort(r, orElse(a[1], nil), flag(r, a[2]))
+			return l
 		}),
-		value.Def("any(iterable, /)", func(r *value.Run, a []any) any { return hasTruth(r, a[0], true) }),
-		value.Def("all(iterable, /)", func(r *value.Run, a []any) any { return !hasTruth(r, a[0], false) }),
-		value.Def("sum(iterable, /, start=0)", sum),
+		function("any(iterable, /)", func(r *value.Run, a []any) any { return hasTruth(r, a[0], true) }),
+		function("all(iterable, /)", func(r *value.Run, a []any) any { return !hasTruth(r, a[0], false) }),
+		function("sum(iterable, /, start=0)", sum),
 		extremum("min", value.Lt),
 		extremum("max", value.Gt),
 	}
@@ -59,9 +61,10 @@ func next(r *value.Run, a []any) any {
 }
 
 func zip(r *value.Run, iterables, strict any) *value.Zip {
-	z := value.Held(r, &value.Zip{Strict: flag(r, strict)})
-	for _, iterable := range iterables.(value.Tuple) {
-		z.Sources = append(z.Sources, value.Iter(r, iterable))
+	z := &value.Zip{Strict: flag(r, strict)}
+	z.Sources = make([]value.Iterator, len(iterables.(value.Tuple)))
+	for i, iterable := range iterables.(value.Tuple) {
+		z.Sources[i] = value.Iter(r, iterable)
 	}
 	return z
 }
@@ -72,33 +75,36 @@ func mapItems(r *value.Run, a []any) any {
 		value.Raise(value.TypeError, "map() must have at least two arguments.")
 	}
 	return value.NewIterator("map", func(r *value.Run) (any, bool) {
-		args, ok := source.Next(r)
-		if !ok {
-			return nil, false
-		}
 		r.Enter()
 		defer r.Leave()
-		return value.Call(r, fn, args.(value.Tuple), nil), true
-	})
-}
-
-func filter(r *value.Run, a []any) any {
-	test, source := a[0], zip(r, value.Tuple{a[1]}, false)
-	return value.NewIterator("filter", func(r *value.Run) (any, bool) {
-		r.Enter()
-		defer r.Leave()
-		for one := range value.Each(r, source) {
-			if item := one.(value.Tuple)[0]; value.Truth(r, applyKey(r, test, item)) {
-				return item, true
+		if len(source.Sources) == 1 {
+			if item, ok := source.Sources[0].Next(r); ok {
+				return value.CallOne(r, fn, item), true
 			}
+		} else if args, ok := source.Next(r); ok {
+			return value.Call(r, fn, args.(value.Tuple), nil), true
 		}
 		return nil, false
 	})
 }
 
+func filter(r *value.Run, a []any) any {
+	test, source := a[0], value.Iter(r, a[1])
+	return value.NewIterator("filter", func(r *value.Run) (any, bool) {
+		r.Enter()
+		defer r.Leave()
+		for {
+			r.Tick()
+			if item, ok := source.Next(r); !ok || value.Truth(r, applyKey(r, test, item)) {
+				return item, ok
+			}
+		}
+	})
+}
+
 func applyKey(r *value.Run, key, item any) any {
 	if value.Given(key) {
-		return value.CallWith(r, key, item)
+		return value.CallOne(r, key, item)
 	}
 	return item
 }
@@ -111,8 +117,12 @@ func reversed(r *value.Run, a []any) any {
 	switch s := sequence.(type) {
 	case value.Range:
 		return &value.RangeIter{Current: s.At(s.Len() - 1), Step: -s.Step, Left: s.Len()}
-	case string, *value.Dict, *value.DictView:
-		sequence = value.Tuple(value.Collect(r, s))
+	case *value.LongRange:
+		return value.Iter(r, value.GetItem(r, s, value.Slice{Step: -1}))
+	case *value.Dict:
+		return (&value.DictView{Dict: s}).Reversed()
+	case *value.DictView:
+		return s.Reversed()
 	case *value.Set:
 		value.Raise(value.TypeError, "'set' object is not reversible")
 	}
@@ -126,36 +136,10 @@ func reversed(r *value.Run, a []any) any {
 	})
 }
 
-// sorted sorts items in place, stably, with nothing but "<".
-func sorted(r *value.Run, items []any, key any, reverse bool) []any {
-	type keyed struct {
-		key, item any
-		position  int
-	}
-	r.Reserve(len(items), 3*value.ItemSize)
-	all := make([]keyed, len(items))
-	for i, item := range items {
-		all[i] = keyed{applyKey(r, key, item), item, i}
-	}
-	slices.SortFunc(all, func(a, b keyed) int {
-		r.Tick()
-		// The later of two items goes first only if it is strictly ahead.
-		order := 1
-		if a.position < b.position {
-			a, b, order = b, a, -1
-		}
-		if reverse && value.Less(r, b.key, a.key) || !reverse && value.Less(r, a.key, b.key) {
-			return -order
-		}
-		return order
-	})
-	for i := range all {
-		items[i] = all[i].item
-	}
-	return items
-}
-
 func hasTruth(r *value.Run, iterable any, truth bool) bool {
+	if items, ok := value.Items(iterable); ok {
+		return slices.ContainsFunc(items, func(item any) bool { return value.Truth(r, item) == truth })
+	}
 	for item := range value.Each(r, iterable) {
 		if value.Truth(r, item) == truth {
 			return true
@@ -166,47 +150,72 @@ func hasTruth(r *value.Run, iterable any, truth bool) bool {
 
 func sum(r *value.Run, a []any) any {
 	s := value.Sum{Total: orElse(a[1], 0)}
-	if _, ok := s.Total.(string); ok {
-		value.Raise(value.TypeError, "sum() can't sum strings [use ''.join(seq) instead]")
+	switch s.Total.(type) {
+	case string, value.Bytes, *value.ByteArray:
+		value.Raise(value.TypeError, "sum() can't sum strings or bytes [use ''.join(seq) instead]")
 	}
+	if items, ok := value.Items(a[0]); ok {
+		s.AddAll(r, items)
+		return s.Result()
+	}
+	// A batch at a time keeps the total unboxed. Only numbers wait, as adding them has no effects.
+	var space [64]any
+	batch := space[:0]
 	for item := range value.Each(r, a[0]) {
-		s.Add(r, item)
+		if batch = append(batch, item); len(batch) == len(space) || !value.IsNumber(item) || !value.IsNumber(s.Total) {
+			s.AddAll(r, batch)
+			batch = space[:0]
+		}
 	}
+	s.AddAll(r, batch)
 	return s.Result()
 }
 
 func extremum(name string, better value.Op) *value.Builtin {
 	b := value.Def(name+"(*args, key=None, default=None)", func(r *value.Run, a []any) any {
-		args, candidates := a[0].(value.Tuple), a[0]
-		switch {
-		case len(args) == 0:
-			value.Raise(value.TypeError, "%s expected at least 1 argument, got 0", name)
-		case len(args) == 1:
-			candidates = args[0]
-		case !value.IsAbsent(a[2]):
-			value.Raise(value.TypeError, "Cannot specify a default for %s() with multiple positional arguments", name)
-		}
-		best, bestKey := a[2], value.Absent
-		for item := range value.Each(r, candidates) {
-			key := applyKey(r, a[1], item)
-			if value.IsAbsent(bestKey) || value.Truth(r, value.Binary(r, better, key, bestKey)) {
-				best, bestKey = item, key
-			}
-		}
-		if value.IsAbsent(best) {
-			value.Raise(value.ValueError, "%s() iterable argument is empty", name)
-		}
-		return best
+		return best(r, name, better, a[0].(value.Tuple), a[1], a[2])
 	})
 	general := b.Fn
 	b.Fn = func(r *value.Run, args []any, kw []value.Keyword) any {
-		if len(args) != 2 || len(kw) > 0 {
+		if len(kw) > 0 {
 			return general(r, args, kw)
 		}
-		if value.Truth(r, value.Binary(r, better, args[1], args[0])) {
-			return args[1]
-		}
-		return args[0]
+		return best(r, name, better, args, nil, value.Absent)
 	}
 	return b
+}
+
+func best(r *value.Run, name string, better value.Op, args []any, key, fallback any) any {
+	items, known := args, true
+	switch {
+	case len(args) == 0:
+		value.Raise(value.TypeError, "%s expected at least 1 argument, got 0", name)
+	case len(args) == 1:
+		items, known = value.Items(args[0])
+	case !value.IsAbsent(fallback):
+		value.Raise(value.TypeError, "Cannot specify a default for %s() with multiple positional arguments", name)
+	}
+	if known && len(items) > 0 && !value.Given(key) {
+		winner := items[0]
+		for _, item := range items[1:] {
+			if value.Holds(r, better, item, winner) {
+				winner = item
+			}
+		}
+		return winner
+	}
+	candidates := args[0]
+	if len(args) > 1 {
+		candidates = value.NewTuple(r, args...)
+	}
+	winner, winnerKey := fallback, value.Absent
+	for item := range value.Each(r, candidates) {
+		if own := applyKey(r, key, item); value.IsAbsent(winnerKey) || value.Holds(r, better, own, winnerKey) {
+			winner, winnerKey = item, own
+		}
+	}
+	if value.IsAbsent(winner) {
+		value.Raise(value.ValueError, "%s() iterable argument is empty", name)
+	}
+	return winner
 }

@@ -18,10 +18,17 @@ func init() {
 	}
 	value.DictType.Extend(dictMethods)
 	value.SetType.Extend(setUpdates)
+	for _, part := range []value.DictPart{value.DictKeys, value.DictItems} {
+		value.ViewTypes[part].Extend(func() value.Members {
+			return value.Functions(method("isdisjoint(other, /)", isDisjoint[*value.DictView]))
+		})
+	}
 }
 
 func update(r *value.Run, d *value.Dict, a []any) {
-	d.Update(r, orElse(a[0], value.Tuple{}))
+	if !value.IsAbsent(a[0]) {
+		d.Update(r, a[0])
+	}
 	d.Update(r, a[1])
 }
 
@@ -112,10 +119,15 @@ func setQueries() value.Members {
 		combining("copy", value.Or), combining("union", value.Or), combining("intersection", value.And),
 		combining("difference", value.Sub), combining("symmetric_difference", value.Xor),
 		comparing("issubset", value.Le), comparing("issuperset", value.Ge),
-		method("isdisjoint(other, /)", func(r *value.Run, s *value.Set, a []any) any {
-			return !value.Truth(r, value.Binary(r, value.And, asSet(r, a[0]), s))
-		}),
+		method("isdisjoint(other, /)", isDisjoint[*value.Set]),
 	)
+}
+
+func isDisjoint[T any](r *value.Run, self T, a []any) any {
+	for range value.Common(r, self, a[0]) {
+		return false
+	}
+	return true
 }
 
 func setUpdates() value.Members {

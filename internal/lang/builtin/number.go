@@ -24,15 +24,15 @@ func init() {
 
 func numberFunctions() []*value.Builtin {
 	inBase := func(name, spec string) *value.Builtin {
-		return value.Def(name+"(x, /)", func(r *value.Run, a []any) any {
+		return function(name+"(x, /)", func(r *value.Run, a []any) any {
 			return value.Format(r, value.Integer(a[0]), spec)
 		})
 	}
 	return []*value.Builtin{
 		inBase("bin", "#b"), inBase("oct", "#o"), inBase("hex", "#x"), absolute(),
-		value.Def("divmod(x, y, /)", func(r *value.Run, a []any) any { return value.Binary(r, value.DivMod, a[0], a[1]) }),
-		value.Def("pow(base, exp, mod=None)", power),
-		value.Def("round(number, ndigits=None)", round),
+		function("divmod(x, y, /)", func(r *value.Run, a []any) any { return value.Binary(r, value.DivMod, a[0], a[1]) }),
+		function("pow(base, exp, mod=None)", power),
+		function("round(number, ndigits=None)", round),
 	}
 }
 
@@ -44,19 +44,21 @@ func absolute() *value.Builtin {
 	})
 }
 
-// numberText returns the text of a str or bytes that is to be read as a number.
-func numberText(x any) (string, bool) {
-	if b, ok := x.(value.Bytes); ok {
-		return string(b), true
+// numberText returns the text of a str, bytes or bytearray that is to be read as a number.
+func numberText(r *value.Run, x any) (string, bool) {
+	switch x := x.(type) {
+	case string:
+		return x, true
+	case value.Bytes, value.Exporter:
+		return string(value.BytesLike(r, x)), true
 	}
-	s, ok := x.(string)
-	return s, ok
+	return "", false
 }
 
 func newInt(r *value.Run, a []any) any {
 	x := orElse(a[0], 0)
 	plain := value.Plain(r, x)
-	if text, ok := numberText(plain); ok {
+	if text, ok := numberText(r, plain); ok {
 		return value.ParseInt(r, text, value.Int(orElse(a[1], 10)))
 	}
 	if !value.IsAbsent(a[1]) {
@@ -70,7 +72,7 @@ func newInt(r *value.Run, a []any) any {
 
 func newFloat(r *value.Run, a []any) any {
 	x := orElse(a[0], 0)
-	if text, ok := numberText(value.Plain(r, x)); ok {
+	if text, ok := numberText(r, value.Plain(r, x)); ok {
 		return fault.Must(pytext.ParseFloat(text))
 	}
 	return value.Float(r, x)

@@ -1,6 +1,8 @@
 package builtin
 
 import (
+	"bytes"
+	"errors"
 	"math"
 	"math/big"
 	"math/bits"
@@ -80,7 +82,7 @@ func intToBytes(r *value.Run, x any, a []any) any {
 }
 
 func intFromBytes(r *value.Run, a []any) any {
-	data := reorder(r, []byte(bytesOf(r, a[0])), a[1])
+	data := reorder(r, bytes.Clone(value.BytesOf(r, a[0])), a[1])
 	n := new(big.Int).SetBytes(data)
 	if flag(r, a[2]) && len(data) > 0 && data[0] >= 0x80 {
 		n.Sub(n, new(big.Int).Lsh(big.NewInt(1), uint(8*len(data))))
@@ -130,7 +132,9 @@ func floatFromHex(r *value.Run, a []any) any {
 		}
 	}
 	f, err := strconv.ParseFloat(text, 64)
-	if err != nil {
+	if errors.Is(err, strconv.ErrRange) {
+		value.Raise(value.OverflowError, "hexadecimal value too large to represent as a float")
+	} else if err != nil {
 		value.Raise(value.ValueError, "invalid hexadecimal floating-point string")
 	}
 	return f

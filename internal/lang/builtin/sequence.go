@@ -3,6 +3,7 @@ package builtin
 import (
 	"slices"
 
+	"github.com/numjit/numjit/internal/base/arith"
 	"github.com/numjit/numjit/internal/lang/value"
 )
 
@@ -15,14 +16,13 @@ func init() {
 	})
 	constructor(value.SliceType, "slice(start, stop=None, step=None, /)", func(r *value.Run, a []any) any {
 		if value.IsAbsent(a[1]) {
-			return value.NewSlice(r, nil, a[0], nil)
+			return value.Slice{Stop: a[0]}
 		}
-		return value.NewSlice(r, a[0], a[1], orElse(a[2], nil))
+		return value.Slice{Start: a[0], Stop: a[1], Step: orElse(a[2], nil)}
 	})
 	constructor(value.RangeType, "range(start, stop=None, step=1, /)", newRange)
-	for _, t := range []*value.Type{value.TupleType, value.ListType, value.RangeType} {
-		t.Extend(searchMethods)
-	}
+	value.TupleType.Extend(searchMethods)
+	value.ListType.Extend(searchMethods)
 	value.ListType.Extend(listMethods)
 	value.SliceType.Extend(sliceMembers)
 	value.RangeType.Extend(rangeMembers)
@@ -48,7 +48,17 @@ func rangeMembers() value.Members {
 			return [...]any{g.Start, g.Stop, g.Step}[i]
 		})
 	}
-	return value.Members{"start": part(0), "stop": part(1), "step": part(2)}
+	m := value.Functions(
+		method("count(value, /)", func(r *value.Run, g any, a []any) any { return arith.OneIf(value.Contains(r, g, a[0])) }),
+		method("index(value, /)", func(r *value.Run, g any, a []any) any {
+			if !value.Contains(r, g, a[0]) {
+				value.Raise(value.ValueError, "%s is not in range", value.Repr(r, a[0]))
+			}
+			return value.Binary(r, value.FloorDiv, value.Binary(r, value.Sub, newInt(r, []any{a[0], value.Absent}), part(0).Get(r, g)), part(2).Get(r, g))
+		}),
+	)
+	m["start"], m["stop"], m["step"] = part(0), part(1), part(2)
+	return m
 }
 
 func sliceMembers() value.Members {
@@ -71,68 +81,51 @@ func span(start, stop any, n int) value.Range {
 func searchMethods() value.Members {
 	return value.Functions(
 		method("index(value, start=0, stop=None, /)", func(r *value.Run, sequence any, a []any) any {
-			return indexOf(r, sequence, a[0], span(a[1], a[2], value.Len(r, sequence)))
+			items, _ := value.Items(value.Plain(r, sequence))
+			at := span(a[1], a[2], len(items))
+			return at.Start + indexOf(r, sequence, items[at.Start:max(at.Start, at.Stop)], a[0])
 		}),
 		method("count(value, /)", func(r *value.Run, sequence any, a []any) any {
-			n := 0
-			for item := range value.Each(r, sequence) {
-				if value.Equal(r, item, a[0]) {
-					n++
+			items, _ := value.Items(value.Plain(r, sequence))
+			for n := 0; ; n++ {
+				i := value.IndexIn(r, items, a[0])
+				if i < 0 {
+					return n
 				}
+				items = items[i+1:]
 			}
-			return n
 		}),
 	)
 }
 
-func indexOf(r *value.Run, sequence, item any, within value.Range) int {
-	for i := within.Start; i < within.Stop; i++ {
-		if value.Equal(r, value.GetItem(r, sequence, i), item) {
-			return i
-		}
+func indexOf(r *value.Run, sequence any, items []any, item any) int {
+	i := value.IndexIn(r, items, item)
+	if i < 0 {
+		value.Raise(value.ValueError, "%s is not in %s", value.Repr(r, item), value.TypeName(sequence))
 	}
-	panic(value.NewException(value.ValueError, "%s is not in %s", value.Repr(r, item), value.TypeName(sequence)))
-}
-
-// procedure is method for one that returns None.
-func procedure[T any](signature string, fn func(r *value.Run, self T, args []any)) *value.Builtin {
-	return method(signature, func(r *value.Run, self T, args []any) any {
-		fn(r, self, args)
-		return nil
-	})
+	return i
 }
 
 func listMethods() value.Members {
 	return value.Functions(
 		procedure("append(object, /)", func(r *value.Run, l *value.List, a []any) { l.Append(r, a[0]) }),
 		procedure("extend(iterable, /)", func(r *value.Run, l *value.List, a []any) { l.Extend(r, a[0]) }),
-		procedure("clear()", func(_ *value.Run, l *value.List, _ []any) { l.Items = nil }),
+		procedure("clear()", func(_ *value.Run, l *value.List, _ []any) { l.Clear() }),
 		procedure("reverse()", func(_ *value.Run, l *value.List, _ []any) { slices.Reverse(l.Items) }),
 		procedure("insert(index, object, /)", func(r *value.Run, l *value.List, a []any) {
-			l.Grow(r, 1)
-			l.Items = slices.Insert(l.Items, span(value.Integer(a[0]), nil, len(l.Items)).Start, a[1])
+			i := span(value.Integer(a[0]), nil, len(l.Items)).Start
+			l.Replace(r, i, i, a[1])
 		}),
-		procedure("remove(value, /)", func(r *value.Run, l *value.List, a []any) {
-			value.DelItem(r, l, indexOf(r, l, a[0], span(nil, nil, len(l.Items))))
-		}),
+		procedure("remove(value, /)", func(r *value.Run, l *value.List, a []any) { value.DelItem(r, l, indexOf(r, l, l.Items, a[0])) }),
 		procedure("sort(*, key=None, reverse=False)", func(r *value.Run, l *value.List, a []any) {
-			l.Items = sorted(r, value.Collect(r, l), a[0], flag(r, a[1]))
+			l.Sort(r, orElse(a[0], nil), flag(r, a[1]))
 		}),
 		method("copy()", func(r *value.Run, l *value.List, _ []any) any { return value.NewList(value.Collect(r, l)) }),
-		method("pop(index=-1, /)", pop),
+		method("pop(index=-1, /)", func(_ *value.Run, l *value.List, a []any) any {
+			if len(l.Items) == 0 {
+				value.Raise(value.IndexError, "pop from empty list")
+			}
+			return l.Pop(value.Position("pop", orElse(a[0], -1), len(l.Items)))
+		}),
 	)
-}
-
-func pop(_ *value.Run, l *value.List, a []any) any {
-	if len(l.Items) == 0 {
-		value.Raise(value.IndexError, "pop from empty list")
-	}
-	i := value.Position("pop", orElse(a[0], -1), len(l.Items))
-	item := l.Items[i]
-	if i == 0 { // a list used as a queue need not move
-		l.Items[0], l.Items = nil, l.Items[1:]
-	} else {
-		l.Items = slices.Delete(l.Items, i, i+1)
-	}
-	return item
 }

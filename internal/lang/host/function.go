@@ -2,7 +2,6 @@ package host
 
 import (
 	"slices"
-	"unsafe"
 
 	"github.com/numjit/numjit/internal/lang/syntax"
 	"github.com/numjit/numjit/internal/lang/value"
@@ -53,9 +52,6 @@ func (f *Function) Try(_ *value.Run, args []any, kw []value.Keyword) (any, *valu
 // CellSize allocates the cell of a variable that closures share.
 var CellSize = &jitcode.Size{Name: "Cell", New: func() any { return new(jitcode.Cell) }}
 
-// closureItemSize is what each cell or default of a closure is charged for.
-const closureItemSize = 96
-
 // Closures.
 var (
 	// MakeFunction(prototype, defaults..., cells...) gives a function.
@@ -66,7 +62,6 @@ var (
 		for _, cell := range c.R[n:] {
 			f.Cells = append(f.Cells, cell.(*jitcode.Cell))
 		}
-		run(c).Hold(unsafe.Pointer(f), len(c.R)*closureItemSize)
 		return f
 	})
 	// FreeCell(function, #k) gives one of a function's cells.

@@ -3,7 +3,6 @@ package host
 import (
 	"slices"
 	"strings"
-	"unsafe"
 
 	"github.com/numjit/numjit/internal/lang/value"
 	"github.com/numjit/numjit/internal/vm/jitcode"
@@ -87,9 +86,7 @@ var (
 	DelItem = procedure("delitem", func(c *jitcode.Call) { value.DelItem(run(c), c.R[0], index(run(c), c.R[1:])) })
 	// Slice(start, stop, step) gives a slice.
 	Slice = define("slice", func(c *jitcode.Call) any {
-		var s any = value.Slice{Start: c.R[0], Stop: c.R[1], Step: c.R[2]}
-		run(c).Hold(jitcode.WordsOf(s).Data, 3*value.ItemSize)
-		return s
+		return value.Slice{Start: c.R[0], Stop: c.R[1], Step: c.R[2]}
 	})
 )
 
@@ -97,25 +94,15 @@ func index(r *value.Run, indices []any) any {
 	if len(indices) == 1 {
 		return indices[0]
 	}
-	return value.Tuple(keep(r, indices))
-}
-
-// keep copies arguments into memory that counts against the run's limit.
-func keep(r *value.Run, args []any) []any {
-	if len(args) == 0 {
-		return nil
-	}
-	items := slices.Clone(args)
-	r.Hold(unsafe.Pointer(&items[0]), (len(items)+2)*value.ItemSize)
-	return items
+	return value.NewTuple(r, indices...)
 }
 
 // Containers and text.
 var (
 	// Tuple(items...) gives a tuple.
-	Tuple = define("tuple", func(c *jitcode.Call) any { return value.Tuple(keep(borrow(c), c.R)) })
+	Tuple = define("tuple", func(c *jitcode.Call) any { return value.NewTuple(borrow(c), c.R...) })
 	// List(items...) gives a list.
-	List = define("list", func(c *jitcode.Call) any { return value.NewList(keep(run(c), c.R)) })
+	List = define("list", func(c *jitcode.Call) any { return value.NewList(slices.Clone(c.R)) })
 	// Append(list, item) appends.
 	Append = procedure("append", func(c *jitcode.Call) { c.R[0].(*value.List).Append(run(c), c.R[1]) })
 	// Extend(list, iterable) appends each item.

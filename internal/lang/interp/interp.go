@@ -112,6 +112,9 @@ func NewSession(config Config) *Session {
 	}
 	s.machine.MaxDepth, s.machine.Wrap = depth, s.wrap
 	s.state.ReuseBuffers(&s.machine, cmp.Or(config.Recycler, new(core.Recycler)))
+	if config.MemoryLimit > 0 {
+		s.machine.OnPoll = s.state.CheckMemory
+	}
 	s.supply(main, config)
 	config.JIT.install(&s.machine, env.Explain)
 	return s

@@ -167,7 +167,7 @@ func adoptLists(r *value.Run, x any, depth int) any {
 	for i := 0; depth > 1 && i < len(items); i++ {
 		items[i] = adoptLists(r, items[i], depth-1)
 	}
-	return value.Charged(r, value.NewList(items))
+	return value.NewList(items)
 }
 
 func itemAt(r *value.Run, a *np.Array, args []raw) any {

@@ -2,7 +2,6 @@ package numpy
 
 import (
 	"slices"
-	"unsafe"
 
 	"github.com/numjit/numjit/internal/array/layout"
 	"github.com/numjit/numjit/internal/lang/bind"
@@ -81,7 +80,6 @@ func ndindex(r *value.Run, lengths raw) raw {
 	shape := spreadInts(r, lengths)
 	layout.Bytes(shape, 1)
 	w := &walk{shape: shape, order: layout.Identity(len(shape)), item: func(_ *value.Run, _ *walk, index value.Tuple) any { return index }}
-	r.Hold(unsafe.Pointer(w), 256+16*len(shape))
 	return value.NewIterator("ndindex", w.Next)
 }
 

@@ -59,6 +59,8 @@ func (w *operandWalk) convert(x any, depth int) any {
 		return value.Collect(w.r, x)
 	case *value.Dict:
 		return w.mapping(x, depth)
+	case value.Exporter:
+		return x.Export(w.r)
 	case *value.LongRange:
 		return value.Collect(w.r, x)
 	case littleEndian:

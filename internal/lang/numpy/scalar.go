@@ -76,7 +76,7 @@ func scalarOf(r *value.Run, a *np.Array) any {
 	case dt.Kind() == dtype.KindVoid:
 		return newVoid(a)
 	case dt.IsText():
-		return textScalar{value.Charged(r, a.ToList())}
+		return textScalar{a.ToList()}
 	case h.Is(core.Lazy) || h.Is(core.Mapped) || !dt.IsNative():
 		h = header(np.NewArray(a, np.WithDType(dt.Native()), env(r)))
 	}

@@ -187,6 +187,9 @@ func sumStep(r recorder, args []val) val {
 	swap := r.Op(ir.Lt, r.Op(ir.Abs, a), r.Op(ir.Abs, b))
 	rounded := r.Op(ir.Add, a, b)
 	err := r.Op(ir.Sub, r.Op(ir.Select, swap, a, b), r.Op(ir.Sub, rounded, r.Op(ir.Select, swap, b, a)))
+	if x[2].isWhole() {
+		err = r.Float(0)
+	}
 	return makeTuple(r, []val{boxFloat(rounded), boxFloat(r.Op(ir.Add, x[1].Re, err))})
 }
 

@@ -56,14 +56,11 @@ func New(m *jitcode.Machine) *Runtime {
 	return rt
 }
 
-// allocItems returns references in memory that counts against the run's limit.
+// allocItems returns references in a new slice.
 func (rt *Runtime) allocItems(fields []jitcode.Value) []any {
 	items := make([]any, len(fields))
 	for i, f := range fields {
 		items[i] = f.Ref
-	}
-	if len(items) > 0 {
-		rt.run.Hold(unsafe.Pointer(&items[0]), (len(items)+2)*value.ItemSize)
 	}
 	return items
 }

@@ -99,7 +99,7 @@ func (r *Run) ReserveBits(n float64) {
 
 // NewInt is FromBig for a result that counts against the memory limit.
 func NewInt(r *Run, z *big.Int) any {
-	r.Hold(unsafe.Pointer(unsafe.SliceData(z.Bits())), cap(z.Bits())*bits.UintSize/8)
+	r.track(unsafe.Pointer(unsafe.SliceData(z.Bits())), cap(z.Bits())*bits.UintSize/8)
 	return FromBig(z)
 }
 

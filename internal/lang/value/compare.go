@@ -1,15 +1,48 @@
 package value
 
-import "strings"
+import (
+	"slices"
+	"strings"
+
+	"github.com/numjit/numjit/internal/base/arith"
+)
 
 // Equal is the equality that containers use: identity, or else the truth of ==.
 func Equal(r *Run, x, y any) bool {
+	if order, ok := quickOrder(x, y); ok {
+		return order == 0
+	}
 	r.Tick()
 	return Is(x, y) || Truth(r, Binary(r, Eq, x, y))
 }
 
 // Less is the truth of x < y.
-func Less(r *Run, x, y any) bool { return Truth(r, Binary(r, Lt, x, y)) }
+func Less(r *Run, x, y any) bool { return Holds(r, Lt, x, y) }
+
+// Holds is the truth of a comparison.
+func Holds(r *Run, op Op, x, y any) bool {
+	if order, ok := quickOrder(x, y); ok {
+		return Compared(op, order, 0)
+	}
+	return Truth(r, Binary(r, op, x, y))
+}
+
+// quickOrder compares two ints, two floats that are not NaN, or two strings that are not long.
+func quickOrder(x, y any) (order int, ok bool) {
+	switch a := x.(type) {
+	case int:
+		b, ok := y.(int)
+		return arith.OneIf(a > b) - arith.OneIf(a < b), ok
+	case float64:
+		b, ok := y.(float64)
+		return arith.OneIf(a > b) - arith.OneIf(a < b), ok && a == a && b == b
+	case string:
+		if b, ok := y.(string); ok && len(a) < longText {
+			return strings.Compare(a, b), true
+		}
+	}
+	return 0, false
+}
 
 // compare serves all but numbers and the types that have a Binary slot.
 func compare(r *Run, op Op, x, y any) any {
@@ -19,8 +52,8 @@ func compare(r *Run, op Op, x, y any) any {
 			return v
 		}
 	}
-	if a, b, ok := setOperands(r, x, y); ok {
-		return a.compare(r, op, b)
+	if isSetLike(x) && isSetLike(y) {
+		return compareSets(r, op, x, y)
 	}
 	if op != Eq && op != Ne {
 		Raise(TypeError, "'%s' not supported between instances of '%s' and '%s'", op, TypeName(x), TypeName(y))
@@ -55,6 +88,20 @@ func compareItems(r *Run, op Op, a, b []any) any {
 	if equality && len(a) != len(b) {
 		return op == Ne
 	}
+	for len(a) > 0 && len(b) > 0 {
+		order, ok := quickOrder(a[0], b[0])
+		if !ok {
+			return compareNested(r, op, a, b)
+		} else if order != 0 {
+			return Compared(op, order, 0)
+		}
+		a, b = a[1:], b[1:]
+	}
+	return Compared(op, len(a), len(b))
+}
+
+func compareNested(r *Run, op Op, a, b []any) any {
+	equality := op == Eq || op == Ne
 	r.Enter()
 	defer r.Leave()
 	for i := range min(len(a), len(b)) {
@@ -79,10 +126,11 @@ func Contains(r *Run, container, item any) bool {
 		}
 		return strings.Contains(c, s)
 	case Bytes:
-		if b, ok := item.(Bytes); ok {
-			return strings.Contains(string(c), string(b))
-		}
-		item = Integer(item)
+		return containsBytes(r, ViewBytes(string(c)), item)
+	case *List:
+		return IndexIn(r, c.Items, item) >= 0
+	case Tuple:
+		return IndexIn(r, c, item) >= 0
 	case *Dict:
 		_, ok := c.Get(r, item)
 		return ok
@@ -94,14 +142,37 @@ func Contains(r *Run, container, item any) bool {
 			return small && c.has(i)
 		}
 	case *DictView:
-		if c.Part == DictKeys {
-			return Contains(r, c.Dict, item)
-		}
+		return c.has(r, item)
 	}
 	if t := TypeOf(container); t.Contains != nil {
 		return t.Contains(r, container, item)
 	}
 	return search(r, container, item)
+}
+
+// IndexIn returns the first position at which items has item, or -1.
+func IndexIn(r *Run, items []any, item any) int {
+	r.Tick()
+	switch wanted := item.(type) {
+	case int:
+		return indexOfAlike(r, items, wanted, item)
+	case string:
+		return indexOfAlike(r, items, wanted, item)
+	case float64:
+		if wanted == wanted {
+			return indexOfAlike(r, items, wanted, item)
+		}
+	}
+	return slices.IndexFunc(items, func(x any) bool { return Equal(r, x, item) })
+}
+
+func indexOfAlike[T comparable](r *Run, items []any, wanted T, boxed any) int {
+	for i, x := range items {
+		if own, alike := x.(T); alike && own == wanted || !alike && Equal(r, x, boxed) {
+			return i
+		}
+	}
+	return -1
 }
 
 func search(r *Run, iterable, item any) bool {

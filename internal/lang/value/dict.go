@@ -5,16 +5,14 @@ import (
 	"math"
 	"math/bits"
 	"slices"
+	"unsafe"
 )
-
-// entrySize is the memory that one entry of a dict is charged for.
-const entrySize = 80
 
 // Dict is Python's dict, which keeps its keys in order of insertion.
 type Dict struct {
 	slots   []int32 // a hash table with linear probing: a position in entries plus 1, vacant or vacated
-	entries []entry
-	first   int // no live entry comes before this one
+	entries []entry // with room for half as many as there are slots
+	first   int     // no live entry comes before this one
 	live    int
 	filled  int // slots that are not vacant
 }
@@ -43,7 +41,17 @@ func (d *Dict) find(r *Run, key any, p probe) int {
 	}
 	mask := uint64(len(d.slots) - 1)
 	for at := p.hash; d.slots[at&mask] != vacant; at++ {
-		if i := int(d.slots[at&mask]) - 1; i >= 0 && d.entries[i].probe == p && (p.kind != 0 || sameKey(r, d.entries[i].key, key)) {
+		i := int(d.slots[at&mask]) - 1
+		if i < 0 || d.entries[i].probe != p {
+			continue
+		} else if p.kind != 0 {
+			return i
+		}
+		table := &d.slots[0]
+		same := sameKey(r, d.entries[i].key, key)
+		if unsafe.SliceData(d.slots) != table || int(d.slots[at&mask]) != i+1 { // an __eq__ has changed the dict
+			return d.find(r, key, p)
+		} else if same {
 			return i
 		}
 	}
@@ -59,8 +67,9 @@ func (d *Dict) Get(r *Run, key any) (any, bool) {
 }
 
 // Set is d[key] = v.
-func (d *Dict) Set(r *Run, key, v any) {
-	p := probeOf(r, key)
+func (d *Dict) Set(r *Run, key, v any) { d.store(r, key, v, probeOf(r, key)) }
+
+func (d *Dict) store(r *Run, key, v any, p probe) {
 	if i := d.find(r, key, p); i >= 0 {
 		d.entries[i].value = v
 		return
@@ -95,9 +104,9 @@ func (d *Dict) rebuild(r *Run) {
 		d.entries, d.first = slices.DeleteFunc(d.entries, func(e entry) bool { return e.deleted }), 0
 	}
 	if cap(d.entries) < size/2 {
-		d.entries = grow(r, d.entries, size/2-d.live, entrySize)
+		d.entries = grow(r, d.entries, size/2-d.live)
 	}
-	d.slots, d.filled = make([]int32, size), 0
+	d.slots, d.filled = allocate[[]int32](r, size), 0
 	for i := range d.entries {
 		d.place(i)
 	}
@@ -154,18 +163,30 @@ func (d *Dict) All() iter.Seq2[any, any] {
 // Clone returns a shallow copy.
 func (d *Dict) Clone(r *Run) *Dict {
 	c := NewDict()
-	c.Update(r, d)
+	c.merge(r, d)
 	return c
+}
+
+func (d *Dict) merge(r *Run, other *Dict) {
+	if d.filled == 0 && other.live > 0 && other.live == len(other.entries) && len(other.slots) <= 8*other.live {
+		*d = Dict{pick(r, other.slots, Slice{}), append(allocate[[]entry](r, len(other.slots)/2)[:0], other.entries...), 0, other.live, other.filled}
+		return
+	}
+	for i := other.first; i < len(other.entries); i++ {
+		if e := other.entries[i]; !e.deleted {
+			d.store(r, e.key, e.value, e.probe)
+		}
+	}
 }
 
 // Update adds the entries of a mapping, or of an iterable of pairs.
 func (d *Dict) Update(r *Run, source any) {
 	if other, ok := source.(*Dict); ok {
-		for key, v := range other.All() {
-			d.Set(r, key, v)
-		}
+		d.merge(r, other)
 		return
 	}
+	r.build(d)
+	defer r.built()
 	if keys, ok := LookupAttr(r, source, "keys"); ok {
 		for key := range Each(r, CallWith(r, keys)) {
 			d.Set(r, key, GetItem(r, source, key))
@@ -190,52 +211,4 @@ func (d *Dict) equal(r *Run, other *Dict) bool {
 		}
 	}
 	return true
-}
-
-// DictPart says what a DictView shows.
-type DictPart int
-
-// The parts of a dict.
-const (
-	DictKeys DictPart = iota
-	DictValues
-	DictItems
-)
-
-var viewTypes = [...]*Type{{Name: "dict_keys"}, {Name: "dict_values"}, {Name: "dict_items"}}
-
-// DictView is the result of keys(), values() or items().
-type DictView struct {
-	Dict *Dict
-	Part DictPart
-}
-
-// Type implements Object.
-func (v *DictView) Type() *Type { return viewTypes[v.Part] }
-
-// TypeName names the type in the errors of packages that know nothing of scripts.
-func (v *DictView) TypeName() string { return TypeName(v) }
-
-func (d *Dict) iterate(part DictPart) Iterator {
-	i, size := d.first, d.Len()
-	return NewIterator("dict_iterator", func(*Run) (any, bool) {
-		if d.Len() != size {
-			Raise(RuntimeError, "dictionary changed size during iteration")
-		}
-		for i < len(d.entries) && d.entries[i].deleted {
-			i++
-		}
-		if i >= len(d.entries) {
-			return nil, false
-		}
-		e := &d.entries[i]
-		i++
-		switch part {
-		case DictKeys:
-			return e.key, true
-		case DictValues:
-			return e.value, true
-		}
-		return Tuple{e.key, e.value}, true
-	})
 }

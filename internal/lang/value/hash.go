@@ -1,7 +1,7 @@
 package value
 
 import (
-	"hash/fnv"
+	"encoding/binary"
 	"hash/maphash"
 	"math"
 	"math/big"
@@ -13,40 +13,78 @@ import (
 // hashModulus is the prime by which Python reduces numbers.
 const hashModulus = 1<<61 - 1
 
-// Hash is hash(x). For numbers and tuples of them it is CPython's.
+// Hash is hash(x). For numbers, and tuples and frozensets of them, it is CPython's.
 func Hash(r *Run, x any) int {
 	if n, ok := wordKey(x); ok {
-		return notMinusOne(n % hashModulus)
+		return hashInt(n)
 	}
-	if s, ok := x.(*Set); ok && s.Frozen {
-		sum := uint64(0)
-		for slot := range s.table.all() {
-			sum += mixHash(uint64(s.Len()), slot.hash)
-		}
-		return int(sum)
+	switch x := x.(type) {
+	case string:
+		return hashText(x)
+	case Tuple:
+		return hashItems(r, x)
 	}
 	if t := TypeOf(x); t.Hash != nil {
 		return t.Hash(r, x)
 	}
 	key := keyOf(r, x)
-	items, ok := key.(Tuple)
-	if !ok {
-		return hashKey(key)
+	if items, ok := key.(Tuple); ok {
+		return hashItems(r, items)
 	}
-	r.Enter()
-	defer r.Leave()
-	r.Tick()
+	return hashKey(key)
+}
+
+func hashItems(r *Run, items Tuple) int {
 	state := uint64(xxPrime5)
 	for _, item := range items {
-		state = mixHash(state, Hash(r, item))
+		if n, ok := item.(int); ok {
+			state = mixHash(state, hashInt(n))
+		} else {
+			state = mixHash(state, nested(r, Hash, item))
+		}
 	}
 	return int(state + (uint64(len(items)) ^ TupleEnd))
+}
+
+func hashInt(n int) int {
+	if uint(n) < hashModulus {
+		return n
+	}
+	return notMinusOne(n % hashModulus)
+}
+
+// hashText is FNV-1a, which takes a long text a word at a time. It has no seed, so that a set
+// of strings has the same order in every run.
+func hashText(s string) int {
+	const offsetBasis, prime = 14695981039346656037, 1099511628211
+	h := uint64(offsetBasis)
+	for ; len(s) > 8; s = s[8:] {
+		h = mixHash(h, int(binary.LittleEndian.Uint64(ViewBytes(s))))
+		h ^= h >> 32
+	}
+	for i := range len(s) {
+		h = (h ^ uint64(s[i])) * prime
+	}
+	return int(h)
+}
+
+// hashFrozen mixes the hashes of the items in a way that ignores their order.
+func (s *Set) hashFrozen() int {
+	if s.hash == 0 {
+		h := uint64(s.Len()+1) * 1927868237
+		for slot := range s.table.all() {
+			item := uint64(slot.hash)
+			h ^= (item ^ 89869747 ^ item<<16) * 3644798167
+		}
+		s.hash = int((h^h>>11^h>>25)*69069 + 907133923)
+	}
+	return s.hash
 }
 
 func hashKey(key any) int {
 	switch k := key.(type) {
 	case int:
-		return notMinusOne(k % hashModulus)
+		return hashInt(k)
 	case uint:
 		return int(k % hashModulus)
 	case bigKey:
@@ -60,13 +98,11 @@ func hashKey(key any) int {
 	case complex128:
 		return notMinusOne(hashFloat(real(k)) + 1000003*hashFloat(imag(k)))
 	case string:
-		h := fnv.New64a()
-		h.Write([]byte(k))
-		return int(h.Sum64())
+		return hashText(k)
 	case Bytes:
-		return hashKey(string(k))
-	case frozenKey:
-		return k.hash
+		return hashText(string(k))
+	case *Set:
+		return k.hashFrozen()
 	case nil:
 		return 0xfca86420
 	}

@@ -1,11 +1,6 @@
 package value
 
-import (
-	"slices"
-	"unsafe"
-
-	"github.com/numjit/numjit/np"
-)
+import "github.com/numjit/numjit/np"
 
 // Len is len(x).
 func Len(r *Run, x any) int {
@@ -25,7 +20,7 @@ func length(r *Run, x any) (int, bool) {
 	case *NamedTuple:
 		return len(x.Items), true
 	case string:
-		return r.characters(x).count, true
+		return r.Chars(x).Len(), true
 	case Bytes:
 		return len(x), true
 	case *Dict:
@@ -90,7 +85,7 @@ func GetItem(r *Run, x, index any) any {
 		return stringItem(r, x, index)
 	case Bytes:
 		if isSlice {
-			return Bytes(pickBytes(r, string(x), s))
+			return Bytes(sliceText(r, Chars{Text: string(x)}, s))
 		}
 		return int(x[Position("bytes", index, len(x))])
 	case Range:
@@ -106,15 +101,6 @@ func GetItem(r *Run, x, index any) any {
 	return t.GetItem(r, Force(r, x), index)
 }
 
-func pick[S ~[]T, T any](r *Run, items S, s Slice) S {
-	at := s.Indices(len(items))
-	picked := grow(r, S{}, at.Len(), int(unsafe.Sizeof(items[0])))[:at.Len()]
-	for i := range picked {
-		picked[i] = items[at.At(i)]
-	}
-	return picked
-}
-
 // SetItem is x[index] = item. The item may be Virtual.
 func SetItem(r *Run, x, index, item any) {
 	switch x := x.(type) {
@@ -123,7 +109,7 @@ func SetItem(r *Run, x, index, item any) {
 		if s, ok := index.(Slice); ok {
 			x.setSlice(r, s, item)
 		} else {
-			x.Items[Position("list", index, len(x.Items))] = item
+			x.Store(Position("list", index, len(x.Items)), item)
 		}
 		return
 	case *Dict:
@@ -146,11 +132,18 @@ func DelItem(r *Run, x, index any) {
 	switch x := x.(type) {
 	case *List:
 		if s, ok := index.(Slice); ok {
-			x.deleteSlice(s)
-			return
+			x.delete(s.Indices(len(x.Items)))
+		} else {
+			x.Pop(Position("list", index, len(x.Items)))
 		}
-		i := Position("list", index, len(x.Items))
-		x.Items = slices.Delete(x.Items, i, i+1)
+	case *ByteArray:
+		r.Flush()
+		s, ok := index.(Slice)
+		if !ok {
+			i := Position("bytearray", index, len(x.Data))
+			s = Slice{i, i + 1, nil}
+		}
+		x.Data = deleteAt(x.Data, s.Indices(len(x.Data)))
 	case *Dict:
 		if _, ok := x.Delete(r, index); !ok {
 			RaiseKey(index)

@@ -62,7 +62,7 @@ func (it *Enumerate) Next(r *Run) (any, bool) {
 		return nil, false
 	}
 	it.Count++
-	return append(newTuple(r, 2)[:0], it.Count-1, v), true
+	return NewTuple(r, it.Count-1, v), true
 }
 
 // Zip is the result of zip().
@@ -73,7 +73,7 @@ type Zip struct {
 
 // Next implements Iterator.
 func (it *Zip) Next(r *Run) (any, bool) {
-	items := newTuple(r, len(it.Sources))
+	items, tuple := newTuple(r, len(it.Sources))
 	for i, source := range it.Sources {
 		v, ok := Next(r, source)
 		if !ok {
@@ -84,7 +84,7 @@ func (it *Zip) Next(r *Run) (any, bool) {
 		}
 		items[i] = v
 	}
-	return items, len(items) > 0
+	return tuple, len(items) > 0
 }
 
 func (it *Zip) checkEnded(r *Run, ended int) {
@@ -101,19 +101,23 @@ func (it *Zip) checkEnded(r *Run, ended int) {
 // Next advances an iterator that another one wraps. It counts as a level of
 // nesting, since scripts can chain iterators without end.
 func Next(r *Run, source Iterator) (any, bool) {
+	if it, ok := source.(*SeqIter); ok { // which wraps no other
+		return it.Next(r)
+	}
 	r.Enter()
 	defer r.Leave()
 	return source.Next(r)
 }
 
 type funcIterator struct {
-	name string
-	next func(*Run) (any, bool)
+	name  string
+	next  func(*Run) (any, bool)
+	holds []any // see Run.Remember
 }
 
 // NewIterator returns an iterator that next drives. The name shows in its repr.
 func NewIterator(name string, next func(r *Run) (any, bool)) Iterator {
-	return &funcIterator{name, next}
+	return &funcIterator{name: name, next: next}
 }
 
 func (it *funcIterator) Next(r *Run) (any, bool) { return it.next(r) }
@@ -148,7 +152,7 @@ func iterateString(s string) Iterator {
 		_, size := utf8.DecodeRuneInString(s)
 		char := s[:size]
 		s = s[size:]
-		return char, size > 0
+		return boxChar(char), size > 0
 	})
 }
 
@@ -167,6 +171,9 @@ func Each(r *Run, iterable any) iter.Seq[any] {
 
 // Collect returns the items of an iterable in a new slice.
 func Collect(r *Run, iterable any) []any {
+	if items, ok := Items(iterable); ok {
+		return concatItems(r, items, nil)
+	}
 	l := List{Items: []any{}}
 	l.Extend(r, iterable)
 	return l.Items

@@ -8,19 +8,19 @@ import (
 
 	"github.com/numjit/numjit/dtype"
 	"github.com/numjit/numjit/internal/base/arith"
+	"github.com/numjit/numjit/internal/base/bigint"
 )
 
 type (
+	nanKey struct{}
 	bigKey struct {
 		magnitude string
 		negative  bool
 	}
-	nanKey    struct{}
-	frozenKey struct{ n, hash int }
 )
 
-// keyOf returns a Tuple, or else a comparable Go value that is the same for values that are
-// equal in Python, such as 1, 1.0 and True.
+// keyOf returns a Tuple, a frozen *Set, or else a comparable Go value that is the same for
+// values that are equal in Python, such as 1, 1.0 and True.
 func keyOf(r *Run, x any) any {
 	switch v := x.(type) {
 	case int, uint, string, Bytes, nil, Tuple:
@@ -32,12 +32,15 @@ func keyOf(r *Run, x any) any {
 			return int(v.Bits)
 		}
 	case *big.Int:
-		if f, accuracy := v.Float64(); accuracy == big.Exact {
+		if f := bigint.Float(v); !math.IsInf(f, 0) && v.BitLen()-int(v.TrailingZeroBits()) <= 53 {
 			return f
 		}
 		return bigKey{string(v.Bytes()), v.Sign() < 0}
 	case float64:
-		return floatKey(v)
+		if v == math.Floor(v) || v != v {
+			return floatKey(v)
+		}
+		return x
 	case complex128:
 		if imag(v) == 0 {
 			return floatKey(real(v))
@@ -49,10 +52,12 @@ func keyOf(r *Run, x any) any {
 		return v.canonical()
 	case *Set:
 		if v.Frozen {
-			return frozenKey{v.Len(), Hash(r, v)}
+			return x
 		}
 		RaiseUnhashable(x)
-	case *List, *Dict, *DictView, Slice:
+	case Slice:
+		return Tuple{SliceType, v.Start, v.Stop, v.Step}
+	case *List, *Dict, *DictView:
 		RaiseUnhashable(x)
 	}
 	if t := TypeOf(x); t.Key != nil {
@@ -106,23 +111,40 @@ func scatter(r *Run, x any) uint64 {
 	switch key := keyOf(r, x).(type) {
 	case int:
 		return scramble(uint64(key))
+	case float64:
+		return scramble(math.Float64bits(key))
 	case string:
 		return maphash.String(keySeed, key)
+	case *Set:
+		return scramble(uint64(key.hashFrozen()))
 	case Tuple:
-		r.Enter()
-		defer r.Leave()
-		r.Tick()
-		h := uint64(len(key))
-		for _, item := range key {
-			h = scramble(h) + scatter(r, item)
-		}
-		return h
+		return scatterItems(r, key)
 	default:
 		if ComparesKeys(key) {
 			return scramble(uint64(Hash(r, key)))
 		}
 		return maphash.Comparable(keySeed, key)
 	}
+}
+
+func scatterItems(r *Run, items Tuple) uint64 {
+	h := uint64(len(items))
+	for _, item := range items {
+		if n, ok := item.(int); ok {
+			h = scramble(h) + scramble(uint64(n))
+		} else {
+			h = scramble(h) + nested(r, scatter, item)
+		}
+	}
+	return h
+}
+
+// nested calls f on an item of a container, as one more level of nesting.
+func nested[T any](r *Run, f func(*Run, any) T, item any) T {
+	r.Enter()
+	defer r.Leave()
+	r.Tick()
+	return f(r, item)
 }
 
 // sameKey compares values that are hashable.
@@ -133,18 +155,39 @@ func sameKey(r *Run, x, y any) bool {
 		}
 	}
 	x, y = keyOf(r, x), keyOf(r, y)
-	if ComparesKeys(x) || ComparesKeys(y) {
-		return Equal(r, x, y)
+	switch a := x.(type) {
+	case string:
+		if b, ok := y.(string); ok {
+			return a == b
+		}
+	case *Set:
+		if b, ok := y.(*Set); ok {
+			return a == b || compareSets(r, Eq, a, b)
+		}
+	case Tuple:
+		if b, ok := y.(Tuple); ok {
+			return sameItems(r, a, b)
+		}
+	default:
+		if x == y {
+			return true
+		}
 	}
-	a, ok := x.(Tuple)
-	if !ok {
-		return x == y
+	return (ComparesKeys(x) || ComparesKeys(y)) && Equal(r, x, y)
+}
+
+func sameItems(r *Run, a, b Tuple) bool {
+	if len(a) != len(b) {
+		return false
 	}
-	b, ok := y.(Tuple)
-	r.Tick()
-	ok = ok && len(a) == len(b)
-	for i := 0; ok && i < len(a); i++ {
-		ok = sameKey(r, a[i], b[i])
+	for i, x := range a {
+		if order, ok := quickOrder(x, b[i]); ok && order != 0 {
+			return false
+		} else if !ok {
+			if r.Tick(); !sameKey(r, x, b[i]) {
+				return false
+			}
+		}
 	}
-	return ok
+	return true
 }

@@ -2,17 +2,21 @@ package value
 
 import (
 	"slices"
-	"strings"
+
+	"github.com/numjit/numjit/np"
 )
 
-// List is Python's list.
+// List is Python's list. Other packages read Items, and change a list by its methods.
 type List struct{ Items []any }
 
 // NewList returns a list that owns items.
 func NewList(items []any) *List { return &List{items} }
 
 // Grow makes room for n more items, within the memory limit.
-func (l *List) Grow(r *Run, n int) { l.Items = grow(r, l.Items, n, ItemSize) }
+func (l *List) Grow(r *Run, n int) { l.Items = grow(r, l.Items, n) }
+
+// Expand makes room for half as many items again. Go's own steps copy a long list five times over.
+func (l *List) Expand(r *Run) { l.Grow(r, max(len(l.Items)/2, 4)) }
 
 // Append adds one item.
 func (l *List) Append(r *Run, item any) {
@@ -23,78 +27,140 @@ func (l *List) Append(r *Run, item any) {
 	l.Items = append(l.Items, item)
 }
 
-// Expand makes room for half as many items again. Go's own steps copy a long list five times over.
-func (l *List) Expand(r *Run) { l.Grow(r, len(l.Items)/2+1) }
-
 // Extend adds the items of an iterable.
 func (l *List) Extend(r *Run, iterable any) {
 	if items, ok := Items(iterable); ok {
-		l.Grow(r, len(items))
-		l.Items = append(l.Items, items...)
+		l.Replace(r, len(l.Items), len(l.Items), items...)
 		return
 	}
-	if g, ok := iterable.(Range); ok {
-		l.Grow(r, g.Len())
+	switch iterable.(type) {
+	case Range, *Dict, *DictView, *Set, string, Bytes, *np.Array:
+		it := Iter(r, iterable) // first, as it may refuse
+		l.Grow(r, Len(r, iterable))
+		iterable = it
 	}
-	for item := range Each(r, iterable) {
+	r.build(l)
+	defer r.built()
+	for it := Iter(r, iterable); ; {
+		item, ok := it.Next(r)
+		if !ok {
+			return
+		}
 		l.Append(r, item)
 	}
 }
 
+// Store is l[i] = item, for a position that is inside.
+func (l *List) Store(i int, item any) { l.Items[i] = item }
+
+// Replace is l[start:stop] = items, for positions that are inside.
+func (l *List) Replace(r *Run, start, stop int, items ...any) {
+	l.Items = replaceAt(r, l.Items, Range{start, stop, 1}, items)
+}
+
+// Pop removes and returns the item at a position that is inside.
+func (l *List) Pop(i int) any {
+	item := l.Items[i]
+	if last := len(l.Items) - 1; i == last {
+		l.Items[last], l.Items = nil, l.Items[:last]
+	} else {
+		l.delete(Range{i, i + 1, 1})
+	}
+	return item
+}
+
+// Clear removes every item.
+func (l *List) Clear() { l.Items = nil }
+
 func (l *List) setSlice(r *Run, s Slice, iterable any) {
-	items := Collect(r, iterable)
-	at := s.Indices(len(l.Items))
+	items, ok := Items(iterable)
+	if !ok || Is(iterable, l) {
+		items = Collect(r, iterable)
+	}
+	l.Items = replaceAt(r, l.Items, s.Indices(len(l.Items)), items)
+}
+
+func (l *List) delete(at Range) { l.Items = deleteAt(l.Items, at) }
+
+// replaceAt puts items at some positions of s. If those lie in a row, there may be more items or fewer.
+func replaceAt[S ~[]T, T any](r *Run, s S, at Range, items []T) S {
 	if at.Step == 1 {
-		l.Grow(r, len(items)-at.Len())
-		l.Items = slices.Replace(l.Items, at.Start, max(at.Start, at.Stop), items...)
-		return
+		if more := len(items) - at.Len(); more > cap(s)-len(s) {
+			s = grow(r, s, max(more, len(s)/2))
+		}
+		return slices.Replace(s, at.Start, max(at.Start, at.Stop), items...)
 	}
 	if len(items) != at.Len() {
 		Raise(ValueError, "attempt to assign sequence of size %d to extended slice of size %d", len(items), at.Len())
 	}
 	for i, item := range items {
-		l.Items[at.At(i)] = item
+		s[at.At(i)] = item
 	}
+	return s
 }
 
-func (l *List) deleteSlice(s Slice) {
-	at, kept := s.Indices(len(l.Items)), l.Items[:0]
-	for i, item := range l.Items {
+// deleteAt removes some positions of s.
+func deleteAt[S ~[]T, T any](s S, at Range) S {
+	switch n := at.Len(); {
+	case n == 0:
+		return s
+	case at.Step == 1 && at.Start == 0: // a queue need not move
+		clear(s[:n])
+		return s[n:]
+	case at.Step == 1:
+		return slices.Delete(s, at.Start, at.Stop)
+	}
+	kept := s[:0]
+	for i, item := range s {
 		if !at.has(i) {
 			kept = append(kept, item)
 		}
 	}
-	clear(l.Items[len(kept):])
-	l.Items = kept
+	clear(s[len(kept):])
+	return kept
+}
+
+// pick is items[s], in new memory.
+func pick[S ~[]T, T any](r *Run, items S, s Slice) S { return pickAt(r, items, s.Indices(len(items))) }
+
+func pickAt[S ~[]T, T any](r *Run, items S, at Range) S {
+	picked := allocate[S](r, at.Len())
+	if at.Step == 1 {
+		copy(picked, items[at.Start:])
+		return picked
+	}
+	for i := range picked {
+		picked[i] = items[at.At(i)]
+	}
+	return picked
 }
 
 func concat(r *Run, x, y any) (any, bool) {
-	if TypeOf(x) != TypeOf(y) {
-		return nil, false
-	}
 	switch x := x.(type) {
 	case string:
-		return concatText(r, x, y.(string)), true
+		if y, ok := y.(string); ok {
+			return concatText(r, x, y), true
+		}
 	case Bytes:
-		return Bytes(concatText(r, string(x), string(y.(Bytes)))), true
+		if y, ok := y.(Bytes); ok {
+			return Bytes(concatText(r, string(x), string(y))), true
+		}
 	case Tuple:
-		return Tuple(concatItems(r, x, y.(Tuple))), true
+		if y, ok := y.(Tuple); ok {
+			return Tuple(concatItems(r, x, y)), true
+		}
 	case *List:
-		return NewList(concatItems(r, x.Items, y.(*List).Items)), true
+		if y, ok := y.(*List); ok {
+			return NewList(concatItems(r, x.Items, y.Items)), true
+		}
 	}
 	return nil, false
 }
 
-func concatText(r *Run, a, b string) string {
-	var text strings.Builder
-	growText(r, &text, len(a)+len(b))
-	text.WriteString(a)
-	text.WriteString(b)
-	return text.String()
-}
-
 func concatItems(r *Run, a, b []any) []any {
-	return append(append(grow(r, []any{}, len(a)+len(b), ItemSize), a...), b...)
+	all := allocate[[]any](r, len(a)+len(b))
+	copy(all[copy(all, a):], b)
+	return all
 }
 
 func repeat(r *Run, x, count any) (any, bool) {
@@ -114,25 +180,10 @@ func repeat(r *Run, x, count any) (any, bool) {
 	return nil, false
 }
 
-// RepeatText is s * n, within the memory limit.
-func RepeatText(r *Run, s string, n int) string {
-	if n <= 0 {
-		return ""
-	}
-	r.Reserve(n, len(s))
-	var text strings.Builder
-	growText(r, &text, n*len(s))
-	text.WriteString(s)
-	for text.Len() < n*len(s) {
-		text.WriteString(text.String()[:min(text.Len(), n*len(s)-text.Len())])
-	}
-	return text.String()
-}
-
 func repeatItems(r *Run, items []any, n int) []any {
 	n = max(n, 0)
 	r.Reserve(n, len(items)*ItemSize)
-	all := grow(r, []any{}, n*len(items), ItemSize)
+	all := grow(r, []any{}, n*len(items))
 	for part := items; len(all) < n*len(items); part = all {
 		all = append(all, part[:min(len(part), n*len(items)-len(all))]...)
 	}

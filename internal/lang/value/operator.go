@@ -52,6 +52,9 @@ func Binary(r *Run, op Op, x, y any) any {
 	if v, ok := numberBinary(r, plain, x, y); ok {
 		return v
 	}
+	if v, ok := alikeBinary(r, plain, x, y); ok {
+		return v
+	}
 	if plain == Mod {
 		if v, ok := interpolate(r, x, y); ok {
 			return v
@@ -117,6 +120,23 @@ func Unary(r *Run, op Op, x any) any {
 	panic(NewException(TypeError, "bad operand type for %s: '%s'", op, TypeName(x)))
 }
 
+// alikeBinary is the short way for two strings or two tuples.
+func alikeBinary(r *Run, op Op, x, y any) (any, bool) {
+	switch a := x.(type) {
+	case string:
+		if b, ok := y.(string); ok && op == Add {
+			return concatText(r, a, b), true
+		} else if ok && op.IsComparison() {
+			return Compared(op, a, b), true
+		}
+	case Tuple:
+		if b, ok := y.(Tuple); ok && op.IsComparison() {
+			return compareItems(r, op, a, b), true
+		}
+	}
+	return nil, false
+}
+
 func containerBinary(r *Run, op Op, x, y any) (any, bool) {
 	switch op {
 	case Add:
@@ -132,10 +152,7 @@ func containerBinary(r *Run, op Op, x, y any) (any, bool) {
 		merged.Update(r, y)
 		return merged, true
 	}
-	if a, b, ok := setOperands(r, x, y); ok {
-		return a.Combine(r, op, b)
-	}
-	return nil, false
+	return combineSets(r, op, x, y)
 }
 
 func containerInPlace(r *Run, op Op, x, y any) (any, bool) {

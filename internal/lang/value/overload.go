@@ -168,7 +168,7 @@ func nativeOperator(r *Run, op Op, side Side, self, other any) (result any) {
 
 func comparableTypes(a, b *Type) bool {
 	isSet := func(t *Type) bool {
-		return t == SetType || t == FrozenSetType || t == viewTypes[DictKeys] || t == viewTypes[DictItems]
+		return t == SetType || t == FrozenSetType || t == ViewTypes[DictKeys] || t == ViewTypes[DictItems]
 	}
 	return a.IsSubclass(b) || b.IsSubclass(a) || isSet(a) && isSet(b) || b.Binary != nil
 }

@@ -2,156 +2,142 @@ package value
 
 import (
 	"math"
-	"strconv"
 	"strings"
 	"unicode/utf8"
 
-	"github.com/numjit/numjit/internal/base/arith"
+	"github.com/numjit/numjit/internal/format/pytext"
 )
 
-// interpolate is x % y, if x is a str or bytes.
+// interpolate is x % y, if x is a str, bytes or a bytearray.
 func interpolate(r *Run, x, y any) (any, bool) {
 	switch x := x.(type) {
 	case string:
 		return Percent(r, x, Force(r, y)), true
 	case Bytes:
-		return Bytes((&percent{r: r, rest: string(x), bytes: true}).run(Force(r, y))), true
+		return Bytes((&percent{r: r, bytes: true}).run(string(x), Force(r, y))), true
+	case *ByteArray:
+		return NewByteArray(r, (&percent{r: r, bytes: true}).run(string(x.Data), Force(r, y))), true
 	}
 	return nil, false
 }
 
 // Percent is format % operand.
-func Percent(r *Run, format string, operand any) string {
-	return (&percent{r: r, rest: format}).run(operand)
-}
+func Percent(r *Run, format string, operand any) string { return (&percent{r: r}).run(format, operand) }
 
 type percent struct {
-	r     *Run
-	rest  string // of the format
-	args  []any  // not yet used
-	bytes bool
+	r      *Run
+	args   []any // not yet used
+	single any   // the one argument that comes before them, or Absent
+	bytes  bool
 }
 
-func (p *percent) run(operand any) string {
+func (p *percent) run(format string, operand any) string {
 	tuple, isTuple := plainTuple(operand).(Tuple)
-	p.args = tuple
-	if !isTuple {
-		p.args = []any{operand}
+	if p.args, p.single = tuple, Absent; !isTuple {
+		p.single = operand
 	}
-	var b strings.Builder
+	var space [128]byte
+	text := space[:0]
 	for more := true; more; {
 		var literal string
-		literal, p.rest, more = strings.Cut(p.rest, "%")
-		WriteText(p.r, &b, literal)
-		if more {
-			WriteText(p.r, &b, p.conversion(operand))
+		literal, format, more = strings.Cut(format, "%")
+		if text = append(text, literal...); more {
+			text, format = p.conversion(text, format, operand)
 		}
 	}
-	if _, isMapping := operand.(*Dict); len(p.args) > 0 && !isMapping {
+	if len(p.args) > 0 || !IsAbsent(p.single) && !isMapping(operand) {
 		Raise(TypeError, "not all arguments converted during string formatting")
 	}
-	return b.String()
+	return newText(p.r, text)
 }
 
-func (p *percent) take(c string) (found bool) {
-	p.rest, found = strings.CutPrefix(p.rest, c)
-	return found
+// isMapping reports whether % could look keys up in x.
+func isMapping(x any) bool {
+	t := TypeOf(x)
+	return t == DictType || t == ListType || t.GetItem != nil && !t.IsSubclass(StrType) && t != TypeType
 }
 
-func (p *percent) next() any {
-	if len(p.args) == 0 {
+func (p *percent) next() (arg any) {
+	if arg, p.single = p.single, Absent; !IsAbsent(arg) {
+		return arg
+	} else if len(p.args) == 0 {
 		Raise(TypeError, "not enough arguments for format string")
 	}
-	arg := p.args[0]
-	p.args = p.args[1:]
+	arg, p.args = p.args[0], p.args[1:]
 	return arg
 }
 
-func (p *percent) count() int {
-	if !p.take("*") {
-		return max(takeNumber(p.r, &p.rest), 0)
-	}
-	n := max(Int(p.next()), -math.MaxInt)
-	p.r.Reserve(max(n, -n), utf8.UTFMax)
-	return n
-}
-
 // conversion handles what follows one percent sign.
-func (p *percent) conversion(operand any) string {
-	if p.take("%") {
-		return "%"
+func (p *percent) conversion(text []byte, format string, operand any) (_ []byte, rest string) {
+	if rest, found := strings.CutPrefix(format, "%"); found {
+		return append(text, '%'), rest
 	}
-	if p.take("(") {
+	if inner, keyed := strings.CutPrefix(format, "("); keyed {
 		var key string
-		key, p.rest, _ = strings.Cut(p.rest, ")")
-		p.args = []any{GetItem(p.r, operand, key)}
+		if key, format, keyed = strings.Cut(inner, ")"); !keyed {
+			Raise(ValueError, "incomplete format key")
+		} else if !isMapping(operand) {
+			Raise(TypeError, "format requires a mapping")
+		}
+		if p.bytes {
+			p.single = GetItem(p.r, operand, Bytes(key))
+		} else {
+			p.single = GetItem(p.r, operand, key)
+		}
 	}
-	s := p.spec()
-	return p.convert(s, p.next())
-}
-
-func (p *percent) spec() spec {
-	rest := strings.TrimLeft(p.rest, "-+ #0")
-	flags := p.rest[:len(p.rest)-len(rest)]
-	has := func(flag string) bool { return strings.Contains(flags, flag) }
-	p.rest = rest
-	s := spec{precision: -1, alternate: has("#"), zero: has("0"), width: p.count()}
-	if has("-") || s.width < 0 {
-		s.align, s.zero, s.width = '<', false, max(s.width, -s.width)
-	}
-	if has("+") {
-		s.sign = '+'
-	} else if has(" ") {
-		s.sign = ' '
-	}
-	if p.take(".") {
-		s.precision = max(p.count(), 0)
-	}
-	if p.rest = strings.TrimLeft(p.rest, "hlL"); p.rest == "" {
-		Raise(ValueError, "incomplete format")
-	}
-	s.verb, p.rest = rune(p.rest[0]), p.rest[1:]
-	return s
-}
-
-func (p *percent) convert(s spec, x any) string {
-	switch s.verb {
+	s, rest := pytext.CutConversion(format, func() int { return Int(p.next()) })
+	reserveFor(p.r, &s)
+	p.r.Reserve(len(text), 2)
+	p.r.Tick()
+	switch x := p.next(); s.Verb {
 	case 'd', 'i', 'u':
-		if _, ok := AsIndex(x); ok {
-			return s.digits(x)
+		if n, ok := AsIndex(x); ok {
+			return appendInteger(p.r, text, &s, n), rest
+		} else if n := Plain(p.r, x); IsInt(n) {
+			return appendInteger(p.r, text, &s, n), rest
 		}
-		f := math.Trunc(Float(p.r, x))
-		if arith.IsFinite(f) && math.Abs(f) >= 1<<63 {
-			return s.number(f < 0, "", strconv.FormatFloat(math.Abs(f), 'f', 0, 64), "")
-		}
-		return s.digits(Truncate(f))
+		return s.AppendTruncated(text, Float(p.r, x)), rest
 	case 'o', 'x', 'X':
-		return s.digits(x)
+		return appendInteger(p.r, text, &s, Integer(x)), rest
 	case 'e', 'E', 'f', 'F', 'g', 'G':
-		return s.float(Float(p.r, x))
+		return s.AppendFloat(text, Float(p.r, x)), rest
+	default:
+		if p.bytes {
+			return s.FitBytes(append(text, p.data(s.Verb, x)...), len(text)), rest
+		}
+		return s.FitText(append(text, p.text(s.Verb, x)...), len(text)), rest
 	}
-	plain := spec{align: '>', width: s.width, precision: s.precision}
-	if s.align != 0 {
-		plain.align = s.align
-	}
-	return plain.text(p.text(s.verb, x))
 }
 
-func (p *percent) text(verb rune, x any) string {
-	switch b, isBytes := x.(Bytes); {
-	case p.bytes && isBytes && (verb == 's' || verb == 'b'):
-		return string(b)
-	case verb == 's':
+func (p *percent) text(verb byte, x any) string {
+	switch verb {
+	case 's':
 		return Str(p.r, x)
-	case verb == 'r':
+	case 'r':
 		return Repr(p.r, x)
-	case verb == 'a':
+	case 'a':
 		return ASCII(p.r, x)
-	case verb == 'c':
-		if s, ok := x.(string); ok && utf8.RuneCountInString(s) == 1 {
+	case 'c':
+		if s, ok := AsString(p.r, x); ok && utf8.RuneCountInString(s) == 1 {
 			return s
 		}
-		return Char(x)
+		return formatChar(x)
 	}
 	panic(NewException(ValueError, "unsupported format character '%c'", verb))
+}
+
+func (p *percent) data(verb byte, x any) []byte {
+	switch data, ok := AsBytes(p.r, x); {
+	case verb == 's' || verb == 'b':
+		return BytesLike(p.r, x)
+	case verb == 'c' && ok && len(data) == 1:
+		return data
+	case verb == 'c' && uint(Int(x)) > math.MaxUint8:
+		Raise(OverflowError, "%%c arg not in range(256)")
+	case verb == 'c':
+		return []byte{Byte(x)}
+	case verb == 'r':
+		verb = 'a'
+	}
+	return []byte(p.text(verb, x))
 }

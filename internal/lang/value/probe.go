@@ -1,5 +1,7 @@
 package value
 
+import "hash/maphash"
+
 // Most keys of dicts fit in a word: ints, pairs of small ints and short strings.
 // Those are compared as words, by Go and by compiled loops.
 
@@ -28,7 +30,8 @@ func probeOf(r *Run, key any) probe {
 	if n, ok := wordKey(key); ok {
 		return wordProbe(uint64(n), IntKey)
 	}
-	switch key := keyOf(r, key).(type) {
+	key = keyOf(r, key)
+	switch key := key.(type) {
 	case int:
 		return wordProbe(uint64(key), IntKey)
 	case string:
@@ -39,6 +42,7 @@ func probeOf(r *Run, key any) probe {
 			}
 			return wordProbe(word, TextKey+len(key))
 		}
+		return probe{hash: maphash.String(keySeed, key)}
 	case Tuple:
 		if len(key) == 2 {
 			x, okX := keyOf(r, key[0]).(int)
@@ -47,6 +51,7 @@ func probeOf(r *Run, key any) probe {
 				return wordProbe(uint64(x)<<32|uint64(uint32(y)), PairKey)
 			}
 		}
+		return probe{hash: scatterItems(r, key)}
 	}
 	return probe{hash: scatter(r, key)}
 }

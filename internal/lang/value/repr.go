@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/numjit/numjit/internal/format/pytext"
 )
@@ -158,18 +157,5 @@ func join(r *Run, n int, part func(i int) string) string {
 
 // ASCII is ascii(x).
 func ASCII(r *Run, x any) string {
-	var b strings.Builder
-	for _, c := range Repr(r, x) {
-		switch {
-		case c < utf8.RuneSelf:
-			b.WriteRune(c)
-		case c <= 0xff:
-			fmt.Fprintf(&b, `\x%02x`, c)
-		case c <= 0xffff:
-			fmt.Fprintf(&b, `\u%04x`, c)
-		default:
-			fmt.Fprintf(&b, `\U%08x`, c)
-		}
-	}
-	return b.String()
+	return pytext.LookupCodec("ascii").Encode(Repr(r, x), "backslashreplace")
 }

@@ -36,20 +36,27 @@ type Run struct {
 	Depth    int // of nested calls
 	MaxDepth int // or 0 for DefaultMaxDepth
 
-	untilSample int        // bytes to allocate before Hold takes a sample
-	moreDigits  int        // how far MaxDigits is above its default
-	bigs        [4]big.Int // space for the operands and results of short big ints
-	ticks       uint
-	texts       [5]characters // a short string, and then long ones
-	nextText    int
-	pending     []*Virtual
-	printing    []any // the containers whose repr is being built
-	arguments   []any // on their way to a script's function
-	locals      []any // one pointer of each type
+	meter      meter
+	moreDigits int        // how far MaxDigits is above its default
+	bigs       [4]big.Int // space for the operands and results of short big ints
+	ticks      uint
+	texts      *textIndexes
+	textWork   int
+	scratch    [4]*Scratch
+	spare      int // how many of scratch are free
+	pending    []*Virtual
+	printing   []any // the containers whose repr is being built
+	arguments  []any // on their way to a script's function
+	locals     []any // one pointer of each type
 }
 
-// Poll raises if the run has been cancelled.
-func (r *Run) Poll() { r.Env.Poll() }
+// Poll raises if the run has been cancelled, or has outgrown its memory limit.
+func (r *Run) Poll() {
+	if r.Env.Poll(); r.isLimited() {
+		r.checkMemory()
+		r.meter.raise()
+	}
+}
 
 // Tick is a Poll that is cheap enough for every turn of a built-in loop.
 func (r *Run) Tick() {

@@ -4,6 +4,7 @@ package value
 type Set struct {
 	Frozen bool
 	table  setTable
+	hash   int // of a frozen set, or 0 until it is asked for
 }
 
 // NewSet returns an empty set.
@@ -39,16 +40,38 @@ func (s *Set) Update(r *Run, iterable any) {
 	case *Dict:
 		s.table.expect(r, source.Len())
 	}
+	if items, ok := Items(iterable); ok {
+		for _, item := range items {
+			s.Add(r, item)
+		}
+		return
+	}
+	r.build(s)
+	defer r.built()
 	for item := range Each(r, iterable) {
 		s.Add(r, item)
 	}
 }
 
 // Has is "item in s".
-func (s *Set) Has(r *Run, item any) bool { return s.table.has(r, item, Hash(r, item)) }
+func (s *Set) Has(r *Run, item any) bool {
+	item = frozen(item)
+	return s.table.has(r, item, Hash(r, item))
+}
 
 // Remove takes item out of s, and reports whether it was there.
-func (s *Set) Remove(r *Run, item any) bool { return s.table.remove(r, item, Hash(r, item)) }
+func (s *Set) Remove(r *Run, item any) bool {
+	item = frozen(item)
+	return s.table.remove(r, item, Hash(r, item))
+}
+
+// frozen lets a set that is searched for stand for the frozenset of its items.
+func frozen(item any) any {
+	if s, ok := item.(*Set); ok && !s.Frozen {
+		return &Set{Frozen: true, table: s.table}
+	}
+	return item
+}
 
 // Pop removes and returns an item of a set that is not empty.
 func (s *Set) Pop() any {
@@ -93,6 +116,9 @@ func (s *Set) CombineInPlace(r *Run, op Op, other *Set) bool {
 		common, _ := s.Combine(r, And, other)
 		*t = common.table
 	case Sub, Xor:
+		if op == Sub && other.Len()/8 > s.Len() {
+			other, _ = s.Combine(r, And, other)
+		}
 		for slot := range other.table.all() {
 			if !t.remove(r, slot.item, slot.hash) && op == Xor {
 				t.add(r, slot.item, slot.hash)
@@ -120,50 +146,6 @@ func (s *Set) iterate() Iterator {
 		}
 		return nil, false
 	})
-}
-
-func (s *Set) compare(r *Run, op Op, other *Set) bool {
-	switch op {
-	case Ne:
-		return !s.compare(r, Eq, other)
-	case Gt:
-		return other.compare(r, Lt, s)
-	case Ge:
-		return other.compare(r, Le, s)
-	}
-	if !Compared(op, s.Len(), other.Len()) {
-		return false
-	}
-	for slot := range s.table.all() {
-		if !other.table.has(r, slot.item, slot.hash) {
-			return false
-		}
-	}
-	return true
-}
-
-// setOperands converts two sets, or views of a dict's keys or items.
-func setOperands(r *Run, x, y any) (a, b *Set, ok bool) {
-	if !isSetLike(x) || !isSetLike(y) {
-		return nil, nil, false
-	}
-	convert := func(x any) *Set {
-		if s, ok := x.(*Set); ok {
-			return s
-		}
-		return SetOf(r, x)
-	}
-	return convert(x), convert(y), true
-}
-
-func isSetLike(x any) bool {
-	switch x := x.(type) {
-	case *Set:
-		return true
-	case *DictView:
-		return x.Part != DictValues
-	}
-	return false
 }
 
 // TypeName names the type in the errors of packages that know nothing of scripts.

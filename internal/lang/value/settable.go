@@ -1,8 +1,10 @@
 package value
 
 import (
+	"cmp"
 	"iter"
 	"math/bits"
+	"unsafe"
 )
 
 // A setTable is probed and grown by CPython's rules. So a set of numbers, or of tuples of
@@ -19,47 +21,62 @@ type setSlot struct {
 	live, occupied bool // occupied stays set when the item is removed
 }
 
-const (
-	leastSlots  = 8
-	setSlotSize = 32
-)
+const leastSlots = 8
 
-// LinearProbes is how many slots are tried after each that the hash picks.
+// LinearProbes is how many slots a search tries after each that its hash leads to.
 const LinearProbes = 9
 
-// path yields the slots in which an item with the given hash may lie.
-func (t *setTable) path(r *Run, hash int) iter.Seq[*setSlot] {
-	return func(yield func(*setSlot) bool) {
-		mask, perturb := uint64(len(t.slots)-1), uint64(hash)
-		for i := perturb & mask; ; i = (i*5 + 1 + perturb) & mask {
-			last := i
-			if i+LinearProbes <= mask {
-				last += LinearProbes
-			}
-			for k := i; k <= last; k++ {
-				if !yield(&t.slots[k]) {
-					return
-				}
-			}
-			perturb >>= 5
-			r.Tick()
-		}
+// stretch returns the slots from i on that a search tries in a row.
+func (t *setTable) stretch(i uint64) []setSlot {
+	if i+LinearProbes < uint64(len(t.slots)) {
+		return t.slots[i : i+LinearProbes+1]
 	}
+	return t.slots[i : i+1]
 }
 
 // find returns the slot that holds item or, if that is not live, the one that would take it.
 func (t *setTable) find(r *Run, item any, hash int) (found *setSlot) {
-	for slot := range t.path(r, hash) {
-		switch {
-		case !slot.occupied && found != nil:
-			return found
-		case !slot.occupied, slot.live && slot.hash == hash && sameKey(r, slot.item, item):
-			return slot
-		case !slot.live:
-			found = slot
-		}
+	if t.slots == nil {
+		t.resize(r, 0)
 	}
-	return found
+	table := t.slots
+	mask, perturb := uint64(len(table)-1), uint64(hash)
+	for i := perturb & mask; ; i = (i*5 + 1 + perturb) & mask {
+		for k, slots := 0, t.stretch(i); k < len(slots); k++ {
+			switch slot := &slots[k]; {
+			case !slot.occupied:
+				return cmp.Or(found, slot)
+			case !slot.live:
+				found = slot
+			case slot.hash == hash:
+				same := sameKey(r, slot.item, item)
+				if unsafe.SliceData(t.slots) != &table[0] || !slot.live { // an __eq__ has changed the set
+					return t.find(r, item, hash)
+				} else if same {
+					return slot
+				}
+			}
+		}
+		perturb >>= 5
+		r.Tick()
+	}
+}
+
+// addNew puts in an item that is known to be missing from a table without vacated slots.
+func (t *setTable) addNew(r *Run, from *setSlot) {
+	mask, perturb := uint64(len(t.slots)-1), uint64(from.hash)
+	for i := perturb & mask; ; i = (i*5 + 1 + perturb) & mask {
+		for k, slots := 0, t.stretch(i); k < len(slots); k++ {
+			if !slots[k].occupied {
+				slots[k] = *from
+				t.live++
+				t.filled++
+				return
+			}
+		}
+		perturb >>= 5
+		r.Tick()
+	}
 }
 
 func (t *setTable) has(r *Run, item any, hash int) bool {
@@ -75,9 +92,6 @@ func (t *setTable) put(slot *setSlot, item any, hash int) {
 }
 
 func (t *setTable) add(r *Run, item any, hash int) {
-	if t.slots == nil {
-		t.resize(r, 0)
-	}
 	if slot := t.find(r, item, hash); !slot.live {
 		t.put(slot, item, hash)
 		if t.isCrowded(0) {
@@ -119,13 +133,10 @@ func (t *setTable) spread(r *Run) {
 // resize moves the items to a table of more than n slots.
 func (t *setTable) resize(r *Run, n int) {
 	old, size := *t, max(1<<bits.Len(uint(n)), leastSlots)
-	*t = setTable{slots: grow(r, []setSlot{}, size, setSlotSize)[:size], finger: t.finger}
-	for from := range old.all() {
-		for slot := range t.path(r, from.hash) {
-			if !slot.occupied {
-				t.put(slot, from.item, from.hash)
-				break
-			}
+	*t = setTable{slots: allocate[[]setSlot](r, size), finger: t.finger}
+	for i := range old.slots {
+		if old.slots[i].live {
+			t.addNew(r, &old.slots[i])
 		}
 	}
 }
@@ -149,8 +160,12 @@ func (t *setTable) merge(r *Run, other *setTable) {
 		copy(t.slots, other.slots)
 		return
 	}
-	for slot := range other.all() {
-		t.add(r, slot.item, slot.hash)
+	for i, slots, empty := 0, other.slots, t.filled == 0; i < len(slots); i++ {
+		if slot := &slots[i]; slot.live && empty {
+			t.addNew(r, slot)
+		} else if slot.live {
+			t.add(r, slot.item, slot.hash)
+		}
 	}
 }
 

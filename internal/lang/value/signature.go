@@ -153,7 +153,7 @@ func Def(signature string, fn func(r *Run, args []any) any) *Builtin {
 		if s.Extra {
 			bound = append(slices.Clip(bound), KeywordDict(r, extra))
 		}
-		return fn(r, bound)
+		return r.Remember(fn(r, bound), bound)
 	}}
 }
 

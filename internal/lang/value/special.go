@@ -42,7 +42,7 @@ var coreSpecials = sync.OnceValue(func() map[*Type]string {
 		MethodType:    "call",
 		ArrayType:     "int float complex index delitem",
 
-		viewTypes[DictKeys]: setAlgebra, viewTypes[DictItems]: setAlgebra, viewTypes[DictValues]: "len iter",
+		ViewTypes[DictKeys]: setAlgebra, ViewTypes[DictItems]: setAlgebra, ViewTypes[DictValues]: "len iter",
 	}
 })
 

@@ -21,7 +21,41 @@ func (s *Sum) Add(r *Run, item any) {
 		return
 	}
 	rounded, err := twoSum(f, Float(r, item))
+	if rankOf(item) == intRank {
+		err = 0
+	}
 	s.Total, s.Lost = rounded, s.Lost+err
+}
+
+// AddAll adds items. Runs of ints and of floats stay unboxed.
+func (s *Sum) AddAll(r *Run, items []any) {
+	for len(items) > 0 {
+		r.Tick()
+		s.Add(r, items[0])
+		items = items[1:]
+		switch total := s.Total.(type) {
+		case int:
+			for ; len(items) > 0; items = items[1:] {
+				n, ok := items[0].(int)
+				if !ok || (total+n > total) != (n > 0) {
+					break
+				}
+				total += n
+			}
+			s.Total = total
+		case float64:
+			for ; len(items) > 0; items = items[1:] {
+				x, ok := items[0].(float64)
+				if !ok {
+					break
+				}
+				var err float64
+				total, err = twoSum(total, x)
+				s.Lost += err
+			}
+			s.Total = total
+		}
+	}
 }
 
 // Result returns the sum so far.

@@ -1,56 +1,109 @@
 package value
 
 import (
+	"strings"
+	"sync"
 	"unicode/utf8"
 	"unsafe"
 )
 
-// characters indexes a str, which is UTF-8, by code point.
-type characters struct {
-	text  string
-	count int
-	runes []rune // made on demand, and never for ASCII
+// letters holds each str of one ASCII character, so that making one allocates nothing.
+var letters = sync.OnceValue(func() *[utf8.RuneSelf]any {
+	all := new([utf8.RuneSelf]any)
+	for c := range all {
+		all[c] = string(rune(c))
+	}
+	return all
+})
+
+// BoxText returns s as a value.
+func BoxText(s string) any {
+	if len(s) == 1 && s[0] < utf8.RuneSelf {
+		return letters()[s[0]]
+	}
+	return s
 }
 
-// characters remembers the last few strings, so that a loop over s[i] takes linear time.
-func (r *Run) characters(text string) *characters {
-	for i := range r.texts {
-		if c := &r.texts[i]; unsafe.StringData(c.text) == unsafe.StringData(text) && len(c.text) == len(text) {
-			return c
+// Part returns a piece that was cut from whole. It shares whole's memory, unless that would
+// keep much alive that the memory limit does not see, or the piece needs an index of its own.
+func (r *Run) Part(whole, piece string) string {
+	if len(piece) < len(whole) && (len(piece) >= longText || r.isLimited()) {
+		return CopyText(r, piece)
+	}
+	return piece
+}
+
+// CopyText returns s in new memory that counts against the limit.
+func CopyText(r *Run, s string) string {
+	var text strings.Builder
+	GrowText(r, &text, len(s))
+	text.WriteString(s)
+	return text.String()
+}
+
+func newText(r *Run, text []byte) string {
+	if len(text) < longText {
+		return string(text)
+	}
+	return CopyText(r, View(text))
+}
+
+// View returns data as a string, for a caller that keeps it no longer than data stays unchanged.
+func View(data []byte) string { return unsafe.String(unsafe.SliceData(data), len(data)) }
+
+// ViewBytes returns the bytes of s, for a caller that only reads them.
+func ViewBytes(s string) []byte { return unsafe.Slice(unsafe.StringData(s), len(s)) }
+
+// sliceText is c.Text[s].
+func sliceText(r *Run, c Chars, s Slice) string {
+	switch at := s.Indices(c.Len()); {
+	case at.Step == 1 && len(c.Text) >= longText:
+		return CopyText(r, c.Text[c.Offset(at.Start):c.Offset(max(at.Start, at.Stop))])
+	case at.Step == 1:
+		return r.Part(c.Text, c.Text[c.Offset(at.Start):c.Offset(max(at.Start, at.Stop))])
+	case c.index == nil:
+		return View(pickAt(r, ViewBytes(c.Text), at))
+	default:
+		var text strings.Builder
+		for i := range at.Len() {
+			WriteText(r, &text, c.at(at.At(i)))
 		}
+		return text.String()
 	}
-	const short = 32
-	c := &r.texts[0]
-	if len(text) > short {
-		r.nextText = r.nextText%(len(r.texts)-1) + 1
-		c = &r.texts[r.nextText]
-	}
-	*c = characters{text: text, count: utf8.RuneCountInString(text)}
-	return c
 }
 
-// pickBytes slices text by bytes, into memory that counts against the limit.
-func pickBytes(r *Run, text string, s Slice) string {
-	picked := pick(r, unsafe.Slice(unsafe.StringData(text), len(text)), s)
-	return unsafe.String(unsafe.SliceData(picked), len(picked))
+func (c Chars) at(position int) string {
+	rest := c.Text[c.Offset(position):]
+	_, size := utf8.DecodeRuneInString(rest)
+	return rest[:size]
 }
 
-func stringItem(r *Run, text string, index any) string {
-	c := r.characters(text)
-	s, isSlice := index.(Slice)
-	if c.count == len(text) {
-		if isSlice {
-			return pickBytes(r, text, s)
-		}
-		i := Position("string", index, len(text))
-		return text[i : i+1]
+func stringItem(r *Run, text string, index any) any {
+	if s, ok := index.(Slice); ok {
+		return BoxText(sliceText(r, r.Chars(text), s))
 	}
-	if c.runes == nil {
-		r.Reserve(c.count, utf8.UTFMax)
-		c.runes = []rune(text)
+	i := Position("string", index, r.Chars(text).Len())
+	return boxChar(r.Chars(text).at(i))
+}
+
+func boxChar(char string) any {
+	if len(char) == 1 {
+		return BoxText(char)
 	}
-	if isSlice {
-		return pickBytes(r, string(pick(r, c.runes, s)), Slice{})
+	return strings.Clone(char)
+}
+
+// RepeatText is s * n, within the memory limit.
+func RepeatText(r *Run, s string, n int) string {
+	if n <= 0 {
+		return ""
 	}
-	return string(c.runes[Position("string", index, c.count)])
+	r.Reserve(n, len(s))
+	var text strings.Builder
+	GrowText(r, &text, n*len(s))
+	text.WriteString(s)
+	for text.Len() < n*len(s) {
+		text.WriteString(text.String()[:min(text.Len(), n*len(s)-text.Len())])
+	}
+	return text.String()
 }

@@ -42,13 +42,16 @@ type Machine struct {
 	ClassOf    func(object any) int64
 	IsSubclass func(class, base int64) bool
 
+	// OnPoll, if set before Protect, is called at every Poll. It may raise.
+	OnPoll func()
+
 	Buffers [][]byte // raw memory, as Map has entered it
 
 	observer Observer
 	frames   []*Frame // the stack, and above it frames for reuse
 	depth    int
 	ctx      context.Context
-	canceled atomic.Bool
+	canceled atomic.Bool // or there is an OnPoll
 	watched  map[quasiField]watchers
 }
 
@@ -76,7 +79,7 @@ func (m *Machine) Run(ctx context.Context, code *Code, args Args) (Value, error)
 func (m *Machine) Protect(ctx context.Context, run func() Value) (result Value, err error) {
 	depth, outer := m.depth, m.ctx
 	m.ctx = ctx
-	m.canceled.Store(ctx.Err() != nil)
+	m.canceled.Store(ctx.Err() != nil || m.OnPoll != nil)
 	stop := context.AfterFunc(ctx, func() { m.canceled.Store(true) })
 	defer func() {
 		stop()
@@ -99,6 +102,8 @@ func (m *Machine) Poll() {
 func (m *Machine) cancel() {
 	if m.ctx != nil && m.ctx.Err() != nil {
 		fault.Raise(fault.Canceled, "%w", context.Cause(m.ctx))
+	} else if m.OnPoll != nil {
+		m.OnPoll()
 	}
 }
 

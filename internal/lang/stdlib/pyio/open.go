@@ -31,7 +31,7 @@ func openFile(r *value.Run, a []any) any {
 	if value.Given(a[1]) {
 		mode = value.String(r, a[1])
 	}
-	f := value.Held(r, &file{name: Path(r, a[0]), binary: strings.Contains(mode, "b")})
+	f := &file{name: Path(r, a[0]), binary: strings.Contains(mode, "b")}
 	encoding := "utf-8"
 	if value.Given(a[3]) {
 		encoding = value.String(r, a[3])
@@ -58,7 +58,6 @@ func openFile(r *value.Run, a []any) any {
 			f.unread = strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(f.unread)
 		}
 	}
-	f.unread = value.Charged(r, f.unread).(string)
 	return f
 }
 

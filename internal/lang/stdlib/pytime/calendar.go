@@ -60,7 +60,7 @@ func Strftime(r *value.Run, format string, t time.Time) any {
 		text, rest, _ := strings.Cut(format, "%")
 		value.WriteText(r, &b, text)
 		if rest == "" {
-			return value.Charged(r, b.String())
+			return b.String()
 		}
 		layout, known := timeLayouts[rest[:1]]
 		switch {
