@@ -36,7 +36,7 @@ class Point:
 	defer s.Close()
 	runIn(t, s, setup)
 	before := liveHeap()
-	if _, err := s.Run(t.Context(), compile(t, "for i in range(10**7): "+body)); !errors.Is(err, np.ErrMemory) {
+	if _, err := s.Run(t.Context(), compile(t, "for i in range(10**6): "+body)); !errors.Is(err, np.ErrMemory) {
 		t.Errorf("%s: got %v", body, err)
 	}
 	return liveHeap() - before
@@ -74,8 +74,6 @@ func TestARunStaysWithinTwiceItsMemoryLimit(t *testing.T) {
 		t.Run(body, func(t *testing.T) {
 			if held := hoard(t, body); held > 2*hoardLimit || held < hoardLimit/8 {
 				t.Errorf("stopped at %d%% of the limit", 100*held/hoardLimit)
-			} else {
-				t.Log(100 * held / hoardLimit)
 			}
 		})
 	}

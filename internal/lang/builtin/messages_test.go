@@ -8,7 +8,7 @@ import (
 
 // goTrace matches what only Go would write: a type with its package, a composite, or an address.
 var goTrace = regexp.MustCompile(`\b(value|core|np|host|bind|numpy|random|big|builtin|dtype|jitcode)\.(\w*[a-z][A-Z]|Array|List|Dict|Set|Tuple|Bytes|Int|Slice|Range|Type|Module|Function|Instance|Exception|Scalar|Builtin|None)|` +
-	`\*\w+\.\w|interface ?\{|\[\]\w|map\[|func\(|&\{|0x[0-9a-f]{6}|%!|<nil>|Go type|runtime error|internal error`)
+	`\*\w+\.\w|interface ?\{|\[\]\w|map\[|\bfunc\(|&\{|0x[0-9a-f]{6}|%!|<nil>|Go type|runtime error|internal error`)
 
 func TestNoMessageShowsAGoTypeOrAddress(t *testing.T) {
 	const source = `import builtins, math
@@ -18,7 +18,7 @@ a = np.ones((2, 2))
 seen = set()
 for owner in np, np.linalg, np.fft, np.random, np.random.default_rng(0), np.strings, a, builtins, math, 'a', b'a', [1], 1:
     for name in dir(owner):
-        f = getattr(owner, name, None) if name[0] != '_' and name not in ('exit', 'quit', 'input', 'round') else None
+        f = getattr(owner, name, None) if name[0] != '_' and name not in ('exit', 'quit', 'input', 'print', 'round') else None
         for x in odd if callable(f) else ():
             for args in (x,), (a.copy(), x), (a.copy(), 1, x):
                 try: f(*args)

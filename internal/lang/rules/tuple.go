@@ -2,12 +2,10 @@ package rules
 
 import (
 	"slices"
-	"unsafe"
 
 	"github.com/numjit/numjit/internal/jit/ir"
 	"github.com/numjit/numjit/internal/lang/value"
 	"github.com/numjit/numjit/internal/vm/jitcode"
-	"github.com/numjit/numjit/internal/vm/rawref"
 	"github.com/numjit/numjit/internal/vm/tracer"
 )
 
@@ -46,28 +44,10 @@ func (rt *Runtime) blankList(n int) any {
 	return value.NewList(rt.allocItems(none[:n]))
 }
 
-// blankTuple returns a tuple of Nones. A short one is a single allocation.
+// blankTuple returns a tuple of Nones.
 func (rt *Runtime) blankTuple(n int) any {
-	var none [maxVirtualItems]jitcode.Value
-	switch n {
-	case 2:
-		return tupleIn[[2]any](rt.run)
-	case 3:
-		return tupleIn[[3]any](rt.run)
-	case 4:
-		return tupleIn[[4]any](rt.run)
-	}
-	return value.Tuple(rt.allocItems(none[:n]))
-}
-
-func tupleIn[Array any](run *value.Run) any {
-	p := new(struct {
-		value.Tuple
-		items Array
-	})
-	run.Hold(unsafe.Pointer(p), int(unsafe.Sizeof(*p)))
-	p.Tuple = unsafe.Slice((*any)(unsafe.Pointer(&p.items)), unsafe.Sizeof(p.items)/value.ItemSize)
-	return rawref.InPlace(&p.Tuple)
+	var none [maxVirtualItems]any
+	return value.NewTuple(rt.run, none[:n]...)
 }
 
 // realTuple returns a real tuple as a sequence. One from a pool may have its items in the journal still.
