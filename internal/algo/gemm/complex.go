@@ -59,7 +59,14 @@ func mulComplexVector[F float, T Number](p product[T]) {
 	weights := Matrix[F]{parts[F](p.a).Data, 2 * p.a.Offset, 2, p.a.Cols, 1, 2 * p.a.ColStride}
 	data, buf := borrow[F](4 * p.c.Cols)
 	sums := Dense(data, 2, 2*p.c.Cols)
-	Mul(p.env, sums, weights, parts[F](p.b), Set)
+	if both := (product[F]{p.env, sums, weights, parts[F](p.b), Set}); readsB(&both) {
+		both.start()
+	} else { // reading B twice is quicker than packing it
+		for i := range 2 {
+			row := both.block(i, 0, 1, sums.Cols)
+			row.start()
+		}
+	}
 	re, im := sums.Row(0), sums.Row(1)
 	for j := range p.c.Cols {
 		var sum T

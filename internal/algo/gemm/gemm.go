@@ -93,7 +93,8 @@ func (p *product[T]) isTiny() bool { return isTiny(p.c.Rows, p.c.Cols, p.a.Cols)
 func isTiny(rows, cols, depth int) bool { return rows*cols*min(depth, 16) < 16 }
 
 // AddsInOrder reports whether each element of a real product of this shape is one chain
-// of fused multiply-adds along k, from zero, whatever the strides.
+// of fused multiply-adds along k, from zero, whatever the strides. So is each part of a complex
+// product of half the depth that has several rows and columns.
 func AddsInOrder(rows, cols, depth int) bool {
 	const fewestLanes = 4
 	return depth < fewestLanes || isTiny(rows, cols, depth) || rows > 1 && cols > 1 && depth <= blockDepth

@@ -70,10 +70,6 @@ func (b bisection[T]) search(places []int64, keys []T) {
 		var ends [2]int64
 		b.search(ends[:], []T{keys[0], keys[len(keys)-1]})
 		numbers, first = numbers[ends[0]:max(ends[0], ends[1])], int(ends[0])
-		if len(numbers) <= 2*abreast && !b.isTime {
-			b.merge(places, keys, numbers, int64(first))
-			return
-		}
 	}
 	clear(places)
 	for n := len(numbers); n > 0; n /= 2 {
@@ -88,23 +84,6 @@ func (b bisection[T]) search(places []int64, keys []T) {
 		if isMissing(key, b.isTime) {
 			places[i] = b.missingPlace
 		}
-	}
-}
-
-// merge places sorted keys among few numbers, which start at first, in one pass over both. It has no branch on the data.
-func (b bisection[T]) merge(places []int64, keys, numbers []T, first int64) {
-	i, passed := 0, 0
-	for i < len(keys) && passed < len(numbers) {
-		key, number := keys[i], numbers[passed]
-		before := arith.OneIf(number < key)
-		if b.right {
-			before = arith.OneIf(number <= key)
-		}
-		places[i] = first + int64(passed)
-		i, passed = i+1-before, passed+before
-	}
-	for ; i < len(keys); i++ {
-		places[i] = first + int64(passed)
 	}
 }
 

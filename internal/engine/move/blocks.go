@@ -32,7 +32,9 @@ func (p *Pick) position(index int) int {
 	return at
 }
 
-// isPlain reports whether the indices are all in range without counting from the end, as they mostly are.
+// IsPlain reports whether the indices are all in range without counting from the end, as they mostly are.
+func (p *Pick) IsPlain() bool { return p.isPlain(p.Indices) }
+
 func (p *Pick) isPlain(indices []int) bool {
 	last, signs := p.Length-1, 0
 	for ; len(indices) >= 4; indices = indices[4:] {
@@ -125,7 +127,7 @@ func (b Blocks) Gather(env *core.Env, dst *core.Array) {
 // one element. Nothing is written if an index is out of range.
 func (b Blocks) Scatter(env *core.Env, src *core.Array) {
 	count := len(b.Picks[0].Indices)
-	plain := len(b.Picks) == 1 && b.Picks[0].isPlain(b.Picks[0].Indices)
+	plain := len(b.Picks) == 1 && b.Picks[0].IsPlain()
 	if !plain {
 		parallel.For(env, count, float64(len(b.Picks)), func(lo, hi int) { b.batches(lo, hi, func(int, []int) {}) })
 	}

@@ -24,7 +24,9 @@ func (r Recorder) MatMul(a, b Array) Array {
 	Require(a.Rank() >= 1 && b.Rank() >= 1 && r.equal(a.Shape[a.Rank()-1], b.Shape[max(b.Rank()-2, 0)]))
 	dt := Promote(a, b)
 	Require(dt != dtype.Bool)
-	if a.Rank() > 2 || b.Rank() > 2 {
+	if r.isShallow(a, b, dt) {
+		return r.multiplyShallow(r.As(a, dt), r.As(b, dt))
+	} else if a.Rank() > 2 || b.Rank() > 2 {
 		return r.multiplyStacks(r.As(a, dt), r.As(b, dt))
 	}
 	shape := append(a.Drop(1<<(a.Rank()-1)).Shape, b.Shape[1:]...)
@@ -52,6 +54,60 @@ func (r Recorder) MatMul(a, b Array) Array {
 		return Scalar(r.Item(result))
 	}
 	return result
+}
+
+// isShallow reports, under guards, whether a product of matrices has so few terms that a kernel ends before gemm would start.
+func (r Recorder) isShallow(a, b Array, dt dtype.DType) bool {
+	const maxDepth, maxKernelTerms = 6, 256
+	if a.Rank() < 2 || b.Rank() < 2 || !dt.IsInexact() || !r.allConst(slices.Concat(a.Shape, b.Shape)...) {
+		return false
+	}
+	rows, depth, cols := r.now(a.Shape[a.Rank()-2]), r.now(a.Shape[a.Rank()-1]), r.now(b.Shape[b.Rank()-1])
+	if depth < 1 || depth > maxDepth || min(rows, cols) < 2 || max(rows, cols) > maxKernelTerms || rows*cols*depth > maxKernelTerms {
+		return false
+	}
+	unrolls := a.Rank()+b.Rank() == 4 && ops.NumParts(dt) == 1 && rows*cols <= maxRegisters && rows*cols*depth <= maxUnrolledTerms
+	return !unrolls && gemm.AddsInOrder(rows, cols, depth)
+}
+
+// multiplyShallow computes such a product as an expression over the columns of a and the rows of b.
+func (r Recorder) multiplyShallow(a, b Array) Array {
+	var factors []Array
+	for k := range r.now(a.Shape[a.Rank()-1]) {
+		factors = append(factors, r.Slice(a, a.Rank()-1, r.Int(k), r.Int(1)), r.Slice(b, b.Rank()-2, r.Int(k), r.Int(1)))
+	}
+	shape, root := r.broadcastShape(factors[:2]...), &node{dt: a.DType}
+	for _, factor := range factors {
+		root.args = append(root.args, r.tree(factor, shape))
+	}
+	root.emit = func(p *plan, args []ops.Val) ops.Val {
+		p.cost += len(args) * termCost
+		return sumOfProducts(p.e, args)
+	}
+	r.bounded(shape, len(factors)*termCost)
+	return r.evaluate(root, shape, nil)
+}
+
+const termCost = 20
+
+// sumOfProducts emits the chain of gemm.AddsInOrder, for factors that come in pairs.
+func sumOfProducts(e ops.Emitter, factors []ops.Val) ops.Val {
+	sum := ops.Val{DType: factors[0].DType}
+	for _, part := range partsOf(&sum) {
+		*part = e.Int(ops.PartType(sum.DType), 0)
+	}
+	for pair := range slices.Chunk(factors, 2) {
+		switch x, y := pair[0], pair[1]; {
+		case sum.DType.IsInteger():
+			sum.Re = e.Op(ir.Add, sum.Re, e.Op(ir.Mul, x.Re, y.Re))
+		case sum.Im == 0:
+			sum.Re = e.Op(ir.FMA, x.Re, y.Re, sum.Re)
+		default:
+			sum.Re = e.Op(ir.FMA, x.Im, e.Op(ir.Neg, y.Im), e.Op(ir.FMA, x.Re, y.Re, sum.Re))
+			sum.Im = e.Op(ir.FMA, x.Im, y.Re, e.Op(ir.FMA, x.Re, y.Im, sum.Im))
+		}
+	}
+	return sum
 }
 
 // dot is MatMul for two vectors of floats. Kernels are quicker than gemm to bring strided elements together.
@@ -104,23 +160,20 @@ func (r Recorder) asMatrix(a Array, axis int) Array {
 }
 
 func (r Recorder) unrollProduct(c, a, b Array) {
-	elements := func(m Array) (all []ir.Ref) {
-		r.eachElement(m.Shape, nil, []Array{m}, func(offsets []ir.Ref) { all = append(all, r.Load(m, offsets[0]).Re) })
+	elements := func(m Array) (all []ops.Val) {
+		r.eachElement(m.Shape, nil, []Array{m}, func(offsets []ir.Ref) { all = append(all, r.Load(m, offsets[0])) })
 		return all
 	}
 	depth, cols := r.now(a.Shape[1]), r.now(b.Shape[1])
 	b.Shape = with(b.Shape, 0, a.Shape[1])
 	x, y := elements(a), elements(b)
 	for i := range r.now(a.Shape[0]) * cols {
-		sum := r.Const(ops.PartType(c.DType), 0)
+		var factors []ops.Val
 		for k := range depth {
-			if left, right := x[i/cols*depth+k], y[k*cols+i%cols]; c.DType.IsInteger() {
-				sum = r.Op(ir.Add, sum, r.Op(ir.Mul, left, right))
-			} else {
-				sum = r.Op(ir.FMA, left, right, sum)
-			}
+			factors = append(factors, x[i/cols*depth+k], y[k*cols+i%cols])
 		}
-		r.Store(c, r.Int(i*c.DType.ItemSize()), ops.Val{DType: c.DType, Re: sum})
+		sum := Splice(r.Recorder, factors, func(e ops.Emitter, args []ops.Val) []ops.Val { return []ops.Val{sumOfProducts(e, args)} })
+		r.Store(c, r.Int(i*c.DType.ItemSize()), sum[0])
 	}
 }
 
