@@ -225,7 +225,7 @@ func (s *State) interpret(f *jitcode.Frame, p *program) (any, *value.Exception) 
 			goto store
 		case opTuple:
 			if !s.reuser.observing {
-				result = value.Tuple(keep(&s.Run, gather(f, o.all, regs).R))
+				result = value.NewTuple(&s.Run, gather(f, o.all, regs).R...)
 				goto store
 			}
 		case opSend:
