@@ -141,7 +141,7 @@ func annotations(r *value.Run, f *Function) any {
 	for _, a := range f.Annotations {
 		var v any = a.Text
 		if !a.Postponed {
-			r.Catch(value.AnyException, func() { v = value.CallWith(r, eval, "("+a.Text+"\n)", globalsOf(f.Code)) })
+			_ = r.Catch(value.AnyException, func() { v = value.CallWith(r, eval, "("+a.Text+"\n)", globalsOf(f.Code)) })
 		}
 		d.Set(r, a.Name, v)
 	}
