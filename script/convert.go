@@ -81,6 +81,8 @@ type exporter struct {
 	r     *value.Run
 	done  map[container]any // nil while a container is being converted, or if it cannot be
 	depth int
+	// detach gives arrays no link to the run, which goes on while the caller may use them elsewhere.
+	detach bool
 }
 
 // A container is the identity of a list, a dict or a tuple.
@@ -118,7 +120,12 @@ func (e *exporter) export(v any) (any, bool) {
 		return nil, false
 	}
 	switch x := numpy.ToGo(e.r, value.Unwrap(v)); x.(type) {
-	case nil, bool, int, uint, float64, complex128, string, np.Bytes, dtype.DType, *np.Array:
+	case nil, bool, int, uint, float64, complex128, string, np.Bytes, dtype.DType:
+		return x, true
+	case *np.Array:
+		if e.detach {
+			return (*np.Array)((*core.Array)(x.(*np.Array)).Escape().In(nil)), true
+		}
 		return x, true
 	}
 	return nil, false

@@ -115,7 +115,9 @@ func (f *function) argument(r *value.Run, x any, t reflect.Type) reflect.Value {
 		}
 		return v
 	}
-	exported, ok := newExporter(r).export(x)
+	e := newExporter(r)
+	e.detach = true
+	exported, ok := e.export(x)
 	if ok && exported == nil && t.Kind() == reflect.Interface {
 		return v
 	} else if !ok || exported == nil || !reflect.TypeOf(exported).AssignableTo(t) {

@@ -141,6 +141,25 @@ func TestHooksCannotOutlastTheContext(t *testing.T) {
 	}
 }
 
+func TestObjectsCountAsMemory(t *testing.T) {
+	for _, source := range []string{
+		"class N: pass\nhead = None\nwhile True:\n n = N(); n.next = head; head = n",
+		"def g(x): yield x\nx = None\nwhile True: x = g(x)",
+		"x = None\nwhile True: x = type('A', (), {'x': x})",
+		"class A: pass\nfor i in range(10**9): setattr(A, f'a{i}', i)",
+		"for i in range(10**9): globals()[f'a{i}'] = i",
+		"fs = []\nwhile True: fs.append(eval('lambda x: x + x * x - x'))",
+		"e = None\nwhile True:\n try: raise ValueError from e\n except ValueError as new: e = new",
+		"exec('x = 1\\n' * 500000)",
+	} {
+		ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
+		if _, err := script.Eval(ctx, source+"\n0", nil, script.WithMemoryLimit(4<<20)); err == nil || !strings.Contains(err.Error(), "MemoryError") {
+			t.Errorf("%q gives %v", source, err)
+		}
+		cancel()
+	}
+}
+
 func TestGoFunctions(t *testing.T) {
 	type key struct{}
 	errBusy := errors.New("busy")

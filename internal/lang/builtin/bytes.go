@@ -27,7 +27,7 @@ func init() {
 }
 
 func (k textKind) construct(r *value.Run, a []any) any {
-	source := orElse(a[0], 0)
+	source := value.Converted(r, orElse(a[0], 0), "__bytes__", value.BytesType)
 	text, isText := value.AsString(r, source)
 	_, isCount := value.AsIndex(source)
 	switch {

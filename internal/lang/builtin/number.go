@@ -56,7 +56,7 @@ func numberText(r *value.Run, x any) (string, bool) {
 }
 
 func newInt(r *value.Run, a []any) any {
-	x := orElse(a[0], 0)
+	x := value.Converted(r, orElse(a[0], 0), "__int__", value.IntType)
 	plain := value.Plain(r, x)
 	if text, ok := numberText(r, plain); ok {
 		return value.ParseInt(r, text, value.Int(orElse(a[1], 10)))
@@ -71,7 +71,7 @@ func newInt(r *value.Run, a []any) any {
 }
 
 func newFloat(r *value.Run, a []any) any {
-	x := orElse(a[0], 0)
+	x := value.Converted(r, orElse(a[0], 0), "__float__", value.FloatType)
 	if text, ok := numberText(r, value.Plain(r, x)); ok {
 		return fault.Must(pytext.ParseFloat(text))
 	}
@@ -79,7 +79,7 @@ func newFloat(r *value.Run, a []any) any {
 }
 
 func newComplex(r *value.Run, a []any) any {
-	x := value.Plain(r, orElse(a[0], 0))
+	x := value.Plain(r, value.Converted(r, orElse(a[0], 0), "__complex__", value.ComplexType))
 	if text, ok := x.(string); ok && value.IsAbsent(a[1]) {
 		return fault.Must(pytext.ParseComplex(text))
 	}
@@ -97,6 +97,9 @@ func newComplex(r *value.Run, a []any) any {
 func power(r *value.Run, a []any) any {
 	if !value.Given(a[2]) {
 		return value.Binary(r, value.Pow, a[0], a[1])
+	}
+	if v, ok := value.CallSpecial(r, a[0], "__pow__", a[1], a[2]); ok && !value.IsNotImplemented(v) {
+		return v
 	}
 	for _, x := range a {
 		if _, ok := value.AsIndex(x); !ok {
@@ -123,6 +126,16 @@ func power(r *value.Run, a []any) any {
 
 func round(r *value.Run, a []any) any {
 	x, digits := a[0], orElse(a[1], nil)
+	if _, isInstance := x.(*value.Instance); isInstance {
+		args := []any{digits}
+		if digits == nil {
+			args = nil
+		}
+		if v, ok := value.CallSpecial(r, x, "__round__", args...); ok {
+			return v
+		}
+		x = value.Unwrap(x)
+	}
 	f, isFloat := x.(float64)
 	switch {
 	case isFloat && digits == nil:

@@ -94,6 +94,17 @@ func CallSpecial(r *Run, x any, name string, args ...any) (any, bool) {
 	return nil, false
 }
 
+// Converted returns what a conversion of the script's own, such as __int__, makes of x, and otherwise x.
+func Converted(r *Run, x any, name string, to *Type) any {
+	v, ok := CallSpecial(r, x, name)
+	if !ok {
+		return x
+	} else if !TypeOf(v).IsSubclass(to) {
+		Raise(TypeError, "%s returned non-%s (type %s)", name, to.Name, TypeName(v))
+	}
+	return Unwrap(v)
+}
+
 // callHook calls an attribute of the class of x as a method of x. It leaves args as they are.
 func callHook(r *Run, attr, x any, args []any, kw []Keyword) any {
 	if f, ok := attr.(Callable); ok {

@@ -33,6 +33,9 @@ type percent struct {
 
 func (p *percent) run(format string, operand any) string {
 	tuple, isTuple := plainTuple(operand).(Tuple)
+	if !isTuple {
+		tuple, isTuple = Unwrap(operand).(Tuple)
+	}
 	if p.args, p.single = tuple, Absent; !isTuple {
 		p.single = operand
 	}
@@ -91,6 +94,7 @@ func (p *percent) conversion(text []byte, format string, operand any) (_ []byte,
 	p.r.Tick()
 	switch x := p.next(); s.Verb {
 	case 'd', 'i', 'u':
+		x = Converted(p.r, x, "__int__", IntType)
 		if n, ok := AsIndex(x); ok {
 			return appendInteger(p.r, text, &s, n), rest
 		} else if n := Plain(p.r, x); IsInt(n) {

@@ -121,9 +121,7 @@ func (r *Run) unlessPrinting(container any, text func() string) string {
 }
 
 func dictRepr(r *Run, d *Dict) string {
-	if len(d.entries) > d.Len() {
-		d = d.Clone(r)
-	}
+	d = d.Clone(r) // which has no gaps, and which no __repr__ can change
 	return join(r, d.Len(), func(i int) string { return Repr(r, d.entries[i].key) + ": " + Repr(r, d.entries[i].value) })
 }
 

@@ -120,6 +120,8 @@ func floatSurgery() []*value.Builtin {
 		return value.Def(name+"(x, /)", func(r *value.Run, a []any) any {
 			if x, ok := a[0].(float64); ok {
 				return value.Truncate(f(x))
+			} else if v, ok := value.CallSpecial(r, a[0], "__"+name+"__"); ok {
+				return v
 			} else if n, ok := value.AsIndex(a[0]); ok {
 				return n
 			} else if _, scalar := a[0].(value.Scalar); !scalar {
