@@ -1,12 +1,16 @@
 package interp
 
 import (
+	"context"
+	"errors"
 	"flag"
 	"fmt"
 	"math/rand/v2"
 	"regexp"
+	"runtime"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/numjit/numjit/internal/base/cpu"
 	"github.com/numjit/numjit/internal/vm/tracer"
@@ -164,5 +168,41 @@ func TestRandomArrayLoops(t *testing.T) {
 	// A few programs raise in most of their turns, or use what traces leave to the runtime.
 	if interpreted > runs/5 || calling > runs/5 {
 		t.Errorf("of %d runs, %d were mostly interpreted and %d made many calls", runs, interpreted, calling)
+	}
+}
+
+// Each family of operation runs without residual calls, on tiny, constant and changing shapes.
+func TestArrayLoopsNeedNoCalls(t *testing.T) {
+	const setup = "total, rng, m, x = 0, np.random.default_rng(1), np.sin(np.arange(400.0)).reshape(20, 20) + 9 * np.eye(20), np.ones(20)\n" +
+		"def soft(v): return np.exp(v - v.max(axis=-1, keepdims=True))"
+	for _, body := range []string{
+		"x = soft(m[i % 20] * x) / 2; total += x.sum()",
+		"total += (m[:i % 19 + 1, 2:] * x[2:]).mean(axis=0).argmax()",
+		"x[1:] -= 0.1 * x[:-1]; x[x < 0.1] = 1; total += np.cumsum(x)[-1]",
+		"total += m[x > m[i % 20]].sum() + m[[i % 20, 3], ::-2].std()",
+		"np.add.at(x, np.argsort(m[i % 20])[:5], 1e-3); total += np.median(x)",
+		"z = m[:4, :4] * 1j; total += np.trace(z @ z.conj().T).real + (m @ m[i % 20]) @ x[::-1]",
+		"total += np.linalg.solve(m[:3, :3], np.cross(x[:3], [i, 1, 2])).sum() + np.linalg.det(m)",
+		"total += np.einsum('ij,kj->ik', m[:5], m[5:9]).max() + abs(np.fft.rfft(x * i)).sum()",
+		"total += np.roll(np.pad(np.concatenate((x, m[i % 20])), 2, 'edge'), i % 7).astype(np.float32)[3]",
+		"total += rng.normal(0, 2, size=(3, 4)).sum() + rng.binomial(9, 0.5) + np.where(rng.random(20) < 0.5, x, 0).sum()",
+	} {
+		staysCompiled(t, setup, body)
+	}
+}
+
+func TestEndlessArrayLoopsYield(t *testing.T) {
+	for _, body := range []string{"a = np.sin(a)", "a += a.sum(axis=0) * 0", "a = a @ np.eye(100)"} {
+		program, _ := Compile("t.py", "import numpy as np\na = np.ones((100, 100))\nwhile True: "+body)
+		ctx, cancel := context.WithCancel(t.Context())
+		time.AfterFunc(100*time.Millisecond, func() {
+			runtime.GC() // which cannot end while native code holds on
+			cancel()
+		})
+		s := NewSession(Config{JIT: JITForce})
+		if _, err := s.Run(ctx, program); !errors.Is(err, context.Canceled) {
+			t.Errorf("%s: %v", body, err)
+		}
+		s.Close()
 	}
 }
