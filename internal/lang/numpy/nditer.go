@@ -19,6 +19,9 @@ type nditer struct {
 }
 
 func defineNDIter() {
+	// A loop calls these for each element, so they skip reflection.
+	bind.Invoker(func(f func(*nditer) raw, a []any, _ []np.Option) any { return f(a[0].(*nditer)) })
+	bind.Invoker(func(f func(*nditer) bool, a []any, _ []np.Option) any { return f(a[0].(*nditer)) })
 	t := bind.Class[*nditer]("numpy", "nditer")
 	bind.Constructor(t, row{"nditer(op, flags=None, op_flags=None, order='K')", newNditer})
 	t.GetItem = func(r *value.Run, x, i any) any { return value.GetItem(r, x.(*nditer).views(), i) }
