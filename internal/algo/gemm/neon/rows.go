@@ -22,36 +22,41 @@ var (
 func (k *Kernels) Dots(r *Rows) { k.code.Call(k.dots, unsafe.Pointer(r), 0, 0, 0) }
 
 func (g *generator) dots() {
-	const fromRow, fromVector = 8, 16
-	step := func(width int) {
-		g.consume(left, width, func() {
-			g.load(fromRow, inRow, 0, width)
-			g.load(fromVector, inVector, 0, width)
-			for i := range vectors(width) {
-				g.float(a64.Vfmla, a64.Reg(i), a64.Reg(fromRow+i), a64.Reg(fromVector+i))
-			}
-			g.advance(inRow, width)
-			g.advance(inVector, width)
-		})
-	}
 	g.arguments(y, matrix, x, count, stride, bytes)
 	g.repeat(count, func() {
 		g.clear(0, 8)
-		g.Emit(a64.Mov, inRow, matrix)
-		g.Emit(a64.Mov, inVector, x)
-		g.Emit(a64.Mov, left, bytes)
-		step(128)
-		g.addInto(0, 4, 4)
-		g.addInto(0, 2, 2)
-		step(32)
-		g.addInto(0, 1, 1)
-		for lanes := vectorBytes / g.size; lanes > 1; lanes /= 2 {
-			g.float(a64.Vfaddp, a64.Reg(0), a64.Reg(0), a64.Reg(0))
-		}
-		step(g.size)
-		g.float(a64.Vstr, a64.Reg(0), a64.Advancing(y, g.size))
-		g.Emit(a64.Add, matrix, matrix, stride)
+		g.startRow(bytes)
+		g.addProducts(128)
+		g.finishDot()
 	})
+}
+
+// addProducts sums, in the vectors from 0 on, so many bytes at a time of those that are left.
+func (g *generator) addProducts(width int) {
+	const fromRow, fromVector = 8, 16
+	g.consume(left, width, func() {
+		g.load(fromRow, inRow, 0, width)
+		g.load(fromVector, inVector, 0, width)
+		for i := range vectors(width) {
+			g.float(a64.Vfmla, a64.Reg(i), a64.Reg(fromRow+i), a64.Reg(fromVector+i))
+		}
+		g.advance(inRow, width)
+		g.advance(inVector, width)
+	})
+}
+
+// finishDot folds eight vectors of sums, takes in the last elements, and moves on to the next row.
+func (g *generator) finishDot() {
+	g.addInto(0, 4, 4)
+	g.addInto(0, 2, 2)
+	g.addProducts(32)
+	g.addInto(0, 1, 1)
+	for lanes := vectorBytes / g.size; lanes > 1; lanes /= 2 {
+		g.float(a64.Vfaddp, a64.Reg(0), a64.Reg(0), a64.Reg(0))
+	}
+	g.addProducts(g.size)
+	g.float(a64.Vstr, a64.Reg(0), a64.Advancing(y, g.size))
+	g.Emit(a64.Add, matrix, matrix, stride)
 }
 
 // Combine adds each row to Y in turn, times its weight in X.
@@ -63,9 +68,7 @@ func (g *generator) combine() {
 	for _, width := range [...]int{128, 32, g.size} {
 		g.consume(bytes, width, func() {
 			g.load(0, y, 0, width)
-			g.Emit(a64.Mov, inRow, matrix)
-			g.Emit(a64.Mov, inVector, x)
-			g.Emit(a64.Mov, left, count)
+			g.startRow(count)
 			g.repeat(left, func() {
 				g.float(a64.Vldr, a64.Reg(weight), a64.Advancing(inVector, g.size))
 				g.load(fromRow, inRow, 0, width)
