@@ -126,14 +126,7 @@ func reversed(r *value.Run, a []any) any {
 	case *value.Set:
 		value.Raise(value.TypeError, "'set' object is not reversible")
 	}
-	i := value.Len(r, sequence)
-	return value.NewIterator("reversed", func(r *value.Run) (any, bool) {
-		if i == 0 || i > value.Len(r, sequence) {
-			return nil, false
-		}
-		i--
-		return value.GetItem(r, sequence, i), true
-	})
+	return &value.Reversed{Seq: sequence, Left: value.Len(r, sequence)}
 }
 
 func hasTruth(r *value.Run, iterable any, truth bool) bool {

@@ -1,8 +1,6 @@
 package host
 
 import (
-	"slices"
-
 	"github.com/numjit/numjit/internal/lang/syntax"
 	"github.com/numjit/numjit/internal/lang/value"
 	"github.com/numjit/numjit/internal/vm/jitcode"
@@ -49,6 +47,18 @@ func (f *Function) Try(_ *value.Run, args []any, kw []value.Keyword) (any, *valu
 	return s.start(f.push(s, args, kw))
 }
 
+// New returns a function of p. Its parts are its defaults, and then its cells.
+func (p *Prototype) New(m *jitcode.Machine, part func(i int) any) *Function {
+	f := &Function{Prototype: p, Defaults: make([]any, len(p.Signature.Params)), Cells: make([]*jitcode.Cell, len(p.Free)), machine: m}
+	for i := range f.Defaults {
+		f.Defaults[i] = part(i)
+	}
+	for i := range f.Cells {
+		f.Cells[i] = part(len(f.Defaults) + i).(*jitcode.Cell)
+	}
+	return f
+}
+
 // CellSize allocates the cell of a variable that closures share.
 var CellSize = &jitcode.Size{Name: "Cell", New: func() any { return new(jitcode.Cell) }}
 
@@ -56,13 +66,7 @@ var CellSize = &jitcode.Size{Name: "Cell", New: func() any { return new(jitcode.
 var (
 	// MakeFunction(prototype, defaults..., cells...) gives a function.
 	MakeFunction = define("make_function", func(c *jitcode.Call) any {
-		p := c.R[0].(*Prototype)
-		n := 1 + len(p.Signature.Params)
-		f := &Function{Prototype: p, Defaults: slices.Clone(c.R[1:n]), machine: c.M}
-		for _, cell := range c.R[n:] {
-			f.Cells = append(f.Cells, cell.(*jitcode.Cell))
-		}
-		return f
+		return c.R[0].(*Prototype).New(c.M, func(i int) any { return c.R[1+i] })
 	})
 	// FreeCell(function, #k) gives one of a function's cells.
 	FreeCell = define("free_cell", func(c *jitcode.Call) any { return c.R[0].(*Function).Cells[c.I[0]] })

@@ -168,7 +168,7 @@ var (
 			}
 		}
 		it := value.Iter(borrow(c), c.R[0])
-		if indexed, ok := it.(*value.SeqIter); ok {
+		if indexed, ok := it.(*value.SeqIter); ok && value.TypeOf(c.R[0]).Class == nil { // or others may share it
 			return indexed.Seq
 		}
 		return it

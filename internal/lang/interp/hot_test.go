@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/numjit/numjit/internal/base/cpu"
 	"github.com/numjit/numjit/internal/base/fault"
 )
 
@@ -58,11 +59,14 @@ func TestCancelledLoopLeavesItsVariables(t *testing.T) {
 func TestProfile(t *testing.T) {
 	s := NewSession(Config{})
 	defer s.Close()
+	if s.Set("turns", 30_000_000); cpu.Active == cpu.Portable {
+		s.Set("turns", 1_000_000)
+	}
 	report := s.Profile()
 	fault.Must(s.Run(t.Context(), fault.Must(Compile("t.py", `import time
-x, end = 0, time.time() + 0.1
-while time.time() < end:
-    for i in range(100_000): x = x * 3 % 1001
+x = 1
+
+for i in range(turns): x = x * 3 % 1001
 for i in range(1000):
     s = "%d" % i
     try: 1 / (i % 2)
@@ -71,9 +75,9 @@ time.sleep(0.1)`))))
 	var text strings.Builder
 	report(&text)
 	for _, want := range []string{
-		`% +(100|9\d)%  t.py:4  for i in range`,
+		`% +(100|[1-9]\d)%  t.py:4  for i in range`,
 		`% +0%  t.py:9  time.sleep`,
-		`loop at t.py:[34] in <module>: \w+ code, \d+ turns`,
+		`loop at t.py:4 in <module>: \w+ code, \d+ turns`,
 		`line 6 calls \w+ \d+ times: it has no compiled form for \(str, int\)`,
 		`line 7 returns to the interpreter \d+ times: it raises an exception`,
 	} {

@@ -77,6 +77,22 @@ class Down:
         if self.n <= 0: raise StopIteration
         self.n -= 1
         return self.n
+class Pair(tuple):
+    def __new__(cls, x, y=0): return tuple.__new__(cls, (x, y))
+class Bag:
+    def __init__(self): self.rest = iter(list(range(300)))
+    def __iter__(self): return self.rest
+def adder(k):
+    def add(x=k):
+        nonlocal k
+        k += 1
+        return x + k
+    return add
+def chain(k):
+    def down(j): return j if j < 1 else down(j - 1) + k
+    return down
+def flat(*parts):
+    for part in parts: yield from part
 def logged(f):
     def wrapper(*args, **kwargs): return f(*args, **kwargs)
     return wrapper
@@ -104,6 +120,7 @@ def grow(n): return Node(n) if n < 1 else Node(grow(n - 1), grow(n - 2))
 def weigh(t): return t if not isinstance(t, Node) else 1 + weigh(t.key) + (weigh(t.next) if t.next is not None else 0)
 u, v, head, box, tally, seen, table = Vec(1), Sub(2.5), Node(0), Box(), Tally(), {0}, {}
 crowd, talk, stream, a = [Vec(1), Sub(2), Vec(0.5), Vec(np.float32(3))], echo(), forever(), np.arange(12.0)
+nodes, bag, cursor = [Node(k) for k in range(5)], Bag(), iter(list(range(100)))
 next(talk)
 `
 
@@ -113,17 +130,19 @@ func init() {
 			"$vec(2, by=i)|Vec.half(i)|$vec.half(i)|Vec.unit|$vec.unit|Vec.made|box[i%3]|box.n|len(box)|mix(i)|mix(i, 2)|mix(i, y=3)|tally[$name]|Frozen(i).x|getattr($vec, 'x')|sum(k for k in $stream)",
 		"vec": "u|u|v|v|crowd[i%4]|Vec($amount)|Sub($amount)|Vec(i, y=n)|($vec + $vec)|($vec * $amount)|($amount * $vec)|(-$vec)|Vec.twin(i)|Sub.twin(i)|$vec.twin(1)|$vec.shift()|$vec.shift(d=i)|" +
 			"Vec.shift($vec, 2)|next(stream)|($vec if i%3 else $vec)",
-		"thing": "$amount|$amount|$vec|$vec|None|'text'|(i, $vec)|[$vec, i]|[]|{}|Node($vec)|Frozen($amount)|a[i%9:]|a[:3] * i|range(i)|u.shift",
-		"name":  "i%7|n|-i|(i%3, n%5)|(n, (i, 1))|str(i%4)|'key'|np.int64(i%3)|i%3*1.0|(i%2, 'a')",
+		"thing": "$amount|$amount|$vec|$vec|None|'text'|(i, $vec)|[$vec, i]|[]|{}|Node($vec)|Frozen($amount)|a[i%9:]|a[:3] * i|range(i)|u.shift|Pair(i, y=$vec)|adder(i)|chain(i)|table.keys()",
+		"name":  "i%7|n|-i|(i%3, n%5)|(n, (i, 1))|str(i%4)|'key'|np.int64(i%3)|i%3*1.0|(i%2, 'a')|nodes[i%5]|(nodes[i%2], 1)|Pair(i%3, 1)|'a longer key ' + str(i%3)|'a long constant'",
 		"question": "$vec == $vec|$vec != $vec|$vec < $vec|$vec > $vec|$vec == 1|$vec is u|not $vec|box|not box|head|i%4 in box|$name in seen|$name in tally|isinstance($thing, Vec)|" +
 			"isinstance($thing, (int, Sub, tuple))|type($vec) is Sub|hasattr($vec, 'z')|head == head.next|head != None|$name == $name|(i%3, n%2) < (1, i%2)|str(i%3) in ('1', 'ab')|$vec.__class__ is Vec|tally|seen",
-		"stream": "count(i%6)|count(i%4, 0.5)|both(i%3)|Down(i%4)|$vec|(k * 2 for k in count(i%5))|count(4)",
+		"stream": "count(i%6)|count(i%4, 0.5)|both(i%3)|Down(i%4)|$vec|(k * 2 for k in count(i%5))|count(4)|tally|tally.items()|tally.values()|reversed(crowd)|reversed((i, 1))|iter([i, 2])|flat([i], (1, 2), count(2))|Pair(i, 2)",
 		"action": "u = $vec|v = $vec|v += $vec|u += $vec|u *= 2|$vec.x = $amount|$vec.y = $amount|$vec.size = $amount|u.x += $amount|crowd[i%4] = $vec|crowd[i%4].x -= 1|$vec.z = $thing|" +
 			"log.append($thing)|log.append($thing)|log.append(bool($question))|if $question: log.append(i)|log.append($vec + i)|head = Node($thing, head if i%5 else None)|head.next = Node(i) if i%2 else None|" +
 			"head.key = $thing; log.append(head.key)|log.append((len(head), head.last()))|t = Vec(i); t.z = t; log.append(t.z.z)|t = Vec(i); w = Node(t); t.x = 7; log.append(w.key); t.y = n|" +
 			"t = $vec; m = t.shift; t.x = 1; log.append(m(i))|box[i%3] = $amount|box.n = n|tally[$name] += 1|table[$name] = $thing|table.setdefault($name, []).append(i)|log.append(table.get($name, (i,)))|" +
 			"table.pop($name, 0)|seen.add($name)|seen.add($name)|seen.discard($name)|seen.remove($name)|log.append((len(seen), len(table), len(tally)))|for k in $stream: log.append(k)|" +
 			"log.append([k for k in $stream])|x, y = $vec; log.append(y)|log.append(talk.send($amount))|log.append(next(talk))|log.append(next($stream, None))|log.append(next(count(i%3)))|" +
+			"t = adder(i); log.append(t() + t(1))|log.append(chain(i)(i%4))|log.append((lambda x, k=i: x + k + n)(1))|t = Vec(i); t.z = lambda: t; log.append(t.z())|tally.pop($name, 0)|log.append(next(cursor, None))|" +
+			"for k in tally: tally[k] += 1; tally[i] = 0|log.append(next(k for k in bag))|head = nodes[i%5].next if i%3 else head.next; head = head or Node(1)|nodes[i%5].next = Node(i) if i%2 else None|" +
 			"log.append(weigh(grow(i%6)))|Vec.made += i|Frozen(i).x = 1|t = Vec(a[:3] * i); a[0] += 1; log.append(t.x + 1)|u.z = a[:4] + i; u.z += 1; log.append(u.z)",
 		"upset": "Vec.unit = 3|Sub.unit = 0.25|del Sub.unit|Vec.shift = lambda self, d=0: self|Vec.__add__ = lambda s, o: s|del Sub.__iadd__|Sub.__mul__ = lambda s, k: NotImplemented|Vec.size = 4|" +
 			"Vec.x = property(lambda s: 9, lambda s, v: None)|u.shift = lambda d=0: u|u.unit = 7|del u.y|u.__class__ = Sub|vars(u)['x'] = 5|vars(crowd[1])|Vec.__init__.__defaults__ = (4,)|Sub.__init__ = lambda s, x, y=0: 1|" +
@@ -201,6 +220,8 @@ func TestObjectsNeedNoCalls(t *testing.T) {
 		"table[i, 1] = (i, 0.5); tally[i % 999] += 1; total += len(table) + table.setdefault(i % 9, i)",
 		"seen.add((i, i % 3)); seen.discard((i - 5, 0)); total += (i // 2, 1) in seen",
 		"total += next(talk)[0] is None",
+		"total += adder(i)() + (lambda k: k + i)(2) + Pair(i)[0]",
+		"seen.add(nodes[i % 5]); tally[nodes[i % 3]] += 1; total += sum(k for k in reversed([i, 1])) + sum(n for _, n in tally.items())",
 		"total += (i % 3, 'ab') < (1, 'ab') if i % 3 != 1 else ('ab', 'cd')[i % 2] == 'cd'",
 	} {
 		staysCompiled(t, setup, body)

@@ -1,10 +1,12 @@
 package rules
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/numjit/numjit/internal/jit/ir"
 	"github.com/numjit/numjit/internal/lang/value"
+	"github.com/numjit/numjit/internal/vm/jitcode"
 	"github.com/numjit/numjit/internal/vm/tracer"
 )
 
@@ -27,9 +29,42 @@ type cachedSearch struct {
 	operands []val
 }
 
+// identity returns the address of an instance that is keyed by it, under guards.
+func (r recorder) identity(v val) (ir.Ref, bool) {
+	if o, ok := r.instance(v); !ok || !o.layout.Type.IsKeyedByIdentity() {
+		return 0, false
+	}
+	r.Force(v)
+	return r.Bitcast(v.Word, ir.I64), true
+}
+
+// plainKey returns the built-in value that stands for v as a key, such as the tuple in a named tuple, or else v.
+func (r recorder) plainKey(v val) val {
+	if o, ok := r.instance(v); ok && o.class().LeavesToNative("__hash__") {
+		return cmp.Or(o.unwrapped("__eq__"), v)
+	}
+	return v
+}
+
+// findText(dict, key) gives the position of a string that is too long for a word.
+var findText = &jitcode.Func{Name: "find_key", Call: func(c *jitcode.Call) jitcode.Value {
+	return jitcode.IntValue(int64(c.R[0].(*value.Dict).PositionOfText(c.R[1].(string))))
+}}
+
+func (r recorder) searchText(container, key val) search {
+	r.Because("the key is a string of over 8 bytes")
+	at := r.Query(findText, jitcode.Int, container, key).Word
+	entries := r.Read(ir.U64, r.GuardClass(container), value.EntriesOffset, listMemory)
+	return search{found: r.Op(ir.Le, r.Int(0), at), entry: tracer.Pointer{Base: entries, Index: r.Op(ir.Mul, at, r.Int(int(value.EntryStride)))}}
+}
+
 // wordKey returns the word and the kind of a subscript, as I64s, under guards.
 func (r recorder) wordKey(indices []val) (word, kind ir.Ref, ok bool) {
 	if len(indices) == 1 {
+		if word, ok = r.identity(indices[0]); ok {
+			return word, r.Int(value.IdentityKey), true
+		}
+		indices = []val{r.plainKey(indices[0])}
 		if word, ok = r.index(indices[0]); ok {
 			return word, r.Int(value.IntKey), true
 		} else if _, ok := r.object(indices[0]).(string); ok {
@@ -67,6 +102,11 @@ func (r recorder) search(container val, indices []val) (s search, ok bool) {
 	}
 	dict := r.GuardClass(container)
 	word, kind, ok := r.wordKey(indices)
+	if _, isText := r.object(indices[0]).(string); !ok && isText && len(indices) == 1 {
+		s = r.searchText(container, indices[0])
+		*last = cachedSearch{s, r.Epoch(), operands}
+		return s, true
+	}
 	size, zero, one := r.Read(ir.I64, dict, value.SlotsOffset+lengthOffset, listMemory), r.Int(0), r.Int(1)
 	if !ok || r.Holds(r.Op(ir.Eq, size, zero)) {
 		return s, false
@@ -142,6 +182,9 @@ func (r recorder) setDefault(dict, key, item val) val {
 
 // insert adds a key that a search has not found, if there is room, and returns its item.
 func (r recorder) insert(s search, key, item val) val {
+	if s.word == 0 {
+		return nil
+	}
 	read := func(offset uintptr) ir.Ref { return r.Read(ir.I64, s.dict, offset, listMemory) }
 	n, size := read(value.EntriesOffset+lengthOffset), read(value.SlotsOffset+lengthOffset)
 	used := r.Op(ir.Max, read(value.FilledOffset), n)

@@ -53,8 +53,7 @@ func (f field) loadRef() val { return f.Unbox(f.Load(f.fields, f.offset+refOffse
 func (f field) load() val {
 	v := f.loadRef()
 	if v.Box == nil {
-		f.GuardClass(v) // or it might be the stale box of a number
-		return v
+		return f.guardNoNumber(v) // or it might be a stale box
 	}
 	for i, t := range v.Box.Parts[:partsInBits(v.Box)] {
 		v.Parts[i] = f.Read(t, f.fields, f.offset+uintptr(i*t.Size()), f.memory)
@@ -84,11 +83,23 @@ func (f field) storeRef(v val) {
 // fieldValue returns v in a form that a field takes, under guards, or nil.
 func (r recorder) fieldValue(v val) val {
 	if v = r.storable(r.Unbox(v)); v != nil && v.Box == nil {
-		r.GuardClass(v)
-		if !r.areComputed([]val{v}) {
+		if _, isLazy := r.Object(v).(*value.Virtual); isLazy {
 			return nil
 		}
+		return r.guardNoNumber(v)
 	}
+	return v
+}
+
+// guardNoNumber guards that a real reference stays what it is, or one of None and an instance.
+func (r recorder) guardNoNumber(v val) val {
+	switch r.Object(v).(type) {
+	case nil, *value.Instance:
+		if !r.IsConstant(v) {
+			return r.GuardLink(v, (*value.Instance)(nil))
+		}
+	}
+	r.GuardClass(v)
 	return v
 }
 

@@ -93,20 +93,14 @@ func (rt *Runtime) Suspend(tr *tracer.Recorder, generator val, pc int, regs []va
 	return true
 }
 
-func prepareGenerator(r recorder, args []val) val {
-	if !r.isGenerator(args[0]) {
-		return nil
-	}
-	r.GuardClass(args[0])
-	return args[0]
-}
-
 func prepareIterator(r recorder, args []val) val {
 	o, ok := r.instance(args[0])
-	if !ok {
-		return prepareGenerator(r, args)
-	} else if inner := o.unwrapped("__iter__"); inner != nil && !r.isArray(inner) {
-		return forPrepare(r, []val{inner})
+	if !ok && r.fn == host.ForPrepare && r.isListOrTuple(args[0]) {
+		return nil // the loop counts its turns
+	} else if !ok {
+		return r.iterate(args[0])
+	} else if inner := o.unwrapped("__iter__"); inner != nil {
+		return r.iterate(inner)
 	}
 	return o.convert("__iter__", "__iter__", nil,
 		func(result any) jitcode.Value { return jitcode.RefValue(value.CheckIterator(result)) },
@@ -114,11 +108,19 @@ func prepareIterator(r recorder, args []val) val {
 			if o, ok := r.instance(result); ok && o.class().Special("__next__") != nil {
 				return tracer.Virtual(r.scriptIterator, result)
 			}
-			return prepareGenerator(r, []val{result})
+			if _, ok := r.iterator(result); ok || r.isGenerator(result) {
+				return r.sameClass(result)
+			}
+			return nil
 		})
 }
 
-func send(r recorder, args []val) val { return r.resume(args[0], args[1], r.Ref(jitcode.Unbound)) }
+func send(r recorder, args []val) val {
+	if it, ok := r.iterator(args[0]); ok && r.Identical(args[1], r.Ref(nil)) {
+		return it.kind.next(it)
+	}
+	return r.resume(args[0], args[1], r.Ref(jitcode.Unbound))
+}
 
 func nextItem(r recorder, args []val) val {
 	var object val
@@ -127,7 +129,7 @@ func nextItem(r recorder, args []val) val {
 	} else if args[0].Type == r.scriptIterator {
 		object = args[0].Fields[0]
 	} else {
-		return r.resume(args[0], r.Ref(nil), r.Ref(jitcode.Unbound))
+		return send(r, []val{args[0], r.Ref(nil)})
 	}
 	run := r.run
 	return r.then("__next__", tracer.Continuation{
@@ -151,6 +153,14 @@ func nextRule(r recorder, args []val) val {
 		return nil
 	} else if o, ok := r.instance(args[0]); ok && len(args) == 1 {
 		return o.callSpecial("__next__")
+	} else if it, ok := r.iterator(args[0]); ok {
+		// An iterator that has ended says so again, to the runtime.
+		if item := it.kind.next(it); item == nil || item.IsVirtual() || !value.IsUnbound(r.Object(item)) {
+			return item
+		} else if len(args) == 2 && r.areComputed(args[1:]) {
+			return args[1]
+		}
+		return nil
 	}
 	return r.then(len(args), tracer.Continuation{
 		Run: func(saved []any, call func() any) jitcode.Value {

@@ -117,7 +117,7 @@ func (r recorder) allocateInstance(v val) val {
 	fields, blank := slices.Clone(v.Fields), make([]jitcode.Value, len(v.Fields))
 	isPreset := func(v val) bool { return isInBits(v) || v.Box == nil && r.IsConstant(v) }
 	for i := range fields {
-		if fields[i] = r.fieldValue(fields[i]); fields[i] == nil {
+		if fields[i] = r.fieldValue(fields[i]); fields[i] == nil || !v.IsVirtual() {
 			return nil
 		} else if isPreset(fields[i]) {
 			blank[i].Ref = r.Object(fields[i])

@@ -88,7 +88,9 @@ func (r recorder) containerMethod(self val, name string, args []val) val {
 			return r.setMethod(self, name, args[0])
 		}
 	case *value.Dict:
-		if name == "get" && len(args) == 1 {
+		if len(args) == 0 {
+			return r.viewOf(self, name)
+		} else if name == "get" && len(args) == 1 {
 			return r.dictItem(self, args, r.Ref(nil))
 		} else if name == "get" && len(args) == 2 && r.areComputed(args[1:]) {
 			return r.dictItem(self, args[:1], args[1])

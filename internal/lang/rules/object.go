@@ -2,6 +2,7 @@ package rules
 
 import (
 	"slices"
+	"strings"
 	"sync"
 	"unsafe"
 
@@ -15,6 +16,7 @@ import (
 
 // objects is the part of a Runtime that concerns instances, generators and their like.
 type objects struct {
+	functionTypes                          map[*host.Prototype]*tracer.VirtualType
 	instanceTypes                          map[*value.Map]*tracer.VirtualType
 	boundMethod, scriptIterator, emptyDict *tracer.VirtualType
 	continuations                          map[any]*tracer.Continuation // so that labels can compare them
@@ -23,6 +25,7 @@ type objects struct {
 func newObjects() objects {
 	return objects{
 		instanceTypes: map[*value.Map]*tracer.VirtualType{},
+		functionTypes: map[*host.Prototype]*tracer.VirtualType{},
 		continuations: map[any]*tracer.Continuation{},
 		boundMethod: &tracer.VirtualType{Name: "method", Identity: true, Make: func(f []jitcode.Value) any {
 			return &value.BoundMethod{Self: f[0].Ref, Func: f[1].Ref}
@@ -53,7 +56,9 @@ var objectRules = sync.OnceValue(func() map[*jitcode.Func]rule {
 		host.CallMethod: method, host.CallMethodTemp: method,
 		host.GetItem: ofInstance(0, instance.getItem), host.SetItem: ofInstance(0, instance.setItem), host.In: ofInstance(1, instance.contains),
 		host.Truth: ofInstance(0, instance.truthValue), host.Not: ofInstance(0, instance.truthValue), host.Unpack: ofInstance(0, instance.unpack),
-		host.ForPrepare: prepareIterator, host.Iterate: prepareGenerator, host.ForItem: nextItem, host.Send: send,
+		host.ForPrepare: prepareIterator, host.Iterate: prepareIterator, host.ForItem: nextItem, host.Send: send,
+		host.MakeFunction:  makeFunction,
+		host.ForReversed:   func(r recorder, args []val) val { return r.reverse(args[1]) },
 		host.MakeGenerator: func(r recorder, _ []val) val { return r.call(0) },
 		host.Finish:        func(r recorder, _ []val) val { return r.call(fieldMemories) },
 	}
@@ -87,7 +92,7 @@ var objectBuiltins = sync.OnceValue(func() map[any]rule {
 	}
 	rules := map[any]rule{}
 	for name, body := range map[string]rule{
-		"isinstance": isInstance, "type": typeRule, "getattr": getAttrByName, "hasattr": hasAttr, "next": nextRule,
+		"isinstance": isInstance, "type": typeRule, "getattr": getAttrByName, "hasattr": hasAttr, "next": nextRule, "iter": iterRule,
 		"len": sole(instance.length), "abs": sole(func(o instance) val { return o.callOperator(value.Abs, value.Left) }),
 	} {
 		fn, _ := builtin.Lookup(name)
@@ -148,9 +153,10 @@ func (r recorder) callObject(fn val, args []val, names []string) val {
 		}
 		return nil
 	}
-	switch x := r.object(fn).(type) {
-	case *host.Function:
+	if r.prototypeOf(fn) != nil {
 		return r.inline(fn, args, names)
+	}
+	switch x := r.object(fn).(type) {
 	case *value.BoundMethod:
 		if _, ok := x.Func.(*host.Function); ok {
 			p := r.GuardClass(fn)
@@ -167,6 +173,8 @@ func (r recorder) callObject(fn val, args []val, names []string) val {
 		} else if body := objectBuiltins()[x]; body != nil && names == nil {
 			r.Constant(fn)
 			return body(r, args)
+		} else if b, ok := x.(*value.Builtin); ok && b.Name == "__new__" && r.IsConstant(fn) && names == nil {
+			return r.allocateNative(b, args)
 		}
 	}
 	return nil
@@ -190,7 +198,7 @@ func (r recorder) callDescriptor(d *value.Descriptor, args []val) val {
 func (r recorder) construct(t *value.Type, args []val, names []string) val {
 	c := t.Class
 	if !c.IsPlain() || c.Root.Len() > 0 {
-		return nil
+		return r.constructByNew(t, args, names)
 	}
 	self := r.newInstance(c.Root)
 	if c.Init == nil && len(args) == 0 {
@@ -210,6 +218,42 @@ func (r recorder) construct(t *value.Type, args []val, names []string) val {
 			return nil
 		}),
 	}, func(r recorder) val { return r.inline(r.Ref(c.Init), append([]val{self}, args...), names) }, self)
+}
+
+// constructByNew inlines the __new__ of a class that has no __init__, such as a named tuple.
+func (r recorder) constructByNew(t *value.Type, args []val, names []string) val {
+	method, ok := t.Class.Special("__new__").(*value.StaticMethod)
+	if meta := t.Class.Meta.Class; !ok || t.Class.Init != nil || meta != nil && meta.Special("__call__") != nil {
+		return nil
+	} else if _, ok := method.Func.(*host.Function); !ok {
+		return nil
+	}
+	run, args := r.run, append([]val{r.Ref(t)}, args...)
+	return r.then("__new__ "+strings.Join(names, " "), tracer.Continuation{
+		Run: func(saved []any, call func() any) jitcode.Value {
+			split, keywords := len(saved)-len(names), []value.Keyword(nil)
+			for i, name := range names {
+				keywords = append(keywords, value.Keyword{Name: name, Value: saved[split+i]})
+			}
+			return jitcode.RefValue(saved[0].(*value.Type).Initialise(run, call(), saved[1:split], keywords))
+		},
+		Record: r.recording(func(r recorder, _ []val, result val) val {
+			if o, ok := r.instance(result); ok && o.class().Init == nil {
+				return result
+			}
+			return nil
+		}),
+	}, func(r recorder) val { return r.inline(r.Ref(method.Func), args, names) }, args...)
+}
+
+// allocateNative is tuple.__new__(class, items).
+func (r recorder) allocateNative(fn *value.Builtin, args []val) val {
+	if own, _ := value.TupleType.Lookup("__new__"); own != any(fn) || len(args) != 2 || args[1].Type != r.tuple {
+		return nil
+	} else if t := r.class(args[0]); t != nil && t.Class.Native == value.TupleType {
+		return r.newInstance(t.Class.Root, args[1])
+	}
+	return nil
 }
 
 func callSuper(r recorder, args []val) val {

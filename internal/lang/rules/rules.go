@@ -35,6 +35,7 @@ const writesElements ir.MemorySet = 1<<ir.Elements | 1<<pendingMemory
 // A Runtime is the tracer's view of the scripts that one machine runs.
 type Runtime struct {
 	run                *value.Run
+	machine            *jitcode.Machine
 	tuple, list, slice *tracer.VirtualType
 	arrayRuntime       *arrays.Runtime
 	boundMethods       map[string]*tracer.VirtualType
@@ -44,7 +45,7 @@ type Runtime struct {
 
 // New returns the Runtime for a machine whose Host is a *host.State.
 func New(m *jitcode.Machine) *Runtime {
-	rt := &Runtime{run: &host.StateOf(m).Run, boundMethods: map[string]*tracer.VirtualType{}}
+	rt := &Runtime{machine: m, run: &host.StateOf(m).Run, boundMethods: map[string]*tracer.VirtualType{}}
 	rt.arrayRuntime = arrays.NewRuntime(func() *core.Env { return rt.run.Env }, bufferMemory)
 	rt.tuple = &tracer.VirtualType{Name: "tuple", Identity: true, Make: func(f []jitcode.Value) any { return value.Tuple(rt.allocItems(f)) }}
 	rt.list = &tracer.VirtualType{Name: "list", Identity: true, Make: func(f []jitcode.Value) any { return value.NewList(rt.allocItems(f)) }}

@@ -6,11 +6,15 @@ import (
 	"github.com/numjit/numjit/internal/vm/tracer"
 )
 
-// Native code finds, adds and removes ints, short strings and tuples of them, just as value.Set does.
+// Native code finds, adds and removes ints, short strings, instances and tuples of them, just as value.Set does.
 
 // hash follows value.Hash, under guards.
 func (r recorder) hash(v val, depth int) (ir.Ref, bool) {
 	word := func(n uint64) ir.Ref { return r.Const(ir.U64, n) }
+	if address, ok := r.identity(v); ok {
+		return r.Bitcast(r.scramble(address), ir.U64), true
+	}
+	v = r.plainKey(v)
 	if n, ok := r.index(v); ok {
 		h := r.Op(ir.Add, n, r.Op(ir.Neg, r.Convert(r.Op(ir.Eq, n, r.Int(-1)), ir.I64)))
 		return r.Bitcast(h, ir.U64), r.Holds(r.Below(r.Op(ir.Add, n, r.Int(1<<60)), r.Int(1<<61)))

@@ -18,7 +18,7 @@ func (rt *Runtime) allocator(body func(r recorder, v val) val) func(*tracer.Reco
 func (r recorder) allocateSequence(v val) val {
 	items := slices.Clone(v.Fields)
 	for i := range items {
-		if items[i] = r.storable(items[i]); items[i] == nil {
+		if items[i] = r.storable(items[i]); items[i] == nil || !v.IsVirtual() {
 			return nil
 		}
 	}
@@ -77,9 +77,19 @@ func (r recorder) smallTuple(v val) []val {
 // maxCompared is how deep a comparison of tuples is followed.
 const maxCompared = 3
 
-// compareItems compares numbers, strings, None and tuples of them as the items of containers are
+// compareItems compares numbers, strings, instances without __eq__ and tuples of them, as the items of containers are
 // compared. It declines a NaN, which may be equal by its identity.
 func (r recorder) compareItems(op value.Op, x, y val, depth int) (holds ir.Ref, ok bool) {
+	if op == value.Eq && r.mapOf(x) != nil && r.mapOf(y) != nil && !x.IsVirtual() && !y.IsVirtual() {
+		if a, ok := r.identity(x); ok {
+			if b, ok := r.identity(y); ok {
+				return r.Op(ir.Eq, a, b), true
+			}
+		}
+	}
+	if op == value.Eq {
+		x, y = r.plainKey(x), r.plainKey(y)
+	}
 	var result val
 	if n, ok := r.numbers(x, y); ok {
 		if n[0].Im != 0 || n[1].Im != 0 || !r.Holds(r.Op(ir.And, r.Op(ir.Eq, n[0].Re, n[0].Re), r.Op(ir.Eq, n[1].Re, n[1].Re))) {

@@ -58,6 +58,19 @@ func (d *Dict) find(r *Run, key any, p probe) int {
 	return -1
 }
 
+// PositionOfText returns where in the entries a long string is, or -1. It runs no script code.
+func (d *Dict) PositionOfText(key string) int {
+	p, mask := probeOf(nil, key), uint64(len(d.slots)-1)
+	for at := p.hash; d.live > 0 && d.slots[at&mask] != vacant; at++ {
+		if i := int(d.slots[at&mask]) - 1; i >= 0 && d.entries[i].probe == p {
+			if text, _ := Unwrap(d.entries[i].key).(string); text == key {
+				return i
+			}
+		}
+	}
+	return -1
+}
+
 // Get returns the value of key, if d has it.
 func (d *Dict) Get(r *Run, key any) (any, bool) {
 	if i := d.find(r, key, probeOf(r, key)); i >= 0 {

@@ -103,6 +103,8 @@ func hashKey(key any) int {
 		return hashText(string(k))
 	case *Set:
 		return k.hashFrozen()
+	case *Instance:
+		return int(scramble(k.address()))
 	case nil:
 		return 0xfca86420
 	}

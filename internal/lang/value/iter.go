@@ -49,6 +49,21 @@ func (it *SeqIter) Next(r *Run) (any, bool) {
 	return GetItem(r, it.Seq, i), true
 }
 
+// Reversed iterates backwards by index over any sequence.
+type Reversed struct {
+	Seq  any
+	Left int
+}
+
+// Next implements Iterator.
+func (it *Reversed) Next(r *Run) (any, bool) {
+	if it.Left == 0 || it.Left > Len(r, it.Seq) {
+		return nil, false
+	}
+	it.Left--
+	return GetItem(r, it.Seq, it.Left), true
+}
+
 // Enumerate is the result of enumerate().
 type Enumerate struct {
 	Source Iterator

@@ -198,10 +198,15 @@ func (t *Type) instantiate(r *Run, args []any, kw []Keyword) any {
 	var x any
 	if c.new == nil {
 		x = t.allocate(r, args, kw)
-	} else if x = callWithFirst(r, bindAttr(r, c.new, Absent, t), t, args, kw); !TypeOf(x).IsSubclass(t) {
-		return x
+	} else {
+		x = callWithFirst(r, bindAttr(r, c.new, Absent, t), t, args, kw)
 	}
-	if own := TypeOf(x).Class; own.Init != nil {
+	return t.Initialise(r, x, args, kw)
+}
+
+// Initialise is the rest of calling a class, once __new__ has given x.
+func (t *Type) Initialise(r *Run, x any, args []any, kw []Keyword) any {
+	if own := TypeOf(x).Class; TypeOf(x).IsSubclass(t) && own.Init != nil {
 		CheckInit(callHook(r, own.Init, x, args, kw))
 	}
 	return x

@@ -1,15 +1,19 @@
 package value
 
-import "hash/maphash"
+import (
+	"hash/maphash"
+	"unsafe"
+)
 
-// Most keys of dicts fit in a word: ints, pairs of small ints and short strings.
+// Most keys of dicts fit in a word: ints, pairs of small ints, short strings and addresses.
 // Those are compared as words, by Go and by compiled loops.
 
 // The kinds of key that fit in a word. A string's is TextKey plus its length.
 const (
-	IntKey  = 1 + iota // the word is the int
-	PairKey            // its upper half is the first of two int32s
-	TextKey            // it holds the bytes, the last one lowest
+	IntKey      = 1 + iota // the word is the int
+	PairKey                // its upper half is the first of two int32s
+	IdentityKey            // it is the address of an instance that IsKeyedByIdentity
+	TextKey                // it holds the bytes, the last one lowest
 )
 
 // MaxKeyText is the length of the longest string that fits in a word.
@@ -17,6 +21,13 @@ const MaxKeyText = 8
 
 // Scrambler returns the constants by which a word is hashed: see scramble.
 func Scrambler() (seed, multiplier uint64) { return wordSeed, xxPrime1 }
+
+// IsKeyedByIdentity reports whether instances of a script's class have no __eq__ or __hash__ but object's.
+func (t *Type) IsKeyedByIdentity() bool {
+	return t.Hash == nil && t.Key == nil && !t.Class.comparesKeys
+}
+
+func (o *Instance) address() uint64 { return uint64(uintptr(unsafe.Pointer(o))) }
 
 // A probe is what a search needs of a key. Its kind is 0 if the key does not fit in a word.
 type probe struct {
@@ -43,6 +54,10 @@ func probeOf(r *Run, key any) probe {
 			return wordProbe(word, TextKey+len(key))
 		}
 		return probe{hash: maphash.String(keySeed, key)}
+	case *Instance:
+		if key.Map.Type.IsKeyedByIdentity() {
+			return wordProbe(key.address(), IdentityKey)
+		}
 	case Tuple:
 		if len(key) == 2 {
 			x, okX := keyOf(r, key[0]).(int)

@@ -61,6 +61,11 @@ func (r *Recorder) Pure(fn *jitcode.Func, result jitcode.Kind, args ...*Value) *
 	return r.elidable(fn, fn, result, args)
 }
 
+// Query is like Pure for a function whose result may depend on any memory. It gets no virtuals but numbers.
+func (r *Recorder) Query(fn *jitcode.Func, result jitcode.Kind, args ...*Value) *Value {
+	return r.residual(fn, ir.Exit{}, result, args)
+}
+
 func (r *Recorder) kindOf(v *Value) jitcode.Kind {
 	switch {
 	case v.IsVirtual() || v.class != 0:
@@ -132,7 +137,7 @@ func (r *Recorder) appendCall(c *call, exit ir.Exit) ir.Ref {
 func (r *Recorder) perform(c *call) []jitcode.Value {
 	m := r.tracer.machine
 	depth := m.Depth()
-	r.markStack(m, r.root)
+	r.markStack(m, r.root, depth, nil)
 	defer r.tracer.switchTo(r.tracer.switchTo(inRuntime))
 	if c.isUnasked(r.instr()) {
 		defer func() {

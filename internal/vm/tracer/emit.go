@@ -179,6 +179,14 @@ func (r *Recorder) HasType(v *Value, sample any) bool {
 	return r.Holds(r.Op(ir.Eq, v.class, r.Const(ir.U64, class)))
 }
 
+// GuardLink guards that the real reference v, which is nil or has the Go type of sample, stays one or
+// the other, as the links of a list or a tree do.
+func (r *Recorder) GuardLink(v *Value, sample any) *Value {
+	class, _ := rawref.Split(sample)
+	r.guard(r.Op(ir.Eq, r.Op(ir.Select, r.Op(ir.Eq, v.class, r.word(0)), r.Const(ir.U64, class), v.class), r.Const(ir.U64, class)))
+	return &Value{class: v.class, Word: v.Word, isLink: true}
+}
+
 // Retrying reports whether a guard of this instruction has failed, so that a rule should assume less.
 func (r *Recorder) Retrying() bool { return r.retries > 0 }
 

@@ -13,8 +13,6 @@ type compiledExit struct {
 	origin, from *sideExit // they differ if the exit was hoisted to a loop's entry
 	state        []int32   // the slots of from.refs
 	pins         []int32   // those that are pointers
-	pc           int       // of the root frame
-	inlined      bool      // whether there are other frames
 	call         *call     // origin's
 
 	args     []argument // of a call whose arguments are all scalars, numbers or real objects
@@ -49,7 +47,6 @@ func (u *unit) compileExit(p *program, exit int) *compiledExit {
 		return at
 	}
 	at.call = c
-	at.pc, at.inlined = at.from.frames[0].pc, len(at.from.frames) > 1
 	if c.fn == nil || slices.ContainsFunc(c.args, func(v *Value) bool { return v.Type != nil }) {
 		at.operands, at.slots = operands, slots
 		return at

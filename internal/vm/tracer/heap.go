@@ -108,6 +108,9 @@ func (r *Recorder) taggedCall(tag string, args []*Value) *Value {
 
 func (r *Recorder) allocate(in *jitcode.Instr, args []*Value) *Value {
 	typ := &VirtualType{Name: in.Name, Identity: true, alloc: in}
+	if size, ok := in.Descr().(*jitcode.Size); ok && r.tracer.Runtime != nil {
+		typ.Name = size.Name
+	}
 	if in.Op == jitcode.NewArray {
 		if !r.IsConst(args[0].Word) || r.Bits(args[0].Word) > maxVirtualItems || in.Descr().(*jitcode.Array).Width() != 8 {
 			return nil

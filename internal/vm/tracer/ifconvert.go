@@ -7,7 +7,7 @@ import (
 	"github.com/numjit/numjit/internal/vm/jitcode"
 )
 
-// If-conversion. A branch on data is often mispredicted. So where its arms only compute a few numbers,
+// If-conversion. A branch on data is often mispredicted. So where its arms only compute a few numbers or follow links,
 // both are recorded, and the condition selects the results. Their guards resume at the
 // branch, and a bridge from there takes it in the usual way.
 
@@ -130,7 +130,9 @@ func (r *Recorder) selectValue(cond ir.Ref, yes, no *Value) *Value {
 	if yes == nil || no == nil {
 		panic(notSelectable{})
 	}
-	if yes, no = r.Unbox(yes), r.Unbox(no); yes.Box == nil || yes.Box != no.Box {
+	if yes, no = r.Unbox(yes), r.Unbox(no); yes.isLink && no.isLink {
+		return &Value{class: r.Op(ir.Select, cond, yes.class, no.class), Word: r.Op(ir.Select, cond, yes.Word, no.Word)}
+	} else if yes.Box == nil || yes.Box != no.Box {
 		panic(notSelectable{})
 	}
 	v := &Value{Box: yes.Box}

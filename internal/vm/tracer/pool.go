@@ -1,6 +1,7 @@
 package tracer
 
 import (
+	"slices"
 	"unsafe"
 
 	"github.com/numjit/numjit/internal/jit/ir"
@@ -28,11 +29,14 @@ func (r *Recorder) Allocate(blank func() any) *Value {
 	return r.RefTo(r.Read(ir.U64, p, unsafe.Offsetof(pool.Objects)+rawref.DataOffset, ir.Journal), object)
 }
 
-// allocateFromPools makes real those shared virtuals that need no pause for it.
+// allocateFromPools makes real those shared virtuals that need no pause for it. One that holds itself
+// is built by Go in the course of that, which Allocate must notice.
 func (r *Recorder) allocateFromPools(values []*Value) {
 	for _, v := range sharedIn(values) {
-		if v.Type != nil && v.Type.Allocate != nil && r.Native() {
-			if object := v.Type.Allocate(r, v); object != nil {
+		if v.Type != nil && v.Type.Allocate != nil && r.Native() && !slices.Contains(r.allocating, v) {
+			r.allocating = append(r.allocating, v)
+			object := v.Type.Allocate(r, v)
+			if r.allocating = r.allocating[:len(r.allocating)-1]; object != nil {
 				r.Replace(v, object)
 			}
 		}

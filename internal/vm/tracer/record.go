@@ -22,14 +22,15 @@ type Recorder struct {
 	root   *jitcode.Frame
 	block  *ir.Block
 
-	current   *snapshot // of this instruction, once a guard has needed it
-	held      []any     // the objects of which the recorder has only addresses
-	unwatched string    // the quasi-immutable field last announced, if its object is no constant
-	because   string    // why this instruction makes a call, if there is more to say than its operands
-	inRegion  bool
-	inArm     bool
-	assigned  []cachedGlobal // by the arm at hand, the latest first
-	done      bool
+	current    *snapshot // of this instruction, once a guard has needed it
+	held       []any     // the objects of which the recorder has only addresses
+	unwatched  string    // the quasi-immutable field last announced, if its object is no constant
+	because    string    // why this instruction makes a call, if there is more to say than its operands
+	allocating []*Value  // the virtuals that are being taken from pools, the outermost first
+	inRegion   bool
+	inArm      bool
+	assigned   []cachedGlobal // by the arm at hand, the latest first
+	done       bool
 }
 
 // An abort ends a recording between two instructions, or in one that has had no effect yet.

@@ -25,6 +25,7 @@ type activation struct {
 	kept    map[int]any     // by exit, the results of shared calls
 	regs    []jitcode.Value
 	exit    int
+	marks   []*jitcode.Frame // that stand for the inlined calls at the last pause
 }
 
 func (u *unit) activate(p *program, m *jitcode.Machine) *activation {
@@ -111,9 +112,10 @@ func (t *Tracer) run(a *activation, root *jitcode.Frame, paused bool) (raised er
 		}
 		if t.activity = inRuntime; calling {
 			raised = m.Recovered(recover())
-			m.Unwind(depth)
 			a.materialiser.forget()
 		}
+		m.Unwind(depth)
+		a.marks = a.marks[:0]
 		root.PC = start
 	}()
 	for first := true; ; paused = false {
@@ -132,9 +134,7 @@ func (t *Tracer) run(a *activation, root *jitcode.Frame, paused bool) (raised er
 		if first {
 			clear(root.Regs)
 		}
-		if root.PC = at.pc; at.inlined {
-			at.from.markStack(m, root)
-		}
+		a.marks = at.from.markStack(m, root, depth, a.marks)
 		first, calling = false, true
 		m.Poll()
 		t.Stats.Calls++
@@ -143,7 +143,7 @@ func (t *Tracer) run(a *activation, root *jitcode.Frame, paused bool) (raised er
 			t.committed = false
 			a.unit.sweepPools()
 		}
-		if m.Unwind(depth); at.call.box != nil && !t.unboxResult(a, at) || a.unit.assumption.Broken && at.call.fn != nil {
+		if at.call.box != nil && !t.unboxResult(a, at) || a.unit.assumption.Broken && at.call.fn != nil {
 			return nil
 		}
 	}

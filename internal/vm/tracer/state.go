@@ -179,10 +179,20 @@ func (s *state) finish(m *jitcode.Machine, depth int, f *jitcode.Frame, regs []j
 	}
 }
 
-// markStack makes the machine's stack show the state's calls, for tracebacks and for the recursion limit.
-func (s *state) markStack(m *jitcode.Machine, root *jitcode.Frame) {
+// markStack makes the machine's stack show the state's calls, for tracebacks and for the recursion
+// limit. It is given the frames that an earlier call has left above root, at depth, and returns them as they are now.
+func (s *state) markStack(m *jitcode.Machine, root *jitcode.Frame, depth int, marks []*jitcode.Frame) []*jitcode.Frame {
 	root.PC = s.frames[0].pc
-	for _, f := range s.frames[1:] {
-		m.Mark(f.code, f.pc)
+	if n := len(s.frames) - 1; n < len(marks) {
+		m.Unwind(depth + n)
+		marks = marks[:n]
 	}
+	for i := range s.frames[1:] {
+		if f := &s.frames[1+i]; i == len(marks) {
+			marks = append(marks, m.Mark(f.code, f.pc))
+		} else if marks[i].PC = f.pc; marks[i].Code != f.code {
+			marks[i].Code = f.code
+		}
+	}
+	return marks
 }

@@ -23,6 +23,7 @@ type Value struct {
 	// shared marks a virtual that has an identity, or holds one. The recorder changes
 	// such a Value in place, so snapshots copy it.
 	shared bool
+	isLink bool // see GuardLink
 }
 
 // A Box describes an immutable Go type that holds a few scalars and has no identity.
@@ -194,13 +195,19 @@ func (b *Box) make(x, y, z uint64) any {
 	return b.Box(x, y, z)
 }
 
-func (m *materialiser) object(v *Value) any {
+func (m *materialiser) find(v *Value) any {
 	for i := range m.made {
 		if m.made[i].from == v {
 			return m.made[i].object
 		}
 	}
-	if v.Type.alloc != nil {
+	return nil
+}
+
+func (m *materialiser) object(v *Value) any {
+	if object := m.find(v); object != nil {
+		return object
+	} else if v.Type.alloc != nil {
 		return m.replay(v)
 	}
 	start := len(m.fields)
@@ -208,11 +215,14 @@ func (m *materialiser) object(v *Value) any {
 		field := m.make(f)
 		m.fields = append(m.fields, field)
 	}
-	object := v.Type.Make(m.fields[start:])
-	jitcode.Built(object, m.fields[start:])
+	object := m.find(v) // it has been made meanwhile if it holds itself, through a cell
+	if object == nil {
+		object = v.Type.Make(m.fields[start:])
+		jitcode.Built(object, m.fields[start:])
+		m.remember(v, object)
+	}
 	rawref.Forget(m.fields[start:])
 	m.fields = m.fields[:start]
-	m.remember(v, object)
 	return object
 }
 
@@ -222,7 +232,17 @@ func (m *materialiser) remember(v *Value, object any) {
 	}
 }
 
+func (v *Value) isCell() bool {
+	return len(v.Type.writes) == 1 && v.Type.writes[0].in.Descr() == jitcode.CellValue
+}
+
 func (m *materialiser) replay(v *Value) any {
+	if v.isCell() {
+		cell := new(jitcode.Cell)
+		m.remember(v, cell)
+		cell.Set(m.make(v.Fields[0]).Ref)
+		return cell
+	}
 	c := &jitcode.Call{M: m.machine, Args: jitcode.Args{I: []int64{v.Type.length}}}
 	object := v.Type.alloc.Host.Invoke(c).Ref
 	m.remember(v, object)
