@@ -149,10 +149,12 @@ func (o instance) setAttribute(name string, v val) val {
 	return nil
 }
 
-// constantName returns the string that v always is.
+// constantName returns the string v, under a guard that it stays the same object.
 func (r recorder) constantName(v val) (string, bool) {
-	name, ok := r.object(v).(string)
-	return name, ok && r.IsConstant(v)
+	if _, ok := r.object(v).(string); !ok || r.Retrying() && !r.IsConstant(v) {
+		return "", false
+	}
+	return r.Constant(v).(string), true
 }
 
 // setPlainly is object.__setattr__, by which frozen classes set their fields.

@@ -89,6 +89,7 @@ func (r *Recorder) residual(fn *jitcode.Func, exit ir.Exit, kind jitcode.Kind, a
 	exit.Name = fn.Name
 	at := r.appendCall(c, exit)
 	result := r.perform(c)[0]
+	r.called = true
 	if exit.Writes == ir.AllMemory {
 		r.globals = nil
 	}

@@ -73,7 +73,9 @@ func (t *Tracer) call(a *activation, at *compiledExit) {
 		a.load(at.operands, at.slots)
 		a.results = c.perform(&a.materialiser, &a.scratch, a.results[:0])
 	default:
-		a.gather(at.args)
+		if a.gather(at.args); c.ends { // the last result may be large, and dead
+			rawref.Forget(a.results[:cap(a.results)])
+		}
 		result := invoke(c.fn, &a.scratch)
 		if a.results = a.results[:0]; c.result != jitcode.Void {
 			a.results = append(a.results, result)

@@ -22,11 +22,13 @@ type Recorder struct {
 	root   *jitcode.Frame
 	block  *ir.Block
 
-	current    *snapshot // of this instruction, once a guard has needed it
-	held       []any     // the objects of which the recorder has only addresses
-	unwatched  string    // the quasi-immutable field last announced, if its object is no constant
-	because    string    // why this instruction makes a call, if there is more to say than its operands
-	allocating []*Value  // the virtuals that are being taken from pools, the outermost first
+	current    *snapshot   // of this instruction, once a guard has needed it
+	held       []any       // the objects of which the recorder has only addresses
+	unwatched  string      // the quasi-immutable field last announced, if its object is no constant
+	because    string      // why this instruction makes a call, if there is more to say than its operands
+	allocating []*Value    // the virtuals that are being taken from pools, the outermost first
+	called     bool        // a residual call has been made since dropDead
+	from       *activation // of a bridge: it holds what the state started with
 	inRegion   bool
 	inArm      bool
 	assigned   []cachedGlobal // by the arm at hand, the latest first
@@ -92,6 +94,9 @@ func (r *Recorder) beforeInstruction(steps int) {
 			f.regs[s] = r.literal(register.Kind, jitcode.Value{})
 		}
 	}
+	if r.called {
+		r.dropDead()
+	}
 	switch r.leaveScopes(); {
 	case r.unit.loop != nil && !r.unit.loop.has(r.frames[0].pc):
 		r.abort(leftLoop)
@@ -100,6 +105,20 @@ func (r *Recorder) beforeInstruction(steps int) {
 	case steps > maxTraceSteps:
 		r.abort("one turn is too long")
 	}
+}
+
+// dropDead lets go of what the state no longer holds, as a turn may make many large arrays.
+func (r *Recorder) dropDead() {
+	var live []any
+	var w walker
+	r.each(func(v **Value) {
+		w.walk(*v, func(v *Value) {
+			if v.class != 0 {
+				live = append(live, r.Object(v))
+			}
+		})
+	})
+	r.held, r.called = live, false
 }
 
 func (r *Recorder) snapshot() *snapshot {

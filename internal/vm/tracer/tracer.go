@@ -215,7 +215,7 @@ func (t *Tracer) canBridge(u *unit, s *sideExit) bool {
 func (t *Tracer) bridge(u *unit, s *sideExit, root *jitcode.Frame, a *activation) {
 	before := u.checkpoint()
 	r := t.newRecorder(u, root)
-	r.state, r.held = s.clone(), []any{a}
+	r.state, r.from = s.clone(), a
 	r.retries++
 	first := r.block
 	r.finish(func(reason string) {
@@ -248,7 +248,7 @@ func (r *Recorder) finish(conclude func(reason string)) {
 		r.tracer.Stats.Aborts++
 	}
 	regs := r.rebuild(r.materialiser(), nil, raised != nil)
-	runtime.KeepAlive(r.held)
+	runtime.KeepAlive(r)
 	conclude(reason)
 	var pending func() jitcode.Value
 	if raised != nil {
