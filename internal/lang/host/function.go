@@ -1,6 +1,8 @@
 package host
 
 import (
+	"slices"
+
 	"github.com/numjit/numjit/internal/lang/syntax"
 	"github.com/numjit/numjit/internal/lang/value"
 	"github.com/numjit/numjit/internal/vm/jitcode"
