@@ -102,7 +102,10 @@ var (
 	// Tuple(items...) gives a tuple.
 	Tuple = define("tuple", func(c *jitcode.Call) any { return value.NewTuple(borrow(c), c.R...) })
 	// List(items...) gives a list.
-	List = define("list", func(c *jitcode.Call) any { return value.NewList(slices.Clone(c.R)) })
+	List = define("list", func(c *jitcode.Call) any {
+		run(c).Tick() // so that a loop that only makes lists can catch its MemoryError
+		return value.NewList(slices.Clone(c.R))
+	})
 	// Append(list, item) appends.
 	Append = procedure("append", func(c *jitcode.Call) { c.R[0].(*value.List).Append(run(c), c.R[1]) })
 	// Extend(list, iterable) appends each item.

@@ -15,7 +15,7 @@ const tracedClasses = `class Vec:
     made, unit = 0, 1.5
     def __init__(self, x, y=0.5): self.x, self.y = x, y
     def __add__(self, o): return Vec(self.x + o.x, self.y + o.y) if isinstance(o, Vec) else NotImplemented
-    def __mul__(self, k): return type(self)(self.x * k, y=self.y * k)
+    def __mul__(self, k): return type(self)(self.x * k * 0.5, y=self.y * 2)
     __rmul__ = __mul__
     def __neg__(self): return Vec(-self.x, -self.y)
     def __abs__(self): return abs(self.x)
@@ -45,7 +45,7 @@ class Sub(Vec):
     def __init__(self, x, y=2):
         super().__init__(x, y)
         self.z = None
-    def __radd__(self, o): return "radd"
+    def __radd__(self, o): return 0.25
     def __iadd__(self, o): return self.shift(o.x) if isinstance(o, Vec) else NotImplemented
     def shift(self, d=1): return super().shift(d * 2)
 class Node:
@@ -93,6 +93,8 @@ def chain(k):
     return down
 def flat(*parts):
     for part in parts: yield from part
+def show(items): # the order of instances in a set goes by their addresses
+    return sorted(map(repr, items)) if "Node" in repr(items) else items
 def logged(f):
     def wrapper(*args, **kwargs): return f(*args, **kwargs)
     return wrapper
@@ -170,7 +172,7 @@ func randomObjectLoops(seed uint64, turns int) string {
 			w.attempt(indent+1, fmt.Sprintf("pass\n%sif n == %d: $upset", strings.Repeat("    ", indent+2), turns/2+w.IntN(turns/4)))
 		}
 	}
-	w.line(indent, "log.extend([u, v, head, seen])")
+	w.line(indent, "log.extend([u, v, head, show(seen)])")
 	if indent > 0 {
 		w.line(0, "main(u, v, head, seen)")
 	}

@@ -77,9 +77,9 @@ func (r recorder) lookUp(v val, name string) lookup {
 		}
 	} else if t, ok := r.object(v).(*value.Type); ok && t.Class == nil {
 		attr, _ := t.Lookup(name)
-		if d, ok := attr.(*value.Descriptor); ok && d.Method != nil && !d.TakesClass() {
+		if d, ok := attr.(*value.Descriptor); ok && d.Method != nil && !d.TakesClass() || name == "__new__" {
 			r.Constant(v)
-			return lookup{fn: r.Ref(d)}
+			return lookup{fn: r.Ref(attr)}
 		}
 	} else if cell := r.moduleCell(v, name); cell != nil {
 		if x := r.ReadCell(cell); !r.Identical(x, r.Ref(jitcode.Unbound)) {

@@ -9,6 +9,7 @@ import (
 // NewTuple returns a tuple of a copy of items. Go would allocate the items and then a box
 // for their slice; a short tuple gets both at once.
 func NewTuple(r *Run, items ...any) any {
+	r.Tick()
 	t, boxed := newTuple(r, len(items))
 	for i, item := range items {
 		t[i] = item
