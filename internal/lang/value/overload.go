@@ -143,7 +143,7 @@ func nativeOperator(r *Run, op Op, side Side, self, other any) (result any) {
 		} else if !ok {
 			y = other
 		}
-	case op.IsComparison() && t.Binary == nil && !comparableTypes(t, TypeOf(y)):
+	case op.IsComparison() && (t.Binary == nil || t == ByteArrayType) && !comparableTypes(t, TypeOf(y)):
 		return NotImplemented
 	}
 	apply := func() {
@@ -170,7 +170,7 @@ func comparableTypes(a, b *Type) bool {
 	isSet := func(t *Type) bool {
 		return t == SetType || t == FrozenSetType || t == ViewTypes[DictKeys] || t == ViewTypes[DictItems]
 	}
-	return a.IsSubclass(b) || b.IsSubclass(a) || isSet(a) && isSet(b) || b.Binary != nil
+	return a.IsSubclass(b) || b.IsSubclass(a) || isSet(a) && isSet(b) || b.Binary != nil || a == ByteArrayType && b == BytesType
 }
 
 // defersArrays reports whether an array or a NumPy scalar leaves an operator to the class of its other operand.

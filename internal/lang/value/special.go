@@ -32,6 +32,7 @@ var coreSpecials = sync.OnceValue(func() map[*Type]string {
 		BytesType:     sequence + "mod hash str",
 		TupleType:     sequence + "hash",
 		ListType:      sequence + mutable + "iadd imul",
+		ByteArrayType: sequence + mutable + "mod iadd imul",
 		DictType:      collection + mutable + "eq ne or ror ior",
 		SetType:       setAlgebra + "iand ior ixor isub",
 		FrozenSetType: setAlgebra + "hash",
@@ -83,7 +84,7 @@ func (t *Type) offers(word string) bool {
 	}
 	op, side, ok := operatorOf(word)
 	switch {
-	case !ok || t == TypeType:
+	case !ok || t == TypeType || t == ByteArrayType:
 		return false
 	case op >= Neg:
 		return t.Unary != nil
@@ -141,6 +142,9 @@ func nativeRepr(r *Run, x any, _ []any) any {
 		}
 		return TypeName(x) + "({" + joinRepr(r, Collect(r, native)) + "})"
 	}
+	if b, ok := native.(*ByteArray); ok {
+		return TypeName(x) + "(" + Repr(r, Bytes(b.Data)) + ")"
+	}
 	return Repr(r, native)
 }
 
@@ -183,7 +187,7 @@ func (t *Type) attributes() Members {
 				t.attrs["__"+word+"__"] = &Descriptor{Owner: t, Name: "__" + word + "__", Method: special(word), whole: true}
 			}
 		}
-		if slices.Contains([]*Type{ListType, DictType, SetType, ArrayType}, t) {
+		if slices.Contains([]*Type{ListType, DictType, SetType, ByteArrayType, ArrayType}, t) {
 			t.attrs["__hash__"] = nil
 		}
 		for name, member := range t.Members() {
