@@ -32,6 +32,9 @@ func configure(options []Option) (*settings, error) {
 	if s.Stdout != nil && s.outputLimit > 0 {
 		s.Stdout = &limitedWriter{s.Stdout, s.outputLimit, s.outputLimit}
 	}
+	if s.Stderr != nil && s.outputLimit > 0 {
+		s.Stderr = &limitedWriter{s.Stderr, s.outputLimit, s.outputLimit}
+	}
 	return s, nil
 }
 
@@ -56,6 +59,7 @@ const unbounded = int(^uint(0) >> 1)
 func WithOutput(w io.Writer) Option { return option(func(s *settings) { s.Stdout = w }) }
 
 // WithOutputLimit makes print raise OSError once the script has written so many bytes.
+// The error output has the same limit of its own.
 func WithOutputLimit(bytes int) Option {
 	return limit("output", bytes, unbounded, func(s *settings) *int { return &s.outputLimit })
 }
@@ -78,6 +82,21 @@ func WithRoot(root *os.Root) Option { return option(func(s *settings) { s.Root =
 // WithModules lets the script import the .py files and the packages at the top of fsys. Without
 // it, a script can import only the built-in modules. Each run executes the modules anew.
 func WithModules(fsys fs.FS) Option { return option(func(s *settings) { s.Modules = fsys }) }
+
+// WithArgs sets sys.argv, whose first item is by custom the script's name.
+func WithArgs(argv ...string) Option { return option(func(s *settings) { s.Args = argv }) }
+
+// WithEnvironment fills os.environ from entries of the form NAME=value, as os.Environ gives them.
+// The script changes only its own copy.
+func WithEnvironment(entries ...string) Option {
+	return option(func(s *settings) { s.Environ = entries })
+}
+
+// WithInput lets sys.stdin and input read r. Without it, they are at their end. A read that blocks does not end with the context.
+func WithInput(r io.Reader) Option { return option(func(s *settings) { s.Stdin = r }) }
+
+// WithErrorOutput sends what goes to sys.stderr, such as warnings and logging, to w. Without it, that is dropped.
+func WithErrorOutput(w io.Writer) Option { return option(func(s *settings) { s.Stderr = w }) }
 
 // WithWriteableInputs lets the script write to the arrays that it is given, which are
 // otherwise read-only to it. A slice is always copied: pass np.Wrap of it to see the writes.

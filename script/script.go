@@ -25,6 +25,7 @@
 package script
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -114,7 +115,7 @@ func (p *Program) run(ctx context.Context, vars map[string]any, options []Option
 		return publish(err)
 	}
 	last, err := session.Run(ctx, p.program)
-	if err == nil {
+	if err = cmp.Or(err, session.Finish(ctx)); err == nil {
 		err = session.Do(ctx, func(r *value.Run) { collect(r, session, last) })
 	}
 	return publish(err)

@@ -44,6 +44,7 @@ func main() {
 // execute runs a command line, and returns the exit status.
 func execute(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 	root := newRootCommand()
+	args = separateScriptArguments(root, args)
 	root.SetArgs(shieldNegation(args))
 	root.SetIn(stdin)
 	root.SetOut(stdout)

@@ -60,11 +60,7 @@ func noUnknownCommand(cmd *cobra.Command, args []string) error {
 	}
 	hint := spelling.Suggest(args[0], names)
 	if info, err := os.Stat(args[0]); err == nil && !info.IsDir() && !cmd.HasParent() {
-		verb := "info"
-		if strings.HasSuffix(args[0], ".py") {
-			verb = "run"
-		}
-		hint = fmt.Sprintf(". Did you mean: 'numjit %s %s'?", verb, args[0])
+		hint = fmt.Sprintf(". Did you mean: 'numjit info %s'?", args[0])
 	}
 	if hint == "" {
 		hint = fmt.Sprintf(". '%s --help' lists them", cmd.CommandPath())

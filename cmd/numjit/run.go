@@ -6,8 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
-
-	"github.com/spf13/cobra"
+	"os"
 
 	"github.com/numjit/numjit/internal/array/core"
 	"github.com/numjit/numjit/internal/cli/datafile"
@@ -15,6 +14,7 @@ import (
 	"github.com/numjit/numjit/internal/lang/numpy"
 	"github.com/numjit/numjit/internal/lang/syntax"
 	"github.com/numjit/numjit/internal/lang/value"
+	"github.com/spf13/cobra"
 )
 
 const jitUsage = "when loops are compiled: once hot, never, or at once"
@@ -27,6 +27,7 @@ type scriptFlags struct {
 	promotion string
 
 	once       bool // the session runs one program, and its variables end with it
+	argv       []string
 	stdinTaken bool // by the code, so that no binding can read it
 }
 
@@ -50,6 +51,8 @@ func (f *scriptFlags) withSession(cmd *cobra.Command, args []string, out io.Writ
 	config := interp.Config{Stdout: out, AnyFile: true, JIT: f.jit, ValueBased: f.promotion == "value"}
 	config.Recycler = &core.Recycler{Collects: true}
 	config.DropVariables = f.once
+	config.Process = value.Process{Stdin: cmd.InOrStdin(), Stderr: cmd.ErrOrStderr(), Args: f.argv, Environ: os.Environ()}
+	config.AnyDepth = true
 	if f.explain {
 		config.Explain = cmd.ErrOrStderr()
 	} else if f.once && !isTerminal(out) {
@@ -68,7 +71,7 @@ func (f *scriptFlags) withSession(cmd *cobra.Command, args []string, out io.Writ
 			return err
 		}
 	}
-	return use(session)
+	return cmp.Or(use(session), session.Finish(cmd.Context()))
 }
 
 func compileFile(cmd *cobra.Command, path string) (*interp.Program, error) {
@@ -91,10 +94,11 @@ func evaluate(cmd *cobra.Command, s *interp.Session, name, expr string) (any, er
 func newRunCommand() *cobra.Command {
 	flags, profile := scriptFlags{once: true}, false
 	cmd := &cobra.Command{
-		Use:     "run SCRIPT [NAME=FILE...]",
-		Short:   "Run a script",
-		Long:    "Run a NumPy script, or standard input for -.\n\n" + bindingsHelp,
-		Example: "  numjit run model.py\n  numjit run model.py x=batch.npy w=model.safetensors:dense.weight",
+		Use:   "run SCRIPT [NAME=FILE...] [ARGUMENT...]",
+		Short: "Run a script",
+		Long: "Run a NumPy script, or standard input for -. The word run may be left out.\n" +
+			"Arguments other than NAME=FILE and the flags below go to sys.argv, as do all that follow --.\n\n" + bindingsHelp,
+		Example: "  numjit run model.py --steps 10\n  numjit run model.py x=batch.npy w=model.safetensors:dense.weight",
 		Args:    needs(1, unlimited, "a script"),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			program, err := compileFile(cmd, args[0])
@@ -102,7 +106,12 @@ func newRunCommand() *cobra.Command {
 				return err
 			}
 			flags.stdinTaken = args[0] == datafile.Standard
-			return flags.withSession(cmd, args[1:], cmd.OutOrStdout(), func(s *interp.Session) error {
+			ours := len(args)
+			if dash := cmd.ArgsLenAtDash(); dash >= 0 {
+				ours = max(dash, 1)
+			}
+			flags.argv = append([]string{args[0]}, args[ours:]...)
+			return flags.withSession(cmd, args[1:ours], cmd.OutOrStdout(), func(s *interp.Session) error {
 				if profile {
 					defer s.Profile()(cmd.ErrOrStderr())
 				}

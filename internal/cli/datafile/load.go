@@ -18,8 +18,8 @@ import (
 	"github.com/numjit/numjit/internal/array/core"
 	"github.com/numjit/numjit/internal/base/fault"
 	"github.com/numjit/numjit/internal/base/files"
+	"github.com/numjit/numjit/internal/base/progress"
 	"github.com/numjit/numjit/internal/base/spelling"
-	"github.com/numjit/numjit/internal/cli/progress"
 	"github.com/numjit/numjit/np"
 	"github.com/numjit/numjit/npio"
 )

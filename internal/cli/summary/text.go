@@ -9,8 +9,8 @@ import (
 	"github.com/numjit/numjit/dtype"
 	"github.com/numjit/numjit/internal/array/layout"
 	"github.com/numjit/numjit/internal/base/arith"
+	"github.com/numjit/numjit/internal/base/progress"
 	"github.com/numjit/numjit/internal/cli/datafile"
-	"github.com/numjit/numjit/internal/cli/progress"
 	"github.com/numjit/numjit/np"
 )
 

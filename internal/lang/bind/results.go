@@ -38,6 +38,13 @@ func parseStyle(words string) (s Style) {
 	return s
 }
 
+var resultConverters = map[reflect.Type]func(any) any{}
+
+// Result says how a result of type T becomes a script's value. Call it from init.
+func Result[T any](convert func(T) any) {
+	resultConverters[reflect.TypeFor[T]()] = func(x any) any { return convert(x.(T)) }
+}
+
 // FromGo converts a result of a Go function to a script's value.
 func FromGo(r *value.Run, x any) any { return Style(0).Convert(r, x) }
 
@@ -65,6 +72,8 @@ func (s Style) Convert(r *value.Run, x any) any {
 	}
 	if t := value.TypeOf(x); t != value.ObjectType && !value.IsNumber(x) {
 		return x
+	} else if t == value.ObjectType && resultConverters[reflect.TypeOf(x)] != nil {
+		return resultConverters[reflect.TypeOf(x)](x)
 	}
 	return s.reflected(r, reflect.ValueOf(x))
 }

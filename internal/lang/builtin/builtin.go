@@ -119,11 +119,17 @@ func printValues(r *value.Run, a []any) any {
 		value.WriteText(r, &line, value.Str(r, x))
 	}
 	line.WriteString(end)
-	if value.Given(a[3]) {
-		value.CallWith(r, value.GetAttr(r, a[3], "write"), line.String())
-		return nil
+	file, elsewhere := a[3], value.Given(a[3])
+	if !elsewhere && r.Redirect != nil {
+		file, elsewhere = r.Redirect()
 	}
-	if r.Stdout == nil {
+	if elsewhere && file != nil {
+		flush := flag(r, a[4])
+		if value.CallWith(r, value.GetAttr(r, file, "write"), line.String()); flush {
+			value.CallWith(r, value.GetAttr(r, file, "flush"))
+		}
+	}
+	if elsewhere || r.Stdout == nil {
 		return nil
 	}
 	_, err := io.WriteString(r.Stdout, line.String())

@@ -15,12 +15,14 @@ import (
 	"runtime/debug"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/numjit/numjit/internal/array/core"
 	"github.com/numjit/numjit/internal/base/fault"
 	"github.com/numjit/numjit/internal/base/profile"
 	"github.com/numjit/numjit/internal/lang/compile"
 	"github.com/numjit/numjit/internal/lang/host"
+	"github.com/numjit/numjit/internal/lang/stdlib/pyio"
 	"github.com/numjit/numjit/internal/lang/syntax"
 	"github.com/numjit/numjit/internal/lang/value"
 	"github.com/numjit/numjit/internal/vm/jitcode"
@@ -70,6 +72,7 @@ type Config struct {
 	Root    *os.Root  // the folder that scripts may use
 	AnyFile bool      // they may use every file
 	Modules fs.FS     // holds the modules that they may import, unless AnyFile is set
+	value.Process
 
 	// DropVariables promises that the session runs one program, and that nobody asks for
 	// its variables. Array operations then fuse through global variables too.
@@ -82,6 +85,7 @@ type Config struct {
 	ValueBased     bool // promote scalars by value, as NumPy 1 did
 	MemoryLimit    int  // in bytes; 0 for none
 	RecursionLimit int  // 0 for the default, 1000
+	AnyDepth       bool // scripts may raise it, up to MaxRecursionLimit
 }
 
 // A Session runs programs that share their global variables, one at a time.
@@ -115,6 +119,9 @@ func NewSession(config Config) *Session {
 	if config.MemoryLimit > 0 {
 		s.machine.OnPoll = s.state.CheckMemory
 	}
+	if s.state.Process, s.state.DeepestAllowed = config.Process, depth; config.AnyDepth {
+		s.state.DeepestAllowed = MaxRecursionLimit
+	}
 	s.supply(main, config)
 	config.JIT.install(&s.machine, env.Explain)
 	return s
@@ -146,8 +153,28 @@ func (s *Session) Locate(file string) {
 	s.state.Path.Items[0] = filepath.Dir(file)
 }
 
-// Close frees the arrays that the session made from its context and its limits.
-func (s *Session) Close() { s.state.Env.EndRun() }
+// Finish calls the functions of atexit, and writes out the files that scripts left open.
+// Those get a second to be written even once ctx is done.
+func (s *Session) Finish(ctx context.Context) (err error) {
+	if _, imported := s.state.Modules.Get(&s.state.Run, "atexit"); imported {
+		err = s.Do(ctx, func(r *value.Run) { value.CallWith(r, value.GetAttr(r, r.Import("atexit"), "_run_exitfuncs")) })
+	}
+	if !pyio.HasOutput(&s.state.Run) {
+		return err
+	}
+	if ctx.Err() != nil {
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithTimeout(context.WithoutCancel(ctx), time.Second)
+		defer cancel()
+	}
+	return cmp.Or(err, s.Do(ctx, pyio.Finish))
+}
+
+// Close closes the session's files, and frees its arrays from its context and its limits.
+func (s *Session) Close() {
+	pyio.Release(&s.state.Run)
+	s.state.Env.EndRun()
+}
 
 // Set binds a global variable to a script value.
 func (s *Session) Set(name string, v any) { s.state.Globals.Set(name, v) }

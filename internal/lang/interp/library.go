@@ -45,6 +45,8 @@ func (*library) Builtin(name string) (any, bool) {
 		return numpy.Import("numpy"), true
 	case "open":
 		return pyio.Open, true
+	case "input":
+		return pyio.Input, true
 	case "__debug__":
 		return true, true
 	}
@@ -56,5 +58,5 @@ func (*library) Builtin(name string) (any, bool) {
 }
 
 func (*library) Builtins() []string {
-	return slices.Concat(builtin.Names(), slices.Sorted(maps.Keys(reflective())), []string{"np", "open"})
+	return slices.Concat(builtin.Names(), slices.Sorted(maps.Keys(reflective())), []string{"np", "open", "input"})
 }

@@ -1,6 +1,7 @@
 package numpy
 
 import (
+	"bytes"
 	"io"
 	"os"
 	"slices"
@@ -24,11 +25,17 @@ func defineFiles() {
 		return []row{
 			{"load(file, mmap_mode=None, allow_pickle=False, fix_imports=True, encoding='ASCII', *, max_header_size=None) -> array", loadFile},
 			{"save(file, arr, allow_pickle=True)", func(r *value.Run, file raw, a any, _ raw) error {
+				if !pyio.IsPath(r, file) {
+					return npio.Write(pyio.BinaryOf(r, file), a, env(r))
+				}
 				return npio.Save(withSuffix(pyio.Path(r, file), ".npy"), a, pyio.Granted(r)...)
 			}},
 			{"savez(file, *args, **kwds)", saveArchive("savez", false)},
 			{"savez_compressed(file, *args, **kwds)", saveArchive("savez_compressed", true)},
 			{"fromfile(file, dtype=None, count=-1, sep='', offset=0)", func(r *value.Run, file raw, opts ...np.Option) (*np.Array, error) {
+				if !pyio.IsPath(r, file) {
+					return npio.FromReader(pyio.Reader(r, file), opts...)
+				}
 				return npio.FromFile(pyio.Path(r, file), pyio.Granted(r, opts...)...)
 			}},
 			{"fromstring(string, dtype=None, count=-1, sep='')", func(r *value.Run, text raw, opts ...np.Option) (*np.Array, error) {
@@ -38,6 +45,9 @@ func defineFiles() {
 	})
 	bind.Methods(ndarray, func() []row {
 		return []row{{"tofile(self, fid, sep='', format='%s')", func(r *value.Run, a *np.Array, file raw, opts ...np.Option) error {
+			if !pyio.IsPath(r, file) {
+				return npio.ToWriter(pyio.BinaryOf(r, file), a, opts...)
+			}
 			return npio.ToFile(pyio.Path(r, file), a, pyio.Granted(r, opts...)...)
 		}}}
 	})
@@ -46,6 +56,12 @@ func defineFiles() {
 func withSuffix(path, suffix string) string { return strings.TrimSuffix(path, suffix) + suffix }
 
 func loadFile(r *value.Run, file, mode, _, _, _ raw, opts ...np.Option) (any, error) {
+	if !pyio.IsPath(r, file) {
+		if mode != nil {
+			value.Raise(value.ValueError, "load: mmap_mode needs a path, not an open file")
+		}
+		return loadStream(pyio.BinaryOf(r, file), opts)
+	}
 	path := pyio.Path(r, file)
 	opts = pyio.Granted(r, opts...)
 	var a *np.Array
@@ -71,6 +87,16 @@ func loadFile(r *value.Run, file, mode, _, _, _ raw, opts ...np.Option) (any, er
 	return mapFile(npio.MapNPY, path, value.String(r, mode), opts), nil
 }
 
+// loadStream reads one array and no further, or else the rest as an archive.
+func loadStream(in *pyio.Binary, opts []np.Option) (any, error) {
+	if !npy.IsZip(in.Peek(4)) {
+		return npio.Read(in, opts...)
+	}
+	data := in.Rest()
+	archive, err := npio.ReadNPZ(bytes.NewReader(data), int64(len(data)), opts...)
+	return &npzFile{archive: archive, path: "object"}, err
+}
+
 // saveArchive keeps the members in NumPy's order: the named ones, then the numbered ones.
 func saveArchive(name string, compressed bool) value.Func {
 	return func(r *value.Run, args []any, kw []value.Keyword) any {
@@ -93,9 +119,12 @@ func saveArchive(name string, compressed bool) value.Func {
 			}
 			names[i], arrays[i], taken[k.Name] = k.Name, header(toArray(r, value.Force(r, k.Value))), true
 		}
-		files.Of(pyio.GrantedCall(r, name)).Replace(withSuffix(pyio.Path(r, args[0]), ".npz"), func(f *os.File) {
-			files.Buffered(f, func(w io.Writer) { npz.Write(r.Env, w, names, arrays, compressed) })
-		})
+		write := func(w io.Writer) { npz.Write(r.Env, w, names, arrays, compressed) }
+		if !pyio.IsPath(r, args[0]) {
+			write(pyio.BinaryOf(r, args[0]))
+			return nil
+		}
+		files.Of(pyio.GrantedCall(r, name)).Replace(withSuffix(pyio.Path(r, args[0]), ".npz"), func(f *os.File) { files.Buffered(f, write) })
 		return nil
 	}
 }

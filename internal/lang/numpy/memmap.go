@@ -48,6 +48,9 @@ func defineMemmap() {
 }
 
 func memMap(r *value.Run, file, dt raw, mode string, opts ...np.Option) *np.Array {
+	if !pyio.IsPath(r, file) {
+		file = value.GetAttr(r, file, "name")
+	}
 	return mapFile(npio.Map, pyio.Path(r, file), mode, append(pyio.Granted(r, opts...), bind.Option(r, "dtype", dt)))
 }
 

@@ -42,7 +42,9 @@ type operandWalk struct {
 
 func (w *operandWalk) convert(x any, depth int) any {
 	x = value.ArrayLike(w.r, x)
-	if !w.forHost {
+	if w.forHost {
+		x = goTime(w.r, x)
+	} else {
 		x = numpyTime(w.r, x)
 	}
 	if a, ok := scalarArray(w.r, x); ok {

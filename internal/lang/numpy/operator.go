@@ -27,7 +27,7 @@ var Operators = [value.NumOps]*ops.Ufunc{
 // isArrayLike reports whether x can be an operand of an array's operators.
 func isArrayLike(x any) bool {
 	switch x.(type) {
-	case *np.Array, *value.Virtual, value.Scalar, textScalar, voidScalar, *flatIter, string, value.Bytes, value.Range, value.Exporter:
+	case *np.Array, *value.Virtual, value.Scalar, textScalar, voidScalar, *flatIter, string, value.Bytes, value.Range, value.Exporter, value.Sequence:
 		return true
 	}
 	_, isSequence := value.Items(x)

@@ -12,7 +12,7 @@ import (
 )
 
 func definePythonTime() {
-	pytime.Date.Binary, pytime.Datetime.Binary, pytime.Timedelta.Binary = timeOperator, timeOperator, timeOperator
+	pytime.WithNumPy = timeOperator
 }
 
 // pythonItems is a.ToList, with datetimes of whole days as dates.
@@ -36,26 +36,22 @@ func withDates(dt dtype.DType, items any) any {
 		}
 	case time.Time:
 		if chrono.UnitOf(dt) <= dtype.Day {
-			return pytime.AsDate(items)
+			return pytime.NewMoment(pytime.Date, items, nil)
 		}
 	}
 	return items
 }
 
-// timeOperator adds, subtracts and compares Python's times as NumPy does its own.
+// timeOperator combines one of Python's times with one of NumPy's.
 func timeOperator(r *value.Run, op value.Op, x, y any) (any, bool) {
-	if isNumPyTime(x) || isNumPyTime(y) {
-		return value.Binary(r, op, numpyTime(r, x), numpyTime(r, y)), true
-	}
-	op &^= value.Temp
-	if !isTime(x) || !isTime(y) || op != value.Add && op != value.Sub && (op < value.Lt || op > value.Ge) {
+	if !isNumPyTime(x) && !isNumPyTime(y) {
 		return nil, false
 	}
-	result := pythonItems(toArray(r, value.Binary(r, op, numpyTime(r, x), numpyTime(r, y))))
-	if t, ok := result.(time.Time); ok && (value.TypeOf(x) == pytime.Date || value.TypeOf(y) == pytime.Date) {
-		return pytime.AsDate(t), true
+	x, y = numpyTime(r, x), numpyTime(r, y)
+	if isTime(x) || isTime(y) { // a time of day
+		return nil, false
 	}
-	return result, true
+	return value.Binary(r, op, x, y), true
 }
 
 func isNumPyTime(x any) bool {
@@ -71,13 +67,27 @@ func isNumPyTime(x any) bool {
 // numpyTime returns one of Python's times as a NumPy scalar, and anything else as it is.
 func numpyTime(r *value.Run, x any) any {
 	switch x := x.(type) {
-	case time.Duration:
-		return scalarOf(r, np.Timedelta64(x, "us"))
-	case time.Time:
-		if pytime.IsDate(x) {
-			return scalarOf(r, np.Datetime64(x, "D"))
+	case pytime.Delta:
+		return scalarOf(r, np.Timedelta64(value.Int(x.Total(r)), "us"))
+	case *pytime.Moment:
+		switch t, _ := x.Instant(r); x.Class {
+		case pytime.Date:
+			return scalarOf(r, np.Datetime64(t, "D"))
+		case pytime.Datetime:
+			return scalarOf(r, np.Datetime64(t, "us"))
 		}
-		return scalarOf(r, np.Datetime64(x, "us"))
+	}
+	return x
+}
+
+// goTime returns one of Python's times as Go's, and anything else as it is.
+func goTime(r *value.Run, x any) any {
+	switch x := x.(type) {
+	case pytime.Delta:
+		return x.Duration()
+	case *pytime.Moment:
+		t, _ := x.Instant(r)
+		return t
 	}
 	return x
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/numjit/numjit/dtype"
+	regex "github.com/numjit/numjit/internal/algo/pattern"
 	"github.com/numjit/numjit/internal/array/core"
 	"github.com/numjit/numjit/internal/base/fault"
 	"github.com/numjit/numjit/internal/engine/npcall"
@@ -117,7 +118,7 @@ func readText(r *value.Run, source any, opts []np.Option,
 ) any {
 	opts, unpack := bind.CutFlag(opts, "unpack")
 	var a *np.Array
-	if _, isPath := value.AsString(r, source); isPath {
+	if pyio.IsPath(r, source) {
 		a = fault.Must(load(pyio.Path(r, source), pyio.Granted(r, opts...)...))
 	} else {
 		a = fault.Must(read(&lineReader{r: r, lines: value.Iter(r, source)}, append(opts, npio.WithEncoding("utf-8"))...))
@@ -155,10 +156,20 @@ func (l *lineReader) Read(p []byte) (int, error) {
 	return n, nil
 }
 
-func fromRegex(r *value.Run, file raw, pattern string, dt dtype.DType, opts ...np.Option) (*np.Array, error) {
-	compiled, err := regexp.Compile(pattern)
+func fromRegex(r *value.Run, file raw, pattern raw, dt dtype.DType, opts ...np.Option) (*np.Array, error) {
+	if source, isCompiled := value.LookupAttr(r, pattern, "pattern"); isCompiled {
+		if value.Int(value.GetAttr(r, pattern, "flags"))&^int(regex.Unicode) != 0 {
+			value.Raise(value.ValueError, "fromregex takes flags only in the text of the pattern")
+		}
+		pattern = source
+	}
+	compiled, err := regexp.Compile(pyio.Text(r, pattern))
 	if err != nil {
 		value.Raise(value.ValueError, "fromregex takes patterns in RE2's syntax: %v", err)
+	}
+	if !pyio.IsPath(r, file) {
+		text := strings.NewReader(pyio.Text(r, bind.Send(r, file, "read")))
+		return (*np.Array)(delimited.FromRegex(new(core.Begin("fromregex", []np.Option{env(r)})), text, compiled, dt)), nil
 	}
 	return npio.FromRegex(pyio.Path(r, file), compiled, dt, pyio.Granted(r, opts...)...)
 }
@@ -172,8 +183,9 @@ func saveText(r *value.Run, file raw, a *np.Array, formats raw, opts ...np.Optio
 		value.Raise(value.AttributeError, "savetxt: fmt has %d formats for %d columns", len(list), columns)
 	}
 	opts = append(opts, bind.AsGiven(r, "fmt", formats))
-	if opened, ok := file.(io.Writer); ok {
-		return npio.WriteTxt(opened, a, append(opts, env(r))...)
+	if pyio.IsPath(r, file) {
+		return npio.SaveTxt(pyio.Path(r, file), a, pyio.Granted(r, opts...)...)
 	}
-	return npio.SaveTxt(pyio.Path(r, file), a, pyio.Granted(r, opts...)...)
+	pyio.WriteText(r, file, func(w io.Writer) { fault.Check(npio.WriteTxt(w, a, opts...)) })
+	return nil
 }

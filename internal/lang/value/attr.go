@@ -1,6 +1,7 @@
 package value
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 
@@ -271,6 +272,9 @@ func raiseNoAttr(_ *Run, x any, name string) {
 		e = NewException(AttributeError, "module '%s' has no attribute '%s'", x.Name, name)
 		if reason, ok := x.Missing[name]; ok {
 			Raise(AttributeError, "%s: %s", e.Args[0], reason)
+		} else if reason, ok := x.Missing[AnyName]; ok {
+			e.Missing, e.Hint = name, func() string { return cmp.Or(spelling.Suggest(name, Dir(x)), "; "+reason) }
+			panic(e)
 		}
 	case *Type:
 		e = NewException(AttributeError, "type object '%s' has no attribute '%s'", x.FullName(), name)

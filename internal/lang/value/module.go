@@ -22,6 +22,9 @@ type Module struct {
 	scope   Type
 }
 
+// AnyName is the key in Missing of the reason for all other names.
+const AnyName = "*"
+
 // NewModule returns an empty module for one run.
 func NewModule(name string) *Module {
 	m := &Module{Name: name, Globals: new(Namespace)}

@@ -186,7 +186,9 @@ func (c *Class) defersArrays(op Op, side Side, isScalar bool) bool {
 // the built-in value in it, or the items of a sequence. Any other x comes back as it is.
 func ArrayLike(r *Run, x any) any {
 	o, ok := x.(*Instance)
-	if !ok {
+	if s, isSequence := x.(Sequence); isSequence {
+		return s.List()
+	} else if !ok {
 		return x
 	}
 	if v, ok := CallSpecial(r, x, "__array__"); ok {
@@ -197,9 +199,14 @@ func ArrayLike(r *Run, x any) any {
 	}
 	if t := o.Map.Type; !o.Map.wraps && t.Len != nil && t.GetItem != nil {
 		return NewList(Collect(r, x))
+	} else if s, ok := Unwrap(x).(Sequence); ok {
+		return s.List()
 	}
 	return Unwrap(x)
 }
+
+// A Sequence is a container written in Go, which NumPy takes as a list of its items.
+type Sequence interface{ List() *List }
 
 func overloadedInPlace(r *Run, op Op, x, y any) (any, bool) {
 	method := TypeOf(x).Class.operators[Augmented][op&^Temp]

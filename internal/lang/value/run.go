@@ -24,6 +24,9 @@ type Run struct {
 	Stdout  io.Writer
 	Root    *os.Root // the folder that the script may use, or nil for none
 	AnyFile bool     // whether it may use every file, in place of Root
+	Process
+	// Redirect, if set, returns sys.stdout, and whether the script has replaced it.
+	Redirect func() (file any, replaced bool)
 
 	Machine   *jitcode.Machine
 	NoClasses *jitcode.Cell // fixed until the script defines one
@@ -33,8 +36,9 @@ type Run struct {
 	Path    *List                 // sys.path
 	Import  func(name string) any // returns the module with a dotted name, or raises
 
-	Depth    int // of nested calls
-	MaxDepth int // or 0 for DefaultMaxDepth
+	Depth          int // of nested calls
+	MaxDepth       int // or 0 for DefaultMaxDepth
+	DeepestAllowed int // the most that the script may set MaxDepth to, or 0 for DefaultMaxDepth
 
 	meter      meter
 	moreDigits int        // how far MaxDigits is above its default

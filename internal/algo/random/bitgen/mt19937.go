@@ -144,3 +144,6 @@ func (m *MT19937) Load(words []uint64, pos int) bool {
 	m.pos = pos
 	return true
 }
+
+// Uint32 returns one word, as Python's own generator takes them.
+func (m *MT19937) Uint32() uint32 { return m.next32() }

@@ -1,168 +1,138 @@
 package pyio
 
 import (
+	"cmp"
+	"context"
 	"io"
 	"os"
 	"strings"
-	"unicode/utf8"
+	"syscall"
+	"weak"
 
-	"github.com/numjit/numjit/internal/base/fault"
 	"github.com/numjit/numjit/internal/base/files"
 	"github.com/numjit/numjit/internal/lang/bind"
 	"github.com/numjit/numjit/internal/lang/value"
+	"github.com/numjit/numjit/np"
+	"golang.org/x/term"
 )
 
 // Open is the built-in open. It reaches only the files that the run has been granted.
-var Open = value.Def("open(file, mode='r', buffering=-1, encoding=None, errors=None, newline=None)", openFile)
+var Open = &value.Builtin{Name: "open", Params: openParams, Fn: bind.New("open"+openParams, openFile)}
 
-// A file is read whole when it is opened, or else written without a buffer, so nothing is
-// lost if a script never closes it.
-type file struct {
-	name           string
-	binary, closed bool
-	unread         string
-	output         *os.File
-}
+const openParams = "(file, mode='r', buffering=-1, encoding=None, errors=None, newline=None)"
 
-var openFlags = map[string]int{"w": os.O_TRUNC, "a": os.O_APPEND, "x": os.O_EXCL}
+var openFlags = map[string]int{"r": 0, "w": os.O_CREATE | os.O_TRUNC, "a": os.O_CREATE | os.O_APPEND, "x": os.O_CREATE | os.O_EXCL}
 
 func openFile(r *value.Run, a []any) any {
-	mode := "r"
-	if value.Given(a[1]) {
-		mode = value.String(r, a[1])
-	}
-	f := &file{name: Path(r, a[0]), binary: strings.Contains(mode, "b")}
-	encoding := "utf-8"
-	if value.Given(a[3]) {
-		encoding = value.String(r, a[3])
-	}
-	space, access := files.Of(GrantedCall(r, "open")), strings.Trim(mode, "bt")
-	if flag, writes := openFlags[access]; writes {
-		if name := strings.ToLower(encoding); name != "utf-8" && name != "utf8" {
-			value.Raise(value.NotImplementedError, "open() writes only UTF-8, not '%s'", encoding)
+	mode := bind.TextOr(r, a[1], "r")
+	if strings.Contains(mode, "b") {
+		if value.Given(a[3]) || value.Given(a[4]) || value.Given(a[5]) {
+			value.Raise(value.ValueError, "binary mode doesn't take an encoding, errors or newline argument")
 		}
-		f.output, _ = space.Open(f.name, os.O_WRONLY|os.O_CREATE|flag)
-		return f
-	} else if access != "r" {
-		value.Raise(value.ValueError, "open() takes the modes r, w, a and x, with or without b, not '%s'", mode)
+		b := openBinary(r, a[0], mode)
+		b.unbuffered = bind.IntOr(a[2], -1) == 0
+		return b
 	}
-	var content strings.Builder
-	space.Read(f.name, func(source *os.File, _ int) { fault.Must(io.Copy(limitedText{r, &content}, source)) })
-	f.unread = content.String()
-	if !f.binary {
-		if strings.EqualFold(encoding, "utf-8-sig") {
-			f.unread, encoding = strings.TrimPrefix(f.unread, "\ufeff"), "utf-8"
+	t := newText(r, new(Binary), a[3], a[4], a[5]) // checked before the file is emptied
+	t.Binary = openBinary(r, a[0], mode)
+	t.buffer, t.mode, t.unbuffered = t.Binary, mode, bind.IntOr(a[2], -1) == 1
+	return t
+}
+
+func openBinary(r *value.Run, name any, mode string) *Binary {
+	access, both := strings.Trim(mode, "bt+"), strings.Contains(mode, "+")
+	flag, known := openFlags[access]
+	if !known || strings.Count(mode, "b")+strings.Count(mode, "t") > 1 || strings.Count(mode, "+") > 1 {
+		value.Raise(value.ValueError, "invalid mode: '%s'", mode)
+	}
+	b := &Binary{r: r, class: bufferedReader, name: fspath(r, name), mode: access + "b", readable: access == "r" || both, writable: access != "r" || both}
+	if both {
+		flag, b.class, b.mode = flag|os.O_RDWR, bufferedRandom, strings.Replace(b.mode, "w", "r", 1)+"+"
+	} else if b.writable {
+		flag, b.class = flag|os.O_WRONLY, bufferedWriter
+	}
+	space, s := files.Of(GrantedCall(r, "open")), stateOf(r)
+	s.makeRoom(r)
+	var f *os.File
+	var size int
+	check(r, np.Try(func() { f, size = space.Open(Path(r, b.name), flag) }), b.name)
+	if b.device = f; size < 0 {
+		if info, err := f.Stat(); err == nil && info.IsDir() {
+			files.Release(f)
+			check(r, syscall.EISDIR, b.name)
 		}
-		f.unread = value.CallWith(r, value.GetAttr(r, value.Bytes(f.unread), "decode"), encoding).(string)
-		if !value.Given(a[5]) {
-			f.unread = strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(f.unread)
+		b.device = pipe{files.NewStream(cmp.Or(r.Env.Context, context.Background()), f), f}
+	}
+	s.open = append(s.open, weak.Make(b))
+	if access == "a" && b.seekable() {
+		b.seek(0, io.SeekEnd)
+	}
+	return b
+}
+
+// A standard is the device of one of the run's three streams.
+type standard struct {
+	r      *value.Run
+	number int
+}
+
+func (s standard) stream() any { return [...]any{s.r.Stdin, s.r.Stdout, s.r.Stderr}[s.number] }
+
+// Read shows what has been printed first, since that may be a prompt.
+func (s standard) Read(p []byte) (int, error) {
+	if err := (standard{s.r, 1}).Flush(); err != nil {
+		return 0, err
+	} else if s.r.Stdin == nil {
+		return 0, io.EOF
+	}
+	return s.r.Stdin.Read(p)
+}
+
+func (s standard) Write(p []byte) (int, error) {
+	w, ok := s.stream().(io.Writer)
+	if !ok {
+		return len(p), nil
+	}
+	return w.Write(p)
+}
+
+func (s standard) Flush() error {
+	if f, ok := s.stream().(interface{ Flush() error }); ok {
+		return f.Flush()
+	}
+	return nil
+}
+
+func (s standard) Close() error { return s.Flush() }
+
+// Standard returns the run's standard input, output or error, for 0, 1 or 2.
+func Standard(r *value.Run, number int) *TextFile {
+	t := &stateOf(r).streams[number]
+	if *t == nil {
+		b := &Binary{r: r, class: bufferedWriter, device: standard{r, number}, mode: "wb", writable: true, unbuffered: true}
+		if b.name = [...]string{"<stdin>", "<stdout>", "<stderr>"}[number]; number == 0 {
+			b.class, b.mode, b.readable, b.writable = bufferedReader, "rb", true, false
 		}
+		*t = newText(r, b, nil, nil, nil)
 	}
-	return f
+	return *t
 }
 
-// limitedText collects text within the run's limits of memory and time.
-type limitedText struct {
-	r    *value.Run
-	text *strings.Builder
-}
-
-func (t limitedText) Write(p []byte) (int, error) {
-	t.r.Poll()
-	value.WriteText(t.r, t.text, string(p))
-	return len(p), nil
-}
-
-func init() {
-	t := &value.Type{Name: "TextIOWrapper", Module: "_io"}
-	value.Register[*file](t)
-	bind.Properties(t, func() []bind.Row {
-		return []bind.Row{{"name", func(f *file) string { return f.name }}, {"closed", func(f *file) bool { return f.closed }}}
-	})
-	bind.Methods(t, func() []bind.Row {
-		return []bind.Row{
-			{"__enter__(self)", func(f *file) bind.Raw { return f }},
-			{"__exit__(self, *exception)", func(f *file, _ bind.Raw) { f.close() }},
-			{"close(self)", (*file).close},
-			{"flush(self)", func(f *file) { f.check(f.output != nil) }},
-			{"read(self, size=-1)", (*file).read},
-			{"readline(self)", func(f *file) bind.Raw { return f.line() }},
-			{"readlines(self)", func(r *value.Run, f *file) bind.Raw { return value.NewList(value.Collect(r, f)) }},
-			{"write(self, text)", writeFile},
-			{"writelines(self, lines)", func(r *value.Run, f *file, lines bind.Raw) {
-				for line := range value.Each(r, lines) {
-					writeFile(r, f, line)
-				}
-			}},
-		}
-	})
-}
-
-func (f *file) check(writing bool) {
-	switch {
-	case f.closed:
-		value.Raise(value.ValueError, "I/O operation on closed file.")
-	case writing && f.output == nil:
-		value.Raise(value.OSError, "not writable")
-	case !writing && f.output != nil:
-		value.Raise(value.OSError, "not readable")
+func (b *Binary) isTerminal() bool {
+	s, ok := b.device.(standard)
+	if !ok {
+		return false
 	}
-}
-
-func (f *file) close() {
-	open := !f.closed && f.output != nil
-	f.closed, f.unread = true, ""
-	if open {
-		fault.Check(f.output.Close())
+	stream := s.stream()
+	if wrapped, ok := stream.(*files.Stream); ok {
+		stream = wrapped.Unwrap()
 	}
+	f, ok := stream.(*os.File)
+	return ok && term.IsTerminal(int(f.Fd()))
 }
 
-func (f *file) take(bytes int) (taken any) {
-	f.check(false)
-	text := f.unread[:bytes]
-	f.unread = f.unread[bytes:]
-	if f.binary {
-		return value.Bytes(text)
-	}
-	return text
-}
-
-func (f *file) read(size int) bind.Raw {
-	if size < 0 || size >= len(f.unread) {
-		return f.take(len(f.unread))
-	} else if f.binary {
-		return f.take(size)
-	}
-	end := 0
-	for range size {
-		_, n := utf8.DecodeRuneInString(f.unread[end:])
-		end += n
-	}
-	return f.take(end)
-}
-
-func (f *file) line() any {
-	if end := strings.IndexByte(f.unread, '\n'); end >= 0 {
-		return f.take(end + 1)
-	}
-	return f.take(len(f.unread))
-}
-
-// Next implements value.Iterator.
-func (f *file) Next(*value.Run) (any, bool) {
-	more := f.unread != ""
-	return f.line(), more
-}
-
-func (f *file) Write(p []byte) (int, error) {
-	f.check(true)
-	return f.output.Write(p)
-}
-
-func writeFile(r *value.Run, f *file, x bind.Raw) int {
-	if _, isBytes := x.(value.Bytes); isBytes != f.binary {
-		value.Raise(value.TypeError, "write() takes a str for a text file and bytes for a binary one, not '%s'", value.TypeName(x))
-	}
-	fault.Must(f.Write([]byte(Text(r, x))))
-	return value.Len(r, x)
+// A pipe is a file whose reads and writes may block, and end with the run's context.
+type pipe struct {
+	io.ReadWriter
+	io.Closer
 }

@@ -2,7 +2,7 @@
 
 package pytime
 
-import "time"
+import "github.com/numjit/numjit/internal/base/clock"
 
 // processTime is the time that has passed, for want of the processor's.
-func processTime() int { return int(time.Since(started())) }
+func processTime() int { return int(clock.Monotonic()) }

@@ -1,126 +1,187 @@
 package pytime
 
 import (
-	"cmp"
-	"fmt"
+	"maps"
+	"math"
 	"strings"
-	"sync"
 	"time"
 
 	"github.com/numjit/numjit/internal/lang/bind"
 	"github.com/numjit/numjit/internal/lang/value"
 )
 
-// Scripts cannot import datetime, but item and tolist give them its values: a
-// time.Time is a date or a datetime, and a time.Duration a timedelta.
-var (
-	Date      = &value.Type{Name: "date", Module: "datetime"}
-	Datetime  = &value.Type{Name: "datetime", Module: "datetime", Bases: []*value.Type{Date}}
-	Timedelta = &value.Type{Name: "timedelta", Module: "datetime"}
+// DatetimeMembers returns those of the module datetime.
+func DatetimeMembers() value.Members {
+	m := value.Members{"MINYEAR": lowest[0], "MAXYEAR": highest[0], "UTC": fixedZone{}}
+	for _, t := range []*value.Type{Date, Datetime, TimeOfDay, Timedelta, tzinfo, timezone} {
+		m[t.Name] = t
+	}
+	return m
+}
+
+const (
+	dateParams = "year, month, day"
+	timeParams = "hour=0, minute=0, second=0, microsecond=0, tzinfo=None, *, fold=0"
 )
 
-// dateZone is the copy of UTC that marks a time.Time as a date.
-var dateZone = sync.OnceValue(func() *time.Location { return time.FixedZone("UTC", 0) })
-
-const day = 24 * time.Hour
-
 func init() {
-	value.RegisterFunc(func(t time.Time) *value.Type {
-		if IsDate(t) {
-			return Date
+	defineTimedelta()
+	defineTimezone()
+	defineMoment(Date, dateParams)
+	defineMoment(Datetime, dateParams+", "+timeParams)
+	defineMoment(TimeOfDay, timeParams)
+	Date.Extend(func() value.Members { return dateMembers(Date) })
+	Datetime.Extend(datetimeMembers)
+	TimeOfDay.Extend(func() value.Members { return clockMembers("") })
+	bind.Result(func(t time.Time) any { return NewMoment(Datetime, t.UTC(), nil) })
+	bind.Result(func(d time.Duration) any { return NewDelta(0, int(d.Microseconds())) })
+}
+
+func defineMoment(class *value.Type, params string) {
+	fromFields := bind.New(class.Name+"("+params+")", func(_ *value.Run, a []any) any { return newMoment(class, origin, nil).changed(a) })
+	class.New = func(r *value.Run, args []any, kw []value.Keyword) any {
+		if len(args) > 0 {
+			if state, ok := args[0].(value.Bytes); ok {
+				return unpacked(class, state, append(args[:len(args):len(args)], nil)[1])
+			}
 		}
-		return Datetime
-	})
-	value.Register[time.Duration](Timedelta)
-	Date.Slots = value.Slots{
-		Repr: func(_ *value.Run, x any) string { return instantRepr(x.(time.Time)) },
-		Str:  func(_ *value.Run, x any) string { return isoFormat(x.(time.Time), " ") },
+		return fromFields(r, args, kw)
 	}
-	Datetime.Slots = Date.Slots
-	Timedelta.Slots = value.Slots{
-		Repr:  func(_ *value.Run, x any) string { return durationRepr(x.(time.Duration)) },
-		Str:   func(_ *value.Run, x any) string { return durationStr(x.(time.Duration)) },
-		Truth: func(_ *value.Run, x any) bool { return x.(time.Duration) != 0 },
+	str := func(r *value.Run, x any) string { return x.(*Moment).iso(r, " ", "auto") }
+	class.Slots = value.Slots{
+		Repr: func(r *value.Run, x any) string { return x.(*Moment).repr(r) },
+		Str:  str, Binary: operate,
+		Format: func(r *value.Run, x any, spec string) string {
+			if spec == "" {
+				return str(r, x)
+			}
+			return x.(*Moment).format(r, spec)
+		},
+		Key: func(r *value.Run, x any) any {
+			t, aware := x.(*Moment).Instant(r)
+			return value.Tuple{class, int(t.UnixMicro()), aware}
+		},
 	}
-	bind.Properties(Date, func() []bind.Row {
-		return []bind.Row{{"year", time.Time.Year}, {"month", time.Time.Month}, {"day", time.Time.Day}}
-	})
-	bind.Properties(Datetime, func() []bind.Row {
-		return []bind.Row{{"hour", time.Time.Hour}, {"minute", time.Time.Minute}, {"second", time.Time.Second}, {"microsecond", microsecond}}
-	})
-	bind.Methods(Date, func() []bind.Row {
-		return []bind.Row{
-			{"isoformat(self, sep='T')", isoFormat}, {"weekday(self)", func(t time.Time) int { return int(t.Weekday()+6) % 7 }},
-			{"strftime(self, format)", func(r *value.Run, t time.Time, format string) bind.Raw { return Strftime(r, format, t) }},
+	class.Extend(func() value.Members {
+		m := bind.With(value.Members{"min": newMoment(class, lowest, nil), "max": newMoment(class, highest, nil)},
+			bind.Method("replace("+strings.Replace(params, dateParams, "year=None, month=None, day=None", 1)+")",
+				func(_ *value.Run, m *Moment, a []any) any { return m.changed(a) }),
+			bind.Method("strftime(format)", func(r *value.Run, m *Moment, a []any) any { return m.format(r, value.String(r, a[0])) }),
+			bind.Static("fromisoformat(text, /)", func(r *value.Run, a []any) any { return parseISO(r, class, value.String(r, a[0])) }),
+			bind.Method("__reduce__()", func(_ *value.Run, m *Moment, _ []any) any {
+				if m.Zone == nil {
+					return value.Tuple{class, value.Tuple{m.packed()}}
+				}
+				return value.Tuple{class, value.Tuple{m.packed(), m.Zone}}
+			}),
+		)
+		for i, to := span(class); i < to; i++ {
+			m[fieldNames[i]] = bind.Getter(func(m *Moment) int { return fieldsOf(m.Wall)[i] })
 		}
-	})
-	bind.Properties(Timedelta, func() []bind.Row {
-		part := func(i int) any { return func(d bind.Raw) int { return durationParts(d.(time.Duration))[i] } }
-		return []bind.Row{{"days", part(0)}, {"seconds", part(1)}, {"microseconds", part(2)}}
-	})
-	bind.Methods(Timedelta, func() []bind.Row {
-		return []bind.Row{{"total_seconds(self)", func(d bind.Raw) float64 { return d.(time.Duration).Seconds() }}}
+		return m
 	})
 }
 
-// AsDate returns the date of t.
-func AsDate(t time.Time) time.Time { return t.Truncate(day).In(dateZone()) }
-
-// IsDate reports whether t is a date, and no datetime.
-func IsDate(t time.Time) bool { return t.Location() == dateZone() }
-
-func microsecond(t time.Time) int { return t.Nanosecond() / 1000 }
-
-func isoFormat(t time.Time, separator string) string {
-	switch date := t.Format(time.DateOnly); {
-	case IsDate(t):
-		return date
-	case microsecond(t) == 0:
-		return date + separator + t.Format(time.TimeOnly)
-	default:
-		return date + separator + t.Format(time.TimeOnly+".000000")
-	}
+// query defines a method that takes no arguments.
+func query[V any](name string, answer func(r *value.Run, m *Moment) V) *value.Builtin {
+	return bind.Method(name+"()", func(r *value.Run, m *Moment, _ []any) any { return answer(r, m) })
 }
 
-func instantRepr(t time.Time) string {
-	if IsDate(t) {
-		return fmt.Sprintf("datetime.date(%d, %d, %d)", t.Year(), t.Month(), t.Day())
+const unixOrdinal = 719163 // of 1 January 1970
+
+func weekday(t time.Time) int { return int(t.Weekday()+6) % 7 }
+
+func fromISOWeek(year, week, day int) time.Time {
+	fourth := time.Date(year, time.January, 4, 0, 0, 0, 0, time.UTC)
+	t := fourth.AddDate(0, 0, 7*(week-1)+day-1-weekday(fourth))
+	if y, w := t.ISOWeek(); y != year || w != week {
+		value.Raise(value.ValueError, "Invalid week %d or day %d", week, day)
 	}
-	rest := fmt.Sprintf(", %d, %d", t.Second(), microsecond(t))
-	rest = strings.TrimSuffix(strings.TrimSuffix(rest, ", 0"), ", 0")
-	return fmt.Sprintf("datetime.datetime(%d, %d, %d, %d, %d%s)", t.Year(), t.Month(), t.Day(), t.Hour(), t.Minute(), rest)
+	return t
 }
 
-// durationParts returns the days, seconds and microseconds of d. Only the days may be negative.
-func durationParts(d time.Duration) [3]int {
-	days, rest := int(d/day), d%day
-	if rest < 0 {
-		days, rest = days-1, rest+day
-	}
-	return [3]int{days, int(rest / time.Second), int(rest % time.Second / time.Microsecond)}
+func dateMembers(class *value.Type) value.Members {
+	return bind.With(value.Members{"resolution": Delta{Days: 1}},
+		query("weekday", func(_ *value.Run, m *Moment) int { return weekday(m.Wall) }),
+		query("isoweekday", func(_ *value.Run, m *Moment) int { return weekday(m.Wall) + 1 }),
+		query("toordinal", func(_ *value.Run, m *Moment) int { return NewDelta(unixOrdinal, int(m.Wall.UnixMicro())).Days }),
+		query("ctime", func(_ *value.Run, m *Moment) string { return m.Wall.Format(time.ANSIC) }),
+		query("timetuple", func(_ *value.Run, m *Moment) any { return structTime(m.Wall, -1) }),
+		query("isoformat", func(r *value.Run, m *Moment) string { return m.iso(r, "", "") }),
+		query("isocalendar", func(_ *value.Run, m *Moment) any {
+			year, week := m.Wall.ISOWeek()
+			return &value.NamedTuple{Name: "datetime.IsoCalendarDate", Fields: []string{"year", "week", "weekday"}, Items: value.Tuple{year, week, weekday(m.Wall) + 1}}
+		}),
+		bind.Static("today()", func(*value.Run, []any) any { return NewMoment(class, time.Now(), nil) }),
+		bind.Static("fromtimestamp(timestamp, tz=None)", func(r *value.Run, a []any) any { return inZone(r, class, timestamp(r, a[0]), a[1]) }),
+		bind.Static("fromordinal(n, /)", func(_ *value.Run, a []any) any {
+			return newMoment(class, lowest, nil).plus(NewDelta(value.Int(a[0])-1, 0))
+		}),
+		bind.Static("fromisocalendar(year, week, day)", func(_ *value.Run, a []any) any {
+			return NewMoment(class, fromISOWeek(value.Int(a[0]), value.Int(a[1]), value.Int(a[2])), nil)
+		}),
+	)
 }
 
-func durationRepr(d time.Duration) string {
-	var given []string
-	for i, n := range durationParts(d) {
-		if n != 0 {
-			given = append(given, fmt.Sprintf("%s=%d", [...]string{"days", "seconds", "microseconds"}[i], n))
-		}
+func clockMembers(separatorParam string) value.Members {
+	m := bind.With(value.Members{"resolution": Delta{Micros: 1}, "fold": 0, "tzinfo": bind.Getter(func(m *Moment) any { return m.Zone })},
+		bind.Method("isoformat("+separatorParam+"timespec='auto')", func(r *value.Run, m *Moment, a []any) any {
+			return m.iso(r, bind.TextOr(r, a[0], "T"), bind.TextOr(r, a[len(a)-1], "auto"))
+		}))
+	for _, name := range []string{"utcoffset", "dst", "tzname"} {
+		m[name] = query(name, func(r *value.Run, m *Moment) any { return m.ask(r, name) })
 	}
-	return "datetime.timedelta(" + cmp.Or(strings.Join(given, ", "), "0") + ")"
+	return m
 }
 
-func durationStr(d time.Duration) string {
-	parts := durationParts(d)
-	text := fmt.Sprintf("%d:%02d:%02d", parts[1]/3600, parts[1]/60%60, parts[1]%60)
-	if parts[2] != 0 {
-		text += fmt.Sprintf(".%06d", parts[2])
+func datetimeMembers() value.Members {
+	m := dateMembers(Datetime)
+	maps.Copy(m, clockMembers("sep='T', "))
+	return bind.With(m,
+		query("date", func(_ *value.Run, m *Moment) any { return NewMoment(Date, m.Wall, nil) }),
+		query("time", func(_ *value.Run, m *Moment) any { return NewMoment(TimeOfDay, m.Wall, nil) }),
+		query("timetz", func(_ *value.Run, m *Moment) any { return NewMoment(TimeOfDay, m.Wall, m.Zone) }),
+		query("timestamp", func(r *value.Run, m *Moment) any {
+			return value.Binary(r, value.Div, int(m.local(r).UnixMicro()), million)
+		}),
+		query("utctimetuple", func(r *value.Run, m *Moment) any {
+			t, _ := m.Instant(r)
+			return structTime(t.UTC(), 0)
+		}),
+		bind.Method("astimezone(tz=None)", func(r *value.Run, m *Moment, a []any) any {
+			t, zone := m.local(r).Local(), a[0]
+			if name, seconds := t.Zone(); !value.Given(zone) {
+				zone = fixedZone{NewDelta(0, seconds*million), name}
+			}
+			return inZone(r, Datetime, t, zone)
+		}),
+		bind.Static("now(tz=None)", func(r *value.Run, a []any) any { return inZone(r, Datetime, time.Now(), a[0]) }),
+		bind.Static("utcnow()", func(*value.Run, []any) any { return NewMoment(Datetime, time.Now().UTC(), nil) }),
+		bind.Static("utcfromtimestamp(timestamp, /)", func(r *value.Run, a []any) any { return NewMoment(Datetime, timestamp(r, a[0]).UTC(), nil) }),
+		bind.Static("strptime(text, format, /)", func(r *value.Run, a []any) any { return strptime(value.String(r, a[0]), value.String(r, a[1])) }),
+		bind.Static("combine(date, time, tzinfo=None)", func(_ *value.Run, a []any) any {
+			f, clock := fieldsOf(bind.Self[*Moment](a[0]).Wall), bind.Self[*Moment](a[1])
+			copy(f[3:], new(fieldsOf(clock.Wall))[3:])
+			return newMoment(Datetime, f, value.OrElse(a[2], clock.Zone))
+		}),
+	)
+}
+
+func timestamp(r *value.Run, seconds any) time.Time {
+	whole, fraction := math.Modf(value.Float(r, seconds))
+	return time.Unix(int64(value.Int(value.Truncate(whole))), 1000*int64(math.RoundToEven(fraction*million)))
+}
+
+// inZone returns what a clock in the zone shows at t. Without a zone, that is the machine's.
+func inZone(r *value.Run, class *value.Type, t time.Time, zone any) *Moment {
+	if !value.Given(zone) {
+		return NewMoment(class, t.Local(), nil)
 	}
-	switch parts[0] {
-	case 0:
-		return text
-	case 1, -1:
-		return fmt.Sprintf("%d day, %s", parts[0], text)
+	utc := NewMoment(class, t.UTC(), zone)
+	m := utc
+	for range 2 { // the offset depends on the local time
+		offset, _ := m.ask(r, "utcoffset").(Delta)
+		m = utc.plus(offset)
 	}
-	return fmt.Sprintf("%d days, %s", parts[0], text)
+	return m
 }

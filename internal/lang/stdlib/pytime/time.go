@@ -1,34 +1,35 @@
-// Package pytime holds the module time, and the values of the module datetime.
+// Package pytime holds the modules time and datetime.
 package pytime
 
 import (
 	"context"
 	"math"
-	"sync"
 	"time"
 
+	"github.com/numjit/numjit/internal/base/arith"
+	"github.com/numjit/numjit/internal/base/clock"
 	"github.com/numjit/numjit/internal/lang/value"
 )
 
-// Time is the module time.
-var Time = &value.Module{Name: "time"}
-
-// started is where the monotonic clocks count from.
-var started = sync.OnceValue(time.Now)
-
-func init() {
-	Time.Extend(func() value.Members {
-		m := value.Functions(append(calendarFunctions(), value.Def("sleep(seconds, /)", sleep))...)
-		elapsed := func() int { return int(time.Since(started())) }
-		for name, read := range map[string]func() int{
-			"time":      func() int { return int(time.Now().UnixNano()) },
-			"monotonic": elapsed, "perf_counter": elapsed, "process_time": processTime,
-		} {
-			m[name] = value.Def(name+"()", func(*value.Run, []any) any { return float64(read()) / 1e9 })
-			m[name+"_ns"] = value.Def(name+"_ns()", func(*value.Run, []any) any { return read() })
-		}
-		return m
-	})
+// Members returns those of the module time.
+func Members() value.Members {
+	m := value.Functions(append(calendarFunctions(), value.Def("sleep(seconds, /)", sleep))...)
+	elapsed := func() int { return int(clock.Monotonic()) }
+	for name, read := range map[string]func() int{
+		"time":      func() int { return int(clock.Wall().UnixNano()) },
+		"monotonic": elapsed, "perf_counter": elapsed, "process_time": processTime,
+	} {
+		m[name] = value.Def(name+"()", func(*value.Run, []any) any { return float64(read()) / 1e9 })
+		m[name+"_ns"] = value.Def(name+"_ns()", func(*value.Run, []any) any { return read() })
+	}
+	year := time.Now().Year()
+	name, offset := time.Date(year, time.January, 1, 0, 0, 0, 0, time.Local).Zone()
+	summerName, summerOffset := time.Date(year, time.July, 1, 0, 0, 0, 0, time.Local).Zone()
+	if summerOffset < offset {
+		name, offset, summerName, summerOffset = summerName, summerOffset, name, offset
+	}
+	m["timezone"], m["altzone"], m["tzname"], m["daylight"] = -offset, -summerOffset, value.Tuple{name, summerName}, arith.OneIf(offset != summerOffset)
+	return m
 }
 
 func sleep(r *value.Run, a []any) any {

@@ -1,9 +1,10 @@
-// Package progress draws a progress bar on a terminal while a file is read.
+// Package progress draws a progress bar on a terminal while a file is read, or a script counts its steps.
 package progress
 
 import (
 	"fmt"
 	"io"
+	"math"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -77,14 +78,30 @@ func (b *Bar) line(elapsed time.Duration) string {
 	done := b.done.Load() / (1 + b.extraPasses.Load())
 	state := Bytes(done)
 	if b.total > 0 {
-		filled := int(min(done, b.total) * cells / b.total)
 		state = fmt.Sprintf("%3d%% of %s", done*100/b.total, Bytes(b.total))
 		if done >= b.total {
 			state = "decoding " + Bytes(b.total)
 		}
-		state = strings.Repeat("█", filled) + strings.Repeat("░", cells-filled) + " " + state
+		state = gauge(float64(done)/float64(b.total)) + " " + state
 	}
 	return fmt.Sprintf("%s %s, %.0f s", b.label, state, elapsed.Seconds())
+}
+
+func gauge(fraction float64) string {
+	filled := min(max(int(min(fraction, 1)*cells), 0), cells)
+	return strings.Repeat("█", filled) + strings.Repeat("░", cells-filled)
+}
+
+// Steps returns the line for so many steps of a total, which is 0 if it is unknown.
+func Steps(label string, done, total float64, elapsed time.Duration) string {
+	state, left := fmt.Sprintf("%.10g", done), ""
+	if total > 0 {
+		state = fmt.Sprintf("%s %3.0f%% of %.10g", gauge(done/total), math.Floor(100*done/total), total)
+	}
+	if 0 < done && done < total {
+		left = fmt.Sprintf(", %.0f s left", elapsed.Seconds()*(total-done)/done)
+	}
+	return strings.TrimSpace(fmt.Sprintf("%s %s, %.0f s%s", label, state, elapsed.Seconds(), left))
 }
 
 // A Source is read in order or, if it is a regular file, at any offset.

@@ -1,0 +1,59 @@
+"""A stand-in for Pool. The calls run one after another in the script's own process."""
+
+import os as _os
+from concurrent.futures import Future as _Future
+from concurrent.futures import ProcessPoolExecutor as _Executor
+
+cpu_count = _os.cpu_count
+
+
+def freeze_support():
+    pass
+
+
+def set_start_method(method, force=False):
+    pass
+
+
+class _Result:
+    def __init__(self, future, callback=None):
+        self.get, self.wait = future.result, future.exception
+        self.ready, self.successful = future.done, lambda: future.exception() is None
+        if callback and self.successful():
+            callback(self.get())
+
+
+class Pool:
+    def __init__(self, processes=None, initializer=None, initargs=(), maxtasksperchild=None):
+        self._executor = _Executor(processes, None, initializer, initargs)
+
+    def __enter__(self):
+        return self
+
+    def close(self, *exception):
+        pass
+
+    join = terminate = __exit__ = close
+
+    def apply_async(self, func, args=(), kwds=None, callback=None):
+        return _Result(self._executor.submit(func, *args, **kwds or {}), callback)
+
+    def apply(self, func, args=(), kwds=None):
+        return self.apply_async(func, args, kwds).get()
+
+    def imap(self, func, iterable, chunksize=1):
+        return self._executor.map(func, iterable)
+
+    imap_unordered = imap
+
+    def map(self, func, iterable, chunksize=None):
+        return list(self.imap(func, iterable))
+
+    def starmap(self, func, iterable, chunksize=None):
+        return [self.apply(func, tuple(args)) for args in iterable]
+
+    def map_async(self, func, iterable, chunksize=None, callback=None):
+        return _Result(_Future(self.map, (func, iterable), {}), callback)
+
+    def starmap_async(self, func, iterable, chunksize=None, callback=None):
+        return _Result(_Future(self.starmap, (func, iterable), {}), callback)
