@@ -128,6 +128,7 @@ func freshBuffer(env *Env, n int, zero bool) *byte {
 	} else if memory = unzeroed(n); zero {
 		zeroMemory(memory)
 	}
+	env.recycler().dropIdlePages(n)
 	if n >= hugePageThreshold {
 		adviseHugePages(memory)
 	}

@@ -1,8 +1,6 @@
 package core
 
 import (
-	"runtime"
-	"runtime/metrics"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -32,7 +30,8 @@ type Recycler struct {
 	Wake func()
 
 	open    bool         // new buffers are watched
-	issued  atomic.Int64 // bytes since the last sweep
+	issued  atomic.Int64 // bytes
+	swept   int          // what issued was at the last sweep
 	fresh   atomic.Int64 // bytes taken from Go since the last look at its heap
 	reused  atomic.Int64
 	mu      sync.Mutex
@@ -51,12 +50,6 @@ type watch struct {
 	*buffer
 }
 
-// A watchedArray is a header with its buffer.
-type watchedArray struct {
-	Array
-	own buffer
-}
-
 // recycled is the scope of the buffers that have been found dead, so that any use of one fails.
 var recycled = func() *Scope {
 	s := new(Scope)
@@ -64,8 +57,11 @@ var recycled = func() *Scope {
 	return s
 }()
 
-// Issued returns the bytes handed out since the last Sweep.
+// Issued returns the bytes that have been handed out.
 func (r *Recycler) Issued() int { return int(r.issued.Load()) }
+
+// Unswept returns those since the last Sweep.
+func (r *Recycler) Unswept() int { return r.Issued() - r.swept }
 
 // Reused returns how many buffers have been handed out again.
 func (r *Recycler) Reused() int { return int(r.reused.Load()) }
@@ -114,10 +110,9 @@ func (r *Recycler) allocate(env *Env, n int, zero bool) *Array {
 		r.forget(0, 1)
 		r.settled = max(r.settled-1, 0)
 	}
-	a := new(watchedArray)
-	a.data, a.buffer, a.own.watched = unsafe.Pointer(memory), &a.own, true
-	r.watched = append(r.watched, watch{b, &a.own})
-	return &a.Array
+	own := &buffer{watched: true} // apart from the header, which would keep the memory alive
+	r.watched = append(r.watched, watch{b, own})
+	return &Array{data: unsafe.Pointer(memory), buffer: own}
 }
 
 // take returns the most recently freed block that suits n bytes, or no memory.
@@ -165,7 +160,7 @@ func (r *Recycler) returnBlock(b Block) {
 // Sweep frees the dead buffers. Between operations, mark must call MarkLive on every array that may be
 // used again and is not held, or else return false, which frees nothing.
 func (r *Recycler) Sweep(mark func() (complete bool)) {
-	r.issued.Store(0)
+	r.swept = r.Issued()
 	complete := mark()
 	r.watched = slices.DeleteFunc(r.watched, func(w watch) bool {
 		if w.watched && complete && !w.marked && w.holds == 0 {
@@ -203,26 +198,12 @@ func (a *Array) MarkLive() {
 	}
 }
 
+// SeemsDead reports whether a Sweep would free a's memory, unless a is yet marked.
+func (a *Array) SeemsDead() bool { return a.IsWatched() && !a.buffer.marked && a.buffer.holds == 0 }
+
 // Hold counts n more references to a from places that a Sweep does not look at.
 func (a *Array) Hold(n int) {
 	if a.IsWatched() {
 		a.buffer.holds += int32(n)
-	}
-}
-
-// makeRoom starts a collection before n new bytes are taken, if garbage might otherwise raise the
-// peak by a quarter, and if the collection costs little beside the filling of that much memory.
-func (r *Recycler) makeRoom(n int) {
-	const slack, bytesPerScanned = 8 << 20, 8
-	if r == nil || !r.Collects || n < minWatchedBytes || r.fresh.Add(int64(n)) < slack/8 {
-		return
-	}
-	r.fresh.Store(0)
-	samples := []metrics.Sample{{Name: "/gc/heap/live:bytes"}, {Name: "/gc/scan/heap:bytes"}, {Name: "/memory/classes/heap/objects:bytes"}}
-	metrics.Read(samples)
-	live, scanned := int(samples[0].Value.Uint64()), int(samples[1].Value.Uint64())
-	inUse := int(samples[2].Value.Uint64())
-	if since := inUse - live + n; inUse > slack && since > live/5+slack && since > bytesPerScanned*scanned {
-		runtime.GC()
 	}
 }

@@ -1,6 +1,9 @@
 package host
 
 import (
+	"cmp"
+	"slices"
+
 	"github.com/numjit/numjit/internal/array/core"
 	"github.com/numjit/numjit/internal/lang/value"
 	"github.com/numjit/numjit/internal/vm/jitcode"
@@ -20,6 +23,8 @@ const (
 	// Observing costs a little on every call. It ends after so many without an allocation, and one
 	// more for each bytesPerIdleCall that would then escape.
 	idleCalls, bytesPerIdleCall = 4096, 64
+
+	hugeBytes = 8 << 20 // see hoards
 )
 
 // A reuser is the jitcode.Observer of a script that allocates arrays.
@@ -33,6 +38,7 @@ type reuser struct {
 	borrows    bool  // it keeps nothing
 	operands   []any // as it was given them
 	sweepAfter int   // bytes
+	mayHoard   bool  // there are several huge buffers
 	idle       int   // calls since the last sweep
 }
 
@@ -59,7 +65,7 @@ func (u *reuser) stop() {
 // Call implements jitcode.Observer.
 func (u *reuser) Call(f *jitcode.Func, c *jitcode.Call) jitcode.Value {
 	u.endCall(false) // of a function that has called back, or raised
-	if u.Issued() > u.sweepAfter {
+	if u.Unswept() > u.sweepAfter || u.mayHoard && len(run(c).Pending()) > 0 {
 		u.sweep(c)
 	} else if u.idle++; u.idle%idleCalls == 0 && u.idle > u.WatchedBytes()/bytesPerIdleCall {
 		u.stop()
@@ -86,23 +92,51 @@ func (u *reuser) endCall(keptNothing bool) {
 }
 
 func (u *reuser) sweep(c *jitcode.Call) {
-	visits := 0
+	r, visits := run(c), 0
+	var hoarder *value.Virtual
 	mark := func(x any) {
+		if v, ok := x.(*value.Virtual); !ok || !slices.Contains(r.Pending(), v) {
+			value.EachArray(x, (*core.Array).MarkLive)
+		}
 		visits++
-		value.EachArray(x, (*core.Array).MarkLive)
 	}
 	u.Sweep(func() bool {
 		for _, x := range c.R {
 			mark(x)
 		}
-		for _, v := range run(c).Pending() {
-			mark(v)
+		complete := u.machine.Roots(mark)
+		for _, v := range r.Pending() {
+			if complete && hoards(v) && !slices.ContainsFunc(c.R, func(x any) bool { return value.Is(x, v) }) {
+				hoarder = v
+			}
+			value.EachArray(v, (*core.Array).MarkLive)
 		}
-		return u.machine.Roots(mark, holdsArray)
+		return complete
 	})
 	if u.idle = 0; !u.Scrub {
 		u.sweepAfter = visits * bytesPerVisit
 	}
+	if u.mayHoard = u.WatchedBytes() >= 2*hugeBytes; hoarder != nil {
+		u.inCall = true
+		u.Open()
+		value.Force(r, hoarder)
+		u.endCall(true)
+		u.sweep(c)
+	}
+}
+
+// hoards reports whether an expression alone keeps several huge arrays alive. One that must wait
+// for more operands is better computed now, as f(a) + f(b) is in f(a) + f(b) + f(c).
+func hoards(v *value.Virtual) bool {
+	var first *core.Array
+	several := false
+	value.EachArray(v, func(a *core.Array) {
+		if a.SeemsDead() && a.Size()*a.DType().ItemSize() >= hugeBytes {
+			first = cmp.Or(first, a)
+			several = several || !core.MayOverlap(first, a)
+		}
+	})
+	return several
 }
 
 func holdsArray(x any) (found bool) {

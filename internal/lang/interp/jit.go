@@ -4,6 +4,7 @@ import (
 	"errors"
 	"slices"
 
+	"github.com/numjit/numjit/internal/lang/host"
 	"github.com/numjit/numjit/internal/lang/rules"
 	"github.com/numjit/numjit/internal/vm/jitcode"
 	"github.com/numjit/numjit/internal/vm/tracer"
@@ -38,7 +39,7 @@ func (m *JITMode) Set(name string) error {
 
 // install gives a machine that runs scripts the tracer that the mode asks for.
 func (m JITMode) install(machine *jitcode.Machine, explain func(string)) {
-	options := tracer.Options{Explain: explain, Runtime: rules.New(machine)}
+	options := tracer.Options{Explain: explain, Runtime: rules.New(machine), Allocated: host.StateOf(machine).Env.Recycler.Issued}
 	if m == JITForce {
 		options.Threshold, options.Verify = 2, true
 	}

@@ -56,6 +56,21 @@ field, step, counts, u, v = Field(), closure(), counter(), np.ones(70000), np.on
 	}
 }
 
+// Neither a recording nor an expression that waits for operands holds many huge arrays.
+func TestFewHugeBuffersAreInUse(t *testing.T) {
+	const source = `
+u = np.ones(1 << 20)
+for i in range(6): u = (np.roll(u, 1) + np.roll(u, 2) + np.roll(u, 3) + np.roll(u, 4) + np.roll(u, 5)) / 5
+del u
+for n in range(3, 6):
+    u = np.ones(n << 20)
+    del u
+print("done")`
+	if out := output(t, source, Config{JIT: JITForce, MemoryLimit: 44 << 20}); out != "done\n" {
+		t.Error(out)
+	}
+}
+
 // holders are ways to keep the array X in H, each with the way to read it back.
 var holders = [][2]string{
 	{"H = X", "H"}, {"H = X[1:]", "H"}, {"H = X.reshape(2, -1).T", "H"}, {"H = (X, 1)", "H[0]"}, {"H = ((X, 1), 2)", "H[0][0]"},

@@ -54,8 +54,8 @@ func Built(object any, parts []Value) {
 }
 
 // Roots visits the references that the running calls may still use, and reports whether it could.
-// It clears those of the others that drop chooses.
-func (m *Machine) Roots(visit func(any), drop func(any) bool) (complete bool) {
+// It clears the others, but for that in %r0, so that the collector can have them.
+func (m *Machine) Roots(visit func(any)) (complete bool) {
 	if t, ok := m.Tracer.(interface{ Roots(func(any)) bool }); m.Tracer != nil && (!ok || !t.Roots(visit)) {
 		return false
 	}
@@ -65,7 +65,7 @@ func (m *Machine) Roots(visit func(any), drop func(any) bool) (complete bool) {
 				continue
 			} else if f.Code.Live(f.PC).Has(slot) {
 				visit(r.Ref)
-			} else if drop(r.Ref) {
+			} else if slot > 0 {
 				r.Ref = nil
 			}
 		}

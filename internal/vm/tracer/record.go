@@ -60,10 +60,10 @@ func (r *Recorder) record() (reason string, raised error) {
 			m.Unwind(depth)
 		}
 	}()
-	steps := 0
+	steps, allocated := 0, r.tracer.allocated()
 	for from := -1; !r.done; steps++ {
 		r.tracer.steps++
-		r.beforeInstruction(steps)
+		r.beforeInstruction(steps, r.tracer.allocated()-allocated)
 		if from >= 0 {
 			r.noteArrival(from)
 		}
@@ -83,7 +83,7 @@ func (r *Recorder) record() (reason string, raised error) {
 }
 
 // beforeInstruction prepares for the next instruction.
-func (r *Recorder) beforeInstruction(steps int) {
+func (r *Recorder) beforeInstruction(steps, allocated int) {
 	f := r.top()
 	live := f.code.Live(f.pc)
 	for s, v := range f.regs[:f.code.NumSlots()] {
@@ -102,6 +102,8 @@ func (r *Recorder) beforeInstruction(steps int) {
 		r.abort(leftLoop)
 	case r.unit.assumption.Broken:
 		r.abort("it changes what it takes for a constant")
+	case allocated > maxRecordedBytes:
+		r.abort("its time goes to large arrays")
 	case steps > maxTraceSteps:
 		r.abort("one turn is too long")
 	}
@@ -296,4 +298,14 @@ func (r *Recorder) leave(reason string) {
 		r.abort(reason)
 	}
 	r.block.Exit, r.done = r.addExit(&sideExit{snapshot: r.snapshot()}), true
+}
+
+// maxRecordedBytes bounds what a recording allocates, since it keeps all of that alive.
+const maxRecordedBytes = 8 << 20
+
+func (t *Tracer) allocated() int {
+	if t.Allocated == nil {
+		return 0
+	}
+	return t.Allocated()
 }

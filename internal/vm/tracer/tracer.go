@@ -42,6 +42,7 @@ type Options struct {
 	Threshold int               // 0 for DefaultThreshold
 	Explain   func(text string) // if set, hears which loops are compiled, and why any is not
 	Runtime   Runtime           // may be nil
+	Allocated func() int        // if set, counts the bytes of the large objects that have been made
 	Portable  bool              // never make native code
 	Verify    bool              // check each graph, and panic if it is malformed
 }
