@@ -54,21 +54,27 @@ func Built(object any, parts []Value) {
 }
 
 // Roots visits the references that the running calls may still use, and reports whether it could.
-// It clears the others, but for that in %r0, so that the collector can have them.
 func (m *Machine) Roots(visit func(any)) (complete bool) {
 	if t, ok := m.Tracer.(interface{ Roots(func(any)) bool }); m.Tracer != nil && (!ok || !t.Roots(visit)) {
 		return false
 	}
 	for _, f := range m.frames[:m.depth] {
-		for slot := range f.Regs {
-			if r := &f.Regs[slot]; r.Ref == nil {
-				continue
-			} else if f.Code.Live(f.PC).Has(slot) {
+		f.DropDead()
+		for _, r := range f.Regs {
+			if r.Ref != nil {
 				visit(r.Ref)
-			} else if slot > 0 {
-				r.Ref = nil
 			}
 		}
 	}
 	return true
+}
+
+// DropDead clears the references that f will not use again, but for that in %r0, so that the collector can have them.
+func (f *Frame) DropDead() {
+	for slot := 1; slot < len(f.Regs); slot++ {
+		if r := &f.Regs[slot]; r.Ref != nil && !f.Code.Live(f.PC).Has(slot) {
+			r.Ref = nil
+		}
+	}
+	clear(f.call.R[len(f.call.R):cap(f.call.R)])
 }

@@ -174,6 +174,8 @@ func (t *Tracer) recordFirst(a *entryPoint, f *jitcode.Frame, constant bool) {
 	if a.unit = u; l != nil {
 		u.loop = l.analyse()
 	}
+	f.Scratch()  // empties the last arguments
+	f.DropDead() // nothing else is let go of until the recording ends
 	r := t.newRecorder(u, f)
 	r.frames = []frame{{code: f.Code, pc: f.PC, regs: make([]*Value, len(f.Regs))}}
 	for s := range f.Code.Live(f.PC).All() {
