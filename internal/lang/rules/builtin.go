@@ -87,6 +87,8 @@ func length(r recorder, args []val) val {
 	}
 	if s, ok := r.sequence(args[0]); ok {
 		return boxInt(s.length)
+	} else if d, ok := r.deque(args[0]); ok {
+		return boxInt(d.get(countOffset))
 	} else if r.isDictOrSet(args[0]) {
 		n, _ := r.size(args[0])
 		return boxInt(n)

@@ -76,6 +76,9 @@ func callMethod(r recorder, args []val) val {
 
 // containerMethod covers the methods of lists and dicts that need no look-up.
 func (r recorder) containerMethod(self val, name string, args []val) val {
+	if d, ok := r.deque(self); ok {
+		return d.method(name, args)
+	}
 	switch r.object(self).(type) {
 	case *value.List:
 		if name == "append" && len(args) == 1 && r.areComputed(args) {

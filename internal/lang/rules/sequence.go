@@ -133,6 +133,8 @@ func getItem(r recorder, args []val) val {
 	}
 	if s, i, inside, ok := r.locate(args[0], args[1:]); ok {
 		return s.item(i, inside)
+	} else if d, ok := r.deque(args[0]); ok {
+		return d.item(args[1:])
 	}
 	return nil
 }
@@ -207,6 +209,8 @@ func (r recorder) truth(v val) (ir.Ref, bool) {
 	}
 	if n, ok := r.size(v); ok {
 		return r.Op(ir.Ne, n, r.Int(0)), true
+	} else if d, ok := r.deque(v); ok {
+		return r.Op(ir.Ne, d.get(countOffset), r.Int(0)), true
 	}
 	return r.Bool(false), r.Identical(v, r.Ref(nil))
 }

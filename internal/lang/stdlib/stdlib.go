@@ -33,7 +33,7 @@ var sources embed.FS
 // inGo returns the function that gives a module's Go members, or nil.
 func inGo(name string) func() value.Members {
 	return map[string]func() value.Members{
-		"bisect": pycollections.Bisect, "collections": pycollections.Collections, "functools": pycollections.Functools,
+		"collections": pycollections.Collections, "functools": pycollections.Functools,
 		"heapq": pycollections.Heapq, "itertools": pycollections.Itertools, "operator": pycollections.Operator,
 		"gzip": pyio.Gzip, "io": pyio.IO, "os": pyio.OS,
 		"copy": pyobjects.Copy, "pickle": func() value.Members { return pyobjects.Pickle(isLibrary) },

@@ -44,6 +44,28 @@ class cached_property:
         return value
 
 
+class partial:
+    __slots__ = ("__dict__", "args", "func", "keywords")
+
+    def __init__(self, func, /, *args, **keywords):
+        if not callable(func):
+            raise TypeError("the first argument must be callable")
+        if type(func) is partial and not func.__dict__:
+            func, args, keywords = func.func, func.args + args, func.keywords | keywords
+        self.func, self.args, self.keywords = func, args, keywords
+
+    def __call__(self, /, *args, **keywords):
+        if keywords:
+            return self.func(*self.args, *args, **(self.keywords | keywords))
+        if self.keywords:
+            return self.func(*self.args, *args, **self.keywords)
+        return self.func(*self.args, *args)
+
+    def __repr__(self):
+        parts = [*map(repr, (self.func, *self.args)), *(f"{name}={x!r}" for name, x in self.keywords.items())]
+        return f"{type(self).__module__}.{type(self).__qualname__}({', '.join(parts)})"
+
+
 class partialmethod:
     def __init__(self, func, /, *args, **keywords):
         self.func, self.args, self.keywords = func, args, keywords
@@ -51,7 +73,7 @@ class partialmethod:
     def __get__(self, instance, owner=None):
         if instance is None:
             return lambda first, *args, **keywords: self.__get__(first)(*args, **keywords)
-        return _functools.partial(self.func, instance, *self.args, **self.keywords)
+        return partial(self.func, instance, *self.args, **self.keywords)
 
 
 def cmp_to_key(mycmp):

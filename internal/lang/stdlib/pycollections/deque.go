@@ -11,61 +11,61 @@ import (
 // Deque is collections.deque.
 var Deque = &value.Type{Name: "deque", Module: "collections"}
 
-// A deque is a ring, whose size is a power of two.
-type deque struct {
-	ring         []any
-	head, length int
-	most         int // or -1
-	changes      int
+// A Ring is a deque. Traces read and write its exported fields, and take it for a list of its slots.
+type Ring struct {
+	Slots        []any // a power of two of them
+	Head, Length int
+	Most         int // or -1
+	Changes      int
 	printing     bool
 }
 
 // Type implements value.Object.
-func (*deque) Type() *value.Type { return Deque }
+func (*Ring) Type() *value.Type { return Deque }
 
-func (d *deque) at(i int) *any { return &d.ring[(d.head+i)&(len(d.ring)-1)] }
+func (d *Ring) at(i int) *any { return &d.Slots[(d.Head+i)&(len(d.Slots)-1)] }
 
-func (d *deque) items() []any {
-	all := make([]any, d.length)
-	copy(all[copy(all, d.ring[d.head:]):], d.ring)
+func (d *Ring) items() []any {
+	all := make([]any, d.Length)
+	copy(all[copy(all, d.Slots[d.Head:]):], d.Slots)
 	return all
 }
 
-func (d *deque) push(r *value.Run, x any, left bool) {
-	if d.most == 0 {
+func (d *Ring) push(r *value.Run, x any, left bool) {
+	if d.Most == 0 {
 		return
-	} else if d.length == d.most {
+	} else if d.Length == d.Most {
 		d.pop(!left)
-	} else if d.length == len(d.ring) {
-		r.Reserve(2*d.length, value.ItemSize)
-		ring := make([]any, max(2*d.length, 8))
-		copy(ring[copy(ring, d.ring[d.head:]):], d.ring[:d.head])
-		d.ring, d.head = ring, 0
+	} else if d.Length == len(d.Slots) {
+		r.Reserve(2*d.Length, value.ItemSize)
+		ring := make([]any, max(2*d.Length, 8))
+		copy(ring[copy(ring, d.Slots[d.Head:]):], d.Slots[:d.Head])
+		d.Slots, d.Head = ring, 0
 	}
-	end := d.length
+	end := d.Length
 	if left {
-		d.head, end = (d.head-1)&(len(d.ring)-1), 0
+		d.Head, end = (d.Head-1)&(len(d.Slots)-1), 0
 	}
 	*d.at(end) = x
-	d.length++
-	d.changes++
+	d.Length++
+	d.Changes++
 }
 
-func (d *deque) pop(left bool) (x any) {
-	if d.length == 0 {
+func (d *Ring) pop(left bool) (x any) {
+	if d.Length == 0 {
 		value.Raise(value.IndexError, "pop from an empty deque")
 	}
-	d.length--
-	d.changes++
-	end := d.at(d.length)
+	d.Length--
+	d.Changes++
+	end := d.at(d.Length)
 	if left {
-		end, d.head = d.at(0), (d.head+1)&(len(d.ring)-1)
+		end, d.Head = d.at(0), (d.Head+1)&(len(d.Slots)-1)
 	}
 	x, *end = *end, nil
 	return x
 }
 
-func (d *deque) extend(r *value.Run, items any, left bool) *deque {
+func (d *Ring) extend(r *value.Run, items any, left bool) *Ring {
 	if items == any(d) {
 		items = value.Tuple(d.items())
 	}
@@ -76,60 +76,60 @@ func (d *deque) extend(r *value.Run, items any, left bool) *deque {
 }
 
 // rotate moves the last n items to the front, by the shorter way round.
-func (d *deque) rotate(r *value.Run, n int) {
-	if d.length == 0 {
+func (d *Ring) rotate(r *value.Run, n int) {
+	if d.Length == 0 {
 		return
 	}
-	n = (n%d.length + d.length) % d.length
-	forward := n <= d.length/2
-	for range min(n, d.length-n) {
+	n = (n%d.Length + d.Length) % d.Length
+	forward := n <= d.Length/2
+	for range min(n, d.Length-n) {
 		d.push(r, d.pop(!forward), forward)
 	}
 }
 
-func (d *deque) removeAt(r *value.Run, i int) {
+func (d *Ring) removeAt(r *value.Run, i int) {
 	d.rotate(r, -i)
 	d.pop(true)
 	d.rotate(r, i)
 }
 
 // refill replaces the items.
-func (d *deque) refill(r *value.Run, items []any) *deque {
-	d.ring, d.head, d.length, d.changes = nil, 0, 0, d.changes+1
+func (d *Ring) refill(r *value.Run, items []any) *Ring {
+	d.Slots, d.Head, d.Length, d.Changes = nil, 0, 0, d.Changes+1
 	return d.extend(r, value.Tuple(items), false)
 }
 
-func (d *deque) initialise(r *value.Run, a []any) *deque {
-	if d.most = bind.IntOr(a[1], -1); value.Given(a[1]) && d.most < 0 {
+func (d *Ring) initialise(r *value.Run, a []any) *Ring {
+	if d.Most = bind.IntOr(a[1], -1); value.Given(a[1]) && d.Most < 0 {
 		value.Raise(value.ValueError, "maxlen must be non-negative")
 	}
 	return d.refill(r, nil).extend(r, value.OrElse(a[0], value.Tuple{}), false)
 }
 
-func (d *deque) with(r *value.Run, items []any) *deque {
-	return (&deque{most: d.most}).refill(r, items)
+func (d *Ring) with(r *value.Run, items []any) *Ring {
+	return (&Ring{Most: d.Most}).refill(r, items)
 }
 
 // List implements value.Sequence.
-func (d *deque) List() *value.List { return value.NewList(d.items()) }
+func (d *Ring) List() *value.List { return value.NewList(d.items()) }
 
-func (d *deque) limit() any {
-	if d.most < 0 {
+func (d *Ring) limit() any {
+	if d.Most < 0 {
 		return nil
 	}
-	return d.most
+	return d.Most
 }
 
 type dequeIterator struct {
-	d             *deque
+	d             *Ring
 	next, changes int
 }
 
 // Next implements value.Iterator.
 func (it *dequeIterator) Next(*value.Run) (any, bool) {
-	if it.changes != it.d.changes {
+	if it.changes != it.d.Changes {
 		value.Raise(value.RuntimeError, "deque mutated during iteration")
-	} else if it.next >= it.d.length {
+	} else if it.next >= it.d.Length {
 		return nil, false
 	}
 	it.next++
@@ -137,16 +137,16 @@ func (it *dequeIterator) Next(*value.Run) (any, bool) {
 }
 
 func init() {
-	self := bind.Self[*deque]
-	place := func(x, index any) *any { return self(x).at(value.Position("deque", value.Int(index), self(x).length)) }
-	Deque.New = bind.New("deque(iterable=(), maxlen=None)", func(r *value.Run, a []any) any { return new(deque).initialise(r, a) })
+	self := bind.Self[*Ring]
+	place := func(x, index any) *any { return self(x).at(value.Position("deque", value.Int(index), self(x).Length)) }
+	Deque.New = bind.New("deque(iterable=(), maxlen=None)", func(r *value.Run, a []any) any { return new(Ring).initialise(r, a) })
 	Deque.Slots = value.Slots{
-		Len:     func(_ *value.Run, x any) int { return self(x).length },
-		Iter:    func(_ *value.Run, x any) value.Iterator { return &dequeIterator{self(x), 0, self(x).changes} },
+		Len:     func(_ *value.Run, x any) int { return self(x).Length },
+		Iter:    func(_ *value.Run, x any) value.Iterator { return &dequeIterator{self(x), 0, self(x).Changes} },
 		GetItem: func(_ *value.Run, x, index any) any { return *place(x, index) },
 		SetItem: func(_ *value.Run, x, index, item any) { *place(x, index) = item },
 		DelItem: func(r *value.Run, x, index any) {
-			self(x).removeAt(r, value.Position("deque", value.Int(index), self(x).length))
+			self(x).removeAt(r, value.Position("deque", value.Int(index), self(x).Length))
 		},
 		Key:    func(_ *value.Run, x any) any { value.RaiseUnhashable(x); return nil },
 		Repr:   func(r *value.Run, x any) string { return self(x).repr(r) },
@@ -161,21 +161,21 @@ func init() {
 	Deque.Extend(dequeMembers)
 }
 
-func (d *deque) repr(r *value.Run) string {
+func (d *Ring) repr(r *value.Run) string {
 	if d.printing {
 		return "[...]"
 	}
 	d.printing = true
 	defer func() { d.printing = false }()
-	if d.most >= 0 {
-		return fmt.Sprintf("deque(%s, maxlen=%d)", value.Repr(r, d.List()), d.most)
+	if d.Most >= 0 {
+		return fmt.Sprintf("deque(%s, maxlen=%d)", value.Repr(r, d.List()), d.Most)
 	}
 	return "deque(" + value.Repr(r, d.List()) + ")"
 }
 
 func dequeBinary(r *value.Run, op value.Op, x, y any) (any, bool) {
-	a, first := x.(*deque)
-	b, second := y.(*deque)
+	a, first := x.(*Ring)
+	b, second := y.(*Ring)
 	switch op &^= value.Temp; {
 	case first && second && op.IsComparison():
 		return value.Binary(r, op, a.List(), b.List()), true
@@ -190,23 +190,23 @@ func dequeBinary(r *value.Run, op value.Op, x, y any) (any, bool) {
 }
 
 func dequeMembers() value.Members {
-	m := bind.With(value.Members{"__hash__": nil, "maxlen": bind.Getter((*deque).limit)},
-		bind.Procedure("clear()", func(r *value.Run, d *deque, _ []any) { d.refill(r, nil) }),
-		bind.Method("copy()", func(r *value.Run, d *deque, _ []any) any { return d.with(r, d.items()) }),
-		bind.Method("count(value, /)", func(r *value.Run, d *deque, a []any) any { return bind.Send(r, d.List(), "count", a[0]) }),
-		bind.Method("index(value, /, *bounds)", func(r *value.Run, d *deque, a []any) any {
+	m := bind.With(value.Members{"__hash__": nil, "maxlen": bind.Getter((*Ring).limit)},
+		bind.Procedure("clear()", func(r *value.Run, d *Ring, _ []any) { d.refill(r, nil) }),
+		bind.Method("copy()", func(r *value.Run, d *Ring, _ []any) any { return d.with(r, d.items()) }),
+		bind.Method("count(value, /)", func(r *value.Run, d *Ring, a []any) any { return bind.Send(r, d.List(), "count", a[0]) }),
+		bind.Method("index(value, /, *bounds)", func(r *value.Run, d *Ring, a []any) any {
 			return bind.Send(r, d.List(), "index", append([]any{a[0]}, a[1].(value.Tuple)...)...)
 		}),
-		bind.Procedure("insert(index, value, /)", func(r *value.Run, d *deque, a []any) {
-			if d.length == d.most {
+		bind.Procedure("insert(index, value, /)", func(r *value.Run, d *Ring, a []any) {
+			if d.Length == d.Most {
 				value.Raise(value.IndexError, "deque already at its maximum size")
 			}
 			list := d.List()
 			bind.Send(r, list, "insert", a...)
 			d.refill(r, list.Items)
 		}),
-		bind.Procedure("remove(value, /)", func(r *value.Run, d *deque, a []any) {
-			it := dequeIterator{d, 0, d.changes}
+		bind.Procedure("remove(value, /)", func(r *value.Run, d *Ring, a []any) {
+			it := dequeIterator{d, 0, d.Changes}
 			for x := range value.Each(r, &it) {
 				if value.Equal(r, x, a[0]) {
 					d.removeAt(r, it.next-1)
@@ -215,22 +215,22 @@ func dequeMembers() value.Members {
 			}
 			value.Raise(value.ValueError, "%s is not in deque", value.Repr(r, a[0]))
 		}),
-		bind.Procedure("__init__(iterable=(), maxlen=None)", func(r *value.Run, d *deque, a []any) { d.initialise(r, a) }),
-		bind.Procedure("reverse()", func(r *value.Run, d *deque, _ []any) {
+		bind.Procedure("__init__(iterable=(), maxlen=None)", func(r *value.Run, d *Ring, a []any) { d.initialise(r, a) }),
+		bind.Procedure("reverse()", func(r *value.Run, d *Ring, _ []any) {
 			items := d.items()
 			slices.Reverse(items)
 			d.refill(r, items)
 		}),
-		bind.Procedure("rotate(n=1, /)", func(r *value.Run, d *deque, a []any) { d.rotate(r, bind.IntOr(a[0], 1)) }),
-		bind.Method("__reduce__()", func(r *value.Run, d *deque, _ []any) any {
+		bind.Procedure("rotate(n=1, /)", func(r *value.Run, d *Ring, a []any) { d.rotate(r, bind.IntOr(a[0], 1)) }),
+		bind.Method("__reduce__()", func(r *value.Run, d *Ring, _ []any) any {
 			return value.Tuple{Deque, value.Tuple{value.Tuple{}, d.limit()}, nil, value.Iter(r, d)}
 		}),
 	)
 	for suffix, left := range map[string]bool{"": false, "left": true} {
 		bind.With(m,
-			bind.Procedure("append"+suffix+"(item, /)", func(r *value.Run, d *deque, a []any) { d.push(r, a[0], left) }),
-			bind.Procedure("extend"+suffix+"(iterable, /)", func(r *value.Run, d *deque, a []any) { d.extend(r, a[0], left) }),
-			bind.Method("pop"+suffix+"()", func(_ *value.Run, d *deque, _ []any) any { return d.pop(left) }),
+			bind.Procedure("append"+suffix+"(item, /)", func(r *value.Run, d *Ring, a []any) { d.push(r, a[0], left) }),
+			bind.Procedure("extend"+suffix+"(iterable, /)", func(r *value.Run, d *Ring, a []any) { d.extend(r, a[0], left) }),
+			bind.Method("pop"+suffix+"()", func(_ *value.Run, d *Ring, _ []any) any { return d.pop(left) }),
 		)
 	}
 	return m

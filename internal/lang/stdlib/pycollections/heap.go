@@ -1,11 +1,10 @@
-// Package pycollections holds the parts of collections, heapq, bisect, itertools, functools
+// Package pycollections holds the parts of collections, heapq, itertools, functools
 // and operator that are written in Go.
 package pycollections
 
 import (
 	"cmp"
 
-	"github.com/numjit/numjit/internal/lang/bind"
 	"github.com/numjit/numjit/internal/lang/value"
 )
 
@@ -131,48 +130,9 @@ func Heapq() value.Members {
 	)
 }
 
-// Bisect returns the members of bisect.
-func Bisect() value.Members {
-	const params = "(a, x, lo=0, hi=None, *, key=None)"
-	m := value.Members{}
-	for suffix, left := range map[string]bool{"": false, "_right": false, "_left": true} {
-		bind.With(m,
-			value.Def("bisect"+suffix+params, func(r *value.Run, a []any) any { return bisect(r, a, a[1], left) }),
-			value.Def("insort"+suffix+params, func(r *value.Run, a []any) any {
-				return bind.Send(r, a[0], "insert", bisect(r, a, keyed(r, a[4], a[1]), left), a[1])
-			}),
-		)
-	}
-	return m
-}
-
 func keyed(r *value.Run, key, x any) any {
 	if value.Given(key) {
 		return value.CallWith(r, key, x)
 	}
 	return x
-}
-
-func bisect(r *value.Run, a []any, x any, left bool) int {
-	low, high := bind.IntOr(a[2], 0), bind.IntOr(a[3], -1)
-	if low < 0 {
-		value.Raise(value.ValueError, "lo must be non-negative")
-	} else if high == -1 {
-		high = value.Len(r, a[0])
-	}
-	for low < high {
-		middle := low + (high-low)/2
-		var item any
-		if items, _ := value.Items(a[0]); middle < len(items) {
-			item = items[middle]
-		} else {
-			item = value.GetItem(r, a[0], middle)
-		}
-		if item = keyed(r, a[4], item); left && less(r, item, x) || !left && !less(r, x, item) {
-			low = middle + 1
-		} else {
-			high = middle
-		}
-	}
-	return low
 }

@@ -137,9 +137,5 @@ func Collections() value.Members {
 			}
 			return nil
 		}),
-		value.Def("_field(position)", func(_ *value.Run, a []any) any {
-			position := a[0]
-			return value.Def("field(tuple, /)", func(r *value.Run, a []any) any { return value.GetItem(r, value.Unwrap(a[0]), position) })
-		}),
 	)
 }

@@ -224,6 +224,10 @@ def _field_names(names, rename):
     return tuple(names)
 
 
+def _field(position):
+    return property(lambda self: self[position])
+
+
 def namedtuple(typename, field_names, *, rename=False, defaults=None, module=None):
     fields, defaults = _field_names(field_names, rename), tuple(defaults or ())
     if len(defaults) > len(fields):
@@ -248,7 +252,7 @@ def namedtuple(typename, field_names, *, rename=False, defaults=None, module=Non
         "_replace": _tuple_replace,
         "_asdict": lambda self: dict(zip(fields, self)),
     }
-    namespace.update((name, property(_collections._field(i))) for i, name in enumerate(fields))
+    namespace.update((name, _field(i)) for i, name in enumerate(fields))
     return type(typename, (tuple,), namespace)
 
 
