@@ -39,7 +39,7 @@
 
 #define DOT_LOOP(label, scale, widen, size) \
 label: \
-	PREFETCHT0 2048(SI)(AX*size); \
+	PREFETCHT0 1024(SI)(AX*size); \
 	GROUP(widen, size); scale; \
 	VFMADD231PS (BX)(AX*4), Y4, Y0; VFMADD231PS 32(BX)(AX*4), Y5, Y1; \
 	VFMADD231PS 64(BX)(AX*4), Y6, Y2; VFMADD231PS 96(BX)(AX*4), Y7, Y3; \
