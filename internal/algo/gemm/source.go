@@ -90,7 +90,8 @@ func (s sourced[T]) run(p *product[T]) {
 	size, threads := sizeOf[T](), parallel.Workers(p.nanos())
 	switch {
 	case p.c.Rows == 1 && p.b.RowStride == 1:
-		eachBlock(*p, 1, min(max(dotsBytes/size/p.a.Cols, 1), 1024), s.mulDots)
+		// Short tasks let the threads finish together, which counts when a model runs many such products in a row.
+		eachBlock(*p, 1, min(max(dotsBytes/4/size/p.a.Cols, 1), 1024), s.mulDots)
 	case p.c.Rows == 1:
 		eachBlock(*p, 1, evenly(p.c.Cols, min(combineBytes/size, arith.CeilDiv(p.c.Cols, threads)), groupBytes/size), s.mulRows)
 	case s.inA:
