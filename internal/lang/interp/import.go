@@ -12,6 +12,7 @@ import (
 	"github.com/numjit/numjit/internal/base/fault"
 	"github.com/numjit/numjit/internal/lang/compile"
 	"github.com/numjit/numjit/internal/lang/stdlib"
+	"github.com/numjit/numjit/internal/lang/stdlib/pyio"
 	"github.com/numjit/numjit/internal/lang/syntax"
 	"github.com/numjit/numjit/internal/lang/value"
 )
@@ -162,6 +163,7 @@ func newModule(name string, folders []any) *value.Module {
 }
 
 func (l *library) load(name, file string, folders []any) any {
+	pyio.Flush(l.run) // the script may have just written it, and not closed it
 	f := fault.Must(l.files.Open(file))
 	defer func() { _ = f.Close() }()
 	source := fault.Must(io.ReadAll(io.LimitReader(f, syntax.MaxSource+1)))
