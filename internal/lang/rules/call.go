@@ -18,6 +18,10 @@ func callRule(r recorder, args []val) val {
 	}
 	switch r.object(args[0]).(type) {
 	case *value.Builtin, *value.Type:
+		if row := pythonDrawRow(r.Object(args[0])); row.body != nil {
+			r.Constant(args[0])
+			return row.call(r, args[1:], nil)
+		}
 		if r.IsConst(args[0].Word) || r.isLibrary(r.Object(args[0])) {
 			return r.callLibrary(r.Constant(args[0]), args[1:])
 		}

@@ -90,13 +90,23 @@ func draws() map[string]draw {
 	}
 }
 
+// A Function is the Data of a function of the module, by which the tracer knows it.
+type Function string
+
+func shared(r *value.Run) *generator {
+	return value.Local(r, func() *generator { return newGenerator(r, nil) })
+}
+
+// Shared returns what the functions of the module draw from.
+func Shared(r *value.Run) *pysample.Sampler { return &shared(r).Sampler }
+
 // Members returns those of the module.
 func Members() value.Members {
 	m := value.Members{"Random": randomType}
 	for signature, run := range draws() {
-		bind.With(m, value.Def(signature, func(r *value.Run, a []any) any {
-			return run(r, value.Local(r, func() *generator { return newGenerator(r, nil) }), a)
-		}))
+		fn := value.Def(signature, func(r *value.Run, a []any) any { return run(r, shared(r), a) })
+		fn.Data = Function(fn.Name)
+		bind.With(m, fn)
 	}
 	return m
 }
