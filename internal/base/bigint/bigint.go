@@ -137,6 +137,22 @@ func PowMod(p Poller, a, n, m *big.Int) *big.Int {
 	return z
 }
 
+// PowModWord is PowMod for operands of one word.
+func PowModWord(a, n, m uint64) uint64 {
+	product := func(x, y uint64) uint64 {
+		high, low := bits.Mul64(x, y)
+		_, rest := bits.Div64(high, low, m)
+		return rest
+	}
+	z := 1 % m
+	for a %= m; n > 0; a, n = product(a, a), n>>1 {
+		if n&1 != 0 {
+			z = product(z, a)
+		}
+	}
+	return z
+}
+
 // Inverse returns the x below a positive m for which a*x is 1 modulo m, or nil if there is none.
 func Inverse(p Poller, a, m *big.Int) *big.Int {
 	_, a = DivMod(p, a, m)

@@ -97,8 +97,7 @@ func HasCase[T byte | rune](a Alphabet, s []T, want Case) (found bool) {
 	return found
 }
 
-// Recase appends s to out in another case. Beyond ASCII a letter may become several, so
-// only there must out not be s[:0].
+// Recase appends s to out in another case. Beyond ASCII a letter may become several.
 func Recase[T byte | rune](a Alphabet, out, s []T, to Case) []T {
 	var casers *[Fold + 1]cases.Caser
 	for i, char := range s {
@@ -133,6 +132,22 @@ func Recase[T byte | rune](a Alphabet, out, s []T, to Case) []T {
 		}
 	}
 	return out
+}
+
+// RecaseASCII is Recase in place, for the ASCII alphabet.
+func RecaseASCII(text []byte, to Case) {
+	first := byte('A')
+	switch to {
+	case Upper:
+		first = 'a'
+	case Lower, Fold:
+	default:
+		Recase(ASCII, text[:0], text, to)
+		return
+	}
+	for i, c := range text {
+		text[i] = c ^ byte((int(c-first)-26)>>8)&0x20
+	}
 }
 
 // hasCasedNeighbour looks from s[i] in one direction, past accents and apostrophes.

@@ -191,7 +191,7 @@ func (s *Spec) appendSign(text []byte, negative bool) []byte {
 // fitNumber finishes text[start:], which is a sign and a prefix, and from digits on a number.
 func (s *Spec) fitNumber(text []byte, start, digits int) []byte {
 	if 'A' <= s.Verb && s.Verb <= 'Z' {
-		Recase(ASCII, text[:start], text[start:], Upper)
+		RecaseASCII(text[start:], Upper)
 	}
 	usual := byte('>')
 	if s.Zero {

@@ -151,6 +151,11 @@ func sum(r *value.Run, a []any) any {
 		s.AddAll(r, items)
 		return s.Result()
 	}
+	if g, ok := a[0].(value.Range); ok && value.IsInt(s.Total) {
+		ends := value.Binary(r, value.Add, g.Start, g.At(g.Len()-1))
+		s.Add(r, value.Binary(r, value.RShift, value.Binary(r, value.Mul, ends, g.Len()), 1))
+		return s.Total
+	}
 	// A batch at a time keeps the total unboxed. Only numbers wait, as adding them has no effects.
 	var space [64]any
 	batch := space[:0]

@@ -106,6 +106,13 @@ func power(r *value.Run, a []any) any {
 			value.Raise(value.TypeError, "pow() 3rd argument not allowed unless all arguments are integers")
 		}
 	}
+	if b, ok := a[0].(int); ok && b >= 0 {
+		if n, ok := a[1].(int); ok && n >= 0 {
+			if m, ok := a[2].(int); ok && m > 0 {
+				return int(bigint.PowModWord(uint64(b), uint64(n), uint64(m)))
+			}
+		}
+	}
 	base, exponent, modulus := value.ToBig(a[0]), value.ToBig(a[1]), value.ToBig(a[2])
 	if modulus.Sign() == 0 {
 		value.Raise(value.ValueError, "pow() 3rd argument cannot be 0")

@@ -9,6 +9,9 @@ import (
 
 func init() {
 	constructor(value.TupleType, "tuple(iterable=(), /)", func(r *value.Run, a []any) any {
+		if l, ok := a[0].(*value.List); ok {
+			return value.NewTuple(r, l.Items...)
+		}
 		return value.Tuple(value.Collect(r, orElse(a[0], value.Tuple{})))
 	})
 	constructor(value.ListType, "list(iterable=(), /)", func(r *value.Run, a []any) any {

@@ -18,7 +18,7 @@ func init() {
 		} else if value.Given(a[1]) || value.Given(a[2]) {
 			return decode(r, bytesKind.text(r, a[0]), a[1:])
 		}
-		return value.BoxText(value.Str(r, a[0]))
+		return r.BoxText(value.Str(r, a[0]))
 	})
 	value.StrType.Extend(func() value.Members {
 		k := strKind

@@ -29,7 +29,12 @@ func (k textKind) isStr() bool { return k.Alphabet == pytext.Unicode }
 
 // method defines a method of the kind, whose signature leaves the receiver out.
 func (k textKind) method(signature string, fn func(r *value.Run, s string, args []any) any) *value.Builtin {
-	return function(withSelf(signature), func(r *value.Run, a []any) any { return fn(r, k.text(r, a[0]), a[1:]) })
+	return function(withSelf(signature), func(r *value.Run, a []any) any {
+		if s, ok := a[0].(string); ok && k.isStr() {
+			return fn(r, s, a[1:])
+		}
+		return fn(r, k.text(r, a[0]), a[1:])
+	})
 }
 
 // text converts an argument. The result may be a view of a bytearray.
@@ -46,7 +51,7 @@ func (k textKind) text(r *value.Run, x any) string {
 func (k textKind) result(r *value.Run, s string) any {
 	switch {
 	case k.isStr():
-		return value.BoxText(s)
+		return r.BoxText(s)
 	case k.mutable:
 		return value.NewByteArray(r, s)
 	}
@@ -97,8 +102,9 @@ func (k textKind) every(name string, test func(pytext.Alphabet, rune) bool) *val
 func (k textKind) recasing(name string, to pytext.Case) *value.Builtin {
 	return k.method(name+"()", func(r *value.Run, s string, _ []any) any {
 		if k.isNarrow(s) {
-			r.Reserve(len(s), 1)
-			return k.result(r, value.View(pytext.Recase(pytext.ASCII, make([]byte, 0, len(s)), value.ViewBytes(s), to)))
+			data := value.ViewBytes(value.CopyText(r, s))
+			pytext.RecaseASCII(data, to)
+			return k.result(r, value.View(data))
 		}
 		r.Reserve(len(s), 3*utf8.UTFMax)
 		return string(pytext.Recase(pytext.Unicode, make([]rune, 0, len(s)), []rune(s), to))

@@ -12,6 +12,9 @@ import (
 func (k textKind) cuttingMethods() []*value.Builtin {
 	stripping := func(name string, left, right bool) *value.Builtin {
 		return k.method(name+"(chars=None, /)", func(r *value.Run, whole string, a []any) any {
+			if !value.Given(a[0]) && k.isStr() && whole != "" && isVisible(whole[0]) && isVisible(whole[len(whole)-1]) {
+				return k.result(r, whole)
+			}
 			s, unwanted := whole, k.IsSpace
 			if value.Given(a[0]) {
 				chars := k.text(r, a[0])
@@ -55,6 +58,9 @@ func (k textKind) cuttingMethods() []*value.Builtin {
 		k.method("rsplit(sep=None, maxsplit=-1)", k.splitFromRight),
 	}
 }
+
+// isVisible reports whether c is ASCII that leaves ink, and so certainly no space.
+func isVisible(c byte) bool { return c-'!' <= '~'-'!' }
 
 // trimLeft drops characters for as long as test gives want.
 func (k textKind) trimLeft(s string, test func(rune) bool, want bool) string {
@@ -138,7 +144,7 @@ func (k textKind) split(r *value.Run, whole string, a []any) any {
 		}
 		end := len(s)
 		if limit > 0 {
-			for end = 0; end < len(s) && s[end]-'!' <= '~'-'!'; { // these are no spaces
+			for end = 0; end < len(s) && isVisible(s[end]); {
 				end++
 			}
 			end = len(s) - len(k.trimLeft(s[end:], k.IsSpace, false))

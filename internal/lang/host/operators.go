@@ -146,15 +146,20 @@ var (
 		case 'a':
 			x = value.ASCII(r, x)
 		}
-		return value.Format(r, x, c.R[1].(string))
+		return r.BoxText(value.Format(r, x, c.R[1].(string)))
 	})
 	// Join(list) gives the strings of a list as one.
 	Join = define("join", func(c *jitcode.Call) any {
-		var text strings.Builder
-		for _, part := range c.R[0].(*value.List).Items {
-			value.WriteText(run(c), &text, part.(string))
+		parts, size := c.R[0].(*value.List).Items, 0
+		for _, part := range parts {
+			size += len(part.(string))
 		}
-		return text.String()
+		var text strings.Builder
+		value.GrowText(run(c), &text, size)
+		for _, part := range parts {
+			text.WriteString(part.(string))
+		}
+		return run(c).BoxText(text.String())
 	})
 )
 

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/numjit/numjit/internal/base/arith"
+	"github.com/numjit/numjit/internal/vm/jitcode"
 )
 
 // Equal is the equality that containers use: identity, or else the truth of ==.
@@ -23,6 +24,11 @@ func Less(r *Run, x, y any) bool { return Holds(r, Lt, x, y) }
 func Holds(r *Run, op Op, x, y any) bool {
 	if order, ok := quickOrder(x, y); ok {
 		return Compared(op, order, 0)
+	}
+	if a, ok := x.(Tuple); ok {
+		if b, ok := y.(Tuple); ok {
+			return Truth(r, compareItems(r, op, a, b))
+		}
 	}
 	return Truth(r, Binary(r, op, x, y))
 }
@@ -88,14 +94,16 @@ func compareItems(r *Run, op Op, a, b []any) any {
 	if equality && len(a) != len(b) {
 		return op == Ne
 	}
-	for len(a) > 0 && len(b) > 0 {
+	for ; len(a) > 0 && len(b) > 0; a, b = a[1:], b[1:] {
+		if jitcode.WordsOf(a[0]) == jitcode.WordsOf(b[0]) {
+			continue
+		}
 		order, ok := quickOrder(a[0], b[0])
 		if !ok {
 			return compareNested(r, op, a, b)
 		} else if order != 0 {
 			return Compared(op, order, 0)
 		}
-		a, b = a[1:], b[1:]
 	}
 	return Compared(op, len(a), len(b))
 }
@@ -162,6 +170,15 @@ func IndexIn(r *Run, items []any, item any) int {
 		if wanted == wanted {
 			return indexOfAlike(r, items, wanted, item)
 		}
+	case Tuple:
+		return slices.IndexFunc(items, func(x any) bool {
+			if t, ok := x.(Tuple); ok && len(t) > 0 && len(wanted) > 0 {
+				if order, ok := quickOrder(t[0], wanted[0]); ok && order != 0 {
+					return false
+				}
+			}
+			return Equal(r, x, item)
+		})
 	}
 	return slices.IndexFunc(items, func(x any) bool { return Equal(r, x, item) })
 }

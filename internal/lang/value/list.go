@@ -3,6 +3,7 @@ package value
 import (
 	"slices"
 
+	"github.com/numjit/numjit/internal/vm/rawref"
 	"github.com/numjit/numjit/np"
 )
 
@@ -33,8 +34,11 @@ func (l *List) Extend(r *Run, iterable any) {
 		l.Replace(r, len(l.Items), len(l.Items), items...)
 		return
 	}
-	switch iterable.(type) {
-	case Range, *Dict, *DictView, *Set, string, Bytes, *np.Array:
+	switch source := iterable.(type) {
+	case Range:
+		l.extendRange(r, source)
+		return
+	case *Dict, *DictView, *Set, string, Bytes, *np.Array:
 		it := Iter(r, iterable) // first, as it may refuse
 		l.Grow(r, Len(r, iterable))
 		iterable = it
@@ -47,6 +51,21 @@ func (l *List) Extend(r *Run, iterable any) {
 			return
 		}
 		l.Append(r, item)
+	}
+}
+
+// extendRange boxes the ints a batch at a time.
+func (l *List) extendRange(r *Run, g Range) {
+	const batch = 32
+	n := g.Len()
+	l.Grow(r, n)
+	for start := 0; start < n; start += batch {
+		r.Tick()
+		boxes := make([]int, min(batch, n-start))
+		for i := range boxes {
+			boxes[i] = g.At(start + i)
+			l.Items = append(l.Items, rawref.InPlace(&boxes[i]))
+		}
 	}
 }
 

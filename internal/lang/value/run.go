@@ -45,6 +45,7 @@ type Run struct {
 	bigs       [4]big.Int // space for the operands and results of short big ints
 	ticks      uint
 	texts      *textIndexes
+	boxes      []string // unused, for BoxText
 	textWork   int
 	scratch    [4]*Scratch
 	spare      int // how many of scratch are free

@@ -29,7 +29,12 @@ func (l *List) Sort(r *Run, key any, reverse bool) {
 		}
 	}
 	s := sorter{r: r, keys: keys}
-	order := allocate[[]ranked](r, len(items))
+	var orderSpace [16]ranked
+	var itemSpace [len(orderSpace)]any
+	order, unsorted := orderSpace[:min(len(items), len(orderSpace))], itemSpace[:]
+	if len(items) > len(order) {
+		order = allocate[[]ranked](r, len(items))
+	}
 	for i := range order {
 		if order[i].index = i; reverse { // equal items keep their order if it is reversed twice
 			order[i].index = len(order) - 1 - i
@@ -39,11 +44,15 @@ func (l *List) Sort(r *Run, key any, reverse bool) {
 	if reverse {
 		slices.Reverse(order)
 	}
-	sorted := allocate[[]any](r, len(items))
-	for i, at := range order {
-		sorted[i] = items[at.index]
+	if len(items) > len(unsorted) {
+		unsorted, items = items, allocate[[]any](r, len(items))
+	} else {
+		copy(unsorted, items)
 	}
-	if items = sorted; l.Items != nil {
+	for i, at := range order {
+		items[i] = unsorted[at.index]
+	}
+	if l.Items != nil {
 		Raise(ValueError, "list modified during sort")
 	}
 }
@@ -69,7 +78,26 @@ const (
 	unranked
 )
 
-func sortRank(key any) (rank uint64, kind int) {
+// sharedPrefix returns how many bytes all keys start with, if they are strings.
+func sharedPrefix(keys []any) int {
+	prefix := ""
+	for i, key := range keys {
+		s, _ := key.(string)
+		if i == 0 {
+			prefix = s
+		}
+		n := 0
+		for n < min(len(s), len(prefix)) && s[n] == prefix[n] {
+			n++
+		}
+		if prefix = prefix[:n]; n == 0 {
+			break
+		}
+	}
+	return len(prefix)
+}
+
+func sortRank(key any, shared int) (rank uint64, kind int) {
 	switch x := key.(type) {
 	case int:
 		return uint64(x) ^ 1<<63, rankedInt
@@ -81,18 +109,18 @@ func sortRank(key any) (rank uint64, kind int) {
 		return word ^ (uint64(int64(word)>>63) | 1<<63), rankedFloat
 	case string:
 		var prefix [8]byte
-		copy(prefix[:], x)
+		copy(prefix[:], x[shared:])
 		return binary.BigEndian.Uint64(prefix[:]), rankedText
 	case Scalar:
 		if x.DType == dtype.Int64 {
-			return sortRank(int(x.Bits))
+			return sortRank(int(x.Bits), 0)
 		} else if x.DType == dtype.Float64 {
-			return sortRank(math.Float64frombits(x.Bits))
+			return sortRank(math.Float64frombits(x.Bits), 0)
 		}
 	case Tuple:
 		if len(x) > 0 {
 			if _, nested := x[0].(Tuple); !nested {
-				rank, kind = sortRank(x[0])
+				rank, kind = sortRank(x[0], 0)
 				return rank, kind | rankedTuple
 			}
 		}
@@ -102,9 +130,9 @@ func sortRank(key any) (rank uint64, kind int) {
 
 func (s *sorter) sort(order []ranked) {
 	const leastForRadix = 256
-	kind, inOrder := 0, true
+	kind, inOrder, shared := 0, true, sharedPrefix(s.keys)
 	for i := range order {
-		rank, own := sortRank(s.keys[order[i].index])
+		rank, own := sortRank(s.keys[order[i].index], shared)
 		if i > 0 && own != kind || own&unranked != 0 {
 			for j := range i {
 				order[j].rank = 0
@@ -114,7 +142,9 @@ func (s *sorter) sort(order []ranked) {
 		}
 		order[i].rank, kind, inOrder = rank, own, inOrder && (i == 0 || order[i-1].rank <= rank)
 	}
-	if s.exact = kind == rankedInt || kind == rankedFloat; inOrder || len(order) < leastForRadix {
+	if s.exact = kind == rankedInt || kind == rankedFloat; inOrder && s.exact {
+		return
+	} else if inOrder || len(order) < leastForRadix {
 		s.mergeSort(order)
 		return
 	}

@@ -2,26 +2,42 @@ package value
 
 import (
 	"strings"
-	"sync"
 	"unicode/utf8"
 	"unsafe"
+
+	"github.com/numjit/numjit/internal/vm/rawref"
 )
 
 // letters holds each str of one ASCII character, so that making one allocates nothing.
-var letters = sync.OnceValue(func() *[utf8.RuneSelf]any {
-	all := new([utf8.RuneSelf]any)
+var letters = func() (all [utf8.RuneSelf]string) {
+	codes := make([]byte, len(all))
 	for c := range all {
-		all[c] = string(rune(c))
+		codes[c] = byte(c)
+		all[c] = View(codes[c : c+1])
 	}
 	return all
-})
+}()
 
 // BoxText returns s as a value.
 func BoxText(s string) any {
 	if len(s) == 1 && s[0] < utf8.RuneSelf {
-		return letters()[s[0]]
+		return rawref.InPlace(&letters[s[0]])
 	}
 	return s
+}
+
+// BoxText is the function of that name, but short strings get their boxes several at a time.
+// Those keep each other alive, which a memory limit would not see.
+func (r *Run) BoxText(s string) any {
+	const batch = 16
+	if len(s) <= 1 || len(s) > shortText || r.isLimited() {
+		return BoxText(s)
+	} else if len(r.boxes) == 0 {
+		r.boxes = make([]string, batch)
+	}
+	box := &r.boxes[0]
+	*box, r.boxes = s, r.boxes[1:]
+	return rawref.InPlace(box)
 }
 
 // Part returns a piece that was cut from whole. It shares whole's memory, unless that would
@@ -80,14 +96,14 @@ func (c Chars) at(position int) string {
 
 func stringItem(r *Run, text string, index any) any {
 	if s, ok := index.(Slice); ok {
-		return BoxText(sliceText(r, r.Chars(text), s))
+		return r.BoxText(sliceText(r, r.Chars(text), s))
 	}
 	i := Position("string", index, r.Chars(text).Len())
 	return boxChar(r.Chars(text).at(i))
 }
 
 func boxChar(char string) any {
-	if len(char) == 1 {
+	if len(char) <= 1 {
 		return BoxText(char)
 	}
 	return strings.Clone(char)
