@@ -70,7 +70,7 @@ func TestFailures(t *testing.T) {
 
 func TestLongLoopsStopWhenCanceled(t *testing.T) {
 	for _, source := range []string{
-		"sum(iter(range(10 ** 18)))", "max(range(10 ** 18))", "0.5 in range(10 ** 18)", "import time; time.sleep(1e9)",
+		"sum(range(10 ** 18))", "max(range(10 ** 18))", "0.5 in range(10 ** 18)", "import time; time.sleep(1e9)",
 		"3 ** 10 ** 8", "x = (1 << 10 ** 8) - 1; x * x", "((1 << 10 ** 8) - 1) // ((1 << 10 ** 7) - 3)", "pow(3, 1 << 10 ** 6, 10 ** 900 + 1)",
 		"import math; math.factorial(10 ** 7)", "import math; math.isqrt(3 << 10 ** 8)", "import math; math.gcd(3 ** 10 ** 6, 5 ** 10 ** 6)",
 		"x = ()\nfor i in range(100): x = (x, x)\nhash(x)", "x = ()\nfor i in range(100): x = (x, x)\n{x}",

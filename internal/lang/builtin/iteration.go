@@ -152,8 +152,16 @@ func sum(r *value.Run, a []any) any {
 		return s.Result()
 	}
 	if g, ok := a[0].(value.Range); ok && value.IsInt(s.Total) {
-		ends := value.Binary(r, value.Add, g.Start, g.At(g.Len()-1))
-		s.Add(r, value.Binary(r, value.RShift, value.Binary(r, value.Mul, ends, g.Len()), 1))
+		subtotal := 0
+		for i := range g.Len() {
+			if n := g.At(i); (subtotal+n > subtotal) == (n > 0) {
+				subtotal += n
+			} else {
+				s.Add(r, n)
+			}
+			r.Tick()
+		}
+		s.Add(r, subtotal)
 		return s.Total
 	}
 	// A batch at a time keeps the total unboxed. Only numbers wait, as adding them has no effects.
