@@ -11,7 +11,9 @@ import (
 	"github.com/numjit/numjit/internal/base/cpu"
 )
 
-const tracedClasses = `class Vec:
+const tracedClasses = `from collections import deque, namedtuple
+Point, line, ring = namedtuple("Point", "x y"), deque([1]), deque(maxlen=3)
+class Vec:
     made, unit = 0, 1.5
     def __init__(self, x, y=0.5): self.x, self.y = x, y
     def __add__(self, o): return Vec(self.x + o.x, self.y + o.y) if isinstance(o, Vec) else NotImplemented
@@ -129,11 +131,12 @@ next(talk)
 func init() {
 	maps.Copy(loopGrammar, map[string]string{
 		"amount": "i|i|i|n|1|0.5|i*0.25|i%2 == 0|a[i%12]|np.int8(i)|np.float32(i)|np.complex64(i)|np.complex128(i)|1j|2**63 + i|(i if i%3 else 0.5)|$vec.x|$vec.y|$vec.size|abs($vec)|$vec(i)|" +
-			"$vec(2, by=i)|Vec.half(i)|$vec.half(i)|Vec.unit|$vec.unit|Vec.made|box[i%3]|box.n|len(box)|mix(i)|mix(i, 2)|mix(i, y=3)|tally[$name]|Frozen(i).x|getattr($vec, 'x')|sum(k for k in $stream)",
+			"$vec(2, by=i)|Vec.half(i)|$vec.half(i)|Vec.unit|$vec.unit|Vec.made|box[i%3]|box.n|len(box)|mix(i)|mix(i, 2)|mix(i, y=3)|tally[$name]|Frozen(i).x|Point(i, $amount).y|getattr($vec, 'x')|sum(k for k in $stream)",
 		"vec": "u|u|v|v|crowd[i%4]|Vec($amount)|Sub($amount)|Vec(i, y=n)|($vec + $vec)|($vec * $amount)|($amount * $vec)|(-$vec)|Vec.twin(i)|Sub.twin(i)|$vec.twin(1)|$vec.shift()|$vec.shift(d=i)|" +
 			"Vec.shift($vec, 2)|next(stream)|($vec if i%3 else $vec)",
 		"thing": "$amount|$amount|$vec|$vec|None|'text'|(i, $vec)|[$vec, i]|[]|{}|Node($vec)|Frozen($amount)|a[i%9:]|a[:3] * i|range(i)|u.shift|Pair(i, y=$vec)|adder(i)|chain(i)|table.keys()",
-		"name":  "i%7|n|-i|(i%3, n%5)|(n, (i, 1))|str(i%4)|'key'|np.int64(i%3)|i%3*1.0|(i%2, 'a')|nodes[i%5]|(nodes[i%2], 1)|Pair(i%3, 1)|'a longer key ' + str(i%3)|'a long constant'",
+		"name":  "i%7|n|-i|(i%3, n%5)|(n, (i, 1))|str(i%4)|'key'|np.int64(i%3)|i%3*1.0|(i%2, 'a')|nodes[i%5]|(nodes[i%2], 1)|Pair(i%3, 1)|Point(i%3, y=1)|'a longer key ' + str(i%3)|'a long constant'",
+		"queue": "line|ring",
 		"question": "$vec == $vec|$vec != $vec|$vec < $vec|$vec > $vec|$vec == 1|$vec is u|not $vec|box|not box|head|i%4 in box|$name in seen|$name in tally|isinstance($thing, Vec)|" +
 			"isinstance($thing, (int, Sub, tuple))|type($vec) is Sub|hasattr($vec, 'z')|head == head.next|head != None|$name == $name|(i%3, n%2) < (1, i%2)|str(i%3) in ('1', 'ab')|$vec.__class__ is Vec|tally|seen",
 		"stream": "count(i%6)|count(i%4, 0.5)|both(i%3)|Down(i%4)|$vec|(k * 2 for k in count(i%5))|count(4)|tally|tally.items()|tally.values()|reversed(crowd)|reversed((i, 1))|iter([i, 2])|flat([i], (1, 2), count(2))|Pair(i, 2)",
@@ -145,6 +148,7 @@ func init() {
 			"log.append([k for k in $stream])|x, y = $vec; log.append(y)|log.append(talk.send($amount))|log.append(next(talk))|log.append(next($stream, None))|log.append(next(count(i%3)))|" +
 			"t = adder(i); log.append(t() + t(1))|log.append(chain(i)(i%4))|log.append((lambda x, k=i: x + k + n)(1))|t = Vec(i); t.z = lambda: t; log.append(t.z())|tally.pop($name, 0)|log.append(next(cursor, None))|" +
 			"for k in tally: tally[k] += 1; tally[i] = 0|log.append(next(k for k in bag))|head = nodes[i%5].next if i%3 else head.next; head = head or Node(1)|nodes[i%5].next = Node(i) if i%2 else None|" +
+			"$queue.append($thing)|$queue.appendleft($amount)|log.append($queue.popleft())|line.append(i); log.append((line.pop(), $queue[i%3 - 1], len(line), not ring))|" +
 			"log.append(weigh(grow(i%6)))|Vec.made += i|Frozen(i).x = 1|t = Vec(a[:3] * i); a[0] += 1; log.append(t.x + 1)|u.z = a[:4] + i; u.z += 1; log.append(u.z)",
 		"upset": "Vec.unit = 3|Sub.unit = 0.25|del Sub.unit|Vec.shift = lambda self, d=0: self|Vec.__add__ = lambda s, o: s|del Sub.__iadd__|Sub.__mul__ = lambda s, k: NotImplemented|Vec.size = 4|" +
 			"Vec.x = property(lambda s: 9, lambda s, v: None)|u.shift = lambda d=0: u|u.unit = 7|del u.y|u.__class__ = Sub|vars(u)['x'] = 5|vars(crowd[1])|Vec.__init__.__defaults__ = (4,)|Sub.__init__ = lambda s, x, y=0: 1|" +
@@ -176,7 +180,7 @@ func randomObjectLoops(seed uint64, turns int) string {
 	if indent > 0 {
 		w.line(0, "main(u, v, head, seen)")
 	}
-	w.line(0, `for entry in log + [crowd, box.items, tally, table, a, Vec.made]:
+	w.line(0, `for entry in log + [crowd, box.items, line, ring, tally, table, a, Vec.made]:
     try: print(" ".join(word for word in repr(entry).split() if not word.startswith("0x")))
     except Exception as e: print(type(e).__name__)`)
 	return w.String()
@@ -222,6 +226,7 @@ func TestObjectsNeedNoCalls(t *testing.T) {
 		"table[i, 1] = (i, 0.5); tally[i % 999] += 1; total += len(table) + table.setdefault(i % 9, i)",
 		"seen.add((i, i % 3)); seen.discard((i - 5, 0)); total += (i // 2, 1) in seen",
 		"total += next(talk)[0] is None",
+		"line.append(Point(i, 2)); line.appendleft(1); total += line.popleft() + line[-1].x + len(line)",
 		"total += adder(i)() + (lambda k: k + i)(2) + Pair(i)[0]",
 		"seen.add(nodes[i % 5]); tally[nodes[i % 3]] += 1; total += sum(k for k in reversed([i, 1])) + sum(n for _, n in tally.items())",
 		"total += (i % 3, 'ab') < (1, 'ab') if i % 3 != 1 else ('ab', 'cd')[i % 2] == 'cd'",

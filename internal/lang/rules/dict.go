@@ -53,7 +53,7 @@ var findText = &jitcode.Func{Name: "find_key", Call: func(c *jitcode.Call) jitco
 
 func (r recorder) searchText(container, key val) search {
 	r.Because("the key is a string of over 8 bytes")
-	at := r.Query(findText, jitcode.Int, container, key).Word
+	at := r.Query(findText, listMemory, jitcode.Int, container, key).Word
 	entries := r.Read(ir.U64, r.GuardClass(container), value.EntriesOffset, listMemory)
 	return search{found: r.Op(ir.Le, r.Int(0), at), entry: tracer.Pointer{Base: entries, Index: r.Op(ir.Mul, at, r.Int(int(value.EntryStride)))}}
 }

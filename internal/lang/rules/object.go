@@ -59,6 +59,7 @@ var objectRules = sync.OnceValue(func() map[*jitcode.Func]rule {
 		host.ForPrepare: prepareIterator, host.Iterate: prepareIterator, host.ForItem: nextItem, host.Send: send,
 		host.MakeFunction:  makeFunction,
 		host.ForReversed:   func(r recorder, args []val) val { return r.reverse(args[1]) },
+		host.LoadName:      func(r recorder, args []val) val { return r.dictItem(args[0], args[1:], r.Ref(jitcode.Unbound)) },
 		host.MakeGenerator: func(r recorder, _ []val) val { return r.call(0) },
 		host.Finish:        func(r recorder, _ []val) val { return r.call(fieldMemories) },
 	}
@@ -164,7 +165,8 @@ func (r recorder) callObject(fn val, args []val, names []string) val {
 			return r.inline(r.ReadRef(p, unsafe.Offsetof(x.Func), ir.Immutable), append([]val{self}, args...), names)
 		}
 	case *value.Descriptor:
-		if r.IsConstant(fn) && names == nil && len(args) > 0 {
+		if names == nil && len(args) > 0 && r.mapOf(args[0]) != nil {
+			r.Constant(fn)
 			return r.callDescriptor(x, args)
 		}
 	case *value.Type, *value.Builtin:
@@ -173,7 +175,8 @@ func (r recorder) callObject(fn val, args []val, names []string) val {
 		} else if body := objectBuiltins()[x]; body != nil && names == nil {
 			r.Constant(fn)
 			return body(r, args)
-		} else if b, ok := x.(*value.Builtin); ok && b.Name == "__new__" && r.IsConstant(fn) && names == nil {
+		} else if b, ok := x.(*value.Builtin); ok && b.Name == "__new__" && names == nil {
+			r.Constant(fn)
 			return r.allocateNative(b, args)
 		}
 	}

@@ -61,9 +61,9 @@ func (r *Recorder) Pure(fn *jitcode.Func, result jitcode.Kind, args ...*Value) *
 	return r.elidable(fn, fn, result, args)
 }
 
-// Query is like Pure for a function whose result may depend on any memory. It gets no virtuals but numbers.
-func (r *Recorder) Query(fn *jitcode.Func, result jitcode.Kind, args ...*Value) *Value {
-	return r.residual(fn, ir.Exit{}, result, args)
+// Query is like Pure for a function whose result depends on one class of memory too. It gets no virtuals.
+func (r *Recorder) Query(fn *jitcode.Func, reads ir.Memory, result jitcode.Kind, args ...*Value) *Value {
+	return r.residual(fn, ir.Exit{Key: fn, Reads: reads}, result, args)
 }
 
 func (r *Recorder) kindOf(v *Value) jitcode.Kind {
