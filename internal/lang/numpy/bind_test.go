@@ -56,7 +56,7 @@ func TestMessagesNameTheRemedy(t *testing.T) {
 		"np.zeroes":                   "Did you mean: 'zeros'?",
 		"np.ones(2).sum(keepdim=1)":   "Did you mean: 'keepdims'?",
 		"np.errstate(all='raise')":    "cannot be set to 'raise'",
-		"import scipy":                "scripts can import numpy, math and time",
+		"import pandas":               "it is not part of numjit",
 		"x = []; x += [x]; np.sum(x)": "nested more than",
 	} {
 		if _, err := run(t, source, interp.Config{}); err == nil || !strings.Contains(err.Error(), want) {
