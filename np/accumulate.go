@@ -137,7 +137,7 @@ func At(op Op, a *Array, index, operand any, opts ...Option) {
 	if !p.resolve(&c, operands) {
 		c.Fail(fault.Type, "not supported for text and records")
 	}
-	target, offsets, unit := c.offsets(a, untupled([]any{index}))
+	target, offsets := c.offsets(a, untupled([]any{index}))
 	var second *core.Array
 	if operand != nil {
 		given := c.eval(BroadcastTo(public(p.args[1]), offsets.shape()))
@@ -145,5 +145,5 @@ func At(op Op, a *Array, index, operand any, opts ...Option) {
 			second = c.cast(given, given.DType(), nil).core()
 		}
 	}
-	kernel.At(c.Env, p.loop, target, offsets.core(), unit, second)
+	kernel.At(c.Env, p.loop, target, offsets.core(), second)
 }

@@ -197,24 +197,19 @@ func (s *selection) scatter(c *call, value *Array) {
 	s.blocks().Scatter(c.Env, source)
 }
 
-// offsets returns a view of a's memory, and the offsets, in units of so many bytes, from its first element
+// offsets returns a view of a's memory, and the offsets in bytes from its first element
 // of the elements that indices selects, in the shape of the selection.
-func (c *call) offsets(a *Array, indices []any) (_ *core.Array, _ *Array, unit int) {
+func (c *call) offsets(a *Array, indices []any) (*core.Array, *Array) {
 	s := c.choose(a, c.parseIndices(a, indices, nil))
 	s.place = max(s.place, 0)
 	shape, _ := s.resultShape()
 	along := func(axis int, lengths ...int) []int { // a shape that stands at axis of the result
 		return append(slices.Clone(lengths), slices.Repeat([]int{1}, len(shape)-axis-len(lengths))...)
 	}
-	if s.block.NDim() == 0 && len(s.picks) == 1 && s.picks[0].IsPlain() { // the indices themselves will do
-		if given := core.Foreign(asBytes(s.picks[0].Indices), 0); !core.MayOverlap(given, a.core()) {
-			return s.block, public(given.View(dtype.Int64, 0, shape, nil)), s.picks[0].Stride
-		}
-	}
 	offsets := c.alloc(dtype.Int64, along(s.place, s.shape...)...)
 	move.AllOffsets(c.Env, core.Elements[int](offsets.core()), s.picks)
 	if s.block.NDim() == 0 {
-		return s.block, offsets, 1
+		return s.block, offsets
 	}
 	offsets = offsets.Lazy()
 	for axis, n := range s.block.Shape() {
@@ -224,7 +219,7 @@ func (c *call) offsets(a *Array, indices []any) (_ *core.Array, _ *Array, unit i
 		}
 		offsets = c.apply(ops.Add, offsets, c.reshape(steps, along(axis, n)))
 	}
-	return s.block, c.dense(BroadcastTo(offsets, shape), dtype.Int64), 1
+	return s.block, c.dense(BroadcastTo(offsets, shape), dtype.Int64)
 }
 
 // indexArray returns positions as dense int64, and fails unless they are integers or bools.

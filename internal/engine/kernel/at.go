@@ -4,34 +4,30 @@ import (
 	"math"
 	"unsafe"
 
-	"github.com/numjit/numjit/dtype"
 	"github.com/numjit/numjit/internal/array/core"
 	"github.com/numjit/numjit/internal/array/layout"
 	"github.com/numjit/numjit/internal/engine/ops"
 	"github.com/numjit/numjit/internal/jit/ir"
 )
 
-// At applies loop to the elements of dst that lie at the offsets, in units of so many bytes,
-// one after another, so that repeats add up. Operand, if the loop takes one, broadcasts to the
-// shape of offsets. Neither overlaps dst.
-func At(env *core.Env, loop *ops.Loop, dst, offsets *core.Array, unit int, operand *core.Array) {
+// At applies loop to the elements of dst that lie at the byte offsets, one after
+// another, so that repeats add up. Operand, if the loop takes one, broadcasts to the
+// shape of offsets and does not overlap dst.
+func At(env *core.Env, loop *ops.Loop, dst, offsets, operand *core.Array) {
 	if offsets.Size() == 0 {
 		return
 	}
-	bytes := core.NewScalar(nil, dtype.Int64)
-	*(*int)(bytes.Data()) = unit
-	arrays := append(make([]*core.Array, 0, 4), offsets, bytes)
+	arrays := append(make([]*core.Array, 0, 3), offsets)
 	if operand != nil {
 		arrays = append(arrays, operand)
 	}
 	arrays = append(arrays, dst.View(dst.DType(), 0, nil, nil))
 	perform(env, signature{atJob, uint64(uintptr(unsafe.Pointer(loop)))}, arrays, func(b *builder, arrays []*core.Array) {
 		offsets, dst := arrays[0], arrays[len(arrays)-1]
-		scale := ops.Multiply.Resolve([]ops.Operand{{DType: dtype.Int64}, {DType: dtype.Int64}}, dtype.DType{}, dtype.Safe)
-		offset := b.apply(scale, 0, b.load(offsets), b.load(arrays[1]))
+		offset := b.load(offsets)
 		args := make([]ref, 1, 2)
 		if operand != nil {
-			args = append(args, b.load(arrays[2]))
+			args = append(args, b.load(arrays[1]))
 		}
 		target := term{kind: kindLoad, dtype: dst.DType(), indexed: true, operand: b.operand(dst), args: [maxArgs]ref{1: offset}}
 		args[0] = b.push(target)

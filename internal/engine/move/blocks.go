@@ -32,11 +32,9 @@ func (p *Pick) position(index int) int {
 	return at
 }
 
-// IsPlain reports whether the indices are all in range without counting from the end, as they mostly are.
-func (p *Pick) IsPlain() bool { return p.isPlain(p.Indices) }
-
-func (p *Pick) isPlain(indices []int) bool {
-	last, signs := p.Length-1, 0
+// isPlain reports whether the indices are all in range without counting from the end, as they mostly are.
+func (p *Pick) isPlain() bool {
+	indices, last, signs := p.Indices, p.Length-1, 0
 	for ; len(indices) >= 4; indices = indices[4:] {
 		a, b, c, d := indices[0], indices[1], indices[2], indices[3]
 		signs |= (a | b | c | d) | (last - a) | (last - b) | (last - c) | (last - d)
@@ -50,20 +48,20 @@ func (p *Pick) isPlain(indices []int) bool {
 // setOffsets sets each of offsets to the bytes that the picks' indices, from number first
 // on, stand for. It fails for one out of range.
 func setOffsets(offsets []int, picks []Pick, first int) {
-	if len(picks) == 1 && picks[0].isPlain(picks[0].Indices[first:][:len(offsets)]) {
-		stride := picks[0].Stride
-		for i, index := range picks[0].Indices[first:][:len(offsets)] {
-			offsets[i] = index * stride
-		}
-		return
+	if len(picks) == 0 {
+		clear(offsets)
 	}
-	clear(offsets)
-	for _, p := range picks {
+	for k := range picks {
+		p := &picks[k]
+		length, stride := p.Length, p.Stride
 		for i, index := range p.Indices[first:][:len(offsets)] {
-			if uint(index) >= uint(p.Length) {
+			if uint(index) >= uint(length) {
 				index = p.position(index)
 			}
-			offsets[i] += index * p.Stride
+			if index *= stride; k > 0 {
+				index += offsets[i]
+			}
+			offsets[i] = index
 		}
 	}
 }
@@ -127,7 +125,7 @@ func (b Blocks) Gather(env *core.Env, dst *core.Array) {
 // one element. Nothing is written if an index is out of range.
 func (b Blocks) Scatter(env *core.Env, src *core.Array) {
 	count := len(b.Picks[0].Indices)
-	plain := len(b.Picks) == 1 && b.Picks[0].IsPlain()
+	plain := len(b.Picks) == 1 && b.Picks[0].isPlain()
 	if !plain {
 		parallel.For(env, count, float64(len(b.Picks)), func(lo, hi int) { b.batches(lo, hi, func(int, []int) {}) })
 	}
