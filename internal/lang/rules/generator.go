@@ -135,7 +135,7 @@ func nextItem(r recorder, args []val) val {
 	return r.then("__next__", tracer.Continuation{
 		Run: func(_ []any, call func() any) jitcode.Value {
 			item := jitcode.Unbound
-			run.Catch(value.StopIteration, func() { item = call() })
+			_ = run.Catch(value.StopIteration, func() { item = call() }) // which ends the loop
 			return jitcode.RefValue(item)
 		},
 		Record: func(_ *tracer.Recorder, _ []val, item val) val { return item },
