@@ -15,8 +15,8 @@ func SetThreads(n int) int {
 }
 
 // SetMemoryLimit sets the size in bytes beyond which arrays may not grow the heap, and
-// returns the limit before. Zero restores the default, the machine's memory. Past the
-// limit an allocation fails with ErrMemory, where Go itself would end the process.
+// returns the limit before. Zero restores the default, a little under the memory of the
+// machine or the container. Past the limit an allocation fails with ErrMemory, where Go itself would end the process.
 func SetMemoryLimit(bytes int) int { return core.SetMemoryLimit(bytes) }
 
 // SetProfileLabels sets whether generated code runs under pprof labels, and returns the setting

@@ -9,11 +9,13 @@ import (
 	"os"
 	"os/signal"
 	"runtime"
+	"runtime/debug"
 	"slices"
 	"strconv"
 	"strings"
 	"sync/atomic"
 
+	"github.com/numjit/numjit/internal/array/core"
 	"github.com/numjit/numjit/internal/base/fault"
 	"github.com/numjit/numjit/internal/lang/interp"
 	"github.com/numjit/numjit/np"
@@ -33,9 +35,18 @@ var errReported = errors.New("failed")
 // 4 MB take a third of the time of a loop over small arrays.
 var ballast atomic.Pointer[[16 << 20]byte]
 
+// tuneCollector runs after the first collection. The soft limit keeps garbage within a container's
+// memory, where Go would otherwise let the heap grow to twice what is live.
+func tuneCollector() {
+	limit := core.DefaultMemoryLimit()
+	debug.SetMemoryLimit(min(debug.SetMemoryLimit(-1), int64(limit)))
+	if limit > 256<<20 {
+		ballast.Store(new([16 << 20]byte))
+	}
+}
+
 func main() {
-	// The ballast itself starts a collection, which a short run is spared by waiting for the first.
-	runtime.AddCleanup(new(any), func(struct{}) { ballast.Store(new([16 << 20]byte)) }, struct{}{})
+	runtime.AddCleanup(new(any), func(struct{}) { tuneCollector() }, struct{}{}) // a short run never gets there
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
 	context.AfterFunc(ctx, stop) // a second Ctrl-C ends the process at once
 	os.Exit(execute(ctx, os.Args[1:], interruptible(ctx, os.Stdin), interruptible(ctx, os.Stdout), os.Stderr))

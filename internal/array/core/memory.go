@@ -3,33 +3,13 @@ package core
 import (
 	"math/rand/v2"
 	"runtime"
-	"runtime/metrics"
 	"slices"
 	"sync"
-	"sync/atomic"
 	"unsafe"
 	"weak"
 
 	"github.com/numjit/numjit/internal/base/fault"
 )
-
-// heapCheckInterval is how many bytes may be reserved between looks at the heap.
-const heapCheckInterval = 16 << 20
-
-var (
-	memoryLimit  atomic.Int64 // 0 stands for the default
-	defaultLimit = sync.OnceValue(machineMemory)
-	sinceCheck   atomic.Int64
-)
-
-// SetMemoryLimit sets how large the process's heap may grow through arrays, and
-// returns the limit before. Zero restores the default, the machine's memory.
-func SetMemoryLimit(bytes int) int {
-	if before := memoryLimit.Swap(int64(max(bytes, 0))); before > 0 {
-		return int(before)
-	}
-	return defaultLimit()
-}
 
 // Reserve fails unless n more bytes fit the process's limit and the run's budget.
 func (e *Env) Reserve(n int) {
@@ -71,34 +51,6 @@ func (e *Env) sample(p unsafe.Pointer, n int) {
 		e.budget.check(size)
 		e.budget.track(p, size)
 	}
-}
-
-func checkHeap(n int) {
-	limit := int(memoryLimit.Load())
-	if limit == 0 || n <= limit {
-		if n < heapCheckInterval && sinceCheck.Add(int64(n)) < heapCheckInterval {
-			return
-		}
-		sinceCheck.Store(0)
-	}
-	if limit == 0 {
-		limit = defaultLimit()
-	}
-	if n <= limit-heapInUse() {
-		return
-	}
-	if n <= limit {
-		runtime.GC()
-	}
-	if used := heapInUse(); n > limit-used {
-		fault.Raise(fault.Memory, "unable to allocate %d bytes: %d of the memory limit of %d are in use", n, used, limit)
-	}
-}
-
-func heapInUse() int {
-	sample := []metrics.Sample{{Name: "/memory/classes/heap/objects:bytes"}}
-	metrics.Read(sample)
-	return int(sample[0].Value.Uint64())
 }
 
 // A budget bounds the live allocations of one run.
