@@ -43,6 +43,7 @@ func tuneCollector() {
 	if limit > 256<<20 {
 		ballast.Store(new([16 << 20]byte))
 	}
+	go core.WatchMemory()
 }
 
 func main() {

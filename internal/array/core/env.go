@@ -40,7 +40,7 @@ func StartRun(ctx context.Context, memoryLimit int) *Env {
 // EndRun frees the run's arrays from its context and limits.
 func (e *Env) EndRun() { e.running.Store(false) }
 
-// Poll fails if the run has been canceled.
+// Poll fails if the run has been canceled, or the process is out of memory.
 func (e *Env) Poll() {
 	if e != nil {
 		e.poll()
@@ -48,6 +48,9 @@ func (e *Env) Poll() {
 }
 
 func (e *Env) poll() {
+	if overLimit.Load() {
+		relieveMemory()
+	}
 	pollContext(e.Context)
 	for _, other := range e.others {
 		pollContext(other.Context)
