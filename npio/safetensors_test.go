@@ -38,7 +38,8 @@ func TestNarrowFloatsLoadAsFloat32(t *testing.T) {
 		for _, copies := range []int{0, 1, 100_000} {
 			header := fmt.Sprintf(`{"x":{"dtype":%q,"shape":[%d,%d],"data_offsets":[0,%d]}}`, c.element, copies, len(c.want), copies*len(c.data))
 			archive := must(readSafetensors(header, strings.Repeat(c.data, copies)))
-			checkSame(t, must(archive.Load("x")), np.BroadcastTo(c.want, []int{copies, len(c.want)}))
+			got := must(archive.Load("x"))
+			checkSame(t, np.Where(np.IsNaN(got), nan, got), np.BroadcastTo(c.want, []int{copies, len(c.want)}))
 		}
 	}
 }

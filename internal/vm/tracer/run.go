@@ -170,7 +170,7 @@ func (t *Tracer) advance(a *activation) {
 		}
 		if at.call != nil && at.call.rare && len(at.call.args) == 0 {
 			// Each caller is pinned, so the call need not wait until Go has taken them over.
-			if t.commit(a); t.machine.OnPoll != nil || !t.serve(at.call) { // OnPoll must see each call
+			if t.commit(a); t.machine.OnPoll != nil || t.machine.IsCanceled() || !t.serve(at.call) { // these calls renew the fuel, so they must poll
 				break
 			}
 		} else if !at.origin.poll {
