@@ -48,6 +48,7 @@ func TestDelimiterRule(t *testing.T) {
 		table("City      Max temp\nNew York  1.5\nRome      2.5\n", "City|Max temp [('New York', 1.5) ('Rome', 2.5)]"),
 		table("| a | b |\n|---|---|\n| 1 | 2 |\n", "a|b [(1, 2)]", "line 2: skipped the comment"),
 		table("1 2 # first\n#3 4\n5 6\n", "[[1 2] [5 6]]", "line 2: skipped the comment"),
+		table("% by me\n% a b\n1 2 3\n", "[[1 2 3]]", "skipped the comment"),
 		table("n\nLee, A\nBo\nCy\n", "n [('Lee, A',) ('Bo',) ('Cy',)]", "for the header", "as one cell"),
 		table("Sales, 2024\nBy shop, day\na;b\n1,5;2\n", "a|b [(1.5, 2)]", "and 1 more line"),
 		table("a\tb\n\"x\" y\t1\n\"say \\\"z\\\"\"\t2\n", `a|b [('"x" y', 1) ('say "z"', 2)]`),
@@ -95,6 +96,7 @@ func TestRowRule(t *testing.T) {
 		table("a,b\n1,2\n3,4\nSource: us\n", "a|b [(1, 2) (3, 4)]", `line 4: skipped "Source: us" below`),
 		table("a,b\n1,2\n3,4\n\nSource: us,\nAll, rights, ours\n", "a|b [(1, 2) (3, 4)]", "empty row", "and 1 more line below"),
 		table("a,b\nx,1\ny\nz,3\nw,4\n", "a|b [('x', 1.) ('y', nan) ('z', 3.) ('w', 4.)]", "short row"),
+		table("a,b\nx,1\ny\n", "a|b [('x', 1.) ('y', nan)]", "short row"),
 		table("n,v\na,1\nb,2\nTotal,3\n", "n|v [('a', 1) ('b', 2) ('Total', 3)]", "a row of totals"),
 	)
 }

@@ -47,7 +47,7 @@ func (t *text) sample(delimiter string) *sample {
 		switch {
 		case r.isEmpty():
 			apart = true
-		case r.isRemark() || isSpacing(delimiter) && r.startsWithHash() || r.isRuler():
+		case r.isRemark() || isSpacing(delimiter) && r.isSpacedComment() || r.isRuler():
 			if len(s.rows) == 0 && !r.isRuler() {
 				s.remark = r.clone()
 			}

@@ -392,7 +392,7 @@ func (s *sample) remarkedNames() []string {
 		return nil
 	}
 	r := s.remark.clone()
-	if r.cells[0] = strings.TrimLeft(r.cells[0], "# "); isSpacing(s.delimiter) && r.cells[0] == "" {
+	if r.cells[0] = strings.TrimLeft(r.cells[0], "#% "); isSpacing(s.delimiter) && r.cells[0] == "" {
 		r.cells = r.cells[1:]
 	}
 	if reach, _ := s.extent(); r.filled() != r.used() || r.used() < reach || r.used() > s.width || classified(&r, false).values > 0 {

@@ -75,6 +75,9 @@ func (r *row) isEmpty() bool { return r.quoted == 0 && r.used() == 0 }
 
 func (r *row) startsWithHash() bool { return strings.HasPrefix(strings.TrimLeft(r.text, " \t"), "#") }
 
+// isSpacedComment reports whether the row is a comment of NumPy's or of MATLAB's, between spaces.
+func (r *row) isSpacedComment() bool { return r.startsWithHash() || strings.HasPrefix(r.text, "% ") }
+
 // isRemark tells "# text" from a name or a colour that starts with "#".
 func (r *row) isRemark() bool {
 	rest, ok := strings.CutPrefix(strings.TrimLeft(r.text, " \t"), "#")

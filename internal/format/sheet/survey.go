@@ -72,10 +72,10 @@ func (s *reader) isComment(r *row) bool {
 	switch {
 	case r.text == "" || r.text[0]-'0' <= 9:
 		return false
+	case isSpacing(s.delimiter) && r.isSpacedComment():
+		return true
 	case !r.startsWithHash():
 		return r.isRuler()
-	case isSpacing(s.delimiter):
-		return true
 	case r.isRemark():
 		return s.width == 1 || len(r.cells) != s.width || r.used() == 1 || r.line < s.sample.rows[0].line
 	}
@@ -97,7 +97,10 @@ func (s *reader) isFooter(r *row, setOff bool) bool {
 	if isSpacing(s.delimiter) {
 		return len(r.cells) != s.width && 2*values < len(r.cells)
 	}
-	return len(r.cells) == 1 || setOff && (r.filled() == 1 || values == 0 && len(r.cells) != s.width)
+	if !setOff { // a single word may be a label whose other cells are missing
+		return len(r.cells) == 1 && (s.columns[0].cells.usual() != word || strings.ContainsAny(r.text, " :`\x1a"))
+	}
+	return (r.filled() == 1 || values == 0 && len(r.cells) != s.width)
 }
 
 // survey is the first pass. It counts the rows, and shows each cell to its column.
