@@ -35,6 +35,9 @@ var errReported = errors.New("failed")
 // 4 MB take a third of the time of a loop over small arrays.
 var ballast atomic.Pointer[[16 << 20]byte]
 
+// running is the command's session, if it has one.
+var running atomic.Pointer[interp.Session]
+
 // tuneCollector runs after the first collection. The soft limit keeps garbage within a container's
 // memory, where Go would otherwise let the heap grow to twice what is live.
 func tuneCollector() {
@@ -43,7 +46,11 @@ func tuneCollector() {
 	if limit > 256<<20 {
 		ballast.Store(new([16 << 20]byte))
 	}
-	go core.WatchMemory()
+	go core.WatchMemory(func() {
+		if s := running.Load(); s != nil {
+			s.PollSoon()
+		}
+	})
 }
 
 func main() {

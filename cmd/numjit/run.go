@@ -62,6 +62,7 @@ func (f *scriptFlags) withSession(cmd *cobra.Command, args []string, out io.Writ
 	}
 	session := interp.NewSession(config)
 	defer session.Close()
+	running.Store(session)
 	loader := f.loader(cmd)
 	if f.stdinTaken {
 		loader.Stdin = nil

@@ -68,13 +68,16 @@ func checkHeap(n int) {
 var overLimit atomic.Bool
 
 // WatchMemory makes runs fail at their next poll once the process passes the default limit,
-// however it got there: small objects are too many to check one by one. It never returns, so it is
-// for a command and not for a library. It looks less often the more room there is.
-func WatchMemory() {
+// however it got there: small objects are too many to check one by one. It then calls wake, to bring
+// that poll about. It never returns, so it is for a command and not for a library. It looks less often
+// the more room there is.
+func WatchMemory(wake func()) {
 	const bytesPerMillisecond = 2 << 20 // more than small objects can fill
 	for {
 		room := DefaultMemoryLimit() - readMemory(true).used
-		overLimit.Store(room < 0 && memoryLimit.Load() == 0)
+		if overLimit.Store(room < 0 && memoryLimit.Load() == 0); overLimit.Load() {
+			wake()
+		}
 		time.Sleep(time.Duration(min(max(room/bytesPerMillisecond, 2), 1000)) * time.Millisecond)
 	}
 }

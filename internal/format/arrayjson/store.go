@@ -171,9 +171,10 @@ func scalar(dt dtype.DType, k kind, token string) any {
 			return f
 		}
 	case dtype.KindDatetime, dtype.KindTimedelta:
-		if k == null {
+		switch k {
+		case null:
 			return notATime
-		} else if k == text {
+		case text:
 			return strings.Clone(token)
 		}
 		return integer(k, token, true)

@@ -127,6 +127,10 @@ func NewSession(config Config) *Session {
 	return s
 }
 
+// PollSoon makes the running program poll its environment, even in a loop that calls no library.
+// Any goroutine may call it.
+func (s *Session) PollSoon() { s.machine.Interrupt(func() { s.state.Env.Poll() }) }
+
 // supply gives the session its built-ins and its modules.
 func (s *Session) supply(main *value.Module, config Config) {
 	r := &s.state.Run

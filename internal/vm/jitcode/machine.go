@@ -47,12 +47,13 @@ type Machine struct {
 
 	Buffers [][]byte // raw memory, as Map has entered it
 
-	observer Observer
-	frames   []*Frame // the stack, and above it frames for reuse
-	depth    int
-	ctx      context.Context
-	canceled atomic.Bool // or there is an OnPoll
-	watched  map[quasiField]watchers
+	observer  Observer
+	frames    []*Frame // the stack, and above it frames for reuse
+	depth     int
+	ctx       context.Context
+	canceled  atomic.Bool // or there is an OnPoll or an interrupt
+	interrupt atomic.Pointer[func()]
+	watched   map[quasiField]watchers
 }
 
 // A Frame is one call of a function.
@@ -102,9 +103,21 @@ func (m *Machine) Poll() {
 func (m *Machine) cancel() {
 	if m.ctx != nil && m.ctx.Err() != nil {
 		fault.Raise(fault.Canceled, "%w", context.Cause(m.ctx))
+	} else if f := m.interrupt.Swap(nil); f != nil {
+		if m.canceled.Store(m.OnPoll != nil); m.ctx != nil && m.ctx.Err() != nil { // it may have ended just now
+			m.canceled.Store(true)
+		}
+		(*f)()
 	} else if m.OnPoll != nil {
 		m.OnPoll()
 	}
+}
+
+// Interrupt has the machine call f, which may raise, at its next Poll. Any goroutine may call it.
+// One that comes while another is pending may be lost.
+func (m *Machine) Interrupt(f func()) {
+	m.interrupt.Store(&f)
+	m.canceled.Store(true)
 }
 
 // Call calls code from a host function, with references as its arguments. An exception passes through as a panic.

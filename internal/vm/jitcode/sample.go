@@ -3,7 +3,9 @@ package jitcode
 import "slices"
 
 // IsCanceled reports whether Poll may stop the machine.
-func (m *Machine) IsCanceled() bool { return m.canceled.Load() && m.ctx != nil && m.ctx.Err() != nil }
+func (m *Machine) IsCanceled() bool {
+	return m.canceled.Load() && (m.ctx != nil && m.ctx.Err() != nil || m.interrupt.Load() != nil)
+}
 
 // Caller returns the code of the frame below f, or nil.
 func (m *Machine) Caller(f *Frame) *Code {
