@@ -3,8 +3,8 @@ module github.com/numjit/numjit
 go 1.26.0
 
 require (
-	github.com/andybalholm/brotli v1.3.0
 	github.com/apache/arrow-go/v18 v18.9.0
+	github.com/dsnet/compress v0.0.1
 	github.com/google/flatbuffers v25.12.19+incompatible
 	github.com/klauspost/compress v1.21.0
 	github.com/parquet-go/parquet-go v0.32.1

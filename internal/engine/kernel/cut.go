@@ -41,7 +41,7 @@ type task struct {
 }
 
 func (p *planner) prepare() *Plan {
-	inputs := p.begin(p.graph.inputs, p.stores)
+	inputs := p.begin(p.inputs, p.stores)
 	for _, s := range p.steps {
 		t := task{step: s}
 		if s.kind == kindLoad || s.kind == kindStore {

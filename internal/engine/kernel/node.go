@@ -112,7 +112,7 @@ func isDense(a *core.Array, nodes *int) bool {
 	}
 	*nodes--
 	return *nodes >= 0 && !slices.ContainsFunc(n.args[:n.nargs], func(arg *core.Array) bool {
-		return arg.Size() != 1 && !(core.SameShape(arg, a) && isDense(arg, nodes))
+		return arg.Size() != 1 && (!core.SameShape(arg, a) || !isDense(arg, nodes))
 	})
 }
 

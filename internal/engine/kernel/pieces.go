@@ -42,7 +42,7 @@ func (r *reducer) foldInPieces(element mark, depth int, nanos float64) {
 	totals := r.temporary(dt, []int{rows << p.levels}, nil)
 	r.recordPieces(element, &pieceFold{pieces: p, count: totals.Size(), size: dt.ItemSize()}, totals, depth > 1, nanos)
 
-	r.builder.reset()
+	r.reset()
 	r.auxiliary = true
 	for range p.levels {
 		totals = r.joinPairs(totals)

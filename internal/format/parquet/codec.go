@@ -5,7 +5,7 @@ import (
 	"io"
 	"sync"
 
-	"github.com/andybalholm/brotli"
+	"github.com/dsnet/compress/brotli"
 	"github.com/klauspost/compress/gzip"
 	"github.com/klauspost/compress/snappy"
 	"github.com/klauspost/compress/zstd"
@@ -51,7 +51,10 @@ func decompress(env *core.Env, codec format.CompressionCodec, packed []byte, siz
 	case format.Lz4Raw:
 		n, err = lz4.UncompressBlock(packed, page)
 	case format.Brotli:
-		n, err = io.ReadFull(brotli.NewReader(bytes.NewReader(packed)), page)
+		var r *brotli.Reader
+		if r, err = brotli.NewReader(bytes.NewReader(packed), nil); err == nil {
+			n, err = io.ReadFull(r, page)
+		}
 	case format.Gzip:
 		var r *gzip.Reader
 		if r, err = gzip.NewReader(bytes.NewReader(packed)); err == nil {

@@ -14,7 +14,11 @@ func init() {
 	for t, k := range map[*value.Type]textKind{value.BytesType: bytesKind, value.ByteArrayType: byteArrayKind} {
 		constructor(t, t.Name+"(source=b'', encoding='utf-8', errors='strict')", k.construct)
 		t.Extend(func() value.Members {
-			return value.Functions(append(k.methods(),
+			methods := k.methods()
+			if t == value.BytesType {
+				methods = append(methods, k.characterMethods()...)
+			}
+			return value.Functions(append(methods,
 				k.method("decode(encoding='utf-8', errors='strict')", decode),
 				k.method("hex(sep='', bytes_per_sep=1)", bytesHex),
 				k.method("translate(table, /, delete=b'')", k.translate),

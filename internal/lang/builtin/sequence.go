@@ -53,8 +53,8 @@ func rangeMembers() value.Members {
 	}
 	m := value.Functions(
 		method("count(value, /)", func(r *value.Run, g any, a []any) any { return arith.OneIf(value.Contains(r, g, a[0])) }),
-		method("index(value, /)", func(r *value.Run, g any, a []any) any {
-			if !value.Contains(r, g, a[0]) {
+		method("index(value, start=0, stop=None, /)", func(r *value.Run, g any, a []any) any {
+			if !value.Contains(r, value.GetItem(r, g, value.Slice{Start: value.OrElse(a[1], nil), Stop: value.OrElse(a[2], nil)}), a[0]) {
 				value.Raise(value.ValueError, "%s is not in range", value.Repr(r, a[0]))
 			}
 			return value.Binary(r, value.FloorDiv, value.Binary(r, value.Sub, newInt(r, []any{a[0], value.Absent}), part(0).Get(r, g)), part(2).Get(r, g))

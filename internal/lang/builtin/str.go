@@ -22,11 +22,7 @@ func init() {
 	})
 	value.StrType.Extend(func() value.Members {
 		k := strKind
-		return value.Functions(append(k.methods(),
-			k.recasing("casefold", pytext.Fold),
-			k.every("isdecimal", pytext.Alphabet.IsDecimal), k.every("isnumeric", pytext.Alphabet.IsNumeric),
-			k.method("isprintable()", func(_ *value.Run, s string, _ []any) any { return k.trimLeft(s, unicode.IsPrint, true) == "" }),
-			k.method("isidentifier()", isIdentifier),
+		return value.Functions(append(append(k.methods(), k.characterMethods()...),
 			k.method("encode(encoding='utf-8', errors='strict')", func(r *value.Run, s string, a []any) any { return value.Bytes(encode(r, s, a)) }),
 			&value.Builtin{Name: "format", Params: "(self, *args, **kwargs)", Fn: func(r *value.Run, args []any, kw []value.Keyword) any {
 				return (&formatter{r: r, args: args[1:], keywords: kw, mapping: value.Absent}).format(k.text(r, args[0]))
@@ -36,6 +32,16 @@ func init() {
 			k.method("translate(table, /)", translate),
 		)...)
 	})
+}
+
+// characterMethods are str's alone in Python. Bytes have them too, as released scripts may use them.
+func (k textKind) characterMethods() []*value.Builtin {
+	return []*value.Builtin{
+		k.recasing("casefold", pytext.Fold),
+		k.every("isdecimal", pytext.Alphabet.IsDecimal), k.every("isnumeric", pytext.Alphabet.IsNumeric),
+		k.method("isprintable()", func(_ *value.Run, s string, _ []any) any { return k.trimLeft(s, unicode.IsPrint, true) == "" }),
+		k.method("isidentifier()", isIdentifier),
+	}
 }
 
 func isIdentifier(_ *value.Run, s string, _ []any) any {

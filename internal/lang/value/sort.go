@@ -112,9 +112,10 @@ func sortRank(key any, shared int) (rank uint64, kind int) {
 		copy(prefix[:], x[shared:])
 		return binary.BigEndian.Uint64(prefix[:]), rankedText
 	case Scalar:
-		if x.DType == dtype.Int64 {
+		switch x.DType {
+		case dtype.Int64:
 			return sortRank(int(x.Bits), 0)
-		} else if x.DType == dtype.Float64 {
+		case dtype.Float64:
 			return sortRank(math.Float64frombits(x.Bits), 0)
 		}
 	case Tuple:

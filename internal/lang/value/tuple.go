@@ -11,7 +11,7 @@ import (
 func NewTuple(r *Run, items ...any) any {
 	r.Tick()
 	t, boxed := newTuple(r, len(items))
-	for i, item := range items {
+	for i, item := range items { //nolint:staticcheck // for so few, quicker than copy, which calls the runtime
 		t[i] = item
 	}
 	return boxed

@@ -167,7 +167,7 @@ func (in *reader) quotedPart(r *value.Run, text *strings.Builder, line string) (
 		}
 		in.add(r, text, line[:end])
 		c, size := utf8.DecodeRuneInString(line[end:])
-		if line = line[end+size:]; c == in.quote && !(in.doubled && strings.HasPrefix(line, string(c))) {
+		if line = line[end+size:]; c == in.quote && (!in.doubled || !strings.HasPrefix(line, string(c))) {
 			return line
 		}
 		line = in.literal(r, text, line)

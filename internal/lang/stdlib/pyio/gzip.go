@@ -10,6 +10,7 @@ import (
 
 	"github.com/klauspost/compress/flate"
 	"github.com/klauspost/compress/gzip"
+
 	"github.com/numjit/numjit/internal/lang/bind"
 	"github.com/numjit/numjit/internal/lang/value"
 )
@@ -107,7 +108,7 @@ func (c *compressed) Read(p []byte) (n int, err error) {
 		n, err = c.reader.Read(p)
 		c.at += int64(n)
 	}
-	if err != nil && err != io.EOF && !errors.Is(err, io.ErrUnexpectedEOF) {
+	if err != nil && !errors.Is(err, io.EOF) && !errors.Is(err, io.ErrUnexpectedEOF) {
 		value.Raise(badGzipFile, "%v", err)
 	}
 	return n, err
@@ -140,7 +141,7 @@ func (c *compressed) Seek(offset int64, whence int) (int64, error) {
 		c.file.seek(c.start, io.SeekStart)
 		c.reader, c.at = nil, 0
 	}
-	if _, err := io.CopyN(io.Discard, c, offset-c.at); err != io.EOF {
+	if _, err := io.CopyN(io.Discard, c, offset-c.at); !errors.Is(err, io.EOF) {
 		return c.at, err
 	}
 	return c.at, nil
