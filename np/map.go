@@ -21,12 +21,13 @@ func WithParallel() Option { return keyword("parallel", true) }
 func Map[T, R any](f func(T) R, x any, opts ...Option) *Array {
 	c := begin("Map", opts, "parallel", "out")
 	c.needs(f != nil)
-	a := c.operand(x)
+	a := c.eval(c.operand(x))
 	var in []T
 	if dt := element.NumberType[T](); dt.IsZero() {
 		in = exported[T](&c, a)
 	} else {
-		c.checkCast(a.DType(), dt, dtype.SameKind)
+		c.checkGoCast(a.DType(), dt)
+		c.checkFits(a, dt)
 		in = core.Elements[T](c.dense(a, dt).core())
 	}
 	shape := a.shape()[:outerAxes[T](a)]

@@ -68,3 +68,18 @@ func TestMapFailures(t *testing.T) {
 		return x
 	}, np.Arange(0, 1_000_000, 1), np.WithParallel())
 }
+
+func TestMapConvertsAsValuesDoes(t *testing.T) {
+	for name, f := range map[string]func(){
+		"300 as an int8":     func() { np.Map(func(x int8) int8 { return x }, []int{1, 300}) },
+		"-1 as a uint":       func() { np.Map(func(x uint) uint { return x }, []int{-1}) },
+		"1e300 as a float32": func() { np.Map(func(x float32) float32 { return x }, []float64{1e300}) },
+	} {
+		if err := np.Try(f); !errors.Is(err, np.ErrOverflow) {
+			t.Errorf("%s: %v", name, err)
+		}
+	}
+	if got := np.Map(func(x uint8) uint8 { return x + 1 }, []int{1, 200}); fmt.Sprint(got) != "[  2 201]" {
+		t.Errorf("integers that fit give %v", got)
+	}
+}
