@@ -98,11 +98,14 @@ func FromSlice[T any](s []T, shape ...int) *Array {
 
 // Wrap returns an array over the memory of s, in the given shape if there is one: a write
 // to either shows in both. T is a number, a time.Duration, or a Go array or struct of
-// those. Wrap fails for any other type, and if the shape does not fit.
+// those. A field of one of database/sql's Null types is a record of its value and Valid, as
+// it lies in memory. Wrap fails for any other type, and if the shape does not fit.
 func Wrap[T any](s []T, shape ...int) *Array {
 	dt := dtype.Of[T]()
-	if !dt.IsNumeric() && !element.SameMemory(reflect.TypeFor[T](), dt) {
-		fault.Raise(fault.Type, "Wrap: the memory of a %v is not that of the dtype %v; FromSlice makes a copy", reflect.TypeFor[T](), dt)
+	if t := reflect.TypeFor[T](); !dt.IsNumeric() && !element.SameMemory(t, dt) {
+		if dt = withNullsAsRecords(t); !element.SameMemory(t, dt) {
+			fault.Raise(fault.Type, "Wrap: the memory of a %v is not that of the dtype %v; FromSlice makes a copy", t, dtype.Of[T]())
+		}
 	}
 	memory := sliceMemory(s)
 	if len(shape) == 0 {

@@ -38,3 +38,26 @@ func (c *call) exportNullable(dst *core.Array, t, held reflect.Type, tag string,
 		i++
 	}
 }
+
+// withNullsAsRecords returns the dtype of t, but with each field of a Null type as the struct that
+// it is. Only that can describe its memory.
+func withNullsAsRecords(t reflect.Type) dtype.DType {
+	if t.Kind() == reflect.Array {
+		each := withNullsAsRecords(t.Elem())
+		return dtype.Subarray(each.Base(), append([]int{t.Len()}, each.Shape()...)...)
+	}
+	dt := fault.Must(dtype.ForType(t))
+	if t.Kind() != reflect.Struct || gostruct.HasPointers(t) {
+		return dt
+	}
+	fields := dt.Fields()
+	for i, m := range gostruct.Fields(t) {
+		if fields[i].Offset = m.Offset; m.DType == "" {
+			fields[i].Type = withNullsAsRecords(m.Type)
+		}
+		if fields[i].Type.ItemSize() != int(m.Type.Size()) {
+			return dt
+		}
+	}
+	return dtype.RecordAt(int(t.Size()), fields...)
+}

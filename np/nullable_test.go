@@ -8,6 +8,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/numjit/numjit/dtype"
 	"github.com/numjit/numjit/np"
 )
 
@@ -58,5 +59,28 @@ func TestRowsThatDoNotFit(t *testing.T) {
 	}
 	if back := np.Values[contract](np.FromSlice([]contract{{&never}})); !back[0].End.Equal(never) {
 		t.Errorf("came back as %v", back[0].End)
+	}
+}
+
+func TestNullFieldsAsRecords(t *testing.T) {
+	type row struct {
+		ID    sql.NullInt64
+		Parts [2]struct{ Count sql.NullInt32 }
+	}
+	rows := []row{{ID: sql.NullInt64{Int64: 1<<53 + 1, Valid: true}}, {}}
+	a := np.Wrap(rows)
+	a.Field("Parts").Field("Count").Field("Valid").Set(true, 1, 0)
+	if np.Item[int](a.Field("ID").Field("Int64"), 0) != 1<<53+1 || !rows[1].Parts[0].Count.Valid {
+		t.Errorf("%v does not alias %v", a, rows)
+	}
+	if back := np.Values[row](np.NewArray(rows, np.WithDType(a.DType()))); !reflect.DeepEqual(back, rows) {
+		t.Errorf("came back as %v", back)
+	}
+	type noted struct{ Note sql.NullString }
+	nested := dtype.Record(dtype.Field{Name: "Note", Type: dtype.Record(
+		dtype.Field{Name: "String", Type: dtype.Str(4)}, dtype.Field{Name: "Valid", Type: dtype.Bool})})
+	notes := []noted{{}, {sql.NullString{Valid: true}}}
+	if back := np.Values[noted](np.NewArray(notes, np.WithDType(nested))); !reflect.DeepEqual(back, notes) {
+		t.Errorf("came back as %v", back)
 	}
 }
