@@ -124,6 +124,13 @@ func TestFilesOfSpark(t *testing.T) {
 	}
 }
 
+func TestDurationsKeepTheirUnitInsideOtherTypes(t *testing.T) {
+	const want = "coded timedelta64[ms] [ 5 'NaT'] null [1]\nsteps.took timedelta64[ms] [[ 5] ['NaT']] null [1]\n"
+	if got := describe(load(t, "durations.parquet")); got != want {
+		t.Errorf("got\n%s", got)
+	}
+}
+
 type saver func(string, []nptable.Column, ...np.Option) error
 
 func TestWriteForPyArrow(t *testing.T) {

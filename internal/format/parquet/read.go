@@ -224,7 +224,7 @@ func (c *chunk) convert(call *columnar.Call, null *np.Array) *np.Array {
 			return present(i)
 		})
 	}
-	switch duration, isDuration := c.elementType().(*arrow.DurationType); {
+	switch duration, isDuration := elementsOf(c.original.Type).(*arrow.DurationType); {
 	case isDuration:
 		return view(arrowschema.DTypeOf(duration))
 	case physical == format.ByteArray:

@@ -85,7 +85,7 @@ func (w *schemaWalk) children(group column, originals []arrow.Field, unnamed, de
 			c.maxRepetition, c.listDefinition = c.maxRepetition+1, c.maxDefinition
 		}
 		var inner []arrow.Field
-		if record, ok := c.original.Type.(*arrow.StructType); ok {
+		if record, ok := elementsOf(c.original.Type).(*arrow.StructType); ok {
 			inner = record.Fields()
 		}
 		if c.NumChildren.V == 0 && c.Type.Valid {
@@ -96,14 +96,15 @@ func (w *schemaWalk) children(group column, originals []arrow.Field, unnamed, de
 	}
 }
 
-// elementType returns the Arrow type that a column's elements were written from, or nil.
-func (c *column) elementType() arrow.DataType {
-	t := c.original.Type
-	if tensor := arrowschema.TensorOf(c.original); tensor != nil {
-		t = tensor.StorageType()
-	}
-	if list, ok := t.(arrow.ListLikeType); ok {
-		return list.Elem()
+// elementsOf returns the type of what lies inside any lists, tensors and dictionaries. It may be nil.
+func elementsOf(t arrow.DataType) arrow.DataType {
+	switch t := t.(type) {
+	case arrow.ExtensionType:
+		return elementsOf(t.StorageType())
+	case arrow.ListLikeType:
+		return elementsOf(t.Elem())
+	case *arrow.DictionaryType:
+		return elementsOf(t.ValueType)
 	}
 	return t
 }

@@ -76,6 +76,9 @@ def write() -> None:
         "ragged": [[1], [2, 3]],
     }
     pq.write_table(pa.table(old), "spark.parquet", use_deprecated_int96_timestamps=True, store_decimal_as_integer=True, store_schema=False)
+    took = pa.array([5, None], pa.duration("ms"))
+    inside = pa.array([[{"took": 5}], None], pa.list_(pa.struct([("took", took.type)])))
+    pq.write_table(pa.table({"coded": took.dictionary_encode(), "steps": inside}), "durations.parquet")
 
 
 def check(path: str) -> None:
