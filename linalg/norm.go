@@ -7,6 +7,7 @@ import (
 	"github.com/numjit/numjit/internal/array/core"
 	"github.com/numjit/numjit/internal/array/layout"
 	"github.com/numjit/numjit/internal/base/fault"
+	"github.com/numjit/numjit/internal/base/minifloat"
 	"github.com/numjit/numjit/internal/engine/npcall"
 	"github.com/numjit/numjit/np"
 )
@@ -44,10 +45,11 @@ func (c *call) matrixOrder() order {
 	return c.order("ord", 0)
 }
 
-// inexact returns x as floating-point or complex numbers.
+// inexact returns x as floating-point or complex numbers. As in NumPy, the types of ml_dtypes
+// become float64: their own sums would stop growing.
 func (c *call) inexact(x any) *np.Array {
 	a := c.Array(x)
-	if a.DType().IsInexact() {
+	if a.DType().IsInexact() && !minifloat.IsExtension(a.DType()) {
 		return a
 	}
 	return a.AsType(dtype.Float64, c.Pass()...)

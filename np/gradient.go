@@ -6,6 +6,7 @@ import (
 	"github.com/numjit/numjit/dtype"
 	"github.com/numjit/numjit/internal/array/layout"
 	"github.com/numjit/numjit/internal/base/fault"
+	"github.com/numjit/numjit/internal/base/minifloat"
 	"github.com/numjit/numjit/internal/engine/ops"
 )
 
@@ -36,7 +37,7 @@ func Gradient(x any, opts ...Option) []*Array {
 	case dt.IsInteger():
 		dt = dtype.Float64
 		a = c.operandOf(a.Lazy(), dt)
-	case dt == dtype.Bool:
+	case dt == dtype.Bool, minifloat.IsExtension(dt):
 		dt = dtype.Float64
 	}
 	slopes := make([]*Array, len(axes))

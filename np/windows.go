@@ -5,6 +5,7 @@ import (
 
 	"github.com/numjit/numjit/dtype"
 	"github.com/numjit/numjit/internal/base/fault"
+	"github.com/numjit/numjit/internal/base/minifloat"
 	"github.com/numjit/numjit/internal/engine/ops"
 )
 
@@ -64,7 +65,7 @@ func I0(x any, opts ...Option) *Array {
 	if IsComplexObj(a) {
 		c.Fail(fault.Type, "not supported for complex values")
 	}
-	if !a.DType().IsInexact() {
+	if !a.DType().IsInexact() || minifloat.IsExtension(a.DType()) {
 		a = c.operandOf(a, dtype.Float64)
 	}
 	return c.apply(ops.I0, a)

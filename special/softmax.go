@@ -26,7 +26,7 @@ func begin(name string, x any, opts []np.Option, keys ...string) (*call, *np.Arr
 	switch {
 	case !c.result.IsNumeric() || c.result.Kind() == dtype.KindComplex:
 		c.Fail(fault.Type, "not supported for %s", c.result.Repr())
-	case !c.result.IsInexact():
+	case !c.result.IsInexact(), name == "logsumexp" && minifloat.IsExtension(c.result): // as in SciPy
 		c.result = dtype.Float64
 	case minifloat.Of(c.result) != nil:
 		return c, a.Lazy().AsType(dtype.Float32, c.Pass()...)

@@ -51,8 +51,9 @@ func exactly(r *value.Run, name string, args ...any) any {
 }
 
 func comb(r *value.Run, n, k raw, exact, repetition bool) any {
-	if repetition {
-		n = value.Binary(r, value.Sub, value.Binary(r, value.Add, numberOrArray(r, n), numberOrArray(r, k)), 1)
+	if repetition { // n + k - 1, except that there is one way to choose nothing, even from nothing
+		count := numberOrArray(r, k)
+		n = value.Binary(r, value.Sub, value.Binary(r, value.Add, numberOrArray(r, n), count), value.Binary(r, value.Ne, count, 0))
 	}
 	if exact {
 		return exactly(r, "comb", n, k)
@@ -71,7 +72,7 @@ func factorial(r *value.Run, n raw, exact bool) any {
 	switch {
 	case !exact:
 		return special.Factorial(operand(r, n), env(r))
-	case value.IsNumber(n):
+	case value.IsNumber(n) || toArray(r, n).NDim() == 0:
 		return exactly(r, "factorial", n)
 	}
 	const mostInInt64 = 20
