@@ -22,8 +22,9 @@ const (
 // level is the instruction set of the kernels.
 var level = startingLevel()
 
+// startingLevel maps no code for the portable level, as some systems kill a program that tries.
 func startingLevel() cpu.Level {
-	if hasKernels() {
+	if cpu.Active != cpu.Portable && loadKernels() {
 		return cpu.Active
 	}
 	return cpu.Portable

@@ -86,6 +86,9 @@ func TestMulMatchesPlainLoops(t *testing.T) {
 
 func testSameBits[T Number](t *testing.T, draw func(*rand.Rand) T) {
 	defer func() { level = cpu.Active }()
+	if cpu.Supported != cpu.Portable && !loadKernels() {
+		t.Fatal("no native kernels")
+	}
 	defer parallel.SetThreads(parallel.Threads())
 	eachCase(draw, func(name string, c, a, b Matrix[T], mode Mode) {
 		var want []T

@@ -8,7 +8,7 @@ import (
 // edgeMasks holds the mask of the first n bytes of a vector at index 8 - n/4.
 var edgeMasks = [16]int32{-1, -1, -1, -1, -1, -1, -1, -1}
 
-func hasKernels() bool { return true }
+func loadKernels() bool { return true }
 
 // stripNative computes a strip that is the given number of bytes wide, in panels of panelBytes.
 func stripNative(s *strip, bytes, panelBytes, size int) {

@@ -7,9 +7,13 @@ import (
 )
 
 // kernels holds the code for float32, and then for float64.
-var kernels = [...]*neon.Kernels{neon.Load(4), neon.Load(8)}
+var kernels [2]*neon.Kernels
 
-func hasKernels() bool { return kernels[0] != nil && kernels[1] != nil }
+// loadKernels reports whether the native levels can be used.
+func loadKernels() bool {
+	kernels = [...]*neon.Kernels{neon.Load(4), neon.Load(8)}
+	return kernels[0] != nil && kernels[1] != nil
+}
 
 // stripNative computes a strip that is the given number of bytes wide, in panels of panelBytes.
 // What is left of the last panel goes in tiles of half the width each.

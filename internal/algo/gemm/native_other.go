@@ -6,7 +6,7 @@ import "unsafe"
 
 // Other processors have only the portable level, which calls none of these.
 
-func hasKernels() bool { return false }
+func loadKernels() bool { return false }
 
 func stripNative(*strip, int, int, int)                    { panic("gemm: no native kernels") }
 func dotsNative(_, _, _ unsafe.Pointer, _, _, _, _ int)    { panic("gemm: no native kernels") }
