@@ -20,16 +20,19 @@ import (
 // only after the flush and never change again. Earlier code at the same address was
 // unreachable before it was unmapped, and that waited for every core to drop the mapping.
 // A dynamic linker relies on the same.
+//
+// The sequence is that of LLVM's __clear_cache.
 func flush(pages []byte) {
 	const (
 		dataIsCoherent          = 1 << 28 // IDC
 		instructionsAreCoherent = 1 << 29 // DIC
 	)
 	// macOS does not let programs read the register. This is what its sys_icache_invalidate
-	// does: it takes lines of 64 bytes, and leaves the data cache alone.
-	caches := uint64(dataIsCoherent | 4)
+	// does: it takes lines of 64 bytes, and leaves the data cache alone. For the sake of some
+	// of Apple's processors, it also waits after every 20 lines.
+	caches, batch := uint64(dataIsCoherent|4), uintptr(20*64)
 	if runtime.GOOS != "darwin" {
-		caches = cacheType()
+		caches, batch = cacheType(), uintptr(len(pages))
 	}
 	start := uintptr(unsafe.Pointer(&pages[0]))
 	end := start + uintptr(len(pages))
@@ -37,8 +40,8 @@ func flush(pages []byte) {
 		cleanData(start, end, 4<<(caches>>16&15))
 	}
 	barrier()
-	if caches&instructionsAreCoherent == 0 {
-		invalidateInstructions(start, end, 4<<(caches&15))
+	for ; caches&instructionsAreCoherent == 0 && start < end; start += batch {
+		invalidateInstructions(start, min(start+batch, end), 4<<(caches&15))
 		barrier()
 	}
 }
