@@ -36,7 +36,7 @@ func Compile(k *ir.Kernel, level cpu.Level) *Program {
 		}
 		Fallbacks.Add(1)
 	}
-	p.portable = portable.Compile(folded)
+	p.portable, p.level = portable.Compile(folded), cpu.Portable
 	return p
 }
 
@@ -50,6 +50,9 @@ func (p *Program) Run(args []ir.Arg, rows, cols int) (status uint64) {
 	args = args[:len(p.kernel.Operands):len(args)] // native code checks no bounds
 	return p.native.Call(0, unsafe.Pointer(unsafe.SliceData(args)), rows, cols, 0)
 }
+
+// Level returns the back end that runs the kernel, which may not be the one asked for.
+func (p *Program) Level() cpu.Level { return p.level }
 
 // Operands returns the number of the kernel's operands.
 func (p *Program) Operands() int { return len(p.kernel.Operands) }

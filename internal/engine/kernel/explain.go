@@ -13,7 +13,7 @@ func (c *compiled) explain() string {
 		return *text
 	}
 	var b strings.Builder
-	fmt.Fprintf(&b, "kernel on %s\n", c.level)
+	fmt.Fprintf(&b, "kernel on %s\n", c.Level())
 	for i, t := range c.terms {
 		if line := c.statement(i, t); line != "" {
 			fmt.Fprintf(&b, "  %s\n", line)
