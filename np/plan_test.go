@@ -192,3 +192,42 @@ func TestLazyExponentGivesEagerBits(t *testing.T) {
 		t.Errorf("%v", got.Sub(want))
 	}
 }
+
+// The loop that an exponent or a divisor chooses does not take that scalar, whose axes count all the same.
+func TestSpecialScalarsKeepTheirAxes(t *testing.T) {
+	total := counting(5).AsType(dtype.Int64).Lazy().Sum()
+	for _, shape := range [][]int{{}, {1}, {}} {
+		two := np.Full(shape, 2)
+		if power, half := total.Pow(two).Eval(), total.FloorDiv(two).Eval(); !slices.Equal(power.Shape(), shape) || !slices.Equal(half.Shape(), shape) {
+			t.Errorf("a scalar of shape %v gives shapes %v and %v", shape, power.Shape(), half.Shape())
+		}
+	}
+}
+
+func TestUpdateOfOverlappingWindowsReadsFirst(t *testing.T) {
+	for _, lazy := range []bool{false, true} {
+		x := counting(6)
+		windows := np.SlidingWindowView(x, []int{3}, np.WithWriteable(true))
+		operand := windows
+		if lazy {
+			operand = windows.Lazy().Neg().Neg()
+		}
+		if operand.Add(1, np.Out(windows)); x.String() != "[1. 2. 3. 4. 5. 6.]" {
+			t.Errorf("lazy %v: %v", lazy, x)
+		}
+	}
+}
+
+func TestMaximumOfNoWindows(t *testing.T) {
+	none := np.SlidingWindowView(counting(3, 2000), []int{100}, np.Axis(1)).Index(np.To(0))
+	if got := none.Max(np.Axis(0, 2), np.WithInitial(3)); !np.ArrayEqual(got, np.Full([]int{1901}, 3)) {
+		t.Error(got)
+	}
+}
+
+func TestEvalAllSwaps(t *testing.T) {
+	a, b := counting(100), counting(100).Neg()
+	if np.EvalAll([]*np.Array{a, b}, np.Out(b, a)); !np.ArrayEqual(b, counting(100)) || !np.ArrayEqual(a, b.Neg()) {
+		t.Error(a, b)
+	}
+}

@@ -23,6 +23,21 @@ func Share(a Strided, aSize int, b Strided, bSize, distance int, poll func()) bo
 	return reaches(terms, distance+bHigh-1-aLow, poll)
 }
 
+// MayRepeat reports whether two elements may have a byte in common, as those of sliding windows do.
+// They cannot if each axis steps over all that the shorter strides cover.
+func (s Strided) MayRepeat(itemSize int) bool {
+	covered := itemSize
+	for _, axis := range slices.Backward(ByStride(s.Strides)) {
+		if n, stride := s.Shape[axis], Abs(s.Strides[axis]); n > 1 {
+			if stride < covered {
+				return true
+			}
+			covered += (n - 1) * stride
+		}
+	}
+	return false
+}
+
 func addTerm(terms []term, t term) []term {
 	if t.step == 0 || t.last == 0 {
 		return terms

@@ -111,12 +111,11 @@ func clobbers(dst, src *core.Array) bool {
 	if !core.MayOverlap(dst, src) {
 		return false
 	}
-	if src.Data() != dst.Data() || src.DType().ItemSize() != dst.DType().ItemSize() {
+	if src.Data() != dst.Data() || src.DType().ItemSize() != dst.DType().ItemSize() || dst.Strided().MayRepeat(dst.DType().ItemSize()) {
 		return true
 	}
 	for axis, n := range dst.Shape() {
-		stride := dst.Strides()[axis]
-		if n > 1 && (stride == 0 || src.Strided().Stride(axis, dst.NDim()) != stride) {
+		if n > 1 && src.Strided().Stride(axis, dst.NDim()) != dst.Strides()[axis] {
 			return true
 		}
 	}

@@ -140,7 +140,7 @@ func (g *graph) walkNode(n *node, depth int) int32 {
 		numbers[k], wiring = number, wiring|uint64(number)<<(24+8*k)
 	}
 	g.signature = append(g.signature, wiring, uint64(uintptr(unsafe.Pointer(loop))))
-	if n.kind != kindApply || g.length == 0 { // or else the loop and the arguments say it all
+	if n.kind != kindApply || n.special || g.length == 0 { // or else the loop and the arguments say it all
 		g.signature = n.signDetails(g.signature.withArray(&n.Array, g.length > 0))
 	}
 	if n.canceler != nil {

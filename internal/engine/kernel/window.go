@@ -78,7 +78,7 @@ func (w window) join(a *core.Array) *core.Array {
 // slideWindows reduces over the windows of the source, if it has any that overlap enough. What
 // is left to reduce then has a single element in the place of each.
 func (r *reducer) slideWindows() {
-	if !r.ignoresRepeats() {
+	if !r.ignoresRepeats() || r.source.Size() == 0 {
 		return
 	}
 	windows, overlap := r.findWindows()
