@@ -135,6 +135,21 @@ func TestScopeLimitsAndContext(t *testing.T) {
 	}
 }
 
+func TestFailedCallsLeaveTheLimitWhole(t *testing.T) {
+	outer := np.NewScope(np.WithMemoryLimit(1 << 20))
+	defer outer.Release()
+	ctx, cancel := context.WithCancel(t.Context())
+	cancel()
+	for range 20 {
+		inner := np.NewScope(np.WithScope(outer))
+		square := inner.Use(counting(100, 100)).Lazy().Add(1)
+		if err := np.Try(func() { square.Sub(square.T()).Eval(np.WithContext(ctx)) }); !errors.Is(err, context.Canceled) {
+			t.Fatal(err)
+		}
+		inner.Release()
+	}
+}
+
 func TestWarmScopeAllocatesNoArrayData(t *testing.T) {
 	if testkit.Race {
 		t.Skip("the race detector makes sync.Pool drop what it is given")

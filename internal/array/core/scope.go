@@ -23,6 +23,7 @@ type Scope struct {
 
 	mu       sync.Mutex
 	pool     *pool
+	lent     int // bytes of working memory, which a call that fails never gives back
 	children []*Scope
 }
 
@@ -142,6 +143,8 @@ func (s *Scope) take(n int, h *holding) Block {
 	}
 	if h != nil {
 		s.pool.held = append(s.pool.held, holding{b, h.buffer})
+	} else {
+		s.lent += b.size
 	}
 	s.charge(b.size)
 	return b
@@ -152,6 +155,7 @@ func (s *Scope) giveBack(b Block) {
 	defer s.mu.Unlock()
 	if !s.released.Load() {
 		s.pool.put(b)
+		s.lent -= b.size
 		s.charge(-b.size)
 	}
 }
@@ -183,6 +187,7 @@ func (s *Scope) Release() {
 	if again {
 		return
 	}
+	s.charge(-s.lent)
 	for _, child := range children {
 		child.Release()
 	}
