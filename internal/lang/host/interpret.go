@@ -211,7 +211,7 @@ func (s *State) interpret(f *jitcode.Frame, p *program) (any, *value.Exception) 
 				goto returned
 			}
 		case opSetItem:
-			if item := o.b.in(regs).Ref; !s.observes(item) && s.setItem(o.a.in(regs).Ref, o.c.in(regs).Ref, item) {
+			if item, index := o.b.in(regs).Ref, o.c.in(regs).Ref; !s.observes(item) && !s.observes(index) && s.setItem(o.a.in(regs).Ref, index, item) {
 				o = o.next
 				continue
 			}
@@ -413,7 +413,7 @@ func (s *State) setItem(x, index, item any) bool {
 }
 
 func (s *State) keyError(key any) *value.Exception {
-	e := &value.Exception{Class: value.KeyError, Args: value.Tuple{key}}
+	e := &value.Exception{Class: value.KeyError, Args: value.Tuple{jitcode.Escape(key)}}
 	s.Raising(e)
 	return e
 }

@@ -36,6 +36,7 @@ type reuser struct {
 	observing  bool
 	inCall     bool  // a host function is running, and has not called back into the script
 	borrows    bool  // it keeps nothing
+	calls      int   // counts them, which tells a function's own state from that of one under it
 	operands   []any // as it was given them
 	sweepAfter int   // bytes
 	mayHoard   bool  // there are several huge buffers
@@ -72,9 +73,12 @@ func (u *reuser) Call(f *jitcode.Func, c *jitcode.Call) jitcode.Value {
 		return f.Call(c)
 	}
 	u.inCall, u.borrows, u.operands = true, false, append(u.operands, c.R...)
+	u.calls++
+	own := u.calls
 	u.Open()
 	result := f.Call(c)
-	u.endCall(u.inCall && u.borrows && value.IsTransparent(result.Ref))
+	// If f has caught what a function under it raised, it is that one which borrowed.
+	u.endCall(u.inCall && u.calls == own && u.borrows && value.IsTransparent(result.Ref))
 	return result
 }
 

@@ -88,6 +88,8 @@ var holders = [][2]string{
 	{"H = repeat(X)", "next(H)"}, {"H = repeat(X); next(H)", "next(H)"}, {"H = list(doubles(X))", "H[0]"}, {"H = list(map(twice, (X, X)))", "H[0]"},
 	{"H = sorted([1, 2], key=lambda k: twice(X)[0]), X", "H[1]"}, {"H = []; np.apply_along_axis(lambda r: H.append(r) or 0, 0, X)", "H[0]"},
 	{"H = iter(X.reshape(2, -1))", "peek(H)"}, {"H = caught(X)", "H"}, {"H = slice(X, None)", "H.start"}, {"H = max((X[:1], X[1:2]))", "H"},
+	{"H = {}; H[X.copy] = 1", "list(H)[0]()"}, {"H = missing(X)", "H()"},
+	{"H = []; H.extend(map(np.ones, map(sum, [Rows()], [6])))", "H[0]"},
 }
 
 const holderPrelude = `
@@ -113,6 +115,11 @@ def doubles(x):
         x = x * 2
         yield x
 def peek(rows): return next(rows, np.zeros(1))
+class Rows:
+    def __getitem__(self, i): return np.ones(0)[i]
+def missing(x):
+    try: {}[x.copy]
+    except KeyError as e: return e.args[0]
 def caught(x):
     try: raise KeyError(x + 1)
     except KeyError as e: return e.args[0]
