@@ -46,6 +46,7 @@ func (f *Function) Call(r *value.Run, args []any, kw []value.Keyword) any {
 // Try implements value.Callable.
 func (f *Function) Try(_ *value.Run, args []any, kw []value.Keyword) (any, *value.Exception) {
 	s := StateOf(f.machine)
+	s.reuser.endCall(false) // a built-in that calls back may keep anything
 	return s.start(f.push(s, args, kw))
 }
 

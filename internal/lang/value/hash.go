@@ -20,6 +20,7 @@ func Hash(r *Run, x any) int {
 	}
 	switch x := x.(type) {
 	case string:
+		r.pollIfLong(len(x))
 		return hashText(x)
 	case Tuple:
 		return hashItems(r, x)

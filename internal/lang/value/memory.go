@@ -5,6 +5,8 @@ import (
 	"math/rand/v2"
 	"strings"
 	"unsafe"
+
+	"github.com/numjit/numjit/internal/array/core"
 )
 
 // A run's memory is counted in two parts. Large buffers are checked against the limit before
@@ -21,7 +23,16 @@ const largeSize = 1 << 14
 func (r *Run) Reserve(n, size int) {
 	if uint(n|size) >= 1<<31 || n*size >= largeSize {
 		r.reserve(n, size)
+	} else if r.unreserved += n * size; r.unreserved >= 4*largeSize {
+		r.reserveSmall()
 	}
+}
+
+// reserveSmall checks the small objects so far against the process's limit, which no census guards.
+func (r *Run) reserveSmall() {
+	bytes := r.unreserved
+	r.unreserved = 0
+	new(core.Env).Reserve(bytes)
 }
 
 func (r *Run) reserve(n, size int) {

@@ -43,6 +43,7 @@ type Run struct {
 	meter      meter
 	moreDigits int        // how far MaxDigits is above its default
 	bigs       [4]big.Int // space for the operands and results of short big ints
+	unreserved int        // bytes of small objects, since the process's limit was last checked
 	ticks      uint
 	texts      *textIndexes
 	boxes      []string // unused, for BoxText
@@ -66,7 +67,21 @@ func (r *Run) Poll() {
 // Tick is a Poll that is cheap enough for every turn of a built-in loop.
 func (r *Run) Tick() {
 	if r.ticks++; r.ticks%pollInterval == 0 {
-		r.Poll()
+		r.tock()
+	}
+}
+
+// tock polls, and allows for the small objects that are made between ticks and never reserved.
+func (r *Run) tock() {
+	const bytesPerTick = 256
+	r.Poll()
+	r.Reserve(pollInterval, bytesPerTick)
+}
+
+// pollIfLong is Poll for work on n bytes that does not tick.
+func (r *Run) pollIfLong(n int) {
+	if n >= longText && r != nil {
+		r.Env.Poll()
 	}
 }
 

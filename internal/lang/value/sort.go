@@ -79,13 +79,14 @@ const (
 )
 
 // sharedPrefix returns how many bytes all keys start with, if they are strings.
-func sharedPrefix(keys []any) int {
+func sharedPrefix(r *Run, keys []any) int {
 	prefix := ""
 	for i, key := range keys {
 		s, _ := key.(string)
 		if i == 0 {
 			prefix = s
 		}
+		r.pollIfLong(len(prefix))
 		n := 0
 		for n < min(len(s), len(prefix)) && s[n] == prefix[n] {
 			n++
@@ -131,7 +132,7 @@ func sortRank(key any, shared int) (rank uint64, kind int) {
 
 func (s *sorter) sort(order []ranked) {
 	const leastForRadix = 256
-	kind, inOrder, shared := 0, true, sharedPrefix(s.keys)
+	kind, inOrder, shared := 0, true, sharedPrefix(s.r, s.keys)
 	for i := range order {
 		rank, own := sortRank(s.keys[order[i].index], shared)
 		if i > 0 && own != kind || own&unranked != 0 {

@@ -18,6 +18,9 @@ func init() {
 			return ""
 		}
 		if t.Kind() == reflect.Pointer {
+			if reflect.ValueOf(x).IsNil() { // only Go has those
+				return ""
+			}
 			if TypeOf(x) != ObjectType && !IsInt(x) {
 				return TypeName(x)
 			}

@@ -48,7 +48,7 @@ func TestLimits(t *testing.T) {
 		{"np.einsum(',' * 62, *[1] * 63)", "np.einsum(',' * 63, *[1] * 64)", "ValueError", "63"},
 		{"np.array2string(np.ones(1), precision=16000)", "np.array2string(np.ones(1), precision=16001)", "ValueError", "16000"},
 		{"np.lib.stride_tricks.as_strided(np.ones(3), (3,), (8,))", "np.lib.stride_tricks.as_strided(np.ones(3), (4,), (8,))", "ValueError", "outside"},
-		{"1 << 4095", "1 << 4096", "OverflowError", ""},
+		{"str(10 ** 4299)", "str(10 ** 4300)", "ValueError", "4300"},
 		{"#" + repeat(" ", 4<<20-99), "#" + repeat(" ", 4<<20), "SyntaxError", "4"},
 		{repeat("(", 190) + "1" + repeat(")", 190), repeat("(", 201) + "1" + repeat(")", 201), "SyntaxError", "200"},
 		{repeat("-", 190) + "1", repeat("-", 1<<16) + "1", "SyntaxError", "200"},
