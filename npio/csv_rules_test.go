@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/numjit/numjit/dtype"
 	"github.com/numjit/numjit/np"
 	"github.com/numjit/numjit/npio"
 )
@@ -92,6 +93,7 @@ func TestRowRule(t *testing.T) {
 	checkTables(t, npio.ReadCSV,
 		table("a,b,c\n1,2\n3\n4,5,6\n", "a|b|c [(1, 2., nan) (3, nan, nan) (4, 5., 6.)]", `line 2: filled the short row "1,2" and 1 more row`),
 		table("a,b\n1,2\n\n,\n3,4\n\n\n", "a|b [(1, 2) (3, 4)]", "skipped an empty row and 1 more row"),
+		table("x\n\n1\n2\n\n", "x [(1,) (2,)]", "line 2: skipped an empty row"),
 		table("a,b\n1,2\na,b\n3,4\n", "a|b [(1, 2) (3, 4)]", "line 3: skipped a copy of the header"),
 		table("a,b\n1,2\n3,4\nSource: us\n", "a|b [(1, 2) (3, 4)]", `line 4: skipped "Source: us" below`),
 		table("a,b\n1,2\n3,4\n\nSource: us,\nAll, rights, ours\n", "a|b [(1, 2) (3, 4)]", "empty row", "and 1 more line below"),
@@ -120,7 +122,21 @@ func TestColumnRule(t *testing.T) {
 		table("d,v\n6/17/47,1\n5/30/91,2\n", "d|v [('2047-06-17', 1) ('1991-05-30', 2)]", "1969-2068"),
 		table("d,v\n13/01/24,1\n14/01/24,2\n", "d|v [('2024-01-13', 1) ('2024-01-14', 2)]", "1969-2068"),
 		table("a,b\n31/01/2024,01/02/2024\n", "a|b [('2024-01-31', '2024-02-01')]", "as in another column"),
+		table("d\n01.02.2024\n", "d [('2024-02-01',)]"),
+		table("a,b\n01.13.2024,01.02.2024\n", "a|b [('2024-01-13', '2024-01-02')]", "as in another column"),
+		table("01234,1\n00501,2\n", "[[1234 1] [501 2]]", "leading zeros"),
+		table("100000000000000000000001\n", "[[1.e+23]]", "may round"),
 	)
+}
+
+func TestDatesFollowTheOptions(t *testing.T) {
+	with := func(option np.Option) func(io.Reader, ...np.Option) (*np.Array, error) {
+		return func(r io.Reader, opts ...np.Option) (*np.Array, error) {
+			return npio.ReadCSV(r, append(opts, option)...)
+		}
+	}
+	checkTables(t, with(npio.WithDayFirst(false)), table("d\n01.02.2024\n", "d [('2024-01-02',)]"))
+	checkTables(t, with(np.WithDType(dtype.Datetime64(dtype.Day))), table("d\n6/17/47\n", "d [('2047-06-17',)]", "1969-2068"))
 }
 
 func TestDecimalRule(t *testing.T) {
@@ -137,6 +153,8 @@ func TestDecimalRule(t *testing.T) {
 		table("a;b\n1,234;0,5\n", "a|b [(1.234, 0.5)]"),
 		table("a;b\n1.234;0.5\n", "a|b [(1.234, 0.5)]"),
 		table("a;b\n1.234;1\n0,5;2\n7;3\n", "a|b [(1.234e+03, 1) (5.000e-01, 2) (7.000e+00, 3)]", "as thousands"),
+		table("a\tb\n1.234\t1\n1,5\t2\n2,5\t3\n", "a|b [(1234., 1) (1.5, 2) (2.5, 3)]", "as thousands", "if it is text"),
+		table("a;b\n1,234;1\n1.5;2\n", "a|b [(1234., 1) (1.5, 2)]", "as thousands"),
 		table("a;b\n1.5;1\n0,5;2\n", "a|b [('1.5', 1) ('0,5', 2)]", "as text"),
 	)
 }
@@ -187,6 +205,8 @@ func TestJSONTables(t *testing.T) {
 		table(`[{"tags": ["a", "b"]}, {"tags": []}]`, `tags [('["a","b"]',) ('[]',)]`, "differ in length"),
 		table(`[{"a": "1.5"}]`, "a [('1.5',)]", "in quotes"),
 		table(`[{"id": 9007199254740993}, {}]`, "id [('9007199254740993',) ('',)]", "would round"),
+		table(`[10000000000000000001, null]`, "[1.e+19 nan]", "may round"),
+		table(`[{"a": 1e19}, {"a": 10000000000000000001}]`, "a [(1.e+19,) (1.e+19,)]", "may round"),
 		table(`{"x": [1, 2], "y": [0.5, 1.5]}`, "x|y ([1, 2], [0.5, 1.5])"),
 		table(`{"schema": {}, "data": [{"a": 1}]}`, "a [(1,)]", `skipped "schema"`),
 		table(`{"data": [[1, NaN]], "dtype": "float32"}`, "[[1. nan]]"),

@@ -104,7 +104,8 @@ func (c *column) surveyNumber(token string) {
 	const exactDigits = 15
 	digits, negative := strings.CutPrefix(token, "-")
 	c.negative = c.negative || negative
-	if c.fraction = c.fraction || strings.ContainsAny(digits, ".eEI"); c.fraction || len(digits) <= exactDigits {
+	fraction := strings.ContainsAny(digits, ".eEI")
+	if c.fraction = c.fraction || fraction; fraction || len(digits) <= exactDigits {
 		return
 	}
 	magnitude, err := strconv.ParseUint(digits, 10, 64)
@@ -137,7 +138,14 @@ func (c *column) elementType(notes *note.List) dtype.DType {
 	if dt.IsZero() {
 		failAt(slices.Max(c.lines[boolean:]), "without a dtype, the elements must be all numbers, all bools, all strings or all objects")
 	}
+	c.noteRounding(dt, notes)
 	return dt
+}
+
+func (c *column) noteRounding(dt dtype.DType, notes *note.List) {
+	if dt == dtype.Float64 && c.inexact {
+		notes.Add(note.Note{Line: c.lines[number]}, "read long integers as floats, which may round them")
+	}
 }
 
 // numberType returns the dtype of a column of numbers or of bools, or else the zero DType.
@@ -184,6 +192,7 @@ func (c *column) fieldType(name string, gaps bool, notes *note.List) dtype.DType
 		notes.Add(note.Note{Line: c.lines[boolean]}, "read true and false in %.60q as 1 and 0, since a value is missing", name)
 		return dt
 	case !dt.IsZero():
+		c.noteRounding(dt, notes)
 		return dt
 	case c.only(text) && c.numerals+c.nonFinite == c.counts[text]:
 		return asText(c.lines[text], "its numbers are in quotes")

@@ -64,8 +64,7 @@ func splitDate(cell string) (d spelledDate, ok bool) {
 
 func (d *spelledDate) namesMonth() bool { return !allDigits(d.parts[0]) || !allDigits(d.parts[1]) }
 
-// civil returns the date in some order. That matters only where the parts leave it open, and
-// between points the day precedes the month.
+// civil returns the date in some order. That matters only where the parts leave it open.
 func (d *spelledDate) civil(o order, century int) (t time.Time, ok bool) {
 	month, day, year := d.parts[0], d.parts[1], d.parts[2]
 	switch isDigits := allDigits(d.parts[0]); {
@@ -73,7 +72,7 @@ func (d *spelledDate) civil(o order, century int) (t time.Time, ok bool) {
 		year, month, day = d.parts[0], d.parts[1], d.parts[2]
 	case o == yearFirst:
 		return t, false
-	case isDigits && (o == dayFirst || d.separator == '.' || d.namesMonth()):
+	case isDigits && (o == dayFirst || d.namesMonth()):
 		day, month = month, day
 	}
 	y, _ := strconv.Atoi(year) // it is digits
@@ -127,6 +126,7 @@ func clock(hour, rest, half, zone string) string {
 type dates struct {
 	ruledOut        [numOrders]witness // by order, a cell that is no date in it
 	swappable       witness            // a cell whose day and month may be swapped
+	undotted        bool               // whether any such cell has no points, between which the day usually leads
 	shortYear       witness
 	dashed, slashed bool              // whether such a cell is numbers between dashes, or slashes
 	years           [numOrders][2]int // by order, the latest year, and the earliest taken from MaxInt32
@@ -192,6 +192,7 @@ func (d *dates) survey(line int, cell string, s *style) bool {
 	}
 	if fitting.has(monthFirst) && fitting.has(dayFirst) && !read[monthFirst].Equal(read[dayFirst]) {
 		d.swappable.see(line, cell)
+		d.undotted = d.undotted || spelled.separator != '.'
 	}
 	if len(spelled.parts[2]) <= 2 && (len(spelled.parts[0]) != 4 || !allDigits(spelled.parts[0])) {
 		d.shortYear.see(line, cell)
@@ -249,6 +250,8 @@ func (s *reader) settleOrder(c *column, shown orderSet) bool {
 	case !fitting.has(monthFirst):
 		c.order = dayFirst
 	case !fitting.has(dayFirst) || !d.swappable.seen():
+	case !d.undotted && shown != 1<<monthFirst:
+		c.order = dayFirst
 	case shown == 1<<monthFirst || shown == 1<<dayFirst:
 		c.order = order(bits.TrailingZeros8(uint8(shown)))
 		c.note(d.swappable, "dayfirst", "read %.40q with the %s first, as in another column; to choose, set the option dayfirst to true or false",
@@ -268,6 +271,12 @@ func (s *reader) dateType(c *column, shown orderSet) dtype.DType {
 	if first, last := d.span(c.order); d.unit == dtype.Nanosecond && (first < 1678 || last > 2261) {
 		return c.asText(c.first[date], "dtype", "and the others need nanoseconds, which reach only from 1678 to 2261; for a coarser unit, set the option dtype")
 	}
+	s.noteDates(c)
+	return dtype.Datetime64(d.unit)
+}
+
+func (s *reader) noteDates(c *column) {
+	d := &c.dates
 	if spelled, ok := splitDate(d.shortYear.cell); ok && !s.Has("century") {
 		read, _ := spelled.civil(c.order, s.style.century)
 		c.note(d.shortYear, "century", "read %.40q as %s, with two-digit years in %d-%d; for others, set the option century to the first, such as 1900",
@@ -276,7 +285,6 @@ func (s *reader) dateType(c *column, shown orderSet) dtype.DType {
 	if d.zoned.seen() {
 		c.note(d.zoned, "", "read %.60q and other times with a zone as UTC", d.zoned.cell)
 	}
-	return dtype.Datetime64(d.unit)
 }
 
 // mayHoldSerialDates reports whether a column of numbers is named like dates, and starts with the

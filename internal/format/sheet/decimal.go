@@ -204,10 +204,14 @@ func (s *reader) settleMark(c *column, shown [2]bool, asked bool) bool {
 		}
 		if c.mark = comma; s.delimiter != ";" || shown[point] {
 			c.note(n.only[comma], "decimal", `read %.40q with a decimal comma; if it is text, set the option decimal to "."`, n.only[comma].cell)
-		} else if n.either[point].seen() {
-			c.note(n.either[point], "", "read %.40q as thousands, since %.40q has a decimal comma", n.either[point].cell, n.only[comma].cell)
+		}
+		if n.either[point].seen() {
+			c.note(n.either[point], "", "read %.40q as thousands, since %.40q is a number only with a decimal comma", n.either[point].cell, n.only[comma].cell)
 		}
 	case n.only[point].seen():
+		if n.either[comma].seen() && !s.isCommaDelimited() {
+			c.note(n.either[comma], "", "read %.40q as thousands, since %.40q is a number only with a decimal point", n.either[comma].cell, n.only[point].cell)
+		}
 	case n.either[point].seen(): // such a cell is read as it stands, or not at all
 		if n.either[comma].seen() || shown[comma] && !shown[point] || s.delimiter == ";" && (shown[comma] || !shown[point]) {
 			c.fail(n.either[point], "decimal", "may have decimals or thousands; "+choose)
@@ -255,6 +259,12 @@ func (s *reader) numberType(c *column, shown [2]bool) dtype.DType {
 		dt = dtype.Uint64
 	default:
 		dt = dtype.Int64
+	}
+	if n.inexact.seen() && dt == dtype.Float64 {
+		c.note(n.inexact, "dtype", "read %.60q as a float, which may round it; for text, set the option dtype", n.inexact.cell)
+	}
+	if n.code.seen() && !n.fraction[c.mark] {
+		c.note(n.code, "dtype", "read %.40q as a number, without its leading zeros; for text, set the option dtype", n.code.cell)
 	}
 	if c.mayHoldSerialDates() {
 		c.note(c.first[numeral], "", "read %q in %.40q as a number; if it is a spreadsheet's date, it counts days from 1899-12-30", c.first[numeral].cell, c.field)

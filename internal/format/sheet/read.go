@@ -112,8 +112,8 @@ func (s *reader) rowType() dtype.DType {
 			dt = s.inferType(c, marks, orders)
 		} else if dt.IsNumeric() {
 			s.settleMark(c, marks, true)
-		} else if dt.IsTime() {
-			s.settleOrder(c, orders)
+		} else if dt.IsTime() && s.settleOrder(c, orders) {
+			s.noteDates(c)
 		}
 		if dt.IsText() && dt.ItemSize() == 0 {
 			dt = dt.WithLength(max(c.chars, 1))

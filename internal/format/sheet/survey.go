@@ -43,7 +43,7 @@ func (s *reader) data(odd *oddities) iter.Seq2[*row, bool] {
 			case r.isEmpty() && (!keepsEmpty || !isBare || r.line <= s.line):
 				if apart = true; len(r.cells) > 1 && r.line > s.line {
 					odd.empty.add(r)
-				} else if n > 0 {
+				} else if n > 0 || s.width == 1 && s.names != nil && r.line > s.line { // it may be the first cell
 					blank.add(r)
 				}
 			case s.isComment(r):
