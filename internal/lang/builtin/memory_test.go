@@ -90,6 +90,15 @@ func TestTheMemoryLimitSeesWhatIsBeingBuilt(t *testing.T) {
 	}
 }
 
+func TestAShortLoopOverLargeObjectsMeetsTheMemoryLimit(t *testing.T) {
+	for _, item := range []string{"io.StringIO(text)", "io.BytesIO(data)", "ValueError(*z)", "(lambda *a: a)(*z)"} {
+		source := "import io\ntext, data, z = 'x' * 10**6, b'x' * 10**6, [1] * 60000\nkept = [" + item + " for i in range(8)]"
+		if _, err := run(t.Context(), source, hoardLimit); !errors.Is(err, np.ErrMemory) {
+			t.Errorf("%s: got %v", item, err)
+		}
+	}
+}
+
 func TestGarbageAndSharingDoNotCountTowardsTheMemoryLimit(t *testing.T) {
 	const source = `row = [str(i) for i in range(20000)]
 table = [row] * 20000

@@ -2,6 +2,7 @@ package host
 
 import (
 	"slices"
+	"unsafe"
 
 	"github.com/numjit/numjit/internal/lang/syntax"
 	"github.com/numjit/numjit/internal/lang/value"
@@ -116,6 +117,7 @@ var (
 		if !ok {
 			args = value.Collect(r, c.R[1])
 		}
+		r.Reserve(len(args), int(unsafe.Sizeof(args[0]))) // the callee may keep a copy
 		kw := spreadKeywords(r, c.R[2:])
 		if _, scripted := c.R[0].(*Function); ok && !scripted {
 			args = slices.Clone(args) // Go code may change them

@@ -40,7 +40,10 @@ func (r *Run) reserve(n, size int) {
 		Raise(MemoryError, "cannot allocate %d items of %d bytes", n, size)
 	} else if n*size >= largeSize {
 		r.Env.Reserve(n * size)
+		// A few large buffers can pass the limit before a loop's next poll.
 		r.meter.untilClock = 0
+		r.checkMemory()
+		r.meter.raise()
 	}
 }
 

@@ -1,6 +1,7 @@
 package value
 
 import (
+	"io"
 	"reflect"
 	"runtime"
 	"runtime/metrics"
@@ -119,6 +120,8 @@ var ownMemory = &census.Rules{
 			return census.Skip
 		case t == reflect.TypeFor[Builtin]():
 			return census.Shallow
+		case t == reflect.TypeFor[io.Closer](): // a file's device, which may be memory
+			return census.Enter
 		case t == reflect.TypeFor[Tuple](), t == reflect.TypeFor[Bytes](), internal && (strings.HasPrefix(folder, "lang/") || folder == "vm/jitcode"),
 			slices.Contains([]string{"math/big", "strings", "bytes", "bufio"}, folder):
 			return census.Enter

@@ -52,7 +52,9 @@ func init() {
 		if !value.Given(a[0]) {
 			return inMemory(r, nil)
 		}
-		return inMemory(r, []byte(bytesOf(r, a[0])))
+		initial := bytesOf(r, a[0])
+		r.Reserve(len(initial), 1)
+		return inMemory(r, []byte(initial))
 	})
 	bytesIO.Extend(func() value.Members {
 		content := func(r *value.Run, b *Binary, _ []any) any {
