@@ -10,7 +10,10 @@ import (
 
 	"github.com/numjit/numjit/internal/cli/chart"
 	"github.com/numjit/numjit/internal/cli/datafile"
+	"github.com/numjit/numjit/internal/cli/pyplot"
 )
+
+func init() { pyplot.Register() }
 
 func newPlotCommand() *cobra.Command {
 	var flags loadFlags

@@ -1,11 +1,10 @@
 // Package chart draws arrays as lines, histograms and heat maps, to PNG or SVG. gonum/plot
 // lays out the frame and the text, for about 1 ms of the command's start-up. The data reach it scaled to the unit square, and thinned
 // to what the pixels can show. Like array maths, the package fails by panicking with a
-// *fault.Error.
+// *fault.Error. Its Sheet and its ticks also serve pyplot.
 package chart
 
 import (
-	"bytes"
 	"cmp"
 	"image/color"
 	"io"
@@ -16,8 +15,6 @@ import (
 	"gonum.org/v1/plot"
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
-	"gonum.org/v1/plot/vg/vgimg"
-	"gonum.org/v1/plot/vg/vgsvg"
 
 	"github.com/numjit/numjit/internal/array/core"
 	"github.com/numjit/numjit/internal/array/layout"
@@ -70,19 +67,13 @@ func (c *Chart) Check() {
 
 // Draw writes the picture of the inputs to w.
 func (c *Chart) Draw(w io.Writer, inputs []Series) {
-	size := vg.Point{X: vg.Length(c.Width) * pixel, Y: vg.Length(c.Height) * pixel}
-	if !c.SVG {
-		canvas := vgimg.NewWith(vgimg.UseWH(size.X, size.Y), vgimg.UseDPI(dpi))
-		c.paint(draw.New(canvas), inputs)
-		fault.Must(vgimg.PngCanvas{Canvas: canvas}.WriteTo(w))
-		return
+	format := "png"
+	if c.SVG {
+		format = "svg"
 	}
-	canvas := vgsvg.New(size.X, size.Y)
-	c.paint(draw.New(canvas), inputs)
-	var svg bytes.Buffer
-	fault.Must(canvas.WriteTo(&svg))
-	// vgsvg embeds PNG under the wrong media type. Users' text has its quotes escaped.
-	fault.Must(w.Write(bytes.ReplaceAll(svg.Bytes(), []byte(`"data:image/jpg;`), []byte(`"data:image/png;`))))
+	sheet := NewSheet(format, float64(vg.Length(c.Width)*pixel), float64(vg.Length(c.Height)*pixel), dpi)
+	c.paint(sheet.area, inputs)
+	sheet.Save(w)
 }
 
 func (c *Chart) paint(page draw.Canvas, inputs []Series) {

@@ -149,7 +149,6 @@ func (r *run) points() []point {
 }
 
 func (t trace) draw(area draw.Canvas, x, y axis, series int) {
-	const longest = 200 // points in a stroke: the rasteriser's time grows with their square
 	for _, piece := range t {
 		path := make([]vg.Point, len(piece))
 		for i, p := range piece {
@@ -160,8 +159,6 @@ func (t trace) draw(area draw.Canvas, x, y axis, series int) {
 		}) {
 			area.DrawGlyphNoClip(draw.GlyphStyle{Color: ink(series), Radius: 2.5 * pixel, Shape: draw.CircleGlyph{}}, path[0])
 		}
-		for i := 0; i < len(path)-1; i += longest {
-			area.StrokeLines(draw.LineStyle{Color: ink(series), Width: 1.5 * pixel}, path[i:min(i+longest+1, len(path))])
-		}
+		stroke(area, draw.LineStyle{Color: ink(series), Width: 1.5 * pixel}, path)
 	}
 }

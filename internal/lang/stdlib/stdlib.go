@@ -30,6 +30,17 @@ import (
 //go:embed all:py
 var sources embed.FS
 
+// added are the modules that only some programs link.
+var added = struct {
+	sources []embed.FS
+	inGo    map[string]func() value.Members
+}{inGo: map[string]func() value.Members{}}
+
+// Add makes importable the modules in the folder py of more, and one in Go. No script may be running.
+func Add(more embed.FS, name string, members func() value.Members) {
+	added.sources, added.inGo[name] = append(added.sources, more), members
+}
+
 // inGo returns the function that gives a module's Go members, or nil.
 func inGo(name string) func() value.Members {
 	return map[string]func() value.Members{
@@ -85,12 +96,16 @@ func assemble(name string) *value.Module {
 	m := &value.Module{Name: name, Missing: map[string]string{value.AnyName: leftOut(top)}}
 	for _, ending := range []string{".py", "/__init__.py"} {
 		path := "py/" + strings.ReplaceAll(name, ".", "/") + ending
-		if _, err := fs.Stat(sources, path); err == nil && !strings.Contains(name, "/") {
-			m.Package = ending != ".py"
-			m.Source = func() string { return string(fault.Must(sources.ReadFile(path))) }
+		for _, files := range append([]embed.FS{sources}, added.sources...) {
+			if _, err := fs.Stat(files, path); err == nil && !strings.Contains(name, "/") {
+				m.Package = ending != ".py"
+				m.Source = func() string { return string(fault.Must(files.ReadFile(path))) }
+			}
 		}
 	}
 	switch own := inGo(strings.TrimPrefix(name, "_")); {
+	case added.inGo[name] != nil:
+		m.Extend(added.inGo[name])
 	case own == nil && m.Source == nil:
 		return nil
 	case own != nil && m.Source == nil:

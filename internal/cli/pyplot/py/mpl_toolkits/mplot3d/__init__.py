@@ -1,0 +1,5 @@
+"""Plots in three dimensions."""
+
+from mpl_toolkits.mplot3d.axes3d import Axes3D
+
+__all__ = ["Axes3D", "axes3d"]
