@@ -19,6 +19,9 @@ type Scope core.Scope
 // computed in it: WithContext, WithMemoryLimit, WithPromotion. With WithScope it lies within
 // another, whose context and limit hold too, and which releases it at the latest.
 func NewScope(opts ...Option) *Scope {
+	if len(opts) == 0 {
+		return (*Scope)(core.NewScope(nil, 0))
+	}
 	c := begin("NewScope", opts, "memory_limit")
 	limit := c.Int("memory_limit", 0)
 	if limit < 0 {
