@@ -75,3 +75,15 @@ func TestErrors(t *testing.T) {
 		}
 	}
 }
+
+// Go's own math.Erf changes its bits with the processor. The ufunc does not.
+func TestErfHasTheBitsOfTheUfunc(t *testing.T) {
+	const source = `
+import math
+from scipy import special
+x = np.linspace(-6, 6, 2001)
+print([math.erf(v) for v in x] == special.erf(x).tolist(), [math.erfc(v) for v in x] == special.erfc(x).tolist())`
+	if out := output(t, source, Config{}); out != "True True\n" {
+		t.Error(out)
+	}
+}
