@@ -115,3 +115,16 @@ func TestPyplotGallery(t *testing.T) {
 		}
 	}
 }
+
+func TestPyplotSavesAnElementAsAPixel(t *testing.T) {
+	runPyplot(t, "from pylab import *\nimsave('a.png', eye(2, 3), cmap='gray')", 0)
+	img := readPicture(t, "a.png")
+	if size := img.Bounds().Size(); size != image.Pt(3, 2) {
+		t.Fatalf("the size is %v", size)
+	}
+	for i, want := range []uint8{255, 0, 0, 0, 255, 0} {
+		if got := color.GrayModel.Convert(img.At(i%3, i/3)); got != (color.Gray{Y: want}) {
+			t.Errorf("pixel %d is %v, want %d", i, got, want)
+		}
+	}
+}

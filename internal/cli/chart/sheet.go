@@ -27,7 +27,7 @@ import (
 type Sheet struct {
 	canvas vg.CanvasWriterTo
 	area   draw.Canvas // what lines and polygons are clipped to
-	svg    bool
+	format string
 	dot    float64 // the side of a pixel
 }
 
@@ -41,7 +41,7 @@ func CheckSize(width, height float64, dpi int) {
 
 // NewSheet starts a transparent picture in the format png, jpg, svg or pdf.
 func NewSheet(format string, width, height float64, dpi int) *Sheet {
-	s := &Sheet{svg: format == "svg", dot: float64(vg.Inch) / float64(dpi)}
+	s := &Sheet{format: format, dot: float64(vg.Inch) / float64(dpi)}
 	CheckSize(width, height, dpi)
 	w, h := vg.Length(width), vg.Length(height)
 	raster := func(background color.Color) *vgimg.Canvas {
@@ -68,10 +68,18 @@ func (s *Sheet) Save(w io.Writer) {
 	var file bytes.Buffer
 	fault.Must(s.canvas.WriteTo(&file))
 	data := file.Bytes()
-	if s.svg { // vgsvg embeds PNG under the wrong media type. Users' text has its quotes escaped.
+	if s.format == "svg" { // vgsvg embeds PNG under the wrong media type. Users' text has its quotes escaped.
 		data = bytes.ReplaceAll(data, []byte(`"data:image/jpg;`), []byte(`"data:image/png;`))
 	}
 	fault.Must(w.Write(data))
+}
+
+// tint makes up for vgpdf, which takes premultiplied channels for plain ones.
+func (s *Sheet) tint(c color.NRGBA) color.Color {
+	if s.format == "pdf" {
+		return color.RGBA(c)
+	}
+	return c
 }
 
 func pointAt(x, y float64) vg.Point { return vg.Point{X: vg.Length(x), Y: vg.Length(y)} }
@@ -94,7 +102,7 @@ func (s *Sheet) Line(xy []float64, pen Pen, poll func()) {
 	if pen.Color.A == 0 || !(pen.Width > 0) {
 		return
 	}
-	style := draw.LineStyle{Color: pen.Color, Width: vg.Length(pen.Width)}
+	style := draw.LineStyle{Color: s.tint(pen.Color), Width: vg.Length(pen.Width)}
 	for _, d := range pen.Dashes {
 		style.Dashes = append(style.Dashes, vg.Length(d))
 	}
@@ -137,7 +145,7 @@ func (s *Sheet) Polygon(xy []float64, face color.NRGBA, edge Pen, poll func()) {
 		corners[i] = pointAt(xy[2*i], xy[2*i+1])
 	}
 	if face.A > 0 {
-		s.area.FillPolygon(face, s.area.ClipPolygonXY(corners))
+		s.area.FillPolygon(s.tint(face), s.area.ClipPolygonXY(corners))
 	}
 	s.Line(slices.Concat(xy, xy[:2]), edge, poll)
 }
@@ -167,8 +175,8 @@ func (s *Sheet) Text(text string, face font.Face, ink color.NRGBA, x, y, angle f
 	defer s.area.Pop()
 	s.area.Translate(pointAt(x, y))
 	s.area.Rotate(angle)
-	s.area.SetColor(ink)
-	if text = shorten(text, math.MaxInt); s.svg {
+	s.area.SetColor(s.tint(ink))
+	if text = shorten(text, math.MaxInt); s.format == "svg" {
 		s.area.FillString(face, vg.Point{}, text)
 	} else if path := outline(text, face); len(path) > 0 {
 		s.area.Fill(path)

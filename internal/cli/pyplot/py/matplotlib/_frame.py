@@ -15,12 +15,26 @@ _PER_AXIS = {
     "set_?ticks": "set_ticks", "set_?ticklabels": "set_ticklabels", "get_?ticks": "get_ticklocs", "get_?ticklabels": "_get_ticklabels", "invert_?axis": "_invert",
 }
 _PER_AXIS = {name.replace("?", letter): (i, method) for name, method in _PER_AXIS.items() for i, letter in enumerate("xyz")}
-_STYLING = "minorticks_on ticklabel_format locator_params set_axisbelow set_anchor set_rlabel_position set_proj_type".split()
+_STYLING = "minorticks_on ticklabel_format locator_params set_axisbelow set_anchor set_box_aspect set_rlabel_position set_proj_type".split()
 
 
 class Spine(Artist):
     _defaults = {"color": "k", "linewidth": 0.8, "linestyle": "-"}
     set_position = _ignored("the position of a spine")
+
+
+class Spines(dict):
+    """A list of sides, or a slice, selects several, on which a method is called together."""
+
+    def __getitem__(self, key):
+        if isinstance(key, str):
+            return dict.__getitem__(self, key)
+        return self if isinstance(key, slice) else Spines({side: self[side] for side in key})
+
+    def __getattr__(self, name):
+        if not name.startswith("set"):
+            raise AttributeError(f"numjit's Spines has no {name!r}")
+        return lambda *args, **style: [getattr(spine, name)(*args, **style) for spine in self.values()]
 
 
 class Frame:
@@ -44,7 +58,7 @@ class Frame:
         self._artists, self._turns, self._cycle, self._legend, self._image = [], [0, 0], None, None, None
         self._aspect, self._on, self._framed, self._face = None, True, True, rcParams["axes.facecolor"]
         self.title = Text(fontsize=rcParams["axes.titlesize"], ha="center", va="bottom")
-        self.spines = {side: Spine({}) for side in ("bottom", "right", "top", "left")}
+        self.spines = Spines({side: Spine({}) for side in ("bottom", "right", "top", "left")})
 
     cla = clear
     axes = property(lambda self: self)
@@ -103,6 +117,15 @@ class Frame:
 
     def set_axis_off(self):
         self._on = False
+
+    def set_axis_on(self):
+        self._on = True
+
+    def label_outer(self):
+        for axis, edge in zip(self._axes, (self._cell[1], self._cell[0])):
+            if edge > 0:
+                axis._labelled = False
+                axis.label.set_text("")
 
     def set_frame_on(self, on):
         self._framed = on

@@ -24,7 +24,7 @@ def canonical(style):
 
 def unused(keywords):
     for key in keywords:
-        if key in ("data", "offsets", "orientation"):
+        if key in ("data", "offsets", "orientation", "bottom", "baseline", "zdir", "start_points"):  # which move the data
             raise NotImplementedError(f"numjit's matplotlib has no keyword {key!r} here")
         if key not in _HINTS:
             _ignore(f"the keyword {key!r}")

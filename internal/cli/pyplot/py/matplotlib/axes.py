@@ -119,6 +119,7 @@ class Axes(Frame):
             own = {key: _each(value, i) for key, value in style.items()}
             own.update(facecolor=own.pop("color", own.get("facecolor")), label="" if i and np.ndim(style.get("label", "")) == 0 else own.get("label"))
             bars.append(self.add_artist(Rectangle((start[i], base[i])[::order], *(thickness[i], length[i])[::order], **own)))
+            bars[-1]._along, bars[-1]._length = along, length[i]
             bars[-1]._sticky, bars[-1]._keyed = ((), (base[i],))[::order], i == 0
         if xerr is not None or yerr is not None:
             self.errorbar(*(start + thickness / 2, base + length)[::order], yerr, xerr, "none", ecolor=ecolor, capsize=capsize, color=ecolor)
@@ -132,6 +133,17 @@ class Axes(Frame):
 
     def barh(self, y, width, height=0.8, left=None, **style):
         return self._bars(1, y, width, height, left, style, **_take(style, _BAR_OPTIONS))
+
+    def bar_label(self, container, labels=None, *, fmt="%g", label_type="edge", padding=0, **style):
+        texts = []
+        for i, bar in enumerate(container):
+            n, out = bar._length, (label_type == "edge") * (1 if bar._length >= 0 else -1)
+            label = labels[i] if labels is not None else fmt(n) if callable(fmt) else fmt % n if "%" in fmt and "{" not in fmt else fmt.format(n)
+            direction = np.array([0, 1])[:: 1 - 2 * bar._along]
+            align = {"ha": ("center", "left", "right")[out * bar._along], "va": ("center", "bottom", "top")[out * (1 - bar._along)]}
+            end = bar._corners().mean(0) + direction * abs(out) * n / 2
+            texts.append(self.annotate(label, end, direction * out * (padding + 1), textcoords="offset points", **{**align, **style}))
+        return texts
 
     def hist(self, x, bins=None, range=None, density=False, weights=None, cumulative=False, *, histtype="bar", align="mid", orientation="vertical", rwidth=None, log=False, stacked=False, **style):
         sets, along = _columns(x), int(orientation == "horizontal")

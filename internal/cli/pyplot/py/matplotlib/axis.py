@@ -86,7 +86,7 @@ class Axis:
         return self._limits
 
     def _set_limits(self, low=None, high=None, **named):
-        if low is not None and np.ndim(low):
+        if high is None and isinstance(low, (list, tuple, np.ndarray)) and np.ndim(low):
             low, high = low
         low = next((named[key] for key in ("left", "bottom", "xmin", "ymin", "zmin") if key in named), low)
         high = next((named[key] for key in ("right", "top", "xmax", "ymax", "zmax") if key in named), high)

@@ -109,6 +109,14 @@ def matshow(A, fignum=None, **options):
     return figure(fignum).gca().matshow(A, **options)
 
 
+def imsave(fname, arr, vmin=None, vmax=None, cmap=None, format=None, origin=None):
+    fig = Figure((len(arr[0]) / 72, len(arr) / 72), 72)
+    ax = fig.add_axes((0, 0, 1, 1))
+    ax.imshow(arr, cmap, vmin=vmin, vmax=vmax, origin=origin, aspect="auto")
+    ax.set_axis_off()
+    fig.savefig(fname, dpi=72, format=format, transparent=True)
+
+
 def colorbar(mappable=None, cax=None, ax=None, **options):
     if not (mappable or gci()):
         raise RuntimeError("No mappable was found to use for colorbar creation")
@@ -159,7 +167,7 @@ figtext, figlegend, box = _method(gcf, "text"), _method(gcf, "legend"), _method(
 globals().update({name: _method(gcf, name) for name in "clf savefig suptitle subplots_adjust delaxes".split()})
 globals().update({name: _method(gca, "set_" + name) for name in "title xlabel ylabel xscale yscale".split()})
 globals().update({name: _method(gca, name) for name in """
-    plot semilogx semilogy loglog step stairs stem scatter bar barh hist hist2d errorbar boxplot pie fill fill_between fill_betweenx
+    plot semilogx semilogy loglog step stairs stem scatter bar barh bar_label hist hist2d errorbar boxplot pie fill fill_between fill_betweenx
     stackplot hlines vlines axhline axvline axhspan axvspan arrow text annotate imshow pcolormesh pcolor contour contourf clabel quiver
     streamplot legend grid axis margins autoscale tick_params twinx twiny cla minorticks_on minorticks_off ticklabel_format locator_params
 """.split()})

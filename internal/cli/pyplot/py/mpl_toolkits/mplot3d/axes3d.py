@@ -2,7 +2,7 @@
 
 import numpy as np
 from matplotlib import _ignore
-from matplotlib._fields import grid
+from matplotlib._fields import ContourSet, grid
 from matplotlib._frame import Frame
 from matplotlib._view import View
 from matplotlib.artist import canonical, reals, unused
@@ -108,6 +108,25 @@ class Axes3D(Frame):
         nodes = np.stack(grid((X, Y, Z), "plot_wireframe"), -1)
         rows, columns = _strides(nodes.shape, style)
         return self.add_artist(LineCollection([*nodes[rows], *nodes.swapaxes(0, 1)[columns]], **style))
+
+    def contour(self, *args, offset=None, **style):
+        if style.pop("zdir", "z") != "z":
+            raise NotImplementedError("numjit's matplotlib has no zdir but 'z'")
+        contours = ContourSet(False, *args, **style)
+        for level, ink, lines in zip(contours.levels, contours._level_inks(), contours.allsegs):
+            raised = [np.column_stack([line, np.full(len(line), level if offset is None else offset)]) for line in lines]
+            self.add_artist(LineCollection(raised, color=ink, linewidth=contours.get_linewidth(), alpha=contours.get_alpha()))
+        return contours
+
+    contour3D = contour
+
+    def quiver(self, X, Y, Z, U, V, W, *, length=1, arrow_length_ratio=0.3, normalize=False, **style):
+        data = np.stack(np.broadcast_arrays(*map(reals, (X, Y, Z, U, V, W))), -1).reshape(-1, 6)
+        tails, along = data[:, :3], data[:, 3:]
+        along = along * length / (np.maximum(np.linalg.norm(along, axis=1, keepdims=True), 1e-300) if normalize else 1)
+        tips, side = tails + along, np.cross(along, np.where(along[:, :2].any(1)[:, None], [0, 0, 1], [1, 0, 0]))
+        barbs = [tips - arrow_length_ratio * (along + sign * side / 4) for sign in (1, -1)]
+        return self.add_artist(LineCollection(np.stack([tails, tips, barbs[0], tips, barbs[1]], 1), **style))
 
     def _ratio(self):
         return 1

@@ -1,0 +1,3 @@
+"""The short name of matplotlib.pylab."""
+
+from matplotlib.pylab import *
