@@ -1,7 +1,6 @@
 package kernel
 
 import (
-	"slices"
 	"sync"
 
 	"github.com/numjit/numjit/internal/array/core"
@@ -55,18 +54,4 @@ func (p *planner) planFor(env *core.Env, dsts, srcs []*core.Array) *Plan {
 		}
 	}
 	return plan
-}
-
-// Prepare returns the plan of such an Eval, and the arrays of its first slots: those that it
-// reads, and then the destinations. The plan serves any arrays with the same dtypes, shapes and
-// strides that overlap the destinations in the same way.
-//
-// A scalar exponent or integer divisor in memory is read now: its value chooses the loop, and
-// the inputs may hold scalars that were derived from it in its place.
-func Prepare(dsts, srcs []*core.Array) (plan *Plan, inputs []*core.Array) {
-	p := borrow()
-	p.describe(nil, dsts, srcs, true)
-	plan, inputs = p.prepare(), slices.Clone(p.inputs)
-	p.giveBack()
-	return plan, inputs
 }

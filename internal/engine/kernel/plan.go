@@ -8,7 +8,6 @@ import (
 	"github.com/numjit/numjit/internal/array/core"
 	"github.com/numjit/numjit/internal/base/cpu"
 	"github.com/numjit/numjit/internal/base/profile"
-	"github.com/numjit/numjit/internal/jit"
 	"github.com/numjit/numjit/internal/jit/ir"
 )
 
@@ -66,10 +65,8 @@ var prepared atomic.Int64
 // Prepared returns how many plans have been worked out.
 func Prepared() int { return int(prepared.Load()) }
 
-// Run runs p in the calling goroutine's environment, which must be within core.Guard if a slot is mapped.
-func (p *Plan) Run(env *core.Env, slots []unsafe.Pointer) { p.run(env, slots, 0) }
-
-// run is Run for flat work of the given length, or with 0 of the one that p was prepared for.
+// run runs p on flat work of the given length, or with 0 of the one that it was prepared for.
+// The caller must be within core.Guard if a slot is mapped.
 func (p *Plan) run(env *core.Env, slots []unsafe.Pointer, length int) {
 	for i := range p.stages {
 		env.Poll()
@@ -183,26 +180,4 @@ func (s *stage) runInTiles(env *core.Env, slots []unsafe.Pointer, length int) {
 		loops.cols().n = length
 	}
 	loops.run(env, s.code, origins, s.nanos)
-}
-
-// A KernelCall is one entry into a kernel.
-type KernelCall struct {
-	Program    *jit.Program
-	Operands   []Location
-	Row, Step  []int // the strides of each operand
-	Rows, Cols int
-}
-
-// Calls returns all that Run does, in order, if every stage is a single entry into a kernel.
-// A status other than 0 stands for the error that ops.StatusError gives.
-func (p *Plan) Calls() (calls []KernelCall, ok bool) {
-	for i := range p.stages {
-		s := &p.stages[i]
-		if !s.oneTile {
-			return nil, false
-		}
-		rows, cols, n := s.rows(), s.cols(), len(s.operands)
-		calls = append(calls, KernelCall{s.code.Program, s.operands, rows.strides[:n], cols.strides[:n], rows.n, cols.n})
-	}
-	return calls, true
 }

@@ -49,7 +49,7 @@ func WithTiles(env *core.Env, matrix *core.Array, use func(*Tiles)) {
 		defer env.Explain(t.stage.code.explain())
 	}
 	core.Guard(func() {
-		(&Plan{stages: plan.stages[:last]}).Run(env, slots)
+		(&Plan{stages: plan.stages[:last]}).run(env, slots, 0)
 		use(t)
 	}, inputs...)
 }

@@ -125,9 +125,6 @@ func (r *Run) Defer(expr any, eval func(r *Run, expr any) any) *Virtual {
 	return v
 }
 
-// Peek is Take for a caller that keeps nothing, and leaves v as it is.
-func (v *Virtual) Peek() any { return v.expr }
-
 // Take consumes v. It returns the expression, or its result if it was flushed.
 func (v *Virtual) Take(r *Run) any {
 	if i := slices.Index(r.pending, v); i >= 0 {
