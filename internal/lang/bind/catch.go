@@ -14,3 +14,8 @@ func Raised(f func(), classes any) (e *value.Exception) {
 	f()
 	return nil
 }
+
+// Warn gives a warning through module warnings, which may raise it.
+func Warn(r *value.Run, class any, message string) {
+	Send(r, r.Import("warnings"), "warn", message, class)
+}

@@ -29,3 +29,20 @@ func Lookup(name string) *value.Module { return modules[name] }
 
 // Modules lists the names of the modules that Module made, in order.
 func Modules() []string { return slices.Sorted(maps.Keys(modules)) }
+
+// Scripted gives m the attributes of these names from home, a module in the script language.
+// Call it while packages initialise.
+func Scripted(m *value.Module, home string, names ...string) {
+	if m.Borrowed == nil {
+		m.Borrowed = map[string]string{}
+	}
+	for _, name := range names {
+		m.Borrowed[name] = home
+	}
+}
+
+// ScriptedModule makes a module in the script language an attribute of its parent, which Module makes.
+func ScriptedModule(name string) {
+	dot := strings.LastIndexByte(name, '.')
+	Scripted(Module(name[:dot]), name, name[dot+1:])
+}

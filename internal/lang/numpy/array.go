@@ -15,7 +15,13 @@ import (
 func defineArray() {
 	numpy.Extend(numpyConstants)
 	bind.Module("numpy.exceptions").Extend(func() value.Members {
-		return value.Members{"AxisError": value.AxisError, "TooHardError": value.TooHardError}
+		m := value.Members{}
+		for _, class := range value.ExceptionClasses {
+			if class.Module == "numpy.exceptions" {
+				m[class.Name] = class
+			}
+		}
+		return m
 	})
 	bind.Module("numpy.typing").Extend(func() value.Members { // for annotations, which are ignored
 		return value.Members{"NDArray": ndarray, "ArrayLike": value.ObjectType, "DTypeLike": value.ObjectType}

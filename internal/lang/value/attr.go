@@ -208,7 +208,7 @@ func Dir(x any) []string {
 	t, isClass := x.(*Type)
 	switch x := x.(type) {
 	case *Module:
-		return x.Names()
+		return slices.Sorted(slices.Values(slices.AppendSeq(x.Names(), maps.Keys(x.Borrowed))))
 	case *NamedTuple:
 		return slices.Sorted(slices.Values(x.Fields))
 	case *Instance:

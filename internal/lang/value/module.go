@@ -11,6 +11,10 @@ type Module struct {
 	Name    string
 	Missing map[string]string // why the module lacks certain names
 
+	// Borrowed holds, by name, the module that defines each attribute that is written in the script
+	// language. A run imports that at the first use. A submodule stands for itself.
+	Borrowed map[string]string
+
 	// Source, if set, makes the module a template. Each run that imports it gets a module of
 	// its own, which starts with the members (a *Property is computed then) and runs this text.
 	Source func() string
@@ -60,7 +64,11 @@ func (m *Module) attr(r *Run, name string) (any, bool) {
 	if v, ok := m.Lookup(name); ok {
 		return v, true
 	}
-	switch {
+	switch home := m.Borrowed[name]; {
+	case home == m.Name+"."+name:
+		return r.Import(home), true
+	case home != "":
+		return GetAttr(r, r.Import(home), name), true
 	case name == "__dict__" && m.Globals != nil:
 		return m.Globals, true
 	case name == "__dict__":
