@@ -28,6 +28,7 @@ type stream struct {
 	access     ir.Inst
 	first      ir.Ref // its address in the first turn, but for access.Imm
 	size, step int
+	place      int // of the access in the body
 }
 
 type vectoriser struct {
@@ -35,7 +36,8 @@ type vectoriser struct {
 	head    *ir.Block // in the old graph
 	counter counter
 	guards  []ir.Ref // their conditions
-	writes  []ir.Inst
+	writes  []ir.Ref
+	body    []ir.Ref
 	next    []ir.Ref // the arguments of the back edge
 
 	streams []stream // by operand, but for the first, which is the block's scalars
@@ -67,16 +69,15 @@ func (v *vectoriser) scan() bool {
 		return false
 	}
 	for b := head; v.loop[b.ID] == v.head; b = b.Next {
+		v.body = append(v.body, b.Body...)
 		for _, x := range b.Body {
 			switch in := g.Insts[x]; {
 			case in.Op == ir.Call, in.Op == ir.Write && ir.Memory(in.Operand) != ir.Elements:
 				return false
 			case in.Op == ir.Write:
-				v.writes = append(v.writes, in)
+				v.writes = append(v.writes, x)
 			case in.Op == ir.Guard && !v.isTest(in.A):
 				v.guards = append(v.guards, in.A)
-			case in.Op == ir.Read && slices.ContainsFunc(v.writes, func(w ir.Inst) bool { return w.A == in.A && w.B == in.B && w.Imm == in.Imm }):
-				return false // a kernel loads before it stores
 			}
 		}
 		if b.Next == nil || b.Else != nil && (!v.isTest(b.Cond) || v.loop[b.Else.ID] == v.head) {
@@ -109,11 +110,14 @@ func (v *vectoriser) bodies() (bodies []*ir.Trace) {
 			k.Fail(k.Op(ir.Not, k.value(cond)), 1)
 		}
 		bodies = append(bodies, k.Trace())
+		// It loads for every turn, and so would pass the end of an array before it came to the check of the index.
+		v.failed = v.failed || len(v.streams) > 1 && slices.ContainsFunc(v.guards, v.checksIndex)
 	}
 	k := v.newKernel()
 	var stores []ir.Inst
 	for _, w := range v.writes {
-		stores = append(stores, ir.Inst{Op: ir.Store, A: k.value(w.C), Operand: v.operand(w, v.out.Insts[w.C].Type)})
+		written := v.out.Insts[w].C
+		stores = append(stores, ir.Inst{Op: ir.Store, A: k.value(written), Operand: v.operand(w, v.out.Insts[written].Type)})
 	}
 	for _, store := range stores {
 		k.Emit(store)
@@ -121,9 +125,22 @@ func (v *vectoriser) bodies() (bodies []*ir.Trace) {
 	return append(bodies, k.Trace())
 }
 
+// checksIndex reports whether cond compares two integers that are linear in the turn.
+func (v *vectoriser) checksIndex(cond ir.Ref) bool {
+	in := v.out.Insts[cond]
+	if in.Op == ir.Not {
+		return v.checksIndex(in.A)
+	} else if t := v.out.Insts[in.A].Type; in.Op != ir.Lt || t != ir.I64 && t != ir.U64 {
+		return false
+	}
+	x, _ := v.progression(in.A, v.head, maxTermDepth)
+	y, _ := v.progression(in.B, v.head, maxTermDepth)
+	return x != 0 && y != 0
+}
+
 // operand adds the stream of an access.
-func (v *vectoriser) operand(in ir.Inst, t ir.Type) uint8 {
-	first, step := v.integer(0), v.integer(0)
+func (v *vectoriser) operand(access ir.Ref, t ir.Type) uint8 {
+	in, first, step := v.out.Insts[access], v.integer(0), v.integer(0)
 	for _, part := range [...]ir.Ref{in.A, in.B} {
 		if part == 0 {
 			continue
@@ -135,15 +152,16 @@ func (v *vectoriser) operand(in ir.Inst, t ir.Type) uint8 {
 		}
 		first, step = v.op(ir.Add, ir.I64, first, start), v.op(ir.Add, ir.I64, step, by)
 	}
-	s := stream{in, first, t.Size(), int(int32(v.out.Insts[step].Imm))}
+	s := stream{in, first, t.Size(), int(int32(v.out.Insts[step].Imm)), slices.Index(v.body, access)}
 	v.failed = v.failed || !v.out.IsConst(step) || !v.constantBounds(step).isSmall() || in.Op == ir.Write && max(s.step, -s.step) < s.size
 	v.streams = append(v.streams, s)
 	return uint8(len(v.streams) - 1)
 }
 
-// isTwin reports whether s and t touch the same bytes in each turn.
-func (s stream) isTwin(t stream) bool {
-	return s.first == t.first && s.access.Imm == t.access.Imm && s.size == t.size && s.step == t.step
+// replaces reports whether the write s touches, in each turn, just the bytes that t has read.
+// A read that comes later does not count, as a kernel loads before it stores.
+func (s stream) replaces(t stream) bool {
+	return t.place < s.place && s.first == t.first && s.access.Imm == t.access.Imm && s.size == t.size && s.step == t.step
 }
 
 // areIndependent reports whether the turns may be run at once, if their memory is apart.
@@ -166,7 +184,7 @@ func (v *vectoriser) areIndependent() bool {
 func (v *vectoriser) conflicts(yield func(s, t stream) bool) {
 	for i, s := range v.streams {
 		for j, t := range v.streams {
-			reads := t.access.Op == ir.Read && ir.Memory(t.access.Operand) == ir.Elements && !s.isTwin(t)
+			reads := t.access.Op == ir.Read && ir.Memory(t.access.Operand) == ir.Elements && !s.replaces(t)
 			if s.access.Op == ir.Write && (reads || t.access.Op == ir.Write && j < i) && !yield(s, t) {
 				return
 			}
@@ -224,7 +242,7 @@ func (k *kernelWriter) copy(x ir.Ref) ir.Ref {
 		v.streams = append(v.streams, stream{access: in, first: v.op(ir.Bitcast, ir.I64, in.A, 0), size: in.Type.Size()})
 		return k.Emit(ir.Inst{Op: ir.Load, Type: in.Type, Operand: uint8(len(v.streams) - 1), A: k.value(in.B)})
 	case in.Op == ir.Read:
-		return k.Emit(ir.Inst{Op: ir.Load, Type: in.Type, Operand: v.operand(in, in.Type)})
+		return k.Emit(ir.Inst{Op: ir.Load, Type: in.Type, Operand: v.operand(x, in.Type)})
 	case in.Op >= ir.Add && in.Op <= ir.ToHalf:
 		in.A, in.B, in.C = k.value(in.A), k.value(in.B), k.value(in.C)
 		return k.Emit(in)

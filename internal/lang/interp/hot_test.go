@@ -43,6 +43,20 @@ func TestIndependentTurnsAreVectorised(t *testing.T) {
 	}
 }
 
+func TestVectorisedLoopsKeepTheirOrderAndBounds(t *testing.T) {
+	for _, body := range []string{
+		"for i in range(100): a[2 * i] = i + turn; b[i] = a[i + i]",
+		"for i, j in zip(range(100), range(100)): a[i] = i + turn; b[i] = a[j]",
+		"for i in range(10**9):\n            if a[i] < 0: break\n            a[i] *= 0.5",
+	} {
+		source := "import numpy as np\ndef f():\n    for turn in range(30):\n        a, b = np.ones(201), np.zeros(100); a[-1] = -1\n        " + body + "\n    print(a.sum(), b.sum())\nf()"
+		got, stats := traced(t, source, Config{JIT: JITForce})
+		if want := output(t, source, Config{JIT: JITOff}); got != want || stats.Turns() == 0 {
+			t.Errorf("%s: got %s, want %s, %+v", body, got, want, stats)
+		}
+	}
+}
+
 func TestCancelledLoopLeavesItsVariables(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	s := NewSession(Config{Stdout: onWrite(func(string) { cancel() })})

@@ -86,7 +86,7 @@ func methodRows() []arrayRow {
 	}
 	return []arrayRow{
 		{"copy(self)", func(c arrayCall) val { a := c.first(); return c.result(c.w.Cast(a, a.DType, nil)) }},
-		{"flatten(self)", func(c arrayCall) val { a := c.first(); return c.result(c.w.Flat(c.w.Cast(a, a.DType, nil))) }},
+		{"flatten(self)", func(c arrayCall) val { return c.result(c.w.Flatten(c.first())) }},
 		{"astype(self, dtype)", func(c arrayCall) val { a := c.first(); return c.result(c.converted(a, c.dtype(a.DType))) }},
 		{"reshape(self, *shape)", func(c arrayCall) val { return reshape(c, c.unpacked(c.rest())) }},
 		{"transpose(self, *axes)", func(c arrayCall) val { return transpose(c, c.unpacked(c.rest())) }},

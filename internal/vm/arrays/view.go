@@ -132,6 +132,13 @@ func (r Recorder) Flat(a Array) Array {
 	return r.Reshape(a, []ir.Ref{r.Size(a.Shape)})
 }
 
+// Flatten is Flat, but always a new array.
+func (r Recorder) Flatten(a Array) Array {
+	result := r.allocate(a.DType, []ir.Ref{r.bounded(a.Shape, 0)}, nil)
+	r.put(r.Reshape(result, a.Shape), a)
+	return result
+}
+
 // Contiguous returns a itself if it is in C order, and else such a copy.
 func (r Recorder) Contiguous(a Array) Array {
 	if a = r.asArray(a); r.IsDense(a, nil) {
