@@ -40,7 +40,6 @@ var absent = func() map[string]string {
 		"ctypeslib f2py get_include":         "there is no interface to C or Fortran",
 		"geterrcall seterrcall":              "there are no floating-point warnings",
 		"getbufsize setbufsize":              "ufuncs have no buffers to set",
-		"nested_iters":                       "use np.ndindex or np.nditer",
 		"typename":                           "use np.dtype(code).name",
 		"core":                               "use the names in numpy itself",
 		"info show_config show_runtime test": "NumPy's own documentation, build and tests are not included",

@@ -9,6 +9,7 @@ import (
 	"github.com/numjit/numjit/internal/lang/numpy/assert"
 	"github.com/numjit/numjit/internal/lang/numpy/fft"
 	"github.com/numjit/numjit/internal/lang/numpy/linalg"
+	"github.com/numjit/numjit/internal/lang/numpy/nditer"
 	"github.com/numjit/numjit/internal/lang/numpy/polynomial"
 	"github.com/numjit/numjit/internal/lang/numpy/random"
 	"github.com/numjit/numjit/internal/lang/numpy/text"
@@ -37,7 +38,6 @@ func init() {
 	defineMappingProxy()
 	defineMemmap()
 	defineNDArray()
-	defineNDIter()
 	defineNPZFile()
 	definePrint()
 	defineProducts()
@@ -60,6 +60,7 @@ func init() {
 	assert.Define()
 	fft.Define()
 	linalg.Define()
+	nditer.Define()
 	polynomial.Define()
 	random.Define()
 	text.Define()
