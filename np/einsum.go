@@ -24,39 +24,33 @@ func Einsum(subscripts string, operands ...any) *Array {
 	values, opts := splitOptions(operands)
 	c := begin("einsum", opts, "out", "dtype", "order", "casting", "optimize")
 	s := newSummation(&c, subscripts, values)
-	first, casting := s.arrays[0], c.Casting(dtype.Safe)
+	casting, order := c.Casting(dtype.Safe), c.OrderLetter('K')
+	if order == 'A' && !slices.ContainsFunc(s.arrays, func(a *Array) bool { return !a.inOrder('F') }) {
+		order = 'F'
+	}
+	if path, given := c.givenPath(); given {
+		(&einsum.Problem{Terms: s.written, Output: s.output, Sizes: s.sizes}).Report(path) // checks it
+	}
 	if len(values) == 1 && len(s.terms[0]) == len(s.output) && !c.Has("out") {
 		return s.arranged(0, s.output)
 	}
 	result := s.evaluate(s.resultType(casting))
-	if !c.Has("out") && c.OrderLetter('K') != 'K' {
-		result = c.cast(result, result.DType(), c.Order('K', result.NDim(), first.core()))
+	if !c.Has("out") && order == 'F' {
+		result = c.cast(result, result.DType(), layout.Fortran(result.NDim()))
+	} else if !c.Has("out") && order != 'K' {
+		result = c.cast(result, result.DType(), nil)
 	}
 	return c.deliver(result, casting)
-}
-
-// EinsumPath returns the order in which Einsum would contract the operands, and a report
-// of it for people. As in NumPy, each step gives the positions of the operands that it takes
-// from the list, and its result joins the end. The order may differ from NumPy's.
-func EinsumPath(subscripts string, operands ...any) (path [][]int, report string) {
-	values, opts := splitOptions(operands)
-	c := begin("einsum_path", opts, "optimize")
-	s := newSummation(&c, subscripts, values)
-	for i, a := range s.arrays {
-		s.checkNumeric(a.DType())
-		s.arrays[i] = a.Lazy() // so that pruning computes nothing
-	}
-	s.prune()
-	return einsum.Path(s.terms, s.output, s.sizes)
 }
 
 // A summation is the operands that remain to be contracted, with the labels of their axes.
 type summation struct {
 	*call
-	arrays []*Array
-	terms  [][]einsum.Label
-	output []einsum.Label
-	sizes  einsum.Sizes
+	arrays  []*Array
+	terms   [][]einsum.Label
+	written [][]einsum.Label // the terms as they were given
+	output  []einsum.Label
+	sizes   einsum.Sizes
 }
 
 func newSummation(c *call, subscripts string, operands []any) *summation {
@@ -71,6 +65,7 @@ func newSummation(c *call, subscripts string, operands []any) *summation {
 	}
 	s.terms, s.output = einsum.Parse(subscripts, ndims)
 	layout.CheckAxes(len(s.output))
+	s.written = slices.Clone(s.terms)
 	for i := range s.terms {
 		s.takeDiagonals(i)
 		for axis, l := range s.terms[i] {

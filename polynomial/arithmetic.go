@@ -164,6 +164,11 @@ func (b Basis) Int(p any, m int, opts ...np.Option) *np.Array {
 	if constants.Len() > c.count("the order", m) {
 		c.Fail(fault.Value, "too many integration constants")
 	}
+	for _, key := range []string{"lbnd", "scl"} {
+		if c.Array(c.option(key, 0)).NDim() > 0 {
+			c.Fail(fault.Value, "%s must be a scalar", key)
+		}
+	}
 	for i := range m {
 		c.Env.Poll()
 		if a.Len() > 1 || np.Item[bool](a.Any()) {

@@ -128,14 +128,10 @@ func (b Basis) FromRoots(roots any, opts ...np.Option) *np.Array {
 func (b Basis) Roots(p any, opts ...np.Option) *np.Array {
 	c := b.begin("roots", opts)
 	a := c.series(p)
-	n := a.Len() - 1
-	if n == 0 {
+	if a.Len() == 1 {
 		return c.Zeros(a.DType(), 0)
 	}
-	// The roots are the eigenvalues of multiplying by x, modulo the series.
-	images := c.apply(c.timesX, np.Eye(n, c.With(np.WithDType(a.DType()))...))
-	companion := images.Sub(np.Outer(a.Div(a.Index(n)), images.Index(n))).Index(np.To(n))
-	roots := np.Sort(fault.Must(linalg.EigVals(companion, c.Pass()...)))
+	roots := np.Sort(fault.Must(linalg.EigVals(c.companion(a), c.Pass()...)))
 	if !np.IsComplexObj(a) && !np.Item[bool](roots.Imag().Any()) {
 		return roots.Real().Copy()
 	}

@@ -6,7 +6,6 @@ import (
 	"github.com/numjit/numjit/internal/array/core"
 	"github.com/numjit/numjit/internal/engine/ops"
 	"github.com/numjit/numjit/internal/lang/bind"
-	"github.com/numjit/numjit/internal/lang/numpy/assert"
 	"github.com/numjit/numjit/internal/lang/numpy/fft"
 	"github.com/numjit/numjit/internal/lang/numpy/linalg"
 	"github.com/numjit/numjit/internal/lang/numpy/nditer"
@@ -46,6 +45,7 @@ func init() {
 	defineReduce()
 	defineScalar()
 	defineScalarTypes()
+	defineScripted()
 	defineSelection()
 	defineShapes()
 	defineSmallFloats()
@@ -55,9 +55,8 @@ func init() {
 	defineTextFiles()
 	defineUfunc()
 	defineUtilities()
-	defineVectorize()
+	defineVectorized()
 	defineVoid()
-	assert.Define()
 	fft.Define()
 	linalg.Define()
 	nditer.Define()

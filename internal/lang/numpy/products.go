@@ -55,6 +55,9 @@ func einsumArguments(operands []any, opts []np.Option) (string, []any) {
 	if len(operands) == 0 {
 		value.Raise(value.ValueError, "einsum needs subscripts and at least one operand")
 	}
+	if ascii, ok := operands[0].(value.Bytes); ok {
+		operands[0] = string(ascii)
+	}
 	subscripts, isText := operands[0].(string)
 	arrays := slices.Clone(operands[1:])
 	if !isText {

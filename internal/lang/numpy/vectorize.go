@@ -6,7 +6,6 @@ import (
 
 	"github.com/numjit/numjit/dtype"
 	"github.com/numjit/numjit/internal/array/core"
-	"github.com/numjit/numjit/internal/lang/bind"
 	"github.com/numjit/numjit/internal/lang/value"
 	"github.com/numjit/numjit/np"
 )
@@ -19,9 +18,9 @@ type vectorized struct {
 	inputs   []int         // with a signature, the number of core axes of each argument
 }
 
-func defineVectorize() {
-	t := bind.Class[*vectorized]("numpy", "vectorize")
-	bind.Constructor(t, row{"vectorize(pyfunc, otypes=None, doc=None, excluded=None, cache=False, signature=None)", newVectorized})
+func defineVectorized() {
+	t := &value.Type{Name: "ufunc", Module: "numpy"}
+	value.Register[*vectorized](t)
 	t.Call = func(r *value.Run, x any, args []any, kw []value.Keyword) any {
 		return x.(*vectorized).call(r, args, kw)
 	}

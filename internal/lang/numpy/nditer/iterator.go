@@ -28,6 +28,7 @@ type iterator struct {
 
 	started bool // whether a for loop has had the current element
 	delayed bool // whether buffers wait for a reset
+	entered bool // by a with statement
 	closed  bool
 }
 
@@ -145,7 +146,9 @@ func (it *iterator) Next(r *value.Run) (any, bool) {
 	if it.finished() {
 		return nil, false
 	} else if it.started && !it.advance(r) {
-		it.writeBack(r) // NumPy does so when it frees an iterator that was not closed
+		if !it.entered { // NumPy writes back when it frees an iterator that was not closed
+			it.writeBack(r)
+		}
 		return nil, false
 	}
 	it.started = true
@@ -258,7 +261,7 @@ func (it *iterator) setRange(r *value.Run, begin, end int) {
 
 // shape has the operands' order of axes if there is a multi-index, and else that of the loops.
 func (it *iterator) shape() []int {
-	shape := make([]int, len(it.live().axes))
+	shape := make([]int, len(it.standing().axes))
 	for k, a := range it.axes {
 		if it.flags.has(multiIndex) {
 			k = a.source

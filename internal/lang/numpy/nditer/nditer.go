@@ -123,6 +123,7 @@ func members() value.Members {
 			if it.closed {
 				value.Raise(value.RuntimeError, "operation on non-initialized iterator")
 			}
+			it.entered = true
 			return it
 		}),
 	)

@@ -2,17 +2,11 @@ package polynomial
 
 import (
 	"fmt"
-	"math"
 	"strconv"
 	"strings"
-	"unicode/utf8"
 
-	"github.com/numjit/numjit/dtype"
-	"github.com/numjit/numjit/internal/format/arrayprint"
-	"github.com/numjit/numjit/internal/lang/bind"
 	"github.com/numjit/numjit/internal/lang/value"
 	"github.com/numjit/numjit/np"
-	"github.com/numjit/numjit/polynomial"
 )
 
 // bareRepr returns an array's repr without the array( ) around it.
@@ -63,69 +57,4 @@ func shortNumber(r *value.Run, c complex128) string {
 		return im + "j"
 	}
 	return fmt.Sprintf("(%s + %sj)", re, im)
-}
-
-// formula writes the series as a sum, in lines of the printing width.
-func (s *series) formula(r *value.Run) string {
-	options := arrayprint.New(r.Env).PrintOptions
-	number := func(x any, brackets bool) string { return coefficientText(r, x, options.Precision, brackets) }
-	argument := s.symbol
-	offset, scale := s.MapParms()
-	if scale != 1 {
-		argument = number(scale, false) + argument
-	}
-	if offset != 0 {
-		argument = number(offset, false) + " + " + argument
-	}
-	if argument != s.symbol {
-		argument = "(" + argument + ")"
-	}
-	var text strings.Builder
-	line := number(s.Coef.Index(0), false)
-	for k := 1; k < s.Coef.Len(); k++ {
-		sign, size := "+", s.Coef.Index(k)
-		if !np.Item[bool](size.GreaterEqual(0)) {
-			sign, size = "-", size.Neg()
-		}
-		term, room := number(size, true)+"·"+s.basisText(k, argument), options.LineWidth-3
-		if k < s.Coef.Len()-1 {
-			room -= 2
-		}
-		if line += " " + sign; utf8.RuneCountInString(line+term)-2 < room {
-			line += " " + term
-		} else {
-			value.WriteText(r, &text, line+"\n")
-			line = term
-		}
-	}
-	return text.String() + line
-}
-
-func (s *series) basisText(degree int, argument string) string {
-	in := func(digits string) string {
-		return strings.Map(func(digit rune) rune { return []rune(digits)[digit-'0'] }, strconv.Itoa(degree))
-	}
-	switch {
-	case s.Basis != polynomial.Power:
-		return basisNames[s.Basis].symbol + in("₀₁₂₃₄₅₆₇₈₉") + "(" + argument + ")"
-	case degree > 1:
-		return argument + in("⁰¹²³⁴⁵⁶⁷⁸⁹")
-	}
-	return argument
-}
-
-func coefficientText(r *value.Run, x any, precision int, brackets bool) string {
-	a := np.AsArray(x)
-	if a.DType().Kind() == dtype.KindComplex {
-		return value.Str(r, bind.Arrays.Scalar(r, a))
-	}
-	style := []np.Option{np.WithPrecision(precision), np.WithTrim("0")}
-	size := math.Abs(np.Item[float64](a))
-	if scientific := size != 0 && !math.IsInf(size, 0) && (size >= 1e8 || size < math.Pow10(-precision/2)); !scientific {
-		return np.FormatFloatPositional(a, style...)
-	}
-	if brackets {
-		return "(" + np.FormatFloatScientific(a, style...) + ")"
-	}
-	return np.FormatFloatScientific(a, style...)
 }

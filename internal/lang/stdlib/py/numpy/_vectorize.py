@@ -30,6 +30,10 @@ def _open_type(spec):
     return dtype.char if dtype.kind in "SU" else dtype
 
 
+def _stretched(a, shape):
+    return a if a.shape == shape else np.broadcast_to(a, shape)
+
+
 def _map(function, columns):
     if len(columns) == 1:
         return [function(x) for x in columns[0]]
@@ -127,7 +131,7 @@ class vectorize:
         for a, names in zip(arrays, inputs):
             _record(sizes, a.shape, names)
         outer = np.broadcast_shapes(*[a.shape[: a.ndim - len(names)] for a, names in zip(arrays, inputs)])
-        arrays = [np.broadcast_to(a, outer + a.shape[a.ndim - len(names) :], subok=True) for a, names in zip(arrays, inputs)]
+        arrays = [_stretched(a, outer + a.shape[a.ndim - len(names) :]) for a, names in zip(arrays, inputs)]
 
         def allocate(likes, otypes):
             shapes = [outer + tuple(sizes[name] for name in names) for names in cores]
