@@ -148,9 +148,17 @@ func Cond(a any, opts ...np.Option) (_ *np.Array, err error) {
 		c.Fail(fault.MatrixShape, "not defined on empty arrays")
 	}
 	env, hasNaN := c.Pass(), np.IsNaN(matrices, c.Pass()...).Any(c.With(np.Axis(-2, -1))...)
+	// An SVD would fail for the whole stack, where these give NaN for one matrix.
+	finite := func(a *np.Array) *np.Array {
+		return np.Where(np.IsFinite(a, env...).All(c.With(np.Axis(-2, -1), np.KeepDims())...), a, false, env...)
+	}
 	var ratio *np.Array
-	if math.Abs(p.power) == 2 {
-		values := c.singularValues(np.Where(np.ExpandDims(hasNaN, -2, -1), false, matrices, env...))
+	if p.word == "nuc" {
+		sum := func(a *np.Array) *np.Array { return c.singularValues(finite(a)).Sum(c.With(np.Axis(-1))...) }
+		ratio = sum(matrices).Mul(sum(c.inverse(c.squares(matrices), true)), env...)
+		ratio = np.Where(ratio, ratio, math.NaN(), env...)
+	} else if math.Abs(p.power) == 2 {
+		values := c.singularValues(finite(matrices))
 		top, bottom := values.Index(np.Ellipsis, 0), values.Index(np.Ellipsis, -1)
 		if p.power < 0 {
 			top, bottom = bottom, top

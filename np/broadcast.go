@@ -1,6 +1,7 @@
 package np
 
 import (
+	"math/big"
 	"slices"
 
 	"github.com/numjit/numjit/internal/array/core"
@@ -63,6 +64,9 @@ func MayShareMemory(x, y any) bool {
 // that may take long, so it takes WithContext and WithMaxWork.
 func SharesMemory(x, y any, opts ...Option) bool {
 	c := begin("shares_memory", opts, "max_work")
+	if _, isHuge := c.Any("max_work").(*big.Int); isHuge {
+		c.Fail(fault.Overflow, "max_work is too large")
+	}
 	work := c.Int("max_work", -1)
 	if work < -2 {
 		c.Fail(fault.Value, "max_work must be a count, or -1 for no limit, not %d", work)
@@ -94,7 +98,7 @@ func WithWriteable(writeable bool) Option { return keyword("writeable", writeabl
 // AsStrided returns a view of x's memory with any layout. Unlike NumPy's, it fails if
 // that reaches outside the buffer. Options: WithShape, WithStrides, WithWriteable (true).
 func AsStrided(x any, opts ...Option) *Array {
-	c := begin("as_strided", opts, "shape", "strides", "writeable", "subok")
+	c := begin("as_strided", opts, "shape", "strides", "writeable", "subok", "check_bounds")
 	a := c.array(x).core()
 	shape, strides := c.Ints("shape"), c.Ints("strides")
 	if shape == nil {

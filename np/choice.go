@@ -2,6 +2,7 @@ package np
 
 import (
 	"math"
+	"math/big"
 
 	"github.com/numjit/numjit/dtype"
 	"github.com/numjit/numjit/internal/engine/ops"
@@ -19,6 +20,12 @@ func Clip(x, low, high any, opts ...Option) *Array {
 	// An integer bound that the dtype cannot reach is no bound.
 	if n, ok := low.(int); ok && n < 0 && !fits(n, a.DType()) {
 		low = nil
+	}
+	if z, ok := low.(*big.Int); ok && z != nil && z.Sign() < 0 && a.DType().IsInteger() {
+		low = nil
+	}
+	if z, ok := high.(*big.Int); ok && z != nil && z.Sign() > 0 && a.DType().IsInteger() {
+		high = nil
 	}
 	if n, ok := high.(uint); ok && !fits(n, a.DType()) {
 		high = nil

@@ -41,7 +41,10 @@ func (c *call) signal(a *Array) *Array {
 
 // correlate slides weights along the longer a, as the mode keyword says.
 func (c *call) correlate(a, weights *Array, mode string) *Array {
-	if number, ok := c.Any("mode").(int); ok && number >= 0 && number < 3 {
+	if number, ok := c.Any("mode").(int); ok {
+		if number < 0 || number > 2 {
+			c.Fail(fault.Value, "an integer mode must be 0, 1 or 2")
+		}
 		c.Set("mode", []string{"valid", "same", "full"}[number])
 	} else if !c.Has("mode") {
 		c.Set("mode", mode)

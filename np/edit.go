@@ -93,6 +93,8 @@ func (c *call) insertPositions(before any, n, axis int) (positions []int, scalar
 	}
 	if at.DType() == dtype.Bool {
 		before = c.flatNonzero(at)
+	} else if _, isArray := before.(*Array); !at.DType().IsInteger() && (isArray || at.Size() > 0) && at.Size() != 1 {
+		c.Fail(fault.Index, "the positions must be integers, not %v", at.DType())
 	}
 	positions = slices.Clone(core.Elements[int](c.indexArray(before).core()))
 	for i, p := range positions {

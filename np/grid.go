@@ -105,7 +105,7 @@ func Ix(vectors ...any) []*Array {
 // axis. It fails for a position out of range. Option: WithOrder ("C" or "F").
 func UnravelIndex(indices any, shape []int, opts ...Option) []*Array {
 	c := begin("unravel_index", opts, "order")
-	flat, size := c.indexArray(indices), layout.Bytes(shape, 1)
+	flat, size := c.indexArray(c.operand(indices)), layout.Bytes(shape, 1)
 	for _, i := range core.Elements[int](flat.core()) {
 		if i < 0 || i >= size {
 			c.Fail(fault.Value, "index %d is out of bounds for array with size %d", i, size)
@@ -145,7 +145,7 @@ func RavelMultiIndex(coordinates any, shape []int, opts ...Option) *Array {
 	flat := c.zeros(dtype.Int64).Lazy()
 	for axis, x := range items {
 		c.Set("mode", modes[axis])
-		flat = c.apply(ops.Add, flat, c.apply(ops.Multiply, c.confine(c.indexArray(x), shape[axis]).Lazy(), strides[axis]))
+		flat = c.apply(ops.Add, flat, c.apply(ops.Multiply, c.confine(c.indexArray(c.operand(x)), shape[axis]).Lazy(), strides[axis]))
 	}
 	return c.eval(flat)
 }

@@ -1,7 +1,10 @@
 package np
 
 import (
+	"fmt"
+	"reflect"
 	"slices"
+	"strconv"
 
 	"github.com/numjit/numjit/dtype"
 	"github.com/numjit/numjit/internal/array/core"
@@ -38,14 +41,19 @@ func padKeyword(mode string) string {
 }
 
 // Pad returns a copy of x with entries added at both ends of each axis. The widths, and
-// the values of the options, broadcast to one (before, after) pair for each axis. WithMode
-// says what is added: "constant" (the default), "edge", "linear_ramp", "maximum", "mean",
+// the values of the options, broadcast to one (before, after) pair for each axis. The widths
+// may also be a map from some axes to theirs. WithMode says what is added: "constant" (the default), "edge", "linear_ramp", "maximum", "mean",
 // "median", "minimum", "reflect", "symmetric", "wrap" or "empty". Each mode takes its own
 // of WithConstantValues, WithEndValues, WithStatLength and WithReflectType.
 func Pad(x, widths any, opts ...Option) *Array {
 	keywords := []string{"constant_values", "end_values", "reflect_type", "stat_length", "mode"}
 	c := begin("pad", opts, keywords...)
 	a := c.array(x)
+	if c.IsNone("mode") {
+		c.Fail(fault.Value, "mode None is not supported")
+	} else if _, isName := orElse(c.Any("mode"), "").(string); !isName {
+		c.Fail(fault.Value, "mode %v is not supported", c.Any("mode"))
+	}
 	mode := c.Choice("mode", "constant", "edge", "linear_ramp", "maximum", "mean", "median", "minimum", "reflect", "symmetric", "wrap", "empty")
 	for _, key := range keywords[:4] {
 		if c.Has(key) && key != padKeyword(mode) {
@@ -75,7 +83,39 @@ func Pad(x, widths any, opts ...Option) *Array {
 	return result
 }
 
+// PadFunc is Pad with zeros, after which fill gets a view of every line along each axis in turn,
+// with the widths that were added to it, and sets its ends.
+func PadFunc(x, widths any, fill func(line *Array, before, after, axis int), opts ...Option) *Array {
+	c := begin("pad", opts)
+	c.needs(fill != nil)
+	padded := Pad(x, widths, opts...)
+	pairs := c.padWidths(widths, padded.NDim())
+	for axis := range padded.NDim() {
+		lines := MoveAxis(padded, axis, -1)
+		for index := range NDIndex(lines.shape()[:lines.NDim()-1]...) {
+			c.Env.Poll()
+			line := lines
+			for _, i := range index {
+				line = line.Index(i)
+			}
+			fill(line, pairs[2*axis], pairs[2*axis+1], axis)
+		}
+	}
+	return padded
+}
+
 func (c *call) padWidths(widths any, ndim int) []int {
+	if byAxis := reflect.ValueOf(widths); byAxis.Kind() == reflect.Map {
+		pairs := make([]int, 2*ndim)
+		for key, width := range byAxis.Seq2() {
+			axis, err := strconv.Atoi(fmt.Sprint(key))
+			if err != nil {
+				c.Fail(fault.Type, "the keys of the widths must be axes, not %v", key)
+			}
+			copy(pairs[2*layout.Axis(axis, ndim):], c.padWidths(width.Interface(), 1))
+		}
+		return pairs
+	}
 	given := c.array(widths)
 	if !given.DType().IsInteger() {
 		c.Fail(fault.Type, "the widths must be of integral type")
@@ -105,6 +145,9 @@ func (p *padder) setting(end int, fallback any) *Array {
 
 func (p *padder) fill() {
 	length := p.region.shape()[p.axis]
+	if (p.mode == "maximum" || p.mode == "minimum") && p.Has("stat_length") && !p.all(p.array(p.Any("stat_length"))) {
+		p.Fail(fault.Value, "a stat_length of 0 yields no value for padding")
+	}
 	switch {
 	case p.mode == "empty" || p.stop-p.start == length || p.mode == "constant" && !p.Has("constant_values") && p.region.DType().IsNumeric():
 	case p.mode != "constant" && p.start == p.stop:

@@ -149,7 +149,11 @@ func (s *samples) finish(results *Array, leading []int, casting dtype.Casting) *
 			shape = append(shape, 1)
 		}
 	}
-	return s.deliver(s.reshape(s.dense(results.T(), results.DType()), shape), casting)
+	results = s.reshape(s.dense(results.T(), results.DType()), shape)
+	if out := s.out(); out != nil && s.Has("method") && layout.BroadcastsTo(shape, out.shape()) { // a quantile, and not a median
+		results = BroadcastTo(results, out.shape())
+	}
+	return s.deliver(results, casting)
 }
 
 func median(name string, x any, opts []Option, skipNaN bool) *Array {
@@ -199,6 +203,7 @@ func quantile(name string, x, q any, whole int, opts []Option, skipNaN bool) *Ar
 		return Mean(a, c.pass("axis", "out", "keepdims")...)
 	}
 	method := c.Choice("method", quantileMethods...)
+	c.Set("method", method)
 	if c.Has("weights") && method != "inverted_cdf" {
 		c.Fail(fault.Value, "only the method 'inverted_cdf' supports weights, not '%s'", method)
 	}

@@ -1,7 +1,7 @@
 package np
 
 import (
-	"math"
+	"math/big"
 	"slices"
 
 	"github.com/numjit/numjit/dtype"
@@ -120,14 +120,11 @@ func Roll(x, shift any, opts ...Option) *Array {
 	if !c.Has("axis") {
 		return c.reshape(Roll(c.flat(a), shift, c.with(Axis(0))...), a.shape())
 	}
-	axes, shifts, total := c.Ints("axis"), integers("roll", shift), make([]int, a.NDim())
-	if slices.Contains(shifts, math.MaxInt) { // which also stands for any larger number
-		c.Fail(fault.Overflow, "a shift must be less than %d", math.MaxInt)
-	}
+	axes, shifts, total := c.Ints("axis"), c.shifts(shift), make([]int, a.NDim())
 	for i := range BroadcastShapes([]int{len(axes)}, []int{len(shifts)})[0] {
 		axis := layout.Axis(axes[i%len(axes)], a.NDim())
 		n := max(a.shape()[axis], 1)
-		total[axis] = (total[axis] + shifts[i%len(shifts)]%n + n) % n
+		total[axis] = (total[axis] + int(new(big.Int).Mod(shifts[i%len(shifts)], big.NewInt(int64(n))).Int64())) % n
 	}
 	result := c.allocIn(a.DType(), a.shape(), a.core().Order())
 	c.roll(result, a, total)
@@ -200,4 +197,22 @@ func RollAxis(x any, axis, start int) *Array {
 		start--
 	}
 	return MoveAxis(a, axis, start)
+}
+
+// shifts reads one integer of any size, or several.
+func (c *call) shifts(x any) (all []*big.Int) {
+	items := []any{x}
+	if isSequence(x) {
+		items = c.items(x)
+	}
+	for _, item := range items {
+		if isSequence(item) {
+			c.Fail(fault.Value, "the shift must be an integer or a sequence of integers")
+		} else if n, ok := item.(int); ok {
+			all = append(all, big.NewInt(int64(n)))
+		} else {
+			all = append(all, exactInteger(c, item))
+		}
+	}
+	return all
 }

@@ -219,3 +219,6 @@ func (b *BitGenerator) SetState(s State) (err error) {
 	b.source().HasHalf, b.source().Half = s.HasUint32, s.Uinteger
 	return nil
 }
+
+// SetSeedSeq sets the sequence that Spawn draws on, as when restoring a saved generator, and leaves the stream alone.
+func (b *BitGenerator) SetSeedSeq(sequence *SeedSequence) { b.seed = sequence }

@@ -24,13 +24,8 @@ func (s *Solver[T]) SVD(u matrix[T], values []float64, vh, a matrix[T]) {
 		return
 	}
 	work := s.clone(a)
-	if top := largest(asReals(work.Data)); math.IsNaN(top) {
+	if !arith.IsFinite(largest(asReals(work.Data))) {
 		fault.Raise(fault.LinAlg, "SVD did not converge")
-	} else if !arith.IsFinite(top) {
-		FillNaN(asColumn(values))
-		FillNaN(u)
-		FillNaN(vh)
-		return
 	}
 	exponent := normalise(asReals(work.Data))
 	left, right := s.svdTall(work, values, cols, wide)

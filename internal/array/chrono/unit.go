@@ -5,6 +5,7 @@ package chrono
 
 import (
 	"math"
+	"math/big"
 	"math/bits"
 	"time"
 
@@ -126,6 +127,24 @@ func Convert(v int64, from, to dtype.DType) int64 {
 		fault.Raise(fault.Overflow, OverflowMessage)
 	}
 	return floorDiv(v*num, den)
+}
+
+// Exact returns a time, which is not NaT, in seconds and the attoseconds beyond them, whatever its unit.
+// A duration in years or months has no such length, and is returned in months.
+func Exact(v int64, dt dtype.DType) (whole *big.Int, attos int64, isMonths bool) {
+	unit, count := dt.Unit()
+	if IsCalendar(unit) && dt.Kind() == dtype.KindDatetime {
+		v, unit, count = Convert(v, dt, dtype.Datetime64(dtype.Day)), dtype.Day, 1
+	}
+	whole = new(big.Int).Mul(big.NewInt(v), big.NewInt(int64(count)))
+	switch {
+	case IsCalendar(unit):
+		return whole.Mul(whole, big.NewInt(Span(unit, dtype.Month))), 0, true
+	case unit <= dtype.Second:
+		return whole.Mul(whole, big.NewInt(Span(unit, dtype.Second))), 0, false
+	}
+	whole, part := whole.DivMod(whole, big.NewInt(Span(dtype.Second, unit)), new(big.Int))
+	return whole, part.Int64() * Span(unit, dtype.Attosecond), false
 }
 
 // FromTime returns t as a datetime of dt, rounded down. It panics if dt cannot hold it.

@@ -24,6 +24,7 @@ func (e Emitter) castTime(v Val, to dtype.DType) Val {
 	case from.Kind() != to.Kind():
 		return Val{DType: to, Re: e.Cast(v, dtype.Int64).Re}
 	case chrono.ByCalendar(from, to):
+		chrono.Factor(from, to) // refuses a unit so fine that a month would wrap around
 		return Val{DType: to, Re: isNaT(x).Select(x, e.byCalendar(x, from, to)).Ref}
 	}
 	num, den := chrono.Factor(from, to)

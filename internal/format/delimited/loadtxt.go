@@ -86,6 +86,10 @@ func loadtxtSplitter(c *core.Call) Splitter {
 	switch {
 	case slices.Contains(s.Comments, ""):
 		failKeyword(c, "comments cannot be an empty string; use None to have no comments")
+	case len(s.Comments) == 1 && (s.Comments[0] == "\n" || s.Comments[0] == "\r"):
+		c.Fail(fault.Type, "comments cannot be a newline")
+	case s.Delimiter == "" && slices.ContainsFunc([]string{s.Quote, strings.Join(s.Comments, "#")}, func(mark string) bool { return len(mark) == 1 && trimSpace(mark) == "" }):
+		c.Fail(fault.Type, "comments and quotechar cannot be white space, which is the delimiter")
 	case slices.Contains(s.Comments, s.Delimiter), slices.Contains(s.Comments, s.Quote), s.Quote != "" && s.Quote == s.Delimiter:
 		c.Fail(fault.Type, "delimiter, comments and quotechar must differ")
 	}

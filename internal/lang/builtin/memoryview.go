@@ -7,6 +7,7 @@ import (
 
 	"github.com/numjit/numjit/dtype"
 	"github.com/numjit/numjit/internal/array/core"
+	"github.com/numjit/numjit/internal/array/layout"
 	"github.com/numjit/numjit/internal/lang/value"
 	"github.com/numjit/numjit/np"
 )
@@ -56,8 +57,48 @@ func formatOf(dt dtype.DType) string {
 		value.Raise(value.ValueError, "cannot include dtype '%v' in a buffer", dt)
 	case dt.Kind() == dtype.KindStr:
 		return strconv.Itoa(dt.Chars()) + "w"
+	case dt.IsRecord():
+		order := "@"
+		return recordFormat(dt, 0, dt.ItemSize(), &order)
+	case dt.Kind() == dtype.KindVoid:
+		return strconv.Itoa(dt.ItemSize()) + "x"
+	case dt.Char() == 'O':
+		return "O"
 	}
 	return strconv.Itoa(dt.ItemSize()) + "s"
+}
+
+// recordFormat spells a record that lies start bytes into items of the given size. A mark of byte
+// order holds until the next, and any but "@" turns off alignment.
+func recordFormat(dt dtype.DType, start, size int, order *string) string {
+	text, end := "T{", 0
+	for _, f := range dt.Fields() {
+		if f.Offset < end || strings.Contains(f.Name, ":") {
+			value.Raise(value.ValueError, "a buffer cannot describe fields that overlap, are out of order or have ':' in their names")
+		}
+		text, end = text+strings.Repeat("x", f.Offset-end), f.Offset+f.Type.ItemSize()
+		if f.Type.IsSubarray() {
+			text += strings.NewReplacer(",)", ")", " ", "").Replace(layout.Format(f.Type.Shape()))
+		}
+		base, own := f.Type.Base(), "@"
+		if base.IsRecord() {
+			text += recordFormat(base, start+f.Offset, size, order) + ":" + f.Name + ":"
+			continue
+		} else if !base.IsNative() {
+			own = ">"
+		} else if (start+f.Offset)%base.Alignment() != 0 || size%base.Alignment() != 0 {
+			own = "="
+		}
+		if base.ByteOrder() != '|' && own != *order {
+			text, *order = text+own, own
+		}
+		code := formatOf(base.Native())
+		if *order != "@" {
+			code = strings.NewReplacer("l", "q", "L", "Q").Replace(code)
+		}
+		text += code + ":" + f.Name + ":"
+	}
+	return text + "}"
 }
 
 func newMemoryView(r *value.Run, a []any) any {

@@ -24,7 +24,7 @@ func defineArray() {
 		return m
 	})
 	bind.Module("numpy.typing").Extend(func() value.Members { // for annotations, which are ignored
-		return value.Members{"NDArray": ndarray, "ArrayLike": value.ObjectType, "DTypeLike": value.ObjectType}
+		return value.Members{"NDArray": ndarray, "NBitBase": value.ObjectType, "ArrayLike": value.ObjectType, "DTypeLike": value.ObjectType}
 	})
 	bind.Functions(numpy, creationRows)
 	bind.Functions(numpy, copyRows)
@@ -33,7 +33,7 @@ func defineArray() {
 	both(sharedViewRows)
 	bind.Functions(bind.Module("numpy.lib.stride_tricks"), func() []row {
 		return []row{
-			{"as_strided(x, shape=None, strides=None, subok=False, writeable=True) -> array", np.AsStrided},
+			{"as_strided(x, shape=None, strides=None, subok=False, writeable=True, *, check_bounds=None) -> array", np.AsStrided},
 			{"sliding_window_view(x, window_shape, axis=None, *, subok=False, writeable=False) -> array", np.SlidingWindowView},
 		}
 	})
@@ -42,7 +42,7 @@ func defineArray() {
 func numpyConstants() value.Members {
 	return value.Members{
 		"pi": math.Pi, "e": math.E, "euler_gamma": 0.5772156649015329, "inf": math.Inf(1), "nan": arith.NaN(),
-		"__version__": "2.5.0+numjit", "newaxis": nil, "little_endian": true,
+		"__version__": "2.5.0+numjit", "newaxis": nil, "little_endian": true, "__array_api_version__": "2025.12",
 	}
 }
 

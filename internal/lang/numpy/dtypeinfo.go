@@ -173,7 +173,7 @@ func finfoStr(r *value.Run, x any) string {
 func iinfoAttr(_ *value.Run, x any, name string) (any, bool) {
 	i := x.(dtype.IntInfo)
 	v, ok := map[string]any{
-		"dtype": i.DType, "bits": i.Bits, "kind": i.DType.Kind().String(), "min": int(i.Min), "max": value.FromUint(i.Max),
+		"dtype": i.DType, "bits": i.Bits, "kind": i.DType.Kind().String(), "key": i.DType.Kind().String() + strconv.Itoa(i.Bits), "min": int(i.Min), "max": value.FromUint(i.Max),
 	}[name]
 	return v, ok
 }

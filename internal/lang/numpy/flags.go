@@ -21,7 +21,21 @@ func defineFlags() {
 			}
 			return text.String()
 		},
-		Attr: func(_ *value.Run, x any, name string) (any, bool) { return x.(arrayFlags).get(strings.ToUpper(name)) },
+		Attr: func(_ *value.Run, x any, name string) (any, bool) {
+			if name == "num" {
+				return x.(arrayFlags).number(), true
+			}
+			set, ok := x.(arrayFlags).get(strings.ToUpper(name))
+			return set, ok && len(name) > 2 && name == strings.ToLower(name)
+		},
+		Binary: func(_ *value.Run, op value.Op, x, y any) (any, bool) {
+			a, okX := x.(arrayFlags)
+			b, okY := y.(arrayFlags)
+			if op &^= value.Temp; !okX || !okY || op != value.Eq && op != value.Ne {
+				return nil, false
+			}
+			return (a.number() == b.number()) == (op == value.Eq), true
+		},
 		GetItem: func(r *value.Run, x, key any) any {
 			set, ok := x.(arrayFlags).get(value.Str(r, key))
 			if !ok {
@@ -39,9 +53,11 @@ func defineFlags() {
 		},
 	}})
 	bind.Methods(ndarray, func() []row {
-		return []row{{"setflags(self, write=None, align=None, uic=None)", func(r *value.Run, a *np.Array, write raw) {
-			if write != nil {
-				a.SetWriteable(value.Truth(r, write))
+		return []row{{"setflags(self, write=None, align=None, uic=None)", func(r *value.Run, a *np.Array, write, align, writeBack raw) {
+			for i, on := range []raw{align, writeBack, write} {
+				if on != nil {
+					arrayFlags{a}.set("AXW"[i:i+1], value.Truth(r, on))
+				}
 			}
 		}}}
 	})
@@ -66,6 +82,10 @@ func (f arrayFlags) get(name string) (set, ok bool) {
 		return flags.FContiguous && !flags.CContiguous, true
 	case "FORC":
 		return flags.FContiguous || flags.CContiguous, true
+	case "CA", "CARRAY":
+		return flags.Aligned && flags.Writeable && flags.CContiguous, true
+	case "FA", "FARRAY":
+		return flags.Aligned && flags.Writeable && flags.FContiguous && !flags.CContiguous, true
 	case "B", "BEHAVED":
 		return flags.Aligned && flags.Writeable, true
 	}
@@ -73,9 +93,22 @@ func (f arrayFlags) get(name string) (set, ok bool) {
 }
 
 func (f arrayFlags) set(name string, on bool) bool {
-	if name != "W" && name != "WRITEABLE" {
+	switch name {
+	case "W", "WRITEABLE":
+		f.array.SetWriteable(on)
+	case "A", "ALIGNED", "X", "WRITEBACKIFCOPY": // these describe the memory, so clearing them changes nothing
+		if set, _ := f.get(name); on && !set {
+			value.Raise(value.ValueError, "cannot set the flag %s of this array to True", name)
+		}
+	default:
 		return false
 	}
-	f.array.SetWriteable(on)
 	return true
+}
+
+// number returns the flags as the bits of NumPy's C API.
+func (f arrayFlags) number() int {
+	flags := f.array.Flags()
+	return arith.OneIf(flags.CContiguous) | arith.OneIf(flags.FContiguous)<<1 | arith.OneIf(flags.OwnData)<<2 |
+		arith.OneIf(flags.Aligned)<<8 | arith.OneIf(flags.Writeable)<<10
 }

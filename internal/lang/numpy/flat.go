@@ -39,7 +39,14 @@ func defineFlat() {
 			return arrayBinary(r, op, x, y)
 		},
 	}
-	bind.Methods(t, func() []row { return []row{{"copy(self)", func(f *flatIter) *np.Array { return f.array.Flatten() }}} })
+	bind.Methods(t, func() []row {
+		return []row{
+			{"copy(self)", func(f *flatIter) *np.Array { return f.array.Flatten() }},
+			{"__array__(self, dtype=None, /, *, copy=None)", func(r *value.Run, f *flatIter, dt dtype.DType, _ raw) *np.Array {
+				return np.AsArray(f.array.Ravel(env(r)), np.WithDType(dt), env(r))
+			}},
+		}
+	})
 	bind.Properties(t, func() []row {
 		return []row{
 			{"base -> array", func(f *flatIter) *np.Array { return f.array }},
@@ -63,16 +70,47 @@ func coordinates(r *value.Run, a *np.Array, position any) value.Tuple {
 	return index
 }
 
+// flatIndex returns the subscript of a.flat as a slice, an integer or an array.
+func flatIndex(r *value.Run, index any) any {
+	if parts, ok := index.(value.Tuple); ok && len(parts) < 2 {
+		index = append(slices.Clip(parts), value.Slice{})[0]
+	}
+	switch x := index.(type) {
+	case int, value.Slice:
+		return x
+	case value.EllipsisValue:
+		return value.Slice{}
+	case bool: // True is the first element, and False none
+		if x {
+			return 0
+		}
+		return value.Slice{Stop: 0}
+	case nil, value.Tuple:
+	default:
+		if n, ok := value.AsIndex(x); ok {
+			return n
+		} else if !isArrayLike(x) && !value.TypeOf(x).IsSubclass(ndarray) {
+			break
+		}
+		at, isArray := toArray(r, x), value.TypeOf(x).IsSubclass(ndarray)
+		if kind := at.DType().Kind(); kind == dtype.KindBool && isArray && at.NDim() == 1 || at.DType().IsInteger() {
+			return at
+		} else if !isArray && (kind == dtype.KindFloat || at.Size() == 0) {
+			return bind.FromGo(r, np.AsType(at, dtype.Int64, env(r)))
+		}
+	}
+	value.Raise(value.IndexError, "only an integer, a slice, an ellipsis, an integer array or a boolean vector is a valid index of a flat iterator")
+	return nil
+}
+
 // locate returns an array and an index of it that select what a.flat[index] does.
 func (f *flatIter) locate(r *value.Run, index any) (*np.Array, any) {
-	a := f.array
+	a, index := f.array, flatIndex(r, index)
 	if a.NDim() == 1 || header(a).Is(core.CContiguous) {
 		return a.Reshape(a.Size()), index
 	}
-	if _, isBool := index.(bool); !isBool {
-		if _, ok := value.AsIndex(index); ok {
-			return a, coordinates(r, a, value.Position("flat", index, a.Size()))
-		}
+	if _, ok := value.AsIndex(index); ok {
+		return a, coordinates(r, a, value.Position("flat", index, a.Size()))
 	}
 	if s, ok := index.(value.Slice); ok {
 		at := s.Indices(a.Size())
@@ -92,6 +130,9 @@ func getFlat(r *value.Run, x, index any) any {
 
 // setFlat repeats or cuts the values to fill the selection.
 func setFlat(r *value.Run, x, index, item any) {
+	if parts, ok := index.(value.Tuple); ok && len(parts) == 0 {
+		value.Raise(value.IndexError, "Assigning to a flat iterator with a 0-D index is not supported")
+	}
 	a, index := x.(*flatIter).locate(r, index)
 	selected, ok := getItem(r, a, index).(*np.Array)
 	if !ok {

@@ -9,7 +9,7 @@ import (
 	"github.com/numjit/numjit/np"
 )
 
-// A walk visits the positions of a shape. It is the state of np.nditer and its kin.
+// A walk visits the positions of a shape. It is the state of np.broadcast and its kin.
 type walk struct {
 	shape  []int
 	order  layout.Order // of the axes, slowest first
@@ -65,12 +65,33 @@ func defineIterators() {
 	})
 
 	t := bind.Class[broadcast]("numpy", "broadcast")
-	bind.Constructor(t, row{"broadcast(*arrays)", func(arrays []*np.Array) broadcast { return broadcast{broadcastWalk(value.TupleOf(arrays))} }})
+	bind.Constructor(t, row{"broadcast(*arrays)", func(r *value.Run, args []raw) broadcast {
+		var arrays []any
+		for _, x := range args {
+			if inner, ok := x.(broadcast); ok {
+				arrays = append(arrays, value.TupleOf(inner.arrays)...)
+			} else {
+				arrays = append(arrays, toArray(r, x))
+			}
+		}
+		if len(arrays) > layout.MaxAxes {
+			value.Raise(value.ValueError, "Need at least 0 and at most %d array objects.", layout.MaxAxes)
+		}
+		return broadcast{broadcastWalk(arrays)}
+	}})
+	bind.Methods(t, func() []row { return []row{{"reset(self)", func(b broadcast) { b.next = 0 }}} })
 	bind.Properties(t, func() []row {
 		return []row{
 			{"shape", func(b broadcast) []int { return b.shape }},
 			{"size", broadcast.size},
 			{"ndim|nd", func(b broadcast) int { return len(b.shape) }},
+			{"index", func(b broadcast) int { return b.next }},
+			{"iters", func(b broadcast) (flats []*flatIter) {
+				for _, a := range b.arrays {
+					flats = append(flats, &flatIter{a, b.next})
+				}
+				return flats
+			}},
 			{"numiter", func(b broadcast) int { return len(b.arrays) }},
 		}
 	})

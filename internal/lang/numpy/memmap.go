@@ -35,7 +35,7 @@ func defineMemmap() {
 		return []row{
 			{"open_memmap(filename, mode='r+', dtype=None, shape=None, fortran_order=False, version=None, *, max_header_size=None) -> array", openMemMap},
 			{"dtype_to_descr(dtype)", dtypespec.Format},
-			{"descr_to_dtype(descr)", dtypespec.FromFormat},
+			{"descr_to_dtype(descr)", func(r *value.Run, descr raw) dtype.DType { return dtypespec.FromFormat(operand(r, descr)) }},
 		}
 	})
 	t := bind.Class[*mappedFile]("numpy.lib.format", "mmap")

@@ -18,7 +18,7 @@ func Import(name string) *value.Module {
 				value.Raise(value.ModuleNotFoundError, "No module named '%s': %s", name, absent[first])
 			}
 		}
-		value.Raise(value.ModuleNotFoundError, "No module named '%s': scripts can import numpy, math and time", name)
+		value.Raise(value.ModuleNotFoundError, "No module named '%s': NumPy's private modules, and its tools for C, are not included", name)
 	}
 	return m
 }
@@ -35,14 +35,12 @@ var absent = func() map[string]string {
 
 		"object object_": "the object dtype is not supported",
 		"longdouble float128 clongdouble complex256": "long double is not supported",
-		"ma":                                 "masked arrays are not supported",
-		"matrix asmatrix bmat mat matlib":    "np.matrix is not supported; use 2-d arrays and @",
-		"ctypeslib f2py get_include":         "there is no interface to C or Fortran",
-		"geterrcall seterrcall":              "there are no floating-point warnings",
-		"getbufsize setbufsize":              "ufuncs have no buffers to set",
-		"typename":                           "use np.dtype(code).name",
-		"core":                               "use the names in numpy itself",
-		"info show_config show_runtime test": "NumPy's own documentation, build and tests are not included",
+		"ma":                              "masked arrays are not supported",
+		"matrix asmatrix bmat mat matlib": "np.matrix is not supported; use 2-d arrays and @",
+		"ctypeslib f2py get_include":      "there is no interface to C or Fortran",
+		"geterrcall seterrcall":           "there are no floating-point warnings",
+		"core":                            "use the names in numpy itself",
+		"info test":                       "NumPy's own documentation, build and tests are not included",
 	} {
 		for name := range strings.FieldsSeq(names) {
 			reasons[name] = reason

@@ -34,6 +34,7 @@ func init() {
 	defineFlat()
 	defineIndexTricks()
 	defineIterators()
+	defineLib()
 	defineMappingProxy()
 	defineMemmap()
 	defineNDArray()

@@ -123,7 +123,7 @@ func scalarTruth(r *value.Run, x any) bool {
 
 func scalarKey(r *value.Run, x any) any {
 	if s, ok := x.(value.Scalar); ok && s.DType.IsTime() {
-		return x
+		return timeKey(r, s)
 	}
 	return scalarItem(r, x)
 }

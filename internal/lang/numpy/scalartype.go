@@ -87,8 +87,8 @@ func defineScalarTypes() {
 			}
 		}
 	}
-	bind.Constructor(scalarTypes[dtype.NumDatetime], row{"datetime64(value=None, unit='', /)", np.Datetime64})
-	bind.Constructor(scalarTypes[dtype.NumTimedelta], row{"timedelta64(value=0, unit='', /)", np.Timedelta64})
+	bind.Constructor(scalarTypes[dtype.NumDatetime], row{"datetime64(value=None, unit='', /)", timeOf(np.Datetime64)})
+	bind.Constructor(scalarTypes[dtype.NumTimedelta], row{"timedelta64(value=0, unit='', /)", timeOf(np.Timedelta64)})
 	numpy.Extend(scalarTypeNames)
 }
 

@@ -12,16 +12,33 @@ func defineSelection() {
 	both(func() []row {
 		return []row{
 			{"take(a, indices, axis=None, out=None, mode='raise')", np.Take},
-			{"choose(a, choices, out=None, mode='raise')", np.Choose},
 			{"round(a, decimals=0, out=None) -> lazy", np.Round},
 		}
 	})
 	bind.Methods(ndarray, func() []row {
 		return []row{
+			{"choose(a, choices, out=None, mode='raise')", spreadingChoices(bind.Builtin(row{"choose(a, choices, out=None, mode='raise')", np.Choose}))},
 			{"put(self, indices, values, mode='raise')", np.Put},
 			{"compress(self, condition, axis=None, out=None)", (*np.Array).Compress},
 		}
 	})
+}
+
+// spreadingChoices lets the method choose take its choices one by one. A sequence followed by None or by one
+// array is the choices and then out, as the first release had it.
+func spreadingChoices(choose *value.Builtin) value.Func {
+	return func(r *value.Run, args []any, kw []value.Keyword) any {
+		if len(args) > 2 && !isChoicesAndOut(args[1:]) {
+			args = []any{args[0], append(value.Tuple{}, args[1:]...)}
+		}
+		return choose.Fn(r, args, kw)
+	}
+}
+
+func isChoicesAndOut(args []any) bool {
+	items, isSequence := value.Items(args[0])
+	isNested := isSequence && len(items) > 0 && !bind.IsLone(items[0])
+	return args[1] == nil || len(args) == 3 && value.TypeOf(args[2]) == value.StrType || len(args) == 2 && isNested && value.TypeOf(args[1]) == ndarray
 }
 
 // writing adapts a function that changes its first argument, which must then be an array.
@@ -32,6 +49,7 @@ func writing(f func(a *np.Array, x, y any, opts ...np.Option)) any {
 func selectionRows() []row {
 	return []row{
 		{"put(a, ind, v, mode='raise')", writing(np.Put)},
+		{"choose(a, choices, out=None, mode='raise')", np.Choose},
 		{"place(arr, mask, vals)", writing(np.Place)},
 		{"putmask(a, /, mask, values)", writing(np.PutMask)},
 		{"put_along_axis(arr, indices, values, axis)", writing(np.PutAlongAxis)},
@@ -39,7 +57,7 @@ func selectionRows() []row {
 		{"compress(condition, a, axis=None, out=None)", np.Compress},
 		{"extract(condition, arr)", np.Extract},
 		{"select(condlist, choicelist, default=0) -> array", np.Select},
-		{"piecewise(x, condlist, funclist, *args)", value.Def("piecewise(x, condlist, funclist, *args)", piecewise).Fn},
+		{"piecewise(x, condlist, funclist, *args, **kw)", piecewise},
 		{"fill_diagonal(a, val, wrap=False)", func(a raw, values any, opts ...np.Option) { np.FillDiagonal(target(a), values, opts...) }},
 		{"apply_along_axis(func1d, axis, arr, *args, **kwargs)", applyAlongAxis},
 		{"apply_over_axes(func, a, axes)", np.ApplyOverAxes},
@@ -55,11 +73,12 @@ func partial(r *value.Run, fn any, rest []any, kw []value.Keyword) func(*np.Arra
 	}
 }
 
-func piecewise(r *value.Run, args []any) any {
+func piecewise(r *value.Run, args []any, kw []value.Keyword) any {
+	args, kw = value.ParseSignature("piecewise(x, condlist, funclist, *args, **kw)").Bind(args, kw)
 	var pieces []any
 	for piece := range value.Each(r, args[2]) {
 		if value.IsCallable(piece) {
-			pieces = append(pieces, partial(r, piece, args[3].(value.Tuple), nil))
+			pieces = append(pieces, partial(r, piece, args[3].(value.Tuple), kw))
 		} else {
 			pieces = append(pieces, operand(r, piece))
 		}

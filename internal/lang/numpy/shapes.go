@@ -12,8 +12,10 @@ func defineShapes() {
 	bind.Functions(numpy, rearrangeRows)
 	both(func() []row { return []row{{"repeat(a, repeats, axis=None)", np.Repeat}} })
 	bind.Methods(ndarray, func() []row {
-		return []row{{"resize(self, /, *new_shape, refcheck=True)", func(r *value.Run, a *np.Array, shape, _ raw) {
-			a.ResizeInPlace(spreadInts(r, shape)...)
+		return []row{{"resize(self, /, *new_shape, refcheck=True)", func(r *value.Run, a *np.Array, shape raw, _ int) {
+			if given := shape.(value.Tuple); len(given) > 1 || len(given) == 1 && given[0] != nil {
+				a.ResizeInPlace(spreadInts(r, shape)...)
+			}
 		}}}
 	})
 }
@@ -33,10 +35,14 @@ func generatorRows() []row {
 		{"vander(x, N=None, increasing=False)", np.Vander},
 		{"meshgrid(*xi, copy=True, sparse=False, indexing='xy')", np.Meshgrid},
 		{"indices(dimensions, dtype=int, sparse=False)", gridIndices},
-		{"fromfunction(function, shape, *, dtype=float)", func(r *value.Run, fn raw, shape []int, dt raw) raw {
-			return value.CallWith(r, fn, value.Collect(r, gridIndices(r, shape, dt, false))...)
-		}},
+		{"fromfunction(function, shape, *, dtype=float, **kwargs)", fromFunction},
 	}
+}
+
+func fromFunction(r *value.Run, args []any, kw []value.Keyword) any {
+	args, kw = value.ParseSignature("fromfunction(function, shape, *, dtype=float, like=None, **kwargs)").Bind(args, kw)
+	grid := gridIndices(r, bind.Ints(value.Collect(r, args[1])), value.OrElse(args[2], value.FloatType), false)
+	return value.Call(r, args[0], value.Collect(r, grid), kw)
 }
 
 func linspace(start, stop any, num int, endpoint, withStep bool, opts ...np.Option) any {
@@ -101,7 +107,7 @@ func rearrangeRows() []row {
 		{"rot90(m, k=1, axes=(0, 1))", np.Rot90},
 		{"fliplr(m)", np.FlipLR},
 		{"flipud(m)", np.FlipUD},
-		{"pad(array, pad_width, mode='constant', **kwargs) -> array", np.Pad},
+		{"pad(array, pad_width, mode='constant', **kwargs) -> array", pad},
 		{"trim_zeros(filt, trim='fb', axis=None)", trimZeros},
 		{"packbits(a, /, axis=None, bitorder='big')", np.PackBits},
 		{"unpackbits(a, /, axis=None, count=None, bitorder='big')", np.UnpackBits},
@@ -112,6 +118,23 @@ func rearrangeRows() []row {
 			return np.Insert(x, sliceOrOperand(r, before), values, opts...)
 		}},
 	}
+}
+
+// pad also takes a function for its mode, which fills the ends of each line in place.
+func pad(r *value.Run, a, widths any, mode raw, opts ...np.Option) *np.Array {
+	if !value.IsCallable(mode) {
+		return np.Pad(a, widths, append(opts, bind.AsGiven(r, "mode", mode))...)
+	}
+	keywords := value.NewDict()
+	for _, o := range opts[1:] {
+		keywords.Set(r, core.Option(o).Key(), bind.FromGo(r, core.Option(o).Value()))
+	}
+	return np.PadFunc(a, widths, func(line *np.Array, before, after, axis int) {
+		jitcode.Escape(line)
+		r.Enter()
+		defer r.Leave()
+		value.CallWith(r, mode, line, value.Tuple{before, after}, axis, keywords)
+	}, env(r))
 }
 
 func sliceOrOperand(r *value.Run, x any) any {

@@ -37,6 +37,10 @@ func defineTextFiles() {
 func loadText(r *value.Run, source, dt, comments, delimiter, converters raw, opts ...np.Option) any {
 	opts = append(slices.Clip(opts), textOptions(r, value.AnyException, converters, opts)...)
 	opts = append(opts, bind.AsGiven(r, "dtype", dt), bind.AsGiven(r, "comments", comments), bind.AsGiven(r, "delimiter", delimiter))
+	if pyio.IsPath(r, source) { // reading nothing checks the keywords, before a large file is unpacked
+		checked, _ := bind.CutFlag(opts, "unpack")
+		fault.Must(npio.ReadTxt(strings.NewReader(""), checked...))
+	}
 	return readText(r, source, opts, npio.LoadTxt, npio.ReadTxt)
 }
 
@@ -112,6 +116,8 @@ func convertCell(r *value.Run, fn any, cell string, asBytes bool) any {
 	return operand(r, value.Force(r, value.CallWith(r, fn, text)))
 }
 
+func isEncoding(o np.Option) bool { return core.Option(o).Key() == "encoding" }
+
 // readText reads a path or an iterable of lines, and unpacks the columns if asked.
 func readText(r *value.Run, source any, opts []np.Option,
 	load func(string, ...np.Option) (*np.Array, error), read func(io.Reader, ...np.Option) (*np.Array, error),
@@ -120,6 +126,8 @@ func readText(r *value.Run, source any, opts []np.Option,
 	var a *np.Array
 	if pyio.IsPath(r, source) {
 		a = fault.Must(load(pyio.Path(r, source), pyio.Granted(r, opts...)...))
+	} else if file, isBinary := source.(*pyio.Binary); isBinary && slices.ContainsFunc(opts, isEncoding) {
+		a = fault.Must(read(file, opts...))
 	} else {
 		a = fault.Must(read(&lineReader{r: r, lines: value.Iter(r, source)}, append(opts, npio.WithEncoding("utf-8"))...))
 	}

@@ -18,7 +18,7 @@ func defineUtilities() {
 				return bind.Raised(func() { value.Iter(r, x) }, value.TypeError) == nil
 			}},
 			{"mintypecode(typechars, typeset='GDFgdf', default='d')", minTypeCode},
-			{"from_dlpack(x, /, *, copy=None) -> array", np.AsArray},
+			{"from_dlpack(x, /, *, copy=None) -> array", fromDLPack},
 			{"frompyfunc(func, /, nin, nout, *, identity=None)", func(fn raw, _, _ int, _ raw) *vectorized { return &vectorized{fn: fn} }},
 		}
 	})
@@ -45,9 +45,18 @@ func defineUtilities() {
 			value.Raise(value.NotImplementedError, "pickles are not supported; use np.save")
 		}}}
 	})
-	bind.Functions(bind.Module("numpy.lib.array_utils"), func() []row {
-		return []row{{"normalize_axis_index(axis, ndim)", layout.Axis}}
-	})
+}
+
+// fromDLPack takes only arrays, as no other library lives in a script.
+func fromDLPack(r *value.Run, x raw, opts ...np.Option) *np.Array {
+	if !value.TypeOf(x).IsSubclass(ndarray) {
+		value.Raise(value.AttributeError, "'%s' object has no attribute '__dlpack__'", value.TypeName(x))
+	}
+	a := toArray(r, x)
+	if !a.DType().IsNumeric() || !a.DType().IsNative() {
+		value.Raise(value.BufferError, "DLPack only supports numbers in native byte order, not %v", a.DType())
+	}
+	return np.AsArray(a.View(dtype.DType{}), opts...)
 }
 
 func isScalar(x any) bool {

@@ -89,3 +89,6 @@ func makeVoid(r *value.Run, x raw, dt dtype.DType) *np.Array {
 	}
 	return np.NewArray(operand(r, x), np.WithDType(dt), env(r))
 }
+
+// Export implements value.Exporter.
+func (v voidScalar) Export(*value.Run) *np.Array { return v.Array }

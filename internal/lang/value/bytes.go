@@ -3,6 +3,7 @@ package value
 import (
 	"bytes"
 	"math"
+	"unsafe"
 
 	"github.com/numjit/numjit/dtype"
 	"github.com/numjit/numjit/internal/array/core"
@@ -46,6 +47,12 @@ func Export(r *Run, x any) (*np.Array, bool) {
 		return viewOfBytes(r, x), true
 	case Exporter:
 		return x.Export(r), true
+	case Scalar:
+		a := viewOfBytes(r, Bytes(unsafe.Slice((*byte)(x.Data()), x.DType.ItemSize())))
+		if x.DType.IsTime() {
+			return a, true
+		}
+		return a.View(x.DType).Reshape(), true
 	}
 	if TypeOf(x).IsSubclass(BytesType) {
 		return Export(r, Plain(r, x))

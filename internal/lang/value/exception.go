@@ -140,6 +140,14 @@ func (e *Exception) Message(r *Run) string {
 			text += ": " + Repr(r, file)
 		}
 		return text
+	case len(e.Args) > 1 && e.Args[1] != nil && e.Class.IsSubclass(AxisError):
+		text := "axis " + Str(r, e.Args[0]) + " is out of bounds for array of dimension " + Str(r, e.Args[1])
+		if len(e.Args) > 2 && e.Args[2] != nil {
+			return Str(r, e.Args[2]) + ": " + text
+		}
+		return text
+	case len(e.Args) > 1 && e.Class.IsSubclass(AxisError):
+		return Str(r, e.Args[0])
 	case len(e.Args) > 1:
 		return Repr(r, e.Args)
 	case e.Class.IsSubclass(KeyError) && e.Cause == nil:

@@ -39,7 +39,7 @@ func linalgRows() []bind.Row {
 		{"norm(x, ord=None, axis=None, keepdims=False)", linalg.Norm},
 		{"vector_norm(x, /, *, axis=None, keepdims=False, ord=2)", linalg.VectorNorm},
 		{"matrix_norm(x, /, *, keepdims=False, ord='fro')", linalg.MatrixNorm},
-		{"matrix_power(a, n)", linalg.MatrixPower},
+		{"matrix_power(a, n)", matrixPower},
 		{"multi_dot(arrays, *, out=None)", linalg.MultiDot},
 		{"matmul(x1, x2, /)", linalg.MatMul},
 		{"vecdot(x1, x2, /, *, axis=-1)", linalg.VecDot},
@@ -91,4 +91,18 @@ func matrixRank(a *np.Array, opts ...np.Option) any {
 		return rank.ToList()
 	}
 	return rank
+}
+
+// matrixPower takes an exponent of any size, a word at a time.
+func matrixPower(r *value.Run, a any, exponent bind.Raw) *np.Array {
+	const bits = 32
+	power := func(a, n any) *np.Array { return fault.Must(linalg.MatrixPower(a, value.Int(n), bind.Env(r))) }
+	n := value.Integer(exponent)
+	if _, fits := n.(int); fits {
+		return power(a, n)
+	}
+	r.Enter()
+	defer r.Leave()
+	parts := value.Binary(r, value.DivMod, n, 1<<bits).(value.Tuple)
+	return np.MatMul(power(matrixPower(r, a, parts[0]), 1<<bits), power(a, parts[1]), bind.Env(r))
 }

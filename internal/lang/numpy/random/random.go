@@ -24,10 +24,13 @@ var (
 func randomClass[T comparable](home, name string) *value.Type {
 	t := bind.Class[T](randomModule.Name, name)
 	t.Module += "." + home
-	if !strings.HasPrefix(home, "_") {
-		bind.Module(t.Module).Extend(func() value.Members { return value.Members{name: t} })
-	}
+	publish(t)
 	return t
+}
+
+// publish puts a class in the module that pickles name it by.
+func publish(t *value.Type) {
+	bind.Module(t.Module).Extend(func() value.Members { return value.Members{t.Name: t} })
 }
 
 // Define adds the bindings.
@@ -35,7 +38,16 @@ func Define() {
 	bindSeedSequence()
 	bindBitGenerators()
 	bindDrawers()
-	bind.Constructor(randomGenerator, bind.Row{"Generator(bit_generator)", random.NewGenerator})
+	bindPickling()
+	bind.Constructor(randomGenerator, bind.Row{"Generator(bit_generator)", func(x bind.Raw) *random.Generator {
+		bits, ok := x.(*random.BitGenerator)
+		if t, isClass := x.(*value.Type); isClass && t.IsSubclass(bitGeneratorClass) {
+			value.Raise(value.ValueError, "Invalid bit generator. The bit generator must be instantiated.")
+		} else if !ok {
+			value.Raise(value.TypeError, "Generator takes a bit generator, not '%s'; default_rng takes a seed", value.TypeName(x))
+		}
+		return random.NewGenerator(bits)
+	}})
 	bind.Constructor(randomStateClass, bind.Row{"RandomState(seed=None)", func(r *value.Run, seed bind.Raw) any {
 		return heldGenerator(r, random.NewRandomState(seedOf(r, seed)))
 	}})
@@ -49,6 +61,14 @@ func Define() {
 	bind.Properties(randomGenerator, func() []bind.Row { return []bind.Row{{"bit_generator", drawer.BitGenerator}} })
 	bind.Properties(randomStateClass, func() []bind.Row { return []bind.Row{{"_bit_generator", drawer.BitGenerator}} })
 	randomModule.Extend(func() value.Members { return bind.KeepingNothing(sharedFunctions()) })
+	bind.Module(randomStateClass.Module).Extend(func() value.Members {
+		return value.Functions(value.Def("__getattr__(name)", func(r *value.Run, a []any) any {
+			if value.Is("_rand", a[0]) { // as scikit-learn's check_random_state, and its many copies, ask
+				return Shared(r)
+			}
+			return value.GetAttr(r, randomModule, value.String(r, a[0]))
+		}))
+	})
 	bind.Functions(randomModule, func() []bind.Row {
 		return []bind.Row{
 			{"default_rng(seed=None)", func(r *value.Run, seed bind.Raw) any { return heldGenerator(r, random.DefaultRNG(seedOf(r, seed))) }},
@@ -214,8 +234,19 @@ func shuffleOf(r *value.Run, d drawer, x bind.Raw, opts ...np.Option) {
 			x.Items[i] = before[from]
 		}
 	default:
-		if value.Len(r, x) > 1 {
-			value.Raise(value.TypeError, "'%s' object does not support item assignment", value.TypeName(x))
+		if c := core.Begin("shuffle", opts, "axis"); c.Int("axis", 0) != 0 {
+			value.Raise(value.NotImplementedError, "Axis argument is only supported on ndarray objects")
+		}
+		before := make([]any, value.Len(r, x))
+		for i := range before {
+			if before[i] = value.GetItem(r, x, i); value.TypeOf(before[i]).IsSubclass(value.ArrayType) {
+				before[i] = bind.Send(r, before[i], "copy") // it may be a view of x
+			}
+		}
+		for i, from := range core.Elements[int](npcall.Header(d.Permutation(len(before), bind.Env(r)))) {
+			if len(before) > 1 {
+				value.SetItem(r, x, i, before[from])
+			}
 		}
 	}
 }

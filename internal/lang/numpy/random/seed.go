@@ -115,7 +115,9 @@ func bindBitGenerators() {
 		bind.Constructor(t, each.new)
 		bind.Methods(t, func() []bind.Row { return each.methods })
 		classes[name] = t
+		publish(t)
 	}
+	publish(bitGeneratorClass)
 	value.RegisterFunc(func(b bits) *value.Type { return classes[b.Name()].(*value.Type) })
 	randomModule.Extend(func() value.Members { return classes })
 	bind.Methods(bitGeneratorClass, func() []bind.Row {

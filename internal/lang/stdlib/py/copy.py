@@ -3,8 +3,6 @@
 import _copy
 import copyreg as _copyreg
 
-import numpy as np
-
 
 class Error(Exception):
     pass
@@ -29,26 +27,12 @@ def _rebuild(x, through, memo):
     return twin
 
 
-def _random_twin(x):
-    if isinstance(x, np.random.Generator):
-        return np.random.Generator(_random_twin(x.bit_generator))
-    if isinstance(x, np.random.RandomState):
-        twin = np.random.RandomState(_random_twin(x._bit_generator))
-        twin.set_state(x.get_state(legacy=False))
-    else:
-        twin = type(x)()
-        twin.state = x.state
-    return twin
-
-
 def _copy_object(x):
     method = getattr(type(x), "__copy__", None)
     return method(x) if method else _rebuild(x, lambda part: part, {})
 
 
 def _deepcopy_object(x, memo):
-    if isinstance(x, (np.random.Generator, np.random.RandomState, np.random.BitGenerator)):
-        return _random_twin(x)
     method = getattr(type(x), "__deepcopy__", None)
     return method(x, memo) if method else _rebuild(x, lambda part: deepcopy(part, memo), memo)
 

@@ -16,6 +16,22 @@ _CONSTRUCTORS = {
     "pathlib": "PosixPath PurePosixPath".split(),
     "copyreg": "_reconstructor __newobj__ __newobj_ex__".split(),
     "numpy": ["poly1d"],
+    "numpy.random._generator": ["Generator"],
+    "numpy.random._mt19937": ["MT19937"],
+    "numpy.random._pcg64": ["PCG64", "PCG64DXSM"],
+    "numpy.random._philox": ["Philox"],
+    "numpy.random._sfc64": ["SFC64"],
+    "numpy.random._pickle": "__bit_generator_ctor __generator_ctor __randomstate_ctor".split(),
+    "numpy.random.bit_generator": ["SeedSequence", "__pyx_unpickle_SeedSequence"],
+    "numpy.random.mtrand": ["RandomState"],
+    "numpy.polynomial.polynomial": ["Polynomial"],
+    "numpy.polynomial.chebyshev": ["Chebyshev"],
+    "numpy.polynomial.legendre": ["Legendre"],
+    "numpy.polynomial.laguerre": ["Laguerre"],
+    "numpy.polynomial.hermite": ["Hermite"],
+    "numpy.polynomial.hermite_e": ["HermiteE"],
+    "numpy.exceptions": "AxisError DTypePromotionError TooHardError".split(),
+    "numpy.linalg": ["LinAlgError"],
     "fractions": ["Fraction"],
     "random": ["Random"],
     "types": ["SimpleNamespace"],
@@ -115,7 +131,8 @@ class Unpickler:
         return cls.__new__(cls, *args, **keywords or {})
 
     def _set_state(self, x, state):
-        self._allow(type(x))
+        if not isinstance(x, (np.random.Generator, np.random.RandomState, np.random.BitGenerator, np.random.SeedSequence)):
+            self._allow(type(x))
         if isinstance(x, type):
             raise _pickle.UnpicklingError(f"refused to change the class {x.__name__}")
         _copyreg._set_state(x, state)

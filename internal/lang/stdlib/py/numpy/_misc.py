@@ -1,0 +1,85 @@
+"""Names of NumPy that describe it, or that few programs use."""
+
+import enum
+
+import numpy as np
+
+
+class _CopyMode(enum.Enum):
+    __module__ = "numpy"
+    ALWAYS, NEVER, IF_NEEDED = True, False, 2
+
+    def __bool__(self):
+        if self is _CopyMode.IF_NEEDED:
+            raise ValueError(f"{self} is neither True nor False.")
+        return self.value
+
+
+def _check_device(device):
+    if device not in ("cpu", None):
+        raise ValueError(f'Device not understood. Only "cpu" is allowed, but received: {device}')
+
+
+class __array_namespace_info__:
+    """The inspection functions of the array API."""
+
+    __module__ = "numpy"
+
+    def capabilities(self):
+        return {"boolean indexing": True, "data-dependent shapes": True, "max dimensions": 64}
+
+    def default_device(self):
+        return "cpu"
+
+    def devices(self):
+        return ("cpu",)
+
+    def default_dtypes(self, *, device=None):
+        _check_device(device)
+        kinds = {"real floating": float, "complex floating": complex, "integral": int, "indexing": int}
+        return {kind: np.dtype(usual) for kind, usual in kinds.items()}
+
+    def dtypes(self, *, device=None, kind=None):
+        _check_device(device)
+        dtypes = map(np.dtype, "?bhilBHILfdFD")
+        return {dtype.name: dtype for dtype in dtypes if kind is None or np.isdtype(dtype, kind)}
+
+
+_buffer_size = 8192
+
+
+def getbufsize():
+    return _buffer_size
+
+
+def setbufsize(size):
+    """The size is only remembered, as kernels cast in registers."""
+    global _buffer_size
+    if not 5 < size <= 10**7 or size % 16:
+        raise ValueError(f"the buffer size must be a positive multiple of 16, up to 10**7, not {size}")
+    old, _buffer_size = _buffer_size, size
+    return old
+
+
+def typename(char):
+    signed = {"b": "signed char", "h": "short", "i": "integer", "l": "long integer", "q": "long long integer"}
+    real = {"f": "single precision", "d": "double precision", "g": "long precision"}
+    names = {"S1": "character", "?": "bool", "S": "string", "U": "unicode", "V": "void", "O": "object"} | signed | real
+    names |= {code.upper(): "unsigned " + name.removeprefix("signed ") for code, name in signed.items()}
+    names |= {code.upper(): "complex " + name.replace("long", "long double") for code, name in real.items()}
+    return names[char]
+
+
+def show_config(mode="stdout"):
+    import platform
+
+    config = {"NumPy": np.__version__, "Machine": platform.machine(), "BLAS and LAPACK": "numjit's own"}
+    if mode == "dicts":
+        return config
+    for name, value in config.items():
+        print(f"{name}: {value}")
+    return None
+
+
+def show_runtime():
+    show_config()
