@@ -1,9 +1,15 @@
 package numpy
 
 import (
+	"math/big"
+	"strconv"
+
 	"github.com/numjit/numjit/dtype"
+	"github.com/numjit/numjit/internal/array/chrono"
 	"github.com/numjit/numjit/internal/base/fault"
 	"github.com/numjit/numjit/internal/lang/bind"
+	"github.com/numjit/numjit/internal/lang/stdlib/pyio"
+	"github.com/numjit/numjit/internal/lang/value"
 	"github.com/numjit/numjit/np"
 )
 

@@ -3,6 +3,7 @@ package numpy
 import (
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/numjit/numjit/dtype"

@@ -1,6 +1,8 @@
 package numpy
 
 import (
+	"slices"
+
 	"github.com/numjit/numjit/dtype"
 	"github.com/numjit/numjit/internal/array/core"
 	"github.com/numjit/numjit/internal/lang/bind"

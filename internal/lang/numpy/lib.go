@@ -1,5 +1,20 @@
 package numpy
 
+import (
+	"bytes"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/numjit/numjit/dtype"
+	"github.com/numjit/numjit/internal/array/layout"
+	"github.com/numjit/numjit/internal/format/npy"
+	"github.com/numjit/numjit/internal/lang/bind"
+	"github.com/numjit/numjit/internal/lang/builtin"
+	"github.com/numjit/numjit/internal/lang/value"
+	"github.com/numjit/numjit/np"
+)
+
 // defineLib adds the small parts of numpy.lib, and what belongs to no topic.
 func defineLib() {
 	bind.Module("numpy.version").Extend(func() value.Members {

@@ -6,6 +6,7 @@ import (
 	"sync"
 	"weak"
 
+	"github.com/numjit/numjit/dtype"
 	"github.com/numjit/numjit/internal/array/core"
 	"github.com/numjit/numjit/internal/array/dtypespec"
 	"github.com/numjit/numjit/internal/base/fault"

@@ -1,6 +1,10 @@
 package numpy
 
-import "github.com/numjit/numjit/internal/lang/bind"
+import (
+	"strings"
+
+	"github.com/numjit/numjit/internal/lang/bind"
+)
 
 // defineScripted names the parts of NumPy that are written in the script language, in stdlib/py/numpy.
 func defineScripted() {

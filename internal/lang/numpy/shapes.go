@@ -1,8 +1,10 @@
 package numpy
 
 import (
+	"github.com/numjit/numjit/internal/array/core"
 	"github.com/numjit/numjit/internal/lang/bind"
 	"github.com/numjit/numjit/internal/lang/value"
+	"github.com/numjit/numjit/internal/vm/jitcode"
 	"github.com/numjit/numjit/np"
 )
 

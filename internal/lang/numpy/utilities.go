@@ -3,8 +3,8 @@ package numpy
 import (
 	"strings"
 
+	"github.com/numjit/numjit/dtype"
 	"github.com/numjit/numjit/internal/array/dtypespec"
-	"github.com/numjit/numjit/internal/array/layout"
 	"github.com/numjit/numjit/internal/lang/bind"
 	"github.com/numjit/numjit/internal/lang/value"
 	"github.com/numjit/numjit/np"

@@ -16,6 +16,7 @@ import (
 	"github.com/numjit/numjit/internal/lang/numpy"
 	"github.com/numjit/numjit/internal/lang/stdlib/pycollections"
 	"github.com/numjit/numjit/internal/lang/stdlib/pycsv"
+	"github.com/numjit/numjit/internal/lang/stdlib/pyhash"
 	"github.com/numjit/numjit/internal/lang/stdlib/pyio"
 	"github.com/numjit/numjit/internal/lang/stdlib/pyjson"
 	"github.com/numjit/numjit/internal/lang/stdlib/pymath"
@@ -50,6 +51,7 @@ func inGo(name string) func() value.Members {
 		"copy": pyobjects.Copy, "pickle": func() value.Members { return pyobjects.Pickle(isLibrary) },
 		"datetime": pytime.DatetimeMembers, "time": pytime.Members,
 		"csv": pycsv.Members, "json": pyjson.Members, "random": pyrandom.Members, "re": pyre.Members, "struct": pystruct.Members,
+		"hashlib": pyhash.Members, "inspect": inspectMembers,
 		"gc": gcMembers, "sys": sysMembers, "tqdm": tqdmMembers,
 	}[name]
 }
@@ -125,7 +127,7 @@ func membersOf(m *value.Module) value.Members {
 }
 
 func leftOut(module string) string {
-	if slices.Contains([]string{"numba", "tqdm", "multiprocessing", "concurrent", "weakref", "gc", "pdb"}, module) {
+	if slices.Contains([]string{"numba", "pytest", "tqdm", "multiprocessing", "concurrent", "weakref", "gc", "pdb"}, module) {
 		return "numjit has only a small stand-in for " + module
 	}
 	return "numjit has only the commonly used parts of " + module

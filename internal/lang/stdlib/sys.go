@@ -121,3 +121,18 @@ func tqdmMembers() value.Members {
 		return progress.Steps(value.String(r, a[0]), value.Float(r, a[1]), value.Float(r, a[2]), elapsed)
 	}))
 }
+
+func inspectMembers() value.Members {
+	// _declared gives the parameter list of a function written in Go, if it has one, and whether its receiver is bound.
+	return value.Functions(value.Def("_declared(function)", func(_ *value.Run, a []any) any {
+		switch f := a[0].(type) {
+		case *value.Builtin:
+			return value.Tuple{f.Params, false}
+		case *value.Descriptor:
+			return value.Tuple{f.Method.Params, false}
+		case *value.Method:
+			return value.Tuple{f.Fn.Params, true}
+		}
+		return value.Tuple{"", false}
+	}))
+}

@@ -4,6 +4,7 @@ import (
 	"github.com/numjit/numjit/internal/lang/bind"
 	"github.com/numjit/numjit/internal/lang/value"
 	"github.com/numjit/numjit/np"
+	"github.com/numjit/numjit/random"
 )
 
 // bindPickling gives the generators what pickle and copy need. They write calls of the classes,

@@ -32,6 +32,7 @@ _CONSTRUCTORS = {
     "numpy.polynomial.hermite_e": ["HermiteE"],
     "numpy.exceptions": "AxisError DTypePromotionError TooHardError".split(),
     "numpy.linalg": ["LinAlgError"],
+    "decimal": ["Decimal"],
     "fractions": ["Fraction"],
     "random": ["Random"],
     "types": ["SimpleNamespace"],
