@@ -39,7 +39,7 @@ func WithNaNStr(text string) Option { return keyword("nanstr", text) }
 // WithInfStr sets the text of an infinity.
 func WithInfStr(text string) Option { return keyword("infstr", text) }
 
-// WithLegacy prints as an earlier NumPy did: "1.21", "1.25", "2.1" or "2.2".
+// WithLegacy prints as an earlier NumPy did: "1.13", "1.21", "1.25", "2.1" or "2.2".
 func WithLegacy(release string) Option { return keyword("legacy", release) }
 
 // WithSeparator sets the text between elements.

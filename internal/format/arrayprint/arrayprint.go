@@ -28,6 +28,9 @@ func (p *Printer) imitates(release string) bool { return p.Legacy != "" && p.Leg
 
 // Str returns NumPy's str(a).
 func (p *Printer) Str(a *core.Array) string {
+	if p.showsItem(a) && a.DType().IsInexact() {
+		return p.item(a)
+	}
 	if a.NDim() == 0 && a.DType().Kind() == dtype.KindBytes {
 		return p.ScalarRepr(a)
 	}
@@ -49,6 +52,9 @@ func (p *Printer) Repr(a *core.Array) string {
 		notes = append(notes, "shape="+layout.Format(a.Shape()))
 	}
 	implied := []dtype.DType{dtype.Bool, dtype.Int64, dtype.Float64, dtype.Complex128}
+	if p.imitates(oldest) {
+		implied = implied[1:]
+	}
 	if a.Size() == 0 || !slices.Contains(implied, a.DType()) || a.Is(core.LongLong) && a.DType() == dtype.Int64 {
 		notes = append(notes, "dtype="+spell(a.DType()))
 	}
@@ -57,7 +63,11 @@ func (p *Printer) Repr(a *core.Array) string {
 	}
 	tail := " " + strings.Join(notes, ", ") + ")"
 	text += ","
-	if width(text[strings.LastIndexByte(text, '\n')+1:])+width(tail) > p.LineWidth {
+	wraps := width(text[strings.LastIndexByte(text, '\n')+1:])+width(tail) > p.LineWidth
+	if p.imitates(oldest) {
+		wraps = a.DType().IsText() || a.DType().Kind() == dtype.KindVoid
+	}
+	if wraps {
 		text += "\n" + spaces(len(prefix)-1)
 	}
 	return text + tail
@@ -77,10 +87,14 @@ func spell(dt dtype.DType) string {
 func (p *Printer) Elements(a *core.Array, separator, prefix, suffix string) string {
 	if a.Size() == 0 {
 		return "[]"
+	} else if p.showsItem(a) {
+		return p.item(a)
+	} else if p.imitates(oldest) {
+		suffix = ""
 	}
 	b := p.block(a.Strided())
 	p.env.Reserve(b.shown())
-	t := typesetter{block: b, env: p.env, separator: separator, column: width(prefix)}
+	t := typesetter{block: b, env: p.env, separator: separator, column: width(prefix), oldest: p.imitates(oldest)}
 	core.Guard(func() {
 		t.format = p.formatFor(sample{a, a.DType(), b.offsets(p.env), a.NDim() == 0})
 		t.axis(0, 0, width(prefix)+1, p.LineWidth-width(suffix))

@@ -24,7 +24,7 @@ func (p *Printer) floatFormat(values iter.Seq[float64], bits int, sign string) *
 	if p.FloatMode != "unique" {
 		f.Precision = p.Precision
 	}
-	if p.FloatMode == "fixed" {
+	if p.FloatMode == "fixed" || f.scientific && p.imitates(oldest) {
 		f.Exact, f.Trim = true, pytext.KeepZeros
 	}
 	var whole, fraction, exponent int
@@ -36,6 +36,9 @@ func (p *Printer) floatFormat(values iter.Seq[float64], bits int, sign string) *
 		}
 		mantissa, exp, _ := strings.Cut(f.write(v), "e")
 		point := strings.IndexByte(mantissa, '.')
+		if p.imitates(oldest) { // a column for the sign, always
+			whole = max(whole, 1+len(strings.TrimLeft(mantissa[:point], "+-")), 3*arith.OneIf(f.scientific))
+		}
 		whole, fraction, exponent = max(whole, point), max(fraction, len(mantissa)-point-1), max(exponent, len(exp))
 		negative = negative || math.Signbit(v)
 	}
@@ -46,7 +49,7 @@ func (p *Printer) floatFormat(values iter.Seq[float64], bits int, sign string) *
 	if f.scientific {
 		f.ExpDigits, f.PadRight = exponent-1, fraction+len("e")+exponent
 	}
-	if sign == " " && !negative {
+	if sign == " " && !negative && !p.imitates(oldest) {
 		f.PadLeft++
 	}
 	if nonFinite {

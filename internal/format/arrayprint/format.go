@@ -86,7 +86,10 @@ func (p *Printer) formatFor(s sample) format {
 	case dtype.KindComplex:
 		return p.complexFormat(s)
 	case dtype.KindDatetime, dtype.KindTimedelta:
-		return timeFormat(s)
+		if p.imitates(oldest) && s.dt.Kind() == dtype.KindDatetime {
+			return timeFormat(s)
+		}
+		return aligned(s, timeFormat(s))
 	}
 	return s.quoted
 }
@@ -153,6 +156,9 @@ func (p *Printer) integerFormat(s sample) format {
 }
 
 func (p *Printer) realFormat(s sample, sign string) format {
+	if sign == "-" && p.imitates(oldest) && !s.alone {
+		sign = " "
+	}
 	f := p.floatFormat(func(yield func(float64) bool) {
 		for offset := range s.offsets {
 			if !yield(s.float(offset)) {
@@ -165,8 +171,12 @@ func (p *Printer) realFormat(s sample, sign string) format {
 
 func (p *Printer) complexFormat(s sample) format {
 	half := s.dt.ItemSize() / 2
-	re := p.realFormat(s.part(s.dt.Real(), only(0)), p.Sign)
-	im := p.realFormat(s.part(s.dt.Real(), only(half)), "+")
+	forReal, forImag := *p, *p
+	if p.imitates(oldest) {
+		forReal.FloatMode, forImag.FloatMode = "maxprec_equal", "maxprec"
+	}
+	re := forReal.realFormat(s.part(s.dt.Real(), only(0)), p.Sign)
+	im := forImag.realFormat(s.part(s.dt.Real(), only(half)), "+")
 	return func(offset int) string {
 		padded := im(offset + half)
 		digits := strings.TrimRight(padded, " ")
@@ -175,11 +185,11 @@ func (p *Printer) complexFormat(s sample) format {
 }
 
 func timeFormat(s sample) format {
-	return aligned(s, func(offset int) string {
+	return func(offset int) string {
 		v := s.ticks(offset)
 		if v != chrono.NaT && s.dt.Kind() == dtype.KindTimedelta {
 			return s.integer(offset)
 		}
 		return "'" + chrono.Format(v, s.dt) + "'"
-	})
+	}
 }

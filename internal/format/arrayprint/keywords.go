@@ -37,7 +37,7 @@ func (p *Printer) Apply(c *core.Call, public func(*core.Array) any) {
 	if c.Any("legacy") == false {
 		p.Legacy = ""
 	} else if c.Has("legacy") {
-		p.Legacy = c.Choice("legacy", "1.21", "1.25", "2.1", "2.2")
+		p.Legacy = c.Choice("legacy", oldest, "1.21", "1.25", "2.1", "2.2")
 	}
 	if c.Has("override_repr") {
 		p.OverrideRepr = writer(c, c.Any("override_repr"), public)

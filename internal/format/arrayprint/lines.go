@@ -7,6 +7,7 @@ import (
 
 	"github.com/numjit/numjit/internal/array/core"
 	"github.com/numjit/numjit/internal/array/layout"
+	"github.com/numjit/numjit/internal/base/arith"
 	"github.com/numjit/numjit/internal/format/pytext"
 )
 
@@ -105,7 +106,8 @@ type typesetter struct {
 	format    format
 	separator string
 	out       []byte
-	column    int // where the next character goes
+	oldest    bool // whether to leave no room for brackets, as that release did
+	column    int  // where the next character goes
 }
 
 func (t *typesetter) write(s string) {
@@ -139,7 +141,11 @@ func (t *typesetter) axis(axis, offset, indent, limit int) {
 	t.write("[")
 	for i := range t.indices(axis) {
 		t.env.Poll()
-		switch at, room := offset+i*t.Strides[axis], limit-max(width(mark), 1); {
+		room, within := limit-max(width(mark), 1), limit-1
+		if t.oldest {
+			room, within = limit-width(mark)*arith.OneIf(i < t.Shape[axis]-1), limit
+		}
+		switch at := offset + i*t.Strides[axis]; {
 		case inner == 0 && i == gap:
 			t.word("...", indent, room)
 		case inner == 0:
@@ -147,11 +153,15 @@ func (t *typesetter) axis(axis, offset, indent, limit int) {
 		case i == gap:
 			t.write("...")
 		default:
-			t.axis(axis+1, at, indent+1, limit-1)
+			t.axis(axis+1, at, indent+1, within)
 		}
 		switch {
 		case i == t.Shape[axis]-1:
 			t.write("]")
+		case i == gap && t.oldest:
+			if t.write(", "); inner > 0 {
+				t.newline(1, indent)
+			}
 		case inner == 0:
 			t.write(t.separator)
 		default:
@@ -169,7 +179,7 @@ func (t *typesetter) word(s string, indent, limit int) {
 	for _, line := range lines {
 		widest = max(widest, width(line))
 	}
-	if t.column+widest > limit && t.column > indent {
+	if t.column+widest > limit && (t.column > indent || t.oldest) {
 		t.wrap(indent)
 	}
 	edge := t.column

@@ -27,6 +27,9 @@ func (p *Printer) ScalarRepr(a *core.Array) (text string) {
 }
 
 func (p *Printer) scalarStr(s sample) string {
+	if p.imitates(oldest) && s.dt.IsInexact() && !minifloat.IsExtension(s.dt) {
+		return oldestScalar(s, false)
+	}
 	limit := pytext.PositionalLimit(8 * s.dt.Real().ItemSize())
 	if p.imitates("2.2") {
 		limit = pytext.PositionalLimit(64)
@@ -69,6 +72,8 @@ func (p *Printer) scalarRepr(s sample) string {
 	dt, text, bare := s.dt, p.scalarStr(s), p.imitates("1.25")
 	if dt.Kind() == dtype.KindStr {
 		text = s.quoted(0)
+	} else if p.imitates(oldest) && dt.IsInexact() && !minifloat.IsExtension(dt) {
+		text = oldestScalar(s, true)
 	}
 	switch {
 	case dt.IsTime() && bare:

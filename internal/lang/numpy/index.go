@@ -60,7 +60,12 @@ func toIndex(r *value.Run, x any) any {
 	}
 	converted := operand(r, x)
 	if inner, ok := converted.(value.Tuple); ok { // within a subscript, a tuple is a sequence of positions
-		return []any(inner)
+		converted = []any(inner)
+	}
+	if items, ok := converted.([]any); ok && slices.ContainsFunc(items, func(item any) bool {
+		return item == nil || value.Is(item, value.Ellipsis) || value.TypeOf(item) == value.SliceType
+	}) {
+		value.Raise(value.IndexError, "a sequence of positions cannot hold None, slices or an ellipsis; give those in a tuple")
 	}
 	return converted
 }

@@ -156,7 +156,9 @@ func scalarAttr(r *value.Run, x any, name string) (any, bool) {
 		return nil, false
 	}
 	a := toArray(r, x)
-	a.SetWriteable(name != "flags")
+	if !a.DType().IsRecord() { // a record is a view, and the others are copies
+		a.SetWriteable(name != "flags")
+	}
 	attr, ok := value.LookupAttr(r, a, name)
 	method, isMethod := attr.(*value.Method)
 	if !isMethod {

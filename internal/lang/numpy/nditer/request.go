@@ -232,6 +232,9 @@ func (q *request) chooseDTypes() {
 		} else if o.array != nil && (o.dtype.IsUnsized() || o.dtype.IsTime()) {
 			o.dtype = np.Zeros(o.array.DType(), 0).AsType(o.dtype).DType()
 		}
+		if o.flags.has(nbo) && !o.dtype.IsZero() {
+			o.dtype = o.dtype.Native()
+		}
 	}
 	needed := q.flags.has(commonDType) || slices.ContainsFunc(q.operands, func(o operand) bool { return o.dtype.IsZero() })
 	for _, o := range q.operands {
