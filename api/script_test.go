@@ -59,5 +59,5 @@ func TestScriptNamesAreListed(t *testing.T) {
 			}
 		}
 	}
-	apilist.Check(t, "script.txt", features, implied)
+	apilist.Check(t, "script.txt", features, append(implied, stillHeld(t, "script.txt", slices.Concat(features, implied))...))
 }

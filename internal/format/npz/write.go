@@ -75,8 +75,8 @@ func zip64Extra(numbers ...uint64) []byte {
 // Write writes an archive of the arrays, under the given names.
 func Write(env *core.Env, w io.Writer, names []string, arrays []*core.Array, compressed bool) {
 	for _, name := range names {
-		// Other programs unpack members as files.
-		if !fs.ValidPath(path.Clean(strings.ReplaceAll(name, `\`, "/")+suffix)) || strings.ContainsRune(name, 0) || len(name+suffix) > math.MaxUint16 {
+		// Other programs unpack members as files. They drop a leading slash, which a path as a key often has.
+		if !fs.ValidPath(path.Clean(strings.TrimLeft(strings.ReplaceAll(name, `\`, "/"), "/")+suffix)) || strings.ContainsRune(name, 0) || len(name+suffix) > math.MaxUint16 {
 			fault.Raise(fault.Value, "%.60q cannot name an array in an .npz archive: unpacked, it would not be a file within the folder", name)
 		}
 	}
