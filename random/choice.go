@@ -2,10 +2,8 @@ package random
 
 import (
 	"math"
-	"slices"
 
 	"github.com/numjit/numjit/dtype"
-	"github.com/numjit/numjit/internal/algo/random/bitgen"
 	"github.com/numjit/numjit/internal/algo/random/sample"
 	"github.com/numjit/numjit/internal/array/core"
 	"github.com/numjit/numjit/internal/base/fault"
@@ -46,56 +44,29 @@ func (d *distributions) Choice(a any, opts ...np.Option) *np.Array {
 
 // pick fills dst with positions below n.
 func (d *distributions) pick(c *call, dst []int, n int) {
-	replace := c.Bool("replace", true)
-	var p []float64
+	how := sample.Choice{Replace: c.Bool("replace", true), Shuffle: c.Bool("shuffle", true)}
 	if c.Has("p") {
-		p = c.weights(n)
+		how.P, how.Tolerance = c.weights(n)
 	}
-	c.refuse(!replace && len(dst) > n, "Cannot take a larger sample than population when replace is False")
-	switch {
-	case replace && p == nil:
-		g := d.sampler().Integers(64)
-		sample.FillIntegers(c.Env, &g, bitgen.Words[uint64](dst), 0, uint64(n-1))
-	case replace:
-		d.sampler().Weighted(c.Env, dst, p)
-	case p == nil:
-		d.sampler().Distinct(c.Env, dst, n, c.Bool("shuffle", true))
-	default:
-		c.refuse(np.Item[int](np.CountNonzero(np.Wrap(p), c.Pass()...)) < len(dst), "Fewer non-zero entries in p than size")
-		d.sampler().WeightedDistinct(c.Env, dst, p)
+	if refusal := d.sampler().Choose(c.Env, dst, n, how); refusal != "" {
+		c.refuse(true, refusal)
 	}
 }
 
-// weights returns the keyword p, as the probabilities of n items.
-func (c *call) weights(n int) []float64 {
+// weights returns the n probabilities, and the root of the precision that they came in.
+func (c *call) weights(n int) (p []float64, tolerance float64) {
 	given := c.reals("p", c.Any("p"))
 	if given.NDim() == 0 {
 		c.Fail(fault.Type, "p must be a sequence")
 	}
 	c.refuse(given.NDim() > 1, "p must be 1-dimensional")
 	c.refuse(given.Size() != n, "a and p must have same size")
-	tolerance := 0x1p-26 // the root of the precision that p came in
+	tolerance = sample.Tolerance
 	switch given.DType().Native() {
 	case dtype.Float32:
 		tolerance = math.Sqrt(0x1p-23)
 	case dtype.Float16:
 		tolerance = 0x1p-5
 	}
-	p := elements[float64](c.dense(given, dtype.Float64))
-	sum := compensatedSum(p)
-	c.refuse(math.IsNaN(sum), "Probabilities contain NaN")
-	c.refuse(slices.ContainsFunc(p, rate.broken), "Probabilities are not non-negative")
-	c.refuse(math.Abs(sum-1) > tolerance, "Probabilities do not sum to 1")
-	return p
-}
-
-// compensatedSum is Kahan's.
-func compensatedSum(terms []float64) (sum float64) {
-	excess := 0.0
-	for _, x := range terms {
-		x -= excess
-		next := sum + x
-		sum, excess = next, next-sum-x
-	}
-	return sum
+	return elements[float64](c.dense(given, dtype.Float64)), tolerance
 }

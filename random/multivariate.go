@@ -38,7 +38,7 @@ func (d *distributions) Multinomial(n, pvals any, opts ...np.Option) *np.Array {
 		"pvals must have at least 1 dimension and the last dimension of pvals must be greater than 0.")
 	stack, k := p.shape()[:len(p.shape())-1], p.shape()[len(p.shape())-1]
 	eachRow(c, p.many, k, func(_ int, row []float64) {
-		c.refuse(compensatedSum(row[:k-1]) > 1+1e-12, "sum(pvals[:-1]) > 1.0")
+		c.refuse(sample.CompensatedSum(row[:k-1]) > 1+1e-12, "sum(pvals[:-1]) > 1.0")
 	})
 	shape := c.shape(trials.shape(), stack)
 	result, step := c.rows(dtype.Int64, shape, k), 0

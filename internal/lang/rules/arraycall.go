@@ -48,7 +48,7 @@ func init() { // the rows refer to rules that look here
 			ufuncMethods: byName(ufuncMethodRows()), drawMethods: byName(drawRows()),
 		}
 		for module, rows := range map[string]map[string]arrayRow{
-			"numpy":        byName(sharedRows(), creationRows(), shapeRows(), functionRows(), orderRows()),
+			"numpy":        byName(sharedRows(), creationRows(), shapeRows(), joinRows(), functionRows(), composedRows(), orderRows()),
 			"numpy.fft":    byName(fourierRows()),
 			"numpy.linalg": byName(linalgRows()),
 			"numpy.random": byName(sharedDrawRows()),
@@ -191,12 +191,18 @@ func (c arrayCall) axes(rank int) (axes layout.AxisSet) {
 	}
 	_, isList := c.object(v).(*value.List)
 	need(!isList && v.Type != c.list)
-	for _, item := range c.oneOrMany(v) {
-		axis := checkedAxis(c.fixedInt(item), rank)
-		need(!axes.Has(axis))
-		axes |= 1 << axis
-	}
+	axes = layout.Axes(c.axisList(c.oneOrMany(v), rank), rank)
 	need(axes != 0)
+	return axes
+}
+
+// axisList returns the axes that items give, which must differ.
+func (c arrayCall) axisList(items []val, rank int) (axes []int) {
+	for _, item := range items {
+		axis := checkedAxis(c.fixedInt(item), rank)
+		need(!slices.Contains(axes, axis))
+		axes = append(axes, axis)
+	}
 	return axes
 }
 
@@ -242,7 +248,11 @@ func (c arrayCall) dtype(fallback dtype.DType) dtype.DType {
 // callFunction records a call of a function of NumPy by its row, or returns nil.
 func (r recorder) callFunction(fn any, args []val, names []string) val {
 	if u := ufuncOf(fn); u != nil && len(args) == u.In+1 && r.isArray(args[u.In]) && (len(names) == 0 || slices.Equal(names, []string{"out"})) {
-		return r.applyInto(u, args[u.In], args[:u.In]...)
+		return r.applyInto(u, args[u.In], nil, args[:u.In]...)
+	} else if u != nil && len(args) == u.In+2 && r.isArray(args[u.In]) && slices.Equal(names, []string{"out", "where"}) {
+		return r.applyInto(u, args[u.In], args[u.In+1], args[:u.In]...)
+	} else if u != nil && len(args) == u.In+2 && r.isArray(args[u.In+1]) && slices.Equal(names, []string{"where", "out"}) {
+		return r.applyInto(u, args[u.In+1], args[u.In], args[:u.In]...)
 	}
 	return arrayTable().functions[fn].call(r, args, names)
 }

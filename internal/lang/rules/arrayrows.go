@@ -13,7 +13,13 @@ import (
 // sharedRows are both functions of NumPy and methods of arrays.
 func sharedRows() []arrayRow {
 	return []arrayRow{
-		{"sum(a, axis=None, _=None, _=None, keepdims=False)", reduction(ops.Add)},
+		{"sum(a, axis=None, dtype=None, _=None, keepdims=False)", func(c arrayCall) val {
+			if c.get("dtype") == nil {
+				return reduction(ops.Add)(c)
+			}
+			a := c.first()
+			return c.result(c.w.SumAs(c.dtype(a.DType), a, c.axes(a.Rank()), c.flag("keepdims")))
+		}},
 		{"prod(a, axis=None, _=None, _=None, keepdims=False)", reduction(ops.Multiply)},
 		{"max(a, axis=None, _=None, keepdims=False)", reduction(ops.Maximum)},
 		{"min(a, axis=None, _=None, keepdims=False)", reduction(ops.Minimum)},
@@ -31,24 +37,26 @@ func sharedRows() []arrayRow {
 		{"cumprod(a, axis=None)", scan(ops.Multiply)},
 		{"dot(a, b)", func(c arrayCall) val {
 			a, b := c.first(), c.second()
-			need(b.Rank() <= 2)
+			if b.Rank() > 2 {
+				return c.result(c.w.TensorDot(a, b, []int{a.Rank() - 1}, []int{b.Rank() - 2}))
+			}
 			return c.result(c.w.MatMul(a, b))
 		}},
 		{"trace(a)", func(c arrayCall) val { return c.result(c.w.Trace(c.first())) }},
 		{"diagonal(a)", func(c arrayCall) val { return c.result(c.w.Diagonal(c.first()).ReadOnly()) }},
-		{"clip(a, low, high, /)", clip},
 		{"round(a, decimals=0)", round},
 		{"argsort(a, axis=-1)", func(c arrayCall) val { a := c.first(); return c.result(c.w.ArgSort(a, c.axis(-1, a.Rank()))) }},
-		{"squeeze(a)", func(c arrayCall) val {
+		{"squeeze(a, axis=None)", func(c arrayCall) val {
 			var ones layout.AxisSet
 			a := c.first()
+			chosen := c.axes(a.Rank())
 			for axis, n := range a.Shape {
-				if c.Holds(c.Op(ir.Eq, n, c.Int(1))) {
+				if chosen.Has(axis) && c.Holds(c.Op(ir.Eq, n, c.Int(1))) {
 					ones |= 1 << axis
 				}
 			}
-			need(ones != 0 && ones.Len() < a.Rank())
-			return c.result(a.Drop(ones))
+			need(ones != 0 && (c.get("axis") == nil || ones == chosen))
+			return c.w.Value(a.Drop(ones))
 		}},
 		{"ravel(a)", func(c arrayCall) val {
 			a := c.w.Contiguous(c.first())
@@ -56,9 +64,7 @@ func sharedRows() []arrayRow {
 		}},
 		{"swapaxes(a, axis1, axis2)", func(c arrayCall) val {
 			a := c.first()
-			order, i, j := layout.Identity(a.Rank()), checkedAxis(c.fixedInt(c.at(1)), a.Rank()), checkedAxis(c.fixedInt(c.at(2)), a.Rank())
-			order[i], order[j] = j, i
-			return c.result(a.Permute(order))
+			return c.result(a.Swap(checkedAxis(c.fixedInt(c.at(1)), a.Rank()), checkedAxis(c.fixedInt(c.at(2)), a.Rank())))
 		}},
 		{"take(a, indices, /)", func(c arrayCall) val {
 			a := c.w.Flat(c.first())
@@ -87,7 +93,7 @@ func methodRows() []arrayRow {
 	return []arrayRow{
 		{"copy(self)", func(c arrayCall) val { a := c.first(); return c.result(c.w.Cast(a, a.DType, nil)) }},
 		{"flatten(self)", func(c arrayCall) val { return c.result(c.w.Flatten(c.first())) }},
-		{"astype(self, dtype)", func(c arrayCall) val { a := c.first(); return c.result(c.converted(a, c.dtype(a.DType))) }},
+		{"astype(self, dtype, *, copy=True)", func(c arrayCall) val { return toArray(c, c.get("copy") == nil || c.flag("copy")) }},
 		{"reshape(self, *shape)", func(c arrayCall) val { return reshape(c, c.unpacked(c.rest())) }},
 		{"transpose(self, *axes)", func(c arrayCall) val { return transpose(c, c.unpacked(c.rest())) }},
 		{"item(self)", func(c arrayCall) val {
@@ -95,6 +101,7 @@ func methodRows() []arrayRow {
 			need(c.Holds(c.Op(ir.Eq, c.w.Size(a.Shape), c.Int(1))))
 			return c.numberMethod(number{Val: c.w.Item(a)}, "item")
 		}},
+		{"clip(self, min=None, max=None, out=None)", clip},
 		{"conj(self)", conjugate},
 		{"conjugate(self)", conjugate},
 		{"fill(self, value, /)", func(c arrayCall) val {
@@ -128,15 +135,15 @@ func functionRows() []arrayRow {
 			a := c.first()
 			return c.result(c.w.Reduce(ops.Add, c.w.As(a, dtype.Bool), c.axes(a.Rank()), false))
 		}},
+		{"clip(a, a_min, a_max, out=None)", clip},
+		{"around(a, decimals=0)", round},
 		{"flatnonzero(a)", func(c arrayCall) val { return c.result(c.w.Nonzero(c.first())) }},
 		{"where(condition, x=_, y=_, /)", func(c arrayCall) val {
 			if c.at(1) == nil {
 				return nonzero(c)
 			}
 			need(c.at(2) != nil)
-			a := c.applyUfunc(ops.Where, c.at(0), c.at(1), c.at(2))
-			need(a.Rank() > 0) // it would stay an array
-			return c.result(a)
+			return c.w.Value(c.applyUfunc(ops.Where, c.at(0), c.at(1), c.at(2)))
 		}},
 		{"diff(a, n=1, axis=-1)", func(c arrayCall) val {
 			a, n := c.first(), c.integer("n", 1)
@@ -146,11 +153,15 @@ func functionRows() []arrayRow {
 			}
 			return c.result(a)
 		}},
-		{"real(val)", func(c arrayCall) val { return c.result(c.part(c.first(), "real")) }},
-		{"imag(val)", func(c arrayCall) val { return c.result(c.part(c.first(), "imag")) }},
+		{"real(val)", func(c arrayCall) val { return partOf(c, "real") }},
+		{"imag(val)", func(c arrayCall) val { return partOf(c, "imag") }},
 		{"matmul(a, b, /)", matMul},
-		{"inner(a, b, /)", vectorDot},
-		{"vdot(a, b, /)", vectorDot},
+		{"inner(a, b, /)", func(c arrayCall) val {
+			a, b := c.first(), c.second()
+			need(b.Rank() > 0)
+			return c.result(c.w.TensorDot(a, b, []int{a.Rank() - 1}, []int{b.Rank() - 1}))
+		}},
+		{"vdot(a, b, /)", func(c arrayCall) val { return c.result(c.w.ConjugateDot(c.first(), c.second())) }},
 		{"outer(a, b)", func(c arrayCall) val { return c.result(c.w.Outer(c.first(), c.second())) }},
 		{"cross(a, b)", func(c arrayCall) val { return c.result(c.w.Cross(c.first(), c.second())) }},
 		{"einsum(subscripts, /, *operands)", func(c arrayCall) val {
@@ -218,6 +229,9 @@ func ufuncMethodRows() []arrayRow {
 
 func reduction(u *ops.Ufunc) func(arrayCall) val {
 	return func(c arrayCall) val {
+		if n, ok := c.number(c.at(0)); ok && c.get("axis") == nil && c.get("keepdims") == nil { // np.all(x < 1) of a number
+			return c.result(c.w.Reduce(u, c.w.Expand(arrays.Scalar(n.Val), 0), 1, false))
+		}
 		a := c.first()
 		return c.result(c.w.Reduce(u, a, c.axes(a.Rank()), c.flag("keepdims")))
 	}
@@ -245,17 +259,19 @@ func variance(c arrayCall) array {
 
 func nonzero(c arrayCall) val {
 	a := c.first()
-	need(a.Rank() == 1)
-	return makeTuple(c.recorder, []val{c.result(c.w.Nonzero(a))})
+	return c.results(c.w.Unravel(c.w.Nonzero(a), a.Shape))
+}
+
+func partOf(c arrayCall, name string) val {
+	if n, ok := c.number(c.at(0)); ok {
+		n.Val = c.w.Item(c.part(arrays.Scalar(n.Val), name))
+		need(n.DType != dtype.Bool)
+		return c.box(n)
+	}
+	return c.result(c.part(c.first(), name))
 }
 
 func matMul(c arrayCall) val { return c.result(c.w.MatMul(c.first(), c.second())) }
-
-func vectorDot(c arrayCall) val {
-	a, b := c.first(), c.second()
-	need(a.Rank() == 1 && b.Rank() == 1 && arrays.Promote(a, b).Kind() != dtype.KindComplex && c.Holds(c.Op(ir.Lt, c.Int(1), a.Shape[0])))
-	return c.result(c.w.MatMul(a, b))
-}
 
 func round(c arrayCall) val {
 	a, decimals := c.operand(c.at(0)), c.integer("decimals", 0)
@@ -263,7 +279,7 @@ func round(c arrayCall) val {
 	if decimals == 0 {
 		return c.result(c.w.Ufunc(ops.Rint, a))
 	}
-	scale := c.w.As(arrays.Scalar(ops.Val{DType: dtype.Float64, Re: c.Float(math.Pow10(decimals))}), a.DType)
+	scale := c.float(math.Pow10(decimals), a.DType)
 	return c.result(c.w.Ufunc(ops.Divide, c.w.Ufunc(ops.Rint, c.w.Ufunc(ops.Multiply, a, scale)), scale))
 }
 
@@ -273,35 +289,42 @@ func clip(c arrayCall) val {
 	if n, ok := c.number(x); ok {
 		x = c.box(number{Val: n.Val})
 	}
-	switch {
-	case c.isNone(low):
-		return c.result(c.applyUfunc(ops.Minimum, x, high))
-	case c.isNone(high):
-		return c.result(c.applyUfunc(ops.Maximum, x, low))
+	u, args := ops.Clip, []val{x, low, high}
+	if low == nil || c.isNone(low) {
+		need(high != nil)
+		u, args = ops.Minimum, []val{x, high}
+	} else if high == nil || c.isNone(high) {
+		u, args = ops.Maximum, []val{x, low}
 	}
-	return c.result(c.applyUfunc(ops.Clip, x, low, high))
+	if out := c.get("out"); out != nil {
+		return c.applyInto(u, out, nil, args...)
+	}
+	return c.result(c.applyUfunc(u, args...))
 }
 
-// isClose covers arrays of float64.
+// isClose covers float64, and integers beside it.
 func isClose(c arrayCall) array {
 	tolerance := func(name string, fallback float64) array {
-		x := c.Float(fallback)
-		if v := c.get(name); v != nil {
-			n := must(c.number(v))
-			need(n.Im == 0)
-			x = c.asFloat(n)
-		}
-		return arrays.Scalar(ops.Val{DType: dtype.Float64, Re: x})
+		x := c.parameter(name, fallback)
+		need(x.Rank() == 0)
+		return x
 	}
 	w := c.w
-	x, y := w.Computed(c.first()), w.Computed(c.second())
-	need(x.DType == dtype.Float64 && y.DType == dtype.Float64)
+	x, y := w.Computed(c.operand(c.at(0))), w.Computed(c.second())
+	need(x.DType == dtype.Float64 && (y.DType == dtype.Float64 || y.DType == dtype.Int64))
+	y = w.Computed(w.As(y, dtype.Float64))
 	limit := w.Ufunc(ops.Add, tolerance("atol", 1e-8), w.Ufunc(ops.Multiply, tolerance("rtol", 1e-5), w.Ufunc(ops.Absolute, y)))
 	near := w.Ufunc(ops.LessEqual, w.Ufunc(ops.Absolute, w.Ufunc(ops.Subtract, x, y)), limit)
 	return w.Ufunc(ops.LogicalOr, w.Ufunc(ops.LogicalAnd, near, w.Ufunc(ops.IsFinite, y)), w.Ufunc(ops.Equal, x, y))
 }
 
 // allTrue returns a Python bool.
-func (c arrayCall) allTrue(a array) val {
-	return boxBool(c.w.Item(c.w.Reduce(ops.LogicalAnd, a, layout.AllAxes(a.Rank()), false)).Re)
+func (c arrayCall) allTrue(a array) val { return boxBool(c.all(a)) }
+
+// all returns whether no element of a is zero.
+func (c arrayCall) all(a array) ir.Ref {
+	if a.Rank() > 0 {
+		a = c.w.Reduce(ops.LogicalAnd, a, layout.AllAxes(a.Rank()), false)
+	}
+	return c.nonzero(number{Val: c.w.Item(a)})
 }

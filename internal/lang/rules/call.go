@@ -9,6 +9,7 @@ import (
 	"github.com/numjit/numjit/internal/lang/numpy"
 	"github.com/numjit/numjit/internal/lang/stdlib/pymath"
 	"github.com/numjit/numjit/internal/lang/value"
+	"github.com/numjit/numjit/internal/vm/arrays"
 	"github.com/numjit/numjit/internal/vm/jitcode"
 )
 
@@ -101,7 +102,7 @@ func (r recorder) onNumbers(fn any, args []val) val {
 	x, ok := r.numbers(args...)
 	if b, isBuiltin := fn.(*value.Builtin); !ok && isBuiltin && b.Class != nil {
 		u, _ := b.Data.(*ops.Ufunc)
-		return r.elementwise(u, args...)
+		return arrays.Try(func() val { return r.result(r.applyUfunc(u, args...)) })
 	} else if !ok {
 		return nil
 	}

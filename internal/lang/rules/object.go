@@ -280,6 +280,8 @@ func callSpread(r recorder, args []val) val {
 		return r.callFound(lookup{fn: args[0]}, args[1].Fields)
 	} else if items := r.smallTuple(args[1]); items != nil {
 		return r.callFound(lookup{fn: args[0]}, items)
+	} else if items := r.fewElements(args[1]); items != nil {
+		return r.callFound(lookup{fn: args[0]}, items)
 	}
 	return nil
 }

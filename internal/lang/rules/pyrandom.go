@@ -46,7 +46,7 @@ func pythonDrawRow(fn any) arrayRow {
 // pythonParameter takes no NumPy scalar, which would make the result one.
 func (c arrayCall) pythonParameter(name string, fallback float64) ir.Ref {
 	need(c.get(name) == nil || must(c.number(c.get(name))).python)
-	return c.parameter(name, fallback)
+	return c.w.Item(c.parameter(name, fallback)).Re
 }
 
 func (c arrayCall) pythonDraw(draw func(*pysample.Sampler) float64) ir.Ref {

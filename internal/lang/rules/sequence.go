@@ -3,6 +3,7 @@ package rules
 import (
 	"math/big"
 	"slices"
+	"unsafe"
 
 	"github.com/numjit/numjit/internal/jit/ir"
 	"github.com/numjit/numjit/internal/lang/host"
@@ -75,6 +76,8 @@ func (r recorder) sequence(v val) (s sequence, ok bool) {
 	switch r.object(v).(type) {
 	case value.Tuple:
 		return r.realTuple(v), true
+	case *value.NamedTuple:
+		return r.goSlice(r.GuardClass(v), unsafe.Offsetof(value.NamedTuple{}.Items)), true
 	case *value.List:
 		l := r.openList(v)
 		return sequence{l.length(), l.item}, true
@@ -128,8 +131,8 @@ func getItem(r recorder, args []val) val {
 	if a, ok := r.array(args[0]); ok {
 		return r.arrayItem(a, r.splitIndices(args[1:])...)
 	}
-	if !r.isNumber(args[1]) {
-		return nil
+	if v := r.joinedItems(args[0], args[1:]); v != nil || !r.isNumber(args[1]) {
+		return v
 	}
 	if s, i, inside, ok := r.locate(args[0], args[1:]); ok {
 		return s.item(i, inside)
@@ -207,7 +210,9 @@ func (r recorder) truth(v val) (ir.Ref, bool) {
 	if n, ok := r.number(v); ok {
 		return r.nonzero(n), true
 	}
-	if n, ok := r.size(v); ok {
+	if item := r.onlyElement(v); item != nil {
+		return r.truth(item)
+	} else if n, ok := r.size(v); ok {
 		return r.Op(ir.Ne, n, r.Int(0)), true
 	} else if d, ok := r.deque(v); ok {
 		return r.Op(ir.Ne, d.get(countOffset), r.Int(0)), true

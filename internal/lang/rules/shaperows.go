@@ -55,9 +55,16 @@ func creationRows() []arrayRow {
 			}
 			return c.result(c.w.Diagonal(a).ReadOnly())
 		}},
-		{"arange(start, stop=None, /)", arange},
-		{"array(object, dtype=None)", func(c arrayCall) val { return toArray(c, true) }},
+		{"arange(start, stop=None, step=None, dtype=None)", arange},
+		{"linspace(start, stop, num=50, endpoint=True)", linspace},
+		{"array(object, dtype=None, *, copy=True, ndmin=0)", func(c arrayCall) val {
+			need(c.get("copy") == nil || c.flag("copy"))
+			return c.atLeast(c.integer("ndmin", 0), toArray(c, true))
+		}},
 		{"asarray(a, dtype=None)", func(c arrayCall) val { return toArray(c, false) }},
+		{"asanyarray(a, dtype=None)", func(c arrayCall) val { return toArray(c, false) }},
+		{"atleast_1d(a, /)", func(c arrayCall) val { return c.atLeast(1, c.at(0)) }},
+		{"atleast_2d(a, /)", func(c arrayCall) val { return c.atLeast(2, c.at(0)) }},
 		{"copy(a)", func(c arrayCall) val { a := c.first(); return c.result(c.converted(a, a.DType)) }},
 		{"ascontiguousarray(a)", func(c arrayCall) val { return c.result(c.w.Contiguous(c.first())) }},
 		{"triu(m, k=0)", triangle(ops.LessEqual)},
@@ -81,25 +88,23 @@ func toArray(c arrayCall, copies bool) val {
 	if c.isSequence(c.at(0)) {
 		return c.result(c.nested(c.at(0), c.dtype(dtype.DType{})))
 	}
-	a := c.first()
-	if dt := c.dtype(a.DType); copies || dt != a.DType {
-		return c.result(c.converted(a, dt))
+	a := c.operand(c.at(0))
+	dt := c.dtype(a.DType)
+	if c.isNumber(c.at(0)) {
+		return c.w.Value(c.elements(c.at(0), dt))
+	} else if copies || dt != a.DType {
+		return c.w.Value(c.converted(a, dt))
 	}
 	return c.at(0)
 }
 
-func arange(c arrayCall) val {
-	bound := func(v val) ir.Ref {
-		n := must(c.number(v))
-		need(n.DType == dtype.Int64 && c.Holds(c.Below(c.Op(ir.Add, n.Re, c.Int(1<<32)), c.Int(1<<33))))
-		return n.Re
+// atLeast returns v as an array that has gained leading axes up to a rank.
+func (c arrayCall) atLeast(rank int, v val) val {
+	if c.isArray(v) && must(c.array(v)).Rank() >= rank {
+		return v
 	}
-	start, stop := c.Int(0), bound(c.at(0))
-	if c.at(1) != nil {
-		start, stop = stop, bound(c.at(1))
-	}
-	n := c.w.Speculate(c.Op(ir.Max, c.Op(ir.Sub, stop, start), c.Int(0)))
-	return c.result(c.w.Ufunc(ops.Add, c.w.Counting(n), c.w.Number(start, dtype.Int64)))
+	need(rank <= arrays.MaxAxes)
+	return c.w.Value(c.raised([]array{c.operand(v)}, rank, 0)[0])
 }
 
 func triangle(side *ops.Ufunc) func(arrayCall) val {
@@ -111,7 +116,7 @@ func triangle(side *ops.Ufunc) func(arrayCall) val {
 	}
 }
 
-// shapeRows view, join and rearrange arrays.
+// shapeRows view and rearrange arrays.
 func shapeRows() []arrayRow {
 	return []arrayRow{
 		{"reshape(a, /, shape)", func(c arrayCall) val { return reshape(c, c.oneOrMany(c.at(1))) }},
@@ -124,15 +129,15 @@ func shapeRows() []arrayRow {
 		{"expand_dims(a, axis)", func(c arrayCall) val { a := c.first(); return c.result(c.w.Expand(a, c.axis(0, a.Rank()+1))) }},
 		{"broadcast_to(array, shape)", func(c arrayCall) val {
 			shape := c.extents(c.oneOrMany(c.at(1)))
-			return c.result(c.w.BroadcastTo(c.w.Bounded(c.first(), shape), shape).ReadOnly())
+			c.w.CheckShape(shape)
+			return c.result(c.w.BroadcastTo(c.first(), shape).ReadOnly())
 		}},
 		{"ix_(*args)", func(c arrayCall) val {
 			grid := c.rest()
 			for i, v := range grid {
-				a, shape := c.operand(v), slices.Repeat([]ir.Ref{c.Int(1)}, len(grid))
+				a := c.operand(v)
 				need(a.Rank() == 1 && a.DType.IsInteger())
-				shape[i] = a.Shape[0]
-				grid[i] = c.result(c.w.Reshape(a, shape))
+				grid[i] = c.result(c.w.Reshape(a, c.shapeAlong(a.Shape[0], i, len(grid))))
 			}
 			return makeTuple(c.recorder, grid)
 		}},
@@ -143,23 +148,28 @@ func shapeRows() []arrayRow {
 			}
 			return c.result(a)
 		}},
-		{"concatenate(arrays, /, axis=0)", func(c arrayCall) val { return join(c, c.operands(), c.integer("axis", 0)) }},
-		{"stack(arrays, axis=0)", func(c arrayCall) val {
-			parts := c.operands()
-			axis := c.axis(0, parts[0].Rank()+1)
-			for i, a := range parts {
-				need(a.Rank() == parts[0].Rank()-min(i, 1))
-				parts[i] = c.w.Expand(a, axis)
+		{"flipud(m)", func(c arrayCall) val { return c.result(c.w.Flip(c.first(), 0)) }},
+		{"fliplr(m)", func(c arrayCall) val { a := c.first(); return c.result(c.w.Flip(a, checkedAxis(1, a.Rank()))) }},
+		{"rot90(m, k=1)", func(c arrayCall) val {
+			a, turns := c.first(), c.integer("k", 1)&3
+			need(a.Rank() >= 2 && turns > 0)
+			for range turns {
+				a = c.w.Flip(a, 1).Swap(0, 1)
 			}
-			return join(c, parts, axis)
+			return c.result(a)
 		}},
-		{"hstack(tup)", func(c arrayCall) val { parts := c.raised(1, 0); return join(c, parts, min(parts[0].Rank()-1, 1)) }},
-		{"vstack(tup)", func(c arrayCall) val { return join(c, c.raised(2, 0), 0) }},
-		{"column_stack(tup)", func(c arrayCall) val { return join(c, c.raised(2, 1), 1) }},
-		{"append(arr, values, axis=None)", func(c arrayCall) val {
-			a, axis := c.along(c.operand(c.at(0)))
-			b, _ := c.along(c.second())
-			return join(c, []array{a, b}, axis)
+		{"moveaxis(a, source, destination)", func(c arrayCall) val {
+			a := c.first()
+			from, to := checkedAxis(c.fixedInt(c.at(1)), a.Rank()), checkedAxis(c.fixedInt(c.at(2)), a.Rank())
+			return c.result(a.Permute(slices.Insert(slices.Delete(layout.Identity(a.Rank()), from, from+1), to, from)))
+		}},
+		{"shape(a)", attributeRow("shape")}, {"size(a)", attributeRow("size")}, {"ndim(a)", attributeRow("ndim")},
+		{"isscalar(element)", func(c arrayCall) val {
+			_, isNumber := c.number(c.at(0))
+			if !isNumber {
+				must(c.array(c.at(0)))
+			}
+			return boxBool(c.Bool(isNumber))
 		}},
 		{"split(ary, indices_or_sections, axis=0)", split},
 		{"roll(a, shift, axis=None)", roll},
@@ -177,6 +187,11 @@ func shapeRows() []arrayRow {
 	}
 }
 
+// attributeRow is a function that gives an attribute of its operand as an array.
+func attributeRow(name string) func(arrayCall) val {
+	return func(c arrayCall) val { return c.arrayAttr(c.atLeast(0, c.at(0)), name) }
+}
+
 func reshape(c arrayCall, items []val) val {
 	a := c.first()
 	unknown := slices.IndexFunc(items, func(v val) bool { return c.Holds(c.Op(ir.Eq, must(c.index(v)), c.Int(-1))) })
@@ -184,7 +199,7 @@ func reshape(c arrayCall, items []val) val {
 		items[unknown] = boxInt(c.Int(1))
 	}
 	shape, size := c.extents(items), c.w.Size(a.Shape)
-	c.w.Bounded(a, shape)
+	c.w.CheckShape(shape)
 	if known := c.w.Size(shape); unknown >= 0 {
 		need(c.Holds(c.Op(ir.Lt, c.Int(0), known)))
 		shape[unknown], _ = c.DivMod(size, known)
@@ -198,29 +213,8 @@ func transpose(c arrayCall, items []val) val {
 	if len(items) == 0 {
 		return c.result(a.T())
 	}
-	var order []int
-	for _, v := range items {
-		axis := checkedAxis(c.fixedInt(v), a.Rank())
-		need(!slices.Contains(order, axis))
-		order = append(order, axis)
-	}
-	need(len(order) == a.Rank())
-	return c.result(a.Permute(order))
-}
-
-func join(c arrayCall, parts []array, axis int) val {
-	return c.result(c.w.Concatenate(parts, checkedAxis(axis, parts[0].Rank())))
-}
-
-// raised returns the operands with at least a rank, for which they gain axes at a position.
-func (c arrayCall) raised(rank, at int) []array {
-	parts := c.operands()
-	for i := range parts {
-		for parts[i].Rank() < rank {
-			parts[i] = c.w.Expand(parts[i], min(at, parts[i].Rank()))
-		}
-	}
-	return parts
+	need(len(items) == a.Rank())
+	return c.result(a.Permute(c.axisList(items, a.Rank())))
 }
 
 func split(c arrayCall) val {

@@ -125,12 +125,17 @@ func (r recorder) arrayOperator(op value.Op, left, right val) val {
 	return r.elementwise(numpy.Operators[op], left, right)
 }
 
-// applyInto is u(*args, out=target). It returns target, or nil.
-func (r recorder) applyInto(u *ops.Ufunc, target val, args ...val) val {
+// applyInto is u(*args, out=target, where=mask), where mask may be nil. It returns target, or nil.
+func (r recorder) applyInto(u *ops.Ufunc, target, mask val, args ...val) val {
 	return arrays.Try(func() val {
 		r.prepareWrite(must(r.array(target)))
 		out, result := r.arrays().Operand(target), r.applyUfunc(u, args...)
 		need(result.Rank() <= out.Rank() && dtype.CanCast(result.DType, out.DType, dtype.SameKind))
+		if w := r.arrays(); mask != nil {
+			chosen := w.Operand(mask)
+			need(chosen.DType == dtype.Bool && chosen.Rank() <= out.Rank())
+			result = w.Ufunc(ops.Where, chosen, w.As(result, out.DType), out)
+		}
 		r.arrays().Assign(out, result)
 		return target
 	})
@@ -138,7 +143,7 @@ func (r recorder) applyInto(u *ops.Ufunc, target val, args ...val) val {
 
 // update is target op= x, for an array, and reports whether that was recorded.
 func (r recorder) update(op value.Op, target, x val) bool {
-	return r.applyInto(numpy.Operators[op], target, target, x) != nil
+	return r.applyInto(numpy.Operators[op], target, nil, target, x) != nil
 }
 
 // fewElements returns the elements of a short vector, or nil.
@@ -155,4 +160,13 @@ func (r recorder) fewElements(v val) (items []val) {
 		return nil
 	}
 	return items
+}
+
+// onlyElement returns that of an array which has just one, or nil.
+func (r recorder) onlyElement(v val) val {
+	a, ok := r.array(v)
+	if !ok || !r.Holds(r.Op(ir.Eq, r.arrays().Size(a.Shape), r.Int(1))) {
+		return nil
+	}
+	return arrays.Try(func() val { return r.load(a, r.Int(0)) })
 }

@@ -88,9 +88,9 @@ func (r Recorder) Writable(a Array) bool { return !a.readOnly && !r.hasAny(a, co
 // Escaped reports whether anything but the trace may refer to a's elements.
 func (a Array) Escaped() bool { return !a.owner.IsVirtual() }
 
-// Value returns a, which is no scalar, as an object.
+// Value returns a as an object, which is an array even if it has no axes.
 func (r Recorder) Value(a Array) *tracer.Value {
-	if a.isOwner {
+	if a = r.asArray(a); a.isOwner {
 		return a.owner
 	}
 	r.compute(a)

@@ -166,10 +166,9 @@ func (r Recorder) bounded(shape []ir.Ref, cost int) ir.Ref {
 	return size
 }
 
-// Bounded returns a. It declines if the size of a shape that a is to be viewed with could overflow.
-func (r Recorder) Bounded(a Array, shape []ir.Ref) Array {
+// CheckShape declines a shape whose size could overflow.
+func (r Recorder) CheckShape(shape []ir.Ref) {
 	for _, n := range shape {
 		Require(r.Holds(r.Below(n, r.Int(1<<(56/len(shape))))))
 	}
-	return a
 }

@@ -237,7 +237,7 @@ const maxUnrolledCost = 1000
 // Apply returns the first result of a loop.
 func (r Recorder) Apply(loop *ops.Loop, args ...Array) Array {
 	Require(Handles(loop.Out[0]) && !slices.ContainsFunc(loop.In, func(dt dtype.DType) bool { return !Handles(dt) }))
-	shape := r.broadcastShape(args...)
+	shape := r.BroadcastShape(args...)
 	order := r.commonOrder(len(shape), args...)
 	if len(shape) == 0 || r.fitsRegisters(loop.Out[0], shape) && r.now(r.Size(shape))*loop.Cost <= maxUnrolledCost {
 		return r.unroll(loop.Out[0], shape, order, args, func(x []ops.Val) ops.Val { return r.applyToScalars(loop, x...) })

@@ -40,12 +40,35 @@ func (r Recorder) Nonzero(a Array) Array {
 	size := r.bounded(mask.Shape, 0)
 	b := r.take(r.mul(size, r.Int(8)))
 	count := r.Call("nonzero", ir.I64, func(w []uint64) uint64 {
-		return uint64(nonzero(sliceAt[int](w[0], w[2]), sliceAt[byte](w[1], w[2])))
+		return uint64(nonzero(SliceAt[int](w[0], w[2]), SliceAt[byte](w[1], w[2])))
 	}, b.address, r.address(mask), size)
 	return r.inBuffer(b, dtype.Int64, []ir.Ref{count}, nil)
 }
 
-func sliceAt[T any](address, length uint64) []T {
+// Unravel returns the coordinates in a shape of positions that lie within it.
+func (r Recorder) Unravel(flat Array, shape []ir.Ref) []Array {
+	coordinates := make([]Array, len(shape))
+	for axis := len(shape) - 1; axis > 0; axis-- {
+		n := r.Number(shape[axis], dtype.Int64)
+		flat = r.Computed(flat)
+		flat, coordinates[axis] = r.Ufunc(ops.FloorDivide, flat, n), r.Ufunc(ops.Remainder, flat, n)
+	}
+	coordinates[0] = flat
+	return coordinates
+}
+
+// ArgWhere returns the coordinates of the elements that are not zero, one in each row.
+func (r Recorder) ArgWhere(a Array) Array {
+	coordinates := r.Unravel(r.Nonzero(a), a.Shape)
+	result := r.allocate(dtype.Int64, []ir.Ref{coordinates[0].Shape[0], r.Int(a.Rank())}, nil)
+	for axis, column := range coordinates {
+		r.put(r.Slice(result, 1, r.Int(axis), r.Int(1)).Drop(2), column)
+	}
+	return result
+}
+
+// SliceAt returns the memory that a routine has been given.
+func SliceAt[T any](address, length uint64) []T {
 	if length == 0 {
 		return nil
 	}
@@ -74,7 +97,7 @@ func (r Recorder) layout(s Selection) (picked, shape []ir.Ref, order layout.Orde
 		Require(pick.Indices.DType.IsInteger() && pick.Indices.DType != dtype.Uint64 && !r.is(pick.Length, 0))
 		indices = append(indices, pick.Indices)
 	}
-	picked = r.broadcastShape(indices...)
+	picked = r.BroadcastShape(indices...)
 	for i := range picked {
 		order = append(order, s.Place+i)
 	}

@@ -55,8 +55,8 @@ func (r Recorder) IsDense(a Array, order layout.Order) bool {
 	return r.Holds(dense)
 }
 
-// broadcastShape returns the shape to which the operands broadcast.
-func (r Recorder) broadcastShape(operands ...Array) (shape []ir.Ref) {
+// BroadcastShape returns the shape to which the operands broadcast.
+func (r Recorder) BroadcastShape(operands ...Array) (shape []ir.Ref) {
 	for _, a := range operands {
 		own := a.Shape
 		if len(own) > len(shape) {

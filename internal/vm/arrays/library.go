@@ -50,7 +50,7 @@ func (c *headerCache) get(words []uint64) *core.Array {
 	for i, n := range words[3:] {
 		dims[i] = int(n)
 	}
-	h := core.Foreign(sliceAt[byte](words[0], words[1]), 0).View(c.dt, int(words[2]), dims[:c.rank], dims[c.rank:2*c.rank])
+	h := core.Foreign(SliceAt[byte](words[0], words[1]), 0).View(c.dt, int(words[2]), dims[:c.rank], dims[c.rank:2*c.rank])
 	c.words, c.headers = [2][]uint64{append(c.words[1][:0], words...), c.words[0]}, [2]*core.Array{h, c.headers[0]}
 	return h
 }

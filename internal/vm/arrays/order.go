@@ -5,7 +5,6 @@ import (
 	"github.com/numjit/numjit/internal/algo/binning"
 	"github.com/numjit/numjit/internal/algo/sorting"
 	"github.com/numjit/numjit/internal/array/core"
-	"github.com/numjit/numjit/internal/array/layout"
 	"github.com/numjit/numjit/internal/engine/ops"
 	"github.com/numjit/numjit/internal/jit/ir"
 )
@@ -29,9 +28,7 @@ func (a Array) lastAxis(axis int) Array {
 	if axis == a.Rank()-1 {
 		return a
 	}
-	order := layout.Identity(a.Rank())
-	order[axis], order[a.Rank()-1] = a.Rank()-1, axis
-	return a.Permute(order)
+	return a.Swap(axis, a.Rank()-1)
 }
 
 // sortLanes returns a copy of a in C order, sorted along its last axis.

@@ -6,6 +6,7 @@ import (
 
 	"github.com/numjit/numjit/dtype"
 	"github.com/numjit/numjit/internal/array/layout"
+	"github.com/numjit/numjit/internal/base/arith"
 	"github.com/numjit/numjit/internal/engine/ops"
 	"github.com/numjit/numjit/internal/jit/ir"
 	"github.com/numjit/numjit/internal/vm/tracer"
@@ -306,13 +307,21 @@ func (r Recorder) Call(name string, t ir.Type, run func(args []uint64) uint64, a
 	return b.get(t, 0)
 }
 
-// Generate returns a new array of at most limit elements of 8 bytes, which fill sets. No guard may follow it.
-func (r Recorder) Generate(name string, dt dtype.DType, shape []ir.Ref, limit int, fill func(elements []float64, args []uint64), args ...ir.Ref) Array {
+// Generate returns a new array of at most limit elements of 8 bytes, which fill sets. It declines
+// if that returns false, having had no effect. No guard may follow it.
+func (r Recorder) Generate(name string, dt dtype.DType, shape []ir.Ref, limit int, fill func(elements []float64, args []uint64) bool, args ...ir.Ref) Array {
 	size := r.bounded(shape, maxWork/limit)
 	result := r.newBuffer(dt, shape, nil, shape)
-	r.Call(name, ir.I64, func(w []uint64) uint64 {
-		fill(sliceAt[float64](w[0], w[1]), w[2:])
-		return 0
+	done := r.Call(name, ir.I64, func(w []uint64) uint64 {
+		return uint64(arith.OneIf(fill(SliceAt[float64](w[0], w[1]), w[2:])))
 	}, append([]ir.Ref{r.address(result), size}, args...)...)
+	Require(!r.is(done, 0))
 	return result
+}
+
+// Span returns the address and the number of a's elements, for SliceAt. It declines unless they are dense, in C order.
+func (r Recorder) Span(a Array) (address, size ir.Ref) {
+	Require(r.IsDense(a, nil))
+	r.checkAligned(a)
+	return r.address(a), r.Size(a.Shape)
 }

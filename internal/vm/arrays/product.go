@@ -76,7 +76,7 @@ func (r Recorder) multiplyShallow(a, b Array) Array {
 	for k := range r.now(a.Shape[a.Rank()-1]) {
 		factors = append(factors, r.Slice(a, a.Rank()-1, r.Int(k), r.Int(1)), r.Slice(b, b.Rank()-2, r.Int(k), r.Int(1)))
 	}
-	shape, root := r.broadcastShape(factors[:2]...), &node{dt: a.DType}
+	shape, root := r.BroadcastShape(factors[:2]...), &node{dt: a.DType}
 	for _, factor := range factors {
 		root.args = append(root.args, r.tree(factor, shape))
 	}
@@ -116,11 +116,11 @@ func (r Recorder) dot(x, y Array) Array {
 	r.checkAligned(x)
 	r.checkAligned(y)
 	run := func(w []uint64) uint64 {
-		return math.Float64bits(gemm.Dot(sliceAt[float64](w[0], w[2]), sliceAt[float64](w[1], w[2])))
+		return math.Float64bits(gemm.Dot(SliceAt[float64](w[0], w[2]), SliceAt[float64](w[1], w[2])))
 	}
 	if x.DType == dtype.Float32 {
 		run = func(w []uint64) uint64 {
-			return uint64(math.Float32bits(gemm.Dot(sliceAt[float32](w[0], w[2]), sliceAt[float32](w[1], w[2]))))
+			return uint64(math.Float32bits(gemm.Dot(SliceAt[float32](w[0], w[2]), SliceAt[float32](w[1], w[2]))))
 		}
 	}
 	return Scalar(ops.Val{DType: x.DType, Re: r.Call("dot", ops.PartType(x.DType), run, r.address(x), r.address(y), x.Shape[0])})
@@ -136,7 +136,7 @@ func (r Recorder) multiplyStacks(a, b Array) Array {
 		vectors = 1 << (rank - 1)
 	}
 	a, b = r.asMatrix(a, 0), r.asMatrix(b, 1)
-	stack := r.broadcastShape(a.Drop(3<<(a.Rank()-2)), b.Drop(3<<(b.Rank()-2)))
+	stack := r.BroadcastShape(a.Drop(3<<(a.Rank()-2)), b.Drop(3<<(b.Rank()-2)))
 	rows, depth, cols := a.Shape[a.Rank()-2], a.Shape[a.Rank()-1], b.Shape[b.Rank()-1]
 	shape := slices.Concat(stack, []ir.Ref{rows, cols})
 	Require(r.Holds(r.Op(ir.Le, r.mul(r.bounded(shape, 0), r.bounded([]ir.Ref{depth}, 0)), r.Int(maxTerms/4))))
@@ -227,10 +227,39 @@ func (r Recorder) Outer(a, b Array) Array {
 	return r.Ufunc(ops.Multiply, r.Expand(r.Flat(a), 1), r.Flat(b))
 }
 
+// Kronecker returns the Kronecker product.
+func (r Recorder) Kronecker(a, b Array) Array {
+	rank, one := max(a.Rank(), b.Rank()), r.Int(1)
+	Require(2*rank <= MaxAxes)
+	padded := func(x Array) []ir.Ref { return append(slices.Repeat([]ir.Ref{one}, rank-x.Rank()), x.Shape...) }
+	var blocks, within, shape []ir.Ref
+	for axis, m := range padded(a) {
+		n := padded(b)[axis]
+		blocks, within, shape = append(blocks, m, one), append(within, one, n), append(shape, r.mul(m, n))
+	}
+	products := r.Ufunc(ops.Multiply, r.Reshape(a, blocks), r.Reshape(b, within))
+	return r.Reshape(r.Contiguous(products), shape)
+}
+
+// ConjugateDot returns the dot product of all the elements of a, conjugated, with those of b.
+func (r Recorder) ConjugateDot(a, b Array) Array {
+	dt := Promote(a, b)
+	if a, b = r.Flat(a), r.Flat(b); dt.Kind() != dtype.KindComplex {
+		return r.MatMul(a, b)
+	}
+	Require(dt == dtype.Complex128 && r.SameShape(a.Shape, b.Shape))
+	r.bounded(a.Shape, 0)
+	sum := r.newBuffer(dt, nil, nil, nil)
+	r.Library("vdot", func(h []*core.Array) {
+		core.Elements[complex128](h[0])[0] = gemm.ConjugateDot[float64](nil, core.Elements[complex128](h[1]), core.Elements[complex128](h[2]))
+	}, sum, r.Contiguous(r.As(a, dt)), r.Contiguous(r.As(b, dt)))
+	return Scalar(r.Item(sum))
+}
+
 // Cross returns the cross products of the vectors along the last axes of a and b.
 func (r Recorder) Cross(a, b Array) Array {
 	Require(a.Rank() > 0 && b.Rank() > 0 && r.is(a.Shape[a.Rank()-1], 3) && r.is(b.Shape[b.Rank()-1], 3))
-	result := r.allocate(Promote(a, b), r.broadcastShape(a, b), nil)
+	result := r.allocate(Promote(a, b), r.BroadcastShape(a, b), nil)
 	part := func(v Array, i int) Array { return r.Slice(v, v.Rank()-1, r.Int(i%3), r.Int(1)) }
 	term := func(i, j int) Array { return r.Ufunc(ops.Multiply, part(a, i), part(b, j)) }
 	for i := range 3 {
@@ -239,13 +268,16 @@ func (r Recorder) Cross(a, b Array) Array {
 	return result
 }
 
-// Length returns the Euclidean length of all the elements of a real array.
+// Length returns the Euclidean length of all the elements of an array of inexact numbers.
 func (r Recorder) Length(a Array) Array {
-	Require(a.DType.Kind() == dtype.KindFloat && a.Rank() > 0)
 	if a.Rank() > 1 {
 		a = r.Flat(r.Contiguous(a.Permute(r.commonOrder(a.Rank(), a))))
 	}
-	return r.Ufunc(ops.Sqrt, r.MatMul(a, a))
+	sum := r.ConjugateDot(a, a)
+	if sum.DType.Kind() == dtype.KindComplex {
+		sum = r.Part(sum, 0)
+	}
+	return r.Ufunc(ops.Sqrt, sum)
 }
 
 // Trace returns the sum of a matrix's diagonal.

@@ -44,6 +44,13 @@ func (r Recorder) Reduce(u *ops.Ufunc, a Array, axes layout.AxisSet, keepDims bo
 	return r.reduce(foldingLoop(u, a.DType), a, axes, keepDims)
 }
 
+// SumAs is the sum in a dtype, which is of 64 bits if it is an integer.
+func (r Recorder) SumAs(dt dtype.DType, a Array, axes layout.AxisSet, keepDims bool) Array {
+	loop := foldingLoop(ops.Add, dt)
+	Require(loop.Out[0] == dt && dtype.CanCast(a.DType, dt, dtype.SameKind))
+	return r.reduce(loop, a, axes, keepDims)
+}
+
 func (r Recorder) reduce(loop *ops.Loop, a Array, axes layout.AxisSet, keepDims bool) Array {
 	Require(loop.Ufunc.Reorderable && a.Rank() > 0)
 	dt := loop.Out[0]
@@ -52,6 +59,8 @@ func (r Recorder) reduce(loop *ops.Loop, a Array, axes layout.AxisSet, keepDims 
 	case nil:
 	case int:
 		d.initial = r.Number(r.Int(identity), dt)
+	case float64:
+		d.initial = r.As(Scalar(ops.Val{DType: dtype.Float64, Re: r.Float(identity)}), dt)
 	case bool:
 		d.initial = Scalar(ops.Val{DType: dt, Re: r.Bool(identity)})
 	default:

@@ -26,6 +26,13 @@ func (a Array) Permute(order []int) Array {
 	return a.View(a.Offset, pick(a.Shape, order), pick(a.Strides, order))
 }
 
+// Swap exchanges two axes.
+func (a Array) Swap(i, j int) Array {
+	order := layout.Identity(a.Rank())
+	order[i], order[j] = j, i
+	return a.Permute(order)
+}
+
 // T reverses the axes.
 func (a Array) T() Array {
 	order := layout.Identity(a.Rank())

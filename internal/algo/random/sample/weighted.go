@@ -44,16 +44,16 @@ func (s *Sampler) pick(env *core.Env, dst []int, cdf []float64) {
 	})
 }
 
-// Weighted fills dst with positions that have the probabilities p.
-func (s *Sampler) Weighted(env *core.Env, dst []int, p []float64) {
+// weighted fills dst with positions that have the probabilities p.
+func (s *Sampler) weighted(env *core.Env, dst []int, p []float64) {
 	cdf := core.Scratch[float64](env, len(p))
 	cumulate(cdf, p)
 	s.pick(env, dst, cdf)
 }
 
-// WeightedDistinct is Weighted without replacement, for a p with enough entries above 0.
+// weightedDistinct is weighted without replacement, for a p with enough entries above 0.
 // Each round draws as many as are missing, and keeps those that are new.
-func (s *Sampler) WeightedDistinct(env *core.Env, dst []int, p []float64) {
+func (s *Sampler) weightedDistinct(env *core.Env, dst []int, p []float64) {
 	left, cdf := core.Scratch[float64](env, len(p)), core.Scratch[float64](env, len(p))
 	copy(left, p)
 	for len(dst) > 0 {
