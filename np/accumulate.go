@@ -137,13 +137,16 @@ func At(op Op, a *Array, index, operand any, opts ...Option) {
 	if !p.resolve(&c, operands) {
 		c.Fail(fault.Type, "not supported for text and records")
 	}
-	target, offsets := c.offsets(a, untupled([]any{index}))
+	target, offsets, unit := c.offsets(a, untupled([]any{index}))
 	var second *core.Array
 	if operand != nil {
-		given := c.eval(BroadcastTo(public(p.args[1]), offsets.shape()))
+		given := c.eval(public(p.args[1]))
+		if !core.SameShape(given.core(), offsets.core()) {
+			given = BroadcastTo(given, offsets.shape())
+		}
 		if second = given.core(); core.MayOverlap(second, a.core()) {
 			second = c.cast(given, given.DType(), nil).core()
 		}
 	}
-	kernel.At(c.Env, p.loop, target, offsets.core(), second)
+	kernel.At(c.Env, p.loop, target, offsets.core(), unit, second)
 }

@@ -36,6 +36,9 @@ func Arange(args ...any) *Array {
 			return c.countingFrom(first, max(n, first)-first)
 		}
 	}
+	if a := c.plainRange(orElse(start, 0), stop, orElse(step, 1), dt); a != nil {
+		return a
+	}
 	for _, x := range []any{start, stop, step} {
 		if x == nil {
 			continue
@@ -144,13 +147,47 @@ func (c *call) difference(x, y any) complex128 {
 func (c *call) counting(n int) *Array { return c.countingFrom(0, n) }
 
 func (c *call) countingFrom(first, n int) *Array {
-	a := c.alloc(dtype.Int64, n)
-	numbers := core.Elements[int](a.core())
+	return progression(c, dtype.Int64, n, first, first+1)
+}
+
+// plainRange is arange into int64 or float64, for float64s and for ints that those hold exactly. It returns nil for any other
+// bounds, and for fewer than two elements.
+func (c *call) plainRange(start, stop, step any, dt dtype.DType) *Array {
+	var bounds [3]float64
+	whole := true
+	for i, x := range [...]any{start, stop, step} {
+		if n, ok := x.(int); ok && n == int(int32(n)) {
+			bounds[i] = float64(n)
+		} else if bounds[i], ok = x.(float64); !ok {
+			return nil
+		} else {
+			whole = false
+		}
+	}
+	first, second, length := bounds[0], bounds[0]+bounds[2], math.Ceil((bounds[1]-bounds[0])/bounds[2])
+	switch {
+	case !(length >= 2 && length < math.MaxInt32):
+	case whole && (dt.IsZero() || dt == dtype.Int64):
+		return progression(c, dtype.Int64, int(length), int(first), int(second))
+	case dt.IsZero() || dt == dtype.Float64:
+		return progression(c, dtype.Float64, int(length), first, second)
+	}
+	return nil
+}
+
+// progression returns n equally spaced numbers, of which the first two are exactly as given.
+func progression[T int | float64](c *call, dt dtype.DType, n int, first, second T) *Array {
+	a := c.alloc(dt, n)
+	numbers, delta := core.Elements[T](a.core()), second-first
 	parallel.For(c.Env, n, 0.5, func(lo, hi int) {
-		part, next := numbers[lo:hi], first+lo
+		part, at := numbers[lo:hi], T(lo)
+		for ; len(part) >= 4; part, at = part[4:], at+4 {
+			part[0], part[1], part[2], part[3] = first+T(at*delta), first+T((at+1)*delta), first+T((at+2)*delta), first+T((at+3)*delta)
+		}
 		for i := range part {
-			part[i] = next + i
+			part[i] = first + T((at+T(i))*delta)
 		}
 	})
+	copy(numbers, []T{first, second})
 	return a
 }

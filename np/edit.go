@@ -37,6 +37,10 @@ func editedOrder(a *Array) layout.Order {
 func Delete(x, which any, opts ...Option) *Array {
 	c := begin("delete", opts, "axis")
 	a, axis := c.editedAxis(x)
+	if i, one := which.(int); one {
+		i = position(i, a.shape()[axis], axis)
+		return c.spliced(a, axis, i, i+1, 0)
+	}
 	keep := c.create(dtype.Bool, a.shape()[axis:axis+1], nil, true)
 	_, slice := which.(Slice)
 	if !slice {
@@ -66,7 +70,9 @@ func Insert(x, before, values any, opts ...Option) *Array {
 		if scalar {
 			added = MoveAxis(added, 0, axis)
 		}
-		positions = slices.Repeat(positions, added.shape()[axis])
+		result := c.spliced(a, axis, positions[0], positions[0], added.shape()[axis])
+		c.assign(result.sliced(axis, positions[0], added.shape()[axis], 1), added)
+		return result
 	}
 	// Each new entry moves up by those that go in before it.
 	order := layout.Identity(len(positions))
@@ -131,4 +137,14 @@ func TrimZeros(x any, opts ...Option) *Array {
 		a = a.sliced(axis, start, stop-start, 1)
 	}
 	return a
+}
+
+// spliced returns a copy of a with room for so many entries along an axis, in place of those from lo to hi.
+func (c *call) spliced(a *Array, axis, lo, hi, room int) *Array {
+	shape, rest := a.Shape(), a.shape()[axis]-hi
+	shape[axis] = lo + room + rest
+	result := c.allocIn(a.DType(), shape, editedOrder(a))
+	c.assign(result.sliced(axis, 0, lo, 1), a.sliced(axis, 0, lo, 1))
+	c.assign(result.sliced(axis, lo+room, rest, 1), a.sliced(axis, hi, rest, 1))
+	return result
 }

@@ -150,6 +150,11 @@ func (c *call) setChosen(a *Array, items []indexItem, value *Array) {
 		c.assignWhere(a, value, mask)
 		return
 	}
+	if h := value.core(); kernel.Handles(a.DType()) && h.DType() == a.DType() && h.IsPlain() && !core.MayOverlap(h, a.core()) {
+		if positions, pick := c.vectorPick(a, items); positions != nil && (h.NDim() == 0 || core.SameShape(h, positions.core())) && pick.Put(c.Env, a.core(), h) {
+			return
+		}
+	}
 	if !whole || !c.placeDensely(a, mask, value) {
 		c.choose(a, items).scatter(c, value)
 	}
@@ -180,7 +185,7 @@ func (s *selection) scatter(c *call, value *Array) {
 		source = s.gather(c).core()
 	case value.Size() == 1 && s.block.Size() == 1:
 		source = core.Zeros(c.Env, dt, nil, nil)
-	case s.block.NDim() == 0 && value.DType() == dt && slices.Equal(value.shape(), shape) &&
+	case slices.IsSorted(order) && value.DType() == dt && slices.Equal(value.shape(), shape) &&
 		value.core().IsPlain() && !core.MayOverlap(value.core(), s.block.Base()):
 		source = value.core()
 	default:
@@ -197,19 +202,23 @@ func (s *selection) scatter(c *call, value *Array) {
 	s.blocks().Scatter(c.Env, source)
 }
 
-// offsets returns a view of a's memory, and the offsets in bytes from its first element
-// of the elements that indices selects, in the shape of the selection.
-func (c *call) offsets(a *Array, indices []any) (*core.Array, *Array) {
-	s := c.choose(a, c.parseIndices(a, indices, nil))
+// offsets returns a view of a's memory, and the offsets from its first element
+// of the elements that indices selects, in units of so many bytes and in the shape of the selection.
+func (c *call) offsets(a *Array, indices []any) (first *core.Array, offsets *Array, unit int) {
+	items := c.parseIndices(a, indices, make([]indexItem, 0, 4))
+	if positions, pick := c.vectorPick(a, items); positions != nil && pick.IsPlain() {
+		return a.core(), positions, pick.Stride
+	}
+	s := c.choose(a, items)
 	s.place = max(s.place, 0)
 	shape, _ := s.resultShape()
 	along := func(axis int, lengths ...int) []int { // a shape that stands at axis of the result
 		return append(slices.Clone(lengths), slices.Repeat([]int{1}, len(shape)-axis-len(lengths))...)
 	}
-	offsets := c.alloc(dtype.Int64, along(s.place, s.shape...)...)
+	offsets = c.alloc(dtype.Int64, along(s.place, s.shape...)...)
 	move.AllOffsets(c.Env, core.Elements[int](offsets.core()), s.picks)
 	if s.block.NDim() == 0 {
-		return s.block, offsets
+		return s.block, offsets, 1
 	}
 	offsets = offsets.Lazy()
 	for axis, n := range s.block.Shape() {
@@ -219,7 +228,16 @@ func (c *call) offsets(a *Array, indices []any) (*core.Array, *Array) {
 		}
 		offsets = c.apply(ops.Add, offsets, c.reshape(steps, along(axis, n)))
 	}
-	return s.block, c.dense(BroadcastTo(offsets, shape), dtype.Int64)
+	return s.block, c.dense(BroadcastTo(offsets, shape), dtype.Int64), 1
+}
+
+// vectorPick returns the dense positions and their pick, if a is a vector and items are one array of positions that lies apart from it.
+func (c *call) vectorPick(a *Array, items []indexItem) (positions *Array, pick move.Pick) {
+	if a.NDim() != 1 || len(items) != 1 || items[0].kind != pickArray || items[0].array.IsLazy() || core.MayOverlap(a.core(), items[0].array.core()) {
+		return nil, pick
+	}
+	positions = c.dense(items[0].array, dtype.Int64)
+	return positions, move.Pick{Indices: core.Elements[int](positions.core()), Length: a.Size(), Stride: a.core().Strides()[0]}
 }
 
 // indexArray returns positions as dense int64, and fails unless they are integers or bools.

@@ -75,7 +75,10 @@ func (c *call) set(a *Array, value any, indices ...any) {
 		c.setChosen(a, items, c.operand(value))
 		return
 	}
-	c.assign(public(basicView(a.core(), items)), c.operand(value))
+	if len(items) > 0 {
+		a = public(basicView(a.core(), items))
+	}
+	c.assign(a, c.operand(value))
 }
 
 // fieldView returns the view of the fields that indices names, or nil if it names none.

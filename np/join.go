@@ -8,12 +8,19 @@ import (
 	"github.com/numjit/numjit/internal/array/core"
 	"github.com/numjit/numjit/internal/array/layout"
 	"github.com/numjit/numjit/internal/base/fault"
+	"github.com/numjit/numjit/internal/engine/kernel"
 )
 
 // items returns the operands in a slice of any type, or the entries of an array's first axis.
 func (c *call) items(sequence any) []any {
 	if a, ok := sequence.(*Array); ok && c.operand(a).NDim() > 0 {
 		sequence = Unstack(c.eval(a))
+	}
+	switch items := sequence.(type) {
+	case []any:
+		return slices.Clone(items)
+	case Tuple:
+		return slices.Clone(items)
 	}
 	v := reflect.ValueOf(sequence)
 	if v.Kind() != reflect.Slice && v.Kind() != reflect.Array {
@@ -80,12 +87,24 @@ func (c *call) concatenate(parts []*Array, axis int) *Array {
 	}
 	shape[axis] = length
 	result := c.joinedArray(parts, shape, layout.Common(nil, len(shape), layouts...))
-	at := 0
+	c.layEndToEnd(result, parts, axis)
+	return c.deliver(result, dtype.Unsafe)
+}
+
+// layEndToEnd fills the new array dst with parts along an axis.
+func (c *call) layEndToEnd(dst *Array, parts []*Array, axis int) {
+	const fewBytes = 64 << 10 // need no threads, and cost less to move than a view does to make
+	at, h := 0, dst.core()
+	asBytes := h.IsPlain() && layout.Size(h.Shape()[:axis]) == 1 && kernel.Handles(h.DType())
 	for _, a := range parts {
-		c.assign(result.sliced(axis, at, a.shape()[axis], 1), a)
+		if asBytes && a.DType() == h.DType() && a.core().IsPlain() && a.NBytes() <= fewBytes {
+			c.Env.Poll()
+			copy(core.Elements[byte](h)[at*h.Strides()[axis]:], core.Elements[byte](a.core()))
+		} else {
+			c.assign(dst.sliced(axis, at, a.shape()[axis], 1), a)
+		}
 		at += a.shape()[axis]
 	}
-	return c.deliver(result, dtype.Unsafe)
 }
 
 // joinedArray returns a new array to hold the parts, after checking their casts.

@@ -28,7 +28,7 @@ func TestPlansAreReused(t *testing.T) {
 	for name, job := range map[string]func(a *np.Array){
 		"call":      func(a *np.Array) { a.Add(a.T()) },
 		"in place":  func(a *np.Array) { a.Mul(2, np.Out(a)) },
-		"overlap":   func(a *np.Array) { a.Set(a.Index(np.To(-1)), np.From(1)) },
+		"overlap":   func(a *np.Array) { a.Set(a.Index(np.Whole, np.To(-1)), np.Whole, np.From(1)) },
 		"stencil":   func(a *np.Array) { x := a.Lazy().Mul(3); x.Index(np.From(1)).Sub(x.Index(np.To(-1))).Eval() },
 		"reduction": func(a *np.Array) { a.Std(np.Axis(0)) },
 		"scan":      func(a *np.Array) { a.CumSum(np.Axis(1)) },

@@ -256,7 +256,7 @@ func (a *Array) ToBytes(opts ...Option) []byte {
 	if c.OrderLetter('C') == 'K' {
 		order = nil
 	}
-	if h := a.core(); order == nil && h.IsPlain() {
+	if h := a.core(); order == nil && h.IsPlain() && a.NBytes() < 1<<16 { // more is worth huge pages and threads
 		c.Env.Reserve(a.NBytes())
 		return slices.Clone(element.Memory(h.Data(), a.NBytes()))
 	}

@@ -2,7 +2,6 @@ package element
 
 import (
 	"reflect"
-	"slices"
 	"strings"
 	"unsafe"
 
@@ -18,9 +17,10 @@ import (
 func Expand(a *core.Array) *core.Array {
 	for a.DType().IsSubarray() {
 		base, inner := a.DType().Base(), a.DType().Shape()
-		strides := make([]int, len(inner))
-		layout.Order(nil).Fill(strides, inner, base.ItemSize())
-		a = a.View(base, 0, slices.Concat(a.Shape(), inner), slices.Concat(a.Strides(), strides))
+		shape := append(append(make([]int, 0, 8), a.Shape()...), inner...)
+		strides := append(append(make([]int, 0, 8), a.Strides()...), inner...)
+		layout.Order(nil).Fill(strides[a.NDim():], inner, base.ItemSize())
+		a = a.View(base, 0, shape, strides)
 	}
 	return a
 }

@@ -88,6 +88,11 @@ func prepareCall(loop *ops.Loop, args []*core.Array, out *core.Array, special *o
 // Copy assigns src, broadcast, to dst. If kernels do not handle both dtypes, the two
 // must have one size, and the bytes are copied.
 func Copy(env *core.Env, dst, src *core.Array) {
+	const fewBytes = 64 << 10 // are moved before a plan would be found, or a thread woken
+	if dt := dst.DType(); dt == src.DType() && dst.Size()*dt.ItemSize() <= fewBytes && dst.IsPlain() && src.IsPlain() && core.SameShape(dst, src) && Handles(dt) {
+		copy(core.Elements[byte](dst), core.Elements[byte](src))
+		return
+	}
 	if !Handles(dst.DType()) || !Handles(src.DType()) {
 		dst, src = asWords(dst), asWords(src)
 	}

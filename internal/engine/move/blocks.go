@@ -3,6 +3,7 @@
 package move
 
 import (
+	"slices"
 	"unsafe"
 
 	"github.com/numjit/numjit/internal/array/core"
@@ -12,8 +13,8 @@ import (
 )
 
 const (
-	batch      = 512 // how many offsets are worked out before they are used
-	fewIndices = 64  // take less time to follow than a loop does to set up
+	batch      = 512     // how many offsets are worked out before they are used
+	fewIndices = 1 << 14 // are followed before threads would gain
 )
 
 // A Pick is positions along one axis. Negative ones count from the end.
@@ -32,8 +33,8 @@ func (p *Pick) position(index int) int {
 	return at
 }
 
-// isPlain reports whether the indices are all in range without counting from the end, as they mostly are.
-func (p *Pick) isPlain() bool {
+// IsPlain reports whether the indices are all in range without counting from the end, as they mostly are.
+func (p *Pick) IsPlain() bool {
 	indices, last, signs := p.Indices, p.Length-1, 0
 	for ; len(indices) >= 4; indices = indices[4:] {
 		a, b, c, d := indices[0], indices[1], indices[2], indices[3]
@@ -110,11 +111,11 @@ func (b Blocks) Gather(env *core.Env, dst *core.Array) {
 					return
 				}
 				if len(runs) == 1 {
-					gatherItems(dst.At(first*bytes), src, offsets, size)
+					gatherItems(dst.At(first*bytes), src, offsets, 1, size)
 					return
 				}
 				for i, offset := range offsets {
-					gatherItems(dst.At((first+i)*bytes), unsafe.Add(src, offset), runs, size)
+					gatherItems(dst.At((first+i)*bytes), unsafe.Add(src, offset), runs, 1, size)
 				}
 			})
 		})
@@ -125,7 +126,7 @@ func (b Blocks) Gather(env *core.Env, dst *core.Array) {
 // one element. Nothing is written if an index is out of range.
 func (b Blocks) Scatter(env *core.Env, src *core.Array) {
 	count := len(b.Picks[0].Indices)
-	plain := len(b.Picks) == 1 && b.Picks[0].isPlain()
+	plain := !slices.ContainsFunc(b.Picks, func(p Pick) bool { return !p.IsPlain() })
 	if !plain {
 		parallel.For(env, count, float64(len(b.Picks)), func(lo, hi int) { b.batches(lo, hi, func(int, []int) {}) })
 	}
@@ -138,12 +139,8 @@ func (b Blocks) Scatter(env *core.Env, src *core.Array) {
 		bytes = 0
 	}
 	core.Guard(func() {
-		if plain && len(runs) == 1 {
-			const between = 1 << 15 // indices between polls
-			for first, p := 0, b.Picks[0]; first < count; first += between {
-				env.Poll()
-				scatter(dst, src.At(first*bytes), p.Indices[first:min(first+between, count)], p.Stride, size, bytes)
-			}
+		if plain && len(b.Picks) == 1 && len(runs) == 1 {
+			b.Picks[0].scatter(env, dst, src, size, bytes)
 			return
 		}
 		b.batches(0, count, func(first int, offsets []int) {
@@ -159,14 +156,34 @@ func (b Blocks) Scatter(env *core.Env, src *core.Array) {
 	}, b.Block)
 }
 
+// Put is Scatter for the elements of the vector dst. It does nothing, and reports false, unless p is plain and dst cannot fault.
+func (p *Pick) Put(env *core.Env, dst, src *core.Array) bool {
+	if dst.Is(core.Mapped) || !p.IsPlain() {
+		return false
+	}
+	size := dst.DType().ItemSize()
+	p.scatter(env, dst.Data(), src, size, size*min(src.NDim(), 1))
+	return true
+}
+
+// scatter copies items of a size that lie step bytes apart in src to the plain p's places from dst.
+func (p *Pick) scatter(env *core.Env, dst unsafe.Pointer, src *core.Array, size, step int) {
+	between := max(1<<18/max(size, 8), 1) // indices between polls
+	for first := 0; first < len(p.Indices); first += between {
+		env.Poll()
+		scatter(dst, src.At(first*step), p.Indices[first:min(first+between, len(p.Indices))], p.Stride, size, step)
+	}
+}
+
 // Take copies src's entries at the indices along an axis into dst, in C order.
 func Take(env *core.Env, dst, src *core.Array, axis int, indices []int) {
 	shape, strides := src.Shape(), src.Strides()
 	if len(shape) == 1 && len(indices) <= fewIndices && !src.Is(core.Mapped) {
-		offsets := make([]int, len(indices), fewIndices)
-		setOffsets(offsets, []Pick{{Indices: indices, Length: shape[0], Stride: strides[0]}}, 0)
-		gatherItems(dst.Data(), src.Data(), offsets, src.DType().ItemSize())
-		return
+		p := Pick{Indices: indices, Length: shape[0], Stride: strides[0]}
+		if p.IsPlain() {
+			gatherItems(dst.Data(), src.Data(), indices, p.Stride, src.DType().ItemSize())
+			return
+		}
 	}
 	b := Blocks{
 		Block: src.View(src.DType(), 0, shape[axis+1:], strides[axis+1:]),
@@ -194,7 +211,7 @@ func Take(env *core.Env, dst, src *core.Array, axis int, indices []int) {
 	core.Guard(func() {
 		parallel.For(env, len(starts), 5+float64(len(offsets))+0.05*float64(bytes), func(lo, hi int) {
 			for i := lo; i < hi; i++ {
-				gatherItems(dst.At(i*bytes), src.At(starts[i]), offsets, size)
+				gatherItems(dst.At(i*bytes), src.At(starts[i]), offsets, 1, size)
 			}
 		})
 	}, src)

@@ -2,30 +2,30 @@ package move
 
 import "unsafe"
 
-// gatherItems copies the items of a size that lie at the offsets from src to dst, one after another.
-func gatherItems(dst, src unsafe.Pointer, offsets []int, size int) {
+// gatherItems copies the items of a size that lie at the offsets from src, in units of so many bytes, to dst, one after another.
+func gatherItems(dst, src unsafe.Pointer, offsets []int, unit, size int) {
 	switch size {
 	case 1:
-		gatherAs[[1]byte](dst, src, offsets)
+		gatherAs[[1]byte](dst, src, offsets, unit)
 	case 2:
-		gatherAs[[2]byte](dst, src, offsets)
+		gatherAs[[2]byte](dst, src, offsets, unit)
 	case 4:
-		gatherAs[[4]byte](dst, src, offsets)
+		gatherAs[[4]byte](dst, src, offsets, unit)
 	case 8:
-		gatherAs[[8]byte](dst, src, offsets)
+		gatherAs[[8]byte](dst, src, offsets, unit)
 	case 16:
-		gatherAs[[16]byte](dst, src, offsets)
+		gatherAs[[16]byte](dst, src, offsets, unit)
 	default:
 		for i, offset := range offsets {
-			copy(bytesAt(dst, i*size, size), bytesAt(src, offset, size))
+			copy(bytesAt(dst, i*size, size), bytesAt(src, offset*unit, size))
 		}
 	}
 }
 
-func gatherAs[T any](dst, src unsafe.Pointer, offsets []int) {
+func gatherAs[T any](dst, src unsafe.Pointer, offsets []int, unit int) {
 	items := unsafe.Slice((*T)(dst), len(offsets))
 	for i, offset := range offsets {
-		items[i] = *(*T)(unsafe.Add(src, offset))
+		items[i] = *(*T)(unsafe.Add(src, offset*unit))
 	}
 }
 

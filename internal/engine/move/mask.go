@@ -45,11 +45,16 @@ func AnyTrue(mask []byte) bool {
 
 // TruePositions returns the positions of those bytes, as int64.
 func TruePositions(env *core.Env, mask []byte) *core.Array {
+	if len(mask) <= 16*partLength { // too few for threads
+		result := core.Uninitialised(env, dtype.Int64, []int{CountTrue(mask)}, nil)
+		ListTrue(core.Elements[int](result), mask, 0)
+		return result
+	}
 	starts := partStarts(env, mask)
 	result := core.Uninitialised(env, dtype.Int64, starts[len(starts)-1:], nil)
 	positions := core.Elements[int](result)
 	parallel.For(env, len(starts)-1, 0.5*partLength, func(lo, hi int) {
-		listTrue(positions[starts[lo]:starts[hi]], parts(mask, lo, hi), lo*partLength)
+		ListTrue(positions[starts[lo]:starts[hi]], parts(mask, lo, hi), lo*partLength)
 	})
 	return result
 }
@@ -97,7 +102,7 @@ func transfer(env *core.Env, whole, chosen *core.Array, mask []byte, starts []in
 				if toWhole {
 					scatter(base, packed, offsets, 1, size, size)
 				} else {
-					gatherItems(packed, base, offsets, size)
+					gatherItems(packed, base, offsets, 1, size)
 				}
 			}
 		})
@@ -125,13 +130,36 @@ func partStarts(env *core.Env, mask []byte) []int {
 	return starts
 }
 
-// listTrue fills offsets with the positions of the true bytes, counted from first.
-func listTrue(offsets []int, mask []byte, first int) {
-	next := 0
-	for i := 0; i < len(mask) && next < len(offsets); i += 64 {
-		for set := pack(mask[i:min(i+64, len(mask))]); set != 0; set &= set - 1 {
-			offsets[next] = first + i + bits.TrailingZeros64(set)
-			next++
+// ListTrue sets positions, which must be long enough, to those of mask's true bytes, counted from first. It returns how many there are.
+func ListTrue(positions []int, mask []byte, first int) (count int) {
+	const sparse = 16 // of 64
+	for i := 0; i < len(mask) && count < len(positions); i += 64 {
+		set, at := pack(mask[i:min(i+64, len(mask))]), first+i
+		if bits.OnesCount64(set) <= sparse || len(positions)-count < 64+8 {
+			for ; set != 0; set &= set - 1 {
+				positions[count] = at + bits.TrailingZeros64(set)
+				count++
+			}
+			continue
+		}
+		// Eight positions are written for each byte of the set, and the next byte's overwrite those that do not count.
+		for range 8 {
+			to, from := (*[8]int)(positions[count:]), &bitPositions[uint8(set)]
+			to[0], to[1], to[2], to[3] = at+int(from[0]), at+int(from[1]), at+int(from[2]), at+int(from[3])
+			to[4], to[5], to[6], to[7] = at+int(from[4]), at+int(from[5]), at+int(from[6]), at+int(from[7])
+			count, set, at = count+int(from[8]), set>>8, at+8
 		}
 	}
+	return count
 }
+
+// bitPositions holds, for each byte, those of its ones, and last how many there are.
+var bitPositions = func() (table [256][9]uint8) {
+	for b := range table {
+		for set := uint8(b); set != 0; set &= set - 1 {
+			table[b][table[b][8]] = uint8(bits.TrailingZeros8(set))
+			table[b][8]++
+		}
+	}
+	return table
+}()

@@ -3,40 +3,12 @@ package bind
 import (
 	"reflect"
 
-	"github.com/numjit/numjit/dtype"
 	"github.com/numjit/numjit/internal/base/fault"
-	"github.com/numjit/numjit/internal/lang/value"
 	"github.com/numjit/numjit/np"
 )
 
 // invoker returns a way to call fn. The commonest kinds do without reflection.
 func invoker(fn any) func(args []any, opts []np.Option) any {
-	switch fn := fn.(type) {
-	case func(any, ...np.Option) *np.Array:
-		return func(args []any, opts []np.Option) any { return fn(args[0], opts...) }
-	case func(any, any, ...np.Option) *np.Array:
-		return func(args []any, opts []np.Option) any { return fn(args[0], args[1], opts...) }
-	case func(any, any, any, ...np.Option) *np.Array:
-		return func(args []any, opts []np.Option) any { return fn(args[0], args[1], args[2], opts...) }
-	case func(*np.Array, ...np.Option) *np.Array:
-		return func(args []any, opts []np.Option) any { return fn(args[0].(*np.Array), opts...) }
-	case func([]int, ...np.Option) *np.Array:
-		return func(args []any, opts []np.Option) any {
-			shape, _ := args[0].([]int)
-			return fn(shape, opts...)
-		}
-	case func(any, dtype.DType, ...np.Option) *np.Array:
-		return func(args []any, opts []np.Option) any {
-			dt, _ := args[1].(dtype.DType)
-			return fn(args[0], dt, opts...)
-		}
-	case func(*value.Run, *np.Array, Raw, ...np.Option) *np.Array:
-		return func(args []any, opts []np.Option) any {
-			return fn(args[0].(*value.Run), args[1].(*np.Array), args[2], opts...)
-		}
-	case func(*np.Array) *np.Array:
-		return func(args []any, _ []np.Option) any { return fn(args[0].(*np.Array)) }
-	}
 	if direct, ok := invokers[reflect.TypeOf(fn)]; ok {
 		return direct(fn)
 	}

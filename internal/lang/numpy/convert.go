@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"unsafe"
 
 	"github.com/numjit/numjit/dtype"
 	"github.com/numjit/numjit/internal/array/core"
@@ -29,7 +30,10 @@ func defineConvert() {
 		return []row{
 			{"tolist(self)", toList},
 			{"item(self, *args)", itemAt},
-			{"tobytes(self, order='C')", (*np.Array).ToBytes},
+			{"tobytes(self, order='C')", func(a *np.Array, opts ...np.Option) value.Bytes {
+				fresh := a.ToBytes(opts...)
+				return value.Bytes(unsafe.String(unsafe.SliceData(fresh), len(fresh)))
+			}},
 			{"view(self, dtype=None, type=None) -> array", viewAs},
 			{"getfield(self, dtype, offset=0) -> array", (*np.Array).GetField},
 			{"setfield(self, val, dtype, offset=0)", func(a *np.Array, v any, dt dtype.DType, offset int) { a.GetField(dt, offset).Set(v) }},
@@ -170,14 +174,15 @@ func adoptLists(r *value.Run, x any, depth int) any {
 	return value.NewList(items)
 }
 
-func itemAt(r *value.Run, a *np.Array, args []raw) any {
+func itemAt(r *value.Run, a *np.Array, rest raw) any {
+	args := rest.(value.Tuple)
 	if len(args) == 1 {
 		if tuple, ok := args[0].(value.Tuple); ok {
-			args = nil
-			for _, i := range tuple {
-				args = append(args, i)
-			}
+			args = tuple
 		}
+	}
+	if p := elementAt(header(a), args); p != nil {
+		return element.Load(a.DType(), p)
 	}
 	index := make([]int, len(args))
 	for i, x := range args {

@@ -32,7 +32,7 @@ func indices(r *value.Run, index any) []any {
 
 func toIndex(r *value.Run, x any) any {
 	switch v := x.(type) {
-	case int, nil, *np.Array:
+	case int, nil, string, *np.Array:
 		return x
 	case value.Slice:
 		return toSlice(v)

@@ -1,12 +1,12 @@
 package arrays
 
 import (
-	"encoding/binary"
 	"slices"
 	"unsafe"
 
 	"github.com/numjit/numjit/dtype"
 	"github.com/numjit/numjit/internal/array/layout"
+	"github.com/numjit/numjit/internal/engine/move"
 	"github.com/numjit/numjit/internal/engine/ops"
 	"github.com/numjit/numjit/internal/jit/block"
 	"github.com/numjit/numjit/internal/jit/ir"
@@ -40,7 +40,7 @@ func (r Recorder) Nonzero(a Array) Array {
 	size := r.bounded(mask.Shape, 0)
 	b := r.take(r.mul(size, r.Int(8)))
 	count := r.Call("nonzero", ir.I64, func(w []uint64) uint64 {
-		return uint64(nonzero(SliceAt[int](w[0], w[2]), SliceAt[byte](w[1], w[2])))
+		return uint64(move.ListTrue(SliceAt[int](w[0], w[2]), SliceAt[byte](w[1], w[2]), 0))
 	}, b.address, r.address(mask), size)
 	return r.inBuffer(b, dtype.Int64, []ir.Ref{count}, nil)
 }
@@ -73,21 +73,6 @@ func SliceAt[T any](address, length uint64) []T {
 		return nil
 	}
 	return unsafe.Slice((*T)(block.Pointer(address)), length)
-}
-
-// nonzero has no branch on the data, but to pass over words of zeros.
-func nonzero(positions []int, mask []byte) (count int) {
-	for i := 0; i < len(mask); i += 8 {
-		word := mask[i:min(i+8, len(mask))]
-		if len(word) == 8 && binary.LittleEndian.Uint64(word) == 0 {
-			continue
-		}
-		for k, b := range word {
-			positions[count] = i + k
-			count += (int(b) + 255) >> 8
-		}
-	}
-	return count
 }
 
 // layout returns the shape of the indices, and the shape and the order of all that is selected.
