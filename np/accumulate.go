@@ -32,7 +32,8 @@ func (c *call) onlyAxis(a *Array) int {
 
 // accumulate returns the lazy running reduction of a, by the dtype and out keywords.
 func (c *call) accumulate(u *ops.Ufunc, a *Array, axis int) *Array {
-	r := kernel.Reduction{Loop: reduceLoop(u, a.DType(), c.accumulatorType(u, a).Native()), Axes: 1 << axis, Running: true}
+	loop := reduceLoop(u, a.DType(), c.accumulatorType(u, a).Native())
+	r := kernel.Reduction{Loop: c.checked(loop, "accumulate"), Axes: 1 << axis, Running: true}
 	return public(kernel.Reduce(c.Env, r, a.core(), nil))
 }
 
@@ -116,7 +117,7 @@ func ReduceAt(op Op, x, indices any, opts ...Option) *Array {
 	shape := a.Shape()
 	shape[axis] = len(starts)
 	result := c.alloc(loop.Out[0], shape...)
-	kernel.ReduceAt(c.Env, loop, result.core(), a.core(), axis, starts)
+	kernel.ReduceAt(c.Env, c.checked(loop, kernel.Reducing), result.core(), a.core(), axis, starts)
 	return c.deliver(result, dtype.Unsafe)
 }
 

@@ -20,6 +20,8 @@ var (
 	ErrReadOnly    error = fault.ReadOnly    // a write to a read-only or lazy array
 	ErrMemory      error = fault.Memory      // an allocation beyond the memory limit
 	ErrUnsupported error = fault.Unsupported // a feature of NumPy that is out of scope
+
+	ErrFloatingPoint error = fault.FloatingPoint // a NaN or an infinity that WithErrState asked to be told of
 )
 
 // Catch, when deferred, stops a panic with an *Error and stores that in *err. Any

@@ -181,6 +181,7 @@ func (c *call) multiplyStacks(f factors, dt dtype.DType, out *Array) *Array {
 		return c.cast(c.multiplyStacks(f, dtype.Float32, nil), dt, nil)
 	}
 	if result := c.multiplyTiles(f, dt, out); result != nil {
+		c.reportProduct(result, f.a, f.b)
 		return result
 	}
 	f.a, f.b = c.eval(f.a), c.eval(f.b)
@@ -204,6 +205,7 @@ func (c *call) multiplyStacks(f factors, dt dtype.DType, out *Array) *Array {
 		a, b = asStack(a, stack, rows, depth, f.aIsVector), asStack(b, stack, depth, cols, f.bIsVector)
 	}
 	core.Guard(func() { gemm.MulArrays(c.Env, result, a, b) }, result, a, b)
+	c.reportProduct(out, f.a, f.b)
 	return out
 }
 

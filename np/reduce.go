@@ -164,6 +164,9 @@ func (c *call) reduce(a *Array, r reduction) *Array {
 		a = c.cast(a, dtype.Bool, nil)
 	}
 	k := kernel.Reduction{Loop: reduceLoop(u, a.DType(), r.dtype), Axes: r.axes, KeepDims: r.keepDims}
+	if r.mask == nil || u.Reorderable { // or else the elements that do not count are computed with
+		k.Loop = c.checked(k.Loop, kernel.Reducing)
+	}
 	if r.axes.Len() > 1 && !u.Reorderable {
 		c.Fail(fault.Value, "reduction operation '%s' is not reorderable, so at most one axis may be specified", u.Name)
 	}

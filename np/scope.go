@@ -16,8 +16,8 @@ import (
 type Scope core.Scope
 
 // NewScope returns a scope, which the caller should Release. Its options hold for all that is
-// computed in it: WithContext, WithMemoryLimit, WithPromotion. With WithScope it lies within
-// another, whose context and limit hold too, and which releases it at the latest.
+// computed in it: WithContext, WithMemoryLimit, WithPromotion, WithErrState. With WithScope it
+// lies within another, whose context and limit hold too, and which releases it at the latest.
 func NewScope(opts ...Option) *Scope {
 	if len(opts) == 0 {
 		return (*Scope)(core.NewScope(nil, 0))

@@ -149,6 +149,9 @@ func (p *application) resolve(c *call, operands []any) bool {
 			p.args[i] = c.constant(x, p.loop.In[i])
 		}
 	}
+	if c.Env.Checked() != 0 {
+		p.check(c, operands)
+	}
 	return true
 }
 

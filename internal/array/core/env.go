@@ -1,6 +1,7 @@
 package core
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"sync/atomic"
@@ -15,6 +16,7 @@ type Env struct {
 	Context    context.Context
 	ValueBased bool              // promote scalars by value, as NumPy 1 did
 	Print      *PrintOptions     // nil for the defaults
+	ErrState   *ErrState         // nil to look for no floating-point errors
 	Explain    func(text string) // if set, receives the description of each kernel that runs
 	Recycler   *Recycler         // if set, arrays take their buffers from it
 
@@ -66,13 +68,14 @@ func pollContext(ctx context.Context) {
 	}
 }
 
-// CanceledBy returns an environment like e that other's context cancels too.
+// CanceledBy returns an environment like e that other's context cancels too. It has other's
+// handler of floating-point errors, unless it has its own.
 func (e *Env) CanceledBy(other *Env) *Env {
 	if e == other || e != nil && slices.Contains(e.others, other) {
 		return e
 	}
 	d := e.derive()
-	d.others = append(slices.Clip(d.others), other)
+	d.others, d.ErrState = append(slices.Clip(d.others), other), cmp.Or(d.ErrState, other.ErrState)
 	return d
 }
 
@@ -109,7 +112,7 @@ func (e *Env) meet(other *Env) *Env {
 		return other
 	}
 	d := e.derive()
-	d.scope = other.scope
+	d.scope, d.ErrState = other.scope, cmp.Or(d.ErrState, other.ErrState)
 	return d
 }
 
@@ -122,7 +125,7 @@ func (e *Env) derive() *Env {
 		return &Env{}
 	}
 	return &Env{
-		Context: e.Context, ValueBased: e.ValueBased, Print: e.Print, Explain: e.Explain,
+		Context: e.Context, ValueBased: e.ValueBased, Print: e.Print, ErrState: e.ErrState, Explain: e.Explain,
 		Recycler: e.Recycler, scope: e.scope, chosen: e.chosen, others: e.others, budget: e.budget,
 	}
 }

@@ -1,6 +1,7 @@
 package core
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -26,6 +27,7 @@ const (
 	ContextKey   = "context"
 	PromotionKey = "promotion"
 	ScopeKey     = "scope"
+	ErrStateKey  = "errstate"
 )
 
 // WithEnv returns the option that runs a call in env.
@@ -74,12 +76,15 @@ func Begin[O AnyOption](name string, opts []O, keys ...string) Call {
 		case PromotionKey:
 			c.Env = c.Env.derive()
 			c.Env.ValueBased = c.choose(o, []string{"weak", "value"}) == "value"
+		case ErrStateKey:
+			c.setErrState(o)
 		case ScopeKey:
 			if s, _ := o.value.(*Scope); s != nil {
 				s.CheckLive()
 				c.Env = c.Env.derive()
 				c.Env.scope, c.Env.chosen = s, true
 				c.Env.ValueBased = c.Env.ValueBased || s.env.ValueBased
+				c.Env.ErrState = cmp.Or(c.Env.ErrState, s.env.ErrState)
 			}
 		default:
 			if !slices.Contains(keys, o.key) {

@@ -48,7 +48,7 @@ func NewScope(env *Env, limit int) *Scope {
 	s.env.scope = s
 	s.expressions.scope.Store(s)
 	if env != nil {
-		s.context, s.env.ValueBased = env.Context, env.ValueBased
+		s.context, s.env.ValueBased, s.env.ErrState = env.Context, env.ValueBased, env.ErrState
 	}
 	if p := s.parent; p != nil {
 		p.lock()

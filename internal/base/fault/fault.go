@@ -51,6 +51,8 @@ var (
 	IO           = &Kind{"input or output failure", "OSError"}
 	EOF          = &Kind{"no data", "EOFError"}
 	Canceled     = &Kind{"canceled", "KeyboardInterrupt"}
+
+	FloatingPoint = &Kind{"floating-point error", "FloatingPointError"}
 )
 
 // Error is a failed operation. Its message names the cause.

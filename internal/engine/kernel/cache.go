@@ -28,6 +28,7 @@ type compiled struct {
 	mode        ir.Mode
 	level       cpu.Level
 	text, label atomic.Pointer[string] // once they have been asked for
+	status      *atomic.Uint64         // gathers floating-point errors, in a copy that serves one run
 }
 
 // lookup returns the kernel for the terms, compiling it on first use.

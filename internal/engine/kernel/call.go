@@ -96,6 +96,9 @@ func Copy(env *core.Env, dst, src *core.Array) {
 	if !Handles(dst.DType()) || !Handles(src.DType()) {
 		dst, src = asWords(dst), asWords(src)
 	}
+	if loop := ops.CheckedCast(src.DType(), dst.DType(), env.Checked()); loop != nil {
+		src = LazyCall(env, loop, src)
+	}
 	if src.Is(core.Lazy) {
 		Eval(env, []*core.Array{dst}, []*core.Array{src})
 	} else {

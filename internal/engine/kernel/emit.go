@@ -9,7 +9,7 @@ import (
 func emit(terms []term, mode ir.Mode) *ir.Kernel {
 	e := ops.Emitter{Builder: ir.NewBuilder()}
 	k := &ir.Kernel{Mode: mode, Body: e.Trace(), Operands: operandsOf(terms)}
-	values := make([]ops.Val, len(terms))
+	values, operations := make([]ops.Val, len(terms)), operationsOf(terms)
 	for i, t := range terms {
 		var args [maxArgs]ops.Val
 		for j, x := range t.args {
@@ -19,11 +19,18 @@ func emit(terms []term, mode ir.Mode) *ir.Kernel {
 		if t.indexed {
 			offset = args[1].Re
 		}
+		// A store's cast counts as part of the operation that it ends.
+		var check ops.Check
+		if source := terms[t.args[0]].loop; t.kind == kindStore && source != nil {
+			check, e.Field = source.Check, fieldOf(source, operations)
+		} else if t.loop != nil {
+			e.Field = fieldOf(t.loop, operations)
+		}
 		switch t.kind {
 		case kindLoad:
 			values[i] = e.Load(int(t.operand), t.dtype, offset)
 		case kindStore:
-			e.Store(int(t.operand), t.dtype, offset, e.Cast(args[0], t.dtype.Native()))
+			e.Store(int(t.operand), t.dtype, offset, e.CastChecked(args[0], t.dtype.Native(), check))
 		case kindCast:
 			values[i] = e.Cast(args[0], t.dtype)
 		case kindApply:

@@ -186,7 +186,15 @@ func (n *nest) runTile(c *compiled, args []ir.Arg, origins []unsafe.Pointer, kep
 
 func (c *compiled) run(args []ir.Arg, rows, cols int) {
 	if status := c.Run(args, rows, cols); status != 0 {
-		panic(ops.StatusError(status))
+		c.report(status)
+	}
+}
+
+func (c *compiled) report(status uint64) {
+	if err := ops.StatusError(status); err != nil {
+		panic(err)
+	} else if c.status != nil {
+		c.status.Or(status)
 	}
 }
 

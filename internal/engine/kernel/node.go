@@ -39,7 +39,7 @@ type node struct {
 	args     [3]*core.Array
 	loop     *ops.Loop
 	flatness           // of the node and all that is under it
-	canceler *core.Env // that of the call which made it, if that has a context
+	canceler *core.Env // that of the call which made it, if that has a context or an error state
 }
 
 // Views and reductions have more to them.
@@ -64,7 +64,7 @@ func (n *node) reduction() *Reduction { return &(*reduceNode)(unsafe.Pointer(n))
 // connect gives a new node its kind and its arguments, leaving out those that are nil.
 func (n *node) connect(env *core.Env, k kind, args ...*core.Array) {
 	n.kind = k
-	if env != nil && env.Context != nil {
+	if env != nil && (env.Context != nil || env.ErrState != nil) {
 		n.canceler = env
 	}
 	for _, a := range args {
@@ -182,6 +182,9 @@ func newApply(env *core.Env, loop *ops.Loop, result int, args []*core.Array) *no
 
 // Cast returns a lazy copy of a as dt.
 func Cast(env *core.Env, a *core.Array, dt dtype.DType, order layout.Order) *core.Array {
+	if loop := ops.CheckedCast(a.DType(), dt, env.Checked()); loop != nil {
+		a = Apply(env, loop, 0, a.Shape(), order, a)
+	}
 	n := new(node)
 	n.connect(env, kindCast, a)
 	n.Describe(env, dt, a.Shape(), order)

@@ -148,7 +148,7 @@ func (f *pieceFold) fold(s *stage, args []ir.Arg, origins []unsafe.Pointer, i in
 	}
 	scratch := pieceBuffers.Get().(*pieceBuffer)
 	s.computeRange(args, origins, first, count, unsafe.Pointer(scratch), f.size)
-	f.sum.run([]ir.Arg{{Ptr: unsafe.Pointer(scratch), Step: f.size}, {Ptr: total}}, 1, count)
+	s.code.report(f.sum.Run([]ir.Arg{{Ptr: unsafe.Pointer(scratch), Step: f.size}, {Ptr: total}}, 1, count))
 	pieceBuffers.Put(scratch)
 }
 

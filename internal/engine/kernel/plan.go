@@ -22,7 +22,8 @@ type Plan struct {
 	Scratch int
 
 	stages  []stage
-	longest int // the most elements in a temporary
+	longest int  // the most elements in a temporary
+	checked bool // a kernel looks for floating-point errors
 
 	signature signature
 	hash      uint64
@@ -68,6 +69,10 @@ func Prepared() int { return int(prepared.Load()) }
 // run runs p on flat work of the given length, or with 0 of the one that it was prepared for.
 // The caller must be within core.Guard if a slot is mapped.
 func (p *Plan) run(env *core.Env, slots []unsafe.Pointer, length int) {
+	if p.checked {
+		p.runChecked(env, slots, length)
+		return
+	}
 	for i := range p.stages {
 		env.Poll()
 		s := &p.stages[i]

@@ -86,6 +86,7 @@ func (r *recorder) record(s stage, operands ...*core.Array) {
 		s.operands[i] = Location{p.number, offset} // until finish knows its slot
 	}
 	r.plan.stages = append(r.plan.stages, s)
+	r.plan.checked = r.plan.checked || s.code != nil && operationsOf(s.code.terms) != nil
 }
 
 // yield makes a the plan's next result.

@@ -124,7 +124,7 @@ func (r *reducer) chooseMode() {
 	if dt == dtype.Float16 && (u == ops.Add || u == ops.Multiply) && !r.Running {
 		// NumPy works in float32 along a row, and rounds when it stores.
 		r.element = r.cast(r.element, dt)
-		r.Loop = u.Resolve([]ops.Operand{{DType: dtype.Float32}, {DType: dtype.Float32}}, dtype.DType{}, dtype.Safe)
+		r.Loop = u.Resolve([]ops.Operand{{DType: dtype.Float32}, {DType: dtype.Float32}}, dtype.DType{}, dtype.Safe).Checked(r.Loop.Check)
 	}
 }
 

@@ -21,7 +21,7 @@ func ReduceAt(env *core.Env, loop *ops.Loop, dst, src *core.Array, axis int, sta
 		return max(starts[i+1]-starts[i], 1)
 	}
 	short := 0 // ranges shorter than this are done first
-	if dst.Size() == len(starts) && dst.Size() > 0 {
+	if dst.Size() == len(starts) && dst.Size() > 0 && loop.Check.Kinds == 0 {
 		short = longRange
 		reduce := rangeReducer(loop, dst, src, axis)
 		core.Guard(func() {

@@ -18,7 +18,10 @@ type Val struct {
 }
 
 // An Emitter writes typed operations into a trace.
-type Emitter struct{ *ir.Builder }
+type Emitter struct {
+	*ir.Builder
+	Field int // of the status word, for the errors of checked loops
+}
 
 // PartType returns the IR type of the Re of a Val of dtype dt.
 func PartType(dt dtype.DType) ir.Type {
@@ -88,7 +91,7 @@ func (e Emitter) Store(operand int, dt dtype.DType, offset ir.Ref, v Val) {
 func (e Emitter) Apply(l *Loop, args ...Val) []Val {
 	in := make([]Val, len(args))
 	for i, x := range args {
-		in[i] = e.Cast(x, l.In[i])
+		in[i] = e.CastChecked(x, l.In[i], l.Check)
 	}
 	out := l.body.emit(e, in)
 	for i, dt := range l.Out {
@@ -96,6 +99,9 @@ func (e Emitter) Apply(l *Loop, args ...Val) []Val {
 		if f := minifloat.Of(dt); f != nil {
 			out[i].Re = e.roundTo(f, e.re(out[i])).Ref
 		}
+	}
+	if l.Check.Kinds != 0 {
+		checker{e, l.Check}.check(l.Ufunc, in, out)
 	}
 	return out
 }

@@ -33,8 +33,8 @@ func Lanes(dt dtype.DType) int { return 8 / NumParts(dt) }
 // It returns the emitter of k's Finish, and the row's total there.
 func (e Emitter) Fold(k *ir.Kernel, l *Loop, x Val) (finish Emitter, total Val) {
 	dt := l.Out[0]
-	e.yield(e.Cast(x, dt))
-	combine, finish := Emitter{ir.NewBuilder()}, Emitter{ir.NewBuilder()}
+	e.yield(e.CastChecked(x, dt, l.Check))
+	combine, finish := Emitter{ir.NewBuilder(), e.Field}, Emitter{ir.NewBuilder(), e.Field}
 	combine.yield(combine.Apply(l, combine.param(dt, 0), combine.param(dt, NumParts(dt)))[0])
 	k.Combine, k.Finish, k.Lanes = combine.Trace(), finish.Trace(), Lanes(dt)
 	return finish, finish.param(dt, 0)

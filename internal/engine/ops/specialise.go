@@ -21,9 +21,11 @@ func Specialise(l *Loop, scalar unsafe.Pointer) (special *Loop, extra []uint64) 
 	dt := l.In[0]
 	switch l.Ufunc {
 	case Power, FloatPower:
-		return fixedPower(dt, scalar), nil
+		if special = fixedPower(dt, scalar); special != nil {
+			return special.Checked(l.Check), nil
+		}
 	case FloorDivide, Remainder, Divmod, Fmod:
-		if c := classOf(dt); (c == signedClass || c == unsignedClass) && l.In[1] == dt {
+		if c := classOf(dt); (c == signedClass || c == unsignedClass) && l.In[1] == dt && l.Check.Kinds == 0 {
 			return fixedDivisor(l, scalar)
 		}
 	}

@@ -70,7 +70,8 @@ const (
 type Loop struct {
 	Ufunc   *Ufunc
 	In, Out []dtype.DType
-	Cost    int // roughly, in hundredths of a nanosecond an element
+	Cost    int   // roughly, in hundredths of a nanosecond an element
+	Check   Check // see Checked
 
 	body    body
 	folding *Loop

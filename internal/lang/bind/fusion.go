@@ -47,12 +47,12 @@ func MarkLazy(operands []any) {
 }
 
 // DeferOrEval returns a lazy array as a Virtual if temp allows that, and else evaluated.
-// Arithmetic on times is never deferred, as it may fail on values.
+// Arithmetic on times, or that is checked, is never deferred, as it may fail on values.
 func DeferOrEval(r *value.Run, a *np.Array, temp value.Op) any {
 	switch {
 	case !npcall.Header(a).Is(core.Lazy):
 		return a
-	case temp != 0 && a.NDim() > 0 && a.DType().IsNumeric():
+	case temp != 0 && a.NDim() > 0 && a.DType().IsNumeric() && r.Env.Checked() == 0:
 		return r.Defer(a, eval)
 	}
 	return eval(r, a)

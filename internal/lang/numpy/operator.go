@@ -98,6 +98,9 @@ func isNumeric(x any) bool {
 }
 
 func arrayUnary(r *value.Run, op value.Op, x any) (any, bool) {
+	if v, ok := checkOperator(r, op&^value.Temp, x); ok {
+		return v, true
+	}
 	return apply(r, Operators[op&^value.Temp], op&value.Temp, []any{x}), true
 }
 

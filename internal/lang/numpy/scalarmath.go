@@ -12,10 +12,16 @@ import (
 func scalarBinary(r *value.Run, marked value.Op, x, y any) (any, bool) {
 	op := marked &^ value.Temp
 	if v, ok := machineBinary(op, x, y); ok {
+		if r.Env.Checked() != 0 {
+			checkOperator(r, op, x, y)
+		}
 		return v, true
 	}
 	if plainX, plainY, ok := pythonOperands(r, op, x, y); ok {
 		return value.Binary(r, op, plainX, plainY), true
+	}
+	if v, ok := checkOperator(r, op, x, y); ok {
+		return v, true
 	}
 	if op == value.Mul && (isSequence(x) || isSequence(y)) || !isTime(x) && !isArrayLike(x) || !isTime(y) && !isArrayLike(y) {
 		return nil, false

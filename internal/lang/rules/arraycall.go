@@ -76,7 +76,7 @@ func byName(lists ...[]arrayRow) map[string]arrayRow {
 
 // call records a call whose last arguments are keywords with the given names, or returns nil.
 func (row arrayRow) call(r recorder, args []val, names []string) val {
-	if row.body == nil || r.run.Env.PromotesByValue() {
+	if row.body == nil || r.run.Env.PromotesByValue() || r.checked() != 0 {
 		return nil
 	}
 	c := arrayCall{recorder: r, w: r.arrays(), signature: value.ParseSignature(row.signature)}

@@ -2,10 +2,15 @@ package rules
 
 import (
 	"slices"
+	"unsafe"
 
+	"github.com/numjit/numjit/internal/base/fault"
 	"github.com/numjit/numjit/internal/jit/ir"
 	"github.com/numjit/numjit/internal/lang/host"
+	"github.com/numjit/numjit/internal/lang/numpy"
 	"github.com/numjit/numjit/internal/lang/value"
+	"github.com/numjit/numjit/internal/vm/jitcode"
+	"github.com/numjit/numjit/internal/vm/tracer"
 )
 
 // An operator, an attribute or an index may run script code, which may do anything. A residual
@@ -43,6 +48,24 @@ func (r recorder) unlessHooked(writes ir.MemorySet, operands ...val) ir.MemorySe
 		return writes
 	}
 	return ir.AllMemory
+}
+
+// checked returns, under a guard, the floating-point errors that NumPy's operations look for.
+func (r recorder) checked() fault.FloatErrors {
+	checks := numpy.ChecksOf(r.run)
+	if r.Watch(checks.Never) {
+		return 0
+	}
+	r.GuardValue(r.Read(ir.U8, tracer.Pointer{Base: r.Address(unsafe.Pointer(&checks.Kinds)), Safe: r.Bool(true)}, 0, pendingMemory))
+	return checks.Kinds
+}
+
+// Call records a residual call. Any may reach the script's handler of floating-point errors.
+func (r recorder) Call(fn *jitcode.Func, writes ir.MemorySet, args ...val) val {
+	if writes != ir.AllMemory && r.checked() != 0 {
+		writes = ir.AllMemory
+	}
+	return r.Recorder.Call(fn, writes, args...)
 }
 
 // inspected returns the operands whose special methods the host function may call.

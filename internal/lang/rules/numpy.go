@@ -37,6 +37,9 @@ func (r recorder) binary(op value.Op, left, right val) val {
 	}
 	// The operator on float64 is C's pow, which differs from the ufunc for the roots of -0 and -inf.
 	if a, b := x[0].DType, x[1].DType; op == value.Pow && (a == dtype.Float64 && (b == a || b == dtype.Int64) || a == dtype.Int64 && b == dtype.Float64) {
+		if r.checked() != 0 && r.ufunc(ops.Power, x...) == nil {
+			return nil
+		}
 		return tracer.Boxed(boxFor(dtype.Float64), r.realPower(r.asFloat(x[0]), r.asFloat(x[1])))
 	}
 	return r.ufunc(numpy.Operators[op], x...)
@@ -80,6 +83,8 @@ func (r recorder) ufunc(u *ops.Ufunc, args ...number) val {
 	if !ok {
 		return nil
 	}
+	// A trace leaves where the loop would report, and the interpreter decides whether that counts.
+	loop = loop.Checked(ops.Check{Kinds: r.checked(), Wrapping: true})
 	var results []val
 	for _, out := range r.apply(loop, in) {
 		results = append(results, r.box(number{Val: out}))

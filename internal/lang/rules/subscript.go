@@ -139,6 +139,7 @@ func (r recorder) elements(v val, dt dtype.DType) array {
 		return r.nested(v, dt)
 	}
 	a := r.arrays().Operand(v)
+	need(a.DType == dt || r.checked() == 0)
 	need(a.DType.Kind() != dtype.KindComplex || dt.Kind() == dtype.KindComplex)
 	return a
 }

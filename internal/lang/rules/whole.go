@@ -75,7 +75,7 @@ func (r recorder) nested(v val, dt dtype.DType) array {
 
 // applyUfunc calls u on numbers, arrays and sequences.
 func (r recorder) applyUfunc(u *ops.Ufunc, args ...val) array {
-	need(u != nil && u.Out == 1 && u.In == len(args) && !r.run.Env.PromotesByValue())
+	need(u != nil && u.Out == 1 && u.In == len(args) && !r.run.Env.PromotesByValue() && r.checked() == 0)
 	operands, numbers := make([]array, len(args)), make([]number, len(args))
 	for k, v := range args {
 		var isNumber bool
@@ -115,7 +115,7 @@ func (r recorder) elementwise(u *ops.Ufunc, args ...val) val {
 
 func (r recorder) arrayOperator(op value.Op, left, right val) val {
 	switch {
-	case op == value.MatMul && r.isArray(left) && r.isArray(right):
+	case op == value.MatMul && r.isArray(left) && r.isArray(right) && r.checked() == 0:
 		return arrays.Try(func() val { return r.result(r.arrays().MatMul(r.operand(left), r.operand(right))) })
 	case op == value.Pow && r.isArray(left):
 		if n, ok := r.number(right); ok && n.python && n.DType == dtype.Int64 && r.Holds(r.Op(ir.Eq, n.Re, r.Int(2))) {

@@ -10,6 +10,7 @@ import (
 
 	"github.com/numjit/numjit/dtype"
 	"github.com/numjit/numjit/internal/base/cpu"
+	"github.com/numjit/numjit/internal/base/fault"
 	"github.com/numjit/numjit/internal/engine/ops"
 	"github.com/numjit/numjit/internal/jit"
 	"github.com/numjit/numjit/internal/jit/ir"
@@ -28,7 +29,13 @@ var (
 
 // Apply runs l on elements of the dtypes l.In, and returns those of l.Out. It panics
 // with the fault that the loop reports, if any.
-func Apply(l *ops.Loop, args ...Element) (results [2]Element) {
+func Apply(l *ops.Loop, args ...Element) [2]Element {
+	results, _ := ApplyChecked(l, args...)
+	return results
+}
+
+// ApplyChecked is Apply that also returns the floating-point errors of a checked loop.
+func ApplyChecked(l *ops.Loop, args ...Element) (results [2]Element, raised fault.FloatErrors) {
 	f := frames.Get().(*frame)
 	*f = frame{}
 	copy(f[:], args)
@@ -40,10 +47,10 @@ func Apply(l *ops.Loop, args ...Element) (results [2]Element) {
 	status := program(l).Run(operands, 1, 1)
 	copy(results[:], f[len(args):])
 	frames.Put(f)
-	if status != 0 {
-		panic(ops.StatusError(status))
+	if err := ops.StatusError(status); err != nil {
+		panic(err)
 	}
-	return results
+	return results, ops.FloatErrors(status, 0)
 }
 
 // Float applies the float64 loop of u, which must have one float64 result.

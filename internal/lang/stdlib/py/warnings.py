@@ -1,10 +1,18 @@
-"""Warnings that scripts give. NumPy's functions give none."""
+"""Warnings, and the filters that decide what becomes of them."""
 
 import sys as _sys
+
+from numpy._errstate import heed_warnings as _heed_warnings
 
 filters = []
 _shown = set()
 _ACTIONS = ("error", "ignore", "always", "all", "default", "module", "once")
+
+
+def _changed():
+    """Floating-point errors are looked for only if a program has shown that it waits for their warnings."""
+    _shown.clear()
+    _heed_warnings(any(action in ("error", "always", "all") and issubclass(RuntimeWarning, kind) for action, _, kind, _, _ in filters))
 
 
 def filterwarnings(action, message="", category=Warning, module="", lineno=0, append=False):
@@ -15,7 +23,7 @@ def filterwarnings(action, message="", category=Warning, module="", lineno=0, ap
         filters.remove(entry)
     if entry not in filters:
         filters.insert(len(filters) if append else 0, entry)
-    _shown.clear()
+    _changed()
 
 
 def simplefilter(action, category=Warning, lineno=0, append=False):
@@ -24,7 +32,7 @@ def simplefilter(action, category=Warning, lineno=0, append=False):
 
 def resetwarnings():
     filters.clear()
-    _shown.clear()
+    _changed()
 
 
 def _starts(pattern, text):
@@ -100,7 +108,7 @@ class catch_warnings:
     def __exit__(self, *exception):
         global showwarning
         filters[:], showwarning = self._saved
-        _shown.clear()
+        _changed()
 
 
 def deprecated(message, /, *, category=DeprecationWarning, stacklevel=1):

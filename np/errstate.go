@@ -1,0 +1,75 @@
+package np
+
+import (
+	"math"
+	"slices"
+
+	"github.com/numjit/numjit/internal/array/core"
+	"github.com/numjit/numjit/internal/base/fault"
+	"github.com/numjit/numjit/internal/engine/ops"
+)
+
+// WithErrState makes a call, or all that is computed in a new scope, look for floating-point
+// errors of these kinds: "divide", "over", "under", "invalid" or "all". It then fails with
+// ErrFloatingPoint, in a message that names the operation: "invalid value encountered in sqrt".
+// With no kinds it looks for none, which is the default, and costs nothing. A lazy operation
+// keeps the setting that it was made with.
+func WithErrState(kinds ...string) Option { return keyword(core.ErrStateKey, slices.Clone(kinds)) }
+
+// WithErrCall hands the errors that WithErrState looks for to f, and lets the call go on.
+// The goroutine that made the call runs f, once for each kind that an operation raised.
+func WithErrCall(f func(error)) Option { return keyword(core.ErrStateKey, f) }
+
+// checked returns loop, in the form that reports the floating-point errors which the call looks for.
+func (c *call) checked(loop *ops.Loop, operation string) *ops.Loop {
+	return loop.Checked(ops.Check{Kinds: c.Env.Checked(), Operation: operation})
+}
+
+// unchecked returns c for steps whose NaNs and infinities are no errors. The operands must have been adopted.
+func (c *call) unchecked() *call {
+	if c.Env.Checked() == 0 {
+		return c
+	}
+	quiet := *c
+	quiet.Env = c.Env.Unchecked()
+	return &quiet
+}
+
+// check makes the application report floating-point errors.
+func (p *application) check(c *call, operands []any) {
+	p.loop = c.checked(p.loop, p.ufunc.Name)
+	for i, x := range operands {
+		dt := p.loop.In[i]
+		if f, weak := x.(float64); weak && dt.IsInexact() {
+			c.operandOf(c.operand(f), dt) // the constant's cast may overflow
+		}
+		if p.mask == nil || !dt.IsNumeric() {
+			continue
+		}
+		// Kernels compute the elements that a mask leaves out too, so those get operands that raise nothing.
+		var harmless any = 1
+		if dt.IsInexact() {
+			harmless = math.NaN()
+		}
+		quiet := c.unchecked()
+		p.args[i] = quiet.apply(ops.Where, p.mask, quiet.operandOf(public(p.args[i]).Lazy(), dt), quiet.scalar(harmless, dt)).core()
+	}
+}
+
+// reportProduct reports the NaNs and infinities of a matrix product that its factors do not explain.
+func (c *call) reportProduct(product, a, b *Array) {
+	if c.Env.Checked() == 0 || !product.DType().IsInexact() {
+		return
+	}
+	holds := func(test *ops.Ufunc, arrays ...*Array) bool {
+		return slices.ContainsFunc(arrays, func(x *Array) bool { return c.any(c.apply(test, x.Lazy())) })
+	}
+	var raised fault.FloatErrors
+	if holds(ops.IsInf, product) && !holds(ops.IsInf, a, b) {
+		raised |= fault.Over
+	}
+	if holds(ops.IsNaN, product) && !holds(ops.IsNaN, a, b) {
+		raised |= fault.Invalid
+	}
+	c.Env.Report(raised&c.Env.Checked(), c.Name)
+}
