@@ -131,7 +131,7 @@ func (c *call) transform(k kind, a *np.Array, n, axis int, out *np.Array, spare 
 	}
 	t := fourier.Transform{N: n, Scale: c.scale(k, n, a.DType()), Inverse: k.inverse, Real: k.real}
 	axis = layout.Axis(axis, a.NDim())
-	reads, workType, resultType := c.dtypes(k, a.DType(), out)
+	reads, workType, resultType := c.dtypes(k, a.DType(), t.Scale != 1, out)
 	var room [4]int
 	shape, needed := append(room[:0], npcall.Header(a).Shape()...), n
 	shape[axis] = n
@@ -182,15 +182,17 @@ func (c *call) scale(k kind, n int, given dtype.DType) float64 {
 	return 1
 }
 
-// dtypes returns those that the algorithm reads and writes, and that of the result.
-func (c *call) dtypes(k kind, given dtype.DType, out *np.Array) (reads, writes, result dtype.DType) {
+// dtypes returns those that the algorithm reads and writes, and that of the result. NumPy works in
+// single precision only if it scales, so its other transforms are rounded just once.
+func (c *call) dtypes(k kind, given dtype.DType, scaled bool, out *np.Array) (reads, writes, result dtype.DType) {
 	given = given.Native()
 	isComplex := given.Kind() == dtype.KindComplex
 	if !given.IsNumeric() && given != dtype.Bool || isComplex && k.takesReal() {
 		c.Fail(fault.Type, "an operand of dtype %s is not supported", given)
 	}
 	reads, writes = dtype.Float64, dtype.Complex128
-	if isSingle(given) && (out == nil || isSingle(out.DType())) {
+	single := isSingle(given) && (out == nil || isSingle(out.DType()))
+	if single && scaled {
 		reads, writes = dtype.Float32, dtype.Complex64
 	}
 	realType := reads
@@ -205,6 +207,10 @@ func (c *call) dtypes(k kind, given dtype.DType, out *np.Array) (reads, writes, 
 	}
 	if k.givesReal() && given == dtype.Float16 {
 		return reads, writes, given
+	} else if single && k.givesReal() {
+		return reads, writes, dtype.Float32
+	} else if single {
+		return reads, writes, dtype.Complex64
 	}
 	return reads, writes, writes
 }

@@ -109,7 +109,7 @@ func PInv(a any, opts ...np.Option) (_ *np.Array, err error) {
 	}
 	_, m, n := dims(matrices)
 	r, env := c.svd(matrices, min(m, n), min(m, n)), c.Pass()
-	weights := np.Where(c.above(r.S, fraction), np.Reciprocal(r.S, env...), 0, env...)
+	weights := np.Where(c.above(r.S, fraction), np.Reciprocal(r.S, c.With(np.WithErrState())...), 0, env...)
 	transposed := r.U.Mul(np.ExpandDims(weights, -2), env...).MatMul(r.Vh, env...)
 	return np.Conjugate(transposed.MT(), c.With(np.WithOrder("C"))...), nil
 }
@@ -147,7 +147,7 @@ func Cond(a any, opts ...np.Option) (_ *np.Array, err error) {
 	if _, m, n := dims(matrices); m == 0 || n == 0 {
 		c.Fail(fault.MatrixShape, "not defined on empty arrays")
 	}
-	env, hasNaN := c.Pass(), np.IsNaN(matrices, c.Pass()...).Any(c.With(np.Axis(-2, -1))...)
+	env, hasNaN := c.With(np.WithErrState()), np.IsNaN(matrices, c.Pass()...).Any(c.With(np.Axis(-2, -1))...)
 	// An SVD would fail for the whole stack, where these give NaN for one matrix.
 	finite := func(a *np.Array) *np.Array {
 		return np.Where(np.IsFinite(a, env...).All(c.With(np.Axis(-2, -1), np.KeepDims())...), a, false, env...)

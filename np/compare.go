@@ -55,7 +55,7 @@ func (c *call) isClose(x, y any) *Array {
 		size = c.apply(ops.Absolute, y)
 	}
 	tolerance := c.weakly(ops.Add, orElse(c.Any("atol"), 1e-8), c.weakly(ops.Multiply, orElse(c.Any("rtol"), 1e-5), size))
-	near := c.apply(ops.LessEqual, c.apply(ops.Absolute, c.apply(ops.Subtract, x, y)), tolerance)
+	near := c.apply(ops.LessEqual, c.apply(ops.Absolute, c.unchecked().apply(ops.Subtract, x, y)), tolerance)
 	near = c.apply(ops.LogicalOr, c.apply(ops.LogicalAnd, near, c.apply(ops.IsFinite, y)), c.apply(ops.Equal, x, y))
 	return c.orBothNaN(near, x, y)
 }

@@ -108,7 +108,7 @@ func Sinc(x any, opts ...Option) *Array {
 	c := begin("sinc", opts)
 	a := c.operand(x)
 	y := c.apply(ops.Multiply, math.Pi, a.Lazy())
-	return c.conclude(c.apply(ops.Where, y, c.apply(ops.Divide, c.apply(ops.Sin, y), y), 1), a, dtype.SameKind)
+	return c.conclude(c.apply(ops.Where, y, c.unchecked().apply(ops.Divide, c.apply(ops.Sin, y), y), 1), a, dtype.SameKind)
 }
 
 // WithTol sets a tolerance.

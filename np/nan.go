@@ -77,7 +77,7 @@ func NanMean(x any, opts ...Option) *Array {
 		return Mean(a, opts...)
 	}
 	r := c.nanReduction(a)
-	return c.conclude(c.quotient(c.reduce(c.replaceNaN(a, 0), r), c.countNumbers(a, r)), a, dtype.Unsafe)
+	return c.conclude(c.unchecked().quotient(c.reduce(c.replaceNaN(a, 0), r), c.countNumbers(a, r)), a, dtype.Unsafe)
 }
 
 // NanVar is Var of the elements that are not NaN. It is NaN where they are no more than WithDDof.
@@ -121,10 +121,10 @@ func (c *call) nanVariance(a *Array) *Array {
 	kept.keepDims = true
 	count, mean := c.countNumbers(a, kept), c.Any("mean")
 	if mean == nil {
-		mean = c.quotient(c.reduce(c.replaceNaN(a, 0), kept), count)
+		mean = c.unchecked().quotient(c.reduce(c.replaceNaN(a, 0), kept), count)
 	}
 	deviation := c.operandOf(c.apply(ops.Subtract, a.Lazy(), mean), a.DType().Native())
 	total := c.reduce(c.apply(ops.Where, c.apply(ops.IsNaN, a.Lazy()), 0, c.squaredSize(deviation)), r)
 	freedom := c.apply(ops.Subtract, c.reshape(count, total.shape()), ddof)
-	return c.apply(ops.Where, c.apply(ops.Greater, freedom, 0), c.quotient(total, freedom), math.NaN())
+	return c.apply(ops.Where, c.apply(ops.Greater, freedom, 0), c.unchecked().quotient(total, freedom), math.NaN())
 }

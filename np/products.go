@@ -57,7 +57,7 @@ func VDot(x, y any, opts ...Option) *Array {
 	a, b := c.flat(c.array(x)), c.flat(c.array(y))
 	f, dt := factors{a, b, true, true}, c.productType(a, b)
 	if dt.Kind() != dtype.KindComplex {
-		return c.multiplyStacks(f, dt, nil)
+		return c.unchecked().multiplyStacks(f, dt, nil)
 	}
 	c.productShape(f)
 	left, right := c.dense(a, dt).core(), c.dense(b, dt).core()

@@ -57,7 +57,7 @@ func (c *call) linspace(start, stop any, num int) (samples, step *Array) {
 		gaps--
 	}
 	samples = c.operandOf(c.column(c.counting(num), delta.NDim()).Lazy(), dt)
-	switch step = c.apply(ops.Divide, delta, gaps); {
+	switch step = c.apply(ops.Divide, delta, max(gaps, 1)); {
 	case gaps <= 0:
 		samples, step = c.apply(ops.Multiply, samples, delta), c.operand(math.NaN())
 	case c.any(c.apply(ops.Equal, step, 0)): // it underflowed
