@@ -145,7 +145,7 @@ func (c *call) transform(k kind, a *np.Array, n, axis int, out *np.Array, spare 
 	}
 	src := c.resized(a, reads, axis, needed)
 	spare = spare || npcall.Header(src).Data() != npcall.Header(a).Data()
-	if out == nil && spare && !k.real && src.DType() == workType && npcall.Header(src).Is(core.OwnsData) {
+	if out == nil && spare && !k.real && src.DType() == workType && resultType == workType && npcall.Header(src).Is(core.OwnsData) {
 		out = src
 	}
 	dst := out

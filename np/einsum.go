@@ -24,6 +24,7 @@ func Einsum(subscripts string, operands ...any) *Array {
 	values, opts := splitOptions(operands)
 	c := begin("einsum", opts, "out", "dtype", "order", "casting", "optimize")
 	s := newSummation(&c, subscripts, values)
+	s.call = c.unchecked() // as in NumPy
 	casting, order := c.Casting(dtype.Safe), c.OrderLetter('K')
 	if order == 'A' && !slices.ContainsFunc(s.arrays, func(a *Array) bool { return !a.inOrder('F') }) {
 		order = 'F'

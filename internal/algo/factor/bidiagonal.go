@@ -68,7 +68,27 @@ func (b *bidiagonal) diagonalise() {
 			flipped.negate(i)
 		}
 	}
-	sortPairs(d, -1, b.u, b.v)
+	b.sort()
+}
+
+// sort puts the values in descending order. LAPACK sorts them three times over, which decides the order of equal ones.
+func (b *bidiagonal) sort() {
+	b.u.flush()
+	b.v.flush()
+	sorted := append(make([]float64, 0, leafSide), b.d...)
+	if slices.Sort(sorted); len(slices.Compact(sorted)) < len(b.d) {
+		for last := len(b.d) - 1; last > 0; last-- {
+			least := 0
+			for j, x := range b.d[:last+1] {
+				if x <= b.d[least] {
+					least = j
+				}
+			}
+			swapPairs(b.d, least, last, b.u, b.v)
+		}
+		sortPairs(b.d, 1, b.u, b.v)
+	}
+	sortPairs(b.d, -1, b.u, b.v)
 }
 
 // threshold returns the size below which an element of e changes no singular value.

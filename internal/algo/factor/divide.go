@@ -28,20 +28,30 @@ func divideAndConquer(s *Solver[float64], d, e []float64) matrix[float64] {
 	_, exponent := math.Frexp(max(largest(d), largest(e)))
 	shift(d, -exponent)
 	shift(e, -exponent)
-	n, depth := len(d), 0
-	for side := n; side > leafSide; side = (side + 1) / 2 {
-		depth++
+	n := len(d)
+	c, z := newConqueror(s, n), s.identity(n, n)
+	for lo, hi := 0, 1; hi <= n; hi++ {
+		if hi == n || math.Abs(e[hi-1]) <= epsilon*math.Sqrt(math.Abs(d[hi-1]))*math.Sqrt(math.Abs(d[hi])) {
+			depth := 0
+			for side := hi - lo; side > leafSide; side = (side + 1) / 2 {
+				depth++
+			}
+			c.conquer(d[lo:hi], e[lo:hi-1], z.Block(lo, lo, hi-lo, hi-lo), depth)
+			lo = hi
+		}
 	}
-	c := conqueror{s, s.identity(n, n), s.vector(n * n), s.vector(n * n), s.vector(n * n)}
-	c.conquer(d, e, c.z, depth)
 	shift(d, exponent)
-	return c.z
+	sortPairs(d, 1, newBasis(s.env, z), nil)
+	return z
 }
 
 type conqueror struct {
 	*Solver[float64]
-	z                  matrix[float64]
-	kept, deltas, turn []float64 // room for three such matrices
+	kept, deltas, turn []float64 // room for three matrices
+}
+
+func newConqueror(s *Solver[float64], n int) *conqueror {
+	return &conqueror{s, s.vector(n * n), s.vector(n * n), s.vector(n * n)}
 }
 
 func byColumns(room []float64, rows, cols int) matrix[float64] {
@@ -98,24 +108,26 @@ func ascending(values []float64) []int {
 	return order
 }
 
-// deflate returns the pairs that are as good as solved, and the others by ascending d. Those then differ in d.
-func (m *merge) deflate() (solved, open []int) {
-	tolerance := 8 * epsilon * max(largest(m.d), largest(m.z))
-	for _, j := range ascending(m.d) {
+func rotateColumns(m matrix[float64], i, j int, c, s float64) {
+	x, y := column(m, i), column(m, j)
+	for k := range x {
+		x[k], y[k] = rotated(x[k], y[k], c, s)
+	}
+}
+
+// deflate parts pairs, given by ascending d, into those that are as good as solved and the others, which
+// then differ in d. A rotation moves all of z to one of two values, if join finds them close enough.
+func (m *merge) deflate(pairs []int, tolerance float64, join func(i, j int, c, s float64) bool) (solved, open []int) {
+	for _, j := range pairs {
 		if m.rho*math.Abs(m.z[j]) <= tolerance {
 			solved = append(solved, j)
 			continue
 		}
 		if last := len(open) - 1; last >= 0 {
-			// A rotation moves all of z to one of two close values.
 			i := open[last]
 			length := hypot(m.z[i], m.z[j])
-			if c, s := m.z[j]/length, -m.z[i]/length; math.Abs((m.d[j]-m.d[i])*c*s) <= tolerance {
-				x, y := column(m.vectors, i), column(m.vectors, j)
-				for k := range x {
-					x[k], y[k] = rotated(x[k], y[k], c, s)
-				}
-				m.d[i], m.d[j] = twoProducts(m.d[i], c*c, m.d[j], s*s), twoProducts(m.d[i], s*s, m.d[j], c*c)
+			if c, s := m.z[j]/length, -m.z[i]/length; join(i, j, c, s) {
+				rotateColumns(m.vectors, i, j, c, s)
 				if m.z[j] = length; m.reach[i] != m.reach[j] {
 					m.reach[j] = both
 				}
@@ -128,47 +140,84 @@ func (m *merge) deflate() (solved, open []int) {
 }
 
 func (m *merge) run() {
-	solved, open := m.deflate()
-	n, k := len(m.d), len(open)
-	poles, weights, values := m.floats(k), m.floats(k), m.floats(n)
-	for i, j := range open {
-		poles[i], weights[i] = m.d[j], m.z[j]
-	}
-	// The open vectors are grouped by their reach, and the solved ones follow.
-	grouped := layout.Identity(k)
-	slices.SortStableFunc(grouped, func(i, j int) int { return cmp.Compare(m.reach[open[i]], m.reach[open[j]]) })
-	kept, counts := byColumns(m.kept, n, n), [3]int{}
-	for at, i := range grouped {
-		copy(column(kept, at), column(m.vectors, open[i]))
-		counts[m.reach[open[i]]]++
-	}
-	for at, j := range solved {
-		copy(column(kept, k+at), column(m.vectors, j))
-		values[k+at] = m.d[j]
-	}
-
-	if k > 0 {
-		turn := m.secularVectors(values[:k], poles, weights, grouped)
-		turned, upper, lower := byColumns(m.deltas, n, k), k-counts[bottom], k-counts[top]
-		multiply := func(first, rows, skipped, depth int) {
-			gemm.Mul(m.env, turned.Block(first, 0, rows, k), kept.Block(first, skipped, rows, depth), turn.Block(skipped, 0, depth, k), gemm.Set)
+	tolerance := 8 * epsilon * max(largest(m.d), largest(m.z))
+	solved, open := m.deflate(ascending(m.d), tolerance, func(i, j int, c, s float64) bool {
+		if math.Abs((m.d[j]-m.d[i])*c*s) > tolerance {
+			return false
 		}
-		clear(turned.Data[:n*k])
-		if upper > 0 {
-			multiply(0, m.half, 0, upper)
-		}
-		if lower > 0 {
-			multiply(m.half, n-m.half, counts[top], lower)
-		}
-		copy(kept.Data, turned.Data[:n*k])
-	}
-	for j, at := range ascending(values) {
+		m.d[i], m.d[j] = twoProducts(m.d[i], c*c, m.d[j], s*s), twoProducts(m.d[i], s*s, m.d[j], c*c)
+		return true
+	})
+	poles, weights, values := m.gather(solved, open)
+	grouped := m.byReach(open)
+	turn := m.secularVectors(values[:len(open)], poles, weights, grouped)
+	m.normaliseColumns(turn)
+	order := ascending(values)
+	m.turnVectors(m.vectors, solved, open, grouped, turn, order)
+	for j, at := range order {
 		m.d[j] = values[at]
-		copy(column(m.vectors, j), column(kept, at))
 	}
 }
 
-// secularVectors stores the roots, and returns the eigenvectors of D + ρzzᵀ with their rows in an order.
+// gather returns d and z of the open pairs, and room for their values before those of the solved ones.
+func (m *merge) gather(solved, open []int) (poles, weights, values []float64) {
+	poles, weights, values = m.floats(len(open)), m.floats(len(open)), m.floats(len(m.d))
+	for i, j := range open {
+		poles[i], weights[i] = m.d[j], m.z[j]
+	}
+	for i, j := range solved {
+		values[len(open)+i] = m.d[j]
+	}
+	return poles, weights, values
+}
+
+// byReach returns the order that groups the open pairs by their reach.
+func (m *merge) byReach(open []int) []int {
+	grouped := layout.Identity(len(open))
+	slices.SortStableFunc(grouped, func(i, j int) int { return cmp.Compare(m.reach[open[i]], m.reach[open[j]]) })
+	return grouped
+}
+
+// turnVectors multiplies the open vectors by turn, whose rows are grouped. It puts those, and after them the solved ones, in an order.
+func (m *merge) turnVectors(vectors matrix[float64], solved, open, grouped []int, turn matrix[float64], order []int) {
+	n, k := vectors.Rows, len(open)
+	kept, counts := byColumns(m.kept, n, len(m.d)), [3]int{}
+	for at, i := range grouped {
+		copy(column(kept, at), column(vectors, open[i]))
+		counts[m.reach[open[i]]]++
+	}
+	for at, j := range solved {
+		copy(column(kept, k+at), column(vectors, j))
+	}
+	turned := byColumns(m.deltas, n, k)
+	multiply := func(first, rows, skipped, depth int) {
+		if depth > 0 {
+			gemm.Mul(m.env, turned.Block(first, 0, rows, k), kept.Block(first, skipped, rows, depth), turn.Block(skipped, 0, depth, k), gemm.Set)
+		}
+	}
+	clear(turned.Data[:n*k])
+	multiply(0, m.half, 0, k-counts[bottom])
+	multiply(m.half, n-m.half, counts[top], k-counts[top])
+	for j, at := range order {
+		if at < k {
+			copy(column(vectors, j), column(turned, at))
+		} else {
+			copy(column(vectors, j), column(kept, at))
+		}
+	}
+}
+
+// normaliseColumns returns the lengths that they had.
+func (m *merge) normaliseColumns(vectors matrix[float64]) []float64 {
+	lengths := m.floats(vectors.Cols)
+	for j := range lengths {
+		lengths[j] = m.norm(column(vectors, j))
+		divide(column(vectors, j), lengths[j])
+	}
+	return lengths
+}
+
+// secularVectors stores the roots, and returns eigenvectors of D + ρzzᵀ, not yet of length one, with their rows in an order.
 func (m *merge) secularVectors(roots, poles, weights []float64, rows []int) matrix[float64] {
 	k := len(poles)
 	deltas, turn, exact := byColumns(m.deltas, k, k), byColumns(m.turn, k, k), m.floats(k)
@@ -195,7 +244,6 @@ func (m *merge) secularVectors(roots, poles, weights []float64, rows []int) matr
 		for at, i := range rows {
 			v[at] = exact[i] / delta[i]
 		}
-		divide(v, m.norm(v))
 	}
 	return turn
 }

@@ -37,8 +37,17 @@ func TestDivideAndConquerSolvesHardMatrices(t *testing.T) {
 				}
 				*a.At(i, i) = d[i]
 			}
-			v := divideAndConquer(c.Solver, d, e[:n-1])
 			const tighter = 0.02 // than the checker's own tolerance
+			upper, values := c.clone(a), slices.Clone(d)
+			for i := 1; i < n; i++ {
+				*upper.At(i, i-1) = 0
+			}
+			u, v := conquerBidiagonal(c.Solver, bidiagonal{d: values, e: slices.Clone(e[:n-1])})
+			c.near("left vectors", c.product(u.T(), u), c.identity(n, n), tighter)
+			c.near("right vectors", c.product(v.T(), v), c.identity(n, n), tighter)
+			c.near("triples", c.product(upper, v), c.scaled(u, values), tighter*largest(a.Data))
+
+			v = divideAndConquer(c.Solver, d, e[:n-1])
 			c.near("vectors", c.product(v.T(), v), c.identity(n, n), tighter)
 			c.near("pairs", c.product(a, v), c.scaled(v, d), tighter*largest(a.Data))
 			if !slices.IsSorted(d) {

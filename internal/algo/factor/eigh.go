@@ -58,14 +58,9 @@ func (s *Solver[T]) conqueredVectors(t tridiagonal, q reflectors[T], backwards b
 		t.reverse()
 	}
 	found, z := divideAndConquer(NewSolver[float64](s.env), t.d, t.e), s.zeros(len(t.d), len(t.d))
-	for j := range z.Cols {
-		col := column(z, j)
-		for i, x := range column(found, j) {
-			col[i] = fromReal[T](x)
-		}
-		if backwards {
-			slices.Reverse(col)
-		}
+	copyReals(z, found)
+	for j := 0; backwards && j < z.Cols; j++ {
+		slices.Reverse(column(z, j))
 	}
 	if s.apply(q, from(z, 1, 0), false); backwards {
 		return reversed(z.T()).T()

@@ -88,7 +88,8 @@ func (c checker[T]) rectangular(a matrix[T]) {
 	c.unitary("Vh", vh)
 	c.near("USVh", c.product(c.scaled(u.Block(0, 0, m, k), values), vh.Block(0, 0, k, n)), a, size)
 	c.SVD(matrix[T]{}, alone, matrix[T]{}, a)
-	if !slices.Equal(values, alone) || !slices.IsSortedFunc(values, func(x, y float64) int { return cmp.Compare(y, x) }) {
+	same := func(x, y float64) bool { return math.Abs(x-y) <= 1e-13*values[0] } // vectors take another algorithm
+	if !slices.EqualFunc(values, alone, same) || !slices.IsSortedFunc(values, func(x, y float64) int { return cmp.Compare(y, x) }) {
 		c.t.Errorf("%s: singular values %v, and alone %v", c.name, values, alone)
 	}
 

@@ -88,10 +88,14 @@ func sortPairs(values []float64, sign float64, u, v *basis) {
 				first = j
 			}
 		}
-		if first != i {
-			values[i], values[first] = values[first], values[i]
-			u.swap(i, first)
-			v.swap(i, first)
-		}
+		swapPairs(values, i, first, u, v)
+	}
+}
+
+func swapPairs(values []float64, i, j int, u, v *basis) {
+	if i != j {
+		values[i], values[j] = values[j], values[i]
+		u.swap(i, j)
+		v.swap(i, j)
 	}
 }

@@ -97,7 +97,9 @@ func (s *Solver[T]) svdTall(a matrix[T], values []float64, cols int, adjoint boo
 func (s *Solver[T]) svdDirect(a matrix[T], values []float64, cols int, adjoint bool) (u, v matrix[T]) {
 	b := bidiagonal{env: s.env, d: values, e: s.floats(a.Cols - 1)}
 	q, p := s.bidiagonalise(a, b.d, b.e)
-	if cols > 0 {
+	if cols > 0 && a.Cols > leafSide {
+		return s.conqueredSVD(b, q, p, cols, adjoint)
+	} else if cols > 0 {
 		u, v = s.expand(q, cols), s.expandBordered(p)
 		b.u, b.v = newBasis(s.env, u), newBasis(s.env, v)
 	}

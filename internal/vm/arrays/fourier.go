@@ -13,7 +13,8 @@ const transformCost = 1000
 func (r Recorder) Fourier(a Array, axis int, inverse, real bool) Array {
 	r.bounded(a.Shape, transformCost)
 	reads, writes := dtype.Float64, dtype.Complex128
-	if a.DType == dtype.Float32 || a.DType == dtype.Complex64 {
+	single := a.DType == dtype.Float32 || a.DType == dtype.Complex64
+	if single && inverse { // package fft says why
 		reads, writes = dtype.Float32, dtype.Complex64
 	}
 	if a.DType.Kind() == dtype.KindComplex {
@@ -37,5 +38,8 @@ func (r Recorder) Fourier(a Array, axis int, inverse, real bool) Array {
 		}
 		t.Run(nil, h[0], h[1], axis)
 	}, result, r.As(a, reads))
+	if single && !inverse {
+		return r.As(result, dtype.Complex64)
+	}
 	return result
 }
