@@ -1,7 +1,7 @@
 // Package fft is NumPy's np.fft: discrete Fourier transforms of any length, in O(n log n) time.
 //
-// An operand is anything that package np takes. Transforms of float32 and complex64 are
-// in single precision, and those of integers in double. Results are new arrays, unless
+// An operand is anything that package np takes. Transforms of float32 and complex64 give
+// single precision, and those of integers double. Results are new arrays, unless
 // np.Out gives one, which may overlap the operand. A line of an array gives the same bits
 // as that line alone, on every machine.
 //

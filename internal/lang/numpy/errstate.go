@@ -101,7 +101,9 @@ func (c *Checks) handle(r *value.Run, kind, raised fault.FloatErrors, operation 
 
 func (c *Checks) dict(r *value.Run) *value.Dict {
 	d, named := value.NewDict(), c.modes.named()
-	c.handedOut[named] = c.modes
+	if _, known := c.handedOut[named]; !known {
+		c.handedOut[named] = c.modes
+	}
 	for bit, kind := range fault.FloatErrorKeywords {
 		d.Set(r, kind, named[bit])
 	}
