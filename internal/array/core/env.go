@@ -1,7 +1,6 @@
 package core
 
 import (
-	"cmp"
 	"context"
 	"slices"
 	"sync/atomic"
@@ -75,7 +74,7 @@ func (e *Env) CanceledBy(other *Env) *Env {
 		return e
 	}
 	d := e.derive()
-	d.others, d.ErrState = append(slices.Clip(d.others), other), cmp.Or(d.ErrState, other.ErrState)
+	d.others, d.ErrState = append(slices.Clip(d.others), other), d.ErrState.within(other.ErrState)
 	return d
 }
 
@@ -112,7 +111,7 @@ func (e *Env) meet(other *Env) *Env {
 		return other
 	}
 	d := e.derive()
-	d.scope, d.ErrState = other.scope, cmp.Or(d.ErrState, other.ErrState)
+	d.scope, d.ErrState = other.scope, d.ErrState.within(other.ErrState)
 	return d
 }
 

@@ -1,12 +1,33 @@
 package core
 
-import "github.com/numjit/numjit/internal/base/fault"
+import (
+	"cmp"
+
+	"github.com/numjit/numjit/internal/base/fault"
+)
 
 // An ErrState says which floating-point errors operations look for. One that an Env points to is never changed.
 type ErrState struct {
 	Checked fault.FloatErrors
 	// Handle is told of one kind among those raised, after the work is done. If it is nil, the call fails.
 	Handle func(kind, raised fault.FloatErrors, operation string)
+
+	chosen bool // Checked was given, even if it is empty
+}
+
+// within returns s, with what it leaves open taken from outer. Either may be nil.
+func (s *ErrState) within(outer *ErrState) *ErrState {
+	if s == nil || outer == nil || s == outer {
+		return cmp.Or(s, outer)
+	}
+	merged := *s
+	if !s.chosen && s.Checked == 0 {
+		merged.Checked, merged.chosen = outer.Checked, outer.chosen
+	}
+	if s.Handle == nil {
+		merged.Handle = outer.Handle
+	}
+	return &merged
 }
 
 // Checked returns the floating-point errors that operations made in e must look for.
@@ -23,7 +44,8 @@ func (e *Env) Unchecked() *Env {
 		return e
 	}
 	d := e.derive()
-	d.editErrState().Checked = 0
+	s := d.editErrState()
+	s.Checked, s.chosen = 0, true
 	return d
 }
 
@@ -61,7 +83,7 @@ func (c *Call) setErrState(o Option) {
 			s.Handle = nil
 		}
 	case []string:
-		s.Checked = 0
+		s.Checked, s.chosen = 0, true
 		for _, name := range v {
 			s.Checked |= c.floatErrors(name)
 		}

@@ -1,7 +1,6 @@
 package core
 
 import (
-	"cmp"
 	"context"
 	"slices"
 
@@ -84,7 +83,7 @@ func Begin[O AnyOption](name string, opts []O, keys ...string) Call {
 				c.Env = c.Env.derive()
 				c.Env.scope, c.Env.chosen = s, true
 				c.Env.ValueBased = c.Env.ValueBased || s.env.ValueBased
-				c.Env.ErrState = cmp.Or(c.Env.ErrState, s.env.ErrState)
+				c.Env.ErrState = c.Env.ErrState.within(s.env.ErrState)
 			}
 		default:
 			if !slices.Contains(keys, o.key) {
