@@ -9,6 +9,7 @@ import (
 	"math"
 	"math/big"
 	"math/bits"
+	"slices"
 )
 
 // A Poller stops the work, by a panic, if it is no longer wanted.
@@ -267,4 +268,41 @@ func Ratio(a, b *big.Int) float64 {
 		return -f
 	}
 	return f
+}
+
+// QuoRem is q.QuoRem(a, b, rest), which takes much longer over a divisor of one word.
+func QuoRem(q, rest, a, b *big.Int) {
+	if Words(b) != 1 {
+		q.QuoRem(a, b, rest)
+		return
+	}
+	from, divisor := a.Bits(), uint(b.Bits()[0])
+	to, carry := slices.Grow(q.Bits()[:0], len(from))[:len(from)], uint(0)
+	for i := len(from) - 1; i >= 0; i-- {
+		var digit uint
+		digit, carry = bits.Div(carry, uint(from[i]), divisor)
+		to[i] = big.Word(digit)
+	}
+	if q.SetBits(to); a.Sign() != b.Sign() {
+		q.Neg(q)
+	}
+	if rest.SetUint64(uint64(carry)); a.Sign() < 0 {
+		rest.Neg(rest)
+	}
+}
+
+// ModWord returns the magnitude of a modulo m, which is below 2^63. It keeps a remainder of two words, which
+// it moves up by multiplying with powers of 2^64 modulo m, so that no step divides.
+func ModWord(a *big.Int, m uint64) uint64 {
+	_, once := bits.Div64(1%m, 0, m)
+	_, twice := bits.Div64(once, 0, m)
+	var high, low uint64
+	for _, word := range slices.Backward(a.Bits()) {
+		h1, l1 := bits.Mul64(low, once)
+		h2, l2 := bits.Mul64(high, twice)
+		sum, c1 := bits.Add64(l1, uint64(word), 0)
+		sum, c2 := bits.Add64(sum, l2, 0)
+		high, low = h1+h2+c1+c2, sum
+	}
+	return bits.Rem64(high, low, m)
 }

@@ -96,7 +96,8 @@ func ParseFloat(s string) (float64, error) {
 }
 
 func parseFloat(s string) (float64, bool) {
-	if rest, negative := CutSign(s); strings.EqualFold(rest, "nan") {
+	rest, negative := CutSign(s)
+	if len(rest) == 3 && strings.EqualFold(rest, "nan") {
 		nan := arith.NaN()
 		if negative {
 			nan = math.Copysign(nan, -1)
@@ -104,7 +105,8 @@ func parseFloat(s string) (float64, bool) {
 		return nan, true
 	}
 	v, err := strconv.ParseFloat(s, 64)
-	return v, !errors.Is(err, strconv.ErrSyntax) && !strings.ContainsAny(s, "xX")
+	isHex := len(rest) > 1 && rest[1]|0x20 == 'x'
+	return v, (err == nil || !errors.Is(err, strconv.ErrSyntax)) && !isHex
 }
 
 // ParseComplex reads a number as Python's complex(s) does.

@@ -67,12 +67,17 @@ func flag(r *value.Run, arg any) bool { return value.Truth(r, orElse(arg, false)
 func objectFunctions() []*value.Builtin {
 	return []*value.Builtin{
 		value.Def("print(*args, sep=' ', end='\\n', file=None, flush=False)", printValues),
-		value.Def("len(obj, /)", func(r *value.Run, a []any) any { return value.Len(r, a[0]) }),
-		value.Def("repr(obj, /)", func(r *value.Run, a []any) any { return value.Repr(r, a[0]) }),
+		value.Def("len(obj, /)", func(r *value.Run, a []any) any { return r.BoxInt(value.Len(r, a[0])) }),
+		value.Def("repr(obj, /)", func(r *value.Run, a []any) any { return r.BoxText(value.Repr(r, a[0])) }),
 		value.Def("ascii(obj, /)", func(r *value.Run, a []any) any { return value.ASCII(r, a[0]) }),
 		value.Def("hash(obj, /)", func(r *value.Run, a []any) any { return value.Hash(r, a[0]) }),
 		value.Def("callable(obj, /)", func(_ *value.Run, a []any) any { return value.IsCallable(a[0]) }),
-		value.Def("chr(i, /)", func(_ *value.Run, a []any) any { return value.BoxText(value.Char(a[0])) }),
+		value.Def("chr(i, /)", func(r *value.Run, a []any) any {
+			if n, ok := a[0].(int); ok && uint(n) < utf8.RuneSelf {
+				return r.TextOf([]byte{byte(n)})
+			}
+			return value.Char(a[0])
+		}),
 		value.Def("exit(code=None)", exit), value.Def("quit(code=None)", exit),
 		value.Def("id(obj, /)", identity),
 		value.Def("ord(c, /)", ord),

@@ -22,8 +22,8 @@ func init() {
 				k.method("decode(encoding='utf-8', errors='strict')", decode),
 				k.method("hex(sep='', bytes_per_sep=1)", bytesHex),
 				k.method("translate(table, /, delete=b'')", k.translate),
-				static(function("maketrans(frm, to, /)", makeByteTranslation)),
-				static(function("fromhex(text, /)", k.fromHex)),
+				static(value.Def("maketrans(frm, to, /)", makeByteTranslation)),
+				static(value.Def("fromhex(text, /)", k.fromHex)),
 			)...)
 		})
 	}

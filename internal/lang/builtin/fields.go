@@ -18,34 +18,31 @@ type formatter struct {
 	numbered bool // whether a field has given its own number
 }
 
-func (f *formatter) format(format string) string { return f.expand(format, 2) }
+func (f *formatter) format(format string) any {
+	var space [192]byte
+	return f.r.TextOf(f.expand(space[:0], format, 2))
+}
 
-// expand fills in the fields. Their specifications may have fields too, to the given depth.
-func (f *formatter) expand(format string, depth int) string {
-	var b strings.Builder
+// expand appends format with its fields filled in. Their specifications may have fields too, to the given depth.
+func (f *formatter) expand(text []byte, format string, depth int) []byte {
 	for {
 		i := 0
 		for i < len(format) && format[i] != '{' && format[i] != '}' {
 			i++
 		}
-		if i == len(format) && b.Cap() == 0 {
-			return format
-		} else if b.Cap() == 0 {
-			value.GrowText(f.r, &b, len(format)+16)
-		}
-		b.WriteString(format[:i])
+		text = append(text, format[:i]...)
 		switch format = format[i:]; {
 		case format == "":
-			return b.String()
+			return text
 		case len(format) > 1 && format[1] == format[0]:
-			b.WriteByte(format[0])
-			format = format[2:]
+			text, format = append(text, format[0]), format[2:]
 		case depth == 0:
 			value.Raise(value.ValueError, "Max string recursion exceeded")
 		default:
 			end := closingBrace(format)
-			value.WriteText(f.r, &b, f.field(format[1:end], depth-1))
-			format = format[end+1:]
+			f.r.Tick()
+			x, spec := f.field(format[1:end], depth-1)
+			text, format = value.AppendFormat(f.r, text, x, spec), format[end+1:]
 		}
 	}
 }
@@ -69,22 +66,26 @@ func closingBrace(text string) int {
 	panic(value.NewException(value.ValueError, "Single '%c' encountered in format string", text[0]))
 }
 
-func (f *formatter) field(text string, depth int) string {
-	text, spec, _ := strings.Cut(text, ":")
-	name, conversion, _ := strings.Cut(text, "!")
-	x := f.lookup(name)
-	switch conversion {
-	case "":
-	case "s":
-		x = value.Str(f.r, x)
-	case "r":
-		x = value.Repr(f.r, x)
-	case "a":
-		x = value.ASCII(f.r, x)
-	default:
-		value.Raise(value.ValueError, "Unknown conversion specifier %s", conversion)
+// field returns the value of a field, converted, and its specification.
+func (f *formatter) field(text string, depth int) (x any, spec string) {
+	end := 0
+	for ; end < len(text) && text[end] != ':' && text[end] != '!'; end++ {
+		if text[end] == '[' { // a key may hold anything
+			end += max(strings.IndexByte(text[end:], ']'), 0)
+		}
 	}
-	return value.Format(f.r, x, f.expand(spec, depth))
+	x, spec = f.lookup(text[:end]), text[end:]
+	if strings.HasPrefix(spec, "!") {
+		conversion, _, _ := strings.Cut(spec[1:], ":")
+		if conversion != "s" && conversion != "r" && conversion != "a" {
+			value.Raise(value.ValueError, "Unknown conversion specifier %s", conversion)
+		}
+		x, spec = value.Convert(f.r, x, conversion[0]), spec[2:]
+	}
+	if spec = strings.TrimPrefix(spec, ":"); strings.IndexByte(spec, '{') >= 0 {
+		spec = value.View(f.expand(nil, spec, depth))
+	}
+	return x, spec
 }
 
 // lookup evaluates a field name, such as "0.shape[1]".
@@ -108,10 +109,11 @@ func (f *formatter) lookup(path string) any {
 }
 
 func cutName(path string) (name, rest string) {
-	if i := strings.IndexAny(path, ".["); i >= 0 {
-		return path[:i], path[i:]
+	i := 0
+	for i < len(path) && path[i] != '.' && path[i] != '[' {
+		i++
 	}
-	return path, ""
+	return path[:i], path[i:]
 }
 
 func (f *formatter) argument(name string) any {

@@ -8,23 +8,23 @@ import (
 
 func iterationFunctions() []*value.Builtin {
 	return []*value.Builtin{
-		function("iter(iterable, sentinel=None, /)", iterate),
-		function("next(iterator, default=None, /)", next),
-		function("enumerate(iterable, start=0)", func(r *value.Run, a []any) any {
+		value.Def("iter(iterable, sentinel=None, /)", iterate),
+		value.Def("next(iterator, default=None, /)", next),
+		value.Def("enumerate(iterable, start=0)", func(r *value.Run, a []any) any {
 			return &value.Enumerate{Source: value.Iter(r, a[0]), Count: value.Int(orElse(a[1], 0))}
 		}),
-		function("zip(*iterables, strict=False)", func(r *value.Run, a []any) any { return zip(r, a[0], a[1]) }),
-		function("map(function, /, *iterables, strict=False)", mapItems),
-		function("filter(function, iterable, /)", filter),
-		function("reversed(sequence, /)", reversed),
-		function("sorted(iterable, /, *, key=None, reverse=False)", func(r *value.Run, a []any) any {
-			l := value.NewList(value.Collect(r, a[0]))
+		zip(),
+		value.Def("map(function, /, *iterables, strict=False)", mapItems),
+		value.Def("filter(function, iterable, /)", filter),
+		value.Def("reversed(sequence, /)", reversed),
+		value.Def("sorted(iterable, /, *, key=None, reverse=False)", func(r *value.Run, a []any) any {
+			l := listOf(r, a[0])
 			l.Sort(r, orElse(a[1], nil), flag(r, a[2]))
 			return l
 		}),
-		function("any(iterable, /)", func(r *value.Run, a []any) any { return hasTruth(r, a[0], true) }),
-		function("all(iterable, /)", func(r *value.Run, a []any) any { return !hasTruth(r, a[0], false) }),
-		function("sum(iterable, /, start=0)", sum),
+		value.Def("any(iterable, /)", func(r *value.Run, a []any) any { return hasTruth(r, a[0], true) }),
+		value.Def("all(iterable, /)", func(r *value.Run, a []any) any { return !hasTruth(r, a[0], false) }),
+		value.Def("sum(iterable, /, start=0)", sum),
 		extremum("min", value.Lt),
 		extremum("max", value.Gt),
 	}
@@ -60,32 +60,24 @@ func next(r *value.Run, a []any) any {
 	return a[1]
 }
 
-func zip(r *value.Run, iterables, strict any) *value.Zip {
-	z := &value.Zip{Strict: flag(r, strict)}
-	z.Sources = make([]value.Iterator, len(iterables.(value.Tuple)))
-	for i, iterable := range iterables.(value.Tuple) {
-		z.Sources[i] = value.Iter(r, iterable)
-	}
-	return z
-}
-
 func mapItems(r *value.Run, a []any) any {
-	fn, source := a[0], zip(r, a[1], a[2])
-	if len(source.Sources) == 0 {
+	if len(a[1].(value.Tuple)) == 0 {
 		value.Raise(value.TypeError, "map() must have at least two arguments.")
 	}
-	return value.NewIterator("map", func(r *value.Run) (any, bool) {
-		r.Enter()
-		defer r.Leave()
-		if len(source.Sources) == 1 {
-			if item, ok := source.Sources[0].Next(r); ok {
-				return value.CallOne(r, fn, item), true
-			}
-		} else if args, ok := source.Next(r); ok {
-			return value.Call(r, fn, args.(value.Tuple), nil), true
+	return &value.Mapped{Zip: value.NewZip(r, a[1].(value.Tuple), flag(r, a[2])), Function: a[0]}
+}
+
+// zip takes its iterables as they are given, since there may be many.
+func zip() *value.Builtin {
+	b := value.Def("zip(*iterables, strict=False)", func(r *value.Run, a []any) any { return new(value.NewZip(r, a[0].(value.Tuple), flag(r, a[1]))) })
+	general := b.Fn
+	b.Fn = func(r *value.Run, args []any, kw []value.Keyword) any {
+		if len(kw) > 0 {
+			return general(r, args, kw)
 		}
-		return nil, false
-	})
+		return new(value.NewZip(r, args, false))
+	}
+	return b
 }
 
 func filter(r *value.Run, a []any) any {
@@ -164,16 +156,23 @@ func sum(r *value.Run, a []any) any {
 		s.Add(r, subtotal)
 		return s.Total
 	}
+	if value.IsAbsent(a[1]) {
+		if driver := r.Drive(value.SumDriver, a[0], 0); driver != nil {
+			return r.CallDriver(driver, a[0])
+		}
+	}
 	// A batch at a time keeps the total unboxed. Only numbers wait, as adding them has no effects.
 	var space [64]any
-	batch := space[:0]
+	batch, count := space[:0], 0
 	for item := range value.Each(r, a[0]) {
+		count++
 		if batch = append(batch, item); len(batch) == len(space) || !value.IsNumber(item) || !value.IsNumber(s.Total) {
 			s.AddAll(r, batch)
 			batch = space[:0]
 		}
 	}
 	s.AddAll(r, batch)
+	r.Drive(value.SumDriver, a[0], count) // for the next time
 	return s.Result()
 }
 
@@ -183,7 +182,9 @@ func extremum(name string, better value.Op) *value.Builtin {
 	})
 	general := b.Fn
 	b.Fn = func(r *value.Run, args []any, kw []value.Keyword) any {
-		if len(kw) > 0 {
+		if len(kw) == 1 && kw[0].Name == "key" {
+			return best(r, name, better, args, kw[0].Value, value.Absent)
+		} else if len(kw) > 0 {
 			return general(r, args, kw)
 		}
 		return best(r, name, better, args, nil, value.Absent)
@@ -215,9 +216,17 @@ func best(r *value.Run, name string, better value.Op, args []any, key, fallback 
 		candidates = value.NewTuple(r, args...)
 	}
 	winner, winnerKey := fallback, value.Absent
-	for item := range value.Each(r, candidates) {
-		if own := applyKey(r, key, item); value.IsAbsent(winnerKey) || value.Holds(r, better, own, winnerKey) {
-			winner, winnerKey = item, own
+	driver := value.LeastDriver
+	if better == value.Gt {
+		driver = value.GreatestDriver
+	}
+	if loop := r.Drive(driver, key, max(len(items), 8)); loop != nil {
+		winner = r.CallDriver(loop, fallback, candidates, key)
+	} else {
+		for item := range value.Each(r, candidates) {
+			if own := applyKey(r, key, item); value.IsAbsent(winnerKey) || value.Holds(r, better, own, winnerKey) {
+				winner, winnerKey = item, own
+			}
 		}
 	}
 	if value.IsAbsent(winner) {

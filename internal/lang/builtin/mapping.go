@@ -36,7 +36,7 @@ func dictMethods() value.Members {
 	view := func(signature string, part value.DictPart) *value.Builtin {
 		return method(signature, func(_ *value.Run, d *value.Dict, _ []any) any { return &value.DictView{Dict: d, Part: part} })
 	}
-	return value.Functions(
+	m := value.Functions(
 		view("keys()", value.DictKeys), view("values()", value.DictValues), view("items()", value.DictItems),
 		procedure("update(source=(), /, **kwargs)", update),
 		procedure("clear()", func(_ *value.Run, d *value.Dict, _ []any) { d.Clear() }),
@@ -64,21 +64,22 @@ func dictMethods() value.Members {
 			}
 			return a[1]
 		}),
-		method("popitem()", func(_ *value.Run, d *value.Dict, _ []any) any {
+		method("popitem()", func(r *value.Run, d *value.Dict, _ []any) any {
 			if d.Len() == 0 {
 				value.RaiseKey("popitem(): dictionary is empty")
 			}
 			key, v := d.PopLast()
-			return value.Tuple{key, v}
+			return value.NewTuple(r, key, v)
 		}),
-		static(value.Def("fromkeys(iterable, value=None, /)", func(r *value.Run, a []any) any {
-			d := value.NewDict()
-			for key := range value.Each(r, a[0]) {
-				d.Set(r, key, orElse(a[1], nil))
-			}
-			return d
-		})),
 	)
+	m["fromkeys"] = value.ClassBuiltin{Builtin: value.Def("fromkeys(cls, iterable, value=None, /)", func(r *value.Run, a []any) any {
+		d := value.CallWith(r, a[0])
+		for key := range value.Each(r, a[1]) {
+			value.SetItem(r, d, key, orElse(a[2], nil))
+		}
+		return d
+	})}
+	return m
 }
 
 func combineAll(r *value.Run, s *value.Set, op value.Op, others any) {

@@ -24,15 +24,15 @@ func init() {
 
 func numberFunctions() []*value.Builtin {
 	inBase := func(name, spec string) *value.Builtin {
-		return function(name+"(x, /)", func(r *value.Run, a []any) any {
+		return value.Def(name+"(x, /)", func(r *value.Run, a []any) any {
 			return value.Format(r, value.Integer(a[0]), spec)
 		})
 	}
 	return []*value.Builtin{
 		inBase("bin", "#b"), inBase("oct", "#o"), inBase("hex", "#x"), absolute(),
-		function("divmod(x, y, /)", func(r *value.Run, a []any) any { return value.Binary(r, value.DivMod, a[0], a[1]) }),
-		function("pow(base, exp, mod=None)", power),
-		function("round(number, ndigits=None)", round),
+		value.Def("divmod(x, y, /)", func(r *value.Run, a []any) any { return value.Binary(r, value.DivMod, a[0], a[1]) }),
+		value.Def("pow(base, exp, mod=None)", power),
+		value.Def("round(number, ndigits=None)", round),
 	}
 }
 
@@ -56,6 +56,9 @@ func numberText(r *value.Run, x any) (string, bool) {
 }
 
 func newInt(r *value.Run, a []any) any {
+	if text, ok := a[0].(string); ok && value.IsAbsent(a[1]) {
+		return value.ParseInt(r, text, 10)
+	}
 	x := value.Converted(r, orElse(a[0], 0), "__int__", value.IntType)
 	plain := value.Plain(r, x)
 	if text, ok := numberText(r, plain); ok {
@@ -71,6 +74,9 @@ func newInt(r *value.Run, a []any) any {
 }
 
 func newFloat(r *value.Run, a []any) any {
+	if text, ok := a[0].(string); ok {
+		return r.BoxFloat(fault.Must(pytext.ParseFloat(text)))
+	}
 	x := value.Converted(r, orElse(a[0], 0), "__float__", value.FloatType)
 	if text, ok := numberText(r, value.Plain(r, x)); ok {
 		return fault.Must(pytext.ParseFloat(text))

@@ -17,11 +17,11 @@ import (
 
 func intMembers() value.Members {
 	m := value.Functions(
-		method("bit_length()", func(_ *value.Run, x any, _ []any) any {
+		method("bit_length()", func(r *value.Run, x any, _ []any) any {
 			if n, ok := x.(int); ok {
 				return bits.Len(uint(max(n, -n)))
 			}
-			return value.ToBig(x).BitLen()
+			return r.BoxInt(value.ToBig(x).BitLen())
 		}),
 		method("bit_count()", func(_ *value.Run, x any, _ []any) any {
 			if n, ok := x.(int); ok {

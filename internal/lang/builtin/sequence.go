@@ -11,11 +11,13 @@ func init() {
 	constructor(value.TupleType, "tuple(iterable=(), /)", func(r *value.Run, a []any) any {
 		if l, ok := a[0].(*value.List); ok {
 			return value.NewTuple(r, l.Items...)
+		} else if _, ok := a[0].(value.Tuple); ok {
+			return a[0]
 		}
 		return value.Tuple(value.Collect(r, orElse(a[0], value.Tuple{})))
 	})
 	constructor(value.ListType, "list(iterable=(), /)", func(r *value.Run, a []any) any {
-		return value.NewList(value.Collect(r, orElse(a[0], value.Tuple{})))
+		return listOf(r, orElse(a[0], value.Tuple{}))
 	})
 	constructor(value.SliceType, "slice(start, stop=None, step=None, /)", func(r *value.Run, a []any) any {
 		if value.IsAbsent(a[1]) {
@@ -32,6 +34,16 @@ func init() {
 	value.NamedTupleType.Extend(func() value.Members {
 		return value.Members{"_fields": getter(func(t *value.NamedTuple) any { return value.TupleOf(t.Fields) })}
 	})
+}
+
+// listOf is list(iterable).
+func listOf(r *value.Run, iterable any) *value.List {
+	if items, ok := value.Items(iterable); ok {
+		return value.ListOf(r, items...)
+	}
+	l := value.ListOf(r)
+	l.Extend(r, iterable)
+	return l
 }
 
 func newRange(_ *value.Run, a []any) any {
@@ -85,6 +97,9 @@ func searchMethods() value.Members {
 	return value.Functions(
 		method("index(value, start=0, stop=None, /)", func(r *value.Run, sequence any, a []any) any {
 			items, _ := value.Items(value.Plain(r, sequence))
+			if value.IsAbsent(a[1]) {
+				return r.BoxInt(indexOf(r, sequence, items, a[0]))
+			}
 			at := span(a[1], a[2], len(items))
 			return at.Start + indexOf(r, sequence, items[at.Start:max(at.Start, at.Stop)], a[0])
 		}),
@@ -116,19 +131,21 @@ func listMethods() value.Members {
 		procedure("clear()", func(_ *value.Run, l *value.List, _ []any) { l.Clear() }),
 		procedure("reverse()", func(_ *value.Run, l *value.List, _ []any) { slices.Reverse(l.Items) }),
 		procedure("insert(index, object, /)", func(r *value.Run, l *value.List, a []any) {
-			i := span(value.Integer(a[0]), nil, len(l.Items)).Start
+			index := value.Integer(a[0])
+			i := span(index, nil, len(l.Items)).Start
 			l.Replace(r, i, i, a[1])
 		}),
 		procedure("remove(value, /)", func(r *value.Run, l *value.List, a []any) { value.DelItem(r, l, indexOf(r, l, l.Items, a[0])) }),
 		procedure("sort(*, key=None, reverse=False)", func(r *value.Run, l *value.List, a []any) {
 			l.Sort(r, orElse(a[0], nil), flag(r, a[1]))
 		}),
-		method("copy()", func(r *value.Run, l *value.List, _ []any) any { return value.NewList(value.Collect(r, l)) }),
+		method("copy()", func(r *value.Run, l *value.List, _ []any) any { return value.ListOf(r, l.Items...) }),
 		method("pop(index=-1, /)", func(_ *value.Run, l *value.List, a []any) any {
+			index := value.Integer(orElse(a[0], -1))
 			if len(l.Items) == 0 {
 				value.Raise(value.IndexError, "pop from empty list")
 			}
-			return l.Pop(value.Position("pop", orElse(a[0], -1), len(l.Items)))
+			return l.Pop(value.Position("pop", index, len(l.Items)))
 		}),
 	)
 }

@@ -18,7 +18,7 @@ func init() {
 		} else if value.Given(a[1]) || value.Given(a[2]) {
 			return decode(r, bytesKind.text(r, a[0]), a[1:])
 		}
-		return r.BoxText(value.Str(r, a[0]))
+		return value.BoxStr(r, a[0])
 	})
 	value.StrType.Extend(func() value.Members {
 		k := strKind
@@ -28,7 +28,7 @@ func init() {
 				return (&formatter{r: r, args: args[1:], keywords: kw, mapping: value.Absent}).format(k.text(r, args[0]))
 			}},
 			k.method("format_map(mapping, /)", func(r *value.Run, s string, a []any) any { return (&formatter{r: r, mapping: a[0]}).format(s) }),
-			static(function("maketrans(x, y=None, z=None, /)", makeTranslation)),
+			static(value.Def("maketrans(x, y=None, z=None, /)", makeTranslation)),
 			k.method("translate(table, /)", translate),
 		)...)
 	})

@@ -29,7 +29,7 @@ func (k textKind) isStr() bool { return k.Alphabet == pytext.Unicode }
 
 // method defines a method of the kind, whose signature leaves the receiver out.
 func (k textKind) method(signature string, fn func(r *value.Run, s string, args []any) any) *value.Builtin {
-	return function(withSelf(signature), func(r *value.Run, a []any) any {
+	return value.Def(withSelf(signature), func(r *value.Run, a []any) any {
 		if s, ok := a[0].(string); ok && k.isStr() {
 			return fn(r, s, a[1:])
 		}
@@ -60,7 +60,19 @@ func (k textKind) result(r *value.Run, s string) any {
 
 // part is result for a piece of whole.
 func (k textKind) part(r *value.Run, whole, piece string) any {
+	if k.isStr() {
+		return r.BoxPart(whole, piece)
+	}
 	return k.result(r, r.Part(whole, piece))
+}
+
+// blank returns a result of n bytes, and those for the caller to fill in.
+func (k textKind) blank(r *value.Run, n int) (data []byte, result any) {
+	if k.isStr() {
+		return r.NewText(n)
+	}
+	data = value.NewBytes(r, n)
+	return data, k.adopt(value.View(data))
 }
 
 func (k textKind) chars(r *value.Run, s string) value.Chars {
@@ -102,9 +114,10 @@ func (k textKind) every(name string, test func(pytext.Alphabet, rune) bool) *val
 func (k textKind) recasing(name string, to pytext.Case) *value.Builtin {
 	return k.method(name+"()", func(r *value.Run, s string, _ []any) any {
 		if k.isNarrow(s) {
-			data := value.ViewBytes(value.CopyText(r, s))
+			data, result := k.blank(r, len(s))
+			copy(data, s)
 			pytext.RecaseASCII(data, to)
-			return k.result(r, value.View(data))
+			return result
 		}
 		r.Reserve(len(s), 3*utf8.UTFMax)
 		return string(pytext.Recase(pytext.Unicode, make([]rune, 0, len(s)), []rune(s), to))
@@ -134,12 +147,20 @@ func (k textKind) letterMethods() []*value.Builtin {
 func (k textKind) paddingMethods() []*value.Builtin {
 	pad := func(r *value.Run, s, fill string, at, before, after int) any {
 		r.Reserve(before+after, len(fill))
-		var b strings.Builder
-		value.GrowText(r, &b, len(s)+(before+after)*len(fill))
-		for _, piece := range [...]string{s[:at], strings.Repeat(fill, before), s[at:], strings.Repeat(fill, after)} {
-			b.WriteString(piece)
+		data, result := k.blank(r, len(s)+(before+after)*len(fill))
+		data = append(data[:0], s[:at]...)
+		for i := range before + after {
+			if i == before {
+				data, at = append(data, s[at:]...), len(s)
+			}
+			if len(fill) == 1 {
+				data = append(data, fill[0])
+			} else {
+				data = append(data, fill...)
+			}
 		}
-		return k.result(r, b.String())
+		copy(data[len(data):cap(data)], s[at:])
+		return result
 	}
 	spare := func(r *value.Run, s string, width int) int { return max(max(width, 0)-k.chars(r, s).Len(), 0) }
 	padding := func(name string, before func(spare, width int) int) *value.Builtin {

@@ -18,6 +18,9 @@ func (k textKind) cuttingMethods() []*value.Builtin {
 			s, unwanted := whole, k.IsSpace
 			if value.Given(a[0]) {
 				chars := k.text(r, a[0])
+				if len(chars) <= fewChars && k.isNarrow(chars) {
+					return k.part(r, whole, stripBytes(whole, chars, left, right))
+				}
 				unwanted = func(c rune) bool {
 					if r.Tick(); k.isStr() {
 						return strings.ContainsRune(chars, c)
@@ -44,7 +47,7 @@ func (k textKind) cuttingMethods() []*value.Builtin {
 			if i < 0 {
 				i, sep = missing(s), ""
 			}
-			return value.Tuple{k.part(r, s, s[:i]), k.part(r, s, s[i:i+len(sep)]), k.part(r, s, s[i+len(sep):])}
+			return value.NewTuple(r, k.part(r, s, s[:i]), k.part(r, s, s[i:i+len(sep)]), k.part(r, s, s[i+len(sep):]))
 		})
 	}
 	return []*value.Builtin{
@@ -108,24 +111,30 @@ func (k textKind) join(r *value.Run, sep string, a []any) any {
 			size += len(k.text(r, item))
 		}
 	}
-	var b strings.Builder
-	value.GrowText(r, &b, size)
+	data, result := k.blank(r, size)
 	for i, item := range items {
-		if i > 0 && sep != "" {
-			b.WriteString(sep)
+		if i > 0 && len(sep) == 1 {
+			data[0], data = sep[0], data[1:]
+		} else if i > 0 && sep != "" {
+			data = data[copy(data, sep):]
 		}
-		b.WriteString(k.text(r, item))
+		if s, ok := item.(string); ok && len(s) == 1 {
+			data[0], data = s[0], data[1:]
+		} else {
+			data = data[copy(data, k.text(r, item)):]
+		}
 	}
-	return k.result(r, b.String())
+	return result
 }
 
 func (k textKind) split(r *value.Run, whole string, a []any) any {
-	parts, s, limit := value.NewList(nil), whole, uint(value.Int(orElse(a[1], -1)))
+	s, limit := whole, uint(value.Int(orElse(a[1], -1)))
 	if value.Given(a[0]) {
-		sep := k.separator(r, a[0])
+		sep, room := k.separator(r, a[0]), int(min(limit, 7))+1
 		if limit > math.MaxInt {
-			parts.Grow(r, strings.Count(s, sep)+1)
+			room = strings.Count(s, sep) + 1
 		}
+		parts := value.BlankList(r, 0, room)
 		for ; limit > 0; limit-- {
 			i := strings.Index(s, sep)
 			if i < 0 {
@@ -137,9 +146,11 @@ func (k textKind) split(r *value.Run, whole string, a []any) any {
 		parts.Append(r, k.part(r, whole, s))
 		return parts
 	}
-	parts.Grow(r, min(len(s)/4, 12))
+	parts := value.BlankList(r, 0, min(len(s)/4+1, 16))
 	for ; ; limit-- {
-		if s = k.trimLeft(s, k.IsSpace, true); s == "" {
+		if len(s) > 1 && s[0] == ' ' && isVisible(s[1]) {
+			s = s[1:]
+		} else if s = k.trimLeft(s, k.IsSpace, true); s == "" {
 			return parts
 		}
 		end := len(s)
@@ -147,7 +158,9 @@ func (k textKind) split(r *value.Run, whole string, a []any) any {
 			for end = 0; end < len(s) && isVisible(s[end]); {
 				end++
 			}
-			end = len(s) - len(k.trimLeft(s[end:], k.IsSpace, false))
+			if end < len(s) && s[end] != ' ' {
+				end = len(s) - len(k.trimLeft(s[end:], k.IsSpace, false))
+			}
 		}
 		parts.Append(r, k.part(r, whole, s[:end]))
 		s = s[end:]
@@ -204,4 +217,22 @@ func (k textKind) splitLines(r *value.Run, whole string, a []any) any {
 		s = s[next:]
 	}
 	return lines
+}
+
+const fewChars = 64
+
+// stripBytes drops from the ends of s the bytes that chars has.
+func stripBytes(s, chars string, left, right bool) string {
+	var unwanted [4]uint64
+	for _, c := range []byte(chars) {
+		unwanted[c/64] |= 1 << (c % 64)
+	}
+	has := func(c byte) bool { return unwanted[c/64]>>(c%64)&1 != 0 }
+	for left && s != "" && has(s[0]) {
+		s = s[1:]
+	}
+	for right && s != "" && has(s[len(s)-1]) {
+		s = s[:len(s)-1]
+	}
+	return s
 }

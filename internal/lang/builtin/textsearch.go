@@ -1,6 +1,7 @@
 package builtin
 
 import (
+	"math"
 	"slices"
 	"strings"
 
@@ -13,12 +14,19 @@ func (k textKind) window(r *value.Run, s string, start, end any) (from, to int, 
 	if !value.Given(start) && !value.Given(end) {
 		return 0, len(s), true
 	}
-	chars := k.chars(r, s)
-	at := span(start, end, chars.Len())
-	if at.Start > at.Stop || value.Given(start) && value.SliceBound(start) > chars.Len() {
+	from, to = 0, math.MaxInt
+	if value.Given(start) {
+		from = value.SliceBound(start)
+	}
+	if value.Given(end) {
+		to = value.SliceBound(end)
+	}
+	chars := k.chars(r, s) // only now, as an __index__ may index other strings
+	n := chars.Len()
+	if from, to = max(from+from>>63&n, 0), min(max(to+to>>63&n, 0), n); from > to {
 		return 0, 0, false
 	}
-	return chars.Offset(at.Start), chars.Offset(at.Stop), true
+	return chars.Offset(from), chars.Offset(to), true
 }
 
 // needle converts what is searched for, which in bytes may be one byte.
@@ -44,7 +52,7 @@ func (k textKind) searchMethods() []*value.Builtin {
 			sub := k.needle(r, a[0])
 			from, to, ok := k.window(r, s, a[1], a[2])
 			if i := index(s[from:to], sub); ok && i >= 0 {
-				return k.chars(r, s).Position(from + i)
+				return r.BoxInt(k.chars(r, s).Position(from + i))
 			} else if !missingOK {
 				value.Raise(value.ValueError, "substring not found")
 			}
@@ -56,7 +64,7 @@ func (k textKind) searchMethods() []*value.Builtin {
 			from, to, ok := k.window(r, s, a[1], a[2])
 			affixes, several := a[0].(value.Tuple)
 			if !several {
-				affixes = a[:1]
+				return has(s[from:to], k.text(r, a[0])) && ok
 			}
 			return slices.ContainsFunc(affixes, func(affix any) bool { return has(s[from:to], k.text(r, affix)) && ok })
 		})
@@ -83,8 +91,7 @@ func (k textKind) replace(r *value.Run, s string, a []any) any {
 		return k.result(r, s)
 	}
 	r.Reserve(n, len(replacement))
-	var b strings.Builder
-	value.GrowText(r, &b, len(s)+n*(len(replacement)-len(old)))
+	data, result := k.blank(r, len(s)+n*(len(replacement)-len(old)))
 	for i := range n {
 		at := 0
 		if old != "" {
@@ -92,10 +99,10 @@ func (k textKind) replace(r *value.Run, s string, a []any) any {
 		} else if i > 0 {
 			_, at = k.first(s)
 		}
-		b.WriteString(s[:at])
-		b.WriteString(replacement)
+		data = data[copy(data, s[:at]):]
+		data = data[copy(data, replacement):]
 		s = s[at+len(old):]
 	}
-	b.WriteString(s)
-	return k.result(r, b.String())
+	copy(data, s)
+	return result
 }

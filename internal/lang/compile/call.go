@@ -29,6 +29,8 @@ func (c *compiler) callExpr(x *syntax.Call, lazy bool) operand {
 		return c.finish(x, start, host.CallSpread, append(operands, c.keywordMappings(x, x.Keywords)...)...)
 	} else if result, ok := c.gathered(x); ok {
 		return result
+	} else if result, ok := c.collected(x); ok {
+		return result
 	} else if result, ok := c.introspection(x); ok {
 		return result
 	} else if c.isSuper(x) {

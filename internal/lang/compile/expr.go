@@ -85,6 +85,9 @@ func (c *compiler) evaluate(x syntax.Expr, lazy bool) operand {
 				return c.finish(x, start, host.ToSet, c.Ref(c.constantSet(items)))
 			}
 		}
+		if x.Kind == syntax.Set && isShort(x.Items) {
+			return c.finish(x, start, host.Set, c.exprs(x.Items)...)
+		}
 		return c.convert(x.Kind, c.list(x, x.Items))
 	case *syntax.DictDisplay:
 		return c.dict(x)
@@ -97,7 +100,7 @@ func (c *compiler) evaluate(x syntax.Expr, lazy bool) operand {
 	case *syntax.Hint:
 		return c.hint(x)
 	case *syntax.FString:
-		return c.finish(x, start, host.Join, c.list(x, x.Parts))
+		return c.fString(x)
 	case *syntax.Field:
 		v, spec := c.expr(x.X), c.Ref("")
 		if x.Spec != nil {
@@ -228,9 +231,29 @@ func (c *compiler) constantSet(items value.Tuple) *value.Set {
 }
 
 func (c *compiler) dict(x *syntax.DictDisplay) operand {
+	if keys := c.constantKeys(x); keys != nil {
+		start := c.mark()
+		return c.finish(x, start, host.DictOf, append([]operand{c.Ref(keys)}, c.exprs(x.Values)...)...)
+	}
 	d := c.finish(x, c.mark(), host.Dict)
 	for i, key := range x.Keys {
 		c.entry(d, key, x.Values[i])
+	}
+	return d
+}
+
+// constantKeys returns a dict of the keys of a short display, if they are distinct constants, or nil.
+func (c *compiler) constantKeys(x *syntax.DictDisplay) *value.Dict {
+	keys, ok := constants(x.Keys...)
+	if !ok || len(keys) == 0 || len(keys) > maxOperands || slices.Contains(x.Keys, nil) {
+		return nil
+	}
+	d := value.NewDict()
+	for _, key := range keys {
+		d.Set(&c.state.Run, key, nil)
+	}
+	if d.Len() < len(keys) {
+		return nil
 	}
 	return d
 }

@@ -8,15 +8,44 @@ import (
 	"github.com/numjit/numjit/internal/lang/value"
 )
 
+// generatorArgument returns the generator expression that is all of a call's arguments, if it can run in this frame.
+func (c *compiler) generatorArgument(call *syntax.Call) *syntax.Comprehension {
+	if len(call.Args) == 1 && len(call.Keywords) == 0 && c.variables == (operand{}) {
+		if x, ok := call.Args[0].(*syntax.Comprehension); ok && x.Kind == syntax.Generator {
+			return x
+		}
+	}
+	return nil
+}
+
+// collected compiles the built-ins that first take all the items of a generator expression, with a comprehension
+// in its place. It reports false for any other call.
+func (c *compiler) collected(call *syntax.Call) (operand, bool) {
+	x, start := c.generatorArgument(call), c.mark()
+	if x == nil {
+		return operand{}, false
+	} else if method, ok := call.Func.(*syntax.Attribute); ok && method.Name == "join" {
+		if v, _ := constant(method.X); value.TypeOf(v) == value.StrType {
+			return c.finish(call, start, host.CallMethod, c.Ref(v), c.site("join"), c.collect(x, syntax.List)), true
+		}
+	}
+	switch name, fn, _ := c.builtin(call.Func); name {
+	case "list":
+		return c.collect(x, syntax.List), true
+	case "set":
+		return c.collect(x, syntax.Set), true
+	case "tuple", "sorted":
+		return c.finish(call, start, host.Call, c.Ref(fn), c.collect(x, syntax.List)), true
+	}
+	return operand{}, false
+}
+
 // gathered compiles sum, min, max, any or all of a generator expression as a plain loop,
 // which can be traced. It reports false for any other call.
 func (c *compiler) gathered(call *syntax.Call) (operand, bool) {
 	name, fn, _ := c.builtin(call.Func)
-	if len(call.Args) != 1 || len(call.Keywords) > 0 || !slices.Contains([]string{"sum", "min", "max", "any", "all"}, name) {
-		return operand{}, false
-	}
-	x, ok := call.Args[0].(*syntax.Comprehension)
-	if !ok || x.Kind != syntax.Generator || c.variables != (operand{}) {
+	x := c.generatorArgument(call)
+	if x == nil || !slices.Contains([]string{"sum", "min", "max", "any", "all"}, name) {
 		return operand{}, false
 	}
 	result := c.temp()

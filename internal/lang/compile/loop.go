@@ -121,17 +121,26 @@ func (c *compiler) comprehension(x *syntax.Comprehension) operand {
 	if x.Kind == syntax.Generator {
 		return c.generatorExpr(x)
 	}
-	result := c.finish(x, c.mark(), either(x.Kind == syntax.Dict, host.Dict, host.List))
+	return c.collect(x, x.Kind)
+}
+
+// collect compiles the loops of x to fill a list, a set or a dict.
+func (c *compiler) collect(x *syntax.Comprehension, kind syntax.Container) operand {
+	start, add := host.List, host.Append
+	if kind == syntax.Set {
+		start, add = host.Set, host.Add
+	}
+	result := c.finish(x, c.mark(), either(kind == syntax.Dict, host.Dict, start))
 	defer c.release(c.mark())
 	c.do(host.Flush) // no virtual array may cross a merge point
 	c.clauses(x, c.source(x.Clauses[0].Iter), func() {
-		if x.Kind == syntax.Dict {
+		if kind == syntax.Dict {
 			c.entry(result, x.Key, x.Item)
 		} else {
-			c.do(host.Append, result, c.expr(x.Item))
+			c.do(add, result, c.expr(x.Item))
 		}
 	})
-	return c.convert(x.Kind, result)
+	return result
 }
 
 // clauses compiles the loops of a comprehension, the first of them over first, around produce.

@@ -19,7 +19,7 @@ func (f *Function) bind(s *State, args []any, kw []value.Keyword) []any {
 		bound = append(bound, value.Absent)
 	}
 	if sig.Rest >= 0 {
-		bound[sig.Rest] = append(value.Tuple{}, args[n:]...)
+		bound[sig.Rest] = value.NewTuple(&s.Run, args[n:]...)
 	} else if len(args) > n {
 		f.refuseExcess(len(args))
 	}

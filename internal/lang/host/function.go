@@ -39,6 +39,9 @@ type Function struct {
 // Type implements value.Object.
 func (f *Function) Type() *value.Type { return value.FunctionType }
 
+// Body implements value.Callee.
+func (f *Function) Body() *jitcode.Code { return f.Code }
+
 // Call implements value.Callable. The tracer inlines it, so nothing follows the call.
 func (f *Function) Call(r *value.Run, args []any, kw []value.Keyword) any {
 	return orPanic(f.Try(r, args, kw))

@@ -1,6 +1,8 @@
 package host
 
 import (
+	"unsafe"
+
 	"github.com/numjit/numjit/internal/lang/value"
 	"github.com/numjit/numjit/internal/vm/jitcode"
 )
@@ -35,7 +37,8 @@ var (
 	// MakeGenerator(code, args...) gives a generator, whose code takes args from %r1 on.
 	MakeGenerator = define("make_generator", func(c *jitcode.Call) any {
 		code := c.R[0].(*jitcode.Code)
-		g := &Generator{Code: code, Saved: make([]value.Field, code.NumSlots()), machine: c.M}
+		g := newGenerator(code.NumSlots())
+		g.Code, g.machine = code, c.M
 		for i := 1; i < len(c.R); i++ {
 			g.Saved[i].Set(c.R[i])
 		}
@@ -90,6 +93,26 @@ var (
 	Result = define("result", func(c *jitcode.Call) any { return value.ResultOf(c.R[0].(value.Iterator)) })
 )
 
+// newGenerator returns one that can keep n registers, in its own allocation if they are few.
+func newGenerator(n int) *Generator {
+	switch {
+	case n <= 13:
+		return withSaved[[13]value.Field](n)
+	case n <= 18:
+		return withSaved[[18]value.Field](n)
+	}
+	return &Generator{Saved: make([]value.Field, n)}
+}
+
+func withSaved[Array any](n int) *Generator {
+	p := new(struct {
+		Generator
+		saved Array
+	})
+	p.Saved = unsafe.Slice((*value.Field)(unsafe.Pointer(&p.saved)), n)
+	return &p.Generator
+}
+
 func scriptForm(it any) any {
 	if scripted, ok := it.(*value.ScriptIterator); ok {
 		return scripted.Object
@@ -113,6 +136,9 @@ func (g *Generator) Type() *value.Type { return GeneratorType }
 // TypeName names the type in the errors of packages that know nothing of scripts.
 func (g *Generator) TypeName() string { return GeneratorType.Name }
 
+// Body implements value.Callee.
+func (g *Generator) Body() *jitcode.Code { return g.Code }
+
 // Next implements value.Iterator.
 func (g *Generator) Next(*value.Run) (any, bool) {
 	if v := g.send(nil); !IsUnbound(v) {
@@ -132,8 +158,11 @@ func (g *Generator) Suspend(f *jitcode.Frame) {
 	StateOf(g.machine).Flush()
 	pc := f.PC + 1
 	for _, slot := range g.Code.Kept(pc) {
-		g.Saved[slot].Bits = f.Regs[slot].Bits
-		g.Saved[slot].Set(f.Regs[slot].Ref)
+		if from, to := &f.Regs[slot], &g.Saved[slot]; from.Ref == nil && to.Ref == nil {
+			to.Bits = from.Bits
+		} else {
+			to.Set(from.Ref)
+		}
 	}
 	g.PC = pc
 }
@@ -183,7 +212,9 @@ func (g *Generator) throw(r *value.Run, e *value.Exception) any {
 
 func (g *Generator) finish(result any) {
 	for i := range g.Saved {
-		g.Saved[i].Set(nil)
+		if g.Saved[i].Ref != nil {
+			g.Saved[i].Set(nil)
+		}
 	}
 	g.PC, g.result = Finished, result
 }

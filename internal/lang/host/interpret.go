@@ -1,6 +1,7 @@
 package host
 
 import (
+	"math"
 	"unsafe"
 
 	"github.com/numjit/numjit/internal/lang/value"
@@ -134,11 +135,11 @@ func (s *State) interpret(f *jitcode.Frame, p *program) (any, *value.Exception) 
 			x, y := o.a.in(regs).Ref, o.b.in(regs).Ref
 			if a, b, ok := both[int](x, y); ok {
 				if sum := a + b; (sum > a) == (b > 0) {
-					result = s.boxInt(sum)
+					result = s.BoxInt(sum)
 					goto store
 				}
 			} else if a, b, ok := floats(x, y); ok {
-				result = s.boxFloat(a + b)
+				result = s.BoxFloat(a + b)
 				goto store
 			}
 			goto overloaded
@@ -146,11 +147,11 @@ func (s *State) interpret(f *jitcode.Frame, p *program) (any, *value.Exception) 
 			x, y := o.a.in(regs).Ref, o.b.in(regs).Ref
 			if a, b, ok := both[int](x, y); ok {
 				if difference := a - b; (difference < a) == (b > 0) {
-					result = s.boxInt(difference)
+					result = s.BoxInt(difference)
 					goto store
 				}
 			} else if a, b, ok := floats(x, y); ok {
-				result = s.boxFloat(a - b)
+				result = s.BoxFloat(a - b)
 				goto store
 			}
 			goto overloaded
@@ -158,11 +159,11 @@ func (s *State) interpret(f *jitcode.Frame, p *program) (any, *value.Exception) 
 			x, y := o.a.in(regs).Ref, o.b.in(regs).Ref
 			if a, b, ok := both[int](x, y); ok {
 				if a == int(int32(a)) && b == int(int32(b)) {
-					result = s.boxInt(a * b)
+					result = s.BoxInt(a * b)
 					goto store
 				}
 			} else if a, b, ok := floats(x, y); ok {
-				result = s.boxFloat(a * b)
+				result = s.BoxFloat(a * b)
 				goto store
 			}
 			goto overloaded
@@ -206,6 +207,11 @@ func (s *State) interpret(f *jitcode.Frame, p *program) (any, *value.Exception) 
 			} else if item := itemAt(x, index); item != nil {
 				result = *item
 				goto store
+			} else if text, ok := x.(string); ok {
+				if i, ok := index.(int); ok && uint(i) < uint(len(text)) && s.Chars(text).IsNarrow() {
+					result = value.BoxText(text[i : i+1])
+					goto store
+				}
 			} else if fn := o.special(x); fn != nil {
 				result, raised = s.invoke(fn, x, 1, o, regs)
 				goto returned
@@ -215,9 +221,50 @@ func (s *State) interpret(f *jitcode.Frame, p *program) (any, *value.Exception) 
 				o = o.next
 				continue
 			}
+		case opSlice:
+			start, okStart := sliceBound(o.a.in(regs).Ref, 0)
+			if stop, ok := sliceBound(o.b.in(regs).Ref, math.MaxInt); ok && okStart {
+				if result, ok = value.Cut(&s.Run, o.next.a.in(regs).Ref, start, stop); ok {
+					o = o.next
+					goto store
+				}
+			}
+		case opIn:
+			if item := o.a.in(regs).Ref; !s.reuser.observing {
+				truth = value.Contains(&s.Run, o.b.in(regs).Ref, item)
+				goto decide
+			}
+		case opList:
+			if !s.reuser.observing {
+				s.Tick()
+				result = value.ListOf(&s.Run, gather(f, o.all, regs).R...)
+				goto store
+			}
+		case opSumStep:
+			if item := o.c.in(regs).Ref; value.IsNumber(item) && value.IsNumber(o.a.in(regs).Ref) {
+				sum := value.Sum{Total: o.a.in(regs).Ref, Lost: o.b.in(regs).Ref.(float64)}
+				sum.Add(&s.Run, item)
+				o.targets[0].in(regs).Ref, o.targets[1].in(regs).Ref, o = sum.Total, s.BoxFloat(sum.Lost), o.ifTrue
+				continue
+			}
+		case opForCount:
+			if start, turn := o.b.in(regs).Ref.(int), int(o.a.in(regs).Bits); start+turn >= start {
+				result = s.BoxInt(start + turn)
+				goto store
+			}
 		case opUnpack:
 			result = o.b.in(regs).Ref
-			if t, ok := result.(value.Tuple); ok && len(t) == int(o.a.in(regs).Bits) {
+			items, isTuple := result.(value.Tuple)
+			if list, ok := result.(*value.List); ok {
+				items = list.Items
+			}
+			if len(items) == len(o.targets) && o.targets != nil {
+				for i, to := range o.targets {
+					to.in(regs).Ref = items[i]
+				}
+				o = o.ifTrue
+				continue
+			} else if isTuple && len(items) == int(o.a.in(regs).Bits) {
 				goto store
 			}
 		case opItem:
@@ -240,7 +287,7 @@ func (s *State) interpret(f *jitcode.Frame, p *program) (any, *value.Exception) 
 		case opForItem:
 			turn, source := o.a.in(regs), o.b.in(regs).Ref
 			if g, ok := source.(value.Range); ok && g.Step == 1 && g.Start+int(turn.Bits) < g.Stop {
-				result = s.boxInt(g.Start + int(turn.Bits))
+				result = s.BoxInt(g.Start + int(turn.Bits))
 			} else if result, raised = s.item(source, int(turn.Bits)); raised != nil {
 				goto raise
 			} else if IsUnbound(result) {
@@ -313,8 +360,10 @@ func (s *State) interpret(f *jitcode.Frame, p *program) (any, *value.Exception) 
 		continue
 
 	overloaded:
-		if fn := o.overload(regs); fn == nil {
+		if fn := o.overload(regs); fn == nil && s.reuser.observing {
 			goto host
+		} else if fn == nil {
+			result = o.operate(&s.Run, o.a.in(regs).Ref, o.b.in(regs).Ref)
 		} else if result, raised = s.invoke(fn, o.a.in(regs).Ref, 1, o, regs); value.IsNotImplemented(result) {
 			result = value.Reflected(&s.Run, o.operator, o.a.in(regs).Ref, jitcode.Escape(o.b.in(regs).Ref))
 		}
@@ -428,4 +477,21 @@ func (s *State) item(source any, turn int) (any, *value.Exception) {
 		return v, nil
 	}
 	return jitcode.Unbound, nil
+}
+
+func sliceBound(x any, missing int) (int, bool) {
+	if n, ok := x.(int); ok {
+		return n, true
+	}
+	return missing, x == nil
+}
+
+// operate is the host function of a binary operator.
+func (o *op) operate(r *value.Run, x, y any) any {
+	if o.inPlace {
+		return value.InPlace(r, o.operator, x, y)
+	} else if o.temp {
+		return value.Binary(r, o.operator|value.Temp, x, y)
+	}
+	return value.Binary(r, o.operator, x, y)
 }

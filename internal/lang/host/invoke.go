@@ -107,12 +107,14 @@ func (s *State) callOther(f *jitcode.Frame, callee any, o *op, regs unsafe.Point
 				value.CheckInit(result)
 				return object, raised, true
 			}
+		} else if c == nil && o.names == nil && !s.reuser.observing {
+			return s.callBuiltin(callee, gather(f, o.args, regs).R, o), nil, true
 		}
 	case *value.Builtin:
 		if o.names != nil {
 			break
 		} else if callee == s.length && len(o.args) == 1 {
-			return s.boxInt(value.Len(&s.Run, o.b.in(regs).Ref)), nil, true
+			return s.BoxInt(value.Len(&s.Run, o.b.in(regs).Ref)), nil, true
 		} else if callee == s.isInstance && len(o.args) == 2 {
 			return value.IsInstance(&s.Run, value.Force(&s.Run, o.b.in(regs).Ref), o.c.in(regs).Ref), nil, true
 		} else if object, a := s.namedAttr(callee, o, regs); a != nil && a.Read == value.ByField {

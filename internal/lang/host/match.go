@@ -17,7 +17,7 @@ var (
 			if len(t) == n {
 				return x
 			}
-		case !derivesFrom(x, "tuple", "list", "range", "memoryview", "ndarray", "deque", "array", "Sequence"):
+		case value.IsNumber(x), !derivesFrom(x, "tuple", "list", "range", "memoryview", "ndarray", "deque", "array", "Sequence"):
 		case star < 0 && value.Len(r, x) == n:
 			return value.Tuple(slices.Clone(value.Unpack(r, x, n)))
 		case star >= 0 && value.Len(r, x) >= n-1:

@@ -104,7 +104,7 @@ var (
 	// List(items...) gives a list.
 	List = define("list", func(c *jitcode.Call) any {
 		run(c).Tick() // so that a loop that only makes lists can catch its MemoryError
-		return value.NewList(slices.Clone(c.R))
+		return value.ListOf(run(c), c.R...)
 	})
 	// Append(list, item) appends.
 	Append = procedure("append", func(c *jitcode.Call) { c.R[0].(*value.List).Append(run(c), c.R[1]) })
@@ -112,8 +112,20 @@ var (
 	Extend = procedure("extend", func(c *jitcode.Call) { c.R[0].(*value.List).Extend(run(c), c.R[1]) })
 	// ToTuple(list) gives a tuple that takes over the list's items.
 	ToTuple = define("to_tuple", func(c *jitcode.Call) any { return value.Tuple(c.R[0].(*value.List).Items) })
+	// Set(items...) gives a set.
+	Set = define("set", func(c *jitcode.Call) any {
+		s := value.NewSet()
+		for _, item := range c.R {
+			s.Add(run(c), item)
+		}
+		return s
+	})
 	// ToSet(iterable) gives a new set of its items.
 	ToSet = define("to_set", func(c *jitcode.Call) any { return value.SetOf(run(c), c.R[0]) })
+	// Add(set, item) is set.add(item).
+	Add = procedure("set_add", func(c *jitcode.Call) { c.R[0].(*value.Set).Add(run(c), c.R[1]) })
+	// DictOf(keys, values...) gives a dict with the keys of another.
+	DictOf = define("dict_of", func(c *jitcode.Call) any { return c.R[0].(*value.Dict).WithValues(run(c), c.R[1:]) })
 	// Dict() gives an empty dict.
 	Dict = define("dict", func(*jitcode.Call) any { return value.NewDict() })
 	// Update(dict, mapping) is dict.update(mapping).
@@ -123,6 +135,8 @@ var (
 		r := borrow(c)
 		if t, ok := c.R[0].(value.Tuple); ok && len(t) == int(c.I[0]) {
 			return c.R[0]
+		} else if l, ok := c.R[0].(*value.List); ok && len(l.Items) == int(c.I[0]) {
+			return value.NewTuple(r, l.Items...)
 		}
 		return value.Tuple(value.Unpack(r, c.R[0], int(c.I[0])))
 	})
@@ -135,31 +149,21 @@ var (
 		borrow(c)
 		return c.R[0].(value.Tuple)[c.I[0]]
 	})
-	// Format(x, spec, #conversion) gives the text of a field of an f-string.
+	// Format(x, spec, #conversion) gives the text of a field of an f-string whose specification is computed.
 	Format = define("format", func(c *jitcode.Call) any {
 		r, x := borrow(c), c.R[0]
-		switch c.I[0] {
-		case 'r':
-			x = value.Repr(r, x)
-		case 's':
-			x = value.Str(r, x)
-		case 'a':
-			x = value.ASCII(r, x)
+		if c.I[0] != 0 {
+			x = value.Convert(r, x, byte(c.I[0]))
 		}
 		return r.BoxText(value.Format(r, x, c.R[1].(string)))
 	})
-	// Join(list) gives the strings of a list as one.
-	Join = define("join", func(c *jitcode.Call) any {
-		parts, size := c.R[0].(*value.List).Items, 0
-		for _, part := range parts {
-			size += len(part.(string))
+	// Fill(values..., template) gives the text of an f-string.
+	Fill = define("format", func(c *jitcode.Call) any {
+		s, last := StateOf(c.M), len(c.R)-1
+		if s.reuser.inCall {
+			s.reuser.borrows = !slices.ContainsFunc(c.R[:last], func(x any) bool { return !value.IsTransparent(x) })
 		}
-		var text strings.Builder
-		value.GrowText(run(c), &text, size)
-		for _, part := range parts {
-			text.WriteString(part.(string))
-		}
-		return run(c).BoxText(text.String())
+		return c.R[last].(*value.Template).Fill(&s.Run, c.R[:last])
 	})
 )
 
@@ -215,7 +219,7 @@ var (
 	SumStep = define("sum_step", func(c *jitcode.Call) any {
 		s := value.Sum{Total: c.R[0], Lost: c.R[1].(float64)}
 		s.Add(borrow(c), c.R[2])
-		return value.Tuple{s.Total, s.Lost}
+		return value.NewTuple(run(c), s.Total, run(c).BoxFloat(s.Lost))
 	})
 	// SumEnd(total, lost) gives the sum.
 	SumEnd = define("sum_end", func(c *jitcode.Call) any { return value.Sum{Total: c.R[0], Lost: c.R[1].(float64)}.Result() })
@@ -224,9 +228,14 @@ var (
 func item(r *value.Run, prepared any, turn int) (any, bool) {
 	switch seq := prepared.(type) {
 	case value.Range:
-		return seq.At(turn), turn < seq.Len()
+		return r.BoxInt(seq.At(turn)), turn < seq.Len()
 	case string:
-		return seq[turn:min(turn+1, len(seq))], turn < len(seq)
+		return r.BoxText(seq[turn:min(turn+1, len(seq))]), turn < len(seq)
+	case value.Tuple:
+		if turn < len(seq) {
+			return seq[turn], true
+		}
+		return nil, false
 	case value.Iterator:
 		return seq.Next(r)
 	}

@@ -47,6 +47,11 @@ const (
 
 	opGetItem
 	opSetItem
+	opSlice
+	opIn
+	opList
+	opSumStep
+	opForCount
 	opUnpack
 	opItem
 	opTuple
@@ -98,6 +103,7 @@ type op struct {
 	// item is where a for loop's item goes, if the op does the whole step.
 	item register
 
+	targets []register // see absorbItems
 	site    *value.Site
 	args    []operand // of a call
 	names   []string  // of its keywords
@@ -133,7 +139,7 @@ func decode(code *jitcode.Code) *program {
 		}
 	}
 	for pc := range p.ops {
-		p.ops[pc].absorb()
+		p.ops[pc].absorb(code)
 	}
 	return p
 }
@@ -214,6 +220,7 @@ func init() {
 	specialisations = map[*jitcode.Func]specialisation{}
 	for f, kind := range map[*jitcode.Func]opKind{
 		FreeCell: opFreeCell, Flush: opFlush, Is: opIs, Truth: opTruth, Not: opNot,
+		Slice: opSlice, In: opIn, List: opList, SumStep: opSumStep, ForCount: opForCount,
 		GetItem: opGetItem, SetItem: opSetItem, Unpack: opUnpack, Item: opItem, Tuple: opTuple, Append: opAppend, Send: opSend, ForItem: opForItem,
 		GetAttr: opGetAttr, SetAttr: opSetAttr, Call: opCall, CallTemp: opCall, CallKeywords: opCallKeywords, CallKeywordsTemp: opCallKeywords,
 		CallMethod: opCallMethod, CallMethodTemp: opCallMethod, CallSuper: opCallSuper,
@@ -287,13 +294,23 @@ func (o *op) truthBranches() (ifTrue, ifFalse *op) {
 }
 
 // absorb lets the op skip what follows it. The compiler uses the integer of a truth test for nothing but the jump.
-func (o *op) absorb() {
+func (o *op) absorb(code *jitcode.Code) {
 	switch next := o.next; o.kind {
 	case opTruth:
 		if o.ifTrue, o.ifFalse = o.truthBranches(); o.ifFalse == nil {
 			o.kind = opHost
 		}
-	case opCompare, opIs, opNot:
+	case opSlice:
+		if !next.isGetItemBy(o.dest) || o.c.constant == nil || o.c.constant.Ref != nil || next.dest != o.dest && next.isLiveAfter(code, o) {
+			o.kind = opHost
+		}
+	case opUnpack:
+		o.absorbItems(code, int(o.a.constant.Bits))
+	case opSumStep:
+		if o.absorbItems(code, 2); o.targets == nil {
+			o.kind = opHost
+		}
+	case opCompare, opIs, opNot, opIn:
 		if o.ifTrue, o.ifFalse = next, next; next.tests(opTruth, o.dest) {
 			if ifTrue, ifFalse := next.truthBranches(); ifFalse != nil {
 				o.ifTrue, o.ifFalse = ifTrue, ifFalse
@@ -320,5 +337,30 @@ func (o *op) absorbStep(test *op) {
 		if store := o.ifTrue; store.tests(opCopy, o.dest) {
 			o.item, o.ifTrue = store.dest, store.next
 		}
+	}
+}
+
+func (o *op) isGetItemBy(index register) bool {
+	return o != nil && o.kind == opGetItem && o.b == operand{register: index} && o.a != o.b
+}
+
+// isLiveAfter reports whether the result of another op is needed after o.
+func (o *op) isLiveAfter(code *jitcode.Code, other *op) bool {
+	return code.Live(o.pc + 1).Has(int(other.instr.Dest))
+}
+
+// absorbItems lets an op that gives a tuple put its n items straight in the registers that take them. Its ifTrue then follows those.
+func (o *op) absorbItems(code *jitcode.Code, n int) {
+	var targets []register
+	last := o
+	for k := range n {
+		last = last.next
+		if last == nil || last.kind != opItem || last.b != (operand{register: o.dest}) || last.a.constant.Bits != uint64(k) || last.dest == o.dest {
+			return
+		}
+		targets = append(targets, last.dest)
+	}
+	if n > 0 && !last.isLiveAfter(code, o) {
+		o.targets, o.ifTrue = targets, last.next
 	}
 }

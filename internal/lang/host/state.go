@@ -32,7 +32,6 @@ type State struct {
 	// leave one unbound that only carries a value to a later statement.
 	DropVariables bool
 
-	boxes
 	length, isInstance, hasAttr, getAttr *value.Builtin // which the interpreter knows
 	positional                           []any          // the arguments of a call, as they are given
 	keywords                             []value.Keyword

@@ -193,6 +193,7 @@ func (s *Session) describe(ctx context.Context, raised *value.Exception, sites [
 }
 
 func frames(stack []jitcode.Site) []Frame {
+	stack = value.WithoutDrivers(stack)
 	frames, seen := make([]Frame, len(stack)), map[jitcode.Site]Frame{}
 	for i, site := range stack {
 		frame, ok := seen[site]

@@ -142,7 +142,9 @@ func (s *Session) supply(main *value.Module, config Config) {
 	s.state.Install(&s.machine)
 	r.NoClasses = jitcode.NewGlobal("__no_classes__", nil)
 	r.Import = func(name string) any { return l.Import(name, nil) }
-	r.Modules.Set(r, main.Name, main)
+	if r.Modules.Set(r, main.Name, main); config.JIT != JITOff {
+		r.NewDriver = l.newDriver
+	}
 }
 
 // Locate says which file the program is, so that it has a __file__ and imports the modules beside it.

@@ -44,6 +44,8 @@ func describeConstant(x any) string {
 		return "def " + strings.Trim(x.Code.Name, "<>")
 	case *value.Site:
 		return "attribute " + x.Name
+	case *value.Template:
+		return "template"
 	case *value.Namespace:
 		return "globals"
 	case *host.KeywordNames:

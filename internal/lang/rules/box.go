@@ -14,6 +14,12 @@ import (
 	"github.com/numjit/numjit/internal/vm/tracer"
 )
 
+func plainBox(name string, box func(a, b, c uint64) any, part ir.Type) *tracer.Box {
+	b := pythonBox(name, box, part)
+	b.Plain = part
+	return b
+}
+
 func pythonBox(name string, box func(a, b, c uint64) any, parts ...ir.Type) *tracer.Box {
 	return &tracer.Box{Name: name, Format: jitcode.Format{Box: box}, Parts: parts}
 }
@@ -21,9 +27,9 @@ func pythonBox(name string, box func(a, b, c uint64) any, parts ...ir.Type) *tra
 // Python's own numbers, and its ranges. A natural is an int that may be 2^63 or more.
 var (
 	boolBox    = pythonBox("bool", func(a, _, _ uint64) any { return uint8(a) != 0 }, ir.Bool)
-	intBox     = pythonBox("int", func(a, _, _ uint64) any { return int(a) }, ir.I64)
+	intBox     = plainBox("int", func(a, _, _ uint64) any { return int(a) }, ir.I64)
 	naturalBox = &tracer.Box{Name: "int", Format: jitcode.Format{Box: func(a, _, _ uint64) any { return value.FromUint(a) }}, Parts: []ir.Type{ir.U64}}
-	floatBox   = pythonBox("float", func(a, _, _ uint64) any { return math.Float64frombits(a) }, ir.F64)
+	floatBox   = plainBox("float", func(a, _, _ uint64) any { return math.Float64frombits(a) }, ir.F64)
 	complexBox = pythonBox("complex", func(a, b, _ uint64) any {
 		return complex(math.Float64frombits(a), math.Float64frombits(b))
 	}, ir.F64, ir.F64)

@@ -23,7 +23,7 @@ func callRule(r recorder, args []val) val {
 			r.Constant(args[0])
 			return row.call(r, args[1:], nil)
 		}
-		if r.IsConst(args[0].Word) || r.isLibrary(r.Object(args[0])) {
+		if fn := r.Object(args[0]); r.IsConst(args[0].Word) || r.isLibrary(fn) || atomFunctions()[fn] || fn == value.ListType || fn == value.SetType || fn == value.DictType {
 			return r.callLibrary(r.Constant(args[0]), args[1:])
 		}
 	}
@@ -65,9 +65,11 @@ func (r recorder) callLibrary(fn any, args []val) val {
 		return nil
 	}
 	if !r.isLibrary(fn) {
-		return nil
+		return r.callInGo(fn, args)
 	}
 	if v := r.onNumbers(fn, args); v != nil {
+		return v
+	} else if v := r.callInGo(fn, args); v != nil {
 		return v
 	}
 	if v := r.callFunction(fn, args, nil); v != nil {

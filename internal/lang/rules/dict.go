@@ -5,21 +5,22 @@ import (
 	"slices"
 
 	"github.com/numjit/numjit/internal/jit/ir"
+	"github.com/numjit/numjit/internal/lang/host"
 	"github.com/numjit/numjit/internal/lang/value"
 	"github.com/numjit/numjit/internal/vm/jitcode"
 	"github.com/numjit/numjit/internal/vm/tracer"
 )
 
-// Native code finds and adds the keys that fit in a word, just as value.Dict does. Go removes them, and grows the table.
+// Native code finds and adds the keys that fit in a word, and tuples of such keys, just as value.Dict does. Go removes them, and grows the table.
 
 // A search is the outcome of looking for a key.
 type search struct {
 	found ir.Ref
 	entry tracer.Pointer
 
-	dict       tracer.Pointer
-	word, kind ir.Ref
-	end        ir.Ref // where it ended, modulo the number of slots
+	dict             tracer.Pointer
+	word, kind, hash ir.Ref
+	end              ir.Ref // where it ended, modulo the number of slots
 }
 
 // A cachedSearch is reused, as in d[k] += 1, until a call or a loop comes between.
@@ -47,8 +48,8 @@ func (r recorder) plainKey(v val) val {
 }
 
 // findText(dict, key) gives the position of a string that is too long for a word.
-var findText = &jitcode.Func{Name: "find_key", Call: func(c *jitcode.Call) jitcode.Value {
-	return jitcode.IntValue(int64(c.R[0].(*value.Dict).PositionOfText(c.R[1].(string))))
+var findText = &jitcode.Func{Name: "find_key", Reach: jitcode.Operands, Call: func(c *jitcode.Call) jitcode.Value {
+	return jitcode.IntValue(int64(c.R[0].(*value.Dict).PositionOfText(&host.StateOf(c.M).Run, c.R[1].(string))))
 }}
 
 func (r recorder) searchText(container, key val) search {
@@ -97,10 +98,14 @@ func (r recorder) search(container val, indices []val) (s search, ok bool) {
 		return s, false
 	}
 	last, operands := &r.lastSearch, append([]val{container}, indices...)
-	if last.epoch == r.Epoch() && slices.EqualFunc(last.operands, operands, val.Same) {
+	if last.epoch == r.Epoch() && slices.EqualFunc(last.operands, operands, func(a, b val) bool { return a == b || a.Same(b) }) {
 		return last.search, true
 	}
 	dict := r.GuardClass(container)
+	if r.Holds(r.Read(ir.Bool, dict, value.ByHashOffset, listMemory)) {
+		r.Because("the dict has met a key with its own __eq__")
+		return s, false
+	}
 	word, kind, ok := r.wordKey(indices)
 	if _, isText := r.object(indices[0]).(string); !ok && isText && len(indices) == 1 {
 		s = r.searchText(container, indices[0])
@@ -108,6 +113,16 @@ func (r recorder) search(container val, indices []val) (s search, ok bool) {
 		return s, true
 	}
 	size, zero, one := r.Read(ir.I64, dict, value.SlotsOffset+lengthOffset, listMemory), r.Int(0), r.Int(1)
+	// A key that fits in a word is known by that, and a tuple first by its hash.
+	var hash, mark ir.Ref
+	var tuple val
+	markOffset := value.EntryWordOffset
+	if ok {
+		hash, mark = r.scramble(word), word
+	} else if tuple = r.tupleKey(indices); tuple != nil {
+		hash, ok = r.scatter(tuple, maxCompared)
+		word, kind, mark, markOffset = zero, zero, hash, value.EntryHashOffset
+	}
 	if !ok || r.Holds(r.Op(ir.Eq, size, zero)) {
 		return s, false
 	}
@@ -120,17 +135,64 @@ func (r recorder) search(container val, indices []val) (s search, ok bool) {
 	}
 	misses := func(v []ir.Ref) ir.Ref {
 		slot, entry := look(v[0])
-		difference := r.Op(ir.Or, r.Op(ir.Xor, r.Read(ir.I64, entry, value.EntryWordOffset, listMemory), word),
+		difference := r.Op(ir.Or, r.Op(ir.Xor, r.Read(ir.I64, entry, markOffset, listMemory), mark),
 			r.Op(ir.Xor, r.Convert(r.Read(ir.U8, entry, value.EntryKindOffset, listMemory), ir.I64), kind))
 		return r.Op(ir.Or, r.Op(ir.Lt, slot, zero), r.Op(ir.And, r.Op(ir.Lt, zero, slot), r.Op(ir.Ne, difference, zero)))
 	}
 	r.Region(func() {
-		at := r.While([]ir.Ref{r.scramble(word)}, misses, func(v []ir.Ref) []ir.Ref { return []ir.Ref{r.Op(ir.Add, v[0], one)} })
+		at := r.While([]ir.Ref{hash}, misses, func(v []ir.Ref) []ir.Ref { return []ir.Ref{r.Op(ir.Add, v[0], one)} })
 		slot, entry := look(at[0])
-		s = search{r.Op(ir.Ne, slot, zero), entry, dict, word, kind, at[0]}
+		s = search{r.Op(ir.Ne, slot, zero), entry, dict, word, kind, hash, at[0]}
 	})
+	if tuple != nil && r.Holds(s.found) {
+		if equal, ok := r.compareItems(value.Eq, r.Load(s.entry, value.EntryKeyOffset, listMemory), tuple, maxCompared); !ok || !r.Holds(equal) {
+			return s, false
+		}
+	}
 	*last = cachedSearch{s, r.Epoch(), operands}
 	return s, true
+}
+
+// tupleKey returns a subscript if it is a tuple, or nil. It takes a pair only if that cannot fit in a word.
+func (r recorder) tupleKey(indices []val) val {
+	key := r.key(indices)
+	if key == nil {
+		return nil
+	}
+	key = r.plainKey(key)
+	items := r.smallTuple(key)
+	if items == nil || len(items) == 2 && r.isNumber(r.plainKey(items[0])) && r.isNumber(r.plainKey(items[1])) {
+		return nil
+	}
+	return key
+}
+
+// scatter follows the function of that name in package value, under guards.
+func (r recorder) scatter(v val, depth int) (ir.Ref, bool) {
+	if address, ok := r.identity(v); ok {
+		return r.scramble(address), true
+	}
+	v = r.plainKey(v)
+	if n, ok := r.index(v); ok {
+		return r.scramble(n), true
+	} else if _, ok := r.object(v).(string); ok {
+		if word, _, ok := r.textKey(v); ok {
+			return r.Op(ir.Add, r.scramble(word), r.bytes(v).length), true
+		}
+	}
+	items := r.smallTuple(v)
+	if items == nil || depth == 0 {
+		return 0, false
+	}
+	h := r.Int(len(items))
+	for _, item := range items {
+		own, ok := r.scatter(item, depth-1)
+		if !ok {
+			return 0, false
+		}
+		h = r.Op(ir.Add, r.scramble(h), own)
+	}
+	return h, true
 }
 
 func (r recorder) scramble(word ir.Ref) ir.Ref {
@@ -201,7 +263,7 @@ func (r recorder) insert(s search, key, item val) val {
 	slot := tracer.Pointer{Base: r.Read(ir.U64, s.dict, value.SlotsOffset, listMemory), Index: r.Op(ir.Mul, r.Op(ir.And, s.end, r.Op(ir.Sub, size, r.Int(1))), r.Int(4))}
 	r.Store(entry, value.EntryKeyOffset, key, listMemory)
 	r.Store(entry, value.EntryValueOffset, item, listMemory)
-	r.Write(entry, value.EntryHashOffset, r.scramble(s.word), listMemory)
+	r.Write(entry, value.EntryHashOffset, s.hash, listMemory)
 	r.Write(entry, value.EntryWordOffset, s.word, listMemory)
 	r.Write(entry, value.EntryKindOffset, r.Convert(s.kind, ir.U8), listMemory)
 	r.Write(entry, value.EntryDeletedOffset, r.Bool(false), listMemory)

@@ -71,12 +71,14 @@ func (r recorder) Call(fn *jitcode.Func, writes ir.MemorySet, args ...val) val {
 // inspected returns the operands whose special methods the host function may call.
 func (r recorder) inspected() []val {
 	switch r.fn {
-	case host.Is, host.Flush, host.List, host.Tuple, host.Slice, host.Item, host.Dict, host.Join, host.MakeFunction:
+	case host.Is, host.Flush, host.List, host.Tuple, host.Slice, host.Item, host.Dict, host.MakeFunction:
 		return nil
 	case host.Truth, host.Not, host.GetItem:
 		if r.isContainer(r.args[0]) {
 			return r.args[1:]
 		}
+	case host.Fill:
+		return r.args[:len(r.args)-1]
 	case host.Format:
 		return r.args[:1]
 	}

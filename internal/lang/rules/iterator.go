@@ -27,11 +27,11 @@ func newIteratorKind(kind *iteratorKind, build func(source any, n func(i int) in
 	return kind
 }
 
-// The ints of an iterator over a dict. The others have only the first.
+// The ints of an iterator over a dict. One over a set has the first two, and the others only the first.
 const (
 	iteratorIndex = iota
-	iteratorStep
 	iteratorSize
+	iteratorStep
 	iteratorPart
 )
 
@@ -40,8 +40,8 @@ var (
 		sample: (*value.DictIter)(nil), next: iterator.nextInDict,
 		source: func(r recorder, p tracer.Pointer) val { return r.dictAt(p, unsafe.Offsetof(value.DictIter{}.Dict)) },
 		ints: []uintptr{
-			unsafe.Offsetof(value.DictIter{}.Index), unsafe.Offsetof(value.DictIter{}.Step),
-			unsafe.Offsetof(value.DictIter{}.Size), unsafe.Offsetof(value.DictIter{}.Part),
+			unsafe.Offsetof(value.DictIter{}.Index), unsafe.Offsetof(value.DictIter{}.Size),
+			unsafe.Offsetof(value.DictIter{}.Step), unsafe.Offsetof(value.DictIter{}.Part),
 		},
 	}, func(dict any, n func(int) int) any {
 		return &value.DictIter{Dict: dict.(*value.Dict), Index: n(iteratorIndex), Step: n(iteratorStep), Size: n(iteratorSize), Part: value.DictPart(n(iteratorPart))}
@@ -58,6 +58,15 @@ var (
 			return r.ReadRef(p, unsafe.Offsetof(value.Reversed{}.Seq), ir.Immutable)
 		},
 	}, func(sequence any, n func(int) int) any { return &value.Reversed{Seq: sequence, Left: n(iteratorIndex)} })
+
+	setIterator = newIteratorKind(&iteratorKind{
+		sample: (*value.SetIter)(nil), next: iterator.nextInSet, ints: []uintptr{unsafe.Offsetof(value.SetIter{}.Index), unsafe.Offsetof(value.SetIter{}.Size)},
+		source: func(r recorder, p tracer.Pointer) val {
+			return r.RefTo(r.Read(ir.U64, p, unsafe.Offsetof(value.SetIter{}.Set), ir.Immutable), (*value.Set)(nil))
+		},
+	}, func(set any, n func(int) int) any {
+		return &value.SetIter{Set: set.(*value.Set), Index: n(iteratorIndex), Size: n(iteratorSize)}
+	})
 
 	// dictView has the dict and the part as its fields.
 	dictView = &tracer.VirtualType{Name: "dict view", Identity: true, Make: func(f []jitcode.Value) any {
@@ -89,7 +98,7 @@ type iterator struct {
 }
 
 func (r recorder) iterator(v val) (it iterator, ok bool) {
-	for _, kind := range []*iteratorKind{dictIterator, sequenceIterator, reverseIterator} {
+	for _, kind := range []*iteratorKind{dictIterator, sequenceIterator, reverseIterator, setIterator} {
 		if v.Type == kind.VirtualType {
 			return iterator{recorder: r, kind: kind, self: v, source: v.Fields[0]}, true
 		} else if jitcode.WordsOf(r.object(v)).Type == jitcode.WordsOf(kind.sample).Type {
@@ -187,6 +196,32 @@ func (it iterator) nextInDict() val {
 	return item
 }
 
+func (it iterator) nextInSet() val {
+	r, set := it.recorder, it.GuardClass(it.source)
+	slots, n := r.Read(ir.U64, set, value.SetSlotsOffset, listMemory), r.Read(ir.I64, set, value.SetSlotsOffset+lengthOffset, listMemory)
+	if !r.Holds(r.Op(ir.Eq, it.get(iteratorSize), r.Read(ir.I64, set, value.SetCountOffset, listMemory))) {
+		return nil
+	}
+	i, last := []ir.Ref{it.get(iteratorIndex)}, r.Op(ir.Sub, n, r.Int(1))
+	if !r.Holds(r.Below(i[0], n)) {
+		return r.Ref(jitcode.Unbound)
+	}
+	at := func(i ir.Ref) tracer.Pointer {
+		return tracer.Pointer{Base: slots, Index: r.Op(ir.Mul, i, r.Int(int(value.SetSlotStride)))}
+	}
+	isLive := func(i ir.Ref) ir.Ref { return r.Read(ir.Bool, at(i), value.SetLiveOffset, listMemory) }
+	r.Region(func() {
+		i = r.While(i, func(v []ir.Ref) ir.Ref { return r.Op(ir.And, r.Op(ir.Lt, v[0], last), r.Op(ir.Not, isLive(v[0]))) },
+			func(v []ir.Ref) []ir.Ref { return []ir.Ref{r.Op(ir.Add, v[0], r.Int(1))} })
+	})
+	if !r.Holds(isLive(i[0])) {
+		return r.Ref(jitcode.Unbound)
+	}
+	item := r.Load(at(i[0]), 0, listMemory)
+	it.set(iteratorIndex, r.Op(ir.Add, i[0], r.Int(1)))
+	return item
+}
+
 // viewOf is dict.keys(), values() or items().
 func (r recorder) viewOf(dict val, name string) val {
 	part := slices.Index([]string{value.DictKeys: "keys", value.DictValues: "values", value.DictItems: "items"}, name)
@@ -197,7 +232,7 @@ func (r recorder) viewOf(dict val, name string) val {
 	return tracer.Virtual(dictView, dict, tracer.Scalar(r.Int(part)))
 }
 
-// iterate is iter(v), for a dict, a view of one, a list, a tuple or an iterator.
+// iterate is iter(v), for a dict, a view of one, a set, a list, a tuple or an iterator.
 func (r recorder) iterate(v val) val {
 	part := r.Int(int(value.DictKeys))
 	if _, isDict := r.object(v).(*value.Dict); v.Type == dictView {
@@ -206,11 +241,14 @@ func (r recorder) iterate(v val) val {
 		return r.sameClass(v)
 	} else if r.isListOrTuple(v) {
 		return sequenceIterator.start(r.sameClass(v), r.Int(0))
+	} else if _, isSet := r.object(v).(*value.Set); isSet {
+		n, _ := r.size(v)
+		return setIterator.start(v, r.Int(0), n)
 	} else if !isDict {
 		return nil
 	}
 	read := func(offset uintptr) ir.Ref { return r.Read(ir.I64, r.GuardClass(v), offset, listMemory) }
-	return dictIterator.start(v, read(value.FirstOffset), r.Int(1), read(value.CountOffset), part)
+	return dictIterator.start(v, read(value.FirstOffset), read(value.CountOffset), r.Int(1), part)
 }
 
 // sameClass returns v, under a guard on its Go type if it is real.

@@ -59,7 +59,7 @@ func (r recorder) setListItem(self val, i ir.Ref, item val) val {
 }
 
 // growList(list) makes room for another item.
-var growList = &jitcode.Func{Name: "grow_list", Call: func(c *jitcode.Call) jitcode.Value {
+var growList = &jitcode.Func{Name: "grow_list", Reach: jitcode.Containers, Call: func(c *jitcode.Call) jitcode.Value {
 	c.R[0].(*value.List).Expand(&host.StateOf(c.M).Run)
 	return jitcode.Value{}
 }}

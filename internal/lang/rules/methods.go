@@ -47,6 +47,9 @@ func callMethod(r recorder, args []val) val {
 			return v
 		}
 	}
+	if v := r.atomMethod(args[0], name, args[2:]); v != nil {
+		return v
+	}
 	if args[0].Type == r.list || args[0].Type == r.emptyDict {
 		r.Force(args[0])
 	}

@@ -60,7 +60,7 @@ var objectRules = sync.OnceValue(func() map[*jitcode.Func]rule {
 		host.MakeFunction:  makeFunction,
 		host.ForReversed:   func(r recorder, args []val) val { return r.reverse(args[1]) },
 		host.LoadName:      func(r recorder, args []val) val { return r.dictItem(args[0], args[1:], r.Ref(jitcode.Unbound)) },
-		host.MakeGenerator: func(r recorder, _ []val) val { return r.call(0) },
+		host.MakeGenerator: func(r recorder, _ []val) val { return r.within(jitcode.Containers) },
 		host.Finish:        func(r recorder, _ []val) val { return r.call(fieldMemories) },
 	}
 	for op := range value.NumOps {

@@ -47,8 +47,16 @@ type Runtime struct {
 func New(m *jitcode.Machine) *Runtime {
 	rt := &Runtime{machine: m, run: &host.StateOf(m).Run, boundMethods: map[string]*tracer.VirtualType{}}
 	rt.arrayRuntime = arrays.NewRuntime(func() *core.Env { return rt.run.Env }, bufferMemory)
-	rt.tuple = &tracer.VirtualType{Name: "tuple", Identity: true, Make: func(f []jitcode.Value) any { return value.Tuple(rt.allocItems(f)) }}
-	rt.list = &tracer.VirtualType{Name: "list", Identity: true, Make: func(f []jitcode.Value) any { return value.NewList(rt.allocItems(f)) }}
+	rt.tuple = &tracer.VirtualType{Name: "tuple", Identity: true, Make: func(f []jitcode.Value) any {
+		items, tuple := value.BlankTuple(rt.run, len(f))
+		copyRefs(items, f)
+		return tuple
+	}}
+	rt.list = &tracer.VirtualType{Name: "list", Identity: true, Make: func(f []jitcode.Value) any {
+		l := rt.blankList(len(f))
+		copyRefs(l.Items, f)
+		return l
+	}}
 	rt.tuple.Allocate, rt.list.Allocate = rt.allocator(recorder.allocateSequence), rt.allocator(recorder.allocateSequence)
 	rt.objects = newObjects()
 	rt.slice = &tracer.VirtualType{Name: "slice", Make: func(f []jitcode.Value) any {
@@ -57,13 +65,10 @@ func New(m *jitcode.Machine) *Runtime {
 	return rt
 }
 
-// allocItems returns references in a new slice.
-func (rt *Runtime) allocItems(fields []jitcode.Value) []any {
-	items := make([]any, len(fields))
-	for i, f := range fields {
-		items[i] = f.Ref
+func copyRefs(items []any, fields []jitcode.Value) {
+	for i := range fields {
+		items[i] = fields[i].Ref
 	}
-	return items
 }
 
 // A recorder records one call of a host function.
@@ -114,7 +119,7 @@ func orResidual(body rule) rule {
 var table = sync.OnceValue(func() map[*jitcode.Func]rule {
 	t := map[*jitcode.Func]rule{
 		host.Truth: orResidual(truthRule), host.Not: orResidual(notRule), host.Is: orResidual(isRule), host.In: inRule,
-		host.Flush: orResidual(flushRule), host.GetAttr: orResidual(getAttr), host.GetItem: orResidual(getItem), host.SetItem: setItem,
+		host.Flush: orResidual(flushRule), host.GetAttr: orResidual(getAttr), host.GetItem: orResidual(subscriptRule), host.SetItem: setItem,
 		host.List: orResidual(makeList), host.Slice: orResidual(makeSlice), host.Tuple: orResidual(makeTuple), host.Unpack: unpack, host.Item: orResidual(unpacked),
 		host.ForPrepare: forPrepare, host.ForItem: forItem, host.ForStart: orResidual(forStart), host.ForCount: orResidual(forCount),
 		host.Call: callRule, host.CallTemp: callRule, host.CallMethod: callMethod, host.CallMethodTemp: callMethod,
@@ -122,12 +127,18 @@ var table = sync.OnceValue(func() map[*jitcode.Func]rule {
 		host.ForReversed: forReversed, host.SumStep: orResidual(sumStep), host.SumEnd: orResidual(sumEnd),
 		host.Append: appendRule, host.Dict: func(r recorder, _ []val) val { return tracer.Virtual(r.emptyDict) },
 	}
-	for _, fn := range []*jitcode.Func{host.Format, host.Join, host.MakeFunction} {
+	t[host.Fill], t[host.MatchSequence], t[host.MatchClass] = orResidual(fill), matchSequence, matchClass
+	t[host.DictOf] = func(r recorder, _ []val) val { return r.within(jitcode.Containers) }
+	t[host.Set], t[host.Add] = orResidual(makeSet), addToSet
+	for _, fn := range []*jitcode.Func{host.Format, host.MakeFunction} {
 		t[fn] = orResidual(nil)
 	}
 	for op := range value.NumOps {
 		binary := orResidual(func(r recorder, args []val) val {
-			return r.operate(op, args[0], args[1])
+			if v := r.operate(op, args[0], args[1]); v != nil {
+				return v
+			}
+			return r.operateInGo(op, args[0], args[1])
 		})
 		unary := orResidual(func(r recorder, args []val) val { return r.unary(op, args[0]) })
 		t[host.Binary[op]], t[host.BinaryTemp[op]], t[host.Unary[op]], t[host.UnaryTemp[op]] = binary, binary, unary, unary

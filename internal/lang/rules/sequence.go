@@ -124,6 +124,14 @@ func (r recorder) splitIndices(indices []val) []val {
 	return indices
 }
 
+// subscriptRule is host.GetItem.
+func subscriptRule(r recorder, args []val) val {
+	if v := getItem(r, args); v != nil || len(args) != 2 {
+		return v
+	}
+	return r.itemInGo(args[0], args[1])
+}
+
 func getItem(r recorder, args []val) val {
 	if _, ok := r.object(args[0]).(*value.Dict); ok {
 		return r.dictItem(args[0], args[1:], nil)
@@ -289,6 +297,8 @@ func (r recorder) isIn(item, container val) val {
 
 func inRule(r recorder, args []val) val {
 	if v := r.isIn(args[0], args[1]); v != nil {
+		return v
+	} else if v := r.inText(args[0], args[1]); v != nil {
 		return v
 	}
 	switch r.object(args[1]).(type) {

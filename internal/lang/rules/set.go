@@ -3,6 +3,7 @@ package rules
 import (
 	"github.com/numjit/numjit/internal/jit/ir"
 	"github.com/numjit/numjit/internal/lang/value"
+	"github.com/numjit/numjit/internal/vm/jitcode"
 	"github.com/numjit/numjit/internal/vm/tracer"
 )
 
@@ -130,4 +131,18 @@ func (r recorder) setMethod(set val, name string, item val) val {
 		r.increase(s.set, value.SetCountOffset, r.Int(1))
 	}
 	return r.Ref(nil)
+}
+
+func makeSet(r recorder, items []val) val {
+	if r.areInert(items...) {
+		return r.within(jitcode.Operands)
+	}
+	return nil
+}
+
+func addToSet(r recorder, args []val) val {
+	if v := r.setMethod(args[0], "add", args[1]); v != nil {
+		return v
+	}
+	return r.call(r.unlessHooked(writesElements|1<<listMemory, args[1]))
 }

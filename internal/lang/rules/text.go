@@ -11,16 +11,8 @@ import (
 	"github.com/numjit/numjit/internal/vm/tracer"
 )
 
-// letters holds each string of one ASCII character, so that indexing a string allocates nothing.
-var letters = func() (all [utf8.RuneSelf]string) {
-	for c := range all {
-		all[c] = string(rune(c))
-	}
-	return all
-}()
-
-var isASCII = &jitcode.Func{Name: "is_ascii", Call: func(c *jitcode.Call) jitcode.Value {
-	return jitcode.BoolValue(value.Len(&host.StateOf(c.M).Run, c.R[0]) == len(c.R[0].(string)))
+var isASCII = &jitcode.Func{Name: "is_ascii", Reach: jitcode.Operands, Call: func(c *jitcode.Call) jitcode.Value {
+	return jitcode.BoolValue(host.StateOf(c.M).Chars(c.R[0].(string)).IsNarrow())
 }}
 
 // bytes returns the bytes of a Go string as a sequence of ints.
@@ -35,10 +27,13 @@ func (r recorder) bytes(v val) sequence {
 // asciiText returns a string that is known to be ASCII as a sequence.
 func (r recorder) asciiText(v val) sequence {
 	codes := r.bytes(v)
-	return sequence{codes.length, func(i, inside ir.Ref) val {
-		offset := r.Op(ir.Mul, r.Bitcast(codes.item(i, inside).Parts[0], ir.U64), r.Const(ir.U64, uint64(unsafe.Sizeof(""))))
-		return r.RefTo(r.Op(ir.Add, r.Address(unsafe.Pointer(&letters)), offset), "")
-	}}
+	return sequence{codes.length, func(i, inside ir.Ref) val { return r.letterOf(codes.item(i, inside).Parts[0]) }}
+}
+
+// letterOf returns the string of an ASCII code.
+func (r recorder) letterOf(code ir.Ref) val {
+	offset := r.Op(ir.Mul, r.Bitcast(code, ir.U64), r.Const(ir.U64, uint64(unsafe.Sizeof(""))))
+	return r.RefTo(r.Op(ir.Add, r.Address(unsafe.Pointer(&value.Letters)), offset), "")
 }
 
 func (r recorder) text(v val) (sequence, bool) {
@@ -114,4 +109,26 @@ func ordinal(r recorder, args []val) val {
 		}
 	}
 	return nil
+}
+
+func character(r recorder, args []val) val {
+	if len(args) == 1 {
+		if code, ok := r.index(args[0]); ok && r.Holds(r.Below(code, r.Int(utf8.RuneSelf))) {
+			return r.letterOf(code)
+		}
+	}
+	return nil
+}
+
+// integer is int(x), of a number or of one digit.
+func integer(r recorder, args []val) val {
+	if len(args) != 1 {
+		return nil
+	} else if text, _ := r.object(args[0]).(string); len(text) == 1 && !r.Retrying() {
+		code, _ := r.letter(args[0])
+		if digit := r.Op(ir.Sub, code, r.Int('0')); r.Holds(r.Below(digit, r.Int(10))) {
+			return boxInt(digit)
+		}
+	}
+	return rounding(ir.Nop)(r, args)
 }

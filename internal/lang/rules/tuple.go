@@ -5,7 +5,6 @@ import (
 
 	"github.com/numjit/numjit/internal/jit/ir"
 	"github.com/numjit/numjit/internal/lang/value"
-	"github.com/numjit/numjit/internal/vm/jitcode"
 	"github.com/numjit/numjit/internal/vm/tracer"
 )
 
@@ -35,13 +34,12 @@ func (r recorder) allocateSequence(v val) val {
 	return self
 }
 
-// blankList has room for a few items, as an empty list seldom stays so.
-func (rt *Runtime) blankList(n int) any {
-	var none [maxVirtualItems]jitcode.Value
+// blankList returns a list of Nones.
+func (rt *Runtime) blankList(n int) *value.List {
 	if n == 0 {
-		return value.NewList(rt.allocItems(none[:4])[:0])
+		return value.ListOf(rt.run)
 	}
-	return value.NewList(rt.allocItems(none[:n]))
+	return value.BlankList(rt.run, n, 0)
 }
 
 // blankTuple returns a tuple of Nones.

@@ -136,6 +136,8 @@ func nativeAttr(r *Run, x any, name string) (any, bool) {
 		if !member.Static {
 			return &Method{x, member}, true
 		}
+	case ClassBuiltin:
+		return &Method{t, member.Builtin}, true
 	}
 	if _, isMember := t.Members()[name]; !isMember {
 		if v, ok := dynamicAttr(r, x, name); ok {

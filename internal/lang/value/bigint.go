@@ -65,28 +65,7 @@ func FromWords(low, high uint64) any {
 }
 
 // shortWords is the length up to which operands are worked on in the run's own space.
-const shortWords = 4
-
-// copyBig is FromBig for a z that will be used again. A short result takes one allocation.
-func copyBig(z *big.Int) any {
-	var copied *big.Int
-	switch words := z.Bits(); {
-	case z.IsInt64() || z.IsUint64():
-		return FromBig(z)
-	case len(words) <= shortWords:
-		n := new(struct {
-			big.Int
-			words [shortWords]big.Word
-		})
-		copied = n.SetBits(append(n.words[:0], words...))
-	default:
-		copied = new(big.Int).Abs(z)
-	}
-	if z.Sign() < 0 {
-		copied.Neg(copied)
-	}
-	return copied
-}
+const shortWords = 512
 
 // ReserveBits raises MemoryError unless there is room to compute an int of so many bits.
 func (r *Run) ReserveBits(n float64) {
@@ -122,7 +101,7 @@ func bigBinary(r *Run, op Op, x, y any) (any, bool) {
 	case op.IsComparison():
 		return Compared(op, a.Cmp(b), 0), true
 	case words <= shortWords:
-		return shortBinary(op, &r.bigs[2], &r.bigs[3], a, b), true
+		return shortBinary(r, op, a, b), true
 	case op == Mul:
 		r.ReserveBits(float64(a.BitLen() + b.BitLen()))
 		return NewInt(r, bigint.Mul(r, a, b)), true
@@ -136,16 +115,20 @@ func bigBinary(r *Run, op Op, x, y any) (any, bool) {
 	}
 }
 
-func shortBinary(op Op, z, rest, a, b *big.Int) any {
+func shortBinary(r *Run, op Op, a, b *big.Int) any {
+	z, rest := &r.bigs[2], &r.bigs[3]
 	switch op {
 	case Mul:
-		return copyBig(z.Mul(a, b))
+		return r.copyBig(z.Mul(a, b))
 	case FloorDiv, Mod, DivMod:
-		z.QuoRem(a, b, rest)
+		if op == Mod && a.Sign() > 0 && b.Sign() > 0 && b.IsInt64() {
+			return r.BoxInt(int(bigint.ModWord(a, b.Uint64())))
+		}
+		bigint.QuoRem(z, rest, a, b)
 		bigint.Floor(z, rest, b)
-		return division(op, z, rest, copyBig)
+		return division(op, z, rest, r.copyBig)
 	}
-	return copyBig(linear(op, z, a, b))
+	return r.copyBig(linear(op, z, a, b))
 }
 
 // linear does the operators that pass once over their operands.
@@ -195,7 +178,7 @@ func bigShift(r *Run, op Op, a, count *big.Int) any {
 		shift, length = (*big.Int).Lsh, length+float64(n)
 	}
 	if length <= shortWords*bits.UintSize {
-		return copyBig(shift(&r.bigs[2], a, n))
+		return r.copyBig(shift(&r.bigs[2], a, n))
 	}
 	r.ReserveBits(length)
 	return NewInt(r, shift(new(big.Int), a, n))
@@ -260,7 +243,7 @@ func bigDigits(r *Run, z *big.Int, base int) string {
 func ParseInt(r *Run, text string, base int) any {
 	if base == 10 {
 		if n, err := strconv.Atoi(text); err == nil && len(text) < 640 {
-			return n
+			return r.BoxInt(n)
 		}
 	}
 	digits, radix, negative, err := pytext.SplitInt(text, base)

@@ -203,3 +203,6 @@ func init() {
 		return x, true
 	}
 }
+
+// NewBytes returns n zeros, within the memory limit.
+func NewBytes(r *Run, n int) []byte { return allocate[[]byte](r, n) }

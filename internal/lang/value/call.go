@@ -64,10 +64,10 @@ func call(r *Run, fn any, args []any, kw []Keyword, temp Op) any {
 	case *Builtin:
 		return fn.call(r, args, kw, temp)
 	case *Method:
-		all := make([]any, 1+len(args))
-		all[0] = fn.Self
-		copy(all[1:], args)
-		return fn.Fn.call(r, all, kw, temp)
+		space := r.Borrow()
+		result := fn.Fn.call(r, append(append(space[:0], fn.Self), args...), kw, temp)
+		r.Return(space)
+		return result
 	case *Type:
 		return fn.construct(r, args, kw)
 	case *BoundMethod:

@@ -14,6 +14,15 @@ func Equal(r *Run, x, y any) bool {
 		return order == 0
 	}
 	r.Tick()
+	if a, ok := x.(*List); ok {
+		if b, ok := y.(*List); ok {
+			return a == b || len(a.Items) == len(b.Items) && Truth(r, compareItems(r, Eq, a.Items, b.Items))
+		}
+	} else if a, ok := x.(Tuple); ok {
+		if b, ok := y.(Tuple); ok {
+			return len(a) == len(b) && Truth(r, compareItems(r, Eq, a, b))
+		}
+	}
 	return Is(x, y) || Truth(r, Binary(r, Eq, x, y))
 }
 
@@ -172,15 +181,25 @@ func IndexIn(r *Run, items []any, item any) int {
 		}
 	case Tuple:
 		return slices.IndexFunc(items, func(x any) bool {
-			if t, ok := x.(Tuple); ok && len(t) > 0 && len(wanted) > 0 {
-				if order, ok := quickOrder(t[0], wanted[0]); ok && order != 0 {
-					return false
-				}
-			}
-			return Equal(r, x, item)
+			t, _ := x.(Tuple)
+			return !startApart(t, wanted) && Equal(r, x, item)
+		})
+	case *List:
+		return slices.IndexFunc(items, func(x any) bool {
+			l, ok := x.(*List)
+			return (!ok || !startApart(l.Items, wanted.Items)) && Equal(r, x, item)
 		})
 	}
 	return slices.IndexFunc(items, func(x any) bool { return Equal(r, x, item) })
+}
+
+// startApart reports whether two sequences plainly differ in their first items.
+func startApart(a, b []any) bool {
+	if len(a) == 0 || len(b) == 0 {
+		return false
+	}
+	order, ok := quickOrder(a[0], b[0])
+	return ok && order != 0
 }
 
 func indexOfAlike[T comparable](r *Run, items []any, wanted T, boxed any) int {

@@ -15,6 +15,9 @@ type Dict struct {
 	first   int     // no live entry comes before this one
 	live    int
 	filled  int // slots that are not vacant
+	// byHash says that the dict has met an instance with its own __eq__. That may equal any key with the
+	// same Hash, so all are placed by that.
+	byHash bool
 }
 
 const (
@@ -58,12 +61,12 @@ func (d *Dict) find(r *Run, key any, p probe) int {
 	return -1
 }
 
-// PositionOfText returns where in the entries a long string is, or -1. It runs no script code.
-func (d *Dict) PositionOfText(key string) int {
-	p, mask := probeOf(nil, key), uint64(len(d.slots)-1)
+// PositionOfText returns where in the entries a long string is, or -1. The dict must not go by Hash.
+func (d *Dict) PositionOfText(r *Run, key string) int {
+	p, mask := textProbe(key), uint64(len(d.slots)-1)
 	for at := p.hash; d.live > 0 && d.slots[at&mask] != vacant; at++ {
 		if i := int(d.slots[at&mask]) - 1; i >= 0 && d.entries[i].probe == p {
-			if text, _ := Unwrap(d.entries[i].key).(string); text == key {
+			if text, _ := AsString(r, d.entries[i].key); text == key {
 				return i
 			}
 		}
@@ -71,22 +74,61 @@ func (d *Dict) PositionOfText(key string) int {
 	return -1
 }
 
+// rehash places the keys by Hash. They keep their positions, for the sake of iterators.
+func (d *Dict) rehash(r *Run) {
+	moved := Dict{entries: grow(r, []entry{}, cap(d.entries)), first: d.first, live: d.live, byHash: true}
+	moved.entries, moved.slots = append(moved.entries, d.entries...), allocate[[]int32](r, len(d.slots))
+	for i := range moved.entries {
+		if e := &moved.entries[i]; !e.deleted {
+			e.probe = moved.probe(r, e.key)
+			moved.place(i)
+		}
+	}
+	*d = moved
+}
+
+// Count adds step to the value of key, which starts at 0.
+func (d *Dict) Count(r *Run, key, step any) {
+	p := d.probe(r, key)
+	i := d.find(r, key, p)
+	if i < 0 {
+		d.insert(r, key, step, p)
+	} else if total, ok := numberBinary(r, Add, d.entries[i].value, step); ok {
+		d.entries[i].value = total
+	} else {
+		d.Set(r, key, Binary(r, Add, d.entries[i].value, step))
+	}
+}
+
+// WithValues returns a dict of the same keys, which have no gaps, and the given values.
+func (d *Dict) WithValues(r *Run, values []any) *Dict {
+	c := d.Clone(r)
+	for i, v := range values {
+		c.entries[i].value = v
+	}
+	return c
+}
+
 // Get returns the value of key, if d has it.
 func (d *Dict) Get(r *Run, key any) (any, bool) {
-	if i := d.find(r, key, probeOf(r, key)); i >= 0 {
+	if i := d.find(r, key, d.probe(r, key)); i >= 0 {
 		return d.entries[i].value, true
 	}
 	return nil, false
 }
 
 // Set is d[key] = v.
-func (d *Dict) Set(r *Run, key, v any) { d.store(r, key, v, probeOf(r, key)) }
+func (d *Dict) Set(r *Run, key, v any) { d.store(r, key, v, d.probe(r, key)) }
 
 func (d *Dict) store(r *Run, key, v any, p probe) {
 	if i := d.find(r, key, p); i >= 0 {
 		d.entries[i].value = v
-		return
+	} else {
+		d.insert(r, key, v, p)
 	}
+}
+
+func (d *Dict) insert(r *Run, key, v any, p probe) {
 	if 2*max(d.filled, len(d.entries)) >= len(d.slots) {
 		d.rebuild(r)
 	}
@@ -116,18 +158,33 @@ func (d *Dict) rebuild(r *Run) {
 	if len(d.entries) > d.live {
 		d.entries, d.first = slices.DeleteFunc(d.entries, func(e entry) bool { return e.deleted }), 0
 	}
-	if cap(d.entries) < size/2 {
-		d.entries = grow(r, d.entries, size/2-d.live)
-	}
-	d.slots, d.filled = allocate[[]int32](r, size), 0
+	d.resize(r, size)
 	for i := range d.entries {
 		d.place(i)
 	}
 }
 
+// resize gives d so many vacant slots, and room for half as many entries. A small dict gets both at once.
+func (d *Dict) resize(r *Run, size int) {
+	d.filled = 0
+	switch {
+	case size == len(d.slots):
+		clear(d.slots)
+	case size == 8:
+		table := new(struct {
+			entries [4]entry
+			slots   [8]int32
+		})
+		d.entries, d.slots = append(table.entries[:0], d.entries...), table.slots[:]
+	default:
+		d.slots = allocate[[]int32](r, size)
+	}
+	d.entries = grow(r, d.entries, size/2-len(d.entries))
+}
+
 // Delete removes key and returns its value, if d has it.
 func (d *Dict) Delete(r *Run, key any) (any, bool) {
-	i := d.find(r, key, probeOf(r, key))
+	i := d.find(r, key, d.probe(r, key))
 	if i < 0 {
 		return nil, false
 	}
@@ -182,12 +239,16 @@ func (d *Dict) Clone(r *Run) *Dict {
 
 func (d *Dict) merge(r *Run, other *Dict) {
 	if d.filled == 0 && other.live > 0 && other.live == len(other.entries) && len(other.slots) <= 8*other.live {
-		*d = Dict{pick(r, other.slots, Slice{}), append(allocate[[]entry](r, len(other.slots)/2)[:0], other.entries...), 0, other.live, other.filled}
+		d.resize(r, len(other.slots))
+		copy(d.slots, other.slots)
+		d.entries, d.first, d.live, d.filled, d.byHash = append(d.entries, other.entries...), 0, other.live, other.filled, other.byHash
 		return
 	}
 	for i := other.first; i < len(other.entries); i++ {
-		if e := other.entries[i]; !e.deleted {
+		if e := other.entries[i]; !e.deleted && d.byHash == other.byHash {
 			d.store(r, e.key, e.value, e.probe)
+		} else if !e.deleted {
+			d.Set(r, e.key, e.value)
 		}
 	}
 }
@@ -200,7 +261,10 @@ func (d *Dict) Update(r *Run, source any) {
 	}
 	r.build(d)
 	defer r.built()
-	if keys, ok := LookupAttr(r, source, "keys"); ok {
+	if z, ok := source.(*Zip); ok && len(z.Sources) == 2 && !z.Strict {
+		d.updatePairs(r, z.Sources[0], z.Sources[1])
+		return
+	} else if keys, ok := LookupAttr(r, source, "keys"); ok {
 		for key := range Each(r, CallWith(r, keys)) {
 			d.Set(r, key, GetItem(r, source, key))
 		}
@@ -224,4 +288,59 @@ func (d *Dict) equal(r *Run, other *Dict) bool {
 		}
 	}
 	return true
+}
+
+func (d *Dict) updatePairs(r *Run, keys, values Iterator) {
+	for {
+		r.Tick()
+		key, ok := Next(r, keys)
+		if !ok {
+			return
+		}
+		v, ok := Next(r, values)
+		if !ok {
+			return
+		}
+		d.Set(r, key, v)
+	}
+}
+
+// PopFirst removes the oldest entry of a dict that is not empty.
+func (d *Dict) PopFirst() (key, v any) {
+	e := d.remove(d.first)
+	return e.key, e.value
+}
+
+// MoveToEnd makes key the newest or else the oldest, and reports whether d has it.
+func (d *Dict) MoveToEnd(r *Run, key any, newest bool) bool {
+	i := d.find(r, key, d.probe(r, key))
+	if i < 0 {
+		return false
+	} else if e := d.remove(i); newest || d.live == 0 {
+		d.insert(r, e.key, e.value, e.probe)
+	} else {
+		d.prepend(r, e)
+	}
+	return true
+}
+
+// prepend leaves a gap of deleted entries at the start when it must make room there, so that this is rare.
+func (d *Dict) prepend(r *Run, e entry) {
+	if d.first == 0 || 2*d.filled >= len(d.slots) {
+		gap, old := d.live/2+1, d.entries
+		*d = Dict{live: d.live, first: gap, byHash: d.byHash}
+		d.resize(r, 1<<bits.Len(uint(max(4*d.live, 7))))
+		for range gap {
+			d.entries = append(d.entries, entry{deleted: true})
+		}
+		for _, e := range old {
+			if !e.deleted {
+				d.entries = append(d.entries, e)
+				d.place(len(d.entries) - 1)
+			}
+		}
+	}
+	d.first, d.live = d.first-1, d.live+1
+	d.entries[d.first] = e
+	d.place(d.first)
 }

@@ -3,6 +3,7 @@ package value
 import (
 	"cmp"
 	"math/big"
+	"strconv"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -12,24 +13,63 @@ import (
 
 // Format is format(x, specification).
 func Format(r *Run, x any, specification string) string {
-	switch x.(type) {
-	case string, bool, int, uint, *big.Int, float64, complex128:
-		if specification != "" {
-			var space [64]byte
-			return newText(r, appendFormatted(r, space[:0], x, pytext.ParseSpec(specification)))
-		}
-	default:
+	if !hasOwnFormat(x) {
 		if t := TypeOf(x); t.Format != nil {
 			return t.Format(r, Force(r, x), specification)
 		} else if specification != "" {
 			Raise(TypeError, "unsupported format string passed to %s.__format__", TypeName(x))
 		}
+	} else if specification != "" {
+		var space [64]byte
+		return newText(r, appendFormatted(r, space[:0], x, pytext.ParseSpec(specification)))
+	}
+	return Str(r, x)
+}
+
+// hasOwnFormat reports whether appendFormatted takes x.
+func hasOwnFormat(x any) bool {
+	switch x.(type) {
+	case string, bool, int, uint, *big.Int, float64, complex128:
+		return true
+	}
+	return false
+}
+
+// AppendFormat appends format(x, specification), within the memory limit.
+func AppendFormat(r *Run, text []byte, x any, specification string) []byte {
+	if specification != "" && hasOwnFormat(x) {
+		return appendFormatted(r, text, x, pytext.ParseSpec(specification))
+	} else if n, ok := x.(int); ok {
+		return strconv.AppendInt(text, int64(n), 10)
+	} else if f, ok := x.(float64); ok {
+		return pytext.AppendRepr(text, f)
+	}
+	s := Format(r, x, specification)
+	reserveText(r, text, len(s))
+	return append(text, s...)
+}
+
+// reserveText makes sure that there is room to append n bytes to text.
+func reserveText(r *Run, text []byte, n int) {
+	if n > cap(text)-len(text) {
+		r.Reserve(len(text)+n, 2)
+	}
+}
+
+// BoxStr is Str as a value.
+func BoxStr(r *Run, x any) any {
+	switch x.(type) {
+	case string:
+		return x
+	case int, float64:
+		var space [32]byte
+		return r.TextOf(AppendFormat(r, space[:0], x, ""))
 	}
 	return Str(r, x)
 }
 
 func appendFormatted(r *Run, text []byte, x any, s pytext.Spec) []byte {
-	reserveFor(r, &s)
+	reserveText(r, text, max(s.Width, s.Precision, 8)*utf8.UTFMax)
 	allow := func(verbs string) {
 		if s.Verb != 0 && strings.IndexByte(verbs, s.Verb) < 0 {
 			Raise(ValueError, "Unknown format code '%c' for object of type '%s'", s.Verb, TypeName(x))
@@ -43,6 +83,7 @@ func appendFormatted(r *Run, text []byte, x any, s pytext.Spec) []byte {
 		if allow("s"); s.Sign != 0 || s.Alternate || s.NoNegativeZero || s.Grouping != 0 || s.Align == '=' {
 			Raise(ValueError, "a sign, 'z', '#', grouping and '=' are not allowed in a string format specifier")
 		}
+		reserveText(r, text, len(x))
 		return s.FitText(append(text, x...), len(text))
 	case float64:
 		allow("eEfFgGn%")

@@ -40,8 +40,10 @@ func hashItems(r *Run, items Tuple) int {
 	for _, item := range items {
 		if n, ok := item.(int); ok {
 			state = mixHash(state, hashInt(n))
+		} else if s, ok := item.(string); ok && len(s) < longText {
+			state = mixHash(state, hashText(s))
 		} else {
-			state = mixHash(state, nested(r, Hash, item))
+			state = mixHash(state, hashNested(r, item))
 		}
 	}
 	return int(state + (uint64(len(items)) ^ TupleEnd))
@@ -142,4 +144,12 @@ func notMinusOne(h int) int {
 		return -2
 	}
 	return h
+}
+
+// hashNested hashes an item of a container, as one more level of nesting.
+func hashNested(r *Run, item any) int {
+	r.Enter()
+	defer r.Leave()
+	r.Tick()
+	return Hash(r, item)
 }

@@ -128,7 +128,10 @@ func callWithFirst(r *Run, fn, first any, args []any, kw []Keyword) any {
 	}
 	r.Enter() // built-ins may call each other in a circle, with no frame to count
 	defer r.Leave()
-	return Call(r, fn, append(append(make([]any, 0, 1+len(args)), first), args...), kw)
+	space := r.Borrow()
+	result := Call(r, fn, append(append(space[:0], first), args...), kw)
+	r.Return(space)
+	return result
 }
 
 // callScripted needs no new slice, as a script's function takes its arguments before it runs any code.

@@ -14,15 +14,15 @@ func intBinary(r *Run, op Op, a, b int) (any, bool) {
 	switch op {
 	case Add:
 		if s := a + b; (s > a) == (b > 0) {
-			return s, true
+			return r.BoxInt(s), true
 		}
 	case Sub:
 		if d := a - b; (d < a) == (b > 0) {
-			return d, true
+			return r.BoxInt(d), true
 		}
 	case Mul:
 		if p, ok := multiply(a, b); ok {
-			return p, true
+			return r.BoxInt(p), true
 		}
 	case Div:
 		if -maxExactInt <= min(a, b) && max(a, b) <= maxExactInt {
@@ -31,11 +31,11 @@ func intBinary(r *Run, op Op, a, b int) (any, bool) {
 		}
 	case FloorDiv, Mod, DivMod:
 		if b != -1 {
-			return intDivMod(op, a, b), true
+			return intDivMod(r, op, a, b), true
 		}
 	case Pow:
 		if p, ok := intPow(a, b); ok {
-			return p, true
+			return r.BoxInt(p), true
 		}
 	case And:
 		return a & b, true
@@ -63,7 +63,7 @@ func multiply(a, b int) (int, bool) {
 	return int(lo), signedHi == int(lo)>>63
 }
 
-func intDivMod(op Op, a, b int) any {
+func intDivMod(r *Run, op Op, a, b int) any {
 	checkDivisor(b)
 	q, m := a/b, a%b
 	if m != 0 && (m < 0) != (b < 0) {
@@ -71,11 +71,11 @@ func intDivMod(op Op, a, b int) any {
 	}
 	switch op {
 	case FloorDiv:
-		return q
+		return r.BoxInt(q)
 	case Mod:
-		return m
+		return r.BoxInt(m)
 	}
-	return Tuple{q, m}
+	return NewTuple(r, r.BoxInt(q), r.BoxInt(m))
 }
 
 func intPow(a, n int) (p int, ok bool) {

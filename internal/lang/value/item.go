@@ -64,13 +64,21 @@ func GetItem(r *Run, x, index any) any {
 	s, isSlice := index.(Slice)
 	switch x := x.(type) {
 	case *List:
-		if isSlice {
-			return NewList(pick(r, x.Items, s))
+		if !isSlice {
+			index = resolvedIndex(index)
+			return x.Items[Position("list", index, len(x.Items))]
 		}
-		return x.Items[Position("list", index, len(x.Items))]
+		s = s.resolved()
+		at := s.Indices(len(x.Items))
+		picked := BlankList(r, at.Len(), 0)
+		pickInto(picked.Items, x.Items, at)
+		return picked
 	case Tuple:
 		if isSlice {
-			return pick(r, x, s)
+			at := s.Indices(len(x))
+			items, picked := BlankTuple(r, at.Len())
+			pickInto(items, x, at)
+			return picked
 		}
 		return x[Position("tuple", index, len(x))]
 	case *NamedTuple:
@@ -85,7 +93,7 @@ func GetItem(r *Run, x, index any) any {
 		return stringItem(r, x, index)
 	case Bytes:
 		if isSlice {
-			return Bytes(sliceText(r, Chars{Text: string(x)}, s))
+			return sliceBytes(r, string(x), s)
 		}
 		return int(x[Position("bytes", index, len(x))])
 	case Range:
@@ -109,6 +117,7 @@ func SetItem(r *Run, x, index, item any) {
 		if s, ok := index.(Slice); ok {
 			x.setSlice(r, s, item)
 		} else {
+			index = resolvedIndex(index)
 			x.Store(Position("list", index, len(x.Items)), item)
 		}
 		return
@@ -132,8 +141,10 @@ func DelItem(r *Run, x, index any) {
 	switch x := x.(type) {
 	case *List:
 		if s, ok := index.(Slice); ok {
+			s = s.resolved()
 			x.delete(s.Indices(len(x.Items)))
 		} else {
+			index = resolvedIndex(index)
 			x.Pop(Position("list", index, len(x.Items)))
 		}
 	case *ByteArray:
@@ -157,4 +168,38 @@ func DelItem(r *Run, x, index any) {
 		}
 		Raise(TypeError, "'%s' object doesn't support item deletion", TypeName(x))
 	}
+}
+
+// resolvedIndex is Slice.resolved for one index.
+func resolvedIndex(index any) any {
+	if _, ok := index.(*Instance); ok {
+		if n, ok := AsIndex(index); ok {
+			return n
+		}
+	}
+	return index
+}
+
+// Cut is x[start:stop], if x is a str, a list or a tuple.
+func Cut(r *Run, x any, start, stop int) (any, bool) {
+	switch x := x.(type) {
+	case string:
+		c := r.Chars(x)
+		start, stop = clampSpan(start, stop, c.Len())
+		return c.cut(r, start, stop), true
+	case *List:
+		start, stop = clampSpan(start, stop, len(x.Items))
+		picked := BlankList(r, stop-start, 0)
+		copyItems(picked.Items, x.Items[start:stop])
+		return picked, true
+	case Tuple:
+		start, stop = clampSpan(start, stop, len(x))
+		return NewTuple(r, x[start:stop]...), true
+	}
+	return nil, false
+}
+
+func clampSpan(start, stop, n int) (from, to int) {
+	from = min(max(start+start>>63&n, 0), n)
+	return from, min(max(stop+stop>>63&n, from), n)
 }

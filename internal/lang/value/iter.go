@@ -15,14 +15,14 @@ type Iterator interface {
 type RangeIter struct{ Current, Step, Left int }
 
 // Next implements Iterator.
-func (it *RangeIter) Next(*Run) (any, bool) {
+func (it *RangeIter) Next(r *Run) (any, bool) {
 	if it.Left <= 0 {
 		return nil, false
 	}
 	v := it.Current
 	it.Current += it.Step
 	it.Left--
-	return v, true
+	return r.BoxInt(v), true
 }
 
 // SeqIter iterates by index over a list, tuple, bytes or array, and sees changes
@@ -35,7 +35,10 @@ type SeqIter struct {
 // Next implements Iterator.
 func (it *SeqIter) Next(r *Run) (any, bool) {
 	i := it.Index
-	if items, ok := Items(it.Seq); ok {
+	if l, ok := it.Seq.(*List); ok && i < len(l.Items) {
+		it.Index++
+		return l.Items[i], true
+	} else if items, ok := Items(it.Seq); ok {
 		if i >= len(items) {
 			return nil, false
 		}
@@ -57,11 +60,15 @@ type Reversed struct {
 
 // Next implements Iterator.
 func (it *Reversed) Next(r *Run) (any, bool) {
-	if it.Left == 0 || it.Left > Len(r, it.Seq) {
+	if l, ok := it.Seq.(*List); ok && 0 < it.Left && it.Left <= len(l.Items) {
+		it.Left--
+		return l.Items[it.Left], true
+	} else if it.Left == 0 || it.Left > Len(r, it.Seq) {
+		it.Left = 0
 		return nil, false
 	}
 	it.Left--
-	return GetItem(r, it.Seq, it.Left), true
+	return GetItem(r, it.Seq, r.BoxInt(it.Left)), true
 }
 
 // Enumerate is the result of enumerate().
@@ -77,7 +84,7 @@ func (it *Enumerate) Next(r *Run) (any, bool) {
 		return nil, false
 	}
 	it.Count++
-	return NewTuple(r, it.Count-1, v), true
+	return NewTuple(r, r.BoxInt(it.Count-1), v), true
 }
 
 // Zip is the result of zip().
@@ -88,7 +95,8 @@ type Zip struct {
 
 // Next implements Iterator.
 func (it *Zip) Next(r *Run) (any, bool) {
-	items, tuple := newTuple(r, len(it.Sources))
+	var items Tuple
+	var tuple any
 	for i, source := range it.Sources {
 		v, ok := Next(r, source)
 		if !ok {
@@ -96,11 +104,54 @@ func (it *Zip) Next(r *Run) (any, bool) {
 				it.checkEnded(r, i)
 			}
 			return nil, false
+		} else if i == 0 {
+			items, tuple = BlankTuple(r, len(it.Sources))
 		}
 		items[i] = v
 	}
 	return tuple, len(items) > 0
 }
+
+// NewZip is zip(*iterables, strict=strict).
+func NewZip(r *Run, iterables []any, strict bool) Zip {
+	z := Zip{allocate[[]Iterator](r, len(iterables)), strict}
+	var indexed []SeqIter // in one allocation, as zip(*rows) has many
+	for i, x := range iterables {
+		switch x.(type) {
+		case *List, Tuple:
+			if indexed == nil {
+				indexed = allocate[[]SeqIter](r, len(iterables))
+			}
+			indexed[i].Seq, z.Sources[i] = x, &indexed[i]
+		default:
+			z.Sources[i] = Iter(r, x)
+		}
+	}
+	return z
+}
+
+// Mapped is the result of map().
+type Mapped struct {
+	Zip
+	Function any
+}
+
+// Next implements Iterator.
+func (it *Mapped) Next(r *Run) (any, bool) {
+	r.Enter()
+	defer r.Leave()
+	if len(it.Sources) == 1 {
+		if item, ok := it.Sources[0].Next(r); ok {
+			return CallOne(r, it.Function, item), true
+		}
+	} else if args, ok := it.Zip.Next(r); ok {
+		return Call(r, it.Function, args.(Tuple), nil), true
+	}
+	return nil, false
+}
+
+// TypeName names the iterator in the errors of packages that know nothing of scripts.
+func (*Mapped) TypeName() string { return "map" }
 
 func (it *Zip) checkEnded(r *Run, ended int) {
 	if ended > 0 {
@@ -119,6 +170,10 @@ func Next(r *Run, source Iterator) (any, bool) {
 	if it, ok := source.(*SeqIter); ok { // which wraps no other
 		return it.Next(r)
 	}
+	return nextNested(r, source)
+}
+
+func nextNested(r *Run, source Iterator) (any, bool) {
 	r.Enter()
 	defer r.Leave()
 	return source.Next(r)
@@ -145,13 +200,13 @@ func Iter(r *Run, x any) Iterator {
 	case *List, Tuple, *NamedTuple, Bytes:
 		return &SeqIter{Seq: x}
 	case string:
-		return iterateString(v)
+		return &textIter{v}
 	case *Dict:
 		return v.iterate(DictKeys)
 	case *DictView:
 		return v.Dict.iterate(v.Part)
 	case *Set:
-		return v.iterate()
+		return &SetIter{Set: v, Size: v.Len()}
 	case Iterator:
 		return v
 	}
@@ -162,13 +217,13 @@ func Iter(r *Run, x any) Iterator {
 	return t.Iter(r, Force(r, x))
 }
 
-func iterateString(s string) Iterator {
-	return NewIterator("str_iterator", func(*Run) (any, bool) {
-		_, size := utf8.DecodeRuneInString(s)
-		char := s[:size]
-		s = s[size:]
-		return boxChar(char), size > 0
-	})
+type textIter struct{ rest string }
+
+func (it *textIter) Next(r *Run) (any, bool) {
+	_, size := utf8.DecodeRuneInString(it.rest)
+	char := it.rest[:size]
+	it.rest = it.rest[size:]
+	return r.TextOf(ViewBytes(char)), size > 0
 }
 
 // Each yields the items of an iterable, and polls for cancellation as it goes.
@@ -187,7 +242,7 @@ func Each(r *Run, iterable any) iter.Seq[any] {
 // Collect returns the items of an iterable in a new slice.
 func Collect(r *Run, iterable any) []any {
 	if items, ok := Items(iterable); ok {
-		return concatItems(r, items, nil)
+		return pick(r, items, Slice{})
 	}
 	l := List{Items: []any{}}
 	l.Extend(r, iterable)
@@ -199,6 +254,8 @@ func Collect(r *Run, iterable any) []any {
 func Unpack(r *Run, x any, n int) []any {
 	if t, ok := x.(Tuple); ok && len(t) == n {
 		return t
+	} else if items, ok := Items(x); ok && len(items) == n {
+		return slices.Clone(items)
 	}
 	items := make([]any, 0, n)
 	for item := range Each(r, x) {

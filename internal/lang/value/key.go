@@ -103,54 +103,56 @@ func scramble(word uint64) uint64 {
 	return high ^ low
 }
 
-// scatter is the hash by which dicts place a key.
-func scatter(r *Run, x any) uint64 {
-	if n, ok := wordKey(x); ok {
-		return scramble(uint64(n))
-	}
+// scatter is the hash by which dicts place a key. It reports false for one that holds an instance with its own __eq__.
+func scatter(r *Run, x any) (uint64, bool) {
 	switch key := keyOf(r, x).(type) {
 	case int:
-		return scramble(uint64(key))
+		return scramble(uint64(key)), true
 	case float64:
-		return scramble(math.Float64bits(key))
+		return scramble(math.Float64bits(key)), true
 	case string:
-		return maphash.String(keySeed, key)
+		if len(key) <= MaxKeyText {
+			return scramble(textWord(key)) + uint64(len(key)), true
+		}
+		return maphash.String(keySeed, key), true
 	case *Set:
-		return scramble(uint64(key.hashFrozen()))
+		return scramble(uint64(key.hashFrozen())), true
 	case Tuple:
+		r.Enter()
+		defer r.Leave()
+		r.Tick()
 		return scatterItems(r, key)
 	default:
-		if ComparesKeys(key) {
-			return scramble(uint64(Hash(r, key)))
+		if o, ok := key.(*Instance); ok && o.Map.Type.IsKeyedByIdentity() {
+			return scramble(o.address()), true
 		}
-		return maphash.Comparable(keySeed, key)
+		return maphash.Comparable(keySeed, key), !ComparesKeys(key)
 	}
 }
 
-func scatterItems(r *Run, items Tuple) uint64 {
+func scatterItems(r *Run, items Tuple) (uint64, bool) {
 	h := uint64(len(items))
 	for _, item := range items {
 		if n, ok := item.(int); ok {
 			h = scramble(h) + scramble(uint64(n))
+		} else if own, ok := scatter(r, item); ok {
+			h = scramble(h) + own
 		} else {
-			h = scramble(h) + nested(r, scatter, item)
+			return 0, false
 		}
 	}
-	return h
-}
-
-// nested calls f on an item of a container, as one more level of nesting.
-func nested[T any](r *Run, f func(*Run, any) T, item any) T {
-	r.Enter()
-	defer r.Leave()
-	r.Tick()
-	return f(r, item)
+	return h, true
 }
 
 // sameKey compares values that are hashable.
 func sameKey(r *Run, x, y any) bool {
 	if a, ok := wordKey(x); ok {
 		if b, ok := wordKey(y); ok {
+			return a == b
+		}
+	}
+	if a, ok := x.(string); ok {
+		if b, ok := y.(string); ok {
 			return a == b
 		}
 	}

@@ -2,6 +2,7 @@ package value
 
 import (
 	"slices"
+	"unsafe"
 
 	"github.com/numjit/numjit/internal/vm/rawref"
 	"github.com/numjit/numjit/np"
@@ -14,10 +15,18 @@ type List struct{ Items []any }
 func NewList(items []any) *List { return &List{items} }
 
 // Grow makes room for n more items, within the memory limit.
-func (l *List) Grow(r *Run, n int) { l.Items = grow(r, l.Items, n) }
+func (l *List) Grow(r *Run, n int) { l.move(grow(r, l.Items, n)) }
 
-// Expand makes room for half as many items again. Go's own steps copy a long list five times over.
-func (l *List) Expand(r *Run) { l.Grow(r, max(len(l.Items)/2, 4)) }
+// move gives l other items. If the old ones lie in its own allocation, they must keep nothing alive.
+func (l *List) move(items []any) {
+	if cap(l.Items) <= maxInlineItems && unsafe.SliceData(items) != unsafe.SliceData(l.Items) {
+		rawref.Forget(l.Items)
+	}
+	l.Items = items
+}
+
+// Expand makes room for half as many items again, or more while that is little. Go's own steps copy a long list five times over.
+func (l *List) Expand(r *Run) { l.Grow(r, max(len(l.Items)/2, min(2*len(l.Items), 128), 4)) }
 
 // Append adds one item.
 func (l *List) Append(r *Run, item any) {
@@ -42,15 +51,27 @@ func (l *List) Extend(r *Run, iterable any) {
 		it := Iter(r, iterable) // first, as it may refuse
 		l.Grow(r, Len(r, iterable))
 		iterable = it
+	case *Reversed:
+		if _, isBuiltIn := Items(source.Seq); isBuiltIn {
+			l.Grow(r, source.Left)
+		}
 	}
 	r.build(l)
 	defer r.built()
-	for it := Iter(r, iterable); ; {
-		item, ok := it.Next(r)
-		if !ok {
-			return
-		}
-		l.Append(r, item)
+	it := Iter(r, iterable)
+	if m, ok := it.(*Mapped); ok && len(m.Sources) == 1 {
+		l.extendBy(r, m.Sources[0], m.Function)
+	} else if driver := r.DriveEach(ExtendDriver, it, it, func(item any) { l.Append(r, item) }); driver != nil {
+		r.CallDriver(driver, l, it)
+	}
+}
+
+// extendBy adds the function of each item of source.
+func (l *List) extendBy(r *Run, source Iterator, function any) {
+	r.Enter()
+	defer r.Leave()
+	if driver := r.DriveEach(ApplyDriver, function, source, func(item any) { l.Append(r, CallOne(r, function, item)) }); driver != nil {
+		r.CallDriver(driver, l, source, function)
 	}
 }
 
@@ -74,7 +95,7 @@ func (l *List) Store(i int, item any) { l.Items[i] = item }
 
 // Replace is l[start:stop] = items, for positions that are inside.
 func (l *List) Replace(r *Run, start, stop int, items ...any) {
-	l.Items = replaceAt(r, l.Items, Range{start, stop, 1}, items)
+	l.move(replaceAt(r, l.Items, Range{start, stop, 1}, items))
 }
 
 // Pop removes and returns the item at a position that is inside.
@@ -89,14 +110,16 @@ func (l *List) Pop(i int) any {
 }
 
 // Clear removes every item.
-func (l *List) Clear() { l.Items = nil }
+func (l *List) Clear() { l.move(nil) }
 
 func (l *List) setSlice(r *Run, s Slice, iterable any) {
 	items, ok := Items(iterable)
 	if !ok || Is(iterable, l) {
 		items = Collect(r, iterable)
 	}
-	l.Items = replaceAt(r, l.Items, s.Indices(len(l.Items)), items)
+	s = s.resolved()
+	at := s.Indices(len(l.Items))
+	l.move(replaceAt(r, l.Items, at, items))
 }
 
 func (l *List) delete(at Range) { l.Items = deleteAt(l.Items, at) }
@@ -144,21 +167,25 @@ func pick[S ~[]T, T any](r *Run, items S, s Slice) S { return pickAt(r, items, s
 
 func pickAt[S ~[]T, T any](r *Run, items S, at Range) S {
 	picked := allocate[S](r, at.Len())
+	pickInto(picked, items, at)
+	return picked
+}
+
+func pickInto[S ~[]T, T any](picked, items S, at Range) {
 	if at.Step == 1 {
 		copy(picked, items[at.Start:])
-		return picked
+		return
 	}
 	for i := range picked {
 		picked[i] = items[at.At(i)]
 	}
-	return picked
 }
 
 func concat(r *Run, x, y any) (any, bool) {
 	switch x := x.(type) {
 	case string:
 		if y, ok := y.(string); ok {
-			return concatText(r, x, y), true
+			return concatStr(r, x, y), true
 		}
 	case Bytes:
 		if y, ok := y.(Bytes); ok {
@@ -166,20 +193,20 @@ func concat(r *Run, x, y any) (any, bool) {
 		}
 	case Tuple:
 		if y, ok := y.(Tuple); ok {
-			return Tuple(concatItems(r, x, y)), true
+			all, joined := BlankTuple(r, len(x)+len(y))
+			copyItems(all, x)
+			copyItems(all[len(x):], y)
+			return joined, true
 		}
 	case *List:
 		if y, ok := y.(*List); ok {
-			return NewList(concatItems(r, x.Items, y.Items)), true
+			joined := BlankList(r, len(x.Items)+len(y.Items), 0)
+			copyItems(joined.Items, x.Items)
+			copyItems(joined.Items[len(x.Items):], y.Items)
+			return joined, true
 		}
 	}
 	return nil, false
-}
-
-func concatItems(r *Run, a, b []any) []any {
-	all := allocate[[]any](r, len(a)+len(b))
-	copy(all[copy(all, a):], b)
-	return all
 }
 
 func repeat(r *Run, x, count any) (any, bool) {

@@ -39,7 +39,9 @@ func (r *Run) reserve(n, size int) {
 	if size > 0 && n > math.MaxInt/size {
 		Raise(MemoryError, "cannot allocate %d items of %d bytes", n, size)
 	} else if n*size >= largeSize {
-		r.Env.Reserve(n * size)
+		if r.Env.Reserve(n * size); r.Machine != nil {
+			r.Machine.Heavy = true
+		}
 		// A few large buffers can pass the limit before a loop's next poll.
 		r.meter.untilClock = 0
 		r.checkMemory()

@@ -37,11 +37,17 @@ func IsNumber(x any) bool { return rankOf(x) != notNumber }
 
 func numberBinary(r *Run, op Op, x, y any) (any, bool) {
 	switch a := x.(type) {
-	case *np.Array, Scalar:
+	case *np.Array, Scalar, string, *List, Tuple:
 		return nil, false
 	case int:
 		if b, ok := y.(int); ok {
 			return intBinary(r, op, a, b)
+		} else if _, ok := y.(*big.Int); ok {
+			return bigBinary(r, op, x, y)
+		}
+	case *big.Int:
+		if IsInt(y) {
+			return bigBinary(r, op, x, y)
 		}
 	case float64:
 		if b, ok := y.(float64); ok {

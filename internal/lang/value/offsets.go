@@ -20,6 +20,7 @@ const (
 	EntryKeyOffset     = unsafe.Offsetof(entry{}.key)
 	EntryHashOffset    = unsafe.Offsetof(entry{}.probe) + unsafe.Offsetof(probe{}.hash)
 	EntryDeletedOffset = unsafe.Offsetof(entry{}.deleted)
+	ByHashOffset       = unsafe.Offsetof(Dict{}.byHash)
 	FirstOffset        = unsafe.Offsetof(Dict{}.first)
 	CountOffset        = unsafe.Offsetof(Dict{}.live)
 	FilledOffset       = unsafe.Offsetof(Dict{}.filled)

@@ -120,18 +120,30 @@ func Unary(r *Run, op Op, x any) any {
 	panic(NewException(TypeError, "bad operand type for %s: '%s'", op, TypeName(x)))
 }
 
-// alikeBinary is the short way for two strings or two tuples.
+// alikeBinary is the short way for two strings, tuples, lists or sets.
 func alikeBinary(r *Run, op Op, x, y any) (any, bool) {
 	switch a := x.(type) {
 	case string:
 		if b, ok := y.(string); ok && op == Add {
-			return concatText(r, a, b), true
+			return concatStr(r, a, b), true
 		} else if ok && op.IsComparison() {
 			return Compared(op, a, b), true
 		}
 	case Tuple:
 		if b, ok := y.(Tuple); ok && op.IsComparison() {
 			return compareItems(r, op, a, b), true
+		} else if ok && op == Add {
+			return concat(r, x, y)
+		}
+	case *List:
+		if b, ok := y.(*List); ok && op.IsComparison() {
+			return compareItems(r, op, a.Items, b.Items), true
+		} else if ok && op == Add {
+			return concat(r, x, y)
+		}
+	case *Set:
+		if b, ok := y.(*Set); ok && (op == Sub || And <= op && op <= Xor) {
+			return a.Combine(r, op, b)
 		}
 	}
 	return nil, false
@@ -166,7 +178,7 @@ func containerInPlace(r *Run, op Op, x, y any) (any, bool) {
 			return x, true
 		}
 		if _, ok := AsIndex(y); ok && op == Mul {
-			x.Items = repeatItems(r, x.Items, Int(y))
+			x.move(repeatItems(r, x.Items, Int(y)))
 			return x, true
 		}
 	case *Dict:

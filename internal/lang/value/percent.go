@@ -12,7 +12,8 @@ import (
 func interpolate(r *Run, x, y any) (any, bool) {
 	switch x := x.(type) {
 	case string:
-		return Percent(r, x, Force(r, y)), true
+		var space [128]byte
+		return r.TextOf((&percent{r: r}).append(space[:0], x, Force(r, y))), true
 	case Bytes:
 		return Bytes((&percent{r: r, bytes: true}).run(string(x), Force(r, y))), true
 	case *ByteArray:
@@ -32,6 +33,10 @@ type percent struct {
 }
 
 func (p *percent) run(format string, operand any) string {
+	return newText(p.r, p.append(nil, format, operand))
+}
+
+func (p *percent) append(text []byte, format string, operand any) []byte {
 	tuple, isTuple := plainTuple(operand).(Tuple)
 	if !isTuple {
 		tuple, isTuple = Unwrap(operand).(Tuple)
@@ -39,8 +44,6 @@ func (p *percent) run(format string, operand any) string {
 	if p.args, p.single = tuple, Absent; !isTuple {
 		p.single = operand
 	}
-	var space [128]byte
-	text := space[:0]
 	for more := true; more; {
 		var literal string
 		literal, format, more = strings.Cut(format, "%")
@@ -51,7 +54,7 @@ func (p *percent) run(format string, operand any) string {
 	if len(p.args) > 0 || !IsAbsent(p.single) && !isMapping(operand) {
 		Raise(TypeError, "not all arguments converted during string formatting")
 	}
-	return newText(p.r, text)
+	return text
 }
 
 // isMapping reports whether % could look keys up in x.

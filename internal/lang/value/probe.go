@@ -37,36 +37,60 @@ type probe struct {
 
 func wordProbe(word uint64, kind int) probe { return probe{scramble(word), word, uint8(kind)} }
 
-func probeOf(r *Run, key any) probe {
-	if n, ok := wordKey(key); ok {
-		return wordProbe(uint64(n), IntKey)
+func textWord(s string) (word uint64) {
+	for i := range len(s) {
+		word = word<<8 | uint64(s[i])
 	}
-	key = keyOf(r, key)
-	switch key := key.(type) {
-	case int:
-		return wordProbe(uint64(key), IntKey)
-	case string:
-		if len(key) <= MaxKeyText {
-			var word uint64
-			for i := range len(key) {
-				word = word<<8 | uint64(key[i])
-			}
-			return wordProbe(word, TextKey+len(key))
+	return word
+}
+
+func textProbe(s string) probe {
+	if len(s) <= MaxKeyText {
+		return wordProbe(textWord(s), TextKey+len(s))
+	}
+	return probe{hash: maphash.String(keySeed, s)}
+}
+
+// probe may first make d place its keys by Hash.
+func (d *Dict) probe(r *Run, key any) probe {
+	if !d.byHash {
+		if n, ok := key.(int); ok {
+			return wordProbe(uint64(n), IntKey)
+		} else if s, ok := key.(string); ok {
+			return textProbe(s)
+		} else if p, ok := probeOf(r, key); ok {
+			return p
 		}
-		return probe{hash: maphash.String(keySeed, key)}
+		d.rehash(r)
+	}
+	return probe{hash: scramble(uint64(Hash(r, key)))}
+}
+
+// probeOf reports false as scatter does.
+func probeOf(r *Run, key any) (p probe, ok bool) {
+	if n, ok := wordKey(key); ok {
+		return wordProbe(uint64(n), IntKey), true
+	}
+	switch key := keyOf(r, key).(type) {
+	case int:
+		return wordProbe(uint64(key), IntKey), true
+	case string:
+		return textProbe(key), true
 	case *Instance:
 		if key.Map.Type.IsKeyedByIdentity() {
-			return wordProbe(key.address(), IdentityKey)
+			return wordProbe(key.address(), IdentityKey), true
 		}
 	case Tuple:
 		if len(key) == 2 {
 			x, okX := keyOf(r, key[0]).(int)
 			y, okY := keyOf(r, key[1]).(int)
 			if okX && okY && x == int(int32(x)) && y == int(int32(y)) {
-				return wordProbe(uint64(x)<<32|uint64(uint32(y)), PairKey)
+				return wordProbe(uint64(x)<<32|uint64(uint32(y)), PairKey), true
 			}
 		}
-		return probe{hash: scatterItems(r, key)}
+		p.hash, ok = scatterItems(r, key)
+		return p, ok
 	}
-	return probe{hash: scatter(r, key)}
+	p.hash, ok = scatter(r, key)
+	return p, ok
 }

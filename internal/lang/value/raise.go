@@ -271,7 +271,9 @@ func NewTraceback(sites []jitcode.Site) any {
 }
 
 // Sites returns the calls from the one that caught e to the one that raised it.
-func (e *Exception) Sites() []jitcode.Site { return e.Trace[min(max(e.CaughtAt-1, 0), len(e.Trace)):] }
+func (e *Exception) Sites() []jitcode.Site {
+	return WithoutDrivers(e.Trace[min(max(e.CaughtAt-1, 0), len(e.Trace)):])
+}
 
 // Traceback is e.__traceback__.
 func (e *Exception) Traceback() any { return NewTraceback(e.Sites()) }

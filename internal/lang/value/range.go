@@ -91,3 +91,13 @@ func SliceBound(x any) int {
 	}
 	return math.MaxInt
 }
+
+// resolved returns s with ints for its parts. An __index__ may change the container, so it must run before the length is read.
+func (s Slice) resolved() Slice {
+	for _, part := range [...]*any{&s.Start, &s.Stop, &s.Step} {
+		if _, ok := (*part).(*Instance); ok {
+			*part = SliceBound(*part)
+		}
+	}
+	return s
+}

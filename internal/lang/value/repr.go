@@ -104,6 +104,8 @@ func objectRepr(x any) string {
 		return "<built-in function " + x.Name + ">"
 	case *Method:
 		return "<built-in method " + x.Fn.Name + " of " + TypeName(x.Self) + " object>"
+	case *Mapped:
+		return "<map object>"
 	case *Reversed:
 		return "<reversed object>"
 	case *funcIterator:

@@ -9,6 +9,7 @@ import (
 
 	"github.com/numjit/numjit/internal/array/core"
 	"github.com/numjit/numjit/internal/vm/jitcode"
+	"github.com/numjit/numjit/internal/vm/rawref"
 )
 
 // DefaultMaxDepth limits nested calls, and the nesting of containers that are printed,
@@ -36,6 +37,10 @@ type Run struct {
 	Path    *List                 // sys.path
 	Import  func(name string) any // returns the module with a dotted name, or raises
 
+	// NewDriver, if set, compiles a driver.
+	NewDriver func(Driver) any
+	rawref.Numbers
+
 	Depth          int // of nested calls
 	MaxDepth       int // or 0 for DefaultMaxDepth
 	DeepestAllowed int // the most that the script may set MaxDepth to, or 0 for DefaultMaxDepth
@@ -46,7 +51,9 @@ type Run struct {
 	unreserved int        // bytes of small objects, since the process's limit was last checked
 	ticks      uint
 	texts      *textIndexes
-	boxes      []string // unused, for BoxText
+	block      *[blockWords]uint64 // see rawWords
+	blockLeft  int
+	drivers    map[driverKey]*driven
 	textWork   int
 	scratch    [4]*Scratch
 	spare      int // how many of scratch are free

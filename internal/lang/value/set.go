@@ -133,19 +133,23 @@ func (s *Set) CombineInPlace(r *Run, op Op, other *Set) bool {
 	return true
 }
 
-func (s *Set) iterate() Iterator {
-	at, size := 0, s.Len()
-	return NewIterator("set_iterator", func(*Run) (any, bool) {
-		if s.Len() != size {
-			Raise(RuntimeError, "Set changed size during iteration")
+// A SetIter iterates over a set that must keep its Size.
+type SetIter struct {
+	Set         *Set
+	Index, Size int
+}
+
+// Next implements Iterator.
+func (it *SetIter) Next(*Run) (any, bool) {
+	if it.Set.Len() != it.Size {
+		Raise(RuntimeError, "Set changed size during iteration")
+	}
+	for slots := it.Set.table.slots; it.Index < len(slots); {
+		if it.Index++; slots[it.Index-1].live {
+			return slots[it.Index-1].item, true
 		}
-		for slots := s.table.slots; at < len(slots); {
-			if at++; slots[at-1].live {
-				return slots[at-1].item, true
-			}
-		}
-		return nil, false
-	})
+	}
+	return nil, false
 }
 
 // TypeName names the type in the errors of packages that know nothing of scripts.

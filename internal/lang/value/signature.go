@@ -145,15 +145,40 @@ func (s *Signature) keywords() (names []string) {
 }
 
 // Def returns a Builtin that hands fn the arguments as [Signature.Bind] arranges
-// them. A **kwargs arrives last, as a *Dict.
+// them. A **kwargs arrives last, as a *Dict. As any Func, fn must not keep the slice.
 func Def(signature string, fn func(r *Run, args []any) any) *Builtin {
 	s := ParseSignature(signature)
-	return &Builtin{Name: s.Name, Params: signature[len(s.Name):], Fn: func(r *Run, args []any, kw []Keyword) any {
-		bound, extra := s.Bind(args, kw)
-		if s.Extra {
-			bound = append(slices.Clip(bound), KeywordDict(r, extra))
+	least, most := 0, s.Positional // of the arguments that need no matching
+	for i, p := range s.Params {
+		if p.Default == "" {
+			least = i + 1
 		}
-		return r.Remember(fn(r, bound), bound)
+	}
+	if s.Rest >= 0 || s.Extra || len(s.Params) > len(Scratch{}) {
+		most = -1
+	}
+	return &Builtin{Name: s.Name, Params: signature[len(s.Name):], Fn: func(r *Run, args []any, kw []Keyword) any {
+		if len(kw) > 0 || len(args) < least || len(args) > most {
+			bound, extra := s.Bind(args, kw)
+			if s.Extra {
+				bound = append(slices.Clip(bound), KeywordDict(r, extra))
+			}
+			return r.Remember(fn(r, bound), bound)
+		} else if len(args) == len(s.Params) {
+			return r.Remember(fn(r, args), args)
+		}
+		space := r.Borrow()
+		bound := space[:len(s.Params)]
+		for i := range bound {
+			if i < len(args) {
+				bound[i] = args[i]
+			} else {
+				bound[i] = Absent
+			}
+		}
+		result := r.Remember(fn(r, bound), bound)
+		r.Return(space)
+		return result
 	}}
 }
 

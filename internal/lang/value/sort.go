@@ -20,13 +20,11 @@ func (l *List) Sort(r *Run, key any, reverse bool) {
 	defer func() { l.Items = items }()
 	keys := items
 	if key != nil {
-		keys = allocate[[]any](r, len(items))
-		r.build(Tuple{Tuple(items), Tuple(keys)})
+		found, source := BlankList(r, 0, len(items)), &SeqIter{Seq: Tuple(items)}
+		r.build(Tuple{source, found})
 		defer r.built()
-		for i, item := range items {
-			r.Tick()
-			keys[i] = CallOne(r, key, item)
-		}
+		found.extendBy(r, source, key)
+		keys = found.Items
 	}
 	s := sorter{r: r, keys: keys}
 	var orderSpace [16]ranked

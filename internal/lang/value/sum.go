@@ -24,7 +24,7 @@ func (s *Sum) Add(r *Run, item any) {
 	if rankOf(item) == intRank {
 		err = 0
 	}
-	s.Total, s.Lost = rounded, s.Lost+err
+	s.Total, s.Lost = r.BoxFloat(rounded), s.Lost+err
 }
 
 // AddAll adds items. Runs of ints and of floats stay unboxed.
@@ -42,7 +42,7 @@ func (s *Sum) AddAll(r *Run, items []any) {
 				}
 				total += n
 			}
-			s.Total = total
+			s.Total = r.BoxInt(total)
 		case float64:
 			for ; len(items) > 0; items = items[1:] {
 				x, ok := items[0].(float64)
@@ -53,7 +53,7 @@ func (s *Sum) AddAll(r *Run, items []any) {
 				total, err = twoSum(total, x)
 				s.Lost += err
 			}
-			s.Total = total
+			s.Total = r.BoxFloat(total)
 		}
 	}
 }

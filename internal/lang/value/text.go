@@ -8,8 +8,8 @@ import (
 	"github.com/numjit/numjit/internal/vm/rawref"
 )
 
-// letters holds each str of one ASCII character, so that making one allocates nothing.
-var letters = func() (all [utf8.RuneSelf]string) {
+// Letters holds each str of one ASCII character, so that making one allocates nothing.
+var Letters = func() (all [utf8.RuneSelf]string) {
 	codes := make([]byte, len(all))
 	for c := range all {
 		codes[c] = byte(c)
@@ -21,23 +21,17 @@ var letters = func() (all [utf8.RuneSelf]string) {
 // BoxText returns s as a value.
 func BoxText(s string) any {
 	if len(s) == 1 && s[0] < utf8.RuneSelf {
-		return rawref.InPlace(&letters[s[0]])
+		return rawref.InPlace(&Letters[s[0]])
 	}
 	return s
 }
 
-// BoxText is the function of that name, but short strings get their boxes several at a time.
-// Those keep each other alive, which a memory limit would not see.
+// BoxText is the function of that name, but copies a short string to where it needs no allocation of its own.
 func (r *Run) BoxText(s string) any {
-	const batch = 16
-	if len(s) <= 1 || len(s) > shortText || r.isLimited() {
-		return BoxText(s)
-	} else if len(r.boxes) == 0 {
-		r.boxes = make([]string, batch)
+	if len(s) > shortText {
+		return s
 	}
-	box := &r.boxes[0]
-	*box, r.boxes = s, r.boxes[1:]
-	return rawref.InPlace(box)
+	return r.TextOf(ViewBytes(s))
 }
 
 // Part returns a piece that was cut from whole. It shares whole's memory, unless that would
@@ -47,6 +41,14 @@ func (r *Run) Part(whole, piece string) string {
 		return CopyText(r, piece)
 	}
 	return piece
+}
+
+// BoxPart is Part for a str.
+func (r *Run) BoxPart(whole, piece string) any {
+	if len(piece) <= shortText {
+		return r.TextOf(ViewBytes(piece))
+	}
+	return r.Part(whole, piece)
 }
 
 // CopyText returns s in new memory that counts against the limit.
@@ -70,22 +72,12 @@ func View(data []byte) string { return unsafe.String(unsafe.SliceData(data), len
 // ViewBytes returns the bytes of s, for a caller that only reads them.
 func ViewBytes(s string) []byte { return unsafe.Slice(unsafe.StringData(s), len(s)) }
 
-// sliceText is c.Text[s].
-func sliceText(r *Run, c Chars, s Slice) string {
-	switch at := s.Indices(c.Len()); {
-	case at.Step == 1 && len(c.Text) >= longText:
-		return CopyText(r, c.Text[c.Offset(at.Start):c.Offset(max(at.Start, at.Stop))])
-	case at.Step == 1:
-		return r.Part(c.Text, c.Text[c.Offset(at.Start):c.Offset(max(at.Start, at.Stop))])
-	case c.index == nil:
-		return View(pickAt(r, ViewBytes(c.Text), at))
-	default:
-		var text strings.Builder
-		for i := range at.Len() {
-			WriteText(r, &text, c.at(at.At(i)))
-		}
-		return text.String()
+func sliceBytes(r *Run, data string, s Slice) Bytes {
+	at := s.Indices(len(data))
+	if at.Step != 1 || len(data) >= longText {
+		return Bytes(View(pickAt(r, ViewBytes(data), at)))
 	}
+	return Bytes(r.Part(data, data[at.Start:max(at.Start, at.Stop)]))
 }
 
 func (c Chars) at(position int) string {
@@ -96,17 +88,33 @@ func (c Chars) at(position int) string {
 
 func stringItem(r *Run, text string, index any) any {
 	if s, ok := index.(Slice); ok {
-		return r.BoxText(sliceText(r, r.Chars(text), s))
+		at, c := s.Indices(r.Chars(text).Len()), r.Chars(text) // an __index__ may index other strings
+		if at.Step == 1 {
+			return c.cut(r, at.Start, at.Stop)
+		} else if c.index == nil {
+			data, picked := r.NewText(at.Len())
+			for i := range data {
+				data[i] = text[at.At(i)]
+			}
+			return picked
+		}
+		var picked strings.Builder
+		for i := range at.Len() {
+			WriteText(r, &picked, c.at(at.At(i)))
+		}
+		return picked.String()
 	}
 	i := Position("string", index, r.Chars(text).Len())
-	return boxChar(r.Chars(text).at(i))
+	return r.TextOf(ViewBytes(r.Chars(text).at(i)))
 }
 
-func boxChar(char string) any {
-	if len(char) <= 1 {
-		return BoxText(char)
+// cut is c.Text[start:stop], for positions that are inside.
+func (c Chars) cut(r *Run, start, stop int) any {
+	piece := c.Text[c.Offset(start):c.Offset(max(start, stop))]
+	if len(c.Text) >= longText {
+		return r.TextOf(ViewBytes(piece))
 	}
-	return strings.Clone(char)
+	return r.BoxPart(c.Text, piece)
 }
 
 // RepeatText is s * n, within the memory limit.

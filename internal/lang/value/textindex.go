@@ -9,6 +9,7 @@ import (
 	"weak"
 
 	"github.com/numjit/numjit/internal/format/pytext"
+	"github.com/numjit/numjit/internal/vm/rawref"
 )
 
 // A str is a Go string of UTF-8, with no room for a count of its characters or for a
@@ -16,9 +17,10 @@ import (
 // s[i] and s += t take constant time however many strings are in use.
 
 const (
-	shortText = 64      // up to here a scan is quicker than a look-up
-	longText  = 1 << 12 // below it, an index that was dropped costs little to make again
-	markStep  = 16      // characters between two marks
+	shortText   = 64      // up to here a scan is quicker than a look-up
+	longText    = 1 << 12 // below it, an index that was dropped costs little to make again
+	maxHeldText = 1 << 20
+	markStep    = 16 // characters between two marks
 )
 
 // A textIndex describes the strings that start at one address, which are prefixes of each other.
@@ -37,6 +39,12 @@ type textIndexes struct {
 	}
 	long    map[uintptr]*longIndex
 	sweepAt int
+
+	// The last of the long ones is held strongly, unless it is huge, as that look-up is slow.
+	lastStart *byte
+	last      *textIndex
+	boxes     []string // unused, for the strings that start at growing
+	growing   *byte
 }
 
 type longIndex struct {
@@ -60,7 +68,12 @@ func (r *Run) indexOf(s string, create bool) *textIndex {
 		}
 		return &slot.textIndex
 	}
-	if known := t.long[address]; known != nil && known.start.Value() != nil {
+	if start == t.lastStart {
+		return t.last
+	} else if known := t.long[address]; known != nil && known.start.Value() != nil {
+		if len(s) <= maxHeldText && !r.isLimited() {
+			t.lastStart, t.last = start, &known.textIndex
+		}
 		return &known.textIndex
 	} else if !create {
 		return nil
@@ -114,6 +127,9 @@ func (r *Run) Chars(s string) Chars {
 
 // TextWork is how many bytes the run has read to index strings, or copied to join them.
 func (r *Run) TextWork() int { return r.textWork }
+
+// IsNarrow reports whether each character is one byte.
+func (c Chars) IsNarrow() bool { return c.index == nil }
 
 // Len is the number of characters.
 func (c Chars) Len() int { return c.Position(len(c.Text)) }
@@ -173,4 +189,27 @@ func concatText(r *Run, a, b string) string {
 	x := r.indexOf(text.String(), true)
 	x.used, x.capacity = n, text.Cap()
 	return text.String()
+}
+
+// concatStr is concatText for a str. The results that grow within one buffer get their boxes in batches.
+func concatStr(r *Run, a, b string) any {
+	const batch = 16
+	if len(a)+len(b) <= shortText {
+		data, text := r.NewText(len(a) + len(b))
+		copy(data[copy(data, a):], b)
+		return text
+	}
+	s := concatText(r, a, b)
+	t := r.texts
+	if start := unsafe.StringData(s); t == nil || start != unsafe.StringData(a) || len(s) > maxHeldText || r.isLimited() {
+		return s
+	} else if start != t.growing {
+		t.growing, t.boxes = start, nil
+		return s
+	} else if len(t.boxes) == 0 {
+		t.boxes = make([]string, batch)
+	}
+	box := &t.boxes[len(t.boxes)-1]
+	*box, t.boxes = s, t.boxes[:len(t.boxes)-1]
+	return rawref.InPlace(box)
 }

@@ -28,7 +28,20 @@ type Func struct {
 	Call   func(c *Call) Value // nil while unbound
 	// Unobserved says that it stores references only in cells, and returns only theirs. See Observer.
 	Unobserved bool
+	Reach      Reach
 }
+
+// A Reach says how much of the machine a function needs, so that compiled code may call it without
+// bringing the rest up to date. One that needs less than Everything runs no code, drops no reference
+// to what its caller can reach, and raises before it has any effect.
+type Reach uint8
+
+// The reaches.
+const (
+	Everything Reach = iota
+	Containers       // it reads the references that its arguments hold
+	Operands         // it reads none that compiled code stores, and is given nothing that an Observer watches
+)
 
 // Args are arguments, by kind and in order.
 type Args struct {

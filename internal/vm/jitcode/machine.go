@@ -47,6 +47,11 @@ type Machine struct {
 
 	Buffers [][]byte // raw memory, as Map has entered it
 
+	// Pushes counts the calls, so that a caller can tell whether a host function has run code.
+	Pushes uint
+	// Heavy is set by a host function that allocates much. Compiled code then lets go of what is dead.
+	Heavy bool
+
 	observer  Observer
 	frames    []*Frame // the stack, and above it frames for reuse
 	depth     int
@@ -155,7 +160,7 @@ func (m *Machine) Room() int {
 // Push puts a frame with zeroed registers on the stack, for Resume. Reference register n is Regs[n].
 func (m *Machine) Push(code *Code) *Frame {
 	m.Poll()
-	if m.depth >= len(m.frames) || m.Room() <= 0 {
+	if m.Pushes++; m.depth >= len(m.frames) || m.Room() <= 0 {
 		m.grow()
 	}
 	f := m.frames[m.depth]

@@ -38,3 +38,6 @@ func (s sampler) sample(yield func(*Code, Pos) bool) {
 		}
 	}
 }
+
+// IsQuiet reports whether Poll has nothing to do.
+func (m *Machine) IsQuiet() bool { return !m.canceled.Load() }

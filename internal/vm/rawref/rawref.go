@@ -13,7 +13,6 @@
 package rawref
 
 import (
-	"slices"
 	"unsafe"
 
 	"github.com/numjit/numjit/internal/jit/block"
@@ -55,21 +54,27 @@ func InPlace[T any](p *T) any {
 func Address(p unsafe.Pointer) uint64 { return uint64(uintptr(p)) }
 
 // Pins keeps objects alive that only compiled code refers to.
-type Pins struct{ held, spare []unsafe.Pointer }
+type Pins struct {
+	held, spare []unsafe.Pointer
+	Added       int // by Hold
+}
 
 // Set pins the pointers in the given slots of a frame, and no others. It drops the old pins only
 // when the new ones stand, as those may be reachable from them alone.
 func (p *Pins) Set(frame []uint64, slots []int32) {
-	if slices.EqualFunc(p.held, slots, func(held unsafe.Pointer, slot int32) bool { return Address(held) == frame[slot] }) {
-		return
+	same := len(p.held) == len(slots)
+	for i := 0; same && i < len(slots); i++ {
+		same = Address(p.held[i]) == frame[slots[i]]
 	}
-	p.Renew()
-	p.Add(frame, slots)
-	p.DropOld()
+	if p.Added = 0; !same {
+		p.Renew()
+		p.Add(frame, slots)
+		p.DropOld()
+	}
 }
 
 // Renew starts a new set of pins. The old ones hold until DropOld.
-func (p *Pins) Renew() { p.held, p.spare = p.spare[:0], p.held }
+func (p *Pins) Renew() { p.held, p.spare, p.Added = p.spare[:0], p.held, 0 }
 
 // DropOld ends what Renew has begun.
 func (p *Pins) DropOld() { Forget(p.spare) }
@@ -84,7 +89,7 @@ func (p *Pins) Add(frame []uint64, slots []int32) {
 // Clear drops every pin.
 func (p *Pins) Clear() {
 	Forget(p.held)
-	p.held = p.held[:0]
+	p.held, p.Added = p.held[:0], 0
 }
 
 // Forget is clear for a few pointers, which a plain loop does faster.
@@ -93,4 +98,13 @@ func Forget[T any](s []T) {
 	for i := len(s) - 1; i >= 0; i-- {
 		s[i] = zero
 	}
+}
+
+// MaxAdded is how many references Hold takes before the pins must be renewed.
+const MaxAdded = 64
+
+// Hold pins a new reference, until the pins are next renewed.
+func (p *Pins) Hold(x any) {
+	p.held = append(p.held, (*words)(unsafe.Pointer(&x)).data)
+	p.Added++
 }

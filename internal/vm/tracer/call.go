@@ -17,6 +17,7 @@ type call struct {
 	box    *Box // if set, the result is wanted as the parts of this
 	ends   bool // its instruction ends with it
 	rare   bool // it is made by CallIf
+	sealed bool // the trace counts on it to run no code
 	shared bool // the optimiser may reuse the result, which no snapshot then keeps alive
 }
 
@@ -35,12 +36,16 @@ func (c *call) perform(m *materialiser, scratch *jitcode.Call, results []jitcode
 		m.forget()
 		return results
 	}
+	c.gather(m, scratch)
+	return append(results, invoke(c.fn, scratch))
+}
+
+func (c *call) gather(m *materialiser, scratch *jitcode.Call) {
 	scratch.Reset()
 	for i, v := range c.args {
 		scratch.Add(c.kinds[i], m.make(v))
 	}
 	m.forget()
-	return append(results, invoke(c.fn, scratch))
 }
 
 func invoke(fn *jitcode.Func, scratch *jitcode.Call) jitcode.Value {
@@ -77,6 +82,10 @@ func (r *Recorder) kindOf(v *Value) jitcode.Kind {
 }
 
 func (r *Recorder) residual(fn *jitcode.Func, exit ir.Exit, kind jitcode.Kind, args []*Value) *Value {
+	sealed := r.tracer.Runtime != nil && exit.Writes != ir.AllMemory && fn != storeCells
+	if sealed && r.tracer.runsCode[r.position()] {
+		exit, sealed = ir.Exit{Writes: ir.AllMemory}, false
+	}
 	if exit.Writes == ir.AllMemory {
 		r.flushGlobals()
 	}
@@ -86,15 +95,22 @@ func (r *Recorder) residual(fn *jitcode.Func, exit ir.Exit, kind jitcode.Kind, a
 	}
 	c := r.newCall(fn, kind, args)
 	c.shared, c.ends = exit.Key != nil, exit.Writes != 0 && fn != storeCells
-	exit.Name = fn.Name
-	at := r.appendCall(c, exit)
+	c.sealed, exit.Name = sealed, fn.Name
+	at, pushes := r.appendCall(c, exit), r.tracer.machine.Pushes
 	result := r.perform(c)[0]
+	if sealed && r.tracer.machine.Pushes != pushes {
+		r.tracer.unseal(r.unit, r.position())
+	}
 	r.called = true
 	if exit.Writes == ir.AllMemory {
 		r.globals = nil
 	}
 	return r.input(at, 0, c.result, result)
 }
+
+// unseal drops a unit that has taken a call for one that runs no code. The rules should know better, but
+// what the unit holds of memory may be stale now, so its safety must not rest on them.
+func (t *Tracer) unseal(u *unit, at position) { t.runsCode[at], u.assumption.Broken = true, true }
 
 func (r *Recorder) newCall(fn *jitcode.Func, result jitcode.Kind, args []*Value) *call {
 	c := &call{fn: fn, args: args, result: result}

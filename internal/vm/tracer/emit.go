@@ -179,6 +179,16 @@ func (r *Recorder) HasType(v *Value, sample any) bool {
 	return r.Holds(r.Op(ir.Eq, v.class, r.Const(ir.U64, class)))
 }
 
+// GuardTypes guards that the real reference v has the Go type of one of the samples, as it has now.
+func (r *Recorder) GuardTypes(v *Value, samples ...any) {
+	known := r.Bool(false)
+	for _, sample := range samples {
+		class, _ := rawref.Split(sample)
+		known = r.Op(ir.Or, known, r.Op(ir.Eq, v.class, r.Const(ir.U64, class)))
+	}
+	r.guard(known)
+}
+
 // GuardLink guards that the real reference v, which is nil or has the Go type of sample, stays one or
 // the other, as the links of a list or a tree do.
 func (r *Recorder) GuardLink(v *Value, sample any) *Value {

@@ -14,6 +14,7 @@ type compiledExit struct {
 	state        []int32   // the slots of from.refs
 	pins         []int32   // those that are pointers
 	call         *call     // origin's
+	isLeaf       bool      // see callLeaf
 
 	args     []argument // of a call whose arguments are all scalars, numbers or real objects
 	operands []ir.Ref   // or else what they are made of,
@@ -32,10 +33,11 @@ func (a *activation) compiledExit() *compiledExit {
 	if at := a.program.exits[a.exit]; at != nil {
 		return at
 	}
-	return a.unit.compileExit(a.program, a.exit)
+	return a.compileExit()
 }
 
-func (u *unit) compileExit(p *program, exit int) *compiledExit {
+func (a *activation) compileExit() *compiledExit {
+	u, p, exit := a.unit, a.program, a.exit
 	e, slots := &p.graph.Exits[exit], p.Layout().Slots[exit]
 	at := &compiledExit{origin: u.exits[e.Origin], from: u.exits[e.Resume], state: slots[len(e.Args):]}
 	p.exits[exit] = at
@@ -46,7 +48,7 @@ func (u *unit) compileExit(p *program, exit int) *compiledExit {
 	if c == nil {
 		return at
 	}
-	at.call = c
+	at.call, at.isLeaf = c, c.fn != nil && c.fn.Reach != jitcode.Everything && (!c.shared || c.result != jitcode.Ref)
 	if c.fn == nil || slices.ContainsFunc(c.args, func(v *Value) bool { return v.Type != nil }) {
 		at.operands, at.slots = operands, slots
 		return at
@@ -69,11 +71,11 @@ func (t *Tracer) call(a *activation, at *compiledExit) {
 	switch {
 	case a.isCalling():
 		a.results = append(a.results[:0], t.finishLinkedCall(a, at.from.frames[0].code))
-	case at.args == nil:
+	case c.fn == nil:
 		a.load(at.operands, at.slots)
 		a.results = c.perform(&a.materialiser, &a.scratch, a.results[:0])
 	default:
-		if a.gather(at.args); c.ends { // the last result may be large, and dead
+		if a.gather(at); c.ends { // the last result may be large, and dead
 			rawref.Forget(a.results[:cap(a.results)])
 		}
 		result := invoke(c.fn, &a.scratch)
@@ -92,13 +94,49 @@ func (t *Tracer) call(a *activation, at *compiledExit) {
 	}
 }
 
-func (a *activation) gather(args []argument) {
+// callLeaf makes a call of little reach, for which inner has paused: that is a, or a callee that it waits
+// for. As nothing is dropped, the pins stand and the journal may wait, and no stack need be shown.
+// It reports false if the call has raised, and so must be made again in the usual way.
+func (t *Tracer) callLeaf(a, inner *activation, at *compiledExit) (done bool) {
+	defer func() {
+		if !done {
+			_ = recover()
+			at.isLeaf = false
+			inner.materialiser.forget()
+		}
+	}()
+	m, fn := t.machine, at.call.fn
+	if a.pins.Added >= rawref.MaxAdded || m.Heavy || fn.Reach == jitcode.Containers && t.journal.Pending() {
+		m.Heavy = false
+		t.commit(a)
+	}
+	t.Stats.Calls++
+	inner.gather(at)
+	var result jitcode.Value
+	if fn.Reach == jitcode.Operands {
+		result = fn.Call(&inner.scratch)
+	} else {
+		result = fn.Invoke(&inner.scratch)
+	}
+	if putInput(inner.frame, 0, at.call.result, result); at.call.result == jitcode.Ref {
+		a.pins.Hold(result.Ref)
+	}
+	return true
+}
+
+// gather puts the arguments of a call in the scratch memory.
+func (a *activation) gather(at *compiledExit) {
 	c, w := &a.scratch, a.frame
+	if at.args == nil {
+		a.load(at.operands, at.slots)
+		at.call.gather(&a.materialiser, c)
+		return
+	}
 	c.Reset()
-	for i := range args {
-		switch arg := &args[i]; {
+	for i := range at.args {
+		switch arg := &at.args[i]; {
 		case arg.box != nil:
-			c.R = append(c.R, arg.box.make(w[arg.slots[2]], w[arg.slots[3]], w[arg.slots[4]]))
+			c.R = append(c.R, a.materialiser.number(arg.box, w[arg.slots[2]], w[arg.slots[3]], w[arg.slots[4]]))
 		case arg.kind == jitcode.Ref:
 			c.R = append(c.R, rawref.Join(w[arg.slots[1]], w[arg.slots[0]]))
 		case arg.kind == jitcode.Int:

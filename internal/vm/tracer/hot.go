@@ -1,6 +1,9 @@
 package tracer
 
-import "time"
+import (
+	"slices"
+	"time"
+)
 
 // DefaultThreshold is how many light turns make a loop hot.
 const DefaultThreshold = 200
@@ -97,4 +100,26 @@ func (t *Tracer) threshold(a *entryPoint) int {
 // bridgeThreshold grows with the unit, as every bridge compiles all of it again.
 func (t *Tracer) bridgeThreshold(u *unit) int {
 	return 1 + t.threshold(u.entryPoint)*(100+len(u.graph.Insts)/2)/1000
+}
+
+// Entering a loop and leaving it costs about as much as interpreting a few light turns.
+const (
+	deadEndSample = 512
+	leastTurns    = 4
+	maxLightSize  = 2000 // instructions of the IR
+)
+
+// noteDeadEnd counts an exit that cannot have a bridge. A light loop that seldom gets far before
+// one, as when it yields to a consumer in Go, is left to the interpreter.
+func (t *Tracer) noteDeadEnd(u *unit, reason string) {
+	if u.deadEnds++; u.deadEnds%deadEndSample != 0 || u.loop == nil {
+		return
+	}
+	a := u.entryPoint
+	isLight := len(u.program.graph.Insts) < maxLightSize && !slices.ContainsFunc(u.exits[1:], func(e *sideExit) bool { return e.routine != nil })
+	if isLight && a.unit == u && a.turns-u.turnsSampled < leastTurns*deadEndSample {
+		a.unit, a.reason, a.failures = nil, reason, max(a.failures+1, 10)
+		t.explain(a, "dropped: "+reason)
+	}
+	u.turnsSampled = a.turns
 }

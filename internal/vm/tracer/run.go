@@ -41,7 +41,9 @@ func (a *activation) release() {
 	a.pins.Clear()
 	a.unit.sweepPools()
 	rawref.Forget(a.results[:cap(a.results)])
-	clear(a.kept)
+	if rawref.Forget(a.scratch.R[:cap(a.scratch.R)]); len(a.kept) > 0 {
+		clear(a.kept)
+	}
 	a.link()
 	a.program.idle = append(a.program.idle, a)
 }
@@ -95,6 +97,8 @@ func (t *Tracer) runFrom(a *activation, root *jitcode.Frame, paused bool) {
 	case origin.guard != 0 && origin.tick(t.bridgeThreshold(u)) && t.canBridge(u, origin):
 		t.bridge(u, origin, root, a)
 		return
+	case origin.reason != "" && origin.reason != leftLoop:
+		t.noteDeadEnd(u, origin.reason)
 	}
 	from.resume(t.machine, root, a.regs, pending)
 	a.release()
@@ -138,7 +142,10 @@ func (t *Tracer) run(a *activation, root *jitcode.Frame, paused bool) (raised er
 		first, calling = false, true
 		m.Poll()
 		t.Stats.Calls++
-		t.call(a, at)
+		pushes := m.Pushes
+		if t.call(a, at); at.call.sealed && m.Pushes != pushes {
+			t.unseal(a.unit, at.origin.position())
+		}
 		if calling = false; at.call.ends && t.committed {
 			t.committed = false
 			a.unit.sweepPools()
@@ -168,7 +175,12 @@ func (t *Tracer) advance(a *activation) {
 		if t.profile != nil {
 			t.profile.pause(a.unit, at.origin)
 		}
-		if at.call != nil && at.call.rare && len(at.call.args) == 0 {
+		if at.isLeaf && t.machine.IsQuiet() {
+			if t.callLeaf(a, inner, at) {
+				continue
+			}
+			break
+		} else if at.call != nil && at.call.rare && len(at.call.args) == 0 {
 			// Each caller is pinned, so the call need not wait until Go has taken them over.
 			if t.commit(a); t.machine.OnPoll != nil || t.machine.IsCanceled() || !t.serve(at.call) { // these calls renew the fuel, so they must poll
 				break
@@ -190,7 +202,11 @@ func (t *Tracer) advance(a *activation) {
 // may still be in use, and what they store may be alive through the old pins alone.
 func (t *Tracer) commit(a *activation) {
 	a.pins.Renew()
-	a.eachCall(func(each *activation) { a.pins.Add(each.frame, each.compiledExit().pins) })
+	if a.isCalling() {
+		a.eachCall(func(each *activation) { a.pins.Add(each.frame, each.compiledExit().pins) })
+	} else {
+		a.pins.Add(a.frame, a.compiledExit().pins)
+	}
 	if t.journal.Pending() {
 		t.journal.Commit()
 		t.committed = true

@@ -58,9 +58,10 @@ type Tracer struct {
 	switched time.Duration // when it last started or stopped compiling
 	profile  *Profile      // nil unless one is being taken
 
-	running    []*activation   // the outermost first
-	journal    *rawref.Journal // nil until a trace needs it
-	committed  bool            // since pools were last swept
+	running    []*activation     // the outermost first
+	journal    *rawref.Journal   // nil until a trace needs it
+	committed  bool              // since pools were last swept
+	runsCode   map[position]bool // the instructions whose calls have done so unforeseen
 	boxers     map[*Box]*rawref.Boxer
 	kernels    map[string]*jit.Program // of vectorised loops, by their text
 	epoch      int                     // see Recorder.Epoch
@@ -72,7 +73,7 @@ type Tracer struct {
 // New makes m trace its hot loops.
 func New(m *jitcode.Machine, options Options) *Tracer {
 	options.Threshold = cmp.Or(options.Threshold, DefaultThreshold)
-	t := &Tracer{Options: options, machine: m, level: cpu.Active, boxers: map[*Box]*rawref.Boxer{}}
+	t := &Tracer{Options: options, machine: m, level: cpu.Active, boxers: map[*Box]*rawref.Boxer{}, runsCode: map[position]bool{}}
 	t.kernels, t.started = map[string]*jit.Program{}, time.Now()
 	if options.Portable {
 		t.level = cpu.Portable

@@ -23,14 +23,15 @@ type unit struct {
 	labels     []*label
 	traces     int
 
-	arrivals   map[position]int // the instruction from which recorded traces came, or -1 for several
-	constants  []any
-	assumption jitcode.Assumption
-	journal    journalUse
-	vectorised bool // in part
-	pools      []*rawref.Pool
-	recording  bool
-	program    *program
+	arrivals               map[position]int // the instruction from which recorded traces came, or -1 for several
+	constants              []any
+	assumption             jitcode.Assumption
+	journal                journalUse
+	vectorised             bool // in part
+	pools                  []*rawref.Pool
+	recording              bool
+	deadEnds, turnsSampled int // see noteDeadEnd
+	program                *program
 }
 
 type input struct {

@@ -1,6 +1,7 @@
 package tracer
 
 import (
+	"math"
 	"slices"
 
 	"github.com/numjit/numjit/internal/jit/ir"
@@ -34,6 +35,7 @@ type Box struct {
 	jitcode.Format
 	Offset uintptr   // of the first part; the others follow without gaps
 	Parts  []ir.Type // up to three of 8 bytes, two of 4, or any one
+	Plain  ir.Type   // I64 if the Go type is int, F64 if it is float64, and otherwise 0
 	Tagged bool      // several boxes share the Go type, and its first word tells them apart
 }
 
@@ -166,6 +168,7 @@ func (w *walker) walk(v *Value, visit func(*Value)) {
 // A materialiser builds the objects that Values stand for, from the words of a run.
 type materialiser struct {
 	machine *jitcode.Machine
+	numbers rawref.Numbers
 	bits    []uint64 // by IR value
 	made    []made   // few, so a search is fastest
 	fields  []jitcode.Value
@@ -181,15 +184,20 @@ func (m *materialiser) make(v *Value) jitcode.Value {
 	case v.class != 0:
 		return jitcode.RefValue(rawref.Join(m.bits[v.class], m.bits[v.Word]))
 	case v.Box != nil:
-		return jitcode.RefValue(v.Box.make(m.bits[v.Parts[0]], m.bits[v.Parts[1]], m.bits[v.Parts[2]]))
+		return jitcode.RefValue(m.number(v.Box, m.bits[v.Parts[0]], m.bits[v.Parts[1]], m.bits[v.Parts[2]]))
 	case v.Type != nil:
 		return jitcode.RefValue(m.object(v))
 	}
 	return jitcode.Value{Bits: m.bits[v.Word]}
 }
 
-func (b *Box) make(x, y, z uint64) any {
-	if len(b.Parts) == 2 && b.Parts[0].Size() == 4 {
+func (m *materialiser) number(b *Box, x, y, z uint64) any {
+	switch {
+	case b.Plain == ir.I64:
+		return m.numbers.BoxInt(int(x))
+	case b.Plain == ir.F64:
+		return m.numbers.BoxFloat(math.Float64frombits(x))
+	case len(b.Parts) == 2 && b.Parts[0].Size() == 4:
 		x = uint64(uint32(x)) | y<<32
 	}
 	return b.Box(x, y, z)

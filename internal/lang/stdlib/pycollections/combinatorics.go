@@ -10,16 +10,16 @@ import (
 // picks gives the items of pool at the indices, first as they are and then after each advance.
 func picks(pool []any, indices []int, advance func() bool) step {
 	started := false
-	return func(*value.Run) (any, bool) {
+	return func(r *value.Run) (any, bool) {
 		if started && !advance() {
 			return nil, false
 		}
 		started = true
-		items := make(value.Tuple, len(indices))
+		items, tuple := value.BlankTuple(r, len(indices))
 		for i, index := range indices {
 			items[i] = pool[index]
 		}
-		return items, true
+		return tuple, true
 	}
 }
 

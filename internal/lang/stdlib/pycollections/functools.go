@@ -80,12 +80,15 @@ func (c *cache) clear() {
 	c.ring.older, c.ring.newer, c.hits, c.misses = &c.ring, &c.ring, 0, 0
 }
 
-func (c *cache) key(args []any, kw []value.Keyword) any {
+func (c *cache) key(r *value.Run, args []any, kw []value.Keyword) any {
 	if len(args) == 1 && len(kw) == 0 && !c.typed {
 		switch args[0].(type) {
 		case int, string:
 			return args[0]
 		}
+	}
+	if len(kw) == 0 && !c.typed {
+		return value.NewTuple(r, args...)
 	}
 	key := append(value.Tuple{}, args...)
 	for _, k := range kw {
@@ -106,7 +109,7 @@ func (c *cache) call(r *value.Run, args []any, kw []value.Keyword) any {
 }
 
 func (c *cache) fetch(r *value.Run, args []any, kw []value.Keyword) any {
-	key := c.key(args, kw)
+	key := c.key(r, args, kw)
 	if found, ok := c.results.Get(r, key); ok {
 		if c.hits++; c.limit == nil {
 			return found

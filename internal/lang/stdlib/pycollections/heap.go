@@ -132,7 +132,7 @@ func Heapq() value.Members {
 
 func keyed(r *value.Run, key, x any) any {
 	if value.Given(key) {
-		return value.CallWith(r, key, x)
+		return value.CallOne(r, key, x)
 	}
 	return x
 }

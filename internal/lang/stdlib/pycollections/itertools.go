@@ -191,7 +191,7 @@ func compress(r *value.Run, t *tool, a []any) step {
 func dropWhile(r *value.Run, t *tool, a []any) step {
 	predicate, passed := a[0], false
 	return filtered(t.over(r, a[1]), func(r *value.Run, x any) bool {
-		passed = passed || !value.Truth(r, value.CallWith(r, predicate, x))
+		passed = passed || !value.Truth(r, value.CallOne(r, predicate, x))
 		return passed
 	})
 }
@@ -205,7 +205,7 @@ func takeWhile(r *value.Run, t *tool, a []any) step {
 	predicate, source := a[0], t.over(r, a[1])
 	return func(r *value.Run) (any, bool) {
 		x, ok := source(r)
-		return x, ok && value.Truth(r, value.CallWith(r, predicate, x))
+		return x, ok && value.Truth(r, value.CallOne(r, predicate, x))
 	}
 }
 
@@ -274,7 +274,7 @@ func pairwise(r *value.Run, t *tool, a []any) step {
 			}
 		}
 		x, ok := source(r)
-		pair := value.Tuple{t.last, x}
+		pair := value.NewTuple(r, t.last, x)
 		t.last = x
 		return pair, ok
 	}

@@ -128,14 +128,25 @@ func Collections() value.Members {
 	return bind.With(value.Members{"deque": Deque},
 		value.Def("_count(counter, iterable, step)", func(r *value.Run, a []any) any {
 			counts, step := bind.Self[*value.Dict](value.Unwrap(a[0])), a[2]
-			for key := range value.Each(r, a[1]) {
-				if count, ok := counts.Get(r, key); ok {
-					counts.Set(r, key, value.Binary(r, value.Add, count, step))
-				} else {
-					counts.Set(r, key, step)
-				}
+			source := value.Iter(r, a[1])
+			if driver := r.DriveEach(value.CountDriver, source, source, func(key any) { counts.Count(r, key, step) }); driver != nil {
+				r.CallDriver(driver, counts, source, step)
 			}
 			return nil
+		}),
+		value.Def("_move_to_end(self, key, last)", func(r *value.Run, a []any) any {
+			if !bind.Self[*value.Dict](value.Unwrap(a[0])).MoveToEnd(r, a[1], value.Truth(r, a[2])) {
+				value.RaiseKey(a[1])
+			}
+			return nil
+		}),
+		value.Def("_pop_first(self)", func(r *value.Run, a []any) any {
+			d := bind.Self[*value.Dict](value.Unwrap(a[0]))
+			if d.Len() == 0 {
+				value.RaiseKey("dictionary is empty")
+			}
+			key, v := d.PopFirst()
+			return value.NewTuple(r, key, v)
 		}),
 	)
 }

@@ -55,25 +55,10 @@ class OrderedDict(dict):
             self[key] = value
 
     def move_to_end(self, key, last=True):
-        value = dict.pop(self, key)
-        rest = () if last else list(dict.items(self))
-        if rest:
-            dict.clear(self)
-        dict.__setitem__(self, key, value)
-        if rest:
-            dict.update(self, rest)
+        _collections._move_to_end(self, key, last)
 
     def popitem(self, last=True):
-        if not self:
-            raise KeyError("dictionary is empty")
-        if last:
-            return dict.popitem(self)
-        key = next(iter(self))
-        return key, dict.pop(self, key)
-
-    @classmethod
-    def fromkeys(cls, iterable, value=None):
-        return cls((key, value) for key in iterable)
+        return dict.popitem(self) if last and self else _collections._pop_first(self)
 
     def copy(self):
         return type(self)(self)
