@@ -41,11 +41,14 @@ func (p *Printer) Str(a *core.Array) string {
 }
 
 // Repr returns NumPy's repr(a).
-func (p *Printer) Repr(a *core.Array) string {
+func (p *Printer) Repr(a *core.Array) string { return p.NamedRepr(a, "array") }
+
+// NamedRepr is Repr for an instance of the subclass with that name.
+func (p *Printer) NamedRepr(a *core.Array, name string) string {
 	if p.OverrideRepr != nil {
 		return p.OverrideRepr(a)
 	}
-	const prefix = "array("
+	prefix := name + "("
 	text := prefix + p.Elements(a, ", ", prefix, ")")
 	var notes []string
 	if a.Size() == 0 && a.NDim() > 1 || a.Size() > p.Threshold && !p.imitates("2.2") {
@@ -68,7 +71,7 @@ func (p *Printer) Repr(a *core.Array) string {
 		wraps = a.DType().IsText() || a.DType().Kind() == dtype.KindVoid
 	}
 	if wraps {
-		text += "\n" + spaces(len(prefix)-1)
+		text += "\n" + spaces(width(name))
 	}
 	return text + tail
 }

@@ -15,6 +15,8 @@ var Arrays struct {
 	IsScalar    func(x any) bool                      // np.isscalar(x)
 	IsArrayLike func(x any) bool                      // whether x is an array, a scalar or a sequence
 	Generic     *value.Type                           // np.generic
+	// Dispatch carries out a call that has a foreign argument. The owner is nil unless b is a method.
+	Dispatch func(r *value.Run, b *value.Builtin, owner *value.Type, args []any, kw []value.Keyword, temp value.Op) any
 }
 
 // An ArrayHolder is an object that NumPy's functions take as an array.

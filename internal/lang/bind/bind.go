@@ -41,21 +41,25 @@ type Row = struct {
 
 // Functions adds rows to a module.
 func Functions(m *value.Module, rows func() []Row) {
-	m.Extend(func() value.Members { return membersOf(m.Name, rows()) })
+	m.Extend(func() value.Members { return membersOf(m.Name, nil, rows()) })
 }
 
 // Methods adds rows to a type. Their first parameter is the receiver.
 func Methods(t *value.Type, rows func() []Row) {
-	t.Extend(func() value.Members { return membersOf(t.Module, rows()) })
+	t.Extend(func() value.Members { return membersOf(t.Module, t, rows()) })
 }
 
 // membersOf is Members for a module. NumPy's functions keep arrays only in the objects that they
-// return or are called on.
-func membersOf(module string, rows []Row) value.Members {
-	if strings.HasPrefix(module+".", "numpy.") {
-		return KeepingNothing(Members(rows))
+// return or are called on, and honour its protocols.
+func membersOf(module string, owner *value.Type, rows []Row) value.Members {
+	members := Members(rows)
+	if !strings.HasPrefix(module+".", "numpy.") {
+		return members
 	}
-	return Members(rows)
+	for _, member := range members {
+		Dispatching(member.(*value.Builtin), module, owner)
+	}
+	return KeepingNothing(members)
 }
 
 // KeepingNothing declares that of the functions among new members. See value.Builtin.

@@ -83,7 +83,7 @@ func (b *binding) call(r *value.Run, args []any, kw []value.Keyword, temp value.
 		args, extra = b.Bind(args, withoutPlacement(kw))
 	}
 	for i, x := range args {
-		if o, ok := x.(*value.Instance); ok && o.Map.Type.Call == nil && o.Map.Type.Class.Find("__array__") == nil {
+		if o, ok := x.(*value.Instance); ok && (value.AsSubarray(x) != nil || o.Map.Type.Call == nil && o.Map.Type.Class.Find("__array__") == nil) {
 			args[i] = value.Unwrap(x) // a named tuple for a shape, a member of an enum for a size
 		}
 	}

@@ -55,8 +55,10 @@ func outputs(x any) any {
 	if !several {
 		all = value.Tuple{x}
 	}
-	for _, out := range all {
-		if _, ok := out.(*np.Array); !ok && out != nil {
+	all = slices.Clone(all)
+	for i, out := range all {
+		all[i] = value.Unwrap(out)
+		if _, ok := all[i].(*np.Array); !ok && out != nil {
 			value.Raise(value.TypeError, "output must be an array, not '%s'", value.TypeName(out))
 		}
 	}

@@ -107,9 +107,9 @@ func viewRows() []row {
 		{"flip(m, axis=None)", np.Flip},
 		{"real(val)", part("real")},
 		{"imag(val)", part("imag")},
-		{"broadcast_to(array, shape) -> array", np.BroadcastTo},
+		{"broadcast_to(array, shape, subok=False) -> array", func(x any, shape []int, _ bool) *np.Array { return np.BroadcastTo(x, shape) }},
 		{"broadcast_shapes(*args)", np.BroadcastShapes},
-		{"broadcast_arrays(*args) -> array", func(arrays []*np.Array) []*np.Array {
+		{"broadcast_arrays(*args, subok=False) -> array", func(arrays []*np.Array, _ bool) []*np.Array {
 			return np.BroadcastArrays(value.TupleOf(arrays)...)
 		}},
 		{"may_share_memory(a, b, /, max_work=None)", mayShareMemory},

@@ -34,14 +34,12 @@ func defineConvert() {
 				fresh := a.ToBytes(opts...)
 				return value.Bytes(unsafe.String(unsafe.SliceData(fresh), len(fresh)))
 			}},
-			{"view(self, dtype=None, type=None) -> array", viewAs},
 			{"getfield(self, dtype, offset=0) -> array", (*np.Array).GetField},
 			{"setfield(self, val, dtype, offset=0)", func(a *np.Array, v any, dt dtype.DType, offset int) { a.GetField(dt, offset).Set(v) }},
 			{"byteswap(self, inplace=False) -> array", byteSwap},
 		}
 	})
 	bind.Constructor(ndarray, row{"ndarray(shape, dtype=float, buffer=None, offset=0, strides=None, order='C') -> array", newNDArray})
-	bind.Properties(ndarray, func() []row { return []row{{"__array_interface__", arrayInterface}} })
 }
 
 // newArray is np.array, where copy=None means only if needed.
@@ -191,44 +189,10 @@ func itemAt(r *value.Run, a *np.Array, rest raw) any {
 	return bind.FromGo(r, withDates(a.DType(), np.Item[any](a, index...)))
 }
 
-// viewAs is a.view, which also takes the class ndarray in place of a dtype.
-func viewAs(r *value.Run, a *np.Array, dt, class raw) any {
-	if dt == raw(recArrayType) {
-		dt, class = nil, dt
-	}
-	if class == raw(recArrayType) {
-		return &recordView{viewAs(r, a, dt, nil)}
-	}
-	if class != nil && class != raw(ndarray) {
-		value.Raise(value.ValueError, "Type must be ndarray: subclasses are not supported")
-	}
-	if dt == nil || dt == raw(ndarray) {
-		return a.View(dtype.DType{})
-	}
-	return a.View(toDType(r, dt))
-}
-
 func byteSwap(a *np.Array, inPlace bool) *np.Array {
 	if !inPlace {
 		return a.ByteSwap()
 	}
 	a.ByteSwapInPlace()
 	return a
-}
-
-func arrayInterface(r *value.Run, a *np.Array) *value.Dict {
-	i := a.Interface()
-	defer i.Release()
-	var strides any
-	if i.Strides != nil {
-		strides = value.TupleOf(i.Strides)
-	}
-	d := value.NewDict()
-	d.Set(r, "data", value.Tuple{int(uintptr(i.Data)), i.ReadOnly})
-	d.Set(r, "strides", strides)
-	d.Set(r, "descr", bind.FromGo(r, i.Descr))
-	d.Set(r, "typestr", i.TypeStr)
-	d.Set(r, "shape", value.TupleOf(i.Shape))
-	d.Set(r, "version", i.Version)
-	return d
 }

@@ -119,6 +119,9 @@ func descriptionSize(dt dtype.DType) (size int) {
 }
 
 func dtypeOfClass(t *value.Type) dtype.DType {
+	if t.Class != nil && t.IsSubclass(generic) {
+		t = t.Class.Native
+	}
 	switch t {
 	case value.BoolType:
 		return dtype.Bool

@@ -84,7 +84,7 @@ func loadFile(r *value.Run, file, mode, _, _, _ raw, opts ...np.Option) (any, er
 	case mode == "w+" || mode == "write":
 		value.Raise(value.ValueError, "load: mmap_mode 'w+' would erase the file; use 'r+', or np.lib.format.open_memmap for a new one")
 	}
-	return mapFile(npio.MapNPY, path, value.String(r, mode), opts), nil
+	return mapFile(r, npio.MapNPY, file, value.String(r, mode), opts), nil
 }
 
 // loadStream reads one array and no further, or else the rest as an archive.

@@ -35,12 +35,10 @@ var absent = func() map[string]string {
 
 		"object object_": "the object dtype is not supported",
 		"longdouble float128 clongdouble complex256": "long double is not supported",
-		"ma":                              "masked arrays are not supported",
-		"matrix asmatrix bmat mat matlib": "np.matrix is not supported; use 2-d arrays and @",
-		"ctypeslib f2py get_include":      "there is no interface to C or Fortran",
-		"geterrcall seterrcall":           "there are no floating-point warnings",
-		"core":                            "use the names in numpy itself",
-		"info test":                       "NumPy's own documentation, build and tests are not included",
+		"ctypeslib f2py get_include":                 "there is no interface to C or Fortran",
+		"geterrcall seterrcall":                      "there are no floating-point warnings",
+		"core":                                       "use the names in numpy itself",
+		"info test":                                  "NumPy's own documentation, build and tests are not included",
 	} {
 		for name := range strings.FieldsSeq(names) {
 			reasons[name] = reason

@@ -20,7 +20,7 @@ func defineNDArray() {
 		Format: formatArray, Truth: arrayTruth, Iter: iterateArray, Plain: arrayItem, Index: arrayIndex,
 		GetItem: getItem, SetItem: setItem,
 		Binary: arrayBinary, InPlace: arrayInPlace, Unary: arrayUnary,
-		Attr: mapAttr, SetAttr: setArrayAttr, Fuses: true,
+		SetAttr: setArrayAttr, Fuses: true,
 		Contains: func(r *value.Run, x, item any) bool {
 			return value.Truth(r, np.Any(operand(r, value.Binary(r, value.Eq, x, item)), env(r)))
 		},

@@ -33,16 +33,17 @@ func init() {
 	defineFlags()
 	defineFlat()
 	defineIndexTricks()
+	defineInterface()
 	defineIterators()
 	defineLib()
 	defineMappingProxy()
 	defineMemmap()
 	defineNDArray()
 	defineNPZFile()
+	defineOverrides()
 	definePrint()
 	defineProducts()
 	definePythonTime()
-	defineRecArray()
 	defineReduce()
 	defineScalar()
 	defineScalarTypes()
@@ -53,6 +54,7 @@ func init() {
 	defineSorting()
 	defineSpecial()
 	defineStats()
+	defineSubclasses()
 	defineTextFiles()
 	defineUfunc()
 	defineUtilities()
@@ -70,7 +72,7 @@ func defineConversions() {
 	a := &bind.Arrays
 	a.Operand, a.DType, a.Scalar, a.Items = operand, toDType, scalarOf, pythonItems
 	a.IsScalar, a.Generic = isScalar, generic
-	a.IsArrayLike = func(x any) bool { return isArrayLike(plainRecords(x)) }
+	a.IsArrayLike = func(x any) bool { return isArrayLike(value.Unwrap(x)) }
 	bind.Converter(func(_ *value.Run, x any) *ops.Ufunc { return toUfunc(x) })
 	bind.Converter(func(_ *value.Run, x any) np.Op { return publicOps()[toUfunc(x).ID] })
 }

@@ -37,6 +37,10 @@ func isArrayLike(x any) bool {
 func arrayBinary(r *value.Run, marked value.Op, x, y any) (any, bool) {
 	op, temp := marked&^value.Temp, marked&value.Temp
 	switch {
+	case bind.IsForeign(y):
+		return implemented(foreignOperator(r, op, value.Left, x, y))
+	case bind.IsForeign(x):
+		return nil, false
 	case op == value.Eq || op == value.Ne:
 		return equality(r, op, temp, x, y), true
 	case !isArrayLike(x) || !isArrayLike(y):
@@ -48,6 +52,8 @@ func arrayBinary(r *value.Run, marked value.Op, x, y any) (any, bool) {
 	}
 	return apply(r, Operators[op], temp, []any{x, y}), true
 }
+
+func implemented(result any) (any, bool) { return result, !value.IsNotImplemented(result) }
 
 func isTwo(x any) bool {
 	n, ok := x.(int)
@@ -106,7 +112,9 @@ func arrayUnary(r *value.Run, op value.Op, x any) (any, bool) {
 
 // arrayInPlace runs as one kernel with a virtual right side.
 func arrayInPlace(r *value.Run, op value.Op, x, y any) (any, bool) {
-	if !isArrayLike(y) {
+	if y = value.Decayed(y); bind.IsForeign(y) {
+		return implemented(foreignOperator(r, op, value.Augmented, x, y))
+	} else if !isArrayLike(y) {
 		return nil, false
 	}
 	a := x.(*np.Array)

@@ -149,7 +149,7 @@ func formatScalar(r *value.Run, x any, spec string) string {
 // scalarAttr gives a scalar the attributes and methods of a 0-d array, but for those that need axes.
 func scalarAttr(r *value.Run, x any, name string) (any, bool) {
 	switch name {
-	case "mT", "dot", "partition", "argpartition":
+	case "mT", "dot", "partition", "argpartition", "__array_ufunc__", "__array_function__", "__array_finalize__":
 		return nil, false
 	}
 	if _, ok := ndarray.Members()[name]; !ok {

@@ -65,9 +65,9 @@ func outer(op np.Op, x, y any, opts ...np.Option) any {
 
 // target checks that an argument which is written to is an array.
 func target(x any) *np.Array {
-	a, ok := x.(*np.Array)
+	a, ok := plainArray(x).(*np.Array)
 	if !ok {
-		value.Raise(value.TypeError, "the argument to write to must be an array, not '%s'", value.TypeName(x))
+		value.Raise(value.TypeError, "the argument must be an array, not '%s'", value.TypeName(x))
 	}
 	return a
 }
@@ -132,6 +132,7 @@ func ufuncsNamed(wanted func(*ops.Ufunc) bool) value.Members {
 			return applyWithKeywords(r, u, args, kw)
 		})
 		b.Class, b.Data, b.KeepsNothing, m[u.Name] = ufuncType, u, true, b
+		bind.Dispatching(b, "numpy", nil)
 		for _, alias := range u.Aliases() {
 			m[alias] = b
 		}
@@ -156,8 +157,13 @@ func apply(r *value.Run, u *ops.Ufunc, temp value.Op, operands []any) any {
 }
 
 func applyToArrays(r *value.Run, u *ops.Ufunc, temp value.Op, operands []any) any {
+	for i, x := range operands { // before any is taken, as the items of a list may run script code
+		if _, isVirtual := x.(*value.Virtual); !isVirtual {
+			operands[i] = operand(r, x)
+		}
+	}
 	for i, x := range operands {
-		operands[i] = operand(r, bind.Take(r, x))
+		operands[i] = bind.Take(r, x)
 	}
 	if temp != 0 && u.Out == 1 {
 		bind.MarkLazy(operands)

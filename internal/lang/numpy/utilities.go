@@ -61,7 +61,7 @@ func fromDLPack(r *value.Run, x raw, opts ...np.Option) *np.Array {
 
 func isScalar(x any) bool {
 	t := value.TypeOf(x)
-	return value.IsNumber(x) || t == value.StrType || t == value.BytesType || t == recordType || t.IsSubclass(generic)
+	return value.IsNumber(x) || t == value.StrType || t == value.BytesType || t.IsSubclass(generic)
 }
 
 func minTypeCode(r *value.Run, items []raw, allowed, fallback string) string {

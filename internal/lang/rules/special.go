@@ -78,7 +78,7 @@ func (r recorder) overloaded(op value.Op, x, y val) val {
 		}
 	case isLeft && left.hasOperator(op, value.Left):
 		return left.try(attempt{op: op, side: value.Left}, x, y)
-	case !isLeft && (right.layout.Wraps() || tx != value.NoneType && !r.isNumber(x) || r.isScalar(x) && right.class().Find("__array__") != nil):
+	case !isLeft && (right.layout.Wraps() || tx != value.NoneType && !r.isNumber(x) || r.isScalar(x) && (right.class().Find("__array__") != nil || right.class().Find("__array_ufunc__") != nil)):
 	case isRight && right.hasOperator(op, value.Right) && (tx != ty || op.IsComparison()):
 		return right.try(attempt{op: op, side: value.Right}, x, y)
 	case (op == value.Eq || op == value.Ne) && (isLeft || tx == value.NoneType) && (isRight || ty == value.NoneType):

@@ -39,6 +39,10 @@ type Builtin struct {
 	// KeepsNothing says that the function keeps no array that it is given or makes, other than in its result.
 	KeepsNothing bool
 
+	// Module and Plain are set for a function that honours NumPy's protocols. Plain runs it without them.
+	Module string
+	Plain  FusedFunc
+
 	whole bool // see Whole
 }
 

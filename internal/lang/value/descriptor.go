@@ -130,6 +130,11 @@ func (d *Descriptor) call(r *Run, args []any, kw []Keyword) any {
 	}
 	x := args[0]
 	self := d.receiver(x)
+	if o := AsSubarray(x); o != nil && d.Owner == ArrayType {
+		if v, ok := Subclassing.Call(r, o, d.Name, args[1:], kw); ok {
+			return v
+		}
+	}
 	method, _ := d.member(self)
 	args[0] = self
 	v := method.call(r, args, kw, 0)
@@ -220,7 +225,9 @@ func (d *Descriptor) bind(r *Run, x any, class *Type) any {
 	}
 	self := d.receiver(x)
 	method, property := d.member(self)
-	if property != nil {
+	if o := AsSubarray(x); o != nil && property != nil && d.Owner == ArrayType {
+		return Subclassing.Get(r, o, d.Name)
+	} else if property != nil {
 		return property.Get(r, Force(r, self))
 	} else if _, wrapped := x.(*Instance); wrapped {
 		return &BoundMethod{x, d}
@@ -249,6 +256,10 @@ func assignThrough(r *Run, attr, x, v any) {
 		}
 	case *Descriptor:
 		self := a.receiver(x)
+		if a.Owner == ArrayType {
+			setNativeAttr(r, self, a.Name, v)
+			return
+		}
 		_, property := a.member(self)
 		if deletes || property.Set == nil {
 			Raise(AttributeError, "attribute '%s' of '%s' objects is not writable", a.Name, a.Owner.FullName())

@@ -224,3 +224,6 @@ func Whole(method *Builtin) *Builtin {
 	method.whole = true
 	return method
 }
+
+// IsWhole reports whether b is marked [Whole].
+func (b *Builtin) IsWhole() bool { return b.whole }

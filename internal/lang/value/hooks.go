@@ -71,7 +71,7 @@ func (c *Class) Special(name string) any {
 // isNative reports whether a special method is the one of that name of a built-in type.
 func isNative(method any, name string) bool {
 	d, ok := method.(*Descriptor)
-	return ok && d.Name == name
+	return ok && d.Name == name && !d.makesSubarrays()
 }
 
 // LeavesToNative reports whether a special method is that of the built-in type behind the class.

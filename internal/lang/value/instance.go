@@ -118,7 +118,7 @@ func (m *Map) PlainField(name string) (int, *Map) {
 	return 0, nil
 }
 
-func (m *Map) isNamed(i int) bool { return i != m.dict && (i > 0 || !m.wraps) }
+func (m *Map) isNamed(i int) bool { return i != m.dict && i >= m.Type.Class.Root.Len() }
 
 // Index returns the field that holds an attribute, or -1.
 func (m *Map) Index(name string) int {

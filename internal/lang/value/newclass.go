@@ -167,6 +167,9 @@ func (t *Type) layOut(r *Run) {
 	if c.Native != ObjectType {
 		c.Root.names, c.Root.wraps = []string{""}, true
 	}
+	if c.Native == ArrayType {
+		c.Root.names = []string{ArrayField: "", BaseField: ""}
+	}
 	slots, ok := c.attrs.Get("__slots__")
 	if !ok {
 		c.hasDict = true
@@ -238,6 +241,8 @@ func (t *Type) allocate(r *Run, args []any, kw []Keyword) any {
 		return c.Root.New()
 	case c.Native == TypeType:
 		return newClass(r, t, args, kw)
+	case c.Native == ArrayType:
+		return Subclassing.New(r, t, args, kw)
 	case c.Native.IsSubclass(BaseException):
 		return &Exception{Class: t, Args: append(Tuple{}, args...)}
 	case c.Native.Members()["__init__"] != nil:

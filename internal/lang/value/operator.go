@@ -62,6 +62,9 @@ func Binary(r *Run, op Op, x, y any) any {
 	}
 	tx, ty := TypeOf(x), TypeOf(y)
 	if tx.Class != nil || ty.Class != nil {
+		if tx.Decays() || ty.Decays() {
+			return Binary(r, op, Decayed(x), Decayed(y))
+		}
 		return overloaded(r, op&^Temp, x, y)
 	}
 	if ty.Fuses {
@@ -97,8 +100,6 @@ func InPlace(r *Run, op Op, x, y any) any {
 	if t := TypeOf(x); t.InPlace != nil {
 		if !t.Fuses {
 			y = Force(r, y)
-		} else {
-			y = ArrayLike(r, y)
 		}
 		if v, ok := t.InPlace(r, op, x, y); ok {
 			return v

@@ -124,11 +124,7 @@ func nativeOperator(r *Run, op Op, side Side, self, other any) (result any) {
 	case isText && op == Mod && side == Left:
 		return Binary(r, op, x, other)
 	case isArray || isScalar:
-		if c := TypeOf(other).Class; c != nil && c.defersArrays(op, side, isScalar) {
-			return NotImplemented
-		} else if y = ArrayLike(r, y); TypeOf(y).Class != nil {
-			return NotImplemented
-		}
+		return arrayOperator(r, op, side, self, other)
 	case IsNumber(x):
 		if !TypeOf(y).IsSubclass(t) && (!IsNumber(y) || rankOf(y) > rankOf(x)) {
 			return NotImplemented
@@ -158,7 +154,7 @@ func nativeOperator(r *Run, op Op, side Side, self, other any) (result any) {
 			}
 		}
 	}
-	if op.IsComparison() || isArray || side == Augmented {
+	if op.IsComparison() || side == Augmented {
 		apply()
 	} else if r.Catch(TypeError, apply) != nil {
 		return NotImplemented
@@ -173,16 +169,7 @@ func comparableTypes(a, b *Type) bool {
 	return a.IsSubclass(b) || b.IsSubclass(a) || isSet(a) && isSet(b) || b.Binary != nil || a == ByteArrayType && b == BytesType
 }
 
-// defersArrays reports whether an array or a NumPy scalar leaves an operator to the class of its other operand.
-func (c *Class) defersArrays(op Op, side Side, isScalar bool) bool {
-	method := c.operators[Right][op]
-	if side != Left || method == nil || isNative(method, op.methodName(Right)) {
-		return false
-	}
-	return c.Find("__array_ufunc__") != nil || c.Find("__array_priority__") != nil || c.Find("__array__") == nil && (isScalar || !c.Root.wraps)
-}
-
-// ArrayLike returns what NumPy sees in an instance of a script's class: the result of its __array__,
+// ArrayLike returns what NumPy sees in an instance of a script's class: the array that it offers,
 // the built-in value in it, or the items of a sequence. Any other x comes back as it is.
 func ArrayLike(r *Run, x any) any {
 	o, ok := x.(*Instance)
@@ -191,11 +178,10 @@ func ArrayLike(r *Run, x any) any {
 	} else if !ok {
 		return x
 	}
-	if v, ok := CallSpecial(r, x, "__array__"); ok {
-		if _, isArray := Unwrap(v).(*np.Array); !isArray {
-			Raise(ValueError, "object __array__ method not producing an array")
-		}
-		return Unwrap(v)
+	if AsSubarray(x) != nil {
+		return Unwrap(x)
+	} else if a := Subclassing.Convert(r, o); a != nil {
+		return a
 	}
 	if t := o.Map.Type; !o.Map.wraps && t.Len != nil && t.GetItem != nil {
 		return NewList(Collect(r, x))

@@ -1,0 +1,228 @@
+package numpy
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/numjit/numjit/dtype"
+	"github.com/numjit/numjit/internal/array/core"
+	"github.com/numjit/numjit/internal/format/arrayprint"
+	"github.com/numjit/numjit/internal/lang/bind"
+	"github.com/numjit/numjit/internal/lang/value"
+	"github.com/numjit/numjit/np"
+)
+
+// An instance of a subclass of ndarray is a *value.Instance around a header that nothing else holds. So no
+// fast path, and no trace, takes it for a plain array. What it inherits runs on that header, and an array
+// that comes out gets the class and a call of __array_finalize__.
+
+func defineSubclasses() {
+	s := &value.Subclassing
+	s.New, s.Call, s.Get, s.Operator, s.Convert = newSubarray, callInherited, getInherited, foreignOperator, offeredArray
+	ndarray.Extend(func() value.Members {
+		m := value.Functions(
+			value.Whole(value.Def("view(self, dtype=None, type=None)", view)),
+			value.Def("_set_shape(self, shape, /)", func(r *value.Run, a []any) any { r.Flush(); setArrayAttr(r, a[0], "shape", a[1]); return nil }),
+			value.Whole(value.Def("__array_finalize__(self, obj, /)", func(*value.Run, []any) any { return nil })),
+			value.Whole(value.Def("__array_wrap__(self, array, context=None, return_scalar=False, /)", arrayWrap)),
+			value.Whole(value.Def("__array__(self, dtype=None, /, *, copy=None)", func(r *value.Run, a []any) any {
+				return value.Call(r, value.GetAttr(r, numpy, "asarray"), []any{a[0], orNone(a[1])}, []value.Keyword{{Name: "copy", Value: orNone(a[2])}})
+			})))
+		m["view"].(*value.Builtin).KeepsNothing = true
+		m["__array_priority__"] = &value.Property{Get: func(*value.Run, any) any { return 0.0 }}
+		return m
+	})
+	generic.Extend(func() value.Members {
+		return bind.With(value.Members{"__array_priority__": scalarPriority},
+			value.Def("__array_wrap__(self, array, context=None, return_scalar=None, /)", func(r *value.Run, a []any) any {
+				if array := target(a[1]); array.NDim() == 0 && (!value.Given(a[3]) || value.Truth(r, a[3])) {
+					return scalarOf(r, array)
+				}
+				return a[1]
+			}))
+	})
+	bind.Module("numpy._arrays").Extend(func() value.Members {
+		return value.Functions(
+			value.Def("adopt(cls, array, parent)", func(r *value.Run, a []any) any { return adopt(r, arrayClass(a[0]), target(a[1]), a[2]) }),
+			value.Def("wrap(result, *inputs)", func(r *value.Run, a []any) any {
+				return (&ufuncCall{ufunc: operatorUfunc(value.Add), method: "wrap", inputs: a[1].(value.Tuple)}).wrapResults(r, a[0], true)
+			}),
+			value.Def("record(cls, void)", func(_ *value.Run, a []any) any {
+				class := bind.Self[*value.Type](a[0])
+				if _, ok := a[1].(voidScalar); !ok || class.Class == nil || class.Class.Native != value.TypeOf(a[1]) {
+					value.Raise(value.TypeError, "record() takes a subclass of np.void and one of its values")
+				}
+				return class.Wrap(a[1])
+			}),
+			value.Def("named_repr(array, name, max_line_width=None, precision=None, suppress_small=None)", func(r *value.Run, a []any) any {
+				c := core.Call{Name: "array_repr"}
+				for i, key := range []string{"max_line_width", "precision", "suppress_small"} {
+					if value.Given(a[2+i]) {
+						c.Set(key, operand(r, a[2+i]))
+					}
+				}
+				p := arrayprint.New(r.Env)
+				p.Apply(&c, func(a *core.Array) any { return (*np.Array)(a) })
+				return p.NamedRepr(header(target(a[0])), value.String(r, a[1]))
+			}))
+	})
+	bind.Scripted(numpy, "numpy._matrix", "matrix", "asmatrix", "bmat")
+	bind.Scripted(numpy, "numpy._memmap", "memmap")
+	bind.Scripted(numpy, "numpy.rec", "recarray", "record")
+	for _, name := range []string{"numpy.lib.mixins", "numpy.matlib", "numpy.rec"} {
+		bind.ScriptedModule(name)
+	}
+}
+
+// plainArray returns the array in an instance of a subclass, and any other x as it is.
+func plainArray(x any) any {
+	if value.AsSubarray(x) != nil {
+		return value.Unwrap(x)
+	}
+	return x
+}
+
+// holds reports whether x is an instance of a subclass around a.
+func holds(x any, a *np.Array) bool { return value.AsSubarray(x) != nil && value.Unwrap(x) == any(a) }
+
+func sameView(a *np.Array) *np.Array { return a.View(dtype.DType{}) }
+
+func isArrayClass(x any) bool {
+	t, ok := x.(*value.Type)
+	return ok && t.IsSubclass(ndarray)
+}
+
+func arrayClass(x any) *value.Type {
+	if !isArrayClass(x) {
+		value.Raise(value.ValueError, "Type must be a sub-type of ndarray type")
+	}
+	return x.(*value.Type)
+}
+
+// adopt gives a class to a header that nothing else holds, and finalizes it from parent, which may be None.
+func adopt(r *value.Run, class *value.Type, a *np.Array, parent any) any {
+	if class == ndarray {
+		return a
+	}
+	o := class.Wrap(a)
+	if a.Base() != nil {
+		o.Fields[value.BaseField].Set(baseFor(class, a, parent))
+	}
+	if method, _ := class.Lookup("__array_finalize__"); method != nil && overrides(o, "__array_finalize__") {
+		value.CallWith(r, value.GetAttr(r, class, "__array_finalize__"), o, parent)
+	}
+	return o
+}
+
+// baseFor returns the base of a view. As in NumPy, a chain of views is cut short only among arrays of one class.
+func baseFor(class *value.Type, view *np.Array, parent any) any {
+	from, ok := plainArray(parent).(*np.Array)
+	if !ok || cmp.Or(from.Base(), from) != view.Base() {
+		return view.Base()
+	}
+	if o := value.AsSubarray(parent); o != nil {
+		if base := o.Fields[value.BaseField].Get(); value.TypeOf(base) == class {
+			return base
+		}
+	}
+	return parent
+}
+
+func newSubarray(r *value.Run, class *value.Type, args []any, kw []value.Keyword) any {
+	return adopt(r, class, value.Call(r, ndarray, slices.Clone(args), kw).(*np.Array), nil)
+}
+
+// view is a.view, which also takes a class in place of the dtype.
+func view(r *value.Run, args []any) any {
+	self, dt, class := args[0], orNone(args[1]), orNone(args[2])
+	if isArrayClass(dt) {
+		if class != nil {
+			value.Raise(value.ValueError, "Cannot specify output type twice.")
+		}
+		dt, class = nil, dt
+	}
+	if class == nil {
+		class = value.TypeOf(self)
+	}
+	var elements dtype.DType
+	if dt != nil {
+		elements = toDType(r, dt)
+	}
+	return adopt(r, arrayClass(class), target(self).View(elements), self)
+}
+
+func arrayWrap(r *value.Run, args []any) any {
+	self, a := args[0], target(args[1])
+	switch class := value.TypeOf(self); {
+	case (class == ndarray || class.Decays()) && a.NDim() == 0 && bind.Flag(r, args[3]):
+		return scalarOf(r, a)
+	case class == value.TypeOf(args[1]), class.Decays():
+		return args[1]
+	default:
+		return adopt(r, class, sameView(a), self)
+	}
+}
+
+// inherited gives the class of self to what one of its methods or properties made.
+func inherited(r *value.Run, self *value.Instance, result any) any {
+	a, ok := result.(*np.Array)
+	switch {
+	case ok && holds(self, a):
+		return self
+	case !ok || self.Type().Decays() && !header(a).Is(core.Mapped):
+		return result
+	}
+	return adopt(r, self.Type(), a, self)
+}
+
+func getInherited(r *value.Run, self *value.Instance, name string) any {
+	if name == "base" {
+		return self.Fields[value.BaseField].Get()
+	}
+	return inherited(r, self, value.GetAttr(r, value.Unwrap(self), name))
+}
+
+// plainMethods give plain arrays, whatever the class of the receiver.
+const plainMethods nameSet = "searchsorted item tolist"
+
+var unaryMethods = map[string]value.Op{"__neg__": value.Neg, "__pos__": value.Pos, "__invert__": value.Invert, "__abs__": value.Abs}
+
+func callInherited(r *value.Run, self *value.Instance, name string, args []any, kw []value.Keyword) (any, bool) {
+	a := value.Unwrap(self).(*np.Array)
+	op, isUnary := unaryMethods[name]
+	member, _ := ndarray.Members()[name].(*value.Builtin)
+	r.Settle(args)
+	switch n := len(args) + len(kw); {
+	case name == "__getitem__" && n == 1 && len(kw) == 0:
+		return itemOf(r, self, args[0]), true
+	case name == "__iter__" && n == 0 && a.NDim() > 0:
+		return &value.SeqIter{Seq: self}, true
+	case name == "__repr__" && n == 0:
+		return arrayprint.New(r.Env).NamedRepr(header(a), self.Type().Name), true
+	case isUnary && n == 0:
+		return value.CallWith(r, operatorUfunc(op), self), true
+	case member == nil || member.IsWhole():
+		return nil, false
+	case name[0] != '_' && !self.Type().Decays() && ruleFor(r, ndarray.Name, name) != nil:
+		return implement(r, member, ndarray.Name, append([]any{self}, args...), kw), true
+	}
+	args = append([]any{a}, args...)
+	result := callPlain(r, member, args, kw)
+	if plainMethods.has(name) || outOf(member, args, kw) != nil {
+		return result, true
+	}
+	return inherited(r, self, result), true
+}
+
+// itemOf is self[index]. An element keeps its own type, even if it is an array within an array of objects.
+func itemOf(r *value.Run, self *value.Instance, index any) any {
+	a := value.Unwrap(self).(*np.Array)
+	result := getItem(r, a, index)
+	parts := subscripts(index)
+	if len(parts) == a.NDim() && !slices.ContainsFunc(parts, func(x any) bool { _, ok := value.AsIndex(x); return !ok || x == true || x == false }) {
+		return result
+	} else if result == any(a) {
+		result = sameView(a)
+	}
+	return inherited(r, self, result)
+}
