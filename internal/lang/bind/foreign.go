@@ -16,7 +16,7 @@ import (
 
 // IsForeign reports whether x is foreign.
 func IsForeign(x any) bool {
-	switch x := x.(type) {
+	switch x.(type) {
 	case *np.Array, *value.Virtual, int, float64, value.Scalar, nil, bool, string, value.Tuple, *value.List,
 		dtype.DType, *value.Type, complex128, value.Slice, *big.Int, *value.Builtin:
 		return false

@@ -23,6 +23,7 @@ func defineOverrides() {
 			value.Whole(&value.Builtin{Name: "__array_ufunc__", Fn: defaultArrayUfunc}),
 			value.Whole(value.Def("__array_function__(self, func, types, args, kwargs)", defaultArrayFunction)))
 	})
+	ufuncType.Call = func(r *value.Run, x any, args []any, kw []value.Keyword) any { return value.Call(r, x, args, kw) }
 	value.BuiltinType.Extend(func() value.Members {
 		return value.Members{"_implementation": &value.Property{Get: func(_ *value.Run, x any) any {
 			b, ok := x.(*value.Builtin)

@@ -112,7 +112,8 @@ func (c *ufuncCall) cut(name string) (v any, ok bool) {
 	if i < 0 {
 		return nil, false
 	}
-	v, c.kw = c.kw[i].Value, slices.Delete(c.kw, i, i+1)
+	v = c.kw[i].Value
+	c.kw = slices.Delete(c.kw, i, i+1)
 	return v, true
 }
 
@@ -232,11 +233,11 @@ const scalarPriority = -1000000.0
 
 // priorityOf returns __array_priority__, or the fallback where that is missing or no number.
 func priorityOf(r *value.Run, x any, fallback float64) float64 {
-	bind.Raised(func() {
+	r.Catch(value.AnyException, func() {
 		if p, ok := value.LookupAttr(r, x, "__array_priority__"); ok {
 			fallback = value.Float(r, p)
 		}
-	}, value.ExceptionType)
+	})
 	return fallback
 }
 
@@ -267,7 +268,7 @@ func findWrap(r *value.Run, inputs []any) (wrap any) {
 func applyWrap(r *value.Run, wrap, array, context any, wantsScalar bool) (result any) {
 	args := []any{array, context, wantsScalar}
 	for ; len(args) > 1; args = args[:len(args)-1] {
-		if bind.Raised(func() { result = value.Call(r, wrap, slices.Clone(args), nil) }, value.TypeError) == nil {
+		if r.Catch(value.TypeError, func() { result = value.Call(r, wrap, slices.Clone(args), nil) }) == nil {
 			return result
 		}
 	}
