@@ -143,6 +143,9 @@ func (b *binding) takeVirtual(r *value.Run, args []any, keepLazy bool) {
 	if b.Rest >= 0 {
 		value.ForceAll(r, args[b.Rest].(value.Tuple))
 	}
+	if keepLazy && r.NoClasses != nil && !r.NoClasses.Fixed() { // converting an item of a list may run script code
+		keepLazy = !slices.ContainsFunc(args, func(x any) bool { return holdsForeign(r, x, 2) })
+	}
 	for i := 0; keepLazy && i < b.fixed; i++ {
 		args[i] = Take(r, args[i])
 	}

@@ -2,6 +2,7 @@ package bind
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/numjit/numjit/internal/array/core"
 	"github.com/numjit/numjit/internal/engine/npcall"
@@ -41,6 +42,8 @@ func Option(r *value.Run, key string, x any) np.Option {
 	case x == nil:
 	case key == "dtype":
 		x = Arrays.DType(r, x)
+	case strings.HasPrefix(key, "axis") && value.TypeOf(x).Class != nil && value.TypeOf(x).Index != nil:
+		x = value.Integer(x)
 	case key == "out":
 		x = outputs(x)
 	default:

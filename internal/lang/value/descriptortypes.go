@@ -16,6 +16,9 @@ func init() {
 		} else if name == "__qualname__" {
 			return nameOf(x)
 		}
+		if b, ok := x.(*Builtin); ok && b.Module != "" {
+			return b.Module, name == "__module__"
+		}
 		return "builtins", name == "__module__"
 	}
 	MethodType.Slots = Slots{

@@ -303,7 +303,7 @@ func (t *Type) fillNumberSlots() {
 	if method := c.Special("__bool__"); method != nil {
 		t.Truth = func(r *Run, x any) bool { return CheckBool(hook(r, method, x)) }
 	}
-	if method := c.Special("__index__"); c.Native.IsSubclass(IntType) {
+	if method := c.Special("__index__"); c.Native.IsSubclass(IntType) || c.Native == ArrayType && isNative(method, "__index__") {
 		t.Index = func(x any) (any, bool) { return AsIndex(Unwrap(x)) }
 	} else if method != nil {
 		t.Index = func(x any) (any, bool) {

@@ -247,7 +247,7 @@ def _reduction(name, ufunc, params, **fixed):
         named = {"axis": None, "out": None} | dict(zip(params, args)) | kwargs
         if named.get("dtype") is None:
             named.pop("dtype", None)
-        return getattr(a, name)(**named) if hasattr(a, name) else reduce(plain, a, **named)
+        return getattr(a, name)(**named) if hasattr(a, name) else ufunc.reduce(a, **{"dtype": None} | fixed | named)
 
     RULES["ndarray." + name] = reduce
     _rule(f"{name} a{name}" if name in ("min", "max") else name)(function)
@@ -312,7 +312,8 @@ def _conjugate(plain, a, *args):
 
 @_rule("trace", "ndarray")
 def _trace(plain, a, offset=0, axis1=0, axis2=1, dtype=None, out=None):
-    return np.add.reduce(np.ndarray.diagonal(a, offset, axis1, axis2), -1, dtype, out)
+    total = np.add.reduce(np.ndarray.diagonal(a, offset, axis1, axis2), -1, dtype, out)
+    return np.asarray(total)[()] if out is None and _is_subarray(total) and total.ndim == 0 else total
 
 
 # Functions whose result has the class of their first argument, or goes through its __array_wrap__.

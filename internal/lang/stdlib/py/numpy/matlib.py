@@ -21,7 +21,7 @@ def ones(shape, dtype=None, order="C"):
 
 
 def identity(n, dtype=None):
-    return asmatrix(np.identity(n, dtype or int))
+    return asmatrix(np.identity(n, dtype))
 
 
 def eye(n, M=None, k=0, dtype=float, order="C"):

@@ -94,11 +94,11 @@ class recarray(np.ndarray):
         return item if type(item) is type(self) and item.dtype.names is not None else _as_records(item, type(self))
 
     def __repr__(self):
-        prefix, ending = ("rec.array(", ")") if self.dtype.kind == "V" else ("array(", ").view(numpy.recarray)")
+        prefix = "rec.array("
         elements = np.array2string(self, separator=", ", prefix=prefix, suffix=",")
         if self.size == 0 and self.shape != (0,):
             elements = f"[], shape={self.shape}"
-        return f"{prefix}{elements},\n{' ' * len(prefix)}dtype={self.dtype}{ending}"
+        return f"{prefix}{elements},\n{' ' * len(prefix)}dtype={self.dtype})"
 
     def field(self, attr, val=None):
         name = self.dtype.names[attr] if isinstance(attr, int) else attr
