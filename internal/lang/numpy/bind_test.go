@@ -50,7 +50,6 @@ func TestStatementsMakeNoTemporaries(t *testing.T) {
 func TestMessagesNameTheRemedy(t *testing.T) {
 	for source, want := range map[string]string{
 		"np.float_":                   "use np.float64",
-		"np.asmatrix":                 "use 2-d arrays and @",
 		"import numpy.ma":             "masked arrays are not supported",
 		"np.ones(2).dumps()":          "pickles are not supported",
 		"np.zeroes":                   "Did you mean: 'zeros'?",

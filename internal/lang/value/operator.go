@@ -171,7 +171,7 @@ func containerBinary(r *Run, op Op, x, y any) (any, bool) {
 func containerInPlace(r *Run, op Op, x, y any) (any, bool) {
 	switch x := x.(type) {
 	case *List:
-		if TypeOf(y) == ArrayType {
+		if TypeOf(y).IsSubclass(ArrayType) {
 			break // as in Python, the array's own operator comes first
 		}
 		if _, isScalar := y.(Scalar); op == Add && !isScalar {

@@ -125,6 +125,8 @@ func nativeOperator(r *Run, op Op, side Side, self, other any) (result any) {
 		return Binary(r, op, x, other)
 	case isArray || isScalar:
 		return arrayOperator(r, op, side, self, other)
+	case AsSubarray(other) != nil && side != Augmented:
+		return NotImplemented
 	case IsNumber(x):
 		if !TypeOf(y).IsSubclass(t) && (!IsNumber(y) || rankOf(y) > rankOf(x)) {
 			return NotImplemented
