@@ -37,11 +37,10 @@ func (c *call) givenEdges(bins any) *Array {
 
 func (c *call) binNumber(bins any) int {
 	n, ok := core.AsInt(bins)
-	if !ok {
+	if size, isReal := core.AsFloat(bins); isReal && size < 1 {
+		c.Fail(fault.Value, "bins must be positive, not %v", bins)
+	} else if !ok {
 		c.Fail(fault.Type, "bins must be an integer or a vector of edges, not %v", bins)
-	}
-	if n < 1 {
-		c.Fail(fault.Value, "bins must be positive, not %d", n)
 	}
 	return min(n, math.MaxInt-1)
 }

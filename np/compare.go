@@ -1,6 +1,7 @@
 package np
 
 import (
+	"errors"
 	"slices"
 
 	"github.com/numjit/numjit/dtype"
@@ -80,16 +81,27 @@ func (c *call) orBothNaN(equal *Array, x, y any) *Array {
 // ArrayEqual reports whether x and y have the same shape and equal elements. Option: WithEqualNaN.
 func ArrayEqual(x, y any, opts ...Option) bool {
 	c := begin("array_equal", opts, "equal_nan")
-	a, b := c.lazy(x), c.lazy(y)
-	return slices.Equal(a.shape(), b.shape()) && c.allEqual(a, b)
+	a, b, ok := c.bothArrays(x, y)
+	return ok && slices.Equal(a.shape(), b.shape()) && c.allEqual(a, b)
 }
 
 // ArrayEquiv reports whether x and y broadcast together and then have equal elements.
 func ArrayEquiv(x, y any, opts ...Option) bool {
 	c := begin("array_equiv", opts)
-	a, b := c.lazy(x), c.lazy(y)
-	_, fit := layout.Broadcast(a.Shape(), b.shape())
-	return fit && c.allEqual(a, b)
+	a, b, ok := c.bothArrays(x, y)
+	if ok {
+		_, ok = layout.Broadcast(a.Shape(), b.shape())
+	}
+	return ok && c.allEqual(a, b)
+}
+
+// bothArrays returns two operands as lazy arrays, unless one is ragged, and so equals nothing.
+func (c *call) bothArrays(x, y any) (a, b *Array, ok bool) {
+	err := Try(func() { a, b = c.lazy(x), c.lazy(y) })
+	if !errors.Is(err, fault.Shape) {
+		fault.Check(err)
+	}
+	return a, b, err == nil
 }
 
 func (c *call) allEqual(a, b *Array) bool {
@@ -115,10 +127,18 @@ func isInfinity(name string, side *ops.Ufunc, x any, opts []Option) *Array {
 }
 
 // IsReal reports for each element whether its imaginary part is zero.
-func IsReal(x any) *Array { return Equal(Imag(x), 0) }
+func IsReal(x any) *Array { return imagIs(Equal, x) }
 
 // IsComplex reports for each element whether its imaginary part is not zero.
-func IsComplex(x any) *Array { return NotEqual(Imag(x), 0) }
+func IsComplex(x any) *Array { return imagIs(NotEqual, x) }
+
+// imagIs compares the imaginary parts with zero. Text is neither real nor complex.
+func imagIs(compare func(x, y any, opts ...Option) *Array, x any) *Array {
+	if a := asOperand("imag", x); a.DType().IsText() {
+		return ZerosLike(a, WithDType(dtype.Bool))
+	}
+	return compare(Imag(x), 0)
+}
 
 // IsComplexObj reports whether x has a complex dtype, whatever its values.
 func IsComplexObj(x any) bool {

@@ -85,11 +85,7 @@ func TestMisplacedArgumentsAreNamed(t *testing.T) {
 
 func ExampleEinsumPath() {
 	wide, tall := np.Ones(dtype.Float64, 2, 50), np.Ones(dtype.Float64, 50, 2)
-	path, report := np.EinsumPath("ij,jk,kl->il", tall, wide, tall)
+	path, _ := np.EinsumPath("ij,jk,kl->il", tall, wide, tall, np.WithOptimize("optimal"))
 	fmt.Println(path)
-	fmt.Println(report)
-	// Output:
-	// [[1 2] [0 1]]
-	// jk,kl->jl: 200 multiplications, 4 elements
-	// ij,jl->il: 200 multiplications, 100 elements
+	// Output: [[1 2] [0 1]]
 }

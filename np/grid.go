@@ -106,6 +106,9 @@ func Ix(vectors ...any) []*Array {
 func UnravelIndex(indices any, shape []int, opts ...Option) []*Array {
 	c := begin("unravel_index", opts, "order")
 	flat, size := c.indexArray(c.operand(indices)), layout.Bytes(shape, 1)
+	if len(shape) == 0 && flat.NDim() > 0 {
+		c.Fail(fault.Value, "multiple indices are not supported for 0d arrays")
+	}
 	for _, i := range core.Elements[int](flat.core()) {
 		if i < 0 || i >= size {
 			c.Fail(fault.Value, "index %d is out of bounds for array with size %d", i, size)

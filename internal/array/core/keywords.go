@@ -68,6 +68,9 @@ func (c *Call) Bool(key string, fallback bool) bool {
 // String returns a text keyword.
 func (c *Call) String(key, fallback string) string {
 	return keyword(c, key, fallback, "a string", func(v any) (string, bool) {
+		if ascii, ok := v.(Bytes); ok {
+			return string(ascii), true
+		}
 		s, ok := v.(string)
 		return s, ok
 	})

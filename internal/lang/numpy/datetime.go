@@ -3,6 +3,7 @@ package numpy
 import (
 	"math/big"
 	"strconv"
+	"time"
 
 	"github.com/numjit/numjit/dtype"
 	"github.com/numjit/numjit/internal/array/chrono"
@@ -19,7 +20,7 @@ func defineDatetime() {
 	const calendar = "weekmask='1111100', holidays=None, busdaycal=None, out=None)"
 	bind.Functions(numpy, func() []row {
 		return []row{
-			{"datetime_as_string(arr, unit=None, timezone='naive', casting='same_kind')", np.DatetimeAsString},
+			{"datetime_as_string(arr, unit=None, timezone='naive', casting='same_kind')", datetimeAsString},
 			{"datetime_data(dtype, /)", datetimeData},
 			{"is_busday(dates, " + calendar, np.IsBusday},
 			{"busday_count(begindates, enddates, " + calendar, np.BusdayCount},
@@ -30,6 +31,16 @@ func defineDatetime() {
 	bind.Properties(busdayCalendar, func() []row {
 		return []row{{"weekmask", (*np.BusdayCalendar).WeekMask}, {"holidays", (*np.BusdayCalendar).Holidays}}
 	})
+}
+
+// datetimeAsString also takes one of Python's time zones, which here all have a fixed offset.
+func datetimeAsString(r *value.Run, dates any, unit, zone raw, opts ...np.Option) *np.Array {
+	opts = append(opts, bind.Option(r, "unit", unit))
+	if _, hasOffset := value.LookupAttr(r, zone, "utcoffset"); !hasOffset {
+		return np.DatetimeAsString(dates, append(opts, bind.Option(r, "timezone", zone))...)
+	}
+	seconds := value.Float(r, bind.Send(r, bind.Send(r, zone, "utcoffset", nil), "total_seconds"))
+	return np.DatetimeAsString(dates, append(opts, np.WithTimezone(time.FixedZone("", int(seconds))))...)
 }
 
 func datetimeData(dt dtype.DType) (string, int) {

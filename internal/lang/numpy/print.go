@@ -102,7 +102,20 @@ type printContext struct {
 	outer printState
 }
 
-var printContextType = &value.Type{Name: "printoptions", Module: "numpy"}
+var printContextType = &value.Type{Name: "printoptions", Module: "numpy", Slots: value.Slots{
+	Call: func(r *value.Run, x any, args []any, kw []value.Keyword) any { // as a decorator
+		return value.Call(r, value.GetAttr(r, r.Import("numpy._misc"), "_with_printoptions"), append([]any{value.Tuple(x.(*printContext).given())}, args...), kw)
+	},
+}}
+
+// given returns the arguments, with None for those that were left out.
+func (c *printContext) given() []any {
+	args := slices.Clone(c.args)
+	for i, x := range args {
+		args[i] = orNone(x)
+	}
+	return args
+}
 
 func (c *printContext) enter(r *value.Run) *value.Dict {
 	c.outer = *currentPrintState(r)

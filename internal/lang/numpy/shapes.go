@@ -31,7 +31,9 @@ func generatorRows() []row {
 		{"identity(n, dtype=None)", np.Identity},
 		{"diag(v, k=0)", np.Diag},
 		{"diagflat(v, k=0)", np.DiagFlat},
-		{"tri(N, M=None, k=0, dtype=float)", np.Tri},
+		{"tri(N, M=None, k=0, dtype=float)", func(r *value.Run, n, m raw, opts ...np.Option) *np.Array {
+			return np.Tri(value.Int(wholeNumber(r, n)), append(opts, bind.Option(r, "M", wholeNumber(r, m)))...)
+		}},
 		{"tril(m, k=0)", np.Tril},
 		{"triu(m, k=0)", np.Triu},
 		{"vander(x, N=None, increasing=False)", np.Vander},

@@ -82,9 +82,16 @@ func signalRows() []row {
 // window lets a length be a whole float, such as a rate times a duration.
 func window(f func(int, ...np.Option) *np.Array) any {
 	return func(r *value.Run, n raw, opts ...np.Option) *np.Array {
-		if whole := value.Truncate(value.Float(r, n)); value.Equal(r, whole, n) {
-			n = whole
-		}
-		return f(value.Int(n), opts...)
+		return f(value.Int(wholeNumber(r, n)), opts...)
 	}
+}
+
+// wholeNumber returns a float that has no fraction as an int, and anything else as it is.
+func wholeNumber(r *value.Run, x any) any {
+	if _, isIndex := value.AsIndex(x); x != nil && !isIndex {
+		if whole := value.Truncate(value.Float(r, x)); value.Equal(r, whole, x) {
+			return whole
+		}
+	}
+	return x
 }

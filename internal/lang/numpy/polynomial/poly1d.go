@@ -32,13 +32,16 @@ func newPoly1d(a *np.Array) *poly1d {
 func definePoly1d() {
 	bind.Functions(bind.Module("numpy"), polyRows)
 	t := bind.Class[*poly1d]("numpy", "poly1d")
-	bind.Constructor(t, bind.Row{"poly1d(c_or_r, r=False, variable=None)", func(r *value.Run, a *np.Array, isRoots bool, variable bind.Raw) *poly1d {
+	bind.Constructor(t, bind.Row{"poly1d(c_or_r, r=False, variable=None)", func(r *value.Run, x bind.Raw, isRoots bool, variable bind.Raw) *poly1d {
+		a := bind.ToArray(r, x)
 		if isRoots {
 			a = np.Poly(a, bind.Env(r))
 		}
 		p := newPoly1d(a)
 		if variable != nil {
 			p.variable = value.String(r, variable)
+		} else if other, ok := x.(*poly1d); ok {
+			p.variable = other.variable
 		}
 		return p
 	}})
@@ -57,10 +60,17 @@ func definePoly1d() {
 		}
 	})
 	t.Slots = value.Slots{
-		Repr:    func(r *value.Run, x any) string { return "poly1d(" + bareRepr(r, bind.ToArray(r, x)) + ")" },
-		Str:     func(r *value.Run, x any) string { return x.(*poly1d).formula(r) },
-		Len:     func(_ *value.Run, x any) int { return x.(*poly1d).order() },
-		Iter:    func(r *value.Run, x any) value.Iterator { return value.Iter(r, bind.ToArray(r, x)) },
+		Repr: func(r *value.Run, x any) string { return "poly1d(" + bareRepr(r, bind.ToArray(r, x)) + ")" },
+		Str:  func(r *value.Run, x any) string { return x.(*poly1d).formula(r) },
+		Len:  func(_ *value.Run, x any) int { return x.(*poly1d).order() },
+		Iter: func(r *value.Run, x any) value.Iterator { return value.Iter(r, bind.ToArray(r, x)) },
+		Key: func(_ *value.Run, x any) any {
+			value.RaiseUnhashable(x)
+			return nil
+		},
+		SetAttr: func(_ *value.Run, x any, name string, v any) bool { // the store that ends p.coeffs += 1
+			return name == "coeffs" && value.Is(v, x.(*poly1d).coefficients)
+		},
 		GetItem: polyCoefficient, SetItem: setPolyCoefficient, Binary: polyBinary,
 		Unary: func(r *value.Run, op value.Op, x any) (any, bool) {
 			op &^= value.Temp

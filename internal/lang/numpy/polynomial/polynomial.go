@@ -96,7 +96,13 @@ func basisRows(b polynomial.Basis, prefix string) []bind.Row {
 		{"trim(c, tol=0)", polynomial.Trim},
 		{"der(c, m=1, scl=1, axis=0)", b.Der},
 		{"int(c, m=1, k=(), lbnd=0, scl=1, axis=0)", b.Int},
-		{"val(x, c, tensor=True)", b.Val},
+		{"val(x, c, tensor=True)", func(r *value.Run, x bind.Raw, c any, opts ...np.Option) any {
+			if _, isSeries := x.(*value.Instance); isSeries && value.IsCallable(x) {
+				class := value.GetAttr(r, bind.Lookup("numpy.polynomial"), b.String())
+				return value.CallWith(r, value.CallWith(r, class, np.AsArray(c, opts[0])), x)
+			}
+			return b.Val(bind.Arrays.Operand(r, x), c, opts...)
+		}},
 		{"val2d(x, y, c)", func(x, y, c any, opts ...np.Option) *np.Array { return valueAt(b, false, c, opts, x, y) }},
 		{"val3d(x, y, z, c)", func(x, y, z, c any, opts ...np.Option) *np.Array { return valueAt(b, false, c, opts, x, y, z) }},
 		{"grid2d(x, y, c)", func(x, y, c any, opts ...np.Option) *np.Array { return valueAt(b, true, c, opts, x, y) }},

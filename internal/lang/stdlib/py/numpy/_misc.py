@@ -83,3 +83,14 @@ def show_config(mode="stdout"):
 
 def show_runtime():
     show_config()
+
+
+def _with_printoptions(options, function):
+    import functools
+
+    @functools.wraps(function)
+    def decorated(*args, **keywords):
+        with np.printoptions(*options[:-2], legacy=options[-2], override_repr=options[-1]):
+            return function(*args, **keywords)
+
+    return decorated
