@@ -46,6 +46,8 @@ func (c *call) correlate(a, weights *Array, mode string) *Array {
 			c.Fail(fault.Value, "an integer mode must be 0, 1 or 2")
 		}
 		c.Set("mode", []string{"valid", "same", "full"}[number])
+	} else if c.IsNone("mode") {
+		c.Fail(fault.Type, "the mode must not be None")
 	} else if !c.Has("mode") {
 		c.Set("mode", mode)
 	}

@@ -23,6 +23,7 @@ func AsType(x any, dt dtype.DType, opts ...Option) *Array {
 		dt = dtype.Float64
 	}
 	dt = castTarget(&c, a, dt)
+	c.warnIfRealOnly(a.DType(), dt)
 	casting := c.ValueCasting(dtype.Unsafe)
 	c.checkCast(a.DType(), dt, casting)
 	if casting == dtype.SameValue && dt != a.DType() && dt != dtype.Bool {

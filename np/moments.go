@@ -25,7 +25,7 @@ func Mean(x any, opts ...Option) *Array {
 	if half {
 		r.dtype = dtype.Float32
 	}
-	mean := c.quotient(c.reduce(a, r), c.count(a, r))
+	mean := c.quotient(c.reduce(a, r), c.warnIfEmpty(c.count(a, r), "Mean of empty slice"))
 	if half && c.out() == nil {
 		mean = c.cast(mean, dtype.Float16, mean.core().Order())
 	}
@@ -115,5 +115,5 @@ func (c *call) variance(a *Array) *Array {
 	if ddof := c.ddof(); ddof != 0 {
 		freedom = c.apply(ops.Maximum, c.apply(ops.Subtract, freedom, ddof), 0)
 	}
-	return c.quotient(c.reduce(squares, r), freedom)
+	return c.quotient(c.reduce(squares, r), c.warnIfEmpty(freedom, "Degrees of freedom <= 0 for slice"))
 }

@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/numjit/numjit/dtype"
+	"github.com/numjit/numjit/internal/array/core"
 	"github.com/numjit/numjit/internal/base/fault"
 	"github.com/numjit/numjit/internal/engine/ops"
 )
@@ -43,10 +44,20 @@ func nanCumulate(name string, u *ops.Ufunc, x any, opts []Option) *Array {
 }
 
 // NanMax is Max of the elements that are not NaN. It is NaN where all are.
-func NanMax(x any, opts ...Option) *Array { return reduceAll("nanmax", ops.Fmax, x, opts) }
+func NanMax(x any, opts ...Option) *Array { return nanExtreme("nanmax", ops.Fmax, x, opts) }
 
 // NanMin is NanMax for the smallest element.
-func NanMin(x any, opts ...Option) *Array { return reduceAll("nanmin", ops.Fmin, x, opts) }
+func NanMin(x any, opts ...Option) *Array { return nanExtreme("nanmin", ops.Fmin, x, opts) }
+
+func nanExtreme(name string, u *ops.Ufunc, x any, opts []Option) *Array {
+	extremes := reduceAll(name, u, x, opts)
+	for _, o := range opts {
+		if env, ok := core.Option(o).Env(); ok {
+			return (&call{core.Call{Name: name, Env: env}}).warnIfNaN(extremes)
+		}
+	}
+	return extremes
+}
 
 // NanArgMax is ArgMax of the elements that are not NaN. It fails where all are.
 func NanArgMax(x any, opts ...Option) *Array {
@@ -77,7 +88,7 @@ func NanMean(x any, opts ...Option) *Array {
 		return Mean(a, opts...)
 	}
 	r := c.nanReduction(a)
-	return c.conclude(c.unchecked().quotient(c.reduce(c.replaceNaN(a, 0), r), c.countNumbers(a, r)), a, dtype.Unsafe)
+	return c.conclude(c.unchecked().quotient(c.reduce(c.replaceNaN(a, 0), r), c.warnIfEmpty(c.countNumbers(a, r), "Mean of empty slice")), a, dtype.Unsafe)
 }
 
 // NanVar is Var of the elements that are not NaN. It is NaN where they are no more than WithDDof.

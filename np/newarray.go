@@ -64,6 +64,7 @@ func (c *call) toArray(x any, alwaysCopy bool) *Array {
 	}
 	if mustCopy || alwaysCopy && !fresh {
 		c.checkCast(a.DType(), dt, dtype.Unsafe)
+		c.warnIfRealOnly(a.DType(), dt)
 		a = c.cast(a, dt, c.Order('K', a.NDim(), a.core()))
 	}
 	a = c.eval(a)

@@ -107,7 +107,12 @@ type PolyFitResult struct {
 // least squares, or one for each column of y. It fails unless x is a vector as long as y,
 // and finite. Options: WithW, WithRCond.
 func PolyFit(x, y any, degree int, opts ...Option) *Array {
-	return PolyFitFull(x, y, degree, opts...).Coefficients
+	c := begin("polyfit", opts, "rcond", "w")
+	fit, _, _ := c.polyFit(x, y, degree)
+	if fit.Rank <= degree {
+		c.Env.Warn("RankWarning", "Polyfit may be poorly conditioned")
+	}
+	return fit.Coefficients
 }
 
 // PolyFitFull is PolyFit with diagnostics, as NumPy's is with full=True.

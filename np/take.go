@@ -17,6 +17,9 @@ func WithMode(mode string) Option { return keyword("mode", mode) }
 
 // applyMode returns dense int64 positions brought into a length n, if the mode keyword asks for that.
 func (c *call) applyMode(positions *Array, n int) *Array {
+	if number, ok := c.Any("mode").(int); ok && number >= 0 && number < 3 {
+		c.Set("mode", []string{"clip", "wrap", "raise"}[number])
+	}
 	switch c.Choice("mode", "raise", "wrap", "clip") {
 	case "wrap":
 		return c.apply(ops.Remainder, positions, n)

@@ -16,6 +16,7 @@ type Env struct {
 	ValueBased bool              // promote scalars by value, as NumPy 1 did
 	Print      *PrintOptions     // nil for the defaults
 	ErrState   *ErrState         // nil to look for no floating-point errors
+	Warnings   *[]Warning        // if set, collects them
 	Explain    func(text string) // if set, receives the description of each kernel that runs
 	Recycler   *Recycler         // if set, arrays take their buffers from it
 
@@ -124,7 +125,7 @@ func (e *Env) derive() *Env {
 		return &Env{}
 	}
 	return &Env{
-		Context: e.Context, ValueBased: e.ValueBased, Print: e.Print, ErrState: e.ErrState, Explain: e.Explain,
+		Context: e.Context, ValueBased: e.ValueBased, Print: e.Print, ErrState: e.ErrState, Warnings: e.Warnings, Explain: e.Explain,
 		Recycler: e.Recycler, scope: e.scope, chosen: e.chosen, others: e.others, budget: e.budget,
 	}
 }

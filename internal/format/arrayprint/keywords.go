@@ -38,6 +38,9 @@ func (p *Printer) Apply(c *core.Call, public func(*core.Array) any) {
 		p.Legacy = ""
 	} else if c.Has("legacy") {
 		p.Legacy = c.Choice("legacy", oldest, "1.21", "1.25", "2.1", "2.2")
+		if p.imitates(oldest) && c.Name == "set_printoptions" {
+			p.Sign = "-"
+		}
 	}
 	if c.Has("override_repr") {
 		p.OverrideRepr = writer(c, c.Any("override_repr"), public)

@@ -71,6 +71,7 @@ func LoadTxt(c *core.Call, r io.Reader) *core.Array {
 		plain.take()
 	}
 	if table == nil {
+		c.Env.Warn("UserWarning", "loadtxt: input contained no data")
 		table = NewTable(c.Env, dt, max(l.width, 1))
 	}
 	return withRank(table.Array(), ndmin)
@@ -88,7 +89,7 @@ func loadtxtSplitter(c *core.Call) Splitter {
 		failKeyword(c, "comments cannot be an empty string; use None to have no comments")
 	case len(s.Comments) == 1 && (s.Comments[0] == "\n" || s.Comments[0] == "\r"):
 		c.Fail(fault.Type, "comments cannot be a newline")
-	case s.Delimiter == "" && slices.ContainsFunc([]string{s.Quote, strings.Join(s.Comments, "#")}, func(mark string) bool { return len(mark) == 1 && trimSpace(mark) == "" }):
+	case s.Delimiter == "" && slices.ContainsFunc([]string{s.Quote, strings.Join(s.Comments, "#")}, func(mark string) bool { return utf8.RuneCountInString(mark) == 1 && trimSpace(mark) == "" }):
 		c.Fail(fault.Type, "comments and quotechar cannot be white space, which is the delimiter")
 	case slices.Contains(s.Comments, s.Delimiter), slices.Contains(s.Comments, s.Quote), s.Quote != "" && s.Quote == s.Delimiter:
 		c.Fail(fault.Type, "delimiter, comments and quotechar must differ")

@@ -152,7 +152,7 @@ func withRank(a *core.Array, ndmin int) *core.Array {
 
 func rankKeyword(c *core.Call) int {
 	n := c.Int("ndmin", 0)
-	if n < 0 || n > 2 {
+	if n < 0 || n > 2 || c.IsNone("ndmin") {
 		failKeyword(c, "ndmin must be 0, 1 or 2, not %d", n)
 	}
 	return n

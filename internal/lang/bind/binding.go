@@ -97,14 +97,19 @@ func (b *binding) call(r *value.Run, args []any, kw []value.Keyword, temp value.
 	}
 	var out any
 	if 0 <= b.out && b.out < len(args) {
-		out = args[b.out]
+		if out = args[b.out]; out == value.Ellipsis { // asks for an array, and gives none
+			args[b.out] = value.Absent
+		}
 	}
 	sized := 0 <= b.size && b.size < len(args) && value.Given(args[b.size])
 	style := b.style
-	if style&likeFirst != 0 && !value.TypeOf(args[0]).IsSubclass(Arrays.Generic) {
+	if out == value.Ellipsis || style&likeFirst != 0 && !value.TypeOf(args[0]).IsSubclass(Arrays.Generic) {
 		style |= KeepArray
 	}
 	result := b.invoke(b.convert(r, args), b.keywords(r, args, extra))
+	if w := r.Env.Warnings; w != nil && len(*w) > 0 {
+		deliverWarnings(r, w)
+	}
 	if b.isRaw {
 		return result
 	}

@@ -1,6 +1,11 @@
 package bind
 
-import "github.com/numjit/numjit/internal/lang/value"
+import (
+	"slices"
+
+	"github.com/numjit/numjit/internal/array/core"
+	"github.com/numjit/numjit/internal/lang/value"
+)
 
 // Raised runs f, and returns the exception of one of the classes that ends it, or nil.
 func Raised(f func(), classes any) (e *value.Exception) {
@@ -18,4 +23,16 @@ func Raised(f func(), classes any) (e *value.Exception) {
 // Warn gives a warning through module warnings, which may raise it.
 func Warn(r *value.Run, class any, message string) {
 	Send(r, r.Import("warnings"), "warn", message, class)
+}
+
+// deliverWarnings gives those that a call has noted. Its results are in no register yet, so nothing may be recycled.
+func deliverWarnings(r *value.Run, noted *[]core.Warning) {
+	all := *noted
+	if *noted = nil; r.Env.Recycler != nil {
+		r.Env.Recycler.EscapeAll()
+	}
+	for _, w := range all {
+		i := slices.IndexFunc(value.ExceptionClasses, func(class *value.Type) bool { return class.Name == w.Category })
+		Warn(r, value.ExceptionClasses[i], w.Message)
+	}
 }

@@ -44,6 +44,12 @@ func Option(r *value.Run, key string, x any) np.Option {
 		x = Arrays.DType(r, x)
 	case strings.HasPrefix(key, "axis") && value.TypeOf(x).Class != nil && value.TypeOf(x).Index != nil:
 		x = value.Integer(x)
+	case key == "copy" && value.TypeOf(x).Name == "_CopyMode":
+		if x = value.GetAttr(r, x, "value"); value.TypeOf(x) != value.BoolType {
+			x = core.None{}
+		}
+	case key == "copy" && value.TypeOf(x) == value.StrType:
+		value.Raise(value.ValueError, "strings are not allowed for 'copy' keyword. Use True/False/None instead.")
 	case key == "out":
 		x = outputs(x)
 	default:
@@ -98,6 +104,9 @@ func CutFlag(opts []np.Option, key string) (rest []np.Option, set bool) {
 // withoutPlacement drops the keywords that ask for an ordinary array on the CPU.
 func withoutPlacement(kw []value.Keyword) []value.Keyword {
 	isPlacement := func(k value.Keyword) bool {
+		if device, isName := k.Value.(string); isName && k.Name == "device" && device != "cpu" {
+			value.Raise(value.ValueError, `Device not understood. Only "cpu" is allowed, but received: %s`, device)
+		}
 		return k.Name == "like" && (k.Value == nil || value.TypeOf(k.Value) == value.ArrayType) ||
 			k.Name == "device" && (k.Value == nil || value.Is("cpu", k.Value))
 	}

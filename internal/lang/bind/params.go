@@ -138,6 +138,9 @@ func sliceConverter(t reflect.Type) converter {
 func Ints(items []any) []int {
 	ints := make([]int, len(items))
 	for i, item := range items {
+		if _, isPlain := item.(int); !isPlain && value.TypeOf(item) == value.IntType {
+			value.Raise(value.ValueError, "Maximum allowed dimension exceeded")
+		}
 		ints[i] = value.Int(item)
 	}
 	return ints

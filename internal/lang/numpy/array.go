@@ -59,14 +59,14 @@ func creationRows() []row {
 		}
 	}
 	return []row{
-		{"zeros|empty(shape, dtype=None, order='C') -> array", filled(nil)},
-		{"ones(shape, dtype=None, order='C') -> array", filled(1)},
-		{"full(shape, fill_value, dtype=None, order='C') -> array", filling(np.Full)},
-		{"zeros_like(a, dtype=None, order='K', subok=True, shape=None) -> array", np.ZerosLike},
-		{"ones_like(a, dtype=None, order='K', subok=True, shape=None) -> array", np.OnesLike},
-		{"empty_like(prototype, dtype=None, order='K', subok=True, shape=None) -> array", np.EmptyLike},
-		{"full_like(a, fill_value, dtype=None, order='K', subok=True, shape=None) -> array", filling(np.FullLike)},
-		{"arange(start=None, stop=None, step=None, dtype=None)", arange},
+		{"zeros|empty(shape, dtype=None, order='C', *, device=None, like=None) -> array", filled(nil)},
+		{"ones(shape, dtype=None, order='C', *, device=None, like=None) -> array", filled(1)},
+		{"full(shape, fill_value, dtype=None, order='C', *, device=None, like=None) -> array", filling(np.Full)},
+		{"zeros_like(a, dtype=None, order='K', subok=True, shape=None, *, device=None) -> array", np.ZerosLike},
+		{"ones_like(a, dtype=None, order='K', subok=True, shape=None, *, device=None) -> array", np.OnesLike},
+		{"empty_like(prototype, dtype=None, order='K', subok=True, shape=None, *, device=None) -> array", np.EmptyLike},
+		{"full_like(a, fill_value, dtype=None, order='K', subok=True, shape=None, *, device=None) -> array", filling(np.FullLike)},
+		{"arange(start=None, stop=None, step=None, dtype=None, *, device=None, like=None)", arange},
 	}
 }
 
@@ -77,9 +77,9 @@ func arange(start, stop, step any, opts ...np.Option) *np.Array {
 func copyRows() []row {
 	return []row{
 		{"copy(a, order='K', subok=False) -> fused array", np.Copy},
-		{"astype(x, dtype, /, *, copy=True) -> lazy array", np.AsType},
-		{"ascontiguousarray(a, dtype=None) -> fused", np.AsContiguousArray},
-		{"asfortranarray(a, dtype=None)", np.AsFortranArray},
+		{"astype(x, dtype, /, *, copy=True, device=None) -> lazy same", np.AsType},
+		{"ascontiguousarray(a, dtype=None, *, like=None) -> fused", np.AsContiguousArray},
+		{"asfortranarray(a, dtype=None, *, like=None)", np.AsFortranArray},
 		{"copyto(dst, src, casting='same_kind', where=True)", func(dst raw, src any, opts ...np.Option) {
 			np.CopyTo(target(dst), src, opts...)
 		}},
@@ -145,10 +145,13 @@ func arrayMethodRows() []row {
 		{"copy(self, order='C') -> fused array", (*np.Array).Copy},
 		{"flatten(self, order='C')", (*np.Array).Flatten},
 		{"fill(self, value)", (*np.Array).FillInPlace},
-		{"conj|conjugate(self, /) -> lazy array", conjugate},
+		{"conj|conjugate(self, out=None, /) -> lazy array", conjugate},
 		{"reshape(self, /, *shape, order='C', copy=None) -> array", func(r *value.Run, a *np.Array, shape raw, opts ...np.Option) *np.Array {
 			if len(shape.(value.Tuple)) == 0 {
 				value.Raise(value.TypeError, "reshape() takes exactly 1 argument (0 given)")
+			}
+			if value.Is(shape.(value.Tuple)[0], nil) && len(shape.(value.Tuple)) == 1 {
+				return a.View(dtype.DType{})
 			}
 			return np.Reshape(a, spreadInts(r, shape), opts...)
 		}},
@@ -159,7 +162,7 @@ func arrayMethodRows() []row {
 }
 
 func conjugate(a *np.Array, opts ...np.Option) *np.Array {
-	if a.DType().IsNumeric() && a.DType().Kind() != dtype.KindComplex {
+	if a.DType().IsNumeric() && a.DType().Kind() != dtype.KindComplex && len(opts) == 1 {
 		return a
 	}
 	return a.Conj(opts...)

@@ -22,8 +22,8 @@ func defineConvert() {
 			{"asarray|asanyarray(a, dtype=None, order=None, *, device='cpu', copy=None, like=None) -> array", AsArray},
 			{"asarray_chkfinite(a, dtype=None, order=None) -> array", asFiniteArray},
 			{"require(a, dtype=None, requirements=None) -> array", require},
-			{"frombuffer(buffer, dtype=float, count=-1, offset=0)", np.FromBuffer},
-			{"fromiter(iter, dtype, count=-1)", fromIter},
+			{"frombuffer(buffer, dtype=float, count=-1, offset=0, *, like=None)", np.FromBuffer},
+			{"fromiter(iter, dtype, count=-1, *, like=None)", fromIter},
 		}
 	})
 	bind.Methods(ndarray, func() []row {

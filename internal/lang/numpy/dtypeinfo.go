@@ -127,6 +127,10 @@ func typeCodes() mappingProxy {
 func dtypeOfValue(r *value.Run, x any) dtype.DType {
 	if value.IsNumber(x) {
 		x = value.TypeOf(x)
+	} else if x == nil {
+		value.Raise(value.TypeError, "dtype must not be None")
+	} else if value.TypeOf(x) == ndarray || maybeDType(r, x).IsZero() {
+		value.Raise(value.ValueError, "%s is no data type", value.Repr(r, x))
 	}
 	return toDType(r, x)
 }

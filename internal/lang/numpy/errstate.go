@@ -190,7 +190,10 @@ func defineErrState() {
 		}
 	})
 	bind.Functions(bind.Module("numpy._errstate"), func() []row {
-		return []row{{"heed_warnings(heeded)", func(r *value.Run, heeded bool) {
+		return []row{{"heed_warnings(heeded, others)", func(r *value.Run, heeded, others bool) {
+			if r.Env.Warnings = nil; others {
+				r.Env.Warnings = new([]core.Warning)
+			}
 			ChecksOf(r).heeded = heeded
 			ChecksOf(r).change(r, errorModes{})
 		}}}

@@ -32,13 +32,13 @@ func defineFiles() {
 			}},
 			{"savez(file, *args, **kwds)", saveArchive("savez", false)},
 			{"savez_compressed(file, *args, **kwds)", saveArchive("savez_compressed", true)},
-			{"fromfile(file, dtype=None, count=-1, sep='', offset=0)", func(r *value.Run, file raw, opts ...np.Option) (*np.Array, error) {
+			{"fromfile(file, dtype=None, count=-1, sep='', offset=0, *, like=None)", func(r *value.Run, file raw, opts ...np.Option) (*np.Array, error) {
 				if !pyio.IsPath(r, file) {
 					return npio.FromReader(pyio.Reader(r, file), opts...)
 				}
 				return npio.FromFile(pyio.Path(r, file), pyio.Granted(r, opts...)...)
 			}},
-			{"fromstring(string, dtype=None, count=-1, sep='')", func(r *value.Run, text raw, opts ...np.Option) (*np.Array, error) {
+			{"fromstring(string, dtype=None, count=-1, sep='', *, like=None)", func(r *value.Run, text raw, opts ...np.Option) (*np.Array, error) {
 				return npio.FromString(pyio.Text(r, text), opts...)
 			}},
 		}

@@ -72,6 +72,8 @@ func setArrayAttr(r *value.Run, x any, name string, v any) bool {
 		header(a).Become(header(reshaped))
 	case "dtype":
 		header(a).Become(header(value.CallWith(r, value.GetAttr(r, a, "view"), toDType(r, v)).(*np.Array)))
+	case "strides":
+		header(a).Become(header(a).CheckedView(a.DType(), 0, a.Shape(), spreadInts(r, value.Tuple{v})))
 	case "real":
 		a.Real().Set(operand(r, v))
 	case "imag":

@@ -117,6 +117,10 @@ func newScalar(r *value.Run, dt dtype.DType, args []any) any {
 		return value.Scalar{DType: dt}
 	case len(args) == 2 && dt.Kind() == dtype.KindComplex:
 		args = []any{value.Call(r, value.ComplexType, args, nil)}
+	case len(args) > 1 && dt.Kind() == dtype.KindStr:
+		args = []any{value.Call(r, value.StrType, args, nil)}
+	case dt.Kind() == dtype.KindBytes && (len(args) > 1 || value.TypeOf(args[0]) == value.IntType && value.ToBig(args[0]).Sign() >= 0):
+		args = []any{value.Call(r, value.BytesType, args, nil)}
 	case len(args) == 1 && dt.Kind() == dtype.KindStr && value.TypeOf(args[0]) == ndarray:
 		args = []any{value.Str(r, args[0])}
 	case len(args) > 1:

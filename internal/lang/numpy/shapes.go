@@ -27,11 +27,11 @@ func generatorRows() []row {
 		{"linspace(start, stop, num=50, endpoint=True, retstep=False, dtype=None, axis=0)", linspace},
 		{"logspace(start, stop, num=50, endpoint=True, base=10.0, dtype=None, axis=0)", np.Logspace},
 		{"geomspace(start, stop, num=50, endpoint=True, dtype=None, axis=0)", np.Geomspace},
-		{"eye(N, M=None, k=0, dtype=float, order='C')", np.Eye},
-		{"identity(n, dtype=None)", np.Identity},
+		{"eye(N, M=None, k=0, dtype=float, order='C', *, device=None, like=None)", np.Eye},
+		{"identity(n, dtype=None, *, like=None)", np.Identity},
 		{"diag(v, k=0)", np.Diag},
 		{"diagflat(v, k=0)", np.DiagFlat},
-		{"tri(N, M=None, k=0, dtype=float)", func(r *value.Run, n, m raw, opts ...np.Option) *np.Array {
+		{"tri(N, M=None, k=0, dtype=float, *, like=None)", func(r *value.Run, n, m raw, opts ...np.Option) *np.Array {
 			return np.Tri(value.Int(wholeNumber(r, n)), append(opts, bind.Option(r, "M", wholeNumber(r, m)))...)
 		}},
 		{"tril(m, k=0)", np.Tril},

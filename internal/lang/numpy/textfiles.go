@@ -2,7 +2,6 @@ package numpy
 
 import (
 	"io"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -28,7 +27,6 @@ func defineTextFiles() {
 				"missing_values=None, filling_values=None, usecols=None, names=None, excludelist=None, deletechars=None, " +
 				"replace_space='_', autostrip=False, case_sensitive=True, defaultfmt='f%i', unpack=None, usemask=False, loose=True, " +
 				"invalid_raise=True, max_rows=None, encoding=None, *, ndmin=0) -> list array", generateFromText},
-			{"fromregex(file, regexp, dtype, encoding=None)", fromRegex},
 			{"savetxt(fname, X, fmt=_, delimiter=_, newline=_, header=_, footer=_, comments=_, encoding=None)", saveText},
 		}
 	})
@@ -39,7 +37,7 @@ func loadText(r *value.Run, source, dt, comments, delimiter, converters raw, opt
 	opts = append(opts, bind.AsGiven(r, "dtype", dt), bind.AsGiven(r, "comments", comments), bind.AsGiven(r, "delimiter", delimiter))
 	if pyio.IsPath(r, source) { // reading nothing checks the keywords, before a large file is unpacked
 		checked, _ := bind.CutFlag(opts, "unpack")
-		fault.Must(npio.ReadTxt(strings.NewReader(""), checked...))
+		fault.Must(npio.ReadTxt(strings.NewReader(""), checked[1:]...)) // outside the run, which would be warned of no data
 	}
 	return readText(r, source, opts, npio.LoadTxt, npio.ReadTxt)
 }
@@ -162,24 +160,6 @@ func (l *lineReader) Read(p []byte) (int, error) {
 	n := copy(p, l.rest)
 	l.rest = l.rest[n:]
 	return n, nil
-}
-
-func fromRegex(r *value.Run, file raw, pattern raw, dt dtype.DType, opts ...np.Option) (*np.Array, error) {
-	if source, isCompiled := value.LookupAttr(r, pattern, "pattern"); isCompiled {
-		if value.Int(value.GetAttr(r, pattern, "flags"))&^int(regex.Unicode) != 0 {
-			value.Raise(value.ValueError, "fromregex takes flags only in the text of the pattern")
-		}
-		pattern = source
-	}
-	compiled, err := regexp.Compile(pyio.Text(r, pattern))
-	if err != nil {
-		value.Raise(value.ValueError, "fromregex takes patterns in RE2's syntax: %v", err)
-	}
-	if !pyio.IsPath(r, file) {
-		text := strings.NewReader(pyio.Text(r, bind.Send(r, file, "read")))
-		return (*np.Array)(delimited.FromRegex(new(core.Begin("fromregex", []np.Option{env(r)})), text, compiled, dt)), nil
-	}
-	return npio.FromRegex(pyio.Path(r, file), compiled, dt, pyio.Granted(r, opts...)...)
 }
 
 func saveText(r *value.Run, file raw, a *np.Array, formats raw, opts ...np.Option) error {

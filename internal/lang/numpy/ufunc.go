@@ -1,6 +1,7 @@
 package numpy
 
 import (
+	"cmp"
 	"slices"
 	"sync"
 
@@ -34,7 +35,7 @@ func defineUfunc() {
 			{"accumulate(self, array, axis=0, dtype=None, out=None)", np.Accumulate},
 			{"reduceat(self, array, indices, axis=0, dtype=None, out=None)", np.ReduceAt},
 			{"outer(self, A, B, /, *, out=None, where=True, dtype=None, casting='same_kind', order='K') -> lazy", outer},
-			{"resolve_dtypes(self, dtypes, /, *, casting='same_kind')", resolveDTypes},
+			{"resolve_dtypes(self, dtypes, /, *, signature=None, casting='same_kind', reduction=False)", resolveDTypes},
 			{"at(self, a, indices, b=None, /)", func(r *value.Run, op np.Op, a, index raw, b any) {
 				np.At(op, target(a), value.Tuple(indices(r, index)), b, env(r))
 			}},
@@ -46,6 +47,7 @@ func defineUfunc() {
 			{"nout", func(u *ops.Ufunc) int { return u.Out }},
 			{"nargs", func(u *ops.Ufunc) int { return u.In + u.Out }},
 			{"identity", func(u *ops.Ufunc) any { return u.Identity }},
+			{"__qualname__", func(u *ops.Ufunc) string { return u.Name }},
 			{"signature", func(*ops.Ufunc) any { return nil }},
 			{"ntypes", func(u *ops.Ufunc) int { return len(loopTypes(u)) }},
 			{"types -> list", loopTypes},
@@ -74,7 +76,15 @@ func target(x any) *np.Array {
 
 // resolveDTypes takes a dtype for each input, or Python's int, float or complex for a weak one,
 // and a dtype or None for each output.
-func resolveDTypes(r *value.Run, u *ops.Ufunc, types []raw, opts ...np.Option) []dtype.DType {
+func resolveDTypes(r *value.Run, u *ops.Ufunc, types []raw, signature, casting raw, reduction bool) []dtype.DType {
+	if reduction && len(types) == 3 && types[0] == nil {
+		types[0] = cmp.Or(types[2], types[1])
+	}
+	request, kw := cutSignature(r, u, []value.Keyword{{Name: "signature", Value: signature}})
+	opts := []np.Option{env(r), bind.Option(r, "casting", casting)}
+	for _, k := range kw {
+		opts = append(opts, bind.Option(r, k.Name, k.Value))
+	}
 	if len(types) != u.In+u.Out {
 		value.Raise(value.TypeError, "resolve_dtypes: %s needs %d dtypes, with None for an output to find", u.Name, u.In+u.Out)
 	}
@@ -90,6 +100,7 @@ func resolveDTypes(r *value.Run, u *ops.Ufunc, types []raw, opts ...np.Option) [
 			outs[i-u.In] = np.Zeros(toDType(r, x), 0)
 		}
 	}
+	request.impose(r, publicOps()[u.ID], operands, opts)
 	in, out := publicOps()[u.ID].Loop(operands, append(opts, np.Out(outs...))...)
 	return append(in, out...)
 }
@@ -132,6 +143,7 @@ func ufuncsNamed(wanted func(*ops.Ufunc) bool) value.Members {
 			return applyWithKeywords(r, u, args, kw)
 		})
 		b.Class, b.Data, b.KeepsNothing, m[u.Name] = ufuncType, u, true, b
+		b.Params = ufuncParams(u.In, u.Out)
 		bind.Dispatching(b, "numpy", nil)
 		for _, alias := range u.Aliases() {
 			m[alias] = b
@@ -198,18 +210,24 @@ func applyWithKeywords(r *value.Run, u *ops.Ufunc, args []any, kw []value.Keywor
 		value.Raise(value.TypeError, "%s() takes from %d to %d positional arguments but %d were given", u.Name, u.In, u.In+u.Out, len(args))
 	}
 	value.ForceAll(r, args[u.In:])
+	request, kw := cutSignature(r, u, kw)
+	var style bind.Style
+	if i := keywordIndex(kw, "out"); i >= 0 && kw[i].Value == value.Ellipsis && len(args) == u.In {
+		kw, style = slices.Delete(slices.Clone(kw), i, i+1), bind.KeepArray
+	}
 	outs, opts := ufuncKeywords(r, u, args[u.In:], kw)
 	operands := args[:u.In]
 	for i, x := range operands {
 		operands[i] = operand(r, bind.Take(r, x))
 	}
 	r.Flush()
+	request.impose(r, publicOps()[u.ID], operands, opts)
 	first, second := publicOps()[u.ID].Call(operands, opts...)
 	all := make(value.Tuple, u.Out)
 	for i, result := range []*np.Array{first, second}[:u.Out] {
 		all[i] = outs[i]
 		if outs[i] == nil {
-			all[i] = asScalar(r, bind.DeferOrEval(r, result, 0))
+			all[i] = style.Array(r, bind.DeferOrEval(r, result, 0).(*np.Array))
 		}
 	}
 	if u.Out == 1 {

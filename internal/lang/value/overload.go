@@ -186,11 +186,35 @@ func ArrayLike(r *Run, x any) any {
 		return a
 	}
 	if t := o.Map.Type; !o.Map.wraps && t.Len != nil && t.GetItem != nil {
-		return NewList(Collect(r, x))
+		return sequenceItems(r, o)
 	} else if s, ok := Unwrap(x).(Sequence); ok {
 		return s.List()
 	}
 	return Unwrap(x)
+}
+
+// sequenceItems returns a list of the items of o, or o itself if it proves to have no length or to be a mapping.
+// Indexing stops at the length, whether or not it raises IndexError there.
+func sequenceItems(r *Run, o *Instance) any {
+	var n int
+	if e := r.Catch(AnyException, func() { n = Len(r, o) }); e != nil && (Matches(e, MemoryError) || Matches(e, RecursionError)) {
+		panic(e)
+	} else if e != nil {
+		return o
+	}
+	items := NewList(nil)
+	if r.Catch(KeyError, func() {
+		for next, bounded := Iter(r, o), o.Map.Type.Class.Find("__iter__") == nil; !bounded || len(items.Items) < n; r.Tick() {
+			item, ok := next.Next(r)
+			if !ok {
+				return
+			}
+			items.Append(r, item)
+		}
+	}) != nil {
+		return o
+	}
+	return items
 }
 
 // A Sequence is a container written in Go, which NumPy takes as a list of its items.

@@ -119,7 +119,11 @@ func basisRows(b polynomial.Basis, prefix string) []bind.Row {
 		{"fromroots(roots)", b.FromRoots},
 		{"fit(x, y, deg, rcond=None, full=False, w=None)", func(r *value.Run, x, y, degree any, rcond bind.Raw, full bool, opts ...np.Option) bind.Raw {
 			fit := b.Fit(x, y, degree, append(opts, bind.Option(r, "rcond", rcond))...)
-			return withDiagnostics(r, fit.Coefficients, fit, full)
+			terms := fit.Coefficients.Len()
+			if degrees := np.AsArray(degree, bind.Env(r)); degrees.NDim() > 0 {
+				terms = degrees.Size()
+			}
+			return withDiagnostics(r, fit.Coefficients, fit, terms, full)
 		}},
 	}
 	rows = append(rows, ownRows(b)...)
@@ -153,8 +157,11 @@ func valueAt(b polynomial.Basis, grid bool, c any, opts []np.Option, coordinates
 	return values
 }
 
-func withDiagnostics(r *value.Run, result any, fit np.PolyFitResult, full bool) any {
+func withDiagnostics(r *value.Run, result any, fit np.PolyFitResult, terms int, full bool) any {
 	if !full {
+		if fit.Rank < terms {
+			r.Env.Warn("RankWarning", "The fit may be poorly conditioned")
+		}
 		return result
 	}
 	return value.Tuple{result, bind.AsNumPy.Convert(r, []any{fit.Residuals, int32(fit.Rank), fit.S, fit.RCond})}

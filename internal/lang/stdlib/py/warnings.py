@@ -10,9 +10,10 @@ _ACTIONS = ("error", "ignore", "always", "all", "default", "module", "once")
 
 
 def _changed():
-    """Floating-point errors are looked for only if a program has shown that it waits for their warnings."""
+    """NumPy's functions look for the causes of warnings only if a program has shown that it waits for them."""
     _shown.clear()
-    _heed_warnings(any(action in ("error", "always", "all") and issubclass(RuntimeWarning, kind) for action, _, kind, _, _ in filters))
+    awaited = [kind for action, _, kind, _, _ in filters if action in ("error", "always", "all")]
+    _heed_warnings(any(issubclass(RuntimeWarning, kind) for kind in awaited), bool(awaited))
 
 
 def filterwarnings(action, message="", category=Warning, module="", lineno=0, append=False):
