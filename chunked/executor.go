@@ -3,7 +3,6 @@ package chunked
 import (
 	"context"
 	"math"
-	"sync"
 
 	"github.com/numjit/numjit/internal/array/core"
 	"github.com/numjit/numjit/internal/base/fault"
@@ -36,27 +35,6 @@ type Job struct {
 
 // WithExecutor has the tasks run by e, and not in this process. All stores must be such as its workers can reach.
 func WithExecutor(e Executor) np.Option { return npcall.Keyword("executor", e) }
-
-func remote(e Executor, p *plan.Plan, progress func(stage, done int)) func(context.Context, string, []byte) {
-	return func(ctx context.Context, id string, data []byte) {
-		var mu sync.Mutex
-		j := &Job{ID: id, Plan: data, Done: func(stage, tasks int) {
-			mu.Lock()
-			defer mu.Unlock()
-			if progress != nil && 0 <= stage && stage < len(p.Stages) {
-				progress(stage, tasks)
-			}
-		}}
-		for _, s := range p.Stages {
-			j.Tasks = append(j.Tasks, s.Tasks().Len())
-		}
-		err := e.Execute(ctx, j)
-		if err != nil {
-			(&core.Env{Context: ctx}).Poll()
-		}
-		fault.Check(err)
-	}
-}
 
 // ErrPlan matches a failure of RunTasks that trying again will not cure: the plan is of another
 // version, is damaged, names a function that the worker lacks, needs more memory than it has, or is no longer running.

@@ -119,7 +119,9 @@ func (p *Plan) run(ctx context.Context, c *core.Call) []*core.Array {
 		}
 	}
 	if executor, _ := c.Any("executor").(Executor); executor != nil {
-		settings.Remote = remote(executor, stages, settings.Progress)
+		settings.Remote = func(ctx context.Context, id string, plan []byte, tasks []int, done func(stage, tasks int)) error {
+			return executor.Execute(ctx, &Job{id, plan, tasks, done})
+		}
 	}
 	return job.Run(ctx, stages, settings)
 }

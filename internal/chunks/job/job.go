@@ -7,6 +7,7 @@ import (
 	"crypto/rand"
 	"os"
 	"slices"
+	"sync"
 
 	"github.com/numjit/numjit/internal/array/core"
 	"github.com/numjit/numjit/internal/base/fault"
@@ -24,7 +25,10 @@ type Settings struct {
 	Progress func(stage, done int) // called by one goroutine at a time
 
 	// Remote, if set, has other processes run the tasks, by RunTasks.
-	Remote func(ctx context.Context, id string, plan []byte)
+	Remote func(ctx context.Context, id string, plan []byte, tasks []int, done func(stage, tasks int)) error
+
+	// Temporary, if set, makes the work folder of a plan that has none and needs one.
+	Temporary func() (folder zarr.Store, remove func())
 }
 
 // DefaultMemory returns the memory of a plan that is given none.
@@ -71,9 +75,12 @@ func Run(ctx context.Context, p *plan.Plan, settings Settings) []*core.Array {
 			defer j.journal.discard(context.WithoutCancel(ctx))
 		}
 	} else if slices.ContainsFunc(p.Datasets(), j.spills) {
-		folder := fault.Must(os.MkdirTemp("", "numjit-work-"))
-		defer func() { _ = os.RemoveAll(folder) }() // the system clears what is left
-		j.place.Work = zarr.Dir(folder)
+		if j.Temporary == nil {
+			j.Temporary = temporary
+		}
+		folder, remove := j.Temporary()
+		defer remove()
+		j.place.Work = folder
 	}
 
 	if j.Remote != nil {
@@ -92,6 +99,11 @@ func Run(ctx context.Context, p *plan.Plan, settings Settings) []*core.Array {
 	return results
 }
 
+func temporary() (zarr.Store, func()) {
+	folder := fault.Must(os.MkdirTemp("", "numjit-work-"))
+	return zarr.Dir(folder), func() { _ = os.RemoveAll(folder) } // the system clears what is left
+}
+
 func (j *job) spills(d *dataset.Dataset) bool {
 	return d.Format == dataset.Work && !slices.Contains(j.Held, d) && !slices.ContainsFunc(j.Outputs, func(o plan.Output) bool { return o.Data == d })
 }
@@ -103,7 +115,7 @@ func (j *job) checkTravels() {
 	case j.Work == nil:
 		fault.Raise(fault.Value, "an executor needs a work store that its workers can reach: save the result to Zarr, or name one")
 	case slices.ContainsFunc(j.Maps(), func(n *graph.Node) bool { return n.Op == "" }):
-		fault.Raise(fault.Unsupported, "a function that is mapped over blocks cannot be sent to an executor: give it a name with WithName, and give it to the workers under that name with WithFunc")
+		fault.Raise(fault.Unsupported, "a function that is mapped over blocks cannot be sent to workers: run the plan here, or in Go name the function with WithName, and give it to the workers with WithFunc")
 	case slices.ContainsFunc(j.Outputs, func(o plan.Output) bool { return o.File != nil }):
 		fault.Raise(fault.Unsupported, "an executor can save only to Zarr")
 	}
@@ -163,7 +175,20 @@ func (j *job) runElsewhere(env *core.Env, data []byte) {
 			j.place.Share(env, d)
 		}
 	}
-	j.Remote(j.ctx, j.journal.id, data)
+	var tasks []int
+	for _, s := range j.Stages {
+		tasks = append(tasks, s.Tasks().Len())
+	}
+	var mu sync.Mutex
+	err := j.Remote(j.ctx, j.journal.id, data, tasks, func(stage, done int) {
+		mu.Lock()
+		defer mu.Unlock()
+		if j.Progress != nil && 0 <= stage && stage < len(tasks) {
+			j.Progress(stage, done)
+		}
+	})
+	env.Poll()
+	fault.Check(err)
 	j.journal.checkFinished(j.ctx, j.Plan)
 	for _, d := range j.Held {
 		result := core.Uninitialised(env, d.DType.DType, d.Shape, nil)

@@ -14,6 +14,7 @@ import (
 	"github.com/numjit/numjit/internal/base/fault"
 	"github.com/numjit/numjit/internal/lang/bind"
 	"github.com/numjit/numjit/internal/lang/numpy"
+	_ "github.com/numjit/numjit/internal/lang/stdlib/pychunked" // which makes the module numjit
 	"github.com/numjit/numjit/internal/lang/stdlib/pycollections"
 	"github.com/numjit/numjit/internal/lang/stdlib/pycsv"
 	"github.com/numjit/numjit/internal/lang/stdlib/pyhash"
