@@ -76,6 +76,6 @@ func isBinding(arg string, afterTheirs bool) bool {
 	archive, _, _ := strings.Cut(file, ":")
 	return slices.ContainsFunc([]string{file, archive}, func(path string) bool {
 		info, err := os.Stat(path)
-		return err == nil && !info.IsDir()
+		return err == nil && (!info.IsDir() || strings.Contains(path, ".zarr"))
 	})
 }

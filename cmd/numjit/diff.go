@@ -9,10 +9,11 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/numjit/numjit/internal/cli/diff"
+	"github.com/numjit/numjit/internal/cli/session"
 )
 
 func newDiffCommand() *cobra.Command {
-	var flags loadFlags
+	var flags session.LoadFlags
 	var c diff.Comparison
 	var quiet bool
 	cmd := &cobra.Command{
@@ -21,14 +22,14 @@ func newDiffCommand() *cobra.Command {
 		Long: "Compare the arrays in A with the reference B, and show where they differ most.\n" +
 			"An element matches if |a - b| <= atol + rtol * |b|. Integers must be equal unless a tolerance\n" +
 			"is given. Archives and records are compared by name.\n" +
-			"The exit status is 0 if the files match, 1 if they differ, and 2 if there was trouble.\n\n" + filesHelp,
+			"The exit status is 0 if the files match, 1 if they differ, and 2 if there was trouble.\n\n" + session.FilesHelp,
 		Example: "  numjit diff port.npy reference.npy\n  numjit diff ours.safetensors theirs.npz --rtol 1e-3 --atol 1e-5",
-		Args:    needs(2, 2, "two files"),
+		Args:    session.Needs(2, 2, "two files"),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if !(c.Floats.Rtol >= 0 && c.Floats.Atol >= 0) || c.Top < 0 || c.Top > diff.MaxTop {
 				return fmt.Errorf("--rtol and --atol must be at least 0, and --top from 0 to %d", diff.MaxTop)
 			}
-			c.Env, c.Out = envOf(cmd), cmd.OutOrStdout()
+			c.Env, c.Out = session.EnvOf(cmd), cmd.OutOrStdout()
 			if cmd.Flags().Changed("rtol") {
 				c.Integers.Rtol = c.Floats.Rtol
 			}
@@ -38,7 +39,7 @@ func newDiffCommand() *cobra.Command {
 			if quiet {
 				c.Out = io.Discard
 			}
-			loader := flags.loader(cmd)
+			loader := flags.Loader(cmd)
 			a := loader.Open(args[0])
 			defer a.Close()
 			b := loader.Open(args[1])
@@ -55,6 +56,6 @@ func newDiffCommand() *cobra.Command {
 	cmd.Flags().BoolVar(&c.Strict, "strict", false, "count different dtypes as a difference")
 	cmd.Flags().IntVar(&c.Top, "top", 5, "list the `N` elements that differ most")
 	cmd.Flags().BoolVarP(&quiet, "quiet", "q", false, "give only the exit status")
-	flags.addTo(cmd)
+	flags.AddTo(cmd)
 	return cmd
 }

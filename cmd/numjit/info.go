@@ -8,21 +8,22 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/numjit/numjit/internal/base/fault"
+	"github.com/numjit/numjit/internal/cli/session"
 	"github.com/numjit/numjit/internal/cli/summary"
 )
 
 func newInfoCommand() *cobra.Command {
-	var flags loadFlags
+	var flags session.LoadFlags
 	var asJSON bool
 	cmd := &cobra.Command{
 		Use:   "info FILE...",
 		Short: "Show the shape, dtype, range and histogram of each array",
 		Long: "Show the shape, dtype, size, range, mean, NaN count and histogram of each array in the files.\n" +
-			"The statistics leave out NaN and infinities.\n\n" + filesHelp,
+			"The statistics leave out NaN and infinities.\n\n" + session.FilesHelp,
 		Example: "  numjit info points.npy weights.safetensors\n  numjit info --json batch.npz:images",
-		Args:    needs(1, unlimited, "one or more files"),
+		Args:    session.Needs(1, session.Unlimited, "one or more files"),
 		RunE: func(cmd *cobra.Command, args []string) (err error) {
-			loader := flags.loader(cmd)
+			loader := flags.Loader(cmd)
 			var entries []summary.Entry
 			for _, spec := range args {
 				summary.Describe(loader, spec, func(e summary.Entry) {
@@ -45,6 +46,6 @@ func newInfoCommand() *cobra.Command {
 		},
 	}
 	cmd.Flags().BoolVar(&asJSON, "json", false, "write a JSON list, with an object for each array")
-	flags.addTo(cmd)
+	flags.AddTo(cmd)
 	return cmd
 }

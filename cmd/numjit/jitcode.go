@@ -8,6 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/numjit/numjit/internal/cli/session"
 	"github.com/numjit/numjit/internal/lang/syntax"
 	"github.com/numjit/numjit/internal/vm/listing"
 	"github.com/numjit/numjit/internal/vm/micronumpy"
@@ -26,7 +27,7 @@ func newJitcodeCommand() *cobra.Command {
 }
 
 func readListing(cmd *cobra.Command, path string) (*listing.Listing, error) {
-	text, err := readText(cmd, path)
+	text, err := session.ReadText(cmd, path)
 	if err != nil {
 		return nil, err
 	}

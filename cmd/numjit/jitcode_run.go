@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 
 	"github.com/numjit/numjit/internal/base/fault"
+	"github.com/numjit/numjit/internal/cli/session"
 	"github.com/numjit/numjit/internal/lang/bind"
 	"github.com/numjit/numjit/internal/lang/interp"
 	"github.com/numjit/numjit/internal/lang/numpy"
@@ -116,7 +117,7 @@ func newRunListing() *cobra.Command {
 			return p.Machine.Resume(p.Machine.Enter(p.Code, &args), nil)
 		})
 	})
-	cmd.Flags().Var(&jit, "jit", jitUsage)
+	cmd.Flags().Var(&jit, "jit", session.JITUsage)
 	return cmd
 }
 

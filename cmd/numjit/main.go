@@ -10,13 +10,13 @@ import (
 	"os/signal"
 	"runtime"
 	"runtime/debug"
-	"slices"
 	"strconv"
-	"strings"
 	"sync/atomic"
 
 	"github.com/numjit/numjit/internal/array/core"
 	"github.com/numjit/numjit/internal/base/fault"
+	"github.com/numjit/numjit/internal/cli/evalcmd"
+	"github.com/numjit/numjit/internal/cli/session"
 	"github.com/numjit/numjit/internal/lang/interp"
 	"github.com/numjit/numjit/np"
 )
@@ -35,9 +35,6 @@ var errReported = errors.New("failed")
 // 4 MB take a third of the time of a loop over small arrays.
 var ballast atomic.Pointer[[16 << 20]byte]
 
-// running is the command's session, if it has one.
-var running atomic.Pointer[interp.Session]
-
 // tuneCollector runs after the first collection. The soft limit keeps garbage within a container's
 // memory, where Go would otherwise let the heap grow to twice what is live.
 func tuneCollector() {
@@ -47,7 +44,7 @@ func tuneCollector() {
 		ballast.Store(new([16 << 20]byte))
 	}
 	go core.WatchMemory(func() {
-		if s := running.Load(); s != nil {
+		if s := session.Running.Load(); s != nil {
 			s.PollSoon()
 		}
 	})
@@ -57,14 +54,14 @@ func main() {
 	runtime.AddCleanup(new(any), func(struct{}) { tuneCollector() }, struct{}{}) // a short run never gets there
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
 	context.AfterFunc(ctx, stop) // a second Ctrl-C ends the process at once
-	os.Exit(execute(ctx, os.Args[1:], interruptible(ctx, os.Stdin), interruptible(ctx, os.Stdout), os.Stderr))
+	os.Exit(execute(ctx, os.Args[1:], session.Interruptible(ctx, os.Stdin), session.Interruptible(ctx, os.Stdout), os.Stderr))
 }
 
 // execute runs a command line, and returns the exit status.
 func execute(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 	root := newRootCommand()
 	args = separateScriptArguments(root, args)
-	root.SetArgs(shieldNegation(args))
+	root.SetArgs(evalcmd.ShieldNegation(args))
 	root.SetIn(stdin)
 	root.SetOut(stdout)
 	root.SetErr(stderr)
@@ -110,16 +107,4 @@ func report(stderr io.Writer, err error) {
 	case !errors.Is(err, errReported):
 		fmt.Fprintln(stderr, "numjit:", err)
 	}
-}
-
-// shieldNegation keeps the expression in eval '-x' from being read as flags.
-func shieldNegation(args []string) []string {
-	args = append([]string{}, args...) // cobra takes nil for os.Args
-	if len(args) > 1 && args[0] == "eval" && strings.HasPrefix(args[1], "-") {
-		isFlag := slices.ContainsFunc([]string{"--", "-o"}, func(flag string) bool { return strings.HasPrefix(args[1], flag) })
-		if !isFlag && args[1] != "-h" {
-			args[1] = " " + args[1]
-		}
-	}
-	return args
 }

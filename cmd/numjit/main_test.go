@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/numjit/numjit/internal/base/files"
+	"github.com/numjit/numjit/internal/cli/session"
 )
 
 // numjit runs a command line in this process.
@@ -73,7 +74,7 @@ func TestInterruptStopsABlockedReadOrWrite(t *testing.T) {
 		}
 		ctx, cancel := context.WithTimeout(t.Context(), 50*time.Millisecond)
 		var stderr strings.Builder
-		if status := execute(ctx, words(line), interruptible(ctx, idle), interruptible(ctx, full), &stderr); status != statusInterrupted {
+		if status := execute(ctx, words(line), session.Interruptible(ctx, idle), session.Interruptible(ctx, full), &stderr); status != statusInterrupted {
 			t.Errorf("%q: status %d, %s", line, status, &stderr)
 		}
 		cancel()

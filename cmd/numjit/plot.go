@@ -11,37 +11,38 @@ import (
 	"github.com/numjit/numjit/internal/cli/chart"
 	"github.com/numjit/numjit/internal/cli/datafile"
 	"github.com/numjit/numjit/internal/cli/pyplot"
+	"github.com/numjit/numjit/internal/cli/session"
 )
 
 func init() { pyplot.Register() }
 
 func newPlotCommand() *cobra.Command {
-	var flags loadFlags
+	var flags session.LoadFlags
 	var c chart.Chart
 	var output string
 	cmd := &cobra.Command{
 		Use:   "plot FILE... -o PICTURE",
 		Short: "Draw lines, a histogram or a heat map to PNG or SVG",
 		Long: "Draw arrays to PNG or SVG. Unless --kind says otherwise, a vector is a line, a table is a\n" +
-			"line for each column, and any other matrix is a heat map.\n\n" + filesHelp,
+			"line for each column, and any other matrix is a heat map.\n\n" + session.FilesHelp,
 		Example: `  numjit plot ours.npy theirs.npy -o both.png
   numjit plot prices.csv --x day -o prices.svg
   numjit plot model.safetensors:dense.weight --kind hist -o weights.png
   numjit eval 'np.abs(a - b)' a=ours.npy b=theirs.npy -o - | numjit plot - -o error.png`,
-		Args: needs(1, unlimited, "one or more files"),
+		Args: session.Needs(1, session.Unlimited, "one or more files"),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			extension := strings.ToLower(filepath.Ext(output))
 			if extension != ".png" && extension != ".svg" {
 				return errors.New("plot needs -o with the name of a .png or .svg file")
 			}
-			c.Env, c.SVG = envOf(cmd), extension == ".svg"
+			c.Env, c.SVG = session.EnvOf(cmd), extension == ".svg"
 			c.Check()
-			loader := flags.loader(cmd)
+			loader := flags.Loader(cmd)
 			var inputs []chart.Series
 			for _, spec := range args {
 				f := loader.Open(spec)
 				defer f.Close()
-				inputs = append(inputs, chart.Series{Name: f.Name, Values: f.Array()})
+				inputs = append(inputs, chart.Series{Name: f.Name, Values: f.Values("")})
 			}
 			if !cmd.Flags().Changed("title") && len(args) == 1 && args[0] != datafile.Standard {
 				c.Title = inputs[0].Name
@@ -59,6 +60,6 @@ func newPlotCommand() *cobra.Command {
 	cmd.Flags().StringVar(&c.YLabel, "ylabel", "", "the label of the y axis")
 	cmd.Flags().IntVar(&c.Width, "width", 900, "the width in pixels")
 	cmd.Flags().IntVar(&c.Height, "height", 560, "the height in pixels")
-	flags.addTo(cmd)
+	flags.AddTo(cmd)
 	return cmd
 }

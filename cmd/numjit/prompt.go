@@ -8,18 +8,19 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/numjit/numjit/internal/cli/prompt"
+	"github.com/numjit/numjit/internal/cli/session"
 	"github.com/numjit/numjit/internal/lang/interp"
 )
 
-// prompt is the command without a name.
-func (f *scriptFlags) prompt(cmd *cobra.Command, args []string) error {
-	f.stdinTaken = true
-	interactive := isTerminal(cmd.InOrStdin()) && isTerminal(cmd.OutOrStdout())
+// openPrompt is the command without a name.
+func openPrompt(cmd *cobra.Command, f *session.Flags, args []string) error {
+	f.StdinTaken = true
+	interactive := session.IsTerminal(cmd.InOrStdin()) && session.IsTerminal(cmd.OutOrStdout())
 	if interactive { // here Ctrl-C ends a statement, and not the streams
 		cmd.SetIn(os.Stdin)
 		cmd.SetOut(os.Stdout)
 	}
-	return f.withSession(cmd, args, cmd.OutOrStdout(), func(s *interp.Session) error {
+	return f.With(cmd, args, cmd.OutOrStdout(), func(s *interp.Session) error {
 		p := prompt.Prompt{Session: s, Report: func(err error) { report(cmd.ErrOrStderr(), err) }}
 		if interactive {
 			fmt.Fprintf(cmd.OutOrStdout(), "numjit %s\n%s\n", version(), prompt.Help)

@@ -3,7 +3,6 @@ package main
 import (
 	"errors"
 	"fmt"
-	"math"
 	"os"
 	"runtime"
 	"runtime/debug"
@@ -13,15 +12,17 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/numjit/numjit/internal/base/spelling"
+	"github.com/numjit/numjit/internal/cli/evalcmd"
+	"github.com/numjit/numjit/internal/cli/session"
 )
 
 func newRootCommand() *cobra.Command {
-	var flags scriptFlags
+	var flags session.Flags
 	root := &cobra.Command{
 		Use:   "numjit [NAME=FILE...]",
 		Short: "Run NumPy scripts without Python",
 		Long: "numjit runs NumPy scripts without Python, and inspects, compares and plots array files.\n" +
-			"With no command it opens a prompt.\n\n" + bindingsHelp,
+			"With no command it opens a prompt.\n\n" + session.BindingsHelp,
 		Example: `  numjit eval 'np.sqrt(p[:, 0]**2 + p[:, 1]**2).mean()' p=points.npy
   numjit run model.py x=batch.npz:images
   numjit info weights.safetensors
@@ -32,11 +33,11 @@ func newRootCommand() *cobra.Command {
 		SilenceErrors: true,
 		SilenceUsage:  true,
 		Args:          noUnknownCommand,
-		RunE:          flags.prompt,
+		RunE:          func(cmd *cobra.Command, args []string) error { return openPrompt(cmd, &flags, args) },
 	}
-	flags.addTo(root)
+	flags.AddTo(root)
 	root.SetFlagErrorFunc(explainFlagError)
-	root.AddCommand(newRunCommand(), newEvalCommand(), newInfoCommand(), newDiffCommand(), newPlotCommand(), newJitcodeCommand())
+	root.AddCommand(newRunCommand(), evalcmd.New(evalcmd.Config{}), newInfoCommand(), newDiffCommand(), newPlotCommand(), newJitcodeCommand())
 	addCompletions(root)
 	return root
 }
@@ -82,16 +83,4 @@ func explainFlagError(cmd *cobra.Command, err error) error {
 	var names []string
 	cmd.Flags().VisitAll(func(f *pflag.Flag) { names = append(names, "--"+f.Name) })
 	return fmt.Errorf("%w%s", err, spelling.Suggest("--"+unknown.GetSpecifiedName(), names))
-}
-
-const unlimited = math.MaxInt
-
-// needs checks the number of arguments, and says what is wanted.
-func needs(least, most int, what string) cobra.PositionalArgs {
-	return func(cmd *cobra.Command, args []string) error {
-		if len(args) < least || len(args) > most {
-			return fmt.Errorf("%s takes %s\nusage: %s", cmd.Name(), what, cmd.UseLine())
-		}
-		return nil
-	}
 }

@@ -24,6 +24,14 @@ func (e *Env) Reserve(n int) {
 	e.Scope().reserve(n)
 }
 
+// MemoryLimit returns the run's budget, or 0 if it has none.
+func (e *Env) MemoryLimit() int {
+	if e == nil || e.budget == nil {
+		return 0
+	}
+	return e.budget.limit
+}
+
 // Track counts the n-byte allocation at p against the run's budget while it lives.
 func (e *Env) Track(p unsafe.Pointer, n int) {
 	if e != nil && e.budget != nil && n > 0 {

@@ -130,3 +130,12 @@ func (b Box) Of(a *core.Array) *core.Array {
 	}
 	return a.View(a.DType(), offset, b.Shape(), strides)
 }
+
+// Position returns where element i of a box of neighbours lies in an array, both in C order.
+func (b Box) Position(i int, shape []int) (at int) {
+	for axis, stride := len(b)-1, 1; axis >= 0; axis-- {
+		at += (b[axis].Start + i%b[axis].Count) * stride
+		i, stride = i/b[axis].Count, stride*shape[axis]
+	}
+	return at
+}

@@ -127,3 +127,10 @@ func (j *journal) commit(ctx context.Context) {
 }
 
 func (j *journal) discard(ctx context.Context) { zarr.RemoveAll(ctx, j.work) }
+
+// Clear empties a store that holds an array, or the leftovers of one, and fails for any other that is not empty.
+func Clear(ctx context.Context, store zarr.Store) {
+	if isUnfinished(ctx, store) || zarr.MustClear(ctx, store, true) {
+		clearOut(ctx, store)
+	}
+}

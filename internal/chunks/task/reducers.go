@@ -1,8 +1,6 @@
 package task
 
 import (
-	"slices"
-
 	"github.com/numjit/numjit/dtype"
 	"github.com/numjit/numjit/internal/array/layout"
 	"github.com/numjit/numjit/internal/chunks/graph"
@@ -111,12 +109,7 @@ func extreme(f *frame, n *graph.Node, box grid.Box, args []*np.Array) []*np.Arra
 			search(s.Use(x), along(n)...).Add(box[axes[0]].Start, np.Out(positions))
 			return
 		}
-		inBox, position, stride := np.Item[int](search(s.Use(x))), 0, 1
-		for axis, span := range slices.Backward(box) {
-			position += (span.Start + inBox%span.Count) * stride
-			inBox, stride = inBox/span.Count, stride*n.Loop.Domain[axis]
-		}
-		positions.FillInPlace(position)
+		positions.FillInPlace(box.Position(np.Item[int](search(s.Use(x))), n.Loop.Domain))
 	})
 	return []*np.Array{best, positions}
 }

@@ -19,7 +19,7 @@ import (
 	"github.com/numjit/numjit/internal/array/core"
 	"github.com/numjit/numjit/internal/array/layout"
 	"github.com/numjit/numjit/internal/base/fault"
-	"github.com/numjit/numjit/np"
+	"github.com/numjit/numjit/internal/cli/numbers"
 )
 
 // Kinds are the kinds of chart.
@@ -48,7 +48,7 @@ type Chart struct {
 // A Series is an array with its name.
 type Series struct {
 	Name   string
-	Values *np.Array
+	Values numbers.Array
 }
 
 // Check fails if the settings make no sense, so that nothing is loaded in vain.

@@ -73,7 +73,7 @@ func (c *Chart) heatMap(p *plot.Plot, page draw.Canvas, inputs []Series) draw.Ca
 	return draw.Crop(page, 0, -min(2.5*margin+widest, page.Size().X/2), 0, 0)
 }
 
-func matrixOf(inputs []Series) *np.Array {
+func matrixOf(inputs []Series) numbers.Array {
 	if len(inputs) > 1 {
 		fault.Raise(fault.Value, "a heat map shows one file, not %d", len(inputs))
 	}
@@ -85,31 +85,33 @@ func matrixOf(inputs []Series) *np.Array {
 		}
 		var vectors []*np.Array
 		for _, part := range withoutDates(parts) {
-			vectors = append(vectors, np.AtLeast1D(numbers.Real(part.Values)))
+			vectors = append(vectors, np.AtLeast1D(numbers.Real(part.Values.Array)))
 		}
-		a = np.ColumnStack(vectors)
+		a.Array = np.ColumnStack(vectors)
 	}
-	if a.NDim() > 2 {
-		a = a.Squeeze()
+	if a.NDim() != 2 {
+		a = a.Squeezed(2)
 	}
 	if a.NDim() > 2 {
 		refuseShape(in, "a heat map needs two axes")
 	}
-	return np.AtLeast2D(a)
+	return a
 }
 
 // average returns the mean level of the finite elements in each of down × across cells,
 // and NaN for a cell that has none.
-func (c *Chart) average(a *np.Array, levels axis, down, across int) []float64 {
+func (c *Chart) average(a numbers.Array, levels axis, down, across int) []float64 {
 	rows, cols := a.Shape()[0], a.Shape()[1]
 	sums, counts := make([]float64, down*across), make([]float64, down*across)
-	flat := a.Reshape(-1)
-	for start, block := range numbers.Blocks(c.Env, flat.Len()) {
-		for i, v := range np.Values[float64](numbers.Real(flat.Index(block))) {
-			if k := start + i; arith.IsFinite(v) {
-				cell := k/cols*down/rows*across + k%cols*across/cols
-				sums[cell] += levels.place(v)
-				counts[cell]++
+	for box, piece := range a.Pieces(c.Env) {
+		flat, width := piece.Reshape(-1), box[1].Count
+		for start, block := range numbers.Blocks(c.Env, flat.Len()) {
+			for i, v := range np.Values[float64](numbers.Real(flat.Index(block))) {
+				if k := start + i; arith.IsFinite(v) {
+					cell := (box[0].Start+k/width)*down/rows*across + (box[1].Start+k%width)*across/cols
+					sums[cell] += levels.place(v)
+					counts[cell]++
+				}
 			}
 		}
 	}

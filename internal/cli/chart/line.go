@@ -2,6 +2,7 @@ package chart
 
 import (
 	"cmp"
+	"iter"
 	"slices"
 
 	"gonum.org/v1/plot"
@@ -31,7 +32,7 @@ func (c *Chart) lines(p *plot.Plot, page draw.Canvas, inputs []Series) draw.Canv
 	for _, in := range inputs {
 		x, ys := c.splitX(in)
 		checkSeries(len(names) + len(ys))
-		if x.Values == nil {
+		if x.Values.Array == nil {
 			across.include(0, float64(ys[0].Values.Len()-1), dtype.Int64)
 		} else {
 			s := numbers.Survey(c.Env, x.Values)
@@ -84,32 +85,48 @@ func (c *Chart) splitX(in Series) (x Series, ys []Series) {
 // thin keeps, of each run of points that share about a pixel, the first, the last and the
 // extremes, so that no spike is lost. A run with nothing finite breaks the line. If x is
 // nil, it counts from 0.
-func (c *Chart) thin(x, y *np.Array) (t trace) {
+func (c *Chart) thin(x, y numbers.Array) (t trace) {
 	n := y.Len()
 	length := max(n/(2*c.Width), 1)
 	var piece []point
 	var r run
-	for start, block := range numbers.Blocks(c.Env, n) {
-		var xs []float64
-		if x != nil {
-			xs = np.Values[float64](numbers.Real(x.Index(block)))
+	for p := range c.points(x, y) {
+		r.add(p)
+		if r.seen < length && p.index < n-1 {
+			continue
 		}
-		for i, v := range np.Values[float64](numbers.Real(y.Index(block))) {
-			p := point{start + i, float64(start + i), v}
-			if xs != nil {
-				p.x = xs[i]
-			}
-			r.add(p)
-			if r.seen < length && p.index < n-1 {
-				continue
-			}
-			if piece = append(piece, r.points()...); len(piece) > 0 && (!r.started || p.index == n-1) {
-				t, piece = append(t, piece), nil
-			}
-			r = run{}
+		if piece = append(piece, r.points()...); len(piece) > 0 && (!r.started || p.index == n-1) {
+			t, piece = append(t, piece), nil
 		}
+		r = run{}
 	}
 	return t
+}
+
+func (c *Chart) points(x, y numbers.Array) iter.Seq[point] {
+	return func(yield func(point) bool) {
+		for box, up := range y.Pieces(c.Env) {
+			var across *np.Array
+			if x.Array != nil {
+				across = x.Within(box).Load(c.Env)
+			}
+			for start, block := range numbers.Blocks(c.Env, up.Len()) {
+				var xs []float64
+				if start += box[0].Start; across != nil {
+					xs = np.Values[float64](numbers.Real(across.Index(block)))
+				}
+				for i, v := range np.Values[float64](numbers.Real(up.Index(block))) {
+					p := point{start + i, float64(start + i), v}
+					if xs != nil {
+						p.x = xs[i]
+					}
+					if !yield(p) {
+						return
+					}
+				}
+			}
+		}
+	}
 }
 
 type run struct {

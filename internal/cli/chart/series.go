@@ -31,7 +31,7 @@ func fields(in Series) (found []Series) {
 	dt := in.Values.DType()
 	for _, f := range dt.Fields() {
 		if numbers.Has(f.Type.Base()) {
-			found = append(found, Series{f.Name, in.Values.Field(f.Name)})
+			found = append(found, Series{f.Name, numbers.Array{Array: in.Values.Field(f.Name)}})
 		}
 	}
 	if numbers.Has(dt) {
@@ -129,18 +129,20 @@ func (s swatch) Thumbnail(c *draw.Canvas) {
 // columns returns the vectors in an input: its fields, or the columns of a matrix.
 func columns(in Series) (found []Series) {
 	for _, s := range fields(in) {
-		a := np.AtLeast1D(s.Values.Squeeze())
+		a := s.Values.Squeezed(1)
 		switch {
-		case a.NDim() == 1 || a.Size() == 0:
-			found = append(found, Series{s.Name, a.Reshape(-1)})
+		case a.Size() == 0:
+			found = append(found, Series{s.Name, numbers.Array{Array: a.Reshape(-1)}})
+		case a.NDim() == 1:
+			found = append(found, Series{s.Name, a})
 		case a.NDim() == 2:
 			checkSeries(a.Shape()[1])
-			for i, column := range a.T().Rows() {
+			for i := range a.Shape()[1] {
 				name := strconv.Itoa(i)
 				if in.Values.DType().IsRecord() {
 					name = s.Name + "[" + name + "]"
 				}
-				found = append(found, Series{name, column})
+				found = append(found, Series{name, a.Select(np.Whole, i)})
 			}
 		default:
 			refuseShape(in, "lines need one or two axes")

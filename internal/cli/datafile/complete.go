@@ -15,7 +15,7 @@ import (
 // names start with what was typed.
 func Complete(typed string) (specs []string) {
 	if path, _, keyed := splitKey(typed); keyed {
-		if format := byExtension(path); format != nil && format.open != nil {
+		if format := byExtension(path); format != nil && format.open != nil || isLocalOrNamedZarr(path) {
 			_ = np.Try(func() { // what cannot be opened has no completions
 				f := (&Loader{Env: &core.Env{Context: context.Background()}}).Open(path)
 				defer f.Close()
@@ -28,7 +28,9 @@ func Complete(typed string) (specs []string) {
 		dir, _ := filepath.Split(typed)
 		entries, _ := os.ReadDir(filepath.Clean(dir))
 		for _, e := range entries {
-			if e.IsDir() {
+			if e.IsDir() && isNamedZarr(e.Name()) {
+				specs = append(specs, dir+e.Name())
+			} else if e.IsDir() {
 				specs = append(specs, dir+e.Name()+"/")
 			} else if byExtension(e.Name()) != nil {
 				specs = append(specs, dir+e.Name())

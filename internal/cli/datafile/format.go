@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/numjit/numjit/chunked"
 	"github.com/numjit/numjit/internal/base/fault"
 	"github.com/numjit/numjit/internal/format/npy"
 	"github.com/numjit/numjit/np"
@@ -91,7 +92,7 @@ func allExtensions() (all []string) {
 	for _, f := range formats {
 		all = append(all, f.extensions...)
 	}
-	return all
+	return append(all, zarrExtension)
 }
 
 // mapFrom is the size from which an .npy file is mapped, and so need not fit in memory.
@@ -101,6 +102,12 @@ func readNPY(f *File, in input) *np.Array {
 	l := f.loader
 	if in.size < 0 {
 		return (*np.Array)(npy.Read(l.Env, in, -1, npy.MaxHeaderSize))
+	}
+	if l.ChunkNPY && in.key == "" {
+		// One that chunked arrays cannot hold is loaded, and a damaged one reported, as ever.
+		if f.lazy, _ = chunked.OpenNPY(l.Env.Context, in.path); f.lazy != nil {
+			return nil
+		}
 	}
 	if in.size >= mapFrom {
 		// The mapping lasts as long as the process, and writes to it stay in memory.

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -15,11 +16,13 @@ import (
 
 	"github.com/klauspost/compress/gzip"
 
+	"github.com/numjit/numjit/chunked"
 	"github.com/numjit/numjit/internal/array/core"
 	"github.com/numjit/numjit/internal/base/fault"
 	"github.com/numjit/numjit/internal/base/files"
 	"github.com/numjit/numjit/internal/base/progress"
 	"github.com/numjit/numjit/internal/base/spelling"
+	"github.com/numjit/numjit/internal/format/zarr"
 	"github.com/numjit/numjit/np"
 	"github.com/numjit/numjit/npio"
 )
@@ -36,6 +39,9 @@ type Loader struct {
 	Text     []np.Option // for npio.ReadCSV
 	Encoding string      // of CSV and JSON, or empty
 	Indices  bool        // an image with a palette gives its indices
+
+	OpenStore func(name string) (zarr.Store, error) // or nil for folders only
+	ChunkNPY  bool                                  // an .npy file is not loaded, but gives Chunked
 }
 
 func option(env *core.Env) np.Option { return np.Option(core.WithEnv(env)) }
@@ -66,8 +72,11 @@ type File struct {
 	loader  *Loader
 	array   *np.Array
 	archive *npio.Archive
-	keys    map[string]bool // the set of Keys, once a member has been asked for
-	whole   bool            // the archive was asked for as such, with a colon and no key
+	stored  *zarr.Array            // in place of array
+	group   map[string]*zarr.Array // in place of archive
+	lazy    *chunked.Array         // in place of array
+	keys    map[string]bool        // the set of Keys, once a member has been asked for
+	whole   bool                   // the archive was asked for as such, with a colon and no key
 	bar     *progress.Bar
 	closer  io.Closer
 	notes   []string // which wait until the bar is gone
@@ -96,13 +105,19 @@ func (l *Loader) Open(spec string) *File {
 			f.Close()
 		}
 	}()
-	in := f.connect(path)
-	in.key = key
-	f.decode(in)
+	if isZarr(path) {
+		f.openZarr(path, key)
+	} else {
+		in := f.connect(path)
+		in.key = key
+		f.decode(in)
+	}
 	f.tell()
-	if key != "" {
+	if f.group[key] != nil {
+		f.stored, f.group, f.Name = f.group[key], nil, Printable(spec)
+	} else if key != "" {
 		member := f.Member(key)
-		f.array, f.archive, f.keys, f.Name = member, nil, nil, Printable(spec)
+		f.array, f.archive, f.stored, f.keys, f.Name = member, nil, nil, nil, Printable(spec)
 	}
 	f.whole, opened = keyed, true
 	return f
@@ -115,7 +130,7 @@ func splitKey(spec string) (path, key string, keyed bool) {
 		return path == Standard || err == nil && !info.IsDir()
 	}
 	for i := 0; i < len(spec) && !exists(spec); i++ {
-		if spec[i] == ':' && (exists(spec[:i]) || byExtension(spec[:i]) != nil) {
+		if spec[i] == ':' && (exists(spec[:i]) || byExtension(spec[:i]) != nil || isLocalOrNamedZarr(spec[:i])) {
 			return spec[:i], spec[i+1:], true
 		}
 	}
@@ -211,22 +226,27 @@ func (f *File) Close() {
 }
 
 // IsArchive reports whether f has members, of which none was chosen.
-func (f *File) IsArchive() bool { return f.archive != nil }
+func (f *File) IsArchive() bool { return f.archive != nil || f.group != nil }
 
 // IsWholeArchive reports whether f was named as PATH: to mean all of its members.
 func (f *File) IsWholeArchive() bool { return f.IsArchive() && f.whole }
 
 // Keys lists the members of an archive, or the fields of records.
 func (f *File) Keys() []string {
-	if f.IsArchive() {
+	switch {
+	case f.group != nil:
+		return slices.Sorted(maps.Keys(f.group))
+	case f.archive != nil:
 		return f.archive.Names()
+	case f.stored != nil:
+		return f.stored.DType.Names()
 	}
 	return f.array.DType().Names()
 }
 
 // Metadata returns the text that a safetensors file holds beside its tensors.
 func (f *File) Metadata() map[string]string {
-	if !f.IsArchive() {
+	if f.archive == nil {
 		return nil
 	}
 	return f.archive.Metadata()
@@ -246,7 +266,9 @@ func (f *File) Member(key string) *np.Array {
 	case !f.keys[key]:
 		fault.Raise(fault.Key, "%s has no %q, only %s%s", f.Name, key, list(f.Keys()), spelling.Suggest(key, f.Keys()))
 	case !f.IsArchive():
-		return f.array.Field(key)
+		return f.Array().Field(key)
+	case f.group != nil:
+		return f.load(f.group[key])
 	}
 	defer f.bar.Show()()
 	defer files.Blame(f.Name)
@@ -258,14 +280,17 @@ func (f *File) Member(key string) *np.Array {
 
 // IsArray reports whether a member is an array. An .npz may also hold other files, which
 // Member gives as uint8.
-func (f *File) IsArray(key string) bool { return !f.IsArchive() || f.archive.IsArray(key) }
+func (f *File) IsArray(key string) bool { return f.archive == nil || f.archive.IsArray(key) }
 
-// Readable returns the members that can be read, by their Keys, and has a note for each of the others.
+// Readable returns the members that can be read, by their Keys, and has a note for each of the
+// others. It leaves those that are Chunked unread, as nil.
 func (f *File) Readable() map[string]*np.Array {
 	members := map[string]*np.Array{}
 	var failure error
 	for _, key := range f.Keys() {
-		if failure = np.Try(func() { members[key] = f.Member(key) }); errors.Is(failure, fault.Canceled) || errors.Is(failure, fault.Memory) {
+		if f.Chunked(key) != nil {
+			members[key] = nil
+		} else if failure = np.Try(func() { members[key] = f.Member(key) }); errors.Is(failure, fault.Canceled) || errors.Is(failure, fault.Memory) {
 			fault.Check(failure)
 		} else if failure != nil {
 			f.note("skipped " + strings.TrimPrefix(failure.Error(), f.Name+": "))
@@ -280,9 +305,16 @@ func (f *File) Readable() map[string]*np.Array {
 
 // Array returns the file's array, which for an archive is its only array.
 func (f *File) Array() *np.Array {
-	if !f.IsArchive() {
-		return f.array
+	switch {
+	case f.IsArchive():
+		return f.Member(f.onlyKey())
+	case f.stored != nil && f.array == nil:
+		f.array = f.load(f.stored)
 	}
+	return f.array
+}
+
+func (f *File) onlyKey() string {
 	keys := slices.DeleteFunc(f.Keys(), func(key string) bool { return !f.IsArray(key) })
 	if len(keys) == 0 {
 		fault.Raise(fault.Key, "%s holds no arrays", f.Name)
@@ -290,7 +322,7 @@ func (f *File) Array() *np.Array {
 	if len(keys) > 1 {
 		fault.Raise(fault.Key, "%s holds %s: choose one, as in %[1]s:%[3]s", f.Name, list(keys), Printable(keys[0]))
 	}
-	return f.Member(keys[0])
+	return keys[0]
 }
 
 func list(keys []string) string {

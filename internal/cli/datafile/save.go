@@ -12,6 +12,7 @@ import (
 	"github.com/numjit/numjit/internal/base/fault"
 	"github.com/numjit/numjit/internal/base/files"
 	"github.com/numjit/numjit/internal/base/spelling"
+	"github.com/numjit/numjit/internal/format/zarr"
 	"github.com/numjit/numjit/np"
 )
 
@@ -22,18 +23,28 @@ type Target struct {
 	Path     string
 	Stdout   io.Writer
 	Compress bool // deflate the members of an .npz
+
+	Chunks     []int // of a Zarr array, or nil
+	Compressor string
+	OpenStore  func(name string) (zarr.Store, error) // or nil for folders only
 }
 
 // Check fails if the path names no format, so that no work is done in vain.
 func (t *Target) Check() {
 	if f := t.format(); t.Compress && f.name != "npz" {
 		fault.Raise(fault.Value, "only an .npz file can be compressed")
+	} else if f == zarrFormat {
+		t.checkZarr()
+	} else if t.Chunks != nil || t.Compressor != "" {
+		fault.Raise(fault.Value, "only a .zarr has chunks and a compressor")
 	}
 }
 
 func (t *Target) format() *format {
 	if t.Path == Standard {
 		return npyFormat
+	} else if isNamedZarr(t.Path) || strings.Contains(t.Path, "://") {
+		return zarrFormat
 	}
 	f := byExtension(t.Path)
 	if f == nil {
@@ -58,6 +69,9 @@ func (t *Target) Save(result any) {
 		Write(t.Env.Context, t.Path, t.Stdout, func(w io.Writer) { fault.Check(f.writeAll(t, w, members)) })
 	case isDict:
 		fault.Raise(fault.Type, "a dict can be saved only as .npz or .safetensors")
+	case f == zarrFormat:
+		a := np.AsArray(result, option(t.Env))
+		t.replaceZarr(func(store zarr.Store) { t.saveWhole(store, a) })
 	default:
 		a := np.AsArray(result, option(t.Env))
 		Write(t.Env.Context, t.Path, t.Stdout, func(w io.Writer) { f.write(t, w, a) })

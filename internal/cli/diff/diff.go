@@ -42,9 +42,9 @@ type Comparison struct {
 // Files writes a report, and returns whether the files match.
 func (c *Comparison) Files(a, b *datafile.File) bool {
 	if !a.IsArchive() || !b.IsArchive() {
-		return c.arrays("", a.Array(), b.Array())
+		return c.arrays("", a.Values(""), b.Values(""))
 	}
-	return c.parts("", a.Keys(), b.Keys(), a.Member, b.Member)
+	return c.parts("", a.Keys(), b.Keys(), a.Values, b.Values)
 }
 
 // say writes a line about the member or field at path.
@@ -56,7 +56,7 @@ func (c *Comparison) say(path, format string, args ...any) {
 }
 
 // parts compares members or fields by name.
-func (c *Comparison) parts(path string, inA, inB []string, a, b func(string) *np.Array) bool {
+func (c *Comparison) parts(path string, inA, inB []string, a, b func(string) numbers.Array) bool {
 	if path != "" {
 		path += "."
 	}
@@ -68,7 +68,7 @@ func (c *Comparison) parts(path string, inA, inB []string, a, b func(string) *np
 	for _, name := range inA {
 		if inner := path + datafile.Printable(name); unpaired[name] {
 			delete(unpaired, name)
-			var first, second *np.Array
+			var first, second numbers.Array
 			if err := np.Try(func() { first, second = a(name), b(name) }); err != nil {
 				c.Env.Poll() // Ctrl-C is no fault of the member
 				c.Unreadable, match = append(c.Unreadable, err), false
@@ -88,14 +88,14 @@ func (c *Comparison) parts(path string, inA, inB []string, a, b func(string) *np
 	return match && len(unpaired) == 0
 }
 
-func (c *Comparison) arrays(path string, a, b *np.Array) bool {
+func (c *Comparison) arrays(path string, a, b numbers.Array) bool {
 	typeA, typeB := a.DType().Native(), b.DType().Native()
 	switch {
 	case !slices.Equal(a.Shape(), b.Shape()):
-		c.say(path, "shapes differ: %s and %s%s", layout.Format(a.Shape()), layout.Format(b.Shape()), shapeHint(a, b))
+		c.say(path, "shapes differ: %s and %s%s", layout.Format(a.Shape()), layout.Format(b.Shape()), shapeHint(a.Array, b.Array))
 		return false
 	case typeA.IsRecord() && typeB.IsRecord():
-		return c.parts(path, typeA.Names(), typeB.Names(), a.Field, b.Field)
+		return c.parts(path, typeA.Names(), typeB.Names(), fieldsOf(a), fieldsOf(b))
 	case !canCompare(typeA, typeB):
 		c.say(path, "dtypes cannot be compared: %v and %v", typeA, typeB)
 		return false
@@ -108,6 +108,10 @@ func (c *Comparison) arrays(path string, a, b *np.Array) bool {
 	return m.outside == 0 && (typeA == typeB || !c.Strict)
 }
 
+func fieldsOf(a numbers.Array) func(string) numbers.Array {
+	return func(name string) numbers.Array { return numbers.Array{Array: a.Field(name)} }
+}
+
 func shapeHint(a, b *np.Array) string {
 	switch {
 	case slices.Equal(a.Squeeze().Shape(), b.Squeeze().Shape()):
@@ -118,7 +122,7 @@ func shapeHint(a, b *np.Array) string {
 	return ""
 }
 
-func (c *Comparison) report(path string, m measurement, a, b *np.Array) {
+func (c *Comparison) report(path string, m measurement, a, b numbers.Array) {
 	tolerance := ""
 	if m.Rtol+m.Atol > 0 {
 		tolerance = fmt.Sprintf(" rtol %g, atol %g", m.Rtol, m.Atol)
@@ -148,7 +152,7 @@ func (c *Comparison) report(path string, m measurement, a, b *np.Array) {
 	}
 }
 
-func (c *Comparison) list(worst []deviation, a, b *np.Array) {
+func (c *Comparison) list(worst []deviation, a, b numbers.Array) {
 	table := tabwriter.NewWriter(c.Out, 0, 0, 2, ' ', 0)
 	fmt.Fprintln(table, "  index\tA\tB\tabsolute\trelative")
 	for _, d := range worst {
@@ -156,12 +160,12 @@ func (c *Comparison) list(worst []deviation, a, b *np.Array) {
 		if a.DType().IsTime() {
 			d.relative = math.NaN()
 		}
-		fmt.Fprintf(table, "  %s\t%s\t%s\t%s\t%s\n", label(index), element(a, index), element(b, index), amount(d.absolute, "-"), amount(d.relative, "-"))
+		fmt.Fprintf(table, "  %s\t%s\t%s\t%s\t%s\n", label(index), c.element(a, index), c.element(b, index), amount(d.absolute, "-"), amount(d.relative, "-"))
 	}
 	fault.Check(table.Flush())
 }
 
-func unravel(at int, a *np.Array) []any {
+func unravel(at int, a numbers.Array) []any {
 	index := make([]any, a.NDim())
 	for axis, n := range slices.Backward(a.Shape()) {
 		index[axis], at = at%n, at/n
@@ -171,8 +175,8 @@ func unravel(at int, a *np.Array) []any {
 
 func label(index []any) string { return strings.ReplaceAll(fmt.Sprint(index), " ", ", ") }
 
-func element(a *np.Array, index []any) string {
-	text := a.Index(index...).String()
+func (c *Comparison) element(a numbers.Array, index []any) string {
+	text := a.Select(index...).Load(c.Env).String()
 	if a.DType().IsText() {
 		return strconv.Quote(text)
 	}

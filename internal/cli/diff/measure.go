@@ -27,19 +27,22 @@ type measurement struct {
 }
 
 // measure compares two arrays of one shape, whose elements can be compared.
-func (c *Comparison) measure(a, b *np.Array) measurement {
+func (c *Comparison) measure(a, b numbers.Array) measurement {
 	var m measurement
+	shape := a.Shape()
 	if a.DType().IsInexact() || b.DType().IsInexact() {
 		m.Tolerance = c.Floats
 	} else if a.DType().IsNumeric() {
 		m.Tolerance = c.Integers
 	}
-	a, b = a.Reshape(-1), b.Reshape(-1)
-	for start, block := range numbers.Blocks(c.Env, a.Len()) {
-		distances, sizes := c.distances(a.Index(block), b.Index(block))
-		for i, distance := range distances {
-			if distance != 0 {
-				m.add(deviation{start + i, distance, distance / sizes[i]}, sizes[i], c.Top)
+	for box, pair := range c.pairs(a, b) {
+		x, y := pair[0].Reshape(-1), pair[1].Reshape(-1)
+		for start, block := range numbers.Blocks(c.Env, x.Len()) {
+			distances, sizes := c.distances(x.Index(block), y.Index(block))
+			for i, distance := range distances {
+				if distance != 0 {
+					m.add(deviation{box.Position(start+i, shape), distance, distance / sizes[i]}, sizes[i], c.Top)
+				}
 			}
 		}
 	}
@@ -50,10 +53,10 @@ func (m *measurement) add(d deviation, size float64, top int) {
 	if math.IsInf(d.absolute, 1) {
 		m.unmeasured++
 	} else {
-		if d.absolute > m.absolute.absolute {
+		if d.absolute > m.absolute.absolute || d.absolute == m.absolute.absolute && d.at < m.absolute.at {
 			m.absolute = d
 		}
-		if d.relative > m.relative.relative {
+		if d.relative > m.relative.relative || d.relative == m.relative.relative && d.at < m.relative.at {
 			m.relative = d
 		}
 		if d.absolute <= m.Atol+float64(m.Rtol*size) {
@@ -62,7 +65,7 @@ func (m *measurement) add(d deviation, size float64, top int) {
 	}
 	m.outside++
 	place := len(m.worst)
-	for place > 0 && m.worst[place-1].absolute < d.absolute {
+	for place > 0 && (m.worst[place-1].absolute < d.absolute || m.worst[place-1].absolute == d.absolute && d.at < m.worst[place-1].at) {
 		place--
 	}
 	if place < top {

@@ -51,19 +51,21 @@ type Sample struct {
 	Whole     bool // the values are integers by type
 
 	env   *core.Env
-	array *np.Array
+	array Array
 }
 
 // Survey measures a, whose dtype Has numbers.
-func Survey(env *core.Env, a *np.Array) Sample {
+func Survey(env *core.Env, a Array) Sample {
 	s := Sample{Low: math.Inf(1), High: math.Inf(-1), Whole: !a.DType().IsInexact(), env: env, array: a}
 	if a.Size() == 0 {
 		return s
 	}
-	x := Real(a)
-	finite := np.IsFinite(x)
-	s.Finite, s.NaN = int(s.value(finite.Sum())), int(s.value(np.IsNaN(x).Sum()))
-	s.Low, s.High = s.value(np.Where(finite, x, s.Low).Min()), s.value(np.Where(finite, x, s.High).Max())
+	for _, piece := range a.Pieces(env) {
+		x := Real(piece)
+		finite := np.IsFinite(x)
+		s.Finite, s.NaN = s.Finite+int(s.value(finite.Sum())), s.NaN+int(s.value(np.IsNaN(x).Sum()))
+		s.Low, s.High = min(s.Low, s.value(np.Where(finite, x, s.Low).Min())), max(s.High, s.value(np.Where(finite, x, s.High).Max()))
+	}
 	return s
 }
 
@@ -81,10 +83,15 @@ func Scale(low, high float64) float64 {
 // Moments returns the mean and the standard deviation of the finite values.
 func (s Sample) Moments() (mean, std float64) {
 	scale, n := Scale(s.Low, s.High), float64(s.Finite)
-	x := Real(s.array).Mul(scale)
-	finite := np.IsFinite(x)
-	mean = min(max(s.value(np.Where(finite, x, 0).Sum())/n, s.Low*scale), s.High*scale)
-	variance := s.value(np.Square(np.Where(finite, x.Sub(mean), 0)).Sum()) / n
+	sum := func(term func(x *np.Array) *np.Array) (total float64) {
+		for _, piece := range s.array.Pieces(s.env) {
+			x := Real(piece).Mul(scale)
+			total += s.value(np.Where(np.IsFinite(x), term(x), 0).Sum())
+		}
+		return total
+	}
+	mean = min(max(sum(func(x *np.Array) *np.Array { return x })/n, s.Low*scale), s.High*scale)
+	variance := sum(func(x *np.Array) *np.Array { return np.Square(x.Sub(mean)) }) / n
 	return mean / scale, math.Sqrt(variance) / scale
 }
 
@@ -110,12 +117,15 @@ func (s Sample) Histogram(bins int) Histogram {
 	scale := Scale(low, high)
 	low, high = low*scale, high*scale
 	bins = int(max(min(float64(bins), (high-low)/max(-low, high)*(1<<48)), 1))
-	flat, total := s.array.Reshape(-1), np.Zeros(dtype.Int64, bins)
+	total := np.Zeros(dtype.Int64, bins)
 	var edges *np.Array
-	for _, block := range Blocks(s.env, flat.Len()) {
-		var counts *np.Array
-		counts, edges = np.Histogram(Real(flat.Index(block)).Mul(scale), np.WithBins(bins), np.WithRange([]float64{low, high}))
-		total.Add(counts, np.Out(total))
+	for _, piece := range s.array.Pieces(s.env) {
+		flat := piece.Reshape(-1)
+		for _, block := range Blocks(s.env, flat.Len()) {
+			var counts *np.Array
+			counts, edges = np.Histogram(Real(flat.Index(block)).Mul(scale), np.WithBins(bins), np.WithRange([]float64{low, high}))
+			total.Add(counts, np.Out(total))
+		}
 	}
 	return Histogram{np.Values[float64](edges.Div(scale)), np.Values[int](total)}
 }

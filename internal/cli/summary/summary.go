@@ -3,10 +3,8 @@ package summary
 
 import (
 	"encoding/json"
-	"math"
 
 	"github.com/numjit/numjit/dtype"
-	"github.com/numjit/numjit/internal/array/chrono"
 	"github.com/numjit/numjit/internal/array/core"
 	"github.com/numjit/numjit/internal/cli/datafile"
 	"github.com/numjit/numjit/internal/cli/numbers"
@@ -35,6 +33,8 @@ type Array struct {
 	Size    int    `json:"size"`
 	Bytes   int    `json:"bytes"`
 	Fortran bool   `json:"fortran_order,omitempty"`
+	Chunks  []int  `json:"chunks,omitempty"` // of Zarr
+	Shards  []int  `json:"shards,omitempty"`
 	*Values
 	Fields []*Array `json:"fields,omitempty"`
 
@@ -74,13 +74,13 @@ func Describe(l *datafile.Loader, spec string, found func(Entry)) {
 	defer f.Close()
 	entry.Format, entry.Metadata = f.Format, f.Metadata()
 	if !f.IsArchive() || len(f.Keys()) == 0 {
-		entry.try(l.Env, func() { entry.Array = of(l.Env, f.Array()) })
+		entry.try(l.Env, func() { entry.describe(l.Env, f, "") })
 		found(entry)
 		return
 	}
 	for _, key := range f.Keys() {
 		entry.Key, entry.OtherFile = &key, !f.IsArray(key)
-		entry.try(l.Env, func() { entry.Array = of(l.Env, f.Member(key)) })
+		entry.try(l.Env, func() { entry.describe(l.Env, f, key) })
 		found(entry)
 		entry = Entry{File: spec, Format: f.Format}
 	}
@@ -93,17 +93,26 @@ func (e *Entry) try(env *core.Env, f func()) {
 	}
 }
 
-func of(env *core.Env, a *np.Array) *Array {
+func (e *Entry) describe(env *core.Env, f *datafile.File, key string) {
+	e.Array = of(env, f.Values(key))
+	if stored := f.Stored(key); stored != nil {
+		if e.Chunks = stored.Chunks; stored.IsSharded() {
+			e.Shards = stored.Shards
+		}
+	}
+}
+
+func of(env *core.Env, a numbers.Array) *Array {
 	dt, flags := a.DType(), a.Flags()
 	s := &Array{
 		Shape: a.Shape(), DType: arrayjson.Spelling(dt), Size: a.Size(), Bytes: a.NBytes(),
 		Fortran: flags.FContiguous && !flags.CContiguous, dtype: dt,
 	}
 	if s.Fortran {
-		a = a.T() // so that it flattens without a copy
+		a.Array = a.T() // so that it flattens without a copy
 	}
 	for _, name := range dt.Names() {
-		field := of(env, a.Field(name))
+		field := of(env, numbers.Array{Array: a.Field(name)})
 		field.Name, field.Shape = name, append(append([]int{}, s.Shape...), field.Shape[len(s.Shape):]...)
 		s.Fields = append(s.Fields, field)
 	}
@@ -113,7 +122,7 @@ func of(env *core.Env, a *np.Array) *Array {
 	return s
 }
 
-func valuesOf(env *core.Env, a *np.Array) *Values {
+func valuesOf(env *core.Env, a numbers.Array) *Values {
 	sample := numbers.Survey(env, a)
 	v := &Values{NaN: sample.NaN, Inf: a.Size() - sample.Finite - sample.NaN}
 	if sample.Finite == 0 {
@@ -121,16 +130,12 @@ func valuesOf(env *core.Env, a *np.Array) *Values {
 	}
 	var low, high *np.Array
 	switch dt := a.DType().Native(); {
-	case dt.IsTime():
-		ticks := numbers.Ticks(a)
-		low = np.Where(ticks.Equal(chrono.NaT), math.MaxInt64, ticks).Min().Eval().View(dt)
-		high = ticks.Max().Eval().View(dt)
 	case dt.Kind() == dtype.KindFloat:
 		low, high = np.AsType(sample.Low, dt), np.AsType(sample.High, dt)
 	case dt.Kind() == dtype.KindComplex:
 		low, high = np.Scalar(sample.Low), np.Scalar(sample.High)
 	default:
-		low, high = a.Min(), a.Max()
+		low, high = extremes(env, a)
 	}
 	v.Min, v.Max, v.Histogram = &Extreme{low}, &Extreme{high}, new(sample.Histogram(bins))
 	if !a.DType().IsTime() {
@@ -138,4 +143,13 @@ func valuesOf(env *core.Env, a *np.Array) *Values {
 		v.Mean, v.Std = &mean, &std
 	}
 	return v
+}
+
+// extremes returns the range of integers or times with all its digits. It leaves NaT out.
+func extremes(env *core.Env, a numbers.Array) (low, high *np.Array) {
+	var lows, highs []*np.Array
+	for _, piece := range a.Pieces(env) {
+		lows, highs = append(lows, np.NanMin(piece)), append(highs, np.NanMax(piece))
+	}
+	return np.NanMin(np.Stack(lows)), np.NanMax(np.Stack(highs))
 }

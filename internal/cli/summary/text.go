@@ -37,6 +37,12 @@ func (e Entry) String() string {
 	if e.Fortran {
 		b.WriteString("  Fortran order")
 	}
+	if len(e.Chunks) > 0 {
+		b.WriteString("  chunks " + layout.Format(e.Chunks))
+	}
+	if len(e.Shards) > 0 {
+		b.WriteString("  shards " + layout.Format(e.Shards))
+	}
 	b.WriteString("\n")
 	e.writeContents(&b, indent)
 	return b.String()

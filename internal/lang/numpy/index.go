@@ -21,8 +21,8 @@ func subscripts(index any) []any {
 	return []any{index}
 }
 
-// indices converts a subscript to the arguments of np.Array.Index.
-func indices(r *value.Run, index any) []any {
+// Indices converts a subscript to the arguments of np.Array.Index.
+func Indices(r *value.Run, index any) []any {
 	all := slices.Clone(subscripts(index))
 	for i, x := range all {
 		all[i] = toIndex(r, x)

@@ -44,10 +44,16 @@ func Unwrap(r *value.Run, x any) *chunked.Array {
 
 // Computed returns x with its chunked arrays, also those in tuples, lists and dicts, replaced by their values.
 func Computed(r *value.Run, x any) any {
-	if _, imported := r.Modules.Get(r, module); !imported {
+	if !Holds(r, x) {
 		return x
 	}
 	return send(r, "_computed", x)
+}
+
+// Holds reports whether x has any such arrays.
+func Holds(r *value.Run, x any) bool {
+	_, imported := r.Modules.Get(r, module)
+	return imported && value.Truth(r, send(r, "_found", x))
 }
 
 func send(r *value.Run, name string, x any) any {

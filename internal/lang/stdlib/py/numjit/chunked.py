@@ -89,21 +89,23 @@ def _deliver(result, out, casting="same_kind"):
     return out
 
 
-def _computed(x):
+def _replaced(x, by):
+    if isinstance(x, Array):
+        return by(x)
+    if type(x) in (tuple, list):
+        return type(x)(_replaced(item, by) for item in x)
+    return {key: _replaced(item, by) for key, item in x.items()} if type(x) is dict else x
+
+
+def _found(x):
     found = []
+    _replaced(x, found.append)
+    return found
 
-    def replaced(x, by):
-        if isinstance(x, Array):
-            return by(x)
-        if type(x) in (tuple, list):
-            return type(x)(replaced(item, by) for item in x)
-        return {key: replaced(item, by) for key, item in x.items()} if type(x) is dict else x
 
-    replaced(x, found.append)
-    if not found:
-        return x
-    values = iter(compute(*found))
-    return replaced(x, lambda _: next(values))
+def _computed(x):
+    values = iter(compute(*_found(x)))
+    return _replaced(x, lambda _: next(values))
 
 
 class Array(NDArrayOperatorsMixin):

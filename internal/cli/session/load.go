@@ -1,8 +1,7 @@
-package main
+package session
 
 import (
 	"cmp"
-	"os"
 
 	"github.com/spf13/cobra"
 
@@ -13,15 +12,16 @@ import (
 	"github.com/numjit/numjit/npio"
 )
 
-// loadFlags are the flags of every command that reads arrays. Those that settle what a
+// LoadFlags are the flags of every command that reads arrays. Those that settle what a
 // CSV file leaves open have the name of npio's option.
-type loadFlags struct {
+type LoadFlags struct {
 	delimiter, quoteChar, decimal, encoding, dtype string
 	skipRows, skipFooter, century                  int
 	names, dayFirst, yearFirst, emptyRows, indices bool
 }
 
-func (f *loadFlags) addTo(cmd *cobra.Command) {
+// AddTo gives a command the flags.
+func (f *LoadFlags) AddTo(cmd *cobra.Command) {
 	flags := cmd.Flags()
 	flags.SortFlags = false // these come last
 	flags.StringVar(&f.delimiter, "delimiter", "", "CSV: the `TEXT` between cells, such as ';' or tab")
@@ -39,9 +39,10 @@ func (f *loadFlags) addTo(cmd *cobra.Command) {
 	flags.BoolVar(&f.indices, "indices", false, "PNG: give the indices into a palette, not its colours")
 }
 
-func (f *loadFlags) loader(cmd *cobra.Command) *datafile.Loader {
-	l := &datafile.Loader{Env: envOf(cmd), Stdin: cmd.InOrStdin(), Notes: cmd.ErrOrStderr(), Encoding: f.encoding, Indices: f.indices}
-	if isTerminal(cmd.ErrOrStderr()) && os.Getenv("TERM") != "dumb" {
+// Loader returns the loader that the flags describe.
+func (f *LoadFlags) Loader(cmd *cobra.Command) *datafile.Loader {
+	l := &datafile.Loader{Env: EnvOf(cmd), Stdin: cmd.InOrStdin(), Notes: cmd.ErrOrStderr(), Encoding: f.encoding, Indices: f.indices}
+	if canDraw(cmd.ErrOrStderr()) {
 		l.Terminal = cmd.ErrOrStderr()
 	}
 	spelled := map[string]string{"tab": "\t", `\t`: "\t", "space": " "}

@@ -1,63 +1,27 @@
-package main
+package session
 
 import (
-	"context"
 	"fmt"
-	"io"
 	"os"
 	"strings"
 
-	"github.com/spf13/cobra"
-	"golang.org/x/term"
-
 	"github.com/numjit/numjit/internal/array/core"
-	"github.com/numjit/numjit/internal/base/files"
 	"github.com/numjit/numjit/internal/cli/datafile"
 	"github.com/numjit/numjit/internal/lang/interp"
+	"github.com/numjit/numjit/internal/lang/stdlib/pychunked"
 	"github.com/numjit/numjit/internal/lang/syntax"
 	"github.com/numjit/numjit/internal/lang/value"
 	"github.com/numjit/numjit/np"
+	"github.com/spf13/cobra"
 )
 
-const filesHelp = `A file is .npy, .npz, .safetensors, CSV, Parquet, Arrow, JSON, JSON Lines, PNG or JPEG, or - for
+// FilesHelp describes the files of a command.
+const FilesHelp = `A file is .npy, .npz, .safetensors, Zarr, CSV, Parquet, Arrow, JSON, JSON Lines, PNG or JPEG, or - for
 standard input.
-FILE:KEY is one member of an archive, or one column of a table with a header row.`
+FILE:KEY is one member of an archive or a Zarr group, or one column of a table with a header row.`
 
-const bindingsHelp = "NAME=FILE loads an array into a variable.\n" + filesHelp + "\nFILE: with no key is a dict of all an archive's members."
-
-// envOf returns an environment that Ctrl-C cancels.
-func envOf(cmd *cobra.Command) *core.Env { return &core.Env{Context: cmd.Context()} }
-
-func isTerminal(stream any) bool {
-	if s, ok := stream.(*files.Stream); ok {
-		stream = s.Unwrap()
-	}
-	f, ok := stream.(*os.File)
-	return ok && term.IsTerminal(int(f.Fd()))
-}
-
-// interruptible returns a file whose reads and writes the first Ctrl-C stops, should they block.
-func interruptible(ctx context.Context, f *os.File) io.ReadWriter {
-	if info, err := f.Stat(); err == nil && info.Mode().IsRegular() {
-		return f
-	}
-	return files.NewStream(ctx, f)
-}
-
-// readText reads a file of source text, or standard input for "-".
-func readText(cmd *cobra.Command, path string) (string, error) {
-	in := cmd.InOrStdin()
-	if path != datafile.Standard {
-		f, _ := files.Anywhere(cmd.Context()).Open(path, os.O_RDONLY)
-		defer files.Release(f)
-		in = interruptible(cmd.Context(), f)
-	}
-	text, err := io.ReadAll(io.LimitReader(in, syntax.MaxSource+1))
-	if len(text) > syntax.MaxSource {
-		return "", fmt.Errorf("%s is longer than %d bytes", path, syntax.MaxSource)
-	}
-	return string(text), err
-}
+// BindingsHelp describes its bindings.
+const BindingsHelp = "NAME=FILE loads an array into a variable. A Zarr array is not loaded, but computed with a chunk at a time.\n" + FilesHelp + "\nFILE: with no key is a dict of all an archive's members."
 
 type binding struct{ name, file string }
 
@@ -87,6 +51,9 @@ func (b binding) load(cmd *cobra.Command, l *datafile.Loader, s *interp.Session)
 	f := l.Open(b.file)
 	defer f.Close()
 	if !f.IsWholeArchive() {
+		if a := f.Chunked(""); a != nil {
+			return s.Do(cmd.Context(), func(r *value.Run) { s.Set(b.name, pychunked.Wrap(r, a)) })
+		}
 		a := f.Array()
 		return s.Do(cmd.Context(), func(r *value.Run) { s.Set(b.name, joinRun(r, a)) })
 	}
@@ -94,7 +61,9 @@ func (b binding) load(cmd *cobra.Command, l *datafile.Loader, s *interp.Session)
 	return s.Do(cmd.Context(), func(r *value.Run) {
 		dict := value.NewDict()
 		for _, key := range f.Keys() {
-			if a := members[key]; a != nil && f.IsArray(key) {
+			if a := f.Chunked(key); a != nil {
+				dict.Set(r, key, pychunked.Wrap(r, a))
+			} else if a := members[key]; a != nil && f.IsArray(key) {
 				dict.Set(r, key, joinRun(r, a))
 			} else if a != nil {
 				dict.Set(r, key, value.Bytes(a.ToBytes()))

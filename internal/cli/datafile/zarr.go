@@ -1,0 +1,124 @@
+package datafile
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/numjit/numjit/chunked"
+	"github.com/numjit/numjit/internal/array/core"
+	"github.com/numjit/numjit/internal/base/fault"
+	"github.com/numjit/numjit/internal/chunks/dataset"
+	"github.com/numjit/numjit/internal/chunks/graph"
+	"github.com/numjit/numjit/internal/chunks/plan"
+	"github.com/numjit/numjit/internal/cli/numbers"
+	"github.com/numjit/numjit/internal/format/zarr"
+	"github.com/numjit/numjit/np"
+)
+
+const zarrExtension = ".zarr"
+
+// zarrFormat is a folder, and so has none of the functions of a file's.
+var zarrFormat = &format{name: "zarr"}
+
+func isNamedZarr(path string) bool {
+	return strings.EqualFold(filepath.Ext(strings.TrimRight(path, "/")), zarrExtension)
+}
+
+func holds(folder string, names ...string) bool {
+	return slices.ContainsFunc(names, func(name string) bool {
+		_, err := os.Stat(filepath.Join(folder, name))
+		return folder != "" && err == nil
+	})
+}
+
+func isLocalOrNamedZarr(path string) bool {
+	return isNamedZarr(path) || holds(path, "zarr.json", ".zarray", ".zgroup", plan.WorkFolder)
+}
+
+func isZarr(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.IsDir() && isLocalOrNamedZarr(path) || err != nil && strings.Contains(path, "://")
+}
+
+// Store returns the store that open gives for a name, or if that is nil a folder.
+func Store(open func(name string) (zarr.Store, error), name string) zarr.Store {
+	if open != nil {
+		return fault.Must(open(name))
+	} else if strings.Contains(name, "://") {
+		fault.Raise(fault.Unsupported, "%s is a URL, and numjit reads folders; numjit-cluster reads S3 and HTTP", Printable(name))
+	}
+	return zarr.Dir(name)
+}
+
+// openZarr finds an array, or the one under key, or all those of a group, by their paths.
+func (f *File) openZarr(path, key string) {
+	ctx := f.loader.Env.Context
+	if holds(path, plan.WorkFolder) && !holds(path, "zarr.json", ".zarray") {
+		fault.Raise(fault.IO, "%s is unfinished: run the command that was writing it again, and it will go on from where it stopped", f.Name)
+	}
+	top := zarr.OpenNode(ctx, Store(f.loader.OpenStore, path))
+	if f.Format = zarrFormat.name; !top.IsGroup() {
+		f.stored = top.Array()
+		return
+	}
+	f.group = map[string]*zarr.Array{}
+	if key != "" {
+		if member := top.Find(ctx, key); member != nil && !member.IsGroup() {
+			f.group[key] = member.Array()
+			return
+		}
+	}
+	var walk func(path string, group *zarr.Node)
+	walk = func(path string, group *zarr.Node) {
+		for name, member := range group.Members(ctx) {
+			if name = zarr.Join(path, name); member.IsGroup() {
+				walk(name, member)
+			} else if err := np.Try(func() { f.group[name] = member.Array() }); err != nil {
+				f.note("skipped " + err.Error())
+			}
+		}
+	}
+	walk("", top)
+	slices.Sort(f.notes)
+}
+
+// Stored returns the Zarr array of a member, or of the file for an empty key. It is nil for other formats.
+func (f *File) Stored(key string) *zarr.Array {
+	if key == "" && f.group != nil {
+		key = f.onlyKey()
+	}
+	if key == "" {
+		return f.stored
+	}
+	return f.group[key]
+}
+
+// Chunked is Stored as a chunked array, or nil if it cannot be one.
+func (f *File) Chunked(key string) (a *chunked.Array) {
+	if stored := f.Stored(key); stored != nil {
+		_ = np.Try(func() { a = (*chunked.Array)(graph.OfData(dataset.OfZarr(stored.Store, stored)).Handle()) }) // records are loaded whole
+		return a
+	}
+	return f.lazy
+}
+
+// Values returns a member, or the file's array for an empty key. It leaves a large Zarr array unread.
+func (f *File) Values(key string) numbers.Array {
+	switch a := f.Chunked(key); {
+	case a != nil && a.NBytes() > numbers.PieceBytes:
+		return numbers.InPieces(a)
+	case key == "" && (!f.IsArchive() || !slices.Contains(f.Keys(), "")):
+		return numbers.Array{Array: f.Array()}
+	}
+	return numbers.Array{Array: f.Member(key)}
+}
+
+func (f *File) load(stored *zarr.Array) *np.Array {
+	a := core.Zeros(f.loader.Env, stored.DType, stored.Shape, nil)
+	stored.Workers = zarr.Workers(stored.Store)
+	stored.Read(f.loader.Env, a, nil, nil)
+	stored.Workers = 0
+	return (*np.Array)(a)
+}
