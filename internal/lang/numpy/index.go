@@ -21,8 +21,8 @@ func subscripts(index any) []any {
 	return []any{index}
 }
 
-// Indices converts a subscript to the arguments of np.Array.Index.
-func Indices(r *value.Run, index any) []any {
+// indices converts a subscript to the arguments of np.Array.Index.
+func indices(r *value.Run, index any) []any {
 	all := slices.Clone(subscripts(index))
 	for i, x := range all {
 		all[i] = toIndex(r, x)
@@ -194,3 +194,6 @@ func checkedForSigned(item any, dt dtype.DType) any {
 	}
 	return item
 }
+
+// Indices is indices, for arrays of other kinds.
+func Indices(r *value.Run, index any) []any { return indices(r, index) }
