@@ -42,6 +42,34 @@ func (p *planner) growTrees() {
 		p.growTree(l, folds[l], most)
 	}
 	p.renumber()
+	for _, n := range p.nodes {
+		if n.Kind == graph.Concat {
+			p.shareLoops(n)
+		}
+	}
+}
+
+// shareLoops stores the folds in the parts of a join that go over the same blocks of the same data.
+// The join would take them one after another, and one stage computes them in one pass.
+func (p *planner) shareLoops(join *graph.Node) {
+	type pass struct {
+		loop *graph.Loop
+		over *graph.Node
+	}
+	first := map[pass]*graph.Node{}
+	graph.Walk(join.Args, func(n *graph.Node) bool { return n.Data == nil && n.Fuses() }, func(n *graph.Node) {
+		if n.Kind != graph.Fold || n.Data != nil || n.Loop.Merges || n.Size() == 0 {
+			return
+		}
+		for _, leaf := range leaves(n) {
+			if other := first[pass{n.Loop, leaf}]; other == nil {
+				first[pass{n.Loop, leaf}] = n
+			} else {
+				p.store(n)
+				p.store(other)
+			}
+		}
+	})
 }
 
 // workOf returns about how many bytes pass through the largest step of computing n.
