@@ -87,7 +87,7 @@ func TestGoHasWhatScriptsHave(t *testing.T) {
 }
 
 func TestCoveragePageIsCurrent(t *testing.T) {
-	const path = "../docs/coverage.md"
+	const path = "../docs/reference/coverage.md"
 	want := coveragePage(numpyScopes(t), readTable(t, "testdata/go-names.txt"))
 	if *apilist.Update {
 		if err := os.WriteFile(path, []byte(want), 0o644); err != nil {

@@ -6,7 +6,7 @@
 //	command.txt  the commands and flags of numjit
 //
 // A test fails if a listed line is gone or changed, or if a feature is not listed. This
-// lists new features, never takes a line out, and rewrites docs/coverage.md:
+// lists new features, never takes a line out, and rewrites docs/reference/coverage.md:
 //
 //	go test ./api ./cmd/numjit -run 'Listed|Coverage' -update
 package api

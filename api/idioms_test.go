@@ -112,7 +112,7 @@ func TestIdiomsThatWrite(t *testing.T) {
 }
 
 func TestTheGuideShowsTestedIdioms(t *testing.T) {
-	guide, err := os.ReadFile("../docs/numpy-users.md")
+	guide, err := os.ReadFile("../docs/guide/numpy-users.md")
 	if err != nil {
 		t.Fatal(err)
 	}

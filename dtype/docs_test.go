@@ -22,7 +22,7 @@ func markdownTable(cell func(row, column dtype.DType) string) string {
 }
 
 func TestTablesInTheManual(t *testing.T) {
-	page, err := os.ReadFile("../docs/dtypes.md")
+	page, err := os.ReadFile("../docs/reference/dtypes.md")
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -35,7 +35,7 @@ func TestTablesInTheManual(t *testing.T) {
 		}),
 	} {
 		if !strings.Contains(string(page), table) {
-			t.Errorf("docs/dtypes.md lacks this table:\n%s", table)
+			t.Errorf("docs/reference/dtypes.md lacks this table:\n%s", table)
 		}
 	}
 }

@@ -43,7 +43,7 @@ type Note = note.Note
 func WithNotes(receive func(Note)) np.Option { return npcall.Keyword(note.Key, receive) }
 
 // LoadCSV reads a table as spreadsheets save it, and finds its delimiter, decimal mark,
-// title and header by the rules in docs/files.md. With a header, or columns of several kinds, the
+// title and header by the rules in docs/reference/files.md. With a header, or columns of several kinds, the
 // result is records whose fields are integers, floats, bools, dates or text; otherwise it is a
 // 2-d array. Empty cells are NaN, NaT or empty text. [WithNotes] tells what was skipped or assumed.
 //

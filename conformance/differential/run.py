@@ -4,7 +4,7 @@
     python conformance/differential/run.py ./numjit --seed 1 --cases 100000
 
 The Python must have NumPy 2.5. The exit status is 1 if any case differs, as about 1 in 100
-does in the ways that docs/differences.md lists.
+does in the ways that docs/reference/differences.md lists.
 """
 
 import argparse

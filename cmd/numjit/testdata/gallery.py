@@ -1,4 +1,4 @@
-"""Draws docs/plots.png, to the file that the first argument names."""
+"""Draws docs/reference/plots.png, to the file that the first argument names."""
 
 import sys
 

@@ -31,7 +31,7 @@ func numbered(format string, n int) string {
 	return b.String()
 }
 
-// Each limit of docs/limits.md that a script can meet, in a process with few addresses.
+// Each limit of docs/reference/limits.md that a script can meet, in a process with few addresses.
 func TestLimits(t *testing.T) {
 	if *resume != "" {
 		limitAddresses(t, 200<<20)

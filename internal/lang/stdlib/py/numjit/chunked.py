@@ -1,4 +1,4 @@
-"""Lazy arrays that are larger than memory, with NumPy's syntax. See docs/chunked.md."""
+"""Lazy arrays that are larger than memory, with NumPy's syntax. See docs/reference/chunked.md."""
 
 import math
 import operator
