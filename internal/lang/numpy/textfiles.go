@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"github.com/numjit/numjit/dtype"
-	regex "github.com/numjit/numjit/internal/algo/pattern"
 	"github.com/numjit/numjit/internal/array/core"
 	"github.com/numjit/numjit/internal/base/fault"
 	"github.com/numjit/numjit/internal/engine/npcall"
