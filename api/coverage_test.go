@@ -135,7 +135,7 @@ still differ in its corners: see [differences.md](differences.md).
 ## Names that differ in Go
 
 Go spells NumPy's names in its own case, as in ` + "`np.TakeAlongAxis`, `dtype.Float32` and `npio.LoadTxt`" + `.
-These are the exceptions. [numpy-users.md](numpy-users.md) gives the rules.
+These are the exceptions. [numpy-users.md](../guide/numpy-users.md) gives the rules.
 
 | Namespace | Names | In Go |
 |---|---|---|

@@ -15,6 +15,8 @@ import (
 const describe = `
 import inspect, numpy, math, time
 def instance(cls):
+    if cls is numpy.record:
+        return instance(numpy.recarray)[0]
     return numpy.zeros(1, 'i4,').view(cls) if issubclass(cls, numpy.ndarray) else cls([1])
 def describe(name):
     first, *rest = name.split('.')

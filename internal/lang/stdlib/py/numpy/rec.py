@@ -50,8 +50,13 @@ def _as_records(x, cls):
     return _as_record(record, x) if type(x) is np.void and x.dtype.names is not None else x
 
 
+def _field_or_array_attribute(name):
+    return property(lambda self: self[name] if name in (self.dtype.fields or ()) else getattr(np.asarray(self), name))
+
+
 class record(np.void):
     __module__ = "numpy"
+    argpartition, dot, mT, partition = map(_field_or_array_attribute, ("argpartition", "dot", "mT", "partition"))  # as released
 
     def __getattr__(self, name):
         if name not in (self.dtype.fields or ()):
