@@ -143,8 +143,8 @@ func expectClose(t *testing.T, got, want *np.Array, tolerance float64) {
 	if got.DType() != want.DType() || !slices.Equal(got.Shape(), want.Shape()) {
 		t.Fatalf("got %v %v, want %v %v", got.DType(), got.Shape(), want.DType(), want.Shape())
 	}
-	same := np.ArrayEqual(got, want, np.WithEqualNaN())
-	if !same && (tolerance == 0 || !np.AllClose(got, want, np.WithRTol(0), np.WithATol(tolerance), np.WithEqualNaN())) {
+	same := np.ArrayEqual(got, want, np.WithEqualNaN(true))
+	if !same && (tolerance == 0 || !np.AllClose(got, want, np.WithRTol(0), np.WithATol(tolerance), np.WithEqualNaN(true))) {
 		t.Fatalf("got\n%v\nwant\n%v", got, want)
 	}
 }
