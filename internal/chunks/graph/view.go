@@ -80,18 +80,18 @@ func (n *Node) Index(indices ...any) *Node {
 	indices = slices.Clone(indices)
 	used := 0
 	for i, index := range indices {
-		if _, ok := index.(bool); !ok {
-			if at, ok := core.AsInt(index); ok {
-				index, indices[i] = at, at
-			}
-		}
 		switch index.(type) {
-		case int, np.Slice:
-			used++
 		case np.Marker, nil:
+			continue
+		case np.Slice:
 		default:
-			fault.Raise(fault.Unsupported, "indexing by arrays, masks or fields has no chunked form; use integers and slices, or where")
+			at, ok := core.AsInt(index)
+			if _, isBool := index.(bool); isBool || !ok {
+				fault.Raise(fault.Unsupported, "indexing by arrays, masks or fields has no chunked form; use integers and slices, or where")
+			}
+			indices[i] = at
 		}
+		used++
 	}
 	shape := n.StandIn().Index(indices...).Shape()
 	var axes []Axis
