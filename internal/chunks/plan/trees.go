@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"math"
 	"slices"
 
 	"github.com/numjit/numjit/internal/base/arith"
@@ -101,8 +102,11 @@ func (p *planner) growTree(l *graph.Loop, folds []*graph.Node, work float64) {
 		states = max(states, n.NBytes()*len(n.States)/kept)
 	}
 	blocks := l.Blocks().Len()
-	least := int(min(max(float64(Aims.Leanest*states), float64(Aims.Block))/blockWork()+0.999, float64(Aims.FanIn)))
-	l.Piece, l.Group = l.Block, min(max(int(float64(blocks)*float64(kept)/float64(Aims.Tasks)), least, arith.OneIf(l.Merges)+1), Aims.FanIn)
+	l.Piece, l.Group = l.Block, Aims.FanIn // states are few beside the data, so a merge is not worth more stages
+	if !l.Merges {
+		least := max(float64(Aims.Leanest*states), float64(Aims.Block)) / blockWork()
+		l.Group = int(math.Ceil(min(max(float64(blocks)*float64(kept)/float64(Aims.Tasks), least), float64(Aims.FanIn))))
+	}
 	groups := l.Groups()
 	if l.Group = arith.CeilDiv(blocks, groups); groups == 1 {
 		return

@@ -34,11 +34,10 @@ func Wrap(r *value.Run, a *chunked.Array) any { return send(r, "Array", a) }
 
 // Unwrap returns the chunked array that x is, or nil.
 func Unwrap(r *value.Run, x any) *chunked.Array {
-	if value.TypeOf(x).Module != module {
+	if _, imported := r.Modules.Get(r, module); !imported {
 		return nil
 	}
-	inner, _ := value.LookupAttr(r, x, "_node")
-	a, _ := inner.(node)
+	a, _ := send(r, "_unwrapped", x).(node)
 	return a
 }
 

@@ -68,6 +68,10 @@ def _node(x):
     return _chunked.from_array(a if isinstance(x, np.memmap) and not a.flags.writeable else a.copy())
 
 
+def _unwrapped(x):
+    return x._node if isinstance(x, Array) else None
+
+
 def _operand(x):
     return x if x is None or type(x) in _NUMBERS else _node(x)
 
