@@ -546,3 +546,19 @@ def run(keys):
     for k in keys:
         c[k] = c.get(k, 0) + 1
     return max(c.values())
+
+## add_8
+def setup():
+    return noise(8, 1), noise(8, 2)
+def run(a, b):
+    for i in range(1000):
+        a = a + b
+    return a
+
+## add_in_place_1e3
+def setup():
+    return noise(1000, 1), noise(1000, 2)
+def run(a, b):
+    for i in range(1000):
+        a += b
+    return a
