@@ -13,16 +13,15 @@ import (
 
 // A page of the manual runs in a folder of its own, and its fenced blocks mean this:
 //
-//   - one that starts with "# NAME" is the file of that name;
+//   - one with a name after its language is the file of that name;
 //   - console: each line after "$ " is a command, and what follows is its output;
 //   - go: part of the page's one program, and text: part of what that prints.
 //
 // In any output, "…" stands for whatever varies or is left out.
 var (
-	fenced    = regexp.MustCompile("(?ms)^```(\\w+)\n(.*?)^```$")
-	namedFile = regexp.MustCompile(`^# (\w+\.\w+)\n`)
-	prompt    = regexp.MustCompile(`(?m)^\$ `)
-	topLevel  = regexp.MustCompile(`^(package|import|func|type) `)
+	fenced   = regexp.MustCompile("(?ms)^```(\\w+) ?(\\S*)\n(.*?)^```$")
+	prompt   = regexp.MustCompile(`(?m)^\$ `)
+	topLevel = regexp.MustCompile(`^(package|import|func|type) `)
 )
 
 func TestManualPrintsWhatItShows(t *testing.T) {
@@ -51,12 +50,9 @@ func runPage(t *testing.T, page string) {
 	}
 	var declarations, statements, printed string
 	for _, block := range fenced.FindAllStringSubmatch(page, -1) {
-		language, body := block[1], block[2]
-		switch name := namedFile.FindStringSubmatch(body); {
-		case name != nil && language == "python":
-			write(t, filepath.Join(folder, name[1]), body) // whole, so that line numbers are the reader's
-		case name != nil:
-			write(t, filepath.Join(folder, name[1]), body[len(name[0]):])
+		switch language, name, body := block[1], block[2], block[3]; {
+		case name != "":
+			write(t, filepath.Join(folder, name), body)
 		case language == "console":
 			for _, exchange := range prompt.Split(body, -1)[1:] {
 				command, want, _ := strings.Cut(exchange, "\n")
