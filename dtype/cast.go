@@ -57,6 +57,8 @@ func strictest(from, to DType) Casting {
 		return No
 	case f.numeric && t.numeric:
 		return numericCasting[f.num][t.num]
+	case f.kind == KindObject || t.kind == KindObject || f.kind == KindString || t.kind == KindString:
+		return objectCasting(from, to)
 	case f.kind == KindVoid || t.kind == KindVoid:
 		return voidCasting(from, to)
 	case to.IsText():
@@ -138,6 +140,8 @@ func textCasting(from, to DType) Casting {
 
 func voidCasting(from, to DType) Casting {
 	switch {
+	case to.isRaw() && from.HasObject() && !to.IsUnsized():
+		return impossible
 	case to.isRaw() && to.IsUnsized() && from.Kind() == KindVoid && !from.IsSubarray():
 		return No
 	case to.isRaw() && to.IsUnsized():

@@ -27,6 +27,8 @@ const (
 	KindVoid      Kind = 'V'
 	KindDatetime  Kind = 'M'
 	KindTimedelta Kind = 'm'
+	KindObject    Kind = 'O'
+	KindString    Kind = 'T' // of any length, where KindStr has a fixed one
 )
 
 func (k Kind) String() string { return string(rune(k)) }
@@ -46,6 +48,7 @@ const (
 	NumFloat64    = 12
 	NumComplex64  = 14
 	NumComplex128 = 15
+	NumObject     = 17
 	NumBytes      = 18
 	NumStr        = 19
 	NumVoid       = 20
@@ -64,6 +67,10 @@ type descr struct {
 	numeric bool
 	record  bool
 	aligned bool // a record laid out as a C struct
+	objects bool // refers to values, or holds something that does
+	strict  bool // a String that takes only strings
+	hasNA   bool
+	na      any // what stands for a missing string
 	unit    Unit
 	num     int
 	size    int
@@ -204,5 +211,5 @@ func (d DType) Real() DType {
 // Equal is NumPy's == on dtypes. It is looser than Go's ==: it ignores whether
 // a record was declared as aligned.
 func (d DType) Equal(e DType) bool {
-	return d == e || !d.IsNumeric() && d.ItemSize() == e.ItemSize() && CanCast(d, e, No)
+	return d == e || !d.IsNumeric() && d.Kind() != KindString && d.ItemSize() == e.ItemSize() && CanCast(d, e, No)
 }

@@ -34,7 +34,6 @@ func TestBadSpellingNamesTheBadPart(t *testing.T) {
 	for spelling, want := range map[string]string{
 		"i4,f3,u1": "'f3' not understood",
 		"M8[x]":    `"[x]"`,
-		"O":        "object arrays are not supported",
 		"g":        "long double is not supported",
 	} {
 		if _, err := dtype.Parse(spelling); !errors.Is(err, fault.Type) || !strings.Contains(err.Error(), want) {

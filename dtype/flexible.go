@@ -60,6 +60,7 @@ func Subarray(base DType, shape ...int) DType {
 	case len(shape) > maxAxes || base.p.depth >= maxDepth:
 		fault.Raise(fault.Value, "invalid shape in fixed-type tuple: too many dimensions")
 	}
+	checkNested(base)
 	size := base.ItemSize()
 	for _, n := range shape {
 		if n < 0 {
@@ -71,7 +72,7 @@ func Subarray(base DType, shape ...int) DType {
 		size *= n
 	}
 	return intern(descr{
-		kind: KindVoid, num: NumVoid, size: size, align: base.p.align, foreign: base.p.foreign, aligned: base.p.aligned,
+		kind: KindVoid, num: NumVoid, size: size, align: base.p.align, foreign: base.p.foreign, aligned: base.p.aligned, objects: base.p.objects,
 		base: base, shape: slices.Clone(shape), depth: base.p.depth + 1, leaves: base.p.leaves,
 	})
 }

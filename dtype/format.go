@@ -17,6 +17,9 @@ func (d DType) Char() byte {
 	if f := minifloat.Of(d); f != nil {
 		return f.Char
 	}
+	if d.Kind() == KindString {
+		return byte(KindString)
+	}
 	return typeChars[d.p.num]
 }
 
@@ -26,6 +29,7 @@ const typeChars = "?bBhHiIlLqQfdgFDGOSUVMm"
 var kindNames = map[Kind]string{
 	KindBool: "bool", KindInt: "int", KindUint: "uint", KindFloat: "float", KindComplex: "complex",
 	KindBytes: "bytes", KindStr: "str", KindVoid: "void", KindDatetime: "datetime", KindTimedelta: "timedelta",
+	KindObject: "object", KindString: "StringDType",
 }
 
 // Name returns NumPy's dtype.name: the kind and the size in bits, such as "float64".
@@ -33,7 +37,7 @@ func (d DType) Name() string {
 	if f := minifloat.Of(d); f != nil {
 		return f.Name
 	}
-	if d.Kind() == KindBool || d.ItemSize() == 0 {
+	if d.Kind() == KindBool || d.Kind() == KindObject || d.ItemSize() == 0 {
 		return kindNames[d.Kind()]
 	}
 	return kindNames[d.Kind()] + strconv.Itoa(8*d.ItemSize()) + d.unitSuffix()
@@ -42,6 +46,12 @@ func (d DType) Name() string {
 // TypeStr returns the array interface's spelling of d, NumPy's dtype.str, such as "<f8".
 // The interface has no spelling for the types of ml_dtypes, which are raw bytes to it.
 func (d DType) TypeStr() string {
+	switch d.Kind() {
+	case KindObject:
+		return "|O"
+	case KindString:
+		return d.stringCall()
+	}
 	order := d.ByteOrder()
 	if order == '=' {
 		order = '<'
@@ -60,7 +70,7 @@ func (d DType) String() string {
 		return "None"
 	case d.IsRecord() || d.IsSubarray():
 		return d.literal(true)
-	case d.IsText() || d.isRaw() || !d.IsNative():
+	case d.IsText() || d.isRaw() || d.Kind() == KindString || !d.IsNative():
 		return d.code()
 	}
 	return d.Name()
@@ -71,6 +81,8 @@ func (d DType) Repr() string {
 	switch {
 	case d.IsZero():
 		return "None"
+	case d.Kind() == KindString:
+		return d.stringCall()
 	case minifloat.IsExtension(d) && d.IsNative():
 		return "dtype(" + d.Name() + ")"
 	case d.IsNumeric() && d.IsNative():

@@ -30,7 +30,7 @@ func Of[T any]() DType {
 //
 // Numbers and bool are themselves, with int as int64 and float16.Float16 as float16.
 // A string is Str(0), a time.Time is datetime64[ns], a time.Duration is timedelta64[ns],
-// and a Go array is a subarray.
+// any is Object, and a Go array is a subarray.
 //
 // A struct is a record of its exported fields. The tag `np:"name"` renames a field,
 // `np:"name,U16"` also gives its dtype, and `np:"-"` leaves it out. A struct with no strings,
@@ -56,6 +56,8 @@ func forType(t reflect.Type) DType {
 		fault.Raise(fault.Type, "nil has no dtype")
 	case reflect.TypeFor[float16.Float16]():
 		return Float16
+	case reflect.TypeFor[any]():
+		return Object
 	case reflect.TypeFor[time.Duration]():
 		return Timedelta64(Nanosecond)
 	case reflect.TypeFor[time.Time]():

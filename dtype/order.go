@@ -14,7 +14,7 @@ func (d DType) ByteOrder() byte {
 	return '='
 }
 
-func (d DType) hasOrder() bool { return d.Kind() != KindVoid && d.Alignment() > 1 }
+func (d DType) hasOrder() bool { return d.Kind() != KindVoid && !d.HasObject() && d.Alignment() > 1 }
 
 // Native returns d, with all its fields, in the machine's byte order.
 func (d DType) Native() DType {

@@ -99,8 +99,6 @@ func parseScalar(part, whole string) DType {
 		return d.withSwap(order == ">")
 	}
 	switch code {
-	case "O", "O8", "object", "object_":
-		fault.Raise(fault.Type, "data type %s: object arrays are not supported", pytext.Quote(part))
 	case "g", "G", "f16", "c32", "longdouble", "clongdouble", "float128", "complex256":
 		fault.Raise(fault.Type, "data type %s: long double is not supported", pytext.Quote(part))
 	}
@@ -116,6 +114,9 @@ func parseCode(code string) DType {
 			}
 			return parseTick(Timedelta64(Generic), suffix)
 		}
+	}
+	if code == "O4" || code == "O8" {
+		return Object
 	}
 	if len(code) < 2 {
 		return parseChar(code)
@@ -147,6 +148,10 @@ func parseChar(code string) DType {
 		return Bytes(1)
 	case "U":
 		return Str(0)
+	case "O":
+		return Object
+	case "T":
+		return String
 	case "V":
 		return Void(0)
 	case "M":
@@ -167,7 +172,7 @@ var aliases = map[string]string{
 	"bool_": "?", "byte": "b", "ubyte": "B", "short": "h", "ushort": "H", "intc": "i", "uintc": "I",
 	"int": "l", "int_": "l", "intp": "l", "long": "l", "longlong": "l", "uint": "L", "uintp": "L", "ulong": "L", "ulonglong": "L",
 	"half": "e", "single": "f", "double": "d", "float": "d", "csingle": "F", "cdouble": "D", "complex": "D",
-	"bytes": "S", "bytes_": "S", "str": "U", "str_": "U", "unicode": "U", "void": "V",
+	"bytes": "S", "bytes_": "S", "str": "U", "str_": "U", "unicode": "U", "void": "V", "object": "O", "object_": "O",
 }
 
 func parseName(name string) DType {

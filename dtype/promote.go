@@ -32,6 +32,15 @@ var numericPromotion = func() (table [typenum.Limit][typenum.Limit]uint8) {
 func promoteOther(a, b DType) (_ DType, err error) {
 	defer fault.Catch(&err)
 	switch {
+	case a.IsZero() || b.IsZero():
+	case a == Object || b == Object:
+		return Object, nil
+	case a.Kind() == KindString && b.Kind() == KindString:
+		return promoteStrings(a, b)
+	case a.Kind() == KindString && b.Kind() == KindStr:
+		return a, nil
+	case a.Kind() == KindStr && b.Kind() == KindString:
+		return b, nil
 	case a.IsTime() && b.IsTime():
 		return promoteTime(a, b)
 	case a.IsRecord() && b.IsRecord():

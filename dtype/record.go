@@ -94,6 +94,9 @@ func newRecord(fields []Field, size int, aligned bool) DType {
 	case d.depth > maxDepth || d.leaves > maxLeaves:
 		fault.Raise(fault.Recursion, "a record may nest %d levels deep and hold %d fields in all", maxDepth, maxLeaves)
 	}
+	if d.objects {
+		checkObjectFields(slices.SortedFunc(slices.Values(fields), func(f, g Field) int { return f.Offset - g.Offset }))
+	}
 	return intern(d)
 }
 
@@ -107,12 +110,13 @@ func (d *descr) addField(i int, f Field) {
 		fault.Raise(fault.Value, "offset %d for NumPy dtype with fields is not divisible by the field alignment %d "+
 			"with align=True", f.Offset, f.Type.Alignment())
 	}
+	checkNested(f.Type)
 	d.addName(f.Name, i)
 	if f.Title != "" {
 		d.addName(f.Title, i)
 	}
 	p := f.Type.p
-	d.foreign = d.foreign || p.foreign
+	d.foreign, d.objects = d.foreign || p.foreign, d.objects || p.objects
 	d.depth, d.leaves = max(d.depth, p.depth+1), d.leaves+p.leaves+1
 	if d.aligned {
 		d.align = max(d.align, p.align)

@@ -1,6 +1,8 @@
 package np
 
 import (
+	"slices"
+
 	"github.com/numjit/numjit/dtype"
 	"github.com/numjit/numjit/internal/array/core"
 	"github.com/numjit/numjit/internal/base/fault"
@@ -32,6 +34,11 @@ func (c *call) onlyAxis(a *Array) int {
 
 // accumulate returns the lazy running reduction of a, by the dtype and out keywords.
 func (c *call) accumulate(u *ops.Ufunc, a *Array, axis int) *Array {
+	if foldsObjects(u, a, c.DType()) {
+		return c.accumulateObjects(u, a, axis)
+	} else if a.holdsObjects() {
+		a = c.cast(a, orDType(c.DType(), dtype.Bool), nil)
+	}
 	loop := reduceLoop(u, a.DType(), c.accumulatorType(u, a).Native())
 	r := kernel.Reduction{Loop: c.checked(loop, "accumulate"), Axes: 1 << axis, Running: true}
 	return public(kernel.Reduce(c.Env, r, a.core(), nil))
@@ -113,6 +120,9 @@ func ReduceAt(op Op, x, indices any, opts ...Option) *Array {
 			c.Fail(fault.Index, "index %d out-of-bounds [0, %d)", start, a.shape()[axis])
 		}
 	}
+	if foldsObjects(op.ufunc(), a, c.DType()) {
+		return c.deliver(c.reduceObjectsAt(op.ufunc(), a, axis, slices.Clone(starts)), dtype.Unsafe)
+	}
 	loop := reduceLoop(op.ufunc(), a.DType(), c.accumulatorType(op.ufunc(), a))
 	shape := a.Shape()
 	shape[axis] = len(starts)
@@ -133,6 +143,10 @@ func At(op Op, a *Array, index, operand any, opts ...Option) {
 	operands := []any{a}
 	if operand != nil {
 		operands = append(operands, c.operand(operand)) // as in NumPy, a Go number is strong here
+	}
+	if op.ufunc().Func != nil || a.holdsObjects() || operands[len(operands)-1].(*Array).holdsObjects() {
+		c.objectsAt(op.ufunc(), a, untupled([]any{index}), operand)
+		return
 	}
 	p := application{ufunc: op.ufunc(), casting: dtype.Unsafe}
 	if !p.resolve(&c, operands) {

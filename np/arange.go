@@ -110,7 +110,7 @@ func (c *call) sumOfBounds(start, step any) any {
 		}
 	}
 	sum := c.apply(ops.Add, start, step)
-	return element.Load(sum.DType(), sum.core().Data())
+	return element.Loader(sum.core())(sum.DType(), sum.core().Data())
 }
 
 // rangeLength returns the ceiling of (stop - start) / step.

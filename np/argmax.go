@@ -34,6 +34,8 @@ func argExtreme(name string, u *ops.Ufunc, x any, opts []Option) *Array {
 	}
 	var positions *Array
 	switch {
+	case a.DType().HasObject():
+		positions = c.argExtremeOfObjects(u, a, axis)
 	case !kernel.Handles(a.DType()):
 		positions = c.searchByComparing(u, a, axis)
 	case a.Size() <= fewToSearch && a.core().IsSlice() && a.DType() == dtype.Float64:

@@ -3,7 +3,6 @@ package np
 import (
 	"github.com/numjit/numjit/dtype"
 	"github.com/numjit/numjit/internal/array/core"
-	"github.com/numjit/numjit/internal/array/element"
 	"github.com/numjit/numjit/internal/base/fault"
 )
 
@@ -20,7 +19,7 @@ func convert(c *call, x any, dt dtype.DType) *Array {
 	case Array:
 		c.Fail(fault.Type, "an Array must be given by its pointer")
 	}
-	return public(element.Reader{Env: c.Env, Host: host{c.Env}}.Read(x, dt))
+	return public(c.reader().Read(x, dt))
 }
 
 // A host lets package element read the arrays inside an operand.
@@ -37,3 +36,7 @@ func (h host) Unwrap(v any) (*core.Array, bool) {
 }
 
 func (h host) Assign(dst, src *core.Array) { h.call().assign(public(dst), public(src)) }
+
+func (host) Wrap(a *core.Array) any { return public(a) }
+
+func (host) Item(a *core.Array) any { return public(a).ToList() }

@@ -101,7 +101,10 @@ func CopyTo(dst *Array, src any, opts ...Option) {
 // FillInPlace sets every element of a to a scalar value.
 func (a *Array) FillInPlace(value any) {
 	c := begin("fill", nil)
-	scalar := c.operandOf(value, c.operand(a).DType())
+	if c.operand(a).DType() == dtype.Object {
+		value = c.element(value, dtype.Object)
+	}
+	scalar := c.operandOf(value, a.DType())
 	if scalar.NDim() > 0 {
 		c.Fail(fault.Value, "the value must be a scalar, but has shape %s", layout.Format(scalar.shape()))
 	}
@@ -151,7 +154,10 @@ func (c *call) assign(dst, src *Array) {
 	}
 	src = public(src.core().Broadcast(dst.shape()))
 	core.Guard(func() {
-		if from.Kind() == dtype.KindVoid || to.Kind() == dtype.KindVoid {
+		if dst.holdsObjects() || src.holdsObjects() {
+			c.checkCast(from, to, dtype.Unsafe)
+			c.reader().Cast(dst.core(), src.core())
+		} else if from.Kind() == dtype.KindVoid || to.Kind() == dtype.KindVoid {
 			castVoid(c, dst, src)
 		} else {
 			castText(c, dst, src)

@@ -20,8 +20,8 @@ func Ones(dt dtype.DType, shape ...int) *Array {
 	return c.create(dt, shape, nil, 1)
 }
 
-// Empty is Zeros: a new array never shows the process's old memory.
-func Empty(dt dtype.DType, shape ...int) *Array { return Zeros(dt, shape...) }
+// Empty is Zeros, but that objects are nil: a new array never shows the process's old memory.
+func Empty(dt dtype.DType, shape ...int) *Array { return public(Zeros(dt, shape...).core().Emptied()) }
 
 // Full returns a new array filled with value, which is broadcast and gives the dtype.
 // A nil value gives zero bytes, of float64 by default. Options: WithDType, WithOrder.
@@ -42,8 +42,10 @@ func ZerosLike(x any, opts ...Option) *Array { return createLike("zeros_like", x
 // OnesLike is ZerosLike for ones.
 func OnesLike(x any, opts ...Option) *Array { return createLike("ones_like", x, 1, opts) }
 
-// EmptyLike is ZerosLike: a new array never shows the process's old memory.
-func EmptyLike(x any, opts ...Option) *Array { return createLike("empty_like", x, nil, opts) }
+// EmptyLike is ZerosLike, but that objects are nil: a new array never shows the process's old memory.
+func EmptyLike(x any, opts ...Option) *Array {
+	return public(createLike("empty_like", x, nil, opts).core().Emptied())
+}
 
 // FullLike is ZerosLike for any value, which is broadcast and cast.
 func FullLike(x, value any, opts ...Option) *Array { return createLike("full_like", x, value, opts) }

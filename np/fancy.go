@@ -186,7 +186,7 @@ func (s *selection) scatter(c *call, value *Array) {
 	case value.Size() == 1 && s.block.Size() == 1:
 		source = core.Zeros(c.Env, dt, nil, nil)
 	case slices.IsSorted(order) && value.DType() == dt && slices.Equal(value.shape(), shape) &&
-		value.core().IsPlain() && !core.MayOverlap(value.core(), s.block.Base()):
+		value.core().IsPlain() && !dt.HasObject() && !core.MayOverlap(value.core(), s.block.Base()):
 		source = value.core()
 	default:
 		source = c.allocIn(dt, shape, order).core()

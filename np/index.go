@@ -68,7 +68,9 @@ func (c *call) set(a *Array, value any, indices ...any) {
 		a, indices = fields, nil
 	}
 	items := c.parseIndices(a, indices, make([]indexItem, 0, 4))
-	if _, ok := value.(*Array); !ok {
+	if a.DType() == dtype.Object {
+		value = c.objectsFor(a, items, value)
+	} else if _, ok := value.(*Array); !ok {
 		value = convert(c, value, a.DType())
 	}
 	if slices.ContainsFunc(items, indexItem.isArray) {
@@ -79,6 +81,20 @@ func (c *call) set(a *Array, value any, indices ...any) {
 		a = public(basicView(a.core(), items))
 	}
 	c.assign(a, c.operand(value))
+}
+
+// objectsFor returns value as objects for the elements of a that items select. Sequences deeper
+// than those have axes are objects themselves, and so is an array for a single element.
+func (c *call) objectsFor(a *Array, items []indexItem, value any) *Array {
+	single := len(items) == a.NDim() && !slices.ContainsFunc(items, func(item indexItem) bool { return item.kind != pickOne })
+	if given, ok := value.(*Array); ok && (!single || given.NDim() == 0) {
+		return given
+	}
+	if !slices.ContainsFunc(items, indexItem.isArray) {
+		return public(c.reader().ReadObjects(value, basicView(a.core(), items).NDim()))
+	}
+	shape, _ := c.choose(a, items).resultShape()
+	return public(c.reader().ReadObjects(value, len(shape)))
 }
 
 // fieldView returns the view of the fields that indices names, or nil if it names none.

@@ -32,6 +32,7 @@ type Interface struct {
 func (a *Array) Interface() *Interface {
 	c := begin("__array_interface__", nil)
 	a = c.array(a)
+	c.checkPlain(a.DType(), fault.Type)
 	h := a.core().Escape()
 	i := &Interface{
 		Data: h.Data(), ReadOnly: h.Is(core.ReadOnly), Shape: a.Shape(),
@@ -67,6 +68,7 @@ func FromInterface(i *Interface) *Array {
 		c.Fail(fault.Value, "version 3 of the array interface is required")
 	}
 	dt := c.interfaceType(i)
+	c.checkPlain(dt, fault.Value)
 	if layout.Bytes(i.Shape, dt.ItemSize()) == 0 {
 		empty := c.zeros(dt, i.Shape...)
 		empty.SetWriteable(!i.ReadOnly)

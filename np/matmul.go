@@ -57,7 +57,7 @@ func VecDot(x, y any, opts ...Option) *Array {
 var productKeywords = []string{"out", "dtype", "casting", "order", "axes"}
 
 func (c *call) conjugated(a *Array) *Array {
-	if a.DType().Kind() != dtype.KindComplex {
+	if a.DType().Kind() != dtype.KindComplex && a.DType() != dtype.Object {
 		return a
 	}
 	return c.apply(ops.Conjugate, a)
@@ -168,7 +168,7 @@ func (c *call) productType(arrays ...*Array) dtype.DType {
 }
 
 func (c *call) checkNumeric(dt dtype.DType) dtype.DType {
-	if !dt.IsNumeric() && dt != dtype.Bool {
+	if !dt.IsNumeric() && dt != dtype.Object {
 		c.Fail(fault.Type, "not supported for %s", dt.Repr())
 	}
 	return dt
@@ -176,6 +176,9 @@ func (c *call) checkNumeric(dt dtype.DType) dtype.DType {
 
 // multiplyStacks returns the products of f as dt. It stores them straight in out, which may be nil, if that is possible.
 func (c *call) multiplyStacks(f factors, dt dtype.DType, out *Array) *Array {
+	if dt == dtype.Object {
+		return c.multiplyObjects(f)
+	}
 	if dt == dtype.Bool || minifloat.Of(dt) != nil {
 		f.a, f.b = c.operandOf(f.a, dt), c.operandOf(f.b, dt)
 		return c.cast(c.multiplyStacks(f, dtype.Float32, nil), dt, nil)

@@ -99,9 +99,14 @@ func FromSlice[T any](s []T, shape ...int) *Array {
 
 // Wrap returns an array over the memory of s, in the given shape if there is one: a write
 // to either shows in both. T is a number, a time.Duration, or a Go array or struct of
-// those. A field of one of database/sql's Null types is a record of its value and Valid, as
+// those; or it is string, for the dtype String, or any, for Object. A field of one of database/sql's Null types is a record of its value and Valid, as
 // it lies in memory. Wrap fails for any other type, and if the shape does not fit.
 func Wrap[T any](s []T, shape ...int) *Array {
+	if vector := wrapValues(s); vector != nil && len(shape) == 0 {
+		return public(vector)
+	} else if vector != nil {
+		return public(vector.View(vector.DType(), 0, layout.Resolve(shape, len(s)), nil))
+	}
 	dt := dtype.Of[T]()
 	if t := reflect.TypeFor[T](); !dt.IsNumeric() && !element.SameMemory(t, dt) {
 		if dt = withNullsAsRecords(t); !element.SameMemory(t, dt) {
@@ -113,6 +118,17 @@ func Wrap[T any](s []T, shape ...int) *Array {
 		return public(element.Expand(memory.View(dt, 0, []int{len(s)}, nil)))
 	}
 	return public(memory.View(dt.Base(), 0, layout.Resolve(shape, len(s)*layout.Size(dt.Shape())), nil))
+}
+
+// wrapValues returns a vector over a []string or a []any, and nil for any other slice.
+func wrapValues[T any](s []T) *core.Array {
+	switch any((*T)(nil)).(type) {
+	case *string:
+		return core.WrapStrings(*(*[]string)(unsafe.Pointer(&s)))
+	case *any:
+		return core.WrapObjects(*(*[]any)(unsafe.Pointer(&s)))
+	}
+	return nil
 }
 
 // sliceMemory returns the bytes of s as an array.
@@ -132,6 +148,8 @@ func FromBuffer(buffer any, opts ...Option) *Array {
 	if dt.IsZero() {
 		dt = dtype.Float64
 	}
+	c.checkPlain(dt, fault.Value)
+	c.checkPlain(memory.DType(), fault.Value)
 	length, offset, count := memory.Size()*memory.DType().ItemSize(), c.Int("offset", 0), c.Int("count", -1)
 	switch {
 	case dt.ItemSize() == 0:
@@ -180,9 +198,9 @@ func FromIter[T any](seq iter.Seq[T], opts ...Option) *Array {
 	if dt.IsZero() || dt.IsTime() {
 		return convert(&c, items, dt)
 	}
-	h, reader := core.Zeros(c.Env, dt, []int{len(items)}, nil), element.Reader{Env: c.Env, Host: host{c.Env}}
+	h, reader := core.Zeros(c.Env, dt, []int{len(items)}, nil), c.reader()
 	for i, item := range items {
-		reader.Store(dt, h.At(i*dt.ItemSize()), item)
+		reader.Into(h).Store(dt, h.At(i*dt.ItemSize()), item)
 	}
 	return public(element.Expand(h))
 }

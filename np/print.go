@@ -128,7 +128,7 @@ func (a *Array) formatEach(verb string) string {
 // formatted returns an element as the Go value that suits a verb: %g gives a float32 its
 // own shortest digits, and %f takes an integer too, as in Python.
 func formatted(x *core.Array, verb string) any {
-	v := element.Load(x.DType(), x.Data())
+	v := element.Loader(x)(x.DType(), x.Data())
 	switch dt := x.DType().Native(); {
 	case dt == dtype.Float32:
 		return float32(v.(float64))

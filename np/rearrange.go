@@ -108,7 +108,9 @@ func (a *Array) ResizeInPlace(shape ...int) {
 	}
 	h.CheckWritable()
 	resized := core.Zeros(c.Env, a.DType(), shape, order)
-	copy(core.Elements[byte](resized), core.Elements[byte](h))
+	if n := copy(core.Elements[byte](resized), core.Elements[byte](h)); a.DType().HasObject() {
+		core.CopyObjects(resized, resized.Data(), h, h.Data(), n)
+	}
 	h.Become(resized)
 }
 

@@ -41,7 +41,7 @@ func castVoid(c *call, dst, src *Array) {
 	c.checkCast(from, to, dtype.Unsafe)
 	d, s := dst.core(), src.core()
 	switch {
-	case from == to && !hasPadding(to):
+	case from == to && !hasPadding(to) && !to.HasObject():
 		c.copyRaw(d, s, to.ItemSize())
 	case to.IsRecord():
 		for i, f := range to.Fields() {

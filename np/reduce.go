@@ -83,7 +83,11 @@ func reduceAll(name string, u *ops.Ufunc, x any, opts []Option) *Array {
 	} else if ok && u == ops.LogicalAnd {
 		return c.scalar(bytes.IndexByte(mask, 0) < 0, dtype.Bool)
 	}
-	return c.reduceByKeywords(u, x)
+	a := c.operand(x)
+	if a.DType() == dtype.Object && isLogical(u) && !c.Has("dtype") {
+		c.Set("dtype", dtype.Bool)
+	}
+	return c.reduceByKeywords(u, a)
 }
 
 // plainMask returns the memory of x if that is contiguous bools, and the call has no keywords.
@@ -160,8 +164,14 @@ func reduceLoop(u *ops.Ufunc, from, dt dtype.DType) *ops.Loop {
 // reduce returns the lazy reduction of a.
 func (c *call) reduce(a *Array, r reduction) *Array {
 	u := r.ufunc
-	if !kernel.Handles(a.DType()) && (u == ops.LogicalAnd || u == ops.LogicalOr) {
+	switch {
+	case kernel.Handles(a.DType()) && !r.dtype.HasObject() && u.Func == nil:
+	case foldsObjects(u, a, r.dtype):
+		return c.reduceObjects(a, r)
+	case u == ops.LogicalAnd || u == ops.LogicalOr:
 		a = c.cast(a, dtype.Bool, nil)
+	case a.holdsObjects():
+		a = c.cast(a, r.dtype, nil)
 	}
 	k := kernel.Reduction{Loop: reduceLoop(u, a.DType(), r.dtype), Axes: r.axes, KeepDims: r.keepDims}
 	if r.mask == nil || u.Reorderable { // or else the elements that do not count are computed with

@@ -28,6 +28,7 @@ func viewAs(h *core.Array, dt dtype.DType) *core.Array {
 	case dt.IsUnsized() && dt.Kind() == dtype.KindVoid:
 		dt = dtype.Void(from.ItemSize())
 	}
+	c.checkObjectView(from, dt, 0)
 	if dt.ItemSize() == from.ItemSize() {
 		return element.Expand(h.As(dt))
 	}
@@ -54,6 +55,7 @@ func (a *Array) GetField(dt dtype.DType, offset int) *Array {
 	if dt.IsZero() || offset < 0 || offset > a.ItemSize()-dt.ItemSize() {
 		c.Fail(fault.Value, "the dtype %v at offset %d does not lie within an element of %v", dt, offset, a.DType())
 	}
+	c.checkObjectView(h.DType(), dt, offset)
 	return public(element.Field(h, dtype.Field{Type: dt, Offset: offset}))
 }
 

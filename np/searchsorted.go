@@ -47,6 +47,9 @@ func (c *call) searchSorted(a, needles *Array, sorter []int64, right bool) *Arra
 	if needles.DType() != dt {
 		dt = c.resultType(a, needles).Native()
 	}
+	if dt.HasObject() {
+		return c.searchObjects(a, needles, dt, sorter, right)
+	}
 	if a.Size() <= 4*needles.Size() { // a copy costs less than it saves
 		a = c.dense(a, dt)
 	}

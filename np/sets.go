@@ -41,9 +41,9 @@ func (c *call) isIn(a, set *Array) *Array {
 		set = c.index(narrowed, c.apply(ops.Equal, narrowed, set))
 	}
 	switch {
-	case a.Size() == 0 || set.Size() == 0 || a.DType().IsText() != set.DType().IsText():
+	case a.Size() == 0 || set.Size() == 0 || a.DType().IsText() != set.DType().IsText() && !a.holdsObjects() && !set.holdsObjects():
 		return c.zeros(dtype.Bool, a.Size())
-	case set.Size() <= maxComparedSet:
+	case set.Size() <= maxComparedSet || a.DType() == dtype.Object || set.DType() == dtype.Object: // objects may have no order
 		found := c.apply(ops.Equal, a.Lazy(), set.sliced(0, 0, 1, 1))
 		for i := 1; i < set.Size(); i++ {
 			found = c.apply(ops.LogicalOr, found, c.apply(ops.Equal, a.Lazy(), set.sliced(0, i, 1, 1)))

@@ -255,7 +255,10 @@ func (c *call) assignWhole(dst, src *Array) {
 // argSort returns the positions that sort along an axis by keys of one shape, of which the first counts most.
 func (c *call) argSort(keys []*Array, axis int, job sorting.Job) *Array {
 	positions := c.alloc(dtype.Int64, keys[0].axisLast(axis).shape()...)
-	if positions.Size() > 0 {
+	if positions.Size() > 0 && slices.ContainsFunc(keys, func(key *Array) bool { return key.DType().HasObject() }) {
+		vectors := each(slices.Clone(keys), func(key *Array) *Array { return c.flat(key.axisLast(axis)) })
+		c.order(vectors, job.Descending).ArgSort(c.Env, core.Elements[int](positions.core()), keys[0].shape()[axis])
+	} else if positions.Size() > 0 {
 		rows := sorting.NewRows(c.Env, job.Descending)
 		for _, key := range keys {
 			rows.Add(c.flat(c.dense(key.axisLast(axis), dtype.DType{})).core())

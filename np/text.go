@@ -8,11 +8,15 @@ import (
 	"github.com/numjit/numjit/internal/array/core"
 	"github.com/numjit/numjit/internal/array/element"
 	"github.com/numjit/numjit/internal/base/fault"
+	"github.com/numjit/numjit/internal/engine/objects"
 	"github.com/numjit/numjit/internal/engine/ops"
 )
 
 // castTarget returns dt, with the length or the unit that it lacks chosen for a.
 func castTarget(c *call, a *Array, dt dtype.DType) dtype.DType {
+	if a.holdsObjects() {
+		return c.reader().SizedFor(dt, a.core())
+	}
 	if !a.DType().IsText() || dt.Kind() != dtype.KindDatetime || chrono.UnitOf(dt) != dtype.Generic {
 		return element.Sized(dt, a.DType())
 	}
@@ -45,8 +49,7 @@ func (c *call) mapElements(dt dtype.DType, f func(at []unsafe.Pointer), operands
 
 // applyText returns the result of a ufunc on arrays in memory, of which one holds text.
 func applyText(c *call, u *ops.Ufunc, args []*Array) *Array {
-	switch u {
-	case ops.LogicalAnd, ops.LogicalOr, ops.LogicalXor, ops.LogicalNot:
+	if isLogical(u) {
 		truths := make([]any, len(args))
 		for i, a := range args {
 			truths[i] = c.operandOf(a, dtype.Bool)
@@ -56,7 +59,7 @@ func applyText(c *call, u *ops.Ufunc, args []*Array) *Array {
 	x, y := args[0], args[len(args)-1]
 	if x.DType().Kind() == y.DType().Kind() {
 		x, y = c.operandOf(x, x.DType().Native()), c.operandOf(y, y.DType().Native())
-		if holds, ok := outcomes(u); ok {
+		if holds, ok := objects.Outcomes(u); ok {
 			return c.compareText(x, y, holds)
 		}
 		if u == ops.Add {
@@ -69,14 +72,8 @@ func applyText(c *call, u *ops.Ufunc, args []*Array) *Array {
 	panic(fault.New(fault.Type, "ufunc '%s' not supported for the input types (%v, %v)", u.Name, x.DType(), y.DType()))
 }
 
-// outcomes returns what a comparison says if its first operand is less, equal or greater.
-func outcomes(u *ops.Ufunc) (holds [3]bool, isComparison bool) {
-	holds = [3]bool{
-		u == ops.Less || u == ops.LessEqual || u == ops.NotEqual,
-		u == ops.Equal || u == ops.LessEqual || u == ops.GreaterEqual,
-		u == ops.Greater || u == ops.GreaterEqual || u == ops.NotEqual,
-	}
-	return holds, holds != [3]bool{}
+func isLogical(u *ops.Ufunc) bool {
+	return u == ops.LogicalAnd || u == ops.LogicalOr || u == ops.LogicalXor || u == ops.LogicalNot
 }
 
 func (c *call) compareText(x, y *Array, holds [3]bool) *Array {

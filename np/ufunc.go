@@ -63,7 +63,7 @@ func (p *application) configure(c *call, u *ops.Ufunc) {
 
 // run leaves the results in p.outs.
 func (p *application) run(c *call, operands []any) {
-	if !p.resolve(c, operands) {
+	if p.ufunc.Func != nil || !p.resolve(c, operands) {
 		p.runFlexible(c, operands)
 		return
 	}
@@ -115,7 +115,7 @@ func weakType(x any) (dt dtype.DType, weak bool) {
 }
 
 // resolve chooses the loop and makes the operands arrays. It returns false, with weak
-// scalars left out, if one holds text or records.
+// scalars left out, if one holds text, records or objects.
 func (p *application) resolve(c *call, operands []any) bool {
 	var space [3]ops.Operand
 	in, numeric := space[:len(operands)], true
@@ -126,7 +126,7 @@ func (p *application) resolve(c *call, operands []any) bool {
 			p.lazy, numeric = p.lazy || a.Is(core.Lazy), numeric && kernel.Handles(a.DType())
 		}
 	}
-	if !numeric {
+	if !numeric || p.dtype.HasObject() {
 		return false
 	}
 	if c.Env.PromotesByValue() {
@@ -258,15 +258,26 @@ func (p *application) deliver(c *call, results []*Array) {
 	kernel.Eval(c.Env, dsts, srcs)
 }
 
-// runFlexible runs a ufunc on text or records, for which there are no kernels.
+// needsObjectLoop reports whether the operand a calls for a loop of package objects.
+func (p *application) needsObjectLoop(a *Array) bool {
+	return a.holdsObjects() && p.ufunc != ops.Where && (a.DType() == dtype.Object || !isLogical(p.ufunc))
+}
+
+// runFlexible runs a ufunc on text, records or objects, for which there are no kernels.
 func (p *application) runFlexible(c *call, operands []any) {
 	args, void := make([]*Array, len(operands)), false
 	for i, x := range operands {
-		if p.args[i] != nil {
+		if i < len(p.args) && p.args[i] != nil {
 			x = public(p.args[i])
 		}
 		args[i] = c.array(x)
-		p.args[i], void = args[i].core(), void || args[i].DType().Kind() == dtype.KindVoid
+	}
+	if p.ufunc.Func != nil || p.dtype == dtype.Object || slices.ContainsFunc(args, p.needsObjectLoop) {
+		p.runObjects(c, args)
+		return
+	}
+	for i, a := range args {
+		p.args[i], void = a.core(), void || a.DType().Kind() == dtype.KindVoid
 	}
 	var result *Array
 	core.Guard(func() {

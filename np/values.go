@@ -25,6 +25,14 @@ func Data[T any](a *Array) ([]T, bool) {
 	if a == nil || !h.IsPlain() || h.Is(core.ReadOnly) || t.Size() == 0 {
 		return nil, false
 	}
+	switch {
+	case a.DType() == dtype.Object:
+		values, ok := any(h.Escape().Objects()).([]T)
+		return values, ok
+	case a.DType() == dtype.String || a.DType() == dtype.String.WithCoerce(false):
+		values, ok := any(h.Escape().Texts()).([]T)
+		return values, ok
+	}
 	if uintptr(h.Data())%uintptr(t.Align()) != 0 || a.DType() != element.NumberType[T]() && !a.holds(t) {
 		return nil, false
 	}
@@ -118,6 +126,8 @@ func exported[T any](c *call, a *Array) []T {
 // spells the dtype that t stands for.
 func (c *call) export(dst *core.Array, t reflect.Type, tag string, src *Array) {
 	switch {
+	case src.DType() == dtype.Object && src.NDim() == dst.NDim():
+		c.exportObjects(dst, t, src)
 	case t.Kind() == reflect.Array && !element.HoldsBytes(t, src.DType()):
 		shape, strides := slices.Concat(dst.Shape(), []int{t.Len()}), slices.Concat(dst.Strides(), []int{int(t.Elem().Size())})
 		if src.NDim() < len(shape) || src.shape()[len(shape)-1] != t.Len() {
@@ -137,6 +147,25 @@ func (c *call) export(dst *core.Array, t reflect.Type, tag string, src *Array) {
 		c.checkGoCast(src.DType(), dt)
 		c.checkFits(src, dt)
 		c.assign(public(dst.As(dt)), src)
+	}
+}
+
+// exportObjects stores objects in Go values of type t. Unless they are all of that type, it must
+// be a number type, to which they are cast.
+func (c *call) exportObjects(dst *core.Array, t reflect.Type, src *Array) {
+	values := c.dense(src, dtype.Object).core().Objects()
+	for to := range dst.Strided().Offsets {
+		switch v := reflect.ValueOf(values[0]); {
+		case v.IsValid() && v.Type().AssignableTo(t):
+			reflect.NewAt(t, dst.At(to)).Elem().Set(v)
+		case !v.IsValid() && (t.Kind() == reflect.Interface || t.Kind() == reflect.Pointer):
+		case t.Kind() <= reflect.Complex128:
+			c.export(dst, t, "", c.cast(src, fault.Must(dtype.ForType(t)), nil))
+			return
+		default:
+			c.Fail(fault.Cast, "cannot convert an object of type '%s' to the Go type %v", fault.TypeName(values[0]), t)
+		}
+		values = values[1:]
 	}
 }
 
@@ -192,8 +221,8 @@ func (c *call) exportFields(dst *core.Array, t reflect.Type, src *Array) {
 
 // exportEach fills Go values that hold pointers, one at a time.
 func (c *call) exportEach(dst *core.Array, t reflect.Type, src *core.Array) {
-	put := c.putter(t, src.DType())
 	from := c.dense(public(src), src.DType()).core()
+	put := c.putter(t, from)
 	offset := 0
 	for to := range dst.Strided().Offsets {
 		put(dst.At(to), from.At(offset))
@@ -201,10 +230,12 @@ func (c *call) exportEach(dst *core.Array, t reflect.Type, src *core.Array) {
 	}
 }
 
-func (c *call) putter(t reflect.Type, dt dtype.DType) func(dst, src unsafe.Pointer) {
-	switch {
+func (c *call) putter(t reflect.Type, from *core.Array) func(dst, src unsafe.Pointer) {
+	switch dt, load := from.DType(), c.loader(from); {
+	case t.Kind() == reflect.String && dt.Kind() == dtype.KindString:
+		return func(dst, src unsafe.Pointer) { *(*string)(dst), _ = load(dt, src).(string) }
 	case t == reflect.TypeFor[any]():
-		return func(dst, src unsafe.Pointer) { *(*any)(dst) = c.load(dt, src) }
+		return func(dst, src unsafe.Pointer) { *(*any)(dst) = load(dt, src) }
 	case t.Kind() == reflect.String && dt.IsText():
 		return func(dst, src unsafe.Pointer) { *(*string)(dst) = element.Text(dt, src) }
 	case t == reflect.TypeFor[Bytes]() && dt.Kind() == dtype.KindVoid:
@@ -218,7 +249,7 @@ func (c *call) putter(t reflect.Type, dt dtype.DType) func(dst, src unsafe.Point
 			}
 		}
 	}
-	panic(fault.New(fault.Cast, "%s: cannot convert elements of dtype %v to the Go type %v", c.Name, dt, t))
+	panic(fault.New(fault.Cast, "%s: cannot convert elements of dtype %v to the Go type %v", c.Name, from.DType(), t))
 }
 
 // ToList returns the elements of a as nested []any, or the one element if a has no axes.
@@ -229,29 +260,32 @@ func (c *call) putter(t reflect.Type, dt dtype.DType) func(dst, src unsafe.Point
 func (a *Array) ToList() any {
 	c := begin("tolist", nil)
 	h := c.array(a).core()
-	if h.DType().IsRecord() {
-		return element.List(h, c.load)
-	}
-	return element.List(h, element.Load)
+	return element.List(h, c.loader(h))
 }
 
-// load is element.Load, but gives a subarray as an array.
-func (c *call) load(dt dtype.DType, p unsafe.Pointer) any {
-	switch {
-	case dt.IsSubarray():
-		h := core.Zeros(c.Env, dt, nil, nil)
-		element.Convert(dt, h.Data(), dt, p)
-		return public(element.Expand(h))
-	case dt.IsRecord():
-		return element.Fields(dt, p, c.load)
+// loader is element.Loader, but gives a subarray as an array.
+func (c *call) loader(a *core.Array) (load func(dtype.DType, unsafe.Pointer) any) {
+	plain := element.Loader(a)
+	if !a.DType().IsRecord() {
+		return plain
 	}
-	return element.Load(dt, p)
+	env := c.Env
+	return func(dt dtype.DType, p unsafe.Pointer) any {
+		switch {
+		case dt.IsSubarray():
+			return public(element.Within(a, dt, p)).Copy(Option(core.WithEnv(env)))
+		case dt.IsRecord():
+			return element.Fields(dt, p, load)
+		}
+		return plain(dt, p)
+	}
 }
 
 // ToBytes returns a copy of the memory of the elements, in C order unless WithOrder
 // says otherwise.
 func (a *Array) ToBytes(opts ...Option) []byte {
 	c := begin("tobytes", opts, "order")
+	c.checkPlain(a.DType(), fault.Type)
 	order := c.Order('C', c.operand(a).NDim(), a.core())
 	if c.OrderLetter('C') == 'K' {
 		order = nil

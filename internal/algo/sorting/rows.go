@@ -8,6 +8,7 @@ import (
 	"github.com/numjit/numjit/dtype"
 	"github.com/numjit/numjit/internal/array/core"
 	"github.com/numjit/numjit/internal/base/arith"
+	"github.com/numjit/numjit/internal/base/fault"
 	"github.com/numjit/numjit/internal/base/minifloat"
 )
 
@@ -38,6 +39,9 @@ func NewRows(env *core.Env, descending bool) *Rows {
 func (r *Rows) Add(a *core.Array) *Rows {
 	if a.Size() == 0 {
 		return r
+	}
+	if a.DType().HasObject() {
+		fault.Raise(fault.Type, "elements of dtype %v cannot be ordered here", a.DType())
 	}
 	r.add(a.DType(), a.Data(), a.Strides()[0])
 	for j := 1; a.NDim() == 2 && j < a.Shape()[1]; j++ {

@@ -33,7 +33,7 @@ const (
 	discardThreshold  = 16 << 20 // from this size zeros come from the system
 )
 
-// Zeros returns a new dense array of zero bytes. A nil order is C order.
+// Zeros returns a new dense array of zero bytes, whose objects are the integer 0. A nil order is C order.
 func Zeros(env *Env, dt dtype.DType, shape []int, order layout.Order) *Array {
 	return allocate(env, dt, shape, order, true)
 }
@@ -62,7 +62,12 @@ func NewScalar(env *Env, dt dtype.DType) *Array {
 }
 
 func allocate(env *Env, dt dtype.DType, shape []int, order layout.Order, zero bool) *Array {
-	a := newArray(env, layout.Bytes(shape, dt.ItemSize()), zero)
+	var a *Array
+	if n := layout.Bytes(shape, dt.ItemSize()); dt.HasObject() {
+		a = newObjects(env, dt, n, zero)
+	} else {
+		a = newArray(env, n, zero)
+	}
 	a.flags = OwnsData
 	a.Describe(env, dt, shape, order)
 	a.countHeader()

@@ -7,10 +7,11 @@ import (
 )
 
 // A buffer says who owns the memory that an array and its views share. An array whose
-// memory is left to Go's collector has none.
+// memory is left to Go's collector has none, unless it holds objects.
 type buffer struct {
 	scope atomic.Pointer[Scope] // whose release ends the memory, or nil once it has escaped
 	under *buffer               // the real owner of memory that scope only borrows
+	store *store                // the values that its elements refer to, if they do
 
 	// A script's Recycler keeps these.
 	watched, marked bool

@@ -19,6 +19,7 @@ type Env struct {
 	Warnings   *[]Warning        // if set, collects them
 	Explain    func(text string) // if set, receives the description of each kernel that runs
 	Recycler   *Recycler         // if set, arrays take their buffers from it
+	Objects    Objects           // what objects can do, or nil if they are Go's values
 
 	scope   *Scope
 	chosen  bool   // the caller named the scope, so the operands' do not count
@@ -126,7 +127,7 @@ func (e *Env) derive() *Env {
 	}
 	return &Env{
 		Context: e.Context, ValueBased: e.ValueBased, Print: e.Print, ErrState: e.ErrState, Warnings: e.Warnings, Explain: e.Explain,
-		Recycler: e.Recycler, scope: e.scope, chosen: e.chosen, others: e.others, budget: e.budget,
+		Recycler: e.Recycler, Objects: e.Objects, scope: e.scope, chosen: e.chosen, others: e.others, budget: e.budget,
 	}
 }
 

@@ -66,6 +66,7 @@ type budget struct {
 	mu          sync.Mutex
 	limit, used int
 	live        []allocation
+	stores      []weak.Pointer[store]
 	sweepAt     int // the length of live at which to drop the dead
 }
 

@@ -92,6 +92,9 @@ func (s *Scope) newArray() *scopedArray {
 func (s *Scope) Borrow(a *Array) *Array {
 	v := s.newArray()
 	v.data, v.base, v.flags, v.own.under = a.data, a.root(), a.flags&inherited, a.buffer
+	if a.buffer != nil {
+		v.own.store = a.buffer.store
+	}
 	v.setLayout(a.dtype, a.Shape(), a.Strides())
 	return &v.Array
 }
@@ -127,6 +130,15 @@ func (s *Scope) allocate(n int, zero bool) *Array {
 		a.data = wordsFor(n)
 	}
 	return &a.Array
+}
+
+// include makes b, whose n bytes are the collector's, end with s and count towards its limit.
+func (s *Scope) include(b *buffer, n int) {
+	s.lock()
+	defer s.mu.Unlock()
+	b.scope.Store(s)
+	s.lent += n
+	s.charge(n)
 }
 
 // take returns a block of n bytes. If h is given, the scope holds the block under it until Release.

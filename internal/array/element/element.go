@@ -17,7 +17,7 @@ import (
 
 // Load returns the element at p as Python's item() does: a bool, int, uint (from 2^63),
 // float64, complex128, string, core.Bytes, time, or a core.Tuple for a record. A subarray
-// is a nested []any.
+// is a nested []any. Objects and strings need a [Loader].
 func Load(dt dtype.DType, p unsafe.Pointer) any {
 	switch {
 	case dt == dtype.Float64:
@@ -28,6 +28,8 @@ func Load(dt dtype.DType, p unsafe.Pointer) any {
 		return loadText(dt, p)
 	case dt.IsTime():
 		return loadTime(dt, p)
+	case dt.HasObject():
+		failObjects(dt)
 	}
 	return loadVoid(dt, p)
 }
@@ -47,10 +49,20 @@ func (r Reader) Store(dt dtype.DType, p unsafe.Pointer, v any) {
 		storeText(dt, p, s, false)
 		return
 	}
-	if dt.IsSubarray() {
+	switch {
+	case dt.HasObject() && r.into == nil:
+		failObjects(dt)
+	case dt == dtype.Object:
+		*r.into.Object(p) = r.keep(v, dtype.DType{})
+		return
+	case dt.Kind() == dtype.KindString:
+		*r.into.Text(p) = r.stringOf(dt, v)
+		return
+	case dt.IsSubarray():
 		r.storeSubarray(dt, p, v)
 		return
 	}
+	v = r.lowered(v, dt)
 	if a, ok := r.array(v); ok {
 		r.storeArray(dt, p, a)
 		return
@@ -91,6 +103,8 @@ func (r Reader) storeArray(dt dtype.DType, p unsafe.Pointer, a *core.Array) {
 		switch from := a.DType(); {
 		case dt.Kind() == dtype.KindInt && (from.IsInteger() || from.Kind() == dtype.KindFloat):
 			loadNumber(from, a.Data()).checked(dt).store(dt, p) // as NumPy does for its scalars
+		case dt.HasObject() || from.HasObject():
+			r.Host.Assign(r.over(dt, p), a)
 		case from == dt || dt.Kind() != dtype.KindVoid && from.Kind() != dtype.KindVoid:
 			Convert(dt, p, from, a.Data())
 		default:
@@ -103,6 +117,10 @@ func (r Reader) storeArray(dt dtype.DType, p unsafe.Pointer, a *core.Array) {
 // the same, or neither is void.
 func Convert(to dtype.DType, dst unsafe.Pointer, from dtype.DType, src unsafe.Pointer) {
 	switch {
+	case to.HasObject():
+		failObjects(to)
+	case from.HasObject():
+		failObjects(from)
 	case to == from:
 		copy(Memory(dst, to.ItemSize()), Memory(src, to.ItemSize()))
 	case to.IsText() || from.IsText():

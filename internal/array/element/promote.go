@@ -18,7 +18,7 @@ type Operand struct {
 }
 
 // kindOrder ranks kinds by which takes the lead in a promotion.
-const kindOrder = "buifcmMSUV"
+const kindOrder = "buifcmMSUVTO"
 
 // ResultType returns the type to which operands promote: NumPy's result_type, by the
 // rules of NumPy 1 if valueBased is set. There must be at least one.

@@ -8,6 +8,7 @@ import (
 
 	"github.com/numjit/numjit/dtype"
 	"github.com/numjit/numjit/internal/array/core"
+	"github.com/numjit/numjit/internal/array/layout"
 	"github.com/numjit/numjit/internal/base/fault"
 )
 
@@ -17,12 +18,18 @@ type Host interface {
 	Unwrap(v any) (*core.Array, bool)
 	// Assign casts src into dst, which has the same shape.
 	Assign(dst, src *core.Array)
+	// Wrap is the reverse of Unwrap.
+	Wrap(a *core.Array) any
+	// Item returns the element of a 0-d array.
+	Item(a *core.Array) any
 }
 
 // A Reader makes arrays from Go values. Without a Host, they may not hold arrays.
 type Reader struct {
 	Env  *core.Env
 	Host Host
+
+	into *core.Array // whose objects and strings Store writes
 }
 
 func (r Reader) array(v any) (*core.Array, bool) {
@@ -48,16 +55,24 @@ func (r Reader) Read(x any, dt dtype.DType) *core.Array {
 			return a
 		}
 	}
+	if dt == dtype.Object {
+		return r.ReadObjects(x, layout.MaxAxes)
+	}
 	s := survey{walk: walk{Reader: r, asked: dt}, ndim: -1}
 	s.value(x, 0)
 	f := filler{walk: s.walk}
-	if dt = s.result(); dt.IsNumeric() {
+	if dt = s.result(); dt == dtype.Object {
+		return r.ReadObjects(x, len(s.shape))
+	} else if dt.IsNumeric() {
 		f.dst = core.Uninitialised(r.Env, dt, s.shape, nil)
 	} else {
 		f.dst = core.Zeros(r.Env, dt, s.shape, nil)
 	}
 	if f.dst.Size() > 0 && dt.ItemSize() > 0 {
-		f.value(x, 0)
+		f.into = f.dst
+		if f.value(x, 0); f.offset != f.dst.Size()*dt.ItemSize() {
+			panic(errChanged)
+		}
 	}
 	return Expand(f.dst)
 }
@@ -118,6 +133,14 @@ func (w *walk) items(x any) ([]any, bool) {
 	return nil, false
 }
 
+// opened returns what NumPy sees in x. For a dtype that holds objects, a script's values come as they are.
+func (w *walk) opened(x any) any {
+	if w.asked.HasObject() {
+		return w.objects().Open(x)
+	}
+	return x
+}
+
 // typed returns x if it is a slice or a Go array other than a list or a tuple.
 func typed(x any) (reflect.Value, bool) {
 	v := reflect.ValueOf(x)
@@ -143,12 +166,17 @@ type filler struct {
 
 // next returns the address of the next n elements.
 func (f *filler) next(n int) unsafe.Pointer {
-	p := f.dst.At(f.offset)
-	f.offset += n * f.dst.DType().ItemSize()
-	return p
+	start, size := f.offset, f.dst.DType().ItemSize()
+	if f.offset += n * size; f.offset > f.dst.Size()*size { // converting an object may run code that changes a list
+		panic(errChanged)
+	}
+	return f.dst.At(start)
 }
 
 func (f *filler) value(x any, depth int) {
+	if depth < f.dst.NDim() {
+		x = f.opened(x)
+	}
 	if items, ok := f.items(x); ok {
 		f.poll()
 		f.list(items, depth+1)
@@ -157,8 +185,10 @@ func (f *filler) value(x any, depth int) {
 		f.Store(f.dst.DType(), f.next(1), x)
 	} else if a, ok := f.array(x); ok {
 		f.block(a)
+	} else if v, ok := typed(x); ok {
+		f.sequence(v, depth)
 	} else {
-		f.sequence(reflect.ValueOf(x), depth)
+		panic(errChanged)
 	}
 }
 
@@ -177,16 +207,20 @@ func (f *filler) list(items []any, depth int) {
 
 func (f *filler) block(a *core.Array) {
 	dt := f.dst.DType()
-	if a.DType() == dt && a.Is(core.CContiguous) {
+	if a.Size() == 0 {
+		return
+	}
+	if a.DType() == dt && a.Is(core.CContiguous) && !dt.HasObject() {
 		size := a.Size() * dt.ItemSize()
 		core.Guard(func() { copy(Memory(f.next(a.Size()), size), Memory(a.Data(), size)) }, a)
 		return
 	}
-	dst := Expand(f.dst.View(dt, f.offset, a.Shape(), nil))
+	offset := f.offset
+	f.next(a.Size())
+	dst := Expand(f.dst.View(dt, offset, a.Shape(), nil))
 	// Each element fills a whole subarray.
 	strides := append(slices.Clone(a.Strides()), make([]int, dst.NDim()-a.NDim())...)
 	f.Host.Assign(dst, a.View(a.DType(), 0, dst.Shape(), strides))
-	f.next(a.Size())
 }
 
 func (f *filler) sequence(v reflect.Value, depth int) {

@@ -7,6 +7,7 @@ import (
 	"sync"
 	"time"
 	"unicode/utf8"
+	"unsafe"
 
 	"github.com/numjit/numjit/dtype"
 	"github.com/numjit/numjit/internal/array/chrono"
@@ -47,6 +48,7 @@ func (s *survey) result() dtype.DType {
 }
 
 func (s *survey) value(x any, depth int) {
+	x = s.opened(x)
 	if items, ok := s.items(x); ok {
 		s.axis(len(items), depth)
 		s.list(items, depth+1)
@@ -106,6 +108,9 @@ func innermostType(t reflect.Type) dtype.DType {
 	for i := 0; i < layout.MaxAxes && (t.Kind() == reflect.Slice || t.Kind() == reflect.Array); i++ {
 		t = t.Elem()
 	}
+	if t.Kind() == reflect.Interface {
+		return dtype.DType{}
+	}
 	dt, _ := dtype.ForType(t) // the zero value says that it does not
 	return dt
 }
@@ -159,7 +164,11 @@ func (s *survey) add(dt dtype.DType) {
 	case s.found.IsZero():
 		s.found = dt
 	case s.found != dt || !dt.IsNative():
-		s.found = fault.Must(dtype.Promote(s.found, dt))
+		common, err := dtype.Promote(s.found, dt)
+		if err != nil && s.asked.IsZero() && s.inScript() {
+			common, err = dtype.Object, nil
+		}
+		s.found = fault.Must(common, err)
 	}
 }
 
@@ -175,6 +184,9 @@ func (s *survey) addArray(a *core.Array) {
 	case !s.open():
 	case s.asked.IsZero():
 		s.add(from)
+	case from == dtype.Object, from.Kind() == dtype.KindString:
+		load := Loader(a)
+		Zip(s.Env, a.Shape(), []*core.Array{a}, func(at []unsafe.Pointer) { s.addScalar(load(from, at[0])) })
 	case s.asked.IsText() && from.IsTime() && a.NDim() == 0:
 		core.Guard(func() { s.addText(s.asked, len(scalarText(from, a.Data()))) }, a)
 	case s.asked.IsTime() && from.IsText():
@@ -208,8 +220,14 @@ func Sized(to, from dtype.DType) dtype.DType {
 }
 
 func (s *survey) addScalar(x any) {
-	s.poll()
-	switch {
+	if s.poll(); !s.asked.IsZero() {
+		x = s.lowered(x, s.asked)
+	}
+	switch a, isArray := s.array(x); {
+	case isArray && a.NDim() == 0 && !a.DType().HasObject():
+		s.addArray(a)
+	case isArray || IsSequence(x):
+		failSequence(s.asked, x)
 	case s.asked.IsText():
 		s.addText(s.asked, textLength(x))
 	case s.asked.IsTime():
@@ -229,15 +247,18 @@ func (s *survey) addOwnType(x any) {
 	case core.Bytes:
 		s.addText(anyBytes(), len(x))
 	case *big.Int:
-		fault.Raise(fault.Overflow, "an integer beyond 64 bits needs a dtype, such as float: object arrays are not supported")
+		s.add(dtype.Object)
 	case time.Time, time.Duration:
 		s.add(s.describe(reflect.TypeOf(x)).dtype)
 	default:
-		v := reflect.ValueOf(x)
-		if !isStruct(v) || fault.ScriptType(x) != "" {
-			fault.Raise(fault.Type, "cannot make an array from a value of type '%s': object arrays are not supported", fault.TypeName(x))
+		switch v := reflect.ValueOf(x); {
+		case isStruct(v) && fault.ScriptType(x) == "":
+			s.addStruct(v)
+		case s.inScript() || fault.ScriptType(x) != "" || x == nil && s.ndim > 0:
+			s.add(dtype.Object)
+		default: // in Go this is more often a mistake
+			fault.Raise(fault.Type, "cannot make an array from a value of type '%s', unless the dtype Object is asked for", fault.TypeName(x))
 		}
-		s.addStruct(v)
 	}
 }
 

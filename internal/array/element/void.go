@@ -99,7 +99,7 @@ func (r Reader) storeRecord(dt dtype.DType, p unsafe.Pointer, v any) {
 	if isTuple && len(tuple) != dt.NumFields() {
 		fault.Raise(fault.Shape, "could not assign tuple of length %d to structure with %d fields.", len(tuple), dt.NumFields())
 	}
-	if s := reflect.ValueOf(v); isStruct(s) {
+	if s := reflect.ValueOf(v); isStruct(s) && fault.ScriptType(v) == "" {
 		r.storeStruct(dt, p, s)
 		return
 	}
@@ -152,7 +152,10 @@ func Match(n int, name func(int) string, want string) int {
 
 // storeSubarray broadcasts v over the elements of a subarray.
 func (r Reader) storeSubarray(dt dtype.DType, p unsafe.Pointer, v any) {
-	dst := over(dt, p)
+	dst := r.over(dt, p)
+	if !dt.HasObject() {
+		v = r.lowered(v, dt)
+	}
 	src := r.Read(v, dst.DType())
 	shape := src.Shape()
 	if _, isArray := r.array(v); isArray {
@@ -163,6 +166,10 @@ func (r Reader) storeSubarray(dt dtype.DType, p unsafe.Pointer, v any) {
 	if !layout.BroadcastsTo(shape, dst.Shape()) {
 		fault.Raise(fault.Shape, "could not broadcast input array from shape %s into shape %s",
 			layout.Format(src.Shape()), layout.Format(dst.Shape()))
+	}
+	if dt.HasObject() {
+		r.Host.Assign(dst, src)
+		return
 	}
 	size, rest := dst.DType().ItemSize(), Memory(p, dt.ItemSize())
 	for offset := range src.View(src.DType(), 0, shape, nil).Broadcast(dst.Shape()).Strided().Offsets {

@@ -1,6 +1,7 @@
 package element
 
 import (
+	"slices"
 	"unsafe"
 
 	"github.com/numjit/numjit/dtype"
@@ -55,8 +56,10 @@ func ZipRuns(env *core.Env, shape []int, arrays []*core.Array, f func(first []un
 	last := len(shape) - 1
 	first, offsets, steps := make([]unsafe.Pointer, len(arrays)), make([]int, len(arrays)), make([]int, len(arrays))
 	strides := make([][]int, len(arrays))
+	arrays = slices.Clone(arrays)
 	for k, a := range arrays {
-		strides[k] = a.Broadcast(shape).Strides()
+		arrays[k] = a.Broadcast(shape) // a header that f cannot resize
+		strides[k] = arrays[k].Strides()
 		steps[k] = strides[k][last]
 		longestRun = min(longestRun, bytesPerPoll/(a.DType().ItemSize()+1)+1)
 	}

@@ -39,6 +39,7 @@ var (
 	Type         = &Kind{"unsupported type", "TypeError"}
 	Cast         = &Kind{"cast not allowed", "TypeError"}
 	Option       = &Kind{"invalid option", "TypeError"}
+	Attribute    = &Kind{"no such method", "AttributeError"}
 	Overflow     = &Kind{"value out of range", "OverflowError"}
 	ZeroDivision = &Kind{"division by zero", "ZeroDivisionError"}
 	LinAlg       = &Kind{"linear algebra failure", "LinAlgError"}

@@ -7,6 +7,7 @@ const (
 	BFloat16 = 24 + iota
 	Float8E4M3FN
 	Float8E5M2
+	String // StringDType, which NumPy numbers 2056
 
 	Limit // above every result of dtype.DType.Num
 )

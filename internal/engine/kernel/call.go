@@ -7,6 +7,7 @@ import (
 
 	"github.com/numjit/numjit/dtype"
 	"github.com/numjit/numjit/internal/array/core"
+	"github.com/numjit/numjit/internal/array/element"
 	"github.com/numjit/numjit/internal/array/layout"
 	"github.com/numjit/numjit/internal/base/fault"
 	"github.com/numjit/numjit/internal/engine/ops"
@@ -86,12 +87,22 @@ func prepareCall(loop *ops.Loop, args []*core.Array, out *core.Array, special *o
 }
 
 // Copy assigns src, broadcast, to dst. If kernels do not handle both dtypes, the two
-// must have one size, and the bytes are copied.
+// must have one size, and the bytes are copied. Those that hold objects must be the same.
 func Copy(env *core.Env, dst, src *core.Array) {
 	const fewBytes = 64 << 10 // are moved before a plan would be found, or a thread woken
 	if dt := dst.DType(); dt == src.DType() && dst.Size()*dt.ItemSize() <= fewBytes && dst.IsPlain() && src.IsPlain() && core.SameShape(dst, src) && Handles(dt) {
 		copy(core.Elements[byte](dst), core.Elements[byte](src))
 		return
+	}
+	if dt := dst.DType(); dt.HasObject() {
+		if core.MayShareObjects(dst, src) {
+			staged := core.Uninitialised(env, dt, src.Shape(), nil)
+			Copy(env, staged, src)
+			src = staged
+		}
+		if element.CopyObjects(env, dst, src); dt.Kind() != dtype.KindVoid {
+			return
+		}
 	}
 	if !Handles(dst.DType()) || !Handles(src.DType()) {
 		dst, src = asWords(dst), asWords(src)

@@ -111,11 +111,11 @@ func (b Blocks) Gather(env *core.Env, dst *core.Array) {
 					return
 				}
 				if len(runs) == 1 {
-					gatherItems(dst.At(first*bytes), src, offsets, 1, size)
+					route{dst, b.Block}.gather(dst.At(first*bytes), src, offsets, 1, size)
 					return
 				}
 				for i, offset := range offsets {
-					gatherItems(dst.At((first+i)*bytes), unsafe.Add(src, offset), runs, 1, size)
+					route{dst, b.Block}.gather(dst.At((first+i)*bytes), unsafe.Add(src, offset), runs, 1, size)
 				}
 			})
 		})
@@ -140,17 +140,17 @@ func (b Blocks) Scatter(env *core.Env, src *core.Array) {
 	}
 	core.Guard(func() {
 		if plain && len(b.Picks) == 1 && len(runs) == 1 {
-			b.Picks[0].scatter(env, dst, src, size, bytes)
+			b.Picks[0].scatter(env, b.Block, src, size, bytes)
 			return
 		}
 		b.batches(0, count, func(first int, offsets []int) {
 			env.Poll()
 			if len(runs) == 1 {
-				scatter(dst, src.At(first*bytes), offsets, 1, size, bytes)
+				route{b.Block, src}.scatter(dst, src.At(first*bytes), offsets, 1, size, bytes)
 				return
 			}
 			for i, offset := range offsets {
-				scatter(unsafe.Add(dst, offset), src.At((first+i)*bytes), runs, 1, size, size)
+				route{b.Block, src}.scatter(unsafe.Add(dst, offset), src.At((first+i)*bytes), runs, 1, size, size)
 			}
 		})
 	}, b.Block)
@@ -162,16 +162,16 @@ func (p *Pick) Put(env *core.Env, dst, src *core.Array) bool {
 		return false
 	}
 	size := dst.DType().ItemSize()
-	p.scatter(env, dst.Data(), src, size, size*min(src.NDim(), 1))
+	p.scatter(env, dst, src, size, size*min(src.NDim(), 1))
 	return true
 }
 
 // scatter copies items of a size that lie step bytes apart in src to the plain p's places from dst.
-func (p *Pick) scatter(env *core.Env, dst unsafe.Pointer, src *core.Array, size, step int) {
+func (p *Pick) scatter(env *core.Env, dst, src *core.Array, size, step int) {
 	between := max(1<<18/max(size, 8), 1) // indices between polls
 	for first := 0; first < len(p.Indices); first += between {
 		env.Poll()
-		scatter(dst, src.At(first*step), p.Indices[first:min(first+between, len(p.Indices))], p.Stride, size, step)
+		route{dst, src}.scatter(dst.Data(), src.At(first*step), p.Indices[first:min(first+between, len(p.Indices))], p.Stride, size, step)
 	}
 }
 
@@ -181,7 +181,7 @@ func Take(env *core.Env, dst, src *core.Array, axis int, indices []int) {
 	if len(shape) == 1 && len(indices) <= fewIndices && !src.Is(core.Mapped) {
 		p := Pick{Indices: indices, Length: shape[0], Stride: strides[0]}
 		if p.IsPlain() {
-			gatherItems(dst.Data(), src.Data(), indices, p.Stride, src.DType().ItemSize())
+			route{dst, src}.gather(dst.Data(), src.Data(), indices, p.Stride, src.DType().ItemSize())
 			return
 		}
 	}
@@ -211,7 +211,7 @@ func Take(env *core.Env, dst, src *core.Array, axis int, indices []int) {
 	core.Guard(func() {
 		parallel.For(env, len(starts), 5+float64(len(offsets))+0.05*float64(bytes), func(lo, hi int) {
 			for i := lo; i < hi; i++ {
-				gatherItems(dst.At(i*bytes), src.At(starts[i]), offsets, 1, size)
+				route{dst, src}.gather(dst.At(i*bytes), src.At(starts[i]), offsets, 1, size)
 			}
 		})
 	}, src)

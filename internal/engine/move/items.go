@@ -1,6 +1,33 @@
 package move
 
-import "unsafe"
+import (
+	"unsafe"
+
+	"github.com/numjit/numjit/internal/array/core"
+)
+
+// A route is the two arrays between which items move. It takes their objects along.
+type route struct{ dst, src *core.Array }
+
+// gather is gatherItems for addresses in the two arrays.
+func (r route) gather(dst, src unsafe.Pointer, offsets []int, unit, size int) {
+	gatherItems(dst, src, offsets, unit, size)
+	if r.dst.DType().HasObject() {
+		for i, offset := range offsets {
+			core.CopyObjects(r.dst, unsafe.Add(dst, i*size), r.src, unsafe.Add(src, offset*unit), size)
+		}
+	}
+}
+
+// scatter is the function of that name for addresses in the two arrays.
+func (r route) scatter(dst, src unsafe.Pointer, offsets []int, unit, size, step int) {
+	scatter(dst, src, offsets, unit, size, step)
+	if r.dst.DType().HasObject() {
+		for i, offset := range offsets {
+			core.CopyObjects(r.dst, unsafe.Add(dst, offset*unit), r.src, unsafe.Add(src, i*step), size)
+		}
+	}
+}
 
 // gatherItems copies the items of a size that lie at the offsets from src, in units of so many bytes, to dst, one after another.
 func gatherItems(dst, src unsafe.Pointer, offsets []int, unit, size int) {

@@ -86,7 +86,7 @@ func transfer(env *core.Env, whole, chosen *core.Array, mask []byte, starts []in
 				rest = rest[n:]
 				count, base, packed := bits.OnesCount64(set), whole.At(at*stride), chosen.At(next*size)
 				next += count
-				if first := bits.TrailingZeros64(set); stride == size && count > 4 && bits.Len64(set)-first == count {
+				if first := bits.TrailingZeros64(set); stride == size && count > 4 && !whole.DType().HasObject() && bits.Len64(set)-first == count {
 					to, from := bytesAt(packed, 0, count*size), bytesAt(base, first*size, count*size)
 					if toWhole {
 						to, from = from, to
@@ -100,9 +100,9 @@ func transfer(env *core.Env, whole, chosen *core.Array, mask []byte, starts []in
 					set &= set - 1
 				}
 				if toWhole {
-					scatter(base, packed, offsets, 1, size, size)
+					route{whole, chosen}.scatter(base, packed, offsets, 1, size, size)
 				} else {
-					gatherItems(packed, base, offsets, 1, size)
+					route{chosen, whole}.gather(packed, base, offsets, 1, size)
 				}
 			}
 		})

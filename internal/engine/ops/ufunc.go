@@ -20,6 +20,9 @@ type Ufunc struct {
 	Reorderable bool // a reduction may take its elements in any order
 	ID          int  // the row's index in All
 
+	// Func is the loop of a ufunc that is no row, and calls a function on objects.
+	Func func(operands []any) any
+
 	aliases []string
 	rule    rule
 	floats  floats

@@ -79,7 +79,7 @@ func (p *Printer) NamedRepr(a *core.Array, name string) string {
 // spell writes dt as an argument of np.array.
 func spell(dt dtype.DType) string {
 	s := dt.String()
-	if dt.IsRecord() || !strings.ContainsAny(s, "<>|[_") {
+	if dt.IsRecord() || dt.Kind() == dtype.KindString || !strings.ContainsAny(s, "<>|[_") {
 		return s
 	}
 	return "'" + s + "'"
@@ -94,6 +94,9 @@ func (p *Printer) Elements(a *core.Array, separator, prefix, suffix string) stri
 		return p.item(a)
 	} else if p.imitates(oldest) {
 		suffix = ""
+	}
+	if a.DType().HasObject() { // whose repr may resize the array
+		a = a.Alias()
 	}
 	b := p.block(a.Strided())
 	p.env.Reserve(b.shown())

@@ -7,7 +7,9 @@ import (
 	"github.com/numjit/numjit/dtype"
 	"github.com/numjit/numjit/internal/array/chrono"
 	"github.com/numjit/numjit/internal/array/core"
+	"github.com/numjit/numjit/internal/array/govalue"
 	"github.com/numjit/numjit/internal/array/layout"
+	"github.com/numjit/numjit/internal/base/fault"
 	"github.com/numjit/numjit/internal/base/minifloat"
 	"github.com/numjit/numjit/internal/format/pytext"
 )
@@ -57,6 +59,8 @@ func formatterKeys(kind dtype.Kind) []string {
 		return []string{"timedelta", "all"}
 	case dtype.KindVoid:
 		return []string{"void", "all"}
+	case dtype.KindObject:
+		return []string{"object", "all"}
 	}
 	return []string{"numpystr", "str_kind", "all"}
 }
@@ -90,6 +94,8 @@ func (p *Printer) formatFor(s sample) format {
 			return timeFormat(s)
 		}
 		return aligned(s, timeFormat(s))
+	case dtype.KindObject, dtype.KindString:
+		return p.objectFormat(s)
 	}
 	return s.quoted
 }
@@ -119,6 +125,18 @@ func (p *Printer) subarrayFormat(s sample) format {
 	s.alone = false
 	f, b := p.formatFor(s.part(base, strided.Offsets)), p.block(strided)
 	return func(offset int) string { return b.list(f, 0, offset) }
+}
+
+// objectFormat marks a list, which would look like an axis.
+func (p *Printer) objectFormat(s sample) format {
+	return func(offset int) string {
+		x := s.object(offset)
+		text := govalue.Of(p.env).Repr(x)
+		if fault.TypeName(x) == "list" {
+			return "list(" + text + ")"
+		}
+		return text
+	}
 }
 
 func boolFormat(s sample) format {

@@ -41,6 +41,8 @@ func (s sample) general(offset int) string {
 	return pytext.Repr(s.float(offset))
 }
 
+func (s sample) object(offset int) any { return element.Loader(s.array)(s.dt, s.array.At(offset)) }
+
 func (s sample) bits() int { return 8 * s.dt.ItemSize() }
 
 func (s sample) runes(offset int) []rune { return element.AppendCodes(nil, s.dt, s.array.At(offset)) }

@@ -8,6 +8,7 @@ import (
 	"github.com/numjit/numjit/dtype"
 	"github.com/numjit/numjit/internal/array/chrono"
 	"github.com/numjit/numjit/internal/array/core"
+	"github.com/numjit/numjit/internal/array/govalue"
 	"github.com/numjit/numjit/internal/base/minifloat"
 	"github.com/numjit/numjit/internal/format/pytext"
 )
@@ -51,6 +52,8 @@ func (p *Printer) scalarStr(s sample) string {
 		return chrono.Format(s.ticks(0), s.dt)
 	case dtype.KindStr:
 		return string(s.runes(0))
+	case dtype.KindObject, dtype.KindString:
+		return govalue.Of(p.env).Str(s.object(0))
 	}
 	if s.dt.IsRecord() {
 		return p.recordStr(s)
