@@ -82,6 +82,12 @@ func (c *call) count(a *Array, r reduction) *Array {
 
 // quotient returns total / count in total's dtype.
 func (c *call) quotient(total, count *Array) *Array {
+	if total.DType() == dtype.Object && total.NDim() == 0 { // NumPy divides a number by an np.intp, which gives a NumPy scalar
+		switch x := total.ToList().(type) {
+		case int, float64, complex128:
+			return c.apply(ops.Divide, x, count)
+		}
+	}
 	return c.operandOf(c.apply(ops.Divide, total, count), total.DType())
 }
 
@@ -95,6 +101,9 @@ func (c *call) ddof() float64 {
 
 // squaredSize returns the squared magnitudes of a's elements, which are real.
 func (c *call) squaredSize(a *Array) *Array {
+	if a.DType() == dtype.Object {
+		return c.apply(ops.Multiply, a, c.apply(ops.Conjugate, a))
+	}
 	squares := c.apply(ops.Square, a.Real())
 	if a.DType().Kind() == dtype.KindComplex {
 		squares = c.apply(ops.Add, squares, c.apply(ops.Square, a.Imag()))

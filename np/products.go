@@ -57,6 +57,7 @@ func VDot(x, y any, opts ...Option) *Array {
 	a, b := c.flat(c.array(x)), c.flat(c.array(y))
 	f, dt := factors{a, b, true, true}, c.productType(a, b)
 	if dt.Kind() != dtype.KindComplex {
+		f.a = c.conjugated(a)
 		return c.unchecked().multiplyStacks(f, dt, nil)
 	}
 	c.productShape(f)

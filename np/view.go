@@ -172,6 +172,9 @@ func Flip(x any, opts ...Option) *Array {
 
 // Real returns the real parts of a complex array as a view, and any other array as it is.
 func (a *Array) Real() *Array {
+	if a.DType() == dtype.Object {
+		return a.objectPart("real")
+	}
 	if a.DType().Kind() != dtype.KindComplex {
 		return a
 	}
@@ -181,6 +184,9 @@ func (a *Array) Real() *Array {
 // Imag returns the imaginary parts of a complex array as a view, and for any other
 // array read-only zeros.
 func (a *Array) Imag() *Array {
+	if a.DType() == dtype.Object {
+		return a.objectPart("imag")
+	}
 	if a.DType().Kind() != dtype.KindComplex {
 		return public(ZerosLike(a).core().Mark(core.ReadOnly))
 	}

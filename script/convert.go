@@ -59,6 +59,9 @@ func adoptAll(r *value.Run, name string, items []any, writable bool) []any {
 // elements, since a script could otherwise reach the whole buffer through it.
 func lend(r *value.Run, array *np.Array, writable bool) *np.Array {
 	a := (*core.Array)(array)
+	if a.DType().HasObject() && a.DType().Kind() != dtype.KindString {
+		return lendObjects(r, array)
+	}
 	var flags core.Flags
 	if !writable || a.Is(core.ReadOnly) {
 		flags = core.ReadOnly | core.Locked
@@ -69,10 +72,30 @@ func lend(r *value.Run, array *np.Array, writable bool) *np.Array {
 	low, high := a.Bounds()
 	first := int(uintptr(a.Escape().Data())) - low // the script may return a view that outlives a scope
 	span := core.Foreign(element.Memory(a.At(-first), high-low), flags)
-	if a.Is(core.Mapped) {
+	if span.ShareObjects(a); a.Is(core.Mapped) {
 		runtime.AddCleanup(span, func(*core.Array) {}, a) // a script's map closes once its arrays are gone
 	}
 	return (*np.Array)(span.View(a.DType(), first, a.Shape(), a.Strides()).In(r.Env))
+}
+
+// lendObjects returns a read-only copy of the caller's array, with each object converted.
+func lendObjects(r *value.Run, array *np.Array) *np.Array {
+	copied := array.Copy(bind.Env(r))
+	eachObject(copied, func(slot *any) { *slot = adopt(r, "object", *slot, false) })
+	(*core.Array)(copied).Mark(core.ReadOnly | core.Locked)
+	return copied
+}
+
+// eachObject visits the objects in an array, or in the fields of its records.
+func eachObject(a *np.Array, visit func(slot *any)) {
+	for _, name := range a.DType().Names() {
+		eachObject(a.Field(name), visit)
+	}
+	if h := (*core.Array)(a); a.DType() == dtype.Object {
+		for offset := range h.Strided().Offsets {
+			visit(h.Object(h.At(offset)))
+		}
+	}
 }
 
 // An exporter converts a script's values for the caller. Containers that the script
@@ -123,12 +146,26 @@ func (e *exporter) export(v any) (any, bool) {
 	case nil, bool, int, uint, float64, complex128, string, np.Bytes, dtype.DType:
 		return x, true
 	case *np.Array:
+		if a := x.(*np.Array); a.DType().HasObject() && a.DType().Kind() != dtype.KindString {
+			return e.once(container{pointer: a}, func() (any, bool) { return e.objects(a) })
+		}
 		if e.detach {
 			return (*np.Array)((*core.Array)(x.(*np.Array)).Escape().In(nil)), true
 		}
 		return x, true
 	}
 	return nil, false
+}
+
+// objects returns a copy of an array, with each object converted.
+func (e *exporter) objects(a *np.Array) (any, bool) {
+	copied, all := a.Copy(bind.Env(e.r)), true
+	eachObject(copied, func(slot *any) {
+		if all {
+			*slot, all = e.export(*slot)
+		}
+	})
+	return (*np.Array)((*core.Array)(copied).In(nil)), all
 }
 
 func (e *exporter) once(id container, convert func() (any, bool)) (any, bool) {

@@ -219,12 +219,12 @@ func (objects) Keep(x any, _ dtype.DType) any { return x }
 
 func (o objects) Plain(x any, to dtype.DType) any {
 	ratio, isRatio := number(x).(*big.Rat)
-	switch _, printsItself := x.(fmt.Stringer); {
+	switch {
 	case isRatio && to.IsInteger():
 		return new(big.Int).Quo(ratio.Num(), ratio.Denom())
 	case isRatio && to.IsInexact():
 		return asFloat(ratio)
-	case printsItself && to.IsText():
+	case isRatio && to.IsText():
 		return o.Str(x)
 	}
 	return x

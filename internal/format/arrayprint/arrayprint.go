@@ -11,6 +11,7 @@ import (
 
 	"github.com/numjit/numjit/dtype"
 	"github.com/numjit/numjit/internal/array/core"
+	"github.com/numjit/numjit/internal/array/govalue"
 	"github.com/numjit/numjit/internal/array/layout"
 )
 
@@ -59,7 +60,7 @@ func (p *Printer) NamedRepr(a *core.Array, name string) string {
 		implied = implied[1:]
 	}
 	if a.Size() == 0 || !slices.Contains(implied, a.DType()) || a.Is(core.LongLong) && a.DType() == dtype.Int64 {
-		notes = append(notes, "dtype="+spell(a.DType()))
+		notes = append(notes, "dtype="+p.spell(a.DType()))
 	}
 	if notes == nil {
 		return text + ")"
@@ -76,9 +77,18 @@ func (p *Printer) NamedRepr(a *core.Array, name string) string {
 	return text + tail
 }
 
+// DType returns str(dt), in which the value of a missing string is written as an object.
+func (p *Printer) DType(dt dtype.DType) string {
+	na, ok := dt.NA()
+	if !ok {
+		return dt.String()
+	}
+	return strings.Replace(dt.WithNA(nil).String(), "None", govalue.Of(p.env).Repr(na), 1)
+}
+
 // spell writes dt as an argument of np.array.
-func spell(dt dtype.DType) string {
-	s := dt.String()
+func (p *Printer) spell(dt dtype.DType) string {
+	s := p.DType(dt)
 	if dt.IsRecord() || dt.Kind() == dtype.KindString || !strings.ContainsAny(s, "<>|[_") {
 		return s
 	}

@@ -52,8 +52,10 @@ func Option(r *value.Run, key string, x any) np.Option {
 		value.Raise(value.ValueError, "strings are not allowed for 'copy' keyword. Use True/False/None instead.")
 	case key == "out":
 		x = outputs(x)
-	default:
+	case key == "initial" || key == "constant_values": // which may be any object
 		x = Arrays.Operand(r, x)
+	default:
+		x = Arrays.Keyword(r, x)
 	}
 	return npcall.Keyword(key, x)
 }

@@ -75,7 +75,7 @@ func converterForKind(t reflect.Type) converter {
 	case t.Kind() == reflect.Func:
 		return orZero(func(r *value.Run, x any) any { return Callback(r, x, t) })
 	case t.Kind() == reflect.Map:
-		return func(r *value.Run, x any) any { return instance(Arrays.Operand(r, x), t) }
+		return func(r *value.Run, x any) any { return instance(Arrays.Keyword(r, x), t) }
 	}
 	return func(_ *value.Run, x any) any { return instance(x, t) }
 }

@@ -22,6 +22,7 @@ import (
 	"github.com/numjit/numjit/internal/base/profile"
 	"github.com/numjit/numjit/internal/lang/compile"
 	"github.com/numjit/numjit/internal/lang/host"
+	"github.com/numjit/numjit/internal/lang/numpy"
 	"github.com/numjit/numjit/internal/lang/stdlib/pyio"
 	"github.com/numjit/numjit/internal/lang/syntax"
 	"github.com/numjit/numjit/internal/lang/value"
@@ -114,6 +115,7 @@ func NewSession(config Config) *Session {
 
 		DropVariables: config.DropVariables,
 	}
+	env.Objects = numpy.Objects(&s.state.Run)
 	s.machine.MaxDepth, s.machine.Wrap = depth, s.wrap
 	s.state.ReuseBuffers(&s.machine, cmp.Or(config.Recycler, new(core.Recycler)))
 	if config.MemoryLimit > 0 {

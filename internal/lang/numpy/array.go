@@ -47,7 +47,7 @@ func numpyConstants() value.Members {
 }
 
 func creationRows() []row {
-	filled := func(with any) any {
+	filled := func(with any) func([]int, ...np.Option) *np.Array {
 		return func(shape []int, opts ...np.Option) *np.Array {
 			if shape == nil {
 				value.Raise(value.TypeError, "the shape must be an integer or a sequence of them, not None")
@@ -58,8 +58,12 @@ func creationRows() []row {
 			return np.Full(shape, with, opts...)
 		}
 	}
+	zeros := filled(nil)
 	return []row{
-		{"zeros|empty(shape, dtype=None, order='C', *, device=None, like=None) -> array", filled(nil)},
+		{"zeros(shape, dtype=None, order='C', *, device=None, like=None) -> array", zeros},
+		{"empty(shape, dtype=None, order='C', *, device=None, like=None) -> array", func(shape []int, opts ...np.Option) *np.Array {
+			return emptied(zeros(shape, opts...))
+		}},
 		{"ones(shape, dtype=None, order='C', *, device=None, like=None) -> array", filled(1)},
 		{"full(shape, fill_value, dtype=None, order='C', *, device=None, like=None) -> array", filling(np.Full)},
 		{"zeros_like(a, dtype=None, order='K', subok=True, shape=None, *, device=None) -> array", np.ZerosLike},
@@ -69,6 +73,9 @@ func creationRows() []row {
 		{"arange(start=None, stop=None, step=None, dtype=None, *, device=None, like=None)", arange},
 	}
 }
+
+// emptied turns the objects of a new array to None.
+func emptied(a *np.Array) *np.Array { return (*np.Array)(header(a).Emptied()) }
 
 func arange(start, stop, step any, opts ...np.Option) *np.Array {
 	return np.Arange(start, stop, step, opts)

@@ -10,16 +10,20 @@ import (
 	"github.com/numjit/numjit/internal/array/core"
 	"github.com/numjit/numjit/internal/array/element"
 	"github.com/numjit/numjit/internal/array/layout"
+	"github.com/numjit/numjit/internal/engine/objects"
 	"github.com/numjit/numjit/internal/lang/bind"
 	"github.com/numjit/numjit/internal/lang/value"
 	"github.com/numjit/numjit/np"
 )
 
 func defineConvert() {
+	bind.Invoker(func(fn func(*value.Run, raw, ...np.Option) *np.Array, args []any, opts []np.Option) any {
+		return fn(args[0].(*value.Run), args[1], opts...)
+	})
 	bind.Functions(numpy, func() []row {
 		return []row{
 			{"array(object, dtype=None, *, copy=True, order='K', subok=False, ndmin=0, like=None) -> array", newArray},
-			{"asarray|asanyarray(a, dtype=None, order=None, *, device='cpu', copy=None, like=None) -> array", AsArray},
+			{"asarray|asanyarray(a, dtype=None, order=None, *, device='cpu', copy=None, like=None) -> array", asArray},
 			{"asarray_chkfinite(a, dtype=None, order=None) -> array", asFiniteArray},
 			{"require(a, dtype=None, requirements=None) -> array", require},
 			{"frombuffer(buffer, dtype=float, count=-1, offset=0, *, like=None)", np.FromBuffer},
@@ -49,7 +53,7 @@ func newArray(r *value.Run, object raw, opts ...np.Option) *np.Array {
 			return a
 		}
 	}
-	x := operand(r, object)
+	x := operandFor(r, object, askedDType(opts))
 	for _, o := range opts {
 		if core.Option(o).Key() == "copy" && core.Option(o).Value() == (core.None{}) {
 			return np.AsArray(x, opts...)
@@ -78,6 +82,10 @@ func packScalars(r *value.Run, x any) *np.Array {
 		storeScalar(item.(value.Scalar), a.At(i*dt.ItemSize()))
 	}
 	return (*np.Array)(a)
+}
+
+func asArray(r *value.Run, x raw, opts ...np.Option) *np.Array {
+	return AsArray(operandFor(r, x, askedDType(opts)), opts...)
 }
 
 // AsArray is np.asarray, whose only device is the CPU.
@@ -128,13 +136,15 @@ func require(r *value.Run, x any, dt dtype.DType, requirements raw) *np.Array {
 func newNDArray(r *value.Run, shape []int, dt dtype.DType, buffer any, offset int, strides []int, order raw) *np.Array {
 	dt = cmp.Or(dt, dtype.Float64)
 	if buffer == nil {
-		a := np.Full(shape, nil, np.WithDType(dt), bind.Option(r, "order", order), env(r))
+		a := emptied(np.Full(shape, nil, np.WithDType(dt), bind.Option(r, "order", order), env(r)))
 		if strides == nil {
 			return a
 		}
 		buffer, offset = a.Ravel(np.WithOrder("K")), 0
 	}
-	layout.Bytes(shape, dt.ItemSize())
+	if layout.Bytes(shape, dt.ItemSize()); dt.HasObject() {
+		value.Raise(value.TypeError, "cannot construct an object array from buffer data")
+	}
 	if strides == nil && order == "F" {
 		strides = make([]int, len(shape))
 		layout.Fortran(len(shape)).Fill(strides, shape, dt.ItemSize())
@@ -143,18 +153,19 @@ func newNDArray(r *value.Run, shape []int, dt dtype.DType, buffer any, offset in
 	return (*np.Array)(element.Expand(memory.CheckedView(dt, offset, shape, strides)))
 }
 
-func fromIter(r *value.Run, iterable, dt raw, opts ...np.Option) *np.Array {
+func fromIter(r *value.Run, iterable, spec raw, opts ...np.Option) *np.Array {
+	dt := toDType(r, spec)
 	return np.FromIter(func(yield func(any) bool) {
 		for item := range value.Each(r, iterable) {
-			if !yield(operand(r, item)) {
+			if !yield(operandFor(r, item, dt)) {
 				return
 			}
 		}
-	}, append(opts, np.WithDType(toDType(r, dt)))...)
+	}, append(opts, np.WithDType(dt))...)
 }
 
 func toList(r *value.Run, a *np.Array) raw {
-	if dt := a.DType(); dt.IsNumeric() || dt.IsText() {
+	if dt := a.DType(); dt.IsNumeric() || dt.IsText() || objects.Handles(dt) {
 		return adoptLists(r, a.ToList(), a.NDim())
 	}
 	return bind.FromGo(r, pythonItems(a))
@@ -172,7 +183,7 @@ func adoptLists(r *value.Run, x any, depth int) any {
 	return value.NewList(items)
 }
 
-func itemAt(r *value.Run, a *np.Array, rest raw) any {
+func itemAt(r *value.Run, a *np.Array, rest raw) raw {
 	args := rest.(value.Tuple)
 	if len(args) == 1 {
 		if tuple, ok := args[0].(value.Tuple); ok {
@@ -185,6 +196,9 @@ func itemAt(r *value.Run, a *np.Array, rest raw) any {
 	index := make([]int, len(args))
 	for i, x := range args {
 		index[i] = value.Int(x)
+	}
+	if objects.Handles(a.DType()) {
+		return np.Item[any](a, index...)
 	}
 	return bind.FromGo(r, withDates(a.DType(), np.Item[any](a, index...)))
 }

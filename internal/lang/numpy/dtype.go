@@ -8,6 +8,7 @@ import (
 	"github.com/numjit/numjit/dtype"
 	"github.com/numjit/numjit/internal/array/dtypespec"
 	"github.com/numjit/numjit/internal/base/typenum"
+	"github.com/numjit/numjit/internal/format/arrayprint"
 	"github.com/numjit/numjit/internal/format/pytext"
 	"github.com/numjit/numjit/internal/lang/bind"
 	"github.com/numjit/numjit/internal/lang/value"
@@ -28,11 +29,12 @@ var dtypeClasses = sync.OnceValue(func() (classes [typenum.Limit]*value.Type) {
 			name := titled.Replace(strings.TrimSuffix(t.Name, "_"))
 			classes[num] = &value.Type{
 				Name: strings.ToUpper(name[:1]) + name[1:] + "DType", Module: "numpy.dtypes",
-				Bases: []*value.Type{dtypeClass}, Slots: dtypeClass.Slots,
+				Bases: []*value.Type{dtypeClass}, Slots: dtypeClass.Slots, Data: t.Data,
 				New: func(*value.Run, []any, []value.Keyword) any { return t.Data },
 			}
 		}
 	}
+	classes[typenum.String] = newStringDTypeClass()
 	return classes
 })
 
@@ -41,7 +43,7 @@ func defineDType() {
 	value.RegisterFunc(func(dt littleEndian) *value.Type { return dtypeClasses()[dt.Num()] })
 	dtypeClass.Slots = value.Slots{
 		Repr:    dtypeRepr,
-		Str:     func(r *value.Run, x any) string { return toDType(r, x).String() },
+		Str:     dtypeStr,
 		Len:     func(r *value.Run, x any) int { return toDType(r, x).NumFields() },
 		Key:     func(r *value.Run, x any) any { return toDType(r, x) },
 		Truth:   func(*value.Run, any) bool { return true },
@@ -60,7 +62,7 @@ func defineDType() {
 	bind.Module("numpy.dtypes").Extend(func() value.Members {
 		m := value.Members{}
 		for num, t := range dtypeClasses() {
-			if t != nil && scalarTypes[num].Module == "numpy" {
+			if t != nil && (num == typenum.String || scalarTypes[num].Module == "numpy") {
 				m[t.Name] = t
 			}
 		}
@@ -95,7 +97,7 @@ func parseDType(r *value.Run, x any, align bool) dtype.DType {
 	}
 	items, _ := value.Items(x)
 	r.Reserve(len(items), parsedFieldSize)
-	return chargedDType(r, dtypespec.Parse(operand(r, x), align))
+	return chargedDType(r, dtypespec.Parse(keywordValue(r, x), align))
 }
 
 // About the memory that one field of a record takes besides its name, and while it is parsed.
@@ -141,7 +143,7 @@ func dtypeOfClass(t *value.Type) dtype.DType {
 		value.Raise(value.TypeError, "Converting the abstract type np.%s to a dtype is not allowed", t.Name)
 	}
 	if !ok {
-		value.Raise(value.TypeError, "the type '%s' has no dtype: object arrays are not supported", t.FullName())
+		return dtype.Object
 	}
 	return dt
 }
@@ -150,8 +152,13 @@ func dtypeRepr(r *value.Run, x any) string {
 	if dt, ok := x.(littleEndian); ok && dt.IsNumeric() {
 		return "dtype('" + dt.TypeStr() + "')"
 	}
-	return toDType(r, x).Repr()
+	if dt := toDType(r, x); dt.Kind() != dtype.KindString {
+		return dt.Repr()
+	}
+	return dtypeStr(r, x)
 }
+
+func dtypeStr(r *value.Run, x any) string { return arrayprint.New(r.Env).DType(toDType(r, x)) }
 
 func newByteOrder(r *value.Run, x raw, order string) any {
 	if order == "" {
@@ -224,7 +231,7 @@ func dtypeProperties() []row {
 	return []row{
 		{"name", dtype.DType.Name},
 		{"str", dtype.DType.TypeStr},
-		{"num", dtype.DType.Num},
+		{"num", numpyNum},
 		{"itemsize", dtype.DType.ItemSize},
 		{"alignment", dtype.DType.Alignment},
 		{"isnative", dtype.DType.IsNative},
@@ -237,10 +244,10 @@ func dtypeProperties() []row {
 		{"kind", func(dt dtype.DType) string { return dt.Kind().String() }},
 		{"char", func(dt dtype.DType) string { return string(dt.Char()) }},
 		{"ndim", func(dt dtype.DType) int { return len(dt.Shape()) }},
-		{"hasobject", func(dtype.DType) bool { return false }},
+		{"hasobject", dtype.DType.HasObject},
 		{"metadata", func(dtype.DType) any { return nil }},
 		{"isbuiltin", func(dt dtype.DType) int {
-			return value.Int(dt.IsNative() && (dt.IsNumeric() || dt.IsUnsized()))
+			return value.Int(dt.IsNative() && (dt.IsNumeric() || dt.IsUnsized() || dt == dtype.Object))
 		}},
 		{"byteorder", func(r *value.Run, x raw) string {
 			if _, ok := x.(littleEndian); ok {

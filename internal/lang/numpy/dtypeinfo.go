@@ -63,15 +63,9 @@ func resultType(r *value.Run, args []raw) dtype.DType {
 	return np.ResultType(operands...)
 }
 
-// objectScalar stands for the scalars of object arrays, so that scripts can ask about those.
-var objectScalar = numpyType("object_", nil, generic)
-
 func scalarClass(r *value.Run, x any) *value.Type {
 	if t, ok := x.(*value.Type); ok && t.IsSubclass(generic) {
 		return t
-	}
-	if x == value.ObjectType {
-		return objectScalar
 	}
 	return scalarType(toDType(r, x))
 }
@@ -117,7 +111,7 @@ func commonType(arrays []*np.Array) *value.Type {
 func typeCodes() mappingProxy {
 	codes, r := value.NewDict(), &value.Run{}
 	for pair := range slices.Chunk(strings.Fields("Character c Integer bhilqnp UnsignedInteger BHILQNP Float efd Complex FD "+
-		"AllInteger bBhHiIlLqQnNpP AllFloat efdFD Datetime Mm All ?bhilqnpBHILQNPefdFDSUVMm"), 2) {
+		"AllInteger bBhHiIlLqQnNpP AllFloat efdFD Datetime Mm All ?bhilqnpBHILQNPefdFDSUVOMm"), 2) {
 		codes.Set(r, pair[0], pair[1])
 	}
 	return mappingProxy{codes}

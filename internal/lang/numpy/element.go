@@ -13,6 +13,11 @@ func elementAt(h *core.Array, positions []any) unsafe.Pointer {
 	if len(positions) != h.NDim() || !h.DType().IsNumeric() || !h.DType().IsNative() || h.Is(core.Mapped) {
 		return nil
 	}
+	return addressAt(h, positions)
+}
+
+// addressAt returns the address that a position along each axis selects, or nil.
+func addressAt(h *core.Array, positions []any) unsafe.Pointer {
 	offset, strides := 0, h.Strides()
 	for axis, n := range h.Shape() {
 		i, ok := positionIn(positions[axis], n)

@@ -94,6 +94,9 @@ func getAt(r *value.Run, x any, parts []any) any {
 	if p := elementAt(header(a), parts); p != nil {
 		return loadScalar(a.DType(), p)
 	}
+	if slot := objectAt(header(a), parts); slot != nil {
+		return *slot
+	}
 	if view := viewAt(header(a), parts); view != nil {
 		return (*np.Array)(view)
 	}
@@ -118,6 +121,10 @@ func setAt(r *value.Run, x any, parts []any, item any) {
 	a := x.(*np.Array)
 	item = bind.TakeAndFlush(r, item)
 	h := header(a)
+	if h.DType().HasObject() {
+		setObjects(r, a, parts, item)
+		return
+	}
 	if _, isNumber := numberOperand(item); isNumber && !h.Is(core.ReadOnly) {
 		if p := elementAt(h, parts); p != nil {
 			storeScalar(convertScalar(checkedForSigned(item, h.DType()), h.DType()), p)

@@ -65,12 +65,14 @@ func setArrayAttr(r *value.Run, x any, name string, v any) bool {
 	a := x.(*np.Array)
 	switch name {
 	case "shape":
+		checkReshapable(r)
 		reshaped := value.CallWith(r, value.GetAttr(r, a, "reshape"), v).(*np.Array)
 		if a.Size() > 0 && !core.MayOverlap(header(a), header(reshaped)) {
 			value.Raise(value.AttributeError, "Incompatible shape for in-place modification. Use `.reshape()` to make a copy with the desired shape.")
 		}
 		header(a).Become(header(reshaped))
 	case "dtype":
+		checkReshapable(r)
 		header(a).Become(header(value.CallWith(r, value.GetAttr(r, a, "view"), toDType(r, v)).(*np.Array)))
 	case "strides":
 		header(a).Become(header(a).CheckedView(a.DType(), 0, a.Shape(), spreadInts(r, value.Tuple{v})))
@@ -91,6 +93,8 @@ func setArrayAttr(r *value.Run, x any, name string, v any) bool {
 
 func formatArray(r *value.Run, x any, spec string) string {
 	if a := x.(*np.Array); a.NDim() == 0 {
+		r.Enter() // an object array may hold itself
+		defer r.Leave()
 		return value.Format(r, scalarOf(r, a), spec)
 	}
 	if spec != "" {
@@ -107,7 +111,7 @@ func arrayTruth(r *value.Run, x any) bool {
 	case a.Size() > 1:
 		value.Raise(value.ValueError, "The truth value of an array with more than one element is ambiguous. Use a.any() or a.all()")
 	}
-	return value.Truth(r, scalarOf(r, a.Reshape()))
+	return r.Env.Objects.Truth(scalarOf(r, a.Reshape()))
 }
 
 func iterateArray(_ *value.Run, x any) value.Iterator {
@@ -120,6 +124,11 @@ func iterateArray(_ *value.Run, x any) value.Iterator {
 func arrayItem(r *value.Run, x any) any {
 	if x.(*np.Array).NDim() > 0 {
 		value.Raise(value.TypeError, "only 0-dimensional arrays can be converted to Python scalars")
+	}
+	if a := x.(*np.Array); a.DType() == dtype.Object {
+		r.Enter()
+		defer r.Leave()
+		return value.Plain(r, a.ToList())
 	}
 	return bind.FromGo(r, pythonItems(x.(*np.Array)))
 }

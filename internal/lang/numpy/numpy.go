@@ -71,10 +71,11 @@ func init() {
 func defineConversions() {
 	a := &bind.Arrays
 	a.Operand, a.DType, a.Scalar, a.Items = operand, toDType, scalarOf, pythonItems
+	a.Keyword = keywordValue
 	a.IsScalar, a.Generic = isScalar, generic
 	a.IsArrayLike = func(x any) bool { return isArrayLike(value.Unwrap(x)) }
 	bind.Converter(func(_ *value.Run, x any) *ops.Ufunc { return toUfunc(x) })
-	bind.Converter(func(_ *value.Run, x any) np.Op { return publicOps()[toUfunc(x).ID] })
+	bind.Converter(func(_ *value.Run, x any) np.Op { return opOf(toUfunc(x)) })
 }
 
 type (

@@ -19,9 +19,20 @@ func operand(r *value.Run, x any) any {
 	return (&operandWalk{r: r}).convert(x, 0)
 }
 
+// keywordValue is operand for a keyword or the spelling of a dtype. There a dict is a
+// map[string]any, a class is a dtype and a function is one of Go's, where among data they are objects.
+func keywordValue(r *value.Run, x any) any {
+	if isOperand(x) {
+		return x
+	}
+	return (&operandWalk{r: r, isKeyword: true}).convert(x, 0)
+}
+
 // ToGo converts a script's value for the host: a list becomes a []any, a dict a
 // map[string]any, and a NumPy scalar a 0-d array.
-func ToGo(r *value.Run, x any) any { return (&operandWalk{r: r, forHost: true}).convert(x, 0) }
+func ToGo(r *value.Run, x any) any {
+	return (&operandWalk{r: r, forHost: true, isKeyword: true}).convert(x, 0)
+}
 
 // isOperand reports whether x is the same in scripts and in Go.
 func isOperand(x any) bool {
@@ -35,42 +46,63 @@ func isOperand(x any) bool {
 // An operandWalk counts what it copies, since lists that share their items can
 // describe far more than memory holds.
 type operandWalk struct {
-	r       *value.Run
-	copied  int
-	forHost bool
+	r         *value.Run
+	copied    int
+	forHost   bool
+	isKeyword bool
 }
 
-func (w *operandWalk) convert(x any, depth int) any {
-	x = value.ArrayLike(w.r, x)
-	if w.forHost {
-		x = goTime(w.r, x)
-	} else {
-		x = numpyTime(w.r, x)
-	}
-	if a, ok := scalarArray(w.r, x); ok {
+// openSequence returns the []any, tuple or array that NumPy sees in x, with its items as they are, or else x.
+func openSequence(r *value.Run, x any) any {
+	x = value.ArrayLike(r, x)
+	if a, ok := scalarArray(r, x); ok {
 		return a
 	}
 	switch x := x.(type) {
 	case *value.List:
-		return w.items(x.Items, depth)
-	case value.Tuple:
-		return value.Tuple(w.items(x, depth))
+		return x.Items
 	case *value.NamedTuple:
-		return value.Tuple(w.items(x.Items, depth))
-	case value.Range:
-		return value.Collect(w.r, x)
-	case *value.Dict:
-		return w.mapping(x, depth)
+		return x.Items
+	case value.Range, *value.LongRange:
+		return value.Collect(r, x)
 	case value.Exporter:
-		return x.Export(w.r)
-	case *value.LongRange:
-		return value.Collect(w.r, x)
-	case littleEndian:
-		return x.DType
+		return x.Export(r)
 	case bind.ArrayHolder:
 		return x.AsArray()
 	case *flatIter:
 		return x.array.Flatten()
+	}
+	return x
+}
+
+func (w *operandWalk) convert(x any, depth int) any {
+	if w.forHost {
+		x = goTime(w.r, x)
+	} else if depth == 0 || w.isKeyword { // in a list, dates are objects
+		x = numpyTime(w.r, x)
+	}
+	opened := openSequence(w.r, x)
+	switch v := opened.(type) {
+	case []any:
+		return w.items(v, depth)
+	case value.Tuple:
+		return value.Tuple(w.items(v, depth))
+	}
+	switch {
+	case isOperand(opened):
+		return opened
+	case w.isKeyword:
+		return w.keyword(opened, depth)
+	}
+	return x
+}
+
+func (w *operandWalk) keyword(x any, depth int) any {
+	switch x := x.(type) {
+	case *value.Dict:
+		return w.mapping(x, depth)
+	case littleEndian:
+		return x.DType
 	case *value.Type:
 		if _, ok := x.Data.(dtype.DType); ok || x.Module == "" {
 			return toDType(w.r, x)

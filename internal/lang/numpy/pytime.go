@@ -25,13 +25,16 @@ func pythonItems(a *np.Array) any {
 
 // withDates marks, in place, the dates among the elements of dtype dt in nested lists.
 func withDates(dt dtype.DType, items any) any {
+	if dt.Kind() == dtype.KindObject {
+		return items
+	}
 	switch items := items.(type) {
 	case []any:
 		for i, item := range items {
 			items[i] = withDates(dt, item)
 		}
 	case core.Tuple:
-		for i, item := range items {
+		for i, item := range items[:min(len(items), dt.NumFields())] {
 			items[i] = withDates(dt.FieldAt(i).Type, item)
 		}
 	case time.Time:

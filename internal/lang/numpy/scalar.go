@@ -75,6 +75,8 @@ func scalarOf(r *value.Run, a *np.Array) any {
 	switch dt := h.DType(); {
 	case dt.Kind() == dtype.KindVoid:
 		return newVoid(a)
+	case dt.HasObject():
+		return a.ToList()
 	case dt.IsText():
 		return textScalar{a.ToList()}
 	case h.Is(core.Lazy) || h.Is(core.Mapped) || !dt.IsNative():

@@ -42,6 +42,7 @@ var scalarTypes = [typenum.Limit]*value.Type{
 	dtype.NumFloat64:    numpyType("float64", dtype.Float64, floating, value.FloatType),
 	dtype.NumComplex64:  numpyType("complex64", dtype.Complex64, complexFloating),
 	dtype.NumComplex128: numpyType("complex128", dtype.Complex128, complexFloating, value.ComplexType),
+	dtype.NumObject:     numpyType("object_", dtype.Object, generic),
 	dtype.NumBytes:      numpyType("bytes_", dtype.Bytes(0), value.BytesType, character),
 	dtype.NumStr:        numpyType("str_", dtype.Str(0), value.StrType, character),
 	dtype.NumVoid:       numpyType("void", dtype.Void(0), flexible),
@@ -68,7 +69,12 @@ var scalarAliases = [typenum.Limit][]string{
 }
 
 // scalarType returns the class of the scalars of dt.
-func scalarType(dt dtype.DType) *value.Type { return scalarTypes[dt.Num()] }
+func scalarType(dt dtype.DType) *value.Type {
+	if dt.Kind() == dtype.KindString {
+		return value.StrType
+	}
+	return scalarTypes[dt.Num()]
+}
 
 func defineScalarTypes() {
 	for num, t := range scalarTypes {
@@ -111,6 +117,8 @@ func scalarTypeNames() value.Members {
 // newScalar is np.float32(x) and the like. A sequence gives an array.
 func newScalar(r *value.Run, dt dtype.DType, args []any) any {
 	switch {
+	case dt == dtype.Object:
+		return newObject(r, args)
 	case len(args) == 0 && dt.IsText():
 		args = []any{""}
 	case len(args) == 0:

@@ -16,6 +16,7 @@ func defineShapes() {
 	bind.Methods(ndarray, func() []row {
 		return []row{{"resize(self, /, *new_shape, refcheck=True)", func(r *value.Run, a *np.Array, shape raw, _ int) {
 			if given := shape.(value.Tuple); len(given) > 1 || len(given) == 1 && given[0] != nil {
+				checkReshapable(r)
 				a.ResizeInPlace(spreadInts(r, shape)...)
 			}
 		}}}

@@ -3,11 +3,13 @@ package numpy
 import (
 	"cmp"
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/numjit/numjit/dtype"
 	"github.com/numjit/numjit/internal/array/core"
 	"github.com/numjit/numjit/internal/base/minifloat"
+	"github.com/numjit/numjit/internal/engine/objects"
 	"github.com/numjit/numjit/internal/engine/ops"
 	"github.com/numjit/numjit/internal/lang/bind"
 	"github.com/numjit/numjit/internal/lang/value"
@@ -100,12 +102,16 @@ func resolveDTypes(r *value.Run, u *ops.Ufunc, types []raw, signature, casting r
 			outs[i-u.In] = np.Zeros(toDType(r, x), 0)
 		}
 	}
-	request.impose(r, publicOps()[u.ID], operands, opts)
-	in, out := publicOps()[u.ID].Loop(operands, append(opts, np.Out(outs...))...)
+	request.impose(r, opOf(u), operands, opts)
+	in, out := opOf(u).Loop(operands, append(opts, np.Out(outs...))...)
 	return append(in, out...)
 }
 
 func loopTypes(u *ops.Ufunc) (all []string) {
+	onObjects := strings.Repeat("O", u.In) + "->" + strings.Repeat("O", u.Out)
+	if u.Func != nil {
+		return []string{onObjects}
+	}
 	for _, loop := range u.Loops() {
 		if minifloat.IsExtension(loop.In[len(loop.In)-1]) || minifloat.IsExtension(loop.In[0]) {
 			continue
@@ -118,6 +124,9 @@ func loopTypes(u *ops.Ufunc) (all []string) {
 			text = append(text, dt.Char())
 		}
 		all = append(all, string(text))
+	}
+	if objects.HasLoop(u) {
+		all = append(all, onObjects)
 	}
 	return all
 }

@@ -19,7 +19,7 @@ func defineUtilities() {
 			}},
 			{"mintypecode(typechars, typeset='GDFgdf', default='d')", minTypeCode},
 			{"from_dlpack(x, /, *, copy=None) -> array", fromDLPack},
-			{"frompyfunc(func, /, nin, nout, *, identity=None)", func(fn raw, _, _ int, _ raw) *vectorized { return &vectorized{fn: fn} }},
+			{"frompyfunc(func, /, nin, nout, *, identity=_)", fromPyFunc},
 		}
 	})
 	numpy.Extend(func() value.Members {

@@ -94,6 +94,14 @@ func (r *Run) checkMemory() {
 
 // measure returns the bytes that the run holds, unless some of its registers are out of sight.
 func (r *Run) measure() (used int, complete bool) {
+	if used, complete = r.count(); used > r.Env.Limit() && r.Env.Tracked().Bytes > 0 { // some arrays may be dead
+		runtime.GC()
+		return r.count()
+	}
+	return used, complete
+}
+
+func (r *Run) count() (used int, complete bool) {
 	buffers := r.Env.Tracked()
 	c := census.Census{Rules: ownMemory, Known: func(p unsafe.Pointer, bytes int) bool { return bytes >= largeSize/2 && buffers.Has(p) }}
 	if r.Machine != nil && !r.Machine.Registers(c.Add) {
@@ -102,15 +110,12 @@ func (r *Run) measure() (used int, complete bool) {
 	if c.Add(r); r.Machine != nil {
 		c.Add(r.Machine.Host)
 	}
-	if c.Bytes+buffers.Bytes > r.Env.Limit() && buffers.Bytes > 0 { // some may be dead
-		runtime.GC()
-		buffers = r.Env.Tracked()
-	}
+	r.Env.EachStore(c.Add)
 	return c.Bytes + buffers.Bytes, true
 }
 
 // ownMemory enters the language's types, but not what all runs share or the host owns.
-// Arrays count themselves.
+// Arrays count themselves, and the run lists the objects in them.
 var ownMemory = &census.Rules{
 	Policy: func(t reflect.Type) census.Policy {
 		folder, internal := strings.CutPrefix(t.PkgPath(), strings.TrimSuffix(reflect.TypeFor[Run]().PkgPath(), "lang/value"))

@@ -44,7 +44,7 @@ func canCastRecord(from, to dtype.DType, mode string, can castTest) bool {
 
 func castsSafely(from, to dtype.DType) bool {
 	switch {
-	case to.Kind() == dtype.KindVoid, from.IsInexact() && to.IsText():
+	case to == dtype.Object, to.Kind() == dtype.KindVoid, from.IsInexact() && to.IsText():
 		return true
 	case from.IsText() && to.IsUnsized() && !from.IsUnsized():
 		return false
@@ -55,7 +55,7 @@ func castsSafely(from, to dtype.DType) bool {
 func promoteTypes(a, b dtype.DType) dtype.DType {
 	fits := func(dt dtype.DType) bool { return dt.IsText() || dt.IsNumeric() && dt.Native() != dtype.Float16 }
 	switch {
-	case a.IsNumeric() && b.IsNumeric(), fits(a) && fits(b):
+	case a == dtype.Object, b == dtype.Object, a.IsNumeric() && b.IsNumeric(), fits(a) && fits(b):
 		return fault.Must(dtype.Promote(a, b))
 	case a.Kind() == dtype.KindVoid && b.Kind() == dtype.KindVoid && canCast(a, b, "equiv"):
 		return a

@@ -23,7 +23,7 @@ type itemType struct{ _ byte }
 var itemTypes [typenum.Limit]itemType
 
 // kindsByNum has each dtype number's kind.
-const kindsByNum = "biuiuiuiuiufffcccOSUVMmffff"
+const kindsByNum = "biuiuiuiuiufffcccOSUVMmffffT"
 
 // firstItemClass is the class word of item type 0. The others follow it.
 const firstItemClass = 0x100

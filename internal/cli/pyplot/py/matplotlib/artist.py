@@ -41,10 +41,13 @@ def is_dates(a):
 def as_array(data):
     if isinstance(data, (type({}.keys()), type({}.values()))):
         data = list(data)
-    first = data[0] if isinstance(data, (list, tuple)) and data else data
-    if first is None or isinstance(data, (list, tuple)) and any(item is None for item in data):
-        return np.array(np.nan if data is None else [np.nan if item is None else item for item in data])
-    return np.array(data, "datetime64[us]") if isinstance(first, datetime.date) else np.asarray(data)
+    a = np.asarray(data)
+    if not a.dtype.hasobject:
+        return a
+    first = next((item for item in a.flat if item is not None), None)
+    if isinstance(first, (datetime.date, np.datetime64)):
+        return a.astype("datetime64[us]")
+    return a.astype(object).astype(str if isinstance(first, str) else float)
 
 
 def reals(data):

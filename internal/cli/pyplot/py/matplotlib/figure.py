@@ -125,7 +125,7 @@ class Figure:
             made.append(ax)
         if squeeze and len(made) == 1:
             return made[0]
-        return AxesArray(made, np.arange(len(made)).reshape(-1 if squeeze and 1 in (nrows, ncols) else (nrows, ncols)))
+        return np.array(made, object).reshape(-1 if squeeze and 1 in (nrows, ncols) else (nrows, ncols))
 
     def colorbar(self, mappable, cax=None, ax=None, *, orientation="vertical", shrink=1, **style):
         ax = getattr(mappable, "axes", None) or self.gca() if ax is None else ax
@@ -240,32 +240,3 @@ class Figure:
             number += 1
         self.savefig(name)
         print(name, file=sys.stderr)
-
-
-class AxesArray:
-    """Stands in for the object array of axes that subplots returns."""
-
-    def __init__(self, axes, index):
-        self._axes, self._index, self.shape, self.ndim, self.size = axes, index, index.shape, index.ndim, index.size
-
-    def __getitem__(self, key):
-        index = self._index[key]
-        return AxesArray(self._axes, index) if np.ndim(index) else self._axes[index]
-
-    def __len__(self):
-        return len(self._index)
-
-    def __iter__(self):
-        return (self[i] for i in range(len(self)))
-
-    def reshape(self, *shape):
-        return AxesArray(self._axes, self._index.reshape(*shape))
-
-    def ravel(self):
-        return self.reshape(-1)
-
-    def tolist(self):
-        return [item.tolist() for item in self] if self.ndim > 1 else list(self)
-
-    flatten, flat = ravel, property(ravel)
-    T = property(lambda self: AxesArray(self._axes, self._index.T))
