@@ -35,7 +35,7 @@ func (c *call) onlyAxis(a *Array) int {
 // accumulate returns the lazy running reduction of a, by the dtype and out keywords.
 func (c *call) accumulate(u *ops.Ufunc, a *Array, axis int) *Array {
 	if foldsObjects(u, a, c.DType()) {
-		return c.accumulateObjects(u, a, axis)
+		return c.accumulateObjects(u, a, axis, c.DType())
 	} else if a.holdsObjects() {
 		a = c.cast(a, orDType(c.DType(), dtype.Bool), nil)
 	}

@@ -47,13 +47,16 @@ func Arange(args ...any) *Array {
 		if dt.IsTime() || bound.DType().IsTime() {
 			return arangeTime(&c, start, stop, step, dt)
 		}
-		if !bound.DType().IsNumeric() || bound.Size() != 1 {
+		if !bound.DType().IsNumeric() && bound.DType() != dtype.Object || bound.Size() != 1 {
 			c.Fail(fault.Type, "the bounds must be numbers, not %v", x)
 		}
 		common = fault.Must(dtype.Promote(common, bound.DType()))
 	}
 	if dt.IsZero() {
 		dt = common
+	}
+	if dt == dtype.Object || common == dtype.Object {
+		return c.operandOf(c.arangeObjects(orElse(start, 0), stop, orElse(step, 1)), dt)
 	}
 	return c.arange(orElse(start, 0), stop, orElse(step, 1), dt)
 }
@@ -100,6 +103,15 @@ func (c *call) arange(start, stop, step any, dt dtype.DType) *Array {
 		kernel.Copy(c.Env, result.core().Slice(0, 1, 1, 1), second.core())
 	}
 	return result
+}
+
+// arangeObjects adds step again and again, exactly if the bounds are exact.
+func (c *call) arangeObjects(start, stop, step any) *Array {
+	first, by := c.operandOf(start, dtype.Object).Reshape(), c.operandOf(step, dtype.Object).Reshape()
+	steps := c.apply(ops.Divide, c.apply(ops.Subtract, stop, first), by)
+	result := c.create(dtype.Object, []int{c.rangeLength(0, c.float(steps), 1)}, nil, by)
+	c.set(result, first, To(1))
+	return c.accumulateObjects(ops.Add, result, 0, dtype.Object)
 }
 
 // sumOfBounds returns start + step, as a weak scalar so that it is checked against the dtype.

@@ -113,8 +113,8 @@ func (c *call) element(value any, dt dtype.DType) *Array {
 
 func (c *call) reader() element.Reader { return element.Reader{Env: c.Env, Host: host{c.Env}} }
 
-func (c *call) accumulateObjects(u *ops.Ufunc, a *Array, axis int) *Array {
-	loop, result := c.foldLoop(u, a, c.DType(), a.core().Order())
+func (c *call) accumulateObjects(u *ops.Ufunc, a *Array, axis int, dt dtype.DType) *Array {
+	loop, result := c.foldLoop(u, a, dt, a.core().Order())
 	loop.Accumulate(c.Env, result.core(), axis)
 	return result
 }

@@ -22,7 +22,7 @@ import (
 var ErrNoMember error = fault.Key
 
 var (
-	saveNPZ         = format{"savez", []string{"compressed"}}
+	saveNPZ         = format{"savez", []string{"compressed", pickleKey}}
 	loadSafetensors = format{"safetensors", []string{storedKey}}
 	saveSafetensors = format{"safetensors", []string{"metadata"}}
 )
@@ -41,7 +41,7 @@ type Archive struct {
 	file     *os.File     // nil if the reader is the caller's
 }
 
-// OpenNPZ opens an .npz archive, stored or compressed. Option: WithMaxHeaderSize.
+// OpenNPZ opens an .npz archive, stored or compressed. Options: WithMaxHeaderSize, WithAllowPickle.
 func OpenNPZ(path string, opts ...np.Option) (*Archive, error) {
 	return loadNPY.open(path, opts, decodeNPZ)
 }
@@ -53,7 +53,9 @@ func ReadNPZ(r io.ReaderAt, size int64, opts ...np.Option) (a *Archive, err erro
 }
 
 func decodeNPZ(c *core.Call, r io.ReaderAt, size int) *Archive {
-	return &Archive{members: npz.NewReader(r, size, headerLimit(c))}
+	members := npz.NewReader(r, size, headerLimit(c))
+	members.Pickler = pickler(c)
+	return &Archive{members: members}
 }
 
 const storedKey = "stored_dtypes"
@@ -185,7 +187,7 @@ func (a *Archive) Close() error {
 // WithCompressed makes [SaveNPZ] deflate the members, as NumPy's savez_compressed does.
 func WithCompressed() np.Option { return npcall.Keyword("compressed", true) }
 
-// SaveNPZ writes the arrays as an .npz archive, sorted by name. Option: WithCompressed.
+// SaveNPZ writes the arrays as an .npz archive, sorted by name. Options: WithCompressed, WithAllowPickle.
 func SaveNPZ(path string, arrays map[string]*np.Array, opts ...np.Option) error {
 	return saveNPZ.save(path, opts, encodeNPZ(arrays))
 }
@@ -202,7 +204,7 @@ func encodeNPZ(arrays map[string]*np.Array) encoder {
 		for i, name := range names {
 			members[i] = operand(c, arrays[name])
 		}
-		npz.Write(c.Env, w, names, members, c.Bool("compressed", false))
+		npz.Write(c.Env, w, names, members, c.Bool("compressed", false), pickler(c))
 	}
 }
 

@@ -91,6 +91,7 @@ func described(c *core.Call, fallback dtype.DType) npy.Header {
 		c.Fail(fault.Value, "shape must be given if mode is 'w+'")
 	}
 	dt := cmp.Or(c.DType(), fallback)
+	npy.Header{DType: dt}.CheckPlain()
 	return npy.Header{DType: dt.Base(), Shape: append(c.Ints("shape"), dt.Shape()...), Fortran: c.OrderLetter('C') == 'F'}
 }
 
@@ -124,6 +125,7 @@ func openMapping(c *core.Call, path string, locate func(f *os.File, size int) (h
 		fault.Raise(fault.IO, "only a regular file can be mapped")
 	}
 	h, offset := locate(f, size)
+	h.CheckPlain()
 	strides := make([]int, len(h.Shape))
 	h.Order().Fill(strides, h.Shape, h.DType.ItemSize())
 	region, memory := mmap.Map(f, offset, h.Bytes(), access)

@@ -60,7 +60,7 @@ func decodeRaw(c *core.Call, in source) *core.Array {
 		}
 		return delimited.FromFile(c, in, dt, count)
 	}
-	if dt.ItemSize() == 0 {
+	if (npy.Header{DType: dt}).CheckPlain(); dt.ItemSize() == 0 {
 		c.Fail(fault.Value, "the dtype's elements have no bytes")
 	}
 	if count < 0 {

@@ -32,7 +32,9 @@ func RStrip(a any, opts ...np.Option) *np.Array { return strip("rstrip", a, opts
 
 func strip(name string, a any, opts []np.Option, left, right bool) *np.Array {
 	c := begin(name, a, opts, "chars")
-	unwanted := func(r *row, ch rune, trailing bool) bool { return r.IsSpace(ch) || trailing && ch == 0 }
+	unwanted := func(r *row, ch rune, trailing bool) bool {
+		return r.IsSpace(ch) || trailing && ch == 0 && c.dt.IsText()
+	}
 	if c.Has("chars") {
 		c.withText(c.Any("chars"))
 		unwanted = func(r *row, ch rune, _ bool) bool {

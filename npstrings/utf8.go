@@ -46,7 +46,7 @@ func Decode(a any, opts ...np.Option) *np.Array {
 }
 
 func (c *call) expect(kind dtype.Kind) {
-	if c.dt.Kind() != kind {
+	if c.dt.Kind() != kind && (kind != dtype.KindStr || !c.dt.HasObject()) {
 		c.Fail(fault.Type, "expected text of kind '%v', not %v", kind, c.dt)
 	}
 }

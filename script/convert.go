@@ -81,21 +81,9 @@ func lend(r *value.Run, array *np.Array, writable bool) *np.Array {
 // lendObjects returns a read-only copy of the caller's array, with each object converted.
 func lendObjects(r *value.Run, array *np.Array) *np.Array {
 	copied := array.Copy(bind.Env(r))
-	eachObject(copied, func(slot *any) { *slot = adopt(r, "object", *slot, false) })
+	element.EachObject((*core.Array)(copied), func(slot *any) { *slot = adopt(r, "object", *slot, false) })
 	(*core.Array)(copied).Mark(core.ReadOnly | core.Locked)
 	return copied
-}
-
-// eachObject visits the objects in an array, or in the fields of its records.
-func eachObject(a *np.Array, visit func(slot *any)) {
-	for _, name := range a.DType().Names() {
-		eachObject(a.Field(name), visit)
-	}
-	if h := (*core.Array)(a); a.DType() == dtype.Object {
-		for offset := range h.Strided().Offsets {
-			visit(h.Object(h.At(offset)))
-		}
-	}
 }
 
 // An exporter converts a script's values for the caller. Containers that the script
@@ -160,7 +148,7 @@ func (e *exporter) export(v any) (any, bool) {
 // objects returns a copy of an array, with each object converted.
 func (e *exporter) objects(a *np.Array) (any, bool) {
 	copied, all := a.Copy(bind.Env(e.r)), true
-	eachObject(copied, func(slot *any) {
+	element.EachObject((*core.Array)(copied), func(slot *any) {
 		if all {
 			*slot, all = e.export(*slot)
 		}

@@ -71,3 +71,29 @@ func FromFormat(format any) dtype.DType {
 	}
 	return parser{padding: true, parts: new(int)}.parse(format)
 }
+
+// AlignedStruct is the bit of [Flags] for a record that is padded like a C struct.
+const AlignedStruct = 0x80
+
+// Flags returns NumPy's dtype.flags, which its pickles hold.
+func Flags(dt dtype.DType) (flags int) {
+	const needsZeros, needsPython, ofObjects, ofStrings, inherited = 8, 0x10, 63, 107, 27
+	switch {
+	case dt == dtype.Object:
+		return ofObjects
+	case dt.Kind() == dtype.KindString:
+		return ofStrings
+	case dt.Kind() == dtype.KindStr:
+		return needsZeros
+	case dt.IsSubarray():
+		return Flags(dt.Base())
+	case dt.IsAlignedStruct():
+		flags = AlignedStruct | needsPython
+	case dt.IsRecord():
+		flags = needsPython
+	}
+	for _, f := range dt.Fields() {
+		flags |= Flags(f.Type) & inherited
+	}
+	return flags
+}

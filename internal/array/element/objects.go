@@ -62,6 +62,18 @@ func CopyObjects(env *core.Env, dst, src *core.Array) {
 	})
 }
 
+// EachObject visits the objects in an array, or in the fields of its records.
+func EachObject(a *core.Array, visit func(slot *any)) {
+	for _, f := range a.DType().Fields() {
+		EachObject(Field(a, f), visit)
+	}
+	if a.DType() == dtype.Object {
+		for offset := range a.Strided().Offsets {
+			visit(a.Object(a.At(offset)))
+		}
+	}
+}
+
 // Into returns a reader whose Store can write the objects and strings of a.
 func (r Reader) Into(a *core.Array) Reader {
 	r.into = a

@@ -44,7 +44,13 @@ func ToFile(c *core.Call, w io.Writer, a *core.Array) {
 	if dt.IsNumeric() {
 		repr = str
 	}
-	printer, before := f.verbs[0].printer(dt, str, repr), f.verbs[0].before
+	var printer Printer
+	if a = inPlace(c.Env, a); dt.HasObject() {
+		printer = f.verbs[0].objectPrinter(c.Env, a, dt)
+	} else {
+		printer = f.verbs[0].printer(dt, str, repr)
+	}
+	before := f.verbs[0].before
 	between := separator + before
 	Write(c.Env, w, a, func(text []byte, p unsafe.Pointer) []byte {
 		text = append(printer(append(text, before...), p), f.end...)

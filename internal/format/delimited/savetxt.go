@@ -24,6 +24,7 @@ func SaveTxt(c *core.Call, w io.Writer, a *core.Array) {
 	if a.NDim() != 1 && a.NDim() != 2 {
 		failKeyword(c, "expected a 1-d or 2-d array, not one of %d axes", a.NDim())
 	}
+	a = inPlace(c.Env, a)
 	parts, perRow := []Leaf{{Type: a.DType()}}, 1
 	isComplex := a.DType().Kind() == dtype.KindComplex
 	if a.NDim() == 2 {
@@ -44,7 +45,7 @@ func SaveTxt(c *core.Call, w io.Writer, a *core.Array) {
 	Encoded(c, w, func(w io.Writer) {
 		writeComment(c, w, "header", newline)
 		if a.Size() > 0 {
-			Write(c.Env, w, a, rowPrinter(f, parts, perRow, isComplex))
+			Write(c.Env, w, a, rowPrinter(c.Env, a, f, parts, perRow, isComplex))
 		}
 		for i := 0; perRow == 0 && i < a.Shape()[0]; i++ {
 			c.Env.Poll()
@@ -92,14 +93,17 @@ func writeComment(c *core.Call, w io.Writer, key, newline string) {
 }
 
 // rowPrinter prints the elements of rows in turn. Each is made of parts, which take a verb each.
-func rowPrinter(f format, parts []Leaf, perRow int, isComplex bool) Printer {
+func rowPrinter(env *core.Env, a *core.Array, f format, parts []Leaf, perRow int, isComplex bool) Printer {
 	if len(f.verbs) != perRow*len(parts) {
 		fault.Raise(fault.Type, "fmt has %d formats for the %d values of a row", len(f.verbs), perRow*len(parts))
 	}
 	printers := make([]Printer, len(f.verbs))
 	for i, v := range f.verbs {
-		dt := parts[i%len(parts)].Type
-		printers[i] = v.printer(dt, Str(dt), scalarPrinter(dt, (*arrayprint.Printer).ScalarRepr))
+		if dt := parts[i%len(parts)].Type; dt.HasObject() {
+			printers[i] = v.objectPrinter(env, a, dt)
+		} else {
+			printers[i] = v.printer(dt, Str(dt), scalarPrinter(dt, (*arrayprint.Printer).ScalarRepr))
+		}
 	}
 	next := 0
 	return func(text []byte, p unsafe.Pointer) []byte {

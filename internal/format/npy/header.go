@@ -7,7 +7,6 @@ import (
 	"encoding/binary"
 	"io"
 	"math"
-	"regexp"
 	"strconv"
 	"strings"
 	"unicode/utf8"
@@ -108,8 +107,6 @@ func IsZip(start []byte) bool {
 	return bytes.HasPrefix(start, []byte("PK\x03\x04")) || bytes.HasPrefix(start, []byte("PK\x05\x06"))
 }
 
-const noPickles = "pickles are never loaded, as they can run any code; save it from NumPy with a numeric, text or record dtype"
-
 func readVersion(r io.Reader) byte {
 	start := fault.Must(io.ReadAll(io.LimitReader(r, int64(len(Magic)+2))))
 	switch {
@@ -118,7 +115,7 @@ func readVersion(r io.Reader) byte {
 	case IsZip(start):
 		fault.Raise(fault.Format, "this is an .npz archive, not a single .npy array")
 	case start[0] == 0x80:
-		fault.Raise(fault.Format, "this is a pickle, not an .npy file: "+noPickles)
+		fault.Raise(fault.Format, "this is a pickle, not an .npy file; only np.load with allow_pickle=True reads those")
 	case !bytes.HasPrefix(start, []byte(Magic)):
 		fault.Raise(fault.Format, "not an .npy file: it starts with %q, not %q", start, Magic)
 	case len(start) < len(Magic)+2:
@@ -157,9 +154,6 @@ func parseHeader(text string) (h Header) {
 		fault.Raise(fault.Format, "the header's 'shape' is not a tuple of lengths")
 	}
 	dt, err := parseDescr(entries["descr"])
-	if err != nil && regexp.MustCompile(`'[|<>=]?O\d*'`).MatchString(literalText(entries["descr"])) {
-		fault.Raise(fault.Format, "the array holds Python objects, which are pickled: "+noPickles)
-	}
 	if err != nil {
 		fault.Raise(fault.Format, "the header's 'descr' is not a usable dtype: %v", err)
 	}

@@ -23,11 +23,7 @@ const (
 // Read reads one array from a stream, and nothing after it. size is the most bytes
 // that the stream holds, or -1 if that is not known.
 func Read(env *core.Env, r io.Reader, size, headerLimit int) *core.Array {
-	h, start := ReadHeader(r, headerLimit)
-	if size >= 0 {
-		h.CheckFits(size - start)
-	}
-	return h.Read(env, r)
+	return ReadWith(env, r, size, headerLimit, nil)
 }
 
 // ReadAt reads the array that starts a file of the given size.
@@ -39,13 +35,14 @@ func ReadAt(env *core.Env, r io.ReaderAt, size, headerLimit int) *core.Array {
 
 // CheckFits fails unless the elements fit in so many bytes.
 func (h Header) CheckFits(available int) {
-	if h.Bytes() > available {
+	if h.CheckPlain(); h.Bytes() > available {
 		fault.Raise(fault.Format, "the file is truncated: its header promises %d bytes of data, but only %d follow", h.Bytes(), available)
 	}
 }
 
 // ReadAt reads elements that are known to lie at offset, on several threads.
 func (h Header) ReadAt(env *core.Env, r io.ReaderAt, offset int) *core.Array {
+	h.CheckPlain()
 	a := core.Uninitialised(env, h.DType, h.Shape, h.Order())
 	memory := core.Elements[byte](a)
 	parallel.For(env, arith.CeilDiv(len(memory), chunkSize), chunkSize*readNanosPerByte, func(lo, hi int) {
@@ -57,7 +54,10 @@ func (h Header) ReadAt(env *core.Env, r io.ReaderAt, offset int) *core.Array {
 
 // Read reads the elements from a stream. Memory grows in steps as they arrive, since
 // the header may be lying.
-func (h Header) Read(env *core.Env, r io.Reader) *core.Array { return h.readStart(env, r, h) }
+func (h Header) Read(env *core.Env, r io.Reader) *core.Array {
+	h.CheckPlain()
+	return h.readStart(env, r, h)
+}
 
 // readStart reads as many of h's first bytes as fill an array described by part.
 func (h Header) readStart(env *core.Env, r io.Reader, part Header) *core.Array {

@@ -12,6 +12,7 @@ import (
 
 // Write writes a as NumPy's save does.
 func Write(env *core.Env, w io.Writer, a *core.Array) {
+	checkWritable(a.DType())
 	a = kernel.Value(env, a)
 	h := Header{a.DType(), a.Shape(), a.Is(core.FContiguous) && !a.Is(core.CContiguous)}
 	fault.Must(w.Write(h.Encode()))
@@ -23,7 +24,7 @@ func Write(env *core.Env, w io.Writer, a *core.Array) {
 
 // WriteElements writes the elements of a in C order, as dt.
 func WriteElements(env *core.Env, w io.Writer, a *core.Array, dt dtype.DType) {
-	if dt.ItemSize() > 0 {
+	if checkWritable(a.DType()); dt.ItemSize() > 0 {
 		Chunks(env, a, dt, func(chunk *core.Array) { fault.Must(w.Write(core.Elements[byte](chunk))) })
 	}
 }

@@ -25,6 +25,8 @@ type Reader struct {
 	names       []string
 	members     map[string]*zip.File
 	headerLimit int
+
+	Pickler npy.Pickler // for members that hold objects, which are refused if it is nil
 }
 
 // NewReader reads the directory of an archive.
@@ -102,7 +104,7 @@ func (z *Reader) Load(env *core.Env, name string) *core.Array {
 	f := z.find(name)
 	r := open(f)
 	defer files.Release(r)
-	a := npy.Read(env, r, int(min(f.UncompressedSize64, math.MaxInt)), z.headerLimit)
+	a := npy.ReadWith(env, r, int(min(f.UncompressedSize64, math.MaxInt)), z.headerLimit, z.Pickler)
 	// The checksum is compared at the member's end, which padding may put a little later.
 	const mostPadding = 1 << 16
 	if fault.Must(io.Copy(io.Discard, io.LimitReader(r, mostPadding))) == mostPadding {

@@ -72,8 +72,8 @@ func zip64Extra(numbers ...uint64) []byte {
 	return record(uint16(1), uint16(8*len(numbers)), numbers)
 }
 
-// Write writes an archive of the arrays, under the given names.
-func Write(env *core.Env, w io.Writer, names []string, arrays []*core.Array, compressed bool) {
+// Write writes an archive of the arrays, under the given names. Without a pickler, it refuses objects.
+func Write(env *core.Env, w io.Writer, names []string, arrays []*core.Array, compressed bool, p npy.Pickler) {
 	for _, name := range names {
 		// Other programs unpack members as files. They drop a leading slash, which a path as a key often has.
 		if !fs.ValidPath(path.Clean(strings.TrimLeft(strings.ReplaceAll(name, `\`, "/"), "/")+suffix)) || strings.ContainsRune(name, 0) || len(name+suffix) > math.MaxUint16 {
@@ -87,30 +87,54 @@ func Write(env *core.Env, w io.Writer, names []string, arrays []*core.Array, com
 		if utf8.RuneCountInString(name) < len(name) {
 			e.flags = nameIsUTF8
 		}
-		if compressed {
-			e.deflate(env, out, arrays[i])
+		if content := contentOf(env, arrays[i], p); compressed {
+			e.deflate(out, content)
 		} else {
-			e.store(env, out, arrays[i])
+			e.store(out, content)
 		}
 		directory = append(directory, e.directoryRecord()...)
 	}
 	fault.Must(w.Write(append(directory, endRecords(uint64(len(names)), out.size, uint64(len(directory)))...)))
 }
 
-func (e *entry) store(env *core.Env, out *tally, a *core.Array) {
-	trial := &tally{Writer: io.Discard, summed: true}
-	npy.Write(env, trial, a)
-	e.crc, e.size, e.packed = trial.crc, trial.size, trial.size
-	fault.Must(out.Write(e.localRecord()))
-	npy.Write(env, out, a)
+// contentOf returns what writes a's .npy file, with the same bytes each time.
+func contentOf(env *core.Env, a *core.Array, p npy.Pickler) func(w io.Writer) {
+	if !a.DType().HasObject() {
+		return func(w io.Writer) { npy.Write(env, w, a) }
+	}
+	pickled := &spool{env: env} // as pickling may run a script's code
+	npy.WriteWith(env, pickled, a, p)
+	return func(w io.Writer) { fault.Must(w.Write(pickled.data)) }
 }
 
-func (e *entry) deflate(env *core.Env, out *tally, a *core.Array) {
+// A spool keeps what is written to it, within the memory limit.
+type spool struct {
+	env  *core.Env
+	data []byte
+}
+
+func (s *spool) Write(p []byte) (int, error) {
+	if len(p) > cap(s.data)-len(s.data) {
+		s.data = core.Grow(s.env, s.data, 2*len(s.data)+len(p))
+	}
+	s.data = append(s.data, p...)
+	return len(p), nil
+}
+
+func (e *entry) store(out *tally, content func(w io.Writer)) {
+	trial := &tally{Writer: io.Discard, summed: true}
+	content(trial)
+	e.crc, e.size, e.packed = trial.crc, trial.size, trial.size
+	fault.Must(out.Write(e.localRecord()))
+	content(out)
+}
+
+func (e *entry) deflate(out *tally, content func(w io.Writer)) {
 	e.flags, e.method = e.flags|sizesFollow, deflated
 	fault.Must(out.Write(e.localRecord()))
 	start, packer := out.size, fault.Must(flate.NewWriter(out, flate.DefaultCompression))
 	plain := &tally{Writer: packer, summed: true}
-	npy.Write(env, plain, a)
+	content(plain)
 	fault.Check(packer.Close())
 	e.crc, e.size, e.packed = plain.crc, plain.size, out.size-start
 	fault.Must(out.Write(record("PK\x07\x08", e.crc, e.packed, e.size)))

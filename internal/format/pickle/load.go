@@ -33,6 +33,8 @@ type Builder interface {
 	Scalar(a *np.Array) any
 	// Bytes returns the content of a bytearray.
 	Bytes(x any) []byte
+	// Items returns the items of a list, or nil for any other value.
+	Items(x any) []any
 	// Container returns a new list, dict or set, or a frozenset of the items.
 	Container(kind Kind, items []any) any
 	// Add puts items in a container or an object. For a Dict they are keys and values in turn.

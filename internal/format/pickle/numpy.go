@@ -9,6 +9,7 @@ import (
 
 	"github.com/numjit/numjit/dtype"
 	"github.com/numjit/numjit/internal/array/core"
+	"github.com/numjit/numjit/internal/array/dtypespec"
 	"github.com/numjit/numjit/internal/array/layout"
 	"github.com/numjit/numjit/internal/base/arith"
 	"github.com/numjit/numjit/internal/base/fault"
@@ -19,9 +20,12 @@ import (
 // A maker is one of the functions that NumPy's pickles name, which the machine stands in for.
 type maker struct{ module, name string }
 
+const stringMaker = "_convert_to_stringdtype_kwargs"
+
 func (m *machine) global(module, name string) any {
 	switch strings.Replace(module, "numpy.core", "numpy._core", 1) + " " + name {
-	case "numpy dtype", "numpy._core.multiarray _reconstruct", "numpy._core.multiarray scalar", "numpy._core.numeric _frombuffer", "_codecs encode":
+	case "numpy dtype", "numpy._core.multiarray _reconstruct", "numpy._core.multiarray scalar", "numpy._core.numeric _frombuffer", "_codecs encode",
+		"numpy._core._internal " + stringMaker:
 		return maker{module, name}
 	}
 	return m.build.Global(module, name)
@@ -52,13 +56,23 @@ func (m *machine) call(f any, args core.Tuple) any {
 	if !ok {
 		return m.build.Call(m.complete(f), args)
 	}
+	given := len(args)
 	args = append(slices.Clip(args), make([]any, 5)...)
 	switch own.name {
+	case stringMaker:
+		dt := dtype.String.WithCoerce(args[0] != false && args[0] != 0)
+		if given > 1 {
+			return dt.WithNA(args[1])
+		}
+		return dt
 	case "encode": // how protocols below 3 spell bytes
 		return core.Bytes(m.rawBytes(args[0]))
 	case "dtype":
 		return &pending{code: cmp.Or(textOf(args[0]), "nothing")}
 	case "scalar":
+		if a, ok := args[1].(*np.Array); ok && a.NDim() == 0 { // a record that holds objects
+			return m.build.Scalar(a)
+		}
 		return m.build.Scalar(m.array(args[0], core.Tuple{}, false, args[1]))
 	case "_frombuffer":
 		a := m.array(args[1], args[2], args[3] == "F", args[0])
@@ -93,17 +107,22 @@ func textOf(x any) string {
 
 // rawBytes takes bytes, a bytearray, or text with a character for each byte.
 func (m *machine) rawBytes(x any) string {
-	switch x := x.(type) {
-	case core.Bytes:
-		return string(x)
-	case string:
-		data := make([]byte, 0, len(x))
-		for _, c := range x {
-			data = append(data, byte(c))
-		}
-		return string(data)
+	switch x.(type) {
+	case core.Bytes, string:
+		return latinBytes(x)
 	}
 	return string(m.build.Bytes(x))
+}
+
+func latinBytes(x any) string {
+	if b, ok := x.(core.Bytes); ok {
+		return string(b)
+	}
+	var data []byte
+	for _, c := range as[string](x, "bytes") {
+		data = append(data, byte(c))
+	}
+	return string(data)
 }
 
 func integers(x any) []int {
@@ -116,6 +135,9 @@ func integers(x any) []int {
 
 func (m *machine) array(dt, shape any, fortran bool, data any) *np.Array {
 	h := npy.Header{DType: as[dtype.DType](dt, "a dtype"), Shape: integers(shape), Fortran: fortran}
+	if h.DType.HasObject() {
+		return m.objects(h, m.build.Items(data))
+	}
 	raw := m.rawBytes(data)
 	if h.DType.IsSubarray() || h.Bytes() != len(raw) {
 		malformed("the pickle has %d bytes for an array of shape %s and dtype %v", len(raw), layout.Format(h.Shape), h.DType)
@@ -123,16 +145,30 @@ func (m *machine) array(dt, shape any, fortran bool, data any) *np.Array {
 	return (*np.Array)(h.ReadAt(m.env, strings.NewReader(raw), 0))
 }
 
+// objects returns the array of items, which are in C order whatever its layout.
+func (m *machine) objects(h npy.Header, items []any) *np.Array {
+	if h.DType.IsSubarray() || layout.Bytes(h.Shape, 1) != len(items) {
+		malformed("the pickle has %d items for an array of shape %s and dtype %v", len(items), layout.Format(h.Shape), h.DType)
+	}
+	env := np.Option(core.WithEnv(m.env))
+	var a *np.Array
+	if h.DType == dtype.Object {
+		a = np.Wrap(items).Copy(env)
+	} else {
+		a = np.FromIter(slices.Values(items), np.WithDType(h.DType), env)
+	}
+	if h.Fortran {
+		return a.Reshape(h.Shape...).Copy(np.WithOrder("F"))
+	}
+	return a.Reshape(h.Shape...).Copy()
+}
+
 // A Mapping is a Builder's dict, in which a record's fields are found.
 type Mapping interface{ All() iter.Seq2[any, any] }
-
-const alignedStruct = 0x80
 
 // dtypeOf reads a state: version, byte order, subarray, names, fields, size, alignment, flags, metadata.
 func dtypeOf(code string, state core.Tuple) dtype.DType {
 	switch {
-	case strings.HasPrefix(code, "O"):
-		fault.Raise(fault.Format, "refused an array of Python objects, as the object dtype is not supported")
 	case state[2] != nil:
 		sub := append(slices.Clip(as[core.Tuple](state[2], "a subarray")), nil, nil)
 		return dtype.Subarray(as[dtype.DType](sub[0], "a dtype"), integers(sub[1])...)
@@ -163,19 +199,35 @@ func recordOf(state core.Tuple) dtype.DType {
 		title, _ := parts[2].(string)
 		fields = append(fields, dtype.Field{Name: textOf(name), Type: as[dtype.DType](parts[0], "a dtype"), Offset: as[int](parts[1], "an offset"), Title: title})
 	}
-	if flags, _ := state[7].(int); flags&alignedStruct != 0 {
+	if flags, _ := state[7].(int); flags&dtypespec.AlignedStruct != 0 {
 		return dtype.AlignedRecordAt(as[int](state[5], "a size"), fields...)
 	}
 	return dtype.RecordAt(as[int](state[5], "a size"), fields...)
 }
 
-// Array writes a as NumPy does.
-func (w *Writer) Array(a *np.Array) {
+// Array writes a as NumPy does. It leaves each object in it to item.
+func (w *Writer) Array(a *np.Array, item func(x any)) {
 	header := (*core.Array)(a)
 	fortran := header.Is(core.FContiguous) && !header.Is(core.CContiguous)
 	w.Global("numpy._core.multiarray", "_reconstruct")
 	w.Value(core.Tuple{maker{"numpy", "ndarray"}, core.Tuple{0}, core.Bytes("b")})
 	w.Reduce()
+	if a.DType().HasObject() {
+		a = a.Copy() // which item cannot change
+		w.Tuple(5, func() {
+			for _, x := range []any{1, tupleOf(a.Shape()), a.DType(), fortran} {
+				w.Value(x)
+			}
+			w.Container(List)
+			w.Add(List, func() {
+				for _, x := range a.Reshape(-1).ToList().([]any) {
+					item(x)
+				}
+			})
+		})
+		w.SetState()
+		return
+	}
 	elements := a
 	if fortran {
 		elements = a.T()
@@ -185,9 +237,15 @@ func (w *Writer) Array(a *np.Array) {
 }
 
 // Scalar writes the element of a 0-d array.
-func (w *Writer) Scalar(a *np.Array) {
+func (w *Writer) Scalar(a *np.Array, item func(x any)) {
 	w.Global("numpy._core.multiarray", "scalar")
-	w.Value(core.Tuple{a.DType(), (*core.Array)(a)})
+	w.Tuple(2, func() {
+		if w.Value(a.DType()); a.DType().HasObject() {
+			w.Array(a, item)
+		} else {
+			w.elements((*core.Array)(a))
+		}
+	})
 	w.Reduce()
 }
 
@@ -233,12 +291,22 @@ func (w *Writer) fields(fields fieldsOf) {
 }
 
 func (w *Writer) dtype(dt dtype.DType) {
+	if dt.Kind() == dtype.KindString {
+		args := core.Tuple{arith.OneIf(dt.Coerces())}
+		if na, ok := dt.NA(); ok {
+			args = append(args, na)
+		}
+		w.Global("numpy._core._internal", stringMaker)
+		w.Value(args)
+		w.Reduce()
+		return
+	}
 	spelling := dt.TypeStr()
 	if !dt.IsRecord() && !dt.IsSubarray() && !roundTrips(dt) {
 		fault.Raise(fault.Type, "cannot pickle the dtype %v, which NumPy itself lacks", dt)
 	}
 	code, _, _ := strings.Cut(spelling[1:], "[")
-	state := core.Tuple{3, spelling[:1], nil, nil, nil, -1, -1, 0}
+	state := core.Tuple{3, spelling[:1], nil, nil, nil, -1, -1, dtypespec.Flags(dt)}
 	if dt.IsText() || dt.Kind() == dtype.KindVoid {
 		state[5], state[6] = dt.ItemSize(), dt.Alignment()
 	}
@@ -246,15 +314,13 @@ func (w *Writer) dtype(dt dtype.DType) {
 	case dt.IsSubarray():
 		state[2] = core.Tuple{dt.Base(), tupleOf(dt.Shape())}
 	case dt.IsRecord():
-		const needsPython = 0x10
-		state[3], state[4], state[7] = tupleOf(dt.Names()), fieldsOf(dt.Fields()), needsPython|alignedStruct*arith.OneIf(dt.IsAlignedStruct())
+		state[3], state[4] = tupleOf(dt.Names()), fieldsOf(dt.Fields())
 	case dt.IsTime():
 		unit, count := dt.Unit()
 		state = append(state, core.Tuple{nil, core.Tuple{core.Bytes(unit.String()), count, 1, 1}})
 		state[0] = 4
-	case dt.Kind() == dtype.KindStr:
-		const needsZeros = 8
-		state[7] = needsZeros
+	case dt == dtype.Object:
+		code = "O8"
 	}
 	w.Global("numpy", "dtype")
 	w.Value(core.Tuple{code, false, true})

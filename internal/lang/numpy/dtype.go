@@ -232,6 +232,7 @@ func dtypeProperties() []row {
 		{"name", dtype.DType.Name},
 		{"str", dtype.DType.TypeStr},
 		{"num", numpyNum},
+		{"flags", dtypespec.Flags},
 		{"itemsize", dtype.DType.ItemSize},
 		{"alignment", dtype.DType.Alignment},
 		{"isnative", dtype.DType.IsNative},

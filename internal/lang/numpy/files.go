@@ -1,6 +1,7 @@
 package numpy
 
 import (
+	"bufio"
 	"bytes"
 	"io"
 	"os"
@@ -11,10 +12,12 @@ import (
 	"github.com/numjit/numjit/internal/array/core"
 	"github.com/numjit/numjit/internal/base/fault"
 	"github.com/numjit/numjit/internal/base/files"
+	"github.com/numjit/numjit/internal/engine/npcall"
 	"github.com/numjit/numjit/internal/format/npy"
 	"github.com/numjit/numjit/internal/format/npz"
 	"github.com/numjit/numjit/internal/lang/bind"
 	"github.com/numjit/numjit/internal/lang/stdlib/pyio"
+	"github.com/numjit/numjit/internal/lang/stdlib/pyobjects"
 	"github.com/numjit/numjit/internal/lang/value"
 	"github.com/numjit/numjit/np"
 	"github.com/numjit/numjit/npio"
@@ -24,11 +27,12 @@ func defineFiles() {
 	bind.Functions(numpy, func() []row {
 		return []row{
 			{"load(file, mmap_mode=None, allow_pickle=False, fix_imports=True, encoding='ASCII', *, max_header_size=None) -> array", loadFile},
-			{"save(file, arr, allow_pickle=True)", func(r *value.Run, file raw, a any, _ raw) error {
+			{"save(file, arr, allow_pickle=True)", func(r *value.Run, file raw, a any, allowPickle bool) error {
+				pickles := withPickler(r, allowPickle, nil)
 				if !pyio.IsPath(r, file) {
-					return npio.Write(pyio.BinaryOf(r, file), a, env(r))
+					return npio.Write(pyio.BinaryOf(r, file), a, env(r), pickles)
 				}
-				return npio.Save(withSuffix(pyio.Path(r, file), ".npy"), a, pyio.Granted(r)...)
+				return npio.Save(withSuffix(pyio.Path(r, file), ".npy"), a, pyio.Granted(r, pickles)...)
 			}},
 			{"savez(file, *args, **kwds)", saveArchive("savez", false)},
 			{"savez_compressed(file, *args, **kwds)", saveArchive("savez_compressed", true)},
@@ -55,27 +59,77 @@ func defineFiles() {
 
 func withSuffix(path, suffix string) string { return strings.TrimSuffix(path, suffix) + suffix }
 
-func loadFile(r *value.Run, file, mode, _, _, _ raw, opts ...np.Option) (any, error) {
+// A scriptPickler is the npy.Pickler of a run, which goes through its module pickle.
+type scriptPickler struct {
+	r        *value.Run
+	encoding any
+}
+
+func (p scriptPickler) Dump(_ *core.Env, w io.Writer, a *core.Array) {
+	data := bind.Send(p.r, p.r.Import("pickle"), "dumps", (*np.Array)(a), 4)
+	fault.Must(w.Write(value.BytesLike(p.r, data)))
+}
+
+func (p scriptPickler) Load(_ *core.Env, in io.Reader) *core.Array {
+	a, ok := p.load(in).(*np.Array)
+	if !ok {
+		value.Raise(value.ValueError, "the file's pickle holds no array")
+	}
+	return header(a)
+}
+
+func (p scriptPickler) load(in io.Reader) any {
+	return pyobjects.Unpickle(p.r, in, value.String(p.r, p.encoding))
+}
+
+func pickler(r *value.Run, allowed bool, encoding any) npy.Pickler {
+	if !allowed {
+		return nil
+	}
+	return scriptPickler{r, encoding}
+}
+
+func withPickler(r *value.Run, allowed bool, encoding any) np.Option {
+	return npcall.Keyword("allow_pickle", pickler(r, allowed, encoding))
+}
+
+// isPickle reports whether a file that starts so can only be a pickle.
+func isPickle(start []byte) bool {
+	return len(start) > 0 && !npy.IsZip(start) && start[0] != npy.Magic[0]
+}
+
+func loadFile(r *value.Run, file, mode raw, allowPickle bool, _, encoding raw, opts ...np.Option) (any, error) {
+	if !slices.Contains([]string{"ASCII", "latin1", "bytes"}, value.String(r, encoding)) {
+		value.Raise(value.ValueError, "encoding must be 'ASCII', 'latin1', or 'bytes'")
+	}
+	opts = append(slices.Clip(opts), withPickler(r, allowPickle, encoding))
 	if !pyio.IsPath(r, file) {
 		if mode != nil {
 			value.Raise(value.ValueError, "load: mmap_mode needs a path, not an open file")
 		}
-		return loadStream(pyio.BinaryOf(r, file), opts)
+		in := pyio.BinaryOf(r, file)
+		if allowPickle && isPickle(in.Peek(4)) {
+			return scriptPickler{r, encoding}.load(in), nil
+		}
+		return loadStream(in, opts)
 	}
 	path := pyio.Path(r, file)
 	opts = pyio.Granted(r, opts...)
-	var a *np.Array
-	var isZip bool
+	var loaded any
+	var isZip, done bool
 	files.Of(pyio.GrantedCall(r, "load")).Read(path, func(f *os.File, size int) {
 		if size < 0 { // a pipe can be opened only once
-			a = (*np.Array)(npy.Read(r.Env, f, -1, npy.MaxHeaderSize))
+			loaded, done = (*np.Array)(npy.ReadWith(r.Env, f, -1, npy.MaxHeaderSize, pickler(r, allowPickle, encoding))), true
 			return
 		}
-		isZip = npy.IsZip(fault.Must(io.ReadAll(io.LimitReader(f, 4))))
+		start := fault.Must(io.ReadAll(io.LimitReader(f, 4)))
+		if isZip = npy.IsZip(start); allowPickle && isPickle(start) {
+			loaded, done = scriptPickler{r, encoding}.load(bufio.NewReader(io.NewSectionReader(f, 0, int64(size)))), true
+		}
 	})
 	switch {
-	case a != nil:
-		return a, nil
+	case done:
+		return loaded, nil
 	case isZip:
 		archive, err := npio.OpenNPZ(path, opts...)
 		return &npzFile{archive: archive, path: path}, err
@@ -101,6 +155,7 @@ func loadStream(in *pyio.Binary, opts []np.Option) (any, error) {
 func saveArchive(name string, compressed bool) value.Func {
 	return func(r *value.Run, args []any, kw []value.Keyword) any {
 		value.ForceAll(r, args)
+		allowPickle := !slices.ContainsFunc(kw, func(k value.Keyword) bool { return k.Name == "allow_pickle" && !value.Truth(r, k.Value) })
 		kw = slices.DeleteFunc(slices.Clone(kw), func(k value.Keyword) bool { return k.Name == "allow_pickle" })
 		if i := slices.IndexFunc(kw, func(k value.Keyword) bool { return k.Name == "file" }); i >= 0 && len(args) == 0 {
 			args = []any{kw[i].Value}
@@ -119,7 +174,7 @@ func saveArchive(name string, compressed bool) value.Func {
 			}
 			names[i], arrays[i], taken[k.Name] = k.Name, header(toArray(r, value.Force(r, k.Value))), true
 		}
-		write := func(w io.Writer) { npz.Write(r.Env, w, names, arrays, compressed) }
+		write := func(w io.Writer) { npz.Write(r.Env, w, names, arrays, compressed, pickler(r, allowPickle, nil)) }
 		if !pyio.IsPath(r, args[0]) {
 			write(pyio.BinaryOf(r, args[0]))
 			return nil

@@ -38,7 +38,9 @@ func survives(t *testing.T, what string, operands []any, f func()) {
 }
 
 func newRun(t *testing.T) *value.Run {
-	return &value.Run{Env: core.StartRun(t.Context(), 1<<26)}
+	r := &value.Run{Env: core.StartRun(t.Context(), 1<<26)}
+	r.Env.Objects = Objects(r)
+	return r
 }
 
 func TestOperationsRefuseWrongOperandsCleanly(t *testing.T) {

@@ -118,16 +118,19 @@ func sliceText(r *value.Run, a any, bounds ...any) *np.Array {
 
 // interpolate applies Python's % to each pair of elements.
 func interpolate(r *value.Run, formats, values *np.Array) *np.Array {
-	if !formats.DType().IsText() {
+	dt := formats.DType()
+	if dt.IsText() {
+		dt = dt.WithLength(0)
+	} else if dt.Kind() != dtype.KindString {
 		fault.Raise(fault.Type, "string operation on an array of %v", formats.DType())
 	}
 	pair := np.BroadcastArrays(formats, values)
 	r.Reserve(pair[0].Size(), 4*value.ItemSize)
-	texts, items := pair[0].Ravel().AsType(dtype.Str(0)), pair[1].Ravel()
+	texts, items := pair[0].Ravel().AsType(dtype.String), pair[1].Ravel()
 	results := make([]string, texts.Size())
 	for i := range results {
 		r.Tick()
 		results[i] = value.Str(r, value.Binary(r, value.Mod, texts.Index(i).ToList(), value.Tuple{bind.Arrays.Scalar(r, items.Index(i))}))
 	}
-	return np.NewArray(results, bind.Env(r), np.WithDType(formats.DType().WithLength(0))).Reshape(pair[0].Shape()...)
+	return np.NewArray(results, bind.Env(r), np.WithDType(dt)).Reshape(pair[0].Shape()...)
 }

@@ -2,8 +2,10 @@ package pyobjects
 
 import (
 	"errors"
+	"io"
 	"math/big"
 	"reflect"
+	"slices"
 
 	"github.com/numjit/numjit/dtype"
 	"github.com/numjit/numjit/internal/base/fault"
@@ -30,17 +32,26 @@ func Pickle(isLibrary func(module string) bool) value.Members {
 			d.Close()
 			return nil
 		}),
-		value.Def("_load(file, encoding, unpickler)", func(r *value.Run, a []any) (result any) {
-			in, options, b := pyio.Reader(r, a[0]), pickle.Options{Encoding: value.String(r, a[1])}, &builder{r: r, unpickler: a[2]}
-			e := r.Catch(value.ValueError, func() { result = pickle.Load(r.Env, in, b, options) })
-			if e != nil && errors.Is(e, fault.Format) {
-				value.Raise(unpicklingError, "%s", e.Message(r))
-			} else if e != nil {
-				panic(e)
-			}
-			return result
+		value.Def("_load(file, encoding, unpickler)", func(r *value.Run, a []any) any {
+			return load(r, pyio.Reader(r, a[0]), value.String(r, a[1]), a[2])
 		}),
 	)
+}
+
+// Unpickle is pickle.load for a stream of Go's.
+func Unpickle(r *value.Run, in io.Reader, encoding string) any {
+	return load(r, in, encoding, bind.Send(r, r.Import("pickle"), "Unpickler", nil))
+}
+
+func load(r *value.Run, in io.Reader, encoding string, unpickler any) (result any) {
+	b := &builder{r: r, unpickler: unpickler}
+	e := r.Catch(value.ValueError, func() { result = pickle.Load(r.Env, in, b, pickle.Options{Encoding: encoding}) })
+	if e != nil && errors.Is(e, fault.Format) {
+		value.Raise(unpicklingError, "%s", e.Message(r))
+	} else if e != nil {
+		panic(e)
+	}
+	return result
 }
 
 // A builder makes a script's values, and leaves what may be named or called to an Unpickler.
@@ -54,6 +65,11 @@ func (b *builder) ByteArray(data []byte) any { return &value.ByteArray{Data: dat
 func (b *builder) Scalar(a *np.Array) any    { return bind.FromGo(b.r, a) }
 
 func (b *builder) Bytes(x any) []byte { return value.BytesLike(b.r, x) }
+
+func (b *builder) Items(x any) []any {
+	items, _ := value.Items(x)
+	return slices.Clone(items)
+}
 
 func (b *builder) Container(kind pickle.Kind, items []any) any {
 	class := [...]*value.Type{pickle.List: value.ListType, pickle.Dict: value.DictType, pickle.Set: value.SetType, pickle.FrozenSet: value.FrozenSetType}[kind]
@@ -166,7 +182,7 @@ func (d dumper) dump(x any) {
 	case uint:
 		d.Value(value.ToBig(x))
 	case *np.Array:
-		d.Array(v)
+		d.Array(v, d.element(v))
 	case value.Tuple:
 		d.Tuple(len(v), d.each(v))
 	case *value.NamedTuple:
@@ -182,9 +198,18 @@ func (d dumper) dump(x any) {
 			d.object(x)
 			return
 		}
-		d.Scalar(bind.ToArray(d.r, x))
+		a := bind.ToArray(d.r, x)
+		d.Scalar(a, d.element(a))
 	}
 	d.remember(x)
+}
+
+// element returns what writes an element of a, as package np gives it.
+func (d dumper) element(a *np.Array) func(x any) {
+	if !a.DType().IsRecord() {
+		return d.dump
+	}
+	return func(x any) { d.dump(d.r.Env.Objects.Keep(x, a.DType())) }
 }
 
 func (d dumper) container(x any, kind pickle.Kind, items func()) {
