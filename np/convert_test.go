@@ -136,7 +136,7 @@ func TestConversionErrors(t *testing.T) {
 		{np.ErrShape, func() { np.Scalar([]int{1}) }},
 		{np.ErrShape, func() { np.Wrap([]int{1, 2, 3}, 2, 2) }},
 		{np.ErrShape, func() { np.FromSlice([]int{1, 2, 3}, 4) }},
-		{np.ErrType, func() { np.Wrap([]string{"a"}) }},
+		{np.ErrType, func() { np.Wrap([][]int{{1}}) }},
 		{np.ErrType, func() { np.Wrap([]struct{ At time.Time }{{}}) }},
 		{np.ErrCast, func() { np.Values[int](a) }},
 		{np.ErrCast, func() { np.Values[*int](a) }},

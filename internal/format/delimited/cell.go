@@ -12,6 +12,7 @@ import (
 	"github.com/numjit/numjit/internal/array/chrono"
 	"github.com/numjit/numjit/internal/array/core"
 	"github.com/numjit/numjit/internal/array/element"
+	"github.com/numjit/numjit/internal/base/fault"
 	"github.com/numjit/numjit/internal/format/pytext"
 	"github.com/numjit/numjit/np"
 )
@@ -23,6 +24,8 @@ type Parser func(cell string, p unsafe.Pointer) bool
 // ParserFor returns loadtxt's parser for a dtype that is no record.
 func ParserFor(dt dtype.DType) Parser {
 	switch dt.Kind() {
+	case dtype.KindObject, dtype.KindString:
+		fault.Raise(fault.Type, "cannot read cells as %v here; read them as text, and convert with astype", dt)
 	case dtype.KindFloat:
 		return floatParser(dt)
 	case dtype.KindInt, dtype.KindUint:

@@ -24,6 +24,7 @@ type column struct {
 	known bool        // whether it met any other
 	size  sizer
 
+	table *Table
 	dt    dtype.DType // as it is stored
 	parse Parser      // the quick way; mend has the last word on what that refuses
 	blank []byte      // the stored fill, once it has been needed
@@ -99,8 +100,8 @@ func spelled(kind dtype.DType, cell string) (v any, ok bool) {
 	return x, err == nil && (kind.IsInexact() || !math.IsNaN(x))
 }
 
-func (c *column) prepare(dt dtype.DType) {
-	c.dt, c.parse = dt, ParserFor(dt)
+func (c *column) prepare(table *Table, dt dtype.DType) {
+	c.table, c.dt, c.parse = table, dt, table.Parser(dt)
 	if c.kind.IsZero() {
 		c.kind = dt
 	}
@@ -119,11 +120,11 @@ func (c *column) mend(at Error, cell string, p unsafe.Pointer, loose bool) {
 	}
 	switch {
 	case ok:
-		located(at, func() { store(c.dt, p, v) })
+		located(at, func() { c.table.store(c.dt, p, v) })
 	case !c.isMissing(cell) && (!loose || c.convert == nil && !c.kind.IsNumeric()):
 		failCell(at, cell, c.dt, false)
 	case c.blank == nil:
-		located(at, func() { store(c.dt, p, c.filling()) })
+		located(at, func() { c.table.store(c.dt, p, c.filling()) })
 		c.blank = element.Memory(p, c.dt.ItemSize())
 	default:
 		copy(element.Memory(p, c.dt.ItemSize()), c.blank)

@@ -195,7 +195,7 @@ func (g *generator) read(dt dtype.DType) *core.Array {
 		Fail(Error{Line: g.start, Column: len(g.columns) + 1}, "got %d columns, but the dtype has %d fields", len(g.columns), len(table.Leaves))
 	}
 	for i, leaf := range table.Leaves {
-		g.columns[i].prepare(leaf.Type)
+		g.columns[i].prepare(table, leaf.Type)
 	}
 	var plain *plainRows
 	if g.usecols == nil && g.widths == nil && len(table.Leaves) == len(g.columns) && g.splitter.Delimiter != " " &&

@@ -52,7 +52,7 @@ func LoadTxt(c *core.Call, r io.Reader) *core.Array {
 		if table == nil {
 			table = NewTable(c.Env, dt, l.width)
 			for _, leaf := range table.Leaves {
-				parsers = append(parsers, ParserFor(leaf.Type))
+				parsers = append(parsers, table.Parser(leaf.Type))
 			}
 			if l.usecols == nil && !c.Has("converters") && !c.Has("max_rows") {
 				plain = newPlainRows(l.lines, &l.splitter, table)
@@ -63,7 +63,7 @@ func LoadTxt(c *core.Call, r io.Reader) *core.Array {
 			leaf, column := &table.Leaves[i], l.column(i, len(cells))
 			if p := unsafe.Add(row, leaf.Offset); l.converters[i] != nil {
 				at := Error{Line: line, Column: column + 1}
-				l.storeConverted(at, leaf.Type, p, l.convert(at, i, cells[column]))
+				l.storeConverted(table, at, leaf.Type, p, l.convert(at, i, cells[column]))
 			} else if !parse(cells[column], p) {
 				failCell(Error{Line: line, Column: column + 1}, cells[column], leaf.Type, table.rows == 1)
 			}
@@ -183,8 +183,8 @@ func (l *loader) convert(at Error, i int, cell string) any {
 	return v
 }
 
-func (l *loader) storeConverted(at Error, dt dtype.DType, p unsafe.Pointer, v any) {
-	if err := np.Try(func() { store(dt, p, v) }); err != nil {
+func (l *loader) storeConverted(table *Table, at Error, dt dtype.DType, p unsafe.Pointer, v any) {
+	if err := np.Try(func() { table.store(dt, p, v) }); err != nil {
 		Fail(at, "the converter's result is no %v: %v", dt, err)
 	}
 }

@@ -41,3 +41,50 @@ func (v verb) objectPrinter(env *core.Env, a *core.Array, dt dtype.DType) Printe
 		return printer(text, npcall.Header(np.NewArray((*np.Array)(element.Within(a, dt, p)), np.WithDType(number), np.Option(core.WithEnv(env)))).Data())
 	}
 }
+
+// A table's rows are plain bytes. Until Array, an object or a string in them is its number, from 1, among the table's objects.
+
+// Parser is ParserFor for a leaf of t, which may be an object or a string.
+func (t *Table) Parser(dt dtype.DType) Parser {
+	if !dt.HasObject() {
+		return ParserFor(dt)
+	}
+	return func(cell string, p unsafe.Pointer) bool {
+		t.store(dt, p, strings.Clone(cell))
+		return true
+	}
+}
+
+// store is the function of that name for a leaf of t.
+func (t *Table) store(dt dtype.DType, p unsafe.Pointer, v any) {
+	if !dt.HasObject() {
+		store(dt, p, v)
+		return
+	}
+	if a, ok := v.(*np.Array); ok && a.NDim() == 0 {
+		v = a.AsType(dt, np.Option(core.WithEnv(t.env)))
+	} else if s, ok := v.(string); ok {
+		govalue.Of(t.env).Reserve(len(s))
+	}
+	if len(t.objects) == cap(t.objects) {
+		t.objects = append(core.Zeros(t.env, dtype.Object, []int{2*len(t.objects) + 16}, nil).Objects()[:0], t.objects...)
+	}
+	t.objects = append(t.objects, v)
+	element.Store(dtype.Int64, p, len(t.objects))
+}
+
+// resolve gives a, which has the bytes of t's rows, their objects and strings.
+func (t *Table) resolve(a *core.Array) *core.Array {
+	for row := range t.rows {
+		t.env.Poll()
+		for _, leaf := range t.Leaves {
+			if leaf.Type.HasObject() {
+				p := a.At(row*t.rowSize + leaf.Offset)
+				if n := element.Load(dtype.Int64, p).(int); n > 0 {
+					(*np.Array)(element.Within(a, leaf.Type, p)).Set(t.objects[n-1])
+				}
+			}
+		}
+	}
+	return a
+}

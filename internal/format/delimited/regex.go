@@ -33,7 +33,7 @@ func FromRegex(c *core.Call, r io.Reader, pattern *regexp.Regexp, dt dtype.DType
 		for i, leaf := range table.Leaves {
 			group := min(i+1, groups)
 			start, end := max(match[2*group], 0), max(match[2*group+1], 0)
-			if !ParserFor(leaf.Type)(text[start:end], unsafe.Add(row, leaf.Offset)) {
+			if !table.Parser(leaf.Type)(text[start:end], unsafe.Add(row, leaf.Offset)) {
 				Fail(Error{Line: 1 + strings.Count(text[:match[0]], "\n"), Column: i + 1}, "could not convert string %.60q to %v", text[start:end], leaf.Type)
 			}
 		}

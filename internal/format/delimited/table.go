@@ -67,6 +67,7 @@ type Table struct {
 	chunks  [][]byte
 	last    *core.Array // the last chunk
 	room    int         // for rows, in the last chunk
+	objects []any
 }
 
 // NewTable returns a table whose rows are one record of dt, or else so many elements of it.
@@ -128,6 +129,9 @@ func (t *Table) Array() *core.Array {
 	shape := []int{t.rows, len(t.Leaves)}
 	if t.dt.IsRecord() {
 		shape = shape[:1]
+	}
+	if t.dt.HasObject() {
+		return t.resolve(core.Joined(t.env, t.dt, shape, t.chunks))
 	}
 	if len(t.chunks) == 1 && t.rows > 1 && t.room <= t.rows/8 {
 		return t.last.View(t.dt, 0, shape, nil)

@@ -42,7 +42,7 @@ type container struct {
 // All implements Mapping.
 func (c *container) All() iter.Seq2[any, any] {
 	return func(yield func(any, any) bool) {
-		for i := 0; c.isDict && i < len(c.items) && yield(c.items[i], c.items[i+1]); i += 2 {
+		for i := 0; c.isDict && i+1 < len(c.items) && yield(c.items[i], c.items[i+1]); i += 2 {
 		}
 	}
 }

@@ -5,9 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"iter"
 	"math/big"
-	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -21,28 +19,17 @@ import (
 // plain builds Go values, and knows no name but ndarray.
 type plain struct{}
 
-type container struct{ items []any }
-
-func (c *container) All() iter.Seq2[any, any] {
-	return func(yield func(any, any) bool) {
-		for pair := range slices.Chunk(c.items, 2) {
-			if len(pair) < 2 || !yield(pair[0], pair[1]) {
-				return
-			}
-		}
-	}
-}
-
 func refuse() any { panic(fault.New(fault.Format, "refused")) }
 
-func (plain) Int(n *big.Int) any                { return n }
-func (plain) ByteArray(data []byte) any         { return data }
-func (plain) Bytes(x any) []byte                { return as[[]byte](x, "bytes") }
-func (plain) Scalar(a *np.Array) any            { return a }
-func (plain) Container(_ Kind, items []any) any { return &container{items} }
-func (plain) Call(any, core.Tuple) any          { return refuse() }
-func (plain) New(any, core.Tuple, any) any      { return refuse() }
-func (plain) SetState(_, _ any)                 { refuse() }
+func (plain) Int(n *big.Int) any                   { return n }
+func (plain) ByteArray(data []byte) any            { return data }
+func (plain) Bytes(x any) []byte                   { return as[[]byte](x, "bytes") }
+func (plain) Scalar(a *np.Array) any               { return a }
+func (plain) Container(kind Kind, items []any) any { return &container{kind == Dict, items} }
+func (plain) Items(x any) []any                    { return as[*container](x, "a list").items }
+func (plain) Call(any, core.Tuple) any             { return refuse() }
+func (plain) New(any, core.Tuple, any) any         { return refuse() }
+func (plain) SetState(_, _ any)                    { refuse() }
 
 func (plain) Add(_ Kind, to any, items []any) {
 	c := as[*container](to, "a container")
@@ -82,7 +69,7 @@ func arrays() []*np.Array {
 func TestArraysComeBack(t *testing.T) {
 	for protocol := range HighestProtocol + 1 {
 		for _, a := range arrays() {
-			x, err := load(t.Context(), dump(protocol, func(w *Writer) { w.Array(a) }))
+			x, err := load(t.Context(), dump(protocol, func(w *Writer) { w.Array(a, w.Value) }))
 			if b, ok := x.(*np.Array); !ok || b.DType().Repr() != a.DType().Repr() || fmt.Sprint(a.ToList()) != fmt.Sprint(b.ToList()) {
 				t.Errorf("protocol %d, %v: got %v, %v", protocol, a.DType(), x, err)
 			}
@@ -111,8 +98,8 @@ func TestBadPicklesAreRefusedQuickly(t *testing.T) {
 func FuzzLoad(f *testing.F) {
 	for _, a := range arrays() {
 		if a.Size() < 100 {
-			f.Add(dump(2, func(w *Writer) { w.Array(a) }))
-			f.Add(dump(4, func(w *Writer) { w.Array(a) }))
+			f.Add(dump(2, func(w *Writer) { w.Array(a, w.Value) }))
+			f.Add(dump(4, func(w *Writer) { w.Array(a, w.Value) }))
 		}
 	}
 	f.Add([]byte("(lp0\nI01\naL12L\naF1.5\naS'a\\x41'\naV\\u00e9\na(dp1\ng0\nNsa."))

@@ -102,7 +102,7 @@ func loadFile(r *value.Run, file, mode raw, allowPickle bool, _, encoding raw, o
 	if !slices.Contains([]string{"ASCII", "latin1", "bytes"}, value.String(r, encoding)) {
 		value.Raise(value.ValueError, "encoding must be 'ASCII', 'latin1', or 'bytes'")
 	}
-	opts = append(slices.Clip(opts), withPickler(r, allowPickle, encoding))
+	pickles := withPickler(r, allowPickle, encoding)
 	if !pyio.IsPath(r, file) {
 		if mode != nil {
 			value.Raise(value.ValueError, "load: mmap_mode needs a path, not an open file")
@@ -111,7 +111,7 @@ func loadFile(r *value.Run, file, mode raw, allowPickle bool, _, encoding raw, o
 		if allowPickle && isPickle(in.Peek(4)) {
 			return scriptPickler{r, encoding}.load(in), nil
 		}
-		return loadStream(in, opts)
+		return loadStream(in, append(slices.Clip(opts), pickles))
 	}
 	path := pyio.Path(r, file)
 	opts = pyio.Granted(r, opts...)
@@ -131,10 +131,10 @@ func loadFile(r *value.Run, file, mode raw, allowPickle bool, _, encoding raw, o
 	case done:
 		return loaded, nil
 	case isZip:
-		archive, err := npio.OpenNPZ(path, opts...)
+		archive, err := npio.OpenNPZ(path, append(slices.Clip(opts), pickles)...)
 		return &npzFile{archive: archive, path: path}, err
 	case mode == nil:
-		return npio.Load(path, opts...)
+		return npio.Load(path, append(slices.Clip(opts), pickles)...)
 	case mode == "w+" || mode == "write":
 		value.Raise(value.ValueError, "load: mmap_mode 'w+' would erase the file; use 'r+', or np.lib.format.open_memmap for a new one")
 	}

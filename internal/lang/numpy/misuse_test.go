@@ -40,6 +40,7 @@ func survives(t *testing.T, what string, operands []any, f func()) {
 func newRun(t *testing.T) *value.Run {
 	r := &value.Run{Env: core.StartRun(t.Context(), 1<<26)}
 	r.Env.Objects = Objects(r)
+	r.Import = func(name string) any { return value.NewModule(name) }
 	return r
 }
 

@@ -66,7 +66,7 @@ func changedPrintState(r *value.Run, args []any) (s printState) {
 		if !value.Given(args[i]) {
 			continue
 		}
-		c.Set(param.Name, operand(r, args[i]))
+		c.Set(param.Name, keywordValue(r, args[i]))
 		switch param.Name {
 		case "formatter":
 			s.formatter = args[i]

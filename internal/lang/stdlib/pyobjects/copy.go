@@ -7,9 +7,12 @@ import (
 	"strings"
 
 	"github.com/numjit/numjit/dtype"
+	"github.com/numjit/numjit/internal/array/core"
+	"github.com/numjit/numjit/internal/array/element"
 	"github.com/numjit/numjit/internal/lang/bind"
 	"github.com/numjit/numjit/internal/lang/builtin"
 	"github.com/numjit/numjit/internal/lang/value"
+	"github.com/numjit/numjit/internal/vm/jitcode"
 	"github.com/numjit/numjit/np"
 )
 
@@ -97,8 +100,15 @@ func (c copier) copy(x any) any {
 		twin = &value.BoundMethod{Self: c.copy(x.Self), Func: x.Func}
 	default:
 		var ok bool
-		if strings.HasPrefix(value.TypeOf(x).Module, "numpy") { // their items are numbers
+		if strings.HasPrefix(value.TypeOf(x).Module, "numpy") {
 			twin, ok = duplicate(r, x)
+		}
+		if ok && (value.TypeOf(twin) == value.ArrayType || value.TypeOf(twin).IsSubclass(bind.Arrays.Generic)) {
+			c.memo.Set(r, key, twin)
+			element.EachObject((*core.Array)(bind.ToArray(r, twin)).Alias(), func(slot *any) {
+				*slot = c.copy(*slot)
+				jitcode.Escape(*slot)
+			})
 		}
 		if !ok {
 			twin = value.CallWith(r, c.other, x, c.memo)
