@@ -230,6 +230,9 @@ func parseNumber(dt dtype.DType, v any) number {
 		return parseText(dt, v)
 	case *big.Int:
 		return bigNumber(dt, v)
+	case bool, int, uint, float64, complex128:
+		n, _, _ := numberOf(v)
+		return n
 	case nil:
 		switch dt.Kind() {
 		case dtype.KindBool:

@@ -18,7 +18,7 @@ type Pickler interface {
 // CheckPlain fails if the elements are objects, which a file holds only as a pickle.
 func (h Header) CheckPlain() {
 	if h.DType.HasObject() {
-		fault.Raise(fault.Format, "Object arrays cannot be loaded when allow_pickle=False, nor mapped or read as bytes: the dtype is %v", h.DType)
+		fault.Raise(fault.Format, "the array holds Python objects, which are pickled: Object arrays cannot be loaded when allow_pickle=False, and never mapped")
 	}
 }
 
