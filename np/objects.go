@@ -149,12 +149,12 @@ func (c *call) objectsAt(u *ops.Ufunc, a *Array, index []any, operand any) {
 	loop := objects.Resolve(c.Env, u, in, dt)
 	c.checkCast(loop.In[0], loop.Out, dtype.No)
 	work := c.operandOf(a, loop.Out)
-	target, offsets := c.offsets(work, index)
+	target, offsets, unit := c.offsets(work, index)
 	var second *core.Array
 	if operand != nil {
 		second = BroadcastTo(c.cast(operand.(*Array), loop.In[1], nil), offsets.shape()).core()
 	}
-	if loop.At(c.Env, target, offsets.core(), second); work != a {
+	if loop.At(c.Env, target, offsets.core(), unit, second); work != a {
 		c.assign(a, work)
 	}
 }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/numjit/numjit/dtype"
 	"github.com/numjit/numjit/internal/array/core"
+	"github.com/numjit/numjit/internal/array/element"
 	"github.com/numjit/numjit/internal/array/layout"
 	"github.com/numjit/numjit/internal/base/fault"
 )
@@ -108,7 +109,8 @@ func (a *Array) ResizeInPlace(shape ...int) {
 	}
 	h.CheckWritable()
 	resized := core.Zeros(c.Env, a.DType(), shape, order)
-	if n := copy(core.Elements[byte](resized), core.Elements[byte](h)); a.DType().HasObject() {
+	n := min(resized.Size(), h.Size()) * a.ItemSize()
+	if copy(element.Memory(resized.Data(), n), element.Memory(h.Data(), n)); a.DType().HasObject() {
 		core.CopyObjects(resized, resized.Data(), h, h.Data(), n)
 	}
 	h.Become(resized)

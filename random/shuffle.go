@@ -69,7 +69,7 @@ func (d *distributions) shuffle(c *call, x *np.Array, axis int) {
 
 // shuffleRows shuffles each run of n elements in x's own memory, if Go has a type for them.
 func (d *distributions) shuffleRows(c *call, x *np.Array, n int) bool {
-	if !npcall.Header(x).IsSlice() || x.DType().Alignment() != x.ItemSize() {
+	if !npcall.Header(x).IsSlice() || x.DType().Alignment() != x.ItemSize() || x.DType().HasObject() {
 		return false
 	}
 	switch x.ItemSize() {

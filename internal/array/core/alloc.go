@@ -169,7 +169,7 @@ func unzeroed(n int) []byte {
 // hold at least enough.
 func Joined(env *Env, dt dtype.DType, shape []int, chunks [][]byte) *Array {
 	a := Uninitialised(env, dt, shape, nil)
-	memory := Elements[byte](a)
+	memory := unsafe.Slice((*byte)(a.data), a.size*dt.ItemSize())
 	for _, chunk := range chunks {
 		memory = memory[copy(memory, chunk):]
 	}

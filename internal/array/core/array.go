@@ -134,10 +134,14 @@ func (a *Array) Aligned() bool {
 // IsSlice reports whether Go may use a's memory as a slice of its elements in C order.
 func (a *Array) IsSlice() bool { return a.IsPlain() && a.Aligned() }
 
-// Elements returns the memory of a contiguous array as a slice of any type.
+// Elements returns the memory of a contiguous array as a slice of any type. It refuses an array
+// that holds objects, so that no code takes its bytes for their values.
 func Elements[T any](a *Array) []T {
 	if a.flags&(CContiguous|FContiguous) == 0 || a.Is(Lazy) {
 		panic("core: Elements of an array that is not contiguous memory")
+	}
+	if a.dtype.HasObject() {
+		panic(errNoBytes)
 	}
 	var element T
 	return unsafe.Slice((*T)(a.data), a.size*a.dtype.ItemSize()/int(unsafe.Sizeof(element)))

@@ -94,7 +94,10 @@ func (a *Array) ShareObjects(other *Array) {
 	}
 }
 
-var errNoObjects = fault.New(fault.Type, "memory of plain bytes cannot be read as objects or strings")
+var (
+	errNoObjects = fault.New(fault.Type, "memory of plain bytes cannot be read as objects or strings")
+	errNoBytes   = fault.New(fault.Type, "objects and strings of any length have no form as bytes; convert them with astype")
+)
 
 func (a *Array) store() *store {
 	if a.buffer == nil || a.buffer.store == nil {

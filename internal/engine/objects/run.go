@@ -92,11 +92,12 @@ func (l *Loop) Accumulate(env *core.Env, a *core.Array, axis int) {
 	}
 }
 
-// At applies the loop in place to the elements of a at the offsets, in turn. The operand, if any, has their shape.
-func (l *Loop) At(env *core.Env, a, offsets, operand *core.Array) {
+// At applies the loop in place to the elements of a at the offsets, in turn, which are in
+// units of so many bytes. The operand, if any, has their shape.
+func (l *Loop) At(env *core.Env, a, offsets *core.Array, unit int, operand *core.Array) {
 	arrays, operands := []*core.Array{offsets, operand}[:len(l.In)], make([]any, len(l.In))
 	element.Zip(env, offsets.Shape(), arrays, func(at []unsafe.Pointer) {
-		p := a.At(*(*int)(at[0]))
+		p := a.At(*(*int)(at[0]) * unit)
 		if operands[0] = get(a, p); operand != nil {
 			operands[1] = get(operand, at[1])
 		}
