@@ -58,7 +58,6 @@ func init() {
 	defineTextFiles()
 	defineUfunc()
 	defineUtilities()
-	defineVectorized()
 	defineVoid()
 	fft.Define()
 	linalg.Define()
