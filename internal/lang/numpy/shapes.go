@@ -126,7 +126,8 @@ func rearrangeRows() []row {
 }
 
 // pad also takes a function for its mode, which fills the ends of each line in place.
-func pad(r *value.Run, a, widths any, mode raw, opts ...np.Option) *np.Array {
+func pad(r *value.Run, a any, given, mode raw, opts ...np.Option) *np.Array {
+	widths := keywordValue(r, given)
 	if !value.IsCallable(mode) {
 		return np.Pad(a, widths, append(opts, bind.AsGiven(r, "mode", mode))...)
 	}
