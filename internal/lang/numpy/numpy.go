@@ -37,6 +37,7 @@ func init() {
 	defineIterators()
 	defineLib()
 	defineMappingProxy()
+	defineMasked()
 	defineMemmap()
 	defineNDArray()
 	defineNPZFile()
