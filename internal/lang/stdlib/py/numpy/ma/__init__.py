@@ -1,0 +1,7 @@
+"""Masked arrays: arrays in which some elements are missing or invalid."""
+
+from . import core, extras
+from .core import *  # noqa: F403
+from .extras import *  # noqa: F403
+
+__all__ = ["core", "extras", *core.__all__, *extras.__all__]
