@@ -1,6 +1,6 @@
 """Masked arrays: arrays in which some elements are missing or invalid."""
 
-from . import core, extras
+from . import _rules, core, extras  # noqa: F401
 from .core import *  # noqa: F403
 from .extras import *  # noqa: F403
 

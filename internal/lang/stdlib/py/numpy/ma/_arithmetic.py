@@ -192,7 +192,11 @@ def __array_wrap__(self, obj, context=None, return_scalar=False):
     result = obj if obj is self else self._derived(obj, getmask(obj))
     if context is None:
         return result
-    ufunc, operands = context[0], context[1][: context[0].nin]
+    ufunc, operands = context[0], context[1][: getattr(context[0], "nin", 2)]
+    if ufunc.__name__ in ("matmul", "matvec", "vecmat", "vecdot"):  # a sum is masked if any of its terms is
+        a, b = map(getmaskarray, operands)
+        result._mask = np.asarray(ufunc(a, np.ones_like(b)) | ufunc(np.ones_like(a), b))
+        return masked if result.ndim == 0 and result._mask else result.shrink_mask()
     if len(operands) == 1:
         mask = getmaskarray(operands[0]).copy()
     else:

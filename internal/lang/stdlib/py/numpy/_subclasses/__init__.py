@@ -1,0 +1,8 @@
+"""How the class of an argument reaches the result of a NumPy function.
+
+A rule runs when an argument is an instance of a script's class, and none overrides __array_function__.
+It gets the function for plain arrays, and then the arguments.
+"""
+
+from . import computing, converting, delegating, rearranging  # noqa: F401
+from .rules import RULES, specialise  # noqa: F401

@@ -1,0 +1,102 @@
+"""What NumPy's own functions do with a masked array, where its methods and indexing do not settle that."""
+
+import numpy as np
+from numpy._subclasses import specialise
+
+from . import core, extras
+from ._array import MaskedArray, as_masked, most_derived
+from ._masks import getmaskarray, nomask
+
+
+def _numbers(a):
+    """Masks the NaNs too."""
+    a = as_masked(a)
+    return a._derived(a._data, a._mask | np.isnan(a._data)) if a.dtype.kind in "fc" else a
+
+
+@specialise(MaskedArray, "nanmean nanvar nanstd nanmin nanmax nanargmin nanargmax")
+def _without_nans(plain, a, *args, **kwargs):
+    return getattr(np, plain.__name__.removeprefix("nan"))(_numbers(a), *args, **kwargs)
+
+
+@specialise(MaskedArray, "nansum nanprod nancumsum nancumprod")
+def _with_neutral_nans(plain, a, *args, **kwargs):
+    a = as_masked(a)
+    if a.dtype.kind in "fc":
+        a = a._derived(np.where(np.isnan(a._data), int("prod" in plain.__name__), a._data), a._mask)
+    return getattr(np, plain.__name__.removeprefix("nan"))(a, *args, **kwargs)
+
+
+@specialise(MaskedArray, "median nanmedian")
+def _median(plain, a, *args, **kwargs):
+    return extras.median(_numbers(a) if plain.__name__ == "nanmedian" else a, *args, **kwargs)
+
+
+@specialise(MaskedArray, "quantile percentile nanquantile nanpercentile")
+def _quantile(plain, a, q, axis=None, *args, **kwargs):
+    if not core.is_masked(a):
+        return plain(a, q, axis, *args, **kwargs)
+    name, keepdims = plain.__name__.removeprefix("nan"), kwargs.get("keepdims", False)
+    data = a.astype(np.result_type(a.dtype, 1.0)).filled(np.nan)
+    result = getattr(np, "nan" + name)(data, q, axis, *args, **kwargs)
+    if name == plain.__name__:
+        result = np.where(np.isnan(a).filled(False).any(axis, keepdims=keepdims), np.nan, result)
+    return a._delivered(np.asarray(result), np.broadcast_to(a._mask.all(axis, keepdims=keepdims), np.shape(result)).copy())
+
+
+@specialise(MaskedArray, "count_nonzero")
+def _count_nonzero(plain, a, axis=None, *, keepdims=False):
+    return plain(a) if axis is None and not keepdims else a.astype(bool).sum(axis, keepdims=keepdims)
+
+
+@specialise(MaskedArray, "unique")
+def _unique(plain, ar, return_index=False, return_inverse=False, return_counts=False, axis=None, **kwargs):
+    if axis is not None and ar.ndim > 1 or ar.dtype.names is not None:
+        return plain(ar, return_index, return_inverse, return_counts, axis, **kwargs)
+    if not (return_index or return_inverse or return_counts):
+        return extras.unique(ar)
+    values, first, inverse = extras.unique(ar, True, True)
+    parts = (first, return_index), (inverse, return_inverse), (np.bincount(inverse.ravel()), return_counts)
+    return values, *(part for part, wanted in parts if wanted)
+
+
+@specialise(MaskedArray, "unique_values unique_counts unique_inverse unique_all")
+def _unique_parts(plain, x):
+    parts = dict(zip(("values", "indices", "inverse_indices", "counts"), np.unique(x, True, True, True)))
+    kind = type(plain(np.empty(0)))
+    return parts["values"] if kind is np.ndarray else kind(*(parts[name] for name in kind._fields))
+
+
+@specialise(MaskedArray, "intersect1d")
+def _intersect1d(plain, ar1, ar2, assume_unique=False, return_indices=False):
+    return plain(ar1, ar2, assume_unique, True) if return_indices else MaskedArray(plain(core.compressed(ar1), core.compressed(ar2)))
+
+
+@specialise(MaskedArray, "apply_along_axis")
+def _apply_along_axis(plain, *args, **kwargs):
+    return extras.apply_along_axis(*args, **kwargs)
+
+
+@specialise(MaskedArray, "angle fix i0 isposinf isneginf isreal")
+def _elementwise(plain, x, *args, **kwargs):
+    return most_derived(x)._delivered(np.asarray(plain(x, *args, **kwargs)), as_masked(x)._mask.copy())
+
+
+@specialise(MaskedArray, "gradient ediff1d kron linspace logspace")
+@specialise(MaskedArray, "matrix_power", "numpy.linalg")
+@specialise(MaskedArray, "polyval", "numpy.polynomial.polynomial")
+def _by_dependence(plain, /, *args, **kwargs):
+    """Masks the results that depend on a masked element, which a second run with NaN in its place reveals."""
+
+    def probe(x):
+        return np.where(getmaskarray(x), np.nan, np.nan_to_num(x._data.real, posinf=1, neginf=1)) if isinstance(x, MaskedArray) else x
+
+    def joined(result, spoiled):
+        if isinstance(result, tuple):
+            return tuple(map(joined, result, spoiled))
+        mask = np.asarray(np.isnan(spoiled))
+        return like._delivered(np.asarray(result), mask if mask.any() else nomask)
+
+    like = most_derived(*args, *kwargs.values())
+    with np.errstate(all="ignore"):
+        return joined(plain(*args, **kwargs), plain(*map(probe, args), **{key: probe(x) for key, x in kwargs.items()}))
