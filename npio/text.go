@@ -28,7 +28,7 @@ var (
 	genFromTxt = format{"genfromtxt", []string{
 		"dtype", "comments", "delimiter", "skip_header", "skip_footer", "converters", "missing_values", "filling_values",
 		"usecols", "names", "excludelist", "deletechars", "replace_space", "autostrip", "case_sensitive", "defaultfmt",
-		"loose", "invalid_raise", "max_rows", "encoding", "ndmin",
+		"usemask", "loose", "invalid_raise", "max_rows", "encoding", "ndmin",
 	}}
 	fromRegex = format{"fromregex", []string{"encoding"}}
 	saveTxt   = format{"savetxt", []string{"fmt", "delimiter", "newline", "header", "footer", "comments", "encoding"}}

@@ -29,8 +29,8 @@ type generator struct {
 	columns []column
 }
 
-// GenFromTxt is NumPy's genfromtxt, but for unpack and usemask. A dtype of None infers
-// each column's.
+// GenFromTxt is NumPy's genfromtxt, but for unpack. A dtype of None infers each column's. The keyword
+// usemask is a *[]bool, which gets whether each cell was missing.
 func GenFromTxt(c *core.Call, r io.Reader) *core.Array {
 	g := &generator{Call: c, lines: NewLines(c, r), strip: c.Bool("autostrip", false)}
 	ndmin := rankKeyword(c)
@@ -199,12 +199,16 @@ func (g *generator) read(dt dtype.DType) *core.Array {
 	}
 	var plain *plainRows
 	if g.usecols == nil && g.widths == nil && len(table.Leaves) == len(g.columns) && g.splitter.Delimiter != " " &&
-		!slices.ContainsFunc([]string{"converters", "max_rows", "skip_footer"}, g.Has) &&
+		!slices.ContainsFunc([]string{"converters", "max_rows", "skip_footer", "usemask"}, g.Has) &&
 		!slices.ContainsFunc(g.columns, func(c column) bool { return c.kind != c.dt }) {
 		plain = newPlainRows(g.lines, &g.splitter, table)
 	}
+	missing, _ := g.Any("usemask").(*[]bool)
 	g.each(func(line int, cells []string) {
 		row := table.Add()
+		for i := 0; missing != nil && i < len(table.Leaves); i++ {
+			*missing = append(*missing, g.columns[i].isMissing(cells[g.columns[i].index]))
+		}
 		for i := range table.Leaves {
 			col, p := &g.columns[i], unsafe.Add(row, table.Leaves[i].Offset)
 			if cell := cells[col.index]; !col.parse(cell, p) {

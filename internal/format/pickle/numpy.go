@@ -81,7 +81,18 @@ func (m *machine) call(f any, args core.Tuple) any {
 		}
 		return a
 	}
+	if b, ok := m.build.(Subclasser); ok {
+		if x := b.NewSubarray(args[0]); x != nil {
+			return x
+		}
+	}
 	return &pending{}
+}
+
+// A Subclasser is a Builder that has subclasses of ndarray. For any other, their instances load as plain arrays.
+type Subclasser interface {
+	// NewSubarray returns an empty instance of class, for SetState to fill, or nil if class is ndarray.
+	NewSubarray(class any) any
 }
 
 func (p *pending) finish(m *machine, state core.Tuple) {

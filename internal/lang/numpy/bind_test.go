@@ -50,8 +50,6 @@ func TestStatementsMakeNoTemporaries(t *testing.T) {
 func TestMessagesNameTheRemedy(t *testing.T) {
 	for source, want := range map[string]string{
 		"np.float_":                   "use np.float64",
-		"import numpy.ma":             "masked arrays are not supported",
-		"np.ones(2).dumps()":          "pickles are not supported",
 		"np.zeroes":                   "Did you mean: 'zeros'?",
 		"np.ones(2).sum(keepdim=1)":   "Did you mean: 'keepdims'?",
 		"np.errstate(all='raise')":    "cannot be set to 'raise'",

@@ -71,11 +71,17 @@ func grid(r *value.Run, index any, sparse bool) any {
 type joiner struct{ axis, ndim, place int }
 
 func (j joiner) join(r *value.Run, index any) any {
-	items := subscripts(index)
+	if text, ok := index.(string); ok {
+		return bind.Send(r, numpy, "bmat", text)
+	}
+	items, form := subscripts(index), ""
 	if len(items) > 0 {
 		if directive, ok := items[0].(string); ok {
-			j.parse(directive)
-			items = items[1:]
+			if items = items[1:]; directive == "r" || directive == "c" {
+				form = directive
+			} else {
+				j.parse(directive)
+			}
 		}
 	}
 	parts := make([]any, len(items))
@@ -89,7 +95,13 @@ func (j joiner) join(r *value.Run, index any) any {
 	for i, part := range parts {
 		parts[i] = j.raise(np.AsArray(part, np.WithDType(dt), env(r)))
 	}
-	return np.Concatenate(parts, np.Axis(j.axis), env(r))
+	joined := np.Concatenate(parts, np.Axis(j.axis), env(r))
+	if form == "" {
+		return joinedAs(r, joined, items)
+	} else if form == "c" && joined.NDim() == 1 {
+		joined = np.ExpandDims(joined, 1)
+	}
+	return bind.Send(r, numpy, "asmatrix", joined)
 }
 
 func (j *joiner) parse(directive string) {

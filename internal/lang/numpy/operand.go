@@ -80,6 +80,8 @@ func (w *operandWalk) convert(x any, depth int) any {
 		x = goTime(w.r, x)
 	} else if depth == 0 || w.isKeyword { // in a list, dates are objects
 		x = numpyTime(w.r, x)
+	} else {
+		x = asElement(w.r, x)
 	}
 	opened := openSequence(w.r, x)
 	switch v := opened.(type) {

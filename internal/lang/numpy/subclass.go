@@ -29,6 +29,11 @@ func defineSubclasses() {
 				return value.Call(r, value.GetAttr(r, numpy, "asarray"), []any{a[0], orNone(a[1])}, []value.Keyword{{Name: "copy", Value: orNone(a[2])}})
 			})))
 		m["view"].(*value.Builtin).KeepsNothing = true
+		for _, name := range []string{"__reduce__", "__setstate__", "__copy__", "__deepcopy__", "dump", "dumps"} {
+			m[name] = value.Whole(&value.Builtin{Name: name, Fn: func(r *value.Run, args []any, kw []value.Keyword) any {
+				return value.Call(r, value.GetAttr(r, r.Import("numpy._pickling"), name), args, kw)
+			}})
+		}
 		m["__array_priority__"] = &value.Property{Get: func(*value.Run, any) any { return 0.0 }}
 		return m
 	})
@@ -44,6 +49,12 @@ func defineSubclasses() {
 	bind.Module("numpy._arrays").Extend(func() value.Members {
 		return value.Functions(
 			value.Def("adopt(cls, array, parent)", func(r *value.Run, a []any) any { return adopt(r, arrayClass(a[0]), target(a[1]), a[2]) }),
+			value.Def("become(array, other)", func(r *value.Run, a []any) any {
+				r.Flush()
+				header(target(a[0])).CheckWritable()
+				header(target(a[0])).Become(header(target(a[1])))
+				return nil
+			}),
 			value.Def("wrap(result, *inputs)", func(r *value.Run, a []any) any {
 				return (&ufuncCall{ufunc: operatorUfunc(value.Add), method: "wrap", inputs: a[1].(value.Tuple)}).wrapResults(r, a[0], true)
 			}),
@@ -67,6 +78,7 @@ func defineSubclasses() {
 			}))
 	})
 	bind.Scripted(numpy, "numpy._matrix", "matrix", "asmatrix", "bmat")
+	bind.Scripted(numpy, "numpy._novalue", "_NoValue")
 	bind.Scripted(numpy, "numpy._memmap", "memmap")
 	bind.Scripted(numpy, "numpy.rec", "recarray", "record")
 	for _, name := range []string{"numpy.lib.mixins", "numpy.matlib", "numpy.rec"} {
@@ -225,4 +237,28 @@ func itemOf(r *value.Run, self *value.Instance, index any) any {
 		result = sameView(a)
 	}
 	return inherited(r, self, result)
+}
+
+// asElement lets an instance without axes say what float it is as an item of a list. A masked one is NaN.
+func asElement(r *value.Run, x any) any {
+	a, _ := plainArray(x).(*np.Array)
+	if value.AsSubarray(x) == nil || a.NDim() > 0 || a.DType().Kind() != dtype.KindFloat || !overrides(x, "__float__") {
+		return x
+	}
+	f := value.Float(r, x)
+	if a.DType() == dtype.Float64 {
+		return f
+	}
+	return np.AsArray(f, np.WithDType(a.DType()), env(r))
+}
+
+// joinedAs gives an array that was joined from parts the class of the first with the highest priority.
+func joinedAs(r *value.Run, joined *np.Array, parts []any) any {
+	class, highest := ndarray, 0.0
+	for _, part := range parts {
+		if value.AsSubarray(part) != nil && priorityOf(r, part, 0) > highest {
+			class, highest = value.TypeOf(part), priorityOf(r, part, 0)
+		}
+	}
+	return adopt(r, class, joined, nil)
 }

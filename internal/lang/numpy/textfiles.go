@@ -46,12 +46,15 @@ func generateFromText(r *value.Run, source, dt, comments, delimiter, skipHeader,
 		value.Raise(value.TypeError, "genfromtxt: converters must be a dict")
 	}
 	opts, masked := bind.CutFlag(opts, "usemask")
-	if masked {
-		value.Raise(value.NotImplementedError, "genfromtxt: masked arrays are not supported; use filling_values")
-	}
 	opts = append(opts, textOptions(r, value.ValueError, converters, opts)...)
 	opts = append(opts, bind.AsGiven(r, "dtype", columnTypes(r, dt)), bind.AsGiven(r, "comments", comments), bind.AsGiven(r, "delimiter", delimiter),
 		bind.Option(r, "skip_header", skipHeader), bind.Option(r, "skip_footer", skipFooter))
+	if masked {
+		var missing []bool
+		opts, unpack := bind.CutFlag(append(opts, npcall.Keyword("usemask", &missing)), "unpack")
+		table := readText(r, source, opts, npio.GenFromTxt, npio.GenFromReader)
+		return bind.Send(r, r.Import("numpy.ma.core"), "_masked_table", table, np.FromSlice(missing), unpack)
+	}
 	result := readText(r, source, opts, npio.GenFromTxt, npio.GenFromReader)
 	if columns, ok := result.([]*np.Array); ok && len(columns) == 1 {
 		return columns[0]

@@ -181,6 +181,10 @@ func dispatchUfunc(r *value.Run, ufunc, b *value.Builtin, method string, args []
 	result := run(mapped(c.inputs, plainArray), kw, 0)
 	if method == "at" {
 		return result
+	} else if first := c.inputs[0]; method == "outer" && overrides(first, "reshape") && value.AsSubarray(first) != nil {
+		// __array_wrap__ sees operands that broadcast.
+		shape := append(target(first).Shape(), slices.Repeat([]int{1}, toArray(r, c.inputs[1]).NDim())...)
+		c.inputs[0] = bind.Send(r, first, "reshape", value.TupleOf(shape))
 	}
 	return c.wrapResults(r, result, wraps)
 }

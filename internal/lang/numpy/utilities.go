@@ -40,11 +40,6 @@ func defineUtilities() {
 			return a
 		}}}
 	})
-	bind.Methods(ndarray, func() []row {
-		return []row{{"dump|dumps(self, file=None)", func(_, _ raw) {
-			value.Raise(value.NotImplementedError, "pickles are not supported; use np.save")
-		}}}
-	})
 }
 
 // fromDLPack takes only arrays, as no other library lives in a script.

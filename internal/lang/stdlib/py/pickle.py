@@ -16,6 +16,10 @@ _CONSTRUCTORS = {
     "pathlib": "PosixPath PurePosixPath".split(),
     "copyreg": "_reconstructor __newobj__ __newobj_ex__".split(),
     "numpy": ["poly1d"],
+    "numpy.ma": ["MaskedArray"],
+    "numpy.ma.core": "MaskedArray MaskedConstant _mareconstruct mvoid".split(),
+    "numpy.ma.mrecords": ["MaskedRecords", "_mrreconstruct"],
+    "numpy.rec": ["recarray"],
     "numpy.random._generator": ["Generator"],
     "numpy.random._mt19937": ["MT19937"],
     "numpy.random._pcg64": ["PCG64", "PCG64DXSM"],
@@ -51,6 +55,8 @@ def _lookup(module, name):
 def _global_name(x):
     if x is ... or x is NotImplemented:
         return "builtins", repr(x)
+    if hasattr(x, "_pickled_as"):
+        return x._pickled_as
     name = getattr(x, "__qualname__", None) or x.__name__
     for module in (getattr(x, "__module__", None) or "builtins", "numpy", "math"):
         if _pickle._is_library(module):
@@ -131,8 +137,11 @@ class Unpickler:
         self._allow(cls)
         return cls.__new__(cls, *args, **keywords or {})
 
+    def _new_subarray(self, cls):
+        return np.ndarray.__new__(cls, 0, "b")
+
     def _set_state(self, x, state):
-        if not isinstance(x, (np.random.Generator, np.random.RandomState, np.random.BitGenerator, np.random.SeedSequence)):
+        if not isinstance(x, (np.ndarray, np.random.Generator, np.random.RandomState, np.random.BitGenerator, np.random.SeedSequence)):
             self._allow(type(x))
         if isinstance(x, type):
             raise _pickle.UnpicklingError(f"refused to change the class {x.__name__}")

@@ -107,6 +107,13 @@ func (b *builder) SetState(object, state any) {
 	bind.Send(b.r, b.unpickler, "_set_state", object, state)
 }
 
+func (b *builder) NewSubarray(class any) any {
+	if class == value.ArrayType {
+		return nil
+	}
+	return bind.Send(b.r, b.unpickler, "_new_subarray", class)
+}
+
 func (b *builder) New(class any, args value.Tuple, keywords any) any {
 	return bind.Send(b.r, b.unpickler, "_new", class, args, keywords)
 }

@@ -4,7 +4,7 @@ import numpy as np
 from numpy._arrays import adopt, wrap
 
 RULES = {}
-UNSET = object()
+UNSET = np._NoValue
 
 
 def rule(names, scope="numpy"):

@@ -8,7 +8,7 @@ from numpy import ndarray
 
 from . import _text
 from ._fills import _check_fill_value, inherited_fill_value
-from ._masks import MaskError, MaskType, by_record, getdata, getmask, getmaskarray, leaves, make_mask_descr, make_mask_none, mask_or, nomask, shrunk
+from ._masks import MaskError, by_record, getdata, getmask, getmaskarray, leaves, make_mask_descr, make_mask_none, mask_or, nomask, shrunk
 
 
 def _given_mask(mask, data, copy):
@@ -439,10 +439,7 @@ class MaskedArray(ndarray):
 
     def __getstate__(self):
         """The state is NumPy's, so that each reads the other's pickles."""
-        fortran = self.flags.fnc
-        order, data = "F" if fortran else "C", ndarray.view(self, ndarray)
-        elements = data.ravel().tolist() if data.dtype.hasobject else data.tobytes(order)
-        return 1, self.shape, self.dtype, fortran, elements, getmaskarray(self).tobytes(order), self._fill_value
+        return *ndarray.__reduce__(self)[2], getmaskarray(self).tobytes("F" if self.flags.fnc else "C"), self._fill_value
 
     def __setstate__(self, state):
         version, shape, dtype, fortran, elements, flags, fill_value = state
@@ -453,12 +450,6 @@ class MaskedArray(ndarray):
     def __reduce__(self):
         return _mareconstruct, (type(self), self._baseclass, (0,), "b"), self.__getstate__()
 
-    def __reduce_ex__(self, protocol):
-        return self.__reduce__()
-
-    def __copy__(self):
-        return self.copy("K")
-
     def __deepcopy__(self, memo=None):
         memo = {} if memo is None else memo
         twin = memo[id(self)] = ndarray.view(copying.deepcopy(ndarray.view(self, ndarray), memo), type(self))
@@ -467,7 +458,7 @@ class MaskedArray(ndarray):
 
 
 def _mareconstruct(subtype, baseclass, baseshape, basetype):
-    return subtype.__new__(subtype, ndarray.__new__(baseclass, baseshape, basetype), np.zeros(baseshape, MaskType), basetype)
+    return ndarray.view(ndarray.__new__(baseclass, baseshape, basetype), subtype)
 
 
 _mareconstruct.__module__ = "numpy.ma.core"

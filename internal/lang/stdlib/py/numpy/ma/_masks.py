@@ -4,7 +4,7 @@ import numpy as np
 
 MaskType = np.bool_
 nomask = np.False_
-UNSET = getattr(np, "_NoValue", object())
+UNSET = np._NoValue
 
 
 class MAError(Exception):

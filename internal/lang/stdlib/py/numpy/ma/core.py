@@ -146,6 +146,15 @@ def fromflex(fxarray):
     return MaskedArray(fxarray["_data"], fxarray["_mask"])
 
 
+def _masked_table(table, missing, unpack):
+    """Finishes genfromtxt(usemask=True), which has a flag for each cell."""
+    result = MaskedArray(table, missing.view(make_mask_descr(table.dtype)).reshape(table.shape) if missing.size else nomask)
+    if not unpack or table.dtype.names is None:
+        return result.T if unpack else result
+    columns = [result[name] for name in table.dtype.names]
+    return columns[0] if len(columns) == 1 else columns
+
+
 def flatten_structured_array(a):
     a = np.asanyarray(a)
 

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy import rec
 
-from .core import MaskedArray, getdata, getmaskarray, masked, nomask
+from .core import MaskedArray, _mareconstruct, getdata, getmaskarray, masked, nomask
 
 __all__ = ["MaskedRecords", "addfield", "fromarrays", "fromrecords", "fromtextfile", "mrecarray"]
 
@@ -57,9 +57,6 @@ class MaskedRecords(MaskedArray):
             return result
         return MaskedArray(np.asarray(result), result._mask)
 
-    def __reduce__(self):
-        return _mrreconstruct, (type(self), self._baseclass, (0,), "b"), self.__getstate__()
-
     def __str__(self):
         columns = [self[name] for name in self.dtype.names]
         if self.ndim == 0:
@@ -73,10 +70,7 @@ class MaskedRecords(MaskedArray):
 
 
 mrecarray = MaskedRecords
-
-
-def _mrreconstruct(subtype, baseclass, baseshape, basetype):
-    return np.ndarray.__new__(baseclass, baseshape, basetype).view(subtype)
+_mrreconstruct = _mareconstruct  # NumPy's pickles name it
 
 
 def _masked_records(records, fill_value):
