@@ -28,7 +28,11 @@ func reduce(c *core.Call, x any, like func(any, ...np.Option) *np.Array, compute
 	for axis, n := range few {
 		few[axis] = min(n, 1)
 	}
-	opts := append(pass(c, "axis", "dtype", "initial", "ddof", "correction"), np.KeepDims())
+	quiet := *c
+	if r.a.Size() > 0 {
+		quiet.Env = nil // one element would draw warnings, as of too few degrees of freedom
+	}
+	opts := append(pass(&quiet, "axis", "dtype", "initial", "ddof", "correction"), np.KeepDims())
 	if r.mask = r.a.mask(c); r.mask != nil {
 		opts = append(opts, np.WithWhere(np.Ones(dtype.Bool, few...)))
 	}

@@ -7,11 +7,13 @@ import (
 	"runtime"
 	"slices"
 
+	"github.com/numjit/numjit/chunked"
 	"github.com/numjit/numjit/dtype"
 	"github.com/numjit/numjit/internal/array/core"
 	"github.com/numjit/numjit/internal/array/element"
 	"github.com/numjit/numjit/internal/lang/bind"
 	"github.com/numjit/numjit/internal/lang/numpy"
+	"github.com/numjit/numjit/internal/lang/stdlib/pychunked"
 	"github.com/numjit/numjit/internal/lang/value"
 	"github.com/numjit/numjit/np"
 )
@@ -33,6 +35,8 @@ func adopt(r *value.Run, name string, v any, writable bool) any {
 		return value.Tuple(adoptAll(r, name, v, writable))
 	case *np.Array:
 		return lend(r, v.Eval(), writable)
+	case *chunked.Array:
+		return pychunked.Wrap(r, chunked.FromArray(v)) // which refuses nil
 	}
 	if m := reflect.ValueOf(v); m.Kind() == reflect.Map && m.Type().Key().Kind() == reflect.String {
 		keys, d := m.MapKeys(), value.NewDict()

@@ -86,7 +86,7 @@ func (n *Node) Index(indices ...any) *Node {
 		case np.Slice:
 		default:
 			at, ok := core.AsInt(index)
-			if _, isBool := index.(bool); isBool || !ok {
+			if !ok || np.AsArray(index).DType() == dtype.Bool {
 				fault.Raise(fault.Unsupported, "indexing by arrays, masks or fields has no chunked form; use integers and slices, or where")
 			}
 			indices[i] = at

@@ -28,11 +28,11 @@ func Unusable(format string, args ...any) {
 type (
 	envelope struct {
 		Version int             `json:"version"`
+		Memory  int             `json:"memory"` // no part of the ID, so that a run with more or less can resume
 		ID      string          `json:"id"` // the digest of Plan
 		Plan    json.RawMessage `json:"plan"`
 	}
 	wirePlan struct {
-		Memory int           `json:"memory"`
 		Work   string        `json:"work"`
 		Stamps []string      `json:"stamps"`
 		Loops  []*graph.Loop `json:"loops"`
@@ -65,7 +65,7 @@ func digest(data []byte) string {
 
 // Encode returns the plan as JSON, and its ID, which also depends on the stamps of the inputs.
 func (p *Plan) Encode(stamps []string) (data []byte, id string) {
-	w := wirePlan{Memory: p.Memory, Stamps: stamps}
+	w := wirePlan{Stamps: stamps}
 	if p.Work != nil {
 		w.Work = p.Work.String()
 	}
@@ -79,7 +79,7 @@ func (p *Plan) Encode(stamps []string) (data []byte, id string) {
 		w.Stages = append(w.Stages, wireStage{s, ids(s.Roots)})
 	}
 	body := fault.Must(json.Marshal(w))
-	return fault.Must(json.Marshal(envelope{Version, digest(body), body})), digest(body)
+	return fault.Must(json.Marshal(envelope{Version, p.Memory, digest(body), body})), digest(body)
 }
 
 // Maps returns the nodes whose function is code.
@@ -101,7 +101,7 @@ func Decode(data []byte, open func(name string) zarr.Store, funcs map[string]*gr
 	if err := json.Unmarshal(e.Plan, &w); err != nil {
 		Unusable("it is damaged: %w", err)
 	}
-	p = &Plan{Memory: w.Memory, Work: open(w.Work)}
+	p = &Plan{Memory: e.Memory, Work: open(w.Work)}
 	nodes := func(ids []int) (found []*graph.Node) {
 		for _, id := range ids {
 			if id < 0 || id >= len(p.nodes) {

@@ -48,7 +48,10 @@ func largestPart(s grid.Span, length int, turns []int) (grid.Span, []int) {
 	}
 	turns = append(slices.Clone(turns), end-first)
 	turns[s.Loop-1] = 1
-	s.Start, s.Count, s.Loop = s.Start+first*s.Advance, min(s.Count, arith.CeilDiv(length, s.Step)), len(turns)
+	s.Start, s.Loop = s.Start+first*s.Advance, len(turns)
+	if all := arith.CeilDiv(length, s.Step); s.Count >= all {
+		s.Start, s.Count = 0, all
+	}
 	return s, turns
 }
 

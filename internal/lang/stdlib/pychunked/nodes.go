@@ -5,6 +5,8 @@ package pychunked
 import (
 	"github.com/numjit/numjit/chunked"
 	"github.com/numjit/numjit/dtype"
+	"github.com/numjit/numjit/internal/array/core"
+	"github.com/numjit/numjit/internal/engine/npcall"
 	"github.com/numjit/numjit/internal/engine/ops"
 	"github.com/numjit/numjit/internal/lang/bind"
 	"github.com/numjit/numjit/internal/lang/numpy"
@@ -17,7 +19,10 @@ type (
 	row  = bind.Row
 )
 
-const module = "numjit.chunked"
+const (
+	module     = "numjit.chunked"
+	smallBytes = 32 << 20 // as _SMALL in the module
+)
 
 func init() {
 	bind.ScriptedModule(module)
@@ -97,6 +102,7 @@ func methods() []row {
 func functions() []row {
 	return []row{
 		{"from_array(a)", func(a *np.Array) node { return chunked.FromArray(a) }},
+		{"snapshot(a)", snapshot},
 		{"is_compiled(ufunc)", func(ufunc bind.Raw) bool { return rowOf(ufunc) != nil }},
 		{"apply(ufunc, operands, **keywords)", apply},
 		{"reduce(ufunc, a, **keywords)", func(ufunc bind.Raw, a node, opts ...np.Option) node { return chunked.Reduce(opOf(ufunc), a, opts...) }},
@@ -105,6 +111,15 @@ func functions() []row {
 		{"stack(arrays, axis=0, **keywords)", chunked.Stack},
 		{"map_blocks(f, arrays, **keywords)", mapBlocks},
 	}
+}
+
+// snapshot returns the node of a copy, as a script may change its operand before anything is
+// computed. A mapped file may not fit in memory, so like any other file it is read when needed.
+func snapshot(r *value.Run, a *np.Array) node {
+	if h := npcall.Header(a); !h.Is(core.Mapped) || a.NBytes() <= smallBytes {
+		a = a.Copy(np.Option(core.WithEnv(r.Env)))
+	}
+	return chunked.FromArray(a)
 }
 
 func rowOf(ufunc any) (row *ops.Ufunc) {

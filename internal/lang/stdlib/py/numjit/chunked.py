@@ -42,12 +42,15 @@ def to_zarr(a, path, *, memory=None, workers=None, **keywords):
     _chunked.save(nodes, paths, memory, workers, **keywords)
 
 
-def map_blocks(f, *arrays, halo=0, mode="none", constant_values=None, dtype=None):
-    """The array whose chunks f makes from those of the arrays, each with a margin of halo."""
+def map_blocks(f, *arrays, halo=0, mode="none", constant_values=None, dtype=None, name=None):
+    """The array whose chunks f makes from those of the arrays, each with a margin of halo.
+
+    A run resumes only if f has a name, and then from the leftovers of any function with that name.
+    """
     if not callable(f):
         raise TypeError(f"'{type(f).__name__}' object is not callable")
     nodes = [_node(a) for a in arrays]
-    return Array(_chunked.map_blocks(f, nodes, halo=halo, mode=mode, constant_values=constant_values, dtype=dtype))
+    return Array(_chunked.map_blocks(f, nodes, halo=halo, mode=mode, constant_values=constant_values, dtype=dtype, name=name))
 
 
 def _refuse(what):
@@ -61,11 +64,7 @@ def _plain(a):
 
 
 def _node(x):
-    """An ordinary operand is copied, as it may change before anything is computed."""
-    if isinstance(x, Array):
-        return x._node
-    a = _plain(x)
-    return _chunked.from_array(a if isinstance(x, np.memmap) and not a.flags.writeable else a.copy())
+    return x._node if isinstance(x, Array) else _chunked.snapshot(_plain(x))
 
 
 def _unwrapped(x):
@@ -84,12 +83,13 @@ def _options(keywords):
     return {name: x._node if isinstance(x, Array) else x for name, x in keywords.items()}
 
 
-def _deliver(result, out, casting="same_kind"):
+def _deliver(result, out, casting="same_kind", where=True):
     if out is None:
         return result
     if isinstance(out, Array):
         raise TypeError("a chunked array cannot be written to; give the result a name, or save it with to_zarr()")
-    np.copyto(out, _broadcast_to(result, out.shape).compute(), casting=casting)
+    result, where = _computed((_broadcast_to(result, out.shape), where))
+    np.copyto(out, result, casting=casting, where=where)
     return out
 
 
@@ -190,8 +190,11 @@ class Array(NDArrayOperatorsMixin):
     def __round__(self, ndigits=None):
         return round(self._scalar(), ndigits)
 
-    def item(self):
-        return self._scalar().item()
+    def item(self, *index):
+        index = index[0] if len(index) == 1 else index
+        if not isinstance(index, tuple):
+            index = np.unravel_index(range(self.size)[index], self.shape)
+        return self[index]._scalar().item()
 
     def tolist(self):
         return np.asarray(self).tolist()
@@ -244,17 +247,24 @@ class Array(NDArrayOperatorsMixin):
     def __array_function__(self, func, types, args, kwargs):
         if not all(issubclass(t, (Array, np.ndarray)) for t in types):
             return NotImplemented
+        from numjit._functions import FUNCTIONS
+
         name = f"{func.__module__}.{func.__name__}".removeprefix("numpy.")
-        if name not in _FUNCTIONS:
+        if name not in FUNCTIONS:
             _refuse("np." + name)
-        return _FUNCTIONS[name](*args, **kwargs)
+        return FUNCTIONS[name](*args, **kwargs)
 
     def __array_ufunc__(self, ufunc, method, *inputs, out=None, **keywords):
         name = ufunc.__name__ + ("" if method == "__call__" else "." + method)
         if any(hasattr(x, "__array_ufunc__") and not isinstance(x, (Array, np.ndarray)) for x in inputs):
             return NotImplemented
+        where = True if method == "reduce" else keywords.pop("where", True)
         if name == "matmul" and not keywords:
             results = [_node(inputs[0]).matmul(_node(inputs[1]))]
+        elif name in ("vecdot", "matvec", "vecmat") and keywords.keys() <= {"axis"}:
+            from numjit._functions import FUNCTIONS
+
+            results = [FUNCTIONS[name](*inputs, **keywords)._node]
         elif not _chunked.is_compiled(ufunc) or method not in ("__call__", "outer", "reduce"):
             _refuse(name)
         elif method == "reduce":
@@ -269,7 +279,9 @@ class Array(NDArrayOperatorsMixin):
             results = _chunked.apply(ufunc, [_operand(x) for x in inputs], **keywords)[: ufunc.nout]
         results = [Array(node) for node in results]
         if out is not None:
-            results = [_deliver(result, to, keywords.get("casting", "same_kind")) for result, to in zip(results, out)]
+            results = [_deliver(result, to, keywords.get("casting", "same_kind"), where) for result, to in zip(results, out)]
+        elif where is not True:
+            _refuse(f"{name} with where= and no out=")
         return results[0] if len(results) == 1 else tuple(results)
 
     def astype(self, dtype, order="K", casting="unsafe", subok=True, copy=True):
@@ -277,6 +289,8 @@ class Array(NDArrayOperatorsMixin):
 
     def copy(self, order="C"):
         return self
+
+    __copy__ = __deepcopy__ = copy
 
     def conj(self):
         return np.conjugate(self) if self.dtype.kind == "c" else self
@@ -290,11 +304,7 @@ class Array(NDArrayOperatorsMixin):
         return _deliver(Array(self._node.round(decimals)), out)
 
     def dot(self, b, out=None):
-        if self.ndim == 0 or np.ndim(b) == 0:
-            return _deliver(self * _array(b), out)
-        if np.ndim(b) > 2:
-            _refuse("dot with more than two axes on the right, unlike @,")
-        return _deliver(self @ b, out)
+        return np.dot(self, b, out)
 
     def transpose(self, *axes):
         return Array(self._node.transpose(axes[0] if len(axes) == 1 else axes))
@@ -353,6 +363,8 @@ def _reduction(name, *parameters):
             raise TypeError(f"{name}() takes {', '.join(parameters)}, each at most once")
         keywords.update(zip(parameters, args))
         out = keywords.pop("out", None)
+        if "mean" in keywords:
+            _refuse(f"{name} with mean=")
         return _deliver(Array(getattr(_node(a), name)(**_options(keywords))), out, "unsafe")
 
     return function
@@ -366,177 +378,7 @@ def _concatenate(arrays, axis=0, out=None, **keywords):
     return _deliver(Array(_chunked.concatenate([_node(a) for a in arrays], axis, **keywords)), out)
 
 
-def _stack(arrays, axis=0, out=None, **keywords):
-    return _deliver(Array(_chunked.stack([_node(a) for a in arrays], axis, **keywords)), out)
-
-
-def _reshaped_like(function):
-    return lambda a, *args, **keywords: _array(a).reshape(function(_stand_in(a), *args, **keywords).shape)
-
-
-def _joined_like(raised, axis):
-    def function(tup, **keywords):
-        parts = [_reshaped_like(raised)(_array(a)) for a in tup]
-        return _concatenate(parts, min(axis, parts[0].ndim - 1), **keywords)
-
-    return function
-
-
-def _moveaxis(a, source, destination):
-    np.moveaxis(_stand_in(a), source, destination)
-    source, destination = _axes(source, a.ndim), _axes(destination, a.ndim)
-    order = [i for i in range(a.ndim) if i not in source]
-    for to, i in sorted(zip(destination, source)):
-        order.insert(to, i)
-    return a.transpose(order)
-
-
-def _flip(m, axis=None):
-    axes = _axes(axis, m.ndim)
-    return m[tuple(slice(None, None, -1 if i in axes else 1) for i in range(m.ndim))]
-
-
-def _roll(a, shift, axis=None):
-    if axis is None:
-        return _roll(a.ravel(), shift, 0).reshape(a.shape)
-    for by, i in np.broadcast(shift, axis):
-        i = _axis(int(i), a.ndim)
-        cut = -int(by) % max(a.shape[i], 1)
-        a = _concatenate([a._along(i, slice(cut, None)), a._along(i, slice(cut))], i)
-    return a
-
-
-def _diff(a, n=1, axis=-1, **ends):
-    for keyword in ends:
-        _refuse(f"diff with {keyword}=")
-    if n < 0:
-        raise ValueError(f"order must be non-negative but got {n}")
-    axis = _axis(axis, a.ndim)
-    for _ in range(n):
-        later, earlier = a._along(axis, slice(1, None)), a._along(axis, slice(-1))
-        a = later != earlier if a.dtype == bool else later - earlier
-    return a
-
-
-def _where(condition, *choices):
-    if len(choices) != 2:
-        _refuse("where without x and y")
-    return Array(_chunked.where(_node(condition), _operand(choices[0]), _operand(choices[1])))
-
-
-def _clip(a, a_min=None, a_max=None, out=None, *, min=None, max=None):
-    return _array(a).clip(a_min if min is None else min, a_max if max is None else max, out)
-
-
-def _histogram(a, bins=10, range=None, density=None, weights=None):
-    weights = None if weights is None else _node(weights)
-    range = None if range is None else [np.asarray(x)[()] if isinstance(x, Array) else x for x in range]
-    return tuple(Array(node) for node in _node(a).histogram(**_options({"bins": bins}), range=range, density=density, weights=weights))
-
-
-def _average(a, axis=None, weights=None, returned=False, *, keepdims=False):
-    a = _array(a)
-    if returned:
-        _refuse("average with returned=")
-    if weights is None:
-        return a.mean(axis, keepdims=keepdims)
-    weights = _array(weights)
-    if weights.shape != a.shape:
-        axes = [] if axis is None else _axes(axis, a.ndim)
-        if not axes or weights.shape != tuple(a.shape[i] for i in axes):
-            raise ValueError("Shape of weights must be consistent with shape of a along specified axis.")
-        weights = weights.transpose(np.argsort(axes).tolist()).reshape([n if i in axes else 1 for i, n in enumerate(a.shape)])
-    dtype = np.result_type(a.dtype, weights.dtype, *(["f8"] if a.dtype.kind in "biu" else []))
-    return np.multiply(a, weights, dtype=dtype).sum(axis, keepdims=keepdims) / weights.sum(axis, dtype, keepdims=keepdims)
-
-
-def _isclose(a, b, rtol=1e-05, atol=1e-08, equal_nan=False):
-    if type(b) not in _NUMBERS:
-        b = _array(b).astype(np.result_type(_array(b).dtype, 1.0))
-    close = (abs(a - b) <= atol + rtol * abs(b)) & np.isfinite(b) | (a == b)
-    return close | np.isnan(a) & np.isnan(b) if equal_nan else close
-
-
-def _array_equal(a1, a2, equal_nan=False):
-    a, b = _array(a1), _array(a2)
-    return a.shape == b.shape and bool(((a == b) | (a != a) & (b != b) if equal_nan else a == b).all())  # noqa: PLR0124
-
-
-def _nan_to_num(x, copy=True, nan=0.0, posinf=None, neginf=None):
-    if x.dtype.kind == "c" or not copy:
-        _refuse("nan_to_num of complex numbers, or in place,")
-    if x.dtype.kind != "f":
-        return x
-    most = np.finfo(x.dtype).max
-    posinf, neginf = most if posinf is None else posinf, -most if neginf is None else neginf
-    return _where(np.isnan(x), nan, _where(x == np.inf, posinf, _where(x == -np.inf, neginf, x))).astype(x.dtype)
-
-
-def _full_like(a, fill_value, dtype=None):
-    fill = np.asarray(fill_value).astype(a.dtype if dtype is None else dtype)
-    return _broadcast_to(fill, a.shape).rechunk(a.chunks)
-
-
-def _norm(x, ord=None, axis=None, keepdims=False):
-    if ord is not None and (ord != 2 or len(_axes(axis, x.ndim)) != 1):
-        _refuse(f"the norm of order {ord!r}")
-    x = x if x.dtype.kind in "fc" else x.astype(float)
-    return np.sqrt((x.conj() * x).real.sum(axis, keepdims=keepdims))
-
-
-def _of_stand_ins(function):
-    return lambda *args, **keywords: function(*[_stand_in(x) for x in args], **keywords)
-
-
-_FUNCTIONS = {
-    "allclose": lambda a, b, *args, **keywords: bool(_isclose(a, b, *args, **keywords).all()),
-    "angle": lambda z, deg=False: np.arctan2(z.imag, z.real) * (180 / math.pi if deg else 1),
-    "around": Array.round,
-    "array_equal": _array_equal,
-    "astype": Array.astype,
-    "average": _average,
-    "broadcast_to": _broadcast_to,
-    "clip": _clip,
-    "concat": _concatenate,
-    "concatenate": _concatenate,
-    "copy": Array.copy,
-    "count_nonzero": lambda a, axis=None, *, keepdims=False: a.astype(bool).sum(axis, keepdims=keepdims),
-    "diff": _diff,
-    "dot": lambda a, b, out=None: _array(a).dot(b, out),
-    "dstack": _joined_like(np.atleast_3d, 2),
-    "flip": _flip,
-    "fliplr": lambda m: _flip(m, 1),
-    "flipud": lambda m: _flip(m, 0),
-    "full_like": _full_like,
-    "histogram": _histogram,
-    "hstack": _joined_like(np.atleast_1d, 1),
-    "imag": lambda val: val.imag,
-    "isclose": _isclose,
-    "linalg.norm": _norm,
-    "matrix_transpose": lambda x: x.mT,
-    "moveaxis": _moveaxis,
-    "nan_to_num": _nan_to_num,
-    "ones_like": lambda a, dtype=None: _full_like(a, 1, dtype),
-    "outer": lambda a, b: _array(a).ravel()[:, None] * _array(b).ravel(),
-    "permute_dims": lambda a, axes=None: a.transpose(axes),
-    "ptp": lambda a, axis=None, *, keepdims=False: a.max(axis, keepdims=keepdims) - a.min(axis, keepdims=keepdims),
-    "ravel": Array.ravel,
-    "real": lambda val: val.real,
-    "reshape": lambda a, shape, order="C": a.reshape(shape, order=order),
-    "roll": _roll,
-    "round": Array.round,
-    "squeeze": Array.squeeze,
-    "stack": _stack,
-    "swapaxes": Array.swapaxes,
-    "transpose": lambda a, axes=None: a.transpose(axes),
-    "vstack": _joined_like(np.atleast_2d, 0),
-    "where": _where,
-    "zeros_like": lambda a, dtype=None: _full_like(a, 0, dtype),
-}
-for _name in "atleast_1d atleast_2d atleast_3d expand_dims".split():
-    _FUNCTIONS[_name] = _reshaped_like(getattr(np, _name))
-for _name in "iscomplexobj isrealobj ndim result_type shape size".split():
-    _FUNCTIONS[_name] = _of_stand_ins(getattr(np, _name))
+_REDUCTIONS = {}
 for _names, _parameters in {
     "sum prod nansum nanprod": "axis dtype out keepdims initial where",
     "max min nanmax nanmin": "axis out keepdims initial where",
@@ -546,7 +388,6 @@ for _names, _parameters in {
     "argmax argmin nanargmax nanargmin": "axis out",
 }.items():
     for _name in _names.split():
-        _FUNCTIONS[_name] = _reduction(_name, *_parameters.split())
+        _REDUCTIONS[_name] = _reduction(_name, *_parameters.split())
         if not _name.startswith("nan"):
-            setattr(Array, _name, _FUNCTIONS[_name])
-_FUNCTIONS["amax"], _FUNCTIONS["amin"] = _FUNCTIONS["max"], _FUNCTIONS["min"]
+            setattr(Array, _name, _REDUCTIONS[_name])
