@@ -37,6 +37,8 @@ func TestPlansFuseAndFit(t *testing.T) {
 	const memory = 256e6
 	u, v := huge(t, []int{1000, 500, 250}, 10, 500, 250), huge(t, []int{1000, 500, 250}, 1000, 50, 25)
 	m, first := huge(t, []int{12000, 12000}, 1000, 1000), np.Axis(0)
+	rows, columns := huge(t, m.Shape(), 80, 12000), huge(t, m.Shape(), 12000, 80)
+	hours := huge(t, []int{2400, 721, 1440}, 1, 721, 1440)
 	wide := u
 	for range 60 {
 		wide = wide.Add(huge(t, u.Shape(), u.Chunks()...))
@@ -63,6 +65,8 @@ func TestPlansFuseAndFit(t *testing.T) {
 		"a transpose":              {m.Add(m.T()), m, 1, 2},
 		"a stencil of slices":      {smooth, m, 1, 2},
 		"a product":                {m.MatMul(m), m, 1, 24},
+		"a product of thin chunks": {rows.MatMul(columns), m, 3, 30},
+		"means of days":            {hours.Reshape(-1, 24, 721, 1440).Mean(np.Axis(1)), hours, 1, 1},
 		"more inputs than can fit": {wide, u, 8, 70},
 	} {
 		p, err := planOf(c.x, memory)
@@ -70,8 +74,17 @@ func TestPlansFuseAndFit(t *testing.T) {
 			t.Errorf("%s: %v", name, err)
 		} else if stagesOf(p) > c.stages || passes(p, c.of) > c.passes*1.01 || p.PeakMemory() > memory {
 			t.Errorf("%s should take %d stages and %g passes:\n%v", name, c.stages, c.passes, p)
-		} else {
-			t.Logf("%s\n%v", name, p)
+		}
+	}
+}
+
+func TestASeriesIsNotSavedInCrumbs(t *testing.T) {
+	maps := huge(t, []int{6400, 20, 20}, 1, 20, 20)
+	for want, x := range map[int]*chunked.Array{100: maps.Index(np.Whole, 3, 4), 2: maps.Index(np.Whole, 3, 4).Rechunk(2), 1: maps.Index(np.To(200)).Neg()} {
+		out := newMemory("out")
+		check(must(chunked.NewPlan(chunked.Save(x, out))).Run(t.Context()))
+		if got := must(zarr.Open(t.Context(), out)).Chunks(); got[0] != want {
+			t.Errorf("chunks of %v, and want %d", got, want)
 		}
 	}
 }
@@ -132,6 +145,9 @@ func TestMisuseFailsAtTheCall(t *testing.T) {
 		"mask":         {func() { u.Index(u.Greater(0)) }, np.ErrUnsupported},
 		"ordered fold": {func() { chunked.Reduce(np.OpSubtract, u) }, np.ErrUnsupported},
 		"bin rule":     {func() { chunked.Histogram(u, np.WithBins("auto")) }, np.ErrUnsupported},
+		"true index":   {func() { u.Index(np.Scalar(true)) }, np.ErrUnsupported},
+		"objects":      {func() { chunked.FromArray(np.Zeros(dtype.Object, 2)) }, np.ErrUnsupported},
+		"given to np":  {func() { np.Sqrt(u) }, np.ErrType},
 		"text":         {func() { text.Add(text) }, np.ErrUnsupported},
 	} {
 		if err := np.Try(c.call); !errors.Is(err, c.kind) {

@@ -2,11 +2,13 @@ package chunked_test
 
 import (
 	"bytes"
+	"errors"
 	"flag"
 	"fmt"
 	"math"
 	"math/rand/v2"
 	"path/filepath"
+	"runtime/debug"
 	"slices"
 	"strings"
 	"testing"
@@ -32,6 +34,7 @@ type twin struct {
 type generator struct {
 	*rand.Rand
 	t      *testing.T
+	scale  int // of the lengths
 	folder string
 	stores []zarr.Store
 	values []twin
@@ -47,7 +50,7 @@ func (g *generator) note(format string, args ...any) {
 func (g *generator) shape() []int {
 	shape := make([]int, pick(g, 0, 1, 1, 2, 2, 2, 2, 3, 3, 3))
 	for i := range shape {
-		if shape[i] = 1 + g.IntN(11); g.IntN(40) == 0 {
+		if shape[i] = 1 + g.IntN(11*[]int{g.scale * g.scale, g.scale, (g.scale + 5) / 6}[len(shape)-1]); g.IntN(40) == 0 {
 			shape[i] = 0
 		}
 	}
@@ -58,6 +61,9 @@ func (g *generator) chunks(shape []int) []int {
 	chunks := make([]int, len(shape))
 	for i, n := range shape {
 		chunks[i] = 1 + g.IntN(n+1)
+		if g.scale > 1 {
+			chunks[i] = pick(g, n+1, n/2+1, n/7+1, n/20+1)
+		}
 	}
 	return chunks
 }
@@ -334,24 +340,24 @@ func (g *generator) step() {
 	i := max(len(g.values)-1-g.IntN(4)/2, 0)
 	g.note("%d = of %d:", len(g.values), i)
 	operation := pick(g, g.ufunc, g.ufunc, g.ufunc, g.index, g.index, g.rearrange, g.rearrange, g.reduce, g.reduce, g.reduce, g.product, g.histogram, g.stencil, g.convert)
-	err := np.Try(func() {
-		if v := operation(g.values[i]); v.want.Size() < 3000 && v.error < 1e-2 {
-			g.values = append(g.values, v)
+	defer func() {
+		if r := recover(); r != nil {
+			g.note("refused: %v", r)
+			if _, ordinary := r.(*np.Error); !ordinary || bytes.Contains(debug.Stack(), []byte("numjit/chunked.")) {
+				g.t.Error("only chunked refuses:", r)
+			}
 		}
-	})
-	if err != nil {
-		g.note("refused: %v", err)
-		if strings.Contains(err.Error(), "chunked") {
-			g.t.Error(err)
-		}
+	}()
+	if v := operation(g.values[i]); v.want.Size() < 3000*g.scale*g.scale && v.error < 1e-2 {
+		g.values = append(g.values, v)
 	}
 }
 
-func TestRandomExpressionsAgreeWithNp(t *testing.T) {
-	tiny(t)
-	for seed := range uint64(*seeds) {
+// tryExpressions has check look at two values of each of so many random programs.
+func tryExpressions(t *testing.T, programs, scale int, check func(*generator, []twin)) {
+	for seed := range uint64(programs) {
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {
-			g := &generator{Rand: rand.New(rand.NewPCG(seed, 19)), t: t, folder: t.TempDir()}
+			g := &generator{Rand: rand.New(rand.NewPCG(seed, 19)), t: t, scale: scale, folder: t.TempDir()}
 			defer func() {
 				if r := recover(); r != nil || t.Failed() {
 					t.Fatal(r, "\n", strings.Join(g.log, "\n"))
@@ -361,20 +367,55 @@ func TestRandomExpressionsAgreeWithNp(t *testing.T) {
 			for range 2 + g.IntN(9) {
 				g.step()
 			}
-			g.compare([]twin{g.values[len(g.values)-1], pick(g, g.values...)})
+			overflows := task.Overflows.Load()
+			check(g, []twin{g.values[len(g.values)-1], pick(g, g.values...)})
+			if task.Overflows.Load() > overflows {
+				t.Error("a task took more of its arena than the plan said")
+			}
 		})
 	}
 }
 
+func TestRandomExpressionsAgreeWithNp(t *testing.T) {
+	tiny(t)
+	tryExpressions(t, *seeds, 1, (*generator).compare)
+}
+
+func TestRandomExpressionsKeepToLittleMemory(t *testing.T) {
+	tryExpressions(t, *seeds/10, 24, (*generator).squeeze)
+}
+
+// squeeze saves the values with about the least memory that the planner accepts.
+func (g *generator) squeeze(twins []twin) {
+	var output chunked.Output
+	stores := []zarr.Store{newMemory("first"), newMemory("second")}
+	for i, x := range twins {
+		chunks := pick(g, np.Option{}, zarr.WithChunks(g.chunks(x.want.Shape())...))
+		output = output.And(chunked.Save(x.lazy, stores[i], chunks, zarr.WithCompressor("none", 0)))
+	}
+	p := must(chunked.NewPlan(output, chunked.WithWorkers(1)))
+	for range 1 + g.IntN(8) {
+		memory := p.PeakMemory()*3/4 + 1
+		less, err := chunked.NewPlan(output, chunked.WithMemory(memory))
+		if errors.Is(err, np.ErrMemory) {
+			break
+		} else if p = must(less, err); p.PeakMemory() > memory {
+			g.t.Errorf("the plan passes its memory:\n%v", p)
+		}
+	}
+	g.note("%v", p)
+	check(p.Run(g.t.Context()))
+	for i, x := range twins {
+		expectClose(g.t, must(zarr.Load(g.t.Context(), stores[i])), x.want, x.error)
+	}
+}
+
 func (g *generator) compare(twins []twin) {
-	t, overflows := g.t, task.Overflows.Load()
+	t := g.t
 	arrays := []*chunked.Array{twins[0].lazy, twins[1].lazy}
 	here := must(chunked.EvalAll(t.Context(), arrays, chunked.WithWorkers(1+g.IntN(3))))
 	for i, got := range here {
 		expectClose(t, got, twins[i].want, twins[i].error)
-	}
-	if task.Overflows.Load() > overflows {
-		t.Error("a task took more of its arena than the plan said")
 	}
 	if g.IntN(3) > 0 {
 		return

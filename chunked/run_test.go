@@ -19,7 +19,9 @@ import (
 	"github.com/numjit/numjit/zarr"
 )
 
-func anomaly(u *chunked.Array) *chunked.Array { return u.Sub(u.Mean(np.Axis(0))).Pow(2).Sum(np.Axis(2)) }
+func anomaly(u *chunked.Array) *chunked.Array {
+	return u.Sub(u.Mean(np.Axis(0))).Pow(2).Sum(np.Axis(2))
+}
 
 func plainAnomaly(u *np.Array) *np.Array { return u.Sub(u.Mean(np.Axis(0))).Pow(2).Sum(np.Axis(2)) }
 
@@ -203,8 +205,10 @@ func TestLittleMemorySpillsAndShrinks(t *testing.T) {
 	data := noise(5, 1000, 1000)
 	rows, columns := stored(t, newMemory("rows"), data, 10, 1000), stored(t, newMemory("columns"), data, 1000, 10)
 	spilled := false
-	watch := chunked.WithProgress(func(chunked.Progress) { spilled = spilled || len(must(filepath.Glob(temporary+"/numjit-work-*/*"))) > 0 })
-	got := must(rows.Mul(columns).Var(np.Axis(0)).Eval(t.Context(), chunked.WithMemory(2e6), watch))
+	watch := chunked.WithProgress(func(chunked.Progress) {
+		spilled = spilled || len(must(filepath.Glob(temporary+"/numjit-work-*/*"))) > 0
+	})
+	got := must(rows.Mul(columns).Var(np.Axis(0)).Eval(t.Context(), chunked.WithMemory(1e6), watch))
 	expectClose(t, got, data.Mul(data).Var(np.Axis(0)), 1e-13)
 	if left := must(filepath.Glob(temporary + "/numjit-work-*")); !spilled || len(left) > 0 {
 		t.Errorf("spilled: %v; left: %v", spilled, left)
@@ -236,6 +240,18 @@ func TestVarianceFarFromZero(t *testing.T) {
 	expectClose(t, must(u.Var().Eval(t.Context())), small.Var(), 1e-14)
 	gaps := np.Arange(500).Less(30)
 	expectClose(t, must(chunked.NanStd(chunked.Where(gaps, math.NaN(), u)).Eval(t.Context())), small.Index(np.From(30)).Std(), 1e-14)
+}
+
+func TestProductOfThinChunks(t *testing.T) {
+	data := np.Round(noise(8, 1030, 1030).Mul(4)).AsType(dtype.Float32) // so that the sums are exact
+	rows := stored(t, newMemory("rows"), data, 7, 1030)
+	expectClose(t, must(rows.MatMul(rows.T()).Eval(t.Context())), data.MatMul(data.T()), 0)
+}
+
+func TestSplittingAnAxisOfLargeChunks(t *testing.T) {
+	data := np.Arange(12<<18).AsType(dtype.Int32).Reshape(12, -1)
+	u := stored(t, newMemory("in"), data, 2, 1<<18)
+	expectClose(t, must(u.Reshape(2, 6, -1).Sum(np.Axis(1)).Eval(t.Context())), data.Reshape(2, 6, -1).Sum(np.Axis(1)), 0)
 }
 
 func TestOtherDTypes(t *testing.T) {

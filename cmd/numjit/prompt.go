@@ -23,7 +23,7 @@ func openPrompt(cmd *cobra.Command, f *session.Flags, args []string) error {
 	return f.With(cmd, args, cmd.OutOrStdout(), func(s *interp.Session) error {
 		p := prompt.Prompt{Session: s, Report: func(err error) { report(cmd.ErrOrStderr(), err) }}
 		if interactive {
-			fmt.Fprintf(cmd.OutOrStdout(), "numjit %s\n%s\n", version(), prompt.Help)
+			fmt.Fprintf(cmd.OutOrStdout(), "numjit %s\n%s\n", session.Version(), prompt.Help)
 			return p.Interact(historyPath())
 		}
 		err := p.Follow(cmd.Context(), cmd.InOrStdin())

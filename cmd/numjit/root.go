@@ -4,8 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"runtime"
-	"runtime/debug"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -29,7 +27,7 @@ func newRootCommand() *cobra.Command {
   numjit diff port.npy reference.npy --rtol 1e-4
   numjit plot prices.csv -o prices.png
   numjit x=points.npy`,
-		Version:       version(),
+		Version:       session.Version(),
 		SilenceErrors: true,
 		SilenceUsage:  true,
 		Args:          noUnknownCommand,
@@ -40,14 +38,6 @@ func newRootCommand() *cobra.Command {
 	root.AddCommand(newRunCommand(), evalcmd.New(evalcmd.Config{}), newInfoCommand(), newDiffCommand(), newPlotCommand(), newJitcodeCommand())
 	addCompletions(root)
 	return root
-}
-
-func version() string {
-	release := "(devel)"
-	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" {
-		release = info.Main.Version
-	}
-	return fmt.Sprintf("%s (%s, %s/%s)", release, runtime.Version(), runtime.GOOS, runtime.GOARCH)
 }
 
 // noUnknownCommand takes a first argument that is no binding for a mistyped command.

@@ -58,6 +58,9 @@ func Reduce(op string, domain []int, axes layout.AxisSet, states []dtype.DType, 
 		broadcast = args[:len(args)-1]
 	}
 	chunks := leadingChunks(domain, broadcast)
+	if last := len(domain) - 3; op == Product {
+		square(chunks[last:], domain[last:])
+	}
 	block := grid.Complete(chunks, domain, chunkSize)
 	shape := slices.Clone(domain)
 	for axis := range domain {
@@ -80,6 +83,20 @@ func Reduce(op string, domain []int, axes layout.AxisSet, states []dtype.DType, 
 		results[i] = n.boundChunks().Index(0)
 	}
 	return results
+}
+
+// square evens out the thin blocks of a large product, whose axes are (i, k, j). Each block is
+// read once for every block across it, so a copy to square chunks soon pays for itself.
+func square(chunks, domain []int) {
+	const side = 1 << 10
+	if slices.Min(domain) <= side || !slices.ContainsFunc(chunks, func(n int) bool { return 0 < n && n < side/4 }) {
+		return
+	}
+	for axis, n := range chunks {
+		if chunks[axis] = side; 0 < n && n <= side {
+			chunks[axis] = grid.Floor(side, n)
+		}
+	}
 }
 
 // IsSibling reports whether two folds are states of the same reducer.

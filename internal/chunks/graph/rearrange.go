@@ -7,6 +7,7 @@ import (
 	"github.com/numjit/numjit/internal/array/layout"
 	"github.com/numjit/numjit/internal/base/arith"
 	"github.com/numjit/numjit/internal/base/fault"
+	"github.com/numjit/numjit/internal/chunks/grid"
 	"github.com/numjit/numjit/np"
 )
 
@@ -49,13 +50,7 @@ func (n *Node) Reshape(shape []int) *Node {
 	to, back := squeeze(shape)
 	r := n.view(from, axes)
 	if !slices.Equal(from, to) {
-		r = newNode(Reshape, n.Type(), to, r)
-		for _, g := range r.Groups() {
-			arg := r.Args[0]
-			copy(r.Chunks[g.To:g.ToEnd], to[g.To:g.ToEnd])
-			r.Chunks[g.To] = min(arith.CeilDiv(arg.Chunks[g.From]*g.FromInner, g.ToInner), to[g.To])
-		}
-		r.boundChunks()
+		r = newNode(Reshape, n.Type(), to, r).reshapeChunks()
 	}
 	axes = make([]Axis, len(to))
 	for i, axis := range back {
@@ -64,6 +59,22 @@ func (n *Node) Reshape(shape []int) *Node {
 		}
 	}
 	return r.view(shape, axes)
+}
+
+// reshapeChunks gives a Reshape chunks that cover those of its argument. They have the inner axes
+// of a group whole unless that makes them too large, as when hours are split into days of maps.
+func (n *Node) reshapeChunks() *Node {
+	arg, groups := n.Args[0], n.Groups()
+	for _, g := range groups {
+		copy(n.Chunks[g.To:g.ToEnd], n.Shape[g.To:g.ToEnd])
+		n.Chunks[g.To] = min(arith.CeilDiv(arg.Chunks[g.From]*g.FromInner, g.ToInner), n.Shape[g.To])
+	}
+	for _, g := range groups {
+		if run := arg.Chunks[g.From] * g.FromInner; 0 < run && run < g.ToInner && n.ChunkSize() > max(chunkSize, arg.ChunkSize()) {
+			copy(n.Chunks[g.To:], grid.Slab(n.Shape[g.To:g.ToEnd], run))
+		}
+	}
+	return n.boundChunks()
 }
 
 // squeeze returns the shape without its axes of length 1, and the view that drops those.

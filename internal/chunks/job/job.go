@@ -179,6 +179,7 @@ func (j *job) runElsewhere(env *core.Env, data []byte) {
 	for _, s := range j.Stages {
 		tasks = append(tasks, s.Tasks().Len())
 	}
+	j.journal.shared = true
 	var mu sync.Mutex
 	err := j.Remote(j.ctx, j.journal.id, data, tasks, func(stage, done int) {
 		mu.Lock()

@@ -20,6 +20,7 @@ type journal struct {
 	all     zarr.Store // the work store
 	work    zarr.Store // this plan's part of it
 	outputs []*dataset.Dataset
+	shared  bool // other processes have written to the outputs, and may have been killed
 }
 
 const claimKey = plan.WorkFolder + "/claim"
@@ -44,6 +45,7 @@ func claimOn(ctx context.Context, d *dataset.Dataset) string {
 func (j *journal) begin(ctx context.Context, outputs []plan.Output) {
 	outputs = slices.DeleteFunc(slices.Clone(outputs), func(o plan.Output) bool { return o.Store == nil })
 	if !slices.ContainsFunc(outputs, func(o plan.Output) bool { return claimOn(ctx, o.Data) != j.id }) {
+		j.shared = true
 		return
 	}
 	var full []zarr.Store
@@ -118,6 +120,9 @@ func (j *journal) commit(ctx context.Context) {
 	j.checkClaims(ctx)
 	ctx = context.WithoutCancel(ctx)
 	for _, d := range j.outputs {
+		if j.shared {
+			zarr.RemovePartial(ctx, d.Location())
+		}
 		d.Commit(ctx)
 	}
 	for _, d := range j.outputs {

@@ -126,6 +126,26 @@ func (p *planner) grow(s *task.Stage, c *task.Cost, limit int) *task.Cost {
 	}
 }
 
+// gather enlarges the crumbs that a slice or a reduction leaves of its input's chunks, where that
+// takes little more memory. Each would otherwise be a task, and a file of a few bytes.
+func (p *planner) gather(s *task.Stage, c *task.Cost) *task.Cost {
+	root, size := s.Roots[0], layout.Size(s.Block)
+	isCrumb := slices.ContainsFunc(c.Visits, func(v task.Visit) bool {
+		return s.Reads(v.Node) && v.Node.Data.Format == dataset.Zarr && layout.Size(v.Node.Data.Grain()) > size
+	})
+	if !isCrumb || slices.ContainsFunc(s.Roots, func(n *graph.Node) bool { return p.outputs[n] == nil || p.isFixed(n) }) {
+		return c
+	}
+	for factor := min(Aims.Piece/root.DType.ItemSize()/size, s.Tasks().Len()/Aims.Tasks); factor > 1; factor /= 2 {
+		block := grid.Grow(s.Block, root.Shape, factor)
+		if cost := task.Measure(&task.Stage{Roots: s.Roots, Block: block}); cost.Crowded == nil && cost.Peak() <= min(c.Peak()+c.Peak()/4, p.memory) {
+			p.apply(s, halving{&s.Block, block})
+			return task.Measure(s)
+		}
+	}
+	return c
+}
+
 // suited returns the block that suits what lies beneath the changes of chunks at the top of n.
 func (p *planner) suited(n *graph.Node) []int {
 	if copied, ok := p.copies[n]; ok {

@@ -170,6 +170,7 @@ func (p *planner) settle(roots []*graph.Node) *Stage {
 		if c == nil {
 			continue
 		}
+		c = p.gather(s, c)
 		least := c
 		if c = p.grow(s, c, p.comfortable()); p.copyReread(s, least, c) {
 			continue

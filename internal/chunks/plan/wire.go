@@ -29,7 +29,7 @@ type (
 	envelope struct {
 		Version int             `json:"version"`
 		Memory  int             `json:"memory"` // no part of the ID, so that a run with more or less can resume
-		ID      string          `json:"id"` // the digest of Plan
+		ID      string          `json:"id"`     // the digest of Plan
 		Plan    json.RawMessage `json:"plan"`
 	}
 	wirePlan struct {

@@ -41,6 +41,7 @@ type Loader struct {
 	Indices  bool        // an image with a palette gives its indices
 
 	OpenStore func(name string) (zarr.Store, error) // or nil for folders only
+	Memory    int                                   // the most that a Zarr array may take if it must be loaded, or 0
 	ChunkNPY  bool                                  // an .npy file is not loaded, but gives Chunked
 }
 

@@ -1,6 +1,7 @@
 package datafile
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -8,7 +9,9 @@ import (
 
 	"github.com/numjit/numjit/chunked"
 	"github.com/numjit/numjit/internal/array/core"
+	"github.com/numjit/numjit/internal/array/layout"
 	"github.com/numjit/numjit/internal/base/fault"
+	"github.com/numjit/numjit/internal/base/progress"
 	"github.com/numjit/numjit/internal/chunks/dataset"
 	"github.com/numjit/numjit/internal/chunks/graph"
 	"github.com/numjit/numjit/internal/chunks/plan"
@@ -108,14 +111,23 @@ func (f *File) Chunked(key string) (a *chunked.Array) {
 func (f *File) Values(key string) numbers.Array {
 	switch a := f.Chunked(key); {
 	case a != nil && a.NBytes() > numbers.PieceBytes:
-		return numbers.InPieces(a)
+		return numbers.InPieces(a, f.loader.Terminal)
 	case key == "" && (!f.IsArchive() || !slices.Contains(f.Keys(), "")):
 		return numbers.Array{Array: f.Array()}
 	}
 	return numbers.Array{Array: f.Member(key)}
 }
 
+// load reads all of an array: a small one, or one whose dtype has no chunked form.
 func (f *File) load(stored *zarr.Array) *np.Array {
+	if bytes := layout.Bytes(stored.Shape, stored.DType.ItemSize()); bytes > numbers.PieceBytes {
+		problem := fmt.Sprintf("the dtype %v has no chunked form, so all %s must be loaded", stored.DType, progress.Bytes(int64(bytes)))
+		if memory := f.loader.Memory; memory > 0 && bytes > memory {
+			fault.Raise(fault.Memory, "%s: %s; give more --memory", f.Name, problem)
+		}
+		f.note(problem)
+		f.tell()
+	}
 	a := core.Zeros(f.loader.Env, stored.DType, stored.Shape, nil)
 	stored.Workers = zarr.Workers(stored.Store)
 	stored.Read(f.loader.Env, a, nil, nil)

@@ -24,7 +24,7 @@ func (c *Comparison) pairs(a, b numbers.Array) iter.Seq2[grid.Box, [2]*np.Array]
 			defer func() { _ = os.RemoveAll(folder) }() // the system clears what is left
 			raw := npcall.Keyword(zarr.CompressorKey, zarr.Compressor{Name: "none"})
 			fault.Check(fault.Must(chunked.NewPlan(chunked.Save(b.Large.Rechunk(a.Large.Chunks()...), zarr.Dir(folder), raw))).Run(c.Env.Context))
-			both[1] = numbers.InPieces(fault.Must(chunked.Open(c.Env.Context, zarr.Dir(folder))))
+			both[1] = numbers.InPieces(fault.Must(chunked.Open(c.Env.Context, zarr.Dir(folder))), nil)
 		}
 		for box, piece := range both[lead].Pieces(c.Env) {
 			var pair [2]*np.Array

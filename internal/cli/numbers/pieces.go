@@ -1,12 +1,14 @@
 package numbers
 
 import (
+	"io"
 	"iter"
 
 	"github.com/numjit/numjit/chunked"
 	"github.com/numjit/numjit/internal/array/core"
 	"github.com/numjit/numjit/internal/array/layout"
 	"github.com/numjit/numjit/internal/base/fault"
+	"github.com/numjit/numjit/internal/base/progress"
 	"github.com/numjit/numjit/internal/chunks/grid"
 	"github.com/numjit/numjit/np"
 )
@@ -18,18 +20,19 @@ var PieceBytes = 32 << 20
 // has only its dtype and shape.
 type Array struct {
 	*np.Array
-	Large *chunked.Array
+	Large    *chunked.Array
+	terminal io.Writer
 }
 
-// InPieces returns the Array of a chunked one.
-func InPieces(a *chunked.Array) Array {
-	return Array{np.BroadcastTo(np.Zeros(a.DType()), a.Shape()), a}
+// InPieces returns the Array of a chunked one. Each pass over it shows its progress on terminal, unless that is nil.
+func InPieces(a *chunked.Array, terminal io.Writer) Array {
+	return Array{np.BroadcastTo(np.Zeros(a.DType()), a.Shape()), a, terminal}
 }
 
 // Select returns a[indices], for integers and slices, and reads nothing.
 func (a Array) Select(indices ...any) Array {
 	if a.Large != nil {
-		return InPieces(a.Large.Index(indices...))
+		return InPieces(a.Large.Index(indices...), a.terminal)
 	}
 	return Array{Array: a.Index(indices...)}
 }
@@ -41,7 +44,7 @@ func (a Array) Squeezed(least int) Array {
 		shape = append([]int{1}, shape...)
 	}
 	if a.Large != nil {
-		return InPieces(a.Large.Reshape(shape...))
+		return InPieces(a.Large.Reshape(shape...), a.terminal)
 	}
 	return Array{Array: a.Reshape(shape...)}
 }
@@ -63,7 +66,10 @@ func (a Array) Pieces(env *core.Env) iter.Seq2[grid.Box, *np.Array] {
 		}
 		chunks := a.Large.Chunks()
 		pieces := grid.Grid{Shape: a.Shape(), Cell: grid.Grow(chunks, a.Shape(), PieceBytes/layout.Bytes(chunks, a.ItemSize()))}
+		line := progress.NewLine(a.terminal)
+		defer line.Erase()
 		for i := range pieces.Len() {
+			line.Draw("reading", i, pieces.Len())
 			if box := pieces.At(i); !yield(box, a.Within(box).Load(env)) {
 				return
 			}

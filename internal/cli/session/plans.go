@@ -6,7 +6,6 @@ import (
 	"io"
 	"runtime/debug"
 	"runtime/metrics"
-	"time"
 
 	"github.com/numjit/numjit/chunked"
 	"github.com/numjit/numjit/internal/array/core"
@@ -61,12 +60,14 @@ func (f *Plans) host(cmd *cobra.Command, explain bool) pychunked.Host {
 		if f.Connect != nil {
 			how.Remote = f.remote
 		}
-		restore, erase := limitHeap(p.Memory), func() {}
+		restore, line := limitHeap(p.Memory), progress.NewLine(cmd.ErrOrStderr())
 		if canDraw(cmd.ErrOrStderr()) {
-			how.Progress, erase = drawProgress(cmd.ErrOrStderr(), p)
+			how.Progress = func(stage, done int) {
+				line.Draw(fmt.Sprintf("stage %d of %d", stage+1, len(p.Stages)), done, p.Stages[stage].Tasks().Len())
+			}
 		}
 		return func() {
-			erase()
+			line.Erase()
 			restore()
 		}
 	}
@@ -89,27 +90,4 @@ func limitHeap(bytes int) (restore func()) {
 	before := min(debug.SetMemoryLimit(-1), int64(core.DefaultMemoryLimit()))
 	debug.SetMemoryLimit(min(before, int64(held[0].Value.Uint64()-held[1].Value.Uint64())+int64(bytes+slack)))
 	return func() { debug.SetMemoryLimit(before) }
-}
-
-// drawProgress returns a function that draws a line for a run that takes more than a moment, and one that erases it.
-func drawProgress(terminal io.Writer, p *plan.Plan) (draw func(stage, done int), erase func()) {
-	const clearLine = "\r\x1b[K"
-	next, drawn := time.Now().Add(400*time.Millisecond), false
-	current, began := -1, time.Time{}
-	draw = func(stage, done int) {
-		now := time.Now()
-		if stage != current {
-			current, began = stage, now
-		}
-		if now.After(next) {
-			next, drawn = now.Add(100*time.Millisecond), true
-			label := fmt.Sprintf("stage %d of %d", stage+1, len(p.Stages))
-			fmt.Fprint(terminal, clearLine, progress.Steps(label, float64(done), float64(p.Stages[stage].Tasks().Len()), now.Sub(began)))
-		}
-	}
-	return draw, func() {
-		if drawn {
-			fmt.Fprint(terminal, clearLine)
-		}
-	}
 }

@@ -74,7 +74,7 @@ func (f *Flags) With(cmd *cobra.Command, args []string, out io.Writer, use func(
 		return err
 	}
 	loader := f.Loader(cmd)
-	loader.OpenStore, loader.ChunkNPY = f.Open, f.memory > 0 || f.Connect != nil
+	loader.OpenStore, loader.Memory, loader.ChunkNPY = f.Open, int(f.memory), f.memory > 0 || f.Connect != nil
 	if f.StdinTaken {
 		loader.Stdin = nil
 	}

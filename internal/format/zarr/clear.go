@@ -49,6 +49,15 @@ func RemoveAll(ctx context.Context, store Store) {
 	})
 }
 
+// RemovePartial deletes the files that writers to a folder leave when they are killed.
+func RemovePartial(ctx context.Context, store Store) {
+	walk(ctx, store, "", func(key string) {
+		if strings.HasSuffix(key, partialSuffix) {
+			fault.Check(store.Delete(ctx, key))
+		}
+	})
+}
+
 func marksNode(name string) bool {
 	return name == keyV3 || name == keyArrayV2 || name == keyGroupV2 || name == keyConsolidatedV2
 }

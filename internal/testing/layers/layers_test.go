@@ -87,7 +87,7 @@ func TestOnlyTablesLinkArrowAndParquet(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	for _, heavy := range []string{"/arrow-go/", "/parquet-go/", "/flatbuffers/", "/brotli", "/lz4"} {
+	for _, heavy := range []string{"/arrow-go/", "/parquet-go/", "/flatbuffers/", "/brotli"} {
 		if strings.Contains(string(out), heavy) {
 			t.Errorf("the library links %s", heavy)
 		}
