@@ -12,6 +12,7 @@ import (
 	"github.com/numjit/numjit/internal/base/fault"
 	"github.com/numjit/numjit/internal/chunks/dataset"
 	"github.com/numjit/numjit/internal/chunks/graph"
+	"github.com/numjit/numjit/internal/chunks/job"
 	format "github.com/numjit/numjit/internal/format/zarr"
 	"github.com/numjit/numjit/np"
 	"github.com/numjit/numjit/zarr"
@@ -45,7 +46,7 @@ func nodeOf(x any) *graph.Node { return graph.Of(unwrap(x)) }
 func Open(ctx context.Context, store zarr.Store) (a *Array, err error) {
 	defer np.Catch(&err)
 	checkGiven("Open", ctx != nil && store != nil, "a context and a store")
-	return public(graph.OfData(dataset.OfZarr(store, format.Open(ctx, store)))), nil
+	return public(graph.OfData(dataset.OfZarr(store, job.Open(ctx, store).Array()))), nil
 }
 
 // OpenNPY returns the array in an .npy file. Tasks read only the parts that they need, and unlike

@@ -124,7 +124,7 @@ func TestResume(t *testing.T) {
 		if got, unopened := zarr.Load(t.Context(), out); stop < 0 {
 			check(errors.Join(err, unopened))
 			expectClose(t, got, plainAnomaly(data).Mul(scale), 1e-12)
-		} else if !errors.Is(err, context.Canceled) || unopened == nil {
+		} else if _, said := chunked.Open(t.Context(), out); !errors.Is(err, context.Canceled) || unopened == nil || !strings.Contains(said.Error(), "is unfinished") {
 			t.Fatalf("a run that was stopped returns %v, and opens with %v", err, unopened)
 		}
 		return int(calls.Load())

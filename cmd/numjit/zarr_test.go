@@ -48,7 +48,7 @@ func TestEvalOnZarr(t *testing.T) {
 		succeed(t, words("eval "+anomaly+" "+rest)...)
 		succeed(t, "diff", words(rest)[2], "want.npy", "--rtol", "1e-13", "--atol", "0", "--strict")
 	}
-	if left := fault.Must(filepath.Glob("*.zarr[./]*")); len(left) > 0 || len(fault.Must(os.ReadDir("out.zarr"))) != 2 {
+	if left := fault.Must(filepath.Glob("*.zarr.*")); len(left) > 0 || len(fault.Must(os.ReadDir("out.zarr"))) != 2 {
 		t.Error("work is left:", left)
 	}
 	const large = "np.broadcast_to(u,(10**9,12,8))"

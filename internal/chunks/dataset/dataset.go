@@ -71,7 +71,7 @@ func (d *DType) UnmarshalText(text []byte) (err error) {
 func Plain(dt dtype.DType) dtype.DType {
 	text := (dt.Kind() == dtype.KindBytes || dt.Kind() == dtype.KindStr) && dt.IsNative() && dt.ItemSize() > 0
 	if !kernel.Handles(dt) && !text {
-		fault.Raise(fault.Unsupported, "chunked arrays hold numbers, times and text of a fixed width, not %s", dt.Repr())
+		fault.Raise(fault.Unsupported, "%s has no chunked form: chunked arrays hold numbers, times and text of a fixed width", dt.Repr())
 	}
 	return dt
 }

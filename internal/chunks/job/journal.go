@@ -2,7 +2,9 @@ package job
 
 import (
 	"context"
+	"errors"
 	"fmt"
+	"io/fs"
 	"slices"
 	"strconv"
 
@@ -10,6 +12,7 @@ import (
 	"github.com/numjit/numjit/internal/chunks/dataset"
 	"github.com/numjit/numjit/internal/chunks/plan"
 	"github.com/numjit/numjit/internal/format/zarr"
+	"github.com/numjit/numjit/np"
 )
 
 // A journal lets a run resume. Each output holds a claim, which is the ID of the plan that is
@@ -70,6 +73,15 @@ func (j *journal) begin(ctx context.Context, outputs []plan.Output) {
 func isUnfinished(ctx context.Context, store zarr.Store) bool {
 	names := fault.Must(store.List(ctx, ""))
 	return slices.Contains(names, plan.WorkFolder+"/") && !slices.Contains(names, "zarr.json") && !slices.Contains(names, ".zarray")
+}
+
+// Open returns the array or the group in a store. If it finds the leftovers of a run instead, it says so.
+func Open(ctx context.Context, store zarr.Store) (top *zarr.Node) {
+	err := np.Try(func() { top = zarr.OpenNode(ctx, store) })
+	if errors.Is(err, fs.ErrNotExist) && zarr.Has(ctx, store, claimKey) {
+		fault.Raise(fault.IO, "%s is unfinished; run what was writing it again, and that will go on from where it stopped: %w", store, fs.ErrNotExist)
+	}
+	return fault.Must(top, err)
 }
 
 // clearOut empties a store. It voids any claim first, so that nothing resumes from half of it.

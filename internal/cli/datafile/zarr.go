@@ -14,6 +14,7 @@ import (
 	"github.com/numjit/numjit/internal/base/progress"
 	"github.com/numjit/numjit/internal/chunks/dataset"
 	"github.com/numjit/numjit/internal/chunks/graph"
+	"github.com/numjit/numjit/internal/chunks/job"
 	"github.com/numjit/numjit/internal/chunks/plan"
 	"github.com/numjit/numjit/internal/cli/numbers"
 	"github.com/numjit/numjit/internal/format/zarr"
@@ -58,10 +59,7 @@ func Store(open func(name string) (zarr.Store, error), name string) zarr.Store {
 // openZarr finds an array, or the one under key, or all those of a group, by their paths.
 func (f *File) openZarr(path, key string) {
 	ctx := f.loader.Env.Context
-	if holds(path, plan.WorkFolder) && !holds(path, "zarr.json", ".zarray") {
-		fault.Raise(fault.IO, "%s is unfinished: run the command that was writing it again, and it will go on from where it stopped", f.Name)
-	}
-	top := zarr.OpenNode(ctx, Store(f.loader.OpenStore, path))
+	top := job.Open(ctx, Store(f.loader.OpenStore, path))
 	if f.Format = zarrFormat.name; !top.IsGroup() {
 		f.stored = top.Array()
 		return
