@@ -6,6 +6,9 @@ import (
 	"sync/atomic"
 	"unsafe"
 	"weak"
+
+	"github.com/numjit/numjit/dtype"
+	"github.com/numjit/numjit/internal/array/layout"
 )
 
 const (
@@ -76,6 +79,17 @@ func (r *Recycler) Close(keptNothing bool) {
 	if r.open = false; !keptNothing && len(r.watched) > r.settled {
 		r.forget(r.settled, len(r.watched))
 	}
+}
+
+// Uninitialised is the function of that name for an array that goes straight to the script. Its buffer is
+// watched also between operations. The recycler may be nil.
+func (r *Recycler) Uninitialised(env *Env, dt dtype.DType, shape []int, order layout.Order) *Array {
+	if r.serves(layout.Bytes(shape, dt.ItemSize())) && !r.open {
+		r.Wake()
+		r.Open()
+		defer r.Close(true)
+	}
+	return Uninitialised(env, dt, shape, order)
 }
 
 // EscapeAll leaves every buffer in use to the collector.

@@ -147,6 +147,7 @@ func (r Recorder) putOff(root *node, shape []ir.Ref, order layout.Order) Array {
 		Record: func(r *tracer.Recorder, v *tracer.Value) *tracer.Value {
 			return Try(func() *tracer.Value { return rt.Recorder(r).evaluate(e.open(v), e.shape, e.order).owner })
 		},
+		Allocate: func(r *tracer.Recorder, v *tracer.Value) *tracer.Value { return rt.Recorder(r).keepExpression(v) },
 	}, fields...)
 	return r.dense(v, root.dt, shape, order)
 }
@@ -197,7 +198,7 @@ func (e *expression) make(env *core.Env, fields []jitcode.Value) *core.Array {
 		}
 		return scalar.Broadcast(shape)
 	}
-	result := core.Uninitialised(env, e.root.dt, shape, e.order)
+	result := env.Recycler.Uninitialised(env, e.root.dt, shape, e.order)
 	kernel.Copy(env, result, build(e.root))
 	return result
 }

@@ -111,6 +111,9 @@ func (rt *Runtime) typeOf(f form) *tracer.VirtualType {
 	if t == nil {
 		t = &tracer.VirtualType{Name: "array", Identity: true, Data: &f, Make: func(fields []jitcode.Value) any { return (*np.Array)(f.make(rt.env(), fields)) }}
 		t.Reads = [...]ir.MemorySet{viewKind: 1 << ir.Headers, bufferKind: 1 << rt.memory, registerKind: 0}[f.kind]
+		if f.kind != viewKind {
+			t.Allocate = func(r *tracer.Recorder, v *tracer.Value) *tracer.Value { return rt.Recorder(r).keepOwner(v) }
+		}
 		rt.types[f] = t
 	}
 	return t
@@ -131,7 +134,7 @@ func (f *form) make(env *core.Env, fields []jitcode.Value) *core.Array {
 		}
 		return view
 	}
-	a := core.Uninitialised(env, f.dt, dims[:f.rank], f.axes[:f.rank])
+	a := env.Recycler.Uninitialised(env, f.dt, dims[:f.rank], f.axes[:f.rank])
 	if f.kind == bufferKind {
 		bytes := a.Size() * f.dt.ItemSize()
 		copy(unsafe.Slice((*byte)(a.Data()), bytes), unsafe.Slice((*byte)(block.Pointer(fields[0].Bits)), bytes))

@@ -199,6 +199,9 @@ func putInput(frame []uint64, n int, kind jitcode.Kind, v jitcode.Value) {
 // escape forces two kinds of virtual before a call: arguments that the trace goes on using,
 // which must keep their identity, and those that are built from memory that the call may write.
 func (r *Recorder) escape(args []*Value, writes ir.MemorySet) {
+	if r.keepPending(args); writes == ir.AllMemory {
+		r.keepPending(r.liveVirtuals())
+	}
 	r.recordAllocations(args)
 	r.recordAllocations(slices.DeleteFunc(r.liveVirtuals(), func(v *Value) bool { return v.Type.Reads&writes == 0 }))
 	given := sharedIn(args)
@@ -268,6 +271,7 @@ func (f *frame) outlives(slot int) bool {
 
 // Force turns shared virtuals, and those that they hold, into real objects.
 func (r *Recorder) Force(values ...*Value) {
+	r.keepPending(values)
 	r.recordAllocations(values)
 	r.allocateFromPools(values)
 	all := sharedIn(values)

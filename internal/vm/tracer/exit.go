@@ -65,6 +65,9 @@ func (a *activation) compileExit() *compiledExit {
 	return at
 }
 
+// beforeBuilding does nothing. The machine's observer takes any call as a chance to find dead objects, whose memory the new ones can have.
+var beforeBuilding = &jitcode.Func{Name: "build", Call: func(*jitcode.Call) jitcode.Value { return jitcode.Value{} }}
+
 // call makes the call for which the program has paused, and gives it the results.
 func (t *Tracer) call(a *activation, at *compiledExit) {
 	c := at.call
@@ -72,6 +75,8 @@ func (t *Tracer) call(a *activation, at *compiledExit) {
 	case a.isCalling():
 		a.results = append(a.results[:0], t.finishLinkedCall(a, at.from.frames[0].code))
 	case c.fn == nil:
+		a.scratch.Reset()
+		beforeBuilding.Invoke(&a.scratch)
 		a.load(at.operands, at.slots)
 		a.results = c.perform(&a.materialiser, &a.scratch, a.results[:0])
 	default:

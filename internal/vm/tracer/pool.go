@@ -33,7 +33,7 @@ func (r *Recorder) Allocate(blank func() any) *Value {
 // is built by Go in the course of that, which Allocate must notice.
 func (r *Recorder) allocateFromPools(values []*Value) {
 	for _, v := range sharedIn(values) {
-		if v.Type != nil && v.Type.Allocate != nil && r.Native() && !slices.Contains(r.allocating, v) {
+		if v.Type != nil && v.Type.Allocate != nil && !v.isPending() && r.Native() && !slices.Contains(r.allocating, v) {
 			r.allocating = append(r.allocating, v)
 			object := v.Type.Allocate(r, v)
 			if r.allocating = r.allocating[:len(r.allocating)-1]; object != nil {

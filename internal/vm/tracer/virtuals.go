@@ -47,6 +47,18 @@ func (r *Recorder) Opaque(x ir.Ref) ir.Ref {
 // isPending reports whether v is a computation on elements that has been put off.
 func (v *Value) isPending() bool { return v.Type != nil && v.Type.Reads&(1<<ir.Elements) != 0 }
 
+// keepPending computes the pending virtuals within values straight into real objects, which spares a copy.
+func (r *Recorder) keepPending(values []*Value) {
+	for _, v := range sharedIn(values) {
+		// Only a snapshot keeps the new object alive.
+		if v.isPending() && v.Type.Allocate != nil && slices.Contains(r.Virtuals(), v) {
+			if object := v.Type.Allocate(r, v); object != nil {
+				r.Replace(v, object)
+			}
+		}
+	}
+}
+
 // forceAll builds every virtual that has an identity, and reports whether there was any.
 func (r *Recorder) forceAll() bool {
 	all := r.Virtuals()
