@@ -84,40 +84,21 @@ func (c *call) slide(a, weights *Array, first, n int) *Array {
 }
 
 func slideIn[T float32 | float64 | uint64](c *call, a, weights *Array, first, n int, dt dtype.DType) *Array {
-	const fewWeights, fewLags, fewResults = 11, 32, 1024
+	const fewResults = 1024
 	a, weights = c.dense(a, dt), c.dense(weights, dt)
 	result, taps := c.alloc(dt, n), weights.Size()
 	y, x, w := core.Elements[T](result.core()), core.Elements[T](a.core()), core.Elements[T](weights.core())
-	switch inner := a.Size() - taps + 1; {
-	case taps <= fewWeights && n < fewResults:
-		slideInOrder(y, x, w, first)
-	case taps <= fewWeights: // one kernel does the same for the inner sums
-		sum := c.scalar(0, dt)
-		for k := range taps {
-			sum = c.apply(ops.Add, sum, c.apply(ops.Multiply, a.sliced(0, k, inner, 1).Lazy(), weights.sliced(0, k, 1, 1)))
-		}
-		c.assign(result.sliced(0, -first, inner, 1), sum)
-		slideInOrder(y[:-first], x, w, first)
-		slideInOrder(y[inner-first:], x, w, inner)
-	case n == inner && n < fewLags:
-		for i := range n {
-			gemm.Mul(c.Env, gemm.Dense(y[i:], 1, 1), gemm.Dense(w, 1, taps), gemm.Dense(x[i:], taps, 1), gemm.Set)
-		}
-	default:
+	if taps > gemm.FewWeights || n < fewResults {
 		gemm.Correlate(c.Env, y, x, w, first)
+		return result
 	}
+	// One kernel gives the same bits for the inner sums.
+	sum, inner := c.scalar(0, dt), a.Size()-taps+1
+	for k := range taps {
+		sum = c.apply(ops.Add, sum, c.apply(ops.Multiply, a.sliced(0, k, inner, 1).Lazy(), weights.sliced(0, k, 1, 1)))
+	}
+	c.assign(result.sliced(0, -first, inner, 1), sum)
+	gemm.Correlate(c.Env, y[:-first], x, w, first)
+	gemm.Correlate(c.Env, y[inner-first:], x, w, inner)
 	return result
-}
-
-// slideInOrder is gemm.Correlate with each product rounded, as NumPy's are for few weights.
-func slideInOrder[T float32 | float64 | uint64](y, x, weights []T, first int) {
-	clear(y)
-	for k, weight := range weights {
-		if lo, hi := max(0, -first-k), min(len(y), len(x)-first-k); lo < hi {
-			sums := y[lo:hi]
-			for i, v := range x[first+k+lo:][:len(sums)] {
-				sums[i] += T(v * weight) //nolint:unconvert // stops contraction
-			}
-		}
-	}
 }

@@ -35,9 +35,20 @@ type axis struct{ count, src, dst int }
 // native floats or complex numbers of one precision, and have the lengths that t needs.
 // They may be the very same elements, and otherwise must not overlap.
 func (t Transform) Run(env *core.Env, dst, src *core.Array, along int) {
-	if dst.Size() == 0 {
-		return
+	if dst.Size() > 0 {
+		plan := t.Plan(env, dst, src, along)
+		plan.Run(env, dst, src)
 	}
+}
+
+// A Plan is a transform that is ready to run on any arrays with the layouts that it was made for.
+type Plan struct {
+	tiles batch
+	stack []axis // the axes along which the batch is repeated
+}
+
+// Plan prepares Run, for a dst that is not empty. If dst is src, that must hold for every run.
+func (t Transform) Plan(env *core.Env, dst, src *core.Array, along int) Plan {
 	var room [4]axis
 	others, lanes := otherAxes(room[:0], dst, src, along), axis{count: 1}
 	if last := len(others) - 1; last >= 0 {
@@ -46,12 +57,16 @@ func (t Transform) Run(env *core.Env, dst, src *core.Array, along int) {
 	j := job{Transform: t, inPlace: dst.Data() == src.Data(), level: cpu.Active}
 	j.src, j.width = gridOf(src, source, along, lanes.src)
 	j.dst, _ = gridOf(dst, target, along, lanes.dst)
-	tiles := j.batch(env, lanes.count)
+	return Plan{j.batch(env, lanes.count), append([]axis(nil), others...)}
+}
+
+// Run stores the transform of src in dst.
+func (p *Plan) Run(env *core.Env, dst, src *core.Array) {
 	core.Guard(func() {
-		if len(others) == 0 {
-			tiles.run(env, frame{source: src.Data(), target: dst.Data()})
+		if len(p.stack) == 0 {
+			p.tiles.run(env, frame{source: src.Data(), target: dst.Data()})
 		} else {
-			runStack(env, tiles, append([]axis{}, others...), dst, src)
+			runStack(env, p.tiles, p.stack, dst, src)
 		}
 	}, dst, src)
 }

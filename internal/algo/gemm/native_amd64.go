@@ -3,6 +3,8 @@ package gemm
 import (
 	"math/bits"
 	"unsafe"
+
+	"github.com/numjit/numjit/internal/base/cpu"
 )
 
 // edgeMasks holds the mask of the first n bytes of a vector at index 8 - n/4.
@@ -26,6 +28,15 @@ func stripNative(s *strip, bytes, panelBytes, size int) {
 	}
 	b, c, done, last := s.b, s.c, s.panels*panelBytes, s.panels*s.bPanel
 	s.panels = 1
+	if bytes-done > 32 && panelBytes == 128 {
+		s.b, s.c = unsafe.Add(b, last), unsafe.Add(c, done)
+		if size == 8 {
+			edgeWide64(s, 1<<((bytes-done)/8)-1)
+		} else {
+			edgeWide32(s, 1<<((bytes-done)/4)-1)
+		}
+		return
+	}
 	for at := done; at < bytes; at += 32 {
 		s.b, s.c = unsafe.Add(b, last+at-done), unsafe.Add(c, at)
 		if mask := &edgeMasks[8-min(bytes-at, 32)/4]; size == 8 {
@@ -37,18 +48,36 @@ func stripNative(s *strip, bytes, panelBytes, size int) {
 }
 
 func dotsNative(y, a, x unsafe.Pointer, rows, stride, bytes, size int) {
-	if size == 8 {
+	switch wide := level == cpu.AVX512; {
+	case wide && size == 8:
+		dotsWide64(y, a, x, rows, stride, bytes)
+	case wide:
+		dotsWide32(y, a, x, rows, stride, bytes)
+	case size == 8:
 		dots64(y, a, x, rows, stride, bytes)
-	} else {
+	default:
 		dots32(y, a, x, rows, stride, bytes)
 	}
 }
 
 func combineNative(y, a, x unsafe.Pointer, rows, stride, bytes, size int) {
-	if size == 8 {
+	switch wide := level == cpu.AVX512; {
+	case wide && size == 8:
+		combineWide64(y, a, x, rows, stride, bytes)
+	case wide:
+		combineWide32(y, a, x, rows, stride, bytes)
+	case size == 8:
 		combine64(y, a, x, rows, stride, bytes)
-	} else {
+	default:
 		combine32(y, a, x, rows, stride, bytes)
+	}
+}
+
+func spread64(y, a, x unsafe.Pointer, rows, stride, bytes int) {
+	if level == cpu.AVX512 {
+		spreadWide64(y, a, x, rows, stride, bytes)
+	} else {
+		spreadNarrow64(y, a, x, rows, stride, bytes)
 	}
 }
 
@@ -115,7 +144,28 @@ func cross32(sums, x, y unsafe.Pointer, bytes int)
 func cross64(sums, x, y unsafe.Pointer, bytes int)
 
 //go:noescape
-func spread64(y, a, x unsafe.Pointer, rows, stride, bytes int)
+func spreadNarrow64(y, a, x unsafe.Pointer, rows, stride, bytes int)
+
+//go:noescape
+func spreadWide64(y, a, x unsafe.Pointer, rows, stride, bytes int)
+
+//go:noescape
+func dotsWide32(y, a, x unsafe.Pointer, rows, stride, bytes int)
+
+//go:noescape
+func dotsWide64(y, a, x unsafe.Pointer, rows, stride, bytes int)
+
+//go:noescape
+func combineWide32(y, a, x unsafe.Pointer, rows, stride, bytes int)
+
+//go:noescape
+func combineWide64(y, a, x unsafe.Pointer, rows, stride, bytes int)
+
+//go:noescape
+func edgeWide32(s *strip, mask uint32)
+
+//go:noescape
+func edgeWide64(s *strip, mask uint32)
 
 //go:noescape
 func reflect64(x *float64, stride, n int, v1, v2, tau float64)

@@ -7,6 +7,7 @@
 #undef MUL
 #undef FMA
 #undef SCALEADD
+#undef MOVE
 #undef MOVE1
 #undef FMA1
 #undef FOLD

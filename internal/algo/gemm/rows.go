@@ -47,7 +47,7 @@ func AddRows[T scalar](y, weights, data []T, first, stride int) {
 	}
 	checkRows(data, first, stride, len(weights), len(y))
 	size, group := sizeOf[T](), combineRows
-	if len(y)*len(weights)*size <= smallBytes {
+	if min(len(y), max(stride, -stride))*len(weights)*size <= smallBytes {
 		group = len(weights)
 	}
 	for k := 0; k < len(weights); k += group {

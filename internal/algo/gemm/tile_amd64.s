@@ -34,10 +34,13 @@
 #define FETCHA(row) PREFETCHT1 row; PREFETCHT1 64 row
 
 // Whole tiles.
-#define LOADB VMOVUPS (BX), B0; VMOVUPS (PANEL/2)(BX), B1
+#define LOAD_WHOLE VMOVUPS (BX), B0; VMOVUPS (PANEL/2)(BX), B1
+#define STORE_WHOLE(left, right) VMOVUPS left, (DX); VMOVUPS right, (PANEL/2)(DX)
+#define UPDATE_WHOLE(left, right) SCALEADD (DX), T0, left; SCALEADD (PANEL/2)(DX), T0, right; STORE_WHOLE(left, right)
+#define LOADB LOAD_WHOLE
 #define ROW(a, left, right) BROADCAST a, T0; FMA B0, T0, left; FMA B1, T0, right
-#define STORE(left, right) VMOVUPS left, (DX); VMOVUPS right, (PANEL/2)(DX)
-#define UPDATE(left, right) SCALEADD (DX), T0, left; SCALEADD (PANEL/2)(DX), T0, right; STORE(left, right)
+#define STORE(left, right) STORE_WHOLE(left, right)
+#define UPDATE(left, right) UPDATE_WHOLE(left, right)
 
 #define PANEL 128
 #define B0 Z12
@@ -55,6 +58,36 @@ TEXT ·tiles32AVX512(SB), 0, $8-8
 TEXT ·tiles64AVX512(SB), 0, $8-8
 	MOVQ s+0(FP), DI
 #include "tile_amd64.h"
+
+// The last tile of a strip has the columns of the masks K1 and K2, and zeros in the rest of B0 and B1.
+#undef LOADB
+#undef STORE
+#undef UPDATE
+#define LOADB MOVE (BX), K1, B0; MOVE 64(BX), K2, B1
+#define STORE(left, right) MOVE left, K1, (DX); MOVE right, K2, 64(DX)
+#define UPDATE(left, right) SCALEADD (DX), T0, K1, left; SCALEADD 64(DX), T0, K2, right; STORE(left, right)
+#define MASKS KMOVD AX, K1; KSHIFTRD $(64/SIZE), K1, K2; VXORPS X12, X12, X12; VXORPS X13, X13, X13
+
+#include "float32_amd64.h"
+TEXT ·edgeWide32(SB), 0, $8-12
+	MOVQ s+0(FP), DI
+	MOVL mask+8(FP), AX
+	MASKS
+#include "tile_amd64.h"
+
+#include "float64_amd64.h"
+TEXT ·edgeWide64(SB), 0, $8-12
+	MOVQ s+0(FP), DI
+	MOVL mask+8(FP), AX
+	MASKS
+#include "tile_amd64.h"
+
+#undef LOADB
+#undef STORE
+#undef UPDATE
+#define LOADB LOAD_WHOLE
+#define STORE(left, right) STORE_WHOLE(left, right)
+#define UPDATE(left, right) UPDATE_WHOLE(left, right)
 
 #undef PANEL
 #undef B0

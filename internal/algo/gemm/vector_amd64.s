@@ -1,14 +1,9 @@
 #include "go_asm.h"
 
-// These kernels are bound by memory, so AVX2 serves AVX-512 machines too.
+// Those kernels that have "Wide" in their names need AVX-512, and give the same bits as the others.
 
-// DOTS stores at DI the dot products of R8 rows from SI, R9 bytes apart, with the
-// vector at BX. Each has R10 bytes. dotsGo defines the order of the sum.
-#define DOTS \
-row: \
-	VXORPS X0, X0, X0; VXORPS X1, X1, X1; VXORPS X2, X2, X2; VXORPS X3, X3, X3; \
-	XORL AX, AX; \
-	MOVQ R10, CX; ANDQ $-128, CX; JEQ vectors; \
+// GROUPS sums the products of CX bytes in four vectors, and leaves the first plus the third in Y0 and the others in Y1.
+#define GROUPS \
 group: \
 	PREFETCHT0 1024(SI)(AX*1); PREFETCHT0 1088(SI)(AX*1); \
 	VMOVUPS (SI)(AX*1), Y4; FMA (BX)(AX*1), Y4, Y0; \
@@ -16,7 +11,24 @@ group: \
 	VMOVUPS 64(SI)(AX*1), Y6; FMA 64(BX)(AX*1), Y6, Y2; \
 	VMOVUPS 96(SI)(AX*1), Y7; FMA 96(BX)(AX*1), Y7, Y3; \
 	ADDQ $128, AX; CMPQ AX, CX; JLT group; \
-	ADD Y2, Y0, Y0; ADD Y3, Y1, Y1; ADD Y1, Y0, Y0; \
+	ADD Y2, Y0, Y0; ADD Y3, Y1, Y1
+
+#define WIDE_GROUPS \
+group: \
+	VMOVUPS (SI)(AX*1), Z4; FMA (BX)(AX*1), Z4, Z0; \
+	VMOVUPS 64(SI)(AX*1), Z6; FMA 64(BX)(AX*1), Z6, Z2; \
+	ADDQ $128, AX; CMPQ AX, CX; JLT group; \
+	ADD Z2, Z0, Z0; VEXTRACTF64X4 $1, Z0, Y1
+
+// DOTS stores at DI the dot products of R8 rows from SI, R9 bytes apart, with the
+// vector at BX. Each has R10 bytes. dotsGo defines the order of the sum.
+#define DOTS(groups) \
+row: \
+	VXORPS X0, X0, X0; VXORPS X1, X1, X1; VXORPS X2, X2, X2; VXORPS X3, X3, X3; \
+	XORL AX, AX; \
+	MOVQ R10, CX; ANDQ $-128, CX; JEQ vectors; \
+	groups; \
+	ADD Y1, Y0, Y0; \
 vectors: \
 	MOVQ R10, CX; ANDQ $-32, CX; JEQ scalars; \
 vector: \
@@ -68,6 +80,41 @@ done: \
 	VZEROUPPER; \
 	RET
 
+// WIDE_COMBINE is COMBINE in eight vectors at a time, and then in four under the masks K1 to K4.
+#define EIGHT(do) do(0, Z0); do(64, Z1); do(128, Z2); do(192, Z3); do(256, Z4); do(320, Z5); do(384, Z6); do(448, Z7)
+#define GET(offset, x) VMOVUPS offset(DI), x
+#define TERM(offset, x) FMA offset(DX), Z8, x
+#define SET(offset, x) VMOVUPS x, offset(DI)
+#define MASKED(do) do(0, K1, Z0); do(64, K2, Z1); do(128, K3, Z2); do(192, K4, Z3)
+#define GET_SOME(offset, k, x) MOVE offset(DI), k, x
+#define TERM_SOME(offset, k, x) FMA offset(DX), Z8, k, x
+#define SET_SOME(offset, k, x) MOVE x, k, offset(DI)
+#define WIDE_COMBINE(shift) \
+group: \
+	CMPQ R10, $512; JLT rest; \
+	EIGHT(GET); \
+	MOVQ SI, DX; XORL AX, AX; \
+row: \
+	BROADCAST (BX)(AX*SIZE), Z8; EIGHT(TERM); \
+	ADDQ R9, DX; INCQ AX; CMPQ AX, R8; JLT row; \
+	EIGHT(SET); \
+	ADDQ $512, DI; ADDQ $512, SI; SUBQ $512, R10; JMP group; \
+rest: \
+	TESTQ R10, R10; JLE done; \
+	MOVQ R10, CX; SHRQ $shift, CX; MOVQ $-1, AX; BZHIQ CX, AX, AX; KMOVQ AX, K1; \
+	KSHIFTRQ $(64/SIZE), K1, K2; KSHIFTRQ $(128/SIZE), K1, K3; KSHIFTRQ $(192/SIZE), K1, K4; \
+	VXORPS X0, X0, X0; VXORPS X1, X1, X1; VXORPS X2, X2, X2; VXORPS X3, X3, X3; \
+	MASKED(GET_SOME); \
+	MOVQ SI, DX; XORL AX, AX; \
+term: \
+	BROADCAST (BX)(AX*SIZE), Z8; MASKED(TERM_SOME); \
+	ADDQ R9, DX; INCQ AX; CMPQ AX, R8; JLT term; \
+	MASKED(SET_SOME); \
+	ADDQ $256, DI; ADDQ $256, SI; SUBQ $256, R10; JMP rest; \
+done: \
+	VZEROUPPER; \
+	RET
+
 // CROSS stores at DI two vectors: the sums of the products of the R10 bytes at SI, a multiple
 // of 64, with those at BX, and with those swapped in pairs. crossGo defines their order.
 #define CROSS(swap, order) \
@@ -98,7 +145,15 @@ group: \
 
 TEXT ·dots32(SB), 0, $8-48
 	ARGUMENTS
-	DOTS
+	DOTS(GROUPS)
+
+TEXT ·dotsWide32(SB), 0, $8-48
+	ARGUMENTS
+	DOTS(WIDE_GROUPS)
+
+TEXT ·combineWide32(SB), 0, $8-48
+	ARGUMENTS
+	WIDE_COMBINE(2)
 
 TEXT ·combine32(SB), 0, $8-48
 	ARGUMENTS
@@ -141,7 +196,15 @@ step:
 
 TEXT ·dots64(SB), 0, $8-48
 	ARGUMENTS
-	DOTS
+	DOTS(GROUPS)
+
+TEXT ·dotsWide64(SB), 0, $8-48
+	ARGUMENTS
+	DOTS(WIDE_GROUPS)
+
+TEXT ·combineWide64(SB), 0, $8-48
+	ARGUMENTS
+	WIDE_COMBINE(3)
 
 TEXT ·combine64(SB), 0, $8-48
 	ARGUMENTS
@@ -150,8 +213,8 @@ TEXT ·combine64(SB), 0, $8-48
 TEXT ·cross64(SB), 0, $8-32
 	CROSS(VPERMILPD, 5)
 
-// spread64 adds the R10 bytes at DI to each of R8 rows from SI, R9 bytes apart, times its weight at BX.
-TEXT ·spread64(SB), 0, $8-48
+// spreadNarrow64 adds the R10 bytes at DI to each of R8 rows from SI, R9 bytes apart, times its weight at BX.
+TEXT ·spreadNarrow64(SB), 0, $8-48
 	ARGUMENTS
 	MOVQ R10, CX
 	ANDQ $-32, CX
@@ -184,6 +247,42 @@ next:
 	ADDQ R9, SI
 	DECQ R8
 	JNE  row
+	VZEROUPPER
+	RET
+
+TEXT ·spreadWide64(SB), 0, $8-48
+	ARGUMENTS
+	MOVQ    R10, CX
+	ANDQ    $-64, CX
+	ANDQ    $63, R10
+	SHRQ    $3, R10
+	MOVQ    $-1, AX
+	BZHIQ   R10, AX, AX
+	KMOVW   AX, K1
+	VMOVUPD.Z (DI)(CX*1), K1, Z1
+
+row:
+	BROADCAST (BX), Z4
+	XORL      AX, AX
+	TESTQ     CX, CX
+	JEQ       rest
+
+vector:
+	VMOVUPS (SI)(AX*1), Z0
+	FMA     (DI)(AX*1), Z4, Z0
+	VMOVUPS Z0, (SI)(AX*1)
+	ADDQ    $64, AX
+	CMPQ    AX, CX
+	JLT     vector
+
+rest:
+	VMOVUPD.Z (SI)(AX*1), K1, Z0
+	FMA       Z1, Z4, Z0
+	VMOVUPD   Z0, K1, (SI)(AX*1)
+	ADDQ      $8, BX
+	ADDQ      R9, SI
+	DECQ      R8
+	JNE       row
 	VZEROUPPER
 	RET
 

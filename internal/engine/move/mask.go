@@ -5,6 +5,7 @@ import (
 	"encoding/binary"
 	"math/bits"
 	"slices"
+	"unsafe"
 
 	"github.com/numjit/numjit/dtype"
 	"github.com/numjit/numjit/internal/array/core"
@@ -78,35 +79,70 @@ func transfer(env *core.Env, whole, chosen *core.Array, mask []byte, starts []in
 	size, stride := whole.DType().ItemSize(), whole.Strides()[0]
 	core.Guard(func() {
 		parallel.For(env, len(starts)-1, (0.5+0.05*float64(size))*partLength, func(lo, hi int) {
-			var space [64]int
-			rest := parts(mask, lo, hi)
-			for at, next := lo*partLength, starts[lo]; len(rest) > 0 && next < starts[hi]; at += 64 {
-				n := min(64, len(rest))
-				set := pack(rest[:n])
-				rest = rest[n:]
-				count, base, packed := bits.OnesCount64(set), whole.At(at*stride), chosen.At(next*size)
-				next += count
-				if first := bits.TrailingZeros64(set); stride == size && count > 4 && !whole.DType().HasObject() && bits.Len64(set)-first == count {
-					to, from := bytesAt(packed, 0, count*size), bytesAt(base, first*size, count*size)
-					if toWhole {
-						to, from = from, to
-					}
-					copy(to, from)
-					continue
-				}
-				offsets := space[:count]
-				for i := range offsets {
-					offsets[i] = bits.TrailingZeros64(set) * stride
-					set &= set - 1
-				}
-				if toWhole {
-					route{whole, chosen}.scatter(base, packed, offsets, 1, size, size)
-				} else {
-					route{chosen, whole}.gather(packed, base, offsets, 1, size)
-				}
+			if starts[lo] == starts[hi] {
+				return
+			} else if whole.DType().HasObject() {
+				transferObjects(whole, chosen, chosen.At(starts[lo]*size), parts(mask, lo, hi), lo*partLength, toWhole)
+				return
 			}
+			from := spaced{whole.At(lo * partLength * stride), size, stride}
+			from.transfer(chosen.At(starts[lo]*size), starts[hi]-starts[lo], parts(mask, lo, hi), toWhole)
 		})
 	}, whole, chosen)
+}
+
+// transferObjects is transfer for the part of a mask that starts at an element, whose chosen ones lie at dense.
+func transferObjects(whole, chosen *core.Array, dense unsafe.Pointer, mask []byte, first int, toWhole bool) {
+	size, stride, positions := whole.DType().ItemSize(), whole.Strides()[0], make([]int, CountTrue(mask))
+	if ListTrue(positions, mask, first); toWhole {
+		route{whole, chosen}.scatter(whole.Data(), dense, positions, stride, size, size)
+	} else {
+		route{chosen, whole}.gather(dense, whole.Data(), positions, stride, size)
+	}
+}
+
+// Compress copies the items of a size at src for which mask is not zero to dst, which has room for all. It returns how many they are.
+func Compress(dst, src unsafe.Pointer, size int, mask []byte) int {
+	return spaced{src, size, size}.transfer(dst, len(mask), mask, false)
+}
+
+// spaced is items of a size that lie stride bytes apart.
+type spaced struct {
+	first        unsafe.Pointer
+	size, stride int
+}
+
+// transfer copies between the items for which mask is not zero, and at most room dense ones. It returns how many it has copied.
+func (s spaced) transfer(dense unsafe.Pointer, room int, mask []byte, toSpaced bool) (total int) {
+	var space [64]int
+	at, size := 0, s.size
+	if !toSpaced && s.stride == size {
+		at, total = compressBlocks(dense, s.first, size, room, mask)
+	}
+	for ; at < len(mask) && total < room; at += 64 {
+		set := pack(mask[at:min(at+64, len(mask))])
+		count, base, packed := min(bits.OnesCount64(set), room-total), unsafe.Add(s.first, at*s.stride), unsafe.Add(dense, total*size)
+		total += count
+		if first := bits.TrailingZeros64(set); s.stride == size && count > 4 && bits.Len64(set)-first == count {
+			to, from := bytesAt(packed, 0, count*size), bytesAt(base, first*size, count*size)
+			if toSpaced {
+				to, from = from, to
+			}
+			copy(to, from)
+			continue
+		}
+		offsets := space[:count]
+		for i := range offsets {
+			offsets[i] = bits.TrailingZeros64(set)
+			set &= set - 1
+		}
+		if toSpaced {
+			scatter(base, packed, offsets, s.stride, size, size)
+		} else {
+			gatherItems(packed, base, offsets, s.stride, size)
+		}
+	}
+	return total
 }
 
 // partLength is that of the parts of a mask that threads share out.
@@ -133,7 +169,8 @@ func partStarts(env *core.Env, mask []byte) []int {
 // ListTrue sets positions, which must be long enough, to those of mask's true bytes, counted from first. It returns how many there are.
 func ListTrue(positions []int, mask []byte, first int) (count int) {
 	const sparse = 16 // of 64
-	for i := 0; i < len(mask) && count < len(positions); i += 64 {
+	i, count := listBlocks(positions, mask, first)
+	for ; i < len(mask) && count < len(positions); i += 64 {
 		set, at := pack(mask[i:min(i+64, len(mask))]), first+i
 		if bits.OnesCount64(set) <= sparse || len(positions)-count < 64+8 {
 			for ; set != 0; set &= set - 1 {

@@ -122,10 +122,13 @@ func (o *optimiser) simplifyComparison(in, a, b ir.Inst) ir.Ref {
 	return 0
 }
 
-// simplifyFloat turns a division by a power of two into an exact multiplication.
-func (o *optimiser) simplifyFloat(in ir.Inst, divisor uint64) ir.Ref {
-	d := math.Float64frombits(divisor)
-	if in.Op == ir.Div && in.Type == ir.F64 && divisor<<12 == 0 && math.Abs(d) > 0x1p-1000 && math.Abs(d) < 0x1p1000 {
+// simplifyFloat turns a division by a power of two into an exact multiplication, and a doubling into a sum.
+func (o *optimiser) simplifyFloat(in ir.Inst, k uint64) ir.Ref {
+	d := math.Float64frombits(k)
+	if in.Op == ir.Mul && in.Type == ir.F64 && d == 2 {
+		return o.op(ir.Add, ir.F64, in.A, in.A)
+	}
+	if in.Op == ir.Div && in.Type == ir.F64 && k<<12 == 0 && math.Abs(d) > 0x1p-1000 && math.Abs(d) < 0x1p1000 {
 		return o.op(ir.Mul, ir.F64, in.A, o.out.Const(ir.F64, math.Float64bits(1/d)))
 	}
 	return 0

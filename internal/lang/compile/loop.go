@@ -42,7 +42,7 @@ type source struct {
 }
 
 func (c *compiler) source(x syntax.Expr) *source {
-	if call, ok := x.(*syntax.Call); ok && len(call.Keywords) == 0 && len(call.Args) > 0 && isShort(call.Args) {
+	if call, ok := c.startInPlace(x).(*syntax.Call); ok && len(call.Keywords) == 0 && len(call.Args) > 0 && isShort(call.Args) {
 		switch name, fn, _ := c.builtin(call.Func); {
 		case name == "reversed" && len(call.Args) == 1:
 			return &source{prepared: c.finish(call, c.mark(), host.ForReversed, c.Ref(fn), c.expr(call.Args[0]))}
@@ -61,6 +61,19 @@ func (c *compiler) source(x syntax.Expr) *source {
 		}
 	}
 	return &source{prepared: c.finish(x, c.mark(), host.ForPrepare, c.readOnly(x))}
+}
+
+// startInPlace rewrites enumerate(items, start=n) without the keyword, and leaves anything else as it is.
+func (c *compiler) startInPlace(x syntax.Expr) syntax.Expr {
+	call, ok := x.(*syntax.Call)
+	if !ok || len(call.Args) != 1 || len(call.Keywords) != 1 || call.Keywords[0].Name != "start" {
+		return x
+	} else if name, _, _ := c.builtin(call.Func); name != "enumerate" {
+		return x
+	}
+	plain := *call
+	plain.Args, plain.Keywords = []syntax.Expr{call.Args[0], call.Keywords[0].Value}, nil
+	return &plain
 }
 
 func (s *source) leaves() (leaves []*source) {

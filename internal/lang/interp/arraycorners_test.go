@@ -22,6 +22,11 @@ def applied(u, x, index, v): x = x.copy(); u.at(x, index, v); return x
 def raised(x, v): x = x.copy(); x **= v; return x
 def into(u, x, y, v): x = x.copy(); u(y, v, out=x); return x
 def filled(x, v): x = x.copy(); x.fill(v); return x
+def sorted_in_place(x): x.sort(); return x
+def records(x):
+    all = np.zeros(np.shape(x), [("a", x.dtype), ("b", "u1"), ("c", "f4", 2)])
+    all["a"], all["c"] = x, 1.5
+    return all
 def shuffled(source, x): source.shuffle(x); return x
 `
 

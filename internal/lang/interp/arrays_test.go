@@ -27,6 +27,7 @@ def ramp(shape, dtype):
 def digest(x):
     if isinstance(x, (list, tuple)): return [digest(y) for y in x]
     if not isinstance(x, np.ndarray): return repr(x)
+    if x.dtype.names: return [digest(x[name]) for name in x.dtype.names]
     strides = [s for n, s in zip(x.shape, x.strides) if n > 1 and x.size]
     bits = np.frombuffer(np.where(x != x, x.dtype.type(0), x).tobytes(), np.uint8).astype(np.int64)
     return x.dtype.name, x.shape, strides, x.flags.writeable, int((x != x).sum()), int((bits * (np.arange(bits.size) * 7919 % 10007 + 1)).sum())

@@ -48,10 +48,11 @@ func init() { // the rows refer to rules that look here
 			ufuncMethods: byName(ufuncMethodRows()), drawMethods: byName(drawRows()),
 		}
 		for module, rows := range map[string]map[string]arrayRow{
-			"numpy":        byName(sharedRows(), creationRows(), shapeRows(), joinRows(), functionRows(), composedRows(), orderRows()),
-			"numpy.fft":    byName(fourierRows()),
-			"numpy.linalg": byName(linalgRows()),
-			"numpy.random": byName(sharedDrawRows()),
+			"numpy":                   byName(sharedRows(), creationRows(), shapeRows(), joinRows(), functionRows(), composedRows(), orderRows(), selectionRows(), signalRows(), nanRows()),
+			"numpy.lib.stride_tricks": byName(windowRows()),
+			"numpy.fft":               byName(fourierRows()),
+			"numpy.linalg":            byName(linalgRows()),
+			"numpy.random":            byName(sharedDrawRows()),
 		} {
 			for name, row := range rows {
 				fn, ok := numpy.Import(module).Lookup(name)

@@ -2,6 +2,7 @@ package rules
 
 import (
 	"math"
+	"slices"
 
 	"github.com/numjit/numjit/dtype"
 	"github.com/numjit/numjit/internal/array/layout"
@@ -31,17 +32,16 @@ func sharedRows() []arrayRow {
 		}},
 		{"var(a, axis=None, _=None, _=None, ddof=0, keepdims=False)", func(c arrayCall) val { return c.result(variance(c)) }},
 		{"std(a, axis=None, _=None, _=None, ddof=0, keepdims=False)", func(c arrayCall) val { return c.result(c.w.Ufunc(ops.Sqrt, variance(c))) }},
-		{"argmax(a, axis=None)", argExtreme(ops.Maximum)},
-		{"argmin(a, axis=None)", argExtreme(ops.Minimum)},
+		{"argmax(a, axis=None, *, keepdims=False)", argExtreme(ops.Maximum)},
+		{"argmin(a, axis=None, *, keepdims=False)", argExtreme(ops.Minimum)},
 		{"cumsum(a, axis=None)", scan(ops.Add)},
 		{"cumprod(a, axis=None)", scan(ops.Multiply)},
-		{"dot(a, b)", func(c arrayCall) val {
-			a, b := c.first(), c.second()
+		{"dot(a, b, out=None)", productInto(func(c arrayCall, a, b array) array {
 			if b.Rank() > 2 {
-				return c.result(c.w.TensorDot(a, b, []int{a.Rank() - 1}, []int{b.Rank() - 2}))
+				return c.w.TensorDot(a, b, []int{a.Rank() - 1}, []int{b.Rank() - 2})
 			}
-			return c.result(c.w.MatMul(a, b))
-		}},
+			return c.w.MatMul(a, b)
+		})},
 		{"trace(a)", func(c arrayCall) val { return c.result(c.w.Trace(c.first())) }},
 		{"diagonal(a)", func(c arrayCall) val { return c.result(c.w.Diagonal(c.first()).ReadOnly()) }},
 		{"round(a, decimals=0)", round},
@@ -66,11 +66,7 @@ func sharedRows() []arrayRow {
 			a := c.first()
 			return c.result(a.Swap(checkedAxis(c.fixedInt(c.at(1)), a.Rank()), checkedAxis(c.fixedInt(c.at(2)), a.Rank())))
 		}},
-		{"take(a, indices, /)", func(c arrayCall) val {
-			a := c.w.Flat(c.first())
-			pick := arrays.Pick{Indices: c.second(), Length: a.Shape[0], Stride: a.Strides[0]}
-			return c.result(c.w.Gather(arrays.Selection{Block: a.Drop(1), Picks: []arrays.Pick{pick}}))
-		}},
+		{"take(a, indices, axis=None)", take},
 		{"nonzero(a)", nonzero},
 		{"repeat(a, repeats, axis=None)", func(c arrayCall) val {
 			a, axis := c.along(c.operand(c.at(0)))
@@ -96,10 +92,28 @@ func methodRows() []arrayRow {
 		{"astype(self, dtype, *, copy=True)", func(c arrayCall) val { return toArray(c, c.get("copy") == nil || c.flag("copy")) }},
 		{"reshape(self, *shape)", func(c arrayCall) val { return reshape(c, c.unpacked(c.rest())) }},
 		{"transpose(self, *axes)", func(c arrayCall) val { return transpose(c, c.unpacked(c.rest())) }},
-		{"item(self)", func(c arrayCall) val {
-			a := c.operand(c.at(0))
-			need(c.Holds(c.Op(ir.Eq, c.w.Size(a.Shape), c.Int(1))))
-			return c.numberMethod(number{Val: c.w.Item(a)}, "item")
+		{"item(self, *indices)", func(c arrayCall) val {
+			a, indices := c.operand(c.at(0)), c.rest()
+			if indices == nil {
+				need(c.Holds(c.Op(ir.Eq, c.w.Size(a.Shape), c.Int(1))))
+				return c.numberMethod(number{Val: c.w.Item(a)}, "item")
+			}
+			need(c.isElement(a, indices))
+			return c.numberMethod(number{Val: c.w.Load(c.element(a, indices))}, "item")
+		}},
+		{"tolist(self)", func(c arrayCall) val {
+			items := c.fewElements(c.at(0))
+			for i, item := range items {
+				items[i] = c.numberMethod(must(c.number(item)), "item")
+			}
+			need(items != nil && !slices.Contains(items, nil))
+			return makeList(c.recorder, items)
+		}},
+		{"sort(self, axis=-1)", func(c arrayCall) val {
+			c.prepareWrite(must(c.array(c.at(0))))
+			a := c.first()
+			c.w.Assign(a, c.w.Sort(a, c.axis(-1, a.Rank())))
+			return c.Ref(nil)
 		}},
 		{"clip(self, min=None, max=None, out=None)", clip},
 		{"conj(self)", conjugate},
@@ -155,7 +169,7 @@ func functionRows() []arrayRow {
 		}},
 		{"real(val)", func(c arrayCall) val { return partOf(c, "real") }},
 		{"imag(val)", func(c arrayCall) val { return partOf(c, "imag") }},
-		{"matmul(a, b, /)", matMul},
+		{"matmul(a, b, /, out=None)", productInto(func(c arrayCall, a, b array) array { return c.w.MatMul(a, b) })},
 		{"inner(a, b, /)", func(c arrayCall) val {
 			a, b := c.first(), c.second()
 			need(b.Rank() > 0)
@@ -232,9 +246,13 @@ func reduction(u *ops.Ufunc) func(arrayCall) val {
 		if n, ok := c.number(c.at(0)); ok && c.get("axis") == nil && c.get("keepdims") == nil { // np.all(x < 1) of a number
 			return c.result(c.w.Reduce(u, c.w.Expand(arrays.Scalar(n.Val), 0), 1, false))
 		}
-		a := c.first()
-		return c.result(c.w.Reduce(u, a, c.axes(a.Rank()), c.flag("keepdims")))
+		return c.result(c.reduced(u, c.first()))
 	}
+}
+
+// reduced reduces a as the arguments axis and keepdims say.
+func (c arrayCall) reduced(u *ops.Ufunc, a array) array {
+	return c.w.Reduce(u, a, c.axes(a.Rank()), c.flag("keepdims"))
 }
 
 func scan(u *ops.Ufunc) func(arrayCall) val {
@@ -247,7 +265,11 @@ func scan(u *ops.Ufunc) func(arrayCall) val {
 func argExtreme(u *ops.Ufunc) func(arrayCall) val {
 	return func(c arrayCall) val {
 		a, axis := c.along(c.first())
-		return c.result(c.w.ArgExtreme(u, a, axis))
+		if !c.flag("keepdims") {
+			return c.result(c.w.ArgExtreme(u, a, axis))
+		}
+		need(c.get("axis") != nil)
+		return c.result(c.w.Expand(c.w.ArgExtreme(u, a, axis), axis))
 	}
 }
 
@@ -271,7 +293,20 @@ func partOf(c arrayCall, name string) val {
 	return c.result(c.part(c.first(), name))
 }
 
-func matMul(c arrayCall) val { return c.result(c.w.MatMul(c.first(), c.second())) }
+// productInto gives a product the argument out, which must be just like the result.
+func productInto(product func(c arrayCall, a, b array) array) func(arrayCall) val {
+	return func(c arrayCall) val {
+		target := c.get("out")
+		if target == nil {
+			return c.result(product(c, c.first(), c.second()))
+		}
+		c.prepareWrite(must(c.array(target)))
+		out, result := c.w.Operand(target), product(c, c.first(), c.second())
+		need(out.Rank() > 0 && out.DType == result.DType && c.w.SameShape(out.Shape, result.Shape) && c.w.IsDense(out, nil))
+		c.w.Assign(out, result)
+		return target
+	}
+}
 
 func round(c arrayCall) val {
 	a, decimals := c.operand(c.at(0)), c.integer("decimals", 0)

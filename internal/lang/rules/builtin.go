@@ -11,6 +11,7 @@ import (
 	"github.com/numjit/numjit/internal/lang/builtin"
 	"github.com/numjit/numjit/internal/lang/stdlib/pymath"
 	"github.com/numjit/numjit/internal/lang/value"
+	"github.com/numjit/numjit/internal/vm/arrays"
 	"github.com/numjit/numjit/internal/vm/tracer"
 )
 
@@ -125,7 +126,7 @@ func sumOfSmall(r recorder, args []val) val {
 		state = step.Fields
 	}
 	if items == nil {
-		return nil
+		return r.ofVector(args[0], arrays.Recorder.SumInOrder)
 	}
 	return sumEnd(r, state)
 }
@@ -134,7 +135,11 @@ func sumOfSmall(r recorder, args []val) val {
 func extremum(better value.Op, pick ir.Op) rule {
 	return func(r recorder, args []val) val {
 		if len(args) == 1 {
-			args = r.smallItems(args[0])
+			items := r.smallItems(args[0])
+			if items == nil {
+				return r.extremeOfVector(args[0], better)
+			}
+			args = items
 		}
 		x, ok := r.numbers(args...)
 		if !ok || len(x) < 2 || slices.ContainsFunc(x, func(n number) bool { return n.Im != 0 }) {

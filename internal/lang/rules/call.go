@@ -50,7 +50,7 @@ func (r recorder) isLibrary(fn any) bool {
 		return isScalarType
 	case *value.Builtin:
 		_, isUfunc := fn.Data.(*ops.Ufunc)
-		return isUfunc || slices.ContainsFunc([]*value.Module{numpy.Import("numpy"), numpy.Import("numpy.random"), numpy.Import("numpy.linalg"), numpy.Import("numpy.fft"), pymath.Module}, func(m *value.Module) bool {
+		return isUfunc || arrayTable().functions[fn].body != nil || slices.ContainsFunc([]*value.Module{numpy.Import("numpy"), numpy.Import("numpy.random"), numpy.Import("numpy.linalg"), numpy.Import("numpy.fft"), pymath.Module}, func(m *value.Module) bool {
 			member, _ := m.Lookup(fn.Name)
 			return member == any(fn)
 		})

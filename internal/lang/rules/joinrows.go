@@ -3,7 +3,6 @@ package rules
 import (
 	"slices"
 
-	"github.com/numjit/numjit/internal/engine/ops"
 	"github.com/numjit/numjit/internal/lang/numpy"
 	"github.com/numjit/numjit/internal/lang/value"
 	"github.com/numjit/numjit/internal/vm/arrays"
@@ -84,25 +83,7 @@ func (r recorder) joinedItems(trick val, items []val) val {
 	}
 	return arrays.Try(func() val {
 		r.Constant(trick)
-		items = r.splitIndices(items)
-		var strong []array
-		parts := make([]array, len(items))
-		for i, v := range items {
-			if n, ok := r.number(v); !ok || !n.python {
-				parts[i] = r.operand(v)
-				strong = append(strong, parts[i])
-			}
-		}
-		need(strong != nil)
-		dt := arrays.Promote(strong...)
-		for i, v := range items {
-			if n, ok := r.number(v); ok && n.python { // it must not need a higher kind
-				loop := resolve(ops.Add, []number{{Val: ops.Val{DType: dt}}, n})
-				need(loop != nil && loop.Out[0] == dt)
-				parts[i] = r.elements(v, dt)
-			}
-			parts[i] = r.arrays().As(parts[i], dt)
-		}
+		parts := r.promoted(r.splitIndices(items))
 		return r.result(r.join(r.raised(parts, 1+which, which), -which))
 	})
 }

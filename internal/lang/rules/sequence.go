@@ -138,6 +138,8 @@ func getItem(r recorder, args []val) val {
 	}
 	if a, ok := r.array(args[0]); ok {
 		return r.arrayItem(a, r.splitIndices(args[1:])...)
+	} else if r.isArray(args[0]) {
+		return r.recordField(args[0], args[1:])
 	}
 	if v := r.joinedItems(args[0], args[1:]); v != nil || !r.isNumber(args[1]) {
 		return v
@@ -163,7 +165,11 @@ func (r recorder) locate(v val, indices []val) (s sequence, i, inside ir.Ref, ok
 
 func setItem(r recorder, args []val) val {
 	if r.isArray(args[0]) {
-		if v := r.setArrayItem(args[0], args[1], r.splitIndices(args[2:])); v != nil {
+		target, indices := args[0], r.splitIndices(args[2:])
+		if field := r.recordField(target, args[2:]); field != nil {
+			target, indices = field, []val{r.Ref(value.Ellipsis)}
+		}
+		if v := r.setArrayItem(target, args[1], indices); v != nil {
 			return v
 		} else if r.areOperands(args) {
 			return r.call(writesElements)
@@ -224,6 +230,9 @@ func (r recorder) truth(v val) (ir.Ref, bool) {
 		return r.Op(ir.Ne, n, r.Int(0)), true
 	} else if d, ok := r.deque(v); ok {
 		return r.Op(ir.Ne, d.get(countOffset), r.Int(0)), true
+	} else if r.prototypeOf(v) != nil {
+		r.sameClass(v)
+		return r.Bool(true), true
 	}
 	return r.Bool(false), r.Identical(v, r.Ref(nil))
 }

@@ -35,7 +35,7 @@ func (r recorder) subscript(a array, indices []val) (s arrays.Selection) {
 		switch bounds := r.bounds(index); {
 		case isArray && picker.DType == dtype.Bool:
 			end := axis + picker.Rank()
-			s.Picks, axis = append(s.Picks, r.arrays().MaskPick(picker, a.Shape[axis:end], a.Strides[axis:end])), end
+			s.Picks, axis = append(s.Picks, r.arrays().MaskPicks(picker, a.Shape[axis:end], a.Strides[axis:end])...), end
 		case isArray:
 			s.Picks, axis = append(s.Picks, arrays.Pick{Indices: picker, Length: a.Shape[axis], Stride: a.Strides[axis]}), axis+1
 		case r.isNumber(index):
@@ -92,6 +92,9 @@ func (r recorder) arrayItem(a array, indices ...val) val {
 	return arrays.Try(func() val {
 		if r.isElement(a, indices) {
 			return r.load(r.element(a, indices))
+		} else if len(indices) == 1 && r.isMaskFor(a, indices[0]) {
+			w := r.arrays()
+			return w.Value(w.Compress(w.Checked(w.Speculated(a)), w.Operand(indices[0])))
 		}
 		s := r.subscript(a, indices)
 		if s.Picks == nil {
@@ -114,7 +117,8 @@ func (r recorder) setArrayItem(target, item val, indices []val) val {
 			return target
 		}
 		r.prepareWrite(r.arrays().Checked(a))
-		if len(indices) == 1 && r.isNumber(item) && r.fillWhere(target, indices[0], item) {
+		if len(indices) == 1 && r.isNumber(item) && r.isMaskFor(a, indices[0]) {
+			r.fillWhere(target, indices[0], item)
 			return target
 		}
 		s, values := r.subscript(a, indices), r.elements(item, a.DType)
@@ -144,17 +148,29 @@ func (r recorder) elements(v val, dt dtype.DType) array {
 	return a
 }
 
-// fillWhere is target[mask] = item, and reports whether the index is such a mask.
-func (r recorder) fillWhere(target, index, item val) bool {
-	if mask, ok := r.array(index); !ok || mask.DType != dtype.Bool {
-		return false
-	}
+// isMaskFor reports whether an index is an array of bools with as many axes as a, which has some.
+func (r recorder) isMaskFor(a array, index val) bool {
+	mask, ok := r.array(index)
+	return ok && mask.DType == dtype.Bool && mask.Rank() == a.Rank() && a.Rank() > 0
+}
+
+// fillWhere is target[mask] = item, for a number.
+func (r recorder) fillWhere(target, index, item val) {
 	w := r.arrays()
 	a, mask := w.Operand(target), w.Operand(index)
-	if a.Rank() != mask.Rank() {
-		return false
-	}
 	need(w.SameShape(a.Shape, mask.Shape))
 	w.Assign(a, w.Ufunc(ops.Where, mask, r.elements(item, a.DType), a))
-	return true
+}
+
+// recordField is records[name] for an array of records and a field of numbers, or nil.
+func (r recorder) recordField(records val, indices []val) val {
+	if _, isName := r.object(indices[0]).(string); !isName || len(indices) != 1 {
+		return nil
+	}
+	return arrays.Try(func() val {
+		w := r.arrays()
+		a := must(w.Open(records, dtype.DType.IsRecord))
+		field := must(a.DType.Field(must(r.constantName(indices[0]))))
+		return w.Value(w.Field(a, field))
+	})
 }

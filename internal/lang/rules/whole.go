@@ -170,3 +170,31 @@ func (r recorder) onlyElement(v val) val {
 	}
 	return arrays.Try(func() val { return r.load(a, r.Int(0)) })
 }
+
+// ofVector returns the number that reduce makes of v if that is a vector, or nil.
+func (r recorder) ofVector(v val, reduce func(arrays.Recorder, array) array) val {
+	if !r.isArray(v) || r.run.Env.PromotesByValue() || r.checked() != 0 {
+		return nil
+	}
+	return arrays.Try(func() val {
+		a := r.arrays().Operand(v)
+		need(a.Rank() == 1)
+		return r.result(reduce(r.arrays(), a))
+	})
+}
+
+// extremeOfVector is Python's min or max of v. Those differ from NumPy's only for a NaN, and for the sign of a zero.
+func (r recorder) extremeOfVector(v val, better value.Op) val {
+	return r.ofVector(v, func(w arrays.Recorder, a array) array {
+		need(a.DType.Kind() != dtype.KindComplex)
+		u := ops.Maximum
+		if better == value.Lt {
+			u = ops.Minimum
+		}
+		found := w.Reduce(u, a, 1, false)
+		if x := w.Item(found).Re; a.DType.IsInexact() {
+			need(r.Holds(r.Op(ir.Lt, r.Const(r.TypeOf(x), 0), r.Op(ir.Abs, x))))
+		}
+		return found
+	})
+}

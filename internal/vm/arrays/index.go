@@ -25,13 +25,32 @@ type Pick struct {
 	Length, Stride ir.Ref
 }
 
-// MaskPick returns the positions at which a mask is true, along axes that must step as one.
-func (r Recorder) MaskPick(mask Array, shape, strides []ir.Ref) Pick {
+// MaskPicks returns the positions at which a mask is true, along some axes. Those that step as one need one Pick.
+func (r Recorder) MaskPicks(mask Array, shape, strides []ir.Ref) (picks []Pick) {
 	Require(mask.Rank() > 0 && r.SameShape(mask.Shape, shape))
+	flat, joined := r.Nonzero(mask), true
 	for axis := 1; axis < len(shape); axis++ {
-		Require(r.equal(strides[axis-1], r.mul(strides[axis], shape[axis])))
+		joined = joined && r.equal(strides[axis-1], r.mul(strides[axis], shape[axis]))
 	}
-	return Pick{r.Nonzero(mask), r.Size(shape), strides[len(strides)-1]}
+	if joined {
+		return []Pick{{flat, r.Size(shape), strides[len(strides)-1]}}
+	}
+	for axis, coordinate := range r.Unravel(flat, shape) {
+		picks = append(picks, Pick{coordinate, shape[axis], strides[axis]})
+	}
+	return picks
+}
+
+// Compress returns the elements of a where a mask of its shape is true, in C order.
+func (r Recorder) Compress(a, mask Array) Array {
+	Require(r.SameShape(a.Shape, mask.Shape))
+	size, itemSize := r.bounded(a.Shape, 0), a.DType.ItemSize()
+	from, chosen := r.address(r.Contiguous(a)), r.address(r.Contiguous(mask))
+	b := r.take(r.mul(size, r.Int(itemSize)))
+	count := r.Call("compress", ir.I64, func(w []uint64) uint64 {
+		return uint64(move.Compress(block.Pointer(w[0]), block.Pointer(w[1]), itemSize, SliceAt[byte](w[2], w[3])))
+	}, b.address, from, chosen, size)
+	return r.inBuffer(b, a.DType, []ir.Ref{count}, nil)
 }
 
 // Nonzero returns the positions, in C order, of the elements that are not zero.

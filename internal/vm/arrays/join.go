@@ -51,6 +51,24 @@ func (r Recorder) Nest(items []Array, lengths []int, dt dtype.DType) Array {
 	return result
 }
 
+// Delete returns a without one of its entries along an axis.
+func (r Recorder) Delete(a Array, axis int, at ir.Ref) Array {
+	zero, next := r.Int(0), r.add(at, r.Int(1))
+	rest := r.Op(ir.Sub, a.Shape[axis], next)
+	result := r.allocate(a.DType, with(a.Shape, axis, r.Op(ir.Sub, a.Shape[axis], r.Int(1))), r.editedOrder(a))
+	r.put(r.Slice(result, axis, zero, at), r.Slice(a, axis, zero, at))
+	r.put(r.Slice(result, axis, at, rest), r.Slice(a, axis, next, rest))
+	return result
+}
+
+// editedOrder returns the layout of a once it has gained or lost entries: C order, unless it has only Fortran's.
+func (r Recorder) editedOrder(a Array) layout.Order {
+	if fortran := layout.Fortran(a.Rank()); !r.IsDense(a, nil) && r.IsDense(a, fortran) {
+		return fortran
+	}
+	return nil
+}
+
 // Roll shifts a's entries along each axis, by shifts[axis] if that is not 0, and wraps them round.
 func (r Recorder) Roll(a Array, shifts []ir.Ref) Array {
 	Require(!r.is(r.bounded(a.Shape, 0), 0))
@@ -102,11 +120,7 @@ func (r Recorder) Pad(a Array, widths [][2]int, border Border, filler Array) Arr
 		shape[axis] = r.add(shape[axis], r.Int(w[0]+w[1]))
 		Require(border <= Edge || r.Holds(r.Op(ir.Lt, r.Int(max(w[0], w[1])), a.Shape[axis])))
 	}
-	var order layout.Order
-	if fortran := layout.Fortran(a.Rank()); !r.IsDense(a, nil) && r.IsDense(a, fortran) {
-		order = fortran
-	}
-	result := r.allocate(a.DType, shape, order)
+	result := r.allocate(a.DType, shape, r.editedOrder(a))
 	// regions[i] has the first i axes padded, and the others as in a.
 	regions := slices.Repeat([]Array{result}, a.Rank()+1)
 	for axis, w := range slices.Backward(widths) {

@@ -282,3 +282,15 @@ func (r Recorder) Scan(u *ops.Ufunc, a Array, axis int) Array {
 	r.accumulate(loop, acc, element.mapMemory(rest), order, 1<<axis, &running)
 	return result
 }
+
+// SumInOrder adds the elements of a vector to zero, one after another, as Python's sum does.
+func (r Recorder) SumInOrder(a Array) Array {
+	loop := foldingLoop(ops.Add, a.DType)
+	Require(a.Rank() == 1 && (loop.Out[0] == a.DType || a.DType == dtype.Bool) && !r.is(r.bounded(a.Shape, 4*loop.Cost), 0))
+	if !a.DType.IsInexact() {
+		return r.reduce(loop, a, 1, false)
+	}
+	total := r.asArray(r.Number(r.Int(0), a.DType))
+	r.accumulate(loop, r.BroadcastTo(total, a.Shape), r.tree(a, a.Shape), []int{0}, 1, nil)
+	return Scalar(r.Item(total))
+}

@@ -83,12 +83,36 @@ func (r Recorder) SquaredSize(a Array) Array {
 	return r.Ufunc(ops.Add, r.Ufunc(ops.Square, r.Part(a, 0)), r.Ufunc(ops.Square, r.Part(a, 1)))
 }
 
+// Neighbours returns the views of a that lack its first entry along an axis, and its last.
+func (r Recorder) Neighbours(a Array, axis int) (later, earlier Array) {
+	Require(!r.is(a.Shape[axis], 0))
+	n := r.Op(ir.Sub, a.Shape[axis], r.Int(1))
+	return r.Slice(a, axis, r.Int(1), n), r.Slice(a, axis, r.Int(0), n)
+}
+
 // Diff returns the differences of neighbours along an axis.
 func (r Recorder) Diff(a Array, axis int) Array {
-	Require(!r.is(a.Shape[axis], 0))
-	n, u := r.Op(ir.Sub, a.Shape[axis], r.Int(1)), ops.Subtract
+	u := ops.Subtract
 	if a.DType == dtype.Bool {
 		u = ops.NotEqual
 	}
-	return r.Ufunc(u, r.Slice(a, axis, r.Int(1), n), r.Slice(a, axis, r.Int(0), n))
+	later, earlier := r.Neighbours(a, axis)
+	return r.Ufunc(u, later, earlier)
+}
+
+// Gradient returns the slopes along an axis of inexact numbers whose samples lie a float64 apart.
+func (r Recorder) Gradient(a Array, axis int, spacing ir.Ref) Array {
+	n, one := a.Shape[axis], r.Int(1)
+	Require(r.Holds(r.Op(ir.Lt, one, n)))
+	result := r.allocate(a.DType, a.Shape, r.Order(a))
+	slope := func(at, from, count ir.Ref, gap int) {
+		rise := r.Ufunc(ops.Subtract, r.Slice(a, axis, r.add(from, r.Int(gap)), count), r.Slice(a, axis, from, count))
+		run := Scalar(ops.Val{DType: dtype.Float64, Re: r.Op(ir.Mul, spacing, r.Float(float64(gap)))})
+		r.put(r.Slice(result, axis, at, count), r.Ufunc(ops.Divide, rise, r.As(run, a.DType)))
+	}
+	inner := r.Op(ir.Sub, n, r.Int(2))
+	slope(one, r.Int(0), inner, 2)
+	slope(r.Int(0), r.Int(0), one, 1)
+	slope(r.Op(ir.Sub, n, one), inner, one, 1)
+	return result
 }

@@ -165,6 +165,29 @@ func (r Recorder) Part(a Array, which int) Array {
 	return a.View(r.add(a.Offset, r.Int(which*a.DType.ItemSize())), a.Shape, a.Strides)
 }
 
+// Field returns one field of an array of records. The axes of a subarray come last.
+func (r Recorder) Field(a Array, f dtype.Field) Array {
+	var inner []ir.Ref
+	for _, n := range f.Type.Shape() {
+		inner = append(inner, r.Int(n))
+	}
+	a.DType = f.Type.Base()
+	Require(Handles(a.DType) && f.Type.ItemSize() > 0)
+	return a.View(r.add(a.Offset, r.Int(f.Offset)), slices.Concat(a.Shape, inner), slices.Concat(a.Strides, r.denseStrides(a.DType, inner, nil)))
+}
+
+// Windows returns the read-only view that has, along new last axes, the windows of some lengths along the given axes.
+func (r Recorder) Windows(a Array, axes []int, lengths []ir.Ref) Array {
+	shape, strides := slices.Clone(a.Shape), slices.Clone(a.Strides)
+	for i, axis := range axes {
+		Require(r.Holds(r.Op(ir.Le, lengths[i], shape[axis])))
+		shape[axis] = r.add(r.Op(ir.Sub, shape[axis], lengths[i]), r.Int(1))
+		shape, strides = append(shape, lengths[i]), append(strides, strides[axis])
+	}
+	r.CheckShape(shape)
+	return a.View(a.Offset, shape, strides).ReadOnly()
+}
+
 // Diagonal returns the main diagonal of a matrix.
 func (r Recorder) Diagonal(a Array) Array {
 	Require(a.Rank() == 2)
