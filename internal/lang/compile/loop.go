@@ -72,7 +72,7 @@ func (c *compiler) startInPlace(x syntax.Expr) syntax.Expr {
 		return x
 	}
 	plain := *call
-	plain.Args, plain.Keywords = []syntax.Expr{call.Args[0], call.Keywords[0].Value}, nil
+	plain.Args, plain.Keywords = []syntax.Expr{call.Args[0], call.Keywords[0].X}, nil
 	return &plain
 }
 
