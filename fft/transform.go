@@ -91,6 +91,19 @@ func alongMany(name string, k kind, defaultAxes []int, x any, opts []np.Option) 
 }
 
 func (c *call) lengthsAndAxes(k kind, a *np.Array, defaultAxes []int) (lengths, axes []int) {
+	var open []int // the entries of s that are None
+	if given, ok := c.Any("s").(core.Tuple); ok {
+		c.Set("s", []any(given))
+	}
+	if given, ok := c.Any("s").([]any); ok {
+		given = slices.Clone(given)
+		for i, n := range given {
+			if n == nil {
+				given[i], open = -1, append(open, i)
+			}
+		}
+		c.Set("s", given)
+	}
 	lengths, axes = c.Ints("s"), c.Ints("axes")
 	if axes == nil && !c.IsNone("axes") {
 		axes = defaultAxes
@@ -118,7 +131,7 @@ func (c *call) lengthsAndAxes(k kind, a *np.Array, defaultAxes []int) (lengths, 
 			lengths[i] = c.length(a, axes[i])
 		}
 	}
-	if last := len(axes) - 1; k.real && !c.Has("s") {
+	if last := len(axes) - 1; k.real && (!c.Has("s") || slices.Contains(open, last)) {
 		lengths[last] = k.defaultLength(lengths[last])
 	}
 	return lengths, axes
@@ -145,14 +158,16 @@ func (c *call) transform(k kind, a *np.Array, n, axis int, out *np.Array, spare 
 	}
 	src := c.resized(a, reads, axis, needed)
 	spare = spare || npcall.Header(src).Data() != npcall.Header(a).Data()
-	if out == nil && spare && !k.real && src.DType() == workType && resultType == workType && npcall.Header(src).Is(core.OwnsData) {
+	checked := c.Env.Checked() != 0 // then the operand is read again afterwards
+	if out == nil && spare && !checked && !k.real && src.DType() == workType && resultType == workType && npcall.Header(src).Is(core.OwnsData) {
 		out = src
 	}
 	dst := out
-	if out == nil || out.DType() != workType || out != src && core.MayOverlap(npcall.Header(out), npcall.Header(src)) {
+	if out == nil || out.DType() != workType || (out != src || checked) && core.MayOverlap(npcall.Header(out), npcall.Header(src)) {
 		dst = (*np.Array)(core.Uninitialised(c.Env, workType, shape, npcall.Header(a).Order()))
 	}
 	t.Run(c.Env, npcall.Header(dst), npcall.Header(src), axis)
+	c.Report(dst, src)
 	switch {
 	case out != nil && out != dst:
 		np.CopyTo(out, dst, c.Pass()...)

@@ -112,6 +112,7 @@ func (c *call) length(a *np.Array) *np.Array {
 	if a.DType().Kind() == dtype.KindComplex {
 		sum = sum.Real()
 	}
+	c.Report(sum, a)
 	if sum.DType() == dtype.Float64 && npcall.Header(sum).Is(core.OwnsData) {
 		*realScalar(sum) = math.Sqrt(*realScalar(sum))
 		return sum

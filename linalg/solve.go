@@ -81,11 +81,12 @@ func Det(a any, opts ...np.Option) (_ *np.Array, err error) {
 	defer np.Catch(&err)
 	c := begin("det", opts)
 	sign, logarithm := c.logDeterminant(a)
-	if sign.NDim() == 0 && !c.complex {
+	if sign.NDim() == 0 && !c.complex && c.Env.Checked() == 0 {
 		*realScalar(sign) *= scalar.Float(ops.Exp, *realScalar(logarithm))
 		return c.result(sign), nil
 	}
-	return c.result(sign.Mul(np.Exp(logarithm, c.Pass()...), c.Pass()...)), nil
+	c.Env = c.Env.ReportingAs("det")
+	return c.result(sign.Mul(np.Exp(logarithm, c.Pass()...), c.With(np.WithErrState())...)), nil
 }
 
 // SLogDet returns the sign of the determinant of a and the logarithm of its magnitude, which
@@ -109,7 +110,7 @@ func (c *call) logDeterminant(x any) (sign, logarithm *np.Array) {
 		}
 		return sign, logarithm
 	}
-	return sign, np.Log(sizes, c.Pass()...).Sum(c.With(np.Axis(-1))...)
+	return sign, np.Log(sizes, c.With(np.WithErrState())...).Sum(c.With(np.Axis(-1), np.WithErrState())...)
 }
 
 func realScalar(a *np.Array) *float64 { return &core.Elements[float64](npcall.Header(a))[0] }

@@ -127,7 +127,7 @@ func ReduceAt(op Op, x, indices any, opts ...Option) *Array {
 	shape := a.Shape()
 	shape[axis] = len(starts)
 	result := c.alloc(loop.Out[0], shape...)
-	kernel.ReduceAt(c.Env, c.checked(loop, kernel.Reducing), result.core(), a.core(), axis, starts)
+	kernel.ReduceAt(c.Env.ReportingAs("reduceat"), c.checked(loop, kernel.Reducing), result.core(), a.core(), axis, starts)
 	return c.deliver(result, dtype.Unsafe)
 }
 

@@ -61,13 +61,21 @@ func (c *call) outerEdges(a *Array, bounds any) (low, high any) {
 	default:
 		low, high = Min(a, c.pass()...), Max(a, c.pass()...)
 	}
-	if !c.all(c.apply(ops.IsFinite, low)) || !c.all(c.apply(ops.IsFinite, high)) {
+	if !c.isFinite(low) || !c.isFinite(high) {
 		c.Fail(fault.Value, "the range [%v, %v] is not finite", low, high)
 	}
 	if c.all(c.apply(ops.Equal, low, high)) {
 		return c.weakly(ops.Subtract, low, 0.5), c.weakly(ops.Add, high, 0.5)
 	}
 	return low, high
+}
+
+func (c *call) isFinite(bound any) bool {
+	a := c.operand(bound)
+	if a.holdsObjects() {
+		a = c.operandOf(a, dtype.Float64)
+	}
+	return c.all(c.apply(ops.IsFinite, a))
 }
 
 func (c *call) equalBins(a *Array, low, high any, n int) *Array {

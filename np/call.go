@@ -38,6 +38,14 @@ func (c *call) operand(x any) *Array {
 	return a
 }
 
+// valueOr returns a keyword for which None is a value, or fallback if it was not given.
+func (c *call) valueOr(key string, fallback any) any {
+	if c.IsNone(key) {
+		return nil
+	}
+	return orElse(c.Any(key), fallback)
+}
+
 // needs fails if the function that the caller gave is nil.
 func (c *call) needs(function bool) {
 	if !function {

@@ -19,7 +19,11 @@ func convert(c *call, x any, dt dtype.DType) *Array {
 	case Array:
 		c.Fail(fault.Type, "an Array must be given by its pointer")
 	}
-	return public(c.reader().Read(x, dt))
+	a := public(c.reader().Read(x, dt))
+	if !dt.IsZero() {
+		c.reportConversion(a, x)
+	}
+	return a
 }
 
 // A host lets package element read the arrays inside an operand.

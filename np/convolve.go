@@ -25,7 +25,10 @@ func Convolve(x, y any, opts ...Option) *Array {
 // Convolve, but "valid" by default.
 func Correlate(x, y any, opts ...Option) *Array {
 	c := begin("correlate", opts, "mode")
-	a, b := c.signal(c.array(x)), c.conjugated(c.signal(c.array(y)))
+	a, b := c.signal(c.array(x)), c.signal(c.array(y))
+	if IsComplexObj(b) { // as in NumPy, objects are not conjugated
+		b = c.conjugated(b)
+	}
 	if b.Size() > a.Size() {
 		return c.dense(Flip(c.correlate(b, a, "valid")), dtype.DType{})
 	}
@@ -73,6 +76,13 @@ func (c *call) correlate(a, weights *Array, mode string) *Array {
 // slide returns n sums of real products, with the weights' start at a[first] for the first.
 func (c *call) slide(a, weights *Array, first, n int) *Array {
 	switch dt := a.DType(); {
+	case dt == dtype.Object:
+		sums := c.zeros(dt, n)
+		for i := range n {
+			lo, hi := max(first+i, 0), min(first+i+weights.Size(), a.Size())
+			c.assign(sums.sliced(0, i, 1, 1), Dot(a.sliced(0, lo, hi-lo, 1), weights.sliced(0, lo-first-i, hi-lo, 1), c.pass()...))
+		}
+		return sums
 	case dt == dtype.Float64:
 		return slideIn[float64](c, a, weights, first, n, dt)
 	case dt.IsInexact():

@@ -32,7 +32,7 @@ func AverageAndWeight(x any, opts ...Option) (mean, weight *Array) {
 func (c *call) average(a *Array) (mean, weight *Array) {
 	if !c.Has("weights") {
 		mean = c.eval(Mean(a, c.pass("axis", "keepdims")...))
-		return mean, c.scalar(a.Size()/max(mean.Size(), 1), mean.DType())
+		return mean, c.operandOf(a.Size()/max(mean.Size(), 1), mean.DType())
 	}
 	r := reduction{ufunc: ops.Add, axes: c.Axes(a.NDim()), keepDims: c.Bool("keepdims", false)}
 	weights := c.alignWeights(c.array(c.Any("weights")), a)

@@ -49,7 +49,7 @@ func (c *call) lineAxis(a *Array) int {
 // extended returns a between the values of the prepend and append keywords.
 func (c *call) extended(a *Array, axis int) *Array {
 	end := func(key string) []*Array {
-		if !c.Has(key) {
+		if !c.given(key) {
 			return nil
 		}
 		values := c.operand(c.Any(key))

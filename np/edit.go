@@ -41,6 +41,9 @@ func Delete(x, which any, opts ...Option) *Array {
 		i = position(i, a.shape()[axis], axis)
 		return c.spliced(a, axis, i, i+1, 0)
 	}
+	if which == nil {
+		c.Fail(fault.Index, "the positions must be integers, not None")
+	}
 	keep := c.create(dtype.Bool, a.shape()[axis:axis+1], nil, true)
 	_, slice := which.(Slice)
 	if !slice {
@@ -117,7 +120,11 @@ func TrimZeros(x any, opts ...Option) *Array {
 	c := begin("trim_zeros", opts, "trim", "axis")
 	c.Set("trim", strings.ToLower(c.String("trim", "fb")))
 	a, ends := c.array(x), c.Choice("trim", "fb", "bf", "f", "b")
-	axes, truth := c.Axes(a.NDim()), c.truth(a)
+	axes, truth := c.Axes(a.NDim()), a
+	if a.DType() == dtype.Object { // None and empty text are false, and no zeros
+		truth = c.apply(ops.NotEqual, a, 0)
+	}
+	truth = c.truth(truth)
 	for axis, n := range truth.shape() {
 		if !axes.Has(axis) {
 			continue

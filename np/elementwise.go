@@ -68,6 +68,10 @@ func NanToNum(x any, opts ...Option) *Array {
 	if c.Bool("copy", true) {
 		result = c.allocIn(a.DType(), a.shape(), a.core().Order())
 	}
+	if !a.DType().IsInexact() {
+		c.assign(result, a)
+		return result
+	}
 	c.assign(result.Real(), c.finite(a.Real().Lazy()))
 	if IsComplexObj(a) {
 		c.assign(result.Imag(), c.finite(a.Imag().Lazy()))
@@ -76,9 +80,6 @@ func NanToNum(x any, opts ...Option) *Array {
 }
 
 func (c *call) finite(a *Array) *Array {
-	if !a.DType().IsInexact() {
-		return a
-	}
 	largest := c.apply(ops.Nextafter, c.scalar(math.Inf(1), a.DType().Native()), 0)
 	result := c.apply(ops.Where, c.apply(ops.IsNaN, a), orElse(c.Any("nan"), 0), a)
 	result = c.apply(ops.Where, c.apply(ops.Equal, a, math.Inf(1)), orElse(c.Any("posinf"), largest), result)

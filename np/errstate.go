@@ -4,8 +4,10 @@ import (
 	"math"
 	"slices"
 
+	"github.com/numjit/numjit/dtype"
 	"github.com/numjit/numjit/internal/array/core"
 	"github.com/numjit/numjit/internal/base/fault"
+	"github.com/numjit/numjit/internal/engine/kernel"
 	"github.com/numjit/numjit/internal/engine/ops"
 )
 
@@ -40,8 +42,8 @@ func (p *application) check(c *call, operands []any) {
 	p.loop = c.checked(p.loop, p.ufunc.Name)
 	for i, x := range operands {
 		dt := p.loop.In[i]
-		if f, weak := x.(float64); weak && dt.IsInexact() {
-			c.operandOf(c.operand(f), dt) // the constant's cast may overflow
+		if _, weak := weakType(x); weak && len(operands) > 1 {
+			c.reportConversion(public(p.args[i]), x)
 		}
 		if p.mask == nil || !dt.IsNumeric() {
 			continue
@@ -58,18 +60,17 @@ func (p *application) check(c *call, operands []any) {
 
 // reportProduct reports the NaNs and infinities of a matrix product that its factors do not explain.
 func (c *call) reportProduct(product, a, b *Array) {
-	if c.Env.Checked() == 0 || !product.DType().IsInexact() {
-		return
+	kernel.ReportUnexplained(c.Env, c.Name, product.core(), a.core(), b.core())
+}
+
+// mayOverflow reports whether the call looks for overflows, and dt cannot hold every float64.
+func (c *call) mayOverflow(dt dtype.DType) bool {
+	return c.Env.Checked()&fault.Over != 0 && dt.IsInexact() && dt.Real().ItemSize() < 8
+}
+
+// reportConversion reports the numbers in the Go value x that were too large for a, which was made from it.
+func (c *call) reportConversion(a *Array, x any) {
+	if c.mayOverflow(a.DType()) && c.any(c.apply(ops.IsInf, a.Lazy())) {
+		c.cast(convert(c, x, fault.Must(dtype.Promote(a.DType(), dtype.Float64))), a.DType(), nil)
 	}
-	holds := func(test *ops.Ufunc, arrays ...*Array) bool {
-		return slices.ContainsFunc(arrays, func(x *Array) bool { return c.any(c.apply(test, x.Lazy())) })
-	}
-	var raised fault.FloatErrors
-	if holds(ops.IsInf, product) && !holds(ops.IsInf, a, b) {
-		raised |= fault.Over
-	}
-	if holds(ops.IsNaN, product) && !holds(ops.IsNaN, a, b) {
-		raised |= fault.Invalid
-	}
-	c.Env.Report(raised&c.Env.Checked(), c.Name)
 }

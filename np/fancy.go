@@ -27,6 +27,8 @@ type selection struct {
 func (c *call) gather(a *Array, items []indexItem) *Array {
 	if index := items[0].array; len(items) == 1 && (a.NDim() == 1 || a.core().Is(core.CContiguous)) {
 		switch {
+		case items[0].kind == pickArray && a.NDim() == 1 && editedOrder(index) != nil: // the result has the layout of the index
+			return c.take(a, c.dense(index.T(), dtype.Int64), 0).T()
 		case items[0].kind == pickArray:
 			return c.take(a, c.dense(index, dtype.Int64), 0)
 		case slices.Equal(index.shape(), a.shape()):

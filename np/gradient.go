@@ -37,7 +37,7 @@ func Gradient(x any, opts ...Option) []*Array {
 	case dt.IsInteger():
 		dt = dtype.Float64
 		a = c.operandOf(a.Lazy(), dt)
-	case dt == dtype.Bool, minifloat.IsExtension(dt):
+	case dt == dtype.Bool, dt == dtype.Object, minifloat.IsExtension(dt):
 		dt = dtype.Float64
 	}
 	slopes := make([]*Array, len(axes))

@@ -150,6 +150,11 @@ func (c *call) histogramDD(coordinates []*Array) (counts *Array, edges []*Array)
 func (c *call) histogram(coordinates, edges []*Array, weights *Array) *Array {
 	const run = 1 << 16 // NumPy adds up this many weights at a time, in one dimension
 	n := len(edges)
+	if weights != nil && weights.holdsObjects() && edges[0].Size() > 0 {
+		sums := c.zeros(weights.DType(), edges[0].Size()+1)
+		At(OpAdd, sums, c.binRanks(coordinates[0], edges[0]), weights, c.pass()...)
+		return c.cast(c.index(sums, Span(1, -1)), sums.DType(), nil)
+	}
 	vectors, limits, shape, inner := make([]*core.Array, n), make([][]float64, n), make([]int, n), make([]any, n)
 	for i := range edges {
 		vectors[i], limits[i] = c.asFloatAxis(coordinates[i], edges[i])
@@ -172,9 +177,7 @@ func (c *call) asFloatAxis(a, edges *Array) (*core.Array, []float64) {
 	dt := c.resultType(a, edges)
 	exact := dt.Kind() == dtype.KindFloat || dt.IsInteger() && c.all(c.operandOf(edges.Lazy(), dtype.Float64).Abs().Less(0x1p53))
 	if !exact {
-		ranks := SearchSorted(edges, a, c.with(WithSide("right"))...)
-		a = c.apply(ops.Subtract, ranks, c.apply(ops.Equal, a, c.index(edges, -1)))
-		return a.core(), c.floats(c.apply(ops.Add, c.counting(edges.Size()), 1))
+		return c.binRanks(a, edges).core(), c.floats(c.apply(ops.Add, c.counting(edges.Size()), 1))
 	}
 	limits := c.floats(c.cast(edges, dtype.Float64, nil))
 	if last := &limits[len(limits)-1]; math.IsInf(*last, 1) {
@@ -183,4 +186,9 @@ func (c *call) asFloatAxis(a, edges *Array) (*core.Array, []float64) {
 		*last = math.Nextafter(*last, math.Inf(1))
 	}
 	return a.core(), limits
+}
+
+// binRanks returns the bin of each element, counted from one. Those below the edges get zero.
+func (c *call) binRanks(a, edges *Array) *Array {
+	return c.apply(ops.Subtract, SearchSorted(edges, a, c.with(WithSide("right"))...), c.apply(ops.Equal, a, c.index(edges, -1)))
 }

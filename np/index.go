@@ -73,6 +73,7 @@ func (c *call) set(a *Array, value any, indices ...any) {
 	} else if _, ok := value.(*Array); !ok {
 		value = convert(c, value, a.DType())
 	}
+	c.warnIfRealOnly(c.operand(value).DType(), a.DType())
 	if slices.ContainsFunc(items, indexItem.isArray) {
 		c.setChosen(a, items, c.operand(value))
 		return

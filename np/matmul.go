@@ -90,7 +90,7 @@ func (c *call) matrixUfunc(f factors) *Array {
 	if !c.Has("axes") && !c.Has("keepdims") && !c.Has("order") {
 		out := c.out()
 		if result := c.multiplyStacks(f, dt, out); result != out {
-			return c.deliver(result, casting)
+			return c.deliver(spreadOver(out, result, coreAxes(f.aIsVector)+coreAxes(f.bIsVector)-2), casting)
 		}
 		return out
 	}
@@ -106,6 +106,15 @@ func (c *call) matrixUfunc(f factors) *Array {
 		result = c.cast(result, dt, c.Order('K', result.NDim(), f.a.core()))
 	}
 	return c.deliver(result, casting)
+}
+
+// spreadOver broadcasts a stack of results, each of so many axes, to the stack of out if that is larger.
+func spreadOver(out, results *Array, own int) *Array {
+	if out == nil || !layout.BroadcastsTo(results.shape(), out.shape()) ||
+		!slices.Equal(results.shape()[results.NDim()-own:], out.shape()[out.NDim()-own:]) {
+		return results
+	}
+	return BroadcastTo(results, out.shape())
 }
 
 // lastAxes returns -n to -1.
@@ -133,7 +142,11 @@ func (c *call) placeFactors(f *factors) []int {
 		lists = append(lists, lists[0][:min(counts[2], len(lists[0]))])
 	}
 	if !slices.EqualFunc(lists, counts, func(axes []int, n int) bool { return len(axes) == n }) {
-		c.Fail(fault.Value, "axes must name %d and %d axes of the operands, and %d of the result", counts[0], counts[1], counts[2])
+		kind := fault.Axis
+		if len(lists) != len(counts) {
+			kind = fault.Value
+		}
+		c.Fail(kind, "axes must name %d and %d axes of the operands, and %d of the result", counts[0], counts[1], counts[2])
 	}
 	f.a, f.b = MoveAxis(f.a, lists[0], lastAxes(counts[0])), MoveAxis(f.b, lists[1], lastAxes(counts[1]))
 	return lists[2]

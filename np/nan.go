@@ -4,7 +4,6 @@ import (
 	"math"
 
 	"github.com/numjit/numjit/dtype"
-	"github.com/numjit/numjit/internal/array/core"
 	"github.com/numjit/numjit/internal/base/fault"
 	"github.com/numjit/numjit/internal/engine/ops"
 )
@@ -23,10 +22,20 @@ func nanTotal(name string, u *ops.Ufunc, x any, opts []Option) *Array {
 
 // replaceNaN returns a with value in the place of each NaN, lazily.
 func (c *call) replaceNaN(a *Array, value any) *Array {
-	if a = a.Lazy(); !a.DType().IsInexact() {
+	if a = a.Lazy(); !mayHoldNaN(a) {
 		return a
 	}
-	return c.apply(ops.Where, c.apply(ops.IsNaN, a), value, a)
+	return c.apply(ops.Where, c.isNaN(a), value, a)
+}
+
+func mayHoldNaN(a *Array) bool { return a.DType().IsInexact() || a.DType() == dtype.Object }
+
+// isNaN is lazy, and finds the NaNs among objects too.
+func (c *call) isNaN(a *Array) *Array {
+	if a.DType() == dtype.Object {
+		return c.apply(ops.NotEqual, a, a)
+	}
+	return c.apply(ops.IsNaN, a.Lazy())
 }
 
 // NanCumSum is CumSum with NaN counted as zero.
@@ -44,19 +53,21 @@ func nanCumulate(name string, u *ops.Ufunc, x any, opts []Option) *Array {
 }
 
 // NanMax is Max of the elements that are not NaN. It is NaN where all are.
-func NanMax(x any, opts ...Option) *Array { return nanExtreme("nanmax", ops.Fmax, x, opts) }
+func NanMax(x any, opts ...Option) *Array { return nanExtreme("nanmax", ops.Fmax, -1, x, opts) }
 
 // NanMin is NanMax for the smallest element.
-func NanMin(x any, opts ...Option) *Array { return nanExtreme("nanmin", ops.Fmin, x, opts) }
+func NanMin(x any, opts ...Option) *Array { return nanExtreme("nanmin", ops.Fmin, +1, x, opts) }
 
-func nanExtreme(name string, u *ops.Ufunc, x any, opts []Option) *Array {
-	extremes := reduceAll(name, u, x, opts)
-	for _, o := range opts {
-		if env, ok := core.Option(o).Env(); ok {
-			return (&call{core.Call{Name: name, Env: env}}).warnIfNaN(extremes)
-		}
+// nanExtreme takes the sign of the infinity that never wins.
+func nanExtreme(name string, u *ops.Ufunc, worst int, x any, opts []Option) *Array {
+	c := begin(name, opts, reduceKeywords...)
+	a := c.operand(x)
+	if a.DType() != dtype.Object {
+		return c.warnIfNaN(c.reduceByKeywords(u, a))
 	}
-	return extremes
+	extremes := c.reduceByKeywords(u, c.replaceNaN(a, math.Inf(worst)))
+	c.assignWhere(extremes, c.operand(math.NaN()), All(c.isNaN(a), c.pass("axis", "keepdims")...))
+	return c.warnIfNaN(extremes)
 }
 
 // NanArgMax is ArgMax of the elements that are not NaN. It fails where all are.
@@ -74,7 +85,7 @@ func nanArgExtreme(name string, u *ops.Ufunc, worst float64, x any, opts []Optio
 	a := c.array(x)
 	positions := c.eval(argExtreme(name, u, c.replaceNaN(a, worst), c.pass("axis", "keepdims")))
 	// Among nothing but NaNs the first one wins, so other results need no second pass.
-	if a.DType().IsInexact() && !c.all(positions) && c.any(All(c.apply(ops.IsNaN, a.Lazy()), c.pass("axis")...)) {
+	if mayHoldNaN(a) && !c.all(positions) && c.any(All(c.isNaN(a), c.pass("axis")...)) {
 		c.Fail(fault.Value, "All-NaN slice encountered")
 	}
 	return c.deliver(positions, dtype.SameKind)
@@ -84,7 +95,7 @@ func nanArgExtreme(name string, u *ops.Ufunc, worst float64, x any, opts []Optio
 func NanMean(x any, opts ...Option) *Array {
 	c := begin("nanmean", opts, "axis", "dtype", "out", "keepdims", "where")
 	a := c.operand(x)
-	if !a.DType().IsInexact() {
+	if !mayHoldNaN(a) {
 		return Mean(a, opts...)
 	}
 	r := c.nanReduction(a)
@@ -95,7 +106,7 @@ func NanMean(x any, opts ...Option) *Array {
 func NanVar(x any, opts ...Option) *Array {
 	c := begin("nanvar", opts, varianceKeywords...)
 	a := c.operand(x)
-	if !a.DType().IsInexact() {
+	if !mayHoldNaN(a) {
 		return Var(a, opts...)
 	}
 	return c.conclude(c.nanVariance(a), a, dtype.Unsafe)
@@ -105,7 +116,7 @@ func NanVar(x any, opts ...Option) *Array {
 func NanStd(x any, opts ...Option) *Array {
 	c := begin("nanstd", opts, varianceKeywords...)
 	a := c.operand(x)
-	if !a.DType().IsInexact() {
+	if !mayHoldNaN(a) {
 		return Std(a, opts...)
 	}
 	return c.conclude(c.apply(ops.Sqrt, c.nanVariance(a)), a, dtype.Unsafe)
@@ -114,7 +125,7 @@ func NanStd(x any, opts ...Option) *Array {
 // nanReduction returns the sum that the keywords describe, whose result must be able to hold NaN.
 func (c *call) nanReduction(a *Array) reduction {
 	r := c.momentReduction(a)
-	if out := c.out(); !orDType(r.dtype, a.DType()).IsInexact() || out != nil && !out.DType().IsInexact() {
+	if out := c.out(); a.DType() != dtype.Object && (!orDType(r.dtype, a.DType()).IsInexact() || out != nil && !out.DType().IsInexact()) {
 		c.Fail(fault.Type, "if a is inexact, then dtype and out must be inexact")
 	}
 	return r
@@ -135,7 +146,7 @@ func (c *call) nanVariance(a *Array) *Array {
 		mean = c.unchecked().quotient(c.reduce(c.replaceNaN(a, 0), kept), count)
 	}
 	deviation := c.operandOf(c.apply(ops.Subtract, a.Lazy(), mean), a.DType().Native())
-	total := c.reduce(c.apply(ops.Where, c.apply(ops.IsNaN, a.Lazy()), 0, c.squaredSize(deviation)), r)
-	freedom := c.apply(ops.Subtract, c.reshape(count, total.shape()), ddof)
+	total := c.reduce(c.apply(ops.Where, c.isNaN(a), 0, c.squaredSize(deviation)), r)
+	freedom := c.warnIfEmpty(c.apply(ops.Subtract, c.reshape(count, total.shape()), ddof), "Degrees of freedom <= 0 for slice.")
 	return c.apply(ops.Where, c.apply(ops.Greater, freedom, 0), c.unchecked().quotient(total, freedom), math.NaN())
 }

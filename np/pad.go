@@ -2,6 +2,7 @@ package np
 
 import (
 	"fmt"
+	"math"
 	"reflect"
 	"slices"
 	"strconv"
@@ -42,16 +43,16 @@ func padKeyword(mode string) string {
 
 // Pad returns a copy of x with entries added at both ends of each axis. The widths, and
 // the values of the options, broadcast to one (before, after) pair for each axis. The widths
-// may also be a map from some axes to theirs. WithMode says what is added: "constant" (the default), "edge", "linear_ramp", "maximum", "mean",
+// may also be a map from some axes to theirs.
+//
+// WithMode says what is added: "constant" (the default), "edge", "linear_ramp", "maximum", "mean",
 // "median", "minimum", "reflect", "symmetric", "wrap" or "empty". Each mode takes its own
 // of WithConstantValues, WithEndValues, WithStatLength and WithReflectType.
 func Pad(x, widths any, opts ...Option) *Array {
 	keywords := []string{"constant_values", "end_values", "reflect_type", "stat_length", "mode"}
 	c := begin("pad", opts, keywords...)
 	a := c.array(x)
-	if c.IsNone("mode") {
-		c.Fail(fault.Value, "mode None is not supported")
-	} else if _, isName := orElse(c.Any("mode"), "").(string); !isName {
+	if _, isName := c.valueOr("mode", "").(string); !isName {
 		c.Fail(fault.Value, "mode %v is not supported", c.Any("mode"))
 	}
 	mode := c.Choice("mode", "constant", "edge", "linear_ramp", "maximum", "mean", "median", "minimum", "reflect", "symmetric", "wrap", "empty")
@@ -140,7 +141,11 @@ func (p *padder) part(start, stop int) *Array { return p.region.sliced(p.axis, s
 
 // setting returns the mode's keyword for one end of the axis: 0 before, 1 after.
 func (p *padder) setting(end int, fallback any) *Array {
-	return p.index(BroadcastTo(p.array(orElse(p.Any(padKeyword(p.mode)), fallback)), []int{p.region.NDim(), 2}), p.axis, end)
+	value := orElse(p.Any(padKeyword(p.mode)), fallback)
+	if p.mode == "constant" {
+		value = p.valueOr("constant_values", fallback)
+	}
+	return p.index(BroadcastTo(p.array(value), []int{p.region.NDim(), 2}), p.axis, end)
 }
 
 func (p *padder) fill() {
@@ -149,7 +154,7 @@ func (p *padder) fill() {
 		p.Fail(fault.Value, "a stat_length of 0 yields no value for padding")
 	}
 	switch {
-	case p.mode == "empty" || p.stop-p.start == length || p.mode == "constant" && !p.Has("constant_values") && p.region.DType().IsNumeric():
+	case p.mode == "empty" || p.stop-p.start == length || p.mode == "constant" && !p.given("constant_values") && p.region.DType().IsNumeric():
 	case p.mode != "constant" && p.start == p.stop:
 		p.Fail(fault.Value, "can't extend empty axis %d using modes other than 'constant' or 'empty'", p.axis)
 	case p.mode == "wrap" || padKeyword(p.mode) == "reflect_type" && p.stop-p.start > 1:
@@ -180,12 +185,13 @@ func (p *padder) values(end, width int) *Array {
 		}
 		return ramp
 	case "maximum", "minimum", "mean", "median":
-		n, ok := core.AsInt(p.setting(end, p.stop-p.start))
-		if !ok || n < 0 {
+		given, ok := core.AsFloat(p.setting(end, p.stop-p.start))
+		n := int(min(math.RoundToEven(given), float64(p.stop-p.start)))
+		if !ok || !(given >= 0) {
 			p.Fail(fault.Value, "stat_length must be non-negative integers")
 		}
 		statistic := map[string]func(any, ...Option) *Array{"maximum": Max, "minimum": Min, "mean": Mean, "median": Median}[p.mode]
-		values := statistic(edge(min(n, p.stop-p.start)), p.with(Axis(p.axis), KeepDims())...)
+		values := statistic(edge(n), p.with(Axis(p.axis), KeepDims())...)
 		if p.region.DType().IsInteger() && !values.DType().IsInteger() {
 			return p.apply(ops.Rint, values)
 		}

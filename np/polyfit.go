@@ -24,13 +24,16 @@ func Poly(roots any, opts ...Option) *Array {
 	case shape[0] == 0:
 		return c.operand(1.0)
 	}
-	dt := c.solvedType(zeros)
+	dt, quiet := c.solvedType(zeros), c.unchecked() // as NumPy's convolutions are
+	if zeros.DType() == dtype.Object {
+		dt = dtype.Object
+	}
 	zeros = c.operandOf(zeros, dt)
 	p := c.zeros(dt, zeros.Size()+1)
 	c.set(p, 1, 0)
 	for i := range zeros.Size() {
 		later, earlier := p.sliced(0, 1, i+1, 1), p.sliced(0, 0, i+1, 1)
-		c.assign(later, c.apply(ops.Subtract, later, c.apply(ops.Multiply, earlier.Lazy(), c.index(zeros, i))))
+		c.assign(later, quiet.apply(ops.Subtract, later, quiet.apply(ops.Multiply, earlier.Lazy(), c.index(zeros, i))))
 	}
 	if IsComplexObj(p) && ArrayEqual(Sort(zeros, c.pass()...), Sort(c.conjugated(zeros), c.pass()...)) {
 		return c.dense(p.Real(), dt.Real())

@@ -1,6 +1,7 @@
 package np
 
 import (
+	"math"
 	"slices"
 
 	"github.com/numjit/numjit/dtype"
@@ -68,7 +69,7 @@ func newSamples(c call, a *Array, skipNaN bool) *samples {
 	if skipNaN {
 		s.dtype = s.dtype.Native()
 	}
-	if !hasNaN(a.DType()) || a.Size() == 0 {
+	if !hasNaN(a.DType()) && !mayHoldNaN(a) || a.Size() == 0 {
 		return s
 	}
 	elements := s.matrix.Lazy()
@@ -79,8 +80,12 @@ func newSamples(c call, a *Array, skipNaN bool) *samples {
 	nans := s.eval(s.reduce(isNaN, reduction{ufunc: ops.Add, axes: 1 << 1, keepDims: true}))
 	if skipNaN {
 		s.counts, s.spoiled = s.apply(ops.Subtract, s.length, nans), s.apply(ops.Equal, nans, s.length)
+		s.warnIfAny(allNaN, func() *Array { return s.spoiled })
 	} else {
 		s.spoiled = s.apply(ops.Greater, nans, 0)
+	}
+	if a.DType() == dtype.Object { // whose NaNs would not sort last
+		s.matrix = s.apply(ops.Where, s.spoiled, math.NaN(), s.replaceNaN(s.matrix, math.Inf(1)))
 	}
 	return s
 }
@@ -190,7 +195,7 @@ func quantile(name string, x, q any, whole int, opts []Option, skipNaN bool) *Ar
 	if whole != 1 {
 		fractions = c.apply(ops.Divide, fractions, whole)
 	}
-	if !fractions.DType().IsInexact() && !isIntegral(fractions) || fractions.DType().Kind() == dtype.KindComplex {
+	if !mayHoldNaN(fractions) && !isIntegral(fractions) || fractions.DType().Kind() == dtype.KindComplex {
 		c.Fail(fault.Type, "q must be real numbers, not %s", fractions.DType())
 	}
 	if slices.ContainsFunc(core.Elements[float64](c.dense(fractions, dtype.Float64).core()), func(f float64) bool { return !(0 <= f && f <= 1) }) {

@@ -168,8 +168,8 @@ func (c *call) reduce(a *Array, r reduction) *Array {
 	case kernel.Handles(a.DType()) && !r.dtype.HasObject() && u.Func == nil:
 	case foldsObjects(u, a, r.dtype):
 		return c.reduceObjects(a, r)
-	case u == ops.LogicalAnd || u == ops.LogicalOr:
-		a = c.cast(a, dtype.Bool, nil)
+	case isLogical(u):
+		a = c.truth(a)
 	case a.holdsObjects():
 		a = c.cast(a, r.dtype, nil)
 	}

@@ -35,7 +35,7 @@ func Select(conds, choices any, opts ...Option) *Array {
 	if len(masks) != len(items) || len(items) == 0 {
 		c.Fail(fault.Value, "needs one or more conditions, and as many choices")
 	}
-	fallback := orElse(c.Any("default"), 0)
+	fallback := c.valueOr("default", 0)
 	dt := c.resultType(append(items, fallback)...)
 	result := c.operandOf(fallback, dt).Lazy()
 	for i, mask := range slices.Backward(masks) {

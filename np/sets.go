@@ -31,6 +31,10 @@ func IsIn(x, set any, opts ...Option) *Array {
 	return c.reshape(c.eval(found), a.Shape())
 }
 
+func mayLackOrder(a *Array) bool {
+	return a.DType().HasObject() && a.DType().Kind() != dtype.KindString
+}
+
 func isIntegral(a *Array) bool { return a.DType().IsInteger() || a.DType() == dtype.Bool }
 
 // isIn is IsIn for two vectors. Its result may be lazy.
@@ -43,7 +47,7 @@ func (c *call) isIn(a, set *Array) *Array {
 	switch {
 	case a.Size() == 0 || set.Size() == 0 || a.DType().IsText() != set.DType().IsText() && !a.holdsObjects() && !set.holdsObjects():
 		return c.zeros(dtype.Bool, a.Size())
-	case set.Size() <= maxComparedSet || a.DType() == dtype.Object || set.DType() == dtype.Object: // objects may have no order
+	case set.Size() <= maxComparedSet || mayLackOrder(a) || mayLackOrder(set):
 		found := c.apply(ops.Equal, a.Lazy(), set.sliced(0, 0, 1, 1))
 		for i := 1; i < set.Size(); i++ {
 			found = c.apply(ops.LogicalOr, found, c.apply(ops.Equal, a.Lazy(), set.sliced(0, i, 1, 1)))

@@ -272,12 +272,20 @@ func (p *application) runFlexible(c *call, operands []any) {
 		}
 		args[i] = c.array(x)
 	}
+	if isLogical(p.ufunc) && (p.dtype == dtype.Bool || slices.ContainsFunc(args, (*Array).isVoid)) {
+		truths := make([]any, len(args))
+		for i, a := range args {
+			truths[i] = c.truth(a)
+		}
+		p.run(c, truths)
+		return
+	}
 	if p.ufunc.Func != nil || p.dtype == dtype.Object || slices.ContainsFunc(args, p.needsObjectLoop) {
 		p.runObjects(c, args)
 		return
 	}
 	for i, a := range args {
-		p.args[i], void = a.core(), void || a.DType().Kind() == dtype.KindVoid
+		p.args[i], void = a.core(), void || a.isVoid()
 	}
 	var result *Array
 	core.Guard(func() {
@@ -296,3 +304,5 @@ func (p *application) runFlexible(c *call, operands []any) {
 	p.shape(p.args[:len(args)], nil)
 	p.deliver(c, []*Array{result})
 }
+
+func (a *Array) isVoid() bool { return a.DType().Kind() == dtype.KindVoid }

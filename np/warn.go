@@ -7,6 +7,8 @@ import (
 
 // These note NumPy's warnings, which only a script that waits for them gets.
 
+const allNaN = "All-NaN slice encountered"
+
 // warnIfAny warns where a test, which may cost a pass, holds for some element.
 func (c *call) warnIfAny(message string, test func() *Array) {
 	if c.Env.Warns() && c.any(test()) {
@@ -20,8 +22,8 @@ func (c *call) warnIfEmpty(count *Array, message string) *Array {
 }
 
 func (c *call) warnIfNaN(extremes *Array) *Array {
-	if extremes.DType().IsInexact() {
-		c.warnIfAny("All-NaN slice encountered", func() *Array { return c.apply(ops.IsNaN, extremes) })
+	if mayHoldNaN(extremes) {
+		c.warnIfAny(allNaN, func() *Array { return c.isNaN(extremes) })
 	}
 	return extremes
 }

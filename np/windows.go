@@ -22,37 +22,45 @@ func Blackman(n int, opts ...Option) *Array {
 
 // Bartlett returns the triangular window of n points.
 func Bartlett(n int, opts ...Option) *Array {
-	c := begin("bartlett", opts)
-	return c.window(n, func(offsets *Array) *Array { return c.apply(ops.Subtract, 1, offsets.Abs().Div(n-1)) })
+	c := begin("bartlett", opts, "fraction")
+	return c.window(n, func(offsets *Array, span float64) *Array { return c.apply(ops.Subtract, 1, offsets.Abs().Div(span)) })
 }
 
 // Kaiser returns the Kaiser window of n points, which is narrower for a larger beta.
 func Kaiser(n int, beta float64, opts ...Option) *Array {
-	c := begin("kaiser", opts)
-	return c.window(n, func(offsets *Array) *Array {
-		heights := c.apply(ops.Sqrt, c.apply(ops.Subtract, 1, c.apply(ops.Square, offsets.Div(n-1))))
+	c := begin("kaiser", opts, "fraction")
+	return c.window(n, func(offsets *Array, span float64) *Array {
+		heights := c.apply(ops.Sqrt, c.apply(ops.Subtract, 1, c.apply(ops.Square, offsets.Div(span))))
 		return I0(heights.Mul(beta)).Div(I0(beta))
 	})
 }
 
 func cosineWindow(name string, n int, opts []Option, weights ...float64) *Array {
-	c := begin(name, opts)
-	return c.window(n, func(offsets *Array) *Array {
+	c := begin(name, opts, "fraction")
+	return c.window(n, func(offsets *Array, span float64) *Array {
 		sum := c.operand(weights[0])
 		for k := 1; k < len(weights); k++ {
-			sum = sum.Add(c.apply(ops.Cos, offsets.Mul(float64(k)*math.Pi).Div(n-1)).Mul(weights[k]))
+			sum = sum.Add(c.apply(ops.Cos, offsets.Mul(float64(k)*math.Pi).Div(span)).Mul(weights[k]))
 		}
 		return sum
 	})
 }
 
-// window evaluates an even shape at the n lazy offsets 1-n, 3-n, … n-1.
-func (c *call) window(n int, shape func(offsets *Array) *Array) *Array {
-	if n <= 1 {
-		return c.create(dtype.Float64, []int{max(n, 0)}, nil, 1)
+// window evaluates an even shape at the n lazy offsets 1-n, 3-n, … n-1, which end at ±span. In a script n may
+// have a fraction, as a rate times a duration does, and then the last offset falls elsewhere.
+func (c *call) window(n int, shape func(offsets *Array, span float64) *Array) *Array {
+	span := float64(n) + c.Float("fraction", 0) - 1
+	switch {
+	case span <= 0:
+		return c.create(dtype.Float64, []int{min(max(n, 0), 1)}, nil, 1)
+	case span != float64(n-1):
+		if c.Name == "kaiser" || span > float64(n)-0.5 {
+			n++
+		}
+		return c.eval(shape(c.counting(n).Lazy().Mul(2.0).Sub(span), span))
 	}
 	result, half := c.alloc(dtype.Float64, n), (n+1)/2
-	c.assign(result.sliced(0, 0, half, 1), shape(c.counting(half).Lazy().Mul(2.0).Add(1-n)))
+	c.assign(result.sliced(0, 0, half, 1), shape(c.counting(half).Lazy().Mul(2.0).Sub(span), span))
 	c.assign(result.sliced(0, half, n-half, 1), result.sliced(0, n-half-1, n-half, -1))
 	return result
 }

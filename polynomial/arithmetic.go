@@ -145,11 +145,11 @@ func (c *call) derivative(a *np.Array) *np.Array {
 	for k := a.Len() - 2; k >= 0; k-- {
 		c.Env.Poll()
 		r := c.integral(float64(k))
-		share := a.Index(k + 1).Div(r.up)
-		result.Set(share.Mul(r.divisor), k)
+		share := over(a.Index(k+1), r.up)
+		result.Set(share.Mul(whole(a, r.divisor)), k)
 		for i, weight := range [...]float64{r.same, r.down} {
 			if weight != 0 && k > i {
-				a.Set(a.Index(k-i).Sub(share.Mul(weight)), k-i)
+				a.Set(a.Index(k-i).Sub(share.Mul(whole(a, weight))), k-i)
 			}
 		}
 	}
@@ -160,7 +160,7 @@ func (c *call) derivative(a *np.Array) *np.Array {
 // each integral in turn (0), WithLBnd (0), WithScl (1).
 func (b Basis) Int(p any, m int, opts ...np.Option) *np.Array {
 	c := b.begin("int", opts, "k", "lbnd", "scl", "axis")
-	a, constants := c.stack(p), c.inexact(c.option("k", []int{}))
+	a, constants := c.stack(p), np.AtLeast1D(c.Array(c.option("k", []int{})))
 	if constants.Len() > c.count("the order", m) {
 		c.Fail(fault.Value, "too many integration constants")
 	}

@@ -9,7 +9,9 @@ package polynomial
 
 import (
 	"math"
+	"slices"
 
+	"github.com/numjit/numjit/dtype"
 	"github.com/numjit/numjit/internal/array/core"
 	"github.com/numjit/numjit/internal/array/layout"
 	"github.com/numjit/numjit/internal/base/fault"
@@ -90,9 +92,34 @@ func (b Basis) begin(name string, opts []np.Option, keys ...string) *call {
 	return &call{Call: npcall.Begin(name, opts, keys...), family: b.family()}
 }
 
-// inexact returns a copy of x with at least one axis, in floating point.
+// inexact returns a copy of x with at least one axis, in floating point unless it holds objects.
 func (c *call) inexact(x any) *np.Array {
-	return c.Array(np.AtLeast1D(c.Array(x)).Mul(1.0, c.Pass()...))
+	a := np.AtLeast1D(c.Array(x))
+	return c.Array(a.Mul(whole(a, 1), c.Pass()...))
+}
+
+// whole returns a weight of a relation as a factor of a. Fractions and decimals stay exact with an int.
+func whole(a *np.Array, weight float64) any {
+	if a.DType() == dtype.Object {
+		return int(weight)
+	}
+	return weight
+}
+
+// over divides by a weight. Python's integers stay exact where that is one.
+func over(a *np.Array, weight float64) *np.Array {
+	if weight == 1 {
+		return a
+	}
+	return a.Div(whole(a, weight))
+}
+
+// times multiplies by the ratio of two weights.
+func times(a *np.Array, above, below float64) *np.Array {
+	if a.DType() == dtype.Object {
+		return over(a.Mul(whole(a, above)), below)
+	}
+	return a.Mul(above / below)
 }
 
 // stack returns the coefficients of any number of series, with the degree along Axis moved first.
@@ -143,8 +170,18 @@ func (c *call) apply(rule func(n float64) relation, a *np.Array) *np.Array {
 		r := rule(float64(k))
 		table[k], table[n+k], table[2*n+k], table[3*n+k] = r.up, r.same, r.down, r.divisor
 	}
-	weights := np.Wrap(table, 4, n).AsType(a.DType().Real())
-	share := func(i int) *np.Array { return a.T().Lazy().Mul(weights.Index(i)).Div(weights.Index(3)).T() }
+	dt, divides := a.DType().Real(), slices.ContainsFunc(table[3*n:], func(divisor float64) bool { return divisor != 1 })
+	if dt == dtype.Object {
+		dt = dtype.Int64
+	}
+	weights := np.Wrap(table, 4, n).AsType(dt)
+	share := func(i int) *np.Array {
+		terms := a.T().Lazy().Mul(weights.Index(i))
+		if divides {
+			terms = terms.Div(weights.Index(3))
+		}
+		return terms.T()
+	}
 	result := c.Zeros(a.DType(), append([]int{n + 1}, a.Shape()[1:]...)...)
 	result.Set(share(0), np.From(1))
 	same, lower := result.Index(np.To(n)), result.Index(np.To(n-1))
@@ -162,7 +199,7 @@ func (c *call) sum(n int, term func(k int) *np.Array, timesX func(*np.Array) *np
 		c.Env.Poll()
 		next := term(k).Add(step(c.timesX(float64(k)), timesX(current), current))
 		if r := c.timesX(float64(k + 1)); later != nil && r.down != 0 {
-			next = next.Sub(later.Mul(r.down / r.up))
+			next = next.Sub(times(later, r.down, r.up))
 		}
 		later, current = current, next
 	}
@@ -172,10 +209,10 @@ func (c *call) sum(n int, term func(k int) *np.Array, timesX func(*np.Array) *np
 // step returns the part of the next polynomial that comes from p, given x times p.
 func step(r relation, xp, p *np.Array) *np.Array {
 	if r.divisor != r.up {
-		xp = xp.Mul(r.divisor / r.up)
+		xp = times(xp, r.divisor, r.up)
 	}
 	if r.same != 0 {
-		xp = xp.Sub(p.Mul(r.same / r.up))
+		xp = xp.Sub(times(p, r.same, r.up))
 	}
 	return xp
 }

@@ -70,7 +70,7 @@ func (c *call) vander(x *np.Array, degree int) *np.Array {
 		r, last := c.timesX(float64(k)), rows.Index(k).Lazy()
 		next := step(r, last.Mul(x), last)
 		if r.down != 0 {
-			next = next.Sub(rows.Index(k - 1).Lazy().Mul(r.down / r.up))
+			next = next.Sub(times(rows.Index(k-1).Lazy(), r.down, r.up))
 		}
 		next.Eval(c.With(np.Out(rows.Index(k + 1)))...)
 	}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/numjit/numjit/dtype"
 	"github.com/numjit/numjit/internal/algo/random/sample"
+	"github.com/numjit/numjit/internal/array/core"
 	"github.com/numjit/numjit/internal/array/layout"
 	"github.com/numjit/numjit/internal/base/fault"
 	"github.com/numjit/numjit/internal/engine/npcall"
@@ -61,8 +62,9 @@ func bigBound(z *big.Int) bound {
 // bounds is a parameter of Integers, whose values keep the kind that they came in.
 type bounds struct {
 	param[uint64]
-	kind  dtype.DType // int64, uint64 or float64, or zero if the one value is exact
-	exact bound
+	kind   dtype.DType // int64, uint64 or float64; object for positions in listed; or zero if the one value is exact
+	exact  bound
+	listed []bound
 }
 
 func (c *call) bounds(name string, x any) bounds {
@@ -72,7 +74,11 @@ func (c *call) bounds(name string, x any) bounds {
 	case *big.Int:
 		return bounds{exact: bigBound(c.integer(x))}
 	}
-	a, kind := c.reals(name, x), dtype.Int64
+	a, kind := c.array(x), dtype.Int64
+	if a.DType() == dtype.Object {
+		return c.listedBounds(name, a)
+	}
+	a = c.reals(name, a)
 	if a.DType().IsInexact() {
 		kind = dtype.Float64
 	} else if a.DType().Native() == dtype.Uint64 {
@@ -81,8 +87,24 @@ func (c *call) bounds(name string, x any) bounds {
 	return bounds{param: paramOf[uint64](c.dense(a, kind)), kind: kind}
 }
 
+// listedBounds reads an array of integers of any size.
+func (c *call) listedBounds(name string, a *np.Array) bounds {
+	b := bounds{kind: dtype.Object, listed: core.Make[bound](c.Env, a.Size())}
+	for i, item := range a.Ravel(c.Pass()...).ToList().([]any) {
+		z, ok := asInteger(item)
+		if !ok {
+			c.Fail(fault.Type, "%s must hold integers, not '%s'", name, fault.TypeName(item))
+		}
+		b.listed[i] = bigBound(z)
+	}
+	b.param = paramOf[uint64](np.Arange(a.Size(), c.Pass()).Reshape(a.Shape()...))
+	return b
+}
+
 func (b *bounds) bound(c *call, i int) bound {
 	switch b.kind {
+	case dtype.Object:
+		return b.listed[b.at(i)]
 	case dtype.Int64:
 		return signedBound(int(b.at(i)))
 	case dtype.Uint64:

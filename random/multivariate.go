@@ -117,19 +117,25 @@ func (d *distributions) MultivariateNormal(mean, cov any, opts ...np.Option) *np
 
 // covarianceFactor returns a matrix f for which fᵀ·f is cov.
 func (c *call) covarianceFactor(cov *np.Array) (factor *np.Array) {
-	checks, tol := c.Choice("check_valid", "warn", "raise", "ignore") == "raise", c.Float("tol", 1e-8)
-	const invalid = "covariance is not symmetric positive-semidefinite."
+	mode, tol := c.Choice("check_valid", "warn", "raise", "ignore"), c.Float("tol", 1e-8)
+	checks := mode == "raise" || mode == "warn" && c.Env.Warns()
+	report := func(invalid bool) {
+		const message = "covariance is not symmetric positive-semidefinite."
+		if c.refuse(invalid && mode == "raise", message); invalid {
+			c.Env.Warn("RuntimeWarning", message)
+		}
+	}
 	switch c.Choice("method", "svd", "eigh", "cholesky") {
 	case "cholesky":
 		return fault.Must(linalg.Cholesky(cov, c.Pass()...)).T()
 	case "eigh":
 		values, vectors, err := linalg.Eigh(cov, c.Pass()...)
 		fault.Check(err)
-		c.refuse(checks && np.Item[bool](values.Less(-tol).Any()), invalid)
+		report(checks && np.Item[bool](values.Less(-tol).Any()))
 		return vectors.Mul(np.Sqrt(values.Abs()), c.Pass()...).T()
 	}
 	svd := fault.Must(linalg.SVD(cov, c.Pass()...))
 	factor = svd.Vh.Mul(np.Sqrt(svd.S).Index(np.Whole, np.NewAxis), c.Pass()...)
-	c.refuse(checks && !np.AllClose(factor.T().MatMul(factor, c.Pass()...), cov, c.With(np.WithRTol(tol), np.WithATol(tol))...), invalid)
+	report(checks && !np.AllClose(factor.T().MatMul(factor, c.Pass()...), cov, c.With(np.WithRTol(tol), np.WithATol(tol))...))
 	return factor
 }

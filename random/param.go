@@ -94,6 +94,9 @@ var (
 // reals returns x as an array of real numbers, of its own dtype.
 func (c *call) reals(name string, x any) *np.Array {
 	a := c.array(x)
+	if a.DType() == dtype.Object { // such as fractions
+		return c.dense(a, dtype.Float64)
+	}
 	if !dtype.CanCast(a.DType(), dtype.Float64, dtype.Safe) {
 		c.Fail(fault.Type, "%s must be real, not of dtype %s", name, a.DType())
 	}

@@ -49,6 +49,24 @@ func (e *Env) Unchecked() *Env {
 	return d
 }
 
+// ReportingAs returns an environment like e, in which every error is that of the named operation.
+func (e *Env) ReportingAs(operation string) *Env {
+	if e.Checked() == 0 {
+		return e
+	}
+	d := e.derive()
+	outer := e.ErrState
+	d.editErrState().Handle = func(kind, raised fault.FloatErrors, _ string) { outer.handle(kind, raised, operation) }
+	return d
+}
+
+func (s *ErrState) handle(kind, raised fault.FloatErrors, operation string) {
+	if s == nil || s.Handle == nil {
+		panic(kind.In(operation))
+	}
+	s.Handle(kind, raised, operation)
+}
+
 // editErrState gives e, which nothing else has seen yet, a state of its own.
 func (e *Env) editErrState() *ErrState {
 	s := new(ErrState)
@@ -64,10 +82,10 @@ func (e *Env) Report(raised fault.FloatErrors, operation string) {
 	for kind := fault.Divide; kind <= fault.Invalid; kind <<= 1 {
 		switch {
 		case raised&kind == 0:
-		case e == nil || e.ErrState == nil || e.ErrState.Handle == nil:
+		case e == nil:
 			panic(kind.In(operation))
 		default:
-			e.ErrState.Handle(kind, raised, operation)
+			e.ErrState.handle(kind, raised, operation)
 		}
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"github.com/numjit/numjit/dtype"
 	"github.com/numjit/numjit/internal/array/core"
 	"github.com/numjit/numjit/internal/base/fault"
+	"github.com/numjit/numjit/internal/engine/kernel"
 	"github.com/numjit/numjit/np"
 )
 
@@ -63,4 +64,10 @@ func (c *Call) Zeros(dt dtype.DType, shape ...int) *np.Array {
 // Alloc returns a new array in C order, of which the caller must write every byte.
 func (c *Call) Alloc(dt dtype.DType, shape ...int) *np.Array {
 	return (*np.Array)(core.Uninitialised(c.Env, dt, shape, nil))
+}
+
+// Report reports the NaNs and infinities of a result that its operand does not explain, if the call looks for those.
+func (c *Call) Report(result, operand *np.Array) *np.Array {
+	kernel.ReportUnexplained(c.Env, c.Name, Header(result), Header(operand))
+	return result
 }

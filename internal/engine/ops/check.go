@@ -149,7 +149,7 @@ func (k checker) check(u *Ufunc, in, out []Val) {
 	if out[0].DType.IsInteger() && in[0].DType.IsInteger() {
 		k.checkIntegers(u, in, k.re(out[0]))
 	}
-	if !out[0].DType.IsInexact() || u == Spacing || u == castRow {
+	if !out[0].DType.IsInexact() || u == Spacing || u == Absolute || u == Sign || u == castRow {
 		return
 	}
 	finite := k.finite(in...)
