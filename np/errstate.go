@@ -63,14 +63,9 @@ func (c *call) reportProduct(product, a, b *Array) {
 	kernel.ReportUnexplained(c.Env, c.Name, product.core(), a.core(), b.core())
 }
 
-// mayOverflow reports whether the call looks for overflows, and dt cannot hold every float64.
-func (c *call) mayOverflow(dt dtype.DType) bool {
-	return c.Env.Checked()&fault.Over != 0 && dt.IsInexact() && dt.Real().ItemSize() < 8
-}
-
 // reportConversion reports the numbers in the Go value x that were too large for a, which was made from it.
 func (c *call) reportConversion(a *Array, x any) {
-	if c.mayOverflow(a.DType()) && c.any(c.apply(ops.IsInf, a.Lazy())) {
+	if c.Env.ChecksConversion(a.DType()) && c.any(c.apply(ops.IsInf, a.Lazy())) {
 		c.cast(convert(c, x, fault.Must(dtype.Promote(a.DType(), dtype.Float64))), a.DType(), nil)
 	}
 }

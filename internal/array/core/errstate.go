@@ -3,6 +3,7 @@ package core
 import (
 	"cmp"
 
+	"github.com/numjit/numjit/dtype"
 	"github.com/numjit/numjit/internal/base/fault"
 )
 
@@ -36,6 +37,11 @@ func (e *Env) Checked() fault.FloatErrors {
 		return 0
 	}
 	return e.ErrState.Checked
+}
+
+// ChecksConversion reports whether overflows are looked for, and a float64 may be too large for dt.
+func (e *Env) ChecksConversion(dt dtype.DType) bool {
+	return e.Checked()&fault.Over != 0 && dt.IsInexact() && dt.Real().ItemSize() < 8
 }
 
 // Unchecked returns an environment like e, for steps whose NaNs and infinities are no errors.

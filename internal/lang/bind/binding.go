@@ -107,9 +107,7 @@ func (b *binding) call(r *value.Run, args []any, kw []value.Keyword, temp value.
 		style |= KeepArray
 	}
 	result := b.invoke(b.convert(r, args), b.keywords(r, args, extra))
-	if w := r.Env.Warnings; w != nil && len(*w) > 0 {
-		deliverWarnings(r, w)
-	}
+	DeliverWarnings(r)
 	if b.isRaw {
 		return result
 	}

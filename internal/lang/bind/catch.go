@@ -25,7 +25,14 @@ func Warn(r *value.Run, class any, message string) {
 	Send(r, r.Import("warnings"), "warn", message, class)
 }
 
-// deliverWarnings gives those that a call has noted. Its results are in no register yet, so nothing may be recycled.
+// DeliverWarnings gives those that package np has noted.
+func DeliverWarnings(r *value.Run) {
+	if w := r.Env.Warnings; w != nil && len(*w) > 0 {
+		deliverWarnings(r, w)
+	}
+}
+
+// deliverWarnings lets nothing be recycled, as the results of the call are in no register yet.
 func deliverWarnings(r *value.Run, noted *[]core.Warning) {
 	all := *noted
 	if *noted = nil; r.Env.Recycler != nil {

@@ -64,8 +64,8 @@ func init() {
 		fn(a[0], a[1], a[2], opts...)
 		return nil
 	})
-	Invoker(func(fn func(run, np.Op, Raw, Raw, any), a []any, _ []np.Option) any {
-		fn(a[0].(run), a[1].(np.Op), a[2], a[3], a[4])
+	Invoker(func(fn func(run, Raw, Raw, Raw, any), a []any, _ []np.Option) any {
+		fn(a[0].(run), a[1], a[2], a[3], a[4])
 		return nil
 	})
 }

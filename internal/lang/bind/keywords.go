@@ -39,6 +39,8 @@ func (b *binding) keywords(r *value.Run, args []any, extra []value.Keyword) []np
 // Option converts an argument to the option of that name.
 func Option(r *value.Run, key string, x any) np.Option {
 	switch {
+	case x == nil && key == "constant_values":
+		x = core.None{}
 	case x == nil:
 	case key == "dtype":
 		x = Arrays.DType(r, x)

@@ -193,6 +193,9 @@ func itemAt(r *value.Run, a *np.Array, rest raw) raw {
 	if p := elementAt(header(a), args); p != nil {
 		return element.Load(a.DType(), p)
 	}
+	if p := textAt(header(a), args); p != nil {
+		return element.Load(a.DType(), p)
+	}
 	index := make([]int, len(args))
 	for i, x := range args {
 		index[i] = value.Int(x)

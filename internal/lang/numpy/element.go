@@ -16,6 +16,14 @@ func elementAt(h *core.Array, positions []any) unsafe.Pointer {
 	return addressAt(h, positions)
 }
 
+// textAt is elementAt for text of a fixed length.
+func textAt(h *core.Array, positions []any) unsafe.Pointer {
+	if len(positions) != h.NDim() || !h.DType().IsText() || h.DType().HasObject() || h.Is(core.Mapped) {
+		return nil
+	}
+	return addressAt(h, positions)
+}
+
 // addressAt returns the address that a position along each axis selects, or nil.
 func addressAt(h *core.Array, positions []any) unsafe.Pointer {
 	offset, strides := 0, h.Strides()

@@ -7,6 +7,7 @@ import (
 	"github.com/numjit/numjit/internal/array/core"
 	"github.com/numjit/numjit/internal/base/fault"
 	"github.com/numjit/numjit/internal/lang/bind"
+	"github.com/numjit/numjit/internal/lang/numpy/nditer"
 	"github.com/numjit/numjit/internal/lang/value"
 	"github.com/numjit/numjit/internal/vm/jitcode"
 )
@@ -32,6 +33,8 @@ func (m errorModes) named() errorModes {
 type errorSettings struct {
 	modes errorModes
 	call  any // the handler of the modes "call" and "log"
+	// bufferSize is only remembered, as kernels cast in registers.
+	bufferSize int
 }
 
 // Checks is a run's handling of floating-point errors.
@@ -48,7 +51,7 @@ type Checks struct {
 func ChecksOf(r *value.Run) *Checks {
 	return value.Local(r, func() *Checks {
 		c := &Checks{Never: jitcode.NewGlobal("__no_checks__", nil), handedOut: map[errorModes]errorModes{}}
-		c.modes = errorModes{byDefault, byDefault, "ignore", byDefault}
+		c.modes, c.bufferSize = errorModes{byDefault, byDefault, "ignore", byDefault}, nditer.DefaultBufferSize
 		return c
 	})
 }
@@ -117,13 +120,12 @@ func (c *Checks) setCall(r *value.Run, call any) {
 	c.call = call
 }
 
-func readModes(all, divide, over, under, invalid raw) (modes errorModes) {
+func readModes(r *value.Run, all, divide, over, under, invalid raw) (modes errorModes) {
 	for bit, given := range []raw{divide, over, under, invalid} {
 		if given == nil {
 			given = all
 		}
-		modes[bit], _ = given.(string)
-		if given != nil && !slices.Contains([]string{"ignore", "warn", "raise", "call", "print", "log"}, modes[bit]) {
+		if modes[bit] = bind.TextOr(r, given, ""); given != nil && !slices.Contains([]string{"ignore", "warn", "raise", "call", "print", "log"}, modes[bit]) {
 			value.Raise(value.ValueError, "invalid error mode for '%s'", fault.FloatErrorKeywords[bit])
 		}
 	}
@@ -143,7 +145,7 @@ func (e *errState) enter(r *value.Run) {
 	}
 	c := ChecksOf(r)
 	e.saved, e.entered = c.errorSettings, true
-	if e.changes.call != nil {
+	if !value.IsAbsent(e.changes.call) {
 		c.setCall(r, e.changes.call)
 	}
 	c.change(r, e.changes.modes)
@@ -159,8 +161,8 @@ func (e *errState) exit(r *value.Run) {
 func defineErrState() {
 	const modes = "all=None, divide=None, over=None, under=None, invalid=None"
 	t := bind.Class[*errState]("numpy", "errstate")
-	bind.Constructor(t, row{"errstate(*, " + modes + ", call=None)", func(all, divide, over, under, invalid, call raw) *errState {
-		return &errState{changes: errorSettings{readModes(all, divide, over, under, invalid), call}}
+	bind.Constructor(t, row{"errstate(*, " + modes + ", call=_)", func(r *value.Run, all, divide, over, under, invalid, call raw) *errState {
+		return &errState{changes: errorSettings{modes: readModes(r, all, divide, over, under, invalid), call: call}}
 	}})
 	bind.Methods(t, func() []row {
 		return []row{
@@ -176,9 +178,17 @@ func defineErrState() {
 		return []row{
 			{"geterr()", func(r *value.Run) *value.Dict { return ChecksOf(r).dict(r) }},
 			{"seterr(" + modes + ")", func(r *value.Run, all, divide, over, under, invalid raw) *value.Dict {
-				c, changes := ChecksOf(r), readModes(all, divide, over, under, invalid)
+				c, changes := ChecksOf(r), readModes(r, all, divide, over, under, invalid)
 				old := c.dict(r)
 				c.change(r, changes)
+				return old
+			}},
+			{"getbufsize()", func(r *value.Run) int { return ChecksOf(r).bufferSize }},
+			{"setbufsize(size)", func(r *value.Run, size int) (old int) {
+				if size < 16 || size > 1e7 || size%16 != 0 {
+					value.Raise(value.ValueError, "the buffer size must be a positive multiple of 16, up to 10**7, not %d", size)
+				}
+				old, ChecksOf(r).bufferSize = ChecksOf(r).bufferSize, size
 				return old
 			}},
 			{"geterrcall()", func(r *value.Run) raw { return ChecksOf(r).call }},

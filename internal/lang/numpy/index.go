@@ -6,6 +6,7 @@ import (
 
 	"github.com/numjit/numjit/dtype"
 	"github.com/numjit/numjit/internal/array/core"
+	"github.com/numjit/numjit/internal/array/element"
 	"github.com/numjit/numjit/internal/lang/bind"
 	"github.com/numjit/numjit/internal/lang/value"
 	"github.com/numjit/numjit/np"
@@ -97,6 +98,9 @@ func getAt(r *value.Run, x any, parts []any) any {
 	if slot := objectAt(header(a), parts); slot != nil {
 		return *slot
 	}
+	if p := textAt(header(a), parts); p != nil {
+		return textScalar{element.Load(a.DType(), p)}
+	}
 	if view := viewAt(header(a), parts); view != nil {
 		return (*np.Array)(view)
 	}
@@ -125,14 +129,21 @@ func setAt(r *value.Run, x any, parts []any, item any) {
 		setObjects(r, a, parts, item)
 		return
 	}
-	if _, isNumber := numberOperand(item); isNumber && !h.Is(core.ReadOnly) {
+	if _, isNumber := numberOperand(item); isNumber && !h.Is(core.ReadOnly) && !r.Env.ChecksConversion(h.DType()) {
 		if p := elementAt(h, parts); p != nil {
 			storeScalar(convertScalar(checkedForSigned(item, h.DType()), h.DType()), p)
 			return
 		}
 	}
+	if _, isText := item.(string); isText && !h.Is(core.ReadOnly) {
+		if p := textAt(h, parts); p != nil {
+			element.Store(h.DType(), p, item)
+			return
+		}
+	}
 	if view := viewAt(h, parts); view != nil {
 		setView(r, view, checkedForSigned(item, h.DType()))
+		bind.DeliverWarnings(r)
 		return
 	}
 	item = bind.Take(r, item)
@@ -145,6 +156,7 @@ func setAt(r *value.Run, x any, parts []any, item any) {
 		checkOneElement(a, all, item)
 	}
 	a.Set(item, all...)
+	bind.DeliverWarnings(r)
 }
 
 func setView(r *value.Run, view *core.Array, item any) {

@@ -53,11 +53,20 @@ func grid(r *value.Run, index any, sparse bool) any {
 	if !several {
 		return samples(r, index)
 	}
-	vectors := make([]any, len(slices))
-	for i, s := range slices {
-		vectors[i] = samples(r, s)
+	vectors, bounds := make([]any, len(slices)), []any{0} // whose dtypes decide that of the grid
+	for i, x := range slices {
+		vectors[i] = samples(r, x)
+		s := x.(value.Slice)
+		for _, bound := range []any{s.Start, s.Stop, s.Step} {
+			if value.TypeOf(value.Plain(r, bound)) == value.ComplexType {
+				bound = value.Unary(r, value.Abs, bound)
+			}
+			if bound != nil {
+				bounds = append(bounds, operand(r, bound))
+			}
+		}
 	}
-	dt := np.ResultType(vectors...)
+	dt := np.ResultType(bounds...)
 	for i, v := range vectors {
 		vectors[i] = np.AsType(v, dt, env(r))
 	}

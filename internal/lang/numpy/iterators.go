@@ -57,12 +57,15 @@ func broadcastWalk(operands []any) *walk {
 	return w
 }
 
-type broadcast struct{ *walk }
+type (
+	broadcast   struct{ *walk }
+	ndIndex     struct{ *walk }
+	ndEnumerate struct{ *walk }
+)
 
 func defineIterators() {
-	bind.Functions(numpy, func() []row {
-		return []row{{"ndindex(*shape)", ndindex}, {"ndenumerate(arr)", ndenumerate}}
-	})
+	bind.Constructor(bind.Class[ndIndex]("numpy", "ndindex"), row{"ndindex(*shape)", newNDIndex})
+	bind.Constructor(bind.Class[ndEnumerate]("numpy", "ndenumerate"), row{"ndenumerate(arr)", newNDEnumerate})
 
 	t := bind.Class[broadcast]("numpy", "broadcast")
 	bind.Constructor(t, row{"broadcast(*arrays)", func(r *value.Run, args []raw) broadcast {
@@ -97,15 +100,15 @@ func defineIterators() {
 	})
 }
 
-func ndindex(r *value.Run, lengths raw) raw {
+func newNDIndex(r *value.Run, lengths raw) raw {
 	shape := spreadInts(r, lengths)
 	layout.Bytes(shape, 1)
 	w := &walk{shape: shape, order: layout.Identity(len(shape)), item: func(_ *value.Run, _ *walk, index value.Tuple) any { return index }}
-	return value.NewIterator("ndindex", w.Next)
+	return ndIndex{w}
 }
 
-func ndenumerate(a *np.Array) raw {
+func newNDEnumerate(a *np.Array) raw {
 	w := broadcastWalk([]any{a})
 	w.item = func(r *value.Run, _ *walk, index value.Tuple) any { return value.Tuple{index, getItem(r, a, index)} }
-	return value.NewIterator("ndenumerate", w.Next)
+	return ndEnumerate{w}
 }

@@ -36,9 +36,8 @@ var absent = func() map[string]string {
 		"object object_": "the object dtype is not supported",
 		"longdouble float128 clongdouble complex256": "long double is not supported",
 		"ctypeslib f2py get_include":                 "there is no interface to C or Fortran",
-		"geterrcall seterrcall":                      "there are no floating-point warnings",
 		"core":                                       "use the names in numpy itself",
-		"info test":                                  "NumPy's own documentation, build and tests are not included",
+		"test":                                       "NumPy's own tests are not included",
 	} {
 		for name := range strings.FieldsSeq(names) {
 			reasons[name] = reason

@@ -24,6 +24,7 @@ func init() {
 	defineArray()
 	defineConvert()
 	defineDatetime()
+	defineDLPack()
 	defineDType()
 	defineDTypeInfo()
 	defineElementwise()
@@ -75,7 +76,7 @@ func defineConversions() {
 	a.IsScalar, a.Generic = isScalar, generic
 	a.IsArrayLike = func(x any) bool { return isArrayLike(value.Unwrap(x)) }
 	bind.Converter(func(_ *value.Run, x any) *ops.Ufunc { return toUfunc(x) })
-	bind.Converter(func(_ *value.Run, x any) np.Op { return opOf(toUfunc(x)) })
+	bind.Converter(func(_ *value.Run, x any) np.Op { return elementwiseOnly(x, value.RuntimeError) })
 }
 
 type (

@@ -53,7 +53,7 @@ const (
 
 func dispatch(r *value.Run, b *value.Builtin, owner *value.Type, args []any, kw []value.Keyword, temp value.Op) any {
 	switch {
-	case owner == nil && isUfunc(b):
+	case owner == nil && b.Class == ufuncType:
 		return dispatchUfunc(r, b, b, "__call__", args, kw, temp)
 	case owner == ufuncType && ufuncMethods[b.Name] != nil:
 		return dispatchUfunc(r, args[0].(*value.Builtin), b, b.Name, args[1:], kw, temp)

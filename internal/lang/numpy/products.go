@@ -12,13 +12,8 @@ import (
 )
 
 func defineProducts() {
-	const keywords = "(x1, x2, /, out=None, *, casting='same_kind', order='K', dtype=None, axes=None"
 	bind.Functions(numpy, func() []row {
 		return []row{
-			{"matmul" + keywords + ")", np.MatMul},
-			{"matvec" + keywords + ")", np.MatVec},
-			{"vecmat" + keywords + ")", np.VecMat},
-			{"vecdot" + keywords + ", axis=None, keepdims=False)", np.VecDot},
 			{"vdot(a, b, /)", np.VDot},
 			{"inner(a, b, /)", np.Inner},
 			{"outer(a, b, out=None)", np.Outer},

@@ -17,11 +17,11 @@ func defineReduce() {
 			{"count_nonzero(a, axis=None, *, keepdims=False) -> fused", np.CountNonzero},
 			{"flatnonzero(a)", np.FlatNonzero},
 			{"argwhere(a)", np.ArgWhere},
-			{"clip(a, a_min=_, a_max=_, out=None, *, min=_, max=_, where=True, dtype=None, casting='same_kind') -> lazy", clip},
+			{"clip(a, a_min=_, a_max=_, out=None, *, min=_, max=_, where=True, dtype=None, casting='same_kind', order='K', subok=True) -> lazy", clip},
 		}
 	})
 	bind.Methods(ndarray, func() []row {
-		return []row{{"clip(self, min=None, max=None, out=None, *, where=True, dtype=None, casting='same_kind') -> lazy", np.Clip}}
+		return []row{{"clip(self, min=None, max=None, out=None, *, where=True, dtype=None, casting='same_kind', order='K', subok=True) -> lazy", np.Clip}}
 	})
 }
 

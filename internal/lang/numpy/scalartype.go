@@ -134,7 +134,7 @@ func newScalar(r *value.Run, dt dtype.DType, args []any) any {
 	case len(args) > 1:
 		value.Raise(value.TypeError, "%s() takes at most 1 argument (%d given)", dt.Name(), len(args))
 	}
-	if value.IsNumber(args[0]) && dt.IsNumeric() {
+	if value.IsNumber(args[0]) && dt.IsNumeric() && !r.Env.ChecksConversion(dt) {
 		return convertScalar(args[0], dt)
 	}
 	return bind.FromGo(r, np.AsArray(operand(r, args[0]), np.WithDType(dt), env(r)))

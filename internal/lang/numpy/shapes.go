@@ -133,7 +133,11 @@ func pad(r *value.Run, a any, given, mode raw, opts ...np.Option) *np.Array {
 	}
 	keywords := value.NewDict()
 	for _, o := range opts[1:] {
-		keywords.Set(r, core.Option(o).Key(), bind.FromGo(r, core.Option(o).Value()))
+		v := core.Option(o).Value()
+		if _, none := v.(core.None); none {
+			v = nil
+		}
+		keywords.Set(r, core.Option(o).Key(), bind.FromGo(r, v))
 	}
 	return np.PadFunc(a, widths, func(line *np.Array, before, after, axis int) {
 		jitcode.Escape(line)

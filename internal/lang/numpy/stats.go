@@ -1,6 +1,7 @@
 package numpy
 
 import (
+	"github.com/numjit/numjit/internal/engine/npcall"
 	"github.com/numjit/numjit/internal/lang/bind"
 	"github.com/numjit/numjit/internal/lang/value"
 	"github.com/numjit/numjit/np"
@@ -72,17 +73,20 @@ func signalRows() []row {
 		{"hamming(M)", window(np.Hamming)},
 		{"blackman(M)", window(np.Blackman)},
 		{"bartlett(M)", window(np.Bartlett)},
-		{"kaiser(M, beta)", np.Kaiser},
+		{"kaiser(M, beta)", func(length, beta float64, opts ...np.Option) *np.Array {
+			return window(func(n int, opts ...np.Option) *np.Array { return np.Kaiser(n, beta, opts...) })(length, opts...)
+		}},
 		{"i0(x) -> array", np.I0},
 		{"poly(seq_of_zeros) -> python", np.Poly},
 		{"roots(p)", np.Roots},
 	}
 }
 
-// window lets a length be a whole float, such as a rate times a duration.
-func window(f func(int, ...np.Option) *np.Array) any {
-	return func(r *value.Run, n raw, opts ...np.Option) *np.Array {
-		return f(value.Int(wholeNumber(r, n)), opts...)
+// window lets a length be any real number, such as a rate times a duration.
+func window(f func(int, ...np.Option) *np.Array) func(float64, ...np.Option) *np.Array {
+	return func(length float64, opts ...np.Option) *np.Array {
+		n := value.Int(value.Truncate(length))
+		return f(n, append(opts, npcall.Keyword("fraction", length-float64(n)))...)
 	}
 }
 

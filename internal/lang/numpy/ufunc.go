@@ -16,7 +16,7 @@ import (
 	"github.com/numjit/numjit/np"
 )
 
-// ufuncType is the Class of the Builtins that stand for ufuncs. Their Data is the *ops.Ufunc.
+// ufuncType is the Class of the Builtins that stand for ufuncs. Their Data is the *ops.Ufunc, or a *gufunc.
 var ufuncType = &value.Type{Name: "ufunc", Module: "numpy", KeepsNothing: true}
 
 // publicOps holds package np's handle on each ufunc, by ID.
@@ -31,34 +31,25 @@ var publicOps = sync.OnceValue(func() []np.Op {
 func defineUfunc() {
 	ufuncType.Repr = func(_ *value.Run, x any) string { return "<ufunc '" + x.(*value.Builtin).Name + "'>" }
 	numpy.Extend(ufuncObjects)
+	numpy.Extend(gufuncObjects)
+	defineUfuncAttributes()
 	bind.Methods(ufuncType, func() []row {
 		return []row{
 			{"reduce(self, array, axis=0, dtype=None, out=None, keepdims=False, initial=_, where=True) -> fused", np.Reduce},
 			{"accumulate(self, array, axis=0, dtype=None, out=None)", np.Accumulate},
 			{"reduceat(self, array, indices, axis=0, dtype=None, out=None)", np.ReduceAt},
-			{"outer(self, A, B, /, *, out=None, where=True, dtype=None, casting='same_kind', order='K') -> lazy", outer},
+			{"outer(self, A, B, /, *, out=None, where=True, dtype=None, casting='same_kind', order='K', subok=True) -> lazy", outer},
 			{"resolve_dtypes(self, dtypes, /, *, signature=None, casting='same_kind', reduction=False)", resolveDTypes},
-			{"at(self, a, indices, b=None, /)", func(r *value.Run, op np.Op, a, index raw, b any) {
-				np.At(op, target(a), value.Tuple(indices(r, index)), b, env(r))
+			{"at(self, a, indices, b=None, /)", func(r *value.Run, ufunc, a, index raw, b any) {
+				np.At(elementwiseOnly(ufunc, value.TypeError), target(a), value.Tuple(indices(r, index)), b, env(r))
 			}},
-		}
-	})
-	bind.Properties(ufuncType, func() []row {
-		return []row{
-			{"nin", func(u *ops.Ufunc) int { return u.In }},
-			{"nout", func(u *ops.Ufunc) int { return u.Out }},
-			{"nargs", func(u *ops.Ufunc) int { return u.In + u.Out }},
-			{"identity", func(u *ops.Ufunc) any { return u.Identity }},
-			{"__qualname__", func(u *ops.Ufunc) string { return u.Name }},
-			{"signature", func(*ops.Ufunc) any { return nil }},
-			{"ntypes", func(u *ops.Ufunc) int { return len(loopTypes(u)) }},
-			{"types -> list", loopTypes},
 		}
 	})
 }
 
 // outer is ufunc.outer, which gives both results of a ufunc that has two.
-func outer(op np.Op, x, y any, opts ...np.Option) any {
+func outer(ufunc raw, x, y any, opts ...np.Option) any {
+	op := elementwiseOnly(ufunc, value.TypeError)
 	if op != np.OpDivMod {
 		return op.Outer(x, y, opts...)
 	}
@@ -166,7 +157,10 @@ func toUfunc(x any) *ops.Ufunc {
 	if !ok || b.Class != ufuncType {
 		value.Raise(value.TypeError, "expected a ufunc, not '%s'", value.TypeName(x))
 	}
-	return b.Data.(*ops.Ufunc)
+	if u, ok := b.Data.(*ops.Ufunc); ok {
+		return u
+	}
+	return ops.Multiply // see gufunc
 }
 
 // apply calls a ufunc on a script's values, which may be virtual.

@@ -4,7 +4,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/numjit/numjit/internal/engine/ops"
 	"github.com/numjit/numjit/internal/lang/bind"
 	"github.com/numjit/numjit/internal/lang/value"
 	"github.com/numjit/numjit/np"
@@ -22,21 +21,6 @@ var ufuncMethods = map[string]*struct {
 	"at":         {3, []string{"", "", ""}},
 }
 
-const generalizedUfuncs nameSet = "matmul matvec vecmat vecdot"
-
-func isUfunc(b *value.Builtin) bool {
-	return b.Class == ufuncType || b.Module == "numpy" && generalizedUfuncs.has(b.Name)
-}
-
-func arity(r *value.Run, ufunc *value.Builtin) (in, out int) {
-	if u, ok := ufunc.Data.(*ops.Ufunc); ok {
-		return u.In, u.Out
-	} else if generalizedUfuncs.has(ufunc.Name) {
-		return 2, 1
-	}
-	return value.Int(value.GetAttr(r, ufunc, "nin")), value.Int(value.GetAttr(r, ufunc, "nout"))
-}
-
 // A ufuncCall is a call in the form that __array_ufunc__ gets.
 type ufuncCall struct {
 	ufunc  *value.Builtin
@@ -46,9 +30,9 @@ type ufuncCall struct {
 	kw     []value.Keyword // but for out
 }
 
-func newUfuncCall(r *value.Run, ufunc *value.Builtin, method string, args []any, kw []value.Keyword) *ufuncCall {
+func newUfuncCall(ufunc *value.Builtin, method string, args []any, kw []value.Keyword) *ufuncCall {
 	c := &ufuncCall{ufunc: ufunc, method: method, kw: slices.Clone(kw)}
-	in, out := arity(r, ufunc)
+	in, out := toUfunc(ufunc).In, toUfunc(ufunc).Out
 	if m := ufuncMethods[method]; m != nil {
 		c.nameArguments(args, m.params, m.inputs)
 	} else if len(args) < in || len(args) > in+out {
@@ -162,12 +146,12 @@ func dispatchUfunc(r *value.Run, ufunc, b *value.Builtin, method string, args []
 		return b.Plain(r, inputs, kw, temp)
 	}
 	if decayed := mapped(args, value.Decayed); len(kw) == 0 && method == "__call__" && !slices.ContainsFunc(decayed, bind.IsForeign) {
-		if in, _ := arity(r, ufunc); len(args) == in {
+		if len(args) == toUfunc(ufunc).In {
 			return run(decayed, nil, temp)
 		}
 	}
 	r.Settle(args)
-	c := newUfuncCall(r, ufunc, method, args, kw)
+	c := newUfuncCall(ufunc, method, args, kw)
 	if v, ok := c.override(r); ok {
 		return v
 	}
@@ -223,7 +207,7 @@ func (c *ufuncCall) wrapResults(r *value.Run, result any, byInputs bool) any {
 		}
 		return c.outs[i]
 	}
-	if _, n := arity(r, c.ufunc); n == 1 {
+	if toUfunc(c.ufunc).Out == 1 {
 		return one(0, result)
 	}
 	all := slices.Clone(result.(value.Tuple))

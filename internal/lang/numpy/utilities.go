@@ -3,7 +3,6 @@ package numpy
 import (
 	"strings"
 
-	"github.com/numjit/numjit/dtype"
 	"github.com/numjit/numjit/internal/array/dtypespec"
 	"github.com/numjit/numjit/internal/lang/bind"
 	"github.com/numjit/numjit/internal/lang/value"
@@ -18,7 +17,6 @@ func defineUtilities() {
 				return bind.Raised(func() { value.Iter(r, x) }, value.TypeError) == nil
 			}},
 			{"mintypecode(typechars, typeset='GDFgdf', default='d')", minTypeCode},
-			{"from_dlpack(x, /, *, copy=None) -> array", fromDLPack},
 			{"frompyfunc(func, /, nin, nout, *, identity=_)", fromPyFunc},
 		}
 	})
@@ -33,25 +31,15 @@ func defineUtilities() {
 		return value.Members{"ScalarType": types, "sctypeDict": mappingProxy{byName}}
 	})
 	bind.Methods(ndarray, func() []row {
-		return []row{{"to_device(self, device, /) -> array", func(a *np.Array, device string) *np.Array {
-			if device != "cpu" {
+		return []row{{"to_device(self, device, /, *, stream=None) -> array", func(a *np.Array, device string, stream raw) *np.Array {
+			if stream != nil {
+				value.Raise(value.ValueError, "The stream argument in to_device() is not supported")
+			} else if device != "cpu" {
 				value.Raise(value.ValueError, "Unsupported device: %s. Only 'cpu' is accepted.", device)
 			}
 			return a
 		}}}
 	})
-}
-
-// fromDLPack takes only arrays, as no other library lives in a script.
-func fromDLPack(r *value.Run, x raw, opts ...np.Option) *np.Array {
-	if !value.TypeOf(x).IsSubclass(ndarray) {
-		value.Raise(value.AttributeError, "'%s' object has no attribute '__dlpack__'", value.TypeName(x))
-	}
-	a := toArray(r, x)
-	if !a.DType().IsNumeric() || !a.DType().IsNative() {
-		value.Raise(value.BufferError, "DLPack only supports numbers in native byte order, not %v", a.DType())
-	}
-	return np.AsArray(a.View(dtype.DType{}), opts...)
 }
 
 func isScalar(x any) bool {

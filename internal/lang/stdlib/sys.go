@@ -91,10 +91,11 @@ func sizeOf(r *value.Run, a []any) any {
 	const header = 64
 	switch x := value.Unwrap(a[0]).(type) {
 	case *np.Array:
-		if value.GetAttr(r, x, "base") != nil {
-			return 2 * header
+		size := 112 + 16*(x.NDim()-1) // as NumPy's header
+		if x.Base() == nil {
+			size += x.NBytes()
 		}
-		return 2*header + x.NBytes()
+		return size
 	case string, value.Bytes:
 		return value.ItemSize + len(pyio.Text(r, x))
 	case value.Tuple, *value.List:
@@ -132,6 +133,8 @@ func inspectMembers() value.Members {
 			return value.Tuple{f.Method.Params, false}
 		case *value.Method:
 			return value.Tuple{f.Fn.Params, true}
+		case *value.Type:
+			return value.Tuple{bind.ConstructorParams(f), false}
 		}
 		return value.Tuple{"", false}
 	}))

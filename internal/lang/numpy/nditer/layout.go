@@ -2,6 +2,7 @@ package nditer
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/numjit/numjit/dtype"
@@ -91,13 +92,27 @@ func (q *request) shapes() string {
 	var all []string
 	for _, o := range q.operands {
 		if o.array != nil {
-			all = append(all, compact(o.array.Shape()))
+			all = append(all, compact(o.array.Shape())+o.remapped(q.ndim >= 0))
 		}
 	}
 	if q.shape != nil {
 		all = append(all, "and requested shape", compact(q.shape))
 	}
 	return strings.Join(all, " ") + " "
+}
+
+// remapped shows the shape that the axes of the request make of the operand.
+func (o *operand) remapped(hasAxes bool) string {
+	if !hasAxes || o.axes == nil || slices.ContainsFunc(o.axes, func(a int) bool { return a >= o.array.NDim() }) {
+		return ""
+	}
+	lengths := make([]string, len(o.axes))
+	for d, a := range o.axes {
+		if lengths[d] = "newaxis"; a >= 0 {
+			lengths[d] = strconv.Itoa(o.length(d))
+		}
+	}
+	return "->(" + strings.Join(lengths, ",") + ")"
 }
 
 // mapAxes checks the axes that were given for operand i, or else aligns its own with the last of the iterator's.

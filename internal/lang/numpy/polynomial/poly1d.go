@@ -3,6 +3,7 @@ package polynomial
 import (
 	"slices"
 
+	"github.com/numjit/numjit/dtype"
 	"github.com/numjit/numjit/internal/engine/npcall"
 	"github.com/numjit/numjit/internal/lang/bind"
 	"github.com/numjit/numjit/internal/lang/value"
@@ -20,7 +21,7 @@ func (p *poly1d) AsArray() *np.Array { return p.coefficients }
 func (p *poly1d) order() int { return p.coefficients.Len() - 1 }
 
 func newPoly1d(a *np.Array) *poly1d {
-	if a = np.AtLeast1D(a); a.NDim() > 1 || !a.DType().IsNumeric() {
+	if a = np.AtLeast1D(a); a.NDim() > 1 || !a.DType().IsNumeric() && a.DType() != dtype.Object {
 		value.Raise(value.ValueError, "a polynomial must be a vector of numbers")
 	}
 	if a = np.TrimZeros(a, np.WithTrim("f")); a.Size() == 0 {
@@ -47,6 +48,9 @@ func definePoly1d() {
 	}})
 	bind.Methods(t, func() []bind.Row {
 		return []bind.Row{
+			{"__array__(self, t=None, copy=None)", func(p any, dt dtype.DType, opts ...np.Option) *np.Array {
+				return np.AsArray(p, append(opts, np.WithDType(dt))...)
+			}},
 			{"deriv(self, m=1)", func(p any, m int, opts ...np.Option) *poly1d { return newPoly1d(np.PolyDer(p, m, opts...)) }},
 			{"integ(self, m=1, k=0)", func(p any, m int, opts ...np.Option) *poly1d { return newPoly1d(np.PolyInt(p, m, opts...)) }},
 		}
@@ -167,7 +171,7 @@ func polyBinary(r *value.Run, op value.Op, x, y any) (any, bool) {
 			power = np.PolyMul(left.coefficients, power, bind.Env(r))
 		}
 		return newPoly1d(power), true
-	case (op == value.Mul || op == value.Div) && (bind.Arrays.IsScalar(x) || bind.Arrays.IsScalar(y)):
+	case (op == value.Mul || op == value.Div) && (isFactor(x) || isFactor(y)):
 		return newPoly1d(bind.ToArray(r, value.Binary(r, op, bind.Arrays.Operand(r, x), bind.Arrays.Operand(r, y)))), true
 	}
 	name, ok := map[value.Op]string{value.Add: "polyadd", value.Sub: "polysub", value.Mul: "polymul", value.Div: "polydiv"}[op]
@@ -175,6 +179,12 @@ func polyBinary(r *value.Run, op value.Op, x, y any) (any, bool) {
 		return nil, false
 	}
 	return value.CallWith(r, value.GetAttr(r, bind.Lookup("numpy"), name), x, y), true
+}
+
+// isFactor reports whether x is one number, such as a fraction, and no list of coefficients.
+func isFactor(x any) bool {
+	_, isInstance := x.(*value.Instance)
+	return bind.Arrays.IsScalar(x) || isInstance && bind.IsLone(x)
 }
 
 func polyFit(r *value.Run, x, y any, degree float64, rcond bind.Raw, full bool, w, cov bind.Raw) any {

@@ -5,6 +5,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/numjit/numjit/dtype"
+	"github.com/numjit/numjit/internal/lang/bind"
 	"github.com/numjit/numjit/internal/lang/value"
 	"github.com/numjit/numjit/np"
 )
@@ -19,7 +21,7 @@ func (p *poly1d) formula(r *value.Run) string {
 	const width = 70
 	var text strings.Builder
 	upper, lower, pending, first := "", "", "", true
-	for i, c := range np.Values[complex128](p.coefficients) {
+	for i, c := range np.Values[complex128](p.coefficients.AsType(dtype.Complex128, bind.Env(r))) {
 		power := p.order() - i
 		if c == 0 && (power > 0 || !first) {
 			continue

@@ -41,9 +41,7 @@ func Define() {
 	bindPickling()
 	bind.Constructor(randomGenerator, bind.Row{"Generator(bit_generator)", func(x bind.Raw) *random.Generator {
 		bits, ok := x.(*random.BitGenerator)
-		if t, isClass := x.(*value.Type); isClass && t.IsSubclass(bitGeneratorClass) {
-			value.Raise(value.ValueError, "Invalid bit generator. The bit generator must be instantiated.")
-		} else if !ok {
+		if checkInstantiated(x); !ok {
 			value.Raise(value.TypeError, "Generator takes a bit generator, not '%s'; default_rng takes a seed", value.TypeName(x))
 		}
 		return random.NewGenerator(bits)
@@ -58,7 +56,7 @@ func Define() {
 		t.KeepsNothing = true
 		t.Repr = func(_ *value.Run, x any) string { return t.Name + "(" + x.(drawer).BitGenerator().Name() + ")" }
 	}
-	bind.Properties(randomGenerator, func() []bind.Row { return []bind.Row{{"bit_generator", drawer.BitGenerator}} })
+	bind.Properties(randomGenerator, func() []bind.Row { return []bind.Row{{"bit_generator|_bit_generator", drawer.BitGenerator}} })
 	bind.Properties(randomStateClass, func() []bind.Row { return []bind.Row{{"_bit_generator", drawer.BitGenerator}} })
 	randomModule.Extend(func() value.Members { return bind.KeepingNothing(sharedFunctions()) })
 	bind.Module(randomStateClass.Module).Extend(func() value.Members {
@@ -222,22 +220,23 @@ func choiceOf(r *value.Run, d drawer, a *np.Array, size bind.Raw, opts ...np.Opt
 
 // shuffleOf takes a list too, which gets the order that an array would.
 func shuffleOf(r *value.Run, d drawer, x bind.Raw, opts ...np.Option) {
+	if a, ok := x.(*np.Array); ok {
+		d.Shuffle(a, opts...)
+		return
+	}
+	if c := core.Begin("shuffle", opts, "axis"); c.Int("axis", 0) != 0 {
+		value.Raise(value.NotImplementedError, "Axis argument is only supported on ndarray objects")
+	}
 	switch x := x.(type) {
-	case *np.Array:
-		d.Shuffle(x, opts...)
 	case *value.List:
-		if c := core.Begin("shuffle", opts, "axis"); c.Int("axis", 0) != 0 {
-			value.Raise(value.NotImplementedError, "Axis argument is only supported on ndarray objects")
-		}
 		order, before := d.Permutation(len(x.Items), bind.Env(r)), slices.Clone(x.Items)
 		for i, from := range core.Elements[int](npcall.Header(order)) {
 			x.Items[i] = before[from]
 		}
 	default:
-		if c := core.Begin("shuffle", opts, "axis"); c.Int("axis", 0) != 0 {
-			value.Raise(value.NotImplementedError, "Axis argument is only supported on ndarray objects")
-		}
-		before := make([]any, value.Len(r, x))
+		n := value.Len(r, x)
+		r.Reserve(n, value.ItemSize)
+		before := make([]any, n)
 		for i := range before {
 			if before[i] = value.GetItem(r, x, i); value.TypeOf(before[i]).IsSubclass(value.ArrayType) {
 				before[i] = bind.Send(r, before[i], "copy") // it may be a view of x

@@ -18,6 +18,7 @@ var (
 
 // seedOf converts what may be a seed.
 func seedOf(r *value.Run, x any) any {
+	checkInstantiated(x)
 	switch x.(type) {
 	case drawer, *random.BitGenerator, *random.SeedSequence:
 		return x
@@ -30,6 +31,12 @@ func seedOf(r *value.Run, x any) any {
 		return seed
 	}
 	return bind.Arrays.Operand(r, x)
+}
+
+func checkInstantiated(x any) {
+	if t, isClass := x.(*value.Type); isClass && t.IsSubclass(bitGeneratorClass) {
+		value.Raise(value.ValueError, "Invalid bit generator. The bit generator must be instantiated.")
+	}
 }
 
 // fromSeed is the reverse of seedOf.

@@ -234,9 +234,16 @@ def _of_partial(f):
     return whole.replace(parameters=parameters)
 
 
-class _NoValue:
-    def __repr__(self):
-        return "<no value>"
+def _of_declared(parameters):
+    import numpy
+
+    return _of_function(eval(f"lambda {parameters[1:-1]}: 0", {"_": numpy._NoValue}))
+
+
+def _as_method(whole):
+    """The receiver of a method in Go is given by position, whatever its row calls it."""
+    first, *rest = whole.parameters.values()
+    return whole if first.kind == _REST else whole.replace(parameters=[Parameter("self", _BY_POSITION), *rest])
 
 
 def signature(obj, *, follow_wrapped=True, **_):
@@ -251,7 +258,8 @@ def signature(obj, *, follow_wrapped=True, **_):
         return _of_function(obj)
     declared, bound = _inspect._declared(obj)
     if declared:
-        whole = _of_function(eval(f"lambda {declared[1:-1]}: 0", {"_": _NoValue()}))
+        whole = _of_declared(declared)
+        whole = _as_method(whole) if hasattr(obj, "__objclass__") and whole.parameters else whole
         return _without_first(whole) if bound else whole
     if type(obj).__name__ == "partial":
         return _of_partial(obj)

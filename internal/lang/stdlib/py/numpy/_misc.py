@@ -45,22 +45,6 @@ class __array_namespace_info__:
         return {dtype.name: dtype for dtype in dtypes if kind is None or np.isdtype(dtype, kind)}
 
 
-_buffer_size = 8192
-
-
-def getbufsize():
-    return _buffer_size
-
-
-def setbufsize(size):
-    """The size is only remembered, as kernels cast in registers."""
-    global _buffer_size
-    if not 5 < size <= 10**7 or size % 16:
-        raise ValueError(f"the buffer size must be a positive multiple of 16, up to 10**7, not {size}")
-    old, _buffer_size = _buffer_size, size
-    return old
-
-
 def typename(char):
     signed = {"b": "signed char", "h": "short", "i": "integer", "l": "long integer", "q": "long long integer"}
     real = {"f": "single precision", "d": "double precision", "g": "long precision"}
@@ -68,6 +52,33 @@ def typename(char):
     names |= {code.upper(): "unsigned " + name.removeprefix("signed ") for code, name in signed.items()}
     names |= {code.upper(): "complex " + name.replace("long", "long double") for code, name in real.items()}
     return names[char]
+
+
+def info(object=None, maxwidth=76, output=None, toplevel="numpy"):
+    """Describes an array's memory, or gives the signature and the docstring of a function or a class."""
+    import inspect
+
+    if isinstance(object, str):
+        object = getattr(np, object)
+    if isinstance(object, np.ndarray):
+        flags = object.flags
+        order = {">": "big", "|": "not applicable"}.get(object.dtype.byteorder, "little")
+        facts = {"class": type(object).__name__, "shape": object.shape, "strides": object.strides, "itemsize": object.itemsize}
+        facts |= {"aligned": flags.aligned, "contiguous": flags.c_contiguous, "fortran": flags.fnc, "byteorder": order}
+        facts |= {"byteswap": order == "big", "type": object.dtype}
+        print(*(f"{name}:  {fact}" for name, fact in facts.items()), sep="\n", file=output)
+        return
+    try:
+        print(f" {object.__name__}{inspect.signature(object)}\n", file=output)
+    except (AttributeError, TypeError, ValueError):
+        pass
+    print(inspect.getdoc(object) or "", file=output)
+    methods = [name for name in dir(object) if not name.startswith("_")] if isinstance(object, type) else []
+    if methods:
+        print("\nMethods:\n", file=output)
+    for name in methods:
+        summary = (inspect.getdoc(getattr(object, name)) or "").partition("\n")[0]
+        print(f"  {name}  --  {summary}", file=output)
 
 
 def show_config(mode="stdout"):
