@@ -10,6 +10,7 @@ import (
 // constructor makes fn what calling t does.
 func constructor(t *value.Type, signature string, fn func(r *value.Run, args []any) any) {
 	def := sync.OnceValue(func() *value.Builtin { return value.Def(signature, fn) })
+	t.Constructor = def
 	t.New = func(r *value.Run, args []any, kw []value.Keyword) any { return def().Fn(r, args, kw) }
 }
 

@@ -14,7 +14,7 @@ func iterationFunctions() []*value.Builtin {
 			return &value.Enumerate{Source: value.Iter(r, a[0]), Count: value.Int(orElse(a[1], 0))}
 		}),
 		zip(),
-		value.Def("map(function, /, *iterables, strict=False)", mapItems),
+		mapping(),
 		value.Def("filter(function, iterable, /)", filter),
 		value.Def("reversed(sequence, /)", reversed),
 		value.Def("sorted(iterable, /, *, key=None, reverse=False)", func(r *value.Run, a []any) any {
@@ -60,11 +60,23 @@ func next(r *value.Run, a []any) any {
 	return a[1]
 }
 
+func mapping() *value.Builtin {
+	b := value.Def("map(function, /, *iterables, strict=False)", mapItems)
+	general := b.Fn
+	b.Fn = func(r *value.Run, args []any, kw []value.Keyword) any {
+		if len(kw) > 0 || len(args) < 2 {
+			return general(r, args, kw)
+		}
+		return value.NewMapped(args[0], value.NewZip(r, args[1:], false))
+	}
+	return b
+}
+
 func mapItems(r *value.Run, a []any) any {
 	if len(a[1].(value.Tuple)) == 0 {
 		value.Raise(value.TypeError, "map() must have at least two arguments.")
 	}
-	return &value.Mapped{Zip: value.NewZip(r, a[1].(value.Tuple), flag(r, a[2])), Function: a[0]}
+	return value.NewMapped(a[0], value.NewZip(r, a[1].(value.Tuple), flag(r, a[2])))
 }
 
 // zip takes its iterables as they are given, since there may be many.
@@ -81,17 +93,7 @@ func zip() *value.Builtin {
 }
 
 func filter(r *value.Run, a []any) any {
-	test, source := a[0], value.Iter(r, a[1])
-	return value.NewIterator("filter", func(r *value.Run) (any, bool) {
-		r.Enter()
-		defer r.Leave()
-		for {
-			r.Tick()
-			if item, ok := source.Next(r); !ok || value.Truth(r, applyKey(r, test, item)) {
-				return item, ok
-			}
-		}
-	})
+	return &value.Filtered{Source: value.Iter(r, a[1]), Function: a[0]}
 }
 
 func applyKey(r *value.Run, key, item any) any {
@@ -162,10 +164,13 @@ func sum(r *value.Run, a []any) any {
 		}
 	}
 	// A batch at a time keeps the total unboxed. Only numbers wait, as adding them has no effects.
-	var space [64]any
+	var space [16]any
 	batch, count := space[:0], 0
-	for item := range value.Each(r, a[0]) {
-		count++
+	for source := value.Iter(r, a[0]); ; count++ {
+		item, ok := source.Next(r)
+		if !ok {
+			break
+		}
 		if batch = append(batch, item); len(batch) == len(space) || !value.IsNumber(item) || !value.IsNumber(s.Total) {
 			s.AddAll(r, batch)
 			batch = space[:0]

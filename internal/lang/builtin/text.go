@@ -31,10 +31,28 @@ func (k textKind) isStr() bool { return k.Alphabet == pytext.Unicode }
 func (k textKind) method(signature string, fn func(r *value.Run, s string, args []any) any) *value.Builtin {
 	return value.Def(withSelf(signature), func(r *value.Run, a []any) any {
 		if s, ok := a[0].(string); ok && k.isStr() {
-			return fn(r, s, a[1:])
+			if v := fn(r, s, a[1:]); v != any(unchanged) {
+				return v
+			}
+			return a[0]
 		}
-		return fn(r, k.text(r, a[0]), a[1:])
+		s := k.text(r, a[0])
+		if v := fn(r, s, a[1:]); v != any(unchanged) {
+			return v
+		}
+		return k.result(r, s)
 	})
+}
+
+// unchanged is what a method gives for a result that equals its receiver, which then needs no copy.
+var unchanged = new(byte)
+
+// rest is part for the result of a method.
+func (k textKind) rest(r *value.Run, whole, piece string) any {
+	if len(piece) == len(whole) {
+		return unchanged
+	}
+	return k.part(r, whole, piece)
 }
 
 // text converts an argument. The result may be a view of a bytearray.
@@ -112,8 +130,11 @@ func (k textKind) every(name string, test func(pytext.Alphabet, rune) bool) *val
 }
 
 func (k textKind) recasing(name string, to pytext.Case) *value.Builtin {
+	affected, known := map[pytext.Case]byte{pytext.Lower: 'A', pytext.Upper: 'a'}[to]
 	return k.method(name+"()", func(r *value.Run, s string, _ []any) any {
-		if k.isNarrow(s) {
+		if known && !slices.ContainsFunc(value.ViewBytes(s), func(c byte) bool { return c-affected < 26 || c >= utf8.RuneSelf }) {
+			return unchanged
+		} else if k.isNarrow(s) {
 			data, result := k.blank(r, len(s))
 			copy(data, s)
 			pytext.RecaseASCII(data, to)

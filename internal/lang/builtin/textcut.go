@@ -13,13 +13,13 @@ func (k textKind) cuttingMethods() []*value.Builtin {
 	stripping := func(name string, left, right bool) *value.Builtin {
 		return k.method(name+"(chars=None, /)", func(r *value.Run, whole string, a []any) any {
 			if !value.Given(a[0]) && k.isStr() && whole != "" && isVisible(whole[0]) && isVisible(whole[len(whole)-1]) {
-				return k.result(r, whole)
+				return unchanged
 			}
 			s, unwanted := whole, k.IsSpace
 			if value.Given(a[0]) {
 				chars := k.text(r, a[0])
 				if len(chars) <= fewChars && k.isNarrow(chars) {
-					return k.part(r, whole, stripBytes(whole, chars, left, right))
+					return k.rest(r, whole, stripBytes(whole, chars, left, right))
 				}
 				unwanted = func(c rune) bool {
 					if r.Tick(); k.isStr() {
@@ -34,11 +34,11 @@ func (k textKind) cuttingMethods() []*value.Builtin {
 			if right {
 				s = k.trimRight(s, unwanted, true)
 			}
-			return k.part(r, whole, s)
+			return k.rest(r, whole, s)
 		})
 	}
 	removing := func(name string, trim func(s, affix string) string) *value.Builtin {
-		return k.method(name+"(affix, /)", func(r *value.Run, s string, a []any) any { return k.part(r, s, trim(s, k.text(r, a[0]))) })
+		return k.method(name+"(affix, /)", func(r *value.Run, s string, a []any) any { return k.rest(r, s, trim(s, k.text(r, a[0]))) })
 	}
 	partitioning := func(name string, index func(s, sep string) int, missing func(s string) int) *value.Builtin {
 		return k.method(name+"(sep, /)", func(r *value.Run, s string, a []any) any {
@@ -131,7 +131,9 @@ func (k textKind) split(r *value.Run, whole string, a []any) any {
 	s, limit := whole, uint(value.Int(orElse(a[1], -1)))
 	if value.Given(a[0]) {
 		sep, room := k.separator(r, a[0]), int(min(limit, 7))+1
-		if limit > math.MaxInt {
+		if len(sep) == 1 && len(s) <= shortLine && limit > math.MaxInt {
+			return k.splitShort(r, s, sep[0])
+		} else if limit > math.MaxInt {
 			room = strings.Count(s, sep) + 1
 		}
 		parts := value.BlankList(r, 0, room)
@@ -146,7 +148,7 @@ func (k textKind) split(r *value.Run, whole string, a []any) any {
 		parts.Append(r, k.part(r, whole, s))
 		return parts
 	}
-	parts := value.BlankList(r, 0, min(len(s)/4+1, 16))
+	parts := value.BlankList(r, 0, int(min(uint(strings.Count(s, " ")), limit, uint(len(s)/4)))+1)
 	for ; ; limit-- {
 		if len(s) > 1 && s[0] == ' ' && isVisible(s[1]) {
 			s = s[1:]
@@ -165,6 +167,24 @@ func (k textKind) split(r *value.Run, whole string, a []any) any {
 		parts.Append(r, k.part(r, whole, s[:end]))
 		s = s[end:]
 	}
+}
+
+// Up to shortLine bytes, a plain scan is quicker than a search for each separator.
+const shortLine = 96
+
+func (k textKind) splitShort(r *value.Run, s string, sep byte) any {
+	var ends [shortLine + 1]uint8
+	n := 0
+	for i := range len(s) {
+		ends[n] = uint8(i)
+		n += arith.OneIf(s[i] == sep)
+	}
+	ends[n] = uint8(len(s))
+	parts, start := value.BlankList(r, n+1, 0), 0
+	for i, end := range ends[:n+1] {
+		parts.Items[i], start = k.part(r, s, s[start:end]), int(end)+1
+	}
+	return parts
 }
 
 func (k textKind) splitFromRight(r *value.Run, whole string, a []any) any {
@@ -219,15 +239,11 @@ func (k textKind) splitLines(r *value.Run, whole string, a []any) any {
 	return lines
 }
 
-const fewChars = 64
+const fewChars = 40
 
 // stripBytes drops from the ends of s the bytes that chars has.
 func stripBytes(s, chars string, left, right bool) string {
-	var unwanted [4]uint64
-	for _, c := range []byte(chars) {
-		unwanted[c/64] |= 1 << (c % 64)
-	}
-	has := func(c byte) bool { return unwanted[c/64]>>(c%64)&1 != 0 }
+	has := func(c byte) bool { return slices.Contains(value.ViewBytes(chars), c) }
 	for left && s != "" && has(s[0]) {
 		s = s[1:]
 	}

@@ -88,7 +88,7 @@ func (k textKind) replace(r *value.Run, s string, a []any) any {
 	old, replacement := k.text(r, a[0]), k.text(r, a[1])
 	n := int(min(uint(k.count(s, old)), uint(value.Int(orElse(a[2], -1)))))
 	if n == 0 {
-		return k.result(r, s)
+		return unchanged
 	}
 	r.Reserve(n, len(replacement))
 	data, result := k.blank(r, len(s)+n*(len(replacement)-len(old)))

@@ -1,6 +1,10 @@
 package host
 
-import "github.com/numjit/numjit/internal/lang/value"
+import (
+	"math"
+
+	"github.com/numjit/numjit/internal/lang/value"
+)
 
 // The interpreter's arithmetic on ints and floats. Whatever overflows or raises is left to package value.
 
@@ -61,12 +65,18 @@ func (s *State) arithmetic(op value.Op, x, y any) any {
 			return s.BoxInt(a >> b)
 		case op == value.LShift && b >= 0 && a<<b>>b == a:
 			return s.BoxInt(a << b)
+		case op == value.Pow:
+			return nil
 		case a != int(int32(a)) || b != int(int32(b)):
 			return nil
 		}
 	}
 	if a, b, ok := floats(x, y); ok && op == value.Div && b != 0 {
 		return s.BoxFloat(a / b)
+	} else if ok && op == value.Pow && a > 0 {
+		if power := value.RealPow(a, b); power <= math.MaxFloat64 {
+			return s.BoxFloat(power)
+		}
 	}
 	return nil
 }

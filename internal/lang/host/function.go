@@ -4,6 +4,7 @@ import (
 	"slices"
 	"unsafe"
 
+	"github.com/numjit/numjit/internal/base/arith"
 	"github.com/numjit/numjit/internal/lang/syntax"
 	"github.com/numjit/numjit/internal/lang/value"
 	"github.com/numjit/numjit/internal/vm/jitcode"
@@ -54,9 +55,34 @@ func (f *Function) Try(_ *value.Run, args []any, kw []value.Keyword) (any, *valu
 	return s.start(f.push(s, args, kw))
 }
 
+// CallPair implements value.Callable.
+func (f *Function) CallPair(first, second any) any {
+	s, n := StateOf(f.machine), 2-arith.OneIf(value.IsAbsent(second))
+	if s.Flush(); !f.Simple || len(f.Defaults) != n {
+		return f.Call(&s.Run, []any{first, second}[:n], nil)
+	}
+	s.reuser.endCall(false)
+	frame := s.Machine.Push(f.Code)
+	if frame.Regs[0].Ref, frame.Regs[1].Ref = f, first; n == 2 {
+		frame.Regs[2].Ref = second
+	}
+	return orPanic(s.start(frame))
+}
+
 // New returns a function of p. Its parts are its defaults, and then its cells.
 func (p *Prototype) New(m *jitcode.Machine, part func(i int) any) *Function {
-	f := &Function{Prototype: p, Defaults: make([]any, len(p.Signature.Params)), Cells: make([]*jitcode.Cell, len(p.Free)), machine: m}
+	var f *Function
+	if defaults, cells := len(p.Signature.Params), len(p.Free); defaults <= 2 && cells <= 4 { // in one allocation
+		small := new(struct {
+			Function
+			defaults [2]any
+			cells    [4]*jitcode.Cell
+		})
+		f, small.Defaults, small.Cells = &small.Function, small.defaults[:defaults], small.cells[:cells]
+	} else {
+		f = &Function{Defaults: make([]any, defaults), Cells: make([]*jitcode.Cell, cells)}
+	}
+	f.Prototype, f.machine = p, m
 	for i := range f.Defaults {
 		f.Defaults[i] = part(i)
 	}

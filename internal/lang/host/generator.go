@@ -16,7 +16,7 @@ type Generator struct {
 	Code *jitcode.Code
 	// PC is the instruction to go on with: 0, or the one after a ref_yield. Otherwise it is Running or Finished.
 	PC int
-	// Saved holds the registers in Code.Kept(PC), by slot. An integer register is the Bits of its field.
+	// Saved holds the registers in Code.Kept(PC), at their Code.Places. An integer register is the Bits of its field.
 	Saved []value.Field
 
 	machine *jitcode.Machine
@@ -37,10 +37,12 @@ var (
 	// MakeGenerator(code, args...) gives a generator, whose code takes args from %r1 on.
 	MakeGenerator = define("make_generator", func(c *jitcode.Call) any {
 		code := c.R[0].(*jitcode.Code)
-		g := newGenerator(code.NumSlots())
-		g.Code, g.machine = code, c.M
-		for i := 1; i < len(c.R); i++ {
-			g.Saved[i].Set(c.R[i])
+		g := NewGenerator(c.M, code)
+		places, _ := code.Places()
+		for _, slot := range code.Kept(0) {
+			if int(slot) < len(c.R) {
+				g.Saved[places[slot]].Set(c.R[slot])
+			}
 		}
 		return g
 	})
@@ -93,15 +95,22 @@ var (
 	Result = define("result", func(c *jitcode.Call) any { return value.ResultOf(c.R[0].(value.Iterator)) })
 )
 
-// newGenerator returns one that can keep n registers, in its own allocation if they are few.
-func newGenerator(n int) *Generator {
-	switch {
+// NewGenerator returns one that has not started, and whose arguments are None. A few registers lie in its own allocation.
+func NewGenerator(m *jitcode.Machine, code *jitcode.Code) (g *Generator) {
+	switch _, n := code.Places(); {
+	case n <= 3:
+		g = withSaved[[3]value.Field](n)
+	case n <= 5:
+		g = withSaved[[5]value.Field](n)
+	case n <= 8:
+		g = withSaved[[8]value.Field](n)
 	case n <= 13:
-		return withSaved[[13]value.Field](n)
-	case n <= 18:
-		return withSaved[[18]value.Field](n)
+		g = withSaved[[13]value.Field](n)
+	default:
+		g = &Generator{Saved: make([]value.Field, n)}
 	}
-	return &Generator{Saved: make([]value.Field, n)}
+	g.Code, g.machine = code, m
+	return g
 }
 
 func withSaved[Array any](n int) *Generator {
@@ -157,10 +166,11 @@ func (g *Generator) TakeResult() (result any) {
 func (g *Generator) Suspend(f *jitcode.Frame) {
 	StateOf(g.machine).Flush()
 	pc := f.PC + 1
+	places, _ := g.Code.Places()
 	for _, slot := range g.Code.Kept(pc) {
-		if from, to := &f.Regs[slot], &g.Saved[slot]; from.Ref == nil && to.Ref == nil {
+		if from, to := &f.Regs[slot], &g.Saved[places[slot]]; from.Ref == nil && to.Ref == nil {
 			to.Bits = from.Bits
-		} else {
+		} else if jitcode.WordsOf(from.Ref) != jitcode.WordsOf(to.Ref) || to.HasBits() {
 			to.Set(from.Ref)
 		}
 	}
@@ -174,8 +184,12 @@ func (g *Generator) enter() *jitcode.Frame {
 	}
 	StateOf(g.machine).Flush()
 	f := g.machine.Push(g.Code)
+	places, _ := g.Code.Places()
 	for _, slot := range g.Code.Kept(g.PC) {
-		f.Regs[slot] = jitcode.Value{Bits: g.Saved[slot].Bits, Ref: g.Saved[slot].Load()}
+		from, to := &g.Saved[places[slot]], &f.Regs[slot]
+		if to.Bits, to.Ref = from.Bits, from.Ref; !from.IsFresh() {
+			to.Ref = from.Load()
+		}
 	}
 	f.Regs[0].Ref, f.PC, g.PC = g, g.PC, Running
 	return f
@@ -190,12 +204,40 @@ func (g *Generator) resume(sent any) (any, *value.Exception) {
 		return jitcode.Unbound, nil
 	case g.PC == 0 && sent != nil:
 		value.Raise(value.TypeError, "can't send non-None value to a just-started generator")
+	case g.PC > 0:
+		if send := programOf(g.Code).ops[g.PC-1].next; send.kind == opSend {
+			places, _ := g.Code.Places()
+			if inner, ok := g.Saved[places[send.instr.A]].Ref.(*Generator); ok && inner.PC > 0 && g.machine.Room() > 1 {
+				return g.relay(send, inner, sent)
+			}
+		}
 	}
 	f := g.enter()
 	if f.PC > 0 {
 		f.Regs[g.Code.Instrs[f.PC-1].Dest].Ref = sent
 	}
-	return StateOf(g.machine).resume(f)
+	return StateOf(g.machine).resume(f, false)
+}
+
+// relay resumes the generator that g yields from. Only when that ends does g need its own frame.
+func (g *Generator) relay(send *op, inner *Generator, sent any) (any, *value.Exception) {
+	s, pc := StateOf(g.machine), g.PC
+	s.Flush()
+	mark := g.machine.Mark(g.Code, send.pc)
+	g.PC = Running
+	item, raised := inner.resume(sent)
+	g.machine.Pop(mark)
+	if g.PC = pc; raised == nil && !IsUnbound(item) {
+		return item, nil
+	}
+	f := g.enter()
+	if f.PC = send.pc; raised == nil {
+		f.Complete(jitcode.RefValue(item))
+	} else {
+		f.PC = send.handler.pc
+		f.Complete(jitcode.RefValue(raised))
+	}
+	return s.resume(f, false)
 }
 
 // throw raises e where the generator is suspended, and is otherwise like send.

@@ -4,6 +4,7 @@ import (
 	"math"
 	"unsafe"
 
+	"github.com/numjit/numjit/internal/base/arith"
 	"github.com/numjit/numjit/internal/lang/value"
 	"github.com/numjit/numjit/internal/vm/jitcode"
 )
@@ -25,16 +26,19 @@ func orPanic(result any, raised *value.Exception) any {
 }
 
 // resume runs a frame to its end or its next yield, and pops it. What the script raises comes
-// back as a result, since a panic is slow. What Go code raises is still a panic.
-func (s *State) resume(f *jitcode.Frame) (result any, raised *value.Exception) {
+// back as a result, since a panic is slow. What Go code raises is still a panic. If traced is set, the tracer sees the call first.
+func (s *State) resume(f *jitcode.Frame, traced bool) (result any, raised *value.Exception) {
 	switch p := programOf(f.Code); {
 	case p == nil:
 		return s.Machine.Resume(f, nil).Ref, nil
 	case p.catches:
-		for done := false; !done; {
-			result, raised, done = s.try(f, p)
+		for done := false; !done; traced = false {
+			result, raised, done = s.try(f, p, traced)
 		}
 	default:
+		if traced {
+			s.Machine.Tracer.Entry(f)
+		}
 		result, raised = s.interpret(f, p)
 	}
 	if !f.Direct {
@@ -44,12 +48,15 @@ func (s *State) resume(f *jitcode.Frame) (result any, raised *value.Exception) {
 	return result, raised
 }
 
-func (s *State) try(f *jitcode.Frame, p *program) (result any, raised *value.Exception, done bool) {
+func (s *State) try(f *jitcode.Frame, p *program, traced bool) (result any, raised *value.Exception, done bool) {
 	defer func() {
 		if !done && p.ops[f.PC].handler != nil {
 			s.Machine.Catch(f, recover())
 		}
 	}()
+	if traced {
+		s.Machine.Tracer.Entry(f)
+	}
 	result, raised = s.interpret(f, p)
 	return result, raised, true
 }
@@ -183,6 +190,9 @@ func (s *State) interpret(f *jitcode.Frame, p *program) (any, *value.Exception) 
 			} else if a, b, ok := both[string](x, y); ok {
 				truth = compare(o.operator, a, b)
 				goto decide
+			} else if a, b, ok := floats(x, y); ok && math.Abs(a) < 1<<53 && math.Abs(b) < 1<<53 {
+				truth = compare(o.operator, a, b)
+				goto decide
 			}
 			goto overloaded
 		case opIs:
@@ -196,6 +206,27 @@ func (s *State) interpret(f *jitcode.Frame, p *program) (any, *value.Exception) 
 			truth = s.truth(o.a.in(regs).Ref)
 			goto branch
 
+		case opNegate:
+			if x, ok := o.a.in(regs).Ref.(float64); ok {
+				result = s.BoxFloat(-x)
+				goto store
+			} else if n, ok := o.a.in(regs).Ref.(int); ok && n != math.MinInt {
+				result = s.BoxInt(-n)
+				goto store
+			}
+		case opPrepare:
+			switch result = o.a.in(regs).Ref; result.(type) {
+			case *value.List, value.Range, value.Tuple:
+				goto store
+			}
+		case opGetPair:
+			if d, ok := o.a.in(regs).Ref.(*value.Dict); ok && !s.reuser.observing {
+				if result, ok = d.GetPair(&s.Run, o.b.in(regs).Ref, o.c.in(regs).Ref); ok {
+					goto store
+				}
+				raised = s.keyError(value.Tuple{o.b.in(regs).Ref, o.c.in(regs).Ref})
+				goto raise
+			}
 		case opGetItem:
 			x, index := o.a.in(regs).Ref, o.b.in(regs).Ref
 			if d, ok := x.(*value.Dict); ok {
@@ -237,7 +268,9 @@ func (s *State) interpret(f *jitcode.Frame, p *program) (any, *value.Exception) 
 		case opList:
 			if !s.reuser.observing {
 				s.Tick()
-				result = value.ListOf(&s.Run, gather(f, o.all, regs).R...)
+				list := value.BlankList(&s.Run, len(o.all), 4*arith.OneIf(len(o.all) == 0))
+				o.fill(list.Items, regs)
+				result = list
 				goto store
 			}
 		case opSumStep:
@@ -272,7 +305,10 @@ func (s *State) interpret(f *jitcode.Frame, p *program) (any, *value.Exception) 
 			goto store
 		case opTuple:
 			if !s.reuser.observing {
-				result = value.NewTuple(&s.Run, gather(f, o.all, regs).R...)
+				s.Tick()
+				var items value.Tuple
+				items, result = value.BlankTuple(&s.Run, len(o.all))
+				o.fill(items, regs)
 				goto store
 			}
 		case opSend:
@@ -288,6 +324,19 @@ func (s *State) interpret(f *jitcode.Frame, p *program) (any, *value.Exception) 
 			turn, source := o.a.in(regs), o.b.in(regs).Ref
 			if g, ok := source.(value.Range); ok && g.Step == 1 && g.Start+int(turn.Bits) < g.Stop {
 				result = s.BoxInt(g.Start + int(turn.Bits))
+			} else if list, ok := source.(*value.List); ok && turn.Bits < uint64(len(list.Items)) {
+				result = list.Items[turn.Bits]
+			} else if items, _ := source.(value.Tuple); turn.Bits < uint64(len(items)) {
+				result = items[turn.Bits]
+			} else if it, ok := source.(*value.DictIter); ok && o.unpacks && it.Part == value.DictItems && o.ifTrue.targets != nil {
+				key, v, ok := it.NextPair()
+				if !ok {
+					o.dest.in(regs).Ref, o = jitcode.Unbound, o.ifFalse
+					continue
+				}
+				turn.Bits += o.c.in(regs).Bits
+				o.ifTrue.targets[0].in(regs).Ref, o.ifTrue.targets[1].in(regs).Ref, o = key, v, o.ifTrue.ifTrue
+				continue
 			} else if result, raised = s.item(source, int(turn.Bits)); raised != nil {
 				goto raise
 			} else if IsUnbound(result) {
@@ -300,7 +349,10 @@ func (s *State) interpret(f *jitcode.Frame, p *program) (any, *value.Exception) 
 		case opGetAttr:
 			x := o.a.in(regs).Ref
 			if object, ok := x.(*value.Instance); ok {
-				if a := o.site.Access(object.Map); a.Read == value.ByField {
+				if field := o.site.Field(object); field != nil && field.IsFresh() {
+					result = field.Ref
+					goto store
+				} else if a := o.site.Access(object.Map); a.Read == value.ByField {
 					result = object.Fields[a.Field].Load()
 					goto store
 				} else if getter := getterOf(a); getter != nil {
@@ -397,25 +449,33 @@ func (s *State) interpret(f *jitcode.Frame, p *program) (any, *value.Exception) 
 }
 
 func (o *op) callHost(f *jitcode.Frame, regs unsafe.Pointer) jitcode.Value {
-	c := gather(f, o.all[o.ints:], regs)
+	refs := room(f, len(o.all)-o.ints)
+	for i := range refs {
+		refs[i] = o.all[o.ints+i].in(regs).Ref
+	}
+	c := f.Scratch()
+	c.R = c.R[:len(refs)]
 	for i := range o.ints {
 		c.I = append(c.I, o.all[i].in(regs).Int())
 	}
 	return o.instr.Host.Invoke(c)
 }
 
-// gather puts references in the frame's scratch memory.
-func gather(f *jitcode.Frame, operands []operand, regs unsafe.Pointer) *jitcode.Call {
+// room returns n references of the frame's scratch memory.
+func room(f *jitcode.Frame, n int) []any {
 	c := f.Scratch()
-	if cap(c.R) < len(operands) {
-		c.R = make([]any, len(operands))
+	if cap(c.R) < n {
+		c.R = make([]any, n)
 	}
-	refs := c.R[:len(operands)]
-	for i := range refs {
-		refs[i] = operands[i].in(regs).Ref
+	c.R = c.R[:n]
+	return c.R
+}
+
+// fill sets items to the op's operands.
+func (o *op) fill(items []any, regs unsafe.Pointer) {
+	for i := range items {
+		items[i] = o.all[i].in(regs).Ref
 	}
-	c.R = c.R[:len(refs)]
-	return c
 }
 
 func (s *State) truth(x any) bool {
@@ -469,8 +529,8 @@ func (s *State) keyError(key any) *value.Exception {
 
 // item is ForItem.
 func (s *State) item(source any, turn int) (any, *value.Exception) {
-	if list, ok := source.(*value.List); ok && turn < len(list.Items) {
-		return list.Items[turn], nil
+	if list, ok := source.(*value.List); ok && turn >= len(list.Items) {
+		return jitcode.Unbound, nil
 	} else if g, ok := source.(*Generator); ok {
 		return g.resume(nil)
 	} else if v, ok := item(&s.Run, source, turn); ok {

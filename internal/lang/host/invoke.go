@@ -24,7 +24,7 @@ func (s *State) invoke(fn *Function, first any, lead int, o *op, regs unsafe.Poi
 	for i := range to {
 		to[i].Ref = value.Force(&s.Run, o.args[i].in(regs).Ref)
 	}
-	return s.start(callee)
+	return s.resume(callee, s.Machine.TracesEntry(callee))
 }
 
 func (s *State) invokeBound(fn *Function, first any, lead int, o *op, regs unsafe.Pointer) (any, *value.Exception) {
@@ -85,10 +85,7 @@ func (f *Function) push(s *State, args []any, kw []value.Keyword) *jitcode.Frame
 
 // start is resume for a frame that has just been pushed.
 func (s *State) start(f *jitcode.Frame) (any, *value.Exception) {
-	if s.Machine.TracesEntry(f) {
-		return s.Machine.Start(f).Ref, nil
-	}
-	return s.resume(f)
+	return s.resume(f, s.Machine.TracesEntry(f))
 }
 
 // callOther calls a bound method, a plain class or a built-in. It reports false for anything else.
@@ -108,7 +105,7 @@ func (s *State) callOther(f *jitcode.Frame, callee any, o *op, regs unsafe.Point
 				return object, raised, true
 			}
 		} else if c == nil && o.names == nil && !s.reuser.observing {
-			return s.callBuiltin(callee, gather(f, o.args, regs).R, o), nil, true
+			return s.callBuiltin(f, callee, nil, 0, o, regs), nil, true
 		}
 	case *value.Builtin:
 		if o.names != nil {
@@ -117,13 +114,20 @@ func (s *State) callOther(f *jitcode.Frame, callee any, o *op, regs unsafe.Point
 			return s.BoxInt(value.Len(&s.Run, o.b.in(regs).Ref)), nil, true
 		} else if callee == s.isInstance && len(o.args) == 2 {
 			return value.IsInstance(&s.Run, value.Force(&s.Run, o.b.in(regs).Ref), o.c.in(regs).Ref), nil, true
+		} else if g, ok := o.b.in(regs).Ref.(*Generator); ok && callee == s.next && len(o.args) == 1 {
+			result, raised = g.resume(nil)
+			if raised == nil && IsUnbound(result) {
+				raised = value.Stop(g)
+				s.Raising(raised)
+			}
+			return result, raised, true
 		} else if object, a := s.namedAttr(callee, o, regs); a != nil && a.Read == value.ByField {
 			if callee == s.hasAttr {
 				return true, nil, true
 			}
 			return object.Fields[a.Field].Load(), nil, true
 		} else if !s.reuser.observing {
-			return s.callBuiltin(callee, gather(f, o.args, regs).R, o), nil, true
+			return s.callBuiltin(f, callee, nil, 0, o, regs), nil, true
 		}
 	}
 	return nil, nil, false
@@ -144,15 +148,68 @@ func (s *State) namedAttr(callee *value.Builtin, o *op, regs unsafe.Pointer) (*v
 	return object, o.site.Access(object.Map)
 }
 
-func (s *State) callBuiltin(fn any, args []any, o *op) any {
-	if o.temp {
-		return value.CallTemp(&s.Run, fn, args, nil)
+// A binding is the built-in that an op called last.
+type binding struct {
+	callee   any
+	lead     int
+	receiver unsafe.Pointer // the Go type, if all values of that have this method
+	value.Body
+}
+
+// callBuiltin calls anything but a script's function with the arguments of o, after first if lead is 1.
+func (s *State) callBuiltin(f *jitcode.Frame, fn, first any, lead int, o *op, regs unsafe.Pointer) any {
+	if o.bound == nil {
+		o.bound = new(binding)
 	}
-	return value.Call(&s.Run, fn, args, nil)
+	if b := o.bound; jitcode.WordsOf(b.callee) != jitcode.WordsOf(fn) || b.lead != lead {
+		if body, ok := value.BodyOf(fn, lead+len(o.args)); ok {
+			*b = binding{callee: fn, lead: lead, Body: body}
+		} else {
+			return s.callAny(f, fn, first, lead, o, regs)
+		}
+	}
+	return s.callBound(f, first, o, regs)
+}
+
+func (s *State) callBound(f *jitcode.Frame, first any, o *op, regs unsafe.Pointer) any {
+	b := o.bound
+	args := room(f, b.Size)
+	if b.lead > 0 {
+		args[0] = value.Force(&s.Run, first)
+	}
+	for i := range args[b.lead:] {
+		if i < len(o.args) {
+			args[b.lead+i] = value.Force(&s.Run, o.args[i].in(regs).Ref)
+		} else {
+			args[b.lead+i] = value.Absent
+		}
+	}
+	if s.reuser.observing { // forcing them allocated
+		escapeAll(args, nil)
+	}
+	return s.Remember(b.Run(&s.Run, args), args)
+}
+
+func (s *State) callAny(f *jitcode.Frame, fn, first any, lead int, o *op, regs unsafe.Pointer) any {
+	args := room(f, 1+len(o.args))
+	args[0] = first
+	for i := range o.args {
+		args[1+i] = o.args[i].in(regs).Ref
+	}
+	if s.reuser.observing { // finding the method ran code that allocated
+		escapeAll(args, nil)
+	}
+	if o.temp {
+		return value.CallTemp(&s.Run, fn, args[1-lead:], nil)
+	}
+	return value.Call(&s.Run, fn, args[1-lead:], nil)
 }
 
 // callMethod is CallMethod, for when no array is being watched.
 func (s *State) callMethod(f *jitcode.Frame, x any, o *op, regs unsafe.Pointer) (any, *value.Exception) {
+	if o.bound != nil && o.bound.receiver == jitcode.WordsOf(x).Type && x != nil {
+		return s.callBound(f, x, o, regs), nil
+	}
 	callee, unbound := o.site.Method(&s.Run, x)
 	lead := 0
 	if unbound {
@@ -163,12 +220,14 @@ func (s *State) callMethod(f *jitcode.Frame, x any, o *op, regs unsafe.Pointer) 
 	if fn, ok := callee.(*Function); ok {
 		return s.invoke(fn, x, lead, o, regs)
 	}
-	args := gather(f, o.all[1:], regs).R
-	args[0] = x
-	if s.reuser.observing { // finding the method ran code that allocated
-		escapeAll(args, nil)
+	result := s.callBuiltin(f, callee, x, lead, o, regs)
+	switch x.(type) {
+	case string, *value.List, *value.Dict, value.Tuple, int, float64:
+		if unbound && jitcode.WordsOf(o.bound.callee) == jitcode.WordsOf(callee) && o.bound.lead == 1 {
+			o.bound.receiver = jitcode.WordsOf(x).Type
+		}
 	}
-	return s.callBuiltin(callee, args[1-lead:], o), nil
+	return result, nil
 }
 
 // overload returns the function that has the first say in a binary operator, or nil.

@@ -2,6 +2,7 @@ package host
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/numjit/numjit/internal/lang/value"
 	"github.com/numjit/numjit/internal/vm/jitcode"
@@ -77,7 +78,10 @@ var (
 
 // derivesFrom goes by names, since some of the classes belong to modules that the run may not have imported.
 func derivesFrom(x any, names ...string) bool {
-	return slices.ContainsFunc(value.TypeOf(x).MRO(), func(t *value.Type) bool { return slices.Contains(names, t.Name) })
+	return slices.ContainsFunc(value.TypeOf(x).MRO(), func(t *value.Type) bool {
+		module, _, _ := strings.Cut(t.QualifiedName(), ".")
+		return slices.Contains(names, t.Name) && (t.Class == nil || module == "collections" || module == "array")
+	})
 }
 
 // positionalNames returns the attributes for the first n patterns of a class. "" stands for the subject itself.

@@ -45,7 +45,10 @@ const (
 	opTruth
 	opNot
 
+	opNegate
 	opGetItem
+	opGetPair
+	opPrepare
 	opSetItem
 	opSlice
 	opIn
@@ -93,6 +96,7 @@ type op struct {
 	operator value.Op
 	inPlace  bool
 	temp     bool // its result may be a virtual array
+	unpacks  bool // the item of its loop goes nowhere but to an opUnpack of two, which is ifTrue
 	pc       int
 	a, b, c  operand
 	dest     register
@@ -112,6 +116,7 @@ type op struct {
 	all     []operand
 	super   *superMethod
 	plan    *plan
+	bound   *binding
 	ints    int // how many of all come before the references
 }
 
@@ -219,7 +224,8 @@ var specialisations map[*jitcode.Func]specialisation
 func init() {
 	specialisations = map[*jitcode.Func]specialisation{}
 	for f, kind := range map[*jitcode.Func]opKind{
-		FreeCell: opFreeCell, Flush: opFlush, Is: opIs, Truth: opTruth, Not: opNot,
+		FreeCell: opFreeCell, Flush: opFlush, Is: opIs, Truth: opTruth, Not: opNot, ForPrepare: opPrepare,
+		Unary[value.Neg]: opNegate, UnaryTemp[value.Neg]: opNegate,
 		Slice: opSlice, In: opIn, List: opList, SumStep: opSumStep, ForCount: opForCount,
 		GetItem: opGetItem, SetItem: opSetItem, Unpack: opUnpack, Item: opItem, Tuple: opTuple, Append: opAppend, Send: opSend, ForItem: opForItem,
 		GetAttr: opGetAttr, SetAttr: opSetAttr, Call: opCall, CallTemp: opCall, CallKeywords: opCallKeywords, CallKeywordsTemp: opCallKeywords,
@@ -250,7 +256,9 @@ func (o *op) specialise() {
 		o.args, o.inPlace = o.all[1:], s.inPlace
 	case opGetItem:
 		o.site, o.args = &value.Site{Name: "__getitem__"}, o.all[1:]
-		if len(o.all) != 2 {
+		if len(o.all) == 3 {
+			o.kind = opGetPair
+		} else if len(o.all) != 2 {
 			o.kind = opHost
 		}
 	case opSetItem:
@@ -324,6 +332,8 @@ func (o *op) absorb(code *jitcode.Code) {
 		o.item, o.ifTrue, o.ifFalse = o.dest, next, next
 		if next.tests(opIfDifferent, o.dest) && next.comparesWithUnbound() {
 			o.absorbStep(next)
+			u := o.ifTrue
+			o.unpacks = u.kind == opUnpack && u.b == operand{register: o.item} && u.a.constant.Bits == 2 && !code.Live(u.pc+1).Has(int(u.instr.B))
 		}
 	}
 }

@@ -32,11 +32,11 @@ type State struct {
 	// leave one unbound that only carries a value to a later statement.
 	DropVariables bool
 
-	length, isInstance, hasAttr, getAttr *value.Builtin // which the interpreter knows
-	positional                           []any          // the arguments of a call, as they are given
-	keywords                             []value.Keyword
-	bound                                []any // the arguments of a call, by parameter
-	reuser                               reuser
+	length, isInstance, hasAttr, getAttr, next *value.Builtin // which the interpreter knows
+	positional                                 []any          // the arguments of a call, as they are given
+	keywords                                   []value.Keyword
+	bound                                      []any // the arguments of a call, by parameter
+	reuser                                     reuser
 }
 
 // Install makes s the host of m, and its interpreter. The Library must be set.
@@ -44,6 +44,7 @@ func (s *State) Install(m *jitcode.Machine) {
 	m.Host, m.Interpreter, s.Machine = s, s, m
 	builtin := func(name string) *value.Builtin { v, _ := s.Library.Builtin(name); return v.(*value.Builtin) }
 	s.length, s.isInstance, s.hasAttr, s.getAttr = builtin("len"), builtin("isinstance"), builtin("hasattr"), builtin("getattr")
+	s.next = builtin("next")
 }
 
 // StateOf returns the state of the script that m runs.

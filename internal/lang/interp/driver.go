@@ -22,7 +22,40 @@ var driverSources = [...]string{
 	value.CountDriver: `def driver(counts, source, step):
     for item in source:
         counts[item] = counts.get(item, 0) + step`,
+	value.FilterDriver: `def driver(items, source, function):
+    for item in source:
+        if function(item):
+            items.append(item)`,
+	value.ReduceDriver: `def driver(total, source, function):
+    for item in source:
+        total = function(total, item)
+    return total`,
+	value.HeapPushDriver: `def driver(heap, item):
+    at = len(heap)
+    heap.append(item)` + riseSource,
+	value.HeapPopDriver: `def driver(heap):
+    item = heap.pop()
+    if not heap:
+        return item` + replaceSource,
+	value.HeapReplaceDriver: "def driver(heap, item):" + replaceSource,
 }
+
+const riseSource = `
+    while at > 0:
+        up = (at - 1) >> 1
+        parent = heap[up]
+        if not item < parent:
+            break
+        heap[at], heap[up], at = parent, item, up`
+
+const replaceSource = `
+    least, heap[0], at, child, n = heap[0], item, 0, 1, len(heap)
+    while child < n:
+        if child + 1 < n:
+            child += not heap[child] < heap[child + 1]
+        heap[at], heap[child], at = heap[child], item, child
+        child = 2 * at + 1` + riseSource + `
+    return least`
 
 const bestSource = `def driver(best, source, key):
     found, best_key = False, None

@@ -5,6 +5,7 @@ import (
 
 	"github.com/numjit/numjit/dtype"
 	"github.com/numjit/numjit/internal/engine/ops"
+	"github.com/numjit/numjit/internal/jit/ir"
 	"github.com/numjit/numjit/internal/lang/host"
 	"github.com/numjit/numjit/internal/lang/numpy"
 	"github.com/numjit/numjit/internal/lang/stdlib/pymath"
@@ -24,7 +25,10 @@ func callRule(r recorder, args []val) val {
 			return row.call(r, args[1:], nil)
 		}
 		if fn := r.Object(args[0]); r.IsConst(args[0].Word) || r.isLibrary(fn) || atomFunctions()[fn] || fn == value.ListType || fn == value.SetType || fn == value.DictType {
-			return r.callLibrary(r.Constant(args[0]), args[1:])
+			if v := r.callLibrary(r.Constant(args[0]), args[1:]); v != nil || r.isLibrary(fn) && builtinRules()[fn] == nil {
+				return v
+			}
+			return r.direct(fn, ir.AllMemory, args[1:])
 		}
 	}
 	return nil

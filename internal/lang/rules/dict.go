@@ -18,9 +18,9 @@ type search struct {
 	found ir.Ref
 	entry tracer.Pointer
 
-	dict             tracer.Pointer
-	word, kind, hash ir.Ref
-	end              ir.Ref // where it ended, modulo the number of slots
+	dict       tracer.Pointer
+	word, kind ir.Ref
+	end        ir.Ref // where it ended, modulo the number of slots
 }
 
 // A cachedSearch is reused, as in d[k] += 1, until a call or a loop comes between.
@@ -53,7 +53,7 @@ var findText = &jitcode.Func{Name: "find_key", Reach: jitcode.Operands, Call: fu
 }}
 
 func (r recorder) searchText(container, key val) search {
-	r.Because("the key is a string of over 8 bytes")
+	r.Because("the key is a string of over 16 bytes")
 	at := r.Query(findText, listMemory, jitcode.Int, container, key).Word
 	entries := r.Read(ir.U64, r.GuardClass(container), value.EntriesOffset, listMemory)
 	return search{found: r.Op(ir.Le, r.Int(0), at), entry: tracer.Pointer{Base: entries, Index: r.Op(ir.Mul, at, r.Int(int(value.EntryStride)))}}
@@ -69,7 +69,7 @@ func (r recorder) wordKey(indices []val) (word, kind ir.Ref, ok bool) {
 		if word, ok = r.index(indices[0]); ok {
 			return word, r.Int(value.IntKey), true
 		} else if _, ok := r.object(indices[0]).(string); ok {
-			return r.textKey(indices[0])
+			return r.Bitcast(r.head(indices[0]), ir.I64), r.Op(ir.Add, r.bytes(indices[0]).length, r.Int(value.TextKey)), r.isShort(indices[0], value.MaxKeyText)
 		}
 		indices = r.splitIndices(indices)
 	}
@@ -87,11 +87,6 @@ func (r recorder) wordKey(indices []val) (word, kind ir.Ref, ok bool) {
 	return word, r.Int(value.PairKey), true
 }
 
-func (r recorder) textKey(v val) (word, kind ir.Ref, ok bool) {
-	word, ok = r.foldText(v, r.Int(0), func(word, c ir.Ref) ir.Ref { return r.Op(ir.Or, r.Op(ir.Shl, word, r.Int(8)), c) })
-	return word, r.Op(ir.Add, r.bytes(v).length, r.Int(value.TextKey)), ok
-}
-
 // search looks for a key, if the container is a dict.
 func (r recorder) search(container val, indices []val) (s search, ok bool) {
 	if _, isDict := r.object(container).(*value.Dict); !isDict || !r.Native() {
@@ -107,21 +102,24 @@ func (r recorder) search(container val, indices []val) (s search, ok bool) {
 		return s, false
 	}
 	word, kind, ok := r.wordKey(indices)
-	if _, isText := r.object(indices[0]).(string); !ok && isText && len(indices) == 1 {
+	_, isText := r.object(indices[0]).(string)
+	if isText = isText && len(indices) == 1; !ok && isText && !r.isShort(indices[0], value.MaxShortText) {
 		s = r.searchText(container, indices[0])
 		*last = cachedSearch{s, r.Epoch(), operands}
 		return s, true
 	}
 	size, zero, one := r.Read(ir.I64, dict, value.SlotsOffset+lengthOffset, listMemory), r.Int(0), r.Int(1)
-	// A key that fits in a word is known by that, and a tuple first by its hash.
-	var hash, mark ir.Ref
-	var tuple val
-	markOffset := value.EntryWordOffset
+	// A key that fits in a word is known by that, and any other first by its hash.
+	var hash ir.Ref
+	var long val
 	if ok {
-		hash, mark = r.scramble(word), word
-	} else if tuple = r.tupleKey(indices); tuple != nil {
-		hash, ok = r.scatter(tuple, maxCompared)
-		word, kind, mark, markOffset = zero, zero, hash, value.EntryHashOffset
+		hash = r.scramble(word)
+	} else if long = indices[0]; !isText {
+		long = r.tupleKey(indices)
+	}
+	if long != nil {
+		hash, ok = r.scatter(long, maxCompared)
+		word, kind = hash, zero
 	}
 	if !ok || r.Holds(r.Op(ir.Eq, size, zero)) {
 		return s, false
@@ -135,17 +133,17 @@ func (r recorder) search(container val, indices []val) (s search, ok bool) {
 	}
 	misses := func(v []ir.Ref) ir.Ref {
 		slot, entry := look(v[0])
-		difference := r.Op(ir.Or, r.Op(ir.Xor, r.Read(ir.I64, entry, markOffset, listMemory), mark),
+		difference := r.Op(ir.Or, r.Op(ir.Xor, r.Read(ir.I64, entry, value.EntryWordOffset, listMemory), word),
 			r.Op(ir.Xor, r.Convert(r.Read(ir.U8, entry, value.EntryKindOffset, listMemory), ir.I64), kind))
 		return r.Op(ir.Or, r.Op(ir.Lt, slot, zero), r.Op(ir.And, r.Op(ir.Lt, zero, slot), r.Op(ir.Ne, difference, zero)))
 	}
 	r.Region(func() {
 		at := r.While([]ir.Ref{hash}, misses, func(v []ir.Ref) []ir.Ref { return []ir.Ref{r.Op(ir.Add, v[0], one)} })
 		slot, entry := look(at[0])
-		s = search{r.Op(ir.Ne, slot, zero), entry, dict, word, kind, hash, at[0]}
+		s = search{r.Op(ir.Ne, slot, zero), entry, dict, word, kind, at[0]}
 	})
-	if tuple != nil && r.Holds(s.found) {
-		if equal, ok := r.compareItems(value.Eq, r.Load(s.entry, value.EntryKeyOffset, listMemory), tuple, maxCompared); !ok || !r.Holds(equal) {
+	if long != nil && r.Holds(s.found) {
+		if equal, ok := r.compareItems(value.Eq, r.Load(s.entry, value.EntryKeyOffset, listMemory), long, maxCompared); !ok || !r.Holds(equal) {
 			return s, false
 		}
 	}
@@ -176,9 +174,8 @@ func (r recorder) scatter(v val, depth int) (ir.Ref, bool) {
 	if n, ok := r.index(v); ok {
 		return r.scramble(n), true
 	} else if _, ok := r.object(v).(string); ok {
-		if word, _, ok := r.textKey(v); ok {
-			return r.Op(ir.Add, r.scramble(word), r.bytes(v).length), true
-		}
+		h := r.scramble(r.Op(ir.Add, r.scramble(r.head(v)), r.Bitcast(r.tail(v), ir.I64)))
+		return r.Op(ir.Add, h, r.bytes(v).length), r.isShort(v, value.MaxShortText)
 	}
 	items := r.smallTuple(v)
 	if items == nil || depth == 0 {
@@ -203,6 +200,14 @@ func (r recorder) scramble(word ir.Ref) ir.Ref {
 
 // dictItem returns the value of a key, or missing, or nil.
 func (r recorder) dictItem(dict val, indices []val, missing val) val {
+	if keys := keysOf(dict); keys != nil && len(indices) == 1 && r.IsConstant(indices[0]) && isAtom(r.Object(indices[0])) {
+		if i := keys.Position(r.run, r.Object(indices[0])); i >= 0 {
+			return dict.Fields[i]
+		}
+		return missing
+	} else if keys != nil {
+		r.Force(dict)
+	}
 	s, ok := r.search(dict, indices)
 	if !ok {
 		return nil
@@ -263,7 +268,6 @@ func (r recorder) insert(s search, key, item val) val {
 	slot := tracer.Pointer{Base: r.Read(ir.U64, s.dict, value.SlotsOffset, listMemory), Index: r.Op(ir.Mul, r.Op(ir.And, s.end, r.Op(ir.Sub, size, r.Int(1))), r.Int(4))}
 	r.Store(entry, value.EntryKeyOffset, key, listMemory)
 	r.Store(entry, value.EntryValueOffset, item, listMemory)
-	r.Write(entry, value.EntryHashOffset, s.hash, listMemory)
 	r.Write(entry, value.EntryWordOffset, s.word, listMemory)
 	r.Write(entry, value.EntryKindOffset, r.Convert(s.kind, ir.U8), listMemory)
 	r.Write(entry, value.EntryDeletedOffset, r.Bool(false), listMemory)

@@ -53,7 +53,7 @@ func (r recorder) defaults(callee val, f *host.Prototype) func(i int) val {
 // inline enters a script function. The last arguments are keywords with the given names.
 func (r recorder) inline(callee val, args []val, names []string) val {
 	f := r.prototypeOf(callee)
-	bound := bindArguments(f.Signature, args, names)
+	bound, extra := bindWithExtra(f.Signature, args, names)
 	if bound == nil || !r.nothingPending() || !r.areComputed(args) {
 		return nil
 	}
@@ -72,7 +72,9 @@ func (r recorder) inline(callee val, args []val, names []string) val {
 			regs = append(regs, defaultOf(i))
 		}
 	}
-	if f.Signature.Extra {
+	if extra != nil {
+		regs = append(regs, r.keywordDict(extra))
+	} else if f.Signature.Extra {
 		regs = append(regs, tracer.Virtual(r.emptyDict))
 	}
 	// Each inlined level of a recursion multiplies its paths, so one is enough where calls are cheap.
@@ -88,9 +90,17 @@ func (r recorder) inline(callee val, args []val, names []string) val {
 	return nil
 }
 
-// bindArguments returns a value, a tuple of values or Absent for each parameter, or nil if the call would
-// raise or has keywords for **kwargs.
-func bindArguments(s *value.Signature, args []val, names []string) (bound []any) {
+// bindArguments is bindWithExtra for a function without **kwargs.
+func bindArguments(s *value.Signature, args []val, names []string) []any {
+	if bound, extra := bindWithExtra(s, args, names); extra == nil {
+		return bound
+	}
+	return nil
+}
+
+// bindWithExtra returns a value, a tuple of values or Absent for each parameter, or nil if the call would
+// raise, and the keywords for **kwargs.
+func bindWithExtra(s *value.Signature, args []val, names []string) (bound []any, extra []value.Keyword) {
 	defer func() {
 		if p := recover(); p != nil && value.Caught(p) == nil {
 			panic(p)
@@ -104,11 +114,8 @@ func bindArguments(s *value.Signature, args []val, names []string) (bound []any)
 	for i, name := range names {
 		keywords[i] = value.Keyword{Name: name, Value: args[split+i]}
 	}
-	bound, extra := s.Bind(positional, keywords)
-	if len(extra) > 0 {
-		return nil
-	}
-	return append([]any{}, bound...)
+	bound, extra = s.Bind(positional, keywords)
+	return append([]any{}, bound...), extra
 }
 
 func freeCell(r recorder, args []val) val {

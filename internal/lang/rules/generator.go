@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"slices"
 	"unsafe"
 
 	"github.com/numjit/numjit/internal/jit/ir"
@@ -21,7 +22,8 @@ var pcMemory = memoryOfField("pc of a generator")
 func (r recorder) register(generator tracer.Pointer, code *jitcode.Code, slot jitcode.Slot) (f field, isRef bool) {
 	saved := tracer.Pointer{Base: r.Read(ir.U64, generator, unsafe.Offsetof(host.Generator{}.Saved), ir.Immutable), Safe: generator.Safe}
 	operand, _ := code.RegisterAt(slot)
-	return r.field(saved, int(slot), code.Name+string(rune(slot))), operand.Kind == jitcode.Ref
+	places, _ := code.Places()
+	return r.field(saved, places[slot], code.Name+string(rune(slot))), operand.Kind == jitcode.Ref
 }
 
 // generator returns the address of a generator, which is safe to read wherever it has the same code.
@@ -30,6 +32,47 @@ func (r recorder) generator(v val) (*host.Generator, tracer.Pointer) {
 	r.Ref(g.Code) // keeps that address taken
 	p.Safe = r.GuardValue(r.Read(ir.U64, p, unsafe.Offsetof(g.Code), ir.Immutable))
 	return g, p
+}
+
+// makeGenerator takes a generator from a pool, and gives it its arguments.
+func makeGenerator(r recorder, args []val) val {
+	code, m := r.Object(args[0]).(*jitcode.Code), r.machine
+	kept := slices.DeleteFunc(slices.Clone(code.Kept(0)), func(slot jitcode.Slot) bool { return int(slot) >= len(args) })
+	values := make([]val, len(kept))
+	for i, slot := range kept {
+		if values[i] = args[slot]; !r.Native() || r.mayBeLazy(values[i]) || values[i].Type != nil && values[i].Type.Allocate == nil {
+			return r.within(jitcode.Containers)
+		} else if values[i] = r.fieldValue(values[i]); values[i] == nil {
+			return r.within(jitcode.Containers)
+		}
+	}
+	places, _ := code.Places()
+	self := r.Allocate(func() any { return host.NewGenerator(m, code) })
+	saved := tracer.Pointer{Base: r.Read(ir.U64, tracer.Pointer{Base: self.Word}, unsafe.Offsetof(host.Generator{}.Saved), ir.Immutable)}
+	for i, slot := range kept {
+		f := r.field(saved, places[slot], code.Name+string(rune(slot)))
+		f.storeRef(values[i])
+		f.writeBits(values[i])
+	}
+	return self
+}
+
+// finishGenerator is host.Finish for one that returns None.
+func finishGenerator(r recorder, args []val) val {
+	if !r.Native() || !r.Identical(args[1], r.Ref(nil)) {
+		return r.call(fieldMemories)
+	}
+	g, p := r.generator(args[0])
+	places, _ := g.Code.Places()
+	for slot, place := range places[:g.Code.NumSlots()] {
+		if place < 0 {
+			continue
+		} else if f, isRef := r.register(p, g.Code, jitcode.Slot(slot)); isRef {
+			f.storeRef(r.Ref(nil))
+		}
+	}
+	r.Write(p, generatorPC, r.Int(host.Finished), pcMemory)
+	return args[1]
 }
 
 func (r recorder) isGenerator(v val) bool {
@@ -139,6 +182,12 @@ func nextItem(r recorder, args []val) val {
 			return jitcode.RefValue(item)
 		},
 		Record: func(_ *tracer.Recorder, _ []val, item val) val { return item },
+		Catch: func(tr *tracer.Recorder, exception val) val {
+			if r := (recorder{Recorder: tr}); r.classOfException(exception).IsSubclass(value.StopIteration) {
+				return r.Ref(jitcode.Unbound)
+			}
+			return nil
+		},
 	}, func(r recorder) val {
 		if o, ok := r.instance(object); ok {
 			return o.callSpecial("__next__")

@@ -234,6 +234,9 @@ func (r recorder) viewOf(dict val, name string) val {
 
 // iterate is iter(v), for a dict, a view of one, a set, a list, a tuple or an iterator.
 func (r recorder) iterate(v val) val {
+	if keysOf(v) != nil {
+		r.Force(v)
+	}
 	part := r.Int(int(value.DictKeys))
 	if _, isDict := r.object(v).(*value.Dict); v.Type == dictView {
 		v, part = v.Fields[0], v.Fields[1].Word

@@ -23,8 +23,19 @@ import (
 // little of the machine, so a trace pauses for them only briefly: see jitcode.Reach.
 
 // leaf records a call of little reach that gives a reference, and changes nothing.
-func (r recorder) leaf(name string, reach jitcode.Reach, body func(c *jitcode.Call) any, args ...val) val {
-	return r.Call(&jitcode.Func{Name: name, Reach: reach, Call: func(c *jitcode.Call) jitcode.Value { return jitcode.RefValue(body(c)) }}, 0, args...)
+func (r recorder) leaf(name string, reach jitcode.Reach, call func(c *jitcode.Call) jitcode.Value, args ...val) val {
+	return r.Call(&jitcode.Func{Name: name, Reach: reach, Call: call}, 0, args...)
+}
+
+// builtinLeaf is leaf for a built-in function or type.
+func (r recorder) builtinLeaf(fn any, reach jitcode.Reach, args ...val) val {
+	body, ok := value.BodyOf(fn, len(args))
+	run := r.run
+	if !ok {
+		general := fn.(*value.Builtin).Fn
+		body = value.Body{Run: func(r *value.Run, args []any) any { return general(r, args, nil) }, Size: len(args)}
+	}
+	return r.leaf(nameOf(fn), reach, func(c *jitcode.Call) jitcode.Value { return jitcode.RefValue(body.Run(run, c.R)) }, r.padded(args, body)...)
 }
 
 // within records the call of the host function as one of little reach.
@@ -86,9 +97,11 @@ func (r recorder) guardAtom(v val) {
 // operateInGo is a binary operator on atoms, or one that copies lists or tuples.
 func (r recorder) operateInGo(op value.Op, x, y val) val {
 	run := r.run
-	operate := func(c *jitcode.Call) any { return value.Binary(run, op, c.R[0], c.R[1]) }
+	operate := func(c *jitcode.Call) jitcode.Value { return jitcode.RefValue(value.Binary(run, op, c.R[0], c.R[1])) }
 	switch copies := r.isListOrTuple(x) && (op == value.Add && r.isListOrTuple(y) || op == value.Mul && r.boxOf(y) == intBox); {
 	case r.fn == host.InPlace[op] && (r.isListOrTuple(x) || r.isDictOrSet(x)):
+	case (op == value.Eq || op == value.Ne) && r.areUnlike(x, y):
+		return boxBool(r.Bool(op == value.Ne))
 	case copies && op == value.Add && x.Type != nil && x.Type == y.Type && len(x.Fields)+len(y.Fields) <= maxVirtualItems:
 		return tracer.Virtual(x.Type, slices.Concat(x.Fields, y.Fields)...)
 	case copies:
@@ -110,9 +123,9 @@ func (r recorder) itemInGo(x, index val) val {
 		return nil
 	}
 	if start, stop, ok := r.plainSlice(index); ok {
-		return r.leaf("slice", reach, func(c *jitcode.Call) any {
+		return r.leaf("slice", reach, func(c *jitcode.Call) jitcode.Value {
 			cut, _ := value.Cut(run, c.R[0], int(c.I[0]), int(c.I[1]))
-			return cut
+			return jitcode.RefValue(cut)
 		}, r.sameClass(x), tracer.Scalar(start), tracer.Scalar(stop))
 	} else if r.areInert(index) {
 		r.sameClass(x)
@@ -145,7 +158,7 @@ func (r recorder) plainSlice(index val) (start, stop ir.Ref, ok bool) {
 func fill(r recorder, args []val) val {
 	last := len(args) - 1
 	if t, run := r.Object(args[last]).(*value.Template), r.run; r.areInert(args[:last]...) {
-		return r.leaf("format", jitcode.Operands, func(c *jitcode.Call) any { return t.Fill(run, c.R) }, args[:last]...)
+		return r.leaf("format", jitcode.Operands, func(c *jitcode.Call) jitcode.Value { return jitcode.RefValue(t.Fill(run, c.R)) }, args[:last]...)
 	}
 	return nil
 }
@@ -153,7 +166,7 @@ func fill(r recorder, args []val) val {
 // atomFunctions holds the built-ins that have no effects, and need nothing but their arguments if those are atoms.
 var atomFunctions = sync.OnceValue(func() map[any]bool {
 	all := map[any]bool{}
-	for name := range strings.FieldsSeq("abs ascii bin bool chr complex divmod float format hash hex int len max min oct ord pow repr round str") {
+	for name := range strings.FieldsSeq("abs ascii bin bool chr complex divmod float format hash hex int len max min oct ord pow repr round sorted str") {
 		fn, _ := builtin.Lookup(name)
 		all[fn] = true
 	}
@@ -167,8 +180,6 @@ var atomFunctions = sync.OnceValue(func() map[any]bool {
 
 // callInGo calls a constant built-in where that is a leaf.
 func (r recorder) callInGo(fn any, args []val) val {
-	run, call := r.run, funcOf(fn)
-	body := func(c *jitcode.Call) any { return call(run, c.R, nil) }
 	switch isSequence := fn == value.ListType || fn == value.TupleType; {
 	case len(args) == 0 && fn == value.IntType:
 		return boxInt(r.Int(0))
@@ -184,18 +195,11 @@ func (r recorder) callInGo(fn any, args []val) val {
 		}
 		return makeTuple(r, args[0].Fields)
 	case len(args) == 1 && isSequence && r.isListOrTuple(args[0]):
-		return r.leaf(nameOf(fn), jitcode.Containers, body, r.sameClass(args[0]))
-	case (atomFunctions()[fn] || isSequence || fn == value.SetType && len(args) == 0) && r.areInert(args...):
-		return r.leaf(nameOf(fn), jitcode.Operands, body, args...)
+		return r.builtinLeaf(fn, jitcode.Containers, r.sameClass(args[0]))
+	case (atomFunctions()[fn] || isSequence || fn == value.SetType) && r.areInert(args...):
+		return r.builtinLeaf(fn, jitcode.Operands, args...)
 	}
 	return nil
-}
-
-func funcOf(fn any) value.Func {
-	if t, ok := fn.(*value.Type); ok {
-		return t.New
-	}
-	return fn.(*value.Builtin).Fn
 }
 
 // atomMethod calls a method of a string or a number. None of those has an effect.
@@ -213,10 +217,19 @@ func (r recorder) atomMethod(self val, name string, args []val) val {
 			return v
 		}
 	}
+	if _, isText := x.(string); isText && len(args) == 1 {
+		if name == "join" && r.isListOrTuple(args[0]) {
+			return r.builtinLeaf(method, jitcode.Containers, r.sameClass(self), r.sameClass(args[0]))
+		} else if name == "startswith" {
+			if v := r.startsWith(self, args[0]); v != nil {
+				return v
+			}
+		}
+	}
 	if args = append([]val{self}, args...); !r.areInert(args...) {
 		return nil
 	}
-	return r.leaf(name, jitcode.Operands, func(c *jitcode.Call) any { return method.Fn(run, c.R, nil) }, args...)
+	return r.builtinLeaf(method, jitcode.Operands, args...)
 }
 
 // tabulate looks up what a function without effects gives for a string of one ASCII character, if it gives

@@ -7,7 +7,6 @@ import (
 	"github.com/numjit/numjit/internal/jit/ir"
 	"github.com/numjit/numjit/internal/lang/host"
 	"github.com/numjit/numjit/internal/lang/value"
-	"github.com/numjit/numjit/internal/vm/jitcode"
 	"github.com/numjit/numjit/random"
 )
 
@@ -50,7 +49,7 @@ func callMethod(r recorder, args []val) val {
 	if v := r.atomMethod(args[0], name, args[2:]); v != nil {
 		return v
 	}
-	if args[0].Type == r.list || args[0].Type == r.emptyDict {
+	if r.isVirtualContainer(args[0]) && (keysOf(args[0]) == nil || name != "get") {
 		r.Force(args[0])
 	}
 	if v := r.containerMethod(args[0], name, args[2:]); v != nil {
@@ -58,8 +57,10 @@ func callMethod(r recorder, args []val) val {
 	}
 	_, isList := r.object(args[0]).(*value.List)
 	switch {
-	case isList && (name == "append" || name == "pop"):
+	case isList && (name == "append" || name == "reverse" || name == "clear"):
 		return r.method(name, writesElements|1<<listMemory)
+	case isList && (name == "pop" || name == "insert"):
+		return r.method(name, r.unlessHooked(writesElements|1<<listMemory, args[2:min(3, len(args))]...))
 	case r.isDictOrSet(args[0]) && name == "get":
 		return r.method(name, r.unlessHooked(writesElements, args[2:min(3, len(args))]...))
 	case r.isDictOrSet(args[0]) && slices.Contains([]string{"setdefault", "pop", "add", "discard"}, name):
@@ -74,6 +75,9 @@ func callMethod(r recorder, args []val) val {
 		}
 		return r.Call(named(call, name), writesElements, args...)
 	}
+	if method := r.builtinMethod(args[0], name); method != nil {
+		return r.direct(method, ir.AllMemory, slices.Concat(args[:1], args[2:]))
+	}
 	return nil
 }
 
@@ -82,7 +86,11 @@ func (r recorder) containerMethod(self val, name string, args []val) val {
 	if d, ok := r.deque(self); ok {
 		return d.method(name, args)
 	}
-	switch r.object(self).(type) {
+	x := r.object(self)
+	if keysOf(self) != nil {
+		x = keysOf(self)
+	}
+	switch x.(type) {
 	case *value.List:
 		if name == "append" && len(args) == 1 && r.areComputed(args) {
 			return r.appendItem(self, args[0])
@@ -94,7 +102,7 @@ func (r recorder) containerMethod(self val, name string, args []val) val {
 			return r.setMethod(self, name, args[0])
 		}
 	case *value.Dict:
-		if len(args) == 0 {
+		if len(args) == 0 && !self.IsVirtual() {
 			return r.viewOf(self, name)
 		} else if name == "get" && len(args) == 1 {
 			return r.dictItem(self, args, r.Ref(nil))
@@ -126,13 +134,10 @@ func (r recorder) isRandomGenerator(v val) bool {
 // method records the call of a method of a built-in type, which it looks up once.
 func (r recorder) method(name string, writes ir.MemorySet) val {
 	r.GuardClass(r.args[0])
-	self := r.Object(r.args[0])
-	method, ok := value.TypeOf(self).Members()[name].(*value.Builtin)
-	if _, isSet := self.(*value.Set); !ok || isSet { // a frozenset has the Go type of a set
-		return r.Call(named(r.fn, name), writes, r.args...)
+	if method := r.builtinMethod(r.args[0], name); method != nil {
+		if v := r.direct(method, writes, slices.Concat(r.args[:1], r.args[2:])); v != nil {
+			return v
+		}
 	}
-	run := r.run
-	return r.Call(&jitcode.Func{Name: name, Call: func(c *jitcode.Call) jitcode.Value {
-		return jitcode.RefValue(value.Call(run, method, c.R, nil))
-	}}, writes, slices.Concat(r.args[:1], r.args[2:])...)
+	return r.Call(named(r.fn, name), writes, r.args...)
 }

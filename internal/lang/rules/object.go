@@ -19,6 +19,9 @@ type objects struct {
 	functionTypes                          map[*host.Prototype]*tracer.VirtualType
 	instanceTypes                          map[*value.Map]*tracer.VirtualType
 	boundMethod, scriptIterator, emptyDict *tracer.VirtualType
+	dictTypes                              map[*value.Dict]*tracer.VirtualType // by their keys
+	keywordKeys                            map[string]*value.Dict
+	drivers                                map[value.Driver]any
 	continuations                          map[any]*tracer.Continuation // so that labels can compare them
 }
 
@@ -26,6 +29,9 @@ func newObjects() objects {
 	return objects{
 		instanceTypes: map[*value.Map]*tracer.VirtualType{},
 		functionTypes: map[*host.Prototype]*tracer.VirtualType{},
+		dictTypes:     map[*value.Dict]*tracer.VirtualType{},
+		keywordKeys:   map[string]*value.Dict{},
+		drivers:       map[value.Driver]any{},
 		continuations: map[any]*tracer.Continuation{},
 		boundMethod: &tracer.VirtualType{Name: "method", Identity: true, Make: func(f []jitcode.Value) any {
 			return &value.BoundMethod{Self: f[0].Ref, Func: f[1].Ref}
@@ -60,8 +66,11 @@ var objectRules = sync.OnceValue(func() map[*jitcode.Func]rule {
 		host.MakeFunction:  makeFunction,
 		host.ForReversed:   func(r recorder, args []val) val { return r.reverse(args[1]) },
 		host.LoadName:      func(r recorder, args []val) val { return r.dictItem(args[0], args[1:], r.Ref(jitcode.Unbound)) },
-		host.MakeGenerator: func(r recorder, _ []val) val { return r.within(jitcode.Containers) },
-		host.Finish:        func(r recorder, _ []val) val { return r.call(fieldMemories) },
+		host.MakeGenerator: makeGenerator,
+		host.Finish:        finishGenerator,
+		host.Caught:        func(r recorder, _ []val) val { return r.call(1 << pendingMemory) },
+		host.Handle:        func(r recorder, _ []val) val { return r.within(jitcode.Operands) },
+		host.Matches:       matches,
 	}
 	for op := range value.NumOps {
 		binary := func(r recorder, args []val) val { return r.overloaded(op, args[0], args[1]) }
@@ -94,7 +103,7 @@ var objectBuiltins = sync.OnceValue(func() map[any]rule {
 	rules := map[any]rule{}
 	for name, body := range map[string]rule{
 		"isinstance": isInstance, "type": typeRule, "getattr": getAttrByName, "hasattr": hasAttr, "next": nextRule, "iter": iterRule,
-		"len": sole(instance.length), "abs": sole(func(o instance) val { return o.callOperator(value.Abs, value.Left) }),
+		"len": sole(instance.length), "hash": sole(instance.hashValue), "abs": sole(func(o instance) val { return o.callOperator(value.Abs, value.Left) }),
 	} {
 		fn, _ := builtin.Lookup(name)
 		rules[fn] = body
@@ -178,6 +187,12 @@ func (r recorder) callObject(fn val, args []val, names []string) val {
 		} else if b, ok := x.(*value.Builtin); ok && b.Name == "__new__" && names == nil {
 			r.Constant(fn)
 			return r.allocateNative(b, args)
+		} else if ok && names == nil {
+			return r.drive(fn, b, args)
+		}
+	default:
+		if names == nil {
+			return r.recall(fn, args)
 		}
 	}
 	return nil
@@ -272,18 +287,25 @@ func callSuper(r recorder, args []val) val {
 	return nil
 }
 
-// callSpread is f(*args, **kwargs) of a virtual list or a short tuple, and no keywords, as a decorator passes its arguments on.
+// callSpread is f(*args, **kwargs) of a virtual list or a short tuple, and of virtual dicts, as a decorator passes its arguments on.
 func callSpread(r recorder, args []val) val {
-	if slices.ContainsFunc(args[2:], func(v val) bool { return v.Type != r.emptyDict }) {
+	names, keywords, ok := r.spreadKeywords(args[2:])
+	if !ok {
 		return nil
-	} else if r.isVirtualSequence(args[1]) {
-		return r.callFound(lookup{fn: args[0]}, args[1].Fields)
-	} else if items := r.smallTuple(args[1]); items != nil {
-		return r.callFound(lookup{fn: args[0]}, items)
-	} else if items := r.fewElements(args[1]); items != nil {
+	}
+	items := args[1].Fields
+	if !r.isVirtualSequence(args[1]) {
+		if items = r.smallTuple(args[1]); items == nil {
+			items = r.fewElements(args[1])
+		}
+		if items == nil {
+			return nil
+		}
+	}
+	if names == nil {
 		return r.callFound(lookup{fn: args[0]}, items)
 	}
-	return nil
+	return r.callObject(args[0], slices.Concat(items, keywords), names)
 }
 
 func extendVirtual(r recorder, args []val) val {

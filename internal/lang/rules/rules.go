@@ -128,7 +128,7 @@ var table = sync.OnceValue(func() map[*jitcode.Func]rule {
 		host.Append: appendRule, host.Dict: func(r recorder, _ []val) val { return tracer.Virtual(r.emptyDict) },
 	}
 	t[host.Fill], t[host.MatchSequence], t[host.MatchClass] = orResidual(fill), matchSequence, matchClass
-	t[host.DictOf] = func(r recorder, _ []val) val { return r.within(jitcode.Containers) }
+	t[host.DictOf], t[host.DelItem] = dictOf, deleteItem
 	t[host.Set], t[host.Add] = orResidual(makeSet), addToSet
 	for _, fn := range []*jitcode.Func{host.Format, host.MakeFunction} {
 		t[fn] = orResidual(nil)

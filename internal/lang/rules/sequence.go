@@ -55,6 +55,11 @@ func makeList(r recorder, items []val) val {
 // isVirtualSequence reports whether v is a virtual tuple or list.
 func (r recorder) isVirtualSequence(v val) bool { return v.Type == r.tuple || v.Type == r.list }
 
+// isVirtualContainer reports whether v is a virtual list or dict.
+func (r recorder) isVirtualContainer(v val) bool {
+	return v.Type == r.list || v.Type == r.emptyDict || keysOf(v) != nil
+}
+
 func makeSlice(r recorder, parts []val) val {
 	if slices.ContainsFunc(parts, func(v val) bool { return !r.isNumber(v) && !r.Identical(v, r.Ref(nil)) }) {
 		return nil
@@ -133,7 +138,7 @@ func subscriptRule(r recorder, args []val) val {
 }
 
 func getItem(r recorder, args []val) val {
-	if _, ok := r.object(args[0]).(*value.Dict); ok {
+	if _, ok := r.object(args[0]).(*value.Dict); ok || keysOf(args[0]) != nil {
 		return r.dictItem(args[0], args[1:], nil)
 	}
 	if a, ok := r.array(args[0]); ok {
@@ -175,7 +180,7 @@ func setItem(r recorder, args []val) val {
 			return r.call(writesElements)
 		}
 	}
-	if args[0].Type == r.list || args[0].Type == r.emptyDict {
+	if r.isVirtualContainer(args[0]) {
 		r.Force(args[0])
 	}
 	switch r.object(args[0]).(type) {
@@ -188,6 +193,15 @@ func setItem(r recorder, args []val) val {
 	}
 	if r.arePlain(args) {
 		return r.call(writesElements)
+	}
+	return nil
+}
+
+func deleteItem(r recorder, args []val) val {
+	switch r.object(args[0]).(type) {
+	case *value.List, *value.Dict:
+		r.GuardClass(args[0])
+		return r.call(r.unlessHooked(writesElements|1<<listMemory, args[1:]...))
 	}
 	return nil
 }
@@ -217,7 +231,7 @@ func (r recorder) size(v val) (ir.Ref, bool) {
 	case *value.Set:
 		return r.Read(ir.I64, r.GuardClass(v), value.SetCountOffset, listMemory), true
 	}
-	return r.Int(len(v.Fields)), r.isVirtualSequence(v) || v.Type == r.emptyDict
+	return r.Int(len(v.Fields)), r.isVirtualSequence(v) || v.Type == r.emptyDict || keysOf(v) != nil
 }
 
 func (r recorder) truth(v val) (ir.Ref, bool) {
@@ -296,6 +310,9 @@ func (r recorder) isAmong(item, container val) val {
 }
 
 func (r recorder) isIn(item, container val) val {
+	if keys := keysOf(container); keys != nil && r.IsConstant(item) && isAtom(r.Object(item)) {
+		return boxBool(r.Bool(keys.Position(r.run, r.Object(item)) >= 0))
+	}
 	if s, ok := r.search(container, []val{item}); ok {
 		return boxBool(s.found)
 	} else if s, ok := r.searchSet(container, item); ok {

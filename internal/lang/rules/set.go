@@ -11,7 +11,6 @@ import (
 
 // hash follows value.Hash, under guards.
 func (r recorder) hash(v val, depth int) (ir.Ref, bool) {
-	word := func(n uint64) ir.Ref { return r.Const(ir.U64, n) }
 	if address, ok := r.identity(v); ok {
 		return r.Bitcast(r.scramble(address), ir.U64), true
 	}
@@ -20,11 +19,10 @@ func (r recorder) hash(v val, depth int) (ir.Ref, bool) {
 		h := r.Op(ir.Add, n, r.Op(ir.Neg, r.Convert(r.Op(ir.Eq, n, r.Int(-1)), ir.I64)))
 		return r.Bitcast(h, ir.U64), r.Holds(r.Below(r.Op(ir.Add, n, r.Int(1<<60)), r.Int(1<<61)))
 	} else if _, ok := r.object(v).(string); ok {
-		return r.foldText(v, word(value.TextBasis), func(h, c ir.Ref) ir.Ref {
-			return r.Op(ir.Mul, r.Op(ir.Xor, h, r.Bitcast(c, ir.U64)), word(value.TextPrime))
-		})
+		h := r.mixHash(r.mixHash(r.Bitcast(r.bytes(v).length, ir.U64), r.head(v)), r.tail(v))
+		return r.Op(ir.Xor, h, r.Op(ir.Shr, h, r.word(32))), r.isShort(v, value.MaxShortText)
 	}
-	items, state := r.smallTuple(v), word(value.TupleStart)
+	items, state := r.smallTuple(v), r.word(value.TupleStart)
 	if items == nil || depth == 0 {
 		return 0, false
 	}
@@ -33,10 +31,24 @@ func (r recorder) hash(v val, depth int) (ir.Ref, bool) {
 		if !ok {
 			return 0, false
 		}
-		h = r.Op(ir.Add, state, r.Op(ir.Mul, h, word(value.TupleInner)))
-		state = r.Op(ir.Mul, r.Op(ir.Or, r.Op(ir.Shl, h, word(31)), r.Op(ir.Shr, h, word(33))), word(value.TupleOuter))
+		state = r.mixHash(state, h)
 	}
-	return r.Op(ir.Add, state, word(uint64(len(items))^value.TupleEnd)), true
+	return r.Op(ir.Add, state, r.word(uint64(len(items))^value.TupleEnd)), true
+}
+
+func (r recorder) mixHash(state, h ir.Ref) ir.Ref {
+	h = r.Op(ir.Add, state, r.Op(ir.Mul, h, r.word(value.TupleInner)))
+	return r.Op(ir.Mul, r.Op(ir.Or, r.Op(ir.Shl, h, r.word(31)), r.Op(ir.Shr, h, r.word(33))), r.word(value.TupleOuter))
+}
+
+// hashRule is hash(x).
+func hashRule(r recorder, args []val) val {
+	if len(args) == 1 && r.mapOf(args[0]) == nil {
+		if h, ok := r.hash(args[0], maxCompared); ok {
+			return boxInt(r.Bitcast(h, ir.I64))
+		}
+	}
+	return nil
 }
 
 // A setSearch has found an item's slot or, if it is absent, the one that would take it.

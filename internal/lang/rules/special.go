@@ -187,6 +187,18 @@ func (o instance) length() val {
 		})
 }
 
+func (o instance) hashValue() val {
+	run := o.run
+	return o.convert("__hash__", "__hash__", nil,
+		func(result any) jitcode.Value { return jitcode.RefValue(value.CheckHash(run, result)) },
+		func(r recorder, result val) val {
+			if result = r.Unbox(result); result.Box != intBox || r.Holds(r.Op(ir.Eq, result.Parts[0], r.Int(-1))) {
+				return nil
+			}
+			return result
+		})
+}
+
 // truthValue is the rule for both host.Truth and host.Not.
 func (o instance) truthValue([]val) val {
 	fn, name := o.fn, "__bool__"

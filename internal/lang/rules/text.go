@@ -38,7 +38,52 @@ func (r recorder) letterOf(code ir.Ref) val {
 
 func (r recorder) text(v val) (sequence, bool) {
 	s := r.asciiText(v)
+	if short := r.Op(ir.Le, s.length, r.Int(value.MaxShortText)); r.Bits(short) != 0 && !r.Retrying() && r.Holds(short) {
+		const highBits = 0x8080808080808080
+		return s, r.Holds(r.Op(ir.Eq, r.Op(ir.And, r.Op(ir.Or, r.head(v), r.tail(v)), r.word(highBits)), r.word(0)))
+	}
 	return s, r.Holds(r.Op(ir.Ne, r.Pure(isASCII, jitcode.Int, v).Word, r.Int(0)))
+}
+
+func (r recorder) word(n uint64) ir.Ref { return r.Const(ir.U64, n) }
+
+// noText is read in place of bytes that a string does not have.
+var noText uint64
+
+// head is value.TextHead, without a branch. It reads the one or two aligned words in which those bytes lie, and so never another page.
+func (r recorder) head(v val) ir.Ref {
+	p, n := r.GuardClass(v), r.bytes(v).length
+	start := r.Op(ir.Select, r.Op(ir.Eq, n, r.Int(0)), r.Address(unsafe.Pointer(&noText)), r.Read(ir.U64, p, 0, ir.Immutable))
+	last := r.Bitcast(r.Op(ir.Max, r.Op(ir.Sub, r.Op(ir.Min, n, r.Int(8)), r.Int(1)), r.Int(0)), ir.U64)
+	around := func(address ir.Ref) ir.Ref {
+		return r.Read(ir.U64, tracer.Pointer{Base: r.Op(ir.And, address, r.word(^uint64(7))), Safe: p.Safe}, 0, ir.Immutable)
+	}
+	skipped := r.Op(ir.Shl, r.Op(ir.And, start, r.word(7)), r.word(3))
+	high := r.Op(ir.Shl, r.Op(ir.Shl, around(r.Op(ir.Add, start, last)), r.word(1)), r.Op(ir.Xor, skipped, r.word(63)))
+	mask := r.Op(ir.Sub, r.Op(ir.Shl, r.word(256), r.Op(ir.Shl, last, r.word(3))), r.word(1))
+	return r.Op(ir.And, r.Op(ir.Or, r.Op(ir.Shr, around(start), skipped), high), mask)
+}
+
+// tail gives the last 8 bytes of a string, or 0 if its head has them all.
+func (r recorder) tail(v val) ir.Ref {
+	p, n := r.GuardClass(v), r.bytes(v).length
+	end := r.Op(ir.Add, r.Read(ir.U64, p, 0, ir.Immutable), r.Bitcast(r.Op(ir.Sub, n, r.Int(8)), ir.U64))
+	return r.Read(ir.U64, tracer.Pointer{Base: r.Op(ir.Select, r.Op(ir.Lt, r.Int(8), n), end, r.Address(unsafe.Pointer(&noText))), Safe: p.Safe}, 0, ir.Immutable)
+}
+
+// isShort reports, under a guard, whether a string has at most n bytes.
+func (r recorder) isShort(v val, n int) bool {
+	return r.Holds(r.Op(ir.Le, r.bytes(v).length, r.Int(n)))
+}
+
+// startsWith is str.startswith, for a short constant.
+func (r recorder) startsWith(v, prefix val) val {
+	text, ok := r.object(prefix).(string)
+	if !ok || !r.IsConstant(prefix) || len(text) > value.MaxKeyText {
+		return nil
+	}
+	start := r.Op(ir.And, r.head(v), r.word(1<<(8*len(text))-1))
+	return boxBool(r.Op(ir.And, r.Op(ir.Le, r.Int(len(text)), r.bytes(v).length), r.Op(ir.Eq, start, r.word(value.TextHead(text)))))
 }
 
 // letter returns the code of a string of one ASCII character, under guards.
@@ -55,9 +100,6 @@ func (r recorder) letter(v val) (ir.Ref, bool) {
 	return r.Convert(r.Read(ir.U8, text, 0, ir.Immutable), ir.I64), true
 }
 
-// maxComparedText is the most bytes that native code compares, one at a time.
-const maxComparedText = 32
-
 func (r recorder) compareText(op value.Op, left, right val) val {
 	if _, ok := r.object(right).(string); !ok {
 		return nil
@@ -69,37 +111,24 @@ func (r recorder) compareText(op value.Op, left, right val) val {
 			}
 		}
 	}
-	x, y := r.bytes(left), r.bytes(right)
-	if op != value.Eq && op != value.Ne || !r.Holds(r.Op(ir.Le, r.Op(ir.Min, x.length, y.length), r.Int(maxComparedText))) {
+	if op != value.Eq && op != value.Ne {
 		return nil
 	}
-	// Strings of different lengths, and one string on both sides, need no look at their bytes.
-	alike := r.Op(ir.Eq, x.length, y.length)
-	start := func(v val) ir.Ref { return r.Read(ir.U64, r.GuardClass(v), 0, ir.Immutable) }
-	n := r.Op(ir.Select, r.Op(ir.And, alike, r.Op(ir.Ne, start(left), start(right))), x.length, r.Int(0))
-	differences := r.foldBytes(n, r.Int(0), func(d, i ir.Ref) ir.Ref {
-		return r.Op(ir.Or, d, r.Op(ir.Xor, x.item(i, 0).Parts[0], y.item(i, 0).Parts[0]))
-	})
-	return r.compare(op, r.Op(ir.And, alike, r.Op(ir.Eq, differences, r.Int(0))), r.Bool(true))
-}
-
-// foldBytes records a loop over the positions below n.
-func (r recorder) foldBytes(n, start ir.Ref, step func(state, i ir.Ref) ir.Ref) (end ir.Ref) {
-	r.Region(func() {
-		end = r.While([]ir.Ref{start, r.Int(0)}, func(v []ir.Ref) ir.Ref { return r.Op(ir.Lt, v[1], n) }, func(v []ir.Ref) []ir.Ref {
-			return []ir.Ref{step(v[0], v[1]), r.Op(ir.Add, v[1], r.Int(1))}
-		})[0]
-	})
-	return end
-}
-
-// foldText combines the bytes of a string, as I64s, if it is short enough to fit a word.
-func (r recorder) foldText(v val, start ir.Ref, step func(state, c ir.Ref) ir.Ref) (ir.Ref, bool) {
-	text := r.bytes(v)
-	if !r.Holds(r.Op(ir.Le, text.length, r.Int(value.MaxKeyText))) {
-		return 0, false
+	x, y := r.bytes(left).length, r.bytes(right).length
+	if r.IsConst(x) {
+		x, y = y, x
 	}
-	return r.foldBytes(text.length, start, func(state, i ir.Ref) ir.Ref { return step(state, text.item(i, 0).Parts[0]) }), true
+	equal, known := r.Op(ir.Eq, x, y), r.Op(ir.Le, y, r.Int(value.MaxShortText))
+	if !r.IsConst(known) || r.Bits(known) == 0 {
+		known = r.Op(ir.Or, known, r.Op(ir.Not, equal))
+	}
+	if !r.Holds(known) {
+		return nil
+	}
+	if equal = r.Op(ir.And, equal, r.Op(ir.Eq, r.head(left), r.head(right))); !r.IsConst(y) || r.Bits(y) > value.MaxKeyText {
+		equal = r.Op(ir.And, equal, r.Op(ir.Eq, r.tail(left), r.tail(right)))
+	}
+	return r.compare(op, equal, r.Bool(true))
 }
 
 func ordinal(r recorder, args []val) val {

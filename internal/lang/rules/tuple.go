@@ -72,6 +72,31 @@ func (r recorder) smallTuple(v val) []val {
 	return nil
 }
 
+// areUnlike reports, under guards, whether x and y are of different kinds among None, strings, tuples and Python's numbers.
+func (r recorder) areUnlike(x, y val) bool {
+	kind := func(v val) *value.Type {
+		switch box := r.boxOf(v); {
+		case box == intBox || box == floatBox || box == boolBox:
+			return value.IntType
+		case v.Type == r.tuple:
+			return value.TupleType
+		case v.IsVirtual():
+			return nil
+		}
+		switch object := r.Object(v); object.(type) {
+		case nil, string, value.Tuple:
+			return value.TypeOf(object)
+		}
+		return nil
+	}
+	if a, b := kind(x), kind(y); a == nil || b == nil || a == b {
+		return false
+	}
+	r.sameClass(x)
+	r.sameClass(y)
+	return true
+}
+
 // maxCompared is how deep a comparison of tuples is followed.
 const maxCompared = 3
 
@@ -86,7 +111,11 @@ func (r recorder) compareItems(op value.Op, x, y val, depth int) (holds ir.Ref, 
 		}
 	}
 	if op == value.Eq {
-		x, y = r.plainKey(x), r.plainKey(y)
+		if x, y = r.plainKey(x), r.plainKey(y); r.areUnlike(x, y) {
+			return r.Bool(false), true
+		} else if none := r.Ref(nil); !x.IsVirtual() && !y.IsVirtual() && r.Object(x) == nil && r.Object(y) == nil {
+			return r.Bool(true), r.Identical(x, none) && r.Identical(y, none)
+		}
 	}
 	var result val
 	if n, ok := r.numbers(x, y); ok {

@@ -1,6 +1,7 @@
 package value
 
 import (
+	"encoding/binary"
 	"math/big"
 	"unicode/utf8"
 	"unsafe"
@@ -13,7 +14,7 @@ import (
 // memory, so the collector need not scan them, and the shortest share a block.
 
 const (
-	blockWords     = 32
+	blockWords     = 64
 	maxSharedWords = 8
 	maxInlineText  = 1 << 10
 	maxInlineItems = 8
@@ -51,6 +52,15 @@ func (r *Run) NewText(n int) (data []byte, text any) {
 func (r *Run) TextOf(data []byte) any {
 	if len(data) == 1 && data[0] < utf8.RuneSelf {
 		return rawref.InPlace(&Letters[data[0]])
+	}
+	if n := len(data); 1 < n && n <= MaxKeyText { // which saves two calls
+		short := (*struct {
+			header string
+			bytes  [MaxKeyText]byte
+		})(r.rawWords(3))
+		binary.LittleEndian.PutUint64(short.bytes[:], TextHead(View(data)))
+		short.header = View(short.bytes[:n])
+		return rawref.InPlace(&short.header)
 	}
 	space, text := r.NewText(len(data))
 	copy(space, data)

@@ -19,6 +19,8 @@ type Callable interface {
 	Call(r *Run, args []any, kw []Keyword) any
 	// Try is Call that may return what the script raises, in place of a panic.
 	Try(r *Run, args []any, kw []Keyword) (any, *Exception)
+	// CallPair is Call with two arguments, neither of them Virtual. If the second is Absent, there is one.
+	CallPair(first, second any) any
 }
 
 // Builtin is a function written in Go. One that writes to an array calls
@@ -43,7 +45,8 @@ type Builtin struct {
 	Module string
 	Plain  FusedFunc
 
-	whole bool // see Whole
+	whole      bool        // see Whole
+	definition *definition // if Def made it
 }
 
 // Fusing returns the Builtin for fn.
@@ -109,6 +112,37 @@ func (b *Builtin) call(r *Run, args []any, kw []Keyword, temp Op) any {
 	}
 	ForceAll(r, args)
 	return b.Fn(r, args, kw)
+}
+
+// A Body does the work of a built-in. It takes Size arguments, none of them Virtual: the given ones, and then Absent.
+// Its caller must hand the result to [Run.Remember].
+type Body struct {
+	Run  func(r *Run, args []any) any
+	Size int
+}
+
+// BodyOf returns what a call of a built-in function or type with n positional arguments comes to, so that a call
+// site need match them only once. It reports false for anything else, and for a function that fuses.
+func BodyOf(fn any, n int) (Body, bool) {
+	var general Func
+	switch fn := fn.(type) {
+	case *Type:
+		if fn.Constructor != nil {
+			return BodyOf(fn.Constructor(), n)
+		} else if fn.Class == nil {
+			general = fn.New
+		}
+	case *Builtin:
+		if d := fn.definition; d != nil && d.serves(fn, n) {
+			return d.Body, true
+		} else if fn.Fused == nil {
+			general = fn.Fn
+		}
+	}
+	if general == nil {
+		return Body{}, false
+	}
+	return Body{func(r *Run, args []any) any { return general(r, args, nil) }, n}, true
 }
 
 // CallWith calls fn with positional arguments only.

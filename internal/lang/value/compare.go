@@ -23,7 +23,7 @@ func Equal(r *Run, x, y any) bool {
 			return len(a) == len(b) && Truth(r, compareItems(r, Eq, a, b))
 		}
 	}
-	return Is(x, y) || Truth(r, Binary(r, Eq, x, y))
+	return Is(x, y) || Holds(r, Eq, x, y)
 }
 
 // Less is the truth of x < y.
@@ -38,8 +38,22 @@ func Holds(r *Run, op Op, x, y any) bool {
 		if b, ok := y.(Tuple); ok {
 			return Truth(r, compareItems(r, op, a, b))
 		}
+	} else if areAlike(x, y) {
+		if f, ok := x.(*Instance).Map.Type.Class.operators[Left][op].(Callable); ok {
+			if v := f.CallPair(x, y); !IsNotImplemented(v) {
+				return Truth(r, v)
+			}
+			return Truth(r, Reflected(r, op, x, y))
+		}
 	}
 	return Truth(r, Binary(r, op, x, y))
+}
+
+// areAlike reports whether x and y are instances of one class.
+func areAlike(x, y any) bool {
+	a, okX := x.(*Instance)
+	b, okY := y.(*Instance)
+	return okX && okY && a.Map.Type == b.Map.Type
 }
 
 // quickOrder compares two ints, two floats that are not NaN, or two strings that are not long.
@@ -180,26 +194,39 @@ func IndexIn(r *Run, items []any, item any) int {
 			return indexOfAlike(r, items, wanted, item)
 		}
 	case Tuple:
-		return slices.IndexFunc(items, func(x any) bool {
-			t, _ := x.(Tuple)
-			return !startApart(t, wanted) && Equal(r, x, item)
-		})
+		return indexOfRow(r, items, wanted, item)
 	case *List:
-		return slices.IndexFunc(items, func(x any) bool {
-			l, ok := x.(*List)
-			return (!ok || !startApart(l.Items, wanted.Items)) && Equal(r, x, item)
-		})
+		return indexOfRow(r, items, wanted.Items, item)
 	}
 	return slices.IndexFunc(items, func(x any) bool { return Equal(r, x, item) })
 }
 
-// startApart reports whether two sequences plainly differ in their first items.
-func startApart(a, b []any) bool {
-	if len(a) == 0 || len(b) == 0 {
-		return false
+// indexOfRow passes quickly over the tuples and lists that plainly differ from the wanted one in their first items.
+func indexOfRow(r *Run, items, wanted []any, boxed any) int {
+	switch first := firstOf(wanted).(type) {
+	case int:
+		return indexByFirst(r, items, first, boxed)
+	case string:
+		return indexByFirst(r, items, first, boxed)
+	case float64:
+		if first == first {
+			return indexByFirst(r, items, first, boxed)
+		}
 	}
-	order, ok := quickOrder(a[0], b[0])
-	return ok && order != 0
+	return slices.IndexFunc(items, func(x any) bool { return Equal(r, x, boxed) })
+}
+
+func indexByFirst[T comparable](r *Run, items []any, first T, boxed any) int {
+	for i, x := range items {
+		row, _ := x.(Tuple)
+		if l, ok := x.(*List); ok {
+			row = l.Items
+		}
+		if own, alike := firstOf(row).(T); (!alike || own == first) && Equal(r, x, boxed) {
+			return i
+		}
+	}
+	return -1
 }
 
 func indexOfAlike[T comparable](r *Run, items []any, wanted T, boxed any) int {

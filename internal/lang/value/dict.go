@@ -27,9 +27,12 @@ const (
 
 type entry struct {
 	key, value any
-	probe
-	deleted bool
+	word       uint64 // of its probe, which as a field would make it larger
+	kind       uint8
+	deleted    bool
 }
+
+func (e *entry) probe() probe { return probe{e.word, e.kind} }
 
 // NewDict returns an empty dict.
 func NewDict() *Dict { return &Dict{} }
@@ -43,9 +46,9 @@ func (d *Dict) find(r *Run, key any, p probe) int {
 		return -1
 	}
 	mask := uint64(len(d.slots) - 1)
-	for at := p.hash; d.slots[at&mask] != vacant; at++ {
+	for at := p.hash(); d.slots[at&mask] != vacant; at++ {
 		i := int(d.slots[at&mask]) - 1
-		if i < 0 || d.entries[i].probe != p {
+		if i < 0 || d.entries[i].word != p.word || d.entries[i].kind != p.kind {
 			continue
 		} else if p.kind != 0 {
 			return i
@@ -64,8 +67,8 @@ func (d *Dict) find(r *Run, key any, p probe) int {
 // PositionOfText returns where in the entries a long string is, or -1. The dict must not go by Hash.
 func (d *Dict) PositionOfText(r *Run, key string) int {
 	p, mask := textProbe(key), uint64(len(d.slots)-1)
-	for at := p.hash; d.live > 0 && d.slots[at&mask] != vacant; at++ {
-		if i := int(d.slots[at&mask]) - 1; i >= 0 && d.entries[i].probe == p {
+	for at := p.hash(); d.live > 0 && d.slots[at&mask] != vacant; at++ {
+		if i := int(d.slots[at&mask]) - 1; i >= 0 && d.entries[i].probe() == p {
 			if text, _ := AsString(r, d.entries[i].key); text == key {
 				return i
 			}
@@ -80,10 +83,11 @@ func (d *Dict) rehash(r *Run) {
 	moved.entries, moved.slots = append(moved.entries, d.entries...), allocate[[]int32](r, len(d.slots))
 	for i := range moved.entries {
 		if e := &moved.entries[i]; !e.deleted {
-			e.probe = moved.probe(r, e.key)
+			e.word, e.kind = moved.probe(r, e.key).word, 0
 			moved.place(i)
 		}
 	}
+	forgetSmall(d.entries)
 	*d = moved
 }
 
@@ -117,6 +121,20 @@ func (d *Dict) Get(r *Run, key any) (any, bool) {
 	return nil, false
 }
 
+// GetPair is Get for the key (first, second), which it does not build if it can help it.
+func (d *Dict) GetPair(r *Run, first, second any) (any, bool) {
+	p, ok := pairProbe(first, second)
+	if !ok || d.byHash {
+		return d.Get(r, NewTuple(r, first, second))
+	} else if i := d.find(r, nil, p); i >= 0 {
+		return d.entries[i].value, true
+	}
+	return nil, false
+}
+
+// Position returns where a key is among the entries, or -1.
+func (d *Dict) Position(r *Run, key any) int { return d.find(r, key, d.probe(r, key)) }
+
 // Set is d[key] = v.
 func (d *Dict) Set(r *Run, key, v any) { d.store(r, key, v, d.probe(r, key)) }
 
@@ -129,17 +147,20 @@ func (d *Dict) store(r *Run, key, v any, p probe) {
 }
 
 func (d *Dict) insert(r *Run, key, v any, p probe) {
-	if 2*max(d.filled, len(d.entries)) >= len(d.slots) {
+	if 2*max(d.filled, len(d.entries)) >= len(d.slots) || len(d.entries) == cap(d.entries) {
 		d.rebuild(r)
 	}
-	d.entries = append(d.entries, entry{key: key, value: v, probe: p})
-	d.place(len(d.entries) - 1)
+	n := len(d.entries)
+	d.entries = d.entries[:n+1]
+	e := &d.entries[n]
+	e.key, e.value, e.word, e.kind, e.deleted = key, v, p.word, p.kind, false
+	d.place(n)
 	d.live++
 }
 
 // place gives entry i the first free slot on its path.
 func (d *Dict) place(i int) {
-	at, mask := d.entries[i].hash, uint64(len(d.slots)-1)
+	at, mask := d.entries[i].probe().hash(), uint64(len(d.slots)-1)
 	for d.slots[at&mask] > 0 {
 		at++
 	}
@@ -170,16 +191,30 @@ func (d *Dict) resize(r *Run, size int) {
 	switch {
 	case size == len(d.slots):
 		clear(d.slots)
-	case size == 8:
-		table := new(struct {
-			entries [4]entry
-			slots   [8]int32
-		})
+	case size == smallSlots:
+		table := new(smallTable)
 		d.entries, d.slots = append(table.entries[:0], d.entries...), table.slots[:]
 	default:
 		d.slots = allocate[[]int32](r, size)
 	}
-	d.entries = grow(r, d.entries, size/2-len(d.entries))
+	if old := d.entries; size/2 > cap(old) {
+		d.entries = grow(r, old, size/2-len(old))
+		forgetSmall(old)
+	}
+}
+
+const smallSlots = 8
+
+type smallTable struct {
+	entries [smallSlots / 2]entry
+	slots   [smallSlots]int32
+}
+
+// forgetSmall clears entries that a dict has left, if they may lie in its own allocation.
+func forgetSmall(entries []entry) {
+	if cap(entries) == smallSlots/2 {
+		clear(entries)
+	}
 }
 
 // Delete removes key and returns its value, if d has it.
@@ -193,7 +228,7 @@ func (d *Dict) Delete(r *Run, key any) (any, bool) {
 
 func (d *Dict) remove(i int) entry {
 	e := d.entries[i]
-	at, mask := e.hash, uint64(len(d.slots)-1)
+	at, mask := e.probe().hash(), uint64(len(d.slots)-1)
 	for int(d.slots[at&mask]) != i+1 {
 		at++
 	}
@@ -217,7 +252,10 @@ func (d *Dict) PopLast() (key, v any) {
 }
 
 // Clear removes every entry.
-func (d *Dict) Clear() { *d = Dict{} }
+func (d *Dict) Clear() {
+	forgetSmall(d.entries)
+	*d = Dict{}
+}
 
 // All yields the keys and values in order.
 func (d *Dict) All() iter.Seq2[any, any] {
@@ -232,6 +270,15 @@ func (d *Dict) All() iter.Seq2[any, any] {
 
 // Clone returns a shallow copy.
 func (d *Dict) Clone(r *Run) *Dict {
+	if len(d.slots) == smallSlots {
+		c := new(struct {
+			Dict
+			table smallTable
+		})
+		c.Dict = *d
+		c.entries, c.slots = append(c.table.entries[:0], d.entries...), append(c.table.slots[:0], d.slots...)
+		return &c.Dict
+	}
 	c := NewDict()
 	c.merge(r, d)
 	return c
@@ -246,7 +293,7 @@ func (d *Dict) merge(r *Run, other *Dict) {
 	}
 	for i := other.first; i < len(other.entries); i++ {
 		if e := other.entries[i]; !e.deleted && d.byHash == other.byHash {
-			d.store(r, e.key, e.value, e.probe)
+			d.store(r, e.key, e.value, e.probe())
 		} else if !e.deleted {
 			d.Set(r, e.key, e.value)
 		}
@@ -317,7 +364,7 @@ func (d *Dict) MoveToEnd(r *Run, key any, newest bool) bool {
 	if i < 0 {
 		return false
 	} else if e := d.remove(i); newest || d.live == 0 {
-		d.insert(r, e.key, e.value, e.probe)
+		d.insert(r, e.key, e.value, e.probe())
 	} else {
 		d.prepend(r, e)
 	}
@@ -339,6 +386,7 @@ func (d *Dict) prepend(r *Run, e entry) {
 				d.place(len(d.entries) - 1)
 			}
 		}
+		forgetSmall(old)
 	}
 	d.first, d.live = d.first-1, d.live+1
 	d.entries[d.first] = e

@@ -59,25 +59,31 @@ func (d *Dict) iterate(part DictPart) Iterator { return &DictIter{d, part, d.fir
 
 // Next implements Iterator.
 func (it *DictIter) Next(r *Run) (any, bool) {
+	switch key, v, ok := it.NextPair(); {
+	case !ok || it.Part == DictKeys:
+		return key, ok
+	case it.Part == DictValues:
+		return v, true
+	default:
+		return NewTuple(r, key, v), true
+	}
+}
+
+// NextPair is Next for both parts of an entry.
+func (it *DictIter) NextPair() (key, v any, ok bool) {
 	if it.Step == 0 {
-		return nil, false
+		return nil, nil, false
 	} else if it.Dict.live != it.Size {
 		Raise(RuntimeError, "dictionary changed size during iteration")
 	}
 	for entries := it.Dict.entries; uint(it.Index) < uint(len(entries)); {
 		e := &entries[it.Index]
-		switch it.Index += it.Step; {
-		case e.deleted:
-		case it.Part == DictKeys:
-			return e.key, true
-		case it.Part == DictValues:
-			return e.value, true
-		default:
-			return NewTuple(r, e.key, e.value), true
+		if it.Index += it.Step; !e.deleted {
+			return e.key, e.value, true
 		}
 	}
 	it.Step = 0
-	return nil, false
+	return nil, nil, false
 }
 
 func isSetLike(x any) bool {

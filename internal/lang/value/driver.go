@@ -21,6 +21,13 @@ const (
 	GreatestDriver               // (best, source, key)
 	SumDriver                    // (source)
 	CountDriver                  // (dict, source, step) adds step to the value of each item
+	FilterDriver                 // (list, source, function) appends the items for which the function is true
+	ReduceDriver                 // (total, source, function) gives the total once each item has been folded in
+
+	// A trace inlines one of these in place of the built-in whose Data it is, so that the comparisons are inlined too.
+	HeapPushDriver    // (list, item)
+	HeapPopDriver     // (list)
+	HeapReplaceDriver // (list, item)
 )
 
 // DriverFile is the file of their code, which tracebacks leave out.

@@ -1,7 +1,6 @@
 package value
 
 import (
-	"encoding/binary"
 	"hash/maphash"
 	"math"
 	"math/big"
@@ -24,6 +23,10 @@ func Hash(r *Run, x any) int {
 		return hashText(x)
 	case Tuple:
 		return hashItems(r, x)
+	case *Instance:
+		if t := x.Map.Type; t.Hash != nil {
+			return t.Hash(r, x)
+		}
 	}
 	if t := TypeOf(x); t.Hash != nil {
 		return t.Hash(r, x)
@@ -56,19 +59,15 @@ func hashInt(n int) int {
 	return notMinusOne(n % hashModulus)
 }
 
-// hashText is FNV-1a, which takes a long text a word at a time. It has no seed, so that a set
-// of strings has the same order in every run.
+// hashText takes a text a word at a time. It has no seed, so that a set of strings has the same order in every run.
 func hashText(s string) int {
-	const offsetBasis, prime = 14695981039346656037, 1099511628211
-	h := uint64(offsetBasis)
-	for ; len(s) > 8; s = s[8:] {
-		h = mixHash(h, int(binary.LittleEndian.Uint64(ViewBytes(s))))
+	h := uint64(len(s))
+	for ; len(s) > MaxShortText; s = s[8:] {
+		h = mixHash(h, int(TextHead(s)))
 		h ^= h >> 32
 	}
-	for i := range len(s) {
-		h = (h ^ uint64(s[i])) * prime
-	}
-	return int(h)
+	h = mixHash(mixHash(h, int(TextHead(s))), int(textTail(s)))
+	return int(h ^ h>>32)
 }
 
 // hashFrozen mixes the hashes of the items in a way that ignores their order.

@@ -119,7 +119,14 @@ func callHook(r *Run, attr, x any, args []any, kw []Keyword) any {
 	return Call(r, fn, slices.Clone(args), kw)
 }
 
-func hook(r *Run, attr, x any, args ...any) any { return callHook(r, attr, x, args, nil) }
+func hook(r *Run, attr, x any, args ...any) any {
+	if f, ok := attr.(Callable); ok && len(args) == 0 {
+		return f.CallPair(x, Absent)
+	} else if ok && len(args) == 1 {
+		return f.CallPair(x, Force(r, args[0]))
+	}
+	return callHook(r, attr, x, args, nil)
+}
 
 // callWithFirst is fn(first, *args, **kw).
 func callWithFirst(r *Run, fn, first any, args []any, kw []Keyword) any {
@@ -344,16 +351,19 @@ func (t *Type) fillKeySlots() {
 		c.comparesKeys = true
 	}
 	if hash != nil {
-		t.Hash = func(r *Run, x any) int {
-			v := Unwrap(hook(r, hash, x))
-			if n, ok := v.(int); ok {
-				return notMinusOne(n)
-			} else if !TypeOf(v).IsSubclass(IntType) {
-				Raise(TypeError, "__hash__ method should return an integer")
-			}
-			return Hash(r, v)
-		}
+		t.Hash = func(r *Run, x any) int { return CheckHash(r, hook(r, hash, x)) }
 	}
+}
+
+// CheckHash converts what __hash__ returned.
+func CheckHash(r *Run, result any) int {
+	v := Unwrap(result)
+	if n, ok := v.(int); ok {
+		return notMinusOne(n)
+	} else if !TypeOf(v).IsSubclass(IntType) {
+		Raise(TypeError, "__hash__ method should return an integer")
+	}
+	return Hash(r, v)
 }
 
 // ComparesKeys reports whether dicts and sets must find x by Hash and Equal, which run script code.

@@ -42,6 +42,27 @@ func (f *Field) Load() any {
 	return f.Ref
 }
 
+// HasBits reports whether the field holds a number.
+func (f *Field) HasBits() bool {
+	switch f.Ref.(type) {
+	case float64, int, bool, Scalar:
+		return true
+	}
+	return false
+}
+
+// IsFresh reports whether Load would plainly give Ref. It is short enough to be inlined.
+func (f *Field) IsFresh() bool {
+	if x, ok := f.Ref.(float64); ok {
+		return math.Float64bits(x) == f.Bits
+	} else if x, ok := f.Ref.(int); ok {
+		return uint64(x) == f.Bits
+	}
+	_, isBool := f.Ref.(bool)
+	_, isScalar := f.Ref.(Scalar)
+	return !isBool && !isScalar
+}
+
 // Set changes the field's value. Go code stores into a field in no other way.
 func (f *Field) Set(v any) {
 	jitcode.Swap(f.Ref, v)

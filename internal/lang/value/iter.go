@@ -4,6 +4,8 @@ import (
 	"iter"
 	"slices"
 	"unicode/utf8"
+
+	"github.com/numjit/numjit/internal/vm/rawref"
 )
 
 // Iterator is a Python iterator. Next reports false when it is exhausted.
@@ -35,9 +37,8 @@ type SeqIter struct {
 // Next implements Iterator.
 func (it *SeqIter) Next(r *Run) (any, bool) {
 	i := it.Index
-	if l, ok := it.Seq.(*List); ok && i < len(l.Items) {
-		it.Index++
-		return l.Items[i], true
+	if v, ok := it.take(); ok {
+		return v, true
 	} else if items, ok := Items(it.Seq); ok {
 		if i >= len(items) {
 			return nil, false
@@ -50,6 +51,19 @@ func (it *SeqIter) Next(r *Run) (any, bool) {
 	}
 	it.Index++
 	return GetItem(r, it.Seq, i), true
+}
+
+// take is the usual case of Next, short enough to be inlined.
+func (it *SeqIter) take() (any, bool) {
+	items, _ := it.Seq.(Tuple)
+	if l, ok := it.Seq.(*List); ok {
+		items = l.Items
+	}
+	if it.Index >= len(items) {
+		return nil, false
+	}
+	it.Index++
+	return items[it.Index-1], true
 }
 
 // Reversed iterates backwards by index over any sequence.
@@ -98,7 +112,13 @@ func (it *Zip) Next(r *Run) (any, bool) {
 	var items Tuple
 	var tuple any
 	for i, source := range it.Sources {
-		v, ok := Next(r, source)
+		v, ok := any(nil), false
+		if indexed, isIndexed := source.(*SeqIter); isIndexed {
+			v, ok = indexed.take()
+		}
+		if !ok {
+			v, ok = Next(r, source)
+		}
 		if !ok {
 			if it.Strict {
 				it.checkEnded(r, i)
@@ -134,6 +154,31 @@ func NewZip(r *Run, iterables []any, strict bool) Zip {
 type Mapped struct {
 	Zip
 	Function any
+	body     Body // of a built-in function of one source
+}
+
+// NewMapped is map(function, *sources).
+func NewMapped(function any, sources Zip) *Mapped {
+	m := &Mapped{Zip: sources, Function: function}
+	if body, ok := BodyOf(function, 1); ok && body.Size <= len(Scratch{}) {
+		m.body = body
+	}
+	return m
+}
+
+func (it *Mapped) apply(r *Run, item any) any {
+	if it.body.Run == nil {
+		return CallOne(r, it.Function, item)
+	}
+	space := r.Borrow()
+	args := space[:it.body.Size]
+	for i := range args {
+		args[i] = Absent
+	}
+	args[0] = item
+	result := r.Remember(it.body.Run(r, args), args)
+	r.Return(space)
+	return result
 }
 
 // Next implements Iterator.
@@ -142,13 +187,41 @@ func (it *Mapped) Next(r *Run) (any, bool) {
 	defer r.Leave()
 	if len(it.Sources) == 1 {
 		if item, ok := it.Sources[0].Next(r); ok {
-			return CallOne(r, it.Function, item), true
+			return it.apply(r, item), true
 		}
 	} else if args, ok := it.Zip.Next(r); ok {
 		return Call(r, it.Function, args.(Tuple), nil), true
 	}
 	return nil, false
 }
+
+// Filtered is the result of filter(). Its Function may be None.
+type Filtered struct {
+	Source   Iterator
+	Function any
+}
+
+// Next implements Iterator.
+func (it *Filtered) Next(r *Run) (any, bool) {
+	r.Enter()
+	defer r.Leave()
+	for {
+		r.Tick()
+		if item, ok := it.Source.Next(r); !ok || it.keeps(r, item) {
+			return item, ok
+		}
+	}
+}
+
+func (it *Filtered) keeps(r *Run, item any) bool {
+	if it.Function != nil {
+		item = CallOne(r, it.Function, item)
+	}
+	return Truth(r, item)
+}
+
+// TypeName names the iterator in the errors of packages that know nothing of scripts.
+func (*Filtered) TypeName() string { return "filter" }
 
 // TypeName names the iterator in the errors of packages that know nothing of scripts.
 func (*Mapped) TypeName() string { return "map" }
@@ -167,7 +240,10 @@ func (it *Zip) checkEnded(r *Run, ended int) {
 // Next advances an iterator that another one wraps. It counts as a level of
 // nesting, since scripts can chain iterators without end.
 func Next(r *Run, source Iterator) (any, bool) {
-	if it, ok := source.(*SeqIter); ok { // which wraps no other
+	switch it := source.(type) { // these wrap no other
+	case *SeqIter:
+		return it.Next(r)
+	case *RangeIter:
 		return it.Next(r)
 	}
 	return nextNested(r, source)
@@ -220,6 +296,11 @@ func Iter(r *Run, x any) Iterator {
 type textIter struct{ rest string }
 
 func (it *textIter) Next(r *Run) (any, bool) {
+	if it.rest != "" && it.rest[0] < utf8.RuneSelf {
+		letter := rawref.InPlace(&Letters[it.rest[0]])
+		it.rest = it.rest[1:]
+		return letter, true
+	}
 	_, size := utf8.DecodeRuneInString(it.rest)
 	char := it.rest[:size]
 	it.rest = it.rest[size:]

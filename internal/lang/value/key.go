@@ -111,10 +111,7 @@ func scatter(r *Run, x any) (uint64, bool) {
 	case float64:
 		return scramble(math.Float64bits(key)), true
 	case string:
-		if len(key) <= MaxKeyText {
-			return scramble(textWord(key)) + uint64(len(key)), true
-		}
-		return maphash.String(keySeed, key), true
+		return scatterText(key), true
 	case *Set:
 		return scramble(uint64(key.hashFrozen())), true
 	case Tuple:
@@ -135,6 +132,8 @@ func scatterItems(r *Run, items Tuple) (uint64, bool) {
 	for _, item := range items {
 		if n, ok := item.(int); ok {
 			h = scramble(h) + scramble(uint64(n))
+		} else if s, ok := item.(string); ok {
+			h = scramble(h) + scatterText(s)
 		} else if own, ok := scatter(r, item); ok {
 			h = scramble(h) + own
 		} else {
@@ -155,6 +154,8 @@ func sameKey(r *Run, x, y any) bool {
 		if b, ok := y.(string); ok {
 			return a == b
 		}
+	} else if a, ok := x.(*Instance); ok && a.Map.Type.Class.comparesKeys && areAlike(x, y) {
+		return x == y || Holds(r, Eq, x, y)
 	}
 	x, y = keyOf(r, x), keyOf(r, y)
 	switch a := x.(type) {

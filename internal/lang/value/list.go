@@ -47,7 +47,14 @@ func (l *List) Extend(r *Run, iterable any) {
 	case Range:
 		l.extendRange(r, source)
 		return
-	case *Dict, *DictView, *Set, string, Bytes, *np.Array:
+	case string:
+		l.Grow(r, Len(r, iterable))
+		for it := (textIter{source}); it.rest != ""; {
+			letter, _ := it.Next(r)
+			l.Append(r, letter)
+		}
+		return
+	case *Dict, *DictView, *Set, Bytes, *np.Array:
 		it := Iter(r, iterable) // first, as it may refuse
 		l.Grow(r, Len(r, iterable))
 		iterable = it
@@ -60,18 +67,33 @@ func (l *List) Extend(r *Run, iterable any) {
 	defer r.built()
 	it := Iter(r, iterable)
 	if m, ok := it.(*Mapped); ok && len(m.Sources) == 1 {
-		l.extendBy(r, m.Sources[0], m.Function)
+		l.extendBy(r, m.Sources[0], m)
+	} else if f, ok := it.(*Filtered); ok {
+		l.extendWhere(r, f)
 	} else if driver := r.DriveEach(ExtendDriver, it, it, func(item any) { l.Append(r, item) }); driver != nil {
 		r.CallDriver(driver, l, it)
 	}
 }
 
-// extendBy adds the function of each item of source.
-func (l *List) extendBy(r *Run, source Iterator, function any) {
+// extendBy adds what m makes of each item of source.
+func (l *List) extendBy(r *Run, source Iterator, m *Mapped) {
 	r.Enter()
 	defer r.Leave()
-	if driver := r.DriveEach(ApplyDriver, function, source, func(item any) { l.Append(r, CallOne(r, function, item)) }); driver != nil {
-		r.CallDriver(driver, l, source, function)
+	if driver := r.DriveEach(ApplyDriver, m.Function, source, func(item any) { l.Append(r, m.apply(r, item)) }); driver != nil {
+		r.CallDriver(driver, l, source, m.Function)
+	}
+}
+
+// extendWhere adds the items that pass a filter.
+func (l *List) extendWhere(r *Run, f *Filtered) {
+	r.Enter()
+	defer r.Leave()
+	if driver := r.DriveEach(FilterDriver, f.Function, f.Source, func(item any) {
+		if f.keeps(r, item) {
+			l.Append(r, item)
+		}
+	}); driver != nil {
+		r.CallDriver(driver, l, f.Source, f.Function)
 	}
 }
 

@@ -209,8 +209,13 @@ func (t *Type) instantiate(r *Run, args []any, kw []Keyword) any {
 
 // Initialise is the rest of calling a class, once __new__ has given x.
 func (t *Type) Initialise(r *Run, x any, args []any, kw []Keyword) any {
-	if own := TypeOf(x).Class; TypeOf(x).IsSubclass(t) && own.Init != nil {
-		CheckInit(callHook(r, own.Init, x, args, kw))
+	own := TypeOf(x)
+	if !own.IsSubclass(t) || own.Class.Init == nil {
+		return x
+	} else if e, ok := x.(*Exception); ok && isNative(own.Class.Init, "__init__") {
+		e.initialise(r, args, kw)
+	} else {
+		CheckInit(callHook(r, own.Class.Init, x, args, kw))
 	}
 	return x
 }

@@ -11,14 +11,13 @@ const (
 	EntriesOffset    = unsafe.Offsetof(Dict{}.entries)
 	EntryStride      = unsafe.Sizeof(entry{})
 	EntryValueOffset = unsafe.Offsetof(entry{}.value)
-	EntryWordOffset  = unsafe.Offsetof(entry{}.probe) + unsafe.Offsetof(probe{}.word)
-	EntryKindOffset  = unsafe.Offsetof(entry{}.probe) + unsafe.Offsetof(probe{}.kind)
+	EntryWordOffset  = unsafe.Offsetof(entry{}.word)
+	EntryKindOffset  = unsafe.Offsetof(entry{}.kind)
 )
 
 // And those that they write to add a key.
 const (
 	EntryKeyOffset     = unsafe.Offsetof(entry{}.key)
-	EntryHashOffset    = unsafe.Offsetof(entry{}.probe) + unsafe.Offsetof(probe{}.hash)
 	EntryDeletedOffset = unsafe.Offsetof(entry{}.deleted)
 	ByHashOffset       = unsafe.Offsetof(Dict{}.byHash)
 	FirstOffset        = unsafe.Offsetof(Dict{}.first)
@@ -40,6 +39,5 @@ const (
 
 // The constants by which they follow Hash for short strings and for tuples.
 const (
-	TextBasis, TextPrime                         = 14695981039346656037, 1099511628211
 	TupleStart, TupleInner, TupleOuter, TupleEnd = xxPrime5, xxPrime2, xxPrime1, xxPrime5 ^ 3527539
 )

@@ -1,6 +1,7 @@
 package value
 
 import (
+	"encoding/binary"
 	"hash/maphash"
 	"unsafe"
 )
@@ -13,11 +14,12 @@ const (
 	IntKey      = 1 + iota // the word is the int
 	PairKey                // its upper half is the first of two int32s
 	IdentityKey            // it is the address of an instance that IsKeyedByIdentity
-	TextKey                // it holds the bytes, the last one lowest
+	TextKey                // it is the TextHead
 )
 
-// MaxKeyText is the length of the longest string that fits in a word.
-const MaxKeyText = 8
+// MaxKeyText is the length of the longest string that fits in a word, and MaxShortText that of
+// the longest which its TextHead and its tail cover.
+const MaxKeyText, MaxShortText = 8, 16
 
 // Scrambler returns the constants by which a word is hashed: see scramble.
 func Scrambler() (seed, multiplier uint64) { return wordSeed, xxPrime1 }
@@ -29,26 +31,61 @@ func (t *Type) IsKeyedByIdentity() bool {
 
 func (o *Instance) address() uint64 { return uint64(uintptr(unsafe.Pointer(o))) }
 
-// A probe is what a search needs of a key. Its kind is 0 if the key does not fit in a word.
+// A probe is what a search needs of a key. If the key does not fit in a word, its kind is 0 and the word is its hash.
 type probe struct {
-	hash, word uint64
-	kind       uint8
+	word uint64
+	kind uint8
 }
 
-func wordProbe(word uint64, kind int) probe { return probe{scramble(word), word, uint8(kind)} }
-
-func textWord(s string) (word uint64) {
-	for i := range len(s) {
-		word = word<<8 | uint64(s[i])
+func (p probe) hash() uint64 {
+	if p.kind == 0 {
+		return p.word
 	}
-	return word
+	return scramble(p.word)
+}
+
+func wordProbe(word uint64, kind int) probe { return probe{word, uint8(kind)} }
+
+// TextHead returns up to 8 bytes from the start of s, the first one lowest.
+func TextHead(s string) uint64 {
+	switch b, n := ViewBytes(s), uint(len(s)); {
+	case n >= 8:
+		return binary.LittleEndian.Uint64(b)
+	case n >= 4:
+		return uint64(binary.LittleEndian.Uint32(b)) | uint64(binary.LittleEndian.Uint32(b[n-4:]))<<(8*(n-4)%64)
+	case n > 0:
+		return uint64(b[0]) | uint64(b[n/2])<<(8*(n/2)%64) | uint64(b[n-1])<<(8*(n-1)%64)
+	}
+	return 0
+}
+
+// textTail returns the last 8 bytes of s, or 0 if its head has them all.
+func textTail(s string) uint64 {
+	if len(s) <= MaxKeyText {
+		return 0
+	}
+	return binary.LittleEndian.Uint64(ViewBytes(s[len(s)-8:]))
+}
+
+func scatterText(s string) uint64 {
+	if len(s) > MaxShortText {
+		return maphash.String(keySeed, s)
+	}
+	return scramble(scramble(TextHead(s))+textTail(s)) + uint64(len(s))
+}
+
+// pairProbe reports false unless both ints fit half a word.
+func pairProbe(first, second any) (probe, bool) {
+	x, okX := first.(int)
+	y, okY := second.(int)
+	return probe{uint64(x)<<32 | uint64(uint32(y)), PairKey}, okX && okY && x == int(int32(x)) && y == int(int32(y))
 }
 
 func textProbe(s string) probe {
 	if len(s) <= MaxKeyText {
-		return wordProbe(textWord(s), TextKey+len(s))
+		return wordProbe(TextHead(s), TextKey+len(s))
 	}
-	return probe{hash: maphash.String(keySeed, s)}
+	return probe{word: scatterText(s)}
 }
 
 // probe may first make d place its keys by Hash.
@@ -63,13 +100,17 @@ func (d *Dict) probe(r *Run, key any) probe {
 		}
 		d.rehash(r)
 	}
-	return probe{hash: scramble(uint64(Hash(r, key)))}
+	return probe{word: scramble(uint64(Hash(r, key)))}
 }
 
 // probeOf reports false as scatter does.
 func probeOf(r *Run, key any) (p probe, ok bool) {
 	if n, ok := wordKey(key); ok {
 		return wordProbe(uint64(n), IntKey), true
+	} else if pair, _ := key.(Tuple); len(pair) == 2 {
+		if p, ok := pairProbe(pair[0], pair[1]); ok {
+			return p, true
+		}
 	}
 	switch key := keyOf(r, key).(type) {
 	case int:
@@ -82,15 +123,13 @@ func probeOf(r *Run, key any) (p probe, ok bool) {
 		}
 	case Tuple:
 		if len(key) == 2 {
-			x, okX := keyOf(r, key[0]).(int)
-			y, okY := keyOf(r, key[1]).(int)
-			if okX && okY && x == int(int32(x)) && y == int(int32(y)) {
-				return wordProbe(uint64(x)<<32|uint64(uint32(y)), PairKey), true
+			if p, ok := pairProbe(keyOf(r, key[0]), keyOf(r, key[1])); ok {
+				return p, true
 			}
 		}
-		p.hash, ok = scatterItems(r, key)
+		p.word, ok = scatterItems(r, key)
 		return p, ok
 	}
-	p.hash, ok = scatter(r, key)
+	p.word, ok = scatter(r, key)
 	return p, ok
 }

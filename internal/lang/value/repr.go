@@ -106,6 +106,8 @@ func objectRepr(x any) string {
 		return "<built-in method " + x.Fn.Name + " of " + TypeName(x.Self) + " object>"
 	case *Mapped:
 		return "<map object>"
+	case *Filtered:
+		return "<filter object>"
 	case *Reversed:
 		return "<reversed object>"
 	case *funcIterator:
@@ -125,8 +127,8 @@ func (r *Run) unlessPrinting(container any, text func() string) string {
 }
 
 func dictRepr(r *Run, d *Dict) string {
-	d = d.Clone(r) // which has no gaps, and which no __repr__ can change
-	return join(r, d.Len(), func(i int) string { return Repr(r, d.entries[i].key) + ": " + Repr(r, d.entries[i].value) })
+	entries := slices.DeleteFunc(d.Clone(r).entries, func(e entry) bool { return e.deleted }) // which no __repr__ can change
+	return join(r, len(entries), func(i int) string { return Repr(r, entries[i].key) + ": " + Repr(r, entries[i].value) })
 }
 
 func setRepr(r *Run, s *Set) string {

@@ -22,6 +22,9 @@ func (r *Run) Return(s *Scratch) {
 
 // CallOne is fn(arg), without an allocation for the argument.
 func CallOne(r *Run, fn, arg any) any {
+	if f, ok := fn.(Callable); ok && !IsAbsent(arg) {
+		return f.CallPair(Force(r, arg), Absent)
+	}
 	space := r.Borrow()
 	space[0] = arg
 	result := Call(r, fn, space[:1], nil)

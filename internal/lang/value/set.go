@@ -7,8 +7,15 @@ type Set struct {
 	hash   int // of a frozen set, or 0 until it is asked for
 }
 
-// NewSet returns an empty set.
-func NewSet() *Set { return &Set{} }
+// NewSet returns an empty set, whose first table lies in its own allocation.
+func NewSet() *Set {
+	s := new(struct {
+		Set
+		slots [leastSlots]setSlot
+	})
+	s.table.slots = s.slots[:]
+	return &s.Set
+}
 
 // SetOf is set(iterable).
 func SetOf(r *Run, iterable any) *Set {
@@ -39,6 +46,12 @@ func (s *Set) Update(r *Run, iterable any) {
 		return
 	case *Dict:
 		s.table.expect(r, source.Len())
+	case string:
+		for it := (textIter{source}); it.rest != ""; r.Tick() {
+			letter, _ := it.Next(r)
+			s.Add(r, letter)
+		}
+		return
 	}
 	if items, ok := Items(iterable); ok {
 		for _, item := range items {
@@ -87,11 +100,12 @@ func (s *Set) Pop() any {
 }
 
 // Clear removes every item.
-func (s *Set) Clear() { s.table = setTable{} }
+func (s *Set) Clear() { s.table.replace(setTable{}) }
 
 // Combine returns s op other, for the operators |, &, - and ^.
 func (s *Set) Combine(r *Run, op Op, other *Set) (*Set, bool) {
-	result := &Set{Frozen: s.Frozen}
+	result := NewSet()
+	result.Frozen = s.Frozen
 	if op == Xor || op == And && other.Len() <= s.Len() {
 		s, other = other, s
 	}
@@ -114,7 +128,7 @@ func (s *Set) CombineInPlace(r *Run, op Op, other *Set) bool {
 		s.Update(r, other)
 	case And:
 		common, _ := s.Combine(r, And, other)
-		*t = common.table
+		t.replace(common.table)
 	case Sub, Xor:
 		if op == Sub && other.Len()/8 > s.Len() {
 			other, _ = s.Combine(r, And, other)

@@ -5,6 +5,8 @@ import (
 	"iter"
 	"math/bits"
 	"unsafe"
+
+	"github.com/numjit/numjit/internal/vm/jitcode"
 )
 
 // A setTable is probed and grown by CPython's rules. So a set of numbers, or of tuples of
@@ -49,6 +51,9 @@ func (t *setTable) find(r *Run, item any, hash int) (found *setSlot) {
 			case !slot.live:
 				found = slot
 			case slot.hash == hash:
+				if order, ok := quickOrder(slot.item, item); ok && order == 0 || jitcode.WordsOf(slot.item) == jitcode.WordsOf(item) {
+					return slot
+				}
 				same := sameKey(r, slot.item, item)
 				if unsafe.SliceData(t.slots) != &table[0] || !slot.live { // an __eq__ has changed the set
 					return t.find(r, item, hash)
@@ -139,6 +144,15 @@ func (t *setTable) resize(r *Run, n int) {
 			t.addNew(r, &old.slots[i])
 		}
 	}
+	old.replace(setTable{})
+}
+
+// replace clears the old slots if they may lie in the set's own allocation, where they would keep their items alive.
+func (t *setTable) replace(other setTable) {
+	if len(t.slots) == leastSlots {
+		clear(t.slots)
+	}
+	*t = other
 }
 
 // expect makes room for so many more items.

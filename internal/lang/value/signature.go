@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/numjit/numjit/internal/base/spelling"
+	"github.com/numjit/numjit/internal/vm/jitcode"
 )
 
 // Signature is the parameter list of a function written in Go.
@@ -157,7 +158,7 @@ func Def(signature string, fn func(r *Run, args []any) any) *Builtin {
 	if s.Rest >= 0 || s.Extra || len(s.Params) > len(Scratch{}) {
 		most = -1
 	}
-	return &Builtin{Name: s.Name, Params: signature[len(s.Name):], Fn: func(r *Run, args []any, kw []Keyword) any {
+	general := func(r *Run, args []any, kw []Keyword) any {
 		if len(kw) > 0 || len(args) < least || len(args) > most {
 			bound, extra := s.Bind(args, kw)
 			if s.Extra {
@@ -179,7 +180,20 @@ func Def(signature string, fn func(r *Run, args []any) any) *Builtin {
 		result := r.Remember(fn(r, bound), bound)
 		r.Return(space)
 		return result
-	}}
+	}
+	return &Builtin{Name: s.Name, Params: signature[len(s.Name):], Fn: general, definition: &definition{Body{fn, len(s.Params)}, least, most, general}}
+}
+
+// A definition is what Def knows of a function.
+type definition struct {
+	Body
+	least, most int
+	general     Func
+}
+
+// serves reports whether the body takes n arguments as they are, and b has not been given other code since.
+func (d *definition) serves(b *Builtin, n int) bool {
+	return d.least <= n && n <= d.most && b.Fused == nil && jitcode.WordsOf(b.Fn) == jitcode.WordsOf(d.general)
 }
 
 // KeywordDict returns keywords as a dict.

@@ -91,6 +91,14 @@ func (s *Site) Access(m *Map) *Access {
 	return s.search(m)
 }
 
+// Field returns the field that reading the site's attribute of o plainly gives, if the last access was the same. Otherwise it returns nil.
+func (s *Site) Field(o *Instance) *Field {
+	if a := s.accesses[0]; a != nil && a.Map == o.Map && a.Read == ByField && !a.version.Broken {
+		return &o.Fields[a.Field]
+	}
+	return nil
+}
+
 func (s *Site) search(m *Map) *Access {
 	for _, a := range s.accesses[1:] {
 		if a != nil && a.Map == m && !a.version.Broken {

@@ -1,7 +1,6 @@
 package value
 
 import (
-	"encoding/binary"
 	"math"
 	"math/bits"
 	"slices"
@@ -23,7 +22,7 @@ func (l *List) Sort(r *Run, key any, reverse bool) {
 		found, source := BlankList(r, 0, len(items)), &SeqIter{Seq: Tuple(items)}
 		r.build(Tuple{source, found})
 		defer r.built()
-		found.extendBy(r, source, key)
+		found.extendBy(r, source, NewMapped(key, Zip{}))
 		keys = found.Items
 	}
 	s := sorter{r: r, keys: keys}
@@ -107,9 +106,7 @@ func sortRank(key any, shared int) (rank uint64, kind int) {
 		word := math.Float64bits(x + 0) // -0 is 0
 		return word ^ (uint64(int64(word)>>63) | 1<<63), rankedFloat
 	case string:
-		var prefix [8]byte
-		copy(prefix[:], x[shared:])
-		return binary.BigEndian.Uint64(prefix[:]), rankedText
+		return bits.ReverseBytes64(TextHead(x[shared:])), rankedText
 	case Scalar:
 		switch x.DType {
 		case dtype.Int64:
@@ -130,7 +127,7 @@ func sortRank(key any, shared int) (rank uint64, kind int) {
 
 func (s *sorter) sort(order []ranked) {
 	const leastForRadix = 256
-	kind, inOrder, shared := 0, true, sharedPrefix(s.r, s.keys)
+	kind, inOrder, shared, short := 0, true, sharedPrefix(s.r, s.keys), true
 	for i := range order {
 		rank, own := sortRank(s.keys[order[i].index], shared)
 		if i > 0 && own != kind || own&unranked != 0 {
@@ -140,11 +137,14 @@ func (s *sorter) sort(order []ranked) {
 			s.mergeSort(order)
 			return
 		}
+		if text, ok := s.keys[order[i].index].(string); ok && len(text) > shared {
+			short = short && len(text)-shared <= MaxKeyText && text[len(text)-1] != 0
+		}
 		order[i].rank, kind, inOrder = rank, own, inOrder && (i == 0 || order[i-1].rank <= rank)
 	}
-	if s.exact = kind == rankedInt || kind == rankedFloat; inOrder && s.exact {
+	if s.exact = kind == rankedInt || kind == rankedFloat || kind == rankedText && short; inOrder && s.exact {
 		return
-	} else if inOrder || len(order) < leastForRadix {
+	} else if inOrder || len(order) < leastForRadix && kind&rankedTuple != 0 {
 		s.mergeSort(order)
 		return
 	}

@@ -20,6 +20,8 @@ type Type struct {
 	Bases  []*Type
 	New    Func // what calling the class does; nil if scripts cannot make one
 	Data   any  // for the type's owner, such as the dtype of a NumPy scalar type
+	// Constructor, if set, returns the function that New calls.
+	Constructor func() *Builtin
 	Slots
 	Class *Class
 	// KeepsNothing says that NumPy's functions store no array in an instance that they are given.

@@ -127,6 +127,7 @@ type Code struct {
 	headers            bool // whether it marks its back edges with loop_header
 	live               []Set
 	kept               [][]Slot
+	places             []int
 }
 
 // A frame's registers are its references, integers and floats, and then these.

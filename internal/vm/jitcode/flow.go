@@ -3,6 +3,7 @@ package jitcode
 import (
 	"iter"
 	"math/bits"
+	"slices"
 )
 
 // A Set is a set of small numbers, such as slots or instructions.
@@ -134,4 +135,23 @@ func (c *Code) listKept(pc int) []Slot {
 		}
 	}
 	return slots
+}
+
+// Places numbers the slots that are ever Kept, from 0 to n. It gives -1 for the others.
+func (c *Code) Places() (bySlot []int, n int) {
+	if c.places == nil {
+		c.places = slices.Repeat([]int{-1}, c.NumSlots()+1)
+		for pc := range c.Instrs {
+			if pc > 0 && c.Instrs[pc-1].Op != Yield {
+				continue
+			}
+			for _, slot := range c.Kept(pc) {
+				if c.places[slot] < 0 {
+					c.places[slot], n = n, n+1
+				}
+			}
+		}
+		c.places[c.NumSlots()] = n
+	}
+	return c.places, c.places[len(c.places)-1]
 }

@@ -242,15 +242,7 @@ func (m *Machine) Stack() []Site {
 	return stack
 }
 
-// Start is Resume for a frame that has just been pushed. The tracer sees the call if it is recursive, or not among the Unseen.
-func (m *Machine) Start(f *Frame) Value {
-	if !m.TracesEntry(f) {
-		return m.Resume(f, nil)
-	}
-	return m.Resume(f, func() { m.Tracer.Entry(f) })
-}
-
-// TracesEntry reports whether Start shows f to the tracer. If not, it counts the call.
+// TracesEntry reports whether the tracer must see a frame that has just been pushed: if the call is recursive, or not among the Unseen.
 func (m *Machine) TracesEntry(f *Frame) bool {
 	if f.Code.Unseen > 0 && m.Caller(f) != f.Code {
 		f.Code.Unseen--
@@ -301,6 +293,14 @@ func (m *Machine) Catch(f *Frame, panicked any) {
 	}
 	m.Unwind(f.depth + 1)
 	f.Regs[f.Code.extraSlot(caughtException)].Ref, f.PC = err, f.Code.Handler(f.PC)
+}
+
+// Throw raises an error from Recovered at the instruction at f.PC. It panics unless f itself catches that.
+func (m *Machine) Throw(f *Frame, err error) {
+	if f.Code.Handler(f.PC) < 0 {
+		panic(err)
+	}
+	m.Catch(f, err)
 }
 
 // Complete gives the instruction at f.PC its result, and steps past it.

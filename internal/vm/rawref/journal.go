@@ -54,7 +54,10 @@ func (j *Journal) Pending() bool { return j != nil && j.Count > 0 }
 
 // Commit carries out the stores. What one displaces is kept to the end, as it may be the
 // last reference to what another stores, or stores into.
-func (j *Journal) Commit() {
+func (j *Journal) Commit() { j.CommitFor(nil) }
+
+// CommitFor is Commit that adds what is displaced to some pins, which then need not be renewed first.
+func (j *Journal) CommitFor(pins *Pins) {
 	for _, slot := range j.Written[:j.Count] {
 		if j.Addresses[slot] == 0 {
 			continue
@@ -72,7 +75,11 @@ func (j *Journal) Commit() {
 		}
 		*target, j.Addresses[slot] = v, 0
 	}
-	clear(j.displaced)
+	for i, x := range j.displaced {
+		if j.displaced[i] = nil; pins != nil {
+			pins.Hold(x)
+		}
+	}
 	j.displaced, j.Count = j.displaced[:0], 0
 }
 

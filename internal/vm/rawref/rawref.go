@@ -101,7 +101,7 @@ func Forget[T any](s []T) {
 }
 
 // MaxAdded is how many references Hold takes before the pins must be renewed.
-const MaxAdded = 64
+const MaxAdded = 128
 
 // Hold pins a new reference, until the pins are next renewed.
 func (p *Pins) Hold(x any) {

@@ -16,16 +16,64 @@ type compiledExit struct {
 	call         *call     // origin's
 	isLeaf       bool      // see callLeaf
 
-	args     []argument // of a call whose arguments are all scalars, numbers or real objects
+	refs     []argument // of a call whose arguments share no virtual,
+	ints     []int32    // and where its integers are
 	operands []ir.Ref   // or else what they are made of,
 	slots    []int32    // and where that is
 }
 
-// An argument says where in the frame the words of a Value are, in the order of its refs.
+// An argument says where in the frame the words of a reference are: its data pointer and its Go type, or the parts of a number.
 type argument struct {
-	kind  jitcode.Kind
-	box   *Box
-	slots [5]int32
+	slots  [3]int32
+	isReal bool
+	box    *Box
+	typ    *VirtualType
+	fields []argument // of a virtual. One that is neither real nor virtual is a scalar
+}
+
+// describe reports false for a virtual that needs the materialiser, as it has been seen before or is built by instructions.
+func (arg *argument) describe(v *Value, slotOf func(ir.Ref) int32, seen map[*Value]bool) bool {
+	*arg = argument{isReal: v.class != 0, box: v.Box, typ: v.Type, fields: make([]argument, len(v.Fields))}
+	words := [3]ir.Ref{v.Word, v.class}
+	if v.Box != nil {
+		words = v.Parts
+	} else if v.Type != nil && (seen[v] || v.Type.alloc != nil) {
+		return false
+	}
+	seen[v] = true
+	for i, x := range words {
+		if x != 0 {
+			arg.slots[i] = slotOf(x)
+		}
+	}
+	for i, f := range v.Fields {
+		if !arg.fields[i].describe(f, slotOf, seen) {
+			return false
+		}
+	}
+	return true
+}
+
+// make builds an argument from the words of a frame.
+func (arg *argument) make(m *materialiser, w []uint64) jitcode.Value {
+	switch {
+	case arg.isReal:
+		return jitcode.RefValue(rawref.Join(w[arg.slots[1]], w[arg.slots[0]]))
+	case arg.box != nil:
+		return jitcode.RefValue(m.number(arg.box, w[arg.slots[0]], w[arg.slots[1]], w[arg.slots[2]]))
+	case arg.typ == nil:
+		return jitcode.Value{Bits: w[arg.slots[0]]}
+	}
+	start := len(m.fields)
+	for i := range arg.fields {
+		field := arg.fields[i].make(m, w)
+		m.fields = append(m.fields, field)
+	}
+	object := arg.typ.Make(m.fields[start:])
+	jitcode.Built(object, m.fields[start:])
+	rawref.Forget(m.fields[start:])
+	m.fields = m.fields[:start]
+	return jitcode.RefValue(object)
 }
 
 // compiledExit returns where a has stopped.
@@ -49,19 +97,24 @@ func (a *activation) compileExit() *compiledExit {
 		return at
 	}
 	at.call, at.isLeaf = c, c.fn != nil && c.fn.Reach != jitcode.Everything && (!c.shared || c.result != jitcode.Ref)
-	if c.fn == nil || slices.ContainsFunc(c.args, func(v *Value) bool { return v.Type != nil }) {
-		at.operands, at.slots = operands, slots
+	slotOf, seen := func(x ir.Ref) int32 { return slots[slices.Index(operands, x)] }, map[*Value]bool{}
+	at.operands, at.slots = operands, slots
+	if c.fn == nil {
 		return at
 	}
-	at.args = make([]argument, len(c.args))
+	refs := []argument{}
 	for i, v := range c.args {
-		at.args[i].kind, at.args[i].box = c.kinds[i], v.Box
-		for k, x := range v.refs() {
-			if *x != 0 {
-				at.args[i].slots[k] = slots[slices.Index(operands, *x)]
-			}
+		var arg argument
+		switch {
+		case c.kinds[i] == jitcode.Int:
+			at.ints = append(at.ints, slotOf(v.Word))
+		case c.kinds[i] != jitcode.Ref || !arg.describe(v, slotOf, seen):
+			return at
+		default:
+			refs = append(refs, arg)
 		}
 	}
+	at.refs = refs
 	return at
 }
 
@@ -101,19 +154,14 @@ func (t *Tracer) call(a *activation, at *compiledExit) {
 
 // callLeaf makes a call of little reach, for which inner has paused: that is a, or a callee that it waits
 // for. As nothing is dropped, the pins stand and the journal may wait, and no stack need be shown.
-// It reports false if the call has raised, and so must be made again in the usual way.
-func (t *Tracer) callLeaf(a, inner *activation, at *compiledExit) (done bool) {
-	defer func() {
-		if !done {
-			_ = recover()
-			at.isLeaf = false
-			inner.materialiser.forget()
-		}
-	}()
+func (t *Tracer) callLeaf(a, inner *activation, at *compiledExit) {
 	m, fn := t.machine, at.call.fn
-	if a.pins.Added >= rawref.MaxAdded || m.Heavy || fn.Reach == jitcode.Containers && t.journal.Pending() {
+	if a.pins.Added >= rawref.MaxAdded || m.Heavy {
 		m.Heavy = false
 		t.commit(a)
+	} else if fn.Reach == jitcode.Containers && t.journal.Pending() {
+		t.journal.CommitFor(&a.pins)
+		t.committed = true
 	}
 	t.Stats.Calls++
 	inner.gather(at)
@@ -126,29 +174,28 @@ func (t *Tracer) callLeaf(a, inner *activation, at *compiledExit) (done bool) {
 	if putInput(inner.frame, 0, at.call.result, result); at.call.result == jitcode.Ref {
 		a.pins.Hold(result.Ref)
 	}
-	return true
 }
 
 // gather puts the arguments of a call in the scratch memory.
 func (a *activation) gather(at *compiledExit) {
 	c, w := &a.scratch, a.frame
-	if at.args == nil {
+	if at.refs == nil {
 		a.load(at.operands, at.slots)
 		at.call.gather(&a.materialiser, c)
 		return
+	} else if len(at.refs) > cap(c.R) {
+		c.R = make([]any, len(at.refs))
 	}
-	c.Reset()
-	for i := range at.args {
-		switch arg := &at.args[i]; {
-		case arg.box != nil:
-			c.R = append(c.R, a.materialiser.number(arg.box, w[arg.slots[2]], w[arg.slots[3]], w[arg.slots[4]]))
-		case arg.kind == jitcode.Ref:
-			c.R = append(c.R, rawref.Join(w[arg.slots[1]], w[arg.slots[0]]))
-		case arg.kind == jitcode.Int:
-			c.I = append(c.I, int64(w[arg.slots[0]]))
-		default:
-			c.Add(arg.kind, jitcode.Value{Bits: w[arg.slots[0]]})
+	c.R, c.I = c.R[:len(at.refs)], c.I[:0]
+	for i, refs := 0, c.R; i < len(refs); i++ {
+		if arg := &at.refs[i]; arg.isReal {
+			refs[i] = rawref.Join(w[arg.slots[1]], w[arg.slots[0]])
+		} else {
+			refs[i] = arg.make(&a.materialiser, w).Ref
 		}
+	}
+	for _, slot := range at.ints {
+		c.I = append(c.I, int64(w[slot]))
 	}
 }
 

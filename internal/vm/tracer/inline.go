@@ -19,6 +19,8 @@ type Continuation struct {
 	Run func(saved []any, call func() any) jitcode.Value
 	// Record does it for the trace, under guards but with no call. It returns nil to leave it to Run.
 	Record func(r *Recorder, saved []*Value, result *Value) *Value
+	// Catch, if set, returns the result that Run makes of an exception, under guards, or nil if that passes through.
+	Catch func(r *Recorder, exception *Value) *Value
 }
 
 // IsInlining reports whether the instruction belongs to an inlined call.
@@ -99,6 +101,26 @@ func (r *Recorder) returnToCaller(result *Value) {
 	}
 	r.frames = r.frames[:len(r.frames)-1]
 	r.complete(result)
+}
+
+// recordRaise follows an exception of the runtime to a handler among the inlined calls.
+func (r *Recorder) recordRaise(in *jitcode.Instr) {
+	exception := r.get(in.A, jitcode.Ref)
+	for depth := len(r.frames) - 1; depth > 0 && r.tracer.Runtime != nil; depth-- {
+		caller, result := &r.frames[depth-1], (*Value)(nil)
+		if then := r.frames[depth].then; then != nil && then.Catch != nil {
+			result = then.Catch(r, exception)
+		}
+		if handler := caller.code.Handler(caller.pc); result == nil && handler >= 0 {
+			caller.pc, result = handler, exception // a handler starts with last_exc_value
+		}
+		if result != nil {
+			r.frames = r.frames[:depth]
+			r.complete(result)
+			return
+		}
+	}
+	r.leave("it raises an exception")
 }
 
 // recordYield suspends a coroutine. One that has not been inlined yields to the interpreter.

@@ -245,6 +245,8 @@ func (r *Recorder) step(in *jitcode.Instr) {
 		r.complete(r.inlineCall(in.Args[0].(*jitcode.Callee), r.operands(in, in.Slots)))
 	case jitcode.Return:
 		r.recordReturn(in)
+	case jitcode.Raise:
+		r.recordRaise(in)
 	case jitcode.Yield:
 		r.recordYield(in)
 	default:

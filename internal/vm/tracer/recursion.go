@@ -125,14 +125,27 @@ func (r *Recorder) leaveWith(result *Value) {
 // isCalling reports whether a waits for a callee that Go has not seen.
 func (a *activation) isCalling() bool { return a.frame[ir.CallingSlot] != 0 }
 
-// eachCall visits a and the callees that it waits for, and returns the innermost.
-func (a *activation) eachCall(visit func(*activation)) *activation {
-	for idle := a.program.idle; ; idle = idle[:len(idle)-1] {
-		if visit(a); !a.isCalling() {
-			return a
-		}
-		a = idle[len(idle)-1]
+// eachCall visits a and the callees that it waits for, and notes where each caller has stopped.
+func (a *activation) eachCall(visit func(*activation)) {
+	for idle := a.program.idle; a.isCalling(); a, idle = idle[len(idle)-1], idle[:len(idle)-1] {
+		a.exit = int(a.frame[ir.CallingSlot])
+		visit(a)
 	}
+	visit(a)
+}
+
+// innermost returns the last of the callees that a waits for. It starts to look where it last found one.
+func (a *activation) innermost() *activation {
+	idle := a.program.idle
+	i := len(idle) - max(a.depth, 1)
+	for i+1 < len(idle) && !idle[i+1].isCalling() {
+		i++
+	}
+	for idle[i].isCalling() {
+		i--
+	}
+	a.depth = len(idle) - i
+	return idle[i]
 }
 
 // finishLinkedCall finishes the call that a waits for.

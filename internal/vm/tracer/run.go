@@ -25,6 +25,7 @@ type activation struct {
 	kept    map[int]any     // by exit, the results of shared calls
 	regs    []jitcode.Value
 	exit    int
+	depth   int              // of its linked calls, when they were last counted
 	marks   []*jitcode.Frame // that stand for the inlined calls at the last pause
 }
 
@@ -76,7 +77,7 @@ func (t *Tracer) runFrom(a *activation, root *jitcode.Frame, paused bool) {
 	a.load(from.refs, at.state)
 	a.regs = from.rebuild(&a.materialiser, a.regs[:0], origin == from && origin.call != nil && !retry)
 
-	var pending func() jitcode.Value
+	var pending func(*jitcode.Frame)
 	switch {
 	case origin != from:
 		exit := &u.graph.Exits[a.program.graph.Exits[a.exit].Origin]
@@ -87,13 +88,13 @@ func (t *Tracer) runFrom(a *activation, root *jitcode.Frame, paused bool) {
 	case retry:
 		u.assumption.Broken = true
 	case raised != nil:
-		pending = func() jitcode.Value { panic(raised) }
+		pending = func(f *jitcode.Frame) { t.machine.Throw(f, raised) }
 	case origin.call != nil:
 		var result jitcode.Value
 		if len(a.results) > 0 {
 			result = a.results[0]
 		}
-		pending = func() jitcode.Value { return result }
+		pending = func(f *jitcode.Frame) { f.Complete(result) }
 	case origin.guard != 0 && origin.tick(t.bridgeThreshold(u)) && t.canBridge(u, origin):
 		t.bridge(u, origin, root, a)
 		return
@@ -139,6 +140,10 @@ func (t *Tracer) run(a *activation, root *jitcode.Frame, paused bool) (raised er
 			clear(root.Regs)
 		}
 		a.marks = at.from.markStack(m, root, depth, a.marks)
+		if failure := t.failure; failure != nil && !a.isCalling() {
+			t.failure = nil
+			return m.Recovered(failure)
+		}
 		first, calling = false, true
 		m.Poll()
 		t.Stats.Calls++
@@ -159,15 +164,33 @@ func (t *Tracer) run(a *activation, root *jitcode.Frame, paused bool) (raised er
 // advance runs compiled code until it needs more of Go than fuel, and empties the journal.
 func (t *Tracer) advance(a *activation) {
 	a.link()
-	t.activity = inCompiledCode
-	for inner := a; ; {
-		inner.frame[ir.FuelSlot] = a.program.fuel
-		exit := a.program.Run(inner.frame, inner.exit)
-		if inner = a; a.isCalling() {
-			inner = a.eachCall(func(caller *activation) { caller.exit = int(caller.frame[ir.CallingSlot]) })
+	t.activity, t.failure, a.depth = inCompiledCode, nil, 0
+	t.runCode(a)
+	if t.activity = inRuntime; t.journal.Pending() {
+		t.commit(a)
+	} else if a.isCalling() {
+		a.eachCall(func(*activation) {})
+	}
+}
+
+// runCode serves the pauses that need little. A call that raises is left as t.failure.
+func (t *Tracer) runCode(a *activation) {
+	var inLeaf *activation
+	defer func() {
+		if inLeaf != nil {
+			t.failure = recover()
+			inLeaf.materialiser.forget()
 		}
-		t.Stats.countTurns(a, inner.frame[ir.FuelSlot])
-		inner.exit = exit
+	}()
+	p := a.program
+	for inner, fuel := a, p.fuel; ; {
+		inner.frame[ir.FuelSlot] = fuel
+		exit := p.Run(inner.frame, inner.exit)
+		if inner = a; a.isCalling() {
+			inner = a.innermost()
+		}
+		t.Stats.countTurns(a, int(fuel-inner.frame[ir.FuelSlot]))
+		inner.exit, fuel = exit, inner.frame[ir.FuelSlot]
 		at := inner.compiledExit()
 		if at.origin.routine != nil {
 			at.origin.routine()
@@ -176,25 +199,23 @@ func (t *Tracer) advance(a *activation) {
 			t.profile.pause(a.unit, at.origin)
 		}
 		if at.isLeaf && t.machine.IsQuiet() {
-			if t.callLeaf(a, inner, at) {
-				continue
-			}
-			break
-		} else if at.call != nil && at.call.rare && len(at.call.args) == 0 {
+			inLeaf = inner
+			t.callLeaf(a, inner, at)
+			inLeaf = nil
+			continue
+		}
+		if fuel = p.fuel; at.call != nil && at.call.rare && len(at.call.args) == 0 {
 			// Each caller is pinned, so the call need not wait until Go has taken them over.
 			if t.commit(a); t.machine.OnPoll != nil || t.machine.IsCanceled() || !t.serve(at.call) { // these calls renew the fuel, so they must poll
-				break
+				return
 			}
 		} else if !at.origin.poll {
-			break
+			return
 		}
 		if t.machine.IsCanceled() && at.origin.poll {
 			inner.writeGlobals(at)
 			t.machine.Poll()
 		}
-	}
-	if t.activity = inRuntime; t.journal.Pending() {
-		t.commit(a)
 	}
 }
 

@@ -138,7 +138,7 @@ func (s *state) rebuild(m *materialiser, regs []jitcode.Value, done bool) []jitc
 
 // resume hands the state to the interpreter, which runs the inlined calls to their ends
 // and then goes on in root. If pending is given, it finishes the innermost instruction.
-func (s *state) resume(m *jitcode.Machine, root *jitcode.Frame, regs []jitcode.Value, pending func() jitcode.Value) {
+func (s *state) resume(m *jitcode.Machine, root *jitcode.Frame, regs []jitcode.Value, pending func(*jitcode.Frame)) {
 	s.finish(m, 0, root, s.fill(0, root, regs), pending)
 }
 
@@ -154,7 +154,7 @@ func (s *state) fill(depth int, f *jitcode.Frame, regs []jitcode.Value) []jitcod
 }
 
 // finish completes the instruction of f, the frame at a depth, if it is a call in progress.
-func (s *state) finish(m *jitcode.Machine, depth int, f *jitcode.Frame, regs []jitcode.Value, pending func() jitcode.Value) {
+func (s *state) finish(m *jitcode.Machine, depth int, f *jitcode.Frame, regs []jitcode.Value, pending func(*jitcode.Frame)) {
 	switch {
 	case depth+1 < len(s.frames):
 		callee := m.Push(s.frames[depth+1].code)
@@ -173,7 +173,7 @@ func (s *state) finish(m *jitcode.Machine, depth int, f *jitcode.Frame, regs []j
 			f.Complete(inner.then.Run(saved, func() any { return rest().Ref }))
 		}
 	case pending != nil:
-		f.Complete(pending())
+		pending(f)
 	case s.instr().Op == jitcode.MergePoint:
 		f.PC++ // which makes sure of progress before compiled code is entered again
 	}

@@ -20,9 +20,8 @@ type Stats struct {
 // Turns returns the turns that compiled code has started on any back end.
 func (s Stats) Turns() int { return s.NativeTurns + s.PortableTurns }
 
-// countTurns adds the turns of one run of a, each of which has taken one unit of fuel.
-func (s *Stats) countTurns(a *activation, fuelLeft uint64) {
-	turns := int(a.program.fuel - fuelLeft)
+// countTurns adds the turns of one run of a.
+func (s *Stats) countTurns(a *activation, turns int) {
 	if a.unit.entryPoint.turns += turns; a.program.native {
 		s.NativeTurns += turns
 	} else {

@@ -60,6 +60,7 @@ type Tracer struct {
 
 	running    []*activation     // the outermost first
 	journal    *rawref.Journal   // nil until a trace needs it
+	failure    any               // what a call of little reach has just panicked with
 	committed  bool              // since pools were last swept
 	runsCode   map[position]bool // the instructions whose calls have done so unforeseen
 	boxers     map[*Box]*rawref.Boxer
@@ -254,9 +255,9 @@ func (r *Recorder) finish(conclude func(reason string)) {
 	regs := r.rebuild(r.materialiser(), nil, raised != nil)
 	runtime.KeepAlive(r)
 	conclude(reason)
-	var pending func() jitcode.Value
+	var pending func(*jitcode.Frame)
 	if raised != nil {
-		pending = func() jitcode.Value { panic(raised) }
+		pending = func(f *jitcode.Frame) { r.tracer.machine.Throw(f, raised) }
 	}
 	r.resume(r.tracer.machine, r.root, regs, pending)
 }

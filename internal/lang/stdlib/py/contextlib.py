@@ -29,20 +29,24 @@ class ContextDecorator:
 
 
 class _FromGenerator(ContextDecorator):
-    def __init__(self, start):
-        self._start, self.gen = start, start()
+    def __init__(self, function, args, keywords):
+        self.func, self.args, self.kwds, self.gen = function, args, keywords, function(*args, **keywords)
 
     def _fresh(self):
-        return _FromGenerator(self._start)
+        return _FromGenerator(self.func, self.args, self.kwds)
 
     def __enter__(self):
-        for value in self.gen:
-            return value
-        raise RuntimeError("generator didn't yield")
+        value = next(self.gen, _FromGenerator)
+        if value is _FromGenerator:
+            raise RuntimeError("generator didn't yield")
+        return value
 
     def __exit__(self, kind, error, traceback):
         try:
-            next(self.gen) if error is None else self.gen.throw(error)
+            if error is not None:
+                self.gen.throw(error)
+            elif next(self.gen, _FromGenerator) is _FromGenerator:
+                return False
         except StopIteration as stop:
             return error is not None and stop is not error
         except BaseException as raised:
@@ -53,7 +57,7 @@ class _FromGenerator(ContextDecorator):
 
 
 def contextmanager(function):
-    return _wraps(function)(lambda *args, **keywords: _FromGenerator(lambda: function(*args, **keywords)))
+    return _wraps(function)(lambda *args, **keywords: _FromGenerator(function, args, keywords))
 
 
 class nullcontext(AbstractContextManager):

@@ -2,6 +2,7 @@ package pycollections
 
 import (
 	"strings"
+	"unsafe"
 
 	"github.com/numjit/numjit/internal/lang/bind"
 	"github.com/numjit/numjit/internal/lang/value"
@@ -13,17 +14,19 @@ var cacheType = &value.Type{Name: "_lru_cache_wrapper", Module: "functools"}
 func Functools() value.Members {
 	return bind.With(value.Members{cacheType.Name: cacheType},
 		value.Def("reduce(function, iterable, initial=None, /)", func(r *value.Run, a []any) any {
-			function, total := a[0], a[2]
-			var pair [2]any
-			for item := range value.Each(r, a[1]) {
-				if pair = [2]any{total, item}; value.IsAbsent(total) {
-					total = item
-				} else {
-					total = value.Call(r, function, pair[:], nil)
+			function, source, total := a[0], value.Iter(r, a[1]), a[2]
+			if value.IsAbsent(total) {
+				var ok bool
+				if total, ok = source.Next(r); !ok {
+					value.Raise(value.TypeError, "reduce() of empty iterable with no initial value")
 				}
 			}
-			if value.IsAbsent(total) {
-				value.Raise(value.TypeError, "reduce() of empty iterable with no initial value")
+			var pair [2]any
+			if driver := r.DriveEach(value.ReduceDriver, function, source, func(item any) {
+				pair = [2]any{total, item}
+				total = value.Call(r, function, pair[:], nil)
+			}); driver != nil {
+				return r.CallDriver(driver, total, source, function)
 			}
 			return total
 		}))
@@ -51,12 +54,12 @@ func describeCall(r *value.Run, t *value.Type, args []any, kw []value.Keyword) s
 
 // A cache keeps results by their arguments. If it has a limit, they are in a ring by their last use.
 type cache struct {
+	results      *value.Dict
 	function     any
 	attrs        value.Dict
-	results      value.Dict
 	ring         use
 	limit        any // an int, or nil
-	typed        bool
+	typed, plain bool
 	hits, misses int
 }
 
@@ -67,6 +70,20 @@ type use struct {
 
 // Type implements value.Object.
 func (*cache) Type() *value.Type { return cacheType }
+
+// IsPlainCache reports whether x is a cache that has no limit and ignores types. The key of a result
+// is the one argument if that is an int or a str, and otherwise the tuple of them.
+func IsPlainCache(x any) bool {
+	c, ok := x.(*cache)
+	return ok && c.plain
+}
+
+// Where compiled loops find the parts of a cache.
+const (
+	PlainOffset   = unsafe.Offsetof(cache{}.plain)
+	ResultsOffset = unsafe.Offsetof(cache{}.results)
+	HitsOffset    = unsafe.Offsetof(cache{}.hits)
+)
 
 func (u *use) unlink() { u.older.newer, u.newer.older = u.newer, u.older }
 
@@ -137,10 +154,11 @@ func (c *cache) fetch(r *value.Run, args []any, kw []value.Keyword) any {
 
 func init() {
 	cacheType.New = bind.New("_lru_cache_wrapper(function, maxsize, typed)", func(r *value.Run, a []any) any {
-		c := &cache{function: callable(a[0]), typed: value.Truth(r, a[2])}
+		c := &cache{results: value.NewDict(), function: callable(a[0]), typed: value.Truth(r, a[2])}
 		if c.clear(); a[1] != nil {
 			c.limit = max(value.Int(a[1]), 0)
 		}
+		c.plain = c.limit == nil && !c.typed
 		return c
 	})
 	cacheType.Call = func(r *value.Run, x any, args []any, kw []value.Keyword) any { return x.(*cache).fetch(r, args, kw) }

@@ -30,7 +30,11 @@ func compareNumbers(x, y any, depth int) (order int, ok bool) {
 			return 0, false
 		}
 		for i := range min(len(a), len(b)) {
-			if order, ok := compareNumbers(a[i], b[i], depth-1); !ok || order != 0 {
+			if p, ok := a[i].(int); ok {
+				if q, ok := b[i].(int); !ok || p != q {
+					return cmp.Compare(p, q), ok
+				}
+			} else if order, ok := compareNumbers(a[i], b[i], depth-1); !ok || order != 0 {
 				return order, ok
 			}
 		}
@@ -104,7 +108,7 @@ func (h heap) pop() (last any) {
 
 // Heapq returns the members of heapq that are written in Go.
 func Heapq() value.Members {
-	return value.Functions(
+	m := value.Functions(
 		value.Def("heappush(heap, item, /)", func(r *value.Run, a []any) any {
 			h := heapOf(r, a[0])
 			h.Append(r, a[1])
@@ -128,6 +132,10 @@ func Heapq() value.Members {
 			return nil
 		}),
 	)
+	for name, driver := range map[string]value.Driver{"heappush": value.HeapPushDriver, "heappop": value.HeapPopDriver, "heapreplace": value.HeapReplaceDriver} {
+		m[name].(*value.Builtin).Data = driver
+	}
+	return m
 }
 
 func keyed(r *value.Run, key, x any) any {
