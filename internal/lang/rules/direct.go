@@ -1,7 +1,6 @@
 package rules
 
 import (
-	"os"
 	"slices"
 	"unsafe"
 
@@ -63,7 +62,7 @@ func (r recorder) drive(fn val, b *value.Builtin, args []val) val {
 		return nil
 	}
 	heap, _ := r.object(args[0]).(*value.List)
-	if heap == nil || len(heap.Items) == 0 || value.TypeOf(heap.Items[0]).Class == nil && os.Getenv("HEAP") == "" {
+	if heap == nil || len(heap.Items) == 0 || value.TypeOf(heap.Items[0]).Class == nil {
 		return nil
 	}
 	r.Constant(fn)
