@@ -93,12 +93,18 @@ func Factor(from, to dtype.DType) (num, den int64) {
 	}
 	num, den = Span(coarse, fine), 1
 	if IsCalendar(coarse) != IsCalendar(fine) {
-		num, den = times(DaysPerEra, Span(dtype.Day, fine)), 400*Span(dtype.Year, coarse)*Span(fine, dtype.Day)
+		// An era's nanoseconds overflow, and a year's do not.
+		num, den = lowestTerms(Span(dtype.Day, fine), 400*Span(dtype.Year, coarse)*Span(fine, dtype.Day))
+		num = times(DaysPerEra, num)
 	}
 	num, den = times(num, int64(m)), den*int64(n)
 	if num == 0 {
 		fault.Raise(fault.Overflow, "Integer overflow while computing the conversion factor between NumPy datetime units %v and %v", coarse, fine)
 	}
+	return lowestTerms(num, den)
+}
+
+func lowestTerms(num, den int64) (int64, int64) {
 	gcd, rest := num, den
 	for rest != 0 {
 		gcd, rest = rest, gcd%rest
