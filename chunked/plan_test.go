@@ -66,6 +66,9 @@ func TestPlansFuseAndFit(t *testing.T) {
 		"a stencil of slices":      {smooth, m, 1, 2},
 		"a product":                {m.MatMul(m), m, 1, 24},
 		"a product of thin chunks": {rows.MatMul(columns), m, 3, 30},
+		"a Gram matrix":            {u.Reshape(1000, -1).MatMul(u.Reshape(1000, -1).T()), u, 3, 5.5},
+		"a matrix and a vector":    {rows.MatMul(np.Ones(dtype.Float64, 12000)), m, 1, 1.1},
+		"a rechunk of a little":    {hours.Index(np.To(20)).Add(hours.Index(np.From(-20))).Rechunk(20, 100, 100), hours, 1, 0.7},
 		"means of days":            {hours.Reshape(-1, 24, 721, 1440).Mean(np.Axis(1)), hours, 1, 1},
 		"more inputs than can fit": {wide, u, 8, 70},
 	} {

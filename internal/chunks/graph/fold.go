@@ -1,6 +1,7 @@
 package graph
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/numjit/numjit/dtype"
@@ -58,8 +59,8 @@ func Reduce(op string, domain []int, axes layout.AxisSet, states []dtype.DType, 
 		broadcast = args[:len(args)-1]
 	}
 	chunks := leadingChunks(domain, broadcast)
-	if last := len(domain) - 3; op == Product {
-		square(chunks[last:], domain[last:])
+	if op == Product {
+		square(chunks, domain)
 	}
 	block := grid.Complete(chunks, domain, chunkSize)
 	shape := slices.Clone(domain)
@@ -85,17 +86,34 @@ func Reduce(op string, domain []int, axes layout.AxisSet, states []dtype.DType, 
 	return results
 }
 
-// square evens out the thin blocks of a large product, whose axes are (i, k, j). Each block is
-// read once for every block across it, so a copy to square chunks soon pays for itself.
+// square evens out the thin blocks of a product, whose last axes are (i, k, j). Each matrix is gone
+// through once for every block along the axis that it lacks, so a copy to square chunks soon pays.
 func square(chunks, domain []int) {
 	const side = 1 << 10
-	if slices.Min(domain) <= side || !slices.ContainsFunc(chunks, func(n int) bool { return 0 < n && n < side/4 }) {
+	stack := len(domain) - 3
+	lengths, old, even := domain[stack:], chunks[stack:], make([]int, 3)
+	if slices.Contains(domain, 0) {
 		return
 	}
-	for axis, n := range chunks {
-		if chunks[axis] = side; 0 < n && n <= side {
-			chunks[axis] = grid.Floor(side, n)
+	for axis, n := range old {
+		aim := side
+		if axis == 1 {
+			aim = chunkSize / min(max(lengths[0], lengths[2]), side)
 		}
+		if 0 < n && n < aim && aim < lengths[axis] {
+			aim = grid.Floor(aim, n)
+		}
+		even[axis] = min(aim, lengths[axis])
+	}
+	traffic := func(block []int, copies int) (total float64) { // as a share of the domain
+		for axis, n := range lengths {
+			total += float64(arith.CeilDiv(n, cmp.Or(block[axis], even[axis]))+copies) / float64(n)
+		}
+		return total
+	}
+	if 2*traffic(even, 2) < traffic(old, 0) {
+		copy(old, even)
+		copy(chunks, grid.Slab(grid.Complete(chunks[:stack], domain[:stack], 1), chunkSize*slices.Min(even)/layout.Size(even)))
 	}
 }
 

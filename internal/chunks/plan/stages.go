@@ -270,6 +270,9 @@ func (p *planner) copyReread(s *task.Stage, least, grown *task.Cost) bool {
 		return false
 	}
 	n := narrowest(s, worst.Node)
+	if worst.Elements(worst.Node.Data.Grain()) < float64(n.Size()) { // the stage uses too little of it
+		return false
+	}
 	visit := func(c *task.Cost) task.Visit {
 		if v := *worst; n == v.Node && c == grown {
 			return v
