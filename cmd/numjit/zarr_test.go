@@ -55,6 +55,9 @@ func TestEvalOnZarr(t *testing.T) {
 	runCases(t, []commandCase{
 		{args: words("eval u.shape,(u>0).sum() u=u.zarr"), stdout: "((12, 8), np.int64(96))\n"},
 		{args: words("eval (" + large + ">0)[:,0,0] u=u.zarr"), stdout: "[ True  True  True ...  True  True  True]\n"},
+		{args: words("eval u.ndim," + large + ".rechunk(8) u=u.zarr"), stdout: "(2, chunked.Array(shape=(1000000000, 12, 8), dtype=float64, chunks=(8, 8, 8)))\n"},
+		{args: words("eval u+1 u=u.zarr -o a.zarr --promotion value"), failure: "not by value"},
+		{args: words("eval u+1 u=u.zarr -o a.zarr --work u.zarr/work"), failure: "within the input"},
 		{args: words("eval np.sort(u) u=u.zarr"), failure: "np.sort has no chunked form"},
 		{args: words("eval " + large + " u=u.zarr -o a.npz --memory 1GB"), failure: "save it to Zarr"},
 		{args: words("eval u+1 u=u.zarr -o a.zarr --memory 100kB"), failure: "give at least"},
@@ -114,6 +117,24 @@ func TestInfoDiffAndPlotReadZarrInPieces(t *testing.T) {
 		{args: words("eval r['f0'].sum() r=records.zarr"), stdout: "200\n", note: "no chunked form, so all 2.3 KiB must be loaded"},
 		{args: words("eval r r=records.zarr --memory 2kB"), failure: "give more --memory"},
 	})
+}
+
+func TestZarrGroups(t *testing.T) {
+	inFolder(t, map[string]string{"g.zarr/inner/a.zarr": "np.arange(4)", "g.zarr/odd.zarr": "1.0"})
+	for _, group := range []string{"g.zarr", "g.zarr/inner"} {
+		writeFile(t, group+"/zarr.json", `{"zarr_format": 3, "node_type": "group"}`)
+	}
+	writeFile(t, "g.zarr/odd.zarr/zarr.json", strings.Replace(readFile(t, "g.zarr/odd.zarr/zarr.json"), "float64", "float63", 1))
+	runCases(t, []commandCase{
+		{args: words("eval a.sum() a=g.zarr:inner/a.zarr"), stdout: "6\n"},
+		{args: words("eval g g=g.zarr:"), stdout: "{'inner/a.zarr': array([0, 1, 2, 3])}\n", note: "float63"},
+		{args: words("eval a a=g.zarr:odd.zarr"), failure: "float63"},
+		{args: words("eval a a=g.zarr"), failure: "choose one"},
+		{args: words("eval 1 -o g.zarr"), failure: "is a Zarr group"},
+	})
+	if stdout, _, status := numjit(t.Context(), "", words("diff g.zarr g.zarr")...); status != statusTrouble || !strings.Contains(stdout, "all 4 elements") {
+		t.Errorf("diff with a member that cannot be read: status %d\n%s", status, stdout)
+	}
 }
 
 const childKey = "NUMJIT_TEST_COMMAND"

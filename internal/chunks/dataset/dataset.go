@@ -284,14 +284,20 @@ func (p *Place) Share(env *core.Env, d *Dataset) {
 
 // Overlap reports whether one of two stored datasets lies within the other.
 func Overlap(a, b *Dataset) bool {
-	path := func(d *Dataset) string {
-		name := d.Store
-		if real, err := filepath.EvalSymlinks(name); err == nil {
-			name = real
-		}
-		return zarr.Join(filepath.ToSlash(name), d.Key) + "/"
+	first, second := realPath(a.Store, a.Key), realPath(b.Store, b.Key)
+	return strings.HasPrefix(first, second) || strings.HasPrefix(second, first)
+}
+
+// Contains reports whether a store lies within a stored dataset.
+func (d *Dataset) Contains(store zarr.Store) bool {
+	return strings.HasPrefix(realPath(store.String(), ""), realPath(d.Store, d.Key))
+}
+
+func realPath(store, key string) string {
+	if resolved, err := filepath.EvalSymlinks(store); err == nil {
+		store = resolved
 	}
-	return strings.HasPrefix(path(a), path(b)) || strings.HasPrefix(path(b), path(a))
+	return zarr.Join(filepath.ToSlash(store), key) + "/"
 }
 
 // Identity returns text that two inputs share only if they have the same elements.

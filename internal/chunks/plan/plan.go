@@ -101,13 +101,19 @@ func (p *Plan) Inputs() (inputs []*dataset.Dataset) {
 	return inputs
 }
 
-// checkStores refuses an output that would be cleared with an input or another output in it.
+// checkStores refuses an output that would be cleared with an input or another output in it, and
+// work that would change an input.
 func (p *Plan) checkStores() {
 	for _, o := range p.Outputs {
 		for _, d := range p.Datasets() {
 			if o.Store != nil && d != o.Data && d.Location() != nil && dataset.Overlap(o.Data, d) {
 				fault.Raise(fault.Value, "cannot save to %s, as the same plan uses %s; save to another place", o.Store, d.Name())
 			}
+		}
+	}
+	for _, d := range p.Inputs() {
+		if p.Work != nil && d.Location() != nil && d.Contains(p.Work) {
+			fault.Raise(fault.Value, "the work folder cannot lie within the input %s", d.Name())
 		}
 	}
 }

@@ -73,11 +73,11 @@ type File struct {
 	loader  *Loader
 	array   *np.Array
 	archive *npio.Archive
-	stored  *zarr.Array            // in place of array
-	group   map[string]*zarr.Array // in place of archive
-	lazy    *chunked.Array         // in place of array
-	keys    map[string]bool        // the set of Keys, once a member has been asked for
-	whole   bool                   // the archive was asked for as such, with a colon and no key
+	stored  *zarr.Array           // in place of array
+	group   map[string]*zarr.Node // in place of archive
+	lazy    *chunked.Array        // in place of array
+	keys    map[string]bool       // the set of Keys, once a member has been asked for
+	whole   bool                  // the archive was asked for as such, with a colon and no key
 	bar     *progress.Bar
 	closer  io.Closer
 	notes   []string // which wait until the bar is gone
@@ -115,7 +115,7 @@ func (l *Loader) Open(spec string) *File {
 	}
 	f.tell()
 	if f.group[key] != nil {
-		f.stored, f.group, f.Name = f.group[key], nil, Printable(spec)
+		f.stored, f.group, f.Name = f.group[key].Array(), nil, Printable(spec)
 	} else if key != "" {
 		member := f.Member(key)
 		f.array, f.archive, f.stored, f.keys, f.Name = member, nil, nil, nil, Printable(spec)
@@ -269,7 +269,7 @@ func (f *File) Member(key string) *np.Array {
 	case !f.IsArchive():
 		return f.Array().Field(key)
 	case f.group != nil:
-		return f.load(f.group[key])
+		return f.load(f.group[key].Array())
 	}
 	defer f.bar.Show()()
 	defer files.Blame(f.Name)

@@ -64,10 +64,10 @@ func (f *File) openZarr(path, key string) {
 		f.stored = top.Array()
 		return
 	}
-	f.group = map[string]*zarr.Array{}
+	f.group = map[string]*zarr.Node{}
 	if key != "" {
 		if member := top.Find(ctx, key); member != nil && !member.IsGroup() {
-			f.group[key] = member.Array()
+			f.group[key] = member
 			return
 		}
 	}
@@ -76,24 +76,26 @@ func (f *File) openZarr(path, key string) {
 		for name, member := range group.Members(ctx) {
 			if name = zarr.Join(path, name); member.IsGroup() {
 				walk(name, member)
-			} else if err := np.Try(func() { f.group[name] = member.Array() }); err != nil {
-				f.note("skipped " + err.Error())
+			} else {
+				f.group[name] = member
 			}
 		}
 	}
 	walk("", top)
-	slices.Sort(f.notes)
 }
 
-// Stored returns the Zarr array of a member, or of the file for an empty key. It is nil for other formats.
-func (f *File) Stored(key string) *zarr.Array {
+// Stored returns the Zarr array of a member, or of the file for an empty key. It is nil for other
+// formats, and for a member that cannot be read, which Member reports.
+func (f *File) Stored(key string) (stored *zarr.Array) {
 	if key == "" && f.group != nil {
 		key = f.onlyKey()
 	}
 	if key == "" {
 		return f.stored
+	} else if member := f.group[key]; member != nil {
+		_ = np.Try(func() { stored = member.Array() })
 	}
-	return f.group[key]
+	return stored
 }
 
 // Chunked is Stored as a chunked array, or nil if it cannot be one.

@@ -65,10 +65,7 @@ func New(config Config) *cobra.Command {
 				return errors.New("--chunks and --compressor need -o FILE.zarr")
 			}
 			return flags.eval(cmd, args, cmd.OutOrStdout(), func(r *value.Run, result any) {
-				if pychunked.Unwrap(r, result) == nil { // which computes no more than it prints
-					result = pychunked.Computed(r, result)
-				}
-				if result != nil {
+				if result = pychunked.Printable(r, result); result != nil {
 					fmt.Fprintln(r.Stdout, value.Str(r, result))
 				}
 			})

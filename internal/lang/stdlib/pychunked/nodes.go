@@ -54,6 +54,14 @@ func Computed(r *value.Run, x any) any {
 	return send(r, "_computed", x)
 }
 
+// Printable is Computed that leaves large arrays as they are. One on its own computes no more than it prints.
+func Printable(r *value.Run, x any) any {
+	if !Holds(r, x) || Unwrap(r, x) != nil {
+		return x
+	}
+	return send(r, "_printable", x)
+}
+
 // Holds reports whether x has any such arrays.
 func Holds(r *value.Run, x any) bool {
 	_, imported := r.Modules.Get(r, module)

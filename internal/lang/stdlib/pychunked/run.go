@@ -84,6 +84,9 @@ func open(r *value.Run, x bind.Raw) (node, error) {
 
 // settings returns the memory and the workers of a plan, of which a script may ask for less than its host's.
 func settings(r *value.Run, memory, workers any) (bytes, n int) {
+	if r.Env.PromotesByValue() {
+		fault.Raise(fault.Unsupported, "chunked arrays promote as NumPy 2 does, and not by value")
+	}
 	host := stateOf(r).Host
 	bytes, n = cmp.Or(host.Memory, job.DefaultMemory()), cmp.Or(host.Workers, job.DefaultWorkers())
 	if limit := r.Env.MemoryLimit(); limit > 0 {

@@ -112,6 +112,12 @@ def _computed(x):
     return _replaced(x, lambda _: next(values))
 
 
+def _printable(x):
+    """x with the values of its small arrays. The large ones only describe themselves."""
+    values = iter(compute(*[a for a in _found(x) if a.nbytes <= _SMALL]))
+    return _replaced(x, lambda a: next(values) if a.nbytes <= _SMALL else a)
+
+
 class Array(NDArrayOperatorsMixin):
     """An expression over stored arrays, which is computed a chunk at a time when its value is needed."""
 
