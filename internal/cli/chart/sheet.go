@@ -15,6 +15,7 @@ import (
 	"gonum.org/v1/plot/font"
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
+	"gonum.org/v1/plot/vg/vgeps"
 	"gonum.org/v1/plot/vg/vgimg"
 	"gonum.org/v1/plot/vg/vgpdf"
 	"gonum.org/v1/plot/vg/vgsvg"
@@ -26,6 +27,9 @@ import (
 // A Sheet is a picture being drawn. Lengths are in points, from the bottom left corner.
 type Sheet struct {
 	canvas vg.CanvasWriterTo
+	raster *vgimg.Canvas // unless it is a drawing of lines
+	pages  int
+	shift  vg.Point    // of the page, on the sheet
 	area   draw.Canvas // what lines and polygons are clipped to
 	format string
 	dot    float64 // the side of a pixel
@@ -39,47 +43,89 @@ func CheckSize(width, height float64, dpi int) {
 	}
 }
 
-// NewSheet starts a transparent picture in the format png, jpg, svg or pdf.
+// NewSheet starts a transparent picture in the format svg, pdf or eps, or in one that Encode writes.
 func NewSheet(format string, width, height float64, dpi int) *Sheet {
 	s := &Sheet{format: format, dot: float64(vg.Inch) / float64(dpi)}
 	CheckSize(width, height, dpi)
-	w, h := vg.Length(width), vg.Length(height)
-	raster := func(background color.Color) *vgimg.Canvas {
-		return vgimg.NewWith(vgimg.UseWH(w, h), vgimg.UseDPI(dpi), vgimg.UseBackgroundColor(background))
-	}
-	switch format {
-	case "png":
-		s.canvas = vgimg.PngCanvas{Canvas: raster(color.Transparent)}
-	case "jpg", "jpeg":
-		s.canvas = vgimg.JpegCanvas{Canvas: raster(color.White)}
+	switch w, h := vg.Length(width), vg.Length(height); format {
+	case "png", "jpg", "jpeg", "gif", "tif", "tiff", "bmp":
+		s.raster = vgimg.NewWith(vgimg.UseWH(w, h), vgimg.UseDPI(dpi), vgimg.UseBackgroundColor(color.Transparent))
+		s.canvas = vgimg.PngCanvas{Canvas: s.raster}
 	case "svg":
 		s.canvas = vgsvg.New(w, h)
 	case "pdf":
 		s.canvas = vgpdf.New(w, h)
+	case "eps", "ps":
+		s.canvas, s.format = vgeps.New(w, h), "eps"
 	default:
-		fault.Raise(fault.Value, "the format of a picture must be png, jpg, svg or pdf, not %q", format)
+		fault.Raise(fault.Value, "the format of a picture must be svg, pdf, eps, %s, not %q", rasterFormats, format)
 	}
 	s.area = draw.New(s.canvas)
 	return s
 }
 
+// Page lets marks draw, with a box of theirs in the middle of the sheet. A PDF may have several pages.
+func (s *Sheet) Page(box []float64, marks func()) {
+	if pdf, ok := s.canvas.(*vgpdf.Canvas); ok && s.pages > 0 {
+		pdf.NextPage()
+	}
+	s.pages++
+	width, height := s.canvas.Size()
+	s.area.Push()
+	defer s.area.Pop()
+	s.shift = pointAt(float64(width)-box[0]-box[2], float64(height)-box[1]-box[3]).Scale(0.5)
+	s.area.Translate(s.shift)
+	marks()
+}
+
+// Pixels returns what a sheet of pixels shows.
+func (s *Sheet) Pixels() image.Image { return s.raster.Image() }
+
 // Save writes the picture to w.
 func (s *Sheet) Save(w io.Writer) {
+	if s.raster != nil {
+		Encode(w, s.format, s.Pixels(), 0)
+		return
+	}
 	var file bytes.Buffer
 	fault.Must(s.canvas.WriteTo(&file))
 	data := file.Bytes()
-	if s.format == "svg" { // vgsvg embeds PNG under the wrong media type. Users' text has its quotes escaped.
+	switch s.format {
+	case "svg": // vgsvg embeds PNG under the wrong media type. Users' text has its quotes escaped.
 		data = bytes.ReplaceAll(data, []byte(`"data:image/jpg;`), []byte(`"data:image/png;`))
+	case "eps": // vgeps starts with one % too many
+		data = bytes.Replace(data, []byte("%%!PS"), []byte("%!PS"), 1)
 	}
 	fault.Must(w.Write(data))
 }
 
-// tint makes up for vgpdf, which takes premultiplied channels for plain ones.
+// tint makes up for vgpdf, which takes premultiplied channels for plain ones, and for EPS, which has no alpha.
 func (s *Sheet) tint(c color.NRGBA) color.Color {
-	if s.format == "pdf" {
+	switch s.format {
+	case "pdf":
 		return color.RGBA(c)
+	case "eps":
+		flat := color.RGBAModel.Convert(c).(color.RGBA)
+		return color.RGBA{flat.R + ^c.A, flat.G + ^c.A, flat.B + ^c.A, 0xff}
 	}
 	return c
+}
+
+// snap moves a short path whose sides are all level or upright onto the pixels, where it is sharp.
+func (s *Sheet) snap(path []vg.Point, width float64) {
+	if s.raster == nil || len(path) > 5 {
+		return
+	}
+	for i := 1; i < len(path); i++ {
+		if d := path[i].Sub(path[i-1]); min(max(d.X, -d.X), max(d.Y, -d.Y)) > 1e-6 || width == 0 && i < 3 && math.Abs(float64(d.X+d.Y)) < 2*s.dot {
+			return
+		}
+	}
+	odd := math.Mod(math.Round(width/s.dot), 2) / 2
+	onto := func(v vg.Length) vg.Length { return vg.Length((math.Floor(float64(v)/s.dot-odd+0.5001) + odd) * s.dot) }
+	for i, p := range path {
+		path[i] = vg.Point{X: onto(p.X), Y: onto(p.Y)}
+	}
 }
 
 func pointAt(x, y float64) vg.Point { return vg.Point{X: vg.Length(x), Y: vg.Length(y)} }
@@ -122,6 +168,7 @@ func (s *Sheet) Line(xy []float64, pen Pen, poll func()) {
 		}
 		for _, visible := range s.area.ClipLinesXY(path) {
 			poll()
+			s.snap(visible, pen.Width)
 			stroke(s.area, style, visible)
 		}
 		path = nil
@@ -140,26 +187,50 @@ func (s *Sheet) Polygon(xy []float64, face color.NRGBA, edge Pen, poll func()) {
 	if len(xy) < 4 || slices.ContainsFunc(xy, func(v float64) bool { return !arith.IsFinite(v) }) {
 		return
 	}
-	corners := make([]vg.Point, len(xy)/2)
+	corners := make([]vg.Point, len(xy)/2, len(xy)/2+1)
 	for i := range corners {
 		corners[i] = pointAt(xy[2*i], xy[2*i+1])
 	}
 	if face.A > 0 {
+		s.snap(append(corners, corners[0]), 0)
 		s.area.FillPolygon(s.tint(face), s.area.ClipPolygonXY(corners))
 	}
 	s.Line(slices.Concat(xy, xy[:2]), edge, poll)
 }
 
 // Image stretches img over a box.
-func (s *Sheet) Image(img image.Image, box []float64) {
+func (s *Sheet) Image(img *image.NRGBA, box []float64) {
+	if s.format == "eps" {
+		s.mosaic(img, box)
+		return
+	}
 	s.area.SetColor(color.Black) // PDF draws images with the opacity of the colour
 	s.area.DrawImage(vg.Rectangle{Min: pointAt(box[0], box[1]), Max: pointAt(box[2], box[3])}, img)
 }
 
-// Face returns the font of charts.
-func Face(size float64, bold, italic bool) font.Face {
+// mosaic fills a rectangle for each run of like pixels, since vgeps has no images.
+func (s *Sheet) mosaic(img *image.NRGBA, box []float64) {
+	size := img.Rect.Size()
+	corner := func(x, y int) vg.Point {
+		return pointAt(box[0]+(box[2]-box[0])*float64(x)/float64(size.X), box[3]+(box[1]-box[3])*float64(y)/float64(size.Y))
+	}
+	for y := range size.Y {
+		for start, x := 0, 1; x <= size.X; x++ {
+			if ink := img.NRGBAAt(start, y); x == size.X || img.NRGBAAt(x, y) != ink {
+				if ink.A > 0 {
+					s.area.SetColor(s.tint(ink))
+					s.area.Fill(vg.Rectangle{Min: corner(start, y+1), Max: corner(x, y)}.Path())
+				}
+				start = x
+			}
+		}
+	}
+}
+
+// Face returns the font of charts, whose variant is Sans, Serif or Mono.
+func Face(variant string, size float64, bold, italic bool) font.Face {
 	f := plot.DefaultFont
-	f.Variant = "Sans"
+	f.Variant = font.Variant(variant)
 	if bold {
 		f.Weight = xfont.WeightBold
 	}

@@ -9,6 +9,7 @@ import (
 	"io"
 
 	"github.com/numjit/numjit/dtype"
+	"github.com/numjit/numjit/internal/array/core"
 	"github.com/numjit/numjit/internal/array/layout"
 	"github.com/numjit/numjit/internal/base/fault"
 	"github.com/numjit/numjit/interop/npimage"
@@ -17,34 +18,43 @@ import (
 
 const jpegQuality = 95
 
-// readImage gives the shapes that Python's image libraries do: no channel axis for grey,
-// and alpha only if the file has it.
 func readImage(f *File, in input) *np.Array {
 	l := f.loader
-	encoded := l.readAll(in)
-	config, _, err := image.DecodeConfig(bytes.NewReader(encoded))
-	if err != nil {
-		fault.Raise(fault.Format, "not a PNG or JPEG image that can be read: %w", err)
-	}
-	const widestPixel = 8
-	l.Env.Reserve(layout.Bytes([]int{config.Height, config.Width}, widestPixel))
-	img, _, err := image.Decode(bytes.NewReader(encoded))
-	if err != nil {
-		fault.Raise(fault.Format, "the image is damaged: %w", err)
-	}
+	img := DecodeImage(l.Env, l.readAll(in))
 	paletted, hasPalette := img.(*image.Paletted)
 	if l.Indices && hasPalette {
 		img = &image.Gray{Pix: paletted.Pix, Stride: paletted.Stride, Rect: paletted.Rect}
 	} else if hasPalette {
 		f.note("read the colours of its palette; for the indices, as of a mask, give --indices")
 	}
+	return Pixels(l.Env, img)
+}
+
+// DecodeImage reads the content of an image file, within the memory limit.
+func DecodeImage(env *core.Env, encoded []byte) image.Image {
+	config, _, err := image.DecodeConfig(bytes.NewReader(encoded))
+	if err != nil {
+		fault.Raise(fault.Format, "not a PNG or JPEG image that can be read: %w", err)
+	}
+	const widestPixel = 8
+	env.Reserve(layout.Bytes([]int{config.Height, config.Width}, widestPixel))
+	img, _, err := image.Decode(bytes.NewReader(encoded))
+	if err != nil {
+		fault.Raise(fault.Format, "the image is damaged: %w", err)
+	}
+	return img
+}
+
+// Pixels gives the shapes that Python's image libraries do: no channel axis for grey,
+// and alpha only if the file has it.
+func Pixels(env *core.Env, img image.Image) *np.Array {
 	pixels := npimage.FromImage(img)
 	if pixels.Shape()[2] == 1 {
 		pixels = pixels.Index(np.Ellipsis, 0)
 	} else if !hasAlpha(img) {
 		pixels = pixels.Index(np.Ellipsis, np.To(3))
 	}
-	return np.AsContiguousArray(pixels, np.WithDType(pixels.DType().Native()), option(l.Env))
+	return np.AsContiguousArray(pixels, np.WithDType(pixels.DType().Native()), option(env))
 }
 
 // hasAlpha relies on package png, which decodes to RGBA only the files that have none.

@@ -9,12 +9,16 @@ import (
 	"image/color"
 	"math"
 
+	"gonum.org/v1/plot/font"
+
 	"github.com/numjit/numjit/dtype"
 	"github.com/numjit/numjit/internal/base/fault"
 	"github.com/numjit/numjit/internal/cli/chart"
+	"github.com/numjit/numjit/internal/cli/datafile"
 	"github.com/numjit/numjit/internal/lang/bind"
 	"github.com/numjit/numjit/internal/lang/stdlib"
 	"github.com/numjit/numjit/internal/lang/value"
+	"github.com/numjit/numjit/interop/npimage"
 	"github.com/numjit/numjit/np"
 )
 
@@ -25,43 +29,99 @@ var sources embed.FS
 func Register() { stdlib.Add(sources, "_matplotlib", members) }
 
 func members() value.Members {
-	return bind.With(value.Members{},
-		value.Def("render(format, width, height, dpi, marks)", func(r *value.Run, a []any) any {
-			sheet := chart.NewSheet(value.Str(r, a[0]), value.Float(r, a[1]), value.Float(r, a[2]), bind.IntOr(a[3], 0))
-			for _, mark := range value.Collect(r, a[4]) {
-				r.Poll()
-				paint(r, sheet, value.Collect(r, mark))
-			}
+	return bind.With(meshMembers(),
+		value.Def("render(format, pages)", func(r *value.Run, a []any) any {
 			var file bytes.Buffer
-			sheet.Save(&file)
+			render(r, value.Str(r, a[0]), value.Collect(r, a[1])).Save(&file)
 			return value.Bytes(file.Bytes())
+		}),
+		value.Def("pixels(page)", func(r *value.Run, a []any) any {
+			return bind.FromGo(r, np.AsContiguousArray(npimage.FromImage(render(r, "png", a[:1]).Pixels())))
+		}),
+		value.Def("encode(format, pixels, delay=0)", func(r *value.Run, a []any) any {
+			var file bytes.Buffer
+			chart.Encode(&file, value.Str(r, a[0]), picture(r, a[1]), bind.IntOr(a[2], 0))
+			return value.Bytes(file.Bytes())
+		}),
+		value.Def("decode(content)", func(r *value.Run, a []any) any {
+			return bind.FromGo(r, datafile.Pixels(r.Env, datafile.DecodeImage(r.Env, value.BytesLike(r, a[0]))))
 		}),
 		value.Def("check(width, height, dpi)", func(r *value.Run, a []any) any {
 			chart.CheckSize(value.Float(r, a[0]), value.Float(r, a[1]), bind.IntOr(a[2], 0))
 			return nil
 		}),
-		value.Def("width(text, size, bold)", func(r *value.Run, a []any) any {
-			face := chart.Face(value.Float(r, a[1]), bind.Flag(r, a[2]), false)
+		value.Def("width(text, size, font)", func(r *value.Run, a []any) any {
+			face := face(r, a[1], a[2])
 			return face.Width(value.Str(r, a[0])).Points()
 		}),
-		value.Def("ticks(low, high, most, kind)", func(r *value.Run, a []any) any {
-			dt := map[string]dtype.DType{"real": dtype.Float64, "whole": dtype.Int64, "date": dtype.Datetime64(dtype.Microsecond)}[value.Str(r, a[3])]
-			var ticks []any
-			for _, t := range chart.Ticks(value.Float(r, a[0]), value.Float(r, a[1]), bind.IntOr(a[2], 0), dt) {
-				ticks = append(ticks, value.NewTuple(r, t.Value, t.Label))
+		value.Def("date_ticks(low, high, most)", func(r *value.Run, a []any) any {
+			var shares []any
+			for _, t := range chart.Ticks(value.Float(r, a[0]), value.Float(r, a[1]), value.Int(a[2]), dtype.Datetime64(dtype.Microsecond)) {
+				shares = append(shares, t.Value)
 			}
-			return value.NewList(ticks)
-		}),
-		value.Def("sample(xy, z, columns, width, height)", func(r *value.Run, a []any) any {
-			width, height := bind.IntOr(a[3], 0), bind.IntOr(a[4], 0)
-			r.Reserve(width*height, 8)
-			return bind.FromGo(r, np.Wrap(chart.Sample(floats(r, a[0]), floats(r, a[1]), bind.IntOr(a[2], 0), width, height, r.Poll)))
+			return value.NewList(shares)
 		}),
 	)
 }
 
+func meshMembers() value.Members {
+	mesh := func(r *value.Run, a []any) chart.Mesh {
+		m := chart.Mesh{XY: floats(r, a[0]), Z: floats(r, a[1])}
+		if value.IsInt(a[2]) {
+			m.Columns = value.Int(a[2])
+			return m
+		}
+		for _, node := range floats(r, a[2]) {
+			m.Triangles = append(m.Triangles, int(node))
+		}
+		return m
+	}
+	return value.Functions(
+		value.Def("sample(xy, z, cells, width, height)", func(r *value.Run, a []any) any {
+			width, height := value.Int(a[3]), value.Int(a[4])
+			r.Reserve(width*height, 8)
+			return bind.FromGo(r, np.Wrap(mesh(r, a).Sample(width, height, r.Poll)))
+		}),
+		value.Def("isolines(xy, z, cells, levels)", func(r *value.Run, a []any) any {
+			levels := value.NewList(nil)
+			for _, lines := range mesh(r, a).Isolines(floats(r, a[3]), r.Poll) {
+				level := value.NewList(nil)
+				for _, line := range lines {
+					level.Append(r, bind.FromGo(r, np.Wrap(line).Reshape(-1, 2)))
+				}
+				levels.Append(r, level)
+			}
+			return levels
+		}),
+		value.Def("delaunay(xy)", func(r *value.Run, a []any) any {
+			return bind.FromGo(r, np.Wrap(chart.Delaunay(floats(r, a[0]), r.Poll)))
+		}),
+	)
+}
+
+// render draws pages, each a box, a resolution and marks, on a sheet that holds the largest.
+func render(r *value.Run, format string, pages []any) *chart.Sheet {
+	width, height, dpi := 0.0, 0.0, 0
+	for _, page := range pages {
+		parts := value.Unpack(r, page, 3)
+		box := floats(r, parts[0])
+		width, height, dpi = max(width, box[2]-box[0]), max(height, box[3]-box[1]), value.Int(parts[1])
+	}
+	sheet := chart.NewSheet(format, width, height, dpi)
+	for _, page := range pages {
+		parts := value.Unpack(r, page, 3)
+		sheet.Page(floats(r, parts[0]), func() {
+			for mark := range value.Each(r, parts[2]) {
+				paint(r, sheet, value.Collect(r, mark))
+			}
+		})
+	}
+	return sheet
+}
+
 // paint draws a mark, which is a tuple that starts with its kind.
 func paint(r *value.Run, sheet *chart.Sheet, mark []any) {
+	r.Poll()
 	a := mark[1:]
 	switch kind := value.Str(r, mark[0]); kind {
 	case "clip": // box
@@ -77,16 +137,32 @@ func paint(r *value.Run, sheet *chart.Sheet, mark []any) {
 			pen.Color = ink(edges, i)
 			sheet.Polygon(xy[len(xy)/n*i:len(xy)/n*(i+1)], ink(faces, i), pen, r.Poll)
 		}
-	case "image": // bytes of shape (height, width, 4), box
-		pixels := bind.ToArray(r, a[0])
-		height, width := pixels.Shape()[0], pixels.Shape()[1]
-		sheet.Image(&image.NRGBA{Pix: np.Values[uint8](pixels), Stride: 4 * width, Rect: image.Rect(0, 0, width, height)}, floats(r, a[1]))
-	case "text": // text, size, bold, italic, colour, x, y, angle
-		face := chart.Face(value.Float(r, a[1]), bind.Flag(r, a[2]), bind.Flag(r, a[3]))
-		sheet.Text(value.Str(r, a[0]), face, ink(floats(r, a[4]), 0), value.Float(r, a[5]), value.Float(r, a[6]), value.Float(r, a[7]))
+	case "stamps": // points, the corners of a shape, its sizes, faces, edges, width
+		xy, sizes, faces, edges := floats(r, a[0]), floats(r, a[2]), floats(r, a[3]), floats(r, a[4])
+		stamp := sheet.Stamp(floats(r, a[1]), value.Float(r, a[5]), r.Poll)
+		for i := 0; i < len(xy)/2 && len(sizes) > 0; i++ {
+			stamp(xy[2*i], xy[2*i+1], sizes[i%len(sizes)], ink(faces, i), ink(edges, i))
+		}
+	case "image": // pixels, box
+		sheet.Image(picture(r, a[0]), floats(r, a[1]))
+	case "text": // text, size, font, colour, x, y, angle
+		sheet.Text(value.Str(r, a[0]), face(r, a[1], a[2]), ink(floats(r, a[3]), 0), value.Float(r, a[4]), value.Float(r, a[5]), value.Float(r, a[6]))
 	default:
 		fault.Raise(fault.Value, "there is no mark %q", kind)
 	}
+}
+
+// face takes a font, which is a variant, whether it is bold and whether it is italic.
+func face(r *value.Run, size, style any) font.Face {
+	f := value.Unpack(r, style, 3)
+	return chart.Face(value.Str(r, f[0]), value.Float(r, size), value.Truth(r, f[1]), value.Truth(r, f[2]))
+}
+
+// picture takes bytes of shape (height, width, 4).
+func picture(r *value.Run, x any) *image.NRGBA {
+	pixels := bind.ToArray(r, x)
+	height, width := pixels.Shape()[0], pixels.Shape()[1]
+	return &image.NRGBA{Pix: np.Values[uint8](pixels), Stride: 4 * width, Rect: image.Rect(0, 0, width, height)}
 }
 
 func floats(r *value.Run, x any) []float64 {

@@ -3,15 +3,21 @@
 import sys as _sys
 from contextlib import contextmanager as _contextmanager
 
-__version__ = "3.10.0+numjit"
+from cycler import cycler
+
+__version__, __version_info__ = "3.10.0+numjit", (3, 10, 0)
 _warned = set()
+
+
+def _warn(text):
+    if text not in _warned:
+        _warned.add(text)
+        print("warning: numjit's matplotlib " + text, file=_sys.stderr)
 
 
 def _ignore(what):
     """Says once that a matter of style is not drawn."""
-    if what not in _warned:
-        _warned.add(what)
-        print(f"warning: numjit's matplotlib ignores {what}", file=_sys.stderr)
+    _warn("ignores " + what)
 
 
 def _ignored(name):
@@ -19,22 +25,63 @@ def _ignored(name):
 
 
 def _nothing(*args, **kwargs):
-    """What concerns a window, or a layout that is always tight, has nothing to do."""
+    """What concerns a window has nothing to do."""
 
 
-rcParamsDefault = {
-    "figure.figsize": (6.4, 4.8), "figure.dpi": 100, "figure.facecolor": "white", "savefig.dpi": "figure", "font.size": 10,
-    "axes.titlesize": "large", "axes.labelsize": "medium", "axes.grid": False, "axes.facecolor": "white",
-    "xtick.labelsize": "medium", "ytick.labelsize": "medium", "legend.fontsize": "medium", "lines.linewidth": 1.5,
-    "lines.markersize": 6, "image.cmap": "viridis", "image.origin": "upper", "interactive": False,
+def _absent(owner, name):
+    return AttributeError(f"{owner} has no attribute {name!r}: numjit has only the commonly used parts of matplotlib")
+
+
+def _colors(digits):
+    return ["#" + digits[i : i + 6] for i in range(0, len(digits), 6)]
+
+
+def _group(prefix, **settings):
+    return {f"{prefix}.{key}": value for key, value in settings.items()}
+
+
+_DRAWN = {
+    **_group("figure", figsize=[6.4, 4.8], dpi=100.0, facecolor="white", autolayout=False, titlesize="large", titleweight="normal"),
+    **_group("figure.subplot", left=0.125, right=0.9, bottom=0.11, top=0.88, wspace=0.2, hspace=0.2),
+    **_group("savefig", dpi="figure", bbox=None, pad_inches=0.1, facecolor="auto", format="png", transparent=False),
+    **_group("font", size=10.0, family=["sans-serif"], weight="normal", style="normal"),
+    **_group("axes", facecolor="white", edgecolor="black", linewidth=0.8, grid=False, axisbelow="line", xmargin=0.05, ymargin=0.05, unicode_minus=True),
+    **_group("axes", titlesize="large", titleweight="normal", titlepad=6.0, titlecolor="auto", titlelocation="center"),
+    **_group("axes", labelsize="medium", labelweight="normal", labelpad=4.0, labelcolor="black"),
+    **_group("axes", prop_cycle=cycler(color=_colors("1f77b4ff7f0e2ca02cd627289467bd8c564be377c27f7f7fbcbd2217becf"))),
+    **_group("axes.spines", left=True, right=True, top=True, bottom=True),
+    **_group("axes.formatter", useoffset=True, limits=[-5, 6], use_mathtext=False),
+    **_group("grid", color="#b0b0b0", linestyle="-", linewidth=0.8, alpha=1.0),
+    **_group("legend", fontsize="medium", title_fontsize=None, loc="best", frameon=True, framealpha=0.8, facecolor="inherit", edgecolor="0.8"),
+    **_group("legend", fancybox=True, shadow=False, handlelength=2.0, labelspacing=0.5, borderpad=0.4, markerscale=1.0),
+    **_group("lines", linewidth=1.5, linestyle="-", marker="None", markersize=6.0, markeredgewidth=1.0),
+    **_group("image", cmap="viridis", origin="upper", aspect="equal", interpolation="auto"),
+    **_group("xtick", bottom=True, top=False, labelbottom=True, labeltop=False),
+    **_group("ytick", left=True, right=False, labelleft=True, labelright=False),
+    "text.color": "black", "patch.linewidth": 1.0, "errorbar.capsize": 0.0, "hist.bins": 10, "contour.negative_linestyle": "dashed",
+    "figure.constrained_layout.use": False, "interactive": False,
 }
+for _tick in ("xtick", "ytick"):
+    _DRAWN |= _group(_tick, color="black", labelcolor="inherit", labelsize="medium", direction="out")
+    _DRAWN |= _group(_tick + ".major", size=3.5, width=0.8, pad=3.5) | _group(_tick + ".minor", size=2.0, width=0.6, pad=3.4, visible=False)
+rcParamsDefault = _DRAWN | {"font.sans-serif": ["Liberation Sans"], "font.serif": ["Liberation Serif"], "text.usetex": False, "backend": "agg"}
+_WINDOWS = ("backend", "toolbar", "keymap.", "animation.", "agg.", "figure.max_open_warning")  # which change nothing in a saved picture
 
 
 class RcParams(dict):
     def __setitem__(self, key, value):
-        if key not in rcParamsDefault:
+        if key not in _DRAWN and not key.startswith(_WINDOWS) and value != rcParamsDefault.get(key, self):
             _ignore(f"rcParams[{key!r}]")
+        if isinstance(value, str) and isinstance(_DRAWN.get(key), (float, bool)):
+            value = value.lower() in ("true", "on", "yes", "1") if isinstance(_DRAWN[key], bool) else float(value)
+        elif isinstance(value, str) and key == "figure.figsize":
+            value = [float(side) for side in value.split(",")]
         dict.__setitem__(self, key, value)
+
+    def __missing__(self, key):
+        if key.startswith("keymap."):
+            return self.setdefault(key, [])
+        raise KeyError(f"numjit's rcParams has no {key!r}")
 
     def update(self, other=(), **more):
         for key, value in dict(other, **more).items():
@@ -42,7 +89,15 @@ class RcParams(dict):
 
 
 rcParams = RcParams(rcParamsDefault)
-use = interactive = _nothing
+rcParamsOrig, use, set_loglevel = rcParamsDefault, _nothing, _nothing
+
+
+def interactive(on):
+    rcParams["interactive"] = on
+
+
+def is_interactive():
+    return rcParams["interactive"]
 
 
 def get_backend():
@@ -50,11 +105,16 @@ def get_backend():
 
 
 def rc(group, **settings):
-    rcParams.update({f"{group}.{key}": value for key, value in settings.items()})
+    names = {"lw": "linewidth", "ls": "linestyle", "c": "color", "fc": "facecolor", "ec": "edgecolor", "mew": "markeredgewidth"}
+    for prefix in [group] if isinstance(group, str) else group:
+        rcParams.update({f"{prefix}.{names.get(key, key)}": value for key, value in settings.items()})
 
 
 def rcdefaults():
-    rcParams.update(rcParamsDefault)
+    rcParams.update(rcParamsDefault, interactive=is_interactive())
+
+
+rc_file_defaults = rcdefaults
 
 
 @_contextmanager
@@ -64,13 +124,14 @@ def rc_context(rc=None):
     try:
         yield
     finally:
-        rcParams.update(before)
+        dict.update(rcParams, before)
 
 
 def __getattr__(name):
     if name == "colormaps":
         return __getattr__("cm").colormaps
-    if name not in "animation artist axes cm collections colors figure gridspec lines patches style ticker".split():
-        raise AttributeError(f"module 'matplotlib' has no attribute {name!r}: numjit has only the commonly used parts of matplotlib")
-    __import__("matplotlib." + name)
+    try:
+        __import__("matplotlib." + name)
+    except ModuleNotFoundError:
+        raise _absent("module 'matplotlib'", name) from None
     return _sys.modules["matplotlib." + name]

@@ -1,74 +1,84 @@
 """The part of Axes that is not data: its axes, title, legend and frame."""
 
 import numpy as np
-from matplotlib import _ignore, _ignored, _nothing, rcParams
+from matplotlib import _absent, _ignored, _nothing, rcParams, ticker
 from matplotlib._view import View
-from matplotlib.artist import Artist, rectangle, unused
+from matplotlib.artist import canonical, first, number, unused
 from matplotlib.axis import Axis
-from matplotlib.colors import to_rgba
-from matplotlib.legend import Legend
+from matplotlib.collections import Collection
+from matplotlib.gridspec import GridSpec, SubplotSpec
+from matplotlib.legend import Legend, labelled
+from matplotlib.lines import Line2D
+from matplotlib.patches import Patch
+from matplotlib.spines import Spine, Spines
 from matplotlib.text import Text
+from matplotlib.transforms import Bbox, OfData, corners_of, onto
 
 # The methods that exist for each of x, y and z, and those of Axis that they call.
 _PER_AXIS = {
-    "set_?lim": "_set_limits", "set_?lim3d": "_set_limits", "set_?bound": "_set_limits", "get_?lim": "_fit", "set_?scale": "_set_scale", "set_?label": "_set_label",
-    "set_?ticks": "set_ticks", "set_?ticklabels": "set_ticklabels", "get_?ticks": "get_ticklocs", "get_?ticklabels": "_get_ticklabels", "invert_?axis": "_invert",
+    "set_?lim": "_set_limits", "set_?lim3d": "_set_limits", "get_?lim": "_get_limits", "get_?lim3d": "_get_limits", "set_?bound": "_set_bounds",
+    "get_?bound": "_get_bounds", "set_?scale": "_set_scale", "get_?scale": "get_scale", "set_?label": "set_label_text", "get_?label": "get_label_text",
+    "set_?ticks": "set_ticks", "get_?ticks": "get_ticklocs", "set_?ticklabels": "set_ticklabels", "get_?ticklabels": "get_ticklabels",
+    "get_?majorticklabels": "get_majorticklabels", "get_?minorticklabels": "get_minorticklabels", "get_?gridlines": "get_gridlines",
+    "get_?ticklines": "get_ticklines", "invert_?axis": "_invert", "?axis_inverted": "get_inverted", "set_?inverted": "set_inverted",
+    "set_?margin": "_set_margin", "set_autoscale?_on": "_autoscale", "?axis_date": "axis_date",
 }
 _PER_AXIS = {name.replace("?", letter): (i, method) for name, method in _PER_AXIS.items() for i, letter in enumerate("xyz")}
-_STYLING = "minorticks_on ticklabel_format locator_params set_axisbelow set_anchor set_box_aspect set_rlabel_position set_proj_type".split()
+_STYLING = "set_anchor set_proj_type set_rasterization_zorder set_path_effects set_clip_on".split()
+_WINDOWS = "draw_artist redraw_in_frame set_navigate mouse_init disable_mouse_rotation set_picker set_rasterized set_animated set_in_layout apply_aspect".split()
 
 
-class Spine(Artist):
-    _defaults = {"color": "k", "linewidth": 0.8, "linestyle": "-"}
-    set_position = _ignored("the position of a spine")
-
-
-class Spines(dict):
-    """A list of sides, or a slice, selects several, on which a method is called together."""
-
-    def __getitem__(self, key):
-        if isinstance(key, str):
-            return dict.__getitem__(self, key)
-        return self if isinstance(key, slice) else Spines({side: self[side] for side in key})
-
-    def __getattr__(self, name):
-        if not name.startswith("set"):
-            raise AttributeError(f"numjit's Spines has no {name!r}")
-        return lambda *args, **style: [getattr(spine, name)(*args, **style) for spine in self.values()]
+class _Callbacks:
+    connect = disconnect = _nothing
 
 
 class Frame:
-    transData, transAxes = "data", "axes fraction"
-    _View, _dimensions = View, 2
-    relim = autoscale_view = minorticks_off = set_adjustable = draw_artist = _nothing
+    name, _View, _dimensions = "rectilinear", View, 2
+    _crowding = 1  # the share of a side that ticks may use
+    _parts = {}  # the methods that are functions of other modules, which load on first use
+    _cell = _rect = None  # a cell of a grid, or else shares of the figure
+    _owner = _carve = _locate = None  # the subplot that it belongs to, and how it gets its room from that
+    callbacks, use_sticky_edges = _Callbacks(), True
 
-    def __init__(self, figure, cell, sharex=None, sharey=None, **settings):
-        self.figure, self._cell, self._shared = figure, cell, [a and a._axes[i]._scale for i, a in enumerate((sharex, sharey, None))]
-        self._exact = False  # the cell is the frame itself, and not the room for it and its labels
-        self._host = None  # the axes whose frame a twin has
-        self._axes = []
+    def __init__(self, figure, *place, sharex=None, sharey=None, **settings):
+        self.figure, self._zorder, self._visible, self._label, self._axes, self._ratio, self._placed = figure, 0, True, "", [], None, None
+        if len(place) == 1 and (isinstance(place[0], Bbox) or np.ndim(place[0])):
+            self._rect = corners_of(place[0])
+        elif not place or place[0] is not None:
+            self._cell = cell_of(figure, place)
+        self._partners = [ax and ax._axes[i]._shared for i, ax in enumerate((sharex, sharey, None))]
+        self.transData, self.transAxes = OfData(self), onto(self.get_window_extent)
+        self.patch = Patch(facecolor=rcParams["axes.facecolor"], linewidth=0)
+        self.spines = Spines({side: Spine(self, side) for side in ("left", "right", "bottom", "top")})
+        self._aspect, self._adjustable, self._framed, self._below = None, "box", True, rcParams["axes.axisbelow"]
         self.clear()
         self.set(**settings)
 
     def clear(self):
-        before, self._axes = self._axes, [Axis(self, i, self._shared[i]) for i in range(self._dimensions)]
+        before, self._axes = self._axes, [Axis(self, i, self._partners[i]) for i in range(self._dimensions)]
         for old, new in zip(before, self._axes):
-            new._far, new._labelled, new._visible = old._far, old._labelled, old._visible
+            if len(old._shared.members) > 1:
+                new._join(old._shared)
+            if len(new._shared.members) > 1 or self._owner:
+                new._ticks, new._visible, new._label_side = old._ticks, old._visible, old._label_side
         self.xaxis, self.yaxis = self._axes[:2]
-        self._artists, self._turns, self._cycle, self._legend, self._image = [], [0, 0], None, None, None
-        self._aspect, self._on, self._framed, self._face = None, True, True, rcParams["axes.facecolor"]
-        self.title = Text(fontsize=rcParams["axes.titlesize"], ha="center", va="bottom")
-        self.spines = Spines({side: Spine({}) for side in ("bottom", "right", "top", "left")})
+        self._artists, self._unmeasured, self.containers, self.child_axes, self._titles = [], [], [], [], {}
+        self._turns, self._cycle, self.legend_, self._image, self.axison, self._scaled = [0, 0], rcParams["axes.prop_cycle"], None, None, True, False
 
-    cla = clear
-    axes = property(lambda self: self)
+    def cla(self):
+        self.clear()
 
     def __getattr__(self, name):
         if name in _PER_AXIS and _PER_AXIS[name][0] < self._dimensions:
             return getattr(self._axes[_PER_AXIS[name][0]], _PER_AXIS[name][1])
-        if name in _STYLING:
-            return _ignored(name)
-        raise AttributeError(f"numjit's {type(self).__name__} has no {name!r}: it has only the commonly used parts of matplotlib")
+        if name in self._parts:
+            return getattr(__import__("matplotlib." + self._parts[name], fromlist=[name]), name).__get__(self)
+        if name in _STYLING or name in _WINDOWS:
+            return _ignored(name) if name in _STYLING else _nothing
+        raise _absent(type(self).__name__, name)
+
+    def __repr__(self):
+        return f"<{type(self).__name__}: >"
 
     def set(self, **settings):
         for key, value in settings.items():
@@ -77,184 +87,381 @@ class Frame:
             else:
                 unused([key])
 
+    def update(self, props):
+        self.set(**props)
+
+    axes = property(lambda self: self)
+    lines, patches, texts = [property(lambda self, kind=kind: [a for a in self._artists if isinstance(a, kind)]) for kind in (Line2D, Patch, Text)]
+    collections = property(lambda self: [a for a in self._artists if isinstance(a, Collection) and not hasattr(a, "_upper")])
+    images = property(lambda self: [a for a in self._artists if hasattr(a, "_upper")])
+    artists = property(lambda self: [a for a in self._artists if not isinstance(a, (Line2D, Patch, Text, Collection))])
+    title, bbox = property(lambda self: self._title("center")), property(lambda self: self.get_window_extent())
+    viewLim = property(lambda self: Bbox(np.transpose([axis._fit() for axis in self._axes[:2]])))
+    dataLim = property(lambda self: Bbox(np.transpose([axis.get_data_interval() for axis in self._axes[:2]])))
+
+    # Artists and the limits that follow from them
+
     def add_artist(self, artist):
-        artist.axes = self
+        artist.axes, artist._holder = self, self._artists
         self._artists.append(artist)
         return artist
 
-    add_patch = add_line = add_collection = add_artist
+    def add_patch(self, artist):
+        self._note(artist)
+        return self.add_artist(artist)
 
-    def remove(self):
-        self.figure.delaxes(self)
+    add_line = add_image = add_patch
 
-    def get_figure(self):
-        return self.figure
+    def add_collection(self, artist, autolim=True):
+        return self._add(artist) if autolim else self.add_artist(artist)
 
-    def get_xaxis(self):
-        return self.xaxis
+    def _add(self, artist):
+        """Adds an artist that the limits then follow."""
+        self._scaled = True
+        for axis in self._axes:
+            axis._shared.widened = None
+        return self.add_patch(artist)
 
-    def get_yaxis(self):
-        return self.yaxis
+    def _note(self, artist):
+        self._unmeasured.append((artist._extent(), artist._style["transform"], artist._sticky))
 
-    def get_xaxis_transform(self):
-        return ("data", "axes fraction")
+    def _take_stock(self):
+        noted, self._unmeasured = self._unmeasured, []
+        parts = [[] for _ in self._axes]
+        for data, system, sticky in noted:
+            for part, d in zip(parts, system._as_data(data) if system and len(data) else data):
+                part.append(np.ravel(d))
+            for axis, values in zip(self._axes, sticky):
+                axis._sticky.update(values)
+        for axis, part in zip(self._axes, parts):
+            if part:
+                axis._include(np.concatenate(part))
 
-    def get_yaxis_transform(self):
-        return ("axes fraction", "data")
+    def update_datalim(self, xys):
+        self._unmeasured.append((np.transpose(xys), None, ()))
 
-    def set_title(self, label, fontdict=None, loc="center", **style):
-        self.title.set(**{"text": label, "ha": loc, **(fontdict or {}), **style})
-        return self.title
+    def relim(self, visible_only=False):
+        self._unmeasured = []
+        for axis in self._axes:
+            axis._low, axis._high, axis._least_positive = np.inf, -np.inf, np.inf
+        for artist in self._artists:
+            if artist.get_visible() or not visible_only:
+                self._note(artist)
 
-    def get_title(self):
-        return self.title.get_text()
+    def has_data(self):
+        return bool(self._artists)
 
-    def set_aspect(self, aspect, adjustable=None, anchor=None):
-        self._aspect = {"auto": None, "equal": 1}.get(aspect, aspect)
+    def get_children(self):
+        return [*self._artists, *self.spines.values(), *self._titles.values()]
 
-    def set_facecolor(self, color):
-        self._face = color
-
-    def set_axis_off(self):
-        self._on = False
-
-    def set_axis_on(self):
-        self._on = True
-
-    def label_outer(self):
-        for axis, edge in zip(self._axes, (self._cell[1], self._cell[0])):
-            if edge > 0:
-                axis._labelled = False
-                axis.label.set_text("")
-
-    def set_frame_on(self, on):
-        self._framed = on
-
-    set_frameon = set_frame_on
-
-    def set_visible(self, visible):
-        self.figure._hidden = self.figure._hidden - {self} if visible else self.figure._hidden | {self}
-
-    def set_prop_cycle(self, cycler=None, color=None, **style):
-        unused(style)
-        self._cycle, self._turns = None if color is None else list(color), [0, 0]
-
-    def _next_color(self, kind):
-        """Lines are of kind 0, and fills of kind 1."""
-        turn = self._turns[kind]
-        self._turns[kind] += 1
-        return self._cycle[turn % len(self._cycle)] if self._cycle else f"C{turn % 10}"
-
-    def _chosen(self, axis):
-        return [a for a, letter in zip(self._axes, "xyz") if axis in ("both", letter)]
-
-    def axis(self, option=None, **limits):
-        if option in ("on", "off") if isinstance(option, str) else isinstance(option, bool):
-            self._on = option in ("on", True)
-        elif isinstance(option, str):
-            if option not in ("equal", "scaled", "square", "image", "tight", "auto"):
-                raise ValueError(f"Unrecognized string {option!r} to axis")
-            self._aspect = None if option in ("tight", "auto") else 1
-        elif option is not None:
-            limits = dict(zip(("xmin", "xmax", "ymin", "ymax"), option))
-        for axis, letter in zip(self._axes, "xy"):
-            axis._set_limits(limits.get(letter + "min"), limits.get(letter + "max"))
-        return (*self.xaxis._fit(), *self.yaxis._fit())
-
-    def margins(self, *both, x=None, y=None):
-        for axis, margin in zip(self._axes, both * 2 or (x, y)):
-            axis._margin = axis._margin if margin is None else margin
+    def autoscale_view(self, tight=None, scalex=True, scaley=True):
+        self._scaled = True
 
     def autoscale(self, enable=True, axis="both", tight=None):
         for a in self._chosen(axis):
-            a._scale.fixed, a._margin = [None, None] if enable else sorted(a._fit()), 0 if tight else a._margin
+            if enable is not None:
+                a._autoscale(enable)
+            a._margin = 0 if tight else a._margin
+        self._scaled = self._scaled or enable is not False
+
+    def set_autoscale_on(self, on):
+        for axis in self._axes:
+            axis._autoscale(on)
+
+    def margins(self, *both, x=None, y=None, z=None, tight=True):
+        self._scaled = True
+        for axis, margin in zip(self._axes, both * 3 or (x, y, z)):
+            axis._margin = first(margin, axis._margin)
+        return tuple(axis._margin for axis in self._axes)
+
+    def axis(self, option=None, **limits):
+        if isinstance(option, bool) or isinstance(option, str) and option.lower() in ("on", "off"):
+            self.axison = option in ("on", True)
+        elif isinstance(option, str):
+            self._named_limits(option.lower())
+        elif option is not None:
+            limits = dict(zip(("xmin", "xmax", "ymin", "ymax", "zmin", "zmax"), option))
+        for axis, letter in zip(self._axes, "xyz"):
+            if letter + "min" in limits or letter + "max" in limits:
+                axis._set_limits(limits.get(letter + "min"), limits.get(letter + "max"))
+        return tuple(v for axis in self._axes for v in axis._get_limits())
+
+    def _named_limits(self, option):
+        if option not in ("equal", "scaled", "square", "image", "tight", "auto"):
+            raise ValueError(f"Unrecognized string {option!r} to axis")
+        self.autoscale()
+        self.set_aspect("auto" if option in ("tight", "auto") else 1, "datalim" if option == "equal" else "box")
+        if option not in ("equal", "auto"):
+            self.autoscale(False)
+        if option == "square":
+            side = max(np.ptp(axis._shared.fixed) for axis in self._axes)
+            for axis in self._axes:
+                axis._shared.fixed = axis._shared.fixed[0], axis._shared.fixed[0] + side
+
+    def sharex(self, other):
+        self.xaxis._join(other.xaxis._shared)
+
+    def sharey(self, other):
+        self.yaxis._join(other.yaxis._shared)
+
+    def get_xaxis_transform(self, which="grid"):
+        return OfData(self, 1)
+
+    def get_yaxis_transform(self, which="grid"):
+        return OfData(self, 0)
+
+    # Styles
+
+    def set_prop_cycle(self, *args, **lists):
+        from cycler import cycler
+
+        self._cycle, self._turns = rcParams["axes.prop_cycle"] if args == (None,) else cycler(*args, **lists), [0, 0]
+
+    def _next_style(self, kind):
+        """Lines are of kind 0, and fills of kind 1."""
+        self._turns[kind] += 1
+        return canonical(self._cycle._styles[(self._turns[kind] - 1) % len(self._cycle)])
+
+    def _title(self, loc):
+        if loc not in self._titles:
+            color = None if rcParams["axes.titlecolor"] == "auto" else rcParams["axes.titlecolor"]
+            self._titles[loc] = text = Text({"left": 0, "center": 0.5, "right": 1}[loc], 1, fontsize=rcParams["axes.titlesize"], weight=rcParams["axes.titleweight"], color=color, ha=loc)
+            text.axes, text._pad = self, rcParams["axes.titlepad"]
+        return self._titles[loc]
+
+    def set_title(self, label, fontdict=None, loc=None, pad=None, **style):
+        title = self._title(loc or rcParams["axes.titlelocation"])
+        title._pad = first(pad, title._pad)
+        title.set_text(label)
+        title.set(**{**(fontdict or {}), **style})
+        return title
+
+    def get_title(self, loc="center"):
+        return self._title(loc).get_text()
+
+    def set_aspect(self, aspect, adjustable=None, anchor=None, share=False):
+        self._aspect = None if aspect == "auto" else 1 if aspect == "equal" else number(aspect)
+        self._adjustable = adjustable or self._adjustable
+
+    def get_aspect(self):
+        return self._aspect or "auto"
+
+    def get_data_ratio(self):
+        return abs(np.ptp(self.get_ylim()) / np.ptp(self.get_xlim()))
+
+    def set_facecolor(self, color):
+        self.patch.set_facecolor(color)
+
+    set_fc = set_facecolor
+
+    def get_facecolor(self):
+        return self.patch.get_facecolor()
+
+    def set_axis_off(self):
+        self.axison = False
+
+    def set_axis_on(self):
+        self.axison = True
+
+    def label_outer(self, remove_inner_ticks=False):
+        for axis, outer in zip(self._axes, (self._cell.is_last_row(), self._cell.is_first_col())):
+            if not outer:
+                axis._show_labels(False)
+                axis.label.set_text("")
+
+    def _chosen(self, axis):
+        return [a for a, letter in zip(self._axes, "xyz") if axis in ("both", letter)]
 
     def grid(self, visible=None, which="major", axis="both", **style):
         for a in self._chosen(axis):
             a.grid(visible, which, **style)
 
-    def tick_params(self, axis="both", which="major", **style):
-        names = {"labelsize": "fontsize", "labelcolor": "color", "colors": "color", "labelrotation": "rotation", "rotation": "rotation"}
-        unused(style.keys() - {*names, "labelbottom", "labelleft"})
-        if which == "minor":
-            _ignore("minor ticks")
-            return
+    def tick_params(self, axis="both", **style):
         for a in self._chosen(axis):
-            a._style_ticks(**{names[key]: value for key, value in style.items() if key in names})
-            a._labelled = bool(style.get("labelleft" if a._index else "labelbottom", a._labelled))
+            a.set_tick_params(**style)
+
+    def minorticks_on(self):
+        for axis in self._axes:
+            axis.minorticks_on()
+
+    def minorticks_off(self):
+        for axis in self._axes:
+            axis.minorticks_off()
+
+    def locator_params(self, axis="both", tight=None, **settings):
+        for a in self._chosen(axis):
+            a.get_major_locator().set_params(**settings)
+
+    def ticklabel_format(self, *, axis="both", style=None, scilimits=None, useOffset=None, useLocale=None, useMathText=None):
+        for f in [a.get_major_formatter() for a in self._chosen(axis)]:
+            if isinstance(f, ticker.ScalarFormatter):
+                f._scientific, f._limits = style != "plain" if style else f._scientific, first(scilimits, f._limits)
+                f._use_offset, f._math = first(useOffset, f._use_offset), first(useMathText, f._math)
+
+    def _handles(self):
+        return [a for a in self._artists if isinstance(a, (Line2D, Patch, Collection)) and a._style["label"] != "_nolegend_"] + self.containers
 
     def legend(self, *args, **style):
-        self._legend = Legend(self._artists, *args, **style)
-        return self._legend
-
-    def get_legend(self):
-        return self._legend
+        if len(args) == 3:
+            *args, style["loc"] = args
+        self.legend_ = Legend(self, *Legend._entries(self._handles(), args, style), **style)
+        self.legend_.axes = self
+        return self.legend_
 
     def get_legend_handles_labels(self):
-        handles = [a for a in self._artists if str(a.get_label())[:1] not in ("", "_")]
+        handles = labelled(self._handles())
         return handles, [h.get_label() for h in handles]
 
-    def _twin(self, own):
-        twin = self.figure._add(type(self)(self.figure, self._cell, **{"sharex" if own else "sharey": self}))
-        twin._host, twin._axes[own]._far, twin._axes[1 - own]._visible = self._host or self, True, False
+    # The place on the page
+
+    def remove(self):
+        self.figure.delaxes(self)
+
+    def _view(self):
+        if not self.figure._arranged or self._placed is None:
+            self.figure._arrange()
+        return self._placed
+
+    def get_window_extent(self, renderer=None):
+        return Bbox(np.array(self._view().box) * self.figure.dpi / 72)
+
+    def get_tightbbox(self, renderer=None):
+        return self.figure._measure(self, self)
+
+    def get_position(self, original=False):
+        return Bbox(np.array(self._view().box) / np.tile(self.figure.get_size_inches() * 72, 2))
+
+    def set_position(self, pos, which="both"):
+        self._cell, self._rect, self._carve, self._locate = None, corners_of(pos), None, None
+
+    def _twin(self, own, settings):
+        twin = self.figure.add_axes(type(self)(self.figure, None, **{"sharex" if own else "sharey": self}, **settings))
+        twin._owner, twin._locate, twin._axes[1 - own]._visible = self._owner or self, lambda slots: self._placed.box, False
+        twin.patch.set_visible(False)
+        twin._axes[own].set_ticks_position(("top", "right")[own])
+        twin._axes[own].set_label_position(("top", "right")[own])
         return twin
 
-    def twinx(self):
-        return self._twin(1)
+    def twinx(self, **settings):
+        return self._twin(1, settings)
 
-    def twiny(self):
-        return self._twin(0)
+    def twiny(self, **settings):
+        return self._twin(0, settings)
 
-    def _reach(self, page, size):
-        """Returns how far labels reach to the left, below, to the right and above a frame of about this size."""
-        reach = np.array([0.0, 0, 6, 3]) * self._on
-        for axis in self._axes[: 2 * self._on]:
-            side = 1 - axis._index + 2 * axis._far
-            reach[side] = max(reach[side], sum(axis._depths(size[axis._index])))
-        self._title_at = reach[3] + 3
-        reach[3] += self.title._size()[1] + 4
-        if self._legend and self._legend._entries:
-            corner, extent, _ = self._legend._layout(View(page, self, (0, 0, *size)))
-            reach = np.maximum(reach, [*-corner, *(corner + extent - size)])
-        return reach
+    def inset_axes(self, bounds, *, transform=None, **settings):
+        inset = self.figure._make_axes(None, **settings)
+        inset._locate = lambda slots: (transform or self.transAxes).transform(corners_of(bounds).reshape(2, 2)).ravel() * 72 / self.figure.dpi
+        self.child_axes.append(inset)
+        return inset
 
-    def _ratio(self):
-        """Returns the frame's height over its width, if that is fixed."""
+    def _shaped(self, box):
+        """Returns the part of a box that has the aspect of the axes, unless the limits can give way."""
+        middle, size, ratio = np.add(box[:2], box[2:]) / 2, np.maximum(np.subtract(box[2:], box[:2]), 1e-3), self._ratio
         if self._aspect:
-            x, y = [abs(np.ptp(axis._forward(axis._limits))) for axis in self._axes]
-            return self._aspect * y / x
-        return None
+            spans = [abs(np.ptp(axis._forward(axis._limits))) for axis in self._axes]
+            wanted = self._aspect * spans[1] / spans[0]
+            if self._adjustable == "datalim":
+                excess = wanted / (ratio or size[1] / size[0])
+                axis, factor = (self.xaxis, excess) if excess > 1 else (self.yaxis, 1 / excess)
+                axis._limits = tuple(axis._value([0.5 - factor / 2, 0.5 + factor / 2]).tolist())
+            else:
+                ratio = wanted
+        if ratio:
+            size = np.minimum(size, (size[1] / ratio, size[0] * ratio))
+        return np.concatenate([middle - size / 2, middle + size / 2])
+
+    # Drawing
 
     def _draw_back(self, view):
-        if self._framed and not self._host:
-            view.page.polygons([rectangle(*view.box)], to_rgba(self._face))
+        if self._framed and self.patch.get_visible():
+            self.patch._paint(view.page, view.frame())
 
     def _draw_grid(self, view):
         for axis in self._axes:
             axis._draw_grid(view)
 
     def _draw_front(self, view):
-        corners = rectangle(*view.box)
-        for i, spine in enumerate(self.spines.values()):
-            if spine.get_visible() and self._framed:
-                view.page.line(corners[[i, (i + 1) % 4]], spine._ink(spine.get_color()), *spine._pen())
+        for spine in self.spines.values() if self._framed else ():
+            spine._draw(view)
         for axis in self._axes:
             axis._draw(view)
 
-    def _draw(self, page, box):
-        view = self._View(page, self, box)
-        layers = [(a.get_zorder(), a.get_clip_on(), a._draw) for a in self._artists if a.get_visible()]
-        if self._on:
+    def _layers(self, view):
+        return [(a._style["zorder"], a._style["clip_on"], a._draw) for a in self._artists if a._style["visible"]]
+
+    def _check(self, view):
+        """An empty frame would hide that something went wrong."""
+        verdicts = set()
+        for artist in self._artists:
+            verdicts.add(artist._drawable(view) if artist._style["visible"] else None)
+            if True in verdicts:
+                return
+        if False in verdicts:
+            name = self.get_title() or self.yaxis.get_label_text()
+            raise ValueError(f"nothing can be drawn in the axes{f' {name!r}' * bool(name)}: the data are all NaN, infinite, or outside the domain of its scale")
+
+    def _draw(self, view, bare=False):
+        """With bare, it leaves out all that is clipped to the frame."""
+        page, layers = view.page, [layer for layer in self._layers(view) if not (bare and layer[1])]
+        page.cover(view.frame())
+        if self.axison:
             self._draw_back(view)
-            layers.append((1.5, False, self._draw_grid))
-        start = len(page.marks)
+            layers += [(2.5, False, self._draw_front)] + [({True: 0.5, "line": 1.5, False: 2.4}[self._below], False, self._draw_grid)] * (not bare)
+        taken = []
         for _, clipped, draw in sorted(layers, key=lambda layer: layer[0]):
             page.clip(view.box if clipped else None)
+            start = len(page.marks)
             draw(view)
+            taken += page.marks[start:] if clipped and self.legend_ else ()
         page.clip()
-        taken = [m[1].reshape(-1, 2) for m in page.marks[start:] if m[0] in ("line", "polygons")] if self._legend else ()
-        if self._on:
-            self._draw_front(view)
-        self.title._put(page, view.box[0] + view.size[0] * {"left": 0, "center": 0.5, "right": 1}[self.title.get_ha()], view.box[3] + self._title_at)
-        if self._legend:
-            self._legend._draw(view, taken)
+        top = self._top(view)
+        for title in self._titles.values():
+            x, y = view.origin + view.size * title.get_position()
+            title._put(page, x, (top if title.get_position()[1] == 1 else y) + title._pad)
+        if self.legend_ and self.legend_.get_visible():
+            self.legend_._taken = _occupied(taken)
+            self.legend_._draw(view)
+        for child in self.child_axes:
+            child._draw(child._placed.on(page), bare)
+
+    def _top(self, view):
+        """Returns the height above which a title is clear of the labels."""
+        raised = [ax.xaxis for ax in (*self.figure.axes, *self.child_axes) if (ax is self or ax._owner is self) and ax.axison and ax.xaxis._visible]
+        return view.box[3] + max([0] + [17 * axis._look("major").labelled[1] + (axis.label._size()[1] + 4) * axis._label_side for axis in raised])
+
+
+def _occupied(marks):
+    """Returns points on the marks, for a legend to avoid."""
+    found = [np.empty((0, 2))]
+    for kind, points, *_ in marks[:2000]:
+        if kind in ("line", "polygons", "stamps"):
+            points = points.reshape(-1, 2)
+            if 1 < len(points) < 50 and kind != "stamps":
+                points = (points[:-1] + np.diff(points, axis=0) * np.linspace(0, 1, 20)[:, None, None]).reshape(-1, 2)
+            found.append(points[:: len(points) // 5000 + 1])
+    return np.concatenate(found)
+
+
+def cell_of(figure, args):
+    if args and isinstance(args[0], SubplotSpec):
+        return args[0]
+    rows, columns, index = args if len(args) == 3 else map(int, str(args[0] if args else 111))
+    start, end = index if isinstance(index, tuple) else (index, index)
+    if not 1 <= start <= end <= rows * columns:
+        raise ValueError(f"num must be an integer with 1 <= num <= {rows * columns}, not {index}")
+    return GridSpec(rows, columns, figure)[start - 1 : end]
+
+
+def _accessors(name, attribute, settable=True):
+    setattr(Frame, "get_" + name, lambda self: getattr(self, attribute))
+    if settable:
+        setattr(Frame, "set_" + name, lambda self, value: setattr(self, attribute, value))
+
+
+for _name, _attribute in {
+    "zorder": "_zorder", "visible": "_visible", "label": "_label", "frame_on": "_framed", "frameon": "_framed", "axisbelow": "_below",
+    "adjustable": "_adjustable", "box_aspect": "_ratio", "subplotspec": "_cell",
+}.items():
+    _accessors(_name, _attribute)
+for _name, _attribute in {"figure": "figure", "xaxis": "xaxis", "yaxis": "yaxis", "legend": "legend_", "lines": "lines", "images": "images"}.items():
+    _accessors(_name, _attribute, False)

@@ -10,12 +10,19 @@ _SYMBOLS.update(zip(
     "langle rangle ldots dots varepsilon varphi vartheta ast vert mid equiv AA quad , ; :".split(),
     "×·±∞∂∑∏∫√≈~≠≤≤≥≥→→←°°′ħℓ‹›……εφθ*||≡Å    ",
 ))
-_SYMBOLS.update(dict.fromkeys("mathrm mathbf mathit mathcal mathbb mathsf boldsymbol text textrm textbf operatorname rm bf it left right !".split(), ""))
-_ACCENTS = {"hat": "\u0302", "tilde": "\u0303", "bar": "\u0304", "overline": "\u0304", "dot": "\u0307", "ddot": "\u0308", "vec": "\u0350"}
+_SYMBOLS.update(zip(
+    "mp div ne ll gg propto perp parallel nabla in cdots leftrightarrow Rightarrow uparrow downarrow odot bullet star dagger lVert rVert lvert rvert lbrace rbrace | "
+    "triangle cap oint simeq varrho lt gt % # qquad".split() + [" "],
+    "±÷≠«»~┴‖▼є…↔→↑↓☼•*†‖‖||{}‖Δ∩∫≈ρ<>%#  ",
+))
+_SYMBOLS.update(dict.fromkeys("mathtt mathscr mathfrak mathregular mathdefault textit bm displaystyle limits big Big bigg cal tt sf mathrm mathbf mathit mathcal mathbb mathsf boldsymbol text textrm textbf operatorname rm bf it left right !".split(), ""))
+_ACCENTS = {"hat": "\u0302", "widehat": "\u0302", "widetilde": "\u0303", "tilde": "\u0303", "bar": "\u0304", "overline": "\u0304", "dot": "\u0307", "ddot": "\u0308", "vec": "\u0350"}
 
 
 def _atom(tokens, rise, scale):
     """Takes one symbol or group from the end of tokens."""
+    if scale < 1 and tokens[-1:] == ["\\circ"]:  # as in ^\circ, which is high already
+        return [(tokens.pop() and "°", 0, 1)]
     token = tokens.pop() if tokens else ""
     if token == "{":
         found = []
@@ -26,7 +33,7 @@ def _atom(tokens, rise, scale):
     if token in ("^", "_"):
         return _atom(tokens, rise + scale * (0.4 if token == "^" else -0.2), scale * 0.7)
     name = token[1:] if token[:1] == "\\" else None
-    if name in ("frac", "dfrac"):
+    if name in ("frac", "dfrac", "tfrac"):
         parts = [_atom(tokens, rise, scale), _atom(tokens, rise, scale)]
         over, under = [p if len(p) < 2 else [("(", rise, scale), *p, (")", rise, scale)] for p in parts]
         return [*over, ("/", rise, scale), *under]
@@ -39,6 +46,8 @@ def _atom(tokens, rise, scale):
 
 def runs(line):
     """Returns the text, rise and size of each run, the last two as shares of the font's size."""
+    if "$" not in line:
+        return [(line, 0, 1)]
     parts = re.split(r"(?<!\\)\$", line)
     found = []
     for i, part in enumerate(parts if len(parts) % 2 else [line]):

@@ -1,272 +1,309 @@
-"""The kinds of plot."""
+"""The basic kinds of plot."""
 
 import numpy as np
-from matplotlib import _ignore, rcParams
-from matplotlib._fields import AxesImage, ContourSet, QuadMesh, edges, grid
+from matplotlib import rcParams
 from matplotlib._frame import Frame
-from matplotlib._view import PolarView
-from matplotlib.artist import canonical, reals, rectangle, ring, unused
-from matplotlib.collections import LineCollection, PathCollection, Quiver
-from matplotlib.colors import is_color_like, to_rgba
-from matplotlib.lines import Line2D, parse_format, steps
-from matplotlib.patches import FancyArrow, Polygon, Rectangle, Wedge
+from matplotlib._mesh import QuadMesh, edges, grid
+from matplotlib.artist import as_array, canonical, first, number, reals, rectangle, take
+from matplotlib.collections import LineCollection, PathCollection, PolyCollection
+from matplotlib.colors import is_color_like
+from matplotlib.container import BarContainer, ErrorbarContainer, StemContainer
+from matplotlib.image import AxesImage
+from matplotlib.lines import AxLine, Line2D, parse_format, steps
+from matplotlib.patches import FancyArrow, Polygon, Rectangle
 from matplotlib.text import Annotation, Text
 
+_PARTS = {
+    "_statistics": "hist hist2d hexbin boxplot violinplot ecdf pie", "contour": "contour contourf clabel", "quiver": "quiver quiverkey", "_streams": "streamplot",
+    "_spectra": "psd csd cohere specgram magnitude_spectrum angle_spectrum phase_spectrum acorr xcorr", "tri": "triplot tripcolor tricontour tricontourf",
+    "table": "table", "_insets": "secondary_xaxis secondary_yaxis indicate_inset_zoom",
+}
 
-def _each(value, i):
-    """Returns item i of a list of styles, or the one style."""
-    if value is None or isinstance(value, str) or np.isscalar(value) or is_color_like(value):
-        return value
-    return value[i % len(value)]
+
+def each(value, i, count=0):
+    """Returns item i of a list of styles, or the one style. Of a count of labels, one that stands alone goes to the first."""
+    if value is None or np.isscalar(value) or not count and is_color_like(value) or isinstance(value, (dict, tuple)) and not count and _is_dashes(value):
+        return None if count and i else value
+    value = list(value) if hasattr(value, "__iter__") else [value]
+    return value[i % len(value)] if value else None
 
 
-def _columns(x):
-    """Returns one data set or several as a list of vectors."""
-    if isinstance(x, (list, tuple)) and x and np.ndim(x[0]):
-        return [reals(column).ravel() for column in x]
-    x = reals(x)
-    return list(x.T) if x.ndim == 2 else [x.ravel()]
+def _is_dashes(value):
+    return isinstance(value, dict) or len(value) == 2 and isinstance(value[0], (int, float)) and isinstance(value[1], (tuple, list))
+
+
+def _named(method):
+    """Lets arguments name the items of data=."""
+
+    def looking_up(self, *args, data=None, **style):
+        def item(x):
+            try:
+                return data[x] if isinstance(x, str) else x
+            except (KeyError, ValueError, IndexError):
+                return x
+
+        if data is None:
+            return method(self, *args, **style)
+        return method(self, *map(item, args), **{key: value if key == "label" else item(value) for key, value in style.items()})
+
+    return looking_up
+
+
+def _groups(args):
+    """Yields the data and the style of the format, for each of x, y, format, x, y, format, ..."""
+    while args:
+        n = 2 if len(args) > 1 and not (isinstance(args[1], str) and (len(args) == 2 or not isinstance(args[2], str))) else 1
+        formatted = len(args) > n and isinstance(args[n], str)
+        yield args[:n], parse_format(args[n]) if formatted else {}
+        args = args[n + formatted :]
 
 
 class Axes(Frame):
-    lines = property(lambda self: [a for a in self._artists if isinstance(a, Line2D)])
-
-    def get_lines(self):
-        return self.lines
+    _parts = {name: module for module, names in _PARTS.items() for name in names.split()}
 
     def _xy(self, *data):
         return [np.atleast_1d(axis._numbers(d)) for axis, d in zip(self._axes, data)]
 
-    def _colored(self, style, kind):
+    def _lined(self, style):
         style = canonical(style)
-        if "color" not in style and not (kind and "facecolor" in style):
-            style["facecolor" if kind else "color"] = self._next_color(kind)
-        return style
+        return style if "color" in style and all(key in style for key in canonical(self._cycle._styles[0])) else self._next_style(0) | style
+
+    def _filled(self, style):
+        style = canonical(style)
+        return style if "color" in style or "facecolor" in style else {"facecolor": self._next_style(1).get("color"), **style}
 
     def _mapped(self, artist):
-        self._image = self.add_artist(artist)
+        self._image = self.figure._image = self._add(artist)
         return artist
 
-    def plot(self, *args, **style):
+    @_named
+    def plot(self, *args, scalex=True, scaley=True, **style):
         lines, style = [], canonical(style)
-        while args:
-            n = 2 if len(args) > 1 and not isinstance(args[1], str) else 1
-            data, args, own = args[:n], args[n:], style
-            if args and isinstance(args[0], str):
-                own, args = {**parse_format(args[0]), **style}, args[1:]
+        for data, own in _groups(args):
             y = np.atleast_1d(self.yaxis._numbers(data[-1]))
-            x = np.atleast_1d(self.xaxis._numbers(data[0])) if n == 2 else np.arange(len(y))
+            x = np.atleast_1d(self.xaxis._numbers(data[0])) if len(data) == 2 else np.arange(len(y))
             if len(x) != len(y) or max(x.ndim, y.ndim) > 2:
                 raise ValueError(f"x and y must have same first dimension and at most two, but have shapes {x.shape} and {y.shape}")
+            if x.ndim == y.ndim == 1:
+                lines.append(self._add(Line2D(x, y, **self._lined(own | style))))
+                continue
             x, y = np.broadcast_arrays(*[d if d.ndim == 2 else d[:, None] for d in (x, y)])
             for i in range(y.shape[1]):
-                label = own.get("label", "")
-                label = label[i] if y.shape[1] > 1 and np.ndim(label) else label
-                lines.append(self.add_artist(Line2D(x[:, i], y[:, i], **self._colored({**own, "label": label}, 0))))
+                label = {"label": style["label"][i]} if np.shape(style.get("label")) == y.shape[1:] else {}
+                lines.append(self._add(Line2D(x[:, i], y[:, i], **self._lined(own | style | label))))
         return lines
 
-    def semilogx(self, *args, **style):
-        self.set_xscale("log")
+    def _log_plot(self, axes, args, style):
+        settings = take(style, "base", "subs", "nonpositive")
+        for axis in axes:
+            if settings or not axis._log:
+                axis._set_scale("log", **settings)
         return self.plot(*args, **style)
+
+    def semilogx(self, *args, **style):
+        return self._log_plot(self._axes[:1], args, style)
 
     def semilogy(self, *args, **style):
-        self.set_yscale("log")
-        return self.plot(*args, **style)
+        return self._log_plot(self._axes[1:2], args, style)
 
     def loglog(self, *args, **style):
-        self.set_xscale("log")
-        return self.semilogy(*args, **style)
+        return self._log_plot(self._axes[:2], args, style)
 
     def step(self, *args, where="pre", **style):
-        return self.plot(*args, drawstyle="steps-" + where, **style)
+        return self.plot(*args, **style | {"drawstyle": "steps-" + where})
 
-    def stairs(self, values, edges=None, *, fill=False, **style):
-        x, y = np.repeat(np.arange(len(values) + 1) if edges is None else edges, 2), np.pad(np.repeat(values, 2), 1)
-        artist = self.fill(x, y, **style)[0] if fill else self.plot(x, y, **style)[0]
-        artist._sticky = ((), (0,))
-        return artist
+    def stairs(self, values, edges=None, *, orientation="vertical", baseline=0, fill=False, **style):
+        order, style, values = -1 if orientation == "horizontal" else 1, canonical(style), reals(values)
+        x, y = np.repeat(reals(first(edges, np.arange(len(values) + 1))), 2)[1:-1], np.repeat(values, 2)
+        if baseline is not None:
+            base = np.repeat(np.broadcast_to(baseline, len(values)), 2)
+            x, y = [np.roll(np.append(a, b[::-1]), 1)[: None if fill else len(x) + 2] for a, b in ((x, x), (y, base))]
+        color = first(style.pop("color", None), self._next_style(0).get("color"))
+        patch = Polygon(np.column_stack((x, y)[::order]), fill, **{"fill": fill, "facecolor" if fill else "edgecolor": color, **style})
+        patch._sticky = ((), () if baseline is None else (np.min(baseline),))[::order]
+        return self._add(patch)
 
-    def stem(self, *args, linefmt="C0-", markerfmt="C0o", basefmt="C3-", bottom=0, **style):
-        if isinstance(args[-1], str):
-            *args, linefmt = args
-        heads = self.plot(*args, markerfmt, **{"linestyle": "none", "marker": parse_format(markerfmt).get("marker", "o"), **style})[0]
-        x, y = heads.get_data()
-        return heads, self.vlines(x, bottom, y, **parse_format(linefmt)), self.plot([x.min(), x.max()], [bottom] * 2, basefmt)[0]
+    def stem(self, *args, linefmt=None, markerfmt=None, basefmt=None, bottom=0, label=None, orientation="vertical", use_line_collection=None):
+        data, formats = [a for a in args if not isinstance(a, str)], [a for a in args if isinstance(a, str)] + [None] * 3
+        order = -1 if orientation == "horizontal" else 1
+        y = self._axes[order > 0]._numbers(data[-1]).ravel()
+        x = self._axes[order < 0]._numbers(data[0]).ravel() if len(data) > 1 else np.arange(len(y))
+        line, head, base = [parse_format(first(*choices)) for choices in zip((linefmt, markerfmt, basefmt), formats, ("C0-", "o", "C3-"))]
+        line = {"color": line.get("color", "C0"), "linestyle": line.get("linestyle", "-")}
+        stems = (self.vlines if order > 0 else self.hlines)(x, bottom, y, **line)
+        heads = self.plot(*(x, y)[::order], **{"color": line["color"], "marker": "" if markerfmt in ("", " ") else "o", **head, "linestyle": "none"})[0]
+        return StemContainer((heads, stems, self.plot(*([x.min(), x.max()], [bottom] * 2)[::order], **{"color": "C3", **base})[0]), label, self)
 
-    def scatter(self, x, y, s=None, c=None, marker="o", **style):
-        return self._scatter((x, y), s, c, marker, style)
+    @_named
+    def scatter(self, x, y, s=None, c=None, marker=None, cmap=None, norm=None, **style):
+        return self._scatter((x, y), s, c, marker, {"cmap": cmap, "norm": norm, **style})
 
     def _scatter(self, data, s, c, marker, style):
-        data, values = [d.ravel() for d in self._xy(*data)], None
-        n, sizes = len(data[0]), reals(rcParams["lines.markersize"] ** 2 if s is None else s)
+        data, values, style = [d.ravel() for d in self._xy(*data)], None, canonical(style)
+        n, sizes = len(data[0]), reals(first(s, rcParams["lines.markersize"] ** 2))
         if any(len(d) != n for d in data) or sizes.size not in (1, n):
             raise ValueError("x and y must be the same size, and s that size or a scalar")
-        if c is not None and np.asarray(c).dtype.kind in "biuf" and np.size(c) == n:
+        take(style, "plotnonfinite")
+        if _are_values(c, n):
             values = reals(c).ravel()
         elif c is None or is_color_like(c) or len(c) in (1, n):
-            style = self._colored({"color": c, **style}, 1)
+            style = self._filled(style | {"facecolor": first(c, style.get("facecolor"))})
         else:
             raise ValueError(f"'c' has {len(c)} elements, but x and y have {n}")
-        return (self.add_artist if values is None else self._mapped)(PathCollection(data, sizes, marker or "o", values, **style))
+        return self._mapped(PathCollection(data, sizes, first(marker, "o"), values, **style))
 
-    def _bars(self, along, at, length, thickness, base, style, align="center", tick_label=None, xerr=None, yerr=None, capsize=0, ecolor="k", log=False):
-        at, length, thickness, base = np.broadcast_arrays(np.atleast_1d(self._axes[along]._numbers(at)), reals(length), reals(thickness), reals(0 if base is None else base))
+    def _bars(self, along, at, length, thickness, base, style):
+        style = canonical(style)
+        options, label = take(style, "xerr", "yerr", "capsize", "ecolor"), style.pop("label", None)
+        at, base = np.atleast_1d(self._axes[along]._numbers(at)), self._axes[1 - along]._numbers(first(base, 0))
+        at, length, thickness, base = np.broadcast_arrays(at, _span(length), _span(thickness), base)
         if at.ndim > 1:
             raise TypeError(f"bars need vectors, not data of shape {at.shape}")
-        style, order, bars = self._colored(style, 1), 1 - 2 * along, []
-        start = at - thickness / 2 * (align == "center")
-        for i in range(len(at)):
-            own = {key: _each(value, i) for key, value in style.items()}
-            own.update(facecolor=own.pop("color", own.get("facecolor")), label="" if i and np.ndim(style.get("label", "")) == 0 else own.get("label"))
-            bars.append(self.add_artist(Rectangle((start[i], base[i])[::order], *(thickness[i], length[i])[::order], **own)))
-            bars[-1]._along, bars[-1]._length = along, length[i]
-            bars[-1]._sticky, bars[-1]._keyed = ((), (base[i],))[::order], i == 0
-        if xerr is not None or yerr is not None:
-            self.errorbar(*(start + thickness / 2, base + length)[::order], yerr, xerr, "none", ecolor=ecolor, capsize=capsize, color=ecolor)
-        if tick_label is not None:
-            self._axes[along].set_ticks(at, tick_label)
-        self._axes[1 - along]._scale.log |= log
-        return bars
+        order, start, bars = 1 - 2 * along, at - thickness / 2 * (style.pop("align", "center") == "center"), []
+        names, log, errors = style.pop("tick_label", None), style.pop("log", False), {"color": "k", **canonical(style.pop("error_kw", None))}
+        style = self._filled(style)
+        style.setdefault("facecolor", style.pop("color", None))
+        varied = {key: value for key, value in style.items() if each(value, 0) is not value}
+        for i, (x, y, across, up) in enumerate(np.column_stack([start, base, thickness, length]).tolist()):
+            own = {key: each(value, i) for key, value in varied.items()} | {"label": label[i] if np.ndim(label) else "_nolegend_"}
+            bars.append(Rectangle((x, y)[::order], *(across, up)[::order], **style | own))
+            bars[-1]._sticky = ((), (y,))[::order]
+            self._add(bars[-1])
+        made = BarContainer(bars, None if np.ndim(label) else label, self)
+        made.datavalues, made.orientation = length, ("vertical", "horizontal")[along]
+        if options.keys() & {"xerr", "yerr"}:
+            made.errorbar = self.errorbar(*(start + thickness / 2, base + length)[::order], fmt="none", **options | errors)
+            self.containers.pop()
+        if names is not None:
+            self._axes[along].set_ticks(at, [names] * len(at) if isinstance(names, str) else names)
+        if log:
+            self._axes[1 - along]._set_scale("log")
+        return made
 
+    @_named
     def bar(self, x, height, width=0.8, bottom=None, **style):
-        return self._bars(0, x, height, width, bottom, style, **_take(style, _BAR_OPTIONS))
+        return self._bars(0, x, height, width, bottom, style)
 
+    @_named
     def barh(self, y, width, height=0.8, left=None, **style):
-        return self._bars(1, y, width, height, left, style, **_take(style, _BAR_OPTIONS))
+        return self._bars(1, y, width, height, left, style)
+
+    def broken_barh(self, xranges, yrange, **style):
+        return self._add(PolyCollection([rectangle(x := self.xaxis._numbers(start), yrange[0], x + _span(width), sum(yrange)) for start, width in xranges], **style))
 
     def bar_label(self, container, labels=None, *, fmt="%g", label_type="edge", padding=0, **style):
-        texts = []
-        for i, bar in enumerate(container):
-            n, out = bar._length, (label_type == "edge") * (1 if bar._length >= 0 else -1)
-            label = labels[i] if labels is not None else fmt(n) if callable(fmt) else fmt % n if "%" in fmt and "{" not in fmt else fmt.format(n)
-            direction = np.array([0, 1])[:: 1 - 2 * bar._along]
-            align = {"ha": ("center", "left", "right")[out * bar._along], "va": ("center", "bottom", "top")[out * (1 - bar._along)]}
-            end = bar._corners().mean(0) + direction * abs(out) * n / 2
-            texts.append(self.annotate(label, end, direction * out * (padding + 1), textcoords="offset points", **{**align, **style}))
+        texts, along = [], int(container.orientation == "horizontal")
+        for i, (bar, n) in enumerate(zip(container, container.datavalues)):
+            out, direction = (label_type == "edge") * (1 if n >= 0 else -1), np.array([0, 1])[:: 1 - 2 * along]
+            end = bar.get_center() + direction * abs(out) * n / 2
+            n = end[1 - along] if out else n
+            label = list(labels)[i] if labels is not None else fmt(n) if callable(fmt) else fmt.format(n) if "{" in fmt else fmt % n
+            align = {"ha": ("center", "left", "right")[out * along], "va": ("center", "bottom", "top")[out * (1 - along)]}
+            texts.append(self.annotate(label, end, direction * out * padding, textcoords="offset points", **align | canonical(style)))
         return texts
 
-    def hist(self, x, bins=None, range=None, density=False, weights=None, cumulative=False, *, histtype="bar", align="mid", orientation="vertical", rwidth=None, log=False, stacked=False, **style):
-        sets, along = _columns(x), int(orientation == "horizontal")
-        stacked = stacked or histtype == "barstacked"
-        every = np.concatenate(sets)
-        bins = np.histogram_bin_edges(every[~np.isnan(every)], 10 if bins is None else bins, range)
-        weights = [None] * len(sets) if weights is None else _columns(weights)
-        counts, widths = np.array([np.histogram(s, bins, weights=w)[0] for s, w in zip(sets, weights)], float), np.diff(bins)
-        if density:
-            counts = counts / (counts.sum() if stacked else counts.sum(1, keepdims=True)) / (1 if cumulative else widths)
-        if cumulative:
-            counts = counts[:, ::-1].cumsum(1)[:, ::-1] if cumulative < 0 else counts.cumsum(1)
-        tops, lanes, drawn = counts.cumsum(0) if stacked else counts, 1 if stacked else len(sets), []
-        thickness = widths * (rwidth or (1 if lanes == 1 else 0.8)) / lanes
-        middles = bins[:-1] + widths * {"left": 0, "mid": 0.5, "right": 1}[align]
-        for i, top in enumerate(tops):
-            own = {key: _each(value, i) for key, value in style.items()}
-            if histtype.startswith("step"):
-                outline = (np.repeat(bins, 2), np.pad(np.repeat(top, 2), 1))[:: 1 - 2 * along]
-                drawn.append(self.plot(*outline, **own) if histtype == "step" else self.fill(*outline, zorder=1 - i / 100, **own))
-            else:
-                drawn.append(self._bars(along, middles + (i % lanes - (lanes - 1) / 2) * thickness, counts[i], thickness, top - counts[i], own))
-        self._axes[1 - along]._scale.log |= log
-        return (tops, bins, drawn) if len(sets) > 1 else (tops[0], bins, drawn[0])
-
-    def hist2d(self, x, y, bins=10, range=None, density=False, weights=None, **style):
-        counts, across, up = np.histogram2d(x, y, bins=bins, range=range, density=density, weights=weights)
-        return counts, across, up, self.pcolormesh(across, up, counts.T, **style)
-
-    def errorbar(self, x, y, yerr=None, xerr=None, fmt="", ecolor=None, elinewidth=None, capsize=0, capthick=1, **style):
-        line = self.plot(x, y, " " if fmt == "none" else fmt, **style)[0]
-        (x, y), ink = line.get_data(), {"color": line.get_color() if ecolor is None else ecolor, "alpha": line.get_alpha()}
-        for error, middle, other, draw, order in ((yerr, y, x, self.vlines, 1), (xerr, x, y, self.hlines, -1)):
+    @_named
+    def errorbar(self, x, y, yerr=None, xerr=None, fmt="", ecolor=None, elinewidth=None, capsize=None, barsabove=False, *, errorevery=1, capthick=None, label=None, **style):
+        (x, y), caps, bars = [d.ravel() for d in self._xy(x, y)], [], []
+        line = self.plot(x, y, **(parse_format(fmt) if fmt.lower() != "none" else {"linestyle": "none"}) | {"zorder": 2.1} | canonical(style))[0]
+        line.set_label("_nolegend_")
+        ink = {"color": first(ecolor, line.get_color()), "alpha": line.get_alpha(), "zorder": line.zorder - 0.1, "label": "_nolegend_"}
+        every, capsize = slice(errorevery[0], None, errorevery[1]) if isinstance(errorevery, tuple) else slice(None, None, errorevery), first(capsize, rcParams["errorbar.capsize"])
+        for error, middle, other, draw, order in ((xerr, x, y, self.hlines, -1), (yerr, y, x, self.vlines, 1)):
             if error is not None:
-                ends = middle + np.broadcast_to(reals(error), (2, len(x))) * [[-1], [1]]
-                draw(other, *ends, linewidth=elinewidth, **ink)._keyed = False
-                if capsize:
-                    self.plot(*(np.tile(other, 2), ends.ravel())[::order], "_" if order == 1 else "|", ms=2 * capsize, mew=capthick, **ink)[0]._keyed = False
-        return line, (), ()
+                if (reals(error) < 0).any():
+                    raise ValueError(f"'{'y' if order == 1 else 'x'}err' must not contain negative values")
+                other, ends = other[every], (middle + np.broadcast_to(reals(error), (2, len(x))) * [[-1], [1]])[:, every]
+                bars.append(draw(other, *ends, linewidth=first(elinewidth, line.get_linewidth()), **ink))
+                for end in ends if capsize else ():
+                    caps += self.plot(*(other, end)[::order], "_" if order == 1 else "|", ms=2 * capsize, mew=capthick, **ink)
+        return ErrorbarContainer((None if fmt.lower() == "none" else line, tuple(caps), tuple(bars)), label, self)
 
-    def boxplot(self, x, *, positions=None, widths=0.5, vert=True, whis=1.5, labels=None, tick_labels=None, showfliers=True, **style):
-        unused(style)
-        sets, order = _columns(x), 1 if vert else -1
-        positions = np.arange(1, len(sets) + 1) if positions is None else positions
-        parts = {name: [] for name in ("boxes", "medians", "whiskers", "caps", "fliers")}
-        for data, at, half in zip(sets, positions, np.broadcast_to(widths, len(sets)) / 2):
-            q1, median, q3 = np.percentile(data, [25, 50, 75])
-            near = (data >= q1 - whis * (q3 - q1)) & (data <= q3 + whis * (q3 - q1))
-            pieces = [("boxes", at + half * np.array([-1, 1, 1, -1, -1]), [q1, q1, q3, q3, q1], "k"), ("medians", [at - half, at + half], [median] * 2, "C1")]
-            for q, end in ((q1, data[near].min(initial=q1)), (q3, data[near].max(initial=q3))):
-                pieces += [("whiskers", [at, at], [q, end], "k"), ("caps", [at - half / 2, at + half / 2], [end, end], "k")]
-            pieces += [("fliers", np.full((~near).sum(), at), data[~near], "ko")] * showfliers
-            for name, across, up, fmt in pieces:
-                parts[name] += self.plot(*(across, up)[::order], fmt, lw=1, mfc="none")
-        self._axes[not vert].set_ticks(positions, labels if tick_labels is None else tick_labels)
-        return parts
+    def fill(self, *args, **style):
+        return [
+            self._add(Polygon(np.column_stack(self._xy(*data)), **self._filled({"facecolor": own.get("color")} | style)))
+            for data, own in _groups(args)
+        ]
 
-    def pie(self, x, explode=None, labels=None, colors=None, autopct=None, *, startangle=0, **style):
-        unused(style)
-        shares, wedges, names, numbers = reals(x) / np.sum(x), [], [], []
-        if not (shares >= 0).all():
-            raise ValueError("Wedge sizes must be non negative, and not all 0")
-        for i, (share, end) in enumerate(zip(shares, startangle + 360 * shares.cumsum())):
-            out, label = ring(1, end / 360 - share / 2)[0], "" if labels is None else labels[i]
-            centre = out * (0 if explode is None else explode[i])
-            wedges.append(self.add_artist(Wedge(centre, 1, end - 360 * share, end, **self._colored({"facecolor": _each(colors, i), "label": label}, 1))))
-            names.append(self.text(*centre + 1.1 * out, label, ha="left" if out[0] > 0 else "right", va="center"))
-            if autopct:
-                numbers.append(self.text(*centre + 0.6 * out, autopct(100 * share) if callable(autopct) else autopct % (100 * share), ha="center", va="center"))
-        self.set(aspect=1, xlim=(-1.25, 1.25), ylim=(-1.25, 1.25))
-        self.set_axis_off()
-        return (wedges, names, numbers) if autopct else (wedges, names)
-
-    def fill(self, x, y, color=None, **style):
-        return [self.add_artist(Polygon(np.column_stack(self._xy(x, y)), **self._colored({"color": color, **style}, 1)))]
-
-    def _between(self, along, at, one, other, where, step, style):
-        at, one, other, where = np.broadcast_arrays(self._axes[along]._numbers(at), reals(one), reals(other), True if where is None else where)
+    def _between(self, along, at, one, other, where, interpolate, step, style):
+        data = self._axes[along]._numbers(at), self._axes[1 - along]._numbers(one), self._axes[1 - along]._numbers(other)
+        at, one, other, where = np.broadcast_arrays(*data, np.asarray(first(where, True), bool))
         if at.ndim != 1:
             raise ValueError(f"the area between curves needs vectors, not data of shape {at.shape}")
-        bounds = np.flatnonzero(np.diff(np.pad((np.isfinite(at + one + other) & where.astype(bool)).astype(int), 1)))
-        style, first = self._colored(style, 1), None
-        for start, end in bounds.reshape(-1, 2).tolist() or [(0, 0)]:
+        pieces, gap = [], one - other
+        for start, end in np.flatnonzero(np.diff(np.pad((np.isfinite(at + one + other) & where).astype(int), 1))).reshape(-1, 2).tolist():
             x, a, b = at[start:end], one[start:end], other[start:end]
             x, a, b = steps(step, x, a, b) if step else (x, a, b)
-            piece = self.add_artist(Polygon(np.column_stack((np.append(x, x[::-1]), np.append(a, b[::-1]))[:: 1 - 2 * along]), **style))
-            piece._keyed, first, style = first is None, first or piece, {**style, "label": ""}
-        return first
+            crossings = [np.empty((0, 2))] * 2
+            for side, i in enumerate((start, end) if interpolate else ()):
+                if 0 < i < len(at) and gap[i - 1] * gap[i] <= 0 != gap[i - 1] - gap[i]:
+                    crossings[side] = [d[i - 1] + (d[i] - d[i - 1]) * gap[i - 1] / (gap[i - 1] - gap[i]) for d in (at, one)]
+            pieces.append(np.vstack([crossings[0], np.column_stack([x, a]), crossings[1], np.column_stack([x, b])[::-1]])[:, :: 1 - 2 * along])
+        return self._add(PolyCollection(pieces, **self._filled(style)))
 
-    def fill_between(self, x, y1, y2=0, where=None, step=None, **style):
-        return self._between(0, x, y1, y2, where, step, style)
+    @_named
+    def fill_between(self, x, y1, y2=0, where=None, interpolate=False, step=None, **style):
+        return self._between(0, x, y1, y2, where, interpolate, step, style)
 
-    def fill_betweenx(self, y, x1, x2=0, where=None, step=None, **style):
-        return self._between(1, y, x1, x2, where, step, style)
+    @_named
+    def fill_betweenx(self, y, x1, x2=0, where=None, step=None, interpolate=False, **style):
+        return self._between(1, y, x1, x2, where, interpolate, step, style)
 
-    def stackplot(self, x, *ys, labels=None, colors=None, **style):
-        tops = np.vstack([np.zeros(len(x)), *ys]).cumsum(0)
-        return [self.fill_between(x, tops[i], tops[i + 1], label=_each(labels, i), facecolor=_each(colors, i), **style) for i in range(len(tops) - 1)]
+    def stackplot(self, x, *ys, labels=(), colors=None, baseline="zero", **style):
+        layers, labels = np.vstack([reals(y) for y in ys]), list(labels)
+        weights = {"zero": 0, "sym": 0.5}.get(baseline, (len(layers) - 0.5 - np.arange(len(layers)))[:, None] / len(layers))
+        tops = np.vstack([-(layers * weights).sum(0), layers]).cumsum(0)
+        if baseline == "zero":
+            self.yaxis._sticky.add(0)
+        return [self.fill_between(x, tops[i], tops[i + 1], label=first(*labels[i : i + 1]), facecolor=each(colors, i), **style) for i in range(len(layers))]
 
     def _segments(self, x0, y0, x1, y1, style):
-        ends = np.broadcast_arrays(*self._xy(x0, y0), *self._xy(x1, y1))
-        return self.add_artist(LineCollection(np.stack(ends, -1).reshape(-1, 2, 2), **style))
+        ends = np.broadcast_arrays(*[d.ravel() for d in (*self._xy(x0, y0), *self._xy(x1, y1))])
+        return self._add(LineCollection(np.stack(ends, -1).reshape(-1, 2, 2), **canonical(style)))
 
-    def hlines(self, y, xmin, xmax, colors=None, linestyles=None, **style):
-        return self._segments(xmin, y, xmax, y, {"colors": colors, "linestyles": linestyles, **style})
+    def hlines(self, y, xmin, xmax, colors=None, linestyles=None, label=None, **style):
+        return self._segments(xmin, y, xmax, y, {"colors": colors, "linestyles": linestyles, "label": label, **style})
 
-    def vlines(self, x, ymin, ymax, colors=None, linestyles=None, **style):
-        return self._segments(x, ymin, x, ymax, {"colors": colors, "linestyles": linestyles, **style})
+    def vlines(self, x, ymin, ymax, colors=None, linestyles=None, label=None, **style):
+        return self._segments(x, ymin, x, ymax, {"colors": colors, "linestyles": linestyles, "label": label, **style})
+
+    def eventplot(self, positions, orientation="horizontal", lineoffsets=1, linelengths=1, **style):
+        rows, made = positions if len(positions) and np.ndim(positions[0]) else [positions], []
+        offsets = lineoffsets if np.ndim(lineoffsets) else np.arange(len(rows)) * lineoffsets if len(rows) > 1 else [lineoffsets]
+        for i, (row, middle) in enumerate(zip(rows, offsets)):
+            half, own = each(linelengths, i) / 2, {key: each(value, i) for key, value in style.items()}
+            made.append((self.vlines if orientation == "horizontal" else self.hlines)(row, middle - half, middle + half, **own))
+        return made
+
+    def _across(self, index, start, end, style):
+        """Returns the values along an axis, and a style in which the other coordinate is a share of the frame."""
+        style.setdefault("transform", self.get_yaxis_transform() if index else self.get_xaxis_transform())
+        return [self._axes[index]._numbers(v).item() for v in (start, end)]
 
     def axhline(self, y=0, xmin=0, xmax=1, **style):
-        return self.add_artist(Line2D([xmin, xmax], np.repeat(self.yaxis._numbers(y), 2), transform=self.get_yaxis_transform(), **style))
+        n = 2 if self._View.straight else 129
+        return self._add(Line2D(np.linspace(xmin, xmax, n), self._across(1, y, y, style)[:1] * n, **style))
 
     def axvline(self, x=0, ymin=0, ymax=1, **style):
-        return self.add_artist(Line2D(np.repeat(self.xaxis._numbers(x), 2), [ymin, ymax], transform=self.get_xaxis_transform(), **style))
+        return self._add(Line2D(self._across(0, x, x, style), [ymin, ymax], **style))
 
     def axhspan(self, ymin, ymax, xmin=0, xmax=1, **style):
-        return self.add_artist(Polygon(rectangle(xmin, reals(ymin), xmax, reals(ymax)), transform=self.get_yaxis_transform(), **style))
+        ymin, ymax = self._across(1, ymin, ymax, style)
+        return self._add(Rectangle((xmin, ymin), xmax - xmin, ymax - ymin, **style))
 
     def axvspan(self, xmin, xmax, ymin=0, ymax=1, **style):
-        return self.add_artist(Polygon(rectangle(reals(xmin), ymin, reals(xmax), ymax), transform=self.get_xaxis_transform(), **style))
+        xmin, xmax = self._across(0, xmin, xmax, style)
+        return self._add(Rectangle((xmin, ymin), xmax - xmin, ymax - ymin, **style))
+
+    def axline(self, xy1, xy2=None, *, slope=None, **style):
+        if "transform" not in style:
+            self.update_datalim([xy1, first(xy2, xy1)])
+            self._scaled = True
+        xy2 = np.add(xy1, (0, 1) if np.isinf(slope) else (1, slope)) if xy2 is None else xy2
+        return self.add_artist(AxLine(*np.transpose([xy1, xy2]), **style))
 
     def arrow(self, x, y, dx, dy, **style):
-        return self.add_artist(FancyArrow(*[reals(v).item() for v in (x, y, dx, dy)], **style))
+        return self._add(FancyArrow(*map(number, (x, y, dx, dy)), **style))
 
     def text(self, x, y, s, fontdict=None, **style):
         return self.add_artist(Text(x, y, s, fontdict, **style))
@@ -274,121 +311,59 @@ class Axes(Frame):
     def annotate(self, text, xy, *args, **style):
         return self.add_artist(Annotation(text, xy, *args, **style))
 
-    def imshow(self, X, cmap=None, norm=None, *, aspect=None, interpolation=None, origin=None, extent=None, **style):
-        if interpolation not in (None, "nearest", "none", "None", "auto", "antialiased"):
-            _ignore(f"the interpolation {interpolation!r}")
-        image = self._mapped(AxesImage(X, extent, origin or rcParams["image.origin"], cmap=cmap, norm=norm, **style))
-        self.set_aspect(aspect or "equal")
-        for axis, (start, end) in zip(self._axes, image._extent()):
-            if axis._scale.fixed == [None, None]:
-                axis._scale.inverted = start > end
+    def imshow(self, X, cmap=None, norm=None, aspect=None, interpolation=None, *, origin=None, extent=None, **style):
+        take(style, "resample", "filternorm", "interpolation_stage")
+        if extent is not None:
+            extent = [self._axes[i // 2]._numbers(v) for i, v in enumerate(extent)]
+        image = self._mapped(AxesImage(X, extent, origin, cmap=cmap, norm=norm, interpolation=interpolation, **style))
+        self.set_aspect(aspect or rcParams["image.aspect"])
+        self._show_whole(image)
         return image
 
+    def _show_whole(self, image):
+        self._note(image)
+        for axis, (start, end) in zip(self._axes, image._extent()):
+            if not axis._shared.fixed:
+                axis._shared.inverted = start > end
+
     def matshow(self, Z, **style):
-        self.xaxis._far = True
-        return self.imshow(Z, **style)
+        from matplotlib.ticker import MaxNLocator
+
+        self.xaxis.tick_top()
+        self.xaxis.set_ticks_position("both")
+        for axis in self._axes:
+            axis.set_major_locator(MaxNLocator(9, steps=(1, 2, 5, 10), integer=True))
+        return self.imshow(Z, **{"interpolation": "nearest", **style})
+
+    def spy(self, Z, precision=0, marker=None, markersize=None, **style):
+        present = abs(np.asarray(Z)) > precision
+        if marker is None and markersize is None:
+            return self.matshow(present, **{"cmap": "binary", "vmin": 0, "vmax": 1, **style})
+        self.matshow(present, alpha=0, **take(style, "aspect", "origin"))
+        return self.plot(*np.nonzero(present)[::-1], **{"linestyle": "none", "marker": marker or "s", "markersize": markersize or 10, **style})[0]
 
     def pcolormesh(self, *args, shading="auto", **style):
-        x, y, z = grid(args, "pcolormesh")
-        if len(args) == 1:
-            x, y = np.meshgrid(np.arange(z.shape[1] + 1), np.arange(z.shape[0] + 1))
-        elif x.shape == z.shape and shading != "gouraud":
+        x, y, z = grid((*self._xy(*args[:2]), args[2]) if len(args) == 3 else args, "pcolormesh", shading not in ("gouraud", "nearest"))
+        if x.shape == z.shape and shading != "gouraud":
             x, y = edges(x), edges(y)
-        unused(_take(style, ("edgecolor", "edgecolors")))
         return self._mapped(QuadMesh(x, y, z, **style))
 
-    pcolor = pcolormesh
-
-    def _contour(self, filled, args, extent=None, origin=None, **style):
-        if len(args) < 3 and (extent is not None or origin):
-            rows, columns = np.shape(args[0])
-            box = (0, columns, 0, rows) if extent is None else extent
-            x, y = [np.linspace(a, b, 2 * n + 1)[1::2] if origin else np.linspace(a, b, n) for a, b, n in ((*box[:2], columns), (*box[2:], rows))]
-            args = (x, y[::-1] if origin in ("upper", "image") else y, *args)
-        return self._mapped(ContourSet(filled, *args, **style))
-
-    def contour(self, *args, **style):
-        return self._contour(False, args, **style)
-
-    def contourf(self, *args, **style):
-        return self._contour(True, args, **style)
-
-    def clabel(self, contours, levels=None, *, fmt="%.3g", inline=True, **style):
-        unused({} if levels is None else {"levels": levels})
-        text = Text(ha="center", va="center", bbox={"fc": "w", "ec": "none", "alpha": 0.7} if inline else None, **style)
-        contours._labels = text, fmt if callable(fmt) else lambda level: fmt[level] if isinstance(fmt, dict) else fmt % level
-
-    def quiver(self, *args, **style):
-        if len(args) < 4:
-            rows, columns = np.atleast_2d(args[0]).shape
-            args = (np.arange(columns), np.arange(rows), *args)
-        x, y, u, v = map(reals, args[:4])
-        x, y = np.meshgrid(x, y) if x.ndim == y.ndim == 1 and u.ndim == 2 and x.size != u.size else (x, y)
-        data = np.broadcast_arrays(*[d.ravel() for d in (x, y, u, v)])
-        return (self._mapped if args[4:] else self.add_artist)(Quiver(*data, *args[4:], **style))
-
-    def streamplot(self, x, y, u, v, density=1, color=None, linewidth=None, **style):
-        from matplotlib._streams import streamlines
-
-        if np.ndim(0 if linewidth is None else linewidth) or not (color is None or is_color_like(color)):
-            _ignore("colours and widths that vary along streamlines")
-            color, linewidth = color if is_color_like(color) else None, None
-        unused(style)
-        lines, color = streamlines(*grid((x, y, u), "streamplot"), reals(v), np.mean(density)), self._next_color(0) if color is None else color
-        for line in lines:
-            self.annotate("", line[len(line) // 2], line[len(line) // 2] - 1e-3 * (line[len(line) // 2 + 1] - line[len(line) // 2]), arrowprops={"color": color})
-        self.margins(0)
-        return self.add_artist(LineCollection(lines, color=color, linewidth=linewidth or 1))
+    pcolor = pcolorfast = pcolormesh
 
 
-_BAR_OPTIONS = ("align", "tick_label", "xerr", "yerr", "capsize", "ecolor", "log")
+Subplot = Axes
 
 
-def _take(style, keys):
-    return {key: style.pop(key) for key in keys if key in style}
+def _are_values(c, count):
+    """Whether the c of scatter has a number for each point, and is not a colour or several."""
+    if c is None or isinstance(c, (list, tuple)) and any(isinstance(one, str) for one in c):
+        return False
+    c = as_array(c)
+    return c.dtype.kind not in "UST" and c.size == count and c.shape not in ((1, 3), (1, 4))
 
 
-class PolarAxes(Axes):
-    _View, _zero, _direction = PolarView, 0, 1
-
-    def clear(self):
-        super().clear()
-        self.set_ylim(0)
-
-    cla = clear
-
-    def set_theta_zero_location(self, loc):
-        self._zero = "E NE N NW W SW S SE".split().index(loc) * np.pi / 4
-
-    def set_theta_direction(self, direction):
-        self._direction = -1 if direction in (-1, "clockwise") else 1
-
-    def set_rmax(self, rmax):
-        self.set_ylim(None, rmax)
-
-    def set_rticks(self, ticks):
-        self.set_yticks(ticks)
-
-    def _ratio(self):
-        return 1
-
-    def _reach(self, page, size):
-        self._title_at = 22
-        return np.array([28, 20, 28, 24 + self.title._size()[1]])
-
-    def _draw_back(self, view):
-        view.page.polygons([view.origin + view.size * (ring(128) + 1) / 2], to_rgba(self._face), to_rgba("k"), 0.8)
-
-    def _draw_grid(self, view):
-        middle, ink, text = view.origin + view.size / 2, to_rgba("#b0b0b0"), Text(ha="center", va="center")
-        for share, label in self.yaxis._ticks(view.size[0] / 2):
-            view.page.polygons([middle + ring(128) * view.size / 2 * share], (), ink, 0.8)
-            text._put(view.page, *middle + ring(1, 1 / 16)[0] * view.size / 2 * share + 6, label)
-        s = self.xaxis._scale
-        for i, angle in enumerate((s.locator(0, 2 * np.pi) if callable(s.locator) else np.arange(8) * np.pi / 4).tolist()):
-            out = ring(1, (self._zero + self._direction * angle) / 2 / np.pi)[0]
-            view.page.line([middle, middle + out * view.size / 2], ink, 0.8)
-            text._put(view.page, *middle + out * (view.size / 2 + 14), s.formatter(angle, i) if s.formatter else f"{np.degrees(angle):.0f}°")
-
-    def _draw_front(self, view):
-        """The grid has the labels."""
+def _span(length):
+    """Returns lengths as floats. Those of time count days."""
+    a = np.asarray(length)
+    a = a.astype("timedelta64[us]") if a.dtype.kind == "O" and a.size and hasattr(a.flat[0], "total_seconds") else a
+    return a / np.timedelta64(1, "D") if a.dtype.kind == "m" else reals(length)

@@ -1,105 +1,161 @@
 """Many marks of one kind, whose colours may come from data."""
 
 import numpy as np
-from matplotlib.artist import Artist, arrows, reals, rectangle
+from matplotlib.artist import Artist, first, pen, reals, rectangle
 from matplotlib.cm import ScalarMappable
-from matplotlib.lines import draw_markers
+from matplotlib.markers import draw_markers
+from matplotlib.path import Path
 
 
 class Collection(Artist, ScalarMappable):
-    _defaults = {"color": "C0", "facecolor": None, "edgecolor": None, "linewidth": 1, "linestyle": "-"}
+    _defaults = {"facecolor": None, "edgecolor": None, "linewidth": 1, "linestyle": "-"}
 
-    def __init__(self, values=None, norm=None, cmap=None, vmin=None, vmax=None, **style):
-        ScalarMappable.__init__(self, norm, cmap, values, vmin, vmax)
-        Artist.__init__(self, style)
+    def __init__(self, array=None, norm=None, cmap=None, vmin=None, vmax=None, **style):
+        ScalarMappable.__init__(self, norm, cmap)
+        self._values = None if array is None else reals(array)
+        self.set_clim(vmin, vmax)
+        self.autoscale_None()
+        Artist.__init__(self, {"color": style.pop("color", None)})
+        self.set(**style)
 
-    def _inks(self):
-        """Returns the colours of the faces and of the edges."""
-        s = self._style
-        faces = self._ink(self.to_rgba(self._values.ravel()) if self._values is not None else s["color"] if s["facecolor"] is None else s["facecolor"])
-        return faces, faces if s["edgecolor"] is None or str(s["edgecolor"]) == "face" else self._ink(s["edgecolor"])
+    def set_color(self, color):
+        self._style.update(facecolor=color, edgecolor=color)
 
-    def _key(self, page, x, y, size):
-        page.polygons([rectangle(x, y - 0.35 * size, x + 2 * size, y + 0.35 * size)], *self._inks())
+    def get_facecolor(self):
+        return self._ink(first(self._style["facecolor"], "C0") if self._values is None else self.to_rgba(self._values.ravel()))
+
+    def get_edgecolor(self):
+        edge = self._style["edgecolor"]
+        return self.get_facecolor() if isinstance(edge, str) and edge == "face" else self._ink(first(edge, "none"))
+
+    def _pens(self):
+        """Returns a function from the number of a mark to its pen."""
+        widths, styles = reals(self._style["linewidth"]).ravel(), self._style["linestyle"]
+        styles = [styles] if isinstance(styles, str) or isinstance(styles[0], (int, float)) else styles
+        return lambda i: pen(widths[i % len(widths)], styles[i % len(styles)])
+
+    def _key(self, page, box, scale=1):
+        page.polygons([rectangle(*box)], self.get_facecolor(), self.get_edgecolor(), *self._pens()(0))
 
 
 class PathCollection(Collection):
+    _defaults = {**Collection._defaults, "edgecolor": "face"}
+
     def __init__(self, data, sizes, marker, values, **style):
         super().__init__(values, **style)
         self._data, self._sizes, self._marker = data, sizes, marker
 
     def set_offsets(self, xy):
-        self._data = list(reals(xy).reshape(-1, 2).T)
+        self._data = [*reals(xy).reshape(-1, 2).T, *self._data[2:]]
 
     def get_offsets(self):
         return np.column_stack(self._data[:2])
 
+    def set_3d_properties(self, zs, zdir="z"):
+        self._data[2:] = [reals(zs).ravel()]
+
     def set_sizes(self, sizes):
         self._sizes = reals(sizes)
 
-    _offsets3d = property(lambda self: self._data, lambda self, data: setattr(self, "_data", [reals(d) for d in data]))
+    def get_sizes(self):
+        return self._sizes.ravel()
+
+    _offsets3d = property(lambda self: self._data, lambda self, data: setattr(self, "_data", [reals(d).ravel() for d in data]))
+
+    def legend_elements(self, prop="colors", num="auto", fmt=None, func=lambda x: x, **style):
+        from matplotlib.lines import Line2D
+        from matplotlib.ticker import MaxNLocator, as_formatter
+
+        values = np.unique(self._values if prop == "colors" else self._sizes)
+        shown = reals(func(values))
+        if num is not None and (not isinstance(num, str) or len(values) > 9):
+            wanted = reals(num) if np.ndim(num) else MaxNLocator(9 if num == "auto" else num).tick_values(shown.min(), shown.max())
+            wanted, order = wanted[(wanted >= shown.min()) & (wanted <= shown.max())], shown.argsort()
+            values, shown = np.interp(wanted, shown[order], values[order]), wanted
+        looks = [{"color": self.to_rgba(v)} if prop == "colors" else {"color": "k", "markersize": v**0.5} for v in values]
+        write = as_formatter(fmt or "{x:g}")
+        return [Line2D([0], [0], **{"ls": "", "marker": self._marker, "alpha": self.get_alpha(), **look, **style}) for look in looks], [write(v, None) for v in shown]
 
     def _extent(self):
-        return self._data
+        return tuple(self._data)
 
     def _draw(self, view):
         points = view.points(*self._data, system=self._style["transform"])
-        draw_markers(view.page, points, self._marker, np.sqrt(self._sizes), *self._inks(), self._pen()[0])
+        looks = np.sqrt(self._sizes.ravel()), self.get_facecolor(), self.get_edgecolor()
+        if (order := view.order(*self._data)) is not None:
+            points, looks = points[order], [look[order % len(look)] for look in looks]
+        draw_markers(view.page, points, self._marker, *looks, self._pens()(0)[0])
 
-    def _key(self, page, x, y, size):
-        draw_markers(page, np.array([(x + size, y)]), self._marker, np.sqrt(self._sizes.mean()), *self._inks(), self._pen()[0])
+    def _key(self, page, box, scale=1):
+        middle = np.reshape(box, (2, 2)).mean(0)[None]
+        size = np.sqrt((self._sizes.min() + self._sizes.max()) / 2) * scale if self._sizes.size else 6
+        draw_markers(page, middle, self._marker, size, self.get_facecolor(), self.get_edgecolor(), self._pens()(0)[0])
 
 
-class LineCollection(Collection):
+class PolyCollection(Collection):
+    def __init__(self, verts, closed=True, **style):
+        super().__init__(**style)
+        self.set_verts(verts)
+
+    def set_verts(self, verts, closed=True):
+        """Pieces of one length are kept in one array, and drawn together."""
+        regular = isinstance(verts, np.ndarray) and verts.ndim == 3
+        self._pieces = reals(verts) if regular else [reals(v if isinstance(v, np.ndarray) else list(v)) for v in verts]
+        if not regular:
+            self._pieces = [p.reshape(len(p), -1) for p in self._pieces if p.size]
+
+    def get_paths(self):
+        return [Path(piece[:, :2]) for piece in self._pieces]
+
+    def _extent(self):
+        if not len(self._pieces):
+            return ()
+        return (self._pieces.reshape(-1, self._pieces.shape[2]) if isinstance(self._pieces, np.ndarray) else np.concatenate(self._pieces)).T
+
+    def _draw(self, view):
+        faces, edges, pens, system = self.get_facecolor(), self.get_edgecolor(), self._pens(), self._style["transform"]
+        if isinstance(self._pieces, np.ndarray) and len(self._pieces) and view.straight:
+            view.page.polygons(view.outline(*self._extent(), system=system).reshape(len(self._pieces), -1, 2), faces, edges, *pens(0))
+            return
+        for i, piece in enumerate(self._pieces):
+            view.page.polygons([view.outline(*piece.T, system=system)], faces[i % len(faces)], edges[i % len(edges)], *pens(i))
+
+
+class PatchCollection(PolyCollection):
+    def __init__(self, patches, match_original=False, **style):
+        patches = list(patches)
+        if match_original and patches:
+            style |= {key: [getattr(p, "get_" + key)() for p in patches] for key in ("facecolor", "edgecolor", "linewidth", "linestyle")}
+        super().__init__([], **style)
+        self.set_paths(patches)
+
+    def set_paths(self, patches):
+        systems = [p._style["transform"] for p in patches]
+        self.set_verts([system.transform(p._corners()) if system and system._fixed else p._corners() for p, system in zip(patches, systems)])
+
+
+class LineCollection(PolyCollection):
     _defaults = {**Collection._defaults, "linewidth": 1.5, "zorder": 2}
+    set_segments = PolyCollection.set_verts
 
-    def __init__(self, segments, array=None, **style):
-        super().__init__(None if array is None else reals(array), **style)
-        self.set_segments(segments)
+    def __init__(self, segments, linewidths=None, colors=None, **style):
+        super().__init__(segments, linewidths=linewidths, colors=colors, **style)
 
-    def set_segments(self, segments):
-        self._segments = [reals(s) for s in segments]
+    def get_segments(self):
+        return list(self._pieces)
 
-    def _extent(self):
-        return np.concatenate(self._segments).T if self._segments else ()
-
-    def _draw(self, view):
-        inks, pen = self._inks()[1], self._pen()
-        for i, segment in enumerate(self._segments):
-            view.page.line(view.points(*segment.T, system=self._style["transform"]), inks[i % len(inks)], *pen)
-
-    def _key(self, page, x, y, size):
-        page.line([(x, y), (x + 2 * size, y)], self._inks()[1], *self._pen())
-
-
-class Quiver(Collection):
-    def __init__(self, x, y, u, v, c=None, *, scale=None, scale_units=None, units="width", angles="uv", width=None, pivot="tail", headwidth=3, headlength=5, **style):
-        super().__init__(None if c is None else reals(c), **{"color": "k", **style})
-        self._x, self._y, self._scale, self._width, self._head = x, y, scale, width, (headwidth, headlength)
-        self._units, self._angles, self._pivot = (units, scale_units or units), angles, pivot
-        self.set_UVC(u, v)
-
-    def set_UVC(self, U, V, C=None):
-        self._u, self._v = [np.broadcast_to(reals(d).ravel(), self._x.shape) for d in (U, V)]
-        if C is not None:
-            self.set_array(C)
-
-    def _extent(self):
-        return self._x, self._y
+    def get_color(self):
+        return self.get_facecolor() if self._values is not None or self._style["edgecolor"] is None else self.get_edgecolor()
 
     def _draw(self, view):
-        tails, along = view.points(self._x, self._y), np.column_stack([self._u, self._v])
-        sizes, (width, height) = np.hypot(self._u, self._v), view.size
-        per_x, per_y = [side / abs(np.ptp(axis._limits)) for side, axis in zip(view.size, view.axes._axes)]
-        units = {"width": width, "height": height, "inches": 72, "dots": view.page.dot, "x": per_x, "y": per_y, "xy": np.hypot(per_x, per_y) / 2**0.5}
-        if self._angles == "xy":
-            along = view.points(self._x + self._u, self._y + self._v) - tails
-        if self._scale is not None and self._angles == self._units[1] == "xy":
-            along = along / self._scale
-        else:
-            usual = np.nanmean(sizes) * 1.8 * max(10, len(sizes) ** 0.5) or 1
-            lengths = sizes * (width / usual if self._scale is None else units[self._units[1]] / self._scale)
-            along = along * (lengths / np.maximum(np.hypot(*along.T), 1e-300))[:, None]
-        tails = tails - along * {"tail": 0, "mid": 0.5, "middle": 0.5, "tip": 1}[self._pivot]
-        shaft = self._width * units[self._units[0]] if self._width else 0.06 * width / np.clip(len(sizes) ** 0.5, 8, 25)
-        view.page.polygons(arrows(tails, tails + along, shaft, *self._head), self._inks()[0])
+        if not len(self._pieces):
+            return
+        inks, pens, at = self.get_color(), self._pens(), 0
+        points = view.points(*self._extent(), system=self._style["transform"], floor=True)
+        for i, piece in enumerate(self._pieces):
+            view.page.line(points[at : at + len(piece)], inks[i % len(inks)], *pens(i))
+            at += len(piece)
+
+    def _key(self, page, box, scale=1):
+        y = (box[1] + box[3]) / 2
+        page.line([(box[0], y), (box[2], y)], self.get_color(), *self._pens()(0))

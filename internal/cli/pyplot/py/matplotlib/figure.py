@@ -1,55 +1,106 @@
-"""Figures, which share out their room and write the file."""
+"""Figures, which hold axes and write the file."""
 
 import os
 import sys
+from types import SimpleNamespace
 
 import _matplotlib
 import numpy as np
-from matplotlib import _ignored, _nothing, rcParams
+from matplotlib import _absent, _ignored, _layout, _nothing, rcParams
 from matplotlib._frame import Frame
 from matplotlib._view import Page, View
-from matplotlib.artist import rectangle, unused
-from matplotlib.axes import Axes, PolarAxes
-from matplotlib.colorbar import Colorbar
+from matplotlib.artist import first, flatten, rectangle, take, unused
+from matplotlib.axes import Axes
 from matplotlib.colors import to_rgba
-from matplotlib.gridspec import GridSpec, SubplotSpec
+from matplotlib.gridspec import GridSpec
+from matplotlib.image import named, write
 from matplotlib.legend import Legend
+from matplotlib.patches import Patch
 from matplotlib.text import Text
+from matplotlib.transforms import Bbox, Transform, onto
 
-_PAD, _BAR = 6, 12  # the space about a subplot, and the thickness of a colour bar
-_LAYOUTS = {"layout", "tight_layout", "constrained_layout"}
+_MARGINS = "left", "bottom", "right", "top", "wspace", "hspace"
 
 
 class Canvas:
     """There is no window, so no event comes."""
 
-    draw = draw_idle = flush_events = mpl_connect = mpl_disconnect = set_window_title = _nothing
-    manager = property(lambda self: self)
+    draw = draw_idle = flush_events = mpl_connect = mpl_disconnect = set_window_title = blit = copy_from_bbox = restore_region = _nothing
+    start_event_loop = stop_event_loop = get_renderer = full_screen_toggle = resize = show = update = _nothing
+    toolbar = key_press_handler_id = None
+    manager = canvas = renderer = property(lambda self: self)
+
+    def __init__(self, figure):
+        self.figure = figure
+
+    def get_width_height(self):
+        return tuple(round(side * self.figure.dpi) for side in self.figure._inches)
+
+    def get_supported_filetypes(self):
+        return dict.fromkeys(("eps", "jpeg", "jpg", "pdf", "png", "svg", "tif", "tiff"), "")
+
+    def buffer_rgba(self):
+        return self.figure._pixels(self.figure.dpi)
+
+    def tostring_rgb(self):
+        return self.buffer_rgba()[..., :3].tobytes()
+
+    def tostring_argb(self):
+        return np.roll(self.buffer_rgba(), 1, -1).tobytes()
+
+    def print_figure(self, *args, **settings):
+        self.figure.savefig(*args, **settings)
+
+    print_png = print_figure
+
+
+def figaspect(arg):
+    ratio, height = arg if np.isscalar(arg) else np.shape(arg)[0] / np.shape(arg)[1], rcParams["figure.figsize"][1]
+    size = np.array([height / ratio, height])
+    size /= min(1, *size / (4, 2))
+    return np.clip(size / max(1, *size / 16), (4, 2), 16)
 
 
 class Figure:
-    transFigure, canvas = "figure fraction", Canvas()
-    tight_layout = set_tight_layout = align_labels = align_ylabels = _nothing
-    subplots_adjust = _ignored("subplots_adjust")
+    align_labels = align_xlabels = align_ylabels = align_titles = draw_without_rendering = draw_artist = waitforbuttonpress = _nothing
+    set_constrained_layout_pads, set_edgecolor = _ignored("set_constrained_layout_pads"), _ignored("the edge of a figure")
+    _arranged = _shown = _stale = _animation = None
 
-    def __init__(self, figsize=None, dpi=None, facecolor=None, **style):
-        unused(style.keys() - _LAYOUTS)
-        self._inches, self.dpi = list(rcParams["figure.figsize"] if figsize is None else figsize), dpi or rcParams["figure.dpi"]
-        self._face, self._animation = facecolor or rcParams["figure.facecolor"], None
+    def __init__(self, figsize=None, dpi=None, facecolor=None, edgecolor=None, frameon=True, *, layout=None, tight_layout=None, constrained_layout=None, **style):
+        unused(style)
+        self._inches, self.dpi, self._label = list(first(figsize, rcParams["figure.figsize"])), dpi or rcParams["figure.dpi"], ""
+        self.patch, self.canvas = Patch(facecolor=first(facecolor, rcParams["figure.facecolor"]), visible=frameon), Canvas(self)
+        self.subplotpars = SimpleNamespace(**{key: rcParams["figure.subplot." + key] for key in _MARGINS})
+        self.transFigure, self.dpi_scale_trans = onto(lambda: self.bbox), Transform(lambda p: p * self.dpi, lambda p: p / self.dpi)
+        self.set_layout_engine(layout or tight_layout or constrained_layout or rcParams["figure.autolayout"] or rcParams["figure.constrained_layout.use"])
         self.clear()
 
-    def clear(self):
-        self.axes, self._current, self._texts, self._bars, self._hidden, self._legend = [], None, [], [], set(), None
-        self._titles = {}  # by the side that they are on
+    def clear(self, keep_observers=False):
+        self.axes, self._current, self.artists, self._titles, self._image = [], None, [], {}, None
 
     clf = clear
-    patch = property(lambda self: self)
+    figure, bbox = property(lambda self: self), property(lambda self: Bbox.from_bounds(0, 0, *self.get_size_inches() * self.dpi))
+    texts, legends = [property(lambda self, kind=kind: [a for a in self.artists if isinstance(a, kind)]) for kind in (Text, Legend)]
+    lines = patches = property(lambda self: self.artists)
 
     def __getattr__(self, name):
-        raise AttributeError(f"numjit's Figure has no {name!r}: it has only the commonly used parts of matplotlib")
+        raise _absent("Figure", name)
+
+    def __repr__(self):
+        return "<Figure size {}x{} with {} Axes>".format(*self.canvas.get_width_height(), len(self.axes))
+
+    def set(self, **settings):
+        for key, value in settings.items():
+            getattr(self, "set_" + key)(value)
 
     def set_facecolor(self, color):
-        self._face = color
+        self.patch.set_facecolor(color)
+
+    def get_facecolor(self):
+        return self.patch.get_facecolor()
+
+    def get_edgecolor(self):
+        return self.patch.get_edgecolor()
 
     def set_size_inches(self, w, h=None, forward=True):
         self._inches = list(w) if h is None else [w, h]
@@ -57,186 +108,244 @@ class Figure:
     def get_size_inches(self):
         return np.array(self._inches, float)
 
-    def set_figwidth(self, inches):
-        self._inches[0] = inches
+    def set_figwidth(self, val, forward=True):
+        self._inches[0] = val
 
-    def set_figheight(self, inches):
-        self._inches[1] = inches
+    def set_figheight(self, val, forward=True):
+        self._inches[1] = val
+
+    def get_figwidth(self):
+        return self._inches[0]
+
+    def get_figheight(self):
+        return self._inches[1]
 
     def set_dpi(self, dpi):
         self.dpi = dpi
 
+    def get_dpi(self):
+        return self.dpi
+
+    def set_label(self, label):
+        self._label = label
+
+    def get_label(self):
+        return self._label
+
+    def get_window_extent(self, renderer=None):
+        return self.bbox
+
+    def ginput(self, *args, **settings):
+        raise NotImplementedError("ginput waits for clicks, and numjit's figures have no window")
+
+    # Axes
+
     def get_axes(self):
         return list(self.axes)
 
-    def _add(self, ax):
-        self.axes.append(ax)
-        return self.sca(ax)
+    def _every_axes(self):
+        found = list(self.axes)
+        for ax in found:
+            found += ax.child_axes  # noqa: B909
+        return found
 
     def sca(self, ax):
         self._current = ax
         return ax
 
-    def gca(self):
-        return self._current or self.add_subplot()
+    def gca(self, **settings):
+        return self._current if self._current and settings.get("projection", self._current.name) == self._current.name else self.add_subplot(**settings)
 
     def delaxes(self, ax):
-        self.axes.remove(ax)
-        self._bars = [entry for entry in self._bars if entry[0].ax is not ax]
-        self._current = self.axes[-1] if self.axes else None
+        for holder in (self.axes, *[parent.child_axes for parent in self._every_axes()]):
+            holder[:] = [other for other in holder if other is not ax and other._owner is not ax]
+        self._current = self._current if self._current in self.axes else self.axes[-1] if self.axes else None
 
-    def _cell(self, args):
-        if args and isinstance(args[0], SubplotSpec):
-            return args[0]
-        rows, columns, index = args if len(args) == 3 else map(int, str(args[0] if args else 111))
-        first, last = index if isinstance(index, tuple) else (index, index)
-        if not 1 <= first <= last <= rows * columns:
-            raise ValueError(f"num must be an integer with 1 <= num <= {rows * columns}, not {index}")
-        return GridSpec(rows, columns)[first - 1 : last]
-
-    def add_subplot(self, *args, projection=None, polar=False, **settings):
+    def _make_axes(self, *place, projection=None, polar=False, **settings):
         if projection == "3d":
             from mpl_toolkits.mplot3d import Axes3D as kind
-        elif projection in (None, "rectilinear", "polar"):
-            kind = PolarAxes if polar or projection == "polar" else Axes
+        elif polar or projection == "polar":
+            from matplotlib.projections import PolarAxes as kind
+        elif projection in (None, "rectilinear"):
+            kind = Axes
         else:
             raise NotImplementedError(f"numjit's matplotlib has no projection {projection!r}")
-        return self._add(kind(self, self._cell(args), **settings))
+        return kind(self, *place, **settings)
+
+    def add_subplot(self, *args, **settings):
+        return self.add_axes(args[0] if args and isinstance(args[0], Frame) else self._make_axes(*args or [111], **settings))
 
     def add_axes(self, rect, **settings):
-        if isinstance(rect, Frame):
-            return self.sca(rect) if rect in self.axes else self._add(rect)
-        ax = self.add_subplot(SubplotSpec((rect[0], rect[1], rect[0] + rect[2], rect[1] + rect[3])), **settings)
-        ax._exact = True
-        return ax
+        ax = rect if isinstance(rect, Frame) else self._make_axes(rect, **settings)
+        if ax not in self.axes:
+            self.axes.append(ax)
+        return self.sca(ax)
 
-    def add_gridspec(self, nrows=1, ncols=1, **spacing):
-        return GridSpec(nrows, ncols, **spacing)
+    def add_gridspec(self, nrows=1, ncols=1, **settings):
+        return GridSpec(nrows, ncols, self, **settings)
 
-    def subplots(self, nrows=1, ncols=1, *, sharex=False, sharey=False, squeeze=True, subplot_kw=None, gridspec_kw=None, **ratios):
-        spec, made = GridSpec(nrows, ncols, **ratios, **(gridspec_kw or {})), []
-        for k in range(nrows * ncols):
-            row, column = divmod(k, ncols)
-            firsts = [{True: 0, "all": 0, "row": k - column, "col": column}.get(how, k) for how in (sharex, sharey)]
-            x, y = [made[first] if first < k else None for first in firsts]
-            ax = self.add_subplot(spec[k], sharex=x, sharey=y, **(subplot_kw or {}))
-            ax.xaxis._labelled = row == nrows - 1 or sharex not in (True, "all", "col")
-            ax.yaxis._labelled = column == 0 or sharey not in (True, "all", "row")
-            made.append(ax)
-        if squeeze and len(made) == 1:
-            return made[0]
-        return np.array(made, object).reshape(-1 if squeeze and 1 in (nrows, ncols) else (nrows, ncols))
+    def subplots(self, nrows=1, ncols=1, *, gridspec_kw=None, **settings):
+        return self.add_gridspec(nrows, ncols, **take(settings, "width_ratios", "height_ratios") | (gridspec_kw or {})).subplots(**settings)
 
-    def colorbar(self, mappable, cax=None, ax=None, *, orientation="vertical", shrink=1, **style):
-        ax = getattr(mappable, "axes", None) or self.gca() if ax is None else ax
-        hosts, current = [] if cax else [ax] if isinstance(ax, Frame) else list(getattr(ax, "flat", ax)), self._current
-        bar = Colorbar(cax or self._add(Axes(self, None)), mappable, orientation == "horizontal", **style)
-        self._bars.append((bar, hosts, shrink))
-        self._current = current
-        return bar
+    def subplot_mosaic(self, mosaic, *, empty_sentinel=".", sharex=False, sharey=False, subplot_kw=None, per_subplot_kw=None, gridspec_kw=None, **ratios):
+        rows = [list(row) for row in (mosaic.replace(";", "\n").split() if isinstance(mosaic, str) else mosaic)]
+        spec, spans, made = self.add_gridspec(len(rows), len(rows[0]), **ratios | (gridspec_kw or {})), {}, {}
+        for i, row in enumerate(rows):
+            for j, name in enumerate(row):
+                spans.setdefault(name, []).append((i, j))
+        for name, ((top, left), *rest) in spans.items():
+            if name != empty_sentinel:
+                (bottom, right), partner = (rest or [(top, left)])[-1], next(iter(made.values()), None)
+                own = next((kw for key, kw in (per_subplot_kw or {}).items() if key == name or isinstance(key, (tuple, str)) and name in tuple(key)), {})
+                settings = {"label": name, "sharex": partner if sharex else None, "sharey": partner if sharey else None, **(subplot_kw or {}), **own}
+                made[name] = self.add_subplot(spec[top : bottom + 1, left : right + 1], **settings)
+        return made
+
+    def colorbar(self, mappable, cax=None, ax=None, **style):
+        from matplotlib.colorbar import Colorbar, carver
+
+        room, current = take(style, "fraction", "pad", "shrink", "aspect"), self._current
+        if cax is None:
+            hosts = list(flatten(ax if np.iterable(ax) else [ax or getattr(mappable, "axes", None) or self.gca()]))
+            location = style.get("location") or ("bottom" if style.get("orientation") == "horizontal" else "right")
+            cax = self.add_axes(Axes(self, None))
+            cax._carve, cax._owner, self._current = carver(hosts, location, **room), hosts[-(location in ("right", "bottom"))], current
+        return Colorbar(cax, mappable, **style)
+
+    def autofmt_xdate(self, bottom=0.2, rotation=30, ha="right", which="major"):
+        self.subplotpars.bottom = bottom
+        for ax in self.axes:
+            ax.xaxis._look(which).style(rotation=rotation, ha=ha)
+
+    # Other artists
+
+    def add_artist(self, artist):
+        artist._figure, artist._holder = self, self.artists
+        self.artists.append(artist)
+        return artist
 
     def text(self, x, y, s, fontdict=None, **style):
-        self._texts.append(Text(x, y, s, fontdict, **style))
-        return self._texts[-1]
+        return self.add_artist(Text(x, y, s, fontdict, **style))
 
-    def _title(self, side, text, style):
-        self._titles[side] = Text(text=text, **{"fontsize": "large", "ha": "center", "va": "center", "rotation": 90 * (side == 0), **style})
+    def _title(self, side, text, usual, style):
+        if side in self._titles:
+            self._titles[side].remove()
+        usual |= {"fontsize": rcParams["figure.titlesize"], "weight": rcParams["figure.titleweight"]}
+        self._titles[side] = self.text(style.pop("x", usual.pop("x")), style.pop("y", usual.pop("y")), text, usual, **style)
         return self._titles[side]
 
-    def suptitle(self, t, x=None, y=None, **style):
-        return self._title(3, t, style)
+    def suptitle(self, t, fontdict=None, **style):
+        return self._title(3, t, {"x": 0.5, "y": 0.98, "ha": "center", "va": "top"}, {**(fontdict or {}), **style})
 
     def supxlabel(self, t, **style):
-        return self._title(1, t, style)
+        return self._title(1, t, {"x": 0.5, "y": 0.01, "ha": "center", "va": "bottom"}, style)
 
     def supylabel(self, t, **style):
-        return self._title(0, t, style)
+        return self._title(0, t, {"x": 0.02, "y": 0.5, "ha": "left", "va": "center", "rotation": 90}, style)
 
     def legend(self, *args, **style):
-        self._legend = Legend([a for ax in self.axes for a in ax._artists], *args, **style)
-        return self._legend
+        if len(args) == 3:
+            *args, style["loc"] = args
+        return self.add_artist(Legend(self, *Legend._entries([h for ax in self.axes for h in ax._handles()], args, style), **style))
 
-    def autofmt_xdate(self, rotation=30, ha="right"):
-        for ax in self.axes:
-            ax.xaxis._style_ticks(rotation=rotation, ha=ha)
+    # The layout
 
-    def _layout(self, page, room):
-        """Returns the frame of each axes. Subplots whose cells share an edge line up along it."""
-        inward, placed = np.array([1, 1, -1, -1]), [ax for ax in self.axes if ax._cell]
-        cells = {ax: np.tile(room[:2], 2) + np.tile(room[2:] - room[:2], 2) * ax._cell for ax in placed}
-        reach = {ax: ax._reach(page, (cells[ax][2:] - cells[ax][:2]) * 0.8) for ax in placed}
-        for ax in placed:
-            reach[ax._host or ax] = np.maximum(reach[ax._host or ax], reach[ax])
-        gaps, margins, boxes = {}, {}, {}
-        for bar, hosts, _ in self._bars:
-            side, own = 2 if bar._axis._index else 1, bar.ax._reach(page, page.size * 0.7)
-            if hosts:
-                outer = min(hosts, key=lambda ax: ax._cell[side] * inward[side])
-                gaps[bar] = reach[outer][side] + _PAD
-                reach[outer][side] += _PAD + _BAR + own[side]
-        for ax in placed:
-            for side in range(4 * (not ax._exact)):
-                margins[side, ax._cell[side]] = max(margins.get((side, ax._cell[side]), 0), reach[ax][side] + _PAD)
-        for ax in placed:
-            box = np.tile(page.size, 2) * ax._cell if ax._exact else cells[ax] + inward * [margins[edge] for edge in enumerate(ax._cell)]
-            size, ratio = np.maximum(box[2:] - box[:2], (cells[ax][2:] - cells[ax][:2]) / 4), ax._ratio()
-            size = np.maximum(np.minimum(size, (size[1] / ratio, size[0] * ratio)) if ratio else size, 2 * page.dot)
-            middle = (box[:2] + box[2:]) / 2
-            boxes[ax] = boxes[ax._host] if ax._host else (*middle - size / 2, *middle + size / 2)
-        for bar, hosts, shrink in self._bars:
-            if hosts:
-                (left, bottom), (right, top) = np.min([boxes[ax][:2] for ax in hosts], 0), np.max([boxes[ax][2:] for ax in hosts], 0)
-                gap, dx, dy = gaps[bar], (right - left) * (1 - shrink) / 2, (top - bottom) * (1 - shrink) / 2
-                boxes[bar.ax] = (right + gap, bottom + dy, right + gap + _BAR, top - dy) if bar._axis._index else (left + dx, bottom - gap - _BAR, right - dx, bottom - gap)
-        return boxes
+    def subplots_adjust(self, *args, **margins):
+        margins = {key: value for key, value in (dict(zip(_MARGINS, args)) | margins).items() if value is not None}
+        vars(self.subplotpars).update(margins)
+        self._adjusted = self._adjusted | margins.keys()
 
-    def _page(self, dpi, face):
+    def tight_layout(self, pad=1.08, h_pad=None, w_pad=None, rect=None):
+        self._tight, self._adjusted = (pad * rcParams["font.size"], None if rect is None else tuple(rect)), set()
+
+    def set_layout_engine(self, layout=None, **settings):
+        self._tight, self._adjusted = None, set()
+        if layout and layout != "none":
+            self.tight_layout(0.7)
+
+    set_tight_layout = set_constrained_layout = set_layout_engine
+
+    def _arrange(self, page=None, then=None):
+        """Places the axes, and returns what a function gives while they stay there."""
+        before, self._arranged = self._arranged, True
+        try:
+            with np.errstate(all="ignore"):
+                if not before or page:
+                    for ax in self._every_axes():
+                        if "_colorbar" in vars(ax):
+                            ax._colorbar.update_ticks()
+                    _layout.arrange(self, page or Page(self._inches, self.dpi))
+                return then and then()
+        finally:
+            self._arranged = before
+
+    def _measure(self, artist, axes):
+        page = Page(self._inches, self.dpi)
+        self._arrange(None, lambda: artist._draw(axes._placed.on(page) if axes else View(page, self, None, (0, 0, *page.size))))
+        return Bbox(first(page.bounds(), np.zeros(4)) * self.dpi / 72)
+
+    def _draw(self, page, checked):
+        whole = View(page, self, None, (0, 0, *page.size))
+        for ax in sorted(self.axes, key=lambda ax: ax._zorder):
+            if ax._visible:
+                if checked:
+                    ax._check(ax._placed)
+                ax._draw(ax._placed)
+        for artist in sorted(self.artists, key=lambda artist: artist.zorder):
+            if artist.get_visible():
+                artist._draw(whole)
+
+    def _page(self, dpi, facecolor=None, transparent=False, bbox_inches=None, pad_inches=None, checked=True):
+        """Returns the box, the resolution and the marks of the picture."""
         page = Page(self._inches, dpi)
-        whole = View(page, None, (0, 0, *page.size))
-        page.polygons([rectangle(*whole.box)], to_rgba(face))
-        room = np.array(whole.box)
-        for side, text in self._titles.items():
-            depth, at = (text._size()[side % 2] + _PAD) * (1 if side < 2 else -1), page.size / 2
-            at[side % 2] = room[side] + depth * 0.7
-            room[side] += depth
-            text._put(page, *at)
-        for bar, _, _ in self._bars:
-            bar._fill()
-        for ax in self.axes:
-            for axis in ax._axes:
-                axis._fit()
-        for ax, box in self._layout(page, room).items():
-            if ax not in self._hidden:
-                ax._draw(page, box)
-        for text in self._texts:
-            text._put(page, *page.size * text.get_position())
-        if self._legend:
-            self._legend._draw(whole)
-        return page
+        _matplotlib.check(*page.size, dpi)
+        hidden = [ax.patch for ax in self.axes if transparent and ax.patch.get_visible()]
+        for patch in hidden:
+            patch.set_visible(False)
+        self._arrange(page, lambda: self._draw(page, checked))
+        for patch in hidden:
+            patch.set_visible(True)
+        box, pad = np.array([0, 0, *page.size]), 72 * (rcParams["savefig.pad_inches"] if pad_inches in (None, "layout") else pad_inches)
+        if isinstance(bbox_inches, Bbox):
+            box = bbox_inches.extents * 72
+        elif bbox_inches == "tight" and page.bounds() is not None:
+            box = page.bounds() + pad * np.array([-1, -1, 1, 1])
+        box = np.round(box / page.dot) * page.dot
+        face = to_rgba(facecolor) if facecolor is not None else self.patch.get_facecolor() if self.patch.get_visible() and not transparent else ()
+        page.marks.insert(1, ("polygons", rectangle(*box + (-1, -1, 1, 1))[None], face, (), 0, ()))
+        return box, dpi, page.marks
 
-    def savefig(self, fname, *, dpi=None, format=None, facecolor=None, transparent=False, bbox_inches=None, pad_inches=None, **style):
-        unused(style)
-        is_file, dpi = hasattr(fname, "write"), dpi or rcParams["savefig.dpi"]
-        if not is_file and not format:
-            format = os.path.splitext(fname)[1][1:]
-            fname = fname if format else os.fspath(fname).rstrip(".") + ".png"
-        dpi = round(self.dpi if dpi == "figure" else dpi)
-        with np.errstate(all="ignore"):
-            _matplotlib.check(*self.get_size_inches() * 72, dpi)
-            page = self._page(dpi, "none" if transparent else facecolor or self._face)
-        picture = _matplotlib.render((format or "png").lower(), *page.size, dpi, page.marks)
-        if is_file:
-            fname.write(picture)
-        else:
-            with open(fname, "wb") as file:
-                file.write(picture)
+    def _pixels(self, dpi, **settings):
+        return _matplotlib.pixels(self._page(round(dpi), checked=False, **settings))
 
-    def show(self):
-        """Saves the figure under the first free number, and prints the name."""
+    def savefig(self, fname, *, dpi=None, format=None, facecolor=None, transparent=None, bbox_inches=None, pad_inches=None, **style):
+        unused(style.keys() - {"edgecolor", "bbox_extra_artists", "backend", "orientation"})
+        dpi, facecolor = dpi or rcParams["savefig.dpi"], first(facecolor, rcParams["savefig.facecolor"])
+        page = self._page(
+            round(self.dpi if dpi == "figure" else dpi), None if str(facecolor) == "auto" else facecolor,
+            first(transparent, rcParams["savefig.transparent"]), first(bbox_inches, rcParams["savefig.bbox"]), pad_inches,
+        )
+        if hasattr(fname, "_pages"):
+            fname._pages.append(page)
+            return
+        fname, format = named(fname, format)
+        write(fname, _matplotlib.render(format, [page]))
+
+    def show(self, warn=True):
+        """Saves the figure under the first free number, and prints the name. Later changes are saved there when it closes."""
+        if self._shown:
+            self._stale = True
+            return
         if self._animation:
             self._animation._play()
         number = 1
         while os.path.exists(name := f"figure-{number}.png"):
             number += 1
         self.savefig(name)
+        self._shown = os.path.abspath(name)
         print(name, file=sys.stderr)
+
+    def _close(self):
+        if self._stale and (self.axes or self.artists):
+            self.savefig(self._shown)
+        self._shown = self._stale = None

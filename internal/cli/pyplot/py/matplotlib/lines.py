@@ -1,26 +1,10 @@
-"""Lines and their markers."""
+"""Lines."""
 
 import numpy as np
-from matplotlib import _ignore, rcParams
-from matplotlib.artist import NONE, Artist, reals, ring
+from matplotlib import rcParams
+from matplotlib.artist import Artist, first, is_none, number, reals
 from matplotlib.colors import is_color_like
-
-_STROKES = {"+": [(-1, 0), (1, 0), (0, 0), (0, 1), (0, -1), (0, 0)], "x": [(-1, -1), (1, 1), (0, 0), (-1, 1), (1, -1), (0, 0)], "|": [(0, -1), (0, 1)], "_": [(-1, 0), (1, 0)]}
-_CROSS = np.array([(1, 3), (-1, 3), (-1, 1), (-3, 1), (-3, -1), (-1, -1), (-1, -3), (1, -3), (1, -1), (3, -1), (3, 1), (1, 1)]) / 3
-_MARKERS = {
-    "o": ring(16), ".": ring(10) / 2, ",": ring(4, 0.125) / 5, "s": ring(4, 0.125) * 1.41, "D": ring(4) * 1.41, "d": ring(4) * (0.85, 1.41),
-    "^": ring(3) * 1.2, "v": ring(3, 0.75) * 1.2, "<": ring(3, 0.5) * 1.2, ">": ring(3, 0) * 1.2, "p": ring(5), "h": ring(6), "H": ring(6, 0), "8": ring(8),
-    "*": ring(10) * np.tile([1, 0.38], 5)[:, None], "P": _CROSS, "X": _CROSS @ np.array([(0.71, 0.71), (-0.71, 0.71)]), **_STROKES,
-}
-
-
-def draw_markers(page, points, marker, sizes, faces, edges, width):
-    if marker in NONE:
-        return
-    if marker not in _MARKERS:
-        _ignore(f"the marker {marker!r}, and draws a circle")
-    shape = np.array(_MARKERS.get(marker, _MARKERS["o"])) * np.reshape(sizes, (-1, 1, 1)) / 2
-    page.polygons(points[:, None] + shape, faces, faces if marker in _STROKES and faces.any() else edges, width)
+from matplotlib.markers import SHAPES, MarkerStyle, draw_markers
 
 
 def parse_format(text):
@@ -30,11 +14,11 @@ def parse_format(text):
     style, rest = {}, text
     while rest:
         part = rest[:2] if rest[:2] in ("--", "-.") or rest[0] == "C" else rest[0]
-        key = "linestyle" if part[0] in "-: " else "marker" if part in _MARKERS or part in "1234" else "color"
-        if key in style or key == "color" and not is_color_like(part):
+        key = "linestyle" if part[0] in "-: " else "marker" if part in SHAPES else "color"
+        if key in style or key == "color" and not (part[0].isalpha() and is_color_like(part)):
             raise ValueError(f"{text!r} is not a valid format string")
         style[key], rest = part, rest[len(part) :]
-    return {"linestyle": "none", **style} if "marker" in style else style
+    return {"linestyle": "None", **style} if "marker" in style else style
 
 
 def steps(where, x, *ys):
@@ -46,56 +30,97 @@ def steps(where, x, *ys):
     return (x[1:], *[y[:-1] for y in ys]) if where == "post" else (x[:-1], *[y[1:] for y in ys])
 
 
-class Line2D(Artist):
-    _defaults = {
-        "color": "C0", "linewidth": None, "linestyle": "-", "marker": "", "markersize": None, "markerfacecolor": None,
-        "markeredgecolor": None, "markeredgewidth": 1, "drawstyle": "default", "markevery": 1, "zorder": 2,
-    }
+_FROM_RC = [(key, "lines." + key) for key in ("linewidth", "linestyle", "marker", "markersize", "markeredgewidth")]
 
-    def __init__(self, xdata, ydata, **style):
-        super().__init__({"linewidth": rcParams["lines.linewidth"], "markersize": rcParams["lines.markersize"], **style})
+
+class Line2D(Artist):
+    _defaults = {"color": "C0", "markerfacecolor": None, "markeredgecolor": None, "drawstyle": "default", "markevery": None, "fillstyle": "full", "zorder": 2}
+    markers, filled_markers = MarkerStyle.markers, MarkerStyle.filled_markers
+
+    def __init__(self, xdata, ydata, linewidth=None, linestyle=None, color=None, **style):
+        super().__init__()
+        for key, setting in _FROM_RC:
+            self._style[key] = rcParams[setting]
+        self.set(linewidth=linewidth, linestyle=linestyle, color=color, **style)
         self._data = [reals(xdata).ravel(), reals(ydata).ravel()]
 
-    def set_data(self, *data):
-        self._data[:2] = [reals(d).ravel() for d in (data[0] if len(data) == 1 else data)]
+    def _coordinates(self, index, data):
+        return (self.axes._axes[index]._numbers(data) if self.axes and index < self.axes._dimensions else reals(data)).ravel()
 
-    def set_data_3d(self, *data):
-        self._data = [reals(d).ravel() for d in (data[0] if len(data) == 1 else data)]
+    def set_data(self, *data):
+        for i, d in enumerate(data[0] if len(data) == 1 else data):
+            self._data[i : i + 1] = [self._coordinates(i, d)]
+
+    set_data_3d = set_data
 
     def set_xdata(self, x):
-        self._data[0] = reals(x).ravel()
+        self._data[0] = self._coordinates(0, x)
 
     def set_ydata(self, y):
-        self._data[1] = reals(y).ravel()
+        self._data[1] = self._coordinates(1, y)
 
-    def set_3d_properties(self, zs=0):
+    def set_3d_properties(self, zs=0, zdir="z"):
         self._data[2:] = [reals(zs).ravel()]
 
-    def get_data(self):
+    def set_dashes(self, seq):
+        self._style["linestyle"] = (0, None if None in tuple(seq) else tuple(seq))
+
+    def get_data(self, orig=True):
         return tuple(self._data[:2])
 
-    def get_xdata(self):
+    def get_data_3d(self):
+        return tuple(self._data)
+
+    def get_xdata(self, orig=True):
         return self._data[0]
 
-    def get_ydata(self):
+    def get_ydata(self, orig=True):
         return self._data[1]
 
-    def _extent(self):
-        return self._data
+    def get_xydata(self):
+        return np.column_stack(self._data[:2])
 
-    def _paint(self, page, path, points):
+    def get_markerfacecolor(self):
+        return "none" if self._style["fillstyle"] == "none" else self._own("markerfacecolor")
+
+    def get_markeredgecolor(self):
+        return self._own("markeredgecolor")
+
+    def _own(self, key):
+        color = first(self._style[key], "auto")
+        return self._style["color"] if isinstance(color, str) and color == "auto" else color
+
+    def _extent(self):
+        return tuple(self._data)
+
+    def _paint(self, page, path, points, scale=1):
         s = self._style
         page.line(path, self._ink(s["color"]), *self._pen())
-        face, edge = [self._ink(s["color"] if s[key] is None else s[key]) for key in ("markerfacecolor", "markeredgecolor")]
-        draw_markers(page, points, s["marker"], s["markersize"], face, edge, s["markeredgewidth"])
+        if not is_none(s["marker"]):
+            face, edge = self._ink(self.get_markerfacecolor()), self._ink(self.get_markeredgecolor())
+            draw_markers(page, points, s["marker"], number(s["markersize"]) * scale, face, edge, number(s["markeredgewidth"]))
 
     def _draw(self, view):
         s = self._style
         path = points = view.points(*self._data, system=s["transform"])
         if s["drawstyle"] != "default":
             path = np.column_stack(steps(s["drawstyle"][6:], *points.T))
-        every = s["markevery"]
-        self._paint(view.page, path, points[::every] if isinstance(every, int) else points[every])
+        every = first(s["markevery"], 1)
+        if isinstance(every, float):
+            every = max(int(every * len(points)), 1)
+        every = slice(every[0], None, every[1]) if isinstance(every, tuple) else slice(None, None, every) if np.isscalar(every) else every
+        self._paint(view.page, path, points[every])
 
-    def _key(self, page, x, y, size):
-        self._paint(page, [(x, y), (x + 2 * size, y)], np.array([(x + size, y)]))
+    def _key(self, page, box, scale=1):
+        y = (box[1] + box[3]) / 2
+        self._paint(page, [(box[0], y), (box[2], y)], np.array([((box[0] + box[2]) / 2, y)]), scale)
+
+
+class AxLine(Line2D):
+    """The line through two points, which does not end."""
+
+    def _draw(self, view):
+        a, b = view.points(*self._data, system=self._style["transform"])
+        along = (b - a) / np.hypot(*(b - a))
+        middle = a + along * ((view.origin - a) @ along)
+        self._paint(view.page, middle + np.outer((-2, 2), along) * view.size.sum(), np.empty((0, 2)))

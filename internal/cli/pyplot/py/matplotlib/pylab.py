@@ -1,11 +1,17 @@
 """NumPy's names and pyplot's together."""
 
 # ruff: noqa: F401, UP029
+import datetime
+
+import matplotlib as mpl
 import numpy as np
+from matplotlib import mlab
 from matplotlib import pyplot as plt
+from matplotlib.dates import DateFormatter, DayLocator, HourLocator, MonthLocator, WeekdayLocator, YearLocator, date2num, drange, num2date
+from matplotlib.mlab import detrend_linear, detrend_mean, detrend_none, window_hanning, window_none
 from numpy import *
 from numpy.fft import *
-from numpy.linalg import *
 from numpy.random import *
+from numpy.linalg import *
 from matplotlib.pyplot import *
-from builtins import abs, bool, max, min, pow, round
+from builtins import abs, bool, bytes, max, min, pow, round

@@ -1,1 +1,1 @@
-"""Toolkits of matplotlib, of which there is mplot3d."""
+"""Toolkits of matplotlib."""

@@ -1,0 +1,1 @@
+"""There is one back end, which writes files."""

@@ -1,0 +1,5 @@
+"""Kinds of axes."""
+
+from matplotlib.projections.polar import PolarAxes
+
+__all__ = ["PolarAxes"]
