@@ -146,7 +146,7 @@ class Figure:
     def _every_axes(self):
         found = list(self.axes)
         for ax in found:
-            found += ax.child_axes  # noqa: B909
+            found += ax.child_axes
         return found
 
     def sca(self, ax):

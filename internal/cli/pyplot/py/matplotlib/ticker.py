@@ -256,7 +256,7 @@ class LogFormatterExponent(LogFormatter):
 
 class LogFormatterSciNotation(LogFormatter):
     def _write(self, x, factor, power):
-        return "$" + rf"{factor:g}\times" * (factor != 1) + ("e" if self._base == math.e else f"{self._base:g}") + f"^{{{power}}}$"
+        return "$" + rf"{factor:g}\times" * bool(factor != 1) + ("e" if self._base == math.e else f"{self._base:g}") + f"^{{{power}}}$"
 
 
 LogFormatterMathtext = LogFormatterSciNotation
