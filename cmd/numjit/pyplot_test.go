@@ -3,8 +3,10 @@ package main
 import (
 	"image"
 	"image/color"
+	"image/gif"
 	"image/png"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 )
@@ -76,8 +78,8 @@ func TestPyplotWritesLabelsAsText(t *testing.T) {
 }
 
 func TestPyplotShowsAndWarnsOnce(t *testing.T) {
-	got := runPyplot(t, "for i in range(2): plt.plot([1, 2], gid='a'); plt.pause(100); plt.show()", 0)
-	if want := "warning: numjit's matplotlib ignores the keyword 'gid'\nfigure-1.png\nfigure-2.png\n"; got != want {
+	got := runPyplot(t, "for i in range(2): plt.plot([1, 2], sketch_params=1); plt.pause(100); plt.show()", 0)
+	if want := "warning: numjit's matplotlib ignores the keyword 'sketch_params'\nfigure-1.png\nfigure-2.png\n"; got != want {
 		t.Errorf("got %q, want %q", got, want)
 	}
 	if size := readPicture(t, "figure-2.png").Bounds().Size(); size != image.Pt(640, 480) {
@@ -87,19 +89,79 @@ func TestPyplotShowsAndWarnsOnce(t *testing.T) {
 
 func TestPyplotRefuses(t *testing.T) {
 	for code, want := range map[string]string{
-		"plt.plot([1, 2], [1, 2, 3])":               "same first dimension",
-		"plt.imshow([1, 2])":                        "Invalid shape (2,)",
-		"plt.plot([1], c='reed'); plt.savefig('a')": "not a valid color",
-		"plt.violinplot([1])":                       "'violinplot'",
-		"plt.gca().hexbin([1], [1])":                "has no 'hexbin'",
-		"plt.yscale('symlog')":                      "no scale 'symlog'",
-		"plt.savefig('a.eps')":                      "png, jpg, svg or pdf",
-		"plt.savefig('a', dpi=1e5)":                 "8000 pixels",
+		"plt.plot([1, 2], [1, 2, 3])":                           "same first dimension",
+		"plt.imshow([1, 2])":                                    "Invalid shape (2,)",
+		"plt.plot([1], c='reed'); plt.savefig('a')":             "not a valid color",
+		"plt.barbs([1], [1])":                                   "'barbs'",
+		"plt.gca().indicate_inset([1] * 4)":                     "has no attribute 'indicate_inset'",
+		"plt.yscale('mercator')":                                "no scale 'mercator'",
+		"plt.savefig('a.pgf')":                                  "must be svg, pdf",
+		"plt.plot([np.nan] * 3); plt.title('loss'); plt.show()": "nothing can be drawn in the axes 'loss'",
+		"plt.semilogy([-1, 0]); plt.show()":                     "nothing can be drawn",
+		"plt.scatter([1, np.inf], [np.nan, 1]); plt.show()":     "nothing can be drawn",
+		"plt.bar([1], [np.nan]); plt.show()":                    "nothing can be drawn",
+		"plt.imshow([[np.nan]]); plt.show()":                    "nothing can be drawn",
+		"plt.contourf(np.full((2, 2), np.nan)); plt.show()":     "nothing can be drawn",
+		"plt.quiver([np.nan], [1]); plt.show()":                 "nothing can be drawn",
+		"plt.fill_between([0, 1], np.nan); plt.show()":          "nothing can be drawn",
+		"plt.hist([np.nan])":                                    "nothing to draw",
+		"plt.savefig('a', dpi=1e5)":                             "8000 pixels",
 	} {
 		got := runPyplot(t, code, statusFailed)
 		if files, _ := filepath.Glob("*"); !strings.Contains(got, want) || len(files) > 0 {
 			t.Errorf("%s: left %q, and said %s", code, files, got)
 		}
+	}
+}
+
+func TestPyplotAgreesWithMatplotlib(t *testing.T) {
+	prelude, printed := readFile(t, "testdata/plots.py"), regexp.MustCompile(`(?m)^> (.*\n)`)
+	for _, text := range strings.Split(readFile(t, "testdata/plots.txt"), "\n# ")[1:] {
+		name, code, _ := strings.Cut(text+"\n", "\n")
+		t.Run(name, func(t *testing.T) {
+			t.Chdir(t.TempDir())
+			want := strings.ReplaceAll(strings.Join(printed.FindAllString(code, -1), ""), "> ", "")
+			got, stderr, status := numjit(t.Context(), prelude+printed.ReplaceAllString(code, "")+"plt.savefig('a.png', dpi=30)", "run", "-")
+			if got != want || status != 0 || stderr != "" && name != "widgets" {
+				t.Errorf("got\n%s%swant\n%s", got, stderr, want)
+			}
+		})
+	}
+}
+
+func TestPyplotWritesFilms(t *testing.T) {
+	runPyplot(t, `from matplotlib import animation
+fig = plt.figure(figsize=(1, 1)); image = fig.add_axes([0, 0, 1, 1]).imshow([[0]], 'gray', vmin=0, vmax=2)
+animation.FuncAnimation(fig, lambda i: image.set_data([[i]]), 3, interval=50).save('a.gif')`, 0)
+	film, err := gif.DecodeAll(strings.NewReader(readFile(t, "a.gif")))
+	if err != nil || len(film.Image) != 3 || film.Delay[2] != 5 {
+		t.Fatalf("%v, %v", film, err)
+	}
+	for i, want := range []uint8{0, 128, 255} {
+		if got := color.GrayModel.Convert(film.Image[i].At(50, 50)); got != (color.Gray{Y: want}) {
+			t.Errorf("frame %d is %v, want %d", i, got, want)
+		}
+	}
+}
+
+func TestPyplotCropsToWhatIsDrawn(t *testing.T) {
+	runPyplot(t, `plt.figure(figsize=(1, 1)).add_axes([-1, 0, 3, .5], facecolor='r', xticks=[], yticks=[]).plot(.5, .5, 'bo')
+plt.savefig('a', bbox_inches='tight', pad_inches=.1)`, 0)
+	img := readPicture(t, "a.png")
+	if size := img.Bounds().Size(); size != image.Pt(320, 70) {
+		t.Fatalf("the size is %v", size)
+	}
+	for at, want := range map[image.Point]color.NRGBA{{5, 5}: {255, 255, 255, 255}, {15, 15}: {255, 0, 0, 255}, {160, 35}: {0, 0, 255, 255}} {
+		if got := color.NRGBAModel.Convert(img.At(at.X, at.Y)); got != want {
+			t.Errorf("%v is %v, want %v", at, got, want)
+		}
+	}
+}
+
+func TestPyplotKeepsOneFileForAnOpenFigure(t *testing.T) {
+	got := runPyplot(t, "plt.ion()\nfor c in 'rgb': plt.clf(); plt.axes(facecolor=c); plt.show()", 0)
+	if last := color.NRGBAModel.Convert(readPicture(t, "figure-1.png").At(320, 240)); got != "figure-1.png\n" || last != (color.NRGBA{0, 0, 255, 255}) {
+		t.Errorf("said %q, and drew %v", got, last)
 	}
 }
 

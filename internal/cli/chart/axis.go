@@ -41,11 +41,6 @@ func newAxis(low, high, pad float64, dt dtype.DType) axis {
 
 func (a axis) place(v float64) float64 { return (v*a.scale - a.low) / (a.high - a.low) }
 
-// Ticks returns up to about n round values of dt from low to high, each placed from 0 to 1.
-func Ticks(low, high float64, n int, dt dtype.DType) []plot.Tick {
-	return newAxis(low, high, 0, dt).ticks(n)
-}
-
 // ticks returns up to about n round values.
 func (a axis) ticks(n int) plot.ConstantTicks {
 	low, high := max(a.low/a.scale, -math.MaxFloat64), min(a.high/a.scale, math.MaxFloat64)

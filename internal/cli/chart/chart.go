@@ -1,7 +1,7 @@
 // Package chart draws arrays as lines, histograms and heat maps, to PNG or SVG. gonum/plot
 // lays out the frame and the text, for about 1 ms of the command's start-up. The data reach it scaled to the unit square, and thinned
 // to what the pixels can show. Like array maths, the package fails by panicking with a
-// *fault.Error. Its Sheet and its ticks also serve pyplot.
+// *fault.Error. Its Sheet and its meshes also serve pyplot.
 package chart
 
 import (

@@ -2,6 +2,7 @@ package chart
 
 import (
 	"bytes"
+	"cmp"
 	"image"
 	"image/color"
 	"io"
@@ -254,18 +255,29 @@ func (s *Sheet) Text(text string, face font.Face, ink color.NRGBA, x, y, angle f
 	}
 }
 
+// standIns are what is drawn for signs that the font lacks. A negative one is turned upside down.
+var standIns = map[rune]rune{
+	'∇': -'Δ', '⊥': -'T', '∓': -'±', '∀': -'A', '∪': -'∩', '∈': 'є', '∝': 'α', '⟨': '‹', '⟩': '›', '≪': '«', '≫': '»', '⇒': '→', '⊙': 'ʘ', '∮': '∫', '≃': '≈',
+}
+
 // outline returns the shapes of the letters, since vgpdf has no Greek and vgimg blurs what it turns.
 func outline(text string, face font.Face) (path vg.Path) {
 	const em = 1024
 	var buffer sfnt.Buffer
 	var left vg.Length
 	var last vg.Point
+	var turned bool
 	scale := face.Font.Size / em / 64
 	place := func(p fixed.Point26_6) vg.Point {
+		if turned {
+			p.Y = -p.Y - em*64*2/3
+		}
 		return vg.Point{X: left + vg.Length(p.X)*scale, Y: -vg.Length(p.Y) * scale}
 	}
 	for _, r := range text {
-		glyph := fault.Must(face.Face.GlyphIndex(&buffer, r))
+		shape := cmp.Or(standIns[r], r)
+		turned = shape < 0
+		glyph := fault.Must(face.Face.GlyphIndex(&buffer, max(shape, -shape)))
 		for _, segment := range fault.Must(face.Face.LoadGlyph(&buffer, glyph, fixed.I(em), nil)) {
 			to := place(segment.Args[0])
 			switch segment.Op {

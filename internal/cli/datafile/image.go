@@ -84,15 +84,16 @@ func picture(t *Target, a *np.Array) image.Image {
 	return fault.Must(npimage.ToImage(a))
 }
 
-// translucent keeps png.Encode from dropping an alpha channel that is all opaque.
-type translucent struct{ image.Image }
+// Translucent keeps png.Encode from dropping an alpha channel that is all opaque.
+type Translucent struct{ image.Image }
 
-func (translucent) Opaque() bool { return false }
+// Opaque is always false.
+func (Translucent) Opaque() bool { return false }
 
 func writePNG(t *Target, w io.Writer, a *np.Array) {
 	img := picture(t, a)
 	if o, ok := img.(interface{ Opaque() bool }); ok && hasAlphaChannel(a) && o.Opaque() {
-		img = translucent{img}
+		img = Translucent{img}
 	}
 	fault.Check(png.Encode(w, img))
 }

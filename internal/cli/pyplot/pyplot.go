@@ -40,7 +40,7 @@ func members() value.Members {
 		}),
 		value.Def("encode(format, pixels, delay=0)", func(r *value.Run, a []any) any {
 			var file bytes.Buffer
-			chart.Encode(&file, value.Str(r, a[0]), picture(r, a[1]), bind.IntOr(a[2], 0))
+			chart.Encode(&file, value.Str(r, a[0]), datafile.Translucent{Image: picture(r, a[1])}, bind.IntOr(a[2], 0))
 			return value.Bytes(file.Bytes())
 		}),
 		value.Def("decode(content)", func(r *value.Run, a []any) any {
@@ -53,13 +53,6 @@ func members() value.Members {
 		value.Def("width(text, size, font)", func(r *value.Run, a []any) any {
 			face := face(r, a[1], a[2])
 			return face.Width(value.Str(r, a[0])).Points()
-		}),
-		value.Def("date_ticks(low, high, most)", func(r *value.Run, a []any) any {
-			var shares []any
-			for _, t := range chart.Ticks(value.Float(r, a[0]), value.Float(r, a[1]), value.Int(a[2]), dtype.Datetime64(dtype.Microsecond)) {
-				shares = append(shares, t.Value)
-			}
-			return value.NewList(shares)
 		}),
 	)
 }

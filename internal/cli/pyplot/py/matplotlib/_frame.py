@@ -34,7 +34,6 @@ class _Callbacks:
 
 class Frame:
     name, _View, _dimensions = "rectilinear", View, 2
-    _crowding = 1  # the share of a side that ticks may use
     _parts = {}  # the methods that are functions of other modules, which load on first use
     _cell = _rect = None  # a cell of a grid, or else shares of the figure
     _owner = _carve = _locate = None  # the subplot that it belongs to, and how it gets its room from that
@@ -329,7 +328,7 @@ class Frame:
         return self.figure._measure(self, self)
 
     def get_position(self, original=False):
-        return Bbox(np.array(self._view().box) / np.tile(self.figure.get_size_inches() * 72, 2))
+        return Bbox(self._view().exact / np.tile(self.figure.get_size_inches() * 72, 2))
 
     def set_position(self, pos, which="both"):
         self._cell, self._rect, self._carve, self._locate = None, corners_of(pos), None, None

@@ -8,12 +8,12 @@ _SYMBOLS.update({name.title(): chr(0x391 + i) for i, name in enumerate(_GREEK)})
 _SYMBOLS.update(zip(
     "times cdot pm infty partial sum prod int sqrt approx sim neq leq le geq ge to rightarrow leftarrow circ degree prime hbar ell "
     "langle rangle ldots dots varepsilon varphi vartheta ast vert mid equiv AA quad , ; :".split(),
-    "×·±∞∂∑∏∫√≈~≠≤≤≥≥→→←°°′ħℓ‹›……εφθ*||≡Å    ",
+    "×·±∞∂∑∏∫√≈~≠≤≤≥≥→→←°°′ħℓ⟨⟩……εφθ*||≡Å    ",
 ))
 _SYMBOLS.update(zip(
     "mp div ne ll gg propto perp parallel nabla in cdots leftrightarrow Rightarrow uparrow downarrow odot bullet star dagger lVert rVert lvert rvert lbrace rbrace | "
     "triangle cap oint simeq varrho lt gt % # qquad".split() + [" "],
-    "±÷≠«»~┴‖▼є…↔→↑↓☼•*†‖‖||{}‖Δ∩∫≈ρ<>%#  ",
+    "∓÷≠≪≫∝⊥‖∇∈…↔⇒↑↓⊙•*†‖‖||{}‖Δ∩∮≃ρ<>%#  ",
 ))
 _SYMBOLS.update(dict.fromkeys("mathtt mathscr mathfrak mathregular mathdefault textit bm displaystyle limits big Big bigg cal tt sf mathrm mathbf mathit mathcal mathbb mathsf boldsymbol text textrm textbf operatorname rm bf it left right !".split(), ""))
 _ACCENTS = {"hat": "\u0302", "widehat": "\u0302", "widetilde": "\u0303", "tilde": "\u0303", "bar": "\u0304", "overline": "\u0304", "dot": "\u0307", "ddot": "\u0308", "vec": "\u0350"}

@@ -45,13 +45,13 @@ class View:
 
     def __init__(self, page, figure, axes, box):
         left, bottom, right, top = (np.round(np.array(box) / page.dot) * page.dot).tolist()
-        self.page, self.figure, self.axes = page, figure, axes
+        self.page, self.figure, self.axes, self.exact = page, figure, axes, np.array(box)
         self.box = left, bottom, max(right, left + page.dot), max(top, bottom + page.dot)
         self.origin = np.array(self.box[:2])
         self.size = np.array(self.box[2:]) - self.origin
 
     def on(self, page):
-        return type(self)(page, self.figure, self.axes, self.box)
+        return type(self)(page, self.figure, self.axes, self.exact)
 
     def shares(self, *data, floor=False):
         """Takes data to the unit square."""

@@ -197,6 +197,8 @@ class Axes(Frame):
             out, direction = (label_type == "edge") * (1 if n >= 0 else -1), np.array([0, 1])[:: 1 - 2 * along]
             end = bar.get_center() + direction * abs(out) * n / 2
             n = end[1 - along] if out else n
+            if out and container.errorbar:
+                end[1 - along] = container.errorbar[2][along - 1].get_segments()[i][int(out > 0), 1 - along]
             label = list(labels)[i] if labels is not None else fmt(n) if callable(fmt) else fmt.format(n) if "{" in fmt else fmt % n
             align = {"ha": ("center", "left", "right")[out * along], "va": ("center", "bottom", "top")[out * (1 - along)]}
             texts.append(self.annotate(label, end, direction * out * padding, textcoords="offset points", **align | canonical(style)))
@@ -239,7 +241,8 @@ class Axes(Frame):
                 if 0 < i < len(at) and gap[i - 1] * gap[i] <= 0 != gap[i - 1] - gap[i]:
                     crossings[side] = [d[i - 1] + (d[i] - d[i - 1]) * gap[i - 1] / (gap[i - 1] - gap[i]) for d in (at, one)]
             pieces.append(np.vstack([crossings[0], np.column_stack([x, a]), crossings[1], np.column_stack([x, b])[::-1]])[:, :: 1 - 2 * along])
-        return self._add(PolyCollection(pieces, **self._filled(style)))
+        missing = where.any() and not pieces
+        return self._add(PolyCollection([[(np.nan, np.nan)]] if missing else pieces, **self._filled(style)))
 
     @_named
     def fill_between(self, x, y1, y2=0, where=None, interpolate=False, step=None, **style):
@@ -255,7 +258,7 @@ class Axes(Frame):
         tops = np.vstack([-(layers * weights).sum(0), layers]).cumsum(0)
         if baseline == "zero":
             self.yaxis._sticky.add(0)
-        return [self.fill_between(x, tops[i], tops[i + 1], label=first(*labels[i : i + 1]), facecolor=each(colors, i), **style) for i in range(len(layers))]
+        return [self.fill_between(x, tops[i], tops[i + 1], label=first(*labels[i : i + 1]), facecolor=self._next_style(0).get("color") if colors is None else each(colors, i), **style) for i in range(len(layers))]
 
     def _segments(self, x0, y0, x1, y1, style):
         ends = np.broadcast_arrays(*[d.ravel() for d in (*self._xy(x0, y0), *self._xy(x1, y1))])

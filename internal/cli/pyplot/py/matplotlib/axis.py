@@ -210,7 +210,7 @@ class Axis:
         self._margin = margin
 
     def _autoscale(self, on):
-        self._shared.fixed = None if on else tuple(sorted(self._fit()))
+        self._shared.fixed, self._shared.widened = None if on else tuple(sorted(self._fit())), None
 
     def _set_scale(self, value, **settings):
         self._shared.scale, self._shared.tickers = scale_factory(value, **settings), {}
@@ -288,7 +288,7 @@ class Axis:
         self._shared.tickers[which, kind] = ticker.as_formatter(how) if kind == "formatter" else how
 
     def get_tick_space(self):
-        length = self.axes._view().size[min(self._index, 1)] * self.axes._crowding
+        length = np.ptp(self.axes._view().exact[min(self._index, 1) :: 2])
         return int(length / (self._look("major").text.get_fontsize() * (2 if self._index == 1 and self.axes._dimensions == 2 else 3)))
 
     def get_ticklocs(self, *, minor=False):

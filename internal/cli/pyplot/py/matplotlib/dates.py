@@ -2,10 +2,9 @@
 
 import datetime
 
-import _matplotlib
 import numpy as np
 from matplotlib.artist import reals
-from matplotlib.ticker import Formatter, Locator
+from matplotlib.ticker import AutoLocator, Formatter, Locator
 
 MO, TU, WE, TH, FR, SA, SU = MONDAY, TUESDAY, WEDNESDAY, THURSDAY, FRIDAY, SATURDAY, SUNDAY = range(7)
 _DAY = 86400e6  # microseconds
@@ -29,15 +28,6 @@ def datestr2num(d):
 def drange(dstart, dend, delta):
     step = delta / datetime.timedelta(1)
     return np.arange(date2num(dstart), date2num(dend) - step * 1e-6, step)
-
-
-class AutoDateLocator(Locator):
-    def __init__(self, tz=None, minticks=None, maxticks=None, interval_multiples=True):
-        self.maxticks = maxticks if isinstance(maxticks, int) else None
-
-    def tick_values(self, vmin, vmax):
-        shares = _matplotlib.date_ticks(vmin * _DAY, vmax * _DAY, self.maxticks or max(self._room() * 2 // 3, 3))
-        return np.round((vmin + np.array(shares) * (vmax - vmin)) * 86400e3) / 86400e3
 
 
 class _Calendar(Locator):
@@ -82,6 +72,28 @@ def MinuteLocator(byminute=None, interval=1, tz=None):
 
 def SecondLocator(bysecond=None, interval=1, tz=None):
     return _Calendar("s", lambda t: t.astype(int) % 60, bysecond, interval)
+
+
+class AutoDateLocator(Locator):
+    def __init__(self, tz=None, minticks=None, maxticks=None, interval_multiples=True):
+        self.maxticks = maxticks if isinstance(maxticks, int) else None
+
+    def tick_values(self, vmin, vmax):
+        least = (vmax - vmin) / (self.maxticks or max(self._room() - 1, 3))
+        if least < 0.5 / 86400:
+            return AutoLocator().tick_values(vmin, vmax)
+        for days, steps, locator in (
+            (1 / 86400, (1, 5, 10, 15, 30), lambda n: SecondLocator(range(0, 60, n))),
+            (1 / 1440, (1, 5, 10, 15, 30), lambda n: MinuteLocator(range(0, 60, n))),
+            (1 / 24, (1, 2, 3, 6, 12), lambda n: HourLocator(range(0, 24, n))),
+            (1, (1, 2, 4, 7, 14), lambda n: DayLocator(range(1, 32 - n // 2, n))),
+            (30.4, (1, 2, 3, 4, 6), lambda n: MonthLocator(range(1, 13, n))),
+            (365.25, [n * 10**power for power in range(5) for n in (1, 2, 5)], YearLocator),
+        ):
+            for n in steps:
+                if n * days >= least:
+                    return locator(n).tick_values(vmin, vmax)
+        raise ValueError("the limits are too far apart for dates")
 
 
 class DateFormatter(Formatter):

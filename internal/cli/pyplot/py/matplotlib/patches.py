@@ -93,6 +93,9 @@ class Patch(Artist):
     def _extent(self):
         return self._corners().T
 
+    def _drawable(self, view):
+        return bool(np.isfinite(self._extent()).all()) if np.size(self._extent()) else None
+
     def _paint(self, page, corners):
         page.polygons([corners], self.get_facecolor(), self.get_edgecolor() if self._closed else (), *self._pen())
         if not self._closed:

@@ -33,7 +33,7 @@ class PolarView(View):
 
 
 class PolarAxes(Axes):
-    name, _View, _crowding = "polar", PolarView, 0.5
+    name, _View = "polar", PolarView
     _zero, _direction, _label_angle, _origin = 0, 1, 22.5, None
 
     def clear(self):

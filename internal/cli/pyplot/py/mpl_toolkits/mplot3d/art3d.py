@@ -59,7 +59,7 @@ class ContourSet3D(ContourSet):
     """Each contour lies at its level, or else all lie at one offset."""
 
     def __init__(self, filled, x, y, z, levels, zdir="z", offset=None, **style):
-        super().__init__(filled, *{"x": (y, z, x), "y": (x, z, y), "z": (x, y, z)}[zdir], levels, **style)
+        super().__init__(filled, *{"x": (y, z, x), "y": (x, z, y), "z": (x, y, z)}[zdir], levels, **{"zorder": 1, **style})
         self._zdir, self._offset = zdir, offset
 
     _sticky = ()
