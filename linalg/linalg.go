@@ -149,5 +149,6 @@ func eachMatrix[T factor.Scalar](c *call, a *np.Array, effort float64, do func(w
 		for i := lo; i < hi; i++ {
 			do(w, i, stack.At(i))
 		}
+		w.Release()
 	})
 }

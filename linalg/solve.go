@@ -159,7 +159,9 @@ func leastSquares[T factor.Scalar](c *call, a, b *np.Array) LstsqResult {
 	_, m, n := dims(a)
 	_, _, k := dims(b)
 	r := LstsqResult{X: c.Zeros(c.workType(), n, k), Residuals: c.Zeros(dtype.Float64, k), S: c.Zeros(dtype.Float64, min(m, n))}
-	r.Rank = factor.NewSolver[T](c.Env).LeastSquares(stackOf[T](r.X).At(0), vectorOf[float64](r.Residuals, 0), vectorOf[float64](r.S, 0),
+	solver := factor.NewSolver[T](c.Env)
+	defer solver.Release()
+	r.Rank = solver.LeastSquares(stackOf[T](r.X).At(0), vectorOf[float64](r.Residuals, 0), vectorOf[float64](r.S, 0),
 		stackOf[T](a).At(0), stackOf[T](b).At(0), c.Float("rcond", 0x1p-52*float64(max(m, n))))
 	if r.Rank < n || m <= n {
 		r.Residuals = c.Zeros(dtype.Float64, 0)

@@ -72,8 +72,12 @@ func quo[T Scalar](x, y T) T {
 
 func scale[T Scalar](v []T, by T) {
 	if !isComplex[T]() {
-		for i := range v {
-			v[i] *= by
+		x, factor := asReals(v), re(by)
+		for ; len(x) >= 4; x = x[4:] {
+			x[0], x[1], x[2], x[3] = x[0]*factor, x[1]*factor, x[2]*factor, x[3]*factor
+		}
+		for i := range x {
+			x[i] *= factor
 		}
 		return
 	}

@@ -149,7 +149,7 @@ func (s *Solver[T]) conqueredSVD(b bidiagonal, q, p reflectors[T], cols int, tra
 		b.transpose()
 		rotations = b.u.waiting
 	}
-	left, right := conquerBidiagonal(NewSolver[float64](s.env), b)
+	left, right := conquerBidiagonal(solverLike[float64](s), b)
 	if transposed {
 		for j := range n {
 			x := column(left, j)

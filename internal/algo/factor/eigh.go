@@ -57,7 +57,7 @@ func (s *Solver[T]) conqueredVectors(t tridiagonal, q reflectors[T], backwards b
 	if backwards {
 		t.reverse()
 	}
-	found, z := divideAndConquer(NewSolver[float64](s.env), t.d, t.e), s.zeros(len(t.d), len(t.d))
+	found, z := divideAndConquer(solverLike[float64](s), t.d, t.e), s.zeros(len(t.d), len(t.d))
 	copyReals(z, found)
 	for j := 0; backwards && j < z.Cols; j++ {
 		slices.Reverse(column(z, j))
@@ -197,10 +197,16 @@ func (t *tridiagonal) sweepSquared(l, m, step int, gamma float64) {
 		}
 		lastC, lastGamma := c, gamma
 		c, s = p/r, b/r
+		inverse := r / p // which the next p need not wait for, as it would for a division by c
 		gamma = twoProducts(c, d[i]-shift, -s, lastGamma)
 		d[next] = lastGamma + (d[i] - gamma)
-		if p = float64(lastC * b); c != 0 {
+		switch {
+		case c > 0x1p-900:
+			p = float64(gamma * gamma * inverse)
+		case c != 0:
 			p = gamma * gamma / c
+		default:
+			p = float64(lastC * b)
 		}
 	}
 	d[l], e[l+back] = shift+gamma, s*p

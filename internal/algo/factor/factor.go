@@ -30,27 +30,21 @@ const (
 
 // A Solver holds the working memory of one goroutine.
 type Solver[T Scalar] struct {
-	env   *core.Env
-	spare []T // small matrices are cut from one allocation
-	chunk int
-	rows  []T // right-hand sides, turned to lie by rows
+	*workspace
+	rows []T // right-hand sides, turned to lie by rows
 }
 
 // NewSolver returns a solver that keeps to the limits of env.
-func NewSolver[T Scalar](env *core.Env) *Solver[T] { return &Solver[T]{env: env} }
+func NewSolver[T Scalar](env *core.Env) *Solver[T] {
+	return &Solver[T]{workspace: &workspace{env: env}}
+}
+
+// solverLike returns a solver of another type that shares the memory of s.
+func solverLike[U, T Scalar](s *Solver[T]) *Solver[U] { return &Solver[U]{workspace: s.workspace} }
 
 // vector returns n zeros.
 func (s *Solver[T]) vector(n int) []T {
-	if n > len(s.spare) {
-		s.chunk = min(2*s.chunk+32, 4096)
-		if n > s.chunk {
-			return core.Scratch[T](s.env, n)
-		}
-		s.spare = make([]T, s.chunk)
-	}
-	v := s.spare[:n:n]
-	s.spare = s.spare[n:]
-	return v
+	return unsafe.Slice((*T)(s.take(n*int(unsafe.Sizeof(*new(T))))), n)
 }
 
 // floats returns n real zeros.

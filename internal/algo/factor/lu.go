@@ -67,6 +67,7 @@ func (s *Solver[T]) eachBand(b matrix[T], depth int, do func(s *Solver[T], band 
 		for j := lo * width; j < hi*width; j += width {
 			do(own, b.Block(0, j, b.Rows, min(width, b.Cols-j)))
 		}
+		own.Release()
 	})
 }
 
@@ -142,6 +143,14 @@ func realDot(x []float64, i, xStep int, y []float64, j, yStep, n int) (sum float
 // pivot returns the index of the first largest element.
 func pivot[T Scalar](v []T) int {
 	best, size := 0, abs1(v[0])
+	if !isComplex[T]() {
+		for i, x := range asReals(v) {
+			if x = math.Abs(x); x > size {
+				best, size = i, x
+			}
+		}
+		return best
+	}
 	for i, z := range v {
 		if x := abs1(z); x > size {
 			best, size = i, x
@@ -158,7 +167,7 @@ func exchange[T Scalar](m matrix[T], pivots []int) {
 	if m.RowStride == 1 {
 		for j := range m.Cols {
 			col := column(m, j)
-			for i, p := range pivots {
+			for i, p := range pivots[:min(len(pivots), len(col))] {
 				col[i], col[i+p] = col[i+p], col[i]
 			}
 		}

@@ -23,7 +23,7 @@ func (f realSchur) eigenpairs(values []complex128) (v matrix[complex128]) {
 		return v
 	}
 	packed := f.product(f.z, f.blockEigenvectors(values))
-	v = NewSolver[complex128](f.env).zeros(n, n)
+	v = solverLike[complex128](f.Solver).zeros(n, n)
 	for j, value := range values {
 		for i, part := range column(packed, j) {
 			switch z := v.At(i, j); {
@@ -105,7 +105,7 @@ func (f realSchur) sweep(lo, hi, count int) {
 			bulge = column(*h, k-1)[k:][:len(v)]
 			copy(v, bulge)
 		}
-		tau := f.reflector(v)
+		tau := f.bulgeReflector(v)
 		clear(bulge)
 		if k > lo {
 			bulge[0] = v[0]
@@ -117,6 +117,22 @@ func (f realSchur) sweep(lo, hi, count int) {
 		f.reflectAcross(h, first, min(k+3, hi)+1, k, v, tau)
 		f.reflectAcross(&f.z, 0, f.z.Rows, k, v, tau)
 	}
+}
+
+// bulgeReflector is reflector, with its usual case for three elements written out.
+func (f realSchur) bulgeReflector(v []float64) float64 {
+	if len(v) < 3 {
+		return f.reflector(v)
+	}
+	alpha, sum := v[0], math.FMA(v[2], v[2], float64(v[1]*v[1]))
+	if !(0x1p-900 < sum && sum < 0x1p800 && math.Abs(alpha) < 0x1p400) {
+		return f.reflector(v)
+	}
+	rest := math.Sqrt(sum)
+	beta := -math.Copysign(math.Sqrt(twoProducts(alpha, alpha, rest, rest)), alpha)
+	by := 1 / (alpha - beta)
+	v[0], v[1], v[2] = beta, v[1]*by, v[2]*by
+	return (beta - alpha) / beta
 }
 
 // windowSteps is how many steps of a sweep reach the columns far to its right together.
@@ -162,7 +178,9 @@ func (f realSchur) catchUp(w *window, hi, last int) {
 
 // reflectAcross applies a reflector to the two or three columns of m from k on, in the rows from top to bottom.
 func (f realSchur) reflectAcross(m *matrix[float64], top, bottom, k int, v []float64, tau float64) {
-	if len(v) == 3 && bottom > top {
+	if bottom <= top {
+		return
+	} else if len(v) == 3 {
 		gemm.Reflect(m.Data[m.Offset+k*m.ColStride+top:], m.ColStride, bottom-top, v[1], v[2], tau)
 	} else {
 		reflectRows(m.Block(top, k, bottom-top, len(v)).T(), v, tau)
@@ -180,10 +198,10 @@ func reflectRows(m matrix[float64], v []float64, tau float64) {
 		}
 		return
 	}
-	v2 := v[2]
+	v2 := v[2] // three rows lie side by side
 	for j, at := 0, m.Offset; j < m.Cols; j, at = j+1, at+m.ColStride {
-		x, y, z := data[at], data[at+down], data[at+2*down]
-		sum := float64(tau * (x + float64(v1*y) + float64(v2*z)))
-		data[at], data[at+down], data[at+2*down] = x-sum, y-float64(sum*v1), z-float64(sum*v2)
+		x := (*[3]float64)(data[at : at+3])
+		sum := float64(tau * (x[0] + float64(v1*x[1]) + float64(v2*x[2])))
+		x[0], x[1], x[2] = x[0]-sum, x[1]-float64(sum*v1), x[2]-float64(sum*v2)
 	}
 }

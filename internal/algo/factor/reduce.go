@@ -107,15 +107,11 @@ func (d *deferred[T]) reflectBoth(i int, h []T, tau T) {
 	x, yt := d.factors(i, i)
 	d.multiply(wConj, from(d.a, i, i).T(), yt.T(), x.T(), vConj)
 	scale(wConj, conj(tau))
-	var sum T
-	for k, z := range wConj {
-		sum += mul(z, v[k])
-	}
-	half := quo(mul(tau, sum), 2)
-	for k, z := range wConj {
-		w[k] = conj(z) - mul(half, v[k])
-		wConj[k] = conj(w[k])
-	}
+	copy(w, wConj)
+	conjugate(w)
+	subtractScaled(w, v, quo(mul(tau, conjugateDot(w, v)), 2))
+	copy(wConj, w)
+	conjugate(wConj)
 	d.rank += 2
 }
 

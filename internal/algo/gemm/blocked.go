@@ -97,7 +97,13 @@ func readsA[T scalar](p *product[T]) bool {
 
 // readsB is readsA for B.
 func readsB[T scalar](p *product[T]) bool {
-	return p.b.rowMajor() && (p.c.Cols == 1 || p.c.Rows == 1 || p.b.Rows <= 4 || isSmall[T](p.b.Rows, p.b.RowStride))
+	return p.b.rowMajor() && (p.c.Cols == 1 || p.c.Rows == 1 || p.b.Rows <= 4 || isSmall[T](p.b.Rows, p.b.RowStride) || isMedium(p))
+}
+
+// isMedium reports whether all of B stays in the second-level cache, and is used too seldom to pay for packing.
+func isMedium[T scalar](p *product[T]) bool {
+	const mediumBytes, fewRows = 128 << 10, 128
+	return p.c.Rows <= fewRows && p.b.Rows*max(p.b.RowStride, -p.b.RowStride)*sizeOf[T]() <= mediumBytes
 }
 
 // isSmall reports whether one run of terms, stride elements apart, stays in the first-level cache.

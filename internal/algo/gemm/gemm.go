@@ -171,7 +171,11 @@ func mulInParts[T Number](p product[T], run func(*product[T])) {
 		run(&part)
 	})
 	for t := range parts {
-		update(p.c, sum(t), p.mode.from(t))
+		if size == 1 {
+			store(p.c.At(0, 0), sums[t], p.mode.from(t))
+		} else {
+			update(p.c, sum(t), p.mode.from(t))
+		}
 	}
 	buf.release()
 }

@@ -81,6 +81,16 @@ func spread64(y, a, x unsafe.Pointer, rows, stride, bytes int) {
 	}
 }
 
+// reflectNative starts Reflect, and returns how many rows it has done.
+func reflectNative(x *float64, stride, n int, v1, v2, tau float64) int {
+	if level == cpu.AVX512 {
+		reflectWide64(x, stride, n, v1, v2, tau)
+	} else if n &^= 3; n > 0 {
+		reflect64(x, stride, n, v1, v2, tau)
+	}
+	return n
+}
+
 func crossNative(sums, x, y unsafe.Pointer, bytes, size int) {
 	if size == 8 {
 		cross64(sums, x, y, bytes)
@@ -169,3 +179,6 @@ func edgeWide64(s *strip, mask uint32)
 
 //go:noescape
 func reflect64(x *float64, stride, n int, v1, v2, tau float64)
+
+//go:noescape
+func reflectWide64(x *float64, stride, n int, v1, v2, tau float64)

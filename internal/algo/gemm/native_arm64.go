@@ -63,6 +63,9 @@ func rotate64(band *float64, stride int, rotations *Rotation, n int) {
 	kernels[1].Rotate(band, stride, (*neon.Rotation)(rotations), n)
 }
 
-func reflect64(x *float64, stride, n int, v1, v2, tau float64) {
-	kernels[1].Reflect(&neon.Reflection{X: x, Stride: stride, N: n, V1: v1, V2: v2, Tau: tau})
+func reflectNative(x *float64, stride, n int, v1, v2, tau float64) int {
+	if n &^= 3; n > 0 {
+		kernels[1].Reflect(&neon.Reflection{X: x, Stride: stride, N: n, V1: v1, V2: v2, Tau: tau})
+	}
+	return n
 }

@@ -8,11 +8,11 @@ import "unsafe"
 
 func loadKernels() bool { return false }
 
-func stripNative(*strip, int, int, int)                    { panic("gemm: no native kernels") }
-func dotsNative(_, _, _ unsafe.Pointer, _, _, _, _ int)    { panic("gemm: no native kernels") }
-func combineNative(_, _, _ unsafe.Pointer, _, _, _, _ int) { panic("gemm: no native kernels") }
-func transposeNative(_, _ unsafe.Pointer, _, _, _, _ int)  { panic("gemm: no native kernels") }
-func rotate64(*float64, int, *Rotation, int)               { panic("gemm: no native kernels") }
-func crossNative(_, _, _ unsafe.Pointer, _, _ int)         { panic("gemm: no native kernels") }
-func spread64(_, _, _ unsafe.Pointer, _, _, _ int)         { panic("gemm: no native kernels") }
-func reflect64(_ *float64, _, _ int, _, _, _ float64)      { panic("gemm: no native kernels") }
+func stripNative(*strip, int, int, int)                       { panic("gemm: no native kernels") }
+func dotsNative(_, _, _ unsafe.Pointer, _, _, _, _ int)       { panic("gemm: no native kernels") }
+func combineNative(_, _, _ unsafe.Pointer, _, _, _, _ int)    { panic("gemm: no native kernels") }
+func transposeNative(_, _ unsafe.Pointer, _, _, _, _ int)     { panic("gemm: no native kernels") }
+func rotate64(*float64, int, *Rotation, int)                  { panic("gemm: no native kernels") }
+func crossNative(_, _, _ unsafe.Pointer, _, _ int)            { panic("gemm: no native kernels") }
+func spread64(_, _, _ unsafe.Pointer, _, _, _ int)            { panic("gemm: no native kernels") }
+func reflectNative(_ *float64, _, _ int, _, _, _ float64) int { panic("gemm: no native kernels") }

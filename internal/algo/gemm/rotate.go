@@ -61,9 +61,8 @@ func rotateBand(m Matrix[float64], rotations []Rotation) {
 // Reflect applies I - τvvᵀ, where v is (1, v1, v2), to three columns of n elements that lie stride apart in data.
 func Reflect(data []float64, stride, n int, v1, v2, tau float64) {
 	x, y, z, done := data[:n], data[stride:][:n], data[2*stride:][:n], 0
-	if isNative[float64]() && n >= 4 {
-		done = n &^ 3
-		reflect64(&x[0], 8*stride, done, v1, v2, tau)
+	if isNative[float64]() && n > 0 {
+		done = reflectNative(&x[0], 8*stride, n, v1, v2, tau)
 	}
 	for i := done; i < n; i++ {
 		sum := float64(tau * (x[i] + float64(v1*y[i]) + float64(v2*z[i])))

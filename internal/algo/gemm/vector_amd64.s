@@ -344,6 +344,13 @@ done:
 	VZEROUPPER
 	RET
 
+// REFLECT turns the elements x, y and z of three columns, given v1, v2 and tau and two spare registers.
+#define REFLECT(x, y, z, sum, spare, v1, v2, tau) \
+	MUL y, v1, sum; MUL z, v2, spare; ADD sum, x, sum; ADD spare, sum, sum; MUL tau, sum, sum; \
+	VSUBPD sum, x, x; \
+	MUL sum, v1, spare; VSUBPD spare, y, y; \
+	MUL sum, v2, spare; VSUBPD spare, z, z
+
 TEXT ·reflect64(SB), 0, $8-48
 	MOVQ      x+0(FP), DI
 	MOVQ      stride+8(FP), R8
@@ -356,21 +363,48 @@ four:
 	VMOVUPS (DI), Y0
 	VMOVUPS (DI)(R8*1), Y1
 	VMOVUPS (DI)(R8*2), Y2
-	MUL     Y1, Y5, Y3
-	MUL     Y2, Y6, Y4
-	ADD     Y3, Y0, Y3
-	ADD     Y4, Y3, Y3
-	MUL     Y7, Y3, Y3
-	VSUBPD  Y3, Y0, Y0
-	MUL     Y3, Y5, Y4
-	VSUBPD  Y4, Y1, Y1
-	MUL     Y3, Y6, Y4
-	VSUBPD  Y4, Y2, Y2
+	REFLECT(Y0, Y1, Y2, Y3, Y4, Y5, Y6, Y7)
 	VMOVUPS Y0, (DI)
 	VMOVUPS Y1, (DI)(R8*1)
 	VMOVUPS Y2, (DI)(R8*2)
 	ADDQ    $32, DI
 	SUBQ    $4, CX
 	JNE     four
+	VZEROUPPER
+	RET
+
+TEXT ·reflectWide64(SB), 0, $8-48
+	MOVQ      x+0(FP), DI
+	MOVQ      stride+8(FP), R8
+	MOVQ      n+16(FP), CX
+	BROADCAST v1+24(FP), Z5
+	BROADCAST v2+32(FP), Z6
+	BROADCAST tau+40(FP), Z7
+	JMP       test
+
+eight:
+	VMOVUPS (DI), Z0
+	VMOVUPS (DI)(R8*1), Z1
+	VMOVUPS (DI)(R8*2), Z2
+	REFLECT(Z0, Z1, Z2, Z3, Z4, Z5, Z6, Z7)
+	VMOVUPS Z0, (DI)
+	VMOVUPS Z1, (DI)(R8*1)
+	VMOVUPS Z2, (DI)(R8*2)
+	ADDQ    $64, DI
+	SUBQ    $8, CX
+
+test:
+	CMPQ      CX, $8
+	JGT       eight
+	MOVL      $-1, AX
+	BZHIL     CX, AX, AX
+	KMOVW     AX, K1
+	VMOVUPD.Z (DI), K1, Z0
+	VMOVUPD.Z (DI)(R8*1), K1, Z1
+	VMOVUPD.Z (DI)(R8*2), K1, Z2
+	REFLECT(Z0, Z1, Z2, Z3, Z4, Z5, Z6, Z7)
+	VMOVUPD   Z0, K1, (DI)
+	VMOVUPD   Z1, K1, (DI)(R8*1)
+	VMOVUPD   Z2, K1, (DI)(R8*2)
 	VZEROUPPER
 	RET

@@ -12,6 +12,9 @@ import (
 const (
 	slack           = 8 << 20
 	bytesPerScanned = 2
+
+	// Small arrays in a small heap are left to Go's own pace, at which the script need not wait.
+	smallBytes, smallHeap = 32 << 10, 64 << 20
 )
 
 type heapState struct{ live, scanned, inUse, idle int }
@@ -34,7 +37,11 @@ func (r *Recycler) makeRoom(n int) {
 		return
 	}
 	r.fresh.Store(0)
-	if h := readHeap(); h.inUse > slack && h.isWorthFreeing(h.inUse-h.live+n) {
+	least := slack
+	if n < smallBytes {
+		least = smallHeap
+	}
+	if h := readHeap(); h.inUse > least && h.isWorthFreeing(h.inUse-h.live+n) {
 		runtime.GC()
 	}
 }

@@ -35,15 +35,20 @@ func (p *Pick) position(index int) int {
 
 // IsPlain reports whether the indices are all in range without counting from the end, as they mostly are.
 func (p *Pick) IsPlain() bool {
-	indices, last, signs := p.Indices, p.Length-1, 0
-	for ; len(indices) >= 4; indices = indices[4:] {
-		a, b, c, d := indices[0], indices[1], indices[2], indices[3]
-		signs |= (a | b | c | d) | (last - a) | (last - b) | (last - c) | (last - d)
+	return len(p.Indices) == 0 || largest(unsafe.Slice((*uint)(unsafe.Pointer(&p.Indices[0])), len(p.Indices))) < uint(p.Length)
+}
+
+// largest returns the greatest of the words, or 0.
+func largest(words []uint) uint {
+	done, a := largestInBlocks(words)
+	var b, c, d uint
+	for words = words[done:]; len(words) >= 4; words = words[4:] {
+		a, b, c, d = max(a, words[0]), max(b, words[1]), max(c, words[2]), max(d, words[3])
 	}
-	for _, index := range indices {
-		signs |= index | (last - index)
+	for _, word := range words {
+		a = max(a, word)
 	}
-	return signs >= 0
+	return max(a, b, c, d)
 }
 
 // setOffsets sets each of offsets to the bytes that the picks' indices, from number first

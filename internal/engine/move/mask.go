@@ -37,7 +37,9 @@ var zeros [4096]byte
 // AnyTrue reports whether some byte of mask is not zero. It stops soon after the first.
 func AnyTrue(mask []byte) bool {
 	for part := range slices.Chunk(mask, len(zeros)) {
-		if !bytes.Equal(part, zeros[:len(part)]) {
+		const word = bits.UintSize / 8
+		done, top := largestInBlocks(unsafe.Slice((*uint)(unsafe.Pointer(&part[0])), len(part)/word))
+		if rest := part[word*done:]; top != 0 || !bytes.Equal(rest, zeros[:len(rest)]) {
 			return true
 		}
 	}

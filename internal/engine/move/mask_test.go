@@ -30,6 +30,14 @@ func TestMasksOnEveryLevel(t *testing.T) {
 			}
 		}
 
+		if AnyTrue(mask) != (wantItems != nil) {
+			t.Fatalf("%v: AnyTrue(%v) is wrong", cpu.Active, mask)
+		}
+		pick, index := Pick{Indices: make([]int, len(mask)), Length: 9}, []int{8, 9, -1}[r.IntN(3)]
+		if pick.Indices[r.IntN(len(mask))] = index; pick.IsPlain() != (index == 8) {
+			t.Fatalf("%v: IsPlain is wrong for %v", cpu.Active, pick)
+		}
+
 		// What follows the results must stay as it is.
 		positions := make([]int, len(wantPositions)+8)
 		if count := ListTrue(positions[:len(wantPositions)], mask, 7); count != len(wantPositions) || !slices.Equal(positions, append(wantPositions, make([]int, 8)...)) {

@@ -165,10 +165,30 @@ func fromIter(r *value.Run, iterable, spec raw, opts ...np.Option) *np.Array {
 }
 
 func toList(r *value.Run, a *np.Array) raw {
-	if dt := a.DType(); dt.IsNumeric() || dt.IsText() || objects.Handles(dt) {
+	if h := header(a); h.NDim() > 0 && h.Size() > 0 && !h.Is(core.Mapped) && h.Aligned() && (h.DType() == dtype.Float64 || h.DType() == dtype.Int64) {
+		r.Env.Reserve(layout.Bytes(h.Shape(), value.ItemSize+8))
+		return listOfWords(r, h, 0, 0)
+	} else if dt := a.DType(); dt.IsNumeric() || dt.IsText() || objects.Handles(dt) {
 		return adoptLists(r, a.ToList(), a.NDim())
 	}
 	return bind.FromGo(r, pythonItems(a))
+}
+
+// listOfWords is toList for float64 or int64, from an axis on. It boxes the numbers in blocks.
+func listOfWords(r *value.Run, a *core.Array, axis, offset int) *value.List {
+	items, stride := make([]any, a.Shape()[axis]), a.Strides()[axis]
+	isLast, isFloat := axis == a.NDim()-1, a.DType() == dtype.Float64
+	for i := range items {
+		switch at := offset + i*stride; {
+		case !isLast:
+			items[i] = listOfWords(r, a, axis+1, at)
+		case isFloat:
+			items[i] = r.BoxFloat(*(*float64)(a.At(at)))
+		default:
+			items[i] = r.BoxInt(*(*int)(a.At(at)))
+		}
+	}
+	return value.NewList(items)
 }
 
 // adoptLists makes lists of fresh nested slices, whose leaves are script values already.

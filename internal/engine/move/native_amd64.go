@@ -31,6 +31,17 @@ func compressBlocks(dst, src unsafe.Pointer, size, room int, mask []byte) (done,
 	return 0, 0
 }
 
+// largestInBlocks returns how many of the words it has read, and the greatest of those.
+func largestInBlocks(words []uint) (done int, top uint) {
+	if done = len(words) &^ 31; done == 0 || cpu.Active != cpu.AVX512 {
+		return 0, 0
+	}
+	return done, largestWord(words[:done])
+}
+
+//go:noescape
+func largestWord(words []uint) uint
+
 //go:noescape
 func listWords(dst unsafe.Pointer, first, room int, mask []byte) (done, count int)
 

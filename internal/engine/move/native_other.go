@@ -4,7 +4,9 @@ package move
 
 import "unsafe"
 
-// Other processors leave the whole of a mask to the loops in Go.
+// Other processors leave everything to the loops in Go.
+
+func largestInBlocks([]uint) (done int, top uint) { return 0, 0 }
 
 func listBlocks([]int, []byte, int) (done, count int) { return 0, 0 }
 
