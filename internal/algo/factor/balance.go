@@ -17,7 +17,7 @@ func (s *Solver[T]) balance(a matrix[T]) (order []int, scales []float64) {
 	for i := range scales {
 		scales[i] = 1
 	}
-	(&Solver[float64]{env: s.env}).evenOut(scales[lo:hi], sizes)
+	(&Solver[float64]{workspace: s.workspace}).evenOut(scales[lo:hi], sizes)
 	return order, scales
 }
 

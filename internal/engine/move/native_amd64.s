@@ -1,33 +1,3 @@
-TEXT ·largestWord(SB), 0, $8-32
-	MOVQ  words_base+0(FP), SI
-	MOVQ  words_len+8(FP), CX
-	VPXOR X0, X0, X0
-	VPXOR X1, X1, X1
-	VPXOR X2, X2, X2
-	VPXOR X3, X3, X3
-
-block:
-	VPMAXUQ       (SI), Z0, Z0
-	VPMAXUQ       64(SI), Z1, Z1
-	VPMAXUQ       128(SI), Z2, Z2
-	VPMAXUQ       192(SI), Z3, Z3
-	ADDQ          $256, SI
-	SUBQ          $32, CX
-	JNE           block
-	VPMAXUQ       Z1, Z0, Z0
-	VPMAXUQ       Z3, Z2, Z2
-	VPMAXUQ       Z2, Z0, Z0
-	VEXTRACTI64X4 $1, Z0, Y1
-	VPMAXUQ       Y1, Y0, Y0
-	VEXTRACTI128  $1, Y0, X1
-	VPMAXUQ       X1, X0, X0
-	VPSRLDQ       $8, X0, X1
-	VPMAXUQ       X1, X0, X0
-	VMOVQ         X0, AX
-	MOVQ          AX, ret+24(FP)
-	VZEROUPPER
-	RET
-
 // DI is where the next result goes, and R8 the room that is left. BX is the mask, of which
 // R9 bytes make whole blocks and R10 are done. AX has a bit for each byte of the block at hand.
 
@@ -105,3 +75,33 @@ TEXT ·compress16(SB), 0, $8-64
 	MOVQ src+8(FP), SI
 	MOVL $0x55, R13
 	BLOCKS(ONE16, ALL16)
+
+TEXT ·largestWord(SB), 0, $8-32
+	MOVQ  words_base+0(FP), SI
+	MOVQ  words_len+8(FP), CX
+	VPXOR X0, X0, X0
+	VPXOR X1, X1, X1
+	VPXOR X2, X2, X2
+	VPXOR X3, X3, X3
+
+block:
+	VPMAXUQ       (SI), Z0, Z0
+	VPMAXUQ       64(SI), Z1, Z1
+	VPMAXUQ       128(SI), Z2, Z2
+	VPMAXUQ       192(SI), Z3, Z3
+	ADDQ          $256, SI
+	SUBQ          $32, CX
+	JNE           block
+	VPMAXUQ       Z1, Z0, Z0
+	VPMAXUQ       Z3, Z2, Z2
+	VPMAXUQ       Z2, Z0, Z0
+	VEXTRACTI64X4 $1, Z0, Y1
+	VPMAXUQ       Y1, Y0, Y0
+	VEXTRACTI128  $1, Y0, X1
+	VPMAXUQ       X1, X0, X0
+	VPSRLDQ       $8, X0, X1
+	VPMAXUQ       X1, X0, X0
+	VMOVQ         X0, AX
+	MOVQ          AX, ret+24(FP)
+	VZEROUPPER
+	RET
