@@ -37,13 +37,8 @@ func Sub(store Store, path string) Store { return format.Sub(store, path) }
 // FS returns a read-only store, such as a zip archive or embedded files.
 func FS(fsys fs.FS) Store { return fsStore{fsys: fsys} }
 
-type readOnly struct{}
-
-func (readOnly) Put(context.Context, string, []byte) error { return format.ErrReadOnly }
-func (readOnly) Delete(context.Context, string) error      { return format.ErrReadOnly }
-
 type fsStore struct {
-	readOnly
+	format.NoWrites
 	fsys fs.FS
 }
 

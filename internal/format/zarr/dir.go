@@ -63,8 +63,24 @@ func absolute(path string) string {
 
 func (d *Folder) String() string { return d.name }
 
-// IsConfined reports whether d was made by RootDir.
-func (d *Folder) IsConfined() bool { return d.tree != anywhere{} }
+// Confine returns a folder, which must exist, as one that no symbolic link may leave. It returns
+// any other store as it is.
+func Confine(store Store) (_ Store, err error) {
+	switch s := store.(type) {
+	case sub:
+		s.whole, err = Confine(s.whole)
+		return s, err
+	case *Folder:
+		if s.tree == (anywhere{}) {
+			root, err := os.OpenRoot(s.path) // which closes when it is collected
+			if err != nil {
+				return nil, err
+			}
+			return RootDir(root, "."), nil
+		}
+	}
+	return store, nil
+}
 
 func (d *Folder) file(key string) string { return filepath.Join(d.path, filepath.FromSlash(key)) }
 

@@ -22,15 +22,35 @@ import (
 
 // A Store is the public package's, where its contract is given.
 type Store interface {
-	Get(ctx context.Context, key string, offset, length int64) (io.ReadCloser, error)
+	reader
 	Put(ctx context.Context, key string, value []byte) error
 	Delete(ctx context.Context, key string) error
+}
+
+type reader interface {
+	Get(ctx context.Context, key string, offset, length int64) (io.ReadCloser, error)
 	List(ctx context.Context, dir string) ([]string, error)
 	String() string
 }
 
-// ErrReadOnly is the error of a write to a store that only reads.
-var ErrReadOnly = fmt.Errorf("the store is read-only (%w)", fs.ErrPermission)
+var errReadOnly = fmt.Errorf("the store is read-only (%w)", fs.ErrPermission)
+
+// NoWrites is the Put and the Delete of a store that only reads.
+type NoWrites struct{}
+
+// Put fails.
+func (NoWrites) Put(context.Context, string, []byte) error { return errReadOnly }
+
+// Delete fails.
+func (NoWrites) Delete(context.Context, string) error { return errReadOnly }
+
+// ReadOnly returns a store that reads as another does.
+func ReadOnly(store Store) Store { return readOnly{reader: store} }
+
+type readOnly struct {
+	NoWrites
+	reader
+}
 
 // CheckKey fails for a key that could lead out of a store.
 func CheckKey(key string) error {

@@ -1,0 +1,181 @@
+package nptemporal
+
+import (
+	"context"
+	"fmt"
+	"io/fs"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"go.temporal.io/sdk/activity"
+	"go.temporal.io/sdk/client"
+	"go.temporal.io/sdk/worker"
+	"go.temporal.io/sdk/workflow"
+
+	"github.com/numjit/numjit/chunked"
+	"github.com/numjit/numjit/internal/array/core"
+	"github.com/numjit/numjit/internal/base/fault"
+	format "github.com/numjit/numjit/internal/format/zarr"
+	"github.com/numjit/numjit/np"
+	"github.com/numjit/numjit/zarr"
+)
+
+// Serve is a worker. It runs the tasks that come on a queue until ctx ends, when it hands its
+// unfinished ones back and returns nil. Nothing else may use the queue.
+//
+// A plan may use the given stores and what lies within them, by the names that their String gives,
+// and fails with fs.ErrPermission for any other. A folder must exist, and no symbolic link may
+// lead out of it. Options: chunked.WithMemory, which a plan's tasks must fit, chunked.WithWorkers
+// and chunked.WithFunc.
+func Serve(ctx context.Context, c client.Client, queue string, stores []zarr.Store, opts ...np.Option) (err error) {
+	defer np.Catch(&err)
+	checkQueue("Serve", c, queue)
+	r := newRunner(stores, opts, func(ctx context.Context, id string) (packed []byte, err error) {
+		answer, err := c.QueryWorkflow(ctx, id, "", planQuery)
+		if err == nil {
+			err = answer.Get(&packed)
+		}
+		return packed, err
+	})
+	failed := make(chan error, 1)
+	w := worker.New(c, queue, worker.Options{
+		MaxConcurrentActivityExecutionSize: 1, // a plan's memory is for the whole process
+		MaxConcurrentActivityTaskPollers:   1,
+		MaxHeartbeatThrottleInterval:       heartbeatInterval, // it is the reply to a heartbeat that cancels
+		DeadlockDetectionTimeout:           requestTimeout,    // the tasks keep every core busy
+		WorkerStopTimeout:                  requestTimeout,
+		BackgroundActivityContext:          ctx,
+		OnFatalError: func(err error) {
+			select {
+			case failed <- err:
+			default:
+			}
+		},
+	})
+	r.register(w)
+	if err := w.Start(); err != nil {
+		return fmt.Errorf("the worker did not start: %w", err)
+	}
+	defer w.Stop()
+	select {
+	case <-ctx.Done():
+		return nil
+	case err := <-failed:
+		return fmt.Errorf("the worker has stopped: %w", err)
+	}
+}
+
+// A runner does a worker's activities.
+type runner struct {
+	stores []zarr.Store
+	opts   []np.Option
+	ask    func(ctx context.Context, workflowID string) (packed []byte, _ error)
+
+	mu   sync.Mutex
+	id   string // of the workflow whose plan was last asked for
+	plan []byte
+}
+
+func newRunner(stores []zarr.Store, opts []np.Option, ask func(context.Context, string) ([]byte, error)) *runner {
+	c := core.Begin("Serve", opts, "memory", "workers", "func")
+	if c.Int("memory", 1) <= 0 || c.Int("workers", 1) <= 0 {
+		c.Fail(fault.Value, "memory and workers must be positive")
+	} else if len(stores) == 0 || slices.Contains(stores, nil) {
+		c.Fail(fault.Value, "a worker needs the stores that it may use, and none may be nil")
+	}
+	r := &runner{opts: slices.Clip(opts), ask: ask}
+	for _, store := range stores {
+		r.stores = append(r.stores, fault.Must(format.Confine(store)))
+	}
+	// The innermost store answers, as it may allow more or less than one around it.
+	slices.SortStableFunc(r.stores, func(a, b zarr.Store) int { return len(b.String()) - len(a.String()) })
+	return r
+}
+
+type registry interface {
+	RegisterWorkflowWithOptions(w any, options workflow.RegisterOptions)
+	RegisterActivityWithOptions(a any, options activity.RegisterOptions)
+}
+
+func (r *runner) register(w registry) {
+	w.RegisterWorkflowWithOptions(runStages, workflow.RegisterOptions{Name: workflowName})
+	w.RegisterActivityWithOptions(r.activity, activity.RegisterOptions{Name: activityName})
+}
+
+// open returns the store that a plan names, if it is within one of the worker's.
+func (r *runner) open(name string) (zarr.Store, error) {
+	var names []string
+	for _, store := range r.stores {
+		top := strings.TrimSuffix(filepath.ToSlash(store.String()), "/")
+		path, within := strings.CutPrefix(filepath.ToSlash(name)+"/", top+"/")
+		if path = strings.TrimSuffix(path, "/"); within && format.CheckDir(path) == nil {
+			return zarr.Sub(store, path), nil
+		}
+		names = append(names, store.String())
+	}
+	return nil, fmt.Errorf("%s is not within the stores that the worker was started with: %s (%w)", name, strings.Join(names, ", "), fs.ErrPermission)
+}
+
+func (r *runner) planOf(ctx context.Context, id string) ([]byte, error) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if r.id != id {
+		packed, err := r.ask(ctx, id)
+		if err != nil {
+			return nil, fault.New(fault.IO, "the plan could not be had from Temporal: %w", err)
+		}
+		plan, err := unpack(packed)
+		if err != nil {
+			return nil, err
+		}
+		r.id, r.plan = id, plan
+	}
+	return r.plan, nil
+}
+
+func (r *runner) activity(ctx context.Context, tasks span) error {
+	var done atomic.Int64
+	beating, stop := context.WithCancel(ctx)
+	var heart sync.WaitGroup
+	defer heart.Wait()
+	defer stop()
+	heart.Go(func() { // by the clock, as one task may take longer than the timeout
+		for beating.Err() == nil {
+			activity.RecordHeartbeat(ctx, position{tasks.Stage, int(done.Load())})
+			select {
+			case <-time.After(heartbeatInterval / 2):
+			case <-beating.Done():
+			}
+		}
+	})
+	began := time.Now()
+	switch err := r.runTasks(ctx, tasks, func(p chunked.Progress) { done.Store(int64(p.Done)) }); {
+	case err == nil:
+		activity.GetLogger(ctx).Info("Ran tasks", "Stage", tasks.Stage+1, "From", tasks.From, "To", tasks.To, "Time", time.Since(began).Round(time.Millisecond))
+		return nil
+	case ctx.Err() != nil:
+		return ctx.Err() // the SDK knows whether the job was cancelled, or this worker is stopping
+	default:
+		return asFailure(err)
+	}
+}
+
+func (r *runner) runTasks(ctx context.Context, tasks span, progress func(chunked.Progress)) (err error) {
+	defer func() { // a mapped function that panics will do so on every worker
+		if p := recover(); p != nil {
+			err = fmt.Errorf("a task panicked: %v", p)
+		}
+	}()
+	if err := checkProtocol(tasks.Protocol); err != nil {
+		return err
+	}
+	plan, err := r.planOf(ctx, activity.GetInfo(ctx).WorkflowExecution.ID)
+	if err != nil {
+		return err
+	}
+	return chunked.RunTasks(ctx, plan, tasks.Stage, tasks.From, tasks.To, r.open, append(r.opts, chunked.WithProgress(progress))...)
+}
