@@ -4,9 +4,10 @@
 //	go.txt       the exported Go API
 //	script.txt   the names that scripts see, with their parameters
 //	command.txt  the commands and flags of numjit
+//	cluster.txt  those of numjit-cluster
 //
 // A test fails if a listed line is gone or changed, or if a feature is not listed. This
 // lists new features, never takes a line out, and rewrites docs/reference/coverage.md:
 //
-//	go test ./api ./cmd/numjit -run 'Listed|Coverage' -update
+//	go test ./api ./cmd/... -run 'Listed|Coverage' -update
 package api

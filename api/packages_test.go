@@ -86,7 +86,9 @@ func publicPackages(t *testing.T) []*types.Package {
 func TestLibrariesLeaveOutTheCommandsDependencies(t *testing.T) {
 	var paths []string
 	for _, pkg := range publicPackages(t) {
-		paths = append(paths, pkg.Path())
+		if !slices.Contains([]string{"zarr/web", "zarr/s3", "chunked/nptemporal"}, strings.TrimPrefix(pkg.Path(), module)) { // the network is their job
+			paths = append(paths, pkg.Path())
+		}
 	}
 	imported, err := goList(paths...)
 	if err != nil {

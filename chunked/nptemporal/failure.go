@@ -1,7 +1,6 @@
 package nptemporal
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -69,7 +68,7 @@ func fromFailure(err error) error {
 	case terminated:
 		return errors.New("the job was terminated in Temporal, as it is when the same job is started again")
 	case temporal.IsCanceledError(err):
-		return fmt.Errorf("the job was cancelled in Temporal (%w)", context.Canceled)
+		return errors.New("the job was cancelled in Temporal")
 	case silent:
 		return fmt.Errorf("workers stopped answering on %d tries of the same tasks; they may be running out of memory", retries.MaximumAttempts)
 	case fromWorker:

@@ -19,6 +19,7 @@ import (
 	"github.com/numjit/numjit/chunked"
 	"github.com/numjit/numjit/internal/array/core"
 	"github.com/numjit/numjit/internal/base/fault"
+	"github.com/numjit/numjit/internal/chunks/job"
 	format "github.com/numjit/numjit/internal/format/zarr"
 	"github.com/numjit/numjit/np"
 	"github.com/numjit/numjit/zarr"
@@ -86,6 +87,9 @@ func newRunner(stores []zarr.Store, opts []np.Option, ask func(context.Context, 
 		c.Fail(fault.Value, "memory and workers must be positive")
 	} else if len(stores) == 0 || slices.Contains(stores, nil) {
 		c.Fail(fault.Value, "a worker needs the stores that it may use, and none may be nil")
+	}
+	if !c.Has("memory") { // the plan's may be that of a larger machine
+		opts = append(slices.Clip(opts), chunked.WithMemory(job.DefaultMemory()))
 	}
 	r := &runner{opts: slices.Clip(opts), ask: ask}
 	for _, store := range stores {

@@ -45,7 +45,7 @@ func newDiffCommand() *cobra.Command {
 			b := loader.Open(args[1])
 			defer b.Close()
 			if !c.Files(a, b) {
-				return cmp.Or(errors.Join(c.Unreadable...), errReported)
+				return cmp.Or(errors.Join(c.Unreadable...), session.ErrReported)
 			}
 			return nil
 		},

@@ -29,8 +29,8 @@ func newInfoCommand() *cobra.Command {
 				summary.Describe(loader, spec, func(e summary.Entry) {
 					entries = append(entries, e)
 					if e.Error != "" {
-						report(cmd.ErrOrStderr(), errors.New(e.Error))
-						err = errReported
+						session.Report(cmd, errors.New(e.Error))
+						err = session.ErrReported
 					} else if !asJSON {
 						fault.Must(fmt.Fprint(cmd.OutOrStdout(), e))
 					}

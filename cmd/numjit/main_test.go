@@ -30,7 +30,7 @@ func runCases(t *testing.T, cases []commandCase) {
 	t.Helper()
 	for _, c := range cases {
 		stdout, stderr, status := numjit(t.Context(), c.stdin, c.args...)
-		if stdout != c.stdout || !strings.Contains(stderr, c.failure+c.note) || c.note == "" && c.failure == "" && strings.Contains(stderr, "note:") || (status == statusFailed) != (c.failure != "") {
+		if stdout != c.stdout || !strings.Contains(stderr, c.failure+c.note) || c.note == "" && c.failure == "" && strings.Contains(stderr, "note:") || (status == session.StatusFailed) != (c.failure != "") {
 			t.Errorf("%q with %q: status %d\n%s%s", c.args, c.stdin, status, stdout, stderr)
 		}
 	}
@@ -51,7 +51,7 @@ func TestInterrupt(t *testing.T) {
 	ctx, cancel := context.WithTimeout(t.Context(), 20*time.Millisecond)
 	defer cancel()
 	stdout, stderr, status := numjit(ctx, "print('started')\nwhile True: pass", "run", "-")
-	if status != statusInterrupted || !strings.Contains(stderr, "KeyboardInterrupt") {
+	if status != session.StatusInterrupted || !strings.Contains(stderr, "KeyboardInterrupt") {
 		t.Errorf("status %d\n%s%s", status, stdout, stderr)
 	}
 }
@@ -74,7 +74,7 @@ func TestInterruptStopsABlockedReadOrWrite(t *testing.T) {
 		}
 		ctx, cancel := context.WithTimeout(t.Context(), 50*time.Millisecond)
 		var stderr strings.Builder
-		if status := execute(ctx, words(line), session.Interruptible(ctx, idle), session.Interruptible(ctx, full), &stderr); status != statusInterrupted {
+		if status := execute(ctx, words(line), session.Interruptible(ctx, idle), session.Interruptible(ctx, full), &stderr); status != session.StatusInterrupted {
 			t.Errorf("%q: status %d, %s", line, status, &stderr)
 		}
 		cancel()

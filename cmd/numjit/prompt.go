@@ -21,14 +21,14 @@ func openPrompt(cmd *cobra.Command, f *session.Flags, args []string) error {
 		cmd.SetOut(os.Stdout)
 	}
 	return f.With(cmd, args, cmd.OutOrStdout(), func(s *interp.Session) error {
-		p := prompt.Prompt{Session: s, Report: func(err error) { report(cmd.ErrOrStderr(), err) }}
+		p := prompt.Prompt{Session: s, Report: func(err error) { session.Report(cmd, err) }}
 		if interactive {
 			fmt.Fprintf(cmd.OutOrStdout(), "numjit %s\n%s\n", session.Version(), prompt.Help)
 			return p.Interact(historyPath())
 		}
 		err := p.Follow(cmd.Context(), cmd.InOrStdin())
 		if err == nil && p.Failed {
-			return errReported
+			return session.ErrReported
 		}
 		return err
 	})

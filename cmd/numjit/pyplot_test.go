@@ -9,6 +9,8 @@ import (
 	"regexp"
 	"strings"
 	"testing"
+
+	"github.com/numjit/numjit/internal/cli/session"
 )
 
 // runPyplot runs code in a new folder, and returns what it wrote to standard error.
@@ -107,7 +109,7 @@ func TestPyplotRefuses(t *testing.T) {
 		"plt.hist([np.nan])":                                    "nothing to draw",
 		"plt.savefig('a', dpi=1e5)":                             "8000 pixels",
 	} {
-		got := runPyplot(t, code, statusFailed)
+		got := runPyplot(t, code, session.StatusFailed)
 		if files, _ := filepath.Glob("*"); !strings.Contains(got, want) || len(files) > 0 {
 			t.Errorf("%s: left %q, and said %s", code, files, got)
 		}

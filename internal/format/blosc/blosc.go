@@ -153,7 +153,9 @@ func (f frame) decodeBlock(dst, src []byte) error {
 		}
 		packed := src[4 : 4+int(le.Uint32(src))]
 		src = src[4+len(packed):]
-		if len(packed) == len(stream) {
+		if len(packed) > 2*len(stream)+64 { // or a frame's blocks could all share one long stream of nothing
+			return errors.New("a stream is far longer than its content")
+		} else if len(packed) == len(stream) {
 			copy(stream, packed)
 		} else if n, err := formats[f.flags>>5].Decode(stream, packed); err != nil {
 			return err

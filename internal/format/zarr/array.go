@@ -28,8 +28,18 @@ type Array struct {
 	pipeline  *pipeline
 	prefix    string // of the key of a chunk
 	separator string
-	hasFill   bool           // version 2 may leave missing chunks undefined
-	writing   [64]sync.Mutex // by a hash of the key, as a chunk is read to change part of it
+	hasFill   bool // version 2 may leave missing chunks undefined
+	locks     [256]locks
+}
+
+// locks are those of the keys with one hash.
+type locks struct {
+	changing  sync.Mutex   // a chunk is read to change part of it
+	replacing sync.RWMutex // a shard is read by several requests, which must all find the same one
+}
+
+func (a *Array) locksOf(key string) *locks {
+	return &a.locks[crc32.ChecksumIEEE([]byte(key))%uint32(len(a.locks))]
 }
 
 // Open returns the array at the top of a store.
@@ -59,11 +69,6 @@ func (a *Array) Key(coords []int) string {
 	return string(key)
 }
 
-// HasChunk reports whether the Key of coords has been written.
-func (a *Array) HasChunk(ctx context.Context, coords []int) bool {
-	return Has(ctx, a.Store, a.Key(coords))
-}
-
 // ReadMemory returns the most working memory that Read takes on each goroutine.
 func (a *Array) ReadMemory() int { return a.pipeline.readMemory() }
 
@@ -84,6 +89,10 @@ func (a *Array) Read(env *core.Env, dst *core.Array, start, step []int) {
 		coords := c.coords(i)
 		key := a.Key(coords)
 		defer files.Blame(Join(a.Store.String(), key))
+		if lock := &a.locksOf(key).replacing; a.IsSharded() {
+			lock.RLock()
+			defer lock.RUnlock()
+		}
 		a.pipeline.read(&job{env: env, workers: workers / c.len()}, source{store: a.Store, key: key}, c.part(coords))
 	})
 }
@@ -96,17 +105,22 @@ func (a *Array) Write(env *core.Env, src *core.Array, start, step []int) {
 		coords := c.coords(i)
 		key, part, extent := a.Key(coords), c.part(coords), c.extent(coords, a.Shape)
 		defer files.Blame(Join(a.Store.String(), key))
+		locks := a.locksOf(key)
 		if !part.covers(extent) {
-			lock := &a.writing[crc32.ChecksumIEEE([]byte(key))%uint32(len(a.writing))]
-			lock.Lock()
-			defer lock.Unlock()
+			locks.changing.Lock()
+			defer locks.changing.Unlock()
 		}
 		j := &job{env: env, skipEmpty: a.SkipEmpty && a.hasFill}
-		if data := a.pipeline.write(j, source{store: a.Store, key: key}, part, extent); data != nil {
+		data := a.pipeline.write(j, source{store: a.Store, key: key}, part, extent)
+		if a.IsSharded() {
+			locks.replacing.Lock()
+			defer locks.replacing.Unlock()
+		}
+		if data != nil {
 			fault.Check(a.Store.Put(j.context(), key, data))
 		} else {
 			fault.Check(a.Store.Delete(j.context(), key))
 		}
-		j.release(0)
+		j.release(0) // not after a failure, when a request may still be reading the bytes
 	})
 }

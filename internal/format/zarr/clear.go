@@ -11,12 +11,6 @@ import (
 	"github.com/numjit/numjit/internal/base/fault"
 )
 
-// Keys returns every key of a store.
-func Keys(ctx context.Context, store Store) (keys []string) {
-	walk(ctx, store, "", func(key string) { keys = append(keys, key) })
-	return keys
-}
-
 func walk(ctx context.Context, store Store, dir string, visit func(key string)) {
 	fault.Check(ctx.Err())
 	for _, name := range fault.Must(store.List(ctx, dir)) {

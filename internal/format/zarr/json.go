@@ -59,16 +59,39 @@ func parseJSON(text []byte) (v any) {
 	if _, err := d.Token(); err != io.EOF { //nolint:errorlint // the decoder's own
 		malformed("it is not JSON: text follows the value")
 	}
+	checkDepth(v, 0)
 	return v
+}
+
+// maxDepth leaves room for attributes within consolidated metadata.
+const maxDepth = maxAttributeDepth + 8
+
+func checkDepth(v any, depth int) {
+	if depth > maxDepth {
+		malformed("it is nested more than %d deep", maxDepth)
+	}
+	switch v := v.(type) {
+	case []any:
+		for _, item := range v {
+			checkDepth(item, depth+1)
+		}
+	case object:
+		for _, item := range v {
+			checkDepth(item, depth+1)
+		}
+	}
 }
 
 func parseObject(text []byte) object { return as[object](parseJSON(text), "the document", "an object") }
 
-func formatJSON(v any) []byte {
+// formatJSON writes a document as zarr-python does.
+func formatJSON(v any) []byte { return encodeJSON(v, "  ") }
+
+func encodeJSON(v any, indent string) []byte {
 	var out bytes.Buffer
 	e := json.NewEncoder(&out)
 	e.SetEscapeHTML(false)
-	e.SetIndent("", "  ")
+	e.SetIndent("", indent)
 	if err := e.Encode(v); err != nil {
 		fault.Raise(fault.Type, "%w", err)
 	}

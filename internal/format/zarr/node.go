@@ -115,7 +115,7 @@ func (n *Node) document() object {
 }
 
 // Document returns all of n's metadata as JSON.
-func (n *Node) Document() []byte { return formatJSON(n.document()) }
+func (n *Node) Document() []byte { return encodeJSON(n.document(), "") }
 
 // with returns a copy of o with one member set, or without it for nil.
 func with(o object, key string, value any) object {

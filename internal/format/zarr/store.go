@@ -136,9 +136,12 @@ func Get(ctx context.Context, store Store, key string) []byte {
 	return value
 }
 
-// Put sets the value of a key.
+// Put sets a small value.
 func Put(ctx context.Context, store Store, key string, value []byte) {
 	defer files.Blame(Join(store.String(), key))
+	if len(value) > maxDocumentBytes { // it could not be read again
+		fault.Raise(fault.Value, "it would be larger than the limit of %d MiB", maxDocumentBytes>>20)
+	}
 	fault.Check(ctx.Err())
 	fault.Check(store.Put(ctx, key, value))
 }

@@ -27,6 +27,9 @@ var rules = []struct{ folders, unknown string }{
 	{"internal/lang/compile internal/lang/host", "internal/lang/numpy internal/vm/tracer"},
 	{"internal/lang", "script"},
 	{"internal/lang script", "internal/cli"},
+	{"zarr internal/format", "chunked internal/chunks"},
+	{"zarr chunked internal/chunks", "internal/lang internal/cli"},
+	{"script internal/lang internal/cli", "chunked/nptemporal"},
 }
 
 func within(path, folder string) bool {
@@ -80,16 +83,27 @@ func inAny(folders []string) func(path string) bool {
 	}
 }
 
-func TestOnlyTablesLinkArrowAndParquet(t *testing.T) {
-	cmd := exec.Command("go", "list", "-deps", module+"np", module+"npio", module+"special", module+"script", module+"interop/nptable")
-	cmd.Stderr = os.Stderr
-	out, err := cmd.Output()
-	if err != nil {
-		t.Fatal(err)
-	}
-	for _, heavy := range []string{"/arrow-go/", "/parquet-go/", "/flatbuffers/", "/brotli"} {
-		if strings.Contains(string(out), heavy) {
-			t.Errorf("the library links %s", heavy)
+func TestHeavyModulesStayInTheirPackages(t *testing.T) {
+	const tables, temporal = "/arrow-go/ /parquet-go/ /flatbuffers/ /brotli", "go.temporal.io/ google.golang.org/grpc"
+	for folders, heavy := range map[string]string{
+		"np npio special interop/nptable": tables + " /lz4 /minio-go/ net/http " + temporal,
+		"script zarr chunked":             tables + " /minio-go/ net/http " + temporal,
+		"zarr/web":                        "/minio-go/ " + temporal,
+		"zarr/s3 cmd/numjit":              temporal,
+	} {
+		cmd := exec.Command("go", "list", "-deps")
+		for folder := range strings.FieldsSeq(folders) {
+			cmd.Args = append(cmd.Args, module+folder)
+		}
+		cmd.Stderr = os.Stderr
+		out, err := cmd.Output()
+		if err != nil {
+			t.Fatal(err)
+		}
+		for name := range strings.FieldsSeq(heavy) {
+			if strings.Contains(string(out), name) {
+				t.Errorf("one of %s links %s", folders, name)
+			}
 		}
 	}
 }
