@@ -1,8 +1,8 @@
 // Package zarr reads and writes arrays that are stored in chunks, in the Zarr format of
 // zarr-python and xarray: version 3 with sharding, and version 2.
 //
-// An [Array] or a [Group] lies in a [Store]: a folder, an fs.FS, a web server, or with package
-// zarr/s3 a bucket. Reading or writing a region touches only its chunks. Package chunked
+// An [Array] or a [Group] lies in a [Store]: a folder, an fs.FS, or with packages zarr/web and
+// zarr/s3 a web server or a bucket. Reading or writing a region touches only its chunks. Package chunked
 // computes on arrays that are larger than memory.
 //
 // Failures are returned as errors. One that matches fs.ErrNotExist found no array or group,
@@ -25,7 +25,8 @@ import (
 var ErrFormat error = fault.Format
 
 // An Array is a stored array, with the metadata that it had when it was opened. Any number of
-// goroutines may use it. Writers with an Array each must not share a chunk, or a shard.
+// goroutines may use it. Writers with an Array each must not share a chunk, and a shard that one
+// of them writes must be left alone by the others, readers too.
 type Array struct{ stored *format.Array }
 
 func newArray(a *format.Array) *Array {

@@ -1,8 +1,15 @@
 package zarr_test
 
 import (
+	"context"
+	"errors"
 	"fmt"
+	"io"
 	"math/rand/v2"
+	"runtime"
+	"slices"
+	"strings"
+	"sync"
 	"testing"
 
 	"github.com/numjit/numjit/dtype"
@@ -47,7 +54,7 @@ func TestRegionsAgreeWithAnArrayInMemory(t *testing.T) {
 		for i := range shape {
 			shape[i] = r.IntN(20)
 		}
-		dt, store := pick(r, dtype.Int16, dtype.Float64, dtype.Uint8), newMemory()
+		dt, store := pick(r, dtype.Int16, dtype.Float64, dtype.Uint8, dtype.String), newMemory()
 		a := must(zarr.Create(t.Context(), store, dt, shape, randomOptions(r, len(shape))...))
 		want := np.Full(shape, 7, np.WithDType(dt))
 		for range 6 {
@@ -60,5 +67,126 @@ func TestRegionsAgreeWithAnArrayInMemory(t *testing.T) {
 			same(t, fmt.Sprint("seed ", seed, at), must(a.Read(t.Context(), at...)), want.Index(at...))
 		}
 		same(t, fmt.Sprint("seed ", seed), must(zarr.Load(t.Context(), store)), want)
+	}
+}
+
+func TestARegionTouchesOnlyItsChunks(t *testing.T) {
+	x := np.Arange(100 * 100).Reshape(100, 100)
+	raw := zarr.WithCompressor("none", 0)
+	const index = 25*16 + 4
+	for _, c := range []struct {
+		opts  []np.Option
+		at    []any
+		keys  string
+		bytes int // or 0, where that depends on the compressor
+	}{
+		{nil, []any{np.Span(15, 25), 99}, "c/1/9 c/2/9", 0},
+		{nil, []any{np.Whole.Step(-45), 3}, "c/0/0 c/5/0 c/9/0", 0},
+		{nil, []any{np.Span(5, 5)}, "", 0},
+		{[]np.Option{zarr.WithFormat(2)}, []any{42, 17}, "4.1", 0},
+		{[]np.Option{raw}, []any{42, np.Span(11, 14)}, "c/4/1", 3 * 8},
+		{[]np.Option{raw, zarr.WithShards(50, 50)}, []any{62, 17}, "c/1/0 c/1/0", index + 800},
+		{[]np.Option{raw, zarr.WithShards(50, 50)}, []any{0, np.Span(45, 55)}, "c/0/0 c/0/0 c/0/1 c/0/1", 2 * (index + 800)},
+	} {
+		store := newMemory()
+		check(t, zarr.Save(t.Context(), store, x, append(c.opts, zarr.WithChunks(10, 10))...))
+		a := must(zarr.Open(t.Context(), store))
+		store.gets, store.bytes = nil, 0
+		same(t, c.keys, must(a.Read(t.Context(), c.at...)), x.Index(c.at...))
+		if slices.Sort(store.gets); strings.Join(store.gets, " ") != c.keys || c.bytes > 0 && store.bytes != c.bytes {
+			t.Errorf("%v read %d bytes of %v, want %d of %s", c.at, store.bytes, store.gets, c.bytes, c.keys)
+		}
+	}
+}
+
+func TestAWriteReadsOnlyTheChunksThatItCuts(t *testing.T) {
+	store := newMemory()
+	a := must(zarr.Create(t.Context(), store, dtype.Float32, []int{25}, zarr.WithChunks(10), zarr.WithFillValue(np.NaN)))
+	store.gets = nil
+	check(t, a.Write(t.Context(), 1, np.From(5)))
+	check(t, a.Write(t.Context(), np.NaN, np.Span(10, 20)))
+	if got := fmt.Sprint(store.gets, store.keys()); got != "[c/0] [c/0 c/2 zarr.json]" {
+		t.Error(got)
+	}
+}
+
+func TestReadInto(t *testing.T) {
+	store, x := newMemory(), np.Arange(12).Reshape(3, 4)
+	check(t, zarr.Save(t.Context(), store, x, zarr.WithChunks(2, 2)))
+	a, dst := must(zarr.Open(t.Context(), store)), np.Zeros(dtype.Float32, 4, 2)
+	check(t, a.ReadInto(t.Context(), dst.T(), np.From(1)))
+	same(t, "cast", dst.T(), x.Index(np.From(1)).AsType(dtype.Float32))
+	fails(t, a.ReadInto(t.Context(), dst), np.ErrShape, "(3, 4)", "(4, 2)")
+	fails(t, a.ReadInto(t.Context(), np.Zeros(dtype.Bool, 3, 4)), nil, "same_kind")
+	fails(t, a.ReadInto(t.Context(), nil), nil, "nil")
+}
+
+func TestMistakesAreErrors(t *testing.T) {
+	ctx := t.Context()
+	for want, opts := range map[string][]np.Option{
+		"each of 2 axes": {zarr.WithChunks(2)}, "positive": {zarr.WithChunks(0, 1)},
+		"do not divide": {zarr.WithChunks(2, 2), zarr.WithShards(3, 2)}, "need version 3": {zarr.WithFormat(2), zarr.WithChecksum()},
+		"2 or 3": {zarr.WithFormat(4)}, `"lzma"`: {zarr.WithCompressor("lzma", 1)}, "from 0 to 9": {zarr.WithCompressor("gzip", 10)},
+		"only blosc": {zarr.WithShuffle("shuffle")}, "1 dimension names": {zarr.WithDimensionNames("x")},
+		"300": {zarr.WithFillValue(300)}, "chan": {zarr.WithAttrs(map[string]any{"a": make(chan int)})}, "axis": {np.Axis(0)},
+	} {
+		store := newMemory()
+		_, err := zarr.Create(ctx, store, dtype.Uint8, []int{4, 4}, opts...)
+		if fails(t, err, nil, want); len(store.values) > 0 {
+			t.Errorf("%s: it left %v", want, store.keys())
+		}
+	}
+	a := must(zarr.Create(ctx, newMemory(), dtype.Uint8, []int{4, 4}))
+	for want, at := range map[string][]any{
+		"out of bounds": {4}, "too many": {0, 0, 0}, "single ellipsis": {np.Ellipsis, np.Ellipsis}, "takes integers": {[]int{1}},
+	} {
+		_, err := a.Read(ctx, at...)
+		fails(t, err, np.ErrIndex, want)
+	}
+	fails(t, a.Write(ctx, []int{1, 2, 3}), np.ErrShape, "(3,)")
+	stopped, stop := context.WithCancel(ctx)
+	stop()
+	fails(t, a.Write(stopped, 1), context.Canceled)
+}
+
+// Chunks leave and join the shard, which moves the others within it.
+func TestReadersAndWritersShareAShard(t *testing.T) {
+	a := must(zarr.Create(t.Context(), yielding{newMemory()}, dtype.Int64, []int{8}, zarr.WithChunks(1), zarr.WithShards(8), zarr.WithCompressor("none", 0)))
+	var running sync.WaitGroup
+	for i := range 8 {
+		running.Go(func() {
+			for round := range 50 {
+				want := round % 2 * (i + 1)
+				err := a.Write(t.Context(), want, i)
+				got, readErr := a.Read(t.Context(), i)
+				if err := errors.Join(err, readErr); err != nil || np.Item[int](got) != want {
+					t.Errorf("element %d is %v (%v), want %d", i, got, err, want)
+					return
+				}
+			}
+		})
+	}
+	running.Wait()
+}
+
+// A yielding store lets other goroutines in before each request.
+type yielding struct{ *memory }
+
+func (y yielding) Get(ctx context.Context, key string, offset, length int64) (io.ReadCloser, error) {
+	runtime.Gosched()
+	return y.memory.Get(ctx, key, offset, length)
+}
+
+func BenchmarkLoad(b *testing.B) {
+	x := np.Sin(np.Arange(1 << 22).Div(1e4)).Mul(1e3).Round().AsType(dtype.Float32)
+	for _, name := range []string{"none", "zstd", "gzip", "blosc:lz4", "blosc:zstd"} {
+		b.Run(name, func(b *testing.B) {
+			store := zarr.Dir(b.TempDir())
+			check(b, zarr.Save(b.Context(), store, x, zarr.WithCompressor(name, 1)))
+			b.SetBytes(int64(x.NBytes()))
+			for b.Loop() {
+				must(zarr.Load(b.Context(), store))
+			}
+		})
 	}
 }

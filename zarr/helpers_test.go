@@ -44,9 +44,16 @@ func fails(t testing.TB, err, kind error, words ...string) {
 	}
 }
 
+func content(a *np.Array) string {
+	if a.DType().HasObject() {
+		return fmt.Sprintf("%q", a.ToList())
+	}
+	return string(a.ToBytes())
+}
+
 func same(t testing.TB, what string, got, want *np.Array) {
 	t.Helper()
-	if got.DType() != want.DType() || !slices.Equal(got.Shape(), want.Shape()) || fmt.Sprint(got.ToList()) != fmt.Sprint(want.ToList()) {
+	if got.DType() != want.DType() || !slices.Equal(got.Shape(), want.Shape()) || content(got) != content(want) {
 		t.Fatalf("%s: got %s %v\n%v\nwant %s %v\n%v", what, got.DType(), got.Shape(), got, want.DType(), want.Shape(), want)
 	}
 }

@@ -150,14 +150,16 @@ func (p *pipeline) unpack(j *job, src source, direct []byte) []byte {
 // read fills r from a chunk.
 func (p *pipeline) read(j *job, src source, r region) {
 	defer j.release(len(j.held))
-	if r = r.permute(p.order); p.shard == nil {
+	switch r = r.permute(p.order); {
+	case p.shard != nil && len(p.codecs) > 0:
+		p.shard.read(j, source{data: p.unpack(j, src, nil)}, r)
+	case p.shard != nil:
+		p.shard.read(j, src, r)
+	case p.holdsStrings():
+		p.readStrings(j, src, r)
+	default:
 		p.readElements(j, src, r)
-		return
 	}
-	if len(p.codecs) > 0 {
-		src = source{data: p.unpack(j, src, nil)}
-	}
-	p.shard.read(j, src, r)
 }
 
 func (p *pipeline) strides() []int {
@@ -213,6 +215,8 @@ func (p *pipeline) write(j *job, old source, r region, extent []int) (data []byt
 	}
 	if r = r.permute(p.order); p.shard != nil {
 		data = p.shard.write(j, p.unpack(j, old, nil), r, permute(extent, p.order))
+	} else if p.holdsStrings() {
+		data = p.stringBytes(j, old, r)
 	} else {
 		data = p.elements(j, old, r)
 	}

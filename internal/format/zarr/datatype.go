@@ -45,6 +45,8 @@ func parseTypeV3(v any) dtype.DType {
 			malformed("length_bytes of %s must be a multiple of 4", name)
 		}
 		return dtype.Str(length() / 4)
+	case "string":
+		return dtype.String
 	case "null_terminated_bytes":
 		return dtype.Bytes(length())
 	case "raw_bytes":
@@ -83,6 +85,8 @@ func formatTypeV3(dt dtype.DType) any {
 			fields = append(fields, object{"name": f.Name, "data_type": formatTypeV3(f.Type)})
 		}
 		return named("struct", object{"fields": fields})
+	case dt == dtype.String:
+		return "string"
 	case kind == dtype.KindStr:
 		return named("fixed_length_utf32", length)
 	case kind == dtype.KindBytes:
@@ -127,7 +131,9 @@ func parseTypeV2(v any) dtype.DType {
 }
 
 func formatTypeV2(dt dtype.DType) any {
-	if dt.IsRecord() {
+	if dt == dtype.String {
+		return "|O"
+	} else if dt.IsRecord() {
 		fields := []any{}
 		for _, f := range dt.Fields() {
 			field := []any{f.Name, formatTypeV2(f.Type.Base())}

@@ -21,7 +21,12 @@ var nonFinite = map[string]float64{"NaN": arith.NaN(), "Infinity": math.Inf(1), 
 // parseFill returns the fill value of elements that are stored as dt. A null is zero.
 func parseFill(dt dtype.DType, v any) *core.Array {
 	fill := core.Zeros(nil, dt.Native(), nil, nil)
-	if _, packed := v.(string); packed && dt.IsRecord() {
+	if text, isText := v.(string); dt == dtype.String {
+		if !isText && v != nil && brief(v) != "0" { // which older writers gave for any type
+			malformed("the fill_value %s is not a string", brief(v))
+		}
+		fill.Texts()[0] = text
+	} else if isText && dt.IsRecord() {
 		stored := core.Zeros(nil, dt, nil, nil)
 		storeFill(dt, stored.Data(), v)
 		assign(nil, fill, stored)

@@ -75,10 +75,24 @@ func (a *Array) parseV3(doc object) {
 func (a *Array) parseV2(doc object) {
 	a.setGrid(naturals(doc["chunks"], "chunks"))
 	a.separator = textOr(doc, "dimension_separator", ".")
-	stored := parseTypeV2(doc["dtype"])
+	stored := dtype.String
+	if !isStringsV2(doc) {
+		stored = parseTypeV2(doc["dtype"])
+	}
 	a.setType(stored, doc["fill_value"])
 	a.pipeline = parsePipelineV2(doc, a.Shards, stored, a.Fill)
 	a.DimensionNames = a.names(member(doc, "attributes")[dimensionsAttribute])
+}
+
+// isStringsV2 reports whether an array is one of objects that its first filter takes for strings.
+func isStringsV2(doc object) bool {
+	filters, _ := doc["filters"].([]any)
+	if dt, _ := doc["dtype"].(string); dt != "|O" || len(filters) == 0 {
+		return false
+	}
+	first, _ := filters[0].(object)
+	id, _ := first["id"].(string)
+	return id == stringCodec
 }
 
 // checkMembers refuses an extension that does not say that it may be ignored.

@@ -55,7 +55,7 @@ func parsePipelineV3(codecs []any, shape []int, fill *core.Array, depth int) *pi
 	p, serialised := newPipeline(shape, fill), false
 	for _, codec := range fewCodecs(codecs) {
 		name, config := extension(codec, "a codec")
-		serialises := name == "bytes" || name == "endian" || name == "sharding_indexed"
+		serialises := name == "bytes" || name == "endian" || name == stringCodec || name == "sharding_indexed"
 		rounds := onlyRounds(strings.TrimPrefix(name, "numcodecs."), config)
 		if serialised && (serialises || rounds || name == "transpose") {
 			malformed("the codec %s takes an array, and follows one that gives bytes", name)
@@ -67,6 +67,9 @@ func parsePipelineV3(codecs []any, shape []int, fill *core.Array, depth int) *pi
 		case name == "sharding_indexed":
 			p.shard = parseSharding(config, p.shape, fill, depth+1)
 		case serialises:
+			if p.holdsStrings() != (name == stringCodec) {
+				malformed("the codec %s does not take elements of %s", name, p.stored)
+			}
 			if endian := textOr(config, "endian", "little"); endian == "big" {
 				p.stored = p.stored.NewByteOrder('>')
 			} else if endian != "little" {
@@ -94,6 +97,9 @@ func parsePipelineV2(doc object, shape []int, stored dtype.DType, fill *core.Arr
 	var codecs []any
 	if doc["filters"] != nil {
 		codecs = slices.Clone(list(doc, "filters"))
+	}
+	if p.holdsStrings() {
+		codecs = codecs[1:] // which isStringsV2 has seen
 	}
 	if doc["compressor"] != nil {
 		codecs = append(codecs, doc["compressor"])
@@ -142,7 +148,7 @@ func (p *pipeline) checkSize() {
 	}
 }
 
-// size returns the most bytes that a chunk has after the first n codecs of bytes.
+// size returns the most bytes that a chunk has after the first n codecs of bytes. Strings may have more.
 func (p *pipeline) size(n int) int {
 	size := layout.Size(p.shape) * p.stored.ItemSize()
 	if s := p.shard; s != nil {
@@ -162,6 +168,8 @@ func (p *pipeline) bound() int { return p.size(len(p.codecs)) }
 func (p *pipeline) room(n int) (first, limit int) {
 	size := p.size(n)
 	switch {
+	case p.holdsStrings(): // whose size is only a guess
+		return min(size+1<<16, 16<<20), 2*maxChunkBytes
 	case p.shard != nil:
 		return min(size, 16<<20), 2*size + 1<<20
 	case n == 0:

@@ -69,7 +69,7 @@ func SpecOf(c *core.Call, dt dtype.DType, shape []int) Spec {
 
 // New returns an array that is not yet committed. Its chunks can be written and read already.
 func New(store Store, s Spec) *Array {
-	if s.DType.IsZero() || s.DType.IsSubarray() || s.DType.ItemSize() == 0 {
+	if s.DType.IsZero() || s.DType.IsSubarray() || s.DType.ItemSize() == 0 || s.DType.HasObject() && s.DType != dtype.String {
 		fault.Raise(fault.Type, "a stored array cannot have the dtype %s", s.DType)
 	}
 	if slices.ContainsFunc(s.Shape, func(n int) bool { return n < 0 }) {
@@ -149,6 +149,9 @@ func (s *Spec) fill(dt dtype.DType) any {
 	} else if s.Fill != nil {
 		(*np.Array)(fill).FillInPlace(s.Fill)
 	}
+	if dt == dtype.String {
+		return fill.Texts()[0]
+	}
 	return formatFill(dt, fill.Data(), s.Format)
 }
 
@@ -158,7 +161,11 @@ func (s *Spec) documentV3() object {
 		codecs = append(codecs, named("transpose", object{"order": layout.Fortran(len(s.Shape))}))
 	}
 	littleEndian := named("bytes", object{"endian": "little"})
-	codecs = append(codecs, littleEndian)
+	if s.DType == dtype.String {
+		codecs = append(codecs, named(stringCodec, object{}))
+	} else {
+		codecs = append(codecs, littleEndian)
+	}
 	if name, config := s.compressor(); name == "zlib" {
 		codecs = append(codecs, named("numcodecs.zlib", config))
 	} else if name != "none" {
@@ -200,8 +207,14 @@ func (s *Spec) documentV2() object {
 		"zarr_format": 2, "shape": s.Shape, "chunks": s.Chunks, "dtype": formatTypeV2(s.DType), "order": "C",
 		"fill_value": nil, "compressor": nil, "filters": nil, "dimension_separator": ".", "attributes": s.Attrs,
 	}
+	stored := dtype.String
+	if s.DType == dtype.String {
+		doc["filters"] = []any{object{"id": stringCodec}}
+	} else {
+		stored = parseTypeV2(toJSON(doc["dtype"], 0))
+	}
 	if s.Fill != nil { // xarray takes the fill value of version 2 for a missing value, so there is no default
-		doc["fill_value"] = s.fill(parseTypeV2(toJSON(doc["dtype"], 0)))
+		doc["fill_value"] = s.fill(stored)
 	}
 	if s.Fortran {
 		doc["order"] = "F"

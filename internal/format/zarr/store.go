@@ -4,7 +4,7 @@
 // A Node is a metadata document in a Store (node.go, consolidated.go). An array's document
 // describes its chunks (metadata.go, datatype.go, fill.go) and the pipeline of codecs that
 // each goes through (pipeline.go, codecs.go). A region is cut along the chunks (region.go),
-// and each part is read or written by the pipeline (chunk.go). A shard does the same again
+// and each part is read or written by the pipeline (chunk.go, strings.go). A shard does the same again
 // for the chunks within it (shard.go).
 package zarr
 
