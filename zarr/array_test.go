@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"math"
 	"math/rand/v2"
 	"runtime"
 	"slices"
@@ -71,7 +72,7 @@ func TestRegionsAgreeWithAnArrayInMemory(t *testing.T) {
 }
 
 func TestARegionTouchesOnlyItsChunks(t *testing.T) {
-	x := np.Arange(100 * 100).Reshape(100, 100)
+	x := np.Arange(100*100).Reshape(100, 100)
 	raw := zarr.WithCompressor("none", 0)
 	const index = 25*16 + 4
 	for _, c := range []struct {
@@ -101,10 +102,10 @@ func TestARegionTouchesOnlyItsChunks(t *testing.T) {
 
 func TestAWriteReadsOnlyTheChunksThatItCuts(t *testing.T) {
 	store := newMemory()
-	a := must(zarr.Create(t.Context(), store, dtype.Float32, []int{25}, zarr.WithChunks(10), zarr.WithFillValue(np.NaN)))
+	a := must(zarr.Create(t.Context(), store, dtype.Float32, []int{25}, zarr.WithChunks(10), zarr.WithFillValue(math.NaN())))
 	store.gets = nil
 	check(t, a.Write(t.Context(), 1, np.From(5)))
-	check(t, a.Write(t.Context(), np.NaN, np.Span(10, 20)))
+	check(t, a.Write(t.Context(), math.NaN(), np.Span(10, 20)))
 	if got := fmt.Sprint(store.gets, store.keys()); got != "[c/0] [c/0 c/2 zarr.json]" {
 		t.Error(got)
 	}

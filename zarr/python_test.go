@@ -87,7 +87,7 @@ func TestChangesWhatPythonWrote(t *testing.T) {
 
 func heat() *np.Array {
 	a := np.Arange(24.0).Reshape(4, 3, 2)
-	a.Set(np.NaN, 1, 1)
+	a.Set(math.NaN(), 1, 1)
 	return a
 }
 
@@ -164,7 +164,7 @@ func writeForPython(t *testing.T, top string) {
 		change(t, store, want)
 		expect(path, want)
 	})
-	wave := np.Sin(np.Arange(201 * 403)).Mul(20).AsType(dtype.Int32).Reshape(201, 403)
+	wave := np.Sin(np.Arange(201*403)).Mul(20).AsType(dtype.Int32).Reshape(201, 403)
 	for _, version := range []int{2, 3} {
 		for _, name := range strings.Fields("none zstd gzip zlib blosc:lz4 blosc:lz4hc blosc:zstd blosc:zlib blosc:blosclz") {
 			for i, shuffle := range []string{"noshuffle", "shuffle", "bitshuffle"} {

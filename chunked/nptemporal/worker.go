@@ -43,21 +43,17 @@ func Serve(ctx context.Context, c client.Client, queue string, stores []zarr.Sto
 		return packed, err
 	})
 	failed := make(chan error, 1)
-	w := worker.New(c, queue, worker.Options{
-		MaxConcurrentActivityExecutionSize: 1, // a plan's memory is for the whole process
-		MaxConcurrentActivityTaskPollers:   1,
-		MaxHeartbeatThrottleInterval:       heartbeatInterval, // it is the reply to a heartbeat that cancels
-		DeadlockDetectionTimeout:           requestTimeout,    // the tasks keep every core busy
-		WorkerStopTimeout:                  requestTimeout,
-		BackgroundActivityContext:          ctx,
-		OnFatalError: func(err error) {
-			select {
-			case failed <- err:
-			default:
-			}
-		},
-	})
-	r.register(w)
+	options := workerOptions()
+	options.BackgroundActivityContext = ctx
+	options.OnFatalError = func(err error) {
+		select {
+		case failed <- err:
+		default:
+		}
+	}
+	w := worker.New(c, queue, options)
+	w.RegisterWorkflowWithOptions(runStages, workflow.RegisterOptions{Name: workflowName})
+	w.RegisterActivityWithOptions(r.activity, activity.RegisterOptions{Name: activityName})
 	if err := w.Start(); err != nil {
 		return fmt.Errorf("the worker did not start: %w", err)
 	}
@@ -67,6 +63,16 @@ func Serve(ctx context.Context, c client.Client, queue string, stores []zarr.Sto
 		return nil
 	case err := <-failed:
 		return fmt.Errorf("the worker has stopped: %w", err)
+	}
+}
+
+func workerOptions() worker.Options {
+	return worker.Options{
+		MaxConcurrentActivityExecutionSize: 1, // a plan's memory is for the whole process
+		MaxConcurrentActivityTaskPollers:   1,
+		MaxHeartbeatThrottleInterval:       heartbeatInterval, // it is the reply to a heartbeat that cancels
+		DeadlockDetectionTimeout:           requestTimeout,    // the tasks keep every core busy
+		WorkerStopTimeout:                  requestTimeout,
 	}
 }
 
@@ -98,16 +104,6 @@ func newRunner(stores []zarr.Store, opts []np.Option, ask func(context.Context, 
 	// The innermost store answers, as it may allow more or less than one around it.
 	slices.SortStableFunc(r.stores, func(a, b zarr.Store) int { return len(b.String()) - len(a.String()) })
 	return r
-}
-
-type registry interface {
-	RegisterWorkflowWithOptions(w any, options workflow.RegisterOptions)
-	RegisterActivityWithOptions(a any, options activity.RegisterOptions)
-}
-
-func (r *runner) register(w registry) {
-	w.RegisterWorkflowWithOptions(runStages, workflow.RegisterOptions{Name: workflowName})
-	w.RegisterActivityWithOptions(r.activity, activity.RegisterOptions{Name: activityName})
 }
 
 // open returns the store that a plan names, if it is within one of the worker's.
