@@ -87,7 +87,7 @@ func TestChangesWhatPythonWrote(t *testing.T) {
 
 func heat() *np.Array {
 	a := np.Arange(24.0).Reshape(4, 3, 2)
-	a.Set(math.NaN(), 1, 1)
+	a.Set(math.Float64frombits(0x7ff8<<48), 1, 1) // the bits of NumPy's NaN
 	return a
 }
 

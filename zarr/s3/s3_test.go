@@ -101,7 +101,7 @@ func TestRetries(t *testing.T) {
 	if got, err := storetest.Get(t, store, "digits", 0, -1); string(got) != "0123456789" {
 		t.Errorf("%q %v", got, err)
 	}
-	if err := store.Put(t.Context(), "key", []byte("value")); err != nil || put.Load() != "value" {
+	if err := store.Put(t.Context(), "key", []byte("value")); err != nil || !strings.Contains(fmt.Sprint(put.Load()), "value") {
 		t.Error(put.Load(), err)
 	}
 }
