@@ -81,7 +81,7 @@ func (e *executor) Execute(ctx context.Context, job *chunked.Job) error {
 	starting, cancel := context.WithTimeout(context.WithoutCancel(ctx), requestTimeout)
 	defer cancel()
 	started, err := e.client.ExecuteWorkflow(starting, client.StartWorkflowOptions{
-		ID: workflowID(job.Plan), TaskQueue: e.queue,
+		ID: "numjit-" + job.ID, TaskQueue: e.queue,
 		// The workflow of a caller that died cannot be joined, as the stores may have been cleared since.
 		WorkflowIDConflictPolicy: enums.WORKFLOW_ID_CONFLICT_POLICY_TERMINATE_EXISTING,
 	}, workflowName, input)

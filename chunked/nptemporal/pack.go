@@ -1,9 +1,7 @@
 package nptemporal
 
 import (
-	"crypto/sha256"
 	"encoding/binary"
-	"encoding/hex"
 	"fmt"
 
 	"github.com/numjit/numjit/chunked"
@@ -34,10 +32,4 @@ func unpack(packed []byte) ([]byte, error) {
 		}
 	}
 	return nil, fmt.Errorf("%w: it is damaged", chunked.ErrPlan)
-}
-
-// workflowID is the same for a job that resumes another, and tells a worker whether it has the plan.
-func workflowID(plan []byte) string {
-	sum := sha256.Sum256(plan)
-	return "numjit-" + hex.EncodeToString(sum[:16])
 }

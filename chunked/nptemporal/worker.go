@@ -35,8 +35,8 @@ import (
 func Serve(ctx context.Context, c client.Client, queue string, stores []zarr.Store, opts ...np.Option) (err error) {
 	defer np.Catch(&err)
 	checkQueue("Serve", c, queue)
-	r := newRunner(stores, opts, func(ctx context.Context, id string) (packed []byte, err error) {
-		answer, err := c.QueryWorkflow(ctx, id, "", planQuery)
+	r := newRunner(stores, opts, func(ctx context.Context, run workflow.Execution) (packed []byte, err error) {
+		answer, err := c.QueryWorkflow(ctx, run.ID, run.RunID, planQuery)
 		if err == nil {
 			err = answer.Get(&packed)
 		}
@@ -76,18 +76,21 @@ func workerOptions() worker.Options {
 	}
 }
 
+// A planSource returns the packed plan of a run of the workflow.
+type planSource func(context.Context, workflow.Execution) ([]byte, error)
+
 // A runner does a worker's activities.
 type runner struct {
 	stores []zarr.Store
 	opts   []np.Option
-	ask    func(ctx context.Context, workflowID string) (packed []byte, _ error)
+	ask    planSource
 
 	mu   sync.Mutex
-	id   string // of the workflow whose plan was last asked for
+	run  workflow.Execution // whose plan was last asked for
 	plan []byte
 }
 
-func newRunner(stores []zarr.Store, opts []np.Option, ask func(context.Context, string) ([]byte, error)) *runner {
+func newRunner(stores []zarr.Store, opts []np.Option, ask planSource) *runner {
 	c := core.Begin("Serve", opts, "memory", "workers", "func")
 	if c.Int("memory", 1) <= 0 || c.Int("workers", 1) <= 0 {
 		c.Fail(fault.Value, "memory and workers must be positive")
@@ -120,11 +123,11 @@ func (r *runner) open(name string) (zarr.Store, error) {
 	return nil, fmt.Errorf("%s is not within the stores that the worker was started with: %s (%w)", name, strings.Join(names, ", "), fs.ErrPermission)
 }
 
-func (r *runner) planOf(ctx context.Context, id string) ([]byte, error) {
+func (r *runner) planOf(ctx context.Context, run workflow.Execution) ([]byte, error) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	if r.id != id {
-		packed, err := r.ask(ctx, id)
+	if r.run != run {
+		packed, err := r.ask(ctx, run)
 		if err != nil {
 			return nil, fault.New(fault.IO, "the plan could not be had from Temporal: %w", err)
 		}
@@ -132,7 +135,7 @@ func (r *runner) planOf(ctx context.Context, id string) ([]byte, error) {
 		if err != nil {
 			return nil, err
 		}
-		r.id, r.plan = id, plan
+		r.run, r.plan = run, plan
 	}
 	return r.plan, nil
 }
@@ -173,7 +176,7 @@ func (r *runner) runTasks(ctx context.Context, tasks span, progress func(chunked
 	if err := checkProtocol(tasks.Protocol); err != nil {
 		return err
 	}
-	plan, err := r.planOf(ctx, activity.GetInfo(ctx).WorkflowExecution.ID)
+	plan, err := r.planOf(ctx, activity.GetInfo(ctx).WorkflowExecution)
 	if err != nil {
 		return err
 	}

@@ -13,6 +13,8 @@ import (
 	"testing"
 	"time"
 
+	"go.temporal.io/sdk/workflow"
+
 	"github.com/numjit/numjit/chunked"
 	format "github.com/numjit/numjit/internal/format/zarr"
 	"github.com/numjit/numjit/np"
@@ -52,7 +54,7 @@ func (s *simulated) Execute(_ context.Context, job *chunked.Job) error {
 	if s.edit != nil {
 		job.Plan = s.edit(job.Plan)
 	}
-	r := newRunner(s.stores, s.opts, func(context.Context, string) ([]byte, error) { return pack(job.Plan) })
+	r := newRunner(s.stores, s.opts, func(context.Context, workflow.Execution) ([]byte, error) { return pack(job.Plan) })
 	one := limits{Pending: 1, PerRun: 100, Shortest: 16, Longest: 16}
 	_, err := simulate(run{Protocol: protocol, Tasks: job.Tasks, Workers: 1, Heartbeat: time.Minute, Limits: one}, func(ctx context.Context, tasks span) error {
 		err := r.activity(ctx, tasks)

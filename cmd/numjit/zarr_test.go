@@ -204,7 +204,7 @@ def f(block):
 	ctx, stop := context.WithCancel(t.Context())
 	defer stop()
 	var dots strings.Builder
-	if status := execute(ctx, command(2, ""), strings.NewReader("\n"), &dots, stopper{stop}); status != statusInterrupted {
+	if status := execute(ctx, command(2, ""), strings.NewReader("\n"), &dots, stopper{stop}); status != session.StatusInterrupted {
 		t.Errorf("status %d after Ctrl-C", status)
 	}
 	runCases(t, unfinished)

@@ -5,8 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"runtime"
-	"runtime/debug"
 	"strconv"
 
 	"github.com/numjit/numjit/internal/base/fault"
@@ -67,13 +65,3 @@ func Report(cmd *cobra.Command, err error) {
 		fmt.Fprintln(stderr, name, err)
 	}
 }
-
-// Version returns what --version prints.
-func Version() string {
-	release := "(devel)"
-	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" {
-		release = info.Main.Version
-	}
-	return fmt.Sprintf("%s (%s, %s/%s)", release, runtime.Version(), runtime.GOOS, runtime.GOARCH)
-}
-
