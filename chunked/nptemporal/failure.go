@@ -19,7 +19,7 @@ var kinds = []struct {
 	err  error
 }{
 	{"Plan", chunked.ErrPlan}, {"Permission", fs.ErrPermission}, {"Format", fault.Format}, {"Memory", fault.Memory},
-	{"FloatingPoint", fault.FloatingPoint}, {"Shape", fault.Shape}, {"Type", fault.Type}, {"Value", fault.Value}, {"IO", fault.IO},
+	{"FloatingPoint", fault.FloatingPoint}, {"Shape", fault.Shape}, {"Type", fault.Type}, {"Runtime", fault.Runtime}, {"Value", fault.Value}, {"IO", fault.IO},
 }
 
 func checkProtocol(given int) error {
@@ -41,7 +41,7 @@ func mayPass(err error) bool {
 
 // asFailure returns a worker's error as it is to cross Temporal.
 func asFailure(err error) error {
-	name := "Other"
+	name := "Runtime"
 	for _, kind := range kinds {
 		if errors.Is(err, kind.err) {
 			name = kind.name

@@ -101,6 +101,8 @@ func stall(ctx context.Context, t *testing.T, c client.Client, queue string, x *
 	case <-stalled:
 	case err := <-result:
 		t.Fatalf("the job ended with %v", err)
+	case <-time.After(time.Minute):
+		t.Fatalf("no progress was told, after %d chunks", store.puts.Load())
 	}
 	return stopWorker, result
 }

@@ -43,15 +43,20 @@ func Serve(ctx context.Context, c client.Client, queue string, stores []zarr.Sto
 		return packed, err
 	})
 	failed := make(chan error, 1)
-	options := workerOptions()
-	options.BackgroundActivityContext = ctx
-	options.OnFatalError = func(err error) {
-		select {
-		case failed <- err:
-		default:
-		}
-	}
-	w := worker.New(c, queue, options)
+	w := worker.New(c, queue, worker.Options{
+		MaxConcurrentActivityExecutionSize: 1, // a plan's memory is for the whole process
+		MaxConcurrentActivityTaskPollers:   1,
+		MaxHeartbeatThrottleInterval:       heartbeatInterval, // it is the reply to a heartbeat that cancels
+		DeadlockDetectionTimeout:           requestTimeout,    // the tasks keep every core busy
+		WorkerStopTimeout:                  requestTimeout,
+		BackgroundActivityContext:          ctx,
+		OnFatalError: func(err error) {
+			select {
+			case failed <- err:
+			default:
+			}
+		},
+	})
 	w.RegisterWorkflowWithOptions(runStages, workflow.RegisterOptions{Name: workflowName})
 	w.RegisterActivityWithOptions(r.activity, activity.RegisterOptions{Name: activityName})
 	if err := w.Start(); err != nil {
@@ -63,16 +68,6 @@ func Serve(ctx context.Context, c client.Client, queue string, stores []zarr.Sto
 		return nil
 	case err := <-failed:
 		return fmt.Errorf("the worker has stopped: %w", err)
-	}
-}
-
-func workerOptions() worker.Options {
-	return worker.Options{
-		MaxConcurrentActivityExecutionSize: 1, // a plan's memory is for the whole process
-		MaxConcurrentActivityTaskPollers:   1,
-		MaxHeartbeatThrottleInterval:       heartbeatInterval, // it is the reply to a heartbeat that cancels
-		DeadlockDetectionTimeout:           requestTimeout,    // the tasks keep every core busy
-		WorkerStopTimeout:                  requestTimeout,
 	}
 }
 

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"log/slog"
 	"math/rand/v2"
+	"os"
 	"slices"
 	"strings"
 	"sync"
@@ -16,10 +17,17 @@ import (
 	"go.temporal.io/sdk/converter"
 	"go.temporal.io/sdk/log"
 	"go.temporal.io/sdk/testsuite"
+	"go.temporal.io/sdk/worker"
 	"go.temporal.io/sdk/workflow"
 
 	"github.com/numjit/numjit/chunked"
+	"github.com/numjit/numjit/internal/chunks/plan"
 )
+
+func TestMain(m *testing.M) {
+	plan.Aims.Block = 64 // so that small arrays have a task for each chunk
+	os.Exit(m.Run())
+}
 
 func must[T any](v T, err error) T {
 	if err != nil {
@@ -38,7 +46,7 @@ func simulate(r run, tasks func(context.Context, span) error) (runs int, err err
 		env := suite.NewTestWorkflowEnvironment().SetTestTimeout(time.Minute)
 		env.RegisterWorkflowWithOptions(runStages, workflow.RegisterOptions{Name: workflowName})
 		env.RegisterActivityWithOptions(tasks, activity.RegisterOptions{Name: activityName})
-		env.SetWorkerOptions(workerOptions())
+		env.SetWorkerOptions(worker.Options{DeadlockDetectionTimeout: time.Minute})
 		env.ExecuteWorkflow(workflowName, r)
 		next, more := errors.AsType[*workflow.ContinueAsNewError](env.GetWorkflowError())
 		if !more {

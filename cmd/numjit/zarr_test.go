@@ -16,6 +16,7 @@ import (
 	"github.com/numjit/numjit/internal/base/fault"
 	"github.com/numjit/numjit/internal/base/files"
 	"github.com/numjit/numjit/internal/cli/numbers"
+	"github.com/numjit/numjit/internal/cli/session"
 	"github.com/numjit/numjit/internal/testing/testkit"
 )
 
