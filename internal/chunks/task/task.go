@@ -56,6 +56,7 @@ func (w *Worker) Run(ctx context.Context, task int) {
 	scope := core.NewScope(&core.Env{Context: ctx}, w.Limit)
 	defer scope.Release()
 	w.env = scope.Env()
+	w.env.Context = ctx // for the stores, which wait and do not poll
 	w.run(task)
 }
 
