@@ -120,15 +120,19 @@ func (e *executor) cancel(ctx context.Context, started client.WorkflowRun) {
 	}
 }
 
+// sleep reports whether the time has passed before ctx ended.
+func sleep(ctx context.Context, d time.Duration) bool {
+	select {
+	case <-time.After(d):
+	case <-ctx.Done():
+	}
+	return ctx.Err() == nil
+}
+
 // watch reports progress until ctx ends. A request that fails costs only a report.
 func (e *executor) watch(ctx context.Context, id string, report *reporter) {
 	report.advance(position{})
-	for pause := 100 * time.Millisecond; ; pause = min(2*pause, heartbeatInterval) {
-		select {
-		case <-ctx.Done():
-			return
-		case <-time.After(pause):
-		}
+	for pause := 100 * time.Millisecond; sleep(ctx, pause); pause = min(2*pause, heartbeatInterval) {
 		var done position
 		if answer, err := e.client.QueryWorkflow(ctx, id, "", progressQuery); err != nil || answer.Get(&done) != nil {
 			continue

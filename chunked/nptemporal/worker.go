@@ -2,6 +2,7 @@ package nptemporal
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io/fs"
 	"path/filepath"
@@ -11,8 +12,10 @@ import (
 	"sync/atomic"
 	"time"
 
+	"go.temporal.io/api/serviceerror"
 	"go.temporal.io/sdk/activity"
 	"go.temporal.io/sdk/client"
+	"go.temporal.io/sdk/temporal"
 	"go.temporal.io/sdk/worker"
 	"go.temporal.io/sdk/workflow"
 
@@ -35,21 +38,13 @@ import (
 func Serve(ctx context.Context, c client.Client, queue string, stores []zarr.Store, opts ...np.Option) (err error) {
 	defer np.Catch(&err)
 	checkQueue("Serve", c, queue)
-	r := newRunner(stores, opts, func(ctx context.Context, run workflow.Execution) (packed []byte, err error) {
-		answer, err := c.QueryWorkflow(ctx, run.ID, run.RunID, planQuery)
-		if err == nil {
-			err = answer.Get(&packed)
-		}
-		return packed, err
-	})
+	r := newRunner(connection{c}, stores, opts)
 	failed := make(chan error, 1)
 	w := worker.New(c, queue, worker.Options{
 		MaxConcurrentActivityExecutionSize: 1, // a plan's memory is for the whole process
 		MaxConcurrentActivityTaskPollers:   1,
-		MaxHeartbeatThrottleInterval:       heartbeatInterval, // it is the reply to a heartbeat that cancels
-		DeadlockDetectionTimeout:           requestTimeout,    // the tasks keep every core busy
+		DeadlockDetectionTimeout:           requestTimeout, // the tasks keep every core busy
 		WorkerStopTimeout:                  requestTimeout,
-		BackgroundActivityContext:          ctx,
 		OnFatalError: func(err error) {
 			select {
 			case failed <- err:
@@ -71,21 +66,45 @@ func Serve(ctx context.Context, c client.Client, queue string, stores []zarr.Sto
 	}
 }
 
-// A planSource returns the packed plan of a run of the workflow.
-type planSource func(context.Context, workflow.Execution) ([]byte, error)
+// A server is what an activity asks of Temporal.
+type server interface {
+	plan(ctx context.Context, run workflow.Execution) (packed []byte, _ error)
+	// beat says that the activity lives, and reports whether it is still wanted.
+	beat(ctx context.Context, done position) (wanted bool)
+}
+
+type connection struct{ client.Client }
+
+func (c connection) plan(ctx context.Context, run workflow.Execution) (packed []byte, _ error) {
+	answer, err := c.QueryWorkflow(ctx, run.ID, run.RunID, planQuery)
+	if err == nil {
+		err = answer.Get(&packed)
+	}
+	return packed, err
+}
+
+// beat goes around activity.RecordHeartbeat, which either beats seldom, or gives up the activity
+// at one slow reply.
+func (c connection) beat(ctx context.Context, done position) bool {
+	ctx, cancel := context.WithTimeout(ctx, requestTimeout)
+	defer cancel()
+	err := c.RecordActivityHeartbeat(ctx, activity.GetInfo(ctx).TaskToken, done)
+	_, gone := errors.AsType[*serviceerror.NotFound](err)
+	return !gone && !temporal.IsCanceledError(err)
+}
 
 // A runner does a worker's activities.
 type runner struct {
 	stores []zarr.Store
 	opts   []np.Option
-	ask    planSource
+	server server
 
 	mu   sync.Mutex
 	run  workflow.Execution // whose plan was last asked for
 	plan []byte
 }
 
-func newRunner(stores []zarr.Store, opts []np.Option, ask planSource) *runner {
+func newRunner(server server, stores []zarr.Store, opts []np.Option) *runner {
 	c := core.Begin("Serve", opts, "memory", "workers", "func")
 	if c.Int("memory", 1) <= 0 || c.Int("workers", 1) <= 0 {
 		c.Fail(fault.Value, "memory and workers must be positive")
@@ -95,7 +114,7 @@ func newRunner(stores []zarr.Store, opts []np.Option, ask planSource) *runner {
 	if !c.Has("memory") { // the plan's may be that of a larger machine
 		opts = append(slices.Clip(opts), chunked.WithMemory(job.DefaultMemory()))
 	}
-	r := &runner{opts: slices.Clip(opts), ask: ask}
+	r := &runner{opts: slices.Clip(opts), server: server}
 	for _, store := range stores {
 		r.stores = append(r.stores, fault.Must(format.Confine(store)))
 	}
@@ -122,7 +141,7 @@ func (r *runner) planOf(ctx context.Context, run workflow.Execution) ([]byte, er
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	if r.run != run {
-		packed, err := r.ask(ctx, run)
+		packed, err := r.server.plan(ctx, run)
 		if err != nil {
 			return nil, fault.New(fault.IO, "the plan could not be had from Temporal: %w", err)
 		}
@@ -135,19 +154,26 @@ func (r *runner) planOf(ctx context.Context, run workflow.Execution) ([]byte, er
 	return r.plan, nil
 }
 
+// errStopped has the tasks tried again, unless their job has been cancelled.
+var errStopped = temporal.NewApplicationErrorWithOptions("the worker was stopped", "Stopped",
+	temporal.ApplicationErrorOptions{Category: temporal.ApplicationErrorCategoryBenign, NextRetryDelay: time.Second})
+
 func (r *runner) activity(ctx context.Context, tasks span) error {
+	ctx, stop := context.WithCancel(ctx)
 	var done atomic.Int64
-	beating, stop := context.WithCancel(ctx)
-	var heart sync.WaitGroup
-	defer heart.Wait()
+	var watchers sync.WaitGroup
+	defer watchers.Wait()
 	defer stop()
-	heart.Go(func() { // by the clock, as one task may take longer than the timeout
-		for beating.Err() == nil {
-			activity.RecordHeartbeat(ctx, position{tasks.Stage, int(done.Load())})
-			select {
-			case <-time.After(heartbeatInterval / 2):
-			case <-beating.Done():
-			}
+	watchers.Go(func() { // by the clock, as one task may take longer than the timeout
+		defer stop()
+		for sleep(ctx, heartbeatInterval) && r.server.beat(ctx, position{tasks.Stage, int(done.Load())}) {
+		}
+	})
+	watchers.Go(func() {
+		select {
+		case <-activity.GetWorkerStopChannel(ctx):
+			stop()
+		case <-ctx.Done():
 		}
 	})
 	began := time.Now()
@@ -156,7 +182,7 @@ func (r *runner) activity(ctx context.Context, tasks span) error {
 		activity.GetLogger(ctx).Info("Ran tasks", "Stage", tasks.Stage+1, "From", tasks.From, "To", tasks.To, "Time", time.Since(began).Round(time.Millisecond))
 		return nil
 	case ctx.Err() != nil:
-		return ctx.Err() // the SDK knows whether the job was cancelled, or this worker is stopping
+		return errStopped
 	default:
 		return asFailure(err)
 	}

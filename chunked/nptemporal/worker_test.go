@@ -54,7 +54,7 @@ func (s *simulated) Execute(_ context.Context, job *chunked.Job) error {
 	if s.edit != nil {
 		job.Plan = s.edit(job.Plan)
 	}
-	r := newRunner(s.stores, s.opts, func(context.Context, workflow.Execution) ([]byte, error) { return pack(job.Plan) })
+	r := newRunner(planned(job.Plan), s.stores, s.opts)
 	one := limits{Pending: 1, PerRun: 100, Shortest: 16, Longest: 16}
 	_, err := simulate(run{Protocol: protocol, Tasks: job.Tasks, Workers: 1, Heartbeat: time.Minute, Limits: one}, func(ctx context.Context, tasks span) error {
 		err := r.activity(ctx, tasks)
@@ -65,6 +65,11 @@ func (s *simulated) Execute(_ context.Context, job *chunked.Job) error {
 	})
 	return err
 }
+
+type planned []byte
+
+func (p planned) plan(context.Context, workflow.Execution) ([]byte, error) { return pack(p) }
+func (planned) beat(context.Context, position) bool                        { return true }
 
 // A failing store fails so many times to give the chunks of u.
 type failing struct {
@@ -144,7 +149,7 @@ func TestRefusalsAreNotTriedAgain(t *testing.T) {
 
 func TestAWorkerOpensOnlyWhatIsWithinItsStores(t *testing.T) {
 	folder := t.TempDir()
-	r := newRunner([]zarr.Store{zarr.Dir(folder)}, nil, nil)
+	r := newRunner(nil, []zarr.Store{zarr.Dir(folder)}, nil)
 	for name, allowed := range map[string]bool{
 		folder: true, folder + "/": true, folder + "/a/b.zarr": true,
 		folder + "2": false, folder + "/../other": false, folder + "/a/../../other": false, folder + "//etc": false,

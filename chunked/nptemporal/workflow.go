@@ -1,6 +1,7 @@
 package nptemporal
 
 import (
+	"cmp"
 	"time"
 
 	"go.temporal.io/sdk/temporal"
@@ -129,7 +130,7 @@ func (s *scheduler) start(ctx workflow.Context, tasks span) {
 		if err := f.Get(ctx, nil); err == nil {
 			s.done.Tasks += tasks.To - tasks.From
 		} else if s.failure == nil {
-			s.failure = err
+			s.failure = cmp.Or(ctx.Err(), err)
 		}
 	})
 }
