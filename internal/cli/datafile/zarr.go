@@ -17,7 +17,6 @@ import (
 	"github.com/numjit/numjit/internal/chunks/job"
 	"github.com/numjit/numjit/internal/chunks/plan"
 	"github.com/numjit/numjit/internal/cli/numbers"
-	"github.com/numjit/numjit/internal/cli/stores"
 	"github.com/numjit/numjit/internal/format/zarr"
 	"github.com/numjit/numjit/np"
 )
@@ -47,12 +46,14 @@ func isZarr(path string) bool {
 	return err == nil && info.IsDir() && isLocalOrNamedZarr(path) || err != nil && strings.Contains(path, "://")
 }
 
-// Store returns the store that open gives for a name, or if that is nil the usual one.
+// Store returns the store that open gives for a name, or if that is nil a folder.
 func Store(open func(name string) (zarr.Store, error), name string) zarr.Store {
-	if open == nil {
-		open = stores.Open
+	if open != nil {
+		return fault.Must(open(name))
+	} else if strings.Contains(name, "://") {
+		fault.Raise(fault.Unsupported, "%s is a URL, and numjit reads folders; numjit-cluster reads S3 and HTTP", Printable(name))
 	}
-	return fault.Must(open(name))
+	return zarr.Dir(name)
 }
 
 // openZarr finds an array, or the one under key, or all those of a group, by their paths.
