@@ -31,8 +31,8 @@ var variables = map[string]string{
 	"tls-cert": "TEMPORAL_TLS_CLIENT_CERT_PATH", "tls-key": "TEMPORAL_TLS_CLIENT_KEY_PATH",
 }
 
-func (c *connection) addTo(root *cobra.Command) {
-	flags := root.PersistentFlags()
+func (c *connection) addTo(cmd *cobra.Command) {
+	flags := cmd.Flags()
 	flags.StringVar(&c.address, "address", "127.0.0.1:7233", "the `HOST:PORT` of Temporal")
 	flags.StringVar(&c.namespace, "namespace", "default", "the `NAME` of Temporal's namespace")
 	flags.StringVar(&c.queue, "queue", "numjit", "the `NAME` of the task queue that joins jobs to workers")
@@ -45,7 +45,7 @@ func (c *connection) addTo(root *cobra.Command) {
 	for flag, variable := range variables {
 		flags.Lookup(flag).Usage += " [$" + variable + "]"
 	}
-	root.PersistentPreRunE = func(*cobra.Command, []string) error {
+	cmd.PreRunE = func(*cobra.Command, []string) error {
 		for flag, variable := range variables {
 			if value := os.Getenv(variable); value != "" && !flags.Changed(flag) {
 				if err := flags.Set(flag, value); err != nil {

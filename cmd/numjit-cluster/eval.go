@@ -16,8 +16,9 @@ import (
 	"github.com/numjit/numjit/internal/cli/stores"
 )
 
-func newEvalCommand(server *connection) (cmd *cobra.Command) {
+func newEvalCommand() (cmd *cobra.Command) {
 	var (
+		server    connection
 		timeout   time.Duration
 		connected client.Client // once there is a plan to run, so that --plan needs no server
 	)
@@ -45,7 +46,9 @@ func newEvalCommand(server *connection) (cmd *cobra.Command) {
 	cmd.Short = "Have the workers compute an expression"
 	cmd.Long += "\n\nThe workers must reach every Zarr array and .npy file, and -o or --work, by the same path or URL.\n--memory is that of one worker."
 	cmd.Example = `  numjit-cluster eval 'u - u.mean(axis=0)' u=s3://lab/u.zarr -o s3://lab/anomaly.zarr --memory 4GB
-  numjit-cluster eval 'u.std()' u=/shared/u.zarr --work /shared/work`
+  numjit-cluster eval 'u.std()' u=/shared/u.zarr --work /shared/work
+  numjit-cluster eval --local 'u[0].mean()' u=https://example.org/u.zarr`
 	cmd.Flags().DurationVar(&timeout, "heartbeat-timeout", 30*time.Second, "how long a worker may be silent before its tasks go to another")
+	server.addTo(cmd)
 	return cmd
 }

@@ -12,7 +12,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/numjit/numjit/internal/cli/evalcmd"
+	"github.com/numjit/numjit/internal/cli/inspectcmd"
 	"github.com/numjit/numjit/internal/cli/session"
+	"github.com/numjit/numjit/internal/cli/stores"
 )
 
 func main() {
@@ -23,13 +25,7 @@ func main() {
 
 // execute runs a command line, and returns the exit status.
 func execute(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.Writer) int {
-	root := newRootCommand()
-	root.SetArgs(evalcmd.ShieldNegation(args))
-	root.SetIn(stdin)
-	root.SetOut(stdout)
-	root.SetErr(stderr)
-	status, _ := session.Execute(ctx, root)
-	return status
+	return session.Execute(ctx, newRootCommand(), evalcmd.ShieldNegation(args), stdin, stdout, stderr)
 }
 
 func newRootCommand() *cobra.Command {
@@ -39,6 +35,7 @@ func newRootCommand() *cobra.Command {
 		Long: `numjit-cluster computes on chunked arrays with many machines. Start a worker on each, and then
 run eval as you would numjit's. All need a Temporal server, and a shared folder or an S3 bucket.
 
+It is also the command for Zarr at a URL: info, diff and eval --local need no Temporal.
 The keys and the server for s3:// are those of the usual AWS_ variables.`,
 		Example: `  numjit-cluster worker s3://lab/data
   numjit-cluster eval 'u - u.mean(axis=0)' u=s3://lab/data/u.zarr -o s3://lab/data/anomaly.zarr`,
@@ -46,8 +43,9 @@ The keys and the server for s3:// are those of the usual AWS_ variables.`,
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
-	var server connection
-	server.addTo(root)
-	root.AddCommand(newWorkerCommand(&server), newEvalCommand(&server))
+	info, diff := inspectcmd.Info(stores.Open), inspectcmd.Diff(stores.Open)
+	info.Example = "  numjit-cluster info s3://lab/data/anomaly.zarr"
+	diff.Example = "  numjit-cluster diff s3://lab/data/anomaly.zarr reference.npy"
+	root.AddCommand(newWorkerCommand(), newEvalCommand(), info, diff)
 	return root
 }

@@ -2,6 +2,8 @@ package main
 
 import (
 	"bytes"
+	"net/http"
+	"net/http/httptest"
 	"os"
 	"strings"
 	"testing"
@@ -58,4 +60,24 @@ func TestWhatNeedsNoServer(t *testing.T) {
 	expect(t, 1, "one API key", "worker", ".", "--api-key-file", "u.zarr/zarr.json")
 	t.Setenv("TEMPORAL_TLS", "perhaps")
 	expect(t, 1, "TEMPORAL_TLS", "worker", ".")
+}
+
+func TestURLsOnOneMachine(t *testing.T) {
+	inFolder(t)
+	t.Setenv("TEMPORAL_ADDRESS", newGate(t, nil, "").address)
+	g := must(zarr.CreateGroup(t.Context(), zarr.Dir("g.zarr")))
+	must(0, g.Save(t.Context(), "deep/x", np.Arange(4)))
+	web := httptest.NewServer(http.FileServer(http.Dir(".")))
+	defer web.Close()
+	expect(t, 0, "", "eval", "--local", "u * 1", "u="+web.URL+"/u.zarr", "-o", "u.npy")
+	expect(t, 0, "9900", "eval", "--local", "(u + n).sum()", "u="+web.URL+"/u.zarr", "n="+web.URL+"/u.npy")
+	expect(t, 0, "(100,)", "info", web.URL+"/u.zarr")
+	expect(t, 0, "all 100", "diff", web.URL+"/u.zarr", web.URL+"/u.npy")
+	expect(t, 2, "absent.zarr", "diff", web.URL+"/absent.zarr", "u.npy")
+	expect(t, 1, "absent.npy", "info", web.URL+"/absent.npy")
+	expect(t, 1, "read-only", "eval", "--local", "u + 1", "u=u.zarr", "-o", web.URL+"/out.zarr")
+	expect(t, 0, "(4,)", "info", web.URL+"/g.zarr:deep/x")
+	expect(t, 1, "consolidate", "info", web.URL+"/g.zarr")
+	must(0, g.Consolidate(t.Context()))
+	expect(t, 0, "deep/x", "info", web.URL+"/g.zarr")
 }

@@ -18,8 +18,9 @@ import (
 	"github.com/numjit/numjit/zarr"
 )
 
-func newWorkerCommand(server *connection) *cobra.Command {
+func newWorkerCommand() *cobra.Command {
 	var (
+		server   connection
 		readOnly []string
 		memory   string
 		workers  int
@@ -60,6 +61,7 @@ stores, and nothing else.`,
 	cmd.Flags().StringArrayVar(&readOnly, "read-only", nil, "a `STORE` that jobs may read, and not change; it may be given several times")
 	cmd.Flags().StringVar(&memory, "memory", "", "the most that tasks may take, a `SIZE` such as 16GB (default: half of the machine's)")
 	cmd.Flags().IntVar(&workers, "workers", 0, "run at most `N` tasks at once (default: one for each core)")
+	server.addTo(cmd)
 	return cmd
 }
 

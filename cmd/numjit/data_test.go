@@ -15,6 +15,7 @@ import (
 	"testing"
 
 	"github.com/numjit/numjit/internal/base/fault"
+	"github.com/numjit/numjit/internal/cli/session"
 )
 
 // inFolder moves the test to a new folder, with the value of each expression saved under its name.
@@ -188,7 +189,7 @@ func TestAnArchivesOtherMembersSurviveAnOddOne(t *testing.T) {
 	if stdout, stderr, status := numjit(t.Context(), "", "info", "files.npz"); status != 0 || !strings.Contains(stdout, "a file of 2 B, not an array") {
 		t.Error(status, stdout, stderr)
 	}
-	if stdout, stderr, status := numjit(t.Context(), "", "diff", "odd.npz", "same.npz"); status != statusTrouble || !strings.Contains(stdout, "a: all 3") || !strings.Contains(stderr, "pickled") {
+	if stdout, stderr, status := numjit(t.Context(), "", "diff", "odd.npz", "same.npz"); status != session.StatusTrouble || !strings.Contains(stdout, "a: all 3") || !strings.Contains(stderr, "pickled") {
 		t.Error(status, stdout, stderr)
 	}
 }

@@ -8,6 +8,8 @@ import (
 	"io"
 	"strings"
 	"testing"
+
+	"github.com/numjit/numjit/internal/cli/session"
 )
 
 // awkward are arrays that every command must cope with.
@@ -101,9 +103,9 @@ func TestDiff(t *testing.T) {
 	expectOutput(t, "diff long.npy long2.npy --top 1", 1, "2 of 200000", "relative\n  [199999]")
 	expectOutput(t, "diff m.npz n.npz", 1, "old: only in A", "new: only in B", "t.f1: 1 of 1", "w: all 1 elements are equal")
 	expectOutput(t, "diff d.npy h.npy", 1, "1 of 2", "difference 3 at [0]")
-	expectOutput(t, "diff a.npy absent.npy", statusTrouble, "absent.npy")
-	expectOutput(t, "diff a.npy b.npy --rtol -1", statusTrouble, "at least 0")
-	expectOutput(t, "diff a.npy", statusTrouble, "two files")
+	expectOutput(t, "diff a.npy absent.npy", session.StatusTrouble, "absent.npy")
+	expectOutput(t, "diff a.npy b.npy --rtol -1", session.StatusTrouble, "at least 0")
+	expectOutput(t, "diff a.npy", session.StatusTrouble, "two files")
 	if stdout, _, status := numjit(t.Context(), "", words("diff -q a.npy b.npy")...); stdout != "" || status != 1 {
 		t.Error(stdout, status)
 	}

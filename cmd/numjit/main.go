@@ -3,7 +3,6 @@ package main
 
 import (
 	"context"
-	"errors"
 	"io"
 	"os"
 	"os/signal"
@@ -15,9 +14,6 @@ import (
 	"github.com/numjit/numjit/internal/cli/evalcmd"
 	"github.com/numjit/numjit/internal/cli/session"
 )
-
-// statusTrouble is the exit status of a diff that failed, whose 1 means that the files differ.
-const statusTrouble = 2
 
 // The ballast is never touched. It spaces out collections, which on Go's least heap of
 // 4 MB take a third of the time of a loop over small arrays.
@@ -48,14 +44,5 @@ func main() {
 // execute runs a command line, and returns the exit status.
 func execute(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 	root := newRootCommand()
-	args = separateScriptArguments(root, args)
-	root.SetArgs(evalcmd.ShieldNegation(args))
-	root.SetIn(stdin)
-	root.SetOut(stdout)
-	root.SetErr(stderr)
-	status, failure := session.Execute(ctx, root)
-	if cmd, _, _ := root.Find(args); failure != nil && cmd.Name() == "diff" && !errors.Is(failure, session.ErrReported) {
-		return statusTrouble
-	}
-	return status
+	return session.Execute(ctx, root, evalcmd.ShieldNegation(separateScriptArguments(root, args)), stdin, stdout, stderr)
 }

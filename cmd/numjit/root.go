@@ -11,6 +11,7 @@ import (
 
 	"github.com/numjit/numjit/internal/base/spelling"
 	"github.com/numjit/numjit/internal/cli/evalcmd"
+	"github.com/numjit/numjit/internal/cli/inspectcmd"
 	"github.com/numjit/numjit/internal/cli/session"
 )
 
@@ -35,7 +36,7 @@ func newRootCommand() *cobra.Command {
 	}
 	flags.AddTo(root)
 	root.SetFlagErrorFunc(explainFlagError)
-	root.AddCommand(newRunCommand(), evalcmd.New(evalcmd.Config{}), newInfoCommand(), newDiffCommand(), newPlotCommand(), newJitcodeCommand())
+	root.AddCommand(newRunCommand(), evalcmd.New(evalcmd.Config{}), inspectcmd.Info(nil), inspectcmd.Diff(nil), newPlotCommand(), newJitcodeCommand())
 	addCompletions(root)
 	return root
 }

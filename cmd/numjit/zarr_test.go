@@ -133,7 +133,7 @@ func TestZarrGroups(t *testing.T) {
 		{args: words("eval a a=g.zarr"), failure: "choose one"},
 		{args: words("eval 1 -o g.zarr"), failure: "is a Zarr group"},
 	})
-	if stdout, _, status := numjit(t.Context(), "", words("diff g.zarr g.zarr")...); status != statusTrouble || !strings.Contains(stdout, "all 4 elements") {
+	if stdout, _, status := numjit(t.Context(), "", words("diff g.zarr g.zarr")...); status != session.StatusTrouble || !strings.Contains(stdout, "all 4 elements") {
 		t.Errorf("diff with a member that cannot be read: status %d\n%s", status, stdout)
 	}
 }

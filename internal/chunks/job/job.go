@@ -113,7 +113,7 @@ func (j *job) checkTravels() {
 	switch {
 	case j.Remote == nil:
 	case j.Work == nil:
-		fault.Raise(fault.Value, "an executor needs a work store that its workers can reach: save the result to Zarr, or name one")
+		fault.Raise(fault.Value, "an executor needs a work store that its workers can reach: save the result to Zarr, or name one with --work, or in Go with WithWorkStore")
 	case slices.ContainsFunc(j.Maps(), func(n *graph.Node) bool { return n.Op == "" }):
 		fault.Raise(fault.Unsupported, "a function that is mapped over blocks cannot be sent to workers: run the plan here, or in Go name the function with WithName, and give it to the workers with WithFunc")
 	case slices.ContainsFunc(j.Outputs, func(o plan.Output) bool { return o.File != nil }):

@@ -106,7 +106,9 @@ func (l *Loader) Open(spec string) *File {
 			f.Close()
 		}
 	}()
-	if isZarr(path) {
+	if strings.Contains(path, "://") && byExtension(path) == npyFormat {
+		f.openRemoteNPY(path)
+	} else if isZarr(path) {
 		f.openZarr(path, key)
 	} else {
 		in := f.connect(path)
@@ -311,6 +313,8 @@ func (f *File) Array() *np.Array {
 		return f.Member(f.onlyKey())
 	case f.stored != nil && f.array == nil:
 		f.array = f.load(f.stored)
+	case f.lazy != nil && f.array == nil:
+		f.array = fault.Must(f.lazy.Eval(f.loader.Env.Context))
 	}
 	return f.array
 }

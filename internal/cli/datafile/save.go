@@ -27,6 +27,7 @@ type Target struct {
 	Chunks     []int // of a Zarr array, or nil
 	Compressor string
 	OpenStore  func(name string) (zarr.Store, error) // or nil for folders only
+	Remote     bool                                  // other processes run the tasks, and can write only Zarr
 }
 
 // Check fails if the path names no format, so that no work is done in vain.

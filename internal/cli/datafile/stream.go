@@ -30,7 +30,7 @@ func (t *Target) Stream(a *chunked.Array, run func(*chunked.Array, plan.Output))
 	switch f := t.format(); {
 	case f == zarrFormat:
 		t.replaceZarr(func(store zarr.Store) { run(a, plan.Output{Store: store, Spec: t.spec(), Overwrite: true}) })
-	case f == npyFormat && t.Path != Standard && t.OpenStore == nil && (err != nil || info.Mode().IsRegular()):
+	case f == npyFormat && t.Path != Standard && !t.Remote && (err != nil || info.Mode().IsRegular()):
 		header := npy.Header{DType: a.DType(), Shape: a.Shape()}.Encode()
 		files.Anywhere(t.Env.Context).Replace(t.Path, func(f *os.File) {
 			fault.Must(f.Write(header))

@@ -11,6 +11,7 @@ import (
 	"github.com/numjit/numjit/internal/array/core"
 	"github.com/numjit/numjit/internal/array/layout"
 	"github.com/numjit/numjit/internal/base/fault"
+	"github.com/numjit/numjit/internal/base/files"
 	"github.com/numjit/numjit/internal/base/progress"
 	"github.com/numjit/numjit/internal/chunks/dataset"
 	"github.com/numjit/numjit/internal/chunks/graph"
@@ -51,9 +52,17 @@ func Store(open func(name string) (zarr.Store, error), name string) zarr.Store {
 	if open != nil {
 		return fault.Must(open(name))
 	} else if strings.Contains(name, "://") {
-		fault.Raise(fault.Unsupported, "%s is a URL, and numjit reads folders; numjit-cluster reads S3 and HTTP", Printable(name))
+		fault.Raise(fault.Unsupported, "%s is a URL, and numjit reads folders; for S3 and HTTP, use numjit-cluster's info, diff or eval --local", Printable(name))
 	}
 	return zarr.Dir(name)
+}
+
+// openRemoteNPY finds an .npy file at a URL, which is read by ranges.
+func (f *File) openRemoteNPY(url string) {
+	defer files.Blame(f.Name)
+	i := strings.LastIndexByte(url, '/')
+	node := graph.OfNPY(f.loader.Env.Context, Store(f.loader.OpenStore, url[:i]), url[i+1:])
+	f.Format, f.lazy = npyFormat.name, (*chunked.Array)(node.Handle())
 }
 
 // openZarr finds an array, or the one under key, or all those of a group, by their paths.

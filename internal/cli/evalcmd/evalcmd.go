@@ -30,7 +30,7 @@ type Config struct {
 
 type command struct {
 	session.Flags
-	planOnly bool
+	planOnly, local bool
 }
 
 var errNoPlan = errors.New("--plan has nothing to show, as the expression uses no chunked array: bind a Zarr array, or an .npy file with --memory")
@@ -52,6 +52,9 @@ func New(config Config) *cobra.Command {
   numjit eval '((u - u.mean(axis=0))**2).sum(axis=2)' u=u.zarr -o out.zarr --memory 256MB`,
 		Args: session.Needs(1, session.Unlimited, "an expression"),
 		RunE: func(cmd *cobra.Command, args []string) error {
+			if flags.local {
+				flags.Connect = nil
+			}
 			if flags.planOnly {
 				flags.Show = cmd.OutOrStdout()
 			}
@@ -78,6 +81,9 @@ func New(config Config) *cobra.Command {
 	cmd.Flags().BoolVar(&flags.planOnly, "plan", false, "print the stages, tasks and memory of the first chunked plan, and stop")
 	cmd.Flags().IntVar(&flags.Workers, "workers", 0, "run at most `N` chunked tasks at once (default: one for each core)")
 	cmd.Flags().StringVar(&flags.Work, "work", "", "the `FOLDER` for what passes between chunked stages (default: in the output, or a temporary one)")
+	if config.Executor != nil {
+		cmd.Flags().BoolVar(&flags.local, "local", false, "run the tasks here, with no workers and no server")
+	}
 	flags.AddTo(cmd)
 	return cmd
 }
@@ -110,6 +116,7 @@ func (f *command) eval(cmd *cobra.Command, args []string, out io.Writer, use fun
 
 func (f *command) save(cmd *cobra.Command, args []string, target *datafile.Target) error {
 	target.Env, target.Stdout, target.OpenStore = session.EnvOf(cmd), cmd.OutOrStdout(), f.Open
+	target.Remote = f.Connect != nil
 	target.Check()
 	printed := cmd.OutOrStdout()
 	if target.Path == datafile.Standard {

@@ -15,29 +15,36 @@ import (
 // Exit statuses.
 const (
 	StatusFailed      = 1
+	StatusTrouble     = 2 // of diff, whose 1 means that the files differ
 	StatusInterrupted = 130
 )
 
 // ErrReported fails a command that has said why already.
 var ErrReported = errors.New("failed")
 
-// Execute runs a command, and reports its failure. It returns the exit status, and the failure
-// if that is why the status is StatusFailed.
-func Execute(ctx context.Context, root *cobra.Command) (status int, failure error) {
+// Execute runs a command line, reports its failure, and returns the exit status.
+func Execute(ctx context.Context, root *cobra.Command, args []string, stdin io.Reader, stdout, stderr io.Writer) int {
+	root.SetArgs(args)
+	root.SetIn(stdin)
+	root.SetOut(stdout)
+	root.SetErr(stderr)
 	err := func() (err error) {
 		defer fault.Catch(&err)
 		return root.ExecuteContext(ctx)
 	}()
 	if err == nil {
-		return 0, nil
+		return 0
 	}
 	if e, ok := errors.AsType[*interp.Error](err); ok && e.Type == "SystemExit" {
-		return exitStatus(root.ErrOrStderr(), e.Message), nil
+		return exitStatus(stderr, e.Message)
 	}
 	if Report(root, err); ctx.Err() != nil {
-		return StatusInterrupted, nil
+		return StatusInterrupted
 	}
-	return StatusFailed, err
+	if cmd, _, _ := root.Find(args); cmd.Name() == "diff" && !errors.Is(err, ErrReported) {
+		return StatusTrouble
+	}
+	return StatusFailed
 }
 
 // exitStatus is the status that a script asks for with exit(code), which may be a message instead.

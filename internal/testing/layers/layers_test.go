@@ -87,9 +87,10 @@ func TestHeavyModulesStayInTheirPackages(t *testing.T) {
 	const tables, temporal = "/arrow-go/ /parquet-go/ /flatbuffers/ /brotli", "go.temporal.io/ google.golang.org/grpc"
 	for folders, heavy := range map[string]string{
 		"np npio special interop/nptable": tables + " /lz4 /minio-go/ net/http " + temporal,
+		"cmd/numjit":                      "/minio-go/ net/http " + temporal, // which would slow its start
 		"script zarr chunked":             tables + " /minio-go/ net/http " + temporal,
 		"zarr/web":                        "/minio-go/ " + temporal,
-		"zarr/s3 cmd/numjit":              temporal,
+		"zarr/s3":                         temporal,
 	} {
 		cmd := exec.Command("go", "list", "-deps")
 		for folder := range strings.FieldsSeq(folders) {

@@ -1,4 +1,4 @@
-package main
+package inspectcmd
 
 import (
 	"cmp"
@@ -10,9 +10,11 @@ import (
 
 	"github.com/numjit/numjit/internal/cli/diff"
 	"github.com/numjit/numjit/internal/cli/session"
+	"github.com/numjit/numjit/internal/format/zarr"
 )
 
-func newDiffCommand() *cobra.Command {
+// Diff returns the command, which finds stores by open, or if that is nil in folders.
+func Diff(open func(name string) (zarr.Store, error)) *cobra.Command {
 	var flags session.LoadFlags
 	var c diff.Comparison
 	var quiet bool
@@ -40,6 +42,7 @@ func newDiffCommand() *cobra.Command {
 				c.Out = io.Discard
 			}
 			loader := flags.Loader(cmd)
+			loader.OpenStore = open
 			a := loader.Open(args[0])
 			defer a.Close()
 			b := loader.Open(args[1])

@@ -1,4 +1,5 @@
-package main
+// Package inspectcmd is the commands info and diff, of numjit and of numjit-cluster.
+package inspectcmd
 
 import (
 	"encoding/json"
@@ -10,9 +11,11 @@ import (
 	"github.com/numjit/numjit/internal/base/fault"
 	"github.com/numjit/numjit/internal/cli/session"
 	"github.com/numjit/numjit/internal/cli/summary"
+	"github.com/numjit/numjit/internal/format/zarr"
 )
 
-func newInfoCommand() *cobra.Command {
+// Info returns the command, which finds stores by open, or if that is nil in folders.
+func Info(open func(name string) (zarr.Store, error)) *cobra.Command {
 	var flags session.LoadFlags
 	var asJSON bool
 	cmd := &cobra.Command{
@@ -24,6 +27,7 @@ func newInfoCommand() *cobra.Command {
 		Args:    session.Needs(1, session.Unlimited, "one or more files"),
 		RunE: func(cmd *cobra.Command, args []string) (err error) {
 			loader := flags.Loader(cmd)
+			loader.OpenStore = open
 			var entries []summary.Entry
 			for _, spec := range args {
 				summary.Describe(loader, spec, func(e summary.Entry) {
