@@ -54,7 +54,7 @@ type store struct {
 func (s *store) String() string { return s.base.Scheme + "://" + s.base.Host + s.base.Path }
 
 func (s *store) List(context.Context, string) ([]string, error) {
-	return nil, fmt.Errorf("%s cannot be listed over HTTP: name one array, or consolidate the group's metadata (%w)", s, errors.ErrUnsupported)
+	return nil, fmt.Errorf("%s is on HTTP, which is read-only and cannot be listed; a group there needs consolidated metadata (%w)", s, errors.ErrUnsupported)
 }
 
 func (s *store) Get(ctx context.Context, key string, offset, length int64) (io.ReadCloser, error) {
