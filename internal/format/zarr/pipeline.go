@@ -169,7 +169,7 @@ func (p *pipeline) room(n int) (first, limit int) {
 	size := p.size(n)
 	switch {
 	case p.holdsStrings(): // whose size is only a guess
-		return min(size+1<<16, 16<<20), 2*maxChunkBytes
+		return min(size+1<<16, 16<<20), 2 * maxChunkBytes
 	case p.shard != nil:
 		return min(size, 16<<20), 2*size + 1<<20
 	case n == 0:
