@@ -1,7 +1,8 @@
 #!/usr/bin/env python3
 """Time three out-of-core workloads under numjit and Dask, and compare their results and peak memory.
 
-Run this with a Python that has dask and zarr. Both read and write Zarr with zstd, its default. Dask
+Run this with a Python that has dask and zarr. Both read and write Zarr with zstd. numjit's fastest
+level does not entropy-code blocks that have no repeats, so Dask writes at level -1, which does the same. Dask
 gets its best time and its least memory over several settings, and its imports are not timed.
 With --memory-check it runs only numjit, on 1 GB and on 10 GB, and fails above 320 MB.
 """
@@ -76,7 +77,8 @@ def run_dask(expression: str, folder: str, factor: str) -> None:
     start, cpu = time.perf_counter(), time.process_time()
     arrays = {name: da.from_zarr(f"{folder}/{name}.zarr", chunks=(CHUNK_ROWS * int(factor), *PLANE)) for name in "uv"}
     result = eval(expression, {"np": np}, arrays)
-    target = open_array(f"{folder}/dask.zarr", mode="w", shape=result.shape, chunks=result.chunksize, dtype=result.dtype)
+    codecs = [{"name": "bytes", "configuration": {"endian": "little"}}, {"name": "zstd", "configuration": {"level": -1, "checksum": False}}]
+    target = open_array(f"{folder}/dask.zarr", mode="w", shape=result.shape, chunks=result.chunksize, dtype=result.dtype, codecs=codecs)
     da.store(result, target, lock=False, scheduler="threads")
     print(time.perf_counter() - start, time.process_time() - cpu)
 

@@ -8,34 +8,61 @@ import (
 	"github.com/numjit/numjit/np"
 )
 
-// Apply returns the result of any ufunc, as in Apply(np.OpSqrt, x). Operands broadcast and
-// promote as in package np. Those of package special are found by np.LookupOp.
-func Apply(op np.Op, operands ...any) *Array {
-	first, second := ApplyPair(op, operands...)
+// Apply returns the result of any ufunc, as in Apply(np.OpSqrt, x). The arguments are its operands,
+// which broadcast and promote as in package np, and any options: np.WithDType, np.WithCasting.
+// The ufuncs of package special are found by np.LookupOp.
+func Apply(op np.Op, args ...any) *Array {
+	operands, opts := splitOptions(args)
+	return apply(op, opts, operands...)
+}
+
+// ApplyPair is Apply for a ufunc with two results, such as np.OpDivMod. For any other the second is nil.
+func ApplyPair(op np.Op, args ...any) (first, second *Array) {
+	operands, opts := splitOptions(args)
+	return applyPair(op, opts, operands)
+}
+
+func splitOptions(args []any) (operands []any, opts []np.Option) {
+	for _, x := range args {
+		if option, ok := x.(np.Option); ok {
+			opts = append(opts, option)
+		} else {
+			operands = append(operands, x)
+		}
+	}
+	return operands, opts
+}
+
+func apply(op np.Op, opts []np.Option, operands ...any) *Array {
+	first, second := applyPair(op, opts, operands)
 	if second != nil {
 		fault.Raise(fault.Type, "%s has two results; use ApplyPair", op)
 	}
 	return first
 }
 
-// ApplyPair is Apply for a ufunc with two results, such as np.OpDivMod. For any other the second is nil.
-func ApplyPair(op np.Op, operands ...any) (first, second *Array) {
-	unwrapped := make([]any, len(operands))
+func applyPair(op np.Op, opts []np.Option, operands []any) (first, second *Array) {
 	for i, x := range operands {
-		unwrapped[i] = unwrap(x)
+		operands[i] = unwrap(x)
 	}
-	results := graph.Apply(op, unwrapped...)
+	if c := begin(op.String(), opts, "dtype", "casting"); c.Has("dtype") || c.Has("casting") {
+		graph.CastOperands(op, operands, pass(c, "dtype", "casting"))
+	}
+	results := graph.Apply(op, operands...)
 	if len(results) == 2 {
 		second = public(results[1])
 	}
 	return public(results[0]), second
 }
 
-// Where returns x where cond is true and y elsewhere.
-func Where(cond, x, y any) *Array { return Apply(graph.Op("where"), cond, x, y) }
+// Where returns x where cond is true and y elsewhere. None of np.Where's options applies.
+func Where(cond, x, y any, opts ...np.Option) *Array {
+	begin("where", opts)
+	return Apply(graph.Op("where"), cond, x, y)
+}
 
-// Clip limits a to the range from low to high, of which either may be nil.
-func (a *Array) Clip(low, high any) *Array {
+// Clip limits a to the range from low to high, of which either may be nil. The options are those of Apply.
+func (a *Array) Clip(low, high any, opts ...np.Option) *Array {
 	if a.DType().IsInteger() { // a bound that the dtype cannot reach is no bound
 		info := dtype.IInfo(a.DType())
 		if n, ok := low.(int); ok && int64(n) < info.Min {
@@ -47,13 +74,13 @@ func (a *Array) Clip(low, high any) *Array {
 	}
 	switch {
 	case low == nil && high == nil:
-		return a
+		return apply(np.OpMinimum, opts, a, a)
 	case low == nil:
-		return Apply(np.OpMinimum, a, high)
+		return apply(np.OpMinimum, opts, a, high)
 	case high == nil:
-		return Apply(np.OpMaximum, a, low)
+		return apply(np.OpMaximum, opts, a, low)
 	}
-	return Apply(graph.Op("clip"), a, low, high)
+	return apply(graph.Op("clip"), opts, a, low, high)
 }
 
 // AsType returns a cast to dt, in native byte order. Option: np.WithCasting (by default any cast is allowed).

@@ -56,6 +56,15 @@ func newMemory(name string) *memory { return &memory{name: name, files: map[stri
 
 func (m *memory) String() string { return m.name }
 
+func (m *memory) size() (bytes int) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	for _, value := range m.files {
+		bytes += len(value)
+	}
+	return bytes
+}
+
 func (m *memory) Get(ctx context.Context, key string, offset, length int64) (io.ReadCloser, error) {
 	m.mu.Lock()
 	defer m.mu.Unlock()

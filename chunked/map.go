@@ -28,16 +28,12 @@ type BlockFunc = func(blocks ...*np.Array) *np.Array
 //   - np.WithMemoryLimit is what f takes for one block, by default eight times its size.
 //   - WithName lets the plan run on an Executor, and resume.
 func MapBlocks(f BlockFunc, args ...any) *Array {
-	var opts []np.Option
+	arrays, opts := splitOptions(args)
 	var operands []*graph.Node
 	var shapes [][]int
-	for _, x := range args {
-		if option, ok := x.(np.Option); ok {
-			opts = append(opts, option)
-		} else {
-			operands = append(operands, nodeOf(x))
-			shapes = append(shapes, operands[len(operands)-1].Shape)
-		}
+	for i, x := range arrays {
+		operands = append(operands, nodeOf(x))
+		shapes = append(shapes, operands[i].Shape)
 	}
 	c := begin("map_blocks", opts, "halo", "mode", "constant_values", "dtype", "memory_limit", "name")
 	checkGiven(c.Name, f != nil && operands != nil, "a function and an array")

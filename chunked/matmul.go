@@ -12,8 +12,9 @@ import (
 )
 
 // MatMul returns the matrix product x @ y, with np.MatMul's rules for vectors and stacks. The
-// products of blocks add up as in Sum.
-func MatMul(x, y any) *Array {
+// products of blocks add up as in Sum. Options: np.WithDType, np.WithCasting.
+func MatMul(x, y any, opts ...np.Option) *Array {
+	c := begin("matmul", opts, "dtype", "casting")
 	a, b := public(nodeOf(x).Computable()), public(nodeOf(y).Computable())
 	mismatch := func(problem string) {
 		fault.Raise(fault.Shape, "matmul: operands of shapes %s and %s %s", layout.Format(a.Shape()), layout.Format(b.Shape()), problem)
@@ -38,7 +39,7 @@ func MatMul(x, y any) *Array {
 	if !ok {
 		mismatch("could not be broadcast together")
 	}
-	dt, k := np.MatMul(np.Zeros(a.DType(), 0), np.Zeros(b.DType(), 0)).DType(), len(domain)-2
+	dt, k := np.MatMul(np.Zeros(a.DType(), 0), np.Zeros(b.DType(), 0), pass(c, "dtype", "casting")...).DType().Native(), len(domain)-2
 	if depth == 0 {
 		return BroadcastTo(np.Zeros(dt), slices.Replace(domain, k, k+1, 1)).Index(kept...)
 	}
@@ -46,9 +47,9 @@ func MatMul(x, y any) *Array {
 	if minifloat.Of(dt) != nil {
 		wide = dtype.Float32
 	}
-	sum := graph.Reduce(graph.Product, domain, 1<<k, []dtype.DType{wide}, left.AsType(wide).node(), right.AsType(wide).node())
+	sum := graph.Reduce(graph.Product, domain, 1<<k, []dtype.DType{wide}, left.AsType(dt).AsType(wide).node(), right.AsType(dt).AsType(wide).node())
 	return public(sum[0]).Index(kept...).AsType(dt)
 }
 
 // MatMul is the function of that name, with a on the left.
-func (a *Array) MatMul(b any) *Array { return MatMul(a, b) }
+func (a *Array) MatMul(b any, opts ...np.Option) *Array { return MatMul(a, b, opts...) }

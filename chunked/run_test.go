@@ -14,6 +14,7 @@ import (
 
 	"github.com/numjit/numjit/chunked"
 	"github.com/numjit/numjit/dtype"
+	"github.com/numjit/numjit/internal/chunks/plan"
 	"github.com/numjit/numjit/np"
 	"github.com/numjit/numjit/npio"
 	"github.com/numjit/numjit/zarr"
@@ -217,6 +218,29 @@ func TestLittleMemorySpillsAndShrinks(t *testing.T) {
 	expectClose(t, got, data.T().Std(np.Axis(1)), 1e-13)
 }
 
+func TestARechunkFreesItsWorkAsItGoesAndResumes(t *testing.T) {
+	tiny(t)
+	plan.Aims.Piece = 8 << 10
+	work, out, data := newMemory("work"), newMemory("out"), noise(9, 1000, 1000)
+	u := stored(t, folder(t), data, 10, 1000).Rechunk(1000, 10)
+	p := must(chunked.NewPlan(chunked.Save(u, out, zarr.WithCompressor("none", 0)), chunked.WithMemory(1e6), chunked.WithWorkStore(work), chunked.WithWorkers(1)))
+	ctx, cancel := context.WithCancel(t.Context())
+	defer cancel()
+	var held []int
+	err := p.Run(ctx, chunked.WithProgress(func(p chunked.Progress) {
+		if p.Stage == p.Stages-1 && (p.Done == 0 || p.Done == p.Tasks/2) {
+			if held = append(held, work.size()); p.Done > 0 {
+				cancel()
+			}
+		}
+	}))
+	if !errors.Is(err, context.Canceled) || held[0] < data.NBytes() || held[1] > held[0]*3/5 {
+		t.Fatalf("%v, with %v bytes of work\n%v", err, held, p)
+	}
+	check(p.Run(t.Context()))
+	expectClose(t, must(zarr.Load(t.Context(), out)), data, 0)
+}
+
 func TestFilesOfNPY(t *testing.T) {
 	path, data := filepath.Join(t.TempDir(), "a.npy"), noise(6, 60, 9000)
 	check(npio.Save(path, data))
@@ -266,6 +290,10 @@ func TestOtherDTypes(t *testing.T) {
 	if got := eval(chunked.Concatenate([]any{chunked.FromArray(words).Rechunk(1, 2).T(), words.T()})); !np.ArrayEqual(got, np.Concatenate([]any{words.T(), words.T()})) {
 		t.Error(got)
 	}
+	small, wide := np.Arange(200).AsType(dtype.Uint8), np.WithDType(dtype.Int32)
+	expectClose(t, eval(chunked.FromArray(small).Mul(small, wide)), small.Mul(small, wide), 0)
+	expectClose(t, eval(chunked.Apply(np.OpAdd, small, 300, wide)), small.Add(300, wide), 0)
+
 	halves := np.Ones(dtype.Float16, 5000) // in float16 the sum would stop at 2048
 	expectClose(t, eval(chunked.FromArray(halves).Rechunk(100).Sum()), halves.Sum(), 0)
 

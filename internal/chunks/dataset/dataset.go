@@ -270,6 +270,13 @@ func (p *Place) Write(env *core.Env, d *Dataset, box grid.Box, src *core.Array) 
 	}
 }
 
+// Discard deletes the chunks of a box of the work.
+func (p *Place) Discard(ctx context.Context, d *Dataset, box grid.Box) {
+	for part := range (grid.Grid{Shape: d.Shape, Cell: d.Chunks}).Parts(box) {
+		fault.Check(p.Work.Delete(ctx, d.chunkKey(part.Number)))
+	}
+}
+
 // Share copies an input in memory to the work store, where other processes find it.
 func (p *Place) Share(env *core.Env, d *Dataset) {
 	chunks := grid.Grid{Shape: d.Shape, Cell: d.Chunks}

@@ -90,6 +90,24 @@ func Apply(op np.Op, operands ...any) []*Node {
 	return results
 }
 
+// CastOperands replaces each operand of a ufunc by its cast to the loop that the options choose.
+func CastOperands(op np.Op, operands []any, opts []np.Option) {
+	types := slices.Clone(operands)
+	for i, x := range operands {
+		if n := operand(x); n.Kind != Scalar {
+			types[i] = n.Type()
+		}
+	}
+	in, _ := op.Loop(types, opts...)
+	for i, x := range operands {
+		if _, isArray := types[i].(dtype.DType); isArray {
+			operands[i] = Of(x).AsType(in[i])
+		} else {
+			operands[i] = np.Full(nil, x, np.WithDType(in[i]))
+		}
+	}
+}
+
 // Op returns the ufunc of that name.
 func Op(name string) np.Op {
 	op, ok := np.LookupOp(name)

@@ -48,6 +48,11 @@ func (n *Node) Rechunk(chunks []int) *Node {
 	return v
 }
 
+// IsRechunk reports whether n is a view that leaves every element where it is.
+func (n *Node) IsRechunk() bool {
+	return n.Kind == View && n.Args != nil && slices.Equal(n.Shape, n.Args[0].Shape) && slices.Equal(n.Axes, identity(len(n.Shape), 0))
+}
+
 // Transpose returns n with the axes in the given order, which np checks.
 func (n *Node) Transpose(order ...int) *Node {
 	shape, axes := n.StandIn().Transpose(order...).Shape(), identity(len(n.Shape), 0)

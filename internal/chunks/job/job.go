@@ -160,7 +160,7 @@ func (j *job) runHere(env *core.Env) {
 		}
 	}
 	for i, s := range j.Stages {
-		j.runTasks(i, 0, s.Tasks().Len(), j.Plan.Workers(s, j.Settings.Workers))
+		j.runTasks(i, 0, s.Tasks().Len(), j.Plan.Workers(s, j.Settings.Workers), j.Consumed(i))
 		for _, d := range j.Spent(i) {
 			if j.place.Held[d] == nil {
 				zarr.RemoveAll(j.ctx, zarr.Sub(j.place.Work, d.Key))
@@ -212,5 +212,5 @@ func RunTasks(ctx context.Context, p *plan.Plan, id string, stage, from, to int,
 	j := &job{Plan: p, Settings: settings, ctx: ctx, journal: newJournal(p, id)}
 	j.place.Work = j.journal.work
 	j.heap.start(p.Memory)
-	j.runTasks(stage, from, to, min(p.Workers(s, settings.Workers), to-from))
+	j.runTasks(stage, from, to, min(p.Workers(s, settings.Workers), to-from), nil) // another worker may be repeating a task, and need what it reads
 }

@@ -10,11 +10,13 @@ import (
 
 	"github.com/numjit/numjit/dtype"
 	"github.com/numjit/numjit/internal/array/core"
+	"github.com/numjit/numjit/internal/chunks/dataset"
 	"github.com/numjit/numjit/internal/chunks/task"
 )
 
 // runTasks runs some tasks of a stage on so many goroutines. The first panic stops them all, and reaches the caller.
-func (j *job) runTasks(stage, from, to, workers int) {
+// Each task deletes its part of the consumed datasets, so that a rechunk needs room for little more than one copy.
+func (j *job) runTasks(stage, from, to, workers int, consumed []*dataset.Dataset) {
 	s := j.Stages[stage]
 	ctx, stop := context.WithCancel(j.ctx)
 	defer stop()
@@ -50,6 +52,9 @@ func (j *job) runTasks(stage, from, to, workers int) {
 			}
 			for i := from + int(next.Add(1)) - 1; i < to; i = from + int(next.Add(1)) - 1 {
 				j.runTask(ctx, w, stage, i)
+				for _, d := range consumed {
+					j.place.Discard(ctx, d, s.Tasks().At(i))
+				}
 				report(1)
 			}
 		})

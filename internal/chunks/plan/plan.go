@@ -179,3 +179,15 @@ func (p *Plan) Spent(i int) (spent []*dataset.Dataset) {
 	}
 	return spent
 }
+
+// Consumed returns those of the Spent datasets whose chunks in a task's block no other task reads.
+// That is sure where the stage only goes element by element, and its blocks are whole chunks.
+func (p *Plan) Consumed(i int) []*dataset.Dataset {
+	s, inPlace := p.Stages[i], true
+	s.Walk(func(n *graph.Node) {
+		inPlace = inPlace && (s.Reads(n) || n.Kind == graph.Scalar || n.Kind == graph.Ufunc || n.Kind == graph.Cast || n.IsRechunk())
+	})
+	return slices.DeleteFunc(p.Spent(i), func(d *dataset.Dataset) bool {
+		return !inPlace || slices.Contains(p.Held, d) || !slices.Equal(d.Shape, s.Roots[0].Shape) || !slices.Equal(wholeCells(s.Block, d.Chunks, d.Shape), s.Block)
+	})
+}

@@ -3,8 +3,9 @@
 package pychunked
 
 import (
+	"slices"
+
 	"github.com/numjit/numjit/chunked"
-	"github.com/numjit/numjit/dtype"
 	"github.com/numjit/numjit/internal/array/core"
 	"github.com/numjit/numjit/internal/engine/npcall"
 	"github.com/numjit/numjit/internal/engine/ops"
@@ -82,7 +83,7 @@ func methods() []row {
 		{"astype(self, dtype, casting='unsafe')", node.AsType},
 		{"clip(self, low, high)", node.Clip},
 		{"round(self, decimals=0)", node.Round},
-		{"matmul(self, other)", node.MatMul},
+		{"matmul(self, other, **keywords)", node.MatMul},
 		{"histogram(self, **keywords)", chunked.Histogram},
 		{"sum(self, **keywords)", node.Sum},
 		{"prod(self, **keywords)", node.Prod},
@@ -144,27 +145,19 @@ func opOf(ufunc any) (op np.Op) {
 	return op
 }
 
-// apply casts the operands as the keywords dtype and casting ask, and returns both results.
+// apply returns both results of a ufunc, of which the second may be None.
 func apply(ufunc bind.Raw, operands []any, opts ...np.Option) (first, second bind.Raw) {
-	op, types := opOf(ufunc), make([]any, len(operands))
-	for i, x := range operands {
-		if types[i] = x; !value.IsNumber(x) {
-			types[i] = chunked.FromArray(x).DType()
-		}
-	}
-	if keywords := len(opts) > 1; keywords {
-		in, _ := op.Loop(types, opts...)
-		for i, x := range operands {
-			if _, isArray := types[i].(dtype.DType); isArray {
-				operands[i] = chunked.FromArray(x).AsType(in[i])
-			} else {
-				operands[i] = np.Full(nil, x, np.WithDType(in[i]))
-			}
-		}
-	}
-	a, b := chunked.ApplyPair(op, operands...)
+	a, b := chunked.ApplyPair(opOf(ufunc), withOptions(operands, opts)...)
 	if b == nil {
 		return a, nil
 	}
 	return a, b
+}
+
+func withOptions(operands []any, opts []np.Option) []any {
+	args := slices.Clone(operands)
+	for _, option := range opts {
+		args = append(args, option)
+	}
+	return args
 }

@@ -6,7 +6,6 @@ import (
 	"crypto/rand"
 	"io/fs"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/numjit/numjit/chunked"
@@ -216,10 +215,6 @@ func mapBlocks(r *value.Run, f bind.Raw, arrays []any, opts ...np.Option) node {
 		result := bind.ToArray(r, value.Call(r, f, args, nil)).Eval()
 		return (*np.Array)(npcall.Header(result).Escape().In(nil))
 	}
-	args := slices.Clone(arrays)
-	for _, option := range opts {
-		args = append(args, option)
-	}
 	return chunked.MapBlocks(func(blocks ...*np.Array) *np.Array {
 		reply := make(chan *np.Array, 1)
 		select {
@@ -230,5 +225,5 @@ func mapBlocks(r *value.Run, f bind.Raw, arrays []any, opts ...np.Option) node {
 		case <-s.done:
 		}
 		panic(fault.New(fault.Canceled, "%w", context.Canceled))
-	}, args...)
+	}, withOptions(arrays, opts)...)
 }

@@ -265,8 +265,8 @@ class Array(NDArrayOperatorsMixin):
         if any(hasattr(x, "__array_ufunc__") and not isinstance(x, (Array, np.ndarray)) for x in inputs):
             return NotImplemented
         where = True if method == "reduce" else keywords.pop("where", True)
-        if name == "matmul" and not keywords:
-            results = [_node(inputs[0]).matmul(_node(inputs[1]))]
+        if name == "matmul" and keywords.keys() <= {"dtype", "casting"}:
+            results = [_node(inputs[0]).matmul(_node(inputs[1]), **keywords)]
         elif name in ("vecdot", "matvec", "vecmat") and keywords.keys() <= {"axis"}:
             from numjit._functions import FUNCTIONS
 
