@@ -22,7 +22,10 @@ import (
 	"github.com/numjit/numjit/zarr"
 )
 
-var seeds = flag.Int("seeds", 400, "how many random expressions to try")
+var (
+	seeds     = flag.Int("seeds", 400, "how many random expressions to try")
+	firstSeed = flag.Uint64("first-seed", 0, "where to start")
+)
 
 // A twin is one value, computed by np and described in chunks.
 type twin struct {
@@ -312,7 +315,7 @@ func (g *generator) stencil(x twin) twin {
 	if mode != "none" {
 		want = widen(np.Pad(x.want, 1, np.WithMode(mode))).Index(slices.Repeat([]any{np.Span(1, -1)}, x.want.NDim())...)
 	}
-	return twin{want, chunked.MapBlocks(widen, x.lazy, chunked.WithHalo(1+g.IntN(2)), np.WithMode(mode), chunked.WithName("widen"), np.WithMemoryLimit(1<<20)), 0}
+	return twin{want, chunked.MapBlocks(widen, x.lazy, chunked.WithHalo(1+g.IntN(2)), np.WithMode(mode), chunked.WithName("widen"), np.WithMemoryLimit(1<<20+8*x.want.NBytes())), 0}
 }
 
 func (g *generator) convert(x twin) twin {
@@ -355,12 +358,12 @@ func (g *generator) step() {
 
 // tryExpressions has check look at two values of each of so many random programs.
 func tryExpressions(t *testing.T, programs, scale int, check func(*generator, []twin)) {
-	for seed := range uint64(programs) {
+	for seed := *firstSeed; seed < *firstSeed+uint64(programs); seed++ {
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {
 			g := &generator{Rand: rand.New(rand.NewPCG(seed, 19)), t: t, scale: scale, folder: t.TempDir()}
 			defer func() {
 				if r := recover(); r != nil || t.Failed() {
-					t.Fatal(r, "\n", strings.Join(g.log, "\n"))
+					t.Fatalf("%v\n%s\n%s", r, strings.Join(g.log, "\n"), debug.Stack())
 				}
 			}()
 			g.values = []twin{g.source(g.shape())}
@@ -383,6 +386,13 @@ func TestRandomExpressionsAgreeWithNp(t *testing.T) {
 
 func TestRandomExpressionsKeepToLittleMemory(t *testing.T) {
 	tryExpressions(t, *seeds/10, 24, (*generator).squeeze)
+}
+
+func TestAMapOfAReshapedMap(t *testing.T) {
+	data := noise(1, 17, 12, 24)
+	inner := chunked.MapBlocks(widen, chunked.FromArray(data).Rechunk(17, 7, 2), chunked.WithHalo(1))
+	outer := chunked.MapBlocks(widen, inner.Index(np.Whole.Step(-5)).Reshape(1, 32, -1).Rechunk(1, 3, 5), chunked.WithHalo(1))
+	expectClose(t, must(outer.Eval(t.Context())), widen(widen(data).Index(np.Whole.Step(-5)).Reshape(1, 32, -1)), 0)
 }
 
 // squeeze saves the values with about the least memory that the planner accepts.

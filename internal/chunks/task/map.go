@@ -26,7 +26,7 @@ func (f *frame) wholeChunks(r request) grid.Box {
 		start := grid.Floor(s.Start, unit)
 		count := arith.RoundUp(s.End()-start, unit)
 		if !f.isGeneral(s) {
-			count = min(count, r.node.Shape[axis]-start)
+			count = min(count, max(r.node.Shape[axis], s.End())-start) // a dry run may overshoot the edge
 		} else if s.Advance%unit != 0 {
 			count = arith.RoundUp(s.End()-s.Start-1, unit) + unit
 		}
@@ -43,7 +43,7 @@ func (f *frame) withHalo(n *graph.Node, box grid.Box) (wide, inner grid.Box) {
 		before, after := depth, depth
 		if !n.Halo.Padded {
 			if !f.isGeneral(s) {
-				before, after = min(depth, s.Start), min(depth, n.Shape[axis]-s.End())
+				before, after = min(depth, max(s.Start, 0)), min(depth, max(n.Shape[axis]-s.End(), 0))
 			}
 			wide[axis].Start -= before
 		}

@@ -67,15 +67,19 @@ func (f *frame) reshape(r request) *np.Array {
 			continue
 		}
 		first, last, stride := 0, 0, 1
+		loop, advance := 0, 0 // of the outermost axis that moves
 		for axis := g.ToEnd - 1; axis >= g.To; axis-- {
 			s := r.box[axis]
 			first, last, steps[axis] = first+s.Start*stride, last+(s.End()-1)*stride, s.Step*stride
+			if s.Loop != 0 {
+				loop, advance = s.Loop, s.Advance*stride
+			}
 			stride *= n.Shape[axis]
 		}
 		lead, start := r.box[g.To], grid.Floor(first, g.FromInner)
 		span := grid.Range(start/g.FromInner, (last-start)/g.FromInner+1)
-		if advance := lead.Advance * g.ToInner; lead.Loop != 0 {
-			span.Loop, span.Advance = lead.Loop, max(layout.Abs(advance)/g.FromInner, 1)*(advance>>63|1)
+		if loop != 0 {
+			span.Loop, span.Advance = loop, max(layout.Abs(advance)/g.FromInner, 1)*(advance>>63|1)
 		}
 		if f.dry() && (lead.Advance*g.ToInner%g.FromInner != 0 || slices.ContainsFunc(r.box[g.To+1:g.ToEnd], f.isGeneral)) {
 			span.Count = min(arith.CeilDiv(last-first, g.FromInner)+1, arg.Shape[g.From])
