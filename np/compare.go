@@ -105,7 +105,8 @@ func (c *call) bothArrays(x, y any) (a, b *Array, ok bool) {
 }
 
 func (c *call) allEqual(a, b *Array) bool {
-	if a.DType().IsText() != b.DType().IsText() {
+	isDate := func(a *Array) bool { return a.DType().Kind() == dtype.KindDatetime }
+	if !a.holdsObjects() && !b.holdsObjects() && (a.DType().IsText() != b.DType().IsText() || isDate(a) != isDate(b)) {
 		return a.Size() == 0
 	}
 	return c.all(c.orBothNaN(c.apply(ops.Equal, a, b), a, b))

@@ -8,7 +8,9 @@ import (
 	"testing"
 
 	"github.com/numjit/numjit/dtype"
+	"github.com/numjit/numjit/fft"
 	"github.com/numjit/numjit/internal/base/cpu"
+	"github.com/numjit/numjit/linalg"
 	"github.com/numjit/numjit/np"
 )
 
@@ -30,6 +32,27 @@ func reported(f func(s *np.Scope), kinds ...string) (messages []string) {
 	defer s.Release()
 	f(s)
 	return messages
+}
+
+func TestErrorsAreNamedAfterTheOperation(t *testing.T) {
+	got := reported(func(s *np.Scope) {
+		x := s.Use(np.Wrap([]float64{1e308, 1e308}))
+		np.ReduceAt(np.OpAdd, x, []int{0})
+		np.NewArray([]float64{1, 1e300}, np.WithDType(dtype.Float32), np.WithScope(s))
+		fft.RFFT(x)
+		fft.RFFT(x.Add(math.Inf(1)).Index(np.To(1))) // explained by the operand
+		if _, err := linalg.Det(np.Diag(x)); err != nil {
+			t.Error(err)
+		}
+		np.Poly(x)
+	}, "over")
+	var want []string
+	for _, name := range []string{"reduceat", "cast", "rfft", "det"} {
+		want = append(want, "overflow encountered in "+name)
+	}
+	if !slices.Equal(got, want) {
+		t.Errorf("got %q, want %q", got, want)
+	}
 }
 
 func TestOneBadElementIsFoundAnywhere(t *testing.T) {

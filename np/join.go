@@ -116,6 +116,9 @@ func (c *call) joinedArray(parts []*Array, shape []int, order layout.Order) *Arr
 		}
 		target = out.DType()
 	}
+	if !target.IsZero() && target.IsSubarray() {
+		c.Fail(fault.Type, "the dtype %v has axes of its own", target)
+	}
 	dt := castTarget(c, parts[0], orDType(target, parts[0].DType()))
 	for _, a := range parts {
 		if own := castTarget(c, a, orDType(target, a.DType())); own != dt || target.IsZero() && !dt.IsNative() {

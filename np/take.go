@@ -34,10 +34,15 @@ func (c *call) applyMode(positions *Array, n int) *Array {
 func Take(x, indices any, opts ...Option) *Array {
 	c := begin("take", opts, "axis", "mode", "out")
 	a, axis := c.alongAxis(c.array(x))
+	return c.deliver(c.take(a, c.applyMode(c.positions(indices), a.shape()[axis]), axis), dtype.Unsafe)
+}
+
+// positions is indexArray, but truncates numbers that are not in an array.
+func (c *call) positions(indices any) *Array {
 	if _, given := indices.(*Array); !given {
 		indices = c.operandOf(indices, dtype.Int64)
 	}
-	return c.deliver(c.take(a, c.applyMode(c.indexArray(indices), a.shape()[axis]), axis), dtype.Unsafe)
+	return c.indexArray(indices)
 }
 
 // Take is the function of that name.
@@ -61,7 +66,7 @@ func (c *call) take(a, positions *Array, axis int) *Array {
 func Put(a *Array, indices, values any, opts ...Option) {
 	c := begin("put", opts, "mode")
 	c.operand(a).core().CheckWritable()
-	c.put(a, c.flat(c.applyMode(c.indexArray(indices), a.Size())), c.operandOf(values, a.DType()))
+	c.put(a, c.flat(c.applyMode(c.positions(indices), a.Size())), c.operandOf(values, a.DType()))
 }
 
 // put is Put for a vector of dense int64 positions.

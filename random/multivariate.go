@@ -109,14 +109,14 @@ func (d *distributions) MultivariateNormal(mean, cov any, opts ...np.Option) *np
 	c.refuse(centre.NDim() != 1, "mean must be 1 dimensional")
 	c.refuse(matrix.NDim() != 2 || matrix.Shape()[0] != matrix.Shape()[1], "cov must be 2 dimensional and square")
 	c.refuse(centre.Len() != matrix.Len(), "mean and cov must have same length")
-	factor, shape := c.covarianceFactor(matrix), append(c.shape(), centre.Len())
+	factor, shape := c.covarianceFactor(matrix, d.sampler().Legacy), append(c.shape(), centre.Len())
 	normals := d.StandardNormal(c.With(WithSize(layout.Size(shape[:len(shape)-1]), centre.Len()))...)
 	result := normals.MatMul(factor, c.Pass()...)
 	return result.Add(centre, c.With(np.Out(result))...).Reshape(shape...)
 }
 
 // covarianceFactor returns a matrix f for which fᵀ·f is cov.
-func (c *call) covarianceFactor(cov *np.Array) (factor *np.Array) {
+func (c *call) covarianceFactor(cov *np.Array, legacy bool) (factor *np.Array) {
 	mode, tol := c.Choice("check_valid", "warn", "raise", "ignore"), c.Float("tol", 1e-8)
 	checks := mode == "raise" || mode == "warn" && c.Env.Warns()
 	report := func(invalid bool) {
@@ -135,7 +135,11 @@ func (c *call) covarianceFactor(cov *np.Array) (factor *np.Array) {
 		return vectors.Mul(np.Sqrt(values.Abs()), c.Pass()...).T()
 	}
 	svd := fault.Must(linalg.SVD(cov, c.Pass()...))
-	factor = svd.Vh.Mul(np.Sqrt(svd.S).Index(np.Whole, np.NewAxis), c.Pass()...)
+	roots := np.Sqrt(svd.S).Index(np.Whole, np.NewAxis)
+	factor = svd.Vh.Mul(roots, c.Pass()...)
 	report(checks && !np.AllClose(factor.T().MatMul(factor, c.Pass()...), cov, c.With(np.WithRTol(tol), np.WithATol(tol))...))
+	if !legacy { // the left vectors, which have the other sign where an eigenvalue is negative
+		factor = svd.U.T().Mul(roots, c.Pass()...)
+	}
 	return factor
 }

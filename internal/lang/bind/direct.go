@@ -55,7 +55,10 @@ func init() {
 	Invoker(func(fn func(any, any, ...np.Option) (array, error), a []any, opts []np.Option) any {
 		return fault.Must(fn(a[0], a[1], opts...))
 	})
-	Invoker(func(fn func(array, any), a []any, _ []np.Option) any { fn(as[array](a[0]), a[1]); return nil })
+	Invoker(func(fn func(run, array, Raw), a []any, _ []np.Option) any {
+		fn(a[0].(run), as[array](a[1]), a[2])
+		return nil
+	})
 	Invoker(func(fn func(Raw, any, ...np.Option), a []any, opts []np.Option) any {
 		fn(a[0], a[1], opts...)
 		return nil

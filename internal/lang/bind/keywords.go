@@ -2,7 +2,6 @@ package bind
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/numjit/numjit/internal/array/core"
 	"github.com/numjit/numjit/internal/engine/npcall"
@@ -44,8 +43,6 @@ func Option(r *value.Run, key string, x any) np.Option {
 	case x == nil:
 	case key == "dtype":
 		x = Arrays.DType(r, x)
-	case strings.HasPrefix(key, "axis") && value.TypeOf(x).Class != nil && value.TypeOf(x).Index != nil:
-		x = value.Integer(x)
 	case key == "copy" && value.TypeOf(x).Name == "_CopyMode":
 		if x = value.GetAttr(r, x, "value"); value.TypeOf(x) != value.BoolType {
 			x = core.None{}

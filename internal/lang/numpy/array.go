@@ -151,7 +151,7 @@ func arrayMethodRows() []row {
 		{"astype(self, dtype, order='K', casting='unsafe', subok=True, copy=True) -> lazy array", np.AsType},
 		{"copy(self, order='C') -> fused array", (*np.Array).Copy},
 		{"flatten(self, order='C')", (*np.Array).Flatten},
-		{"fill(self, value)", (*np.Array).FillInPlace},
+		{"fill(self, value)", func(r *value.Run, a *np.Array, x raw) { a.FillInPlace(operand(r, checkedForSigned(x, a.DType()))) }},
 		{"conj|conjugate(self, out=None, /) -> lazy array", conjugate},
 		{"reshape(self, /, *shape, order='C', copy=None) -> array", func(r *value.Run, a *np.Array, shape raw, opts ...np.Option) *np.Array {
 			if len(shape.(value.Tuple)) == 0 {

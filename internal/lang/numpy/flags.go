@@ -6,6 +6,7 @@ import (
 
 	"github.com/numjit/numjit/internal/base/arith"
 	"github.com/numjit/numjit/internal/lang/bind"
+	"github.com/numjit/numjit/internal/lang/numpy/nditer"
 	"github.com/numjit/numjit/internal/lang/value"
 	"github.com/numjit/numjit/np"
 )
@@ -22,11 +23,11 @@ func defineFlags() {
 			}
 			return text.String()
 		},
-		Attr: func(_ *value.Run, x any, name string) (any, bool) {
+		Attr: func(r *value.Run, x any, name string) (any, bool) {
 			if name == "num" {
 				return x.(arrayFlags).number(), true
 			}
-			set, ok := x.(arrayFlags).get(strings.ToUpper(name))
+			set, ok := x.(arrayFlags).get(r, strings.ToUpper(name))
 			return set, ok && len(name) > 2 && name == strings.ToLower(name)
 		},
 		Binary: func(_ *value.Run, op value.Op, x, y any) (any, bool) {
@@ -38,17 +39,17 @@ func defineFlags() {
 			return (a.number() == b.number()) == (op == value.Eq), true
 		},
 		GetItem: func(r *value.Run, x, key any) any {
-			set, ok := x.(arrayFlags).get(value.Str(r, key))
+			set, ok := x.(arrayFlags).get(r, value.Str(r, key))
 			if !ok {
 				value.RaiseKey("Unknown flag")
 			}
 			return set
 		},
 		SetAttr: func(r *value.Run, x any, name string, v any) bool {
-			return x.(arrayFlags).set(strings.ToUpper(name), value.Truth(r, v))
+			return x.(arrayFlags).set(r, strings.ToUpper(name), value.Truth(r, v))
 		},
 		SetItem: func(r *value.Run, x, key, v any) {
-			if !x.(arrayFlags).set(value.Str(r, key), value.Truth(r, v)) {
+			if !x.(arrayFlags).set(r, value.Str(r, key), value.Truth(r, v)) {
 				value.RaiseKey("Unknown flag")
 			}
 		},
@@ -57,14 +58,14 @@ func defineFlags() {
 		return []row{{"setflags(self, write=None, align=None, uic=None)", func(r *value.Run, a *np.Array, write, align, writeBack raw) {
 			for i, on := range []raw{align, writeBack, write} {
 				if on != nil {
-					arrayFlags{a}.set("AXW"[i:i+1], value.Truth(r, on))
+					arrayFlags{a}.set(r, "AXW"[i:i+1], value.Truth(r, on))
 				}
 			}
 		}}}
 	})
 }
 
-func (f arrayFlags) get(name string) (set, ok bool) {
+func (f arrayFlags) get(r *value.Run, name string) (set, ok bool) {
 	flags := f.array.Flags()
 	switch name {
 	case "C", "C_CONTIGUOUS", "CONTIGUOUS":
@@ -78,7 +79,7 @@ func (f arrayFlags) get(name string) (set, ok bool) {
 	case "A", "ALIGNED":
 		return flags.Aligned, true
 	case "X", "WRITEBACKIFCOPY":
-		return false, true
+		return nditer.IsWriteBackCopy(r, f.array), true
 	case "FNC":
 		return flags.FContiguous && !flags.CContiguous, true
 	case "FORC":
@@ -93,12 +94,12 @@ func (f arrayFlags) get(name string) (set, ok bool) {
 	return false, false
 }
 
-func (f arrayFlags) set(name string, on bool) bool {
+func (f arrayFlags) set(r *value.Run, name string, on bool) bool {
 	switch name {
 	case "W", "WRITEABLE":
 		f.array.SetWriteable(on)
 	case "A", "ALIGNED", "X", "WRITEBACKIFCOPY": // these describe the memory, so clearing them changes nothing
-		if set, _ := f.get(name); on && !set {
+		if set, _ := f.get(r, name); on && !set {
 			value.Raise(value.ValueError, "cannot set the flag %s of this array to True", name)
 		}
 	default:

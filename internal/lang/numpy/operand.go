@@ -103,6 +103,10 @@ func (w *operandWalk) keyword(x any, depth int) any {
 	switch x := x.(type) {
 	case *value.Dict:
 		return w.mapping(x, depth)
+	case *value.Instance:
+		if n, ok := value.AsIndex(x); ok && !w.forHost {
+			return n
+		}
 	case littleEndian:
 		return x.DType
 	case *value.Type:

@@ -52,6 +52,7 @@ const (
 )
 
 func dispatch(r *value.Run, b *value.Builtin, owner *value.Type, args []any, kw []value.Keyword, temp value.Op) any {
+	kw = slices.DeleteFunc(slices.Clone(kw), func(k value.Keyword) bool { return value.TypeOf(k.Value).Name == "_NoValueType" })
 	switch {
 	case owner == nil && b.Class == ufuncType:
 		return dispatchUfunc(r, b, b, "__call__", args, kw, temp)
@@ -59,7 +60,6 @@ func dispatch(r *value.Run, b *value.Builtin, owner *value.Type, args []any, kw 
 		return dispatchUfunc(r, args[0].(*value.Builtin), b, b.Name, args[1:], kw, temp)
 	}
 	r.Settle(args)
-	kw = slices.DeleteFunc(slices.Clone(kw), func(k value.Keyword) bool { return value.TypeOf(k.Value).Name == "_NoValueType" })
 	if owner != nil {
 		return implement(r, b, owner.Name, args, kw)
 	}

@@ -28,7 +28,7 @@ func defineReduce() {
 const (
 	totalParams   = "(a, axis=None, dtype=None, out=None, keepdims=False, initial=_, where=True) -> fused"
 	extremeParams = "(a, axis=None, out=None, keepdims=False, initial=_, where=True) -> fused"
-	truthParams   = "(a, axis=None, out=None, keepdims=False, *, where=True) -> fused"
+	truthParams   = "(a, axis=None, out=None, keepdims=False, *, where=True, dtype=None) -> fused"
 	spreadParams  = "(a, axis=None, dtype=None, out=None, ddof=0, keepdims=False, *, where=True, mean=None, correction=None) -> fused"
 )
 

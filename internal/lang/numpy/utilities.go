@@ -12,7 +12,12 @@ import (
 func defineUtilities() {
 	bind.Functions(numpy, func() []row {
 		return []row{
-			{"isscalar(element)", func(x raw) bool { return isScalar(x) }},
+			{"isscalar(element)", func(r *value.Run, x raw) bool {
+				if _, isInstance := x.(*value.Instance); isInstance && !isScalar(x) { // a fraction, say
+					return value.IsSubclass(r, value.TypeOf(x), value.GetAttr(r, r.Import("numbers"), "Number"))
+				}
+				return isScalar(x)
+			}},
 			{"iterable(y)", func(r *value.Run, x raw) bool {
 				return bind.Raised(func() { value.Iter(r, x) }, value.TypeError) == nil
 			}},

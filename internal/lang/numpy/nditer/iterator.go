@@ -2,6 +2,7 @@ package nditer
 
 import (
 	"slices"
+	"weak"
 
 	"github.com/numjit/numjit/internal/array/core"
 	"github.com/numjit/numjit/internal/array/element"
@@ -146,7 +147,7 @@ func (it *iterator) Next(r *value.Run) (any, bool) {
 	if it.finished() {
 		return nil, false
 	} else if it.started && !it.advance(r) {
-		if !it.entered { // NumPy writes back when it frees an iterator that was not closed
+		if !it.entered && it.child == nil { // NumPy writes back when it frees an iterator that was not closed
 			it.writeBack(r)
 		}
 		return nil, false
@@ -351,6 +352,7 @@ func (it *iterator) writeBack(r *value.Run) {
 			r.Flush()
 			assign(r, o.original, o.array)
 			o.locked.SetWritable(true)
+			delete(*pendingCopies(r), weak.Make((*core.Array)(o.object.(*np.Array))))
 		}
 	}
 }

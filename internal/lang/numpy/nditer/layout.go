@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"weak"
 
 	"github.com/numjit/numjit/dtype"
 	"github.com/numjit/numjit/internal/array/core"
@@ -29,7 +30,7 @@ func newIterator(r *value.Run, q *request) *iterator {
 	it := &iterator{flags: q.flags, operands: q.operands, bufferSize: q.bufferSize}
 	for i := range it.operands {
 		o := &it.operands[i]
-		if it.needsAPI = it.needsAPI || o.holdsObjects(r); it.needsAPI && !it.flags.has(refsOK) {
+		if it.needsAPI = it.needsAPI || o.holdsObjects(); it.needsAPI && !it.flags.has(refsOK) {
 			value.Raise(value.TypeError, "Iterator operand or requested dtype holds references, but the REFS_OK flag was not enabled")
 		}
 		if o.array != nil {
@@ -228,7 +229,7 @@ func (it *iterator) makeArrays(r *value.Run, shape []int, order layout.Order) {
 					own[a] = shape[d]
 				}
 			}
-			if o.hold(o.newArray(r, own, order)); class != value.ArrayType && !o.flags.has(noSubtype) {
+			if o.adopt(o.newArray(r, own, order)); class != value.ArrayType && !o.flags.has(noSubtype) {
 				o.object = bind.Send(r, o.object, "view", class)
 			}
 			continue
@@ -270,24 +271,25 @@ func (it *iterator) outputClass(r *value.Run) *value.Type {
 }
 
 // newArray returns zeros of the loop's dtype, laid out in the order of the iteration.
-func (o *operand) newArray(r *value.Run, shape []int, order layout.Order) *np.Array {
+func (o *operand) newArray(r *value.Run, shape []int, order layout.Order) *core.Array {
 	own := slices.DeleteFunc(layout.Identity(len(shape)), func(a int) bool { return slices.Contains(o.axes, a) })
 	for _, d := range order {
 		if o.axes[d] >= 0 {
 			own = append(own, o.axes[d])
 		}
 	}
-	return (*np.Array)(core.Zeros(r.Env, o.dtype, shape, own))
+	return core.Zeros(r.Env, o.dtype, shape, own).Emptied()
 }
 
 // copy replaces the operand by a copy, which is written back at the end if the loop writes to it.
 func (o *operand) copy(r *value.Run, order layout.Order) {
 	from, given := o.array, (*core.Array)(bind.ToArray(r, o.object))
-	if o.hold(o.newArray(r, o.array.Shape(), order)); o.reads() {
+	if o.adopt(o.newArray(r, o.array.Shape(), order)); o.reads() {
 		assign(r, o.array, from)
 	}
 	if o.writes() {
 		o.original, o.locked = from, given.Mark(core.ReadOnly)
+		(*pendingCopies(r))[weak.Make((*core.Array)(o.object.(*np.Array)))] = true
 	}
 }
 
@@ -351,7 +353,8 @@ func (it *iterator) checkInnerLoop() {
 			o.staged = true
 		}
 	}
-	if mask := it.mask(); mask >= 0 && it.flags.has(buffered) && it.operands[mask].dtype != dtype.Bool && it.operands[mask].dtype != dtype.Uint8 {
+	if mask := it.mask(); mask >= 0 && it.flags.has(buffered) && it.operands[mask].dtype != dtype.Bool && it.operands[mask].dtype != dtype.Uint8 &&
+		slices.ContainsFunc(it.operands, func(o operand) bool { return o.staged && o.flags.has(writeMasked) }) {
 		value.Raise(value.TypeError, "Only bool and uint8 masks are supported.")
 	}
 }

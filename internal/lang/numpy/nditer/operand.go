@@ -3,9 +3,11 @@ package nditer
 import (
 	"math/bits"
 	"slices"
+	"weak"
 
 	"github.com/numjit/numjit/dtype"
 	"github.com/numjit/numjit/internal/array/core"
+	"github.com/numjit/numjit/internal/array/element"
 	"github.com/numjit/numjit/internal/lang/bind"
 	"github.com/numjit/numjit/internal/lang/value"
 	"github.com/numjit/numjit/np"
@@ -33,6 +35,23 @@ func (o *operand) writes() bool { return o.flags.has(writeonly | readwrite) }
 // hold makes a the operand's array. The header is copied, as the script may reshape its own.
 func (o *operand) hold(a *np.Array) {
 	o.object, o.array = a, (*core.Array)(a).Escape().Alias()
+}
+
+// adopt is hold for a new array, whose dtype may have axes of its own. The script sees those.
+func (o *operand) adopt(a *core.Array) {
+	o.hold((*np.Array)(a))
+	element.Expand(a)
+}
+
+// copies is the set of a run's arrays that are yet to be written back.
+type copies map[weak.Pointer[core.Array]]bool
+
+func pendingCopies(r *value.Run) *copies { return value.Local(r, func() *copies { return &copies{} }) }
+
+// IsWriteBackCopy reports whether a stands in for an operand of an iterator, which will write it back.
+func IsWriteBackCopy(r *value.Run, a *np.Array) bool {
+	pending := *pendingCopies(r)
+	return len(pending) > 0 && pending[weak.Make((*core.Array)(a))]
 }
 
 func (o *operand) convert(r *value.Run) {
@@ -71,9 +90,8 @@ func (o *operand) check(global flags) {
 	}
 }
 
-func (o *operand) holdsObjects(r *value.Run) bool {
-	has := func(dt dtype.DType) bool { return value.Truth(r, value.GetAttr(r, dt, "hasobject")) }
-	return has(o.dtype) || o.array != nil && has(o.array.DType())
+func (o *operand) holdsObjects() bool {
+	return o.dtype.HasObject() || o.array != nil && o.array.DType().HasObject()
 }
 
 // checkCasts fails unless the operand may be cast in the directions that it is used in.

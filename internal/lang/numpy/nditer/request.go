@@ -65,6 +65,9 @@ func parseFlags(r *value.Run, x any, allowed flags, kind string) (set flags) {
 	}
 	for _, name := range names {
 		text, _ := value.AsString(r, name)
+		if ascii, ok := name.(value.Bytes); ok {
+			text = string(ascii)
+		}
 		i := slices.Index(flagNames, strings.Replace(text, "growinner", "grow_inner", 1))
 		if i < 0 || !allowed.has(1<<i) {
 			refuse("Unexpected iterator %s flag %s", kind, value.Repr(r, name))
