@@ -263,6 +263,20 @@ func (p *application) needsObjectLoop(a *Array) bool {
 	return a.holdsObjects() && p.ufunc != ops.Where && (a.DType() == dtype.Object || !isLogical(p.ufunc))
 }
 
+// asNumbers casts the operands if the call is for a kernel after all, and otherwise returns nil.
+func (p *application) asNumbers(c *call, args []*Array) (numbers []any) {
+	byTruth := isLogical(p.ufunc) && (p.dtype == dtype.Bool || slices.ContainsFunc(args, (*Array).isVoid))
+	byForce := p.casting == dtype.Unsafe && p.dtype.IsNumeric() && p.dtype != dtype.Bool && p.ufunc.Func == nil
+	for _, a := range args {
+		if byTruth {
+			numbers = append(numbers, c.truth(a))
+		} else if byForce {
+			numbers = append(numbers, c.operandOf(a, p.dtype))
+		}
+	}
+	return numbers
+}
+
 // runFlexible runs a ufunc on text, records or objects, for which there are no kernels.
 func (p *application) runFlexible(c *call, operands []any) {
 	args, void := make([]*Array, len(operands)), false
@@ -272,12 +286,8 @@ func (p *application) runFlexible(c *call, operands []any) {
 		}
 		args[i] = c.array(x)
 	}
-	if isLogical(p.ufunc) && (p.dtype == dtype.Bool || slices.ContainsFunc(args, (*Array).isVoid)) {
-		truths := make([]any, len(args))
-		for i, a := range args {
-			truths[i] = c.truth(a)
-		}
-		p.run(c, truths)
+	if numbers := p.asNumbers(c, args); numbers != nil {
+		p.run(c, numbers)
 		return
 	}
 	if p.ufunc.Func != nil || p.dtype == dtype.Object || slices.ContainsFunc(args, p.needsObjectLoop) {

@@ -17,7 +17,7 @@ func (b Basis) Sub(p, q any, opts ...np.Option) *np.Array {
 }
 
 func (c *call) combine(op func(x, y any, opts ...np.Option) *np.Array, p, q any) *np.Array {
-	x, y := c.series(p), c.series(q)
+	x, y := c.pair(p, q)
 	n := max(x.Len(), y.Len())
 	return trimmed(op(c.padded(x, n), c.padded(y, n)))
 }
@@ -31,7 +31,7 @@ func (b Basis) MulX(p any, opts ...np.Option) *np.Array {
 // Mul returns the product of two series.
 func (b Basis) Mul(p, q any, opts ...np.Option) *np.Array {
 	c := b.begin("mul", opts)
-	return trimmed(c.product(c.series(p), c.series(q)))
+	return trimmed(c.product(c.pair(p, q)))
 }
 
 func (c *call) product(p, q *np.Array) *np.Array {
@@ -67,7 +67,7 @@ func (b Basis) Pow(p any, power int, opts ...np.Option) *np.Array {
 // Div divides the series p by q. It fails if q is zero.
 func (b Basis) Div(p, q any, opts ...np.Option) (quotient, remainder *np.Array) {
 	c := b.begin("div", opts)
-	remainder, divisor := c.series(p), c.series(q)
+	remainder, divisor := c.pair(p, q)
 	if !np.Item[bool](divisor.Any()) {
 		c.Fail(fault.ZeroDivision, "division by the zero polynomial")
 	}

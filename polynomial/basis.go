@@ -143,6 +143,14 @@ func (c *call) vector(x any) *np.Array {
 // series is vector without trailing zeros.
 func (c *call) series(x any) *np.Array { return trimmed(c.vector(x)) }
 
+// pair is series for two. Beside objects, integers stay exact.
+func (c *call) pair(p, q any) (x, y *np.Array) {
+	if x, y = c.Array(p), c.Array(q); x.DType() == dtype.Object || y.DType() == dtype.Object {
+		x, y = x.AsType(dtype.Object, c.Pass()...), y.AsType(dtype.Object, c.Pass()...)
+	}
+	return c.series(x), c.series(y)
+}
+
 func trimmed(a *np.Array) *np.Array {
 	return a.Index(np.To(max(np.TrimZeros(a, np.WithTrim("b")).Len(), 1)))
 }

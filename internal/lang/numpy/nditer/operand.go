@@ -40,7 +40,7 @@ func (o *operand) hold(a *np.Array) {
 // adopt is hold for a new array, whose dtype may have axes of its own. The script sees those.
 func (o *operand) adopt(a *core.Array) {
 	o.hold((*np.Array)(a))
-	element.Expand(a)
+	o.object = (*np.Array)(element.Expand(a))
 }
 
 // copies is the set of a run's arrays that are yet to be written back.

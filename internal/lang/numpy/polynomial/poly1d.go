@@ -55,6 +55,15 @@ func definePoly1d() {
 			{"integ(self, m=1, k=0)", func(p any, m int, opts ...np.Option) *poly1d { return newPoly1d(np.PolyInt(p, m, opts...)) }},
 		}
 	})
+	t.Extend(func() value.Members { // an instance, such as a fraction, reaches no slot
+		product := func(name string, op value.Op) *value.Builtin {
+			return bind.Method(name+"(other, /)", func(r *value.Run, p *poly1d, a []any) any {
+				result, _ := polyBinary(r, op, p, value.Unwrap(a[0]))
+				return result
+			})
+		}
+		return value.Functions(product("__mul__", value.Mul), product("__rmul__", value.Mul), product("__truediv__", value.Div))
+	})
 	bind.Properties(t, func() []bind.Row {
 		return []bind.Row{
 			{"coeffs|coefficients|coef|c", (*poly1d).AsArray},

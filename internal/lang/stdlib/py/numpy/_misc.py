@@ -65,8 +65,8 @@ def info(object=None, maxwidth=76, output=None, toplevel="numpy"):
         order = {">": "big", "|": "not applicable"}.get(object.dtype.byteorder, "little")
         facts = {"class": type(object).__name__, "shape": object.shape, "strides": object.strides, "itemsize": object.itemsize}
         facts |= {"aligned": flags.aligned, "contiguous": flags.c_contiguous, "fortran": flags.fnc, "byteorder": order}
-        facts |= {"byteswap": order == "big", "type": object.dtype}
-        print(*(f"{name}:  {fact}" for name, fact in facts.items()), sep="\n", file=output)
+        facts |= {"byteswap": order == "big"}
+        print(*(f"{name}:  {fact}" for name, fact in facts.items()), f"type: {object.dtype}", sep="\n", file=output)
         return
     try:
         print(f" {object.__name__}{inspect.signature(object)}\n", file=output)
