@@ -58,8 +58,8 @@ func Plain(r *Run, x any) any {
 // Float converts a real number of any type.
 func Float(r *Run, x any) float64 {
 	n := Plain(r, x)
-	if c, ok := n.(complex128); ok && TypeOf(x).Class == nil && !IsNumber(x) {
-		return real(c) // as NumPy does, with a warning
+	if c, ok := n.(complex128); ok && TypeOf(x).Class == nil && TypeOf(x) != ArrayType && !IsNumber(x) {
+		return real(c) // as NumPy does for its scalars, with a warning
 	}
 	if rank := rankOf(n); rank != intRank && rank != floatRank {
 		Raise(TypeError, "must be a real number, not '%s'", TypeName(x))

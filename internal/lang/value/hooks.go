@@ -3,6 +3,9 @@ package value
 import (
 	"cmp"
 	"slices"
+
+	"github.com/numjit/numjit/dtype"
+	"github.com/numjit/numjit/np"
 )
 
 // hooks are the special methods of a script's class that no slot stands for. Each is nil
@@ -96,6 +99,9 @@ func CallSpecial(r *Run, x any, name string, args ...any) (any, bool) {
 
 // Converted returns what a conversion of the script's own, such as __int__, makes of x, and otherwise x.
 func Converted(r *Run, x any, name string, to *Type) any {
+	if a, ok := x.(*np.Array); ok && a.NDim() == 0 && a.DType() == dtype.Object {
+		x = a.ToList()
+	}
 	v, ok := CallSpecial(r, x, name)
 	if !ok {
 		return x
