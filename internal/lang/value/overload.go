@@ -132,6 +132,9 @@ func nativeOperator(r *Run, op Op, side Side, self, other any) (result any) {
 			return NotImplemented
 		}
 	case TypeOf(y).Class != nil:
+		if method, ok := t.Members()[op.methodName(side)].(*Builtin); ok { // slots get no instances
+			return CallWith(r, method, x, y)
+		}
 		n, ok := any(nil), op == Mul
 		if ok {
 			n, ok = AsIndex(y)
