@@ -181,7 +181,7 @@ func polyBinary(r *value.Run, op value.Op, x, y any) (any, bool) {
 		}
 		return newPoly1d(power), true
 	case (op == value.Mul || op == value.Div) && (isFactor(x) || isFactor(y)):
-		return newPoly1d(bind.ToArray(r, value.Binary(r, op, bind.Arrays.Operand(r, x), bind.Arrays.Operand(r, y)))), true
+		return newPoly1d(bind.ToArray(r, value.Binary(r, op, factor(r, x), factor(r, y)))), true
 	}
 	name, ok := map[value.Op]string{value.Add: "polyadd", value.Sub: "polysub", value.Mul: "polymul", value.Div: "polydiv"}[op]
 	if !ok {
@@ -194,6 +194,14 @@ func polyBinary(r *value.Run, op value.Op, x, y any) (any, bool) {
 func isFactor(x any) bool {
 	_, isInstance := x.(*value.Instance)
 	return bind.Arrays.IsScalar(x) || isInstance && bind.IsLone(x)
+}
+
+// factor returns an operand of a product, in which only Python's own numbers stay weak.
+func factor(r *value.Run, x any) any {
+	if value.IsNumber(x) {
+		return x
+	}
+	return bind.ToArray(r, x)
 }
 
 func polyFit(r *value.Run, x, y any, degree float64, rcond bind.Raw, full bool, w, cov bind.Raw) any {
