@@ -150,15 +150,19 @@ func (c *call) mean(a *Array, along []np.Option) *Array {
 	} else if dt.IsZero() && (a.DType().IsInteger() || a.DType() == dtype.Bool) {
 		dt = dtype.Float64
 	}
-	total, count := c.fold(np.Sum, a, 0, along, np.WithDType(dt)), c.count(a, along)
-	mean := c.step(np.OpDivide, total, count)
-	if mean.NDim() == 0 && mean.DType().IsInexact() {
-		mean = &Array{total.data.Div(count, c.env...), total.mask}
-	}
+	mean := c.quotient(c.fold(np.Sum, a, 0, along, np.WithDType(dt)), &Array{data: c.count(a, along)})
 	if half {
 		mean.data = mean.data.AsType(dtype.Float16, c.env...)
 	}
 	return mean
+}
+
+// quotient divides totals. As in NumPy, a single one may become NaN without being masked.
+func (c *call) quotient(total, weight *Array) *Array {
+	if total.NDim() == 0 && total.DType().IsNumeric() {
+		return &Array{total.data.Div(weight.data, c.env...), total.mask}
+	}
+	return c.step(np.OpDivide, total, weight)
 }
 
 // Var returns the variance of the elements that are not masked. It is masked where they are no more
@@ -201,7 +205,7 @@ func (c *call) variance(a *Array) *Array {
 }
 
 // Average is Mean with WithWeights, which have x's shape or that of the axes named by Axis, and may be
-// masked. It is masked where they add up to zero. Other option: KeepDims.
+// masked. Other option: KeepDims.
 func Average(x any, opts ...np.Option) *Array {
 	mean, _ := AverageAndWeight(x, opts...)
 	return mean
@@ -225,7 +229,7 @@ func AverageAndWeight(x any, opts ...np.Option) (mean, weight *Array) {
 		weights.mask = c.spread(weights.mask, a.data)
 	}
 	weight = c.fold(np.Sum, weights, 0, along)
-	mean = c.step(np.OpDivide, c.fold(np.Sum, &Array{a.data.Mul(weights.data, c.env...), weights.mask}, 0, along), weight)
+	mean = c.quotient(c.fold(np.Sum, &Array{a.data.Mul(weights.data, c.env...), weights.mask}, 0, along), weight)
 	return c.result(mean.data, mean.mask), c.result(weight.data, weight.mask)
 }
 

@@ -90,6 +90,10 @@ func parseDType(r *value.Run, x any, align bool) dtype.DType {
 		return parseDType(r, x.Dict, align)
 	case *np.Array:
 		value.Raise(value.TypeError, "Cannot construct a dtype from an array")
+	case *value.Instance:
+		if own, _ := value.LookupAttr(r, x, "dtype"); value.AsSubarray(x) == nil && value.TypeOf(own).IsSubclass(dtypeClass) {
+			return parseDType(r, own, align)
+		}
 	}
 	if s, ok := value.AsString(r, x); ok {
 		r.Reserve(strings.Count(s, ","), parsedFieldSize)

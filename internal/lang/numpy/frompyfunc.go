@@ -41,6 +41,7 @@ func fromPyFunc(r *value.Run, fn raw, in, out int, identity raw) raw {
 		return callPyFunc(r, u, args, kw)
 	})
 	b.Class, b.Data = ufuncType, u
+	bind.Dispatching(b, "numpy", nil)
 	return b
 }
 

@@ -129,6 +129,9 @@ func setAt(r *value.Run, x any, parts []any, item any) {
 		setObjects(r, a, parts, item)
 		return
 	}
+	if value.AsSubarray(item) != nil && elementAt(h, parts) != nil {
+		item = elementOf(r, item, h.DType())
+	}
 	if _, isNumber := numberOperand(item); isNumber && !h.Is(core.ReadOnly) && !r.Env.ChecksConversion(h.DType()) {
 		if p := elementAt(h, parts); p != nil {
 			storeScalar(convertScalar(checkedForSigned(item, h.DType()), h.DType()), p)

@@ -192,7 +192,7 @@ func implement(r *value.Run, b *value.Builtin, scope string, args []any, kw []va
 func callPlain(r *value.Run, b *value.Builtin, args []any, kw []value.Keyword) any {
 	var result any
 	if b.Plain != nil {
-		result = b.Plain(r, slices.Clone(args), slices.Clone(kw), 0)
+		result = b.Plain(r, mapped(args, plainArray), slices.Clone(kw), 0)
 	} else {
 		result = b.Fn(r, slices.Clone(args), kw)
 	}

@@ -19,6 +19,7 @@ import (
 func defineSubclasses() {
 	s := &value.Subclassing
 	s.New, s.Call, s.Get, s.Operator, s.Convert = newSubarray, callInherited, getInherited, foreignOperator, offeredArray
+	s.Element = asElement
 	ndarray.Extend(func() value.Members {
 		m := value.Functions(
 			value.Whole(value.Def("view(self, dtype=None, type=None)", view)),
@@ -239,17 +240,17 @@ func itemOf(r *value.Run, self *value.Instance, index any) any {
 	return inherited(r, self, result)
 }
 
-// asElement lets an instance without axes say what float it is as an item of a list. A masked one is NaN.
+// asElement lets an instance without axes say what float it is as an element. A masked one is NaN.
 func asElement(r *value.Run, x any) any {
 	a, _ := plainArray(x).(*np.Array)
 	if value.AsSubarray(x) == nil || a.NDim() > 0 || a.DType().Kind() != dtype.KindFloat || !overrides(x, "__float__") {
 		return x
 	}
-	f := value.Float(r, x)
+	f := bind.Send(r, x, "__float__")
 	if a.DType() == dtype.Float64 {
 		return f
 	}
-	return np.AsArray(f, np.WithDType(a.DType()), env(r))
+	return np.AsArray(operand(r, f), np.WithDType(a.DType()), env(r))
 }
 
 // joinedAs gives an array that was joined from parts the class of the first with the highest priority.
@@ -261,4 +262,12 @@ func joinedAs(r *value.Run, joined *np.Array, parts []any) any {
 		}
 	}
 	return adopt(r, class, joined, nil)
+}
+
+// elementOf is asElement for one that is stored in an array of dtype dt.
+func elementOf(r *value.Run, x any, dt dtype.DType) any {
+	if dt.IsInteger() && target(x).NDim() == 0 && overrides(x, "__int__") {
+		return bind.Send(r, x, "__int__")
+	}
+	return asElement(r, x)
 }

@@ -311,7 +311,10 @@ func foreignOperator(r *value.Run, op value.Op, side value.Side, self, other any
 	}
 	x, y := value.Unwrap(self), value.ArrayLike(r, other)
 	if bind.IsForeign(y) {
-		return value.NotImplemented
+		if op == value.MatMul || value.TypeOf(x) != ndarray {
+			return value.NotImplemented
+		}
+		y = toArray(r, y) // one object, which meets each element
 	}
 	var result any
 	ok := true
@@ -338,6 +341,8 @@ func defers(r *value.Run, op value.Op, self, other any, inPlace bool) bool {
 	t := value.TypeOf(other)
 	if !bind.IsForeign(other) || t == value.TypeOf(self) {
 		return false
+	} else if op.IsComparison() && value.AsSubarray(other) != nil && !value.TypeOf(self).IsSubclass(ndarray) {
+		return true // a scalar compares as an array would, after a subclass
 	} else if method, ok := t.Lookup("__array_ufunc__"); ok {
 		return method == nil && !inPlace
 	}

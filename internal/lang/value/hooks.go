@@ -329,6 +329,9 @@ func (t *Type) fillNumberSlots() {
 	}
 	if c.Root.wraps && c.Native != TypeType && !c.Native.IsSubclass(BaseException) {
 		t.Plain = func(r *Run, x any) any { return Plain(r, Unwrap(x)) }
+		if c.Native == ArrayType {
+			t.Plain = func(r *Run, x any) any { return Plain(r, Unwrap(Subclassing.Element(r, x))) }
+		}
 		return
 	}
 	for _, name := range []string{"__complex__", "__index__", "__float__"} {

@@ -15,6 +15,8 @@ var Subclassing struct {
 	Operator func(r *Run, op Op, side Side, self, other any) any
 	// Convert returns the array that x offers by __array__ or the array interface, or nil.
 	Convert func(r *Run, x *Instance) *np.Array
+	// Element returns the number that an instance without axes stands for by its own __float__, or else x.
+	Element func(r *Run, x any) any
 }
 
 // The fields that an instance of a subclass of ndarray starts with.

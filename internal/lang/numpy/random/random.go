@@ -51,7 +51,9 @@ func Define() {
 	}})
 	for t, rows := range map[*value.Type]func() []bind.Row{randomGenerator: modernRows, randomStateClass: legacyRows} {
 		t.Extend(func() value.Members {
-			return bind.KeepingNothing(withShortcuts(bind.Members(slices.Concat(distributionRows(), rows()))))
+			methods := bind.Members(slices.Concat(distributionRows(), rows()))
+			bind.Dispatching(methods["shuffle"].(*value.Builtin), t.Module, t) // a subclass may move more than its elements
+			return bind.KeepingNothing(withShortcuts(methods))
 		})
 		t.KeepsNothing = true
 		t.Repr = func(_ *value.Run, x any) string { return t.Name + "(" + x.(drawer).BitGenerator().Name() + ")" }

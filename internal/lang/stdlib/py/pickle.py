@@ -19,7 +19,7 @@ _CONSTRUCTORS = {
     "numpy.ma": ["MaskedArray"],
     "numpy.ma.core": "MaskedArray MaskedConstant _mareconstruct mvoid".split(),
     "numpy.ma.mrecords": ["MaskedRecords", "_mrreconstruct"],
-    "numpy.rec": ["recarray"],
+    "numpy.rec": ["recarray", "_element"],
     "numpy.random._generator": ["Generator"],
     "numpy.random._mt19937": ["MT19937"],
     "numpy.random._pcg64": ["PCG64", "PCG64DXSM"],

@@ -54,6 +54,10 @@ def _field_or_array_attribute(name):
     return property(lambda self: self[name] if name in (self.dtype.fields or ()) else getattr(np.asarray(self), name))
 
 
+def _element(records):
+    return records[()]
+
+
 class record(np.void):
     __module__ = "numpy"
     argpartition, dot, mT, partition = map(_field_or_array_attribute, ("argpartition", "dot", "mT", "partition"))  # as released
@@ -73,6 +77,9 @@ class record(np.void):
 
     def __repr__(self):
         return np.void.__repr__(self).replace("np.void", "np.record", 1)
+
+    def __reduce__(self):
+        return _element, (np.array(self).view(recarray),)
 
     def pprint(self):
         width = max(map(len, self.dtype.names))
@@ -152,7 +159,10 @@ def fromrecords(recList, dtype=None, shape=None, formats=None, names=None, title
 def _needed_layout(function, dtype, formats, *others):
     if dtype is None and formats is None:
         raise TypeError(f"{function}() needs a 'dtype' or 'formats' argument")
-    return _layout(dtype, formats, *others)
+    dtype = _layout(dtype, formats, *others)
+    if dtype.hasobject:
+        raise ValueError(f"{function}() cannot read objects")
+    return dtype
 
 
 def fromstring(datastring, dtype=None, shape=None, offset=0, formats=None, names=None, titles=None, aligned=False, byteorder=None):
@@ -164,8 +174,6 @@ def fromstring(datastring, dtype=None, shape=None, offset=0, formats=None, names
 
 def fromfile(fd, dtype=None, shape=None, offset=0, formats=None, names=None, titles=None, aligned=False, byteorder=None):
     dtype = _needed_layout("fromfile", dtype, formats, names, titles, aligned, byteorder)
-    if dtype.hasobject:
-        raise ValueError("cannot read objects from a file")
     if not hasattr(fd, "read"):
         with open(os.fspath(fd), "rb") as file:
             return fromfile(file, dtype, shape, offset)

@@ -5,8 +5,11 @@ from numpy._arrays import wrap
 
 from .rules import along, is_subarray, like, priority, rule, subject, wrapped
 
+TEXT_UFUNCS = """str_len find rfind index rindex count startswith endswith
+isalpha isalnum isdigit isdecimal isnumeric isspace islower isupper istitle strip lstrip rstrip"""
 
-@rule("nan_to_num real_if_close trim_zeros piecewise gradient setdiff1d unique_values")
+
+@rule("i0 nan_to_num real_if_close trim_zeros piecewise gradient setdiff1d unique_values")
 def _keeping(plain, /, *args, **kwargs):
     return like(subject(args, kwargs), plain(*args, **kwargs))
 
@@ -19,7 +22,8 @@ def _unique(plain, ar, *args, **kwargs):
     return (like(ar, result[0]), *result[1:]) if isinstance(result, tuple) else like(ar, result)
 
 
-@rule("insert diagflat angle fix i0 isposinf isneginf isreal linspace logspace ediff1d cumulative_sum cumulative_prod nancumsum nancumprod")
+@rule("insert diagflat angle fix isposinf isneginf isreal linspace logspace ediff1d cumulative_sum cumulative_prod nancumsum nancumprod")
+@rule(TEXT_UFUNCS, "numpy.strings")
 @rule("inv pinv cholesky matrix_power", "numpy.linalg")
 def _wrapping(plain, /, *args, **kwargs):
     return wrapped(plain(*args, **kwargs), kwargs.get("out"), subject(args, kwargs))

@@ -142,16 +142,13 @@ def _append(plain, arr, values, axis=None):
     return np.concatenate((np.ravel(arr), np.ravel(values)) if axis is None else (arr, values), axis or 0)
 
 
-def _shuffle(plain, /, *args, **kwargs):
-    *generator, x = args[:2] if isinstance(args[0], (np.random.Generator, np.random.RandomState)) else args
-    if not is_subarray(x) or x.ndim == 0:
-        return plain(*args, **kwargs)
-    axis = args[2] if len(args) > 2 else kwargs.get("axis", 0)
+@rule("shuffle", "RandomState")
+@rule("shuffle", "Generator")
+def _shuffle(plain, generator, x, *args, **kwargs):
+    if not _has_own_indexing(x) or x.ndim == 0:
+        return plain(generator, x, *args, **kwargs)
+    axis = np.lib.array_utils.normalize_axis_index(args[0] if args else kwargs.get("axis", 0), x.ndim)
     order = np.arange(x.shape[axis])
-    plain(*generator, order)
-    x[...] = x[(slice(None),) * (axis % x.ndim) + (order,)]
+    plain(generator, order)
+    x[...] = x[(slice(None),) * axis + (order,)]
     return None
-
-
-for _scope in "numpy.random", "RandomState", "Generator":
-    rule("shuffle", _scope)(_shuffle)

@@ -109,9 +109,12 @@ def power(a, b, third=None):
     if third is not None:
         raise MaskError("3-argument power not supported.")
     result = binary(np.power, a, b)
-    if result.ndim and getmask(a) is nomask and getmask(b) is nomask:
-        result.shrink_mask()
-    return result
+    if not result.ndim or result._mask is nomask:
+        return result
+    given = getmask(a) | getmask(b)
+    if (result._mask & ~given).any():
+        np.copyto(result, result.fill_value, "unsafe", result._mask & ~given)
+    return result.shrink_mask() if given is nomask else result
 
 
 def _defers(self, other):
@@ -129,7 +132,9 @@ def _in_place(self, ufunc, other):
     with np.errstate(divide="ignore", invalid="ignore"):
         ufunc(data, other, out=data, where=~skipped)
     if ufunc is np.power and data.dtype.kind in "fc":
-        hidden = hidden | ~np.isfinite(data)
+        invalid = ~np.isfinite(np.asarray(data))
+        np.copyto(data, self.fill_value, "unsafe", invalid)
+        hidden = hidden | invalid
     if self._mask is not nomask or hidden.any():
         self._own_mask()[...] |= hidden
     return self
@@ -161,7 +166,7 @@ def _compare_records(self, other, compare):
     for own, given, hidden in leaves(mine, theirs, mask):
         np.copyto(own, given, "unsafe", hidden)
     whole = by_record(mask).all(-1)
-    alike = compare(self.recordmask, as_masked(other).recordmask)
+    alike = compare(self._mask, getmaskarray(other))
     return masked._delivered(np.asarray(np.where(whole, alike, compare(mine, theirs))), np.asarray(whole))
 
 
@@ -204,8 +209,8 @@ def __array_wrap__(self, obj, context=None, return_scalar=False):
         for operand in operands:
             mask = mask_or(mask, getmask(operand), copy=True)
     if (domain := _masked.outside(ufunc, operands[0], operands[-1])) is not None and domain[0].any():
-        np.copyto(result, domain[1], "unsafe", domain[0])
         mask = mask | domain[0]
+        np.copyto(result, domain[1], "unsafe", mask)
     if result is not self and result.ndim == 0 and mask:
         return masked
     if mask is not nomask and not (isinstance(mask, ndarray) and mask.shape == result.shape):

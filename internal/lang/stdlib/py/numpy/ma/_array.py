@@ -84,8 +84,8 @@ class MaskedArray(ndarray):
     def _update_from(self, obj):
         """Takes on all of obj's state but its mask."""
         if isinstance(obj, MaskedArray):
-            if obj._fill_value is not None:
-                self._fill_value = inherited_fill_value(obj._fill_value, self.dtype)
+            if (fill := obj._fill_value) is not None:
+                self._fill_value = fill if obj.dtype == self.dtype else inherited_fill_value(fill, self.dtype)
             if obj._hardmask or obj._sharedmask or obj._baseclass is not ndarray:
                 self._hardmask, self._sharedmask, self._baseclass = obj._hardmask, obj._sharedmask, obj._baseclass
             attributes = obj._attributes
@@ -162,7 +162,8 @@ class MaskedArray(ndarray):
             part = self._derived(item, mask if isinstance(mask, ndarray) else nomask)
             if mask is not nomask:
                 part._sharedmask = True
-            if self._fill_value is not None and self.dtype.names is not None and part.dtype != self.dtype:
+            if isinstance(indx, (str, list)) and self.dtype.names is not None and part.dtype != self.dtype:
+                self.get_fill_value()  # so that the fields share it
                 fill = self._fill_value[indx]
                 part._fill_value = fill.flat[:1].reshape(()) if fill.ndim else fill
             return part
@@ -206,7 +207,7 @@ class MaskedArray(ndarray):
 
     @flat.setter
     def flat(self, value):
-        self.put(np.arange(self.size), value)
+        self.flat[:] = value
 
     def take(self, indices, axis=None, out=None, mode="raise"):
         unknown, indices = getmask(indices), indices.filled(0) if isinstance(indices, MaskedArray) else indices
@@ -554,13 +555,14 @@ class MaskedConstant(MaskedArray):
     _only = None
 
     def __new__(cls):
-        if MaskedConstant._only is None:
+        if type(cls._only) is not cls:
             data, mask = np.array(0.0), np.array(True)
             data.flags.writeable = mask.flags.writeable = False
+            cls._only = None
             only = data.view(cls)
             only._mask = mask
-            MaskedConstant._only = only
-        return MaskedConstant._only
+            cls._only = only
+        return cls._only
 
     def __array_finalize__(self, obj):
         if self._only is not None:  # a view of masked is an ordinary masked array
@@ -584,7 +586,7 @@ class MaskedConstant(MaskedArray):
         return str(_text.masked_print_option)
 
     def __repr__(self):
-        return "masked"
+        return "masked" if self is masked else object.__repr__(self)
 
     def __format__(self, format_spec):
         return str(self)

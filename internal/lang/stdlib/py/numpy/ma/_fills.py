@@ -59,10 +59,10 @@ def _check_fill_value(fill_value, ndtype):
 
 def inherited_fill_value(fill_value, dtype):
     """Returns the fill value of one array for another that is made from it, or None if it does not suit."""
-    if fill_value is None or fill_value.dtype == dtype:
-        return fill_value
+    if (fill_value.dtype.names is None) != (dtype.names is None):
+        return None
     try:
-        with np.errstate(all="ignore"):
-            return _check_fill_value(fill_value, dtype)
-    except (TypeError, ValueError):
+        with np.errstate(all="ignore", invalid="raise"):
+            return _check_fill_value(fill_value.real if fill_value.dtype.kind == "c" != dtype.kind else fill_value, dtype)
+    except (TypeError, ValueError, FloatingPointError):
         return None

@@ -115,7 +115,4 @@ def mask_or(m1, m2, copy=False, shrink=True):
 
 
 def flatten_mask(mask):
-    mask = np.asarray(mask)
-    if mask.dtype.names is None:
-        return mask.astype(bool).ravel()
-    return by_record(mask.astype(make_mask_descr(mask.dtype))).ravel()
+    return np.concatenate([part.astype(bool).ravel() for (part,) in leaves(np.asarray(mask))])

@@ -1,7 +1,10 @@
 """What NumPy's own functions do with a masked array, where its methods and indexing do not settle that."""
 
+from collections import namedtuple
+
 import numpy as np
 from numpy._subclasses import specialise
+from numpy._subclasses.computing import TEXT_UFUNCS
 
 from . import core, extras
 from ._array import MaskedArray, as_masked, most_derived
@@ -63,8 +66,10 @@ def _unique(plain, ar, return_index=False, return_inverse=False, return_counts=F
 @specialise(MaskedArray, "unique_values unique_counts unique_inverse unique_all")
 def _unique_parts(plain, x):
     parts = dict(zip(("values", "indices", "inverse_indices", "counts"), np.unique(x, True, True, True)))
-    kind = type(plain(np.empty(0)))
-    return parts["values"] if kind is np.ndarray else kind(*(parts[name] for name in kind._fields))
+    if plain.__name__ == "unique_values":
+        return parts["values"]
+    fields = {"unique_counts": ["values", "counts"], "unique_inverse": ["values", "inverse_indices"]}.get(plain.__name__, list(parts))
+    return namedtuple(plain.__name__.title().replace("_", "") + "Result", fields)(*(parts[name] for name in fields))
 
 
 @specialise(MaskedArray, "intersect1d")
@@ -78,6 +83,7 @@ def _apply_along_axis(plain, *args, **kwargs):
 
 
 @specialise(MaskedArray, "angle fix i0 isposinf isneginf isreal")
+@specialise(MaskedArray, TEXT_UFUNCS, "numpy.strings")
 def _elementwise(plain, x, *args, **kwargs):
     return most_derived(x)._delivered(np.asarray(plain(x, *args, **kwargs)), as_masked(x)._mask.copy())
 

@@ -194,6 +194,8 @@ def product_of(a, b, strict=False, out=None):
         a, b = _spoiled(a, -1), _spoiled(b, -1 if b.ndim == 1 else -2)
     data, mask = _masked.dot(a, a._mask, b, b._mask)
     mask = np.zeros(data.shape, bool) if mask is None else mask
+    if data.ndim == 0 and not mask:
+        mask = nomask
     like = most_derived(a, b)
     return like._derived(data, mask) if out is None else like._delivered(data, mask, out)
 

@@ -128,6 +128,7 @@ def masked_values(x, value, rtol=1e-05, atol=1e-08, copy=True, shrink=True):
 
 
 def masked_invalid(a, copy=True):
+    a = np.asanyarray(a)
     result = masked_where(~np.isfinite(getdata(a)), a, copy)
     result._own_mask()
     return result
@@ -354,7 +355,7 @@ def diff(a, /, n=1, axis=-1, prepend=UNSET, append=UNSET):
 
 
 def inner(a, b):
-    return np.asarray(np.inner(np.atleast_1d(filled(a, 0)), np.atleast_1d(filled(b, 0)))).view(MaskedArray)
+    return masked._delivered(np.asarray(np.inner(np.atleast_1d(filled(a, 0)), np.atleast_1d(filled(b, 0)))), nomask)
 
 
 def outer(a, b):

@@ -112,10 +112,8 @@ def ndenumerate(a, compressed=True):
 
 def average(a, axis=None, weights=None, returned=False, *, keepdims=UNSET):
     a = as_masked(a)
-    mean, weight = _masked.average(a, a._mask, weights, getmask(weights), axis, keepdims is not UNSET and keepdims)
-    if a._mask is nomask and weights is None and not returned:
-        return a.mean(axis, keepdims=keepdims)
-    return (reduced(a, mean, axis, keepdims), reduced(a, weight, axis, keepdims)) if returned else reduced(a, mean, axis, keepdims)
+    mean, weight = (reduced(a, each, axis, keepdims) for each in _masked.average(a, a._mask, weights, getmask(weights), axis, keepdims is not UNSET and keepdims))
+    return (mean, getattr(weight, "_data", weight) if weights is None else weight) if returned else mean
 
 
 def median(a, axis=None, out=None, overwrite_input=False, keepdims=False):

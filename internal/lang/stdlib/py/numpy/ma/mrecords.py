@@ -33,6 +33,8 @@ class MaskedRecords(MaskedArray):
 
     def __setattr__(self, name, value):
         if name in (self.dtype.fields or ()):
+            if value is masked:
+                np.asarray(self)[name] = self.fill_value[name]
             self[name] = value
         else:
             super().__setattr__("mask" if name == "fieldmask" else name, value)
