@@ -38,7 +38,7 @@ func New(data, mask any, opts ...np.Option) *Array {
 		return &Array{a.data, a.mask}
 	}
 	m := c.condition(mask)
-	if a.mask == nil && m.DType() == dtype.Bool && slices.Equal(m.Shape(), a.data.Shape()) && (a.IsLazy() || !m.IsLazy()) {
+	if a.mask == nil && sameShape(m, a.data) && (a.IsLazy() || !m.IsLazy()) {
 		return &Array{a.data, m}
 	}
 	return c.masking(a, m)
@@ -100,8 +100,8 @@ func (a *Array) Rearrange(f func(any) *np.Array) *Array {
 		fault.Raise(fault.Type, "the function is nil")
 	}
 	moved := &Array{data: f(data)}
-	if shape := moved.Shape(); mask != nil {
-		if moved.mask = f(mask); moved.mask.DType() != dtype.Bool || !slices.Equal(moved.mask.Shape(), shape) {
+	if moved.parts(); mask != nil {
+		if moved.mask = f(mask); moved.mask.DType() != dtype.Bool || !sameShape(moved.mask, moved.data) {
 			fault.Raise(fault.Value, "the function must move elements, whatever their values, and not compute with them")
 		}
 	}

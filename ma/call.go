@@ -1,9 +1,8 @@
 package ma
 
 import (
-	"slices"
-
 	"github.com/numjit/numjit/dtype"
+	"github.com/numjit/numjit/internal/array/core"
 	"github.com/numjit/numjit/internal/base/fault"
 	"github.com/numjit/numjit/internal/engine/npcall"
 	"github.com/numjit/numjit/np"
@@ -35,9 +34,12 @@ func (c *call) operand(x any) *Array {
 		a = &Array{data: np.AsArray(x, c.Pass()...)}
 	}
 	c.lazy = a.IsLazy() || c.lazy
+	before := c.Env
 	c.Adopt(npcall.Header(a.data))
-	c.Env = c.Env.Unchecked() // masked elements are computed too, and invalid results are masked
-	c.env = c.Pass()
+	// Masked elements are computed too, and invalid results are masked, so neither is an error.
+	if c.Env = c.Env.Unchecked(); c.env == nil || c.Env != before {
+		c.env = c.Pass()
+	}
 	return a
 }
 
@@ -77,11 +79,13 @@ func (c *call) either(masks ...*np.Array) (union *np.Array) {
 
 // spread returns mask in the shape of data, lazily.
 func (c *call) spread(mask, data *np.Array) *np.Array {
-	if shape := data.Shape(); !slices.Equal(mask.Shape(), shape) {
-		return mask.Lazy().Or(np.BroadcastTo(np.Scalar(false, c.env...), shape), c.env...)
+	if !sameShape(mask, data) {
+		return mask.Lazy().Or(np.BroadcastTo(np.Scalar(false, c.env...), data.Shape()), c.env...)
 	}
 	return mask.Lazy()
 }
+
+func sameShape(a, b *np.Array) bool { return core.SameShape(npcall.Header(a), npcall.Header(b)) }
 
 // fullMask returns a's mask, or one that masks nothing.
 func (c *call) fullMask(a *Array) *np.Array {

@@ -54,6 +54,8 @@ const (
 func dispatch(r *value.Run, b *value.Builtin, owner *value.Type, args []any, kw []value.Keyword, temp value.Op) any {
 	kw = slices.DeleteFunc(slices.Clone(kw), func(k value.Keyword) bool { return value.TypeOf(k.Value).Name == "_NoValueType" })
 	switch {
+	case b.Name == "asarray" && b.Module == "numpy" && len(args) == 1 && len(kw) == 0 && value.AsSubarray(args[0]) != nil:
+		return sameView(target(args[0])) // how subclasses reach their elements
 	case owner == nil && b.Class == ufuncType:
 		return dispatchUfunc(r, b, b, "__call__", args, kw, temp)
 	case owner == ufuncType && ufuncMethods[b.Name] != nil:
@@ -172,10 +174,16 @@ func defaultArrayFunction(r *value.Run, a []any) any {
 
 // ruleFor returns the rule for a function of a module, or for a method of a class, or nil.
 func ruleFor(r *value.Run, scope, name string) any {
-	rules := bind.Self[*value.Dict](value.GetAttr(r, r.Import("numpy._subclasses"), "RULES"))
-	rule, _ := rules.Get(r, scope+"."+name)
+	table := value.Local(r, func() *ruleTable { return new(ruleTable) })
+	if table.Dict == nil {
+		table.Dict = bind.Self[*value.Dict](value.GetAttr(r, r.Import("numpy._subclasses"), "RULES"))
+	}
+	rule, _ := table.Get(r, scope+"."+name)
 	return rule
 }
+
+// A ruleTable is the rules of one run.
+type ruleTable struct{ *value.Dict }
 
 // implement runs a function that no argument overrides. A rule gets the plain function before the arguments.
 func implement(r *value.Run, b *value.Builtin, scope string, args []any, kw []value.Keyword) any {
@@ -219,7 +227,7 @@ func callPlain(r *value.Run, b *value.Builtin, args []any, kw []value.Keyword) a
 func outOf(b *value.Builtin, args []any, kw []value.Keyword) (out any) {
 	if i := keywordIndex(kw, "out"); i >= 0 {
 		out = kw[i].Value
-	} else if strings.Contains(b.Params, " out=") {
+	} else if before, _, has := strings.Cut(b.Params, " out="); has && len(args) >= strings.Count(before, ",")-1 { // "/" and "*" have commas too
 		s := value.ParseSignature(b.Params)
 		if i := slices.IndexFunc(s.Params, func(p value.Param) bool { return p.Name == "out" }); i < min(len(args), s.Positional) {
 			out = args[i]

@@ -50,6 +50,7 @@ func defineSubclasses() {
 	bind.Module("numpy._arrays").Extend(func() value.Members {
 		return value.Functions(
 			value.Def("adopt(cls, array, parent)", func(r *value.Run, a []any) any { return adopt(r, arrayClass(a[0]), target(a[1]), a[2]) }),
+			value.Def("bare(cls, array)", func(_ *value.Run, a []any) any { return bare(arrayClass(a[0]), sameView(target(a[1])), a[1]) }),
 			value.Def("become(array, other)", func(r *value.Run, a []any) any {
 				r.Flush()
 				header(target(a[0])).CheckWritable()
@@ -117,12 +118,25 @@ func adopt(r *value.Run, class *value.Type, a *np.Array, parent any) any {
 	if class == ndarray {
 		return a
 	}
+	o := bare(class, a, parent)
+	switch method, _ := class.Lookup("__array_finalize__"); method := method.(type) {
+	case nil, *value.Descriptor:
+	case value.Callable:
+		value.CallWith(r, method, o, parent)
+	default:
+		value.CallWith(r, value.GetAttr(r, o, "__array_finalize__"), parent)
+	}
+	return o
+}
+
+// bare is adopt for a subclass, without the call of __array_finalize__.
+func bare(class *value.Type, a *np.Array, parent any) *value.Instance {
+	if class == ndarray {
+		value.Raise(value.TypeError, "the class must be a subclass of ndarray")
+	}
 	o := class.Wrap(a)
 	if a.Base() != nil {
 		o.Fields[value.BaseField].Set(baseFor(class, a, parent))
-	}
-	if method, _ := class.Lookup("__array_finalize__"); method != nil && overrides(o, "__array_finalize__") {
-		value.CallWith(r, value.GetAttr(r, class, "__array_finalize__"), o, parent)
 	}
 	return o
 }

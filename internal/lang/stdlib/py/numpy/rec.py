@@ -43,6 +43,11 @@ def _layout(dtype, formats, names, titles, aligned, byteorder):
     return format_parser(formats, names, titles, aligned, byteorder).dtype if dtype is None else np.dtype(dtype)
 
 
+def _has_field(dtype, name):
+    names = dtype.names
+    return names is not None and (name in names or name in dtype.fields)
+
+
 def _as_records(x, cls):
     """Gives attributes to what has fields."""
     if isinstance(x, np.ndarray):
@@ -51,7 +56,7 @@ def _as_records(x, cls):
 
 
 def _field_or_array_attribute(name):
-    return property(lambda self: self[name] if name in (self.dtype.fields or ()) else getattr(np.asarray(self), name))
+    return property(lambda self: self[name] if _has_field(self.dtype, name) else getattr(np.asarray(self), name))
 
 
 def _element(records):
@@ -63,12 +68,12 @@ class record(np.void):
     argpartition, dot, mT, partition = map(_field_or_array_attribute, ("argpartition", "dot", "mT", "partition"))  # as released
 
     def __getattr__(self, name):
-        if name not in (self.dtype.fields or ()):
+        if not _has_field(self.dtype, name):
             raise AttributeError(f"'record' object has no attribute '{name}'")
         return self[name]
 
     def __setattr__(self, name, value):
-        if name not in (self.dtype.fields or ()):
+        if not _has_field(self.dtype, name):
             raise AttributeError(f"'record' object has no attribute '{name}'")
         self[name] = value
 
@@ -91,17 +96,21 @@ class recarray(np.ndarray):
         return super().__new__(cls, shape, _layout(dtype, formats, names, titles, aligned, byteorder), buf, offset, strides, order)
 
     def __getattr__(self, name):
-        if name not in (self.dtype.fields or ()):
+        if not _has_field(self.dtype, name):
             raise AttributeError(f"recarray has no attribute {name}")
         return self[name]
 
     def __setattr__(self, name, value):
-        if name in (self.dtype.fields or ()):
+        if _has_field(self.dtype, name):
             self[name] = value
         else:
             super().__setattr__(name, value)
 
     def __getitem__(self, index):
+        if type(index) is str:
+            field = np.asarray(self)[index]
+            if field.dtype.names is None:
+                return field
         item = super().__getitem__(index)
         return item if type(item) is type(self) and item.dtype.names is not None else _as_records(item, type(self))
 

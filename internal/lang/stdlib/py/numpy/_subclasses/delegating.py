@@ -131,6 +131,8 @@ def _reduction(name, ufunc, params, **fixed):
     params = params.split()
 
     def reduce(plain, a, /, *args, **kwargs):
+        if len(args) < 2 and "out" not in kwargs and "where" not in kwargs and type(a).__array_ufunc__ is np.ndarray.__array_ufunc__:
+            return wrap(plain(a, *args, **kwargs), a)
         return ufunc.reduce(a, **{"axis": None, "dtype": None, "keepdims": False, "where": True} | fixed | dict(zip(params, args)) | kwargs)
 
     def function(plain, a, *args, **kwargs):

@@ -129,13 +129,15 @@ def _in_place(self, ufunc, other):
     if (domain := _masked.outside(ufunc, data, other)) is not None:
         hidden = hidden | domain[0]
     skipped = self._mask | hidden
-    with np.errstate(divide="ignore", invalid="ignore"):
+    if ufunc is not np.power or data.dtype.kind not in "fc":
         ufunc(data, other, out=data, where=~skipped)
-    if ufunc is np.power and data.dtype.kind in "fc":
+    else:
+        with np.errstate(divide="ignore", invalid="ignore"):
+            ufunc(data, other, out=data, where=~skipped)
         invalid = ~np.isfinite(np.asarray(data))
         np.copyto(data, self.fill_value, "unsafe", invalid)
         hidden = hidden | invalid
-    if self._mask is not nomask or hidden.any():
+    if hidden is not nomask and (self._mask is not nomask or hidden.any()):
         self._own_mask()[...] |= hidden
     return self
 

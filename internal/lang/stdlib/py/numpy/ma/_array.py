@@ -1,19 +1,23 @@
 """The class MaskedArray: its state, indexing and shape. _arithmetic and _statistics add the methods that compute."""
 
-import copy as copying
-import warnings
-
 import numpy as np
 from numpy import ndarray
+from numpy._arrays import bare
 
 from . import _text
 from ._fills import _check_fill_value, inherited_fill_value
 from ._masks import MaskError, by_record, getdata, getmask, getmaskarray, leaves, make_mask_descr, make_mask_none, mask_or, nomask, shrunk
 
 
+def warn(message):
+    import warnings
+
+    warnings.warn(message, stacklevel=3)
+
+
 def _given_mask(mask, data, copy):
     """Returns the argument mask in the shape and structure of data, and whether it is that argument's memory."""
-    dtype = make_mask_descr(data.dtype)
+    dtype = bool if data.dtype.names is None else make_mask_descr(data.dtype)
     if mask is None or mask is True or mask is False:
         return (np.ones if mask else np.zeros)(data.shape, dtype), False
     given = np.array(mask, dtype, copy=True if copy else None)
@@ -57,13 +61,14 @@ class MaskedArray(ndarray):
 
     def __new__(cls, data=None, mask=nomask, dtype=None, copy=False, subok=True, ndmin=0, fill_value=None, keep_mask=True, hard_mask=None, shrink=True, order=None):
         is_masked = isinstance(data, MaskedArray)
-        source = np.array(data, dtype, copy=True if copy else None, order=order or "K", subok=True, ndmin=ndmin)
+        as_is = type(data) is ndarray and dtype is None and order is None and not copy and not ndmin
+        source = data if as_is else np.array(data, dtype, copy=True if copy else None, order=order or "K", subok=True, ndmin=ndmin)
         self = ndarray.view(source, type(data) if subok and isinstance(data, cls) and data is not masked else cls)
         if not isinstance(data, ndarray) and hasattr(data, "_mask"):
             self._mask = data._mask
         own = self._mask if keep_mask else nomask
         if mask is not nomask:
-            self._mask, self._sharedmask = _given_mask(mask, self, copy)
+            self._mask, self._sharedmask = _given_mask(mask, source, copy)
             if own is not nomask:
                 self._mask, self._sharedmask = np.asarray(mask_or(self._mask, own, shrink=False)), False
         elif not keep_mask:
@@ -123,10 +128,14 @@ class MaskedArray(ndarray):
 
     def _derived(self, data, mask):
         """Returns data and mask as an array with the class and the state of this one."""
-        result = ndarray.view(data, MaskedArray if self is masked else type(self))
+        has_mask = mask is not nomask and mask is not None
+        if type(self) is MaskedArray and type(data) is ndarray and (has_mask or data.dtype.names is None):
+            result = bare(MaskedArray, data)
+        else:
+            result = ndarray.view(data, MaskedArray if self is masked else type(self))
         result._update_from(self)
-        if mask is not nomask and mask is not None:
-            result._mask = mask if mask.shape == result.shape else mask.reshape(result.shape)
+        if has_mask:
+            result._mask = mask if mask.shape == data.shape else mask.reshape(data.shape)
         return result
 
     def view(self, dtype=None, type=None, fill_value=None):
@@ -153,10 +162,11 @@ class MaskedArray(ndarray):
     # Indexing.
 
     def __getitem__(self, indx):
-        item, mask = self._data[indx], self._mask
+        data, mask = self._data, self._mask
+        item = data[indx]
         if mask is not nomask:
             mask = mask[indx]
-        if isinstance(item, ndarray) and (self.dtype.kind != "O" or isinstance(np.broadcast_to(False, self.shape)[indx], ndarray)):
+        if isinstance(item, ndarray) and (type(indx) is slice or data.dtype != object or isinstance(np.broadcast_to(False, self.shape)[indx], ndarray)):
             if isinstance(mask, np.generic) and self._mask is not nomask and item.ndim == 0 and mask:  # a subclass wraps its elements
                 return masked
             part = self._derived(item, mask if isinstance(mask, ndarray) else nomask)
@@ -330,8 +340,7 @@ class MaskedArray(ndarray):
         if mask.dtype.names is None and not mask.any():
             return data
         if type(data) is ndarray and data.dtype.kind in "biufc" and data.dtype.isnative and data.ndim and not fill.ndim:
-            with np.errstate(over="ignore"):
-                return np.where(mask, fill.astype(data.dtype), data)
+            return np.where(mask, fill.astype(data.dtype), data)
         result = data.copy("K")
         for part, hidden, value in leaves(result, np.asarray(mask), fill):
             np.copyto(part, value, "unsafe", hidden)
@@ -364,28 +373,19 @@ class MaskedArray(ndarray):
     def resize(self, newshape, refcheck=True, order=False):
         raise ValueError("A masked array does not own its data and cannot be resized in place: use numpy.ma.resize")
 
-    @property
-    def shape(self):
-        return super().shape
-
-    @shape.setter
-    def shape(self, shape):
+    def _reshape_in_place(self, shape):
         self._set_shape(shape)
         if self._mask is not nomask:
             self._mask = self._mask.reshape(self.shape)
 
-    @property
-    def dtype(self):
-        return super().dtype
-
-    @dtype.setter
-    def dtype(self, dtype):
+    def _set_dtype(self, dtype):
         changed = self.view(dtype)
         if self._mask is not nomask and changed._mask is nomask:
             raise ValueError("the mask does not fit elements of another size")
         ndarray.dtype.__set__(self, dtype)
         self._mask, self._fill_value = changed._mask, None
 
+    shape, dtype = property(ndarray.shape.__get__, _reshape_in_place), property(ndarray.dtype.__get__, _set_dtype)
     real = property(lambda self: self._derived(self._data.real, self._mask.copy()))
     imag = property(lambda self: self._derived(self._data.imag, self._mask.copy()))
     get_real, get_imag = real.fget, imag.fget
@@ -408,7 +408,7 @@ class MaskedArray(ndarray):
         if self.size != 1:
             raise TypeError("Only length-1 arrays can be converted to Python scalars")
         if self._mask:
-            warnings.warn("Warning: converting a masked element to nan.", stacklevel=2)
+            warn("Warning: converting a masked element to nan.")
             return np.nan
         return float(self.item())
 
@@ -452,9 +452,11 @@ class MaskedArray(ndarray):
         return _mareconstruct, (type(self), self._baseclass, (0,), "b"), self.__getstate__()
 
     def __deepcopy__(self, memo=None):
+        import copy
+
         memo = {} if memo is None else memo
-        twin = memo[id(self)] = ndarray.view(copying.deepcopy(ndarray.view(self, ndarray), memo), type(self))
-        twin.__dict__.update(copying.deepcopy(self.__dict__, memo))
+        twin = memo[id(self)] = ndarray.view(copy.deepcopy(ndarray.view(self, ndarray), memo), type(self))
+        twin.__dict__.update(copy.deepcopy(self.__dict__, memo))
         return twin
 
 

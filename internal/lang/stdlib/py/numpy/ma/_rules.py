@@ -1,7 +1,5 @@
 """What NumPy's own functions do with a masked array, where its methods and indexing do not settle that."""
 
-from collections import namedtuple
-
 import numpy as np
 from numpy._subclasses import specialise
 from numpy._subclasses.computing import TEXT_UFUNCS
@@ -65,6 +63,8 @@ def _unique(plain, ar, return_index=False, return_inverse=False, return_counts=F
 
 @specialise(MaskedArray, "unique_values unique_counts unique_inverse unique_all")
 def _unique_parts(plain, x):
+    from collections import namedtuple
+
     parts = dict(zip(("values", "indices", "inverse_indices", "counts"), np.unique(x, True, True, True)))
     if plain.__name__ == "unique_values":
         return parts["values"]

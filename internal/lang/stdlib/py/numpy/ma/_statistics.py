@@ -1,11 +1,9 @@
 """The methods of masked arrays that reduce, sort and multiply."""
 
-import warnings
-
 import numpy as np
 from numpy import _masked, ndarray
 
-from ._array import MaskedArray, as_masked, masked, method, most_derived
+from ._array import MaskedArray, as_masked, masked, method, most_derived, warn
 from ._fills import maximum_fill_value, minimum_fill_value
 from ._masks import UNSET, MaskError, getmask, nomask
 
@@ -173,13 +171,13 @@ def sort(self, axis=-1, kind=None, order=None, endwith=True, fill_value=None, *,
 
 @method
 def partition(self, *args, **kwargs):
-    warnings.warn(f"'partition' ignores the mask of a {type(self).__name__}", stacklevel=2)
+    warn(f"'partition' ignores the mask of a {type(self).__name__}")
     return ndarray.partition(self, *args, **kwargs)
 
 
 @method
 def argpartition(self, *args, **kwargs):
-    warnings.warn(f"'argpartition' ignores the mask of a {type(self).__name__}", stacklevel=2)
+    warn(f"'argpartition' ignores the mask of a {type(self).__name__}")
     return self._data.argpartition(*args, **kwargs)
 
 
