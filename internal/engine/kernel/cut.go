@@ -92,11 +92,10 @@ func (p *planner) cut() {
 		}
 		head := &p.tasks[t.kernel]
 		head.nodes++
-		head.operands += int32(t.nargs) - 1
+		head.operands += p.claimArguments(i) - 1
 		if t.root {
 			head.operands += 2
 		}
-		p.claimArguments(i)
 	}
 }
 
@@ -116,7 +115,8 @@ func (p *planner) joins(t *task, together int32) bool {
 	return head.nodes < maxFusedNodes && head.operands+int32(t.nargs)+2 < maxFusedOperands
 }
 
-func (p *planner) claimArguments(i int32) {
+// claimArguments returns how many of them may be new operands of the kernel.
+func (p *planner) claimArguments(i int32) (added int32) {
 	t := &p.tasks[i]
 	at, barrier := t.position, t.kind == kindSearch || t.kind == kindLateCall
 	if t.kind == kindView {
@@ -125,11 +125,15 @@ func (p *planner) claimArguments(i int32) {
 	}
 	for _, a := range t.args[:t.nargs] {
 		arg := &p.tasks[a]
+		if !arg.used || arg.position != at || at.view != none {
+			added++
+		}
 		broadcast := arg.array.Size() < t.array.Size() // fusing would compute it many times
 		arg.split = arg.split || barrier || broadcast || arg.used && arg.position != at
 		arg.used, arg.position = true, at
 		arg.uses++
 	}
+	return added
 }
 
 // recordKernel records the stages of the kernel that t heads.
