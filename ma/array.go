@@ -89,7 +89,7 @@ func (a *Array) Compressed(opts ...np.Option) *np.Array {
 	if x.mask == nil {
 		return x.data.Eval(c.env...).Flatten(c.env...)
 	}
-	return np.Extract(x.mask.Invert(c.env...), x.data, c.env...)
+	return x.data.Eval(c.env...).Index(x.mask.Invert(c.env...).Eval(c.env...))
 }
 
 // Rearrange returns f of the data with f of the mask. So any function of np that only moves elements

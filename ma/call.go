@@ -13,6 +13,7 @@ import (
 type call struct {
 	npcall.Call
 	env  []np.Option // hands on the environment
+	made *np.Array   // the last mask that the call computed, which is no operand's
 	lazy bool        // an operand was lazy, so the result stays so
 }
 
@@ -72,6 +73,7 @@ func (c *call) either(masks ...*np.Array) (union *np.Array) {
 			union = m
 		} else if m != nil {
 			union = union.Lazy().Or(m, c.env...)
+			c.made = union
 		}
 	}
 	return union
@@ -118,13 +120,15 @@ func (c *call) fillValue(value any, a *Array) *np.Array {
 	return c.constant(value, a)
 }
 
-// result ends a call with data that is a new expression, and a copy of mask in its shape.
+// result ends a call with data that is a new expression, and a mask in its shape that it shares with no operand.
 func (c *call) result(data, mask *np.Array) *Array {
 	if mask != nil {
-		mask = c.spread(mask, data).AsType(dtype.Bool, c.env...)
+		if mask = c.spread(mask, data); mask != c.made {
+			mask = mask.AsType(dtype.Bool, c.env...)
+		}
 	}
-	if a := (&Array{data, mask}); !c.lazy || !data.IsLazy() {
-		return c.eval(a)
+	if !c.lazy || !data.IsLazy() {
+		return c.eval(&Array{data, mask})
 	}
 	return &Array{data, mask}
 }

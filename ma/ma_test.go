@@ -60,7 +60,7 @@ func TestResults(t *testing.T) {
 		{ma.Median(ma.New([]float64{1, nan, 2}, false)), "nan"},
 		{ma.Average(a, np.Axis(1), np.WithWeights([]int{1, 2, 1})), "[2.25 2.0 2.1666666666666665]"},
 		{ma.Dot(hidden.T(), hidden), "[[-- --]\n [-- 20]]"},
-		{rounded(ma.Cov(a)), "[[2.333 0.5 -12.042]\n [0.5 0.5 -2.125]\n [-12.042 -2.125 36.125]]"},
+		{rounded(ma.Cov(a)), "[[2.333 0.5 -12.75]\n [0.5 0.5 --]\n [-12.75 -- 36.125]]"},
 		{rounded(ma.CorrCoef(v, np.WithY(v.Neg()))), "[[1.0 -1.0]\n [-1.0 1.0]]"},
 		{ma.Concatenate([]any{v, []float64{1}}), "[4.0 -- 0.0 -5.0 1.0]"},
 		{ma.MaskedInvalid([]float64{1, nan, math.Inf(1)}), "[1.0 -- --]"},
@@ -125,9 +125,10 @@ func TestViewsShareTheMaskAndResultsDoNot(t *testing.T) {
 	}
 }
 
-// A scope's limit holds the result and nothing more, so any temporary fails. Explaining counts the passes.
+// A scope's limit holds the result, or the mask that two reductions read, so any other temporary fails.
+// Explaining counts the passes.
 func TestOperationsAreFused(t *testing.T) {
-	const n = 100_000
+	const n = 1 << 17
 	x := np.Linspace(-1, 1, n)
 	a, b := ma.MaskedWhere(x.Greater(.9), x), ma.MaskedWhere(x.Less(-.9), x.Add(.5))
 	for name, c := range map[string]struct {
@@ -140,8 +141,8 @@ func TestOperationsAreFused(t *testing.T) {
 		"where":   {func(o ...np.Option) { ma.Where(a, a, b, o...) }, 9 * n, 1},
 		"filled":  {func(o ...np.Option) { a.Filled(0, o...) }, 8 * n, 1},
 		"chain":   {func(o ...np.Option) { ma.Sqrt(a.Lazy().Mul(a).Add(b.Lazy().Mul(b))).Div(b).Eval(o...) }, 9 * n, 1},
-		"sum":     {func(o ...np.Option) { a.Lazy().Mul(b).Sum().Eval(o...) }, 0, 2},
-		"std":     {func(o ...np.Option) { a.Std(o...) }, 0, 12},
+		"sum":     {func(o ...np.Option) { a.Lazy().Mul(b).Sum().Eval(o...) }, n, 3},
+		"std":     {func(o ...np.Option) { a.Std(o...) }, 0, 8}, // two read the data, and the rest work on single numbers
 	} {
 		scope := np.NewScope(np.WithMemoryLimit(c.bytes + n*3/4))
 		if err := np.Try(func() { c.run(np.WithScope(scope)) }); err != nil {

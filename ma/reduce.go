@@ -7,7 +7,6 @@ import (
 	"github.com/numjit/numjit/dtype"
 	"github.com/numjit/numjit/internal/array/layout"
 	"github.com/numjit/numjit/internal/base/fault"
-	"github.com/numjit/numjit/internal/engine/npcall"
 	"github.com/numjit/numjit/np"
 )
 
@@ -20,10 +19,12 @@ func (a *Array) Count(opts ...np.Option) *np.Array {
 }
 
 func (c *call) count(a *Array, along []np.Option) *np.Array {
-	if a.mask != nil {
-		return np.Sum(a.mask.Invert(c.env...), along...)
-	}
 	n := layout.Size(c.Axes(a.NDim()).Pick(nil, a.Shape()))
+	if a.mask != nil && (c.lazy || c.Has("axis")) {
+		return np.Sum(a.mask.Invert(c.env...), along...)
+	} else if a.mask != nil { // counting all of a mask in memory takes no kernel
+		n -= np.Item[int](np.CountNonzero(a.mask.Eval(c.env...), c.env...))
+	}
 	return np.Full(np.Any(c.fullMask(a), along...).Shape(), n, c.env...)
 }
 
@@ -57,6 +58,7 @@ func (c *call) fold(reduce reducer, a *Array, neutral any, along []np.Option, mo
 	folded := &Array{data: reduce(c.neutralised(a, neutral), append(more, along...)...)}
 	if a.mask != nil {
 		folded.mask = np.All(a.mask, along...)
+		c.made = folded.mask
 	}
 	return folded
 }
@@ -135,14 +137,15 @@ func (a *Array) scan(name string, accumulate reducer, neutral int, opts []np.Opt
 // KeepDims, WithDType.
 func (a *Array) Mean(opts ...np.Option) *Array {
 	c := begin("mean", opts, "axis", "keepdims", "dtype")
-	mean := c.mean(c.expression(a), c.Pass("axis", "keepdims"))
+	mean, _ := c.mean(c.expression(a), c.Pass("axis", "keepdims"))
 	return c.result(mean.data, mean.mask)
 }
 
-func (c *call) mean(a *Array, along []np.Option) *Array {
+// mean also returns the count, if a has a mask.
+func (c *call) mean(a *Array, along []np.Option) (mean *Array, count *np.Array) {
 	dt := c.DType()
 	if a.mask == nil {
-		return &Array{data: np.Mean(a.data, append(along, np.WithDType(dt))...)}
+		return &Array{data: np.Mean(a.data, append(along, np.WithDType(dt))...)}, nil
 	}
 	half := dt.IsZero() && a.DType().Num() == dtype.NumFloat16
 	if half {
@@ -150,11 +153,12 @@ func (c *call) mean(a *Array, along []np.Option) *Array {
 	} else if dt.IsZero() && (a.DType().IsInteger() || a.DType() == dtype.Bool) {
 		dt = dtype.Float64
 	}
-	mean := c.quotient(c.fold(np.Sum, a, 0, along, np.WithDType(dt)), &Array{data: c.count(a, along)})
-	if half {
+	count = c.count(a, along)
+	total := np.Sum(c.neutralised(a, 0), append(along, np.WithDType(dt))...)
+	if mean = c.quotient(&Array{total, count.Equal(0, c.env...)}, &Array{data: count}); half {
 		mean.data = mean.data.AsType(dtype.Float16, c.env...)
 	}
-	return mean
+	return mean, count
 }
 
 // quotient divides totals. As in NumPy, a single one may become NaN without being masked.
@@ -183,25 +187,30 @@ func (a *Array) Std(opts ...np.Option) *Array {
 var varianceKeywords = []string{"axis", "keepdims", "dtype", "ddof", "mean"}
 
 func (c *call) variance(a *Array) *Array {
-	mean := c.Any("mean")
-	if a.mask == nil {
-		if given, ok := mean.(*Array); ok {
-			mean = given.Data()
-		}
-		return &Array{data: np.Var(a.data, append(c.Pass(varianceKeywords[:4]...), npcall.Keyword("mean", mean))...)}
-	} else if mean == nil {
-		mean = c.mean(a, append(c.Pass("axis"), np.KeepDims()))
+	var mean, count *np.Array
+	if c.Has("mean") {
+		mean = c.operand(c.Any("mean")).data
 	}
-	deviation := c.step(np.OpSubtract, a, mean)
-	if np.IsComplexObj(deviation.data) {
-		deviation.data = deviation.data.Abs(c.env...)
+	kept := append(c.Pass("axis"), np.KeepDims())
+	switch {
+	case a.mask == nil && mean == nil:
+		return &Array{data: np.Var(a.data, c.Pass("axis", "keepdims", "dtype", "ddof")...)}
+	case a.mask == nil:
+		return &Array{data: np.Var(a.data, append(c.Pass("axis", "keepdims", "dtype", "ddof"), np.WithMean(mean))...)}
+	case mean == nil:
+		var own *Array
+		own, count = c.mean(a, kept)
+		mean = own.data
+	default:
+		count = c.count(a, kept)
 	}
-	deviation.data = np.Square(deviation.data, c.env...)
-	along := c.Pass("axis", "keepdims")
-	freedom := c.count(a, along).Sub(c.Float("ddof", 0), c.env...)
-	variance := c.step(np.OpDivide, c.fold(np.Sum, deviation, 0, along), freedom)
-	tooFew := c.either(np.All(a.mask, along...), freedom.LessEqual(0, c.env...))
-	return &Array{variance.data, c.either(tooFew, variance.mask)}
+	deviation := a.data.Sub(mean, c.env...)
+	if np.IsComplexObj(deviation) {
+		deviation = deviation.Abs(c.env...)
+	}
+	total := np.Sum(c.neutralised(&Array{np.Square(deviation, c.env...), a.mask}, 0), c.Pass("axis", "keepdims")...)
+	count, ddof := count.Reshape(total.Shape()...), c.Float("ddof", 0)
+	return c.step(np.OpDivide, &Array{total, count.LessEqual(max(ddof, 0), c.env...)}, count.Sub(ddof, c.env...))
 }
 
 // Average is Mean with WithWeights, which have x's shape or that of the axes named by Axis, and may be
@@ -216,7 +225,7 @@ func AverageAndWeight(x any, opts ...np.Option) (mean, weight *Array) {
 	c := begin("average", opts, "axis", "keepdims", "weights")
 	a, along := c.expression(x), c.Pass("axis", "keepdims")
 	if !c.Has("weights") {
-		mean = c.mean(a, along)
+		mean, _ = c.mean(a, along)
 		return c.result(mean.data, mean.mask), c.result(c.count(a, along).AsType(mean.DType(), c.env...), nil)
 	}
 	weights := c.alongAxes(c.expression(c.Any("weights")), a)
