@@ -19,7 +19,7 @@ var rules = []struct{ folders, unknown string }{
 	{"internal/engine/parallel", "internal/jit"},
 	{"internal/base internal/jit internal/array internal/engine/kernel internal/engine/ops", "internal/algo"},
 	{"internal/array internal/engine/kernel internal/algo internal/format/npy", "np"},
-	{"np linalg fft random polynomial special emath npstrings npio interop internal/format", "internal/vm internal/lang"},
+	{"np ma linalg fft random polynomial special emath npstrings npio interop internal/format", "internal/vm internal/lang"},
 	{"internal/vm/jitcode internal/vm/listing internal/vm/tracer", "dtype internal/lang"},
 	{"internal/lang/syntax", "internal/lang/value"},
 	{"internal/lang/value internal/lang/builtin internal/lang/bind internal/lang/numpy", "internal/vm/tracer internal/vm/listing internal/lang/syntax"},

@@ -21,6 +21,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/numjit/numjit/dtype"
+	"github.com/numjit/numjit/ma"
 	"github.com/numjit/numjit/np"
 	"github.com/numjit/numjit/npio"
 	"github.com/numjit/numjit/random"
@@ -61,7 +62,7 @@ type (
 func ordinaryGoValues() []arg {
 	return append(constants(
 		0, 1, 2, 3, -1, int64(99), 0.5, true, false, "a", "f8", "ij,jk", byte('<'), dtype.Float64, dtype.Int32, dtype.Bool, dtype.MustParse("i4,f8"),
-		dtype.Day, dtype.Unsafe, dtype.Number, dtype.Field{Name: "a", Type: dtype.Int8}, np.OpAdd, np.OpMaximum, np.Whole, np.Ellipsis,
+		dtype.Day, dtype.Unsafe, dtype.Number, dtype.Field{Name: "a", Type: dtype.Int8}, np.OpAdd, np.OpMaximum, ma.Masked, np.FlipUD, np.Whole, np.Ellipsis,
 		reflect.TypeFor[point](), regexp.MustCompile(`(\d)`), context.Background(), io.Discard, func() {}, func(a *np.Array) *np.Array { return a },
 	), []arg{
 		{"[]int{0, 1}", func() any { return []int{0, 1} }},
@@ -73,6 +74,8 @@ func ordinaryGoValues() []arg {
 		{"eye(3)+1", func() any { return np.Eye(3).Add(1) }},
 		{"ones(2, 3, 3)", func() any { return np.Ones(dtype.Float32, 2, 3, 3) }},
 		{"mask", func() any { return np.Arange(3).Greater(0) }},
+		{"masked", func() any { return ma.New(own(np.Eye(3)), []bool{false, true, false}) }},
+		{"masked ints", func() any { return ma.New(own(np.Arange(3)), nil) }},
 		{"texts", func() any { return np.NewArray([]string{"a b", "c", ""}) }},
 		{"dates", func() any { return np.Arange(3).AsType(dtype.Datetime64(dtype.Day)) }},
 		{"records", func() any { return np.FromSlice(make([]point, 3)) }},
@@ -106,7 +109,7 @@ func extremeGoValues() []arg {
 			for yield(1) {
 			}
 		}),
-	), zeros[np.Array]()[1:], zeros[np.Op](), zeros[np.Option](), zeros[np.BusdayCalendar](), zeros[np.Interface](), zeros[np.Error]()[1:2], zeros[dtype.DType](), zeros[dtype.Field](), zeros[dtype.Category](),
+	), zeros[np.Array]()[1:], zeros[ma.Array]()[1:], zeros[np.Op](), zeros[np.Option](), zeros[np.BusdayCalendar](), zeros[np.Interface](), zeros[np.Error]()[1:2], zeros[dtype.DType](), zeros[dtype.Field](), zeros[dtype.Category](),
 		zeros[random.Generator]()[1:], zeros[random.RandomState]()[1:], zeros[random.BitGenerator]()[1:], zeros[random.SeedSequence]()[1:], zeros[random.State](),
 		zeros[npio.Archive]()[1:], zeros[npio.Mapping]()[1:], zeros[script.Program]()[1:], zeros[script.Error]()[1:2], zeros[mat.Dense]()[1:2], zeros[mat.VecDense]()[1:2], zeros[mat.CDense]()[1:2], zeros[image.RGBA]()[1:2],
 		[]arg{
@@ -149,6 +152,12 @@ func extremeGoValues() []arg {
 			{"lazy records", func() any { return np.FromSlice(make([]point, 3)).Lazy() }},
 			{"lazy dates", func() any { return np.Arange(3).Lazy().AsType(dtype.Datetime64(dtype.Day)) }},
 			{"lazy wide", func() any { return wide(1., huge).Lazy().Add(1) }},
+			{"lazy masked", func() any { return ma.Log(own(np.Arange(3)).Lazy()) }},
+			{"masked text", func() any { return ma.New([]string{"a", "b", "c"}, true) }},
+			{"masked dates", func() any { return ma.New(np.Arange(3).AsType(dtype.Datetime64(dtype.Day)), true) }},
+			{"masked 0-d", func() any { return ma.New(1, true) }},
+			{"masked empty", func() any { return ma.New(np.Zeros(dtype.Uint8, 0, huge), true) }},
+			{"masked wide", func() any { return ma.New(wide(1., huge), wide(false, huge)) }},
 			{"a closed map", closedMap},
 		})
 }
