@@ -22,7 +22,9 @@ func (s scriptNames) add(name string, v any) {
 	case *value.Module:
 		for _, member := range v.Names() {
 			inner, _ := v.Lookup(member)
-			s.add(name+"."+member, inner)
+			if _, isModule := inner.(*value.Module); !isModule || member[0] != '_' { // private modules may change
+				s.add(name+"."+member, inner)
+			}
 		}
 	case *value.Type:
 		if v.FullName() != name { // an alias

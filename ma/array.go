@@ -139,7 +139,7 @@ func (a *Array) Copy(opts ...np.Option) *Array {
 	return a.each(func(x *np.Array) *np.Array { return x.Copy(opts...) })
 }
 
-// AsType returns a copy of another dtype. Option: WithCasting.
+// AsType returns a copy of another dtype. Option: np.WithCasting.
 func (a *Array) AsType(dt dtype.DType, opts ...np.Option) *Array {
 	c := begin("astype", opts, "casting")
 	x := c.expression(a)

@@ -13,7 +13,7 @@ import (
 // Apply calls any ufunc that has one result. That is masked where an operand is, and holds the first
 // operand there if it can. Divisions, powers, square roots, logarithms, the tangent and the inverse
 // functions with a limited domain also mask operands outside it, and results that are not finite.
-// Options: WithDType, WithCasting.
+// Options: np.WithDType, np.WithCasting.
 func Apply(op np.Op, operands []any, opts ...np.Option) *Array {
 	c := begin(op.String(), opts, "dtype", "casting")
 	a := c.apply(op, operands, "dtype", "casting")

@@ -7,12 +7,12 @@ import (
 	"github.com/numjit/numjit/np"
 )
 
-// Concatenate joins a slice of operands along an axis, as np.Concatenate does. Option: Axis.
+// Concatenate joins a slice of operands along an axis, as np.Concatenate does. Option: np.Axis.
 func Concatenate(arrays any, opts ...np.Option) *Array {
 	return join("concatenate", np.Concatenate, arrays, opts)
 }
 
-// Stack joins a slice of operands along a new axis, as np.Stack does. Option: Axis.
+// Stack joins a slice of operands along a new axis, as np.Stack does. Option: np.Axis.
 func Stack(arrays any, opts ...np.Option) *Array { return join("stack", np.Stack, arrays, opts) }
 
 func join(name string, f func(any, ...np.Option) *np.Array, arrays any, opts []np.Option) *Array {

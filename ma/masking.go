@@ -26,7 +26,7 @@ func MaskedEqual(x, value any, opts ...np.Option) *Array {
 	return c.maskedCopy(a, a.data.Equal(value, c.env...))
 }
 
-// MaskedValues is MaskedEqual that compares floats as np.IsClose does. Options: WithRTol, WithATol.
+// MaskedValues is MaskedEqual that compares floats as np.IsClose does. Options: np.WithRTol, np.WithATol.
 func MaskedValues(x, value any, opts ...np.Option) *Array {
 	c := begin("masked_values", opts, "rtol", "atol")
 	a := c.expression(x)

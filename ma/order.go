@@ -9,7 +9,7 @@ import (
 )
 
 // ArgSort returns the positions that sort a along an axis, the last by default. A masked element
-// counts as the highest value of its dtype, or as NaN. Options: Axis, WithStable, WithKind.
+// counts as the highest value of its dtype, or as NaN. Options: np.Axis, np.WithStable, np.WithKind.
 func (a *Array) ArgSort(opts ...np.Option) *np.Array {
 	c := begin("argsort", opts, sortKeywords...)
 	return c.argSort(c.expression(a))
@@ -37,7 +37,7 @@ func Sort(x any, opts ...np.Option) *Array {
 }
 
 // Median returns the middle of the elements that are not masked, over all axes by default.
-// It is NaN if one of them is. Options: Axis, KeepDims.
+// It is NaN if one of them is. Options: np.Axis, np.KeepDims.
 func Median(x any, opts ...np.Option) *Array {
 	c := begin("median", opts, "axis", "keepdims")
 	a, along := c.expression(x), c.Pass("axis", "keepdims")

@@ -26,12 +26,12 @@ func (c *call) terms(a, b *Array, dt dtype.DType) *np.Array {
 }
 
 // Cov returns the covariances of the variables in x's rows, each from the observations that both have.
-// It is masked where those are too few. Options: WithY, WithRowVar, WithBias, WithDDof (1).
+// It is masked where those are too few. Options: np.WithY, np.WithRowVar, np.WithBias, np.WithDDof (1).
 func Cov(x any, opts ...np.Option) *Array {
 	return begin("cov", opts, "y", "rowvar", "bias", "ddof").covariance(x)
 }
 
-// CorrCoef returns Cov divided by the standard deviations. Options: WithY, WithRowVar.
+// CorrCoef returns Cov divided by the standard deviations. Options: np.WithY, np.WithRowVar.
 func CorrCoef(x any, opts ...np.Option) *Array {
 	c := begin("corrcoef", opts, "y", "rowvar")
 	matrix := c.covariance(x)

@@ -12,7 +12,7 @@ import (
 
 type reducer = func(x any, opts ...np.Option) *np.Array
 
-// Count returns the number of elements that are not masked, over all axes by default. Options: Axis, KeepDims.
+// Count returns the number of elements that are not masked, over all axes by default. Options: np.Axis, np.KeepDims.
 func (a *Array) Count(opts ...np.Option) *np.Array {
 	c := begin("count", opts, "axis", "keepdims")
 	return c.plain(c.count(c.expression(a), c.Pass("axis", "keepdims")))
@@ -29,22 +29,22 @@ func (c *call) count(a *Array, along []np.Option) *np.Array {
 }
 
 // Sum adds the elements that are not masked, over all axes by default. Like every reduction, it is
-// masked where they all are. Options: Axis, KeepDims, WithDType.
+// masked where they all are. Options: np.Axis, np.KeepDims, np.WithDType.
 func (a *Array) Sum(opts ...np.Option) *Array { return a.fold("sum", np.Sum, 0, opts) }
 
 // Prod multiplies the elements that are not masked, as Sum adds them.
 func (a *Array) Prod(opts ...np.Option) *Array { return a.fold("prod", np.Prod, 1, opts) }
 
-// Any reports whether some element that is not masked is non-zero. Options: Axis, KeepDims.
+// Any reports whether some element that is not masked is non-zero. Options: np.Axis, np.KeepDims.
 func (a *Array) Any(opts ...np.Option) *Array { return a.fold("any", np.Any, false, opts) }
 
-// All reports whether every element that is not masked is non-zero. Options: Axis, KeepDims.
+// All reports whether every element that is not masked is non-zero. Options: np.Axis, np.KeepDims.
 func (a *Array) All(opts ...np.Option) *Array { return a.fold("all", np.All, true, opts) }
 
-// Min returns the smallest element that is not masked. Options: Axis, KeepDims.
+// Min returns the smallest element that is not masked. Options: np.Axis, np.KeepDims.
 func (a *Array) Min(opts ...np.Option) *Array { return a.fold("min", np.Min, highest, opts) }
 
-// Max returns the largest element that is not masked. Options: Axis, KeepDims.
+// Max returns the largest element that is not masked. Options: np.Axis, np.KeepDims.
 func (a *Array) Max(opts ...np.Option) *Array { return a.fold("max", np.Max, lowest, opts) }
 
 func (a *Array) fold(name string, reduce reducer, neutral any, opts []np.Option) *Array {
@@ -102,7 +102,7 @@ func (c *call) extreme(e end, dt dtype.DType) any {
 }
 
 // ArgMin returns the position of the smallest element that is not masked, or 0 if all are.
-// Options: Axis, KeepDims.
+// Options: np.Axis, np.KeepDims.
 func (a *Array) ArgMin(opts ...np.Option) *np.Array {
 	return a.find("argmin", np.ArgMin, highest, opts)
 }
@@ -116,7 +116,7 @@ func (a *Array) find(name string, search reducer, worst end, opts []np.Option) *
 }
 
 // CumSum returns the running sums, which skip masked elements and are masked where those are.
-// Options: Axis, WithDType.
+// Options: np.Axis, np.WithDType.
 func (a *Array) CumSum(opts ...np.Option) *Array { return a.scan("cumsum", np.CumSum, 0, opts) }
 
 // CumProd is CumSum for products.
@@ -133,8 +133,8 @@ func (a *Array) scan(name string, accumulate reducer, neutral int, opts []np.Opt
 }
 
 // Mean returns the average of the elements that are not masked. As in NumPy, it is a float64 for
-// float32 if there is a mask, and masked along an axis where it is not finite. Options: Axis,
-// KeepDims, WithDType.
+// float32 if there is a mask, and masked along an axis where it is not finite. Options: np.Axis,
+// np.KeepDims, np.WithDType.
 func (a *Array) Mean(opts ...np.Option) *Array {
 	c := begin("mean", opts, "axis", "keepdims", "dtype")
 	mean, _ := c.mean(c.expression(a), c.Pass("axis", "keepdims"))
@@ -170,7 +170,7 @@ func (c *call) quotient(total, weight *Array) *Array {
 }
 
 // Var returns the variance of the elements that are not masked. It is masked where they are no more
-// than WithDDof. Other options: Axis, KeepDims, WithDType, WithMean.
+// than np.WithDDof. Other options: np.Axis, np.KeepDims, np.WithDType, np.WithMean.
 func (a *Array) Var(opts ...np.Option) *Array {
 	c := begin("var", opts, varianceKeywords...)
 	variance := c.variance(c.expression(a))
@@ -213,8 +213,8 @@ func (c *call) variance(a *Array) *Array {
 	return c.step(np.OpDivide, &Array{total, count.LessEqual(max(ddof, 0), c.env...)}, count.Sub(ddof, c.env...))
 }
 
-// Average is Mean with WithWeights, which have x's shape or that of the axes named by Axis, and may be
-// masked. Other option: KeepDims.
+// Average is Mean with np.WithWeights, which have x's shape or that of the axes named by np.Axis, and may be
+// masked. Other option: np.KeepDims.
 func Average(x any, opts ...np.Option) *Array {
 	mean, _ := AverageAndWeight(x, opts...)
 	return mean

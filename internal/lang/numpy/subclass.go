@@ -35,6 +35,9 @@ func defineSubclasses() {
 				return value.Call(r, value.GetAttr(r, r.Import("numpy._pickling"), name), args, kw)
 			}})
 		}
+		for _, name := range []string{"dump", "dumps"} {
+			m[name].(*value.Builtin).Params = "(self, file=None)"
+		}
 		m["__array_priority__"] = &value.Property{Get: func(*value.Run, any) any { return 0.0 }}
 		return m
 	})

@@ -14,6 +14,7 @@ import (
 	"github.com/numjit/numjit/interop/npparquet"
 	"github.com/numjit/numjit/interop/nptable"
 	"github.com/numjit/numjit/linalg"
+	"github.com/numjit/numjit/ma"
 	"github.com/numjit/numjit/np"
 	"github.com/numjit/numjit/npio"
 	"github.com/numjit/numjit/npstrings"
@@ -142,6 +143,27 @@ var functions = []function{
 	{"linalg.MatrixRank", linalg.MatrixRank},
 	{"linalg.WithP", linalg.WithP},
 	{"linalg.Cond", linalg.Cond},
+	{"ma.New", ma.New},
+	{"ma.IsMasked", ma.IsMasked},
+	{"ma.Apply", ma.Apply},
+	{"ma.Where", ma.Where},
+	{"ma.Sqrt", ma.Sqrt},
+	{"ma.Log", ma.Log},
+	{"ma.Exp", ma.Exp},
+	{"ma.Concatenate", ma.Concatenate},
+	{"ma.Stack", ma.Stack},
+	{"ma.MaskedWhere", ma.MaskedWhere},
+	{"ma.MaskedInvalid", ma.MaskedInvalid},
+	{"ma.MaskedEqual", ma.MaskedEqual},
+	{"ma.MaskedValues", ma.MaskedValues},
+	{"ma.MaskedOutside", ma.MaskedOutside},
+	{"ma.Sort", ma.Sort},
+	{"ma.Median", ma.Median},
+	{"ma.Dot", ma.Dot},
+	{"ma.Cov", ma.Cov},
+	{"ma.CorrCoef", ma.CorrCoef},
+	{"ma.Average", ma.Average},
+	{"ma.AverageAndWeight", ma.AverageAndWeight},
 	{"np.Accumulate", np.Accumulate},
 	{"np.CumSum", np.CumSum},
 	{"np.CumProd", np.CumProd},
@@ -366,6 +388,7 @@ var functions = []function{
 	{"np.FlatNonzero", np.FlatNonzero},
 	{"np.ArgWhere", np.ArgWhere},
 	{"np.CountNonzero", np.CountNonzero},
+	{"np.FromFunc", np.FromFunc},
 	{"np.LookupOp", np.LookupOp},
 	{"np.Axis", np.Axis},
 	{"np.WithAxisNone", np.WithAxisNone},
@@ -661,6 +684,7 @@ var functions = []function{
 	{"npio.MapNPY", npio.MapNPY},
 	{"npio.Map", npio.Map},
 	{"npio.WithMaxHeaderSize", npio.WithMaxHeaderSize},
+	{"npio.WithAllowPickle", npio.WithAllowPickle},
 	{"npio.Load", npio.Load},
 	{"npio.Read", npio.Read},
 	{"npio.Save", npio.Save},

@@ -12,6 +12,7 @@ import (
 	"testing"
 
 	"github.com/numjit/numjit/internal/array/core"
+	"github.com/numjit/numjit/ma"
 	"github.com/numjit/numjit/np"
 )
 
@@ -259,6 +260,8 @@ func built(a arg, t reflect.Type) reflect.Value {
 	v := a.build()
 	if array, ok := v.(*np.Array); ok && array != nil && !(*core.Array)(array).DType().IsZero() && !array.IsLazy() {
 		v = own(array)
+	} else if m, ok := v.(*ma.Array); ok && m != nil && *m != (ma.Array{}) && !m.IsLazy() {
+		v = m.Rearrange(func(part any) *np.Array { return own(part.(*np.Array)) })
 	}
 	if v == nil {
 		return reflect.Zero(t)

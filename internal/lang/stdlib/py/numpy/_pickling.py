@@ -46,7 +46,7 @@ def __deepcopy__(self, memo, /):
     return twin
 
 
-def dumps(self, /):
+def dumps(self, file=None):
     import pickle
 
     return pickle.dumps(self, 2)
