@@ -15,6 +15,7 @@ import (
 	"github.com/numjit/numjit/internal/lang/numpy"
 	"github.com/numjit/numjit/internal/lang/stdlib/pychunked"
 	"github.com/numjit/numjit/internal/lang/value"
+	"github.com/numjit/numjit/ma"
 	"github.com/numjit/numjit/np"
 )
 
@@ -35,6 +36,11 @@ func adopt(r *value.Run, name string, v any, writable bool) any {
 		return value.Tuple(adoptAll(r, name, v, writable))
 	case *np.Array:
 		return lend(r, v.Eval(), writable)
+	case *ma.Array:
+		if v = v.Eval(); v.Mask() == nil {
+			return numpy.FromMasked(r, lend(r, v.Data(), writable), nil)
+		}
+		return numpy.FromMasked(r, lend(r, v.Data(), writable), lend(r, v.Mask(), writable))
 	case *chunked.Array:
 		return pychunked.Wrap(r, chunked.FromArray(v)) // which refuses nil
 	}
@@ -113,6 +119,8 @@ func (e *exporter) export(v any) (any, bool) {
 	e.r.Tick()
 	if _, isInstance := value.Unwrap(v).(*value.Instance); isInstance {
 		return nil, false // converting it would run the script's code
+	} else if m := numpy.ToMasked(e.r, v); m != nil {
+		return e.masked(m)
 	}
 	switch v := value.Unwrap(v).(type) {
 	case *value.List:
@@ -147,6 +155,18 @@ func (e *exporter) export(v any) (any, bool) {
 		return x, true
 	}
 	return nil, false
+}
+
+func (e *exporter) masked(m *ma.Array) (any, bool) {
+	data, ok := e.export(m.Data())
+	if !ok {
+		return nil, false
+	}
+	var mask any
+	if m.Mask() != nil {
+		mask, _ = e.export(m.Mask())
+	}
+	return ma.New(data, mask), true
 }
 
 // objects returns a copy of an array, with each object converted.

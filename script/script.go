@@ -8,7 +8,7 @@
 //
 // # Variables
 //
-// A variable handed to a script may be nil, a bool, a number, a string, an *np.Array, a
+// A variable handed to a script may be nil, a bool, a number, a string, an *np.Array or *ma.Array, a
 // dtype.DType, a slice of numbers (an array), a []any (a list), an np.Tuple or a map with
 // string keys (a dict). Values come back in the same forms, a dict as a map[string]any and a NumPy
 // scalar as a 0-d *np.Array. An int is the first of int, uint and *big.Int that holds it.

@@ -11,6 +11,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/numjit/numjit/ma"
 	"github.com/numjit/numjit/np"
 	"github.com/numjit/numjit/script"
 )
@@ -207,4 +208,15 @@ func FuzzRun(f *testing.F) {
 			t.Error(e.Traceback())
 		}
 	})
+}
+
+func TestMaskedArraysCrossBothWays(t *testing.T) {
+	x := ma.New([]float64{4, 9, -1}, []bool{false, true, false})
+	got, err := script.Eval(t.Context(), "np.ma.sqrt(x)", map[string]any{"x": x})
+	if root, ok := got.(*ma.Array); err != nil || !ok || root.String() != "[2.0 -- --]" {
+		t.Errorf("got %v, %v", got, err)
+	}
+	if _, err := script.Eval(t.Context(), "x[0] = np.ma.masked", map[string]any{"x": x}); err == nil || x.String() != "[4.0 -- -1.0]" {
+		t.Errorf("the script wrote to the caller's mask: %v, %v", x, err)
+	}
 }

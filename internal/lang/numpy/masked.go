@@ -1,6 +1,9 @@
 package numpy
 
 import (
+	"slices"
+
+	"github.com/numjit/numjit/dtype"
 	"github.com/numjit/numjit/internal/engine/domain"
 	"github.com/numjit/numjit/internal/engine/npcall"
 	"github.com/numjit/numjit/internal/lang/bind"
@@ -104,4 +107,28 @@ func outsideDomain(r *value.Run, ufunc, first, last raw) any {
 	}
 	unchecked := np.WithErrState()
 	return value.Tuple{d.Outside(toArray(r, first).Lazy(), toArray(r, last).Lazy(), []np.Option{env(r), unchecked}).Eval(env(r)), d.Inside}
+}
+
+// ToMasked returns an instance of numpy.ma.MaskedArray for Go, or nil for any other x. It runs no
+// script code. A record counts as masked if any of its fields is.
+func ToMasked(r *value.Run, x any) *ma.Array {
+	o := value.AsSubarray(x)
+	if o == nil || !slices.ContainsFunc(o.Type().MRO(), func(t *value.Type) bool { return t.FullName() == "numpy.ma.MaskedArray" }) {
+		return nil
+	}
+	data := target(x)
+	own, _ := o.Own(r, "_mask")
+	mask, _ := plainArray(own).(*np.Array)
+	if mask != nil && mask.DType().IsRecord() {
+		mask = np.ExpandDims(mask, -1).View(dtype.Bool).Any(np.Axis(-1), env(r))
+	}
+	return ma.New(data, mask, env(r))
+}
+
+// FromMasked returns the MaskedArray of data and a mask, which may be nil.
+func FromMasked(r *value.Run, data, mask *np.Array) any {
+	if mask == nil {
+		return bind.Send(r, r.Import("numpy.ma"), "MaskedArray", data)
+	}
+	return bind.Send(r, r.Import("numpy.ma"), "MaskedArray", data, mask)
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/numjit/numjit/internal/array/layout"
 	"github.com/numjit/numjit/internal/lang/bind"
 	"github.com/numjit/numjit/internal/lang/value"
+	"github.com/numjit/numjit/ma"
 	"github.com/numjit/numjit/np"
 )
 
@@ -77,6 +78,9 @@ func openSequence(r *value.Run, x any) any {
 
 func (w *operandWalk) convert(x any, depth int) any {
 	if w.forHost {
+		if m := ToMasked(w.r, x); m != nil && np.Item[bool](ma.IsMasked(m).Any()) {
+			value.Raise(value.TypeError, "the result has masked elements, for which a file has no place; use its method filled")
+		}
 		x = goTime(w.r, x)
 	} else if depth == 0 || w.isKeyword { // in a list, dates are objects
 		x = numpyTime(w.r, x)

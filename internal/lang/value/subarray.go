@@ -59,3 +59,6 @@ func arrayOperator(r *Run, op Op, side Side, self, other any) any {
 	}
 	return Subclassing.Operator(r, op, side, self, other)
 }
+
+// Own returns an attribute that o holds itself, without running script code.
+func (o *Instance) Own(r *Run, name string) (any, bool) { return o.get(r, name) }

@@ -106,3 +106,10 @@ def _by_dependence(plain, /, *args, **kwargs):
     like = most_derived(*args, *kwargs.values())
     with np.errstate(all="ignore"):
         return joined(plain(*args, **kwargs), plain(*map(probe, args), **{key: probe(x) for key, x in kwargs.items()}))
+
+
+@specialise(MaskedArray, "save")
+def _save(plain, file, arr, *args, **kwargs):
+    if not hasattr(file, "write"):
+        raise NotImplementedError("a .npy file has no place for the mask: save filled(), or the data and the mask with savez")
+    return plain(file, arr, *args, **kwargs)
