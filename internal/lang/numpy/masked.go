@@ -113,7 +113,7 @@ func outsideDomain(r *value.Run, ufunc, first, last raw) any {
 // script code. A record counts as masked if any of its fields is.
 func ToMasked(r *value.Run, x any) *ma.Array {
 	o := value.AsSubarray(x)
-	if o == nil || !slices.ContainsFunc(o.Type().MRO(), func(t *value.Type) bool { return t.FullName() == "numpy.ma.MaskedArray" }) {
+	if o == nil || !slices.ContainsFunc(o.Type().MRO(), isMaskedArrayClass) {
 		return nil
 	}
 	data := target(x)
@@ -123,6 +123,11 @@ func ToMasked(r *value.Run, x any) *ma.Array {
 		mask = np.ExpandDims(mask, -1).View(dtype.Bool).Any(np.Axis(-1), env(r))
 	}
 	return ma.New(data, mask, env(r))
+}
+
+func isMaskedArrayClass(t *value.Type) bool {
+	module, _ := t.Lookup("__module__")
+	return t.Name == "MaskedArray" && value.Is(module, "numpy.ma")
 }
 
 // FromMasked returns the MaskedArray of data and a mask, which may be nil.
