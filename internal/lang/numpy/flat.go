@@ -14,6 +14,15 @@ import (
 type flatIter struct {
 	array *np.Array
 	next  int
+	owner *value.Instance // the instance of a subclass that array is in, or nil
+}
+
+// part gives elements that were taken from f the class of its owner.
+func (f *flatIter) part(r *value.Run, elements any) any {
+	if f.owner == nil {
+		return elements
+	}
+	return inherited(r, f.owner, elements)
 }
 
 // Next implements value.Iterator.
@@ -32,7 +41,7 @@ func defineFlat() {
 	t := bind.Class[*flatIter]("numpy", "flatiter")
 	t.Slots = value.Slots{
 		Len:     func(_ *value.Run, x any) int { return x.(*flatIter).array.Size() },
-		GetItem: getFlat,
+		GetItem: func(r *value.Run, x, index any) any { return x.(*flatIter).part(r, getFlat(r, x, index)) },
 		SetItem: setFlat,
 		Binary: func(r *value.Run, op value.Op, x, y any) (any, bool) {
 			if !(op &^ value.Temp).IsComparison() {
@@ -43,7 +52,7 @@ func defineFlat() {
 	}
 	bind.Methods(t, func() []row {
 		return []row{
-			{"copy(self)", func(f *flatIter) *np.Array { return f.array.Flatten() }},
+			{"copy(self)", func(r *value.Run, f *flatIter) raw { return f.part(r, f.array.Flatten()) }},
 			{"__array__(self, dtype=None, /, *, copy=None)", func(r *value.Run, f *flatIter, dt dtype.DType, _ raw) *np.Array {
 				return np.AsArray(f.array.Ravel(env(r)), np.WithDType(dt), env(r))
 			}},
@@ -51,7 +60,7 @@ func defineFlat() {
 	})
 	bind.Properties(t, func() []row {
 		return []row{
-			{"base -> array", func(f *flatIter) *np.Array { return f.array }},
+			{"base", func(r *value.Run, f *flatIter) raw { return f.part(r, f.array) }},
 			{"index", func(f *flatIter) int { return f.next }},
 			{"coords", func(r *value.Run, f *flatIter) any { return coordinates(r, f.array, f.next) }},
 		}

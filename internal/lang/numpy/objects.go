@@ -137,7 +137,7 @@ func (o *scriptObjects) Reserve(bytes int) {
 }
 
 func (o *scriptObjects) Open(x any) any {
-	if isOperand(x) {
+	if isOperand(x) || value.AsSubarray(x) != nil && target(x).NDim() == 0 { // such as np.ma.masked
 		return x
 	}
 	o.enter()

@@ -52,7 +52,7 @@ const (
 )
 
 func dispatch(r *value.Run, b *value.Builtin, owner *value.Type, args []any, kw []value.Keyword, temp value.Op) any {
-	kw = slices.DeleteFunc(slices.Clone(kw), func(k value.Keyword) bool { return value.TypeOf(k.Value).Name == "_NoValueType" })
+	kw = slices.DeleteFunc(slices.Clone(kw), func(k value.Keyword) bool { return isNoValue(k.Value) })
 	switch {
 	case b.Name == "asarray" && b.Module == "numpy" && len(args) == 1 && len(kw) == 0 && value.AsSubarray(args[0]) != nil:
 		return sameView(target(args[0])) // how subclasses reach their elements
@@ -92,6 +92,8 @@ func dispatch(r *value.Run, b *value.Builtin, owner *value.Type, args []any, kw 
 	panic(value.NewException(value.TypeError, "no implementation found for '%s.%s' on types that implement __array_function__: %s",
 		b.Module, b.Name, value.Repr(r, value.NewList(types))))
 }
+
+func isNoValue(x any) bool { return value.TypeOf(x).Name == "_NoValueType" }
 
 func keywordIndex(kw []value.Keyword, name string) int {
 	return slices.IndexFunc(kw, func(k value.Keyword) bool { return k.Name == name })

@@ -208,6 +208,8 @@ func inherited(r *value.Run, self *value.Instance, result any) any {
 func getInherited(r *value.Run, self *value.Instance, name string) any {
 	if name == "base" {
 		return self.Fields[value.BaseField].Get()
+	} else if name == "flat" {
+		return &flatIter{array: target(self), owner: self}
 	}
 	return inherited(r, self, value.GetAttr(r, value.Unwrap(self), name))
 }

@@ -60,10 +60,27 @@ func newUfuncCall(ufunc *value.Builtin, method string, args []any, kw []value.Ke
 	if !slices.ContainsFunc(c.outs, value.Given) {
 		c.outs = nil
 	}
-	if i := keywordIndex(c.kw, "sig"); i >= 0 {
-		c.kw[i].Name = "signature"
-	}
+	c.checkKeywords()
 	return c
+}
+
+const ufuncKeywordNames nameSet = "out where casting order dtype subok sig signature axes axis keepdims"
+
+// checkKeywords refuses what no ufunc takes, before an override sees it.
+func (c *ufuncCall) checkKeywords() {
+	c.kw = slices.DeleteFunc(c.kw, func(k value.Keyword) bool { return isNoValue(k.Value) })
+	for i, k := range c.kw {
+		switch isCall := c.method == "__call__" || c.method == "outer"; {
+		case isCall && !ufuncKeywordNames.has(k.Name), !isCall && !slices.Contains(ufuncMethods[c.method].params, k.Name):
+			value.Raise(value.TypeError, "%s() got an unexpected keyword argument '%s'", c.ufunc.Name, k.Name)
+		case k.Name == "subok" && value.TypeOf(k.Value) != value.BoolType:
+			value.Raise(value.TypeError, "'subok' must be a boolean")
+		case k.Name == "sig" && keywordIndex(c.kw, "signature") >= 0:
+			value.Raise(value.TypeError, "cannot specify both 'sig' and 'signature'")
+		case k.Name == "sig":
+			c.kw[i].Name = "signature"
+		}
+	}
 }
 
 // nameArguments takes the inputs of a method, and makes keywords of its other arguments.

@@ -27,6 +27,10 @@ class memmap(np.ndarray):
 
 
 def _describe(array, file, filename, offset, mode):
+    if isinstance(filename, str) and not filename.startswith("/"):
+        import os
+
+        filename = os.path.abspath(filename)
     mapped = array.view(memmap)
     mapped._mmap, mapped.filename, mapped.offset, mapped.mode = file, filename, offset, _MODES.get(mode, mode)
     return mapped

@@ -101,7 +101,7 @@ class recarray(np.ndarray):
         return self[name]
 
     def __setattr__(self, name, value):
-        if _has_field(self.dtype, name):
+        if name not in ("shape", "dtype", "strides", "flat", "real", "imag") and _has_field(self.dtype, name):
             self[name] = value
         else:
             super().__setattr__(name, value)

@@ -22,11 +22,16 @@ def _unique(plain, ar, *args, **kwargs):
     return (like(ar, result[0]), *result[1:]) if isinstance(result, tuple) else like(ar, result)
 
 
-@rule("insert diagflat angle fix isposinf isneginf isreal linspace logspace ediff1d cumulative_sum cumulative_prod nancumsum nancumprod")
+@rule("insert diagflat angle packbits unpackbits geomspace isposinf isneginf isreal linspace logspace ediff1d cumulative_sum cumulative_prod nancumsum nancumprod")
 @rule(TEXT_UFUNCS, "numpy.strings")
 @rule("inv pinv cholesky matrix_power", "numpy.linalg")
 def _wrapping(plain, /, *args, **kwargs):
     return wrapped(plain(*args, **kwargs), kwargs.get("out"), subject(args, kwargs))
+
+
+@rule("fix")
+def _fix(plain, x, out=None):
+    return np.trunc(x, out=out)
 
 
 @rule("multi_dot", "numpy.linalg")

@@ -110,7 +110,7 @@ def _fill_diagonal(plain, a, val, wrap=False):
     return None
 
 
-@rule("meshgrid")
+@rule("meshgrid ix_")
 def _meshgrid(plain, *xi, **kwargs):
     return tuple(map(like, xi, plain(*xi, **kwargs)))
 

@@ -82,13 +82,13 @@ def _apply_along_axis(plain, *args, **kwargs):
     return extras.apply_along_axis(*args, **kwargs)
 
 
-@specialise(MaskedArray, "angle fix i0 isposinf isneginf isreal")
+@specialise(MaskedArray, "angle i0 isposinf isneginf isreal")
 @specialise(MaskedArray, TEXT_UFUNCS, "numpy.strings")
 def _elementwise(plain, x, *args, **kwargs):
     return most_derived(x)._delivered(np.asarray(plain(x, *args, **kwargs)), as_masked(x)._mask.copy())
 
 
-@specialise(MaskedArray, "gradient ediff1d kron linspace logspace")
+@specialise(MaskedArray, "gradient ediff1d kron linspace logspace geomspace")
 @specialise(MaskedArray, "matrix_power", "numpy.linalg")
 @specialise(MaskedArray, "polyval", "numpy.polynomial.polynomial")
 def _by_dependence(plain, /, *args, **kwargs):
