@@ -45,6 +45,10 @@ func Export(r *Run, x any) (*np.Array, bool) {
 		return x, true
 	case Bytes:
 		return viewOfBytes(r, x), true
+	case *Instance:
+		if AsSubarray(x) != nil {
+			return Export(r, Unwrap(x))
+		}
 	case Exporter:
 		return x.Export(r), true
 	case Scalar:
