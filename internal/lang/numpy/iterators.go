@@ -91,7 +91,7 @@ func defineIterators() {
 			{"index", func(b broadcast) int { return b.next }},
 			{"iters", func(b broadcast) (flats []*flatIter) {
 				for _, a := range b.arrays {
-					flats = append(flats, &flatIter{a, b.next})
+					flats = append(flats, &flatIter{array: a, next: b.next})
 				}
 				return flats
 			}},

@@ -113,10 +113,6 @@ func (w *operandWalk) keyword(x any, depth int) any {
 		}
 	case littleEndian:
 		return x.DType
-	case *value.Instance:
-		if n, ok := value.AsIndex(x); ok {
-			return n
-		}
 	case *value.Type:
 		if _, ok := x.Data.(dtype.DType); ok || x.Module == "" {
 			return toDType(w.r, x)
