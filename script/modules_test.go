@@ -133,6 +133,25 @@ pickle.loads(text.encode())`
 	}
 }
 
+func TestPicklesLendNoFunctionToAConstructor(t *testing.T) {
+	const source = `import pickle
+called = []
+def own(*args): called.append(1)
+try: pickle.loads(text.encode())
+except Exception: pass
+len(called)`
+	for _, text := range []string{
+		"cbuiltins\ndict\n(ccollections\nChainMap\n(ccollections\ndefaultdict\n(c__main__\nown\ntR(dVa\nI1\nstRtR.",
+		"cbuiltins\ndict\n(ctypes\nSimpleNamespace\n)R(dVkeys\nc__main__\nown\nsbtR.",
+		"cbuiltins\ndict\n(ctypes\nSimpleNamespace\n((dVkeys\nc__main__\nown\nstRtR.",
+		"cnumpy.random._pickle\n__generator_ctor\n(VPCG64\nc__main__\nown\ntR.",
+	} {
+		if calls, err := script.Eval(t.Context(), source, map[string]any{"text": text}); calls != 0 {
+			t.Errorf("%q: %v calls, %v", text, calls, err)
+		}
+	}
+}
+
 func TestStandInsAndAbsentParts(t *testing.T) {
 	const source = `from numba import njit, jit, vectorize, prange, float64
 from tqdm.auto import tqdm, trange

@@ -43,10 +43,10 @@ func (p *parser) parenthesis(first bool) *node {
 		name := p.name('>')
 		if !isIdentifier(name) {
 			p.fail(start+4, "bad character in group name '%s'", name)
-		} else if earlier := indexOf(p.names, name); earlier > 0 {
+		} else if earlier := p.indexes[name]; earlier > 0 {
 			p.fail(start+4, "redefinition of group name '%s' as group %d; was group %d", name, len(p.groups)+1, earlier)
 		}
-		p.names = append(p.names, Name{name, len(p.groups) + 1})
+		p.names, p.indexes[name] = append(p.names, Name{name, len(p.groups) + 1}), len(p.groups)+1
 		return p.capture(start)
 	case c == 'P' && p.accept("="):
 		return p.reference(p.named(p.name(')'), start+4), start+4)
@@ -86,8 +86,8 @@ func (p *parser) name(end rune) string {
 }
 
 func (p *parser) named(name string, pos int) int {
-	index := indexOf(p.names, name)
-	if index < 0 {
+	index := p.indexes[name]
+	if index == 0 {
 		p.fail(pos, "unknown group name '%s'", name)
 	}
 	return index

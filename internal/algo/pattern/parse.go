@@ -59,14 +59,15 @@ type node struct {
 }
 
 type parser struct {
-	text   []rune
-	pos    int
-	depth  int
-	flags  Flags
-	bytes  bool
-	groups []*node // nil while open
-	names  []Name
-	tested []*node // the conditions, whose groups may come later
+	text    []rune
+	pos     int
+	depth   int
+	flags   Flags
+	bytes   bool
+	groups  []*node // nil while open
+	names   []Name
+	indexes map[string]int
+	tested  []*node // the conditions, whose groups may come later
 }
 
 func (p *parser) fail(pos int, format string, args ...any) {

@@ -6,7 +6,7 @@
 package pattern
 
 import (
-	"slices"
+	"cmp"
 	"unicode/utf8"
 )
 
@@ -25,20 +25,13 @@ const (
 	ASCII
 )
 
-// MaxLength is the most bytes that a pattern may have.
-const MaxLength = 1 << 20
+// MaxLength is the most bytes that a pattern may have, since nothing interrupts compiling.
+const MaxLength = 1 << 18
 
 // A Name is that of a group.
 type Name struct {
 	Name  string
 	Index int
-}
-
-func indexOf(names []Name, name string) int {
-	if i := slices.IndexFunc(names, func(n Name) bool { return n.Name == name }); i >= 0 {
-		return names[i].Index
-	}
-	return -1
 }
 
 // A Pattern is a compiled regular expression. Many goroutines may use it at once.
@@ -48,6 +41,7 @@ type Pattern struct {
 	Names  []Name
 	Bytes  bool // each byte is a character, where otherwise text is UTF-8
 
+	indexes   map[string]int
 	code      []instruction
 	registers int    // two for each group, the last group closed, and two for each loop
 	prefix    string // with which every match starts
@@ -55,12 +49,12 @@ type Pattern struct {
 }
 
 // Index returns the number of the named group, or -1.
-func (p *Pattern) Index(name string) int { return indexOf(p.Names, name) }
+func (p *Pattern) Index(name string) int { return cmp.Or(p.indexes[name], -1) }
 
 // Compile parses a pattern.
 func Compile(text string, flags Flags, bytes bool) (compiled *Pattern, err *Error) {
 	if len(text) > MaxLength {
-		return nil, &Error{"the pattern is longer than 1 MiB", -1}
+		return nil, &Error{"the pattern is longer than 256 KiB", -1}
 	}
 	defer func() {
 		if r := recover(); r != nil {
@@ -69,7 +63,7 @@ func Compile(text string, flags Flags, bytes bool) (compiled *Pattern, err *Erro
 			}
 		}
 	}()
-	p := parser{text: []rune(text), flags: flags, bytes: bytes}
+	p := parser{text: []rune(text), flags: flags, bytes: bytes, indexes: map[string]int{}}
 	if bytes {
 		p.text = make([]rune, len(text))
 		for i := range p.text {
@@ -88,7 +82,7 @@ func Compile(text string, flags Flags, bytes bool) (compiled *Pattern, err *Erro
 	if !bytes && p.flags&ASCII == 0 {
 		p.flags |= Unicode
 	}
-	compiled = &Pattern{Flags: p.flags, Groups: len(p.groups), Names: p.names, Bytes: bytes, registers: 2*len(p.groups) + 3}
+	compiled = &Pattern{Flags: p.flags, Groups: len(p.groups), Names: p.names, Bytes: bytes, indexes: p.indexes, registers: 2*len(p.groups) + 3}
 	compiled.emit(tree)
 	compiled.add(instruction{op: opMatch})
 	compiled.findStart()

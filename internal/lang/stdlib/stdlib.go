@@ -57,6 +57,12 @@ func inGo(name string) func() value.Members {
 	}[name]
 }
 
+// hollow are the modules that programs import more often than they use, and why they have nothing in them.
+var hollow = map[string]string{
+	"subprocess": "scripts cannot run other programs", "socket": "scripts cannot open connections",
+	"cProfile": "use numjit --profile", "profile": "use numjit --profile", "pstats": "use numjit --profile",
+}
+
 // modules holds the *value.Module of each name that any run has imported.
 var modules sync.Map
 
@@ -97,6 +103,10 @@ func find(name string) *value.Module {
 func assemble(name string) *value.Module {
 	top, _, _ := strings.Cut(name, ".")
 	m := &value.Module{Name: name, Missing: map[string]string{value.AnyName: leftOut(top)}}
+	if why, ok := hollow[top]; ok && top == name {
+		m.Missing[value.AnyName] = why
+		return m
+	}
 	for _, ending := range []string{".py", "/__init__.py"} {
 		path := "py/" + strings.ReplaceAll(name, ".", "/") + ending
 		for _, files := range append([]embed.FS{sources}, added.sources...) {
@@ -128,7 +138,7 @@ func membersOf(m *value.Module) value.Members {
 }
 
 func leftOut(module string) string {
-	if slices.Contains([]string{"numba", "pytest", "tqdm", "multiprocessing", "concurrent", "weakref", "gc", "pdb"}, module) {
+	if slices.Contains([]string{"numba", "pytest", "tqdm", "multiprocessing", "concurrent", "threading", "weakref", "gc", "pdb"}, module) {
 		return "numjit has only a small stand-in for " + module
 	}
 	return "numjit has only the commonly used parts of " + module

@@ -91,12 +91,15 @@ def _reduce(x, protocol=4):
     return make, args, state, iter(x) if native is list else None, iter(x.items()) if native is dict else None
 
 
-def _set_state(x, state):
+def _set_state(x, state, by=None):
     if method := _own(x, "__setstate__"):
         method(state)
         return
     attributes, slots = state if isinstance(state, tuple) and len(state) == 2 else (state, None)
-    if attributes:
-        x.__dict__.update(attributes)
-    for name, value in (slots or {}).items():
-        object.__setattr__(x, name, value)
+    for values, assign in ((attributes, _put), (slots, object.__setattr__)):
+        for name, value in dict(values or ()).items():
+            by(assign, x, name, value) if by else assign(x, name, value)
+
+
+def _put(x, name, value):
+    x.__dict__[name] = value

@@ -84,7 +84,7 @@ class Fraction(_numbers.Rational):
             value = _reduced(a * d, b * c)
         elif isinstance(numerator, str):
             value = _reduced(*_parse(numerator))
-        elif isinstance(numerator, float):
+        elif hasattr(numerator, "as_integer_ratio"):
             value = _reduced(*numerator.as_integer_ratio())
         elif isinstance(numerator, _numbers.Rational):
             value = _reduced(*_ratio(numerator))

@@ -15,3 +15,8 @@ def import_module(name, package=None):
 
 def invalidate_caches():
     """Nothing is remembered about folders."""
+
+
+def reload(module):
+    """A module is read once in a run."""
+    return module

@@ -317,3 +317,7 @@ def shutdown():
     for logger in (root, *_loggers.values()):
         for handler in logger.handlers:
             handler.close()
+
+
+def captureWarnings(capture):
+    """Warnings go to standard error either way."""

@@ -1,10 +1,22 @@
-"""A stand-in for Pool. The calls run one after another in the script's own process."""
+"""A stand-in. The calls run one after another in the script's own process."""
 
 import os as _os
+import queue as _queue
+import sys as _sys
+import threading as _threading
+import types as _types
 from concurrent.futures import Future as _Future
 from concurrent.futures import ProcessPoolExecutor as _Executor
 
-cpu_count = _os.cpu_count
+cpu_count, Lock, RLock, Event, Queue = _os.cpu_count, _threading.Lock, _threading.RLock, _threading.Event, _queue.Queue
+
+
+def get_context(method=None):
+    return _sys.modules[__name__]
+
+
+def current_process():
+    return _types.SimpleNamespace(name="MainProcess", pid=_os.getpid())
 
 
 def freeze_support():

@@ -3,7 +3,9 @@
 import _pickle
 import copyreg as _copyreg
 import sys as _sys
+from collections import defaultdict as _defaultdict
 from io import BytesIO as _BytesIO
+from types import SimpleNamespace as _SimpleNamespace
 
 import numpy as np
 
@@ -96,12 +98,20 @@ def _is_own(x):
     return isinstance(x, (type, type(_is_own))) and isinstance(module, str) and not _pickle._is_library(module)
 
 
+def _is_function(x):
+    return isinstance(x, type(_is_own)) and _is_own(x)
+
+
 class Unpickler:
     def __init__(self, file, *, fix_imports=True, encoding="ASCII", errors="strict", buffers=None):
         self._file, self._encoding, self._constructors = file, encoding, []
 
     def load(self):
-        return _pickle._load(self._file, self._encoding, self)
+        self._withheld = []
+        loaded = _pickle._load(self._file, self._encoding, self)
+        for assign, *args in self._withheld:
+            assign(*args)
+        return loaded
 
     def find_class(self, module, name):
         module = _OTHER_NAMES.get(module, module)
@@ -115,7 +125,7 @@ class Unpickler:
             return found
         # These may be referred to, and are never called.
         is_numeric = module == "math" or isinstance(found, np.ufunc) or isinstance(found, type) and issubclass(found, (np.generic, np.ndarray))
-        if found is not None and ("." not in name and is_numeric or _is_own(found) or found is ... or found is NotImplemented):
+        if found is not None and ("." not in name and name[0] != "_" and is_numeric or _is_own(found) or found is ... or found is NotImplemented):
             return found
         if found is None and module in _sys.modules and not _pickle._is_library(module):
             raise AttributeError(f"Can't get attribute {name!r} on {_sys.modules[module]!r}")
@@ -131,7 +141,20 @@ class Unpickler:
             self._allow(args[1])
         if make in (_copyreg._reconstructor, _copyreg.__newobj__, _copyreg.__newobj_ex__):
             self._allow(args[0])
+        if isinstance(make, type) and issubclass(make, _defaultdict) and args and _is_function(args[0]):
+            made = make(None, *args[1:])
+            self._withheld.append((setattr, made, "default_factory", args[0]))
+            return made
+        if not _is_own(make) and (any(map(_is_function, args)) or make is _SimpleNamespace and args):
+            raise _pickle.UnpicklingError(f"refused these arguments for {make.__name__}: only data is loaded")
         return make(*args)
+
+    def _set_attribute(self, assign, x, name, value):
+        """A function is put in place when all is loaded. Until then a constructor could take it for a method."""
+        if _is_function(value):
+            self._withheld.append((assign, x, name, value))
+            value = None
+        assign(x, name, value)
 
     def _new(self, cls, args, keywords):
         self._allow(cls)
@@ -145,7 +168,7 @@ class Unpickler:
             self._allow(type(x))
         if isinstance(x, type):
             raise _pickle.UnpicklingError(f"refused to change the class {x.__name__}")
-        _copyreg._set_state(x, state)
+        _copyreg._set_state(x, state, self._set_attribute)
 
 
 def dump(obj, file, protocol=None, **options):

@@ -45,6 +45,10 @@ class Queue:
     def task_done(self):
         pass
 
+    def join(self):
+        if self.queue:
+            raise RuntimeError("Queue.join would wait for ever, since a script has one thread")
+
 
 SimpleQueue = Queue
 

@@ -34,6 +34,8 @@ def _like(data, fraction):
     kind = next((kind for kind in kinds if issubclass(kind, float)), None) or next(iter(kinds), int)
     if kind is _Fraction:
         return fraction
+    if kind.__name__ == "Decimal":
+        return kind(fraction.numerator) / fraction.denominator
     return float(fraction) if kind is int and fraction.denominator != 1 else int(fraction) if kind is int else kind(float(fraction))
 
 

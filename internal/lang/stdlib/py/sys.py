@@ -23,3 +23,12 @@ def getdefaultencoding():
 
 
 getfilesystemencoding = getdefaultencoding
+
+
+def excepthook(kind, value, traceback):
+    import traceback as module
+
+    module.print_exception(value)
+
+
+dont_write_bytecode, float_repr_style, prefix, base_prefix, exec_prefix = True, "short", "", "", ""

@@ -267,7 +267,7 @@ def __getattr__(name):
 
         if hasattr(_protocols, name):
             return getattr(_protocols, name)
-    raise AttributeError(f"module 'typing' has no attribute '{name}'")
+    raise AttributeError(f"module 'typing' has no attribute '{name}'; numjit has only the commonly used parts of typing")
 
 
 def get_origin(tp):

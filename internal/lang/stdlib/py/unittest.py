@@ -198,26 +198,60 @@ class TestResult:
         return "\n".join(lines) + "\n"
 
 
+class TestSuite(list):
+    def addTest(self, test):
+        self.extend(test if isinstance(test, list) else [test])
+
+    def addTests(self, tests):
+        for test in tests:
+            self.addTest(test)
+
+    def __init__(self, tests=()):
+        self.addTests(tests)
+
+    countTestCases = list.__len__
+
+
+class TestLoader:
+    def loadTestsFromTestCase(self, cls):
+        return TestSuite(cls(method) for method in dir(cls) if method.startswith("test") and callable(getattr(cls, method)))
+
+    def loadTestsFromModule(self, module):
+        return TestSuite(self.loadTestsFromTestCase(cls) for _, cls in sorted(vars(module).items()) if isinstance(cls, type) and issubclass(cls, TestCase))
+
+
+defaultTestLoader = TestLoader()
+
+
 class main:
     def __init__(self, module="__main__", *, argv=None, exit=True, verbosity=1):
         args = (_sys.argv if argv is None else argv)[1:]
-        verbose, wanted = verbosity > 1 or "-v" in args, [arg for arg in args if arg[:1] != "-"]
-        module = _sys.modules[module] if isinstance(module, str) else module
-        self.result, started = TestResult(), _time.perf_counter()
-        for name, cls in sorted(vars(module).items()):
-            if isinstance(cls, type) and issubclass(cls, TestCase):
-                methods = [method for method in dir(cls) if method.startswith("test") and callable(getattr(cls, method))]
-                self._run_class(cls, [method for method in methods if not wanted or name in wanted or f"{name}.{method}" in wanted], verbose)
-        _sys.stderr.write(self.result._report(_time.perf_counter() - started))
+        wanted, tests = {arg for arg in args if arg[:1] != "-"}, defaultTestLoader.loadTestsFromModule(_sys.modules[module] if isinstance(module, str) else module)
+        tests = [test for test in tests if not wanted or wanted & {type(test).__name__, f"{type(test).__name__}.{test._testMethodName}"}]
+        self.result = TextTestRunner(verbosity=2 if "-v" in args else verbosity).run(tests)
         if exit:
             raise SystemExit(1 if not self.result.wasSuccessful() else 0 if self.result.testsRun else 5)
 
-    def _run_class(self, cls, methods, verbose):
-        active = methods and not hasattr(cls, "_skipped_because")
+
+class TextTestRunner:
+    def __init__(self, stream=None, descriptions=True, verbosity=1):
+        self.stream, self.verbosity = stream or _sys.stderr, verbosity
+
+    def run(self, test):
+        from itertools import groupby
+
+        self.result, started = TestResult(), _time.perf_counter()
+        for cls, tests in groupby(TestSuite([test]), type):
+            self._run_class(cls, tests)
+        self.stream.write(self.result._report(_time.perf_counter() - started))
+        return self.result
+
+    def _run_class(self, cls, tests):
+        active = not hasattr(cls, "_skipped_because")
         if active and self.result._attempt(f"setUpClass ({cls.__name__})", cls.setUpClass):
             return
-        for test in map(cls, methods):
+        for test in tests:
             outcome = self.result._run(test)
-            _sys.stderr.write(f"{test} ... {outcome}\n" if verbose else outcome[0].replace("o", "."))
+            self.stream.write(f"{test} ... {outcome}\n" if self.verbosity > 1 else outcome[0].replace("o", ".") * self.verbosity)
         if active:
             self.result._attempt(f"tearDownClass ({cls.__name__})", cls.tearDownClass)

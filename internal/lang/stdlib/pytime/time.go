@@ -17,7 +17,7 @@ func Members() value.Members {
 	elapsed := func() int { return int(clock.Monotonic()) }
 	for name, read := range map[string]func() int{
 		"time":      func() int { return int(clock.Wall().UnixNano()) },
-		"monotonic": elapsed, "perf_counter": elapsed, "process_time": processTime,
+		"monotonic": elapsed, "perf_counter": elapsed, "process_time": processTime, "thread_time": processTime,
 	} {
 		m[name] = value.Def(name+"()", func(*value.Run, []any) any { return float64(read()) / 1e9 })
 		m[name+"_ns"] = value.Def(name+"_ns()", func(*value.Run, []any) any { return read() })

@@ -2,7 +2,7 @@
 
 import numpy as np
 from matplotlib import rcParams
-from matplotlib.artist import as_array, canonical, circular, first, reals, ring, unused
+from matplotlib.artist import as_array, canonical, circular, first, named, reals, ring, unused
 from matplotlib.axes import each
 from matplotlib.collections import PolyCollection
 from matplotlib.colors import LogNorm
@@ -25,6 +25,7 @@ def _finite(data, name):
     return data[np.isfinite(data)]
 
 
+@named
 def hist(ax, x, bins=None, range=None, density=False, weights=None, cumulative=False, bottom=None, histtype="bar", align="mid",
          orientation="vertical", rwidth=None, log=False, stacked=False, **style):
     along, stacked = int(orientation == "horizontal"), stacked or histtype == "barstacked"
@@ -62,19 +63,21 @@ def hist(ax, x, bins=None, range=None, density=False, weights=None, cumulative=F
     return (tops, bins, drawn) if len(sets) > 1 else (tops[0], bins, drawn[0])
 
 
+@named
 def hist2d(ax, x, y, bins=10, range=None, density=False, weights=None, cmin=None, cmax=None, **style):
     counts, across, up = np.histogram2d(x, y, bins=bins, range=range, density=density, weights=weights)
     counts[(counts < first(cmin, -np.inf)) | (counts > first(cmax, np.inf))] = np.nan
     return counts, across, up, ax.pcolormesh(across, up, counts.T, **style)
 
 
+@named
 def hexbin(ax, x, y, C=None, gridsize=100, bins=None, *, extent=None, reduce_C_function=np.mean, mincnt=None, **style):
     """Each point goes to the nearer centre of two rectangular lattices."""
     points = np.column_stack([reals(x).ravel(), reals(y).ravel(), np.zeros(np.size(x)) if C is None else reals(C).ravel()])
     _finite(points.sum(1), "hexbin")
     points, values = np.hsplit(points[np.isfinite(points).all(1)], [2])
     shape = np.array(gridsize if np.ndim(gridsize) else (gridsize, int(gridsize / 3**0.5)))
-    low, high = (points.min(0), points.max(0)) if extent is None else reals(extent).reshape(2, 2).T
+    low, high = (points.min(0), points.max(0)) if extent is None and len(points) else reals(first(extent, (0, 1, 0, 1))).reshape(2, 2).T
     step = np.where(high > low, high - low, 1) / shape
     at = (points - low) / step
     lattices = np.round(at), np.floor(at) + 0.5
@@ -98,6 +101,7 @@ def _across(vert, orientation):
     return int(orientation == "horizontal" if vert is None else not vert)
 
 
+@named
 def boxplot(ax, x, notch=False, sym=None, vert=None, whis=1.5, positions=None, widths=None, patch_artist=False, *, orientation="vertical", labels=None,
             tick_labels=None, showmeans=False, meanline=False, showcaps=True, showbox=True, showfliers=True, manage_ticks=True, **style):
     sets, along = [_finite(data, "boxplot") for data in _sets(x)], _across(vert, orientation)
@@ -140,6 +144,7 @@ def _mark(ax, along, positions, labels):
     axis._sticky.update(ends)
 
 
+@named
 def violinplot(ax, dataset, positions=None, vert=None, widths=0.5, showmeans=False, showextrema=True, showmedians=False, quantiles=None, points=100,
                bw_method=None, *, orientation="vertical", side="both", **style):
     sets, along, color = [_finite(data, "violinplot") for data in _sets(dataset)], _across(vert, orientation), ax._next_style(0).get("color")
@@ -165,6 +170,7 @@ def violinplot(ax, dataset, positions=None, vert=None, widths=0.5, showmeans=Fal
     return parts
 
 
+@named
 def ecdf(ax, x, weights=None, *, complementary=False, **style):
     x = reals(x)
     order = x.argsort()
@@ -175,6 +181,7 @@ def ecdf(ax, x, weights=None, *, complementary=False, **style):
     return line
 
 
+@named
 def pie(ax, x, explode=None, labels=None, colors=None, autopct=None, pctdistance=0.6, shadow=False, labeldistance=1.1, startangle=0, radius=1,
         counterclock=True, wedgeprops=None, textprops=None, center=(0, 0), frame=False, rotatelabels=False, *, normalize=True, **style):
     unused(style)

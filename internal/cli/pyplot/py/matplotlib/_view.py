@@ -80,6 +80,8 @@ class View:
         """Returns where one point is. Its system may also be a name, or a pair of either."""
         if isinstance(system, tuple):
             return np.array([self.place(xy, one)[i] for i, one in enumerate(system)])
+        if isinstance(system, str) and system == "polar":
+            return self.place((xy[1] * np.cos(xy[0]), xy[1] * np.sin(xy[0])))
         if isinstance(system, str) and system != "data":
             origin, _, unit = system.partition(" ")
             if origin not in ("axes", "figure") or unit not in ("fraction", "points", "pixels"):

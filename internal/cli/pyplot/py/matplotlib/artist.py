@@ -48,6 +48,23 @@ def unused(keywords):
             _ignore(f"the keyword {key!r}")
 
 
+def named(method):
+    """Lets arguments name the items of data=."""
+
+    def looking_up(self, *args, data=None, **style):
+        def item(x):
+            try:
+                return data[x] if isinstance(x, str) else x
+            except (KeyError, ValueError, IndexError):
+                return x
+
+        if data is None:
+            return method(self, *args, **style)
+        return method(self, *map(item, args), **{key: value if key == "label" else item(value) for key, value in style.items()})
+
+    return looking_up
+
+
 def font_size(size):
     return _SIZES[size] * rcParams["font.size"] if size in _SIZES else float(size)
 

@@ -4,12 +4,12 @@ import numpy as np
 from matplotlib import rcParams
 from matplotlib._frame import Frame
 from matplotlib._mesh import QuadMesh, edges, grid
-from matplotlib.artist import as_array, canonical, first, number, reals, rectangle, take
+from matplotlib.artist import as_array, canonical, first, named, number, reals, rectangle, take
 from matplotlib.collections import LineCollection, PathCollection, PolyCollection
 from matplotlib.colors import is_color_like
 from matplotlib.container import BarContainer, ErrorbarContainer, StemContainer
 from matplotlib.image import AxesImage
-from matplotlib.lines import AxLine, Line2D, parse_format, steps
+from matplotlib.lines import AxLine, Line2D, parse_format, steps, thinned
 from matplotlib.patches import FancyArrow, Polygon, Rectangle
 from matplotlib.text import Annotation, Text
 
@@ -30,23 +30,6 @@ def each(value, i, count=0):
 
 def _is_dashes(value):
     return isinstance(value, dict) or len(value) == 2 and isinstance(value[0], (int, float)) and isinstance(value[1], (tuple, list))
-
-
-def _named(method):
-    """Lets arguments name the items of data=."""
-
-    def looking_up(self, *args, data=None, **style):
-        def item(x):
-            try:
-                return data[x] if isinstance(x, str) else x
-            except (KeyError, ValueError, IndexError):
-                return x
-
-        if data is None:
-            return method(self, *args, **style)
-        return method(self, *map(item, args), **{key: value if key == "label" else item(value) for key, value in style.items()})
-
-    return looking_up
 
 
 def _groups(args):
@@ -76,7 +59,7 @@ class Axes(Frame):
         self._image = self.figure._image = self._add(artist)
         return artist
 
-    @_named
+    @named
     def plot(self, *args, scalex=True, scaley=True, **style):
         lines, style = [], canonical(style)
         for data, own in _groups(args):
@@ -112,9 +95,10 @@ class Axes(Frame):
     def step(self, *args, where="pre", **style):
         return self.plot(*args, **style | {"drawstyle": "steps-" + where})
 
+    @named
     def stairs(self, values, edges=None, *, orientation="vertical", baseline=0, fill=False, **style):
         order, style, values = -1 if orientation == "horizontal" else 1, canonical(style), reals(values)
-        x, y = np.repeat(reals(first(edges, np.arange(len(values) + 1))), 2)[1:-1], np.repeat(values, 2)
+        x, y = np.repeat(self._axes[order < 0]._numbers(first(edges, np.arange(len(values) + 1))), 2)[1:-1], np.repeat(values, 2)
         if baseline is not None:
             base = np.repeat(np.broadcast_to(baseline, len(values)), 2)
             x, y = [np.roll(np.append(a, b[::-1]), 1)[: None if fill else len(x) + 2] for a, b in ((x, x), (y, base))]
@@ -123,6 +107,7 @@ class Axes(Frame):
         patch._sticky = ((), () if baseline is None else (np.min(baseline),))[::order]
         return self._add(patch)
 
+    @named
     def stem(self, *args, linefmt=None, markerfmt=None, basefmt=None, bottom=0, label=None, orientation="vertical", use_line_collection=None):
         data, formats = [a for a in args if not isinstance(a, str)], [a for a in args if isinstance(a, str)] + [None] * 3
         order = -1 if orientation == "horizontal" else 1
@@ -134,7 +119,7 @@ class Axes(Frame):
         heads = self.plot(*(x, y)[::order], **{"color": line["color"], "marker": "" if markerfmt in ("", " ") else "o", **head, "linestyle": "none"})[0]
         return StemContainer((heads, stems, self.plot(*([x.min(), x.max()], [bottom] * 2)[::order], **{"color": "C3", **base})[0]), label, self)
 
-    @_named
+    @named
     def scatter(self, x, y, s=None, c=None, marker=None, cmap=None, norm=None, **style):
         return self._scatter((x, y), s, c, marker, {"cmap": cmap, "norm": norm, **style})
 
@@ -180,11 +165,11 @@ class Axes(Frame):
             self._axes[1 - along]._set_scale("log")
         return made
 
-    @_named
+    @named
     def bar(self, x, height, width=0.8, bottom=None, **style):
         return self._bars(0, x, height, width, bottom, style)
 
-    @_named
+    @named
     def barh(self, y, width, height=0.8, left=None, **style):
         return self._bars(1, y, width, height, left, style)
 
@@ -204,23 +189,24 @@ class Axes(Frame):
             texts.append(self.annotate(label, end, direction * out * padding, textcoords="offset points", **align | canonical(style)))
         return texts
 
-    @_named
+    @named
     def errorbar(self, x, y, yerr=None, xerr=None, fmt="", ecolor=None, elinewidth=None, capsize=None, barsabove=False, *, errorevery=1, capthick=None, label=None, **style):
         (x, y), caps, bars = [d.ravel() for d in self._xy(x, y)], [], []
         line = self.plot(x, y, **(parse_format(fmt) if fmt.lower() != "none" else {"linestyle": "none"}) | {"zorder": 2.1} | canonical(style))[0]
         line.set_label("_nolegend_")
         ink = {"color": first(ecolor, line.get_color()), "alpha": line.get_alpha(), "zorder": line.zorder - 0.1, "label": "_nolegend_"}
-        every, capsize = slice(errorevery[0], None, errorevery[1]) if isinstance(errorevery, tuple) else slice(None, None, errorevery), first(capsize, rcParams["errorbar.capsize"])
+        every, capsize = thinned(errorevery, len(x)), first(capsize, rcParams["errorbar.capsize"])
         for error, middle, other, draw, order in ((xerr, x, y, self.hlines, -1), (yerr, y, x, self.vlines, 1)):
             if error is not None:
-                if (reals(error) < 0).any():
+                if (_span(error) < 0).any():
                     raise ValueError(f"'{'y' if order == 1 else 'x'}err' must not contain negative values")
-                other, ends = other[every], (middle + np.broadcast_to(reals(error), (2, len(x))) * [[-1], [1]])[:, every]
+                other, ends = other[every], (middle + np.broadcast_to(_span(error), (2, len(x))) * [[-1], [1]])[:, every]
                 bars.append(draw(other, *ends, linewidth=first(elinewidth, line.get_linewidth()), **ink))
                 for end in ends if capsize else ():
                     caps += self.plot(*(other, end)[::order], "_" if order == 1 else "|", ms=2 * capsize, mew=capthick, **ink)
         return ErrorbarContainer((None if fmt.lower() == "none" else line, tuple(caps), tuple(bars)), label, self)
 
+    @named
     def fill(self, *args, **style):
         return [
             self._add(Polygon(np.column_stack(self._xy(*data)), **self._filled({"facecolor": own.get("color")} | style)))
@@ -244,14 +230,15 @@ class Axes(Frame):
         missing = where.any() and not pieces
         return self._add(PolyCollection([[(np.nan, np.nan)]] if missing else pieces, **self._filled(style)))
 
-    @_named
+    @named
     def fill_between(self, x, y1, y2=0, where=None, interpolate=False, step=None, **style):
         return self._between(0, x, y1, y2, where, interpolate, step, style)
 
-    @_named
+    @named
     def fill_betweenx(self, y, x1, x2=0, where=None, step=None, interpolate=False, **style):
         return self._between(1, y, x1, x2, where, interpolate, step, style)
 
+    @named
     def stackplot(self, x, *ys, labels=(), colors=None, baseline="zero", **style):
         layers, labels = np.vstack([reals(y) for y in ys]), list(labels)
         weights = {"zero": 0, "sym": 0.5}.get(baseline, (len(layers) - 0.5 - np.arange(len(layers)))[:, None] / len(layers))
@@ -264,9 +251,11 @@ class Axes(Frame):
         ends = np.broadcast_arrays(*[d.ravel() for d in (*self._xy(x0, y0), *self._xy(x1, y1))])
         return self._add(LineCollection(np.stack(ends, -1).reshape(-1, 2, 2), **canonical(style)))
 
+    @named
     def hlines(self, y, xmin, xmax, colors=None, linestyles=None, label=None, **style):
         return self._segments(xmin, y, xmax, y, {"colors": colors, "linestyles": linestyles, "label": label, **style})
 
+    @named
     def vlines(self, x, ymin, ymax, colors=None, linestyles=None, label=None, **style):
         return self._segments(x, ymin, x, ymax, {"colors": colors, "linestyles": linestyles, "label": label, **style})
 

@@ -159,3 +159,14 @@ class LineCollection(PolyCollection):
     def _key(self, page, box, scale=1):
         y = (box[1] + box[3]) / 2
         page.line([(box[0], y), (box[2], y)], self.get_color(), *self._pens()(0))
+
+
+class EllipseCollection(PatchCollection):
+    def __init__(self, widths, heights, angles, *, units="points", offsets, offset_transform=None, transOffset=None, **style):
+        from matplotlib.patches import Ellipse
+
+        if units not in ("x", "y", "xy"):
+            raise NotImplementedError(f"numjit's matplotlib has no ellipses in units of {units!r}")
+        offsets = reals(offsets).reshape(-1, 2)
+        shapes = zip(offsets, *[np.resize(reals(d), len(offsets)) for d in (widths, heights, angles)])
+        super().__init__([Ellipse(xy, width, height, angle=angle) for xy, width, height, angle in shapes], **style)

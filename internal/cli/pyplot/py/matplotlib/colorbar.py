@@ -66,6 +66,10 @@ class Colorbar:
         else:
             self._axis.set_ticks(ticks, labels, minor=minor, **style)
 
+    def add_lines(self, contours, erase=True):
+        for level in contours.levels:
+            (self.ax.axhline if self._axis is self.ax.yaxis else self.ax.axvline)(level, color=contours.to_rgba(level), linewidth=1)
+
     def set_alpha(self, alpha):
         self.solids.set_alpha(alpha)
 

@@ -12,7 +12,7 @@ from matplotlib._view import Page, View
 from matplotlib.artist import first, flatten, rectangle, take, unused
 from matplotlib.axes import Axes
 from matplotlib.colors import to_rgba
-from matplotlib.gridspec import GridSpec
+from matplotlib.gridspec import GridSpec, SubplotSpec
 from matplotlib.image import named, write
 from matplotlib.legend import Legend
 from matplotlib.patches import Patch
@@ -182,10 +182,20 @@ class Figure:
         return self.sca(ax)
 
     def add_gridspec(self, nrows=1, ncols=1, **settings):
-        return GridSpec(nrows, ncols, self, **settings)
+        return GridSpec(nrows, ncols, **{"figure": self, **settings})
 
     def subplots(self, nrows=1, ncols=1, *, gridspec_kw=None, **settings):
         return self.add_gridspec(nrows, ncols, **take(settings, "width_ratios", "height_ratios") | (gridspec_kw or {})).subplots(**settings)
+
+    def subfigures(self, nrows=1, ncols=1, squeeze=True, **settings):
+        spec, made = self.add_gridspec(nrows, ncols, **settings), np.empty((nrows, ncols), object)
+        for at in np.ndindex(made.shape):
+            made[at] = self.add_subfigure(spec[at])
+        return made if not squeeze else made[0, 0] if made.size == 1 else made.squeeze()
+
+    def add_subfigure(self, subplotspec, **style):
+        unused(style)
+        return SubFigure(self.figure, subplotspec)
 
     def subplot_mosaic(self, mosaic, *, empty_sentinel=".", sharex=False, sharey=False, subplot_kw=None, per_subplot_kw=None, gridspec_kw=None, **ratios):
         rows = [list(row) for row in (mosaic.replace(";", "\n").split() if isinstance(mosaic, str) else mosaic)]
@@ -262,6 +272,9 @@ class Figure:
         self._tight, self._adjusted = None, set()
         if layout and layout != "none":
             self.tight_layout(0.7)
+
+    def get_layout_engine(self):
+        return SimpleNamespace(set=_ignored("the settings of a layout"), execute=_nothing) if self._tight else None
 
     set_tight_layout = set_constrained_layout = set_layout_engine
 
@@ -349,3 +362,32 @@ class Figure:
         if self._stale and (self.axes or self.artists):
             self.savefig(self._shown)
         self._shown = self._stale = None
+
+
+class SubFigure:
+    """A cell of a figure's grid, with a grid of its own. Its axes belong to the figure."""
+
+    subplots, subplot_mosaic, subfigures, add_subfigure = Figure.subplots, Figure.subplot_mosaic, Figure.subfigures, Figure.add_subfigure
+    set_facecolor, subplots_adjust = _ignored("the colour of a subfigure"), _ignored("the margins of a subfigure")
+
+    def __init__(self, figure, cell):
+        self.figure, self._cell, self.colorbar = figure, cell, figure.colorbar
+
+    def __getattr__(self, name):
+        raise _absent("SubFigure", name)
+
+    def add_gridspec(self, nrows=1, ncols=1, **settings):
+        return self._cell.subgridspec(nrows, ncols, **settings)
+
+    def add_subplot(self, *args, **settings):
+        place = args or [111]
+        if not isinstance(place[0], SubplotSpec):
+            rows, columns, number = place if len(place) == 3 else map(int, str(place[0]))
+            place = [self.add_gridspec(rows, columns)[number - 1]]
+        return self.figure.add_subplot(*place, **settings)
+
+    def suptitle(self, t, **style):
+        """The title is that of unseen axes, which fill the cell."""
+        frame = self.figure.add_subplot(self._cell, zorder=-1)
+        frame.set_axis_off()
+        return frame.set_title(t, **{"pad": 24, **style})

@@ -1,6 +1,6 @@
 """Descriptions of fonts. Each family is drawn as sans, serif or monospace."""
 
-from matplotlib import _ignore
+from matplotlib import _ignore, _ignored
 
 
 class FontProperties:
@@ -18,3 +18,14 @@ class FontProperties:
 
     def copy(self):
         return FontProperties(**self._style)
+
+
+class _Manager:
+    ttflist, addfont = [], _ignored("font files")
+
+
+fontManager = _Manager()
+
+
+def findSystemFonts(fontpaths=None, fontext="ttf"):
+    return []

@@ -33,6 +33,14 @@ def steps(where, x, *ys):
 _FROM_RC = [(key, "lines." + key) for key in ("linewidth", "linestyle", "marker", "markersize", "markeredgewidth")]
 
 
+def thinned(every, count):
+    """Returns the index for a step, or a start and a step. Floats are shares of the whole."""
+    if not isinstance(every, tuple) and not np.isscalar(every):
+        return every
+    start, step = [int(n * count) if isinstance(n, float) else n for n in (every if isinstance(every, tuple) else (0, every))]
+    return slice(start, None, max(step, 1))
+
+
 class Line2D(Artist):
     _defaults = {"color": "C0", "markerfacecolor": None, "markeredgecolor": None, "drawstyle": "default", "markevery": None, "fillstyle": "full", "zorder": 2}
     markers, filled_markers = MarkerStyle.markers, MarkerStyle.filled_markers
@@ -105,11 +113,7 @@ class Line2D(Artist):
         path = points = view.points(*self._data, system=s["transform"])
         if s["drawstyle"] != "default":
             path = np.column_stack(steps(s["drawstyle"][6:], *points.T))
-        every = first(s["markevery"], 1)
-        if isinstance(every, float):
-            every = max(int(every * len(points)), 1)
-        every = slice(every[0], None, every[1]) if isinstance(every, tuple) else slice(None, None, every) if np.isscalar(every) else every
-        self._paint(view.page, path, points[every])
+        self._paint(view.page, path, points[thinned(first(s["markevery"], 1), len(points))])
 
     def _key(self, page, box, scale=1):
         y = (box[1] + box[3]) / 2

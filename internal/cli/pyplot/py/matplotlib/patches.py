@@ -32,7 +32,19 @@ def _style_text(name, **settings):
     return ",".join([name, *[f"{key}={value}" for key, value in settings.items() if value is not None]])
 
 
-BoxStyle = ArrowStyle = ConnectionStyle = _style_text
+class _Styles:
+    """Styles("round", pad=1) and Styles.Round(pad=1) both give the text "round,pad=1"."""
+
+    __call__ = staticmethod(_style_text)
+
+    def __getattr__(self, name):
+        if not name[0].isupper():
+            raise AttributeError(f"numjit's styles of boxes and arrows have no {name!r}")
+        name = {"Curve": "-", "CurveA": "<-", "CurveB": "->", "CurveAB": "<->", "CurveFilledA": "<|-", "CurveFilledB": "-|>", "CurveFilledAB": "<|-|>"}.get(name, name)
+        return lambda **settings: _style_text(name, **settings)
+
+
+BoxStyle = ArrowStyle = ConnectionStyle = _Styles()
 
 
 def boxed(left, bottom, right, top, style, unit):
@@ -243,7 +255,7 @@ class Wedge(Patch):
         return np.vstack([arc * self.r, (0, 0) if self.width is None else arc[::-1] * (self.r - self.width)]) + _point(self.center)
 
 
-def Annulus(xy, r, width, **style):
+def Annulus(xy, r, width, angle=0, **style):
     return Wedge(xy, r, 0, 360, width, **style)
 
 

@@ -14,7 +14,7 @@ def __getattr__(name):
 
         found = getattr(_wrappers, name)
     else:
-        raise AttributeError(f"module 'collections' has no attribute '{name}'")
+        raise AttributeError(f"module 'collections' has no attribute '{name}'; numjit has only the commonly used parts of collections")
     return found
 
 

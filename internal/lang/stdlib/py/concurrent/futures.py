@@ -1,5 +1,7 @@
 """A stand-in for executors. Each call runs as it is submitted, on the script's one thread."""
 
+FIRST_COMPLETED, FIRST_EXCEPTION, ALL_COMPLETED, TimeoutError = "FIRST_COMPLETED", "FIRST_EXCEPTION", "ALL_COMPLETED", TimeoutError
+
 
 class Future:
     def __init__(self, function, args, keywords):
@@ -22,6 +24,8 @@ class Future:
 
     def cancel(self):
         return False
+
+    cancelled = running = cancel
 
     def add_done_callback(self, fn):
         fn(self)

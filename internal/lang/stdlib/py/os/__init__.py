@@ -131,5 +131,12 @@ def walk(top, topdown=True, onerror=None, followlinks=False):
         yield top, folders, files
 
 
+def get_terminal_size(fd=1):
+    raise OSError(25, "Inappropriate ioctl for device")
+
+
 def system(command):
+    """Programs clear the screen or wait for a key in this way, which does nothing here."""
+    if command.strip().lower() in ("", "cls", "clear", "pause", "color"):
+        return 0
     raise NotImplementedError(f"os.system({command!r}): scripts cannot run other programs")

@@ -98,7 +98,7 @@ class Axes3D(Frame):
 
     def add_collection3d(self, col, zs=0, zdir="z", autolim=True):
         if len(col._pieces) and col._pieces[0].shape[1] == 2:
-            pieces = [np.column_stack(raised(*p.T, np.full(len(p), z), zdir)) for p, z in zip(col._pieces, np.broadcast_to(zs, len(col._pieces)))]
+            pieces = [np.column_stack(raised(*p.T, np.full(len(p), z), zdir)) for p, z in zip(col._pieces, zs if np.ndim(zs) else [zs] * len(col._pieces))]
             col.__class__, col._shade = Poly3DCollection if type(col) is PolyCollection else type(col), False
             col.set_verts(pieces)
         return self.add_collection(col, autolim)
@@ -121,6 +121,20 @@ class Axes3D(Frame):
         tips = np.column_stack([x, y, z])
         stems = self._add(LineCollection(np.stack([tips * (1, 1, 0) + (0, 0, bottom), tips], 1), **take(parse_format(linefmt), "color", "linestyle")))
         return self.plot(x, y, z, markerfmt, label=label)[0], stems, self.plot(x, y, bottom, basefmt)[0]
+
+    def errorbar(self, x, y, z, zerr=None, yerr=None, xerr=None, fmt="", *, ecolor=None, elinewidth=None, capsize=None, **style):
+        line, points = self.plot(x, y, z, fmt, **style)[0], np.column_stack([x, y, z])
+        for along, error in zip(np.eye(3), (xerr, yerr, zerr)):
+            if error is not None:
+                reach = np.broadcast_to(reals(error), (2, len(points))).T * (-1, 1)
+                self._add(LineCollection(points[:, None] + reach[..., None] * along, elinewidth, first(ecolor, line.get_color())))
+        if capsize:
+            _ignore("the caps of error bars in three dimensions")
+        return line
+
+    def fill_between(self, x1, y1, z1, x2, y2, z2, **style):
+        one, other = np.stack(np.broadcast_arrays(*map(reals, (x1, y1, z1, x2, y2, z2))), -1).reshape(-1, 2, 3).swapaxes(0, 1)
+        return self._surface(np.stack([one[:-1], one[1:], other[1:], other[:-1]], 1), style)
 
     def _surface(self, corners, style):
         style = canonical(style)
