@@ -26,6 +26,9 @@ func defineMemmap() {
 	bind.Functions(bind.Module("numpy._arrays"), func() []row {
 		return []row{{"map_file(filename, dtype=None, mode='r+', offset=0, shape=None, order='C')", memMap}}
 	})
+	bind.Module("numpy._arrays").Extend(func() value.Members {
+		return value.Functions(value.Def("is_mapped(array)", func(_ *value.Run, a []any) any { return header(target(a[0])).Is(core.Mapped) }))
+	})
 	bind.Functions(bind.Module("numpy.lib.format"), func() []row {
 		return []row{
 			{"open_memmap(filename, mode='r+', dtype=None, shape=None, fortran_order=False, version=None, *, max_header_size=None) -> array", openMemMap},

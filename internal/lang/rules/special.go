@@ -115,18 +115,29 @@ func (o instance) getItem(args []val) val {
 		return nil
 	}
 	inner := o.unwrapped("__getitem__")
-	if inner == nil {
+	if d, _ := o.class().Special("__getitem__").(*value.Descriptor); d != nil && d.Owner == value.ArrayType && d.Name == "__getitem__" {
+		if inner = o.get(0); o.isElementOf(inner, args[1:]) {
+			return getItem(o.recorder, append([]val{inner}, args[1:]...))
+		}
+		return nil // a view has the class of the instance
+	} else if inner == nil {
 		return o.callSpecial("__getitem__", key)
 	} else if s, ok := o.search(inner, args[1:]); ok && !o.Holds(s.found) {
 		return o.callSpecial("__missing__", key)
-	} else if o.isArray(inner) {
-		return nil
 	}
 	return getItem(o.recorder, append([]val{inner}, args[1:]...))
 }
 
+// isElementOf reports whether indices select one number of an array, which no subclass has a say in.
+func (r recorder) isElementOf(v val, indices []val) bool {
+	a, ok := r.array(v)
+	return ok && r.isElement(a, r.splitIndices(indices))
+}
+
 func (o instance) setItem(args []val) val {
-	if inner := o.unwrapped("__setitem__"); inner != nil {
+	if inner := o.unwrapped("__setitem__"); inner != nil && o.isNumber(args[1]) && o.isElementOf(inner, args[2:]) {
+		return o.setArrayItem(inner, args[1], o.splitIndices(args[2:]))
+	} else if inner != nil {
 		return o.storeInDict(inner, args[2:], args[1])
 	} else if key := o.key(args[2:]); key != nil {
 		return o.callSpecial("__setitem__", key, args[1])

@@ -113,7 +113,7 @@ class matrix(np.ndarray):
     def getI(self):
         return asmatrix((np.linalg.inv if self.shape[0] == self.shape[1] else np.linalg.pinv)(self.A))
 
-    A, A1, T, H, I = map(property, (getA, getA1, getT, getH, getI))  # noqa: E741
+    A, A1, T, H, I = map(property, (getA, getA1, getT, getH, getI))
 
 
 @specialise(matrix, "ravel diagonal trace expand_dims unique unique_values setdiff1d")

@@ -1,7 +1,7 @@
 """np.memmap: an array whose elements lie in a file."""
 
 import numpy as np
-from numpy._arrays import map_file
+from numpy._arrays import is_mapped, map_file
 
 _MODES = {"readonly": "r", "copyonwrite": "c", "readwrite": "r+", "write": "w+"}
 
@@ -18,7 +18,7 @@ class memmap(np.ndarray):
         return mapped if cls is memmap else mapped.view(cls)
 
     def __array_finalize__(self, obj):
-        if isinstance(obj, memmap) and (self.size == 0 or np.may_share_memory(self, obj)):
+        if isinstance(obj, memmap) and is_mapped(self):
             self._mmap, self.filename, self.offset, self.mode = obj._mmap, obj.filename, obj.offset, obj.mode
 
     def flush(self):

@@ -159,7 +159,7 @@ def fromrecords(recList, dtype=None, shape=None, formats=None, names=None, title
         records = fromarrays(_columns(list(recList)), None, None, None, names, titles, aligned, byteorder)
     else:
         dtype = _layout(dtype, formats, names, titles, aligned, byteorder)
-        is_row = lambda row: isinstance(row, list) and row and not isinstance(row[0], (list, tuple))  # noqa: E731
+        is_row = lambda row: isinstance(row, list) and row and not isinstance(row[0], (list, tuple))
         rows = recList if isinstance(recList, np.ndarray) else [tuple(row) if is_row(row) else row for row in recList]
         records = np.array(rows, dtype).view(recarray)
     return records if shape is None else records.reshape(shape)

@@ -1,5 +1,6 @@
 """Functions that rearrange the fields of structured arrays."""
 
+import itertools
 import math
 
 import numpy as np
@@ -298,7 +299,7 @@ def _run(records, dtype, count, offset):
 def _evenly_spaced(records, runs, dtype):
     """Returns a view of all the scalars along a last axis, or None if they do not allow one."""
     offsets = [offset + i * dtype.itemsize for _, count, offset in runs for i in range(count)]
-    steps = {later - earlier for earlier, later in zip(offsets, offsets[1:])}
+    steps = {later - earlier for earlier, later in itertools.pairwise(offsets)}
     if not offsets or len(steps) > 1 or dtype.hasobject or any(each != dtype for each, _, _ in runs):
         return None
     first = _run(records, dtype, 1, offsets[0])

@@ -1,5 +1,8 @@
 """Masked arrays: making them, and NumPy's common functions for them."""
 
+# ruff: noqa: F401
+# It exports most of what it imports.
+
 import builtins
 
 import numpy as np
@@ -7,8 +10,8 @@ from numpy import amax, amin, bool_, expand_dims
 
 from . import _statistics
 from ._arithmetic import _MaskedBinaryOperation, _MaskedUnaryOperation, maximum, minimum, power, where
-from ._array import MaskedArray, MaskedConstant, MaskedIterator, _mareconstruct, as_masked, masked, most_derived, mvoid  # noqa: F401
-from ._fills import _check_fill_value, default_fill_value, maximum_fill_value, minimum_fill_value  # noqa: F401
+from ._array import MaskedArray, MaskedConstant, MaskedIterator, _mareconstruct, as_masked, masked, most_derived, mvoid
+from ._fills import _check_fill_value, default_fill_value, maximum_fill_value, minimum_fill_value
 from ._masks import (
     UNSET,
     MAError,

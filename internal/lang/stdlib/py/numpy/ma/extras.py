@@ -7,7 +7,7 @@ from . import core
 from ._array import MaskedArray, as_masked, masked
 from ._masks import UNSET, getdata, getmask, getmaskarray, make_mask_descr, nomask
 from ._statistics import reduced
-from .core import concatenate, dot
+from .core import concatenate, dot  # noqa: F401
 
 __all__ = """apply_along_axis apply_over_axes atleast_1d atleast_2d atleast_3d average clump_masked clump_unmasked column_stack compress_cols
 compress_nd compress_rowcols compress_rows corrcoef count_masked cov diagflat dot dstack ediff1d flatnotmasked_contiguous flatnotmasked_edges

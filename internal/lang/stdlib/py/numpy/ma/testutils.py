@@ -1,11 +1,11 @@
 """Assertions for masked arrays, under which an element that either side masks agrees."""
 
 import operator
-from unittest import TestCase
+from unittest import TestCase  # noqa: F401
 
 import numpy as np
 from numpy import testing
-from numpy.testing import assert_, assert_allclose, assert_array_almost_equal_nulp, assert_raises
+from numpy.testing import assert_, assert_allclose, assert_array_almost_equal_nulp, assert_raises  # noqa: F401
 
 from .core import MaskedArray, getdata, getmask, getmaskarray, leaves, masked, nomask
 

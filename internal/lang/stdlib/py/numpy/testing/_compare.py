@@ -93,7 +93,7 @@ def assert_array_compare(
         left, right = test(x), test(y)
         if not _holds(left == right):
             fail(f"{name} location mismatch:")
-        found = np.asarray(left) & np.asarray(right) & ~special
+        found = np.asarray(left, bool) & np.asarray(right, bool) & ~special
         if name == "inf" and found.any() and not _holds((x == y) | ~found):
             fail("inf values mismatch:")
         special = special | found
@@ -248,5 +248,5 @@ def assert_string_equal(actual, desired, err_msg="", verbose=True, *, strict=Fal
 
 
 def print_assert_equal(test_string, actual, desired):
-    if not actual == desired:  # noqa: SIM201
+    if not actual == desired:
         raise AssertionError(f"{test_string} failed\nACTUAL: \n{actual!r}\nDESIRED: \n{desired!r}\n")
