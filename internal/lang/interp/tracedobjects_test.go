@@ -249,3 +249,8 @@ func TestFunctionsAreHotWithoutALoop(t *testing.T) {
 		t.Errorf("%s%+v", got, stats)
 	}
 }
+
+func TestElementsOfASubclassNeedNoCalls(t *testing.T) {
+	const setup = "import numpy as np\nclass Grid(np.ndarray): pass\ng, total = np.ones((4, 3)).view(Grid), 0\n"
+	staysCompiled(t, setup, "g[i % 4, 1] = i; total += g[i % 3, -2]")
+}

@@ -27,7 +27,7 @@ def reduced(a, result, axis, keepdims, out=None, needs_mask=False):
 
 @method
 def count(self, axis=None, keepdims=UNSET):
-    if self.ndim == 0 and axis == 0:
+    if self.ndim == 0 and axis in (0, -1):
         axis = None
     counts = _masked.count(self, self.recordmask, axis, _flag(keepdims))
     if counts.ndim == 0:
