@@ -135,7 +135,7 @@ func IsComplex(x any) *Array { return imagIs(NotEqual, x) }
 
 // imagIs compares the imaginary parts with zero. Text is neither real nor complex.
 func imagIs(compare func(x, y any, opts ...Option) *Array, x any) *Array {
-	if a := asOperand("imag", x); a.DType().IsText() {
+	if a := asOperand("imag", x); isText(a) {
 		return ZerosLike(a, WithDType(dtype.Bool))
 	}
 	return compare(Imag(x), 0)

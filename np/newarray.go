@@ -33,24 +33,33 @@ func WithCount(count any) Option { return keyword("count", count) }
 // if the nesting is ragged or a value does not fit the dtype. Options: WithDType, WithOrder,
 // WithNDMin, and WithCopy(false), which fails rather than copy.
 func NewArray(x any, opts ...Option) *Array {
-	c := begin("array", opts, "dtype", "order", "copy", "ndmin", "subok")
+	c := begin("array", opts, "dtype", "order", "copy", "ndmin", "ndmax", "subok")
 	return c.toArray(x, c.Bool("copy", true))
 }
 
 // AsArray is like NewArray, but returns x itself if it is an array that fits the options,
 // unless WithCopy(true) is given. A slice is always copied: see Wrap.
 func AsArray(x any, opts ...Option) *Array {
-	c := begin("asarray", opts, "dtype", "order", "copy", "ndmin", "subok")
+	c := begin("asarray", opts, "dtype", "order", "copy", "ndmin", "ndmax", "subok")
 	return c.toArray(x, c.Bool("copy", false))
 }
 
 func (c *call) toArray(x any, alwaysCopy bool) *Array {
 	dt, fresh := c.DType(), true
 	a, isArray := x.(*Array)
-	if isArray {
+	most := c.Int("ndmax", layout.MaxAxes)
+	switch {
+	case most < 0 || most > layout.MaxAxes:
+		c.Fail(fault.Value, "ndmax must be in the range [0, %d]", layout.MaxAxes)
+	case isArray:
 		fresh = c.operand(a).IsLazy()
-	} else {
+	case dt == dtype.Object && most < layout.MaxAxes:
+		a = public(c.reader().ReadObjects(x, most))
+	default:
 		a = convert(c, x, dt)
+	}
+	if a.NDim() > most {
+		c.Fail(fault.Value, "setting an array element with a sequence. The requested array would exceed the maximum number of dimension of %d.", most)
 	}
 	if !isArray || dt.IsZero() {
 		dt = a.DType()

@@ -30,6 +30,24 @@ func (c *call) given(key string) bool { return c.Has(key) || c.IsNone(key) }
 // holdsObjects reports whether a is of dtype Object or of a String type.
 func (a *Array) holdsObjects() bool { return objects.Handles(a.DType()) }
 
+// castsObjects reports whether the keyword dtype asks for a loop of numbers, to which objects are then cast.
+func (p *application) castsObjects(args []*Array) bool {
+	_, compares := objects.Outcomes(p.ufunc)
+	return p.dtype.IsNumeric() && !compares && p.ufunc.Func == nil && slices.ContainsFunc(args, func(a *Array) bool { return a.DType() == dtype.Object })
+}
+
+func (p *application) runCast(c *call, args []*Array) {
+	operands := make([]any, len(args))
+	for i, a := range args {
+		if a.DType() == dtype.Object {
+			c.checkCast(a.DType(), p.dtype, p.casting)
+			a = c.cast(a, p.dtype, nil)
+		}
+		operands[i] = a
+	}
+	p.run(c, operands)
+}
+
 // runObjects runs a ufunc on arrays in memory.
 func (p *application) runObjects(c *call, args []*Array) {
 	in, headers := make([]dtype.DType, len(args)), make([]*core.Array, len(args))

@@ -1,6 +1,8 @@
 package np
 
 import (
+	"math/big"
+
 	"github.com/numjit/numjit/dtype"
 	"github.com/numjit/numjit/internal/array/element"
 	"github.com/numjit/numjit/internal/base/fault"
@@ -18,6 +20,9 @@ func ResultType(args ...any) dtype.DType {
 		if a, ok := x.(*Array); ok {
 			values[i] = c.operand(a) // first, as it may bring the promotion mode
 		}
+	}
+	if z, ok := values[0].(*big.Int); ok && len(values) == 1 {
+		return c.operand(z).DType()
 	}
 	operands := make([]element.Operand, len(values))
 	for i, x := range values {
@@ -38,6 +43,9 @@ func (c *call) promotionOperand(x any) element.Operand {
 	}
 	a := c.operand(x)
 	o := element.Operand{DType: a.DType()}
+	if weak, isWeak := weakType(x); isWeak && o.DType == dtype.Object { // a long integer
+		return element.Operand{DType: weak, Weak: true}
+	}
 	_, o.Weak = weakType(x)
 	if a.NDim() == 0 && c.Env.PromotesByValue() {
 		o.Scalar = c.eval(a).core()

@@ -45,7 +45,7 @@ func (c *call) isIn(a, set *Array) *Array {
 		set = c.index(narrowed, c.apply(ops.Equal, narrowed, set))
 	}
 	switch {
-	case a.Size() == 0 || set.Size() == 0 || a.DType().IsText() != set.DType().IsText() && !a.holdsObjects() && !set.holdsObjects():
+	case a.Size() == 0 || set.Size() == 0 || isText(a) != isText(set) && !mayLackOrder(a) && !mayLackOrder(set):
 		return c.zeros(dtype.Bool, a.Size())
 	case set.Size() <= maxComparedSet || mayLackOrder(a) || mayLackOrder(set):
 		found := c.apply(ops.Equal, a.Lazy(), set.sliced(0, 0, 1, 1))

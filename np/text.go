@@ -57,6 +57,9 @@ func applyText(c *call, u *ops.Ufunc, args []*Array) *Array {
 		return c.apply(u, truths...)
 	}
 	x, y := args[0], args[len(args)-1]
+	if u == ops.Multiply && c.Has("out") && y.DType().IsInteger() { // without an out, NumPy cannot tell the length
+		return c.operandOf(c.apply(u, c.operandOf(x, dtype.Object), y), x.DType().WithLength(0))
+	}
 	if x.DType().Kind() == y.DType().Kind() {
 		x, y = c.operandOf(x, x.DType().Native()), c.operandOf(y, y.DType().Native())
 		if holds, ok := objects.Outcomes(u); ok {
@@ -96,3 +99,6 @@ func (c *call) joinText(x, y *Array) *Array {
 		copy(joined[copy(joined, element.Unpadded(element.Memory(at[1], m), size)):], element.Memory(at[2], n))
 	}, x, y)
 }
+
+// isText reports whether a holds strings or byte strings, of any length.
+func isText(a *Array) bool { return a.DType().IsText() || a.DType().Kind() == dtype.KindString }

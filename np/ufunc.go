@@ -290,7 +290,10 @@ func (p *application) runFlexible(c *call, operands []any) {
 		p.run(c, numbers)
 		return
 	}
-	if p.ufunc.Func != nil || p.dtype == dtype.Object || slices.ContainsFunc(args, p.needsObjectLoop) {
+	if p.castsObjects(args) {
+		p.runCast(c, args)
+		return
+	} else if p.ufunc.Func != nil || p.dtype.HasObject() || slices.ContainsFunc(args, p.needsObjectLoop) {
 		p.runObjects(c, args)
 		return
 	}

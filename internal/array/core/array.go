@@ -240,6 +240,12 @@ func (a *Array) setContiguity() {
 	}
 }
 
+// Rename gives a the record dtype dt, which differs from its own only in the names of the fields.
+func (a *Array) Rename(dt dtype.DType) {
+	a.dtype = dt
+	a.version++
+}
+
 // Become makes a describe what other does, for NumPy's changes of shape in place.
 func (a *Array) Become(other *Array) {
 	if other.base != a {

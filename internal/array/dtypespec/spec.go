@@ -5,6 +5,8 @@ package dtypespec
 import (
 	"cmp"
 	"maps"
+	"math"
+	"math/big"
 	"slices"
 
 	"github.com/numjit/numjit/dtype"
@@ -71,7 +73,7 @@ func (p parser) repeat(base dtype.DType, n any) dtype.DType {
 		return p.overlay(base, n)
 	case !base.IsUnsized():
 		return dtype.Subarray(base, shape...)
-	case !single || shape[0] < 0:
+	case !single || shape[0] < 0 || shape[0] > math.MaxInt32/base.Alignment():
 		fault.Raise(fault.Value, "invalid itemsize in generic type tuple")
 	}
 	return base.WithLength(shape[0])
@@ -85,6 +87,8 @@ func (p parser) overlay(base dtype.DType, spec any) dtype.DType {
 	switch {
 	case !base.IsUnsized() && base.ItemSize() != view.ItemSize():
 		fault.Raise(fault.Value, "mismatch in size of old and new data-descriptor")
+	case (base.HasObject() || view.HasObject()) && !base.IsUnsized():
+		fault.Raise(fault.Value, "dtypes of the form (old_dtype, new_dtype) containing the object dtype are not supported")
 	case view.IsRecord() && base.Kind() == dtype.KindVoid:
 		return view
 	case view.IsRecord():
@@ -153,7 +157,9 @@ func title(v any) string {
 
 func integer(v any, what string) int {
 	n, ok := core.AsInt(v)
-	if !ok {
+	if _, isLong := v.(*big.Int); isLong {
+		fault.Raise(fault.Overflow, "%s is too large: %v", what, v)
+	} else if !ok {
 		fault.Raise(fault.Type, "%s must be an integer, not '%v'", what, v)
 	}
 	if n < 0 {
@@ -204,6 +210,10 @@ func column(spec map[string]any, key string, n int) (items []any) {
 		items = v
 	case core.Tuple:
 		items = v
+	case string:
+		for _, c := range v {
+			items = append(items, string(c))
+		}
 	default:
 		fault.Raise(fault.Type, "the '%s' of a dtype must be a list or a tuple", key)
 	}

@@ -128,7 +128,7 @@ func (w *walk) items(x any) ([]any, bool) {
 	case []any:
 		return x, true
 	case core.Tuple:
-		return x, !w.asked.Base().IsRecord()
+		return x, !w.asked.IsRecord() && !w.asked.IsSubarray()
 	}
 	return nil, false
 }

@@ -39,7 +39,9 @@ func (r Reader) stringOf(dt dtype.DType, v any) string {
 		failSequence(dt, v)
 	}
 	a, isArray := r.array(v)
-	switch {
+	switch s, isString := v.(string); {
+	case isString:
+		return s
 	case isArray && a.NDim() > 0:
 		failSequence(dt, v)
 	case isArray && a.DType().HasObject():

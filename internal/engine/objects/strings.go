@@ -1,6 +1,7 @@
 package objects
 
 import (
+	"math"
 	"slices"
 	"strings"
 
@@ -46,7 +47,9 @@ func (t stringType) compare(a, b string) int {
 // stringLoop returns u's loop for operands of which one is of a String type, or nil.
 func stringLoop(env *core.Env, u *ops.Ufunc, in []dtype.DType) *Loop {
 	if count := slices.IndexFunc(in, dtype.DType.IsInteger); u == ops.Multiply && count >= 0 {
-		return newStringType(env, in[1-count]).repeating(count)
+		if text, err := dtype.Promote(dtype.String, in[1-count]); err == nil {
+			return newStringType(env, text).repeating(count, in[count])
+		}
 	}
 	common := dtype.String
 	for _, dt := range in {
@@ -83,13 +86,17 @@ func (t stringType) join(a, b string) string {
 	return a + b
 }
 
-// repeating returns the loop that multiplies a string by the operand at count.
-func (t stringType) repeating(count int) *Loop {
+// repeating returns the loop that multiplies a string by the operand at count, whose dtype is dt.
+func (t stringType) repeating(count int, dt dtype.DType) *Loop {
 	in := []dtype.DType{t.DType, t.DType}
-	in[count] = dtype.Int64
+	in[count] = dt.Native()
 	return &Loop{in, t.DType, func(x []any) any {
 		if s := x[1-count].(string); !t.spreads(s, fault.Type, "multiply") {
-			return govalue.Repeat(t.objects, s, x[count].(int))
+			n, fits := x[count].(int)
+			if !fits {
+				n = math.MaxInt
+			}
+			return govalue.Repeat(t.objects, s, n)
 		}
 		return core.Missing
 	}}

@@ -3,6 +3,7 @@ package arrayprint
 import (
 	"math"
 
+	"github.com/numjit/numjit/dtype"
 	"github.com/numjit/numjit/internal/array/core"
 	"github.com/numjit/numjit/internal/base/fault"
 )
@@ -69,7 +70,9 @@ func (p *Printer) setFormatter(c *core.Call, public func(*core.Array) any) {
 	}
 	p.Formatter = map[string]func(*core.Array) string{}
 	for kind, f := range functions {
-		if f != nil {
+		if dt, _ := f.(dtype.DType); dt.Kind() == dtype.KindStr { // the class str
+			p.Formatter[kind] = New(c.Env).ScalarStr
+		} else if f != nil {
 			p.Formatter[kind] = writer(c, f, public)
 		}
 	}

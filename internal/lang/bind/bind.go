@@ -102,13 +102,8 @@ func Class[T comparable](module, name string) *value.Type {
 // Constructor says what calling t does.
 func Constructor(t *value.Type, new Row) {
 	b := Builtin(new)
-	t.New, constructors[t] = b.Fn, b.Params
+	t.New, t.Params = b.Fn, b.Params
 }
-
-var constructors = map[*value.Type]string{}
-
-// ConstructorParams returns the parameter list that Constructor was given for t, or "".
-func ConstructorParams(t *value.Type) string { return constructors[t] }
 
 // Members returns the functions of rows, each under its names.
 func Members(rows []Row) value.Members {

@@ -49,6 +49,8 @@ func Option(r *value.Run, key string, x any) np.Option {
 		}
 	case key == "copy" && value.TypeOf(x) == value.StrType:
 		value.Raise(value.ValueError, "strings are not allowed for 'copy' keyword. Use True/False/None instead.")
+	case key == "usecols" && value.TypeOf(x) != value.StrType && Raised(func() { value.Iter(r, x) }, value.TypeError) == nil:
+		x = Arrays.Keyword(r, value.Tuple(value.Collect(r, x)))
 	case key == "out":
 		x = outputs(x)
 	case key == "initial" || key == "constant_values": // which may be any object

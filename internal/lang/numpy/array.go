@@ -77,8 +77,9 @@ func creationRows() []row {
 // emptied turns the objects of a new array to None.
 func emptied(a *np.Array) *np.Array { return (*np.Array)(header(a).Emptied()) }
 
-func arange(start, stop, step any, opts ...np.Option) *np.Array {
-	return np.Arange(start, stop, step, opts)
+func arange(r *value.Run, start, stop, step raw, opts ...np.Option) *np.Array {
+	bound := func(x any) any { return operand(r, numpyTime(r, x)) }
+	return np.Arange(bound(start), bound(stop), bound(step), opts)
 }
 
 func copyRows() []row {
@@ -114,7 +115,7 @@ func viewRows() []row {
 		{"flip(m, axis=None)", np.Flip},
 		{"real(val)", part("real")},
 		{"imag(val)", part("imag")},
-		{"broadcast_to(array, shape, subok=False) -> array", func(x any, shape []int, _ bool) *np.Array { return np.BroadcastTo(x, shape) }},
+		{"broadcast_to(array, shape, subok=False) -> array", func(a *np.Array, shape []int, _ bool) *np.Array { return np.BroadcastTo(a, shape) }},
 		{"broadcast_shapes(*args)", np.BroadcastShapes},
 		{"broadcast_arrays(*args, subok=False) -> array", func(arrays []*np.Array, _ bool) []*np.Array {
 			return np.BroadcastArrays(value.TupleOf(arrays)...)

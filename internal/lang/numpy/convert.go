@@ -17,12 +17,12 @@ import (
 )
 
 func defineConvert() {
-	bind.Invoker(func(fn func(*value.Run, raw, ...np.Option) *np.Array, args []any, opts []np.Option) any {
-		return fn(args[0].(*value.Run), args[1], opts...)
+	bind.Invoker(func(fn func(*value.Run, raw, raw, ...np.Option) *np.Array, args []any, opts []np.Option) any {
+		return fn(args[0].(*value.Run), args[1], args[2], opts...)
 	})
 	bind.Functions(numpy, func() []row {
 		return []row{
-			{"array(object, dtype=None, *, copy=True, order='K', subok=False, ndmin=0, like=None) -> array", newArray},
+			{"array(object, dtype=None, *, copy=True, order='K', subok=False, ndmin=0, ndmax=64, like=None) -> array", newArray},
 			{"asarray|asanyarray(a, dtype=None, order=None, *, device='cpu', copy=None, like=None) -> array", asArray},
 			{"asarray_chkfinite(a, dtype=None, order=None) -> array", asFiniteArray},
 			{"require(a, dtype=None, requirements=None) -> array", require},
@@ -47,13 +47,13 @@ func defineConvert() {
 }
 
 // newArray is np.array, where copy=None means only if needed.
-func newArray(r *value.Run, object raw, opts ...np.Option) *np.Array {
-	if len(opts) == 1 { // only the environment
+func newArray(r *value.Run, object, spec raw, opts ...np.Option) *np.Array {
+	if spec == nil && len(opts) == 1 { // only the environment
 		if a := packScalars(r, object); a != nil {
 			return a
 		}
 	}
-	x := operandFor(r, object, askedDType(opts))
+	x, opts := operandAs(r, object, spec, opts)
 	for _, o := range opts {
 		if core.Option(o).Key() == "copy" && core.Option(o).Value() == (core.None{}) {
 			return np.AsArray(x, opts...)
@@ -84,8 +84,18 @@ func packScalars(r *value.Run, x any) *np.Array {
 	return (*np.Array)(a)
 }
 
-func asArray(r *value.Run, x raw, opts ...np.Option) *np.Array {
-	return AsArray(operandFor(r, x, askedDType(opts)), opts...)
+func asArray(r *value.Run, object, spec raw, opts ...np.Option) *np.Array {
+	x, opts := operandAs(r, object, spec, opts)
+	return AsArray(x, opts...)
+}
+
+// operandAs returns x and the options for an array of the dtype that spec spells, unless that is None.
+func operandAs(r *value.Run, x, spec any, opts []np.Option) (any, []np.Option) {
+	if spec == nil {
+		return operand(r, x), opts
+	}
+	dt := toDType(r, spec)
+	return operandFor(r, splitText(r, x, spec), dt), append(slices.Clip(opts), np.WithDType(dt))
 }
 
 // AsArray is np.asarray, whose only device is the CPU.

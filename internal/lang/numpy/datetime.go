@@ -3,6 +3,7 @@ package numpy
 import (
 	"math/big"
 	"strconv"
+	"strings"
 	"time"
 
 	"github.com/numjit/numjit/dtype"
@@ -75,7 +76,8 @@ func timeKey(r *value.Run, s value.Scalar) any {
 
 // timeOf binds np.datetime64 or np.timedelta64, whose unit may be bytes, or a pair of a unit and a count.
 func timeOf(scalar func(any, string, ...np.Option) *np.Array) any {
-	return func(r *value.Run, x any, unit raw, opts ...np.Option) *np.Array {
+	return func(r *value.Run, given, unit raw, opts ...np.Option) *np.Array {
+		x := operand(r, numpyTime(r, given))
 		if z, ok := x.(*big.Int); ok {
 			value.Raise(value.OverflowError, "the count %v is too large for a time", z)
 		}
@@ -83,6 +85,6 @@ func timeOf(scalar func(any, string, ...np.Option) *np.Array) any {
 			parts := value.Unpack(r, pair, 2)
 			return scalar(x, strconv.Itoa(value.Int(parts[1]))+pyio.Text(r, parts[0]), opts...)
 		}
-		return scalar(x, pyio.Text(r, unit), opts...)
+		return scalar(x, strings.Trim(pyio.Text(r, unit), "[]"), opts...)
 	}
 }

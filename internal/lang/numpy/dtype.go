@@ -1,190 +1,138 @@
 package numpy
 
 import (
+	"cmp"
 	"strings"
-	"sync"
-	"unsafe"
 
 	"github.com/numjit/numjit/dtype"
 	"github.com/numjit/numjit/internal/array/dtypespec"
-	"github.com/numjit/numjit/internal/base/typenum"
 	"github.com/numjit/numjit/internal/format/arrayprint"
 	"github.com/numjit/numjit/internal/format/pytext"
 	"github.com/numjit/numjit/internal/lang/bind"
 	"github.com/numjit/numjit/internal/lang/value"
+	"github.com/numjit/numjit/internal/vm/jitcode"
 	"github.com/numjit/numjit/np"
 )
 
-// A littleEndian is a native dtype from newbyteorder, which NumPy shows with its "<".
-// Every other dtype in a script is a plain dtype.DType.
-type littleEndian struct{ dtype.DType }
-
 var dtypeClass = &value.Type{Name: "dtype", Module: "numpy"}
-
-// dtypeClasses holds the subclasses of np.dtype by type number, as in np.dtypes.
-var dtypeClasses = sync.OnceValue(func() (classes [typenum.Limit]*value.Type) {
-	titled := strings.NewReplacer("uint", "UInt", "datetime", "DateTime", "timedelta", "TimeDelta")
-	for num, t := range scalarTypes {
-		if t != nil {
-			name := titled.Replace(strings.TrimSuffix(t.Name, "_"))
-			classes[num] = &value.Type{
-				Name: strings.ToUpper(name[:1]) + name[1:] + "DType", Module: "numpy.dtypes",
-				Bases: []*value.Type{dtypeClass}, Slots: dtypeClass.Slots, Data: t.Data,
-				New: func(*value.Run, []any, []value.Keyword) any { return t.Data },
-			}
-		}
-	}
-	classes[typenum.String] = newStringDTypeClass()
-	return classes
-})
 
 func defineDType() {
 	value.RegisterFunc(func(dt dtype.DType) *value.Type { return dtypeClasses()[dt.Num()] })
-	value.RegisterFunc(func(dt littleEndian) *value.Type { return dtypeClasses()[dt.Num()] })
+	value.RegisterFunc(func(dt *value.DType) *value.Type { return dtypeClasses()[dt.Num()] })
 	dtypeClass.Slots = value.Slots{
 		Repr:    dtypeRepr,
 		Str:     dtypeStr,
 		Len:     func(r *value.Run, x any) int { return toDType(r, x).NumFields() },
-		Key:     func(r *value.Run, x any) any { return toDType(r, x) },
+		Key:     func(r *value.Run, x any) any { return unaligned(toDType(r, x)) },
+		Hash:    func(r *value.Run, x any) int { return value.Hash(r, unaligned(toDType(r, x)).Repr()) },
 		Truth:   func(*value.Run, any) bool { return true },
 		GetItem: dtypeItem,
-		Binary:  compareDTypes,
+		Binary:  dtypeOperator,
 	}
-	bind.Constructor(dtypeClass, row{"dtype(dtype, align=False, copy=False)", func(r *value.Run, spec raw, align, _ bool) any {
-		if _, ok := spec.(littleEndian); ok {
-			return spec
-		}
-		return parseDType(r, spec, align)
-	}})
+	bind.Constructor(dtypeClass, row{"dtype(dtype, align=False, copy=False, metadata=_)", newDType})
+	dtypeClass.Params = "(dtype, align=False, copy=False, **kwargs)"
 	bind.Properties(dtypeClass, dtypeProperties)
-	bind.Methods(dtypeClass, func() []row { return []row{{"newbyteorder(self, new_order='S')", newByteOrder}} })
+	dtypeClass.Extend(func() value.Members { return value.Members{"names": &value.Property{Get: dtypeNames, Set: setNames}} })
+	bind.Methods(dtypeClass, func() []row { return []row{{"newbyteorder(self, new_order='S', /)", newByteOrder}} })
 	numpy.Extend(func() value.Members { return value.Members{"dtype": dtypeClass} })
-	bind.Module("numpy.dtypes").Extend(func() value.Members {
-		m := value.Members{}
-		for num, t := range dtypeClasses() {
-			if t != nil && (num == typenum.String || scalarTypes[num].Module == "numpy") {
-				m[t.Name] = t
-			}
-		}
-		for name, bits := range map[string]string{"Byte": "8", "Short": "16", "Int": "32", "Long": "64", "LongLong": "64"} {
-			m[name+"DType"], m["U"+name+"DType"] = m["Int"+bits+"DType"], m["UInt"+bits+"DType"]
-		}
-		return m
-	})
+	bind.Module("numpy.dtypes").Extend(dtypesModule)
 }
 
-// toDType is np.dtype(x).
-func toDType(r *value.Run, x any) dtype.DType { return parseDType(r, x, false) }
-
-func parseDType(r *value.Run, x any, align bool) dtype.DType {
-	switch x := x.(type) {
-	case dtype.DType:
-		return x
-	case littleEndian:
-		return x.DType
-	case *value.Type:
-		return dtypeOfClass(x)
-	case value.Scalar:
-		return x.DType
-	case mappingProxy:
-		return parseDType(r, x.Dict, align)
-	case *np.Array:
-		value.Raise(value.TypeError, "Cannot construct a dtype from an array")
-	case *value.Instance:
-		if own, _ := value.LookupAttr(r, x, "dtype"); value.AsSubarray(x) == nil && value.TypeOf(own).IsSubclass(dtypeClass) {
-			return parseDType(r, own, align)
-		}
+// dtypeOf is a.dtype. Renaming the fields of the result renames those of a.
+func dtypeOf(a *np.Array) any {
+	if !a.DType().IsRecord() {
+		return a.DType()
 	}
-	if s, ok := value.AsString(r, x); ok {
-		r.Reserve(strings.Count(s, ","), parsedFieldSize)
-		return chargedDType(r, dtypespec.Parse(s, align))
-	}
-	items, _ := value.Items(x)
-	r.Reserve(len(items), parsedFieldSize)
-	return chargedDType(r, dtypespec.Parse(keywordValue(r, x), align))
+	jitcode.Escape(a)
+	return &value.DType{DType: a.DType(), Owner: a}
 }
 
-// About the memory that one field of a record takes besides its name, and while it is parsed.
-const fieldSize, parsedFieldSize = 128, 512
+// described returns a copy of all that the dtype object x says.
+func described(r *value.Run, x any) value.DType {
+	if d, ok := x.(*value.DType); ok {
+		return *d
+	}
+	return value.DType{DType: toDType(r, x)}
+}
 
-// chargedDType counts a record's description against the memory limit.
-func chargedDType(r *value.Run, dt dtype.DType) dtype.DType {
-	if dt.Base().IsRecord() {
-		size := descriptionSize(dt)
-		r.Env.TrackShared(*(*unsafe.Pointer)(unsafe.Pointer(&dt)), size) // a DType is one pointer
-		r.Env.Reserve(min(size, 1<<16))
+// partOf returns the dtype object of a field of d, or under "" of its base.
+func partOf(d value.DType, name string, dt dtype.DType) any {
+	if part, ok := d.Parts[name]; ok {
+		return part
 	}
 	return dt
 }
 
-func descriptionSize(dt dtype.DType) (size int) {
-	for _, f := range dt.Base().Fields() {
-		size += fieldSize + 2*(len(f.Name)+len(f.Title)) + descriptionSize(f.Type)
+// unaligned returns the one dtype of all those that equal dt.
+func unaligned(dt dtype.DType) dtype.DType {
+	if dt.IsSubarray() {
+		return dtype.Subarray(unaligned(dt.Base()), dt.Shape()...)
+	} else if !dt.IsRecord() {
+		return dt
 	}
-	return size
-}
-
-func dtypeOfClass(t *value.Type) dtype.DType {
-	if t.Class != nil && t.IsSubclass(generic) {
-		t = t.Class.Native
+	fields := dt.Fields()
+	for i, f := range fields {
+		fields[i].Type = unaligned(f.Type)
 	}
-	switch t {
-	case value.BoolType:
-		return dtype.Bool
-	case value.IntType:
-		return dtype.Int64
-	case value.FloatType:
-		return dtype.Float64
-	case value.ComplexType:
-		return dtype.Complex128
-	case value.StrType:
-		return dtype.Str(0)
-	case value.BytesType:
-		return dtype.Bytes(0)
-	}
-	dt, ok := t.Data.(dtype.DType)
-	if !ok && t.IsSubclass(generic) {
-		value.Raise(value.TypeError, "Converting the abstract type np.%s to a dtype is not allowed", t.Name)
-	}
-	if !ok {
-		return dtype.Object
-	}
-	return dt
+	return dtype.RecordAt(dt.ItemSize(), fields...)
 }
 
 func dtypeRepr(r *value.Run, x any) string {
-	if dt, ok := x.(littleEndian); ok && dt.IsNumeric() {
-		return "dtype('" + dt.TypeStr() + "')"
+	switch d := described(r, x); {
+	case d.ShowsOrder && d.IsNumeric():
+		return "dtype('" + d.TypeStr() + "')"
+	case d.Kind() == dtype.KindString:
+		return dtypeStr(r, x)
+	case d.Scalar != nil && d.IsRecord():
+		text := "dtype((" + className(r, d.Scalar) + ", " + strings.TrimPrefix(d.Repr(), "dtype(")
+		if fields, isAligned := strings.CutSuffix(text, ", align=True)"); isAligned {
+			return fields + "), align=True)"
+		}
+		return text + ")"
+	default:
+		return d.Repr()
 	}
-	if dt := toDType(r, x); dt.Kind() != dtype.KindString {
-		return dt.Repr()
-	}
-	return dtypeStr(r, x)
 }
 
-func dtypeStr(r *value.Run, x any) string { return arrayprint.New(r.Env).DType(toDType(r, x)) }
+func dtypeStr(r *value.Run, x any) string {
+	d := described(r, x)
+	if d.Scalar != nil && d.IsRecord() {
+		return "(" + className(r, d.Scalar) + ", " + d.String() + ")"
+	}
+	return arrayprint.New(r.Env).DType(d.DType)
+}
 
-func newByteOrder(r *value.Run, x raw, order string) any {
+func className(r *value.Run, t *value.Type) string {
+	return value.Str(r, value.GetAttr(r, t, "__module__")) + "." + t.Name
+}
+
+func newByteOrder(r *value.Run, x raw, order string) raw {
 	if order == "" {
 		value.Raise(value.ValueError, "byteorder not recognized (got '')")
 	}
-	dt := toDType(r, x).NewByteOrder(order[0])
-	switch {
-	case strings.Contains("|Ii", order[:1]):
+	d := described(r, x)
+	if d.DType = d.NewByteOrder(order[0]); strings.Contains("|Ii", order[:1]) {
 		return x
-	case dt.ByteOrder() == '=' && !strings.Contains("=Nn", order[:1]):
-		return littleEndian{dt}
 	}
-	return dt
+	d.ShowsOrder, d.Parts, d.Owner = d.ByteOrder() == '=' && !strings.Contains("=Nn", order[:1]), nil, nil
+	if d.ShowsOrder || d.Metadata != nil || d.IsRecord() {
+		return &d
+	}
+	return d.DType
 }
 
-// compareDTypes orders dtypes by safe casting. What is no dtype equals none.
-func compareDTypes(r *value.Run, op value.Op, x, y any) (any, bool) {
+// dtypeOperator orders dtypes by safe casting, and repeats one. What is no dtype equals none.
+func dtypeOperator(r *value.Run, op value.Op, x, y any) (any, bool) {
+	if op &^= value.Temp; op == value.Mul && value.IsInt(x) {
+		return dtype.Subarray(toDType(r, y), value.Int(x)), true
+	} else if op == value.Mul && value.IsInt(y) {
+		return dtype.Subarray(toDType(r, x), value.Int(y)), true
+	}
 	a, b := maybeDType(r, x), maybeDType(r, y)
 	if a.IsZero() || b.IsZero() {
 		return nil, false
 	}
-	switch op &^= value.Temp; op {
+	switch op {
 	case value.Eq, value.Ne:
 		return a.Equal(b) == (op == value.Eq), true
 	case value.Le, value.Lt:
@@ -195,35 +143,27 @@ func compareDTypes(r *value.Run, op value.Op, x, y any) (any, bool) {
 	return nil, false
 }
 
-// maybeDType is toDType, but gives the zero value in place of a TypeError.
-func maybeDType(r *value.Run, x any) (dt dtype.DType) {
-	if bind.Raised(func() { dt = toDType(r, x) }, value.TypeError) != nil {
-		return dtype.DType{}
-	}
-	return dt
-}
-
 func dtypeItem(r *value.Run, x, index any) any {
-	dt := toDType(r, x)
-	if !dt.IsRecord() {
-		value.RaiseKey("There are no fields in dtype " + dt.String() + ".")
+	d := described(r, x)
+	if !d.IsRecord() {
+		value.RaiseKey("There are no fields in dtype " + d.String() + ".")
 	}
 	if list, ok := index.(*value.List); ok {
 		names := make([]string, len(list.Items))
 		for i, name := range list.Items {
 			names[i] = value.String(r, name)
 		}
-		return dt.Select(names...)
+		return &value.DType{DType: d.Select(names...), Parts: d.Parts}
 	}
 	name, ok := value.AsString(r, index)
 	if !ok {
-		return fieldAt(dt, index).Type
+		name = fieldAt(d.DType, index).Name
 	}
-	f, ok := dt.Field(name)
+	f, ok := d.Field(name)
 	if !ok {
 		value.RaiseKey("Field named " + pytext.Quote(name) + " not found.")
 	}
-	return f.Type
+	return partOf(d, f.Name, f.Type)
 }
 
 // fieldAt returns a field by its position, which may count from the end.
@@ -231,9 +171,53 @@ func fieldAt(dt dtype.DType, index any) dtype.Field {
 	return dt.FieldAt(value.Position("field", index, dt.NumFields()))
 }
 
+func dtypeNames(r *value.Run, x any) any {
+	if dt := toDType(r, x); dt.IsRecord() {
+		return value.TupleOf(dt.Names())
+	}
+	return nil
+}
+
+func setNames(r *value.Run, x, names any) {
+	d, canChange := x.(*value.DType)
+	switch {
+	case !toDType(r, x).IsRecord():
+		value.Raise(value.ValueError, "there are no fields defined")
+	case !canChange:
+		value.Raise(value.AttributeError, "the names of this dtype cannot change; assign to those of np.dtype() of it")
+	}
+	checkReshapable(r)
+	fields, given, parts := d.Fields(), value.Collect(r, names), map[string]any{}
+	if len(given) != len(fields) {
+		value.Raise(value.ValueError, "must replace all names at once with a sequence of length %d", len(fields))
+	}
+	for i, f := range fields {
+		name, ok := value.AsString(r, given[i])
+		if !ok {
+			value.Raise(value.ValueError, "item #%d of names is of type %s and not string", i, value.TypeName(given[i]))
+		}
+		fields[i].Name, parts[name] = name, partOf(*d, f.Name, f.Type)
+	}
+	record := dtype.RecordAt
+	if d.IsAlignedStruct() {
+		record = dtype.AlignedRecordAt
+	}
+	renamed := chargedDType(r, record(d.ItemSize(), fields...))
+	if a := d.Owner; a != nil && a.DType() == d.DType {
+		r.Flush()
+		header(a).Rename(renamed)
+	}
+	if d.DType = renamed; d.Parts != nil {
+		d.Parts = parts
+	}
+}
+
 func dtypeProperties() []row {
+	of := func(get func(d value.DType) any) func(r *value.Run, x raw) raw {
+		return func(r *value.Run, x raw) raw { return get(described(r, x)) }
+	}
 	return []row{
-		{"name", dtype.DType.Name},
+		{"name", of(dtypeName)},
 		{"str", dtype.DType.TypeStr},
 		{"num", numpyNum},
 		{"flags", dtypespec.Flags},
@@ -241,53 +225,79 @@ func dtypeProperties() []row {
 		{"alignment", dtype.DType.Alignment},
 		{"isnative", dtype.DType.IsNative},
 		{"isalignedstruct", dtype.DType.IsAlignedStruct},
-		{"base", dtype.DType.Base},
 		{"shape", dtypespec.Shape},
 		{"descr", dtypespec.Descr},
-		{"type", scalarType},
 		{"fields", dtypeFields},
 		{"kind", func(dt dtype.DType) string { return dt.Kind().String() }},
-		{"char", func(dt dtype.DType) string { return string(dt.Char()) }},
 		{"ndim", func(dt dtype.DType) int { return len(dt.Shape()) }},
 		{"hasobject", dtype.DType.HasObject},
-		{"metadata", func(dtype.DType) any { return nil }},
-		{"isbuiltin", func(dt dtype.DType) int {
-			return value.Int(dt.IsNative() && (dt.IsNumeric() || dt.IsUnsized() || dt == dtype.Object))
+		{"type", of(func(d value.DType) any { return cmp.Or(d.Scalar, scalarType(d.DType)) })},
+		{"base", func(r *value.Run, x raw) raw {
+			if d := described(r, x); d.IsSubarray() {
+				return partOf(d, "", d.Base())
+			}
+			return x
 		}},
-		{"byteorder", func(r *value.Run, x raw) string {
-			if _, ok := x.(littleEndian); ok {
+		{"char", of(func(d value.DType) any {
+			if d.Splits {
+				return "c"
+			}
+			return string(d.Char())
+		})},
+		{"metadata", of(func(d value.DType) any {
+			if d.Metadata == nil {
+				return nil
+			}
+			return mappingProxy{d.Metadata}
+		})},
+		{"isbuiltin", func(x raw) int {
+			dt, isPlain := x.(dtype.DType)
+			return value.Int(isPlain && dt.IsNative() && (dt.IsNumeric() || dt.IsUnsized() || dt == dtype.Object))
+		}},
+		{"byteorder", of(func(d value.DType) any {
+			if d.ShowsOrder {
 				return "<"
 			}
-			return string(toDType(r, x).ByteOrder())
-		}},
-		{"names", func(dt dtype.DType) any {
-			if !dt.IsRecord() {
+			return string(d.ByteOrder())
+		})},
+		{"subdtype", of(func(d value.DType) any {
+			if !d.IsSubarray() {
 				return nil
 			}
-			return value.TupleOf(dt.Names())
-		}},
-		{"subdtype", func(dt dtype.DType) any {
-			if !dt.IsSubarray() {
-				return nil
-			}
-			return value.Tuple{dt.Base(), dtypespec.Shape(dt)}
-		}},
+			return value.Tuple{partOf(d, "", d.Base()), dtypespec.Shape(d.DType)}
+		})},
 	}
 }
 
-func dtypeFields(r *value.Run, dt dtype.DType) any {
-	if !dt.IsRecord() {
+func dtypeName(d value.DType) any {
+	if d.Scalar != nil {
+		return d.Scalar.Name + strings.TrimPrefix(d.Name(), "void")
+	}
+	return d.Name()
+}
+
+// numpyNum is dtype.num.
+func numpyNum(dt dtype.DType) int {
+	if dt.Kind() == dtype.KindString {
+		return 2056
+	}
+	return dt.Num()
+}
+
+func dtypeFields(r *value.Run, x raw) raw {
+	d := described(r, x)
+	if !d.IsRecord() {
 		return nil
 	}
 	fields := value.NewDict()
-	for _, f := range dt.Fields() {
-		if f.Title == "" {
-			fields.Set(r, f.Name, value.Tuple{f.Type, f.Offset})
-			continue
+	for _, f := range d.Fields() {
+		entry := value.Tuple{partOf(d, f.Name, f.Type), f.Offset}
+		if f.Title != "" {
+			entry = append(entry, f.Title)
 		}
-		entry := value.Tuple{f.Type, f.Offset, f.Title}
-		fields.Set(r, f.Name, entry)
-		fields.Set(r, f.Title, entry)
+		if fields.Set(r, f.Name, entry); f.Title != "" {
+			fields.Set(r, f.Title, entry)
+		}
 	}
 	return mappingProxy{fields}
 }

@@ -31,7 +31,7 @@ func defineDTypeInfo() {
 				return np.CanCast(typeOrOperand(r, from), to, opts...)
 			}},
 			{"result_type(*arrays_and_dtypes)", resultType},
-			{"min_scalar_type(a, /)", np.MinScalarType},
+			{"min_scalar_type(a, /)", func(a *np.Array) dtype.DType { return np.MinScalarType(a) }},
 			{"issubdtype(arg1, arg2)", func(r *value.Run, a, b raw) bool { return scalarClass(r, a).IsSubclass(scalarClass(r, b)) }},
 			{"isdtype(dtype, kind)", isDType},
 			{"common_type(*arrays)", commonType},

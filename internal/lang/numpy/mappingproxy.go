@@ -24,7 +24,7 @@ func defineMappingProxy() {
 		},
 		Attr: func(r *value.Run, x any, name string) (any, bool) {
 			switch name {
-			case "get", "keys", "values", "items", "copy":
+			case "get", "keys", "values", "items", "copy", "__reversed__":
 				return value.LookupAttr(r, dict(x), name)
 			}
 			return nil, false

@@ -1,6 +1,8 @@
 package numpy
 
 import (
+	"slices"
+
 	"github.com/numjit/numjit/dtype"
 	"github.com/numjit/numjit/internal/array/core"
 	"github.com/numjit/numjit/internal/format/arrayprint"
@@ -14,8 +16,8 @@ var ndarray = value.ArrayType
 func defineNDArray() {
 	numpy.Extend(func() value.Members { return value.Members{"ndarray": ndarray} })
 	ndarray.Slots = value.Slots{
-		Repr:   func(r *value.Run, x any) string { return arrayprint.New(r.Env).Repr(header(x.(*np.Array))) },
-		Str:    func(r *value.Run, x any) string { return arrayprint.New(r.Env).Str(header(x.(*np.Array))) },
+		Repr:   printed((*arrayprint.Printer).Repr, "array(..., dtype=object)"),
+		Str:    printed((*arrayprint.Printer).Str, "..."),
 		Len:    func(_ *value.Run, x any) int { return x.(*np.Array).Len() },
 		Format: formatArray, Truth: arrayTruth, Iter: iterateArray, Plain: arrayItem, Index: arrayIndex,
 		GetItem: getItem, SetItem: setItem,
@@ -32,6 +34,21 @@ func defineNDArray() {
 	ndarray.Extend(arrayProperties)
 }
 
+// printed returns a slot that writes an array, or the text again for one that lies within itself.
+func printed(write func(*arrayprint.Printer, *core.Array) string, again string) func(*value.Run, any) string {
+	return func(r *value.Run, x any) string {
+		a := header(x.(*np.Array))
+		if o, ok := r.Env.Objects.(*scriptObjects); ok && a.DType().HasObject() {
+			if slices.Contains(o.printing, a) {
+				return again
+			}
+			o.printing = append(o.printing, a)
+			defer func() { o.printing = o.printing[:len(o.printing)-1] }()
+		}
+		return write(arrayprint.New(r.Env), a)
+	}
+}
+
 func arrayProperties() value.Members {
 	m := value.Members{}
 	for name, get := range map[string]func(*np.Array) any{
@@ -41,7 +58,7 @@ func arrayProperties() value.Members {
 		"size":     func(a *np.Array) any { return a.Size() },
 		"itemsize": func(a *np.Array) any { return a.ItemSize() },
 		"nbytes":   func(a *np.Array) any { return a.NBytes() },
-		"dtype":    func(a *np.Array) any { return a.DType() },
+		"dtype":    dtypeOf,
 		"T":        func(a *np.Array) any { return a.T() },
 		"mT":       func(a *np.Array) any { return a.MT() },
 		"real":     func(a *np.Array) any { return a.Real() },

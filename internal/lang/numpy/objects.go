@@ -17,6 +17,8 @@ import (
 type scriptObjects struct {
 	r     *value.Run
 	depth int // of the loops over objects that are waiting for script code
+
+	printing []*core.Array // from the outermost
 }
 
 // Objects returns what the values of a run do in object arrays.
@@ -139,6 +141,8 @@ func (o *scriptObjects) Reserve(bytes int) {
 func (o *scriptObjects) Open(x any) any {
 	if isOperand(x) || value.AsSubarray(x) != nil && target(x).NDim() == 0 { // such as np.ma.masked
 		return x
+	} else if text, ok := x.(textScalar); ok {
+		return text.item // with its trailing NULs
 	}
 	o.enter()
 	defer o.leave()
@@ -152,8 +156,10 @@ func (o *scriptObjects) Open(x any) any {
 // Keep takes a script's value as it is, and undoes what operand has made of one.
 func (o *scriptObjects) Keep(x any, from dtype.DType) any {
 	switch v := x.(type) {
-	case nil, int, float64, string, bool:
+	case nil, float64, string, bool:
 		return x
+	case int:
+		return withDates(from, x)
 	case time.Time, time.Duration:
 		return bind.FromGo(o.r, withDates(from, x))
 	case *np.Array:
@@ -202,6 +208,8 @@ func (o *scriptObjects) keepAll(items []any) []any {
 func (o *scriptObjects) Plain(x any, to dtype.DType) any {
 	if a, ok := x.(*np.Array); ok && !a.DType().HasObject() || !isScriptValue(x) {
 		return x
+	} else if text, ok := x.(textScalar); ok {
+		return text.item
 	}
 	o.enter()
 	defer o.leave()
@@ -249,16 +257,6 @@ func operandFor(r *value.Run, x any, dt dtype.DType) any {
 		return a
 	}
 	return x
-}
-
-// askedDType returns the dtype among the options, or the zero value.
-func askedDType(opts []np.Option) (dt dtype.DType) {
-	for _, o := range opts {
-		if core.Option(o).Key() == "dtype" {
-			dt, _ = core.Option(o).Value().(dtype.DType)
-		}
-	}
-	return dt
 }
 
 // objectAt returns the slot of the one object that positions select, or nil.

@@ -51,6 +51,7 @@ type operandWalk struct {
 	copied    int
 	forHost   bool
 	isKeyword bool
+	isDType   bool
 }
 
 // openSequence returns the []any, tuple or array that NumPy sees in x, with its items as they are, or else x.
@@ -82,9 +83,11 @@ func (w *operandWalk) convert(x any, depth int) any {
 			value.Raise(value.TypeError, "the result has masked elements, for which a file has no place; use its method filled")
 		}
 		x = goTime(w.r, x)
-	} else if depth == 0 || w.isKeyword { // in a list, dates are objects
+	} else if w.isDType {
+		x = spelling(w.r, x)
+	} else if w.isKeyword { // among data, dates are objects
 		x = numpyTime(w.r, x)
-	} else {
+	} else if depth > 0 {
 		x = asElement(w.r, x)
 	}
 	opened := openSequence(w.r, x)
@@ -93,6 +96,8 @@ func (w *operandWalk) convert(x any, depth int) any {
 		return w.items(v, depth)
 	case value.Tuple:
 		return value.Tuple(w.items(v, depth))
+	case *value.DType:
+		return v.DType
 	}
 	switch {
 	case isOperand(opened):
@@ -111,8 +116,6 @@ func (w *operandWalk) keyword(x any, depth int) any {
 		if n, ok := value.AsIndex(x); ok && !w.forHost {
 			return n
 		}
-	case littleEndian:
-		return x.DType
 	case *value.Type:
 		if _, ok := x.Data.(dtype.DType); ok || x.Module == "" {
 			return toDType(w.r, x)
@@ -133,7 +136,7 @@ func (w *operandWalk) items(items []any, depth int) []any {
 	var converted []any
 	for i, item := range items {
 		w.r.Tick()
-		if isOperand(item) {
+		if _, isArray := item.(*np.Array); isOperand(item) && (!isArray || !w.isDType) {
 			continue
 		}
 		if converted == nil {

@@ -3,6 +3,7 @@ package numpy
 import (
 	"errors"
 	"slices"
+	"strings"
 
 	"github.com/numjit/numjit/dtype"
 	"github.com/numjit/numjit/internal/array/layout"
@@ -34,6 +35,11 @@ func isArrayLike(x any) bool {
 	return isSequence || value.IsNumber(x)
 }
 
+// isObject reports whether an array's operators take x as an object. NumPy's other types have operators of their own.
+func isObject(x any) bool {
+	return !isArrayLike(x) && !strings.HasPrefix(value.TypeOf(x).Module, "numpy") && !bind.IsForeign(x)
+}
+
 func arrayBinary(r *value.Run, marked value.Op, x, y any) (any, bool) {
 	op, temp := marked&^value.Temp, marked&value.Temp
 	switch {
@@ -41,6 +47,11 @@ func arrayBinary(r *value.Run, marked value.Op, x, y any) (any, bool) {
 		return implemented(foreignOperator(r, op, value.Left, x, y))
 	case bind.IsForeign(x):
 		return nil, false
+	case isObject(x) || isObject(y):
+		if v, ok := timeOperator(r, op, x, y); ok {
+			return v, true
+		}
+		return objectOperator(r, op, x, y), true
 	case op == value.Eq || op == value.Ne:
 		return equality(r, op, temp, x, y), true
 	case !isArrayLike(x) || !isArrayLike(y):
@@ -51,6 +62,17 @@ func arrayBinary(r *value.Run, marked value.Op, x, y any) (any, bool) {
 		return apply(r, ops.Square, temp, []any{x}), true
 	}
 	return apply(r, Operators[op], temp, []any{x, y}), true
+}
+
+// objectOperator applies op to each element and an object.
+func objectOperator(r *value.Run, op value.Op, x, y any) any {
+	x, y = value.Force(r, x), value.Force(r, y)
+	if a, ok := x.(*np.Array); ok && y == nil && (op == value.Eq || op == value.Ne) && a.DType().IsNumeric() {
+		return bind.FromGo(r, np.Full(a.Shape(), op == value.Ne, env(r)))
+	} else if op == value.MatMul {
+		return value.CallWith(r, value.GetAttr(r, numpy, "matmul"), x, y)
+	}
+	return apply(r, Operators[op], 0, []any{toArray(r, x), toArray(r, y)})
 }
 
 func implemented(result any) (any, bool) { return result, !value.IsNotImplemented(result) }
@@ -68,7 +90,7 @@ func equality(r *value.Run, op, temp value.Op, x, y any) any {
 	var arrays []*np.Array
 	var shapes [][]int
 	for _, each := range []any{x, y} {
-		if each = value.Force(r, each); isArrayLike(each) || isTime(each) {
+		if each = value.Force(r, each); isArrayLike(each) {
 			a := toArray(r, each)
 			arrays, shapes = append(arrays, a), append(shapes, a.Shape())
 		}
@@ -114,7 +136,7 @@ func arrayUnary(r *value.Run, op value.Op, x any) (any, bool) {
 func arrayInPlace(r *value.Run, op value.Op, x, y any) (any, bool) {
 	if y = value.Decayed(y); bind.IsForeign(y) {
 		return implemented(foreignOperator(r, op, value.Augmented, x, y))
-	} else if !isArrayLike(y) {
+	} else if !isArrayLike(y) && !isObject(y) {
 		return nil, false
 	}
 	a := x.(*np.Array)
@@ -122,7 +144,9 @@ func arrayInPlace(r *value.Run, op value.Op, x, y any) (any, bool) {
 		multiplyInPlace(r, a, y)
 		return x, true
 	}
-	y = bind.TakeAndFlush(r, y)
+	if y = bind.TakeAndFlush(r, y); a.DType().IsTime() {
+		y = numpyTime(r, y)
+	}
 	publicOps()[Operators[op].ID].Call([]any{x, operand(r, y)}, np.Out(a), env(r))
 	return x, true
 }

@@ -44,6 +44,9 @@ func (s nameSet) has(name string) bool { return strings.Contains(" "+string(s)+"
 
 const (
 	dispatchingModules nameSet = "numpy numpy.linalg numpy.fft numpy.emath numpy.lib.scimath numpy.lib.stride_tricks numpy.strings numpy.char"
+	// stringUfuncs are ufuncs in NumPy, or call one straight away.
+	stringUfuncs nameSet = "str_len isalpha isalnum isdecimal isdigit isnumeric isspace islower isupper istitle " +
+		"find rfind index rindex count startswith endswith strip lstrip rstrip slice"
 	// creators ask only their keyword like.
 	creators nameSet = "array asarray asanyarray ascontiguousarray asfortranarray require zeros ones empty full arange eye identity tri " +
 		"fromfunction frombuffer fromfile fromiter fromstring loadtxt genfromtxt"
@@ -64,6 +67,12 @@ func dispatch(r *value.Run, b *value.Builtin, owner *value.Type, args []any, kw 
 	r.Settle(args)
 	if owner != nil {
 		return implement(r, b, owner.Name, args, kw)
+	}
+	if (b.Module == "numpy.strings" || b.Module == "numpy.char") && stringUfuncs.has(b.Name) {
+		if v, ok := (&ufuncCall{ufunc: b, method: "__call__", inputs: args, kw: kw}).override(r); ok {
+			return v
+		}
+		return implement(r, b, b.Module, args, kw)
 	}
 	var relevant []any
 	switch like := keywordIndex(kw, "like"); {

@@ -1,6 +1,8 @@
 package numpy
 
 import (
+	"cmp"
+	"math/big"
 	"time"
 
 	"github.com/numjit/numjit/dtype"
@@ -15,9 +17,9 @@ func definePythonTime() {
 	pytime.WithNumPy = timeOperator
 }
 
-// pythonItems is a.ToList, with datetimes of whole days as dates.
+// pythonItems is a.ToList, with datetimes of whole days as dates, and Python's timedeltas for those too long for Go's.
 func pythonItems(a *np.Array) any {
-	if dt := a.DType(); dt.IsRecord() || dt.Kind() == dtype.KindDatetime {
+	if dt := a.DType(); dt.IsRecord() || dt.IsTime() {
 		return withDates(dt, a.ToList())
 	}
 	return a.ToList()
@@ -37,6 +39,10 @@ func withDates(dt dtype.DType, items any) any {
 		for i, item := range items[:min(len(items), dt.NumFields())] {
 			items[i] = withDates(dt.FieldAt(i).Type, item)
 		}
+	case int:
+		if dt.Kind() == dtype.KindTimedelta && chrono.UnitOf(dt) >= dtype.Week && chrono.UnitOf(dt) <= dtype.Microsecond {
+			return longDelta(items, dt)
+		}
 	case time.Time:
 		if chrono.UnitOf(dt) <= dtype.Day {
 			return pytime.NewMoment(pytime.Date, items, nil)
@@ -45,9 +51,23 @@ func withDates(dt dtype.DType, items any) any {
 	return items
 }
 
-// timeOperator combines one of Python's times with one of NumPy's.
+// longDelta returns so many ticks of dt as a timedelta, if one can hold them.
+func longDelta(ticks int, dt dtype.DType) any {
+	const secondsPerDay, mostDays, attosPerMicro = 86400, 999_999_999, 1e12
+	seconds, attos, _ := chrono.Exact(int64(ticks), dt)
+	days, rest := new(big.Int).DivMod(seconds, big.NewInt(secondsPerDay), new(big.Int))
+	if days.CmpAbs(big.NewInt(mostDays)) > 0 {
+		return ticks
+	}
+	return pytime.NewDelta(int(days.Int64()), int(rest.Int64()*1e6+attos/attosPerMicro))
+}
+
+// timeOperator combines one of Python's times with one of NumPy's in a kernel. It declines where
+// NumPy, which goes by way of objects, would give another result.
 func timeOperator(r *value.Run, op value.Op, x, y any) (any, bool) {
-	if !isNumPyTime(x) && !isNumPyTime(y) {
+	dt := cmp.Or(timeDType(x), timeDType(y))
+	isOrder := op&^value.Temp != value.Eq && op&^value.Temp != value.Ne && (op &^ value.Temp).IsComparison()
+	if !dt.IsTime() || !isTime(x) && !isTime(y) || !isOrder && chrono.UnitOf(dt) <= dtype.Microsecond {
 		return nil, false
 	}
 	x, y = numpyTime(r, x), numpyTime(r, y)
@@ -57,14 +77,18 @@ func timeOperator(r *value.Run, op value.Op, x, y any) (any, bool) {
 	return value.Binary(r, op, x, y), true
 }
 
-func isNumPyTime(x any) bool {
+// timeDType returns the dtype of an array or a scalar of times, and else the zero value.
+func timeDType(x any) (dt dtype.DType) {
 	switch x := x.(type) {
 	case *np.Array:
-		return x.DType().IsTime()
+		dt = x.DType()
 	case value.Scalar:
-		return x.DType.IsTime()
+		dt = x.DType
 	}
-	return false
+	if !dt.IsTime() {
+		return dtype.DType{}
+	}
+	return dt
 }
 
 // numpyTime returns one of Python's times as a NumPy scalar, and anything else as it is.

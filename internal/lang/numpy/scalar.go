@@ -163,7 +163,7 @@ func scalarAttr(r *value.Run, x any, name string) (any, bool) {
 	}
 	attr, ok := value.LookupAttr(r, a, name)
 	method, isMethod := attr.(*value.Method)
-	if !isMethod {
+	if !isMethod || name == "__array__" {
 		return asScalar(r, attr), ok
 	}
 	return &value.Builtin{Name: name, Data: method, Fn: func(r *value.Run, args []any, kw []value.Keyword) any {

@@ -1,6 +1,9 @@
 package numpy
 
 import (
+	"cmp"
+	"slices"
+
 	"github.com/numjit/numjit/dtype"
 	"github.com/numjit/numjit/internal/base/typenum"
 	"github.com/numjit/numjit/internal/lang/bind"
@@ -88,14 +91,43 @@ func defineScalarTypes() {
 		}
 		if !dt.IsTime() {
 			t.New = func(r *value.Run, args []any, kw []value.Keyword) any {
+				if dt.IsText() {
+					return newText(r, dt, args, kw)
+				}
 				value.NoKeywords(t.Name, kw)
 				return newScalar(r, dt, args)
 			}
+			t.Params = cmp.Or(scalarParams[dt.Kind()], "(value=0, /)")
 		}
 	}
 	bind.Constructor(scalarTypes[dtype.NumDatetime], row{"datetime64(value=None, unit='', /)", timeOf(np.Datetime64)})
 	bind.Constructor(scalarTypes[dtype.NumTimedelta], row{"timedelta64(value=0, unit='', /)", timeOf(np.Timedelta64)})
 	numpy.Extend(scalarTypeNames)
+	generic.Params = "()"
+	for t, most := range map[*value.Type]int{number: 1, complexFloating: 2, dtypeClass: 1, ndarray: 2} {
+		t.Extend(func() value.Members { return value.Members{"__class_getitem__": subscriptable(most)} })
+	}
+}
+
+var scalarParams = map[dtype.Kind]string{
+	dtype.KindBool: "(value=False, /)", dtype.KindComplex: "(real=0, imag=0, /)", dtype.KindObject: "(value=None, /)",
+	dtype.KindBytes: "(value='', /, *args, **kwargs)", dtype.KindStr: "(value='', /, *args, **kwargs)",
+}
+
+// newText is np.str_(x) or np.bytes_(x): what str or bytes makes of x, and failing that its conversion as an array.
+func newText(r *value.Run, dt dtype.DType, args []any, kw []value.Keyword) any {
+	class := value.StrType
+	if dt.Kind() == dtype.KindBytes {
+		class = value.BytesType
+	}
+	var item any
+	e := r.Catch(value.Tuple{value.TypeError, value.ValueError}, func() { item = value.Call(r, class, slices.Clone(args), kw) })
+	if e == nil {
+		return textScalar{value.Plain(r, item)}
+	} else if len(args) != 1 || len(kw) > 0 {
+		panic(e)
+	}
+	return newScalar(r, dt, args)
 }
 
 func scalarTypeNames() value.Members {
@@ -119,18 +151,10 @@ func newScalar(r *value.Run, dt dtype.DType, args []any) any {
 	switch {
 	case dt == dtype.Object:
 		return newObject(r, args)
-	case len(args) == 0 && dt.IsText():
-		args = []any{""}
 	case len(args) == 0:
 		return value.Scalar{DType: dt}
 	case len(args) == 2 && dt.Kind() == dtype.KindComplex:
 		args = []any{value.Call(r, value.ComplexType, args, nil)}
-	case len(args) > 1 && dt.Kind() == dtype.KindStr:
-		args = []any{value.Call(r, value.StrType, args, nil)}
-	case dt.Kind() == dtype.KindBytes && (len(args) > 1 || value.TypeOf(args[0]) == value.IntType && value.ToBig(args[0]).Sign() >= 0):
-		args = []any{value.Call(r, value.BytesType, args, nil)}
-	case len(args) == 1 && dt.Kind() == dtype.KindStr && value.TypeOf(args[0]) == ndarray:
-		args = []any{value.Str(r, args[0])}
 	case len(args) > 1:
 		value.Raise(value.TypeError, "%s() takes at most 1 argument (%d given)", dt.Name(), len(args))
 	}
@@ -138,4 +162,17 @@ func newScalar(r *value.Run, dt dtype.DType, args []any) any {
 		return convertScalar(args[0], dt)
 	}
 	return bind.FromGo(r, np.AsArray(operand(r, args[0]), np.WithDType(dt), env(r)))
+}
+
+// subscriptable returns a __class_getitem__ that takes at most so many type arguments.
+func subscriptable(most int) any {
+	return &value.ClassMethod{Func: value.Def("__class_getitem__(cls, item, /)", func(r *value.Run, a []any) any {
+		t := bind.Self[*value.Type](a[0])
+		if _, isConcrete := t.Data.(dtype.DType); isConcrete && t.IsSubclass(number) {
+			value.Raise(value.TypeError, "There are no type variables left in %s", t.FullName())
+		} else if args, ok := a[1].(value.Tuple); ok && (len(args) == 0 || len(args) > most) && t.Class == nil {
+			value.Raise(value.TypeError, "%s takes from 1 to %d type arguments, not %d", t.FullName(), most, len(args))
+		}
+		return value.CallWith(r, value.AliasType, t, a[1])
+	})}
 }

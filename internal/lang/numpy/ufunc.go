@@ -189,7 +189,7 @@ func applyToArrays(r *value.Run, u *ops.Ufunc, temp value.Op, operands []any) an
 		markQuotient(both[0], operands[u.In-1])
 		return bind.FromGo(r, value.TupleOf(both))
 	}
-	if u == ops.FloorDivide && isNumPyTime(operands[1]) {
+	if u == ops.FloorDivide && timeDType(operands[1]).IsTime() {
 		first = first.Eval(env(r))
 		markQuotient(first, operands[1])
 	}
@@ -203,7 +203,7 @@ func applyToArrays(r *value.Run, u *ops.Ufunc, temp value.Op, operands []any) an
 
 // markQuotient notes that NumPy counts how often one duration goes into another in long long.
 func markQuotient(quotient *np.Array, divisor any) {
-	if isNumPyTime(divisor) {
+	if timeDType(divisor).IsTime() {
 		header(quotient).Mark(core.LongLong)
 	}
 }

@@ -81,13 +81,15 @@ func makeVoid(r *value.Run, x raw, dt dtype.DType) *np.Array {
 		}
 		return np.Full(nil, nil, np.WithDType(dtype.Void(value.Int(x))), env(r))
 	}
-	if dt.IsZero() {
+	if _, isText := x.(string); isText && dt.IsZero() {
+		value.Raise(value.TypeError, "A bytes-like object is required, not 'str'")
+	} else if dt.IsZero() {
 		dt = dtype.Void(0)
 	}
 	if dt.Kind() != dtype.KindVoid {
 		value.Raise(value.TypeError, "void: descr must be a `void` dtype that is not a subarray dtype (structured or unstructured)")
 	}
-	return np.NewArray(operand(r, x), np.WithDType(dt), env(r))
+	return np.NewArray(operandFor(r, x, dt), np.WithDType(dt), env(r))
 }
 
 // Export implements value.Exporter.

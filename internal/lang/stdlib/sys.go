@@ -129,6 +129,8 @@ func inspectMembers() value.Members {
 		switch f := a[0].(type) {
 		case *value.Builtin:
 			return value.Tuple{f.Params, false}
+		case *value.Type:
+			return value.Tuple{f.Params, false}
 		case *value.Descriptor:
 			return value.Tuple{f.Method.Params, false}
 		case *value.Method:

@@ -18,8 +18,9 @@ type Type struct {
 	Name   string
 	Module string // empty for built-in types
 	Bases  []*Type
-	New    Func // what calling the class does; nil if scripts cannot make one
-	Data   any  // for the type's owner, such as the dtype of a NumPy scalar type
+	New    Func   // what calling the class does; nil if scripts cannot make one
+	Params string // those of New, as inspect shows them, or empty
+	Data   any    // for the type's owner, such as the dtype of a NumPy scalar type
 	// Constructor, if set, returns the function that New calls.
 	Constructor func() *Builtin
 	Slots

@@ -49,6 +49,9 @@ func Is(x, y any) bool {
 	case Slice:
 		y, ok := y.(Slice)
 		return ok && isBound(x.Start, y.Start) && isBound(x.Stop, y.Stop) && isBound(x.Step, y.Step)
+	case *DType:
+		y, ok := y.(*DType)
+		return ok && sameDType(x, y)
 	case *big.Int:
 		y, ok := y.(*big.Int)
 		return ok && x.Cmp(y) == 0

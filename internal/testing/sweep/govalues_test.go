@@ -11,6 +11,7 @@ import (
 	"io"
 	"iter"
 	"math"
+	"math/big"
 	"reflect"
 	"regexp"
 	"slices"
@@ -77,6 +78,8 @@ func ordinaryGoValues() []arg {
 		{"masked", func() any { return ma.New(np.Eye(3), []bool{false, true, false}) }},
 		{"masked ints", func() any { return ma.New(np.Arange(3), nil) }},
 		{"texts", func() any { return np.NewArray([]string{"a b", "c", ""}) }},
+		{"strings", func() any { return np.Wrap([]string{"a b", "c", ""}) }},
+		{"objects", func() any { return np.Wrap([]any{1, 2.5, big.NewRat(1, 3)}) }},
 		{"dates", func() any { return np.Arange(3).AsType(dtype.Datetime64(dtype.Day)) }},
 		{"records", func() any { return np.FromSlice(make([]point, 3)) }},
 		{"two arrays", func() any { return []any{np.Eye(3), np.Eye(3)} }},
@@ -103,6 +106,7 @@ func extremeGoValues() []arg {
 		math.NaN(), math.Inf(1), -math.MaxFloat64, 1e18, 1i, "", "\x00", "\xff", strings.Repeat("a", 70000), "%999999999d", "U500000000", np.Bytes(""),
 		time.Time{}, time.Unix(1<<62, 0), time.Duration(math.MinInt64), struct{}{}, struct{ A any }{}, link{}, make(chan int), map[string]int{}, [0]int{}, [][]int{{1}, {}}, np.Tuple{}, []any{nil}, []*np.Array{nil},
 		dtype.Str(0), dtype.Void(0), dtype.Bytes(math.MaxInt32), dtype.Record(), dtype.Subarray(dtype.Int8, 40000, 40000), dtype.Subarray(dtype.Int8, ones[1:]...), dtype.Datetime64(dtype.Generic), dtype.MustParse(">c8"), dtype.Float16,
+		dtype.Object, dtype.String, dtype.String.WithNA(nil), dtype.MustParse("i1,O"), dtype.MustParse("(2,)O"),
 		dtype.Unit(200), dtype.Casting(200), dtype.Kind(0), np.Marker(200), np.NewAxis, np.Whole.Step(0), np.Span(math.MaxInt, math.MinInt).Step(math.MinInt), np.OpDivMod, np.OpNegative,
 		dtype.Field{Name: "a", Type: dtype.Int64, Offset: math.MaxInt}, dtype.Field{Name: "a", Type: dtype.Int8, Offset: -1}, reflect.TypeFor[link](), reflect.TypeFor[chain](), reflect.TypeFor[[huge]struct{}](),
 		iotest.ErrReader(errors.New("broken")), func(*np.Array) *np.Array { return nil }, iter.Seq[float64](func(yield func(float64) bool) {
@@ -140,6 +144,15 @@ func extremeGoValues() []arg {
 			{"wide(2^40) of ints", func() any { return wide(1, huge) }},
 			{"wide(2^20, 2^20)", func() any { return wide(uint8(1), 1<<20, 1<<20) }},
 			{"wide(2^40) of text", func() any { return wide("a", huge) }},
+			{"wide(2^40) of objects", func() any { return wide(np.Wrap([]any{1}), huge) }},
+			{"wide(2^40) of strings", func() any { return wide(np.Wrap([]string{"a"}), huge) }},
+			{"odd objects", func() any {
+				return np.Wrap([]any{nil, []any{1}, map[string]int{}, make(chan int), (*big.Int)(nil), np.Eye(2), "a", 1i, link{}}, 3, 3)
+			}},
+			{"objects that hold their array", func() any { s := make([]any, 3); s[0], s[1] = np.Wrap(s), s; return s[0] }},
+			{"an object that is its array", func() any { s := make([]any, 1); s[0] = np.Wrap(s).Reshape(); return s[0] }},
+			{"missing strings", func() any { return np.NewArray([]any{"a", nil, "\xff"}, np.WithDType(dtype.String.WithNA(nil))) }},
+			{"records of objects", func() any { return np.Ones(dtype.MustParse("i1,O"), 3) }},
 			{"NaNs", func() any { return np.Eye(3).Mul(math.NaN()) }},
 			{"extreme ints", func() any { return np.FromSlice([]int{math.MinInt, 0, math.MaxInt}) }},
 			{"read-only", func() any { return wide(np.Eye(3), 3, 3) }},

@@ -14,13 +14,15 @@ var helpers = map[string]string{
 	"ring(":   "def ring(kind):\n a = [1]; b = kind([a]); a[0] = b; return b\n",
 	"mirror(": "def mirror():\n d = {}; d['a'] = d['names'] = d['formats'] = d['state'] = d; return d\n",
 	"nest(":   "def nest(v, depth, width=1, kind=list):\n for _ in range(depth): v = kind([v] * width)\n return v\n",
+	"coil(":   "def coil(shape):\n a = np.empty(shape, object); a.fill(None); a[(0,) * a.ndim] = a; return a\n",
+	"Meddler": "class Meddler:\n def __bool__(self, *a):\n  if type(p0) is np.ndarray: p0.fill(None); p0.resize(0, refcheck=False)\n  return True\n __add__ = __mul__ = __sub__ = __lt__ = __eq__ = __ge__ = __le__ = __float__ = __int__ = __repr__ = __bool__\n",
 	"meddle":  "def meddle(*a, **k):\n if type(p0) in (list, dict, set): p0.clear()\n for v in a + (p0,):\n  if type(v) is np.ndarray: v.resize(0, refcheck=False)\n return 1\n",
 }
 
 var ordinaryValues = lines(`
 0¦1¦1¦2¦2¦3¦-1¦0.5¦True¦None¦'a'¦'f8'¦(2, 3)¦(0, 1)¦[0, 1]¦[1, 2, 3]¦[0.2, 0.3, 0.5]¦len
 np.arange(3)¦np.arange(3.)¦np.arange(3.)¦np.eye(3)¦np.eye(3) + 1¦np.ones((2, 3, 3), 'f4')¦np.arange(3) > 0
-np.array(['a b', 'c', ''])¦np.arange(3).astype('M8[D]')¦np.zeros(3, 'i4,f8')¦[np.eye(3), np.eye(3)]¦lambda *a, **k: a[0]`)
+np.array(['a b', 'c', ''])¦np.arange(3).astype('M8[D]')¦np.array([1, 2.5, 3], object)¦np.array(['a b', 'c', ''], 'T')¦np.zeros(3, 'i4,f8')¦[np.eye(3), np.eye(3)]¦lambda *a, **k: a[0]`)
 
 var extremeValues = lines(`
 None¦False¦...¦-2¦63¦64¦65¦1000¦70000¦10**6¦2**27¦2**31 - 1¦2**31¦2**32¦2**40¦2**61¦2**62¦2**63 - 1¦2**63¦0xffffffffffffffff
@@ -40,19 +42,21 @@ wide('a', 2**40)¦wide(b'a', 2**20, 2**20)¦wide(np.datetime64(1, 'D'), 2**40)¦
 np.zeros(3, 'V0')¦np.zeros(2**60, 'V0')¦np.zeros((2**20, 2**20), [])¦np.zeros(3, [('a', 'U0')])['a']¦np.zeros(2**50, [('a', 'S0')])['a']¦np.zeros(3, [('a', 'i4', (0, 2**30))])¦np.zeros(3, 'V3')¦np.array(['a' * 70000])
 np.full(3, np.nan)¦np.full((3, 3), np.nan)¦np.full((3, 3), np.inf, 'c8')¦np.array([-np.inf, 0, np.inf])¦np.array([-1e308, 5e-324, 1e308])¦np.eye(3) * 1e308¦np.zeros((3, 3))¦np.array([-2**63, 0, 2**63 - 1])¦np.full(3, 2**62)¦np.full(3, 0xffffffffffffffff, 'u8')¦np.array([0, 1, 2**40])¦np.array([-2**63, 2**63 - 1, 0]).view('M8[s]')¦np.array([-2**63, 2**63 - 1, 1]).view('m8[D]')
 np.full(3, 255, 'u1').view(bool)¦np.full(3, -1, 'i4').view('U1')¦np.array([b'\xff', b'1', b''])¦np.arange(3, dtype='>i2')[::-1]¦np.eye(3, dtype='f2').T¦np.ones(25, 'u1')[1:].view('f8')¦np.arange(70000.)¦np.ones((300, 300))
+object¦'T'¦'i1,O'¦'(2,)O'¦np.dtype('f8', metadata={1: 2})¦np.array(None)¦np.array([None, [1], {}], object)¦np.full((3, 3), 2**70)¦np.ones(3, 'i1,O')¦np.ones(3, 'i1,O')[0]¦np.array(['a', None, ''], np.dtypes.StringDType(na_object=None))¦np.array(['a', np.nan, ''], np.dtypes.StringDType(na_object=np.nan))
+wide(np.array(1, object), 2**40)¦wide(np.array('a', 'T'), 2**40)¦wide(np.array('a' * 70000, 'T'), 70000)¦wide(np.array('a' * 70000, object), 70000)¦np.zeros((2**40, 0), object)¦coil(())¦coil(3)¦np.full(3, Meddler())¦np.full((3, 3), Meddler())
 x¦x.T¦x[0]¦x[0]¦x.base¦x.view(int)[0]¦x.flat¦(np.arange(3.) * 2 + 1)¦wide(1., 2**40) + 1¦(x, x)`)
 
 // objects are the receivers of the methods that none of the values above has.
 var objects = lines(`
 np.random.default_rng(1)¦np.random.RandomState(1)¦np.random.PCG64(1)¦np.random.MT19937(1)¦np.random.Philox(1)¦np.random.SFC64(1)¦np.random.SeedSequence(1)
-np.poly1d([1, 2, 3])¦np.vectorize(abs)¦np.vectorize(meddle)¦np.broadcast(x, 1)¦np.broadcast(wide(1, 2**40), 1)¦np.nditer(x)¦np.ndenumerate(x)¦np.ndindex(2, 3)¦np.eye(3).flat¦wide(1, 2**40).flat
+np.poly1d([1, 2, 3])¦np.vectorize(abs)¦np.vectorize(meddle)¦np.frompyfunc(meddle, 2, 1)¦np.char.array(['a b'])¦np.broadcast(x, 1)¦np.broadcast(wide(1, 2**40), 1)¦np.nditer(x)¦np.ndenumerate(x)¦np.ndindex(2, 3)¦np.eye(3).flat¦wide(1, 2**40).flat
 np.eye(3).flags¦x.flags¦np.dtype('i4,f8')¦np.dtype('f8')¦np.finfo(float)¦np.iinfo(int)¦np.busdaycalendar()¦np.errstate()¦np.printoptions()
 np.rec.array([(1, 2.)])¦np.rec.array([(1, 2.)])[0]¦np.datetime64(1, 's').item()¦np.datetime64(1, 'D').item()¦np.timedelta64(1, 's').item()
 np.maximum¦np.divmod¦np.negative¦np.power¦np.logical_or¦np.float64(1)¦np.r_¦np.c_¦np.s_¦np.mgrid¦np.ogrid¦{1: 2}.items()¦b'a b'¦'a {} %s'`)
 
 // usualValues suit the parameters of these names, which few of the values above get past.
 var usualValues = map[string][]string{
-	"axis": lines("0¦1¦-1"), "dtype": lines("'f4'¦int¦complex¦bool¦'U3'¦'M8[s]'"), "shape": lines("3¦(3, 3)"), "size": lines("3¦(3, 3)"),
+	"axis": lines("0¦1¦-1"), "dtype": lines("'f4'¦int¦complex¦bool¦'U3'¦'M8[s]'¦object¦'T'"), "shape": lines("3¦(3, 3)"), "size": lines("3¦(3, 3)"),
 	"out": lines("np.zeros(3)¦np.zeros((3, 3))¦np.zeros(())¦np.zeros(3, int)"), "order": lines("'F'¦'K'¦'f0'"), "casting": lines("'unsafe'"),
 	"subscripts": lines("'i,i'¦'ij,jk'¦'...i->...'¦'ii->i'¦'...,...'"), "strides": lines("(8,)¦(0, 8)"), "ord": lines("1¦2¦'nuc'¦np.inf"),
 	"bins": lines("3¦'auto'¦'fd'¦'stone'¦'doane'¦[0, 1, 2]"), "unit": lines("'D'¦'as'¦'Y'"), "buffer": lines("b'a' * 72¦np.zeros(9)"),

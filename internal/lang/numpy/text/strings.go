@@ -2,9 +2,6 @@
 package text
 
 import (
-	"slices"
-	"strings"
-
 	"github.com/numjit/numjit/dtype"
 	"github.com/numjit/numjit/internal/base/fault"
 	"github.com/numjit/numjit/internal/lang/bind"
@@ -16,15 +13,28 @@ import (
 // Define adds the bindings.
 func Define() {
 	bind.Functions(bind.Module("numpy.strings"), func() []bind.Row {
-		return append(stringRows(func(f textComparison) textComparison { return f }),
+		return append(stringRows(),
 			bind.Row{"partition(a, sep) -> array", npstrings.Partition},
 			bind.Row{"rpartition(a, sep) -> array", npstrings.RPartition})
 	})
 	bind.Functions(bind.Module("numpy.char"), func() []bind.Row {
-		return append(stringRows(ignoringTrailingSpace),
+		return append(stringRows(),
+			bind.Row{"equal(x1, x2) -> array", ignoringTrailingSpace(np.Equal)},
+			bind.Row{"not_equal(x1, x2) -> array", ignoringTrailingSpace(np.NotEqual)},
+			bind.Row{"less(x1, x2) -> array", ignoringTrailingSpace(np.Less)},
+			bind.Row{"less_equal(x1, x2) -> array", ignoringTrailingSpace(np.LessEqual)},
+			bind.Row{"greater(x1, x2) -> array", ignoringTrailingSpace(np.Greater)},
+			bind.Row{"greater_equal(x1, x2) -> array", ignoringTrailingSpace(np.GreaterEqual)},
+			bind.Row{"join(sep, seq) -> array", join},
+			bind.Row{"split(a, sep=None, maxsplit=None) -> array", splitter("split")},
+			bind.Row{"rsplit(a, sep=None, maxsplit=None) -> array", splitter("rsplit")},
+			bind.Row{"splitlines(a, keepends=None) -> array", splitLines},
 			bind.Row{"partition(a, sep)", stacked(npstrings.Partition)},
 			bind.Row{"rpartition(a, sep)", stacked(npstrings.RPartition)})
 	})
+	bind.Scripted(bind.Module("numpy.strings"), "numpy", "add", "equal", "not_equal", "less", "less_equal", "greater", "greater_equal")
+	bind.Scripted(bind.Module("numpy.char"), "numpy", "add")
+	bind.Scripted(bind.Module("numpy.char"), "numpy._chararray", "chararray", "array", "asarray", "compare_chararrays")
 }
 
 type (
@@ -33,15 +43,8 @@ type (
 )
 
 // stringRows returns what np.strings and its forerunner np.char share.
-func stringRows(compare func(textComparison) textComparison) []bind.Row {
+func stringRows() []bind.Row {
 	return []bind.Row{
-		{"equal(x1, x2)", compare(np.Equal)},
-		{"not_equal(x1, x2)", compare(np.NotEqual)},
-		{"less(x1, x2)", compare(np.Less)},
-		{"less_equal(x1, x2)", compare(np.LessEqual)},
-		{"greater(x1, x2)", compare(np.Greater)},
-		{"greater_equal(x1, x2)", compare(np.GreaterEqual)},
-		{"add(x1, x2, /, out=None)", np.Add},
 		{"multiply(a, i) -> array", npstrings.Multiply},
 		{"mod(a, values) -> array", interpolate},
 		{"str_len(x, /)", npstrings.StrLen},
@@ -76,8 +79,9 @@ func stringRows(compare func(textComparison) textComparison) []bind.Row {
 		{"swapcase(a) -> array", npstrings.SwapCase},
 		{"capitalize(a) -> array", npstrings.Capitalize},
 		{"title(a) -> array", npstrings.Title},
-		{"encode(a, encoding='utf-8') -> array", utf8Only(npstrings.Encode)},
-		{"decode(a, encoding='utf-8') -> array", utf8Only(npstrings.Decode)},
+		{"encode(a, encoding=None, errors=None) -> array", recoder("encode", npstrings.Encode, dtype.Bytes(0))},
+		{"decode(a, encoding=None, errors=None) -> array", recoder("decode", npstrings.Decode, dtype.Str(0))},
+		{"translate(a, table, deletechars=None) -> array", translate},
 	}
 }
 
@@ -95,15 +99,6 @@ func stacked(f textPartition) func(a, sep any, opts ...np.Option) *np.Array {
 	}
 }
 
-func utf8Only(f func(any, ...np.Option) *np.Array) func(any, string, ...np.Option) *np.Array {
-	return func(a any, encoding string, opts ...np.Option) *np.Array {
-		if !slices.Contains([]string{"utf-8", "utf8", "utf_8"}, strings.ToLower(encoding)) {
-			fault.Raise(fault.Unsupported, "the only encoding is UTF-8, not '%s'; astype converts ASCII", encoding)
-		}
-		return f(a, opts...)
-	}
-}
-
 // sliceText takes its bounds as Python's slice does: stop, or start, stop and perhaps step.
 func sliceText(r *value.Run, a any, bounds ...any) *np.Array {
 	if len(bounds) > 3 {
@@ -114,23 +109,4 @@ func sliceText(r *value.Run, a any, bounds ...any) *np.Array {
 	}
 	bounds = append(bounds, nil, nil, nil)
 	return npstrings.Slice(a, bind.Env(r), npstrings.WithStart(bounds[0]), npstrings.WithStop(bounds[1]), npstrings.WithStep(bounds[2]))
-}
-
-// interpolate applies Python's % to each pair of elements.
-func interpolate(r *value.Run, formats, values *np.Array) *np.Array {
-	dt := formats.DType()
-	if dt.IsText() {
-		dt = dt.WithLength(0)
-	} else if dt.Kind() != dtype.KindString {
-		fault.Raise(fault.Type, "string operation on an array of %v", formats.DType())
-	}
-	pair := np.BroadcastArrays(formats, values)
-	r.Reserve(pair[0].Size(), 4*value.ItemSize)
-	texts, items := pair[0].Ravel().AsType(dtype.String), pair[1].Ravel()
-	results := make([]string, texts.Size())
-	for i := range results {
-		r.Tick()
-		results[i] = value.Str(r, value.Binary(r, value.Mod, texts.Index(i).ToList(), value.Tuple{bind.Arrays.Scalar(r, items.Index(i))}))
-	}
-	return np.NewArray(results, bind.Env(r), np.WithDType(dt)).Reshape(pair[0].Shape()...)
 }

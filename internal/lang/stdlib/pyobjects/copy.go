@@ -50,7 +50,11 @@ func isAtom(x any) bool {
 // duplicate copies a value of a type written in Go, by its own method.
 func duplicate(r *value.Run, x any) (any, bool) {
 	t := value.TypeOf(x)
-	if t == value.ArrayType {
+	if dt, ok := x.(*value.DType); ok {
+		twin := *dt
+		twin.Owner = nil
+		return &twin, true
+	} else if t == value.ArrayType {
 		return bind.Send(r, x, "copy", "K"), true
 	} else if t.Members()["copy"] != nil {
 		return bind.Send(r, x, "copy"), true

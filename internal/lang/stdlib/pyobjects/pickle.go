@@ -186,6 +186,9 @@ func (d dumper) dump(x any) {
 	switch v := x.(type) {
 	case nil, bool, int, *big.Int, float64, string, value.Bytes, dtype.DType:
 		d.Value(x)
+	case *value.DType:
+		d.dump(v.DType)
+		return
 	case uint:
 		d.Value(value.ToBig(x))
 	case *np.Array:
