@@ -106,7 +106,7 @@ func (c *call) each(out *core.Array, f func(r *row, dst unsafe.Pointer)) {
 		for i := range r.text {
 			if a := arrays[i]; !a.DType().HasObject() {
 				r.text[i] = element.AppendCodes(r.text[i][:0], a.DType(), at[i])
-			} else if _, hasNA := a.DType().NA(); hasNA && *a.Text(at[i]) == core.Missing {
+			} else if element.IsMissing(a.DType(), *a.Text(at[i])) {
 				c.missing(a.DType(), out, at[len(at)-1])
 				return
 			} else {

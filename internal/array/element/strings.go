@@ -18,6 +18,12 @@ func IsNaNLike(env *core.Env, dt dtype.DType) bool {
 	return na != nil && govalue.Of(env).Operator("!=")([]any{na, na}) != false
 }
 
+// IsMissing reports whether s, as an element of dt, is a missing string.
+func IsMissing(dt dtype.DType, s string) bool {
+	_, hasNA := dt.NA()
+	return hasNA && s == core.Missing
+}
+
 // missing returns what dt stores for a missing string. If a string stands for that, it is no special element.
 func missing(dt dtype.DType) string {
 	na, _ := dt.NA()

@@ -23,6 +23,9 @@ const (
 	complexRank
 )
 
+// Pow raises a float to a power. The package that has kernels replaces it by theirs, which is more accurate.
+var Pow = math.Pow
+
 // number returns x as an int, a *big.Int, a *big.Rat, a float64 or a complex128, or nil if it is no number.
 func number(x any) any {
 	switch x := x.(type) {
@@ -276,7 +279,7 @@ func onFloats(name string, a, b float64) any {
 		}
 		return math.Copysign(rest, b)
 	case "**":
-		return math.Pow(a, b)
+		return Pow(a, b)
 	case "neg":
 		return -a
 	case "abs":

@@ -10,7 +10,12 @@ import (
 	"github.com/numjit/numjit/internal/array/govalue"
 	"github.com/numjit/numjit/internal/base/fault"
 	"github.com/numjit/numjit/internal/engine/ops"
+	"github.com/numjit/numjit/internal/engine/ops/scalar"
 )
+
+func init() {
+	govalue.Pow = func(a, b float64) float64 { return scalar.Float(ops.Power, a, b) }
+}
 
 // A Loop is a ufunc at particular dtypes.
 type Loop struct {

@@ -103,7 +103,13 @@ func (d *decoder) readEnvelope() *core.Array {
 			d.notes.Add(note.Note{Line: slices.Max(d.top.members[key].lines[:])}, `read "data" alone, and skipped %.40q`, key)
 		}
 	}
-	if spelled := d.member("dtype"); spelled != nil {
+	switch spelled := d.member("dtype"); spelled {
+	case nil:
+	case plainStrings:
+		dt = dtype.String
+	case nullableStrings:
+		dt = dtype.String.WithNA(nil)
+	default:
 		dt = dtypespec.FromFormat(format(spelled))
 	}
 	if lengths := d.member("shape"); lengths != nil {
@@ -159,7 +165,7 @@ func (d *decoder) read(data *column, dt dtype.DType, shape []int, locate locator
 		dt = dt.WithLength(max(leaf.chars, 1))
 	}
 	a := core.Zeros(d.env, dt, shape, nil)
-	f.scanner = newScanner(d.env, d.open())
+	f.array, f.scanner = a, newScanner(d.env, d.open())
 	locate(&f, dt, shape, a.Data())
 	return a
 }

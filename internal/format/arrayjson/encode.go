@@ -19,6 +19,9 @@ import (
 )
 
 // The spellings of what JSON has no number for.
+// The spellings of the String types. Whatever stands for a missing string, that is null.
+const plainStrings, nullableStrings = "StringDType()", "StringDType(na_object=None)"
+
 const (
 	nan      = "NaN"
 	infinity = "Infinity"
@@ -27,7 +30,7 @@ const (
 
 // Encode returns the JSON of a, which must be C-contiguous and safe to read.
 func Encode(env *core.Env, a *core.Array) []byte {
-	e := encoder{env: env, text: []byte(`{"dtype":`)}
+	e := encoder{env: env, array: a, text: []byte(`{"dtype":`)}
 	e.value(Spelling(a.DType()))
 	e.write(`,"shape":`)
 	e.value(append([]int{}, a.Shape()...))
@@ -39,7 +42,7 @@ func Encode(env *core.Env, a *core.Array) []byte {
 
 // WriteLines writes the data alone of an array with axes, a line for each row, as JSON Lines.
 func WriteLines(env *core.Env, w io.Writer, a *core.Array) {
-	e, rows := encoder{env: env}, a.Shape()[0]
+	e, rows := encoder{env: env, array: a}, a.Shape()[0]
 	for i := range rows {
 		env.Poll()
 		e.block(a.DType(), a.Shape()[1:], unsafe.Add(a.Data(), i*(a.Size()/rows)*a.DType().ItemSize()))
@@ -50,7 +53,11 @@ func WriteLines(env *core.Env, w io.Writer, a *core.Array) {
 
 // Spelling returns the JSON value that stands for dt: its name or, for a record, its descr.
 func Spelling(dt dtype.DType) any {
-	if !dt.IsRecord() {
+	if _, hasNA := dt.NA(); hasNA {
+		return nullableStrings
+	} else if dt.Kind() == dtype.KindString {
+		return plainStrings
+	} else if !dt.IsRecord() {
 		return dt.String()
 	}
 	end := 0
@@ -65,14 +72,15 @@ func Spelling(dt dtype.DType) any {
 
 // Element returns the JSON of the one element of a, which must be safe to read.
 func Element(a *core.Array) json.RawMessage {
-	var e encoder
+	e := encoder{array: a}
 	e.element(a.DType(), a.Data())
 	return e.text
 }
 
 type encoder struct {
-	env  *core.Env
-	text []byte
+	env   *core.Env
+	array *core.Array
+	text  []byte
 }
 
 func (e *encoder) write(s string) { e.text = append(e.text, s...) }
@@ -111,6 +119,11 @@ func (e *encoder) element(dt dtype.DType, p unsafe.Pointer) {
 		e.record(dt, p)
 	case dt.IsTime():
 		e.time(dt, p)
+	case dt.Kind() == dtype.KindString && element.IsMissing(dt, *e.array.Text(p)):
+		e.write("null")
+	case dt.Kind() == dtype.KindString:
+		e.env.Reserve(len(e.text) + len(*e.array.Text(p)))
+		e.value(*e.array.Text(p))
 	default:
 		e.scalar(element.Load(dt, p), element.TextBits(dt))
 	}

@@ -23,6 +23,7 @@ type filler struct {
 	inferred bool
 	records  map[dtype.DType]*recordFields
 	codes    []rune
+	array    *core.Array
 }
 
 type recordFields struct {
@@ -72,6 +73,11 @@ func (f *filler) element(dt dtype.DType, p unsafe.Pointer) {
 			f.codes = append(f.codes, code)
 		}
 		element.StoreCodes(dt, p, f.codes)
+	case k == text && dt.Kind() == dtype.KindString:
+		f.env.Reserve(len(token))
+		*f.array.Text(p) = strings.Clone(token)
+	case k == null && element.IsMissing(dt, core.Missing):
+		*f.array.Text(p) = core.Missing
 	case k == null && f.inferred:
 		blank(dt, p)
 	case k == object && dt.IsRecord():

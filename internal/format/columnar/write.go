@@ -2,6 +2,7 @@ package columnar
 
 import (
 	"fmt"
+	"math"
 	"slices"
 	"unicode/utf8"
 
@@ -21,7 +22,7 @@ func storedType(dt dtype.DType) dtype.DType {
 	switch unit, _ := dt.Unit(); {
 	case minifloat.IsExtension(dt):
 		return dtype.Float32
-	case dt.Kind() == dtype.KindComplex, dt.IsRecord(), dt.ItemSize() == 0:
+	case dt.Kind() == dtype.KindComplex, dt.IsRecord(), dt.ItemSize() == 0, dt.HasObject():
 	case !dt.IsTime():
 		return dt.Native()
 	case unit == dtype.Generic || unit > dtype.Nanosecond:
@@ -43,7 +44,11 @@ func (c *Call) Stored(x any, null *np.Array) Masked {
 		fault.Raise(fault.Shape, "the mask of nulls must be bools of shape %v", a.Shape())
 	}
 	m := Masked{a, null}
-	if a.DType().IsTime() {
+	if a.DType().Kind() == dtype.KindString {
+		a = a.AsType(dtype.String.WithNA(math.NaN()), c.Pass()...)
+		m = c.OrNull(m, np.IsNaN(a, c.Pass()...))
+		m.Values = a.AsType(dtype.Str(0), c.Pass()...)
+	} else if a.DType().IsTime() {
 		m = c.OrNull(m, np.IsNaT(a, c.Pass()...))
 	}
 	if m.Null != nil && !c.any(m.Null) {

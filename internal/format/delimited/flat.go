@@ -45,7 +45,7 @@ func ToFile(c *core.Call, w io.Writer, a *core.Array) {
 		repr = str
 	}
 	var printer Printer
-	if a = inPlace(c.Env, a); dt.HasObject() {
+	if a = InPlace(c.Env, a); dt.HasObject() {
 		printer = f.verbs[0].objectPrinter(c.Env, a, dt)
 	} else {
 		printer = f.verbs[0].printer(dt, str, repr)

@@ -12,8 +12,8 @@ import (
 	"github.com/numjit/numjit/np"
 )
 
-// inPlace returns a, or if it holds objects a dense copy, whose own elements Write gives to its printer.
-func inPlace(env *core.Env, a *core.Array) *core.Array {
+// InPlace returns a, or if it holds objects a dense copy, whose own elements Write gives to its printer.
+func InPlace(env *core.Env, a *core.Array) *core.Array {
 	if !a.DType().HasObject() {
 		return a
 	}

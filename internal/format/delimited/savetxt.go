@@ -24,7 +24,7 @@ func SaveTxt(c *core.Call, w io.Writer, a *core.Array) {
 	if a.NDim() != 1 && a.NDim() != 2 {
 		failKeyword(c, "expected a 1-d or 2-d array, not one of %d axes", a.NDim())
 	}
-	a = inPlace(c.Env, a)
+	a = InPlace(c.Env, a)
 	parts, perRow := []Leaf{{Type: a.DType()}}, 1
 	isComplex := a.DType().Kind() == dtype.KindComplex
 	if a.NDim() == 2 {

@@ -1,7 +1,9 @@
 package sheet
 
 import (
+	"fmt"
 	"io"
+	"reflect"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -10,6 +12,7 @@ import (
 	"github.com/numjit/numjit/dtype"
 	"github.com/numjit/numjit/internal/array/core"
 	"github.com/numjit/numjit/internal/array/element"
+	"github.com/numjit/numjit/internal/array/govalue"
 	"github.com/numjit/numjit/internal/base/fault"
 	"github.com/numjit/numjit/internal/format/delimited"
 )
@@ -29,9 +32,10 @@ func Write(c *core.Call, w io.Writer, a *core.Array) {
 	}
 	// Quotes tell names such as "2024" from a row of numbers.
 	numbered := slices.ContainsFunc(leaves, func(l delimited.Leaf) bool { return classOf(l.Name) != word })
+	a = delimited.InPlace(c.Env, a)
 	printers, names := make([]delimited.Printer, len(leaves)), make([]string, len(leaves))
 	for i, leaf := range leaves {
-		printers[i], names[i] = cellPrinter(c, leaf.Type, delimiter), quoted(leaf.Name, delimiter, numbered)
+		printers[i], names[i] = cellPrinter(c, a, leaf.Type, delimiter), quoted(leaf.Name, delimiter, numbered)
 	}
 	delimited.Encoded(c, w, func(w io.Writer) {
 		if dt.IsRecord() {
@@ -53,8 +57,10 @@ func Write(c *core.Call, w io.Writer, a *core.Array) {
 	})
 }
 
-func cellPrinter(c *core.Call, dt dtype.DType, delimiter string) delimited.Printer {
+func cellPrinter(c *core.Call, a *core.Array, dt dtype.DType, delimiter string) delimited.Printer {
 	switch {
+	case dt.HasObject():
+		return objectPrinter(c, a, dt, delimiter)
 	case dt.IsText():
 		return func(text []byte, p unsafe.Pointer) []byte {
 			s := element.Text(dt, p)
@@ -73,6 +79,20 @@ func cellPrinter(c *core.Call, dt dtype.DType, delimiter string) delimited.Print
 		c.Fail(fault.Type, "a table cannot hold raw bytes of dtype %v", dt)
 	}
 	return delimited.Str(dt)
+}
+
+// objectPrinter writes a missing string or nil as an empty cell, a number as it is, and any other object as text.
+func objectPrinter(c *core.Call, a *core.Array, dt dtype.DType, delimiter string) delimited.Printer {
+	load, objects := element.Loader(a), govalue.Of(c.Env)
+	return func(text []byte, p unsafe.Pointer) []byte {
+		x := load(dt, p)
+		if v := reflect.ValueOf(x); x == nil || dt != dtype.Object && element.IsMissing(dt, *a.Text(p)) {
+			return text
+		} else if _, hasText := x.(fmt.Stringer); !hasText && (v.CanInt() || v.CanUint() || v.CanFloat()) {
+			return append(text, objects.Str(x)...)
+		}
+		return append(text, quoted(strings.ToValidUTF8(objects.Str(x), "\ufffd"), delimiter, false)...)
+	}
 }
 
 // quoted returns the cell for a text. Whatever could pass for a delimiter gets quotes.

@@ -135,8 +135,6 @@ func inspectMembers() value.Members {
 			return value.Tuple{f.Method.Params, false}
 		case *value.Method:
 			return value.Tuple{f.Fn.Params, true}
-		case *value.Type:
-			return value.Tuple{bind.ConstructorParams(f), false}
 		}
 		return value.Tuple{"", false}
 	}))
