@@ -29,6 +29,9 @@ var names = sync.OnceValue(func() value.Members {
 	for name := range strings.FieldsSeq("abs isinstance len max min print repr round sum") {
 		m[name].(*value.Builtin).KeepsNothing = true
 	}
+	for _, t := range []*value.Type{value.EnumerateType, value.ZipType, value.MapType, value.FilterType, value.ReversedType} {
+		m[t.Name].(*value.Builtin).Data = t
+	}
 	m["Ellipsis"], m["IOError"] = value.Ellipsis, value.OSError
 	m["NotImplemented"], m["EnvironmentError"] = value.NotImplemented, value.OSError
 	return m

@@ -119,6 +119,10 @@ func reversed(r *value.Run, a []any) any {
 		return s.Reversed()
 	case *value.Set:
 		value.Raise(value.TypeError, "'set' object is not reversible")
+	case *value.Instance:
+		if s.Type().GetItem == nil {
+			value.Raise(value.TypeError, "'%s' object is not reversible", s.TypeName())
+		}
 	}
 	return &value.Reversed{Seq: sequence, Left: value.Len(r, sequence)}
 }

@@ -55,9 +55,17 @@ func numberText(r *value.Run, x any) (string, bool) {
 	return "", false
 }
 
+func parsed(r *value.Run, t *value.Type, text string) any {
+	n, failure := value.ParseNumber(r, t, text)
+	if failure != nil {
+		panic(failure)
+	}
+	return n
+}
+
 func newInt(r *value.Run, a []any) any {
 	if text, ok := a[0].(string); ok && value.IsAbsent(a[1]) {
-		return value.ParseInt(r, text, 10)
+		return parsed(r, value.IntType, text)
 	}
 	x := value.Converted(r, orElse(a[0], 0), "__int__", value.IntType)
 	plain := value.Plain(r, x)
@@ -75,7 +83,7 @@ func newInt(r *value.Run, a []any) any {
 
 func newFloat(r *value.Run, a []any) any {
 	if text, ok := a[0].(string); ok {
-		return r.BoxFloat(fault.Must(pytext.ParseFloat(text)))
+		return parsed(r, value.FloatType, text)
 	}
 	x := value.Converted(r, orElse(a[0], 0), "__float__", value.FloatType)
 	if text, ok := numberText(r, value.Plain(r, x)); ok {

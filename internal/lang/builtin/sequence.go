@@ -41,6 +41,13 @@ func listOf(r *value.Run, iterable any) *value.List {
 	if items, ok := value.Items(iterable); ok {
 		return value.ListOf(r, items...)
 	}
+	if text, ok := iterable.(string); ok && strKind.isNarrow(text) {
+		l := value.BlankList(r, len(text), 0)
+		for i := range l.Items {
+			l.Items[i] = value.BoxText(text[i : i+1])
+		}
+		return l
+	}
 	l := value.ListOf(r)
 	l.Extend(r, iterable)
 	return l

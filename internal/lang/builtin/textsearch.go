@@ -62,7 +62,7 @@ func (k textKind) searchMethods() []*value.Builtin {
 	affixed := func(name string, has func(s, affix string) bool) *value.Builtin {
 		return k.method(name+"(affix, start=None, end=None, /)", func(r *value.Run, s string, a []any) any {
 			from, to, ok := k.window(r, s, a[1], a[2])
-			affixes, several := a[0].(value.Tuple)
+			affixes, several := value.Unwrap(a[0]).(value.Tuple)
 			if !several {
 				return has(s[from:to], k.text(r, a[0])) && ok
 			}

@@ -1,11 +1,16 @@
 package compile
 
-import "github.com/numjit/numjit/internal/lang/syntax"
+import (
+	"slices"
+
+	"github.com/numjit/numjit/internal/lang/syntax"
+)
 
 // A placement is what surrounds a node, which decides whether it may stand there.
 type placement struct {
 	inFunction, inLoop bool
 	inComprehension    bool
+	inStar             bool // in an except* clause
 	inList             bool // directly in a display or among arguments
 }
 
@@ -25,6 +30,16 @@ func (p placement) check(n syntax.Node) {
 	case *syntax.Return:
 		if !p.inFunction {
 			syntax.Fail(n.Pos, "'return' outside function")
+		} else if p.inStar {
+			syntax.Fail(n.Pos, "'return' cannot appear in an except* block")
+		}
+	case *syntax.Try:
+		if n.Star {
+			checkPlacement(slices.Concat(n.Body, n.Else, n.Finally), inner)
+			for _, h := range n.Handlers {
+				checkPlacement(append([]syntax.Node{h.Type}, h.Body...), placement{inFunction: p.inFunction, inStar: true})
+			}
+			return
 		}
 	case *syntax.Yield:
 		if p.inComprehension {
@@ -77,6 +92,6 @@ func (p placement) check(n syntax.Node) {
 
 func (p placement) checkLoop(body, otherwise []syntax.Stmt, header ...syntax.Expr) {
 	checkPlacement(header, p)
-	checkPlacement(body, placement{inFunction: p.inFunction, inLoop: true})
+	checkPlacement(body, placement{inFunction: p.inFunction, inLoop: true, inStar: p.inStar})
 	checkPlacement(otherwise, p)
 }

@@ -34,10 +34,14 @@ func (c *compiler) statement(s syntax.Stmt) {
 		c.matchStatement(s)
 	case *syntax.Assign:
 		c.assignment(s)
+		if v, ok := constant(s.X); ok && v == nil && soleTarget(s) != nil {
+			c.dropped()
+		}
 	case *syntax.AugAssign:
 		c.augmented(s)
 	case *syntax.Delete:
 		c.delete(s.Target)
+		c.dropped()
 	case *syntax.Import:
 		c.importStatement(s)
 	case *syntax.If:
@@ -58,6 +62,13 @@ func (c *compiler) statement(s syntax.Stmt) {
 		c.tryStatement(s)
 	case *syntax.With:
 		c.withStatement(s)
+	}
+}
+
+// dropped lets __del__ run, in a script that has one.
+func (c *compiler) dropped() {
+	if c.script.globals["__del__"] != nil {
+		c.do(host.Dropped)
 	}
 }
 

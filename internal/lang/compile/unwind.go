@@ -158,14 +158,18 @@ func (c *compiler) tryExcept(s *syntax.Try) {
 	}
 	caught, succeeded, end := c.temp(), c.NewLabel(), c.NewLabel()
 	c.guarded(caught, succeeded, func() { c.statements(s.Body) })
-	c.handling(caught, false, func() {
-		handled := c.NewLabel()
-		for _, h := range s.Handlers {
-			c.perhaps(func() { c.except(h, caught, handled) })
-		}
-		c.throw(caught)
-		c.Place(handled)
-	})
+	if s.Star {
+		c.exceptStar(s.Handlers, caught)
+	} else {
+		c.handling(caught, false, func() {
+			handled := c.NewLabel()
+			for _, h := range s.Handlers {
+				c.perhaps(func() { c.except(h, caught, handled) })
+			}
+			c.throw(caught)
+			c.Place(handled)
+		})
+	}
 	c.Emit("goto", end)
 	c.Place(succeeded)
 	c.optional(s.Else)
@@ -180,6 +184,12 @@ func (c *compiler) except(h syntax.Handler, caught operand, end jitcode.Label) {
 		c.at(h)
 		c.Emit("goto_if_not", c.callTo(c.tempInt(), host.Matches, caught, classes), next)
 	}
+	c.handlerBody(h, caught)
+	c.Emit("goto", end)
+	c.Place(next)
+}
+
+func (c *compiler) handlerBody(h syntax.Handler, caught operand) {
 	name, named := h.Target.(*syntax.Name)
 	if named {
 		c.store(name, caught)
@@ -188,6 +198,21 @@ func (c *compiler) except(h syntax.Handler, caught operand, end jitcode.Label) {
 	if named {
 		c.unbind(name, false)
 	}
-	c.Emit("goto", end)
-	c.Place(next)
+}
+
+// exceptStar gives each clause its part of an exception, and then raises what is left and what they have raised.
+func (c *compiler) exceptStar(handlers []syntax.Handler, caught operand) {
+	defer c.release(c.mark())
+	sharing, part, raised := c.call(host.Share, caught), c.temp(), c.temp()
+	for _, h := range handlers {
+		start, next := c.mark(), c.NewLabel()
+		classes := c.expr(h.Type)
+		c.at(h)
+		c.Emit("goto_if_not_ptr_ne", c.callTo(part, host.TakeShare, sharing, classes), c.none, next)
+		c.guarded(raised, next, func() { c.handling(part, false, func() { c.handlerBody(h, part) }) })
+		c.do(host.ShareRaised, sharing, raised)
+		c.Place(next)
+		c.release(start)
+	}
+	c.when("goto_if_not_ptr_ne", c.callTo(raised, host.EndSharing, sharing), c.none, func() { c.throw(raised) })
 }

@@ -61,3 +61,18 @@ var (
 		return e
 	})
 )
+
+// The parts of a try statement with except* clauses.
+var (
+	// Share(exception) gives a *value.Sharing.
+	Share = define("share", func(c *jitcode.Call) any {
+		e := c.R[0].(*value.Exception)
+		return &value.Sharing{Whole: e, Rest: e}
+	})
+	// TakeShare(sharing, classes) gives the group that a clause handles, or None.
+	TakeShare = define("take_share", func(c *jitcode.Call) any { return c.R[0].(*value.Sharing).Take(run(c), c.R[1]) })
+	// ShareRaised(sharing, exception) notes what a clause has raised.
+	ShareRaised = procedure("share_raised", func(c *jitcode.Call) { c.R[0].(*value.Sharing).Raised(c.R[1].(*value.Exception)) })
+	// EndSharing(sharing) gives the exception to raise, or None.
+	EndSharing = define("end_sharing", func(c *jitcode.Call) any { return c.R[0].(*value.Sharing).End(run(c)) })
+)

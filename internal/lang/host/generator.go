@@ -204,12 +204,10 @@ func (g *Generator) resume(sent any) (any, *value.Exception) {
 		return jitcode.Unbound, nil
 	case g.PC == 0 && sent != nil:
 		value.Raise(value.TypeError, "can't send non-None value to a just-started generator")
-	case g.PC > 0:
-		if send := programOf(g.Code).ops[g.PC-1].next; send.kind == opSend {
-			places, _ := g.Code.Places()
-			if inner, ok := g.Saved[places[send.instr.A]].Ref.(*Generator); ok && inner.PC > 0 && g.machine.Room() > 1 {
-				return g.relay(send, inner, sent)
-			}
+	}
+	if send, source := g.source(); send != nil {
+		if inner, ok := source.(*Generator); ok && inner.PC > 0 && g.machine.Room() > 1 {
+			return g.relay(send, inner, sent)
 		}
 	}
 	f := g.enter()
@@ -217,6 +215,17 @@ func (g *Generator) resume(sent any) (any, *value.Exception) {
 		f.Regs[g.Code.Instrs[f.PC-1].Dest].Ref = sent
 	}
 	return StateOf(g.machine).resume(f, false)
+}
+
+// source returns what g is suspended in a "yield from" of, and the op that resumes that, or nil.
+func (g *Generator) source() (send *op, source any) {
+	if g.PC > 0 {
+		if send = programOf(g.Code).ops[g.PC-1].next; send.kind == opSend {
+			places, _ := g.Code.Places()
+			return send, g.Saved[places[send.instr.A]].Ref
+		}
+	}
+	return nil, nil
 }
 
 // relay resumes the generator that g yields from. Only when that ends does g need its own frame.
@@ -310,6 +319,8 @@ func generatorMembers() value.Members {
 	)
 	m["__name__"] = value.Getter(func(g *Generator) any { return g.Code.Name })
 	m["__qualname__"] = value.Getter(func(g *Generator) any { return g.Code.QualName })
+	m["gi_code"] = value.Getter(func(g *Generator) any { return codeOf(g.Code) })
+	m["gi_yieldfrom"] = value.Getter(func(g *Generator) any { _, source := g.source(); return scriptForm(source) })
 	m["gi_running"] = value.Getter(func(g *Generator) any { return g.PC == Running })
 	m["gi_suspended"] = value.Getter(func(g *Generator) any { return g.PC > 0 })
 	m["gi_frame"] = value.Getter(func(g *Generator) any {

@@ -104,6 +104,11 @@ func (s *State) callOther(f *jitcode.Frame, callee any, o *op, regs unsafe.Point
 				value.CheckInit(result)
 				return object, raised, true
 			}
+		} else if text, ok := o.b.in(regs).Ref.(string); ok && len(o.args) == 1 && o.names == nil && (callee == value.IntType || callee == value.FloatType) {
+			if result, raised = value.ParseNumber(&s.Run, callee, text); raised != nil {
+				s.Raising(raised)
+			}
+			return result, raised, true
 		} else if c == nil && o.names == nil && !s.reuser.observing {
 			return s.callBuiltin(f, callee, nil, 0, o, regs), nil, true
 		}

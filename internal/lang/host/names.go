@@ -25,6 +25,8 @@ var (
 			value.Raise(value.NameError, "name '%s' is not defined", c.R[1])
 		}
 	})
+	// Dropped() follows a statement that may have let go of an instance with __del__.
+	Dropped = procedure("dropped", func(c *jitcode.Call) { run(c).Dropped() })
 	// MissingGlobal(globals, name) gives the built-in behind an unbound global, or raises.
 	MissingGlobal = define("missing_global", func(c *jitcode.Call) any {
 		s, globals, name := StateOf(c.M), c.R[0], c.R[1].(string)

@@ -97,10 +97,13 @@ func label(name string, initial func(r *value.Run, f *Function) any) *value.Prop
 
 func functionMembers() value.Members {
 	m := value.Members{
-		"__dict__":       value.Getter(func(f *Function) any { return f.dict() }),
+		"__dict__": &value.Property{
+			Get: func(_ *value.Run, x any) any { return x.(*Function).dict() },
+			Set: func(_ *value.Run, x, v any) { x.(*Function).attrs = asDict("__dict__", v) },
+		},
 		"__globals__":    value.Getter(func(f *Function) any { return globalsOf(f.Code) }),
 		"__closure__":    value.Getter((*Function).closure),
-		"__kwdefaults__": &value.Property{Get: keywordDefaults},
+		"__kwdefaults__": &value.Property{Get: keywordDefaults, Set: setKeywordDefaults},
 		"__defaults__":   &value.Property{Get: defaults, Set: setDefaults},
 	}
 	for name, initial := range map[string]func(*value.Run, *Function) any{
@@ -170,19 +173,44 @@ func keywordDefaults(r *value.Run, x any) any {
 	return d
 }
 
-// setDefaults gives the function a prototype of its own, and drops the traces that know the old one.
 func setDefaults(_ *value.Run, x, v any) {
 	items, ok := v.(value.Tuple)
 	if !ok && v != nil {
 		value.Raise(value.TypeError, "__defaults__ must be set to a tuple object")
 	}
 	f := x.(*Function)
+	f.changeDefaults(0, f.Signature.Positional, func(i int) (any, bool) {
+		if k := i - f.Signature.Positional + len(items); k >= 0 {
+			return items[k], true
+		}
+		return nil, false
+	})
+}
+
+func setKeywordDefaults(r *value.Run, x, v any) {
+	f, given := x.(*Function), value.NewDict()
+	if v != nil {
+		given = asDict("__kwdefaults__", v)
+	}
+	f.changeDefaults(max(f.Signature.Positional, f.Signature.Rest+1), len(f.Defaults), func(i int) (any, bool) { return given.Get(r, f.Signature.Params[i].Name) })
+}
+
+func asDict(attribute string, v any) *value.Dict {
+	d, ok := v.(*value.Dict)
+	if !ok {
+		value.Raise(value.TypeError, "%s must be set to a dict object", attribute)
+	}
+	return d
+}
+
+// changeDefaults gives the function a prototype of its own, and drops the traces that know the old one.
+func (f *Function) changeDefaults(from, to int, defaultOf func(i int) (any, bool)) {
 	prototype, sig, all := *f.Prototype, *f.Signature, slices.Clone(f.Defaults)
 	sig.Params, prototype.Signature = slices.Clone(sig.Params), &sig
-	for i := range sig.Positional {
-		sig.Params[i].Default, all[i] = "", nil
-		if k := i - sig.Positional + len(items); k >= 0 {
-			sig.Params[i].Default, all[i] = "...", items[k]
+	for i := from; i < to; i++ {
+		v, ok := defaultOf(i)
+		if sig.Params[i].Default, all[i] = "", v; ok {
+			sig.Params[i].Default = "..."
 		}
 	}
 	f.Version.Release()

@@ -182,6 +182,9 @@ func (s *Session) describe(ctx context.Context, raised *value.Exception, sites [
 		if e.Message = value.Str(r, raised); raised.Hint != nil {
 			e.Message += raised.Hint()
 		}
+		for _, member := range raised.Members()[:min(len(raised.Members()), shownCauses)] {
+			e.notes = append(e.notes, "  + "+member.Class.Name+": "+value.Str(r, member))
+		}
 		if notes, ok := value.LookupAttr(r, raised, "__notes__"); ok {
 			for note := range value.Each(r, notes) {
 				e.notes = append(e.notes, value.Str(r, note))

@@ -161,11 +161,14 @@ func (s *Session) Locate(file string) {
 	s.state.Path.Items[0] = filepath.Dir(file)
 }
 
-// Finish calls the functions of atexit, and writes out the files that scripts left open.
+// Finish calls the functions of atexit and then each __del__, and writes out the files that scripts left open.
 // Those get a second to be written even once ctx is done.
 func (s *Session) Finish(ctx context.Context) (err error) {
 	if _, imported := s.state.Modules.Get(&s.state.Run, "atexit"); imported {
 		err = s.Do(ctx, func(r *value.Run) { value.CallWith(r, value.GetAttr(r, r.Import("atexit"), "_run_exitfuncs")) })
+	}
+	if s.state.HasMortals() && ctx.Err() == nil {
+		err = cmp.Or(err, s.Do(ctx, (*value.Run).FinaliseAll))
 	}
 	if !pyio.HasOutput(&s.state.Run) {
 		return err
@@ -180,6 +183,7 @@ func (s *Session) Finish(ctx context.Context) (err error) {
 
 // Close closes the session's files, and frees its arrays from its context and its limits.
 func (s *Session) Close() {
+	s.state.TakeMortals()
 	pyio.Release(&s.state.Run)
 	s.state.Env.EndRun()
 }

@@ -11,7 +11,9 @@ import (
 	"github.com/numjit/numjit/internal/base/cpu"
 )
 
-const tracedClasses = `from collections import deque, namedtuple
+const tracedClasses = `import heapq
+from collections import deque, namedtuple
+from functools import cache, reduce
 Point, line, ring = namedtuple("Point", "x y"), deque([1]), deque(maxlen=3)
 class Vec:
     made, unit = 0, 1.5
@@ -81,6 +83,27 @@ class Down:
         return self.n
 class Pair(tuple):
     def __new__(cls, x, y=0): return tuple.__new__(cls, (x, y))
+class Key:
+    calls = 0
+    def __init__(self, k): self.k = k
+    def __hash__(self):
+        Key.calls += 1
+        return hash((self.k % 9, 'k')) if self.k != 3 else -1
+    def __eq__(self, o):
+        Key.calls += 1000
+        return self.k == o.k if isinstance(o, Key) else NotImplemented
+    def __lt__(self, o): return self.k < o.k
+    def __repr__(self): return f"Key({self.k})"
+class Oops(Exception): pass
+def risky(k):
+    if k % 3 == 0: raise Oops(k)
+    return k
+def passes(k): return risky(k) + 1
+def named(**given): return given
+@cache
+def kept(*args): return len(log), args
+keyed, marked, tallied, heap = {}, set(), Tally(), [Key(5)]
+words = ["", "a", "é", "12", "-0.5", "seven 7", "8 bytes.", "nine byte", "nine bytf", "sixteen bytes, 1", "seventeen bytes, 1", "1e3", "eight é", "a\0"]
 class Bag:
     def __init__(self): self.rest = iter(list(range(300)))
     def __iter__(self): return self.rest
@@ -134,9 +157,20 @@ func init() {
 			"$vec(2, by=i)|Vec.half(i)|$vec.half(i)|Vec.unit|$vec.unit|Vec.made|box[i%3]|box.n|len(box)|mix(i)|mix(i, 2)|mix(i, y=3)|tally[$name]|Frozen(i).x|Point(i, $amount).y|getattr($vec, 'x')|sum(k for k in $stream)",
 		"vec": "u|u|v|v|crowd[i%4]|Vec($amount)|Sub($amount)|Vec(i, y=n)|($vec + $vec)|($vec * $amount)|($amount * $vec)|(-$vec)|Vec.twin(i)|Sub.twin(i)|$vec.twin(1)|$vec.shift()|$vec.shift(d=i)|" +
 			"Vec.shift($vec, 2)|next(stream)|($vec if i%3 else $vec)",
-		"thing": "$amount|$amount|$vec|$vec|None|'text'|(i, $vec)|[$vec, i]|[]|{}|Node($vec)|Frozen($amount)|a[i%9:]|a[:3] * i|range(i)|u.shift|Pair(i, y=$vec)|adder(i)|chain(i)|table.keys()",
-		"name":  "i%7|n|-i|(i%3, n%5)|(n, (i, 1))|str(i%4)|'key'|np.int64(i%3)|i%3*1.0|(i%2, 'a')|nodes[i%5]|(nodes[i%2], 1)|Pair(i%3, 1)|Point(i%3, y=1)|'a longer key ' + str(i%3)|'a long constant'",
-		"queue": "line|ring",
+		"thing":   "$amount|$amount|$vec|$vec|None|'text'|(i, $vec)|[$vec, i]|[]|{}|Node($vec)|Frozen($amount)|a[i%9:]|a[:3] * i|range(i)|u.shift|Pair(i, y=$vec)|adder(i)|chain(i)|table.keys()",
+		"name":    "i%7|n|-i|(i%3, n%5)|(n, (i, 1))|str(i%4)|'key'|np.int64(i%3)|i%3*1.0|(i%2, 'a')|nodes[i%5]|(nodes[i%2], 1)|Pair(i%3, 1)|Point(i%3, y=1)|'a longer key ' + str(i%3)|'a long constant'",
+		"queue":   "line|ring",
+		"held":    "Key(i%5)|Key(i%5)|Key(i)|Key(n)|heap[0]|heap[-1]",
+		"word":    "words[i%14]|words[i%14]|words[n%14][1:]|(words[n%5] + 'bytes.')|'nine byte'|'a'|(None, 1, 'a', ())[i%4]",
+		"attempt": "passes(i)|int($word)|float($word)|table[$name]|keyed[$held]|Vec(risky(i))|next(risky(k) for k in (i, 1))|sum(k for k in Down(risky(i)%3))",
+		"use": "keyed[$held] = $thing|keyed[$held] = keyed.get($held, 0) + 1|log.append($held in keyed)|log.append(keyed.setdefault($held, i))|marked.add($held)|marked.discard($held)|" +
+			"log.append($held in marked)|tallied[$held] += 1|log.append(len({Key(k) for k in range(i%4)}))|heapq.heappush(heap, Key(i * 7 % 11))|" +
+			"heapq.heappush(heap, Key(i)); log.append(heapq.heappop(heap))|log.append(heapq.heapreplace(heap, Key(n % 13)))|log.append(($word == $word, $word in ('a', None, 'nine bytf')))|" +
+			"table[$word] = i|log.append(table.get($word))|seen.add($word)|log.append(($word in seen, hash($word) == hash($word)))|log.append((len($word), $word.startswith('ni')))|" +
+			"log.append($word.strip('a1').lower().split(' '))|log.append('-'.join(sorted($word)))|t = {'a': $thing, 2: i}; t['b'] = t[2]; log.append(t)|" +
+			"t = {'a': i, 'b': [n]}; log.append((t.get('a'), t.get('c', 1), 'b' in t, len(t), t[('a', 'b')[i%2]]))|log.append({'a': $thing, 'b': 1})|log.append(named(x=i, y=$thing))|" +
+			"log.append(mix(**{'x': i}, **named(y=2)))|log.append(kept(i%3))|log.append(kept($name))|log.append(kept(i%2, $word))|del table[$name]|" +
+			"log.append(reduce(mix, filter(lambda k: k % 3, range(i * 9))) % 7)|log.append(list(filter(lambda k: k % 5 == 0, range(i * 9))))",
 		"question": "$vec == $vec|$vec != $vec|$vec < $vec|$vec > $vec|$vec == 1|$vec is u|not $vec|box|not box|head|i%4 in box|$name in seen|$name in tally|isinstance($thing, Vec)|" +
 			"isinstance($thing, (int, Sub, tuple))|type($vec) is Sub|hasattr($vec, 'z')|head == head.next|head != None|$name == $name|(i%3, n%2) < (1, i%2)|str(i%3) in ('1', 'ab')|$vec.__class__ is Vec|tally|seen",
 		"stream": "count(i%6)|count(i%4, 0.5)|both(i%3)|Down(i%4)|$vec|(k * 2 for k in count(i%5))|count(4)|tally|tally.items()|tally.values()|reversed(crowd)|reversed((i, 1))|iter([i, 2])|flat([i], (1, 2), count(2))|Pair(i, 2)",
@@ -149,11 +183,12 @@ func init() {
 			"t = adder(i); log.append(t() + t(1))|log.append(chain(i)(i%4))|log.append((lambda x, k=i: x + k + n)(1))|t = Vec(i); t.z = lambda: t; log.append(t.z())|tally.pop($name, 0)|log.append(next(cursor, None))|" +
 			"for k in tally: tally[k] += 1; tally[i] = 0|log.append(next(k for k in bag))|head = nodes[i%5].next if i%3 else head.next; head = head or Node(1)|nodes[i%5].next = Node(i) if i%2 else None|" +
 			"$queue.append($thing)|$queue.appendleft($amount)|log.append($queue.popleft())|line.append(i); log.append((line.pop(), $queue[i%3 - 1], len(line), not ring))|" +
+			"$use|$use|$use|$use|$use|$use|$use|$use|$use|$use|$use|$use|$use|$use|$use|$use|log.append($attempt)|log.append($attempt)|log.append($attempt)|" +
 			"log.append(weigh(grow(i%6)))|Vec.made += i|Frozen(i).x = 1|t = Vec(a[:3] * i); a[0] += 1; log.append(t.x + 1)|u.z = a[:4] + i; u.z += 1; log.append(u.z)",
 		"upset": "Vec.unit = 3|Sub.unit = 0.25|del Sub.unit|Vec.shift = lambda self, d=0: self|Vec.__add__ = lambda s, o: s|del Sub.__iadd__|Sub.__mul__ = lambda s, k: NotImplemented|Vec.size = 4|" +
 			"Vec.x = property(lambda s: 9, lambda s, v: None)|u.shift = lambda d=0: u|u.unit = 7|del u.y|u.__class__ = Sub|vars(u)['x'] = 5|vars(crowd[1])|Vec.__init__.__defaults__ = (4,)|Sub.__init__ = lambda s, x, y=0: 1|" +
 			"Vec.__getattr__ = lambda s, name: 3|Vec.__setattr__ = lambda s, k, v: object.__setattr__(s, k, 2)|Vec.__bool__ = lambda s: 1|Box.__len__ = lambda s: -1|Vec.half = staticmethod(abs)|" +
-			"Node.__eq__ = lambda s, o: True|Tally.__getitem__ = lambda s, k: 1|talk.close()|stream.close()|log.append(talk.throw(KeyError))|seen = frozenset(seen)|table.clear()|Vec.made = 0.5",
+			"Key.__eq__ = lambda s, o: NotImplemented|Key.__hash__ = lambda s: 1|keyed[1] = 2|Node.__eq__ = lambda s, o: True|Tally.__getitem__ = lambda s, k: 1|talk.close()|stream.close()|log.append(talk.throw(KeyError))|seen = frozenset(seen)|table.clear()|Vec.made = 0.5",
 	})
 }
 
@@ -180,7 +215,7 @@ func randomObjectLoops(seed uint64, turns int) string {
 	if indent > 0 {
 		w.line(0, "main(u, v, head, seen)")
 	}
-	w.line(0, `for entry in log + [crowd, box.items, line, ring, tally, table, a, Vec.made]:
+	w.line(0, `for entry in log + [crowd, box.items, line, ring, tally, table, a, Vec.made, keyed, marked, tallied, heap, Key.calls, kept.cache_info()]:
     try: print(" ".join(word for word in repr(entry).split() if not word.startswith("0x")))
     except Exception as e: print(type(e).__name__)`)
 	return w.String()
@@ -226,12 +261,28 @@ func TestObjectsNeedNoCalls(t *testing.T) {
 		"table[i, 1] = (i, 0.5); tally[i % 999] += 1; total += len(table) + table.setdefault(i % 9, i)",
 		"seen.add((i, i % 3)); seen.discard((i - 5, 0)); total += (i // 2, 1) in seen",
 		"total += next(talk)[0] is None",
+		"keyed[Key(i % 3)] = keyed.get(Key(i % 3), 0) + 1; marked.add(Key(i % 2)); total += Key(4) in marked; tallied[Key(i % 3)] += 1",
+		"heapq.heappush(heap, Key(i % 50)); total += heapq.heappop(heap).k",
+		"w = words[5 + i % 5]; table[w] = i; seen.add(w); total += len(w) + (w == 'nine byte') + w.startswith('ni') + (w in (None, 'a'))",
+		"log.append({'a': i, 'b': 2}); total += mix(i, y=2) + named(x=i)['x'] + kept(i % 5, 1)[1][1]",
+		"total += sum(k for k in count(i % 4))",
 		"line.append(Point(i, 2)); line.appendleft(1); total += line.popleft() + line[-1].x + len(line)",
 		"total += adder(i)() + (lambda k: k + i)(2) + Pair(i)[0]",
 		"seen.add(nodes[i % 5]); tally[nodes[i % 3]] += 1; total += sum(k for k in reversed([i, 1])) + sum(n for _, n in tally.items())",
 		"total += (i % 3, 'ab') < (1, 'ab') if i % 3 != 1 else ('ab', 'cd')[i % 2] == 'cd'",
 	} {
 		staysCompiled(t, setup, body)
+	}
+}
+
+func TestCaughtExceptionsStayCompiled(t *testing.T) {
+	for _, attempt := range []string{"passes(i)", "int(words[3 + i % 3])", "{0: 1, 2: 3}[i % 3]"} {
+		source := "import numpy as np\nlog, total = [], 0\n" + tracedClasses +
+			"for i in range(20_000):\n    try: total += " + attempt + "\n    except (Oops, ValueError, KeyError): total -= 1\nprint(total)"
+		got, stats := traced(t, source, Config{})
+		if got != output(t, source, Config{JIT: JITOff}) || cpu.Active != cpu.Portable && (stats.NativeTurns < 18_000 || stats.Entries > 2000) {
+			t.Errorf("%s: %s%+v", attempt, got, stats)
+		}
 	}
 }
 

@@ -30,6 +30,10 @@ type cachedSearch struct {
 	operands []val
 }
 
+func (c *cachedSearch) serves(r recorder, operands []val) bool {
+	return c.epoch == r.Epoch() && slices.EqualFunc(c.operands, operands, func(a, b val) bool { return a == b || a.Same(b) })
+}
+
 // identity returns the address of an instance that is keyed by it, under guards.
 func (r recorder) identity(v val) (ir.Ref, bool) {
 	if o, ok := r.instance(v); !ok || !o.layout.Type.IsKeyedByIdentity() {
@@ -93,7 +97,13 @@ func (r recorder) search(container val, indices []val) (s search, ok bool) {
 		return s, false
 	}
 	last, operands := &r.lastSearch, append([]val{container}, indices...)
-	if last.epoch == r.Epoch() && slices.EqualFunc(last.operands, operands, func(a, b val) bool { return a == b || a.Same(b) }) {
+	if r.known != nil {
+		if !r.isReadyForKey(container) {
+			return s, false
+		}
+		s = r.probeByHash(container, r.known.hash)
+		return s, !r.Holds(s.found) || r.isKnown(s.entry, value.EntryKeyOffset)
+	} else if last.serves(r, operands) {
 		return last.search, true
 	}
 	dict := r.GuardClass(container)
@@ -108,7 +118,6 @@ func (r recorder) search(container val, indices []val) (s search, ok bool) {
 		*last = cachedSearch{s, r.Epoch(), operands}
 		return s, true
 	}
-	size, zero, one := r.Read(ir.I64, dict, value.SlotsOffset+lengthOffset, listMemory), r.Int(0), r.Int(1)
 	// A key that fits in a word is known by that, and any other first by its hash.
 	var hash ir.Ref
 	var long val
@@ -119,11 +128,24 @@ func (r recorder) search(container val, indices []val) (s search, ok bool) {
 	}
 	if long != nil {
 		hash, ok = r.scatter(long, maxCompared)
-		word, kind = hash, zero
+		word, kind = hash, r.Int(0)
 	}
-	if !ok || r.Holds(r.Op(ir.Eq, size, zero)) {
+	if !ok || r.Holds(r.Op(ir.Eq, r.Read(ir.I64, dict, value.SlotsOffset+lengthOffset, listMemory), r.Int(0))) {
 		return s, false
 	}
+	s = r.probeDict(dict, hash, word, kind)
+	if long != nil && r.Holds(s.found) {
+		if equal, ok := r.compareItems(value.Eq, r.Load(s.entry, value.EntryKeyOffset, listMemory), long, maxCompared); !ok || !r.Holds(equal) {
+			return s, false
+		}
+	}
+	*last = cachedSearch{s, r.Epoch(), operands}
+	return s, true
+}
+
+// probeDict finds the first entry with a word and a kind, in a dict that has slots.
+func (r recorder) probeDict(dict tracer.Pointer, hash, word, kind ir.Ref) (s search) {
+	size, zero, one := r.Read(ir.I64, dict, value.SlotsOffset+lengthOffset, listMemory), r.Int(0), r.Int(1)
 	slots, entries := r.Read(ir.U64, dict, value.SlotsOffset, listMemory), r.Read(ir.U64, dict, value.EntriesOffset, listMemory)
 	// A slot without an entry gives the first, which is there to be read.
 	look := func(at ir.Ref) (slot ir.Ref, entry tracer.Pointer) {
@@ -142,13 +164,7 @@ func (r recorder) search(container val, indices []val) (s search, ok bool) {
 		slot, entry := look(at[0])
 		s = search{r.Op(ir.Ne, slot, zero), entry, dict, word, kind, at[0]}
 	})
-	if long != nil && r.Holds(s.found) {
-		if equal, ok := r.compareItems(value.Eq, r.Load(s.entry, value.EntryKeyOffset, listMemory), long, maxCompared); !ok || !r.Holds(equal) {
-			return s, false
-		}
-	}
-	*last = cachedSearch{s, r.Epoch(), operands}
-	return s, true
+	return s
 }
 
 // tupleKey returns a subscript if it is a tuple, or nil. It takes a pair only if that cannot fit in a word.
@@ -247,6 +263,18 @@ func (r recorder) setDefault(dict, key, item val) val {
 	return r.Load(s.entry, value.EntryValueOffset, listMemory)
 }
 
+// dictHasRoom reports, under a guard, whether a dict can take a key as it is.
+func (r recorder) dictHasRoom(dict tracer.Pointer) bool {
+	read := func(offset uintptr) ir.Ref { return r.Read(ir.I64, dict, offset, listMemory) }
+	n := read(value.EntriesOffset + lengthOffset)
+	used := r.Op(ir.Max, read(value.FilledOffset), n)
+	if r.Holds(r.Op(ir.And, r.Op(ir.Lt, r.Op(ir.Add, used, used), read(value.SlotsOffset+lengthOffset)), r.Op(ir.Lt, n, read(value.EntriesOffset+capacityOffset)))) {
+		return true
+	}
+	r.Because("the dict must grow")
+	return false
+}
+
 // insert adds a key that a search has not found, if there is room, and returns its item.
 func (r recorder) insert(s search, key, item val) val {
 	if s.word == 0 {
@@ -254,9 +282,7 @@ func (r recorder) insert(s search, key, item val) val {
 	}
 	read := func(offset uintptr) ir.Ref { return r.Read(ir.I64, s.dict, offset, listMemory) }
 	n, size := read(value.EntriesOffset+lengthOffset), read(value.SlotsOffset+lengthOffset)
-	used := r.Op(ir.Max, read(value.FilledOffset), n)
-	if !r.Holds(r.Op(ir.And, r.Op(ir.Lt, r.Op(ir.Add, used, used), size), r.Op(ir.Lt, n, read(value.EntriesOffset+capacityOffset)))) {
-		r.Because("the dict must grow")
+	if !r.dictHasRoom(s.dict) {
 		return nil
 	}
 	if item = r.storable(item); item == nil || key == nil {

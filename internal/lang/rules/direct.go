@@ -2,14 +2,12 @@ package rules
 
 import (
 	"slices"
-	"unsafe"
 
 	"github.com/numjit/numjit/internal/base/arith"
 	"github.com/numjit/numjit/internal/jit/ir"
 	"github.com/numjit/numjit/internal/lang/stdlib/pycollections"
 	"github.com/numjit/numjit/internal/lang/value"
 	"github.com/numjit/numjit/internal/vm/jitcode"
-	"github.com/numjit/numjit/internal/vm/tracer"
 )
 
 // The built-ins that may run script code, and so have no promises to make.
@@ -96,29 +94,4 @@ func (r recorder) recall(fn val, args []val) val {
 		r.increase(p, pycollections.HitsOffset, r.Int(1))
 	}
 	return item
-}
-
-// classOfException returns the class of an exception, under a guard.
-func (r recorder) classOfException(v val) *value.Type {
-	e := r.Object(v).(*value.Exception)
-	r.Ref(e.Class) // keeps that address taken
-	r.GuardValue(r.Read(ir.U64, r.GuardClass(v), unsafe.Offsetof(e.Class), ir.Immutable))
-	return e.Class
-}
-
-func matches(r recorder, args []val) val {
-	class, wanted := r.classOfException(args[0]), r.smallTuple(args[1])
-	if wanted == nil {
-		wanted = args[1:]
-	}
-	found := false
-	for _, v := range wanted {
-		t, ok := r.object(v).(*value.Type)
-		if !ok || !t.IsSubclass(value.BaseException) {
-			return nil
-		}
-		r.Constant(v)
-		found = found || class.IsSubclass(t)
-	}
-	return tracer.Scalar(r.Int(arith.OneIf(found)))
 }

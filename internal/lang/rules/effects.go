@@ -62,7 +62,9 @@ func (r recorder) checked() fault.FloatErrors {
 
 // Call records a residual call. Any may reach the script's handler of floating-point errors.
 func (r recorder) Call(fn *jitcode.Func, writes ir.MemorySet, args ...val) val {
-	if writes != ir.AllMemory && r.checked() != 0 {
+	if r.known != nil {
+		return nil
+	} else if writes != ir.AllMemory && r.checked() != 0 {
 		writes = ir.AllMemory
 	}
 	return r.Recorder.Call(fn, writes, args...)

@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"math"
 	"slices"
 	"unsafe"
 
@@ -137,14 +138,15 @@ func (r recorder) isListOrTuple(v val) bool {
 	return r.isVirtualSequence(v)
 }
 
-// advance gives item i of a list or a tuple, and moves the index on.
-func (it iterator) advance(i, next ir.Ref) val {
+// advance gives item i of a list or a tuple, and moves the index on, or to where it ends.
+func (it iterator) advance(i, next ir.Ref, end int) val {
 	if !it.isListOrTuple(it.source) {
 		return nil
 	}
 	s, _ := it.sequence(it.source)
 	inside := it.Below(i, s.length)
 	if !it.Holds(inside) {
+		it.set(iteratorIndex, it.Int(end))
 		return it.Ref(jitcode.Unbound)
 	}
 	item := s.item(i, inside)
@@ -154,12 +156,12 @@ func (it iterator) advance(i, next ir.Ref) val {
 
 func (it iterator) nextInSequence() val {
 	i := it.get(iteratorIndex)
-	return it.advance(i, it.Op(ir.Add, i, it.Int(1)))
+	return it.advance(i, it.Op(ir.Add, i, it.Int(1)), math.MaxInt)
 }
 
 func (it iterator) nextInReverse() val {
 	i := it.Op(ir.Sub, it.get(iteratorIndex), it.Int(1))
-	return it.advance(i, i)
+	return it.advance(i, i, 0)
 }
 
 func (it iterator) nextInDict() val {

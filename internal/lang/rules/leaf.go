@@ -181,6 +181,8 @@ var atomFunctions = sync.OnceValue(func() map[any]bool {
 // callInGo calls a constant built-in where that is a leaf.
 func (r recorder) callInGo(fn any, args []val) val {
 	switch isSequence := fn == value.ListType || fn == value.TupleType; {
+	case len(args) == 1 && (fn == value.IntType || fn == value.FloatType) && r.IsCaught() && value.TypeOf(r.object(args[0])) == value.StrType:
+		return r.tryParsing(fn.(*value.Type), args[0])
 	case len(args) == 0 && fn == value.IntType:
 		return boxInt(r.Int(0))
 	case len(args) == 0 && fn == value.FloatType:

@@ -79,6 +79,8 @@ type recorder struct {
 	args []val
 	// continues says that a call that is inlined will get a continuation.
 	continues bool
+	// known, if set, stands for the key. The host function has then begun, and it is too late to call it.
+	known *knownKey
 }
 
 type (
@@ -89,16 +91,24 @@ type (
 
 // Rule implements tracer.Runtime.
 func (rt *Runtime) Rule(fn *jitcode.Func) tracer.Rule {
-	return func(r *tracer.Recorder, args []val) val {
-		for _, body := range [...]rule{objectRules()[fn], table()[fn]} {
-			if body == nil {
-				continue
-			} else if v := body(recorder{Recorder: r, Runtime: rt, fn: fn, args: args}, args); v != nil {
-				return v
-			}
+	return func(tr *tracer.Recorder, args []val) val {
+		r := recorder{Recorder: tr, Runtime: rt, fn: fn, args: args}
+		if v := r.useKey(args); v != nil {
+			return v
 		}
-		return nil
+		return r.byRule()
 	}
+}
+
+func (r recorder) byRule() val {
+	for _, body := range [...]rule{objectRules()[r.fn], table()[r.fn]} {
+		if body == nil {
+			continue
+		} else if v := body(r, r.args); v != nil {
+			return v
+		}
+	}
+	return nil
 }
 
 // call records a residual call of the host function, which changes no memory but writes.

@@ -131,8 +131,15 @@ func (r recorder) splitIndices(indices []val) []val {
 
 // subscriptRule is host.GetItem.
 func subscriptRule(r recorder, args []val) val {
-	if v := getItem(r, args); v != nil || len(args) != 2 {
+	if v := getItem(r, args); v != nil {
 		return v
+	} else if r.IsCaught() {
+		if v := r.tryKey(args[0], args[1:]); v != nil {
+			return v
+		}
+	}
+	if len(args) != 2 {
+		return nil
 	}
 	return r.itemInGo(args[0], args[1])
 }

@@ -64,11 +64,26 @@ func (r recorder) searchSet(set, item val) (s setSearch, ok bool) {
 	if _, isSet := r.object(set).(*value.Set); !isSet || !r.Native() {
 		return s, false
 	}
-	s = setSearch{recorder: r, set: r.GuardClass(set)}
-	s.size = r.Read(ir.I64, s.set, value.SetSlotsOffset+lengthOffset, listMemory)
-	if s.hash, ok = r.hash(item, maxCompared); !ok || r.Holds(r.Op(ir.Eq, s.size, r.Int(0))) {
+	var hash ir.Ref
+	if r.known != nil {
+		hash, ok = r.Bitcast(r.known.hash, ir.U64), true
+	} else {
+		hash, ok = r.hash(item, maxCompared)
+	}
+	if !ok || r.Holds(r.Op(ir.Eq, r.Read(ir.I64, r.GuardClass(set), value.SetSlotsOffset+lengthOffset, listMemory), r.Int(0))) {
 		return s, false
 	}
+	if s = r.probeSet(set, hash); !s.found || r.known != nil {
+		return s, !s.found || r.isKnown(s.slot, 0)
+	}
+	equal, ok := r.compareItems(value.Eq, r.Load(s.slot, 0, listMemory), item, maxCompared)
+	return s, ok && r.Holds(equal)
+}
+
+// probeSet finds the first item with a hash, under a guard, in a set that has slots.
+func (r recorder) probeSet(set val, hash ir.Ref) setSearch {
+	s := setSearch{recorder: r, set: r.GuardClass(set), hash: hash}
+	s.size = r.Read(ir.I64, s.set, value.SetSlotsOffset+lengthOffset, listMemory)
 	slots := r.Read(ir.U64, s.set, value.SetSlotsOffset, listMemory)
 	at := func(k ir.Ref) tracer.Pointer {
 		return tracer.Pointer{Base: slots, Index: r.Op(ir.Mul, k, r.Int(int(value.SetSlotStride)))}
@@ -76,10 +91,18 @@ func (r recorder) searchSet(set, item val) (s setSearch, ok bool) {
 	last, vacated := s.probe(at)
 	if s.slot, s.found = at(last), r.Holds(r.Read(ir.Bool, at(last), value.SetOccupiedOffset, listMemory)); !s.found {
 		s.slot = at(r.Op(ir.Select, r.Op(ir.Lt, vacated, r.Int(0)), last, vacated))
-		return s, true
 	}
-	equal, ok := r.compareItems(value.Eq, r.Load(s.slot, 0, listMemory), item, maxCompared)
-	return s, ok && r.Holds(equal)
+	return s
+}
+
+// setHasRoom reports, under a guard, whether a set can take an item as it is.
+func (r recorder) setHasRoom(set tracer.Pointer) bool {
+	filled, size := r.Read(ir.I64, set, value.SetFilledOffset, listMemory), r.Read(ir.I64, set, value.SetSlotsOffset+lengthOffset, listMemory)
+	if r.Holds(r.Op(ir.Lt, r.Op(ir.Mul, r.Op(ir.Add, filled, r.Int(1)), r.Int(5)), r.Op(ir.Mul, r.Op(ir.Sub, size, r.Int(1)), r.Int(3)))) {
+		return true
+	}
+	r.Because("the set must grow")
+	return false
 }
 
 // probe returns the first slot that is vacant or has the hash, and the last vacated one before it, or -1.
@@ -130,9 +153,7 @@ func (r recorder) setMethod(set val, name string, item val) val {
 		s.put(r.Ref(nil), r.Int(0), false)
 		r.increase(s.set, value.SetCountOffset, r.Int(-1))
 	case !s.found && name == "add":
-		filled := r.Op(ir.Add, r.Read(ir.I64, s.set, value.SetFilledOffset, listMemory), r.Int(1))
-		if !r.Holds(r.Op(ir.Lt, r.Op(ir.Mul, filled, r.Int(5)), r.Op(ir.Mul, r.Op(ir.Sub, s.size, r.Int(1)), r.Int(3)))) {
-			r.Because("the set must grow")
+		if !r.setHasRoom(s.set) {
 			return nil
 		} else if item = r.storable(item); item == nil {
 			return nil

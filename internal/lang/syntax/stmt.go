@@ -95,10 +95,11 @@ func (p *parser) tryStatement(pos Pos) Stmt {
 			Fail(s.Handlers[n-1].Pos, "default 'except:' must be last")
 		}
 		h := Handler{Pos: p.next().pos}
-		if p.is("*") {
-			Fail(h.Pos, "'except*' is not supported")
+		star := p.accept("*")
+		if len(s.Handlers) > 0 && star != s.Star {
+			Fail(h.Pos, "cannot have both 'except' and 'except*' on the same 'try'")
 		}
-		if !p.is(":") {
+		if s.Star = star; star || !p.is(":") {
 			h.Type = p.expressions()
 			if p.accept("as") {
 				h.Target = p.name()

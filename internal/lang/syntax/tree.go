@@ -285,6 +285,7 @@ type (
 		Pos
 		Body          []Stmt
 		Handlers      []Handler
+		Star          bool // they are except* clauses
 		Else, Finally []Stmt
 	}
 	// With has one manager, X; several are nested. Target may be nil.

@@ -367,7 +367,7 @@ func setNativeAttr(r *Run, x any, name string, v any) {
 		p.Set(r, x, v)
 		return
 	}
-	if t.SetAttr != nil && t.SetAttr(r, x, name, v) {
+	if _, isProperty := member.(*Property); t.SetAttr != nil && (!isProperty || t != FunctionType) && t.SetAttr(r, x, name, v) {
 		return
 	}
 	if known {

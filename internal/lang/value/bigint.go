@@ -4,12 +4,9 @@ import (
 	"math"
 	"math/big"
 	"math/bits"
-	"strconv"
 	"unsafe"
 
 	"github.com/numjit/numjit/internal/base/bigint"
-	"github.com/numjit/numjit/internal/base/fault"
-	"github.com/numjit/numjit/internal/format/pytext"
 )
 
 // IsInt reports whether x is an int: an int, a uint or a *big.Int.
@@ -237,22 +234,4 @@ func bigDigits(r *Run, z *big.Int, base int) string {
 	digits := bigint.Digits(r, z, base)
 	r.checkDigits(len(digits), base)
 	return digits
-}
-
-// ParseInt is int(text, base).
-func ParseInt(r *Run, text string, base int) any {
-	if base == 10 {
-		if n, err := strconv.Atoi(text); err == nil && len(text) < 640 {
-			return r.BoxInt(n)
-		}
-	}
-	digits, radix, negative, err := pytext.SplitInt(text, base)
-	fault.Check(err)
-	r.checkDigits(len(digits), radix)
-	r.ReserveBits(float64(len(digits) * bits.Len(uint(radix))))
-	z := bigint.Parse(r, digits, radix)
-	if negative {
-		z.Neg(z)
-	}
-	return NewInt(r, z)
 }

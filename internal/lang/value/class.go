@@ -277,7 +277,12 @@ func anyClass(r *Run, classes any, test func(class any) bool) bool {
 	if u, ok := classes.(*Union); ok {
 		classes = u.Args
 	}
-	tuple, ok := classes.(Tuple)
+	if b, ok := classes.(*Builtin); ok {
+		if t, ok := b.Data.(*Type); ok { // it makes nothing but iterators of that type
+			classes = t
+		}
+	}
+	tuple, ok := Unwrap(classes).(Tuple)
 	if !ok {
 		return test(classes)
 	}

@@ -4,7 +4,6 @@ import (
 	"iter"
 	"math"
 	"math/bits"
-	"slices"
 	"unsafe"
 )
 
@@ -177,7 +176,14 @@ func (d *Dict) rebuild(r *Run) {
 		Raise(MemoryError, "a dict cannot hold more than %d keys", d.live)
 	}
 	if len(d.entries) > d.live {
-		d.entries, d.first = slices.DeleteFunc(d.entries, func(e entry) bool { return e.deleted }), 0
+		kept := d.entries[:0]
+		for i := d.first; i < len(d.entries); i++ {
+			if !d.entries[i].deleted {
+				kept = append(kept, d.entries[i])
+			}
+		}
+		clear(d.entries[len(kept):])
+		d.entries, d.first = kept, 0
 	}
 	d.resize(r, size)
 	for i := range d.entries {
@@ -223,18 +229,20 @@ func (d *Dict) Delete(r *Run, key any) (any, bool) {
 	if i < 0 {
 		return nil, false
 	}
-	return d.remove(i).value, true
+	_, v := d.remove(i)
+	return v, true
 }
 
-func (d *Dict) remove(i int) entry {
-	e := d.entries[i]
+func (d *Dict) remove(i int) (key, v any) {
+	e := &d.entries[i]
 	at, mask := e.probe().hash(), uint64(len(d.slots)-1)
 	for int(d.slots[at&mask]) != i+1 {
 		at++
 	}
 	d.slots[at&mask] = vacated
 	d.live--
-	d.entries[i] = entry{deleted: true}
+	key, v = e.key, e.value
+	e.key, e.value, e.deleted = nil, nil, true
 	for n := len(d.entries); n > 0 && d.entries[n-1].deleted; n-- {
 		d.entries = d.entries[:n-1]
 	}
@@ -242,14 +250,11 @@ func (d *Dict) remove(i int) entry {
 	for d.first < len(d.entries) && d.entries[d.first].deleted {
 		d.first++
 	}
-	return e
+	return key, v
 }
 
 // PopLast removes the newest entry of a dict that is not empty.
-func (d *Dict) PopLast() (key, v any) {
-	e := d.remove(len(d.entries) - 1)
-	return e.key, e.value
-}
+func (d *Dict) PopLast() (key, v any) { return d.remove(len(d.entries) - 1) }
 
 // Clear removes every entry.
 func (d *Dict) Clear() {
@@ -353,17 +358,16 @@ func (d *Dict) updatePairs(r *Run, keys, values Iterator) {
 }
 
 // PopFirst removes the oldest entry of a dict that is not empty.
-func (d *Dict) PopFirst() (key, v any) {
-	e := d.remove(d.first)
-	return e.key, e.value
-}
+func (d *Dict) PopFirst() (key, v any) { return d.remove(d.first) }
 
 // MoveToEnd makes key the newest or else the oldest, and reports whether d has it.
 func (d *Dict) MoveToEnd(r *Run, key any, newest bool) bool {
 	i := d.find(r, key, d.probe(r, key))
 	if i < 0 {
 		return false
-	} else if e := d.remove(i); newest || d.live == 0 {
+	}
+	e := d.entries[i]
+	if d.remove(i); newest || d.live == 0 {
 		d.insert(r, e.key, e.value, e.probe())
 	} else {
 		d.prepend(r, e)

@@ -27,6 +27,7 @@ type Exception struct {
 	Hint    func() string // if set, gives advice for the end of a traceback
 
 	attrs *Dict
+	group *group
 }
 
 // ExceptionClasses lists every exception class.
@@ -132,8 +133,12 @@ func RaiseKey(key any) { panic(&Exception{Class: KeyError, Args: Tuple{key}}) }
 // Message is str(e).
 func (e *Exception) Message(r *Run) string {
 	switch {
+	case e.group != nil:
+		return fmt.Sprintf("%s (%d sub-exception%s)", e.group.message, len(e.group.members), "s"[:min(len(e.group.members)-1, 1)])
 	case len(e.Args) == 0:
 		return ""
+	case len(e.Args) == 2 && e.Class.IsSubclass(SyntaxError) && e.place(1) != nil:
+		return Str(r, e.Args[0]) + " (" + Str(r, e.place(0)) + ", line " + Str(r, e.place(1)) + ")"
 	case len(e.Args) == 2 && e.Class.IsSubclass(OSError):
 		text := "[Errno " + Str(r, e.Args[0]) + "] " + Str(r, e.Args[1])
 		if file, ok := ownAttr(r, e, "filename"); ok && file != nil {
@@ -230,7 +235,7 @@ func ToException(r *Run, x any) *Exception {
 
 // Matches reports whether "except classes" catches e.
 func Matches(e *Exception, classes any) bool {
-	if tuple, ok := classes.(Tuple); ok {
+	if tuple, ok := Unwrap(classes).(Tuple); ok {
 		return slices.ContainsFunc(tuple, func(class any) bool { return matchesClass(e, class) })
 	}
 	return matchesClass(e, classes)

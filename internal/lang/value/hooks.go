@@ -18,6 +18,7 @@ type hooks struct {
 	get, set, delete                        any // of a descriptor
 	next                                    any
 	operators                               [3][NumOps]any // by Side
+	finalises                               bool           // it has __del__
 	abstract                                bool
 	keepsItems                              bool // it iterates as the built-in value in it does
 	comparesKeys                            bool // the script gave it __eq__ and __hash__
@@ -163,6 +164,7 @@ func (t *Type) fillSlots() {
 		getattribute: c.Special("__getattribute__"), getattr: c.Special("__getattr__"),
 		setattr: c.Special("__setattr__"), delattr: c.Special("__delattr__"),
 		get: c.Special("__get__"), set: c.Special("__set__"), delete: c.Special("__delete__"),
+		finalises: c.Special("__del__") != nil,
 	}
 	if b, ok := c.new.(*Builtin); ok && b.Name == "__new__" && b.Static {
 		c.new = nil
@@ -360,8 +362,28 @@ func (t *Type) fillKeySlots() {
 		c.comparesKeys = true
 	}
 	if hash != nil {
-		t.Hash = func(r *Run, x any) int { return CheckHash(r, hook(r, hash, x)) }
+		t.Hash = func(r *Run, x any) int {
+			if known := &r.KnownKey; known.Key == x {
+				known.Key = nil
+				return known.Hash
+			}
+			return CheckHash(r, hook(r, hash, x))
+		}
 	}
+}
+
+// A KnownKey is what compiled code has learnt in a look-up that it leaves to Go, which so calls no method twice.
+type KnownKey struct {
+	Key, Other any // each is nil once it has been used
+	Hash       int // of Key
+	Equal      any // what Other.__eq__(Key) gave
+}
+
+// HasScriptKeys reports whether the class has script functions for both __hash__ and __eq__.
+func (c *Class) HasScriptKeys() bool {
+	_, hashes := c.Special("__hash__").(Callable)
+	_, compares := c.operators[Left][Eq].(Callable)
+	return hashes && compares
 }
 
 // CheckHash converts what __hash__ returned.

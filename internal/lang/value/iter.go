@@ -2,6 +2,7 @@ package value
 
 import (
 	"iter"
+	"math"
 	"slices"
 	"unicode/utf8"
 
@@ -12,6 +13,32 @@ import (
 type Iterator interface {
 	Next(r *Run) (any, bool)
 }
+
+// The types of what the built-in functions of the same names return. Each is the Data of its function.
+var (
+	EnumerateType = iteratorType("enumerate")
+	ZipType       = iteratorType("zip")
+	MapType       = iteratorType("map")
+	FilterType    = iteratorType("filter")
+	ReversedType  = iteratorType("reversed")
+)
+
+// Type implements Object.
+func (*Enumerate) Type() *Type { return EnumerateType }
+
+// Type implements Object.
+func (*Zip) Type() *Type { return ZipType }
+
+// Type implements Object.
+func (*Mapped) Type() *Type { return MapType }
+
+// Type implements Object.
+func (*Filtered) Type() *Type { return FilterType }
+
+// Type implements Object.
+func (*Reversed) Type() *Type { return ReversedType }
+
+func iteratorType(name string) *Type { return &Type{Name: name, Bases: []*Type{IteratorType}} }
 
 // RangeIter iterates over a range.
 type RangeIter struct{ Current, Step, Left int }
@@ -41,6 +68,7 @@ func (it *SeqIter) Next(r *Run) (any, bool) {
 		return v, true
 	} else if items, ok := Items(it.Seq); ok {
 		if i >= len(items) {
+			it.Index = math.MaxInt // it stays at an end if a list grows
 			return nil, false
 		}
 		it.Index++
@@ -219,12 +247,6 @@ func (it *Filtered) keeps(r *Run, item any) bool {
 	}
 	return Truth(r, item)
 }
-
-// TypeName names the iterator in the errors of packages that know nothing of scripts.
-func (*Filtered) TypeName() string { return "filter" }
-
-// TypeName names the iterator in the errors of packages that know nothing of scripts.
-func (*Mapped) TypeName() string { return "map" }
 
 func (it *Zip) checkEnded(r *Run, ended int) {
 	if ended > 0 {

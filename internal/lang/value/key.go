@@ -155,6 +155,12 @@ func sameKey(r *Run, x, y any) bool {
 			return a == b
 		}
 	} else if a, ok := x.(*Instance); ok && a.Map.Type.Class.comparesKeys && areAlike(x, y) {
+		if known := &r.KnownKey; known.Other == x {
+			if known.Other = nil; IsNotImplemented(known.Equal) {
+				return Truth(r, Reflected(r, Eq, x, y))
+			}
+			return Truth(r, known.Equal)
+		}
 		return x == y || Holds(r, Eq, x, y)
 	}
 	x, y = keyOf(r, x), keyOf(r, y)

@@ -47,14 +47,7 @@ func (l *List) Extend(r *Run, iterable any) {
 	case Range:
 		l.extendRange(r, source)
 		return
-	case string:
-		l.Grow(r, Len(r, iterable))
-		for it := (textIter{source}); it.rest != ""; {
-			letter, _ := it.Next(r)
-			l.Append(r, letter)
-		}
-		return
-	case *Dict, *DictView, *Set, Bytes, *np.Array:
+	case *Dict, *DictView, *Set, string, Bytes, *np.Array:
 		it := Iter(r, iterable) // first, as it may refuse
 		l.Grow(r, Len(r, iterable))
 		iterable = it

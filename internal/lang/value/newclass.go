@@ -230,7 +230,7 @@ func CheckInit(result any) {
 // IsPlain reports whether calling the class only makes Root.New(), and calls Init on that if it is not nil.
 // That holds while the Version of the class, and of its metaclass, is fixed.
 func (c *Class) IsPlain() bool {
-	return c.new == nil && c.Native == ObjectType && !c.abstract && (c.Meta.Class == nil || c.Meta.Class.call == nil)
+	return c.new == nil && c.Native == ObjectType && !c.abstract && !c.finalises && (c.Meta.Class == nil || c.Meta.Class.call == nil)
 }
 
 // allocate is the __new__ of the built-in type behind a script's class.
@@ -243,13 +243,20 @@ func (t *Type) allocate(r *Run, args []any, kw []Keyword) any {
 		} else if c.abstract {
 			t.refuseAbstract(r)
 		}
+		if c.finalises {
+			return r.newMortal(c.Root)
+		}
 		return c.Root.New()
 	case c.Native == TypeType:
 		return newClass(r, t, args, kw)
 	case c.Native == ArrayType:
 		return Subclassing.New(r, t, args, kw)
 	case c.Native.IsSubclass(BaseException):
-		return &Exception{Class: t, Args: append(Tuple{}, args...)}
+		e := &Exception{Class: t, Args: append(Tuple{}, args...)}
+		if t.IsSubclass(BaseExceptionGroup) {
+			e.gather(r, args)
+		}
+		return e
 	case c.Native.Members()["__init__"] != nil:
 		args, kw = nil, nil
 	}

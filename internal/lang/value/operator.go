@@ -171,8 +171,12 @@ func containerBinary(r *Run, op Op, x, y any) (any, bool) {
 func containerInPlace(r *Run, op Op, x, y any) (any, bool) {
 	switch x := x.(type) {
 	case *List:
-		if TypeOf(y).IsSubclass(ArrayType) {
-			break // as in Python, the array's own operator comes first
+		if t := TypeOf(y); t.IsSubclass(ArrayType) {
+			break // as in Python, the other operand's own operator comes first
+		} else if t.Class != nil && t.Class.operators[Right][op] != nil && !t.Class.LeavesToNative(op.methodName(Right)) {
+			if v := applyOperator(r, op, Right, y, x); !IsNotImplemented(v) {
+				return v, true
+			}
 		}
 		if _, isScalar := y.(Scalar); op == Add && !isScalar {
 			x.Extend(r, y)

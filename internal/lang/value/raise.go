@@ -111,6 +111,14 @@ func (e *Exception) arg(i int) any {
 	return nil
 }
 
+// place returns a part of where a SyntaxError that a script made says it is, or None.
+func (e *Exception) place(i int) any {
+	if parts, _ := Items(e.arg(1)); i < len(parts) {
+		return parts[i]
+	}
+	return nil
+}
+
 // initialise is the __init__ of the built-in exceptions.
 func (e *Exception) initialise(r *Run, args []any, kw []Keyword) {
 	e.Args = append(Tuple{}, args...)
@@ -131,6 +139,9 @@ func newException(r *Run, t *Type, args []any, kw []Keyword) *Exception {
 	e := &Exception{Class: t}
 	if errno, ok := firstOf(args).(int); ok && t == OSError && len(args) >= 2 {
 		e.Class = osErrorClass(syscall.Errno(errno))
+	}
+	if t == BaseExceptionGroup || t == ExceptionGroup {
+		e.gather(r, args)
 	}
 	e.initialise(r, args, kw)
 	return e
@@ -182,26 +193,30 @@ func init() {
 	const never = 1 << 30
 	BaseException.Extend(exceptionMembers)
 	details(StopIteration, 1, "value")
-	details(SystemExit, 1, "code")
+	SystemExit.Extend(func() Members {
+		return Members{"code": detail("code", func(e *Exception) any {
+			if len(e.Args) > 1 {
+				return e.Args
+			}
+			return e.arg(0)
+		})}
+	})
 	details(OSError, 2, "errno", "strerror", "filename", "filename2")
 	details(ImportError, 1, "msg")
 	details(ImportError, never, "name", "path")
 	details(AttributeError, never, "name", "obj")
 	details(NameError, never, "name")
 	details(SyntaxError, 1, "msg")
-	details(SyntaxError, never, "filename", "lineno", "offset", "text")
+	for i, name := range []string{"filename", "lineno", "offset", "text"} {
+		SyntaxError.Extend(func() Members { return Members{name: detail(name, func(e *Exception) any { return e.place(i) })} })
+	}
 	details(UnicodeError, 5, "encoding", "object", "start", "end", "reason")
 }
 
 // link returns the property for an exception that another refers to.
 func link(name string, field func(*Exception) **Exception) *Property {
 	return &Property{
-		Get: func(_ *Run, x any) any {
-			if other := *field(x.(*Exception)); other != nil {
-				return other
-			}
-			return nil
-		},
+		Get: func(_ *Run, x any) any { return orNone(*field(x.(*Exception))) },
 		Set: func(_ *Run, x, v any) {
 			e := x.(*Exception)
 			other, ok := v.(*Exception)

@@ -104,12 +104,8 @@ func objectRepr(x any) string {
 		return "<built-in function " + x.Name + ">"
 	case *Method:
 		return "<built-in method " + x.Fn.Name + " of " + TypeName(x.Self) + " object>"
-	case *Mapped:
-		return "<map object>"
-	case *Filtered:
-		return "<filter object>"
-	case *Reversed:
-		return "<reversed object>"
+	case *Mapped, *Filtered, *Reversed:
+		return "<" + TypeName(x) + " object>"
 	case *funcIterator:
 		return "<" + x.name + " object>"
 	}

@@ -33,6 +33,8 @@ type Run struct {
 	NoClasses *jitcode.Cell // fixed until the script defines one
 	Handling  *Exception    // what the innermost running handler caught, or nil
 
+	KnownKey KnownKey
+
 	Modules *Dict                 // sys.modules
 	Path    *List                 // sys.path
 	Import  func(name string) any // returns the module with a dotted name, or raises
@@ -46,6 +48,7 @@ type Run struct {
 	DeepestAllowed int // the most that the script may set MaxDepth to, or 0 for DefaultMaxDepth
 
 	meter      meter
+	mortals    *mortals
 	moreDigits int        // how far MaxDigits is above its default
 	bigs       [4]big.Int // space for the operands and results of short big ints
 	unreserved int        // bytes of small objects, since the process's limit was last checked

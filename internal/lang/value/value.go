@@ -11,6 +11,7 @@
 package value
 
 import (
+	"math"
 	"math/big"
 
 	"github.com/numjit/numjit/internal/array/core"
@@ -57,7 +58,7 @@ func Is(x, y any) bool {
 		return ok && x.Cmp(y) == 0
 	case float64:
 		y, ok := y.(float64)
-		return ok && (x == y || x != x && y != y)
+		return ok && (math.Float64bits(x) == math.Float64bits(y) || x != x && y != y)
 	}
 	return x == y
 }

@@ -10,11 +10,13 @@ import (
 
 // A compiledExit is an exit of a compiled program. It caches where in the frame Go finds its values.
 type compiledExit struct {
-	origin, from *sideExit // they differ if the exit was hoisted to a loop's entry
-	state        []int32   // the slots of from.refs
-	pins         []int32   // those that are pointers
-	call         *call     // origin's
-	isLeaf       bool      // see callLeaf
+	origin, from *sideExit     // they differ if the exit was hoisted to a loop's entry
+	state        []int32       // the slots of from.refs
+	pins         []int32       // those that are pointers
+	call         *call         // origin's
+	routine      func()        // origin's
+	leaf         *jitcode.Func // the call's, if it has little reach
+	result       jitcode.Kind
 
 	refs     []argument // of a call whose arguments share no virtual,
 	ints     []int32    // and where its integers are
@@ -88,7 +90,7 @@ func (a *activation) compileExit() *compiledExit {
 	u, p, exit := a.unit, a.program, a.exit
 	e, slots := &p.graph.Exits[exit], p.Layout().Slots[exit]
 	at := &compiledExit{origin: u.exits[e.Origin], from: u.exits[e.Resume], state: slots[len(e.Args):]}
-	p.exits[exit] = at
+	p.exits[exit], at.routine = at, at.origin.routine
 	c, operands := at.origin.call, u.graph.Exits[e.Origin].Args
 	if !at.origin.poll {
 		at.pins = at.state[:at.from.pointers]
@@ -96,7 +98,9 @@ func (a *activation) compileExit() *compiledExit {
 	if c == nil {
 		return at
 	}
-	at.call, at.isLeaf = c, c.fn != nil && c.fn.Reach != jitcode.Everything && (!c.shared || c.result != jitcode.Ref)
+	if at.call, at.result = c, c.result; c.fn != nil && c.fn.Reach != jitcode.Everything && (!c.shared || c.result != jitcode.Ref) {
+		at.leaf = c.fn
+	}
 	slotOf, seen := func(x ir.Ref) int32 { return slots[slices.Index(operands, x)] }, map[*Value]bool{}
 	at.operands, at.slots = operands, slots
 	if c.fn == nil {
@@ -155,7 +159,7 @@ func (t *Tracer) call(a *activation, at *compiledExit) {
 // callLeaf makes a call of little reach, for which inner has paused: that is a, or a callee that it waits
 // for. As nothing is dropped, the pins stand and the journal may wait, and no stack need be shown.
 func (t *Tracer) callLeaf(a, inner *activation, at *compiledExit) {
-	m, fn := t.machine, at.call.fn
+	m, fn := t.machine, at.leaf
 	if a.pins.Added >= rawref.MaxAdded || m.Heavy {
 		m.Heavy = false
 		t.commit(a)
@@ -171,7 +175,7 @@ func (t *Tracer) callLeaf(a, inner *activation, at *compiledExit) {
 	} else {
 		result = fn.Invoke(&inner.scratch)
 	}
-	if putInput(inner.frame, 0, at.call.result, result); at.call.result == jitcode.Ref {
+	if putInput(inner.frame, 0, at.result, result); at.result == jitcode.Ref {
 		a.pins.Hold(result.Ref)
 	}
 }

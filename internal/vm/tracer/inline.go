@@ -18,6 +18,7 @@ type Continuation struct {
 	// Run does it for the interpreter, around the rest of the call.
 	Run func(saved []any, call func() any) jitcode.Value
 	// Record does it for the trace, under guards but with no call. It returns nil to leave it to Run.
+	// It may instead inline another call, which takes the place of the one that has ended.
 	Record func(r *Recorder, saved []*Value, result *Value) *Value
 	// Catch, if set, returns the result that Run makes of an exception, under guards, or nil if that passes through.
 	Catch func(r *Recorder, exception *Value) *Value
@@ -89,9 +90,12 @@ func (r *Recorder) recordReturn(in *jitcode.Instr) {
 
 func (r *Recorder) returnToCaller(result *Value) {
 	f, caller := r.top(), &r.frames[len(r.frames)-2]
-	if f.then != nil {
+	if depth := len(r.frames) - 1; f.then != nil {
 		if result = f.then.Record(r, slices.Clone(f.saved()), result); result == nil {
 			r.leave("a special method returns something unusual")
+			return
+		} else if result == inlined {
+			r.frames = slices.Delete(r.frames, depth, depth+1)
 			return
 		}
 	}
@@ -105,22 +109,37 @@ func (r *Recorder) returnToCaller(result *Value) {
 
 // recordRaise follows an exception of the runtime to a handler among the inlined calls.
 func (r *Recorder) recordRaise(in *jitcode.Instr) {
-	exception := r.get(in.A, jitcode.Ref)
-	for depth := len(r.frames) - 1; depth > 0 && r.tracer.Runtime != nil; depth-- {
-		caller, result := &r.frames[depth-1], (*Value)(nil)
-		if then := r.frames[depth].then; then != nil && then.Catch != nil {
-			result = then.Catch(r, exception)
-		}
-		if handler := caller.code.Handler(caller.pc); result == nil && handler >= 0 {
-			caller.pc, result = handler, exception // a handler starts with last_exc_value
+	if r.tracer.Runtime == nil || !r.unwind(r.get(in.A, jitcode.Ref)) {
+		r.leave("it raises an exception")
+	}
+}
+
+// IsCaught reports whether the instruction has a handler of its own.
+func (r *Recorder) IsCaught() bool { return !r.inArm && r.top().code.Handler(r.top().pc) >= 0 }
+
+// Throw makes an instruction that IsCaught raise an exception. A Rule returns its result.
+func (r *Recorder) Throw(exception *Value) *Value {
+	r.unwind(exception)
+	return inlined
+}
+
+// unwind goes to the innermost handler, and reports whether there is one. If not, it has done nothing.
+func (r *Recorder) unwind(exception *Value) bool {
+	for depth := len(r.frames) - 1; depth >= 0; depth-- {
+		f, result := &r.frames[depth], (*Value)(nil)
+		if handler := f.code.Handler(f.pc); handler >= 0 {
+			f.pc, result, r.frames = handler, exception, r.frames[:depth+1] // a handler starts with last_exc_value
+		} else if f.then != nil && f.then.Catch != nil {
+			if result = f.then.Catch(r, exception); result != nil {
+				r.frames = r.frames[:depth]
+			}
 		}
 		if result != nil {
-			r.frames = r.frames[:depth]
 			r.complete(result)
-			return
+			return true
 		}
 	}
-	r.leave("it raises an exception")
+	return false
 }
 
 // recordYield suspends a coroutine. One that has not been inlined yields to the interpreter.

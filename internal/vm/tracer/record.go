@@ -68,9 +68,9 @@ func (r *Recorder) record() (reason string, raised error) {
 			r.noteArrival(from)
 		}
 		if !r.done {
-			frames := len(r.frames)
+			frames, returns := len(r.frames), r.instr().Op == jitcode.Return
 			from = r.top().pc
-			if r.step(r.instr()); len(r.frames) != frames {
+			if r.step(r.instr()); len(r.frames) != frames || returns {
 				from = -1
 			}
 			r.current, r.retries, r.because = nil, 0, ""

@@ -180,6 +180,7 @@ func (t *Tracer) runCode(a *activation) {
 		if inLeaf != nil {
 			t.failure = recover()
 			inLeaf.materialiser.forget()
+			t.Stats.countTurns(a, int(a.program.fuel-inLeaf.frame[ir.FuelSlot]))
 		}
 	}()
 	p := a.program
@@ -189,21 +190,24 @@ func (t *Tracer) runCode(a *activation) {
 		if inner = a; a.isCalling() {
 			inner = a.innermost()
 		}
-		t.Stats.countTurns(a, int(fuel-inner.frame[ir.FuelSlot]))
 		inner.exit, fuel = exit, inner.frame[ir.FuelSlot]
-		at := inner.compiledExit()
-		if at.origin.routine != nil {
-			at.origin.routine()
+		at := p.exits[exit]
+		if at == nil {
+			at = inner.compileExit()
+		}
+		if at.routine != nil {
+			at.routine()
 		}
 		if t.profile != nil {
 			t.profile.pause(a.unit, at.origin)
 		}
-		if at.isLeaf && t.machine.IsQuiet() {
+		if at.leaf != nil && t.machine.IsQuiet() {
 			inLeaf = inner
 			t.callLeaf(a, inner, at)
 			inLeaf = nil
 			continue
 		}
+		t.Stats.countTurns(a, int(p.fuel-fuel))
 		if fuel = p.fuel; at.call != nil && at.call.rare && len(at.call.args) == 0 {
 			// Each caller is pinned, so the call need not wait until Go has taken them over.
 			if t.commit(a); t.machine.OnPoll != nil || t.machine.IsCanceled() || !t.serve(at.call) { // these calls renew the fuel, so they must poll
