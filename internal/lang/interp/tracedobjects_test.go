@@ -265,7 +265,7 @@ func TestObjectsNeedNoCalls(t *testing.T) {
 		"heapq.heappush(heap, Key(i % 50)); total += heapq.heappop(heap).k",
 		"w = words[5 + i % 5]; table[w] = i; seen.add(w); total += len(w) + (w == 'nine byte') + w.startswith('ni') + (w in (None, 'a'))",
 		"log.append({'a': i, 'b': 2}); total += mix(i, y=2) + named(x=i)['x'] + kept(i % 5, 1)[1][1]",
-		"total += sum(k for k in count(i % 4))",
+		"total += sum(k for k in Vec(i, 2))",
 		"line.append(Point(i, 2)); line.appendleft(1); total += line.popleft() + line[-1].x + len(line)",
 		"total += adder(i)() + (lambda k: k + i)(2) + Pair(i)[0]",
 		"seen.add(nodes[i % 5]); tally[nodes[i % 3]] += 1; total += sum(k for k in reversed([i, 1])) + sum(n for _, n in tally.items())",

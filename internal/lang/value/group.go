@@ -128,7 +128,7 @@ type Sharing struct {
 // Take returns the group that "except* classes" handles, or None.
 func (s *Sharing) Take(r *Run, classes any) any {
 	if Matches(&Exception{Class: ExceptionGroup}, classes) && !Matches(&Exception{Class: AnyException}, classes) {
-		Raise(TypeError, "catching ExceptionGroups with except* is not allowed. Use except instead.")
+		Raise(TypeError, "catching ExceptionGroup with except* is not allowed. Use except instead.")
 	} else if s.Rest == nil {
 		return nil
 	}
