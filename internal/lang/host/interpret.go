@@ -238,6 +238,9 @@ func (s *State) interpret(f *jitcode.Frame, p *program) (any, *value.Exception) 
 			} else if item := itemAt(x, index); item != nil {
 				result = *item
 				goto store
+			} else if _, ok := x.(*value.List); ok && value.IsInt(index) {
+				raised = s.raising(value.OutOfRange("list"))
+				goto raise
 			} else if text, ok := x.(string); ok {
 				if i, ok := index.(int); ok && uint(i) < uint(len(text)) && s.Chars(text).IsNarrow() {
 					result = value.BoxText(text[i : i+1])
@@ -522,7 +525,10 @@ func (s *State) setItem(x, index, item any) bool {
 }
 
 func (s *State) keyError(key any) *value.Exception {
-	e := &value.Exception{Class: value.KeyError, Args: value.Tuple{jitcode.Escape(key)}}
+	return s.raising(&value.Exception{Class: value.KeyError, Args: value.Tuple{jitcode.Escape(key)}})
+}
+
+func (s *State) raising(e *value.Exception) *value.Exception {
 	s.Raising(e)
 	return e
 }

@@ -119,11 +119,9 @@ func (s *State) callOther(f *jitcode.Frame, callee any, o *op, regs unsafe.Point
 			return s.BoxInt(value.Len(&s.Run, o.b.in(regs).Ref)), nil, true
 		} else if callee == s.isInstance && len(o.args) == 2 {
 			return value.IsInstance(&s.Run, value.Force(&s.Run, o.b.in(regs).Ref), o.c.in(regs).Ref), nil, true
-		} else if g, ok := o.b.in(regs).Ref.(*Generator); ok && callee == s.next && len(o.args) == 1 {
-			result, raised = g.resume(nil)
-			if raised == nil && IsUnbound(result) {
-				raised = value.Stop(g)
-				s.Raising(raised)
+		} else if it, ok := s.advanced(callee, o, regs); ok {
+			if result, raised = s.item(it, 0); raised == nil && IsUnbound(result) {
+				raised = s.raising(value.Stop(it))
 			}
 			return result, raised, true
 		} else if object, a := s.namedAttr(callee, o, regs); a != nil && a.Read == value.ByField {
@@ -136,6 +134,20 @@ func (s *State) callOther(f *jitcode.Frame, callee any, o *op, regs unsafe.Point
 		}
 	}
 	return nil, nil, false
+}
+
+// advanced returns the argument of a call of next, if it is an iterator whose items need no observer.
+func (s *State) advanced(callee *value.Builtin, o *op, regs unsafe.Pointer) (value.Iterator, bool) {
+	if callee != s.next || len(o.args) != 1 {
+		return nil, false
+	}
+	switch it := o.b.in(regs).Ref.(type) {
+	case *Generator:
+		return it, true
+	case value.Iterator:
+		return it, !s.reuser.observing
+	}
+	return nil, false
 }
 
 // namedAttr returns the access of a call of hasattr or getattr with an instance and a constant name, or nil.

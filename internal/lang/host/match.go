@@ -79,8 +79,7 @@ var (
 // derivesFrom goes by names, since some of the classes belong to modules that the run may not have imported.
 func derivesFrom(x any, names ...string) bool {
 	return slices.ContainsFunc(value.TypeOf(x).MRO(), func(t *value.Type) bool {
-		module, _, _ := strings.Cut(t.QualifiedName(), ".")
-		return slices.Contains(names, t.Name) && (t.Class == nil || module == "collections" || module == "array")
+		return slices.Contains(names, t.Name) && (t.Class == nil || strings.HasPrefix(t.QualifiedName(), "collections.") || t.QualifiedName() == "array.array")
 	})
 }
 

@@ -12,6 +12,8 @@ import (
 )
 
 const tracedClasses = `import heapq
+from abc import ABC
+from enum import Enum
 from collections import deque, namedtuple
 from functools import cache, reduce
 Point, line, ring = namedtuple("Point", "x y"), deque([1]), deque(maxlen=3)
@@ -95,6 +97,16 @@ class Key:
     def __lt__(self, o): return self.k < o.k
     def __repr__(self): return f"Key({self.k})"
 class Oops(Exception): pass
+class Shape(ABC): pass
+class Disc(Shape):
+    def __new__(cls, r):
+        self = super().__new__(cls) if r % 2 else object.__new__(cls)
+        self.r = r
+        return self
+    def __getattr__(self, name): return len(name) if name != "none" else self.__getattribute__(name)
+class Hue(Enum): R, G = 0, 1
+raw = bytearray(b"abcdef")
+viewed = np.frombuffer(raw, np.uint8)
 def risky(k):
     if k % 3 == 0: raise Oops(k)
     return k
@@ -162,7 +174,7 @@ func init() {
 		"queue":   "line|ring",
 		"held":    "Key(i%5)|Key(i%5)|Key(i)|Key(n)|heap[0]|heap[-1]",
 		"word":    "words[i%14]|words[i%14]|words[n%14][1:]|(words[n%5] + 'bytes.')|'nine byte'|'a'|(None, 1, 'a', ())[i%4]",
-		"attempt": "passes(i)|int($word)|float($word)|table[$name]|keyed[$held]|Vec(risky(i))|next(risky(k) for k in (i, 1))|sum(k for k in Down(risky(i)%3))",
+		"attempt": "passes(i)|int($word)|float($word)|table[$name]|keyed[$held]|Vec(risky(i))|next(risky(k) for k in (i, 1))|sum(k for k in Down(risky(i)%3))|crowd[i - 9]|7 // (i%3)|1.5 % (i%2)|next(iter((1,)[:i%2]))",
 		"use": "keyed[$held] = $thing|keyed[$held] = keyed.get($held, 0) + 1|log.append($held in keyed)|log.append(keyed.setdefault($held, i))|marked.add($held)|marked.discard($held)|" +
 			"log.append($held in marked)|tallied[$held] += 1|log.append(len({Key(k) for k in range(i%4)}))|heapq.heappush(heap, Key(i * 7 % 11))|" +
 			"heapq.heappush(heap, Key(i)); log.append(heapq.heappop(heap))|log.append(heapq.heapreplace(heap, Key(n % 13)))|log.append(($word == $word, $word in ('a', None, 'nine bytf')))|" +
@@ -170,7 +182,11 @@ func init() {
 			"log.append($word.strip('a1').lower().split(' '))|log.append('-'.join(sorted($word)))|t = {'a': $thing, 2: i}; t['b'] = t[2]; log.append(t)|" +
 			"t = {'a': i, 'b': [n]}; log.append((t.get('a'), t.get('c', 1), 'b' in t, len(t), t[('a', 'b')[i%2]]))|log.append({'a': $thing, 'b': 1})|log.append(named(x=i, y=$thing))|" +
 			"log.append(mix(**{'x': i}, **named(y=2)))|log.append(kept(i%3))|log.append(kept($name))|log.append(kept(i%2, $word))|del table[$name]|" +
-			"log.append(reduce(mix, filter(lambda k: k % 3, range(i * 9))) % 7)|log.append(list(filter(lambda k: k % 5 == 0, range(i * 9))))",
+			"log.append(reduce(mix, filter(lambda k: k % 3, range(i * 9))) % 7)|log.append(list(filter(lambda k: k % 5 == 0, range(i * 9))))|" +
+			"raw[i%8 - 1] = $amount; log.append(viewed + 1)|t = viewed * 2; raw[i%6] = i; viewed[0] += 1; log.append((t + 1, raw[0], len(raw), [k for k in raw]))|" +
+			"log.append((isinstance($thing, Shape), isinstance(Disc(i), Shape), Disc(i).r, Disc(i).four))|log.append(Hue(i%3).name)|log.extend([$thing, i])|t = log; t += (i, $thing)|" +
+			"log.append((hasattr($vec, 'w'), getattr($vec, 'z', 1), getattr(Disc(i), 'none', 2)))|x, *y = i, $thing, 2; log.append((*y, x))|*x, y = crowd[:i%3]; log.append(x.copy())|" +
+			"table[(0.5, 2.0, -0.0, True, Vec, int, Disc, 1e30, np.float64(2.5))[i%9]] = i|log.append(table.get(i / 2))|log.append([k for k, _ in enumerate('ab', start=i)])",
 		"question": "$vec == $vec|$vec != $vec|$vec < $vec|$vec > $vec|$vec == 1|$vec is u|not $vec|box|not box|head|i%4 in box|$name in seen|$name in tally|isinstance($thing, Vec)|" +
 			"isinstance($thing, (int, Sub, tuple))|type($vec) is Sub|hasattr($vec, 'z')|head == head.next|head != None|$name == $name|(i%3, n%2) < (1, i%2)|str(i%3) in ('1', 'ab')|$vec.__class__ is Vec|tally|seen",
 		"stream": "count(i%6)|count(i%4, 0.5)|both(i%3)|Down(i%4)|$vec|(k * 2 for k in count(i%5))|count(4)|tally|tally.items()|tally.values()|reversed(crowd)|reversed((i, 1))|iter([i, 2])|flat([i], (1, 2), count(2))|Pair(i, 2)",
@@ -188,7 +204,7 @@ func init() {
 		"upset": "Vec.unit = 3|Sub.unit = 0.25|del Sub.unit|Vec.shift = lambda self, d=0: self|Vec.__add__ = lambda s, o: s|del Sub.__iadd__|Sub.__mul__ = lambda s, k: NotImplemented|Vec.size = 4|" +
 			"Vec.x = property(lambda s: 9, lambda s, v: None)|u.shift = lambda d=0: u|u.unit = 7|del u.y|u.__class__ = Sub|vars(u)['x'] = 5|vars(crowd[1])|Vec.__init__.__defaults__ = (4,)|Sub.__init__ = lambda s, x, y=0: 1|" +
 			"Vec.__getattr__ = lambda s, name: 3|Vec.__setattr__ = lambda s, k, v: object.__setattr__(s, k, 2)|Vec.__bool__ = lambda s: 1|Box.__len__ = lambda s: -1|Vec.half = staticmethod(abs)|" +
-			"Key.__eq__ = lambda s, o: NotImplemented|Key.__hash__ = lambda s: 1|keyed[1] = 2|Node.__eq__ = lambda s, o: True|Tally.__getitem__ = lambda s, k: 1|talk.close()|stream.close()|log.append(talk.throw(KeyError))|seen = frozenset(seen)|table.clear()|Vec.made = 0.5",
+			"Shape.register(Vec)|Disc.four = 1|Key.__eq__ = lambda s, o: NotImplemented|Key.__hash__ = lambda s: 1|keyed[1] = 2|Node.__eq__ = lambda s, o: True|Tally.__getitem__ = lambda s, k: 1|talk.close()|stream.close()|log.append(talk.throw(KeyError))|seen = frozenset(seen)|table.clear()|Vec.made = 0.5",
 	})
 }
 
@@ -266,6 +282,8 @@ func TestObjectsNeedNoCalls(t *testing.T) {
 		"w = words[5 + i % 5]; table[w] = i; seen.add(w); total += len(w) + (w == 'nine byte') + w.startswith('ni') + (w in (None, 'a'))",
 		"log.append({'a': i, 'b': 2}); total += mix(i, y=2) + named(x=i)['x'] + kept(i % 5, 1)[1][1]",
 		"total += sum(k for k in Vec(i, 2))",
+		"raw[i % 6] = i % 200; x, *y = i, 1, 2; log.extend([x, y[0]]); table[i % 4 / 2] = raw[1]; total += int(words[3]) + float(words[4])",
+		"total += isinstance(Disc(i), Shape) + isinstance(u, Shape) + Disc(1).four + hasattr(u, 'w') + getattr(u, 'w', 2)",
 		"line.append(Point(i, 2)); line.appendleft(1); total += line.popleft() + line[-1].x + len(line)",
 		"total += adder(i)() + (lambda k: k + i)(2) + Pair(i)[0]",
 		"seen.add(nodes[i % 5]); tally[nodes[i % 3]] += 1; total += sum(k for k in reversed([i, 1])) + sum(n for _, n in tally.items())",
@@ -276,13 +294,27 @@ func TestObjectsNeedNoCalls(t *testing.T) {
 }
 
 func TestCaughtExceptionsStayCompiled(t *testing.T) {
-	for _, attempt := range []string{"passes(i)", "int(words[3 + i % 3])", "{0: 1, 2: 3}[i % 3]"} {
+	for _, attempt := range []string{"passes(i)", "int(words[3 + i % 3])", "{0: 1, 2: 3}[i % 3]", "len(nodes[i % 7])", "1 / (i % 2)", "next(iter((1,)[:i % 2]))"} {
 		source := "import numpy as np\nlog, total = [], 0\n" + tracedClasses +
-			"for i in range(20_000):\n    try: total += " + attempt + "\n    except (Oops, ValueError, KeyError): total -= 1\nprint(total)"
+			"for i in range(20_000):\n    try: total += " + attempt + "\n    except (Oops, ValueError, LookupError, ArithmeticError, StopIteration): total -= 1\nprint(total)"
 		got, stats := traced(t, source, Config{})
 		if got != output(t, source, Config{JIT: JITOff}) || cpu.Active != cpu.Portable && (stats.NativeTurns < 18_000 || stats.Entries > 2000) {
 			t.Errorf("%s: %s%+v", attempt, got, stats)
 		}
+	}
+}
+
+func TestShortDecimalsAreReadInTraces(t *testing.T) {
+	const source = `import random
+random.seed(1)
+for _ in range(4000):
+    text = "".join(random.choices("0123456789.-/:_ e\xff", [5] * 10 + [6, 4] + [0.3] * 6, k=random.randrange(10)))
+    try: print(repr(text), float(text))
+    except ValueError: print("no float")
+    try: print(int(text))
+    except ValueError: print("no int")`
+	if got, want := firstDifference(output(t, source, Config{JIT: JITForce}), output(t, source, Config{JIT: JITOff})); got != want {
+		t.Errorf("got %s, want %s", got, want)
 	}
 }
 

@@ -74,6 +74,10 @@ func (r recorder) lookUp(v val, name string) lookup {
 	} else if t := r.class(v); t != nil {
 		if cell := t.Class.Constant(name); cell != nil {
 			return r.bind(cell, nil, t)
+		} else if meta := t.Class.Meta.Class; meta != nil && t.Class.Find(name) == nil {
+			if method, ok := meta.Special(name).(*host.Function); ok {
+				return lookup{r.Ref(method), r.Ref(t)}
+			}
 		}
 	} else if t, ok := r.object(v).(*value.Type); ok && t.Class == nil {
 		attr, _ := t.Lookup(name)
@@ -103,7 +107,9 @@ func (r recorder) attribute(v val, name string) val {
 		return nil
 	}
 	a := o.layout.Access(name)
-	if a.Read != value.ByClass || !r.Watch(a.Attr) {
+	if o.layout.Lacks(name) {
+		return o.callSpecial("__getattr__", r.Ref(name))
+	} else if a.Read != value.ByClass || !r.Watch(a.Attr) {
 		return nil
 	} else if property, ok := a.Attr.Get().(*value.Accessor); ok {
 		return r.callHook(property.Get, v)
@@ -174,11 +180,23 @@ func (r recorder) setPlainly(args []val) val {
 	return r.Ref(nil)
 }
 
+// lacks reports, under guards, whether v is an instance that plainly has no such attribute.
+func (r recorder) lacks(v val, name string) bool {
+	o, ok := r.instance(v)
+	return ok && o.layout.Lacks(name) && o.class().Special("__getattr__") == nil
+}
+
 func getAttrByName(r recorder, args []val) val {
-	if len(args) == 2 {
-		if name, ok := r.constantName(args[1]); ok {
-			return r.attribute(args[0], name)
-		}
+	if len(args) != 2 && len(args) != 3 {
+		return nil
+	}
+	switch name, ok := r.constantName(args[1]); {
+	case !ok || !r.areComputed(args[2:]):
+		return nil
+	case len(args) == 2 || r.lookUp(args[0], name).fn != nil:
+		return r.attribute(args[0], name)
+	case r.lacks(args[0], name):
+		return args[2]
 	}
 	return nil
 }
@@ -188,6 +206,8 @@ func hasAttr(r recorder, args []val) val {
 		return nil
 	} else if name, ok := r.constantName(args[1]); ok && r.lookUp(args[0], name).fn != nil {
 		return boxBool(r.Bool(true))
+	} else if ok && r.lacks(args[0], name) {
+		return boxBool(r.Bool(false))
 	}
 	return nil
 }
@@ -214,6 +234,30 @@ func (r recorder) typeOf(v val) *value.Type {
 	}
 	if r.Identical(v, r.Ref(nil)) {
 		return value.NoneType
+	}
+	return nil
+}
+
+// checkInstance inlines the __instancecheck__ of a metaclass.
+func (r recorder) checkInstance(check any, class, x val) val {
+	run := r.run
+	return r.then("__instancecheck__", tracer.Continuation{
+		Run: func(_ []any, call func() any) jitcode.Value { return jitcode.RefValue(value.Truth(run, call())) },
+		Record: r.recording(func(r recorder, _ []val, result val) val {
+			if holds, ok := r.truth(result); ok {
+				return boxBool(holds)
+			}
+			return nil
+		}),
+	}, func(r recorder) val { return r.callHook(check, class, x) })
+}
+
+// isInstanceRule is isInstance, which may also inline a call.
+func isInstanceRule(r recorder, args []val) val {
+	if v := isInstance(r, args); v != nil || len(args) != 2 || r.typeOf(args[0]) == nil {
+		return v
+	} else if t := r.class(args[1]); t != nil && t.Class.Meta.Class != nil {
+		return r.checkInstance(t.Class.Meta.Class.Special("__instancecheck__"), r.Ref(t), args[0])
 	}
 	return nil
 }

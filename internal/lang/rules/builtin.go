@@ -28,7 +28,7 @@ var builtinRules = sync.OnceValue(func() map[any]rule {
 		"len": length, "range": makeRange, "min": extremum(value.Lt, ir.Min), "max": extremum(value.Gt, ir.Max),
 		"abs": absolute, "divmod": operator(value.DivMod), "pow": power, "ord": ordinal, "chr": character, "sum": sumOfSmall, "complex": makeComplex,
 		"hash": hashRule, "int": integer, "round": rounding(ir.Rint),
-		"float": ofReal(func(r recorder, x number) val { return boxFloat(r.asFloat(x)) }),
+		"float": floating,
 		"bool":  ofReal(func(r recorder, x number) val { return boxBool(r.nonzero(x)) }),
 	})
 	add(pymath.Module.Lookup, map[string]rule{

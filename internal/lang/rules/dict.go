@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/numjit/numjit/dtype"
 	"github.com/numjit/numjit/internal/jit/ir"
 	"github.com/numjit/numjit/internal/lang/host"
 	"github.com/numjit/numjit/internal/lang/value"
@@ -69,9 +70,15 @@ func (r recorder) wordKey(indices []val) (word, kind ir.Ref, ok bool) {
 		if word, ok = r.identity(indices[0]); ok {
 			return word, r.Int(value.IdentityKey), true
 		}
+		if t, ok := r.object(indices[0]).(*value.Type); ok && value.TypeOf(t).IsKeyedByIdentity() && (t.Class == nil || r.class(indices[0]) != nil) {
+			r.Constant(indices[0])
+			return r.Bitcast(r.Ref(t).Word, ir.I64), r.Int(value.IdentityKey), true
+		}
 		indices = []val{r.plainKey(indices[0])}
 		if word, ok = r.index(indices[0]); ok {
 			return word, r.Int(value.IntKey), true
+		} else if n, ok := r.number(indices[0]); ok && (n.DType == dtype.Float64 || n.DType == dtype.Bool) {
+			return r.numberKey(n)
 		} else if _, ok := r.object(indices[0]).(string); ok {
 			return r.Bitcast(r.head(indices[0]), ir.I64), r.Op(ir.Add, r.bytes(indices[0]).length, r.Int(value.TextKey)), r.isShort(indices[0], value.MaxKeyText)
 		}
@@ -89,6 +96,18 @@ func (r recorder) wordKey(indices []val) (word, kind ir.Ref, ok bool) {
 		word = r.Op(ir.Or, r.Op(ir.Shl, word, r.Int(32)), r.Op(ir.And, x, r.Int(1<<32-1)))
 	}
 	return word, r.Int(value.PairKey), true
+}
+
+// numberKey is wordKey for a float or a bool.
+func (r recorder) numberKey(n number) (word, kind ir.Ref, ok bool) {
+	if n.DType == dtype.Bool {
+		return r.Convert(n.Re, ir.I64), r.Int(value.IntKey), true
+	} else if !r.Holds(r.Op(ir.Lt, r.Op(ir.Abs, n.Re), r.Float(1<<62))) {
+		return 0, 0, false
+	}
+	whole := r.Convert(n.Re, ir.I64)
+	isWhole := r.Op(ir.Eq, r.Convert(whole, ir.F64), n.Re)
+	return r.Op(ir.Select, isWhole, whole, r.Bitcast(n.Re, ir.I64)), r.Op(ir.Select, isWhole, r.Int(value.IntKey), r.Int(value.FloatKey)), true
 }
 
 // search looks for a key, if the container is a dict.

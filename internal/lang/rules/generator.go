@@ -208,6 +208,8 @@ func nextRule(r recorder, args []val) val {
 			return item
 		} else if len(args) == 2 && r.areComputed(args[1:]) {
 			return args[1]
+		} else if len(args) == 1 && r.IsCaught() {
+			return r.throw(func(*jitcode.Call) *value.Exception { return &value.Exception{Class: value.StopIteration} })
 		}
 		return nil
 	}

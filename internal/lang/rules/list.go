@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"slices"
 	"unsafe"
 
 	"github.com/numjit/numjit/internal/jit/ir"
@@ -79,6 +80,24 @@ func (r recorder) appendItem(self, item val) val {
 	r.Store(l.at(n, 0), 0, stored, listMemory)
 	l.setLength(r.Op(ir.Add, n, r.Int(1)))
 	return r.Ref(nil)
+}
+
+// extendList adds the items of a virtual list or tuple to a real list, and reports whether it could.
+func (r recorder) extendList(self, more val) bool {
+	if _, isList := r.object(self).(*value.List); !isList || !r.isVirtualSequence(more) || len(more.Fields) > maxUnrolled {
+		return false
+	}
+	r.GuardClass(self)
+	items := slices.Clone(more.Fields)
+	for i := range items {
+		if items[i] = r.storable(items[i]); items[i] == nil {
+			return false
+		}
+	}
+	for _, item := range items {
+		r.appendItem(self, item)
+	}
+	return true
 }
 
 func (r recorder) popItem(self val) val {

@@ -7,6 +7,7 @@ import (
 	"github.com/numjit/numjit/internal/jit/ir"
 	"github.com/numjit/numjit/internal/lang/host"
 	"github.com/numjit/numjit/internal/lang/value"
+	"github.com/numjit/numjit/internal/vm/jitcode"
 	"github.com/numjit/numjit/random"
 )
 
@@ -96,6 +97,10 @@ func (r recorder) containerMethod(self val, name string, args []val) val {
 			return r.appendItem(self, args[0])
 		} else if name == "pop" && len(args) == 0 {
 			return r.popItem(self)
+		} else if name == "extend" && len(args) == 1 && r.extendList(self, args[0]) {
+			return r.Ref(nil)
+		} else if name == "copy" && len(args) == 0 {
+			return r.builtinLeaf(value.ListType, jitcode.Containers, r.sameClass(self))
 		}
 	case *value.Set:
 		if len(args) == 1 {

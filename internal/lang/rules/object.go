@@ -102,7 +102,7 @@ var objectBuiltins = sync.OnceValue(func() map[any]rule {
 	}
 	rules := map[any]rule{}
 	for name, body := range map[string]rule{
-		"isinstance": isInstance, "type": typeRule, "getattr": getAttrByName, "hasattr": hasAttr, "next": nextRule, "iter": iterRule,
+		"isinstance": isInstanceRule, "type": typeRule, "getattr": getAttrByName, "hasattr": hasAttr, "next": nextRule, "iter": iterRule,
 		"len": sole(instance.length), "hash": sole(instance.hashValue), "abs": sole(func(o instance) val { return o.callOperator(value.Abs, value.Left) }),
 	} {
 		fn, _ := builtin.Lookup(name)
@@ -215,7 +215,12 @@ func (r recorder) callDescriptor(d *value.Descriptor, args []val) val {
 
 func (r recorder) construct(t *value.Type, args []val, names []string) val {
 	c := t.Class
-	if !c.IsPlain() || c.Root.Len() > 0 {
+	if meta := c.Meta.Class; meta != nil && meta.Special("__call__") != nil {
+		if method, ok := meta.Special("__call__").(*host.Function); ok {
+			return r.inline(r.Ref(method), append([]val{r.Ref(t)}, args...), names)
+		}
+		return nil
+	} else if !c.IsPlain() || c.Root.Len() > 0 {
 		return r.constructByNew(t, args, names)
 	}
 	self := r.newInstance(c.Root)
@@ -241,7 +246,7 @@ func (r recorder) construct(t *value.Type, args []val, names []string) val {
 // constructByNew inlines the __new__ of a class that has no __init__, such as a named tuple.
 func (r recorder) constructByNew(t *value.Type, args []val, names []string) val {
 	method, ok := t.Class.Special("__new__").(*value.StaticMethod)
-	if meta := t.Class.Meta.Class; !ok || t.Class.Init != nil || meta != nil && meta.Special("__call__") != nil {
+	if !ok || t.Class.Init != nil {
 		return nil
 	} else if _, ok := method.Func.(*host.Function); !ok {
 		return nil
@@ -264,25 +269,35 @@ func (r recorder) constructByNew(t *value.Type, args []val, names []string) val 
 	}, func(r recorder) val { return r.inline(r.Ref(method.Func), args, names) }, args...)
 }
 
-// allocateNative is tuple.__new__(class, items).
+// allocateNative is object.__new__(class), or tuple.__new__(class, items).
 func (r recorder) allocateNative(fn *value.Builtin, args []val) val {
-	if own, _ := value.TupleType.Lookup("__new__"); own != any(fn) || len(args) != 2 || args[1].Type != r.tuple {
-		return nil
-	} else if t := r.class(args[0]); t != nil && t.Class.Native == value.TupleType {
-		return r.newInstance(t.Class.Root, args[1])
+	ofObject, _ := value.ObjectType.Lookup("__new__")
+	ofTuple, _ := value.TupleType.Lookup("__new__")
+	switch {
+	case ofObject == any(fn) && len(args) == 1:
+		if t := r.class(args[0]); t != nil && t.Class.StartsBlank() {
+			return r.newInstance(t.Class.Root)
+		}
+	case ofTuple == any(fn) && len(args) == 2 && r.isVirtualSequence(args[1]):
+		if t, items := r.class(args[0]), makeTuple(r, args[1].Fields); t != nil && items != nil && t.Class.Native == value.TupleType {
+			return r.newInstance(t.Class.Root, items)
+		}
 	}
 	return nil
 }
 
 func callSuper(r recorder, args []val) val {
 	after, isClass := r.object(args[0]).(*value.Type)
-	o, ok := r.instance(args[2])
-	if !isClass || !ok || !o.layout.Type.IsSubclass(after) {
+	self, t := val(nil), r.class(args[2])
+	if o, ok := r.instance(args[2]); ok {
+		self, t = o.self, o.layout.Type
+	}
+	if !isClass || t == nil || !t.IsSubclass(after) {
 		return nil
 	}
 	r.Constant(args[0])
-	if cell := o.class().FindAfter(after, siteName(r, args[1])); cell != nil {
-		return r.callFound(r.bind(cell, o.self, o.layout.Type), args[3:])
+	if cell := t.Class.FindAfter(after, siteName(r, args[1])); cell != nil {
+		return r.callFound(r.bind(cell, self, t), args[3:])
 	}
 	return nil
 }
@@ -293,12 +308,9 @@ func callSpread(r recorder, args []val) val {
 	if !ok {
 		return nil
 	}
-	items := args[1].Fields
-	if !r.isVirtualSequence(args[1]) {
-		if items = r.smallTuple(args[1]); items == nil {
-			items = r.fewElements(args[1])
-		}
-		if items == nil {
+	items := r.shortItems(args[1])
+	if items == nil {
+		if items = r.fewElements(args[1]); items == nil {
 			return nil
 		}
 	}
@@ -312,10 +324,7 @@ func extendVirtual(r recorder, args []val) val {
 	if args[0].Type != r.list {
 		return nil
 	}
-	more := r.smallTuple(args[1])
-	if args[1].Type == r.list {
-		more = args[1].Fields
-	}
+	more := r.shortItems(args[1])
 	longer := makeList(r, slices.Concat(args[0].Fields, more))
 	if more == nil || longer == nil || args[1].Holds(args[0]) {
 		return nil

@@ -37,9 +37,27 @@ func (r recorder) tryParsing(t *value.Type, text val) val {
 	return number
 }
 
-// tryKey is dict[key], within a try statement.
-func (r recorder) tryKey(dict val, indices []val) val {
-	s, ok := r.search(dict, indices)
+// tryDividing is a division of Python's real numbers by zero, within a try statement.
+func (r recorder) tryDividing(op value.Op, x, y val) val {
+	isReal := func(v val) bool { return r.boxOf(v) == intBox || r.boxOf(v) == floatBox }
+	if op != value.Div && op != value.FloorDiv && op != value.Mod || !r.IsCaught() || !isReal(x) || !isReal(y) {
+		return nil
+	} else if n, _ := r.numbers(x, y); r.Holds(r.nonzero(n[1])) {
+		return nil
+	}
+	return r.throw(func(*jitcode.Call) *value.Exception { return value.DivisionByZero() })
+}
+
+// trySubscript is a key that a dict lacks or an index outside a list, within a try statement.
+func (r recorder) trySubscript(container val, indices []val) val {
+	if _, isList := r.object(container).(*value.List); isList && len(indices) == 1 {
+		i, ok := r.index(indices[0])
+		if n := r.openList(container).length(); !ok || r.Holds(r.Below(r.Op(ir.Add, i, n), r.Op(ir.Add, n, n))) {
+			return nil
+		}
+		return r.throw(func(*jitcode.Call) *value.Exception { return value.OutOfRange("list") })
+	}
+	s, ok := r.search(container, indices)
 	if key := r.key(indices); ok && key != nil && !r.Holds(s.found) {
 		return r.throw(func(c *jitcode.Call) *value.Exception {
 			return &value.Exception{Class: value.KeyError, Args: value.Tuple{c.R[0]}}

@@ -139,6 +139,7 @@ var table = sync.OnceValue(func() map[*jitcode.Func]rule {
 	}
 	t[host.Fill], t[host.MatchSequence], t[host.MatchClass] = orResidual(fill), matchSequence, matchClass
 	t[host.DictOf], t[host.DelItem] = dictOf, deleteItem
+	t[host.UnpackStar], t[host.ToTuple] = unpackStar, toTuple
 	t[host.Set], t[host.Add] = orResidual(makeSet), addToSet
 	for _, fn := range []*jitcode.Func{host.Format, host.MakeFunction} {
 		t[fn] = orResidual(nil)
@@ -146,6 +147,8 @@ var table = sync.OnceValue(func() map[*jitcode.Func]rule {
 	for op := range value.NumOps {
 		binary := orResidual(func(r recorder, args []val) val {
 			if v := r.operate(op, args[0], args[1]); v != nil {
+				return v
+			} else if v := r.tryDividing(op, args[0], args[1]); v != nil {
 				return v
 			}
 			return r.operateInGo(op, args[0], args[1])
@@ -158,6 +161,8 @@ var table = sync.OnceValue(func() map[*jitcode.Func]rule {
 				return args[0]
 			case r.isArray(args[0]) && r.isPlain(args[0]):
 				return r.call(r.unlessHooked(writesElements, args[1]))
+			case op == value.Add && r.extendList(args[0], args[1]):
+				return args[0]
 			case r.isPlain(args[0]):
 				return binary(r, args)
 			}

@@ -90,6 +90,9 @@ func (r recorder) sequence(v val) (s sequence, ok bool) {
 		return r.text(v)
 	case value.Bytes:
 		return r.bytes(v), true
+	case *value.ByteArray:
+		s, _ = r.byteArray(v)
+		return s, true
 	}
 	if a, ok := r.array(v); ok && a.Rank() > 0 {
 		return sequence{a.Shape[0], func(i, _ ir.Ref) val { return r.arrayItem(a, boxInt(i)) }}, true
@@ -134,7 +137,7 @@ func subscriptRule(r recorder, args []val) val {
 	if v := getItem(r, args); v != nil {
 		return v
 	} else if r.IsCaught() {
-		if v := r.tryKey(args[0], args[1:]); v != nil {
+		if v := r.trySubscript(args[0], args[1:]); v != nil {
 			return v
 		}
 	}
@@ -197,6 +200,8 @@ func setItem(r recorder, args []val) val {
 		}
 	case *value.Dict:
 		return r.setDictItem(args[0], args[2:], args[1])
+	case *value.ByteArray:
+		return r.setByte(args[0], args[2:], args[1])
 	}
 	if r.arePlain(args) {
 		return r.call(writesElements)
@@ -220,6 +225,32 @@ func unpack(r recorder, args []val) val {
 		}
 	}
 	return nil
+}
+
+// unpackStar takes a virtual list or a short tuple.
+func unpackStar(r recorder, args []val) val {
+	items, before, after := r.shortItems(args[0]), int(r.Bits(args[1].Word)), int(r.Bits(args[2].Word))
+	if items == nil || len(items) < before+after {
+		return nil
+	} else if rest := makeList(r, items[before:len(items)-after]); rest != nil {
+		return makeTuple(r, slices.Concat(items[:before], []val{rest}, items[len(items)-after:]))
+	}
+	return nil
+}
+
+// shortItems returns the items of a virtual list or a short tuple, under guards, or nil.
+func (r recorder) shortItems(v val) []val {
+	if v.Type == r.list {
+		return append([]val{}, v.Fields...)
+	}
+	return r.smallTuple(v)
+}
+
+func toTuple(r recorder, args []val) val {
+	if args[0].Type != r.list {
+		return nil
+	}
+	return makeTuple(r, args[0].Fields)
 }
 
 func unpacked(r recorder, args []val) val {

@@ -148,16 +148,3 @@ func character(r recorder, args []val) val {
 	}
 	return nil
 }
-
-// integer is int(x), of a number or of one digit.
-func integer(r recorder, args []val) val {
-	if len(args) != 1 {
-		return nil
-	} else if text, _ := r.object(args[0]).(string); len(text) == 1 && !r.Retrying() {
-		code, _ := r.letter(args[0])
-		if digit := r.Op(ir.Sub, code, r.Int('0')); r.Holds(r.Below(digit, r.Int(10))) {
-			return boxInt(digit)
-		}
-	}
-	return rounding(ir.Nop)(r, args)
-}

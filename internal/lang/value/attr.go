@@ -34,6 +34,9 @@ func LookupAttr(r *Run, x any, name string) (v any, ok bool) {
 // findAttr reports a missing name, or lets the script's hook raise for it.
 func findAttr(r *Run, x any, name string) (v any, ok bool) {
 	c := TypeOf(x).Class
+	if o, isInstance := x.(*Instance); isInstance && c.getattr != nil && o.Map.Lacks(name) {
+		return hook(r, c.getattr, x, name), true
+	}
 	first := func() {
 		if _, isClass := x.(*Type); c != nil && c.getattribute != nil {
 			v, ok = hook(r, c.getattribute, x, name), true

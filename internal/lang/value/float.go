@@ -36,8 +36,13 @@ func floatBinary(op Op, a, b float64) (any, bool) {
 
 func checkDivisor[T int | float64 | complex128](b T) {
 	if b == 0 {
-		Raise(ZeroDivisionError, "division by zero")
+		panic(DivisionByZero())
 	}
+}
+
+// DivisionByZero returns the exception for that.
+func DivisionByZero() *Exception {
+	return &Exception{Class: ZeroDivisionError, Args: Tuple{"division by zero"}}
 }
 
 func floatDivMod(a, b float64) (q, m float64) {

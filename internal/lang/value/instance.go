@@ -139,6 +139,12 @@ func (m *Map) PlainField(name string) (int, *Map) {
 	return 0, nil
 }
 
+// Lacks reports whether no instance with the map has an attribute, other than by __getattr__.
+func (m *Map) Lacks(name string) bool {
+	c := m.Type.Class
+	return !m.wraps && m.dict < 0 && c.getattribute == nil && name != "__dict__" && m.Index(name) < 0 && c.Find(name) == nil
+}
+
 func (m *Map) isNamed(i int) bool { return i != m.dict && i >= m.Type.Class.Root.Len() }
 
 // Index returns the field that holds an attribute, or -1.

@@ -51,9 +51,14 @@ func Position(typeName string, index any, n int) int {
 		i += n
 	}
 	if i < 0 || i >= n {
-		Raise(IndexError, "%s index out of range", typeName)
+		panic(OutOfRange(typeName))
 	}
 	return i
+}
+
+// OutOfRange returns the exception for an index of the named type.
+func OutOfRange(typeName string) *Exception {
+	return &Exception{Class: IndexError, Args: Tuple{typeName + " index out of range"}}
 }
 
 // GetItem is x[index].

@@ -230,8 +230,11 @@ func CheckInit(result any) {
 // IsPlain reports whether calling the class only makes Root.New(), and calls Init on that if it is not nil.
 // That holds while the Version of the class, and of its metaclass, is fixed.
 func (c *Class) IsPlain() bool {
-	return c.new == nil && c.Native == ObjectType && !c.abstract && !c.finalises && (c.Meta.Class == nil || c.Meta.Class.call == nil)
+	return c.new == nil && c.StartsBlank() && (c.Meta.Class == nil || c.Meta.Class.call == nil)
 }
+
+// StartsBlank reports whether object.__new__ only makes Root.New() for the class.
+func (c *Class) StartsBlank() bool { return c.Native == ObjectType && !c.abstract && !c.finalises }
 
 // allocate is the __new__ of the built-in type behind a script's class.
 func (t *Type) allocate(r *Run, args []any, kw []Keyword) any {

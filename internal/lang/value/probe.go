@@ -3,7 +3,10 @@ package value
 import (
 	"encoding/binary"
 	"hash/maphash"
+	"math"
 	"unsafe"
+
+	"github.com/numjit/numjit/internal/vm/rawref"
 )
 
 // Most keys of dicts fit in a word: ints, pairs of small ints, short strings and addresses.
@@ -13,7 +16,8 @@ import (
 const (
 	IntKey      = 1 + iota // the word is the int
 	PairKey                // its upper half is the first of two int32s
-	IdentityKey            // it is the address of an instance that IsKeyedByIdentity
+	IdentityKey            // it is the address of an object whose class IsKeyedByIdentity
+	FloatKey               // it has the bits of a float that equals no int of 64 bits
 	TextKey                // it is the TextHead
 )
 
@@ -24,9 +28,9 @@ const MaxKeyText, MaxShortText = 8, 16
 // Scrambler returns the constants by which a word is hashed: see scramble.
 func Scrambler() (seed, multiplier uint64) { return wordSeed, xxPrime1 }
 
-// IsKeyedByIdentity reports whether instances of a script's class have no __eq__ or __hash__ but object's.
+// IsKeyedByIdentity reports whether t is type, or a script's class whose instances have no __eq__ or __hash__ but object's.
 func (t *Type) IsKeyedByIdentity() bool {
-	return t.Hash == nil && t.Key == nil && !t.Class.comparesKeys
+	return t == TypeType || t.Class != nil && t.Hash == nil && t.Key == nil && !t.Class.comparesKeys
 }
 
 func (o *Instance) address() uint64 { return uint64(uintptr(unsafe.Pointer(o))) }
@@ -117,6 +121,12 @@ func probeOf(r *Run, key any) (p probe, ok bool) {
 		return wordProbe(uint64(key), IntKey), true
 	case string:
 		return textProbe(key), true
+	case float64:
+		return wordProbe(math.Float64bits(key), FloatKey), true
+	case *Type:
+		if TypeOf(key).IsKeyedByIdentity() {
+			return wordProbe(rawref.Address(unsafe.Pointer(key)), IdentityKey), true
+		}
 	case *Instance:
 		if key.Map.Type.IsKeyedByIdentity() {
 			return wordProbe(key.address(), IdentityKey), true

@@ -40,7 +40,8 @@ class cached_property:
     def __get__(self, instance, owner=None):
         if instance is None:
             return self
-        value = instance.__dict__[self.attrname] = self.func(instance)
+        value = self.func(instance)
+        object.__setattr__(instance, self.attrname, value)  # which leaves its fields where they are, unlike __dict__
         return value
 
 
