@@ -195,6 +195,9 @@ func FuzzRun(f *testing.F) {
 		"for i, (a, b) in enumerate(zip(x, 'abc')):\n  while i < 3: i += 1; {b: a}[b] // i",
 		"with np.errstate(all='ignore'): np.where(x > 1, x.astype('u1') << 9, np.float16(2) / 0)[::-1, None]",
 		"sorted((lambda v: -v)(k) for k in {1, 2.5, True})[0:2], '%5d' % 3, 2 ** 63 - 1 | 7",
+		"class A(dict, metaclass=type):\n  __slots__ = 'a',\n  @property\n  def p(s): return super().get(1, 3 ** 99)\n  def __del__(s): s.a\nA().p",
+		"def g[T](n):\n  try: k = yield from g(n - 1) if n else x\n  except* (KeyError, OSError) as e: raise e from None\nh = g(2); next(h); h.throw(KeyError)",
+		"match {'k': [1, x]}:\n  case {'k': [1 | 2 as a, *_], **r} if a: exec('b = a')\n  case int(n) | str(n): eval(n)",
 	} {
 		f.Add(src)
 	}

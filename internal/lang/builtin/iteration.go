@@ -201,6 +201,19 @@ func extremum(name string, better value.Op) *value.Builtin {
 	return b
 }
 
+// bestOfAlike returns the best of the Ts that items starts with, and the items after those.
+func bestOfAlike[T int | float64](items []any, greatest bool) (winner any, rest []any) {
+	at, best := 0, items[0].(T)
+	for i, item := range items {
+		if x, ok := item.(T); !ok {
+			return items[at], items[i:]
+		} else if greatest && x > best || !greatest && x < best {
+			at, best = i, x
+		}
+	}
+	return items[at], nil
+}
+
 func best(r *value.Run, name string, better value.Op, args []any, key, fallback any) any {
 	items, known := args, true
 	switch {
@@ -212,8 +225,13 @@ func best(r *value.Run, name string, better value.Op, args []any, key, fallback 
 		value.Raise(value.TypeError, "Cannot specify a default for %s() with multiple positional arguments", name)
 	}
 	if known && len(items) > 0 && !value.Given(key) {
-		winner := items[0]
-		for _, item := range items[1:] {
+		winner, rest := items[0], items[1:]
+		if _, ok := winner.(int); ok {
+			winner, rest = bestOfAlike[int](items, better == value.Gt)
+		} else if _, ok := winner.(float64); ok {
+			winner, rest = bestOfAlike[float64](items, better == value.Gt)
+		}
+		for _, item := range rest {
 			if value.Holds(r, better, item, winner) {
 				winner = item
 			}

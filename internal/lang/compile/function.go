@@ -9,23 +9,28 @@ import (
 	"github.com/numjit/numjit/internal/vm/jitcode"
 )
 
-// function compiles f, and the code that makes a closure of it.
+// function compiles the code that makes a closure of f. Its body waits for the first call.
 func (c *compiler) function(f *syntax.Function) operand {
 	s := c.script.scopes[f]
-	body := c.nested(f.Name, s)
-	body.prefix = body.qualName + ".<locals>."
+	j, prefix := c.job, c.prefix
 	prototype := &host.Prototype{
-		Signature:   signature(f, body.qualName),
+		Name:        f.Name,
+		Signature:   signature(f, prefix+f.Name),
 		Doc:         docstring(f.Body),
 		Simple:      f.Positional == len(f.Params) && f.VarArgs == "" && f.VarKeywords == "",
 		Generator:   s.yields,
 		Annotations: f.Annotations,
 		Locals:      localNames(f, s),
 	}
-	if s.yields {
-		prototype.Code = c.nested(f.Name, nil).generatorMaker(f, body.functionBody(f))
-	} else {
-		prototype.Code = body.functionBody(f)
+	prototype.Compile = func() *jitcode.Code {
+		body := j.newCompiler(f.Name, prefix, s)
+		if body.prefix = body.qualName + ".<locals>."; s.yields {
+			return j.newCompiler(f.Name, prefix, nil).generatorMaker(f, body.functionBody(f))
+		}
+		return body.functionBody(f)
+	}
+	if value.TypeOf(j.unit.Globals).Class != nil { // looking a name up may run code, which a call is not ready for
+		prototype.Body()
 	}
 	start := c.mark()
 	defaults := c.exprs(f.Defaults)
@@ -36,6 +41,7 @@ func (c *compiler) function(f *syntax.Function) operand {
 }
 
 func (c *compiler) closure(n syntax.Node, start mark, prototype *host.Prototype, s *scope, defaults []operand) operand {
+	prototype.Unit = c.unit
 	prototype.Line, prototype.Version = int(n.Position().Line), jitcode.NewGlobal("__defaults__", nil)
 	for _, v := range s.free {
 		prototype.Free = append(prototype.Free, v.name)
@@ -197,8 +203,9 @@ func (c *compiler) class(x *syntax.Class) operand {
 	s := c.script.scopes[x]
 	body := c.nested(x.Name, s)
 	body.prefix = body.qualName + "."
+	code := body.classBody(x)
 	prototype := &host.Prototype{
-		Code: body.classBody(x), Simple: true,
+		Name: x.Name, Compile: func() *jitcode.Code { return code }, Simple: true,
 		Signature: &value.Signature{Name: x.Name, Params: []value.Param{{Name: "variables"}}, Positional: 1, Rest: -1},
 	}
 	start := c.mark()

@@ -13,7 +13,10 @@ import (
 // A Prototype is what the functions made by one def or lambda share. Its code takes
 // the function in %r0, then a value for each of Signature.Params, then any **kwargs.
 type Prototype struct {
-	Code      *jitcode.Code
+	Name string
+	Unit *value.Unit
+	// Compile gives the code when that is first needed, as most functions of most modules never run.
+	Compile   func() *jitcode.Code
 	Signature *value.Signature
 	Doc       any  // a string, or None
 	Simple    bool // every parameter may be given by position, and there is no *args or **kwargs
@@ -24,6 +27,7 @@ type Prototype struct {
 	Line         int
 	Locals, Free []string
 	Annotations  []syntax.Annotation
+	body         *jitcode.Code
 	code         *Code
 }
 
@@ -41,7 +45,12 @@ type Function struct {
 func (f *Function) Type() *value.Type { return value.FunctionType }
 
 // Body implements value.Callee.
-func (f *Function) Body() *jitcode.Code { return f.Code }
+func (p *Prototype) Body() *jitcode.Code {
+	if p.body == nil {
+		p.body = p.Compile()
+	}
+	return p.body
+}
 
 // Call implements value.Callable. The tracer inlines it, so nothing follows the call.
 func (f *Function) Call(r *value.Run, args []any, kw []value.Keyword) any {
@@ -62,7 +71,7 @@ func (f *Function) CallPair(first, second any) any {
 		return f.Call(&s.Run, []any{first, second}[:n], nil)
 	}
 	s.reuser.endCall(false)
-	frame := s.Machine.Push(f.Code)
+	frame := s.Machine.Push(f.Body())
 	if frame.Regs[0].Ref, frame.Regs[1].Ref = f, first; n == 2 {
 		frame.Regs[2].Ref = second
 	}

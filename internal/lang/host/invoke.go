@@ -16,7 +16,7 @@ func (s *State) invoke(fn *Function, first any, lead int, o *op, regs unsafe.Poi
 	if !fn.Simple || lead+len(o.args) != len(fn.Defaults) || o.names != nil {
 		return s.invokeBound(fn, first, lead, o, regs)
 	}
-	callee := s.Machine.Push(fn.Code)
+	callee := s.Machine.Push(fn.Body())
 	callee.Direct = true
 	to := callee.Regs[:1+lead+len(o.args)]
 	to[lead].Ref = first
@@ -29,7 +29,7 @@ func (s *State) invoke(fn *Function, first any, lead int, o *op, regs unsafe.Poi
 
 func (s *State) invokeBound(fn *Function, first any, lead int, o *op, regs unsafe.Pointer) (any, *value.Exception) {
 	if sources := o.planFor(fn, lead); sources != nil {
-		callee := s.Machine.Push(fn.Code)
+		callee := s.Machine.Push(fn.Body())
 		callee.Regs[0].Ref, callee.Direct = fn, true
 		for i, k := range sources {
 			switch to := &callee.Regs[1+i]; {
@@ -67,13 +67,14 @@ func (s *State) invokeBound(fn *Function, first any, lead int, o *op, regs unsaf
 // push returns a new frame that holds the arguments of a call.
 func (f *Function) push(s *State, args []any, kw []value.Keyword) *jitcode.Frame {
 	bound := !f.Simple || len(kw) > 0 || len(args) != len(f.Defaults)
+	code := f.Body()
 	if bound {
 		if f.Signature.Rest >= 0 || f.Signature.Extra {
 			escapeAll(args, kw)
 		}
 		args = f.bind(s, args, kw)
 	}
-	frame := s.Machine.Push(f.Code)
+	frame := s.Machine.Push(code)
 	frame.Regs[0].Ref = f
 	for i, x := range args {
 		if frame.Regs[1+i].Ref = x; bound {

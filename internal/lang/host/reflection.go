@@ -101,16 +101,16 @@ func functionMembers() value.Members {
 			Get: func(_ *value.Run, x any) any { return x.(*Function).dict() },
 			Set: func(_ *value.Run, x, v any) { x.(*Function).attrs = asDict("__dict__", v) },
 		},
-		"__globals__":    value.Getter(func(f *Function) any { return globalsOf(f.Code) }),
+		"__globals__":    value.Getter(func(f *Function) any { return f.Unit.Globals }),
 		"__closure__":    value.Getter((*Function).closure),
 		"__kwdefaults__": &value.Property{Get: keywordDefaults, Set: setKeywordDefaults},
 		"__defaults__":   &value.Property{Get: defaults, Set: setDefaults},
 	}
 	for name, initial := range map[string]func(*value.Run, *Function) any{
-		"__name__":        func(_ *value.Run, f *Function) any { return f.Code.Name },
-		"__qualname__":    func(_ *value.Run, f *Function) any { return f.Code.QualName },
+		"__name__":        func(_ *value.Run, f *Function) any { return f.Name },
+		"__qualname__":    func(_ *value.Run, f *Function) any { return f.Signature.Name },
 		"__doc__":         func(_ *value.Run, f *Function) any { return f.Doc },
-		"__module__":      func(r *value.Run, f *Function) any { return value.ModuleName(r, globalsOf(f.Code)) },
+		"__module__":      func(r *value.Run, f *Function) any { return value.ModuleName(r, f.Unit.Globals) },
 		"__type_params__": func(*value.Run, *Function) any { return value.Tuple{} },
 		"__annotations__": annotations,
 	} {
@@ -118,7 +118,7 @@ func functionMembers() value.Members {
 	}
 	m["__code__"] = value.Getter(func(f *Function) any {
 		if f.code == nil {
-			f.code = codeOf(f.Code)
+			f.code = codeOf(f.Body())
 			f.code.Line, f.code.Prototype = f.Line, f.Prototype
 		}
 		return f.code
@@ -144,7 +144,7 @@ func annotations(r *value.Run, f *Function) any {
 	for _, a := range f.Annotations {
 		var v any = a.Text
 		if !a.Postponed {
-			_ = r.Catch(value.AnyException, func() { v = value.CallWith(r, eval, "("+a.Text+"\n)", globalsOf(f.Code)) })
+			_ = r.Catch(value.AnyException, func() { v = value.CallWith(r, eval, "("+a.Text+"\n)", f.Unit.Globals) })
 		}
 		d.Set(r, a.Name, v)
 	}
@@ -205,6 +205,7 @@ func asDict(attribute string, v any) *value.Dict {
 
 // changeDefaults gives the function a prototype of its own, and drops the traces that know the old one.
 func (f *Function) changeDefaults(from, to int, defaultOf func(i int) (any, bool)) {
+	f.Body() // which the copy must share
 	prototype, sig, all := *f.Prototype, *f.Signature, slices.Clone(f.Defaults)
 	sig.Params, prototype.Signature = slices.Clone(sig.Params), &sig
 	for i := from; i < to; i++ {

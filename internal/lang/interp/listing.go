@@ -19,7 +19,7 @@ func (p *Program) Listings() (listings []*listing.Listing) {
 		for _, constant := range code.Constants {
 			switch inner := constant.Ref.(type) {
 			case *host.Prototype:
-				add(inner.Code, 1+len(inner.Signature.Params))
+				add(inner.Body(), 1+len(inner.Signature.Params))
 			case *jitcode.Code:
 				add(inner, 0)
 			}
@@ -41,7 +41,7 @@ func describeConstant(x any) string {
 	case *jitcode.Code:
 		return "code"
 	case *host.Prototype:
-		return "def " + strings.Trim(x.Code.Name, "<>")
+		return "def " + strings.Trim(x.Name, "<>")
 	case *value.Site:
 		return "attribute " + x.Name
 	case *value.Template:

@@ -78,12 +78,12 @@ func (r recorder) inline(callee val, args []val, names []string) val {
 		regs = append(regs, tracer.Virtual(r.emptyDict))
 	}
 	// Each inlined level of a recursion multiplies its paths, so one is enough where calls are cheap.
-	switch inlines := r.CanInline(f.Code); {
+	switch inlines := r.CanInline(f.Body()); {
 	case slices.Contains(regs, nil):
-	case (!inlines || r.IsInlining()) && !r.continues && r.CanRecurse(f.Code, regs):
+	case (!inlines || r.IsInlining()) && !r.continues && r.CanRecurse(f.Body(), regs):
 		return r.Recurse(regs, r.fn, r.args...)
 	case inlines:
-		return r.Inline(f.Code, regs...)
+		return r.Inline(f.Body(), regs...)
 	default:
 		r.Because("calls nest too deeply")
 	}

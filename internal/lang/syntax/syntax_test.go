@@ -53,6 +53,7 @@ var trees = [][2]string{
 	{"def f[T](): x = yield from (yield)", "(Assign (Function (Assign (Yield (Yield)) x)) f)"},
 	{"type X = a | b", "(Assign (Hint (| a b)) X)"},
 	{"from ..a import b", "(Import b)"},
+	{"try: a\nexcept* (B, C) as e: d", "(Try a (Sequence B C) e d)"},
 	{"match = match(x)", "(Assign (Call match x) match)"},
 	{"match x, y:\n case (1 | a.b) as c, *_ if g: z", "(Match (Sequence x y) (SequencePattern (Capture (Alternatives 1 (Attribute a)) c) (Capture)) g z)"},
 	{"match x:\n case {'k': C(p, q=-1), **r}: z", `(Match x (MappingPattern "k" (ClassPattern C (Capture p) -1) (Capture r)) z)`},
@@ -72,6 +73,7 @@ func TestTrees(t *testing.T) {
 func TestErrors(t *testing.T) {
 	for _, c := range [][2]string{
 		{"x = 1\nasync def f(): pass", "line 2: SyntaxError: 'async'"},
+		{"try: a\nexcept* B: c\nexcept D: e", "cannot have both"},
 		{"f(yield 1)", "invalid syntax"},
 		{"match x:\n  case y: pass\n  case 1: pass", "unreachable"},
 		{"match x:\n  case [*a, *b]: pass", "multiple starred"},
