@@ -1,6 +1,7 @@
 package conformance
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -105,6 +106,7 @@ func (c testCase) run(t *testing.T, root *os.Root) (reason, printed string) {
 		session := interp.NewSession(config)
 		defer session.Close()
 		_, err = session.Run(ctx, program)
+		err = cmp.Or(err, session.Finish(ctx))
 	}
 	raised, details := "", ""
 	if e, ok := errors.AsType[*interp.Error](err); ok {

@@ -5,6 +5,15 @@ import (
 	"github.com/numjit/numjit/internal/vm/jitcode"
 )
 
+// InExceptions is the Why of the functions that raise and catch.
+const InExceptions = "it raises or catches an exception"
+
+func init() {
+	for _, f := range []*jitcode.Func{Raising, Handled, Matches, Caught, Handle} {
+		f.Why = InExceptions
+	}
+}
+
 // Exceptions. Compiled code raises one itself: by a jump if the handler is in the same function.
 var (
 	// Raising(x) gives the exception for "raise x", and Raising(x, cause) for "raise x from cause".

@@ -83,8 +83,8 @@ x = 1
 for i in range(turns): x = x * 3 % 1001
 for i in range(1000):
     s = "%d" % i
-    try: 1 / (i % 2)
-    except ZeroDivisionError: pass
+    try: s.index("ab" * (i % 2))
+    except ValueError: pass
 time.sleep(0.1)`))))
 	var text strings.Builder
 	report(&text)

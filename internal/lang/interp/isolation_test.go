@@ -19,6 +19,10 @@ found, seen = [], {}
 def is_mutable(x):
     if isinstance(x, np.ndarray): return x.flags.writeable
     if isinstance(x, (list, dict, set, bytearray, BaseException)) or hasattr(type(x), "__next__"): return True
+    if isinstance(x, np.ufunc):  # each run has its own attributes for those
+        assert getattr(x, "_mark", found) is found
+        x._mark = found
+        return False
     try: object.__setattr__(x, "_mark", 1)
     except (AttributeError, TypeError): return False
     return True

@@ -136,7 +136,7 @@ func TestLoopsNeedNoCalls(t *testing.T) {
 }
 
 func TestExplainSaysWhyNot(t *testing.T) {
-	text := explanation(t, "for i in range(3000):\n    try: 1 / 0\n    except ZeroDivisionError: pass")
+	text := explanation(t, "for i in range(3000):\n    try: 'a'.index('b')\n    except ValueError: pass")
 	if want := "loop at t.py:3 in <module> not compiled: it raises an exception\n"; text != want {
 		t.Errorf("got %q, want %q", text, want)
 	}

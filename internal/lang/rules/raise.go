@@ -5,6 +5,7 @@ import (
 
 	"github.com/numjit/numjit/internal/base/arith"
 	"github.com/numjit/numjit/internal/jit/ir"
+	"github.com/numjit/numjit/internal/lang/host"
 	"github.com/numjit/numjit/internal/lang/value"
 	"github.com/numjit/numjit/internal/vm/jitcode"
 	"github.com/numjit/numjit/internal/vm/tracer"
@@ -15,7 +16,7 @@ import (
 // throw raises a new exception at an instruction that IsCaught.
 func (r recorder) throw(exception func(c *jitcode.Call) *value.Exception, args ...val) val {
 	run := r.run
-	return r.Throw(r.New(&jitcode.Func{Name: "raising", Call: func(c *jitcode.Call) jitcode.Value {
+	return r.Throw(r.New(&jitcode.Func{Name: "raising", Why: host.InExceptions, Call: func(c *jitcode.Call) jitcode.Value {
 		e := exception(c)
 		run.Raising(e)
 		return jitcode.RefValue(e)

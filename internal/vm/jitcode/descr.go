@@ -29,6 +29,7 @@ type Func struct {
 	// Unobserved says that it stores references only in cells, and returns only theirs. See Observer.
 	Unobserved bool
 	Reach      Reach
+	Why        string // it is called from compiled code, for profiles
 }
 
 // A Reach says how much of the machine a function needs, so that compiled code may call it without

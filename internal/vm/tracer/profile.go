@@ -92,6 +92,8 @@ func (r *Recorder) whyCall(c *call) string {
 		return "something keeps a new " + operands
 	case c.rare:
 		return "only Go can allocate, or store a reference"
+	case c.fn.Why != "":
+		return c.fn.Why
 	case r.because != "":
 		return r.because
 	case r.retries >= maxRuleRetries:
