@@ -83,7 +83,7 @@ x = 1
 for i in range(turns): x = x * 3 % 1001
 for i in range(1000):
     s = "%d" % i
-    try: s.index("ab" * (i % 2))
+    try: i % 2 and s.index("ab")
     except ValueError: pass
 time.sleep(0.1)`))))
 	var text strings.Builder

@@ -40,8 +40,11 @@ type counter struct {
 	failures uint8
 }
 
+// limit is uneven, or a loop that raises in every other turn might be recorded only in those.
+func (c *counter) limit(threshold int) int { return threshold<<c.failures + int(c.failures) }
+
 func (c *counter) tick(threshold int) bool {
-	if c.count++; c.count < threshold<<c.failures {
+	if c.count++; c.count < c.limit(threshold) {
 		return false
 	}
 	c.count = 0

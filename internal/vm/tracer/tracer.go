@@ -199,7 +199,7 @@ func (t *Tracer) recordFirst(a *entryPoint, f *jitcode.Frame, constant bool) {
 		}
 		a.unit = nil
 		if a.tries++; reason == leftLoop && a.tries%quickTries != 0 {
-			a.count = t.Threshold << a.failures
+			a.count = a.limit(t.Threshold)
 			return
 		}
 		if a.backOff(); reason != a.reason && reason != tooShort {
