@@ -194,10 +194,10 @@ func progression[T int | float64](c *call, dt dtype.DType, n int, first, second 
 	parallel.For(c.Env, n, 0.5, func(lo, hi int) {
 		part, at := numbers[lo:hi], T(lo)
 		for ; len(part) >= 4; part, at = part[4:], at+4 {
-			part[0], part[1], part[2], part[3] = first+T(at*delta), first+T((at+1)*delta), first+T((at+2)*delta), first+T((at+3)*delta)
+			part[0], part[1], part[2], part[3] = first+T(at*delta), first+T((at+1)*delta), first+T((at+2)*delta), first+T((at+3)*delta) //nolint:unconvert // stops contraction
 		}
 		for i := range part {
-			part[i] = first + T((at+T(i))*delta)
+			part[i] = first + T((at+T(i))*delta) //nolint:unconvert // stops contraction
 		}
 	})
 	copy(numbers, []T{first, second})

@@ -141,7 +141,7 @@ func (op Op) Loop(operands []any, opts ...Option) (in, out []dtype.DType) {
 	var p application
 	p.configure(&c, op.ufunc())
 	if !p.resolve(&c, operands) {
-		c.Fail(fault.Type, "there are no loops for text and records")
+		return op.flexibleLoop(&c, operands)
 	}
 	for i, dt := range p.loop.Out {
 		if p.outs[i] != nil {
@@ -149,6 +149,18 @@ func (op Op) Loop(operands []any, opts ...Option) (in, out []dtype.DType) {
 		}
 	}
 	return slices.Clone(p.loop.In), slices.Clone(p.loop.Out)
+}
+
+// flexibleLoop is Loop for text, records and objects, which it learns by a call on no elements.
+func (op Op) flexibleLoop(c *call, operands []any) (in, out []dtype.DType) {
+	for i, x := range operands {
+		in = append(in, c.operand(x).DType())
+		operands[i] = c.zeros(in[i], 0)
+	}
+	if slices.Contains(in, dtype.Object) || c.DType() == dtype.Object {
+		in = slices.Repeat([]dtype.DType{dtype.Object}, len(in))
+	}
+	return in, []dtype.DType{ufunc(op.ufunc(), c.pass("dtype", "casting"), operands...).DType()}
 }
 
 // Outer applies a binary ufunc to every pair of an element of x and one of y. The

@@ -40,7 +40,7 @@ func fromPyFunc(r *value.Run, fn raw, in, out int, identity raw) raw {
 		r.Settle(args)
 		return callPyFunc(r, u, args, kw)
 	})
-	b.Class, b.Data = ufuncType, u
+	b.Class, b.Data, b.Params = ufuncType, u, ufuncParams(in, out)
 	bind.Dispatching(b, "numpy", nil)
 	return b
 }

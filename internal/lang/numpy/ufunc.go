@@ -1,7 +1,6 @@
 package numpy
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 	"sync"
@@ -71,7 +70,10 @@ func target(x any) *np.Array {
 // and a dtype or None for each output.
 func resolveDTypes(r *value.Run, u *ops.Ufunc, types []raw, signature, casting raw, reduction bool) []dtype.DType {
 	if reduction && len(types) == 3 && types[0] == nil {
-		types[0] = cmp.Or(types[2], types[1])
+		if types[2] != nil {
+			value.Raise(value.TypeError, "Output dtype must not be passed for reductions, pass the first input instead.")
+		}
+		types[0] = np.Reduce(opOf(u), np.Zeros(toDType(r, types[1]), 1), env(r)).DType() // which widens small integers
 	}
 	request, kw := cutSignature(r, u, []value.Keyword{{Name: "signature", Value: signature}})
 	opts := []np.Option{env(r), bind.Option(r, "casting", casting)}
@@ -87,6 +89,8 @@ func resolveDTypes(r *value.Run, u *ops.Ufunc, types []raw, signature, casting r
 		switch class, _ := x.(*value.Type); {
 		case i < u.In && weak[class] != nil:
 			operands[i] = weak[class]
+		case i < u.In && x == nil:
+			value.Raise(value.TypeError, "All input dtypes must be provided (except the first one in reductions)")
 		case i < u.In:
 			operands[i] = toDType(r, x)
 		case x != nil:

@@ -58,7 +58,7 @@ func defineUfuncAttributes() {
 
 // signatureOf is the attribute __signature__, which only NumPy's functions have.
 func signatureOf(r *value.Run, x any) any {
-	if b, ok := x.(*value.Builtin); !ok || b.Module == "" || b.Params == "" {
+	if b, ok := x.(*value.Builtin); !ok || b.Module == "" && b.Class == nil || b.Params == "" {
 		value.Raise(value.AttributeError, "the function has no attribute '__signature__'")
 	}
 	return bind.Send(r, r.Import("inspect"), "_of_declared", x.(*value.Builtin).Params)

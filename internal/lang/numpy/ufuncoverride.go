@@ -210,7 +210,7 @@ func (c *ufuncCall) wrapResults(r *value.Run, result any, byInputs bool) any {
 	one := func(i int, x any) any {
 		var context any
 		if elementwise {
-			context = value.Tuple{c.ufunc, value.Tuple(slices.Concat(c.inputs, c.outs)), i}
+			context = value.Tuple{c.ufunc, slices.Concat(value.Tuple(c.inputs), c.outs), i}
 		}
 		switch {
 		case c.outs == nil || c.outs[i] == nil:
@@ -238,7 +238,7 @@ const scalarPriority = -1000000.0
 
 // priorityOf returns __array_priority__, or the fallback where that is missing or no number.
 func priorityOf(r *value.Run, x any, fallback float64) float64 {
-	r.Catch(value.AnyException, func() {
+	_ = r.Catch(value.AnyException, func() {
 		if p, ok := value.LookupAttr(r, x, "__array_priority__"); ok {
 			fallback = value.Float(r, p)
 		}
@@ -334,7 +334,7 @@ func foreignOperator(r *value.Run, op value.Op, side value.Side, self, other any
 		y = toArray(r, y) // one object, which meets each element
 	}
 	var result any
-	ok := true
+	var ok bool
 	switch {
 	case side == value.Augmented:
 		result, ok = arrayInPlace(r, op, x, y)

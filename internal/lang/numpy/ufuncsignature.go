@@ -2,6 +2,7 @@ package numpy
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/numjit/numjit/dtype"
@@ -74,7 +75,10 @@ func (q loopRequest) impose(r *value.Run, op np.Op, operands []any, opts []np.Op
 	if q == nil {
 		return
 	}
-	casting := []np.Option{env(r), np.WithCasting(dtype.SameKind)}
+	casting, byTruth := []np.Option{env(r), np.WithCasting(dtype.SameKind)}, strings.HasPrefix(op.String(), "logical_")
+	if byTruth { // any operand has one, and the loop is always that of bools
+		casting[1] = np.WithCasting(dtype.Unsafe)
+	}
 	for _, o := range opts {
 		if core.Option(o).Key() == "casting" {
 			casting = append(casting, o)
@@ -90,7 +94,7 @@ func (q loopRequest) impose(r *value.Run, op np.Op, operands []any, opts []np.Op
 			operands[i] = cast
 		}
 	}
-	if slices.ContainsFunc(q, func(dt dtype.DType) bool { return !dt.IsZero() && !dt.IsNumeric() && !dt.IsTime() }) {
+	if byTruth || slices.ContainsFunc(q, func(dt dtype.DType) bool { return !dt.IsZero() && !dt.IsNumeric() && !dt.IsTime() }) {
 		return // only kernels have loops to compare
 	}
 	in, out := op.Loop(operands, opts...)
@@ -103,10 +107,13 @@ func (q loopRequest) impose(r *value.Run, op np.Op, operands []any, opts []np.Op
 func ufuncParams(in, out int) string {
 	inputs, outputs := "x", "None"
 	if in > 1 {
-		inputs = "x1, x2, x3"[:4*in-2]
+		inputs = "x1"
+	}
+	for i := 2; i <= in; i++ {
+		inputs += ", x" + strconv.Itoa(i)
 	}
 	if out > 1 {
-		outputs = "(None, None)"
+		outputs = "(None" + strings.Repeat(", None", out-1) + ")"
 	}
 	return "(" + inputs + ", /, out=" + outputs + ", *, where=True, casting='same_kind', order='K', dtype=None, subok=True, signature=None)"
 }

@@ -77,6 +77,10 @@ func (m *Module) attr(r *Run, name string) (any, bool) {
 			d.Set(r, name, m.scope.Members()[name])
 		}
 		return d, true
+	case name == "__all__" && m.Globals == nil:
+		names := slices.DeleteFunc(slices.AppendSeq(m.Names(), maps.Keys(m.Borrowed)), func(name string) bool { return name[0] == '_' })
+		slices.Sort(names)
+		return NewList(TupleOf(slices.Compact(names))), true
 	case name == "__name__":
 		return m.Name, true
 	}

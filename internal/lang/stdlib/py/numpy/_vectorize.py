@@ -2,7 +2,7 @@
 
 import numpy as np
 
-_UNSET = object()
+_UNSET = np._NoValue
 
 
 def _parse(signature):
