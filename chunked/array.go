@@ -109,6 +109,11 @@ func (a *Array) Rechunk(chunks ...int) *Array {
 // begin starts a call of the function that NumPy knows as name, with the keywords keys.
 func begin(name string, opts []np.Option, keys ...string) *core.Call {
 	c := core.Begin(name, opts, keys...)
+	for _, option := range opts {
+		if key := core.Option(option).Key(); key == core.ContextKey || key == core.ScopeKey || key == core.ErrStateKey {
+			c.Fail(fault.Option, "the option %s does not apply to chunked arrays", key)
+		}
+	}
 	if c.Env.PromotesByValue() {
 		c.Fail(fault.Unsupported, "chunked arrays promote as NumPy 2 does, and not by value")
 	}

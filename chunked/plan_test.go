@@ -138,6 +138,7 @@ func TestMisuseFailsAtTheCall(t *testing.T) {
 		"index":        {func() { u.Index(60) }, np.ErrIndex},
 		"dtype":        {func() { u.And(1) }, np.ErrType},
 		"option":       {func() { u.Sum(np.Out(np.Zeros(dtype.Float64))) }, np.ErrOption},
+		"errors":       {func() { u.Div(0, np.WithErrState("all")) }, np.ErrOption},
 		"chunks":       {func() { u.Rechunk(0, 1) }, np.ErrShape},
 		"product":      {func() { u.MatMul(u) }, np.ErrShape},
 		"empty max":    {func() { u.Index(np.To(0)).Max() }, np.ErrValue},

@@ -5,6 +5,7 @@
 package sweep
 
 import (
+	"github.com/numjit/numjit/chunked"
 	"github.com/numjit/numjit/dtype"
 	"github.com/numjit/numjit/emath"
 	"github.com/numjit/numjit/fft"
@@ -25,6 +26,40 @@ import (
 )
 
 var functions = []function{
+	{"chunked.NanArgMax", chunked.NanArgMax},
+	{"chunked.NanArgMin", chunked.NanArgMin},
+	{"chunked.Open", chunked.Open},
+	{"chunked.OpenNPY", chunked.OpenNPY},
+	{"chunked.FromArray", chunked.FromArray},
+	{"chunked.Apply", chunked.Apply},
+	{"chunked.ApplyPair", chunked.ApplyPair},
+	{"chunked.Where", chunked.Where},
+	{"chunked.WithExecutor", chunked.WithExecutor},
+	{"chunked.WithFunc", chunked.WithFunc},
+	{"chunked.RunTasks", chunked.RunTasks},
+	{"chunked.Histogram", chunked.Histogram},
+	{"chunked.MapBlocks", chunked.MapBlocks},
+	{"chunked.WithHalo", chunked.WithHalo},
+	{"chunked.WithName", chunked.WithName},
+	{"chunked.MatMul", chunked.MatMul},
+	{"chunked.NanMean", chunked.NanMean},
+	{"chunked.NanVar", chunked.NanVar},
+	{"chunked.NanStd", chunked.NanStd},
+	{"chunked.Save", chunked.Save},
+	{"chunked.WithMemory", chunked.WithMemory},
+	{"chunked.WithWorkers", chunked.WithWorkers},
+	{"chunked.WithWorkStore", chunked.WithWorkStore},
+	{"chunked.WithProgress", chunked.WithProgress},
+	{"chunked.NewPlan", chunked.NewPlan},
+	{"chunked.EvalAll", chunked.EvalAll},
+	{"chunked.Reduce", chunked.Reduce},
+	{"chunked.NanSum", chunked.NanSum},
+	{"chunked.NanProd", chunked.NanProd},
+	{"chunked.NanMax", chunked.NanMax},
+	{"chunked.NanMin", chunked.NanMin},
+	{"chunked.BroadcastTo", chunked.BroadcastTo},
+	{"chunked.Concatenate", chunked.Concatenate},
+	{"chunked.Stack", chunked.Stack},
 	{"dtype.ParseCasting", dtype.ParseCasting},
 	{"dtype.CanCast", dtype.CanCast},
 	{"dtype.IsSubDType", dtype.IsSubDType},
