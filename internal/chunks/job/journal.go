@@ -79,7 +79,7 @@ func isUnfinished(ctx context.Context, store zarr.Store) bool {
 func Open(ctx context.Context, store zarr.Store) (top *zarr.Node) {
 	err := np.Try(func() { top = zarr.OpenNode(ctx, store) })
 	if errors.Is(err, fs.ErrNotExist) && zarr.Has(ctx, store, claimKey) {
-		fault.Raise(fault.IO, "%s is unfinished; run what was writing it again, and that will go on from where it stopped: %w", store, fs.ErrNotExist)
+		fault.Raise(fault.IO, "%s is unfinished; run what was writing it again, and that will go on from where it stopped%.0w", store, fs.ErrNotExist)
 	}
 	return fault.Must(top, err)
 }
