@@ -18,8 +18,9 @@ import (
 type Output struct{ saves []plan.Output }
 
 // Save describes the saving of x as a Zarr array, and writes nothing. It takes the options of
-// zarr.Save, and the chunks are x's by default. Where the store is not empty the run fails, unless
-// that is with the leftovers of an unfinished run, or zarr.WithOverwrite lets it clear the store first.
+// zarr.Save, and without zarr.WithChunks or Rechunk the plan chooses chunks like x's. Where the store
+// is not empty the run fails, unless that is with the leftovers of an unfinished run, or
+// zarr.WithOverwrite lets it clear the store first.
 func Save(x any, store zarr.Store, opts ...np.Option) Output {
 	c := begin("Save", opts, append([]string{format.OverwriteKey}, format.SpecKeys...)...)
 	checkGiven("Save", store != nil, "a store")

@@ -12,7 +12,8 @@
 // dtype.DType, a slice of numbers (an array), a []any (a list), an np.Tuple or a map with
 // string keys (a dict). Values come back in the same forms, a dict as a map[string]any and a NumPy
 // scalar as a 0-d *np.Array. An int is the first of int, uint and *big.Int that holds it.
-// Variables with no Go form, such as functions, modules and instances, are left out.
+// Variables with no Go form, such as functions, modules and instances, are left out. A script
+// may also be handed a *chunked.Array, of which only computed values come back.
 //
 // # Functions
 //
