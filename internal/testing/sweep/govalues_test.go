@@ -119,8 +119,8 @@ func extremeGoValues() []arg {
 		zeros[random.Generator]()[1:], zeros[random.RandomState]()[1:], zeros[random.BitGenerator]()[1:], zeros[random.SeedSequence]()[1:], zeros[random.State](),
 		zeros[npio.Archive]()[1:], zeros[npio.Mapping]()[1:], zeros[script.Program]()[1:], zeros[script.Error]()[1:2], zeros[mat.Dense]()[1:2], zeros[mat.VecDense]()[1:2], zeros[mat.CDense]()[1:2], zeros[image.RGBA]()[1:2],
 		[]arg{
-		{"huge chunked", func() any { return chunked.BroadcastTo(1.0, []int{huge, 3}) }},
-		{"empty chunked", func() any { return chunked.FromArray(np.Zeros(dtype.Int8, 0, 3)) }},
+			{"huge chunked", func() any { return chunked.BroadcastTo(1.0, []int{huge, 3}) }},
+			{"empty chunked", func() any { return chunked.FromArray(np.Zeros(dtype.Int8, 0, 3)) }},
 			{"a slice of itself", func() any { s := []any{nil}; s[0] = s; return s }},
 			{"a typed slice of itself", func() any { s := chain{nil}; s[0] = s; return s }},
 			{"a tuple of itself", func() any { s := np.Tuple{nil, nil}; s[0], s[1] = s, s; return s }},
