@@ -95,7 +95,7 @@ func (d *deferred[T]) reflectRight(i, j int, h []T, tau T) {
 // reflectBoth is reflectLeft and reflectRight for a Hermitian matrix, in one pass over it.
 func (d *deferred[T]) reflectBoth(i int, h []T, tau T) {
 	if d.direct {
-		reflectBothSmall(realMatrix(from(d.a, i, i)), asReals(h), re(tau))
+		reflectBothSmall(from(d.a, i, i), h, tau, column(d.x, 0), column(d.x, 1))
 		return
 	}
 	v, wConj := d.next(i, i, 0)
@@ -120,12 +120,24 @@ func setVector[T Scalar](v, tail []T) {
 	copy(v[1:], tail)
 }
 
+// directSide is the side of the largest Hermitian matrix that is quickest to reduce without deferring.
+func directSide[T Scalar]() int {
+	if isComplex[T]() {
+		return 20
+	}
+	return 2 * smallSide
+}
+
 // tridiagonalise finds the real tridiagonal QᴴaQ of a Hermitian matrix, which it destroys.
 // The reflectors of Q leave the first row alone.
 func (s *Solver[T]) tridiagonalise(a matrix[T], diagonal, beside []float64) reflectors[T] {
 	n := a.Rows
-	q, d := reflectors[T]{a.Block(1, 0, n-1, n-1), s.vector(n - 1)}, s.deferUpdates(a, n <= smallSide && !isComplex[T]())
+	q, d := reflectors[T]{a.Block(1, 0, n-1, n-1), s.vector(n - 1)}, s.deferUpdates(a, n <= directSide[T]())
 	for j := range n {
+		if n-j <= directSide[T]() && !d.direct {
+			d.settle(j, j, n-j, n-j)
+			d.rank, d.direct = 0, true
+		}
 		d.settle(j, j, n-j, 1)
 		col := column(a, j)[j:]
 		diagonal[j] = re(col[0])

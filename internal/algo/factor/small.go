@@ -96,19 +96,36 @@ func reflectRightSmall(c *matrix[float64], v []float64, tau float64, room []floa
 	gemm.AddToRows(sums, v, c.Data, c.Offset, c.ColStride)
 }
 
-// reflectBothSmall applies a reflector to both sides of the symmetric matrix a.
-func reflectBothSmall(a matrix[float64], v []float64, tau float64) {
-	var room, negated [smallSide]float64
-	w, sum, kept := room[:len(v)], 0.0, v[0]
-	v[0] = 1
-	gemm.AddRows(w, v, a.Data, a.Offset, a.ColStride)
-	for k, x := range v {
-		sum += float64(w[k] * x)
+// reflectBothSmall applies a reflector to both sides of the Hermitian matrix a, given room for two columns.
+func reflectBothSmall[T Scalar](a matrix[T], v []T, tau T, w, spare []T) {
+	kept := v[0]
+	v[0], w = 1, w[:len(v)]
+	if clear(w); isComplex[T]() {
+		reflectBothByLoops(a, v, tau, w)
+	} else {
+		reflectBothByRows(realMatrix(a), asReals(v), re(tau), asReals(w), asReals(spare)[:len(v)])
 	}
+	v[0] = kept
+}
+
+func reflectBothByRows(a matrix[float64], v []float64, tau float64, w, negated []float64) {
+	gemm.AddRows(w, v, a.Data, a.Offset, a.ColStride)
+	sum := conjugateDot(w, v)
 	for k, x := range v {
 		w[k], negated[k] = tau*(w[k]-float64(tau*sum/2*x)), -x
 	}
-	gemm.AddToRows(w, negated[:len(v)], a.Data, a.Offset, a.ColStride)
-	gemm.AddToRows(negated[:len(v)], w, a.Data, a.Offset, a.ColStride)
-	v[0] = kept
+	gemm.AddToRows(w, negated, a.Data, a.Offset, a.ColStride)
+	gemm.AddToRows(negated, w, a.Data, a.Offset, a.ColStride)
+}
+
+func reflectBothByLoops[T Scalar](a matrix[T], v []T, tau T, w []T) {
+	for j, x := range v {
+		subtractScaled(w, column(a, j), -x)
+	}
+	scale(w, tau)
+	subtractScaled(w, v, quo(mul(tau, conjugateDot(w, v)), 2))
+	for j, x := range v {
+		subtractScaled(column(a, j), v, conj(w[j]))
+		subtractScaled(column(a, j), w, conj(x))
+	}
 }

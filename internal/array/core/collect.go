@@ -10,11 +10,8 @@ import (
 // excess to a fifth of that and some slack, whenever a collection costs little beside the
 // filling of that much memory.
 const (
-	slack           = 8 << 20
+	slack           = 24 << 20 // takes about as long to fill as the least collection takes
 	bytesPerScanned = 2
-
-	// Small arrays in a small heap are left to Go's own pace, at which the script need not wait.
-	smallBytes, smallHeap = 32 << 10, 64 << 20
 )
 
 type heapState struct{ live, scanned, inUse, idle int }
@@ -37,11 +34,7 @@ func (r *Recycler) makeRoom(n int) {
 		return
 	}
 	r.fresh.Store(0)
-	least := slack
-	if n < smallBytes {
-		least = smallHeap
-	}
-	if h := readHeap(); h.inUse > least && h.isWorthFreeing(h.inUse-h.live+n) {
+	if h := readHeap(); h.inUse > slack && h.isWorthFreeing(h.inUse-h.live+n) {
 		runtime.GC()
 	}
 }

@@ -20,6 +20,10 @@ import (
 const (
 	bytesPerVisit = 1024 // a sweep waits until so much has been allocated for each register of the last
 
+	// What a large array replaces often dies a few calls later, as in x = f(x)[1:]. So the sweep is
+	// repeated at the next calls, once for every so many sweeps that the new bytes would pay for.
+	sweepsPerRepeat, maxRepeats = 8, 32
+
 	// Observing costs a little on every call. It ends after so many without an allocation, and one
 	// more for each bytesPerIdleCall that would then escape.
 	idleCalls, bytesPerIdleCall = 4096, 64
@@ -39,6 +43,7 @@ type reuser struct {
 	calls      int   // counts them, which tells a function's own state from that of one under it
 	operands   []any // as it was given them
 	sweepAfter int   // bytes
+	repeats    int   // of the last sweep, that are still due
 	mayHoard   bool  // there are several huge buffers
 	idle       int   // calls since the last sweep
 }
@@ -66,7 +71,11 @@ func (u *reuser) stop() {
 // Call implements jitcode.Observer.
 func (u *reuser) Call(f *jitcode.Func, c *jitcode.Call) jitcode.Value {
 	u.endCall(false) // of a function that has called back, or raised
-	if u.Unswept() > u.sweepAfter || u.mayHoard && len(run(c).Pending()) > 0 {
+	if unswept := u.Unswept(); unswept > u.sweepAfter {
+		u.repeats = min(unswept/(sweepsPerRepeat*u.sweepAfter+1), maxRepeats)
+		u.sweep(c)
+	} else if u.repeats > 0 || u.mayHoard && len(run(c).Pending()) > 0 {
+		u.repeats = max(u.repeats-1, 0)
 		u.sweep(c)
 	} else if u.idle++; u.idle%idleCalls == 0 && u.idle > u.WatchedBytes()/bytesPerIdleCall {
 		u.stop()

@@ -12,6 +12,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/numjit/numjit/internal/array/core"
 	"github.com/numjit/numjit/internal/base/cpu"
 	"github.com/numjit/numjit/internal/vm/tracer"
 )
@@ -38,7 +39,8 @@ def poke(p):
 def other(p):
     for _ in range(3): p = p + p
     return p
-rng, log = np.random.default_rng(1), []
+class Box: pass
+rng, log, box, table = np.random.default_rng(1), [], Box(), {}
 np.random.seed(2)
 `
 
@@ -60,7 +62,9 @@ var arrayGrammar = map[string]string{
 	"V": "x|a[i:i+n]|b[:n]|y|y|x|a[:2*n:2]|b[:n][::-1]|m[:n, i%5]|($V $op $V)|($V $op $V)|($V $op $S)|($S $op $V)|$each($V)|$both($V, $V)|($V ** $N)|($V ** $V)|$V.astype($to)|$V.copy()|($M @ $W)|$M.$fold(axis=1)|$M.$arg(1)|$T.$fold(axis=(0, 2))|" +
 		"np.where($B, $V, $S)|np.clip($V, -3, $N)|np.roll($V, i-7)|np.roll($V, 1)|np.cumsum($V)|np.maximum.accumulate($V)|$V[$I]|$M[$I, i%k]|$M[np.arange(n), $I%k]|np.take($M, $I)|np.arange(i, i+n)|np.zeros(n)|np.full(n, $N)|np.ones(n, dtype=$to)|" +
 		"np.concatenate(($V[1:], $V[:1]))|np.append($V[:-1], $S)|np.linalg.norm($M, axis=1)|np.add.reduce($M, axis=1)|np.searchsorted(ladder, $V.real)|np.split(np.hstack([$V, $V]), 2)[1]|np.diff(np.pad($V, (1, 0), $mode))|rng.random(n)|np.random.randn(n)|rng.integers(2, 99, size=n)|np.einsum('ij,j->i', $M, $W)|np.sort($V)|np.fft.fft($V)|np.fft.ifft($V)|np.interp($V, ladder, ladder**2)|np.bincount($I%n, minlength=n)|np.bincount($I%n, $V, n)|$V.round(1)|sum(z for z in ($V, $V))|sum([$V, $N])|rng.choice(9, n)|np.random.binomial(40, 0.6, n)|np.random.randint(i+1, size=n)|$V[None].squeeze()|" +
-		"np.linspace(0, i, n)|np.arange(0.5, n/2+0.3, 0.5)|np.nan_to_num($V)|np.r_[$V[1:], 1]|np.kron($V, [2])|np.einsum('ij,ij->i', $M, $M)|rng.permutation($V)|rng.normal($V, 2)|np.random.choice(n, n, replace=False)|np.divide($V, $V, out=np.ones(n), where=$B)",
+		"np.linspace(0, i, n)|np.arange(0.5, n/2+0.3, 0.5)|np.nan_to_num($V)|np.r_[$V[1:], 1]|np.kron($V, [2])|np.einsum('ij,ij->i', $M, $M)|rng.permutation($V)|rng.normal($V, 2)|np.random.choice(n, n, replace=False)|np.divide($V, $V, out=np.ones(n), where=$B)|" +
+		"np.gradient($V, 0.3)|np.convolve($V, $V[:2], 'same')|np.select([$B, $B], [$V, $N], $V)|np.polyval($W, $V)|np.delete(np.append($V, 1), i%n)|$M[range(n), $I%k]|np.fft.irfft($V, n)|np.nansum($M, axis=1)|" +
+		"np.take_along_axis($M, $M.argmax(1, keepdims=True), 1)[:, 0]|np.digitize($V.real, ladder)|records['u'][:n]|box.v",
 	"W": "w|b[3:3+k]|m[i, :k]|($W $op $W)|($W $op $S)|$each($W)|($V @ $M)|($M.T @ $V)|$M.$fold(axis=0)|np.$fold($T, (0, 1))|$M.$arg(axis=0)|$M[i%n]|np.linalg.solve($Q, $W)|np.diag($Q)|$Q.dot($W)|rng.uniform(-1, 2, k)|np.random.exponential(2.0, size=k)|np.median($M, axis=0)|np.average($M, 0, $V)",
 	"M": "p|m[:n, :k]|f[i:i+n, 1:1+k]|p|q|m[:2*n:2, :k][:, ::-1]|t[1, :n, :k]|($M $op $M)|($M $op $M)|($M $op $W)|($V[:, None] $op $M)|($V[:, None] $op $W[None])|($M $op $S)|$each($M)|$both($M, $W)|$M.astype($to)|$M.copy()|($M @ $Q)|($M @ $Q.T)|np.outer($V, $W)|np.subtract.outer($V, $W)|" +
 		"$T.$fold(axis=0)|($M - $M.$fold(axis=1, keepdims=True))|($M * $M.$fold(0, keepdims=True))|np.where($M > 0, $M, $W)|np.roll($M, (i-3, 1), axis=(0, 1))|np.roll($M, 2)|np.roll($M, -1, 1)|$M.cumsum(axis=0)|np.cumprod($M, 1)|$M[$I]|$M[:, $I[:1].repeat(k)%k]|$M.ravel().reshape(n, -1)|$M.T.flatten().reshape((k, n)).T|" +
@@ -77,7 +81,8 @@ var arrayGrammar = map[string]string{
 		"x[:] = $V|x[1:] $aug x[:-1]|x[:-1] = $V[1:]|x[i%n] = $S|x[::-1] = x|a[i:i+n] = $V|a[1:1+n] $aug a[:n]|b[:2*n:2] = b[1:2*n:2] * 2|m[:n, :k] = $M|m[:n, 0] = m[:n, 1] + $V|f[i, :k] $aug $W|p[i%n] = $W|p[:, 0] = $S|r[...] = r.T|t[:, :n, :k] = $M|" +
 		"x[$B] = $S|x[$B] $aug 2|a[$I] = $V|x[$I] $aug $V|p[$I] = $W|p[$B] = 0|p[p > 1] = $N|p[[0, -1]] = p[[-1, 0]]|np.add.at(x, $I, $V)|np.maximum.at(p, $I, $W)|np.multiply($V, $S, out=x)|x.fill($N)|np.copyto(p, $W)|np.fill_diagonal(r, 2)|rng.shuffle(x)|np.clip($V, -9, 9, out=x)|np.add(x[::-1], 1, out=x, where=$B)|" +
 		"z = $V; x[0] = 1; log.append(z)|z = $V; poke(x); log.append(z + 1)|z = $M; v = z[0]; z += 1; log.append(v)|z = $V; log.append(z); z[0] = 3|z = $V; log.append(z * z + z)|x = $V if i%3 else $V|x = x.astype($to) if i == 9 else x|z = $V; log.append((z + 1)[i//12*n])|" +
-		"z = $V + 0; log.append(list(map(other, [y]))); log.append(z)|for j in range(n): x[j] = $V[j]|for row in $M: w = w + row|grown = np.append(grown, $S)",
+		"z = $V + 0; log.append(list(map(other, [y]))); log.append(z)|for j in range(n): x[j] = $V[j]|for row in $M: w = w + row|grown = np.append(grown, $S)|" +
+		"box.v = $V|box.v, x = $V, box.v|z = box.v; box.v = z[::-1] + $S; log.append(z)|table[i%2] = $M; log.append(table.get(1))|box.m = $M; log.append(digest(box.m))|x.sort()|records['u'][:n] $aug $V|records['v'][i:i+n, :k] = $M",
 }
 
 var arraySymbol = regexp.MustCompile(`\$[a-zA-Z]+`)
@@ -101,8 +106,9 @@ func randomArrayLoop(t *testing.T, seed uint64, turns int) string {
 	r := rand.New(rand.NewPCG(seed, 1))
 	n, k := []int{2, 3, 4, 5, 9, 17, 40, 150}[r.IntN(8)], []int{1, 2, 3, 3, 4, 8, 11}[r.IntN(7)]
 	setup := expandArrays(r, "a, b, m, t = ramp(400, $dtype), ramp(400, $dtype), ramp((400, 12), $dtype), ramp((3, 180, 12), $dtype)\n"+
-		"f, u, ladder, picks = ramp((12, 200), $dtype).T, ramp((12, 3, 160), $dtype).transpose(1, 2, 0), np.arange(-40.0, 40, 3), np.arange(400) ** 2 % 101\n", 0)
-	fresh := "x, y, w, p, q, r = a[5:5+n].copy(), b[:n] * 1, b[:k].copy(), m[:n, :k].copy(), f[:n, :k] * 1, m[3:3+k, :k].copy()"
+		"f, u, ladder, picks = ramp((12, 200), $dtype).T, ramp((12, 3, 160), $dtype).transpose(1, 2, 0), np.arange(-40.0, 40, 3), np.arange(400) ** 2 % 101\n"+
+		"records = np.ones(170, [('t', 'u1'), ('u', $dtype), ('v', $dtype, 12)])\n", 0)
+	fresh := "x, y, w, p, q, r = a[5:5+n].copy(), b[:n] * 1, b[:k].copy(), m[:n, :k].copy(), f[:n, :k] * 1, m[3:3+k, :k].copy(); box.v = x + 1"
 	start := []string{fmt.Sprintf("n, k, s, grown = %d, %d, 0.5, np.zeros(0)", n, k), fresh}
 	body := []string{"i = turn % 13"}
 	if seed%3 == 0 {
@@ -131,7 +137,7 @@ func runArrayLoop(t *testing.T, source string, config Config) (digests string, s
 	config.Stdout = &out
 	s := NewSession(config)
 	defer s.Close()
-	for _, text := range []string{source, "for entry in log + [a, b, m, t, f, rng.random()]: print(digest(entry))"} {
+	for _, text := range []string{source, "for entry in log + [a, b, m, t, f, records, box.v, rng.random()]: print(digest(entry))"} {
 		stats = s.JITStats()
 		program, err := Compile("t.py", text)
 		if err == nil {
@@ -154,7 +160,7 @@ func TestRandomArrayLoops(t *testing.T) {
 		want, _ := runArrayLoop(t, source, Config{JIT: JITOff})
 		for _, level := range []cpu.Level{native, cpu.Portable} {
 			cpu.Active = level
-			got, stats := runArrayLoop(t, source, Config{JIT: JITForce, DropVariables: seed%2 == 0})
+			got, stats := runArrayLoop(t, source, Config{JIT: JITForce, DropVariables: seed%2 == 0, Recycler: &core.Recycler{Scrub: true}})
 			if runs++; compiledTurns(stats) < turns/2 {
 				interpreted++
 			} else if stats.Calls > 2*strings.Count(source, "log.append")*turns {
@@ -178,7 +184,7 @@ func TestRandomArrayLoops(t *testing.T) {
 // Each family of operation runs without residual calls, on tiny, constant and changing shapes.
 func TestArrayLoopsNeedNoCalls(t *testing.T) {
 	const setup = "total, rng, m, x = 0, np.random.default_rng(1), np.sin(np.arange(400.0)).reshape(20, 20) + 9 * np.eye(20), np.ones(20)\n" +
-		"def soft(v): return np.exp(v - v.max(axis=-1, keepdims=True))"
+		"def soft(v): return np.exp(v - v.max(axis=-1, keepdims=True))\nclass Box: pass\nbox, points = Box(), np.ones(20, [('at', float, 2), ('speed', float)])"
 	for _, body := range []string{
 		"x = soft(m[i % 20] * x) / 2; total += x.sum()",
 		"total += (m[:i % 19 + 1, 2:] * x[2:]).mean(axis=0).argmax()",
@@ -195,6 +201,12 @@ func TestArrayLoopsNeedNoCalls(t *testing.T) {
 		"total += np.argwhere(m > 0.5).sum() + np.unravel_index(m[:i % 19 + 1].argmax(), np.shape(m))[1] + np.where(i % 2, 1, 2) + np.hypot(*x[:2])",
 		"rng.shuffle(x); total += rng.choice(x, 3, replace=False).sum() + rng.choice(20, p=x / 20) + rng.normal(x, 2).sum() + rng.permutation(9)[0]",
 		"total += np.divide(1, m, out=np.zeros_like(m), where=m > 0).sum() + np.array([i, 1], ndmin=2).T[0, 0] + np.isclose(total * 1.0, 0)",
+		"total += np.gradient(m, 0.5)[1][3, i % 20] + np.convolve(x, m[i % 20], 'same').sum() + np.correlate(x, x[:3])[0] + np.polyval(x[:3], m).max()",
+		"total += np.select([m > 1, m < 0], [m, 2], -1).sum() + np.take(m, [i % 20, 1], 1).sum() + np.delete(x, i % 20).sum() + m[range(20), m.argmax(1)].sum()",
+		"total += np.nanmean(m) + np.nanmax(m, 0)[1] + sum(x) + max(m[i % 20]) + m.T[m > 0].sum() + np.meshgrid(x, x)[0].item(1, 2) + sum(x[:3].tolist())",
+		"total += np.fft.irfft2(np.fft.rfft2(m)).sum() + abs(np.fft.fftshift(np.fft.fft(x, 32)))[16] + np.lib.stride_tricks.sliding_window_view(x, 3).sum()",
+		"points['at'] += points['speed'][:, None]; points['speed'] = x; total += points['at'][i % 20, 1]",
+		"box.small = x[:3] + i; box.row = m[i % 20] * 2; total += box.small[0] + box.row[1]",
 	} {
 		staysCompiled(t, setup, body)
 	}

@@ -77,11 +77,16 @@ func (p *profiler) writeLines(w io.Writer) {
 	fmt.Fprintf(w, "%.3f s: %.0f%% in compiled code, %.0f%% compiling\n\n  time  compiled  line\n",
 		total.Seconds(), percent(inCompiled, total), percent(p.session.JITStats().Compiling, total))
 	lines := slices.SortedFunc(maps.Keys(p.lines), func(a, b tracer.Line) int { return cmp.Or(cmp.Compare(p.lines[b], p.lines[a]), a.Number-b.Number) })
+	rest := 100.0
 	for _, line := range lines[:min(len(lines), maxProfileRows)] {
 		if share := percent(p.lines[line], total); share >= 0.5 {
+			rest -= share
 			text := strings.TrimSpace(syntax.Line(p.session.state.Sources[line.File], line.Number))
 			fmt.Fprintf(w, "%5.1f%%  %7.0f%%  %s:%d  %.70s\n", share, percent(compiled[line], p.lines[line]), line.File, line.Number, text)
 		}
+	}
+	if rest >= 0.5 {
+		fmt.Fprintf(w, "%5.1f%%            compiling, and other lines\n", rest)
 	}
 }
 

@@ -43,6 +43,7 @@ field, step, counts, u, v = Field(), closure(), counter(), np.ones(70000), np.on
 	for _, body := range []string{
 		"u = np.sqrt(u + len(u))", "u, v = swap(u, v)", "field.step()", "step()", "next(counts)", "history.append((u + i).reshape(7, -1).sum(axis=1).max())",
 		"u = rng.normal(size=u.shape) + np.random.rand(70000)", "u = np.maximum.accumulate(u[::-1].copy())",
+		"field.small = v[:5000] * i", "field.small = v[:900].reshape(30, 30) @ v[:900].reshape(30, 30)",
 	} {
 		for _, mode := range []JITMode{JITOff, JITForce} {
 			for _, loop := range []string{"for i in range(%d): %s", "def f(u, v):\n for i in range(%d): %s\nf(u, v)"} {

@@ -68,6 +68,9 @@ func callMethod(r recorder, args []val) val {
 		return r.method(name, r.unlessHooked(writesElements|1<<listMemory, args[2:min(3, len(args))]...))
 	case r.isRandomGenerator(args[0]) && r.areOperands(args[2:]):
 		return r.method(name, writesElements)
+	case ufuncOf(r.object(args[0])) != nil && ufuncOf(r.Object(args[0])).Func == nil && r.areOperands(args[2:]):
+		r.Constant(args[0])
+		return r.Call(named(host.CallMethod, name), writesElements, args...)
 	case name == "resize" || name == "setflags":
 	case r.isPlain(args[0]) && r.arePlain(args[2:]), r.isArray(args[0]) && r.isPlain(args[0]) && r.areOperands(args[2:]):
 		call := host.CallMethod

@@ -73,7 +73,7 @@ func (r recorder) indexArrays(indices []val, rank int) (pickers map[int]array, u
 		switch {
 		case r.isNumber(index) || r.bounds(index) != nil:
 			unnamed--
-		case r.isArray(index) || r.isSequence(index):
+		case r.isArray(index) || r.isSequence(index) || r.boxOf(index) == rangeBox:
 			picker := r.operand(index)
 			need(picker.Rank() > 0)
 			if pickers[i], unnamed = picker, unnamed-1; picker.DType == dtype.Bool {

@@ -34,8 +34,18 @@ func (r recorder) operand(v val) array {
 		return arrays.Scalar(n.Val)
 	} else if r.isSequence(v) {
 		return r.nested(v, dtype.DType{})
+	} else if r.boxOf(v) == rangeBox {
+		return r.rangeItems(r.Unbox(v).Parts)
 	}
 	return r.arrays().Operand(v)
+}
+
+// rangeItems returns those of a range that rises by 1 and is not empty, given its start, stop and step.
+func (r recorder) rangeItems(parts [3]ir.Ref) array {
+	w, start := r.arrays(), parts[0]
+	n := must(r.Checked(ir.Sub, parts[1], start))
+	need(r.Holds(r.Op(ir.And, r.Op(ir.Eq, parts[2], r.Int(1)), r.Op(ir.Lt, r.Int(0), n))))
+	return w.Ufunc(ops.Add, w.Counting(w.Speculate(n)), w.Number(start, dtype.Int64))
 }
 
 // maxNested is the most entries that nested sequences may have.

@@ -17,7 +17,7 @@ import (
 // All traces of a run share the pools. That is safe because one trace can only start
 // another through a call, and before such a call its buffers become real arrays.
 
-var bufferSizes = [...]int{2 << 10, 16 << 10, 128 << 10, 512 << 10}
+var bufferSizes = [...]int{2 << 10, 16 << 10, 128 << 10, 512 << 10, 1 << 20}
 
 const (
 	maxBuffers   = 62      // in a pool: one for each bit of a positive word, and one to spare
@@ -44,7 +44,7 @@ func bufferOf(v *tracer.Value) buffer {
 func (r Recorder) take(bytes ir.Ref) buffer {
 	wanted := r.now(bytes)
 	if !r.IsConst(bytes) {
-		wanted = min(max(2*wanted, bufferSizes[1]), max(wanted, bufferSizes[len(bufferSizes)-1])) // room to grow
+		wanted = min(max(2*wanted, bufferSizes[1]), max(wanted, bufferSizes[len(bufferSizes)-2])) // room to grow
 	}
 	b := buffer{pool: slices.IndexFunc(bufferSizes[:], func(size int) bool { return size >= wanted })}
 	Require(r.Holds(r.Op(ir.Le, bytes, r.Int(bufferSizes[(b.pool+len(bufferSizes))%len(bufferSizes)]))))
