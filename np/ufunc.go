@@ -39,12 +39,28 @@ func ufuncPair(u *ops.Ufunc, opts []Option, operands ...any) (first, second *Arr
 	if len(opts) == 0 && u.Out == 1 {
 		c := call{core.Call{Name: u.Name}}
 		return c.apply(u, operands...), nil
+	} else if out := soleOut(opts); out != nil && u.Out == 1 {
+		var c call
+		c.Name = u.Name
+		out.core().CheckWritable()
+		c.Adopt(out.core())
+		p := application{ufunc: u, casting: dtype.SameKind, outs: [2]*Array{out}}
+		p.run(&c, operands)
+		return out, nil
 	}
 	c := begin(u.Name, opts, ufuncKeywords...)
 	var p application
 	p.configure(&c, u)
 	p.run(&c, operands)
 	return p.outs[0], p.outs[1]
+}
+
+// soleOut returns the array of Out if that is the only option, as it is in loops that allocate nothing.
+func soleOut(opts []Option) (out *Array) {
+	if len(opts) == 1 && core.Option(opts[0]).Key() == "out" {
+		out, _ = core.Option(opts[0]).Value().(*Array)
+	}
+	return out
 }
 
 // apply returns the result of a ufunc, which is lazy if an operand is.

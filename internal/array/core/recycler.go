@@ -106,7 +106,8 @@ func (r *Recycler) forget(from, to int) {
 func (r *Recycler) allocate(env *Env, n int, zero bool) *Array {
 	b, memory := r.take(n)
 	if memory == nil {
-		memory = freshBuffer(env, n, zero)
+		b.size = roomFor(n)
+		memory = freshBuffer(env, b.size, zero)
 	} else if zero {
 		zeroMemory(unsafe.Slice(memory, n))
 	}
@@ -117,8 +118,8 @@ func (r *Recycler) allocate(env *Env, n int, zero bool) *Array {
 		r.Wake()
 		return &Array{data: unsafe.Pointer(memory)}
 	}
-	if b.size == 0 {
-		b = weakBlock{weak.Make(memory), n}
+	if b.memory == (weak.Pointer[byte]{}) {
+		b.memory = weak.Make(memory)
 	}
 	if len(r.watched) == maxWatched {
 		r.forget(0, 1)
@@ -127,6 +128,15 @@ func (r *Recycler) allocate(env *Env, n int, zero bool) *Array {
 	own := &buffer{watched: true} // apart from the header, which would keep the memory alive
 	r.watched = append(r.watched, watch{b, own})
 	return &Array{data: unsafe.Pointer(memory), buffer: own}
+}
+
+// roomFor returns the size of a new buffer of n bytes. Go takes a medium one in whole pages, and an array that grows can use the rest.
+func roomFor(n int) int {
+	const page, least, most = 8 << 10, 32 << 10, 1 << 20
+	if least < n && n < most {
+		return (n + page - 1) &^ (page - 1)
+	}
+	return n
 }
 
 // take returns the most recently freed block that suits n bytes, or no memory.

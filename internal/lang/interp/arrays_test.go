@@ -85,6 +85,23 @@ var arrayGrammar = map[string]string{
 		"box.v = $V|box.v, x = $V, box.v|z = box.v; box.v = z[::-1] + $S; log.append(z)|table[i%2] = $M; log.append(table.get(1))|box.m = $M; log.append(digest(box.m))|x.sort()|records['u'][:n] $aug $V|records['v'][i:i+n, :k] = $M",
 }
 
+// arrayHazards are statements that show one mistake each, which random ones seldom do. Programs take them in turn.
+var arrayHazards = []string{
+	"wave[1:41] $aug wave[:40]",                                                     // an operand overlaps the destination
+	"shifted[:40] = wave[:40] + i",                                                  // as another array
+	"wave[60-4*i:100-4*i] = wave[:40] + i",                                          // or only in later turns
+	"wave[picks[:40]] = wave[i:i+40]",                                               // or in a scatter
+	"z = wave[:40] * $N; wave[i] = turn; log.append(z)",                             // a write precedes a result that was put off
+	"log.append(wave[i:i+11].sum())",                                                // the order of a sum in registers
+	"log.append(wave[i:i+300].reshape(3, 4, 25).sum((1, 2)))",                       // and over several axes
+	"log.append(($V.real.astype('f4') * (i*0.1), $B.astype('i1') + i))",             // Python's numbers give only their kind
+	"z = f[i:i+20, 1:4] * $N; s = s if turn%13 < 12 else len(log); log.append(z)",   // a guard fails before a result is computed
+	"z = [w, frozen, r.diagonal()][(i == 7) + 2*(i == 9)]; z[0] = i; log.append(z)", // an array cannot be written
+	"log.append(wave[picks[:30] + i*35])",                                           // an index is out of range
+	"log.append((f[i:i+3, :4].astype(complex), f[i:i+7, :4].cumsum(0)))",            // a kept array has its layout
+	"box.v = wave[i:i+300].cumsum(); z = box.v; box.v = x + 0; log.append(z[:9])",   // and keeps its memory
+}
+
 var arraySymbol = regexp.MustCompile(`\$[a-zA-Z]+`)
 
 func expandArrays(r *rand.Rand, form string, depth int) string {
@@ -107,6 +124,7 @@ func randomArrayLoop(t *testing.T, seed uint64, turns int) string {
 	n, k := []int{2, 3, 4, 5, 9, 17, 40, 150}[r.IntN(8)], []int{1, 2, 3, 3, 4, 8, 11}[r.IntN(7)]
 	setup := expandArrays(r, "a, b, m, t = ramp(400, $dtype), ramp(400, $dtype), ramp((400, 12), $dtype), ramp((3, 180, 12), $dtype)\n"+
 		"f, u, ladder, picks = ramp((12, 200), $dtype).T, ramp((12, 3, 160), $dtype).transpose(1, 2, 0), np.arange(-40.0, 40, 3), np.arange(400) ** 2 % 101\n"+
+		"wave, frozen = ramp(400, 'f8'), ramp(9, 'f8')\nshifted, frozen.flags.writeable = wave[1:], False\n"+
 		"records = np.ones(170, [('t', 'u1'), ('u', $dtype), ('v', $dtype, 12)])\n", 0)
 	fresh := "x, y, w, p, q, r = a[5:5+n].copy(), b[:n] * 1, b[:k].copy(), m[:n, :k].copy(), f[:n, :k] * 1, m[3:3+k, :k].copy(); box.v = x + 1"
 	start := []string{fmt.Sprintf("n, k, s, grown = %d, %d, 0.5, np.zeros(0)", n, k), fresh}
@@ -122,10 +140,12 @@ func randomArrayLoop(t *testing.T, seed uint64, turns int) string {
 		}
 		return arrayPrelude + setup + text + "\n"
 	}
-	for tries, wanted := 0, len(body)+1+r.IntN(4); len(body) < wanted && tries < 20; tries++ {
-		statement := expandArrays(r, "$statement", 2+r.IntN(3))
+	form := arrayHazards[seed%uint64(len(arrayHazards))]
+	for tries, wanted := 0, len(body)+2+r.IntN(4); len(body) < wanted && tries < 20; tries++ {
+		statement := expandArrays(r, form, 2+r.IntN(3))
 		if output(t, write(2, append(body[:len(body):len(body)], statement)), Config{JIT: JITOff}) == "" {
 			body = append(body, "try:\n        "+statement+"\n    except Exception as e: log.append(str(e))")
+			form = "$statement"
 		}
 	}
 	return write(turns, body)
@@ -137,7 +157,7 @@ func runArrayLoop(t *testing.T, source string, config Config) (digests string, s
 	config.Stdout = &out
 	s := NewSession(config)
 	defer s.Close()
-	for _, text := range []string{source, "for entry in log + [a, b, m, t, f, records, box.v, rng.random()]: print(digest(entry))"} {
+	for _, text := range []string{source, "for entry in log + [a, b, m, t, f, records, wave, box.v, rng.random()]: print(digest(entry))"} {
 		stats = s.JITStats()
 		program, err := Compile("t.py", text)
 		if err == nil {
@@ -151,17 +171,20 @@ func runArrayLoop(t *testing.T, source string, config Config) (digests string, s
 }
 
 func TestRandomArrayLoops(t *testing.T) {
-	const turns = 30
 	native, failures, runs, interpreted, calling := cpu.Active, 0, 0, 0, 0
 	defer func() { cpu.Active = native }()
 	for seed := *firstSeed; seed < *firstSeed+*arrayLoopCount && failures < 6; seed++ {
+		mode, turns := JITForce, 30
+		if seed%5 == 3 { // forcing makes a bridge of nearly every guard that fails, so the interpreter seldom takes over
+			mode, turns = JITOn, tracer.DefaultThreshold+40
+		}
 		cpu.Active = native
 		source := randomArrayLoop(t, seed, turns)
 		want, _ := runArrayLoop(t, source, Config{JIT: JITOff})
 		for _, level := range []cpu.Level{native, cpu.Portable} {
 			cpu.Active = level
-			got, stats := runArrayLoop(t, source, Config{JIT: JITForce, DropVariables: seed%2 == 0, Recycler: &core.Recycler{Scrub: true}})
-			if runs++; compiledTurns(stats) < turns/2 {
+			got, stats := runArrayLoop(t, source, Config{JIT: mode, DropVariables: seed%2 == 0, Recycler: &core.Recycler{Scrub: true}})
+			if runs++; compiledTurns(stats) < 15 {
 				interpreted++
 			} else if stats.Calls > 2*strings.Count(source, "log.append")*turns {
 				calling++

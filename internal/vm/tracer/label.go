@@ -110,7 +110,7 @@ func (r *Recorder) reachLabel(l *loop, parent *label, globals, carried []*jitcod
 		}
 		versions++
 	}
-	if versions >= maxDirtyVersions && r.flushGlobals() || versions >= maxVirtualVersions && r.forceAll() {
+	if versions >= r.dirtyVersions() && r.flushGlobals() || versions >= maxVirtualVersions && r.forceAll() {
 		return r.reachLabel(l, parent, globals, nil)
 	}
 	if versions >= maxVersions {
@@ -118,6 +118,14 @@ func (r *Recorder) reachLabel(l *loop, parent *label, globals, carried []*jitcod
 	}
 	r.open(&label{parent: parent, loop: l})
 	return true
+}
+
+// dirtyVersions is maxDirtyVersions, or more if a global holds a virtual array, which would be copied in every turn.
+func (r *Recorder) dirtyVersions() int {
+	if slices.ContainsFunc(r.globals, func(g cachedGlobal) bool { return g.dirty && g.value.Type != nil && g.value.Type.Reads != 0 }) {
+		return maxVirtualVersions - 1
+	}
+	return maxDirtyVersions
 }
 
 func (r *Recorder) greens(l *loop) []jitcode.Slot {
