@@ -66,10 +66,18 @@ func (e *executor) input(ctx context.Context, job *chunked.Job) (_ run, err erro
 		c.Fail(fault.Value, "the heartbeat timeout must be at least %s, and is %s", 3*heartbeatInterval, timeout)
 	}
 	r := run{Protocol: protocol, Plan: fault.Must(pack(job.Plan)), Tasks: job.Tasks, Heartbeat: timeout, Limits: e.limits}
-	// A busy worker asks for no activities, but still for workflow tasks. Others may be about to start.
-	queue, _ := e.client.DescribeTaskQueue(ctx, e.queue, enums.TASK_QUEUE_TYPE_WORKFLOW) // a guess will do
-	r.Workers = max(len(queue.GetPollers()), 4)
+	r.Workers = max(e.workers(ctx), 4) // others may be about to start
 	return r, nil
+}
+
+// workers returns how many have lately been seen on the queue, or -1 if Temporal does not say.
+// A busy one asks for no activities, but still for workflow tasks.
+func (e *executor) workers(ctx context.Context) int {
+	queue, err := e.client.DescribeTaskQueue(ctx, e.queue, enums.TASK_QUEUE_TYPE_WORKFLOW)
+	if err != nil {
+		return -1
+	}
+	return len(queue.GetPollers())
 }
 
 func (e *executor) Execute(ctx context.Context, job *chunked.Job) error {
@@ -110,14 +118,14 @@ func (e *executor) Execute(ctx context.Context, job *chunked.Job) error {
 func (e *executor) cancel(ctx context.Context, started client.WorkflowRun) {
 	waiting, stop := context.WithTimeout(ctx, requestTimeout)
 	defer stop()
-	if e.client.CancelWorkflow(waiting, started.GetID(), "") == nil {
-		_ = started.Get(waiting, nil) // it ends as cancelled
+	if e.workers(waiting) != 0 && e.client.CancelWorkflow(waiting, started.GetID(), "") == nil { // it takes a worker to cancel
+		if _ = started.Get(waiting, nil); waiting.Err() == nil {
+			return
+		}
 	}
-	if waiting.Err() != nil { // it takes a worker to cancel a workflow, and there may be none
-		ending, stop := context.WithTimeout(ctx, requestTimeout)
-		defer stop()
-		_ = e.client.TerminateWorkflow(ending, started.GetID(), "", "cancelled by its caller") // nothing more can be done
-	}
+	ending, stop := context.WithTimeout(ctx, requestTimeout)
+	defer stop()
+	_ = e.client.TerminateWorkflow(ending, started.GetID(), "", "cancelled by its caller") // nothing more can be done
 }
 
 // sleep reports whether the time has passed before ctx ended.

@@ -104,6 +104,14 @@ func TestAStoreThatFailsIsTriedAgain(t *testing.T) {
 	}
 }
 
+// A renamed store is what another machine has at the same path.
+type renamed struct {
+	zarr.Store
+	name string
+}
+
+func (r renamed) String() string { return r.name }
+
 func TestRefusalsAreNotTriedAgain(t *testing.T) {
 	for name, c := range map[string]struct {
 		kind    error
@@ -118,6 +126,9 @@ func TestRefusalsAreNotTriedAgain(t *testing.T) {
 		"memory": {chunked.ErrPlan, "the worker has", func(_ *testing.T, _ string, e *simulated) { e.opts = []np.Option{chunked.WithMemory(100)} }},
 		"input elsewhere": {fs.ErrPermission, "u is not within", func(_ *testing.T, _ string, e *simulated) {
 			e.stores[0] = zarr.Sub(e.stores[0], "out")
+		}},
+		"input not shared": {chunked.ErrPlan, "must see the same store", func(t *testing.T, folder string, e *simulated) {
+			e.stores = append(e.stores, renamed{zarr.Dir(t.TempDir()), folder + "/u"})
 		}},
 		"read-only output": {fs.ErrPermission, "read-only", func(_ *testing.T, _ string, e *simulated) {
 			e.stores = append(e.stores, format.ReadOnly(zarr.Sub(e.stores[0], "out")))

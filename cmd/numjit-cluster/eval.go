@@ -49,6 +49,7 @@ func newEvalCommand() (cmd *cobra.Command) {
   numjit-cluster eval 'u.std()' u=/shared/u.zarr --work /shared/work
   numjit-cluster eval --local 'u[0].mean()' u=https://example.org/u.zarr`
 	cmd.Flags().DurationVar(&timeout, "heartbeat-timeout", 30*time.Second, "how long a worker may be silent before its tasks go to another")
+	cmd.Flags().Lookup("workers").Usage = "with --local, " + cmd.Flags().Lookup("workers").Usage
 	server.addTo(cmd)
 	return cmd
 }

@@ -5,6 +5,8 @@ package job
 import (
 	"context"
 	"crypto/rand"
+	"errors"
+	"io/fs"
 	"os"
 	"slices"
 	"sync"
@@ -17,6 +19,7 @@ import (
 	"github.com/numjit/numjit/internal/chunks/plan"
 	"github.com/numjit/numjit/internal/engine/parallel"
 	"github.com/numjit/numjit/internal/format/zarr"
+	"github.com/numjit/numjit/np"
 )
 
 // Settings are those of one run.
@@ -113,7 +116,7 @@ func (j *job) checkTravels() {
 	switch {
 	case j.Remote == nil:
 	case j.Work == nil:
-		fault.Raise(fault.Value, "an executor needs a work store that its workers can reach: save the result to Zarr, or name one with --work, or in Go with WithWorkStore")
+		fault.Raise(fault.Value, "an executor needs a work store that its workers can reach: save the result to Zarr, or name one with WithWorkStore")
 	case slices.ContainsFunc(j.Maps(), func(n *graph.Node) bool { return n.Op == "" }):
 		fault.Raise(fault.Unsupported, "a function that is mapped over blocks cannot be sent to workers: run the plan here, or in Go name the function with WithName, and give it to the workers with WithFunc")
 	case slices.ContainsFunc(j.Outputs, func(o plan.Output) bool { return o.File != nil }):
@@ -209,8 +212,23 @@ func RunTasks(ctx context.Context, p *plan.Plan, id string, stage, from, to int,
 	if s.Peak > p.Memory {
 		plan.Unusable("a task needs %d bytes, and the worker has %d; plan with that memory", s.Peak, p.Memory)
 	}
+	s.Walk(func(n *graph.Node) {
+		if n.Kind == graph.Source {
+			checkShared(ctx, n.Data)
+		}
+	})
 	j := &job{Plan: p, Settings: settings, ctx: ctx, journal: newJournal(p, id)}
 	j.place.Work = j.journal.work
 	j.heap.start(p.Memory)
 	j.runTasks(stage, from, to, min(p.Workers(s, settings.Workers), to-from), nil) // another worker may be repeating a task, and need what it reads
+}
+
+// checkShared fails if a worker does not find an input under its name. It would otherwise take
+// every chunk for a missing one, and compute with fill values.
+func checkShared(ctx context.Context, d *dataset.Dataset) {
+	err := np.Try(func() { d.CheckCurrent(ctx) })
+	if errors.Is(err, fs.ErrNotExist) || errors.Is(err, fault.Value) {
+		plan.Unusable("%s is not the array there that it is for the caller; both must see the same store: %w", d.Name(), err)
+	}
+	fault.Check(err)
 }

@@ -96,7 +96,7 @@ func clearOut(ctx context.Context, store zarr.Store) {
 func (j *journal) checkClaims(ctx context.Context) {
 	for _, d := range j.outputs {
 		if claimOn(ctx, d) != j.id {
-			plan.Unusable("%s has been finished, deleted, or taken over by another run", d.Name())
+			plan.Unusable("%s has been finished, deleted or taken over by another run, or is not the same store for this process", d.Name())
 		}
 	}
 }

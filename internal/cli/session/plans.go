@@ -57,7 +57,9 @@ func (f *Plans) host(cmd *cobra.Command, explain bool) pychunked.Host {
 		} else if explain {
 			fmt.Fprintln(cmd.ErrOrStderr(), p.Describe(how.Workers))
 		}
-		if f.Connect != nil {
+		if f.Connect != nil && p.Work == nil {
+			fault.Raise(fault.Value, "the workers need a store for this result: save it with -o NAME.zarr, name one with --work, or compute it here with --local")
+		} else if f.Connect != nil {
 			how.Remote = f.remote
 		}
 		restore, line := limitHeap(p.Memory), progress.NewLine(cmd.ErrOrStderr())
