@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"strings"
 	"syscall"
 
 	"go.temporal.io/sdk/temporal"
@@ -74,7 +75,7 @@ func fromFailure(err error) error {
 	case fromWorker:
 		f := &failure{message: cause.Message()}
 		if activity, ok := errors.AsType[*temporal.ActivityError](err); ok {
-			f.message = "on worker " + activity.Identity() + ": " + f.message
+			f.message = "on worker " + strings.TrimSuffix(activity.Identity(), "@") + ": " + f.message
 		}
 		for _, kind := range kinds {
 			if kind.name == cause.Type() {

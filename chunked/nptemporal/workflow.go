@@ -50,7 +50,7 @@ type limits struct {
 // A worker runs one span at a time, on all its cores, so a span should not be shorter than those.
 var usualLimits = limits{Pending: 1000, PerRun: 4000, Shortest: 16, Longest: 512}
 
-// retries cover workers that die, and stores that are down for three minutes or so.
+// retries cover workers that die, and stores that are down for four minutes.
 var retries = temporal.RetryPolicy{InitialInterval: time.Second, MaximumInterval: time.Minute, MaximumAttempts: 10}
 
 // length returns that of the span that starts at a task. Spans shrink towards the end of a

@@ -29,7 +29,7 @@ type Array struct {
 	prefix    string // of the key of a chunk
 	separator string
 	hasFill   bool // version 2 may leave missing chunks undefined
-	locks     [256]locks
+	locks     [64]locks
 }
 
 // locks are those of the keys with one hash.
