@@ -67,6 +67,8 @@ func (e *executor) input(ctx context.Context, job *chunked.Job) (_ run, err erro
 	}
 	r := run{Protocol: protocol, Plan: fault.Must(pack(job.Plan)), Tasks: job.Tasks, Heartbeat: timeout, Limits: e.limits}
 	r.Workers = max(e.workers(ctx), 4) // others may be about to start
+	// Every pending activity slows each step of the server, so there are only enough for those that join later.
+	r.Limits.Pending = min(r.Limits.Pending, max(4*r.Workers, 128))
 	return r, nil
 }
 
