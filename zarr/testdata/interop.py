@@ -6,6 +6,9 @@
 Beside each array NAME lies NAME.npy, with the elements that it should have.
 """
 
+# mypy takes the folder of the Go package for the module zarr.
+# mypy: disable-error-code="attr-defined"
+
 import sys
 import tempfile
 import warnings
@@ -17,13 +20,14 @@ from typing import Any
 import numcodecs
 import numpy as np
 import xarray as xr
+
 import zarr
 from zarr import codecs
 
 # An array's name, its elements, and the keywords of zarr.create_array.
 Case = tuple[str, Any, dict[str, Any]]
 
-NUMBERS = "? i1 i2 i4 i8 u1 u2 u4 u8 f2 f4 f8 c8 c16".split()
+NUMBERS = ["?", "i1", "i2", "i4", "i8", "u1", "u2", "u4", "u8", "f2", "f4", "f8", "c8", "c16"]
 GRID = (np.arange(7 * 5 * 3).reshape(7, 5, 3) * 37 % 101).astype("i2")
 WORDS = ["", "a", "naïve", "日本語", "x y\n", "longer than the others"]
 
@@ -174,7 +178,7 @@ def check(top: Path) -> None:
     for expected in arrays:
         try:
             check_array(expected)
-        except Exception as error:
+        except (AssertionError, ValueError, TypeError, RuntimeError) as error:
             failures += 1
             print(f"{expected.stem}: {error!r}")
     for version in (2, 3):
