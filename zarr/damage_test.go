@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io/fs"
 	"path"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -220,4 +221,19 @@ func FuzzShardIndex(f *testing.F) {
 		}
 		exercise(t, a)
 	})
+}
+
+func TestALyingIndexTakesNoMemory(t *testing.T) {
+	store := storeOf(`"bytes"`, shardOf(8, `"vlen-utf8"`), "int16", "string")
+	a, long := must(zarr.Open(t.Context(), store)), np.NewArray(strings.Repeat("long", 100_000), np.WithDType(dtype.String))
+	check(t, a.Write(t.Context(), long, 3))
+	same(t, "far more than was guessed", must(a.Read(t.Context(), 3)), long)
+	store.values["c/0"] = shard("01234567", 0, 1<<31)
+	var before, after runtime.MemStats
+	runtime.ReadMemStats(&before)
+	_, err := a.Read(t.Context())
+	runtime.ReadMemStats(&after)
+	if fails(t, err, zarr.ErrFormat, "c/0"); after.TotalAlloc-before.TotalAlloc > 16<<20 {
+		t.Errorf("it took %d bytes", after.TotalAlloc-before.TotalAlloc)
+	}
 }

@@ -148,8 +148,11 @@ func (e *executor) watch(ctx context.Context, id string, report *reporter) {
 			continue
 		}
 		// A span that ends between the two requests is missed, and never counted twice.
-		state, _ := e.client.DescribeWorkflowExecution(ctx, id, "")
-		for _, activity := range state.GetPendingActivities() {
+		state, err := e.client.DescribeWorkflow(ctx, id, "")
+		if err != nil {
+			continue
+		}
+		for _, activity := range state.RawResponse.GetPendingActivities() {
 			var beat position
 			if converter.GetDefaultDataConverter().FromPayloads(activity.GetHeartbeatDetails(), &beat) == nil && beat.Stage == done.Stage {
 				done.Tasks += beat.Tasks

@@ -194,7 +194,7 @@ func TestTheServerTakesTheUsualLimits(t *testing.T) {
 	if err := New(c, queue).Execute(t.Context(), &chunked.Job{ID: queue, Plan: plan, Tasks: []int{tasks}}); err != nil || ran.Load() < int64(tasks) {
 		t.Errorf("%d of %d tasks ran: %v", ran.Load(), tasks, err)
 	}
-	last := must(c.DescribeWorkflowExecution(t.Context(), "numjit-"+queue, "")).GetWorkflowExecutionInfo()
-	first := must(c.DescribeWorkflowExecution(t.Context(), "numjit-"+queue, last.GetFirstRunId())).GetWorkflowExecutionInfo()
+	last := must(c.DescribeWorkflow(t.Context(), "numjit-"+queue, "")).RawResponse.GetWorkflowExecutionInfo()
+	first := must(c.DescribeWorkflow(t.Context(), "numjit-"+queue, last.GetFirstRunId())).RawResponse.GetWorkflowExecutionInfo()
 	t.Logf("the first run had %d events in %d bytes, and the last %d", first.GetHistoryLength(), first.GetHistorySizeBytes(), last.GetHistoryLength())
 }

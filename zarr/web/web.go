@@ -88,7 +88,8 @@ func withoutURL(err error) error {
 func (s *store) fetch(request *http.Request) (io.ReadCloser, http.Header, error) {
 	for tries := 1; ; tries++ {
 		reply, err := s.client.Do(request)
-		mayPass, asked := true, 0
+		var mayPass bool
+		var asked int
 		switch {
 		case err != nil:
 			mayPass, err = connectionFailure(withoutURL(err))

@@ -136,12 +136,17 @@ func (s *sharding) readRun(j *job, src source, c cut, run []entry) {
 	}
 	defer files.Release(stream)
 	defer j.release(0)
-	buffer := j.take(slices.MaxFunc(run, func(a, b entry) int { return cmp.Compare(a.length, b.length) }).length)
+	longest := slices.MaxFunc(run, func(a, b entry) int { return cmp.Compare(a.length, b.length) }).length
+	usual, _ := s.inner.room(len(s.inner.codecs))
+	buffer := j.take(min(longest, usual))
 	for _, e := range run {
 		j.env.Poll()
 		_, err := io.CopyN(io.Discard, stream, int64(e.offset-at))
-		if err == nil {
-			_, err = io.ReadFull(stream, buffer[:e.length])
+		for have := 0; have < e.length && err == nil; have = len(buffer) {
+			if have > 0 { // it grows as the bytes come, since the index may be lying
+				buffer = append(j.take(min(4*have, e.length))[:0], buffer...)[:min(4*have, e.length)]
+			}
+			_, err = io.ReadFull(stream, buffer[have:min(len(buffer), e.length)])
 		}
 		if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
 			corrupt("its index points past its end")
