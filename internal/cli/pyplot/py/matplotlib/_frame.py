@@ -1,5 +1,7 @@
 """The part of Axes that is not data: its axes, title, legend and frame."""
 
+from types import SimpleNamespace
+
 import numpy as np
 from matplotlib import _absent, _ignored, _nothing, rcParams, ticker
 from matplotlib._view import View
@@ -215,6 +217,8 @@ class Frame:
         from cycler import cycler
 
         self._cycle, self._turns = rcParams["axes.prop_cycle"] if args == (None,) else cycler(*args, **lists), [0, 0]
+
+    _get_lines = property(lambda self: SimpleNamespace(get_next_color=lambda: self._next_style(0).get("color", "k")))
 
     def _next_style(self, kind):
         """Lines are of kind 0, and fills of kind 1."""

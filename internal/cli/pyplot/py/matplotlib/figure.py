@@ -48,6 +48,9 @@ class Canvas:
     def tostring_argb(self):
         return np.roll(self.buffer_rgba(), 1, -1).tobytes()
 
+    def print_to_buffer(self):
+        return self.buffer_rgba().tobytes(), self.get_width_height()
+
     def print_figure(self, *args, **settings):
         self.figure.savefig(*args, **settings)
 

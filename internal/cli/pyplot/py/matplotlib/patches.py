@@ -296,10 +296,11 @@ class FancyArrowPatch(Patch):
         return np.array([_point(end) for end in self._ends])
 
     def _draw(self, view):
+        self.draw(view.axes)
         self._join(view.page, *view.points(*self._corners().T, system=self._style["transform"]))
 
     def draw(self, renderer):
-        """Programs override this to project their arrows."""
+        """Programs override this to project their arrows by renderer.M."""
 
     def _course(self, tail, tip, avoided):
         kind, settings = parse_style(self._style["connectionstyle"])

@@ -4,7 +4,7 @@ import numpy as np
 from matplotlib import _ignore
 from matplotlib._frame import Frame
 from matplotlib._mesh import grid
-from matplotlib._view import View
+from matplotlib._view import Page, View
 from matplotlib.artist import canonical, first, reals, take
 from matplotlib.axes import Axes
 from matplotlib.axis import Stroke, put
@@ -37,7 +37,8 @@ class View3D(View):
         return np.stack(np.broadcast_arrays(*super().shares(x, y, z)), -1)
 
     def shares(self, *data, floor=False):
-        return self.project(self.cube(*data)).T[:2]
+        """Points with two coordinates are projected already."""
+        return data if len(data) == 2 else self.project(self.cube(*data)).T[:2]
 
     def order(self, *data):
         return np.argsort(self.project(self.cube(*data))[:, 2])
@@ -76,6 +77,15 @@ class Axes3D(Frame):
         self.elev, self.azim, self.roll = first(elev, 30), first(azim, -60), first(roll, 0)
         if roll or vertical_axis != "z":
             _ignore("the roll and the vertical axis of a view")
+
+    def get_proj(self):
+        view = View3D(Page((1, 1), 72), self.figure, self, (0, 0, 1, 1))
+        for axis in self._axes:
+            axis._fit()
+        origin, *units = view.project(view.cube(*np.eye(4)[1:]))
+        return np.vstack([np.column_stack([*(units - origin), origin]), (0, 0, 0, 1)])
+
+    M = property(get_proj)
 
     def set_box_aspect(self, aspect, *, zoom=1):
         self._sides, self._equal, self._zoom = reals(first(aspect, (4, 4, 3))), False, zoom
@@ -216,6 +226,9 @@ class Axes3D(Frame):
     def _layers(self, view):
         """Surfaces and groups of points go from back to front, by their nearest corners."""
         layers, visible = [], [a for a in self._artists if a.get_visible()]
+        for artist in visible:
+            if hasattr(type(artist), "do_3d_projection"):
+                artist.do_3d_projection()
         for artist, (zorder, clipped, draw) in zip(visible, super()._layers(view)):
             if self.computed_zorder and zorder == 1 and len(data := artist._extent()) and np.size(data[0]):
                 zorder += np.nan_to_num(np.nanmax(view.project(view.cube(*data))[..., 2])) / 100
