@@ -167,6 +167,7 @@ f"{total(np.ones(3))} {jit(lambda: 1)()} {halve(np.arange(2))!r} {sum(tqdm([1, 2
 	}
 	for source, want := range map[string]string{
 		"import pandas; 0": "'pandas': it is not part of numjit", "import numba.cuda; 0": "stand-in for numba",
+		"import urllib.request; urllib.request.urlopen": "cannot open connections", "import subprocess; subprocess.run": "cannot run other programs",
 		"import os; os.getloadavg": "'getloadavg'; numjit has only the commonly used parts of os",
 	} {
 		if _, err := script.Eval(t.Context(), source, nil); err == nil || !strings.Contains(err.Error(), want) {

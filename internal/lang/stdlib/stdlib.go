@@ -57,9 +57,12 @@ func inGo(name string) func() value.Members {
 	}[name]
 }
 
+const offline = "scripts cannot open connections"
+
 // hollow are the modules that programs import more often than they use, and why they have nothing in them.
 var hollow = map[string]string{
-	"subprocess": "scripts cannot run other programs", "socket": "scripts cannot open connections",
+	"subprocess": "scripts cannot run other programs", "signal": "scripts cannot handle signals",
+	"socket": offline, "urllib": offline, "urllib.request": offline,
 	"cProfile": "use numjit --profile", "profile": "use numjit --profile", "pstats": "use numjit --profile",
 }
 
@@ -103,8 +106,8 @@ func find(name string) *value.Module {
 func assemble(name string) *value.Module {
 	top, _, _ := strings.Cut(name, ".")
 	m := &value.Module{Name: name, Missing: map[string]string{value.AnyName: leftOut(top)}}
-	if why, ok := hollow[top]; ok && top == name {
-		m.Missing[value.AnyName] = why
+	if why, ok := hollow[name]; ok {
+		m.Missing[value.AnyName], m.Package = why, name == "urllib"
 		return m
 	}
 	for _, ending := range []string{".py", "/__init__.py"} {

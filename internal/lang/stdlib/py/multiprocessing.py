@@ -8,7 +8,37 @@ import types as _types
 from concurrent.futures import Future as _Future
 from concurrent.futures import ProcessPoolExecutor as _Executor
 
-cpu_count, Lock, RLock, Event, Queue = _os.cpu_count, _threading.Lock, _threading.RLock, _threading.Event, _queue.Queue
+cpu_count = _os.cpu_count
+
+
+def _shared(kind, **more):
+    """Returns a subclass whose instances are not copied on their way to a process."""
+    return type(kind.__name__, (kind,), {"__deepcopy__": lambda self, memo: self, **more})
+
+
+Lock, RLock, Event = map(_shared, (_threading.Lock, _threading.RLock, _threading.Event))
+Queue = JoinableQueue = SimpleQueue = _shared(_queue.Queue, close=lambda self: None)
+
+
+class Manager:
+    list, dict, Queue, Lock = _shared(list), _shared(dict), Queue, Lock
+
+    def __enter__(self):
+        return self
+
+    def shutdown(self, *exception):
+        pass
+
+    __exit__ = shutdown
+
+
+class Process(_threading.Thread):
+    def start(self):
+        from copy import deepcopy
+
+        _threading.Thread.start(deepcopy(self))
+
+    terminate = close = _threading.Thread.join
 
 
 def get_context(method=None):

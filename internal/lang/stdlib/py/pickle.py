@@ -44,7 +44,7 @@ _CONSTRUCTORS = {
     "types": ["SimpleNamespace"],
     "argparse": ["Namespace"],
 }
-_OTHER_NAMES = {"__builtin__": "builtins", "copy_reg": "copyreg", "pathlib._local": "pathlib", "long": "int", "unicode": "str", "xrange": "range"}
+_OTHER_NAMES = {"__builtin__": "builtins", "exceptions": "builtins", "copy_reg": "copyreg", "pathlib._local": "pathlib", "long": "int", "unicode": "str", "xrange": "range"}
 
 
 def _lookup(module, name):
