@@ -28,7 +28,7 @@ def hsv_to_rgb(h, s, v):
     return tuple(profile[(sector - lag) % 6] for lag in (0, 2, 4))
 
 
-def hls_to_rgb(h, l, s):  # noqa: E741
+def hls_to_rgb(h, l, s):
     if s == 0:
         return l, l, l
     top = l * (1.0 + s) if l <= 0.5 else l + s - l * s

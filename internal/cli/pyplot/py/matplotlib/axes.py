@@ -245,7 +245,8 @@ class Axes(Frame):
         tops = np.vstack([-(layers * weights).sum(0), layers]).cumsum(0)
         if baseline == "zero":
             self.yaxis._sticky.add(0)
-        return [self.fill_between(x, tops[i], tops[i + 1], label=first(*labels[i : i + 1]), facecolor=self._next_style(0).get("color") if colors is None else each(colors, i), **style) for i in range(len(layers))]
+        faces = [self._next_style(0).get("color") if colors is None else each(colors, i) for i in range(len(layers))]
+        return [self.fill_between(x, tops[i], tops[i + 1], label=first(*labels[i : i + 1]), facecolor=face, **style) for i, face in enumerate(faces)]
 
     def _segments(self, x0, y0, x1, y1, style):
         ends = np.broadcast_arrays(*[d.ravel() for d in (*self._xy(x0, y0), *self._xy(x1, y1))])

@@ -89,7 +89,8 @@ class ContourSet(QuadMesh):
 
     def clabel(self, levels=None, *, fmt=None, inline=True, colors=None, fontsize=None, manual=None, inline_spacing=5, rightside_up=True, use_clabeltext=False, **style):
         levels = reals(first(levels, self.levels)).tolist()
-        written = [fmt[level] for level in levels] if isinstance(fmt, dict) else (as_formatter(lambda x, pos: fmt(x)) if callable(fmt) and not hasattr(fmt, "format_ticks") else as_formatter(fmt or ScalarFormatter(False))).format_ticks(levels)
+        write = fmt.__getitem__ if isinstance(fmt, dict) else fmt if callable(fmt) and not hasattr(fmt, "format_ticks") else None
+        written = map(write, levels) if write else as_formatter(fmt or ScalarFormatter(False)).format_ticks(levels)
         inks = dict(zip(self.levels.tolist(), self._inks()[self.filled :]))
         self._labels = {level: Text(text=text, color=first(colors, inks.get(level)), fontsize=fontsize, ha="center", va="center", **style) for level, text in zip(levels, written)}
         self._inline = inline

@@ -304,8 +304,8 @@ class Figure:
         whole = View(page, self, None, (0, 0, *page.size))
         for ax in sorted(self.axes, key=lambda ax: ax._zorder):
             if ax._visible:
-                if checked:
-                    ax._check(ax._placed)
+                for one in (ax, *ax.child_axes) if checked else ():
+                    one._check(one._placed)
                 ax._draw(ax._placed)
         for artist in sorted(self.artists, key=lambda artist: artist.zorder):
             if artist.get_visible():

@@ -1,6 +1,8 @@
 """A stand-in for executors. Each call runs as it is submitted, on the script's one thread."""
 
-FIRST_COMPLETED, FIRST_EXCEPTION, ALL_COMPLETED, TimeoutError = "FIRST_COMPLETED", "FIRST_EXCEPTION", "ALL_COMPLETED", TimeoutError
+from builtins import TimeoutError  # noqa: F401
+
+FIRST_COMPLETED, FIRST_EXCEPTION, ALL_COMPLETED = "FIRST_COMPLETED", "FIRST_EXCEPTION", "ALL_COMPLETED"
 
 
 class Future:

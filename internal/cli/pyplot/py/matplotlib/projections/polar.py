@@ -132,7 +132,8 @@ class PolarAxes(Axes):
                 put(page, label, view.spot(np.radians(self._label_angle) if high - low > 6.28 else low, share)[0], {"ha": "left", "va": "bottom"})
         for angle, label in self._angles() if self.xaxis._look("major").labelled[0] else ():
             out = view.at(angle, 1)[0] * 2 - 1
-            put(page, label, view.spot(angle, 1)[0] + out * (np.array([0.55 * len(label.get_text()), 1]) * label.get_fontsize() / 2 + self.xaxis._look("major").pad + 3), {"ha": "center", "va": "center"})
+            gap = np.array([0.55 * len(label.get_text()), 1]) * label.get_fontsize() / 2 + self.xaxis._look("major").pad + 3
+            put(page, label, view.spot(angle, 1)[0] + out * gap, {"ha": "center", "va": "center"})
         for axis, place in zip(self._axes, ((view.size[0] / 2, -34), (-36, view.size[1] / 2))):
             axis.label._put(page, *view.origin + place)
 

@@ -2,6 +2,7 @@
 
 import numpy as np
 from matplotlib.collections import LineCollection, PolyCollection
+from matplotlib.colors import to_rgba_array
 from matplotlib.contour import ContourSet
 from matplotlib.lines import Line2D
 
@@ -31,6 +32,11 @@ class Poly3DCollection(PolyCollection):
         if isinstance(self._pieces, list):  # a corner that repeats changes no outline
             most = max(map(len, self._pieces), default=1)
             self._pieces = np.array([p[np.minimum(np.arange(most), len(p) - 1)] for p in self._pieces]).reshape(-1, most, 3)
+
+    def get_edgecolor(self):
+        """Edges stay opaque about translucent faces."""
+        edge = self._style["edgecolor"]
+        return super().get_edgecolor() if edge is None or isinstance(edge, str) and edge == "face" else to_rgba_array(edge)
 
     def _draw(self, view):
         cube = view.cube(*self._pieces.transpose(2, 0, 1))
