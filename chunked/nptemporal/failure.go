@@ -37,7 +37,7 @@ func mayPass(err error) bool {
 			return false
 		}
 	}
-	return errors.Is(err, fault.IO) && !errors.Is(err, fs.ErrPermission) && !errors.Is(err, fs.ErrInvalid)
+	return errors.Is(err, fault.IO) && !errors.Is(err, chunked.ErrPlan) && !errors.Is(err, fs.ErrPermission) && !errors.Is(err, fs.ErrInvalid)
 }
 
 // asFailure returns a worker's error as it is to cross Temporal.

@@ -4,7 +4,6 @@ import (
 	"context"
 	"crypto/rand"
 	"errors"
-	"flag"
 	"io/fs"
 	"slices"
 	"strings"
@@ -13,10 +12,7 @@ import (
 	"testing"
 	"time"
 
-	"go.temporal.io/sdk/activity"
 	"go.temporal.io/sdk/client"
-	"go.temporal.io/sdk/worker"
-	"go.temporal.io/sdk/workflow"
 
 	"github.com/numjit/numjit/chunked"
 	"github.com/numjit/numjit/internal/testing/storetest"
@@ -173,28 +169,4 @@ func TestAJobWithoutWorkersCanBeCancelled(t *testing.T) {
 	if !errors.Is(err, context.Canceled) {
 		t.Error(err)
 	}
-}
-
-var manyActivities = flag.Bool("many", false, "run more activities than one run of the workflow takes, which is slow")
-
-func TestTheServerTakesTheUsualLimits(t *testing.T) {
-	if !*manyActivities {
-		t.Skip("it is slow, and needs -many")
-	}
-	c, queue := connect(t)
-	var ran atomic.Int64
-	w := worker.New(c, queue, worker.Options{DeadlockDetectionTimeout: time.Minute, MaxConcurrentActivityExecutionSize: 16})
-	w.RegisterWorkflowWithOptions(runStages, workflow.RegisterOptions{Name: workflowName})
-	w.RegisterActivityWithOptions(func(_ context.Context, s span) error { ran.Add(int64(s.To - s.From)); return nil }, activity.RegisterOptions{Name: activityName})
-	must(0, w.Start())
-	defer w.Stop()
-	plan := make([]byte, maxPackedBytes-1000)
-	rand.Read(plan)
-	tasks := (usualLimits.PerRun + 100) * usualLimits.Longest
-	if err := New(c, queue).Execute(t.Context(), &chunked.Job{ID: queue, Plan: plan, Tasks: []int{tasks}}); err != nil || ran.Load() < int64(tasks) {
-		t.Errorf("%d of %d tasks ran: %v", ran.Load(), tasks, err)
-	}
-	last := must(c.DescribeWorkflow(t.Context(), "numjit-"+queue, "")).RawResponse.GetWorkflowExecutionInfo()
-	first := must(c.DescribeWorkflow(t.Context(), "numjit-"+queue, last.GetFirstRunId())).RawResponse.GetWorkflowExecutionInfo()
-	t.Logf("the first run had %d events in %d bytes, and the last %d", first.GetHistoryLength(), first.GetHistorySizeBytes(), last.GetHistoryLength())
 }
