@@ -30,17 +30,10 @@ func defineSubclasses() {
 				return value.Call(r, value.GetAttr(r, numpy, "asarray"), []any{a[0], orNone(a[1])}, []value.Keyword{{Name: "copy", Value: orNone(a[2])}})
 			})))
 		m["view"].(*value.Builtin).KeepsNothing = true
-		for _, name := range []string{"__reduce__", "__setstate__", "__copy__", "__deepcopy__", "dump", "dumps"} {
-			m[name] = value.Whole(&value.Builtin{Name: name, Fn: func(r *value.Run, args []any, kw []value.Keyword) any {
-				return value.Call(r, value.GetAttr(r, r.Import("numpy._pickling"), name), args, kw)
-			}})
-		}
-		for _, name := range []string{"dump", "dumps"} {
-			m[name].(*value.Builtin).Params = "(self, file=None)"
-		}
 		m["__array_priority__"] = &value.Property{Get: func(*value.Run, any) any { return 0.0 }}
 		return m
 	})
+	ndarray.Extend(picklingMethods)
 	generic.Extend(func() value.Members {
 		return bind.With(value.Members{"__array_priority__": scalarPriority},
 			value.Def("__array_wrap__(self, array, context=None, return_scalar=None, /)", func(r *value.Run, a []any) any {
@@ -50,38 +43,7 @@ func defineSubclasses() {
 				return a[1]
 			}))
 	})
-	bind.Module("numpy._arrays").Extend(func() value.Members {
-		return value.Functions(
-			value.Def("adopt(cls, array, parent)", func(r *value.Run, a []any) any { return adopt(r, arrayClass(a[0]), target(a[1]), a[2]) }),
-			value.Def("bare(cls, array)", func(_ *value.Run, a []any) any { return bare(arrayClass(a[0]), sameView(target(a[1])), a[1]) }),
-			value.Def("become(array, other)", func(r *value.Run, a []any) any {
-				r.Flush()
-				header(target(a[0])).CheckWritable()
-				header(target(a[0])).Become(header(target(a[1])))
-				return nil
-			}),
-			value.Def("wrap(result, *inputs)", func(r *value.Run, a []any) any {
-				return (&ufuncCall{ufunc: operatorUfunc(value.Add), method: "wrap", inputs: a[1].(value.Tuple)}).wrapResults(r, a[0], true)
-			}),
-			value.Def("record(cls, void)", func(_ *value.Run, a []any) any {
-				class := bind.Self[*value.Type](a[0])
-				if _, ok := a[1].(voidScalar); !ok || class.Class == nil || class.Class.Native != value.TypeOf(a[1]) {
-					value.Raise(value.TypeError, "record() takes a subclass of np.void and one of its values")
-				}
-				return class.Wrap(a[1])
-			}),
-			value.Def("named_repr(array, name, max_line_width=None, precision=None, suppress_small=None)", func(r *value.Run, a []any) any {
-				c := core.Call{Name: "array_repr"}
-				for i, key := range []string{"max_line_width", "precision", "suppress_small"} {
-					if value.Given(a[2+i]) {
-						c.Set(key, operand(r, a[2+i]))
-					}
-				}
-				p := arrayprint.New(r.Env)
-				p.Apply(&c, func(a *core.Array) any { return (*np.Array)(a) })
-				return p.NamedRepr(header(target(a[0])), value.String(r, a[1]))
-			}))
-	})
+	bind.Module("numpy._arrays").Extend(subclassTools)
 	bind.Scripted(numpy, "numpy._matrix", "matrix", "asmatrix", "bmat")
 	bind.Scripted(numpy, "numpy._novalue", "_NoValue")
 	bind.Scripted(numpy, "numpy._memmap", "memmap")
@@ -122,12 +84,9 @@ func adopt(r *value.Run, class *value.Type, a *np.Array, parent any) any {
 		return a
 	}
 	o := bare(class, a, parent)
-	switch method, _ := class.Lookup("__array_finalize__"); method := method.(type) {
-	case nil, *value.Descriptor:
-	case value.Callable:
+	method, _ := class.Lookup("__array_finalize__")
+	if _, isDefault := method.(*value.Descriptor); method != nil && !isDefault {
 		value.CallWith(r, method, o, parent)
-	default:
-		value.CallWith(r, value.GetAttr(r, o, "__array_finalize__"), parent)
 	}
 	return o
 }

@@ -101,10 +101,15 @@ class recarray(np.ndarray):
         return self[name]
 
     def __setattr__(self, name, value):
-        if name not in ("shape", "dtype", "strides", "flat", "real", "imag") and _has_field(self.dtype, name):
-            self[name] = value
-        else:
-            super().__setattr__(name, value)
+        is_field = _has_field(self.dtype, name)
+        if not is_field or hasattr(np.ndarray, name):  # an attribute of arrays comes first, if it takes the value
+            try:
+                return super().__setattr__(name, value)
+            except (AttributeError, TypeError, ValueError):
+                if not is_field:
+                    raise
+        self[name] = value
+        return None
 
     def __getitem__(self, index):
         if type(index) is str:
