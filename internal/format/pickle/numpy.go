@@ -68,7 +68,11 @@ func (m *machine) call(f any, args core.Tuple) any {
 	case "encode": // how protocols below 3 spell bytes
 		return core.Bytes(m.rawBytes(args[0]))
 	case "dtype":
-		return &pending{code: cmp.Or(textOf(args[0]), "nothing")}
+		switch args[0].(type) {
+		case string, core.Bytes, nil:
+			return &pending{code: cmp.Or(textOf(args[0]), "nothing")}
+		}
+		return &pending{code: "V"} // it is the class of a record, such as np.record
 	case "scalar":
 		if a, ok := args[1].(*np.Array); ok && a.NDim() == 0 { // a record that holds objects
 			return m.build.Scalar(a)

@@ -170,7 +170,12 @@ func getInherited(r *value.Run, self *value.Instance, name string) any {
 	} else if name == "flat" {
 		return &flatIter{array: target(self), owner: self}
 	}
-	return inherited(r, self, value.GetAttr(r, value.Unwrap(self), name))
+	attr := value.GetAttr(r, value.Unwrap(self), name)
+	if d, isRecord := attr.(*value.DType); isRecord { // which is made afresh
+		class, _ := self.Type().Lookup("_record_type")
+		d.Scalar, _ = class.(*value.Type)
+	}
+	return inherited(r, self, attr)
 }
 
 // plainMethods give plain arrays, whatever the class of the receiver.

@@ -92,6 +92,8 @@ class record(np.void):
 
 
 class recarray(np.ndarray):
+    _record_type = record  # the type of its dtype
+
     def __new__(cls, shape, dtype=None, buf=None, offset=0, strides=None, formats=None, names=None, titles=None, byteorder=None, aligned=False, order="C"):
         return super().__new__(cls, shape, _layout(dtype, formats, names, titles, aligned, byteorder), buf, offset, strides, order)
 
@@ -124,7 +126,7 @@ class recarray(np.ndarray):
         elements = np.array2string(self, separator=", ", prefix=prefix, suffix=",")
         if self.size == 0 and self.shape != (0,):
             elements = f"[], shape={self.shape}"
-        return f"{prefix}{elements},\n{' ' * len(prefix)}dtype={self.dtype})"
+        return f"{prefix}{elements},\n{' ' * len(prefix)}dtype={np.asarray(self).dtype})"
 
     def field(self, attr, val=None):
         name = self.dtype.names[attr] if isinstance(attr, int) else attr
