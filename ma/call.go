@@ -114,7 +114,7 @@ func (c *call) constant(value any, a *Array) *np.Array {
 func (c *call) fillValue(value any, a *Array) *np.Array {
 	given := c.operand(value).data
 	np.BroadcastTo(given, a.Shape())
-	if _, isInt := value.(int); !(isInt && a.DType().IsInteger()) && !dtype.CanCast(given.DType(), a.DType(), dtype.SameKind) {
+	if _, isInt := value.(int); (!isInt || !a.DType().IsInteger()) && !dtype.CanCast(given.DType(), a.DType(), dtype.SameKind) {
 		c.Fail(fault.Cast, "a value of dtype %s cannot fill an array of dtype %s", given.DType(), a.DType())
 	}
 	return c.constant(value, a)

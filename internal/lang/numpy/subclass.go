@@ -165,9 +165,10 @@ func inherited(r *value.Run, self *value.Instance, result any) any {
 }
 
 func getInherited(r *value.Run, self *value.Instance, name string) any {
-	if name == "base" {
+	switch name {
+	case "base":
 		return self.Fields[value.BaseField].Get()
-	} else if name == "flat" {
+	case "flat":
 		return &flatIter{array: target(self), owner: self}
 	}
 	attr := value.GetAttr(r, value.Unwrap(self), name)

@@ -104,7 +104,7 @@ class recarray(np.ndarray):
 
     def __setattr__(self, name, value):
         is_field = _has_field(self.dtype, name)
-        if not is_field or hasattr(np.ndarray, name):  # an attribute of arrays comes first, if it takes the value
+        if not is_field or name in ("shape", "strides", "dtype", "flat", "real", "imag"):  # an attribute of arrays comes first, if it takes the value
             try:
                 return super().__setattr__(name, value)
             except (AttributeError, TypeError, ValueError):
