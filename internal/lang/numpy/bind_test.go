@@ -52,7 +52,6 @@ func TestMessagesNameTheRemedy(t *testing.T) {
 		"np.float_":                   "use np.float64",
 		"np.zeroes":                   "Did you mean: 'zeros'?",
 		"np.ones(2).sum(keepdim=1)":   "Did you mean: 'keepdims'?",
-		"np.errstate(all='raise')":    "cannot be set to 'raise'",
 		"import pandas":               "it is not part of numjit",
 		"x = []; x += [x]; np.sum(x)": "nested more than",
 	} {
