@@ -113,7 +113,11 @@ func gcMembers() value.Members {
 	giving := func(signature string, result any) *value.Builtin {
 		return value.Def(signature, func(*value.Run, []any) any { return result })
 	}
-	return value.Functions(giving("collect(generation=2)", 0), giving("enable()", nil), giving("disable()", nil), giving("isenabled()", true))
+	collect := value.Def("collect(generation=2)", func(r *value.Run, _ []any) any {
+		r.Collect()
+		return 0
+	})
+	return value.Functions(collect, giving("enable()", nil), giving("disable()", nil), giving("isenabled()", true))
 }
 
 func tqdmMembers() value.Members {
