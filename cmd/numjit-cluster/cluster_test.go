@@ -124,6 +124,6 @@ func TestAJobOnAFolderBehindTLS(t *testing.T) {
 	expectLocalBits(t, "results/out.zarr", "u / w.std()", "u=u.zarr", "w=u.zarr")
 	eval(0, "4950", "u.sum()", "u=u.zarr", "--work", "results/work")
 	eval(1, "is not within the stores that the worker was started with", "-u", "u=u.zarr", "-o", "elsewhere.zarr")
-	eval(1, "read-only", "u.sum()", "u=u.zarr", "--work", "u.zarr/work")
+	eval(1, "read-only", "w.sum()", "w="+web.URL+"/u.zarr", "--work", "u.zarr/work")
 	eval(1, "at least 3s", "u.sum()", "u=u.zarr", "--work", "results/work", "--heartbeat-timeout", "1s")
 }
