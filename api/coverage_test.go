@@ -88,7 +88,11 @@ func TestGoHasWhatScriptsHave(t *testing.T) {
 
 func TestCoveragePageIsCurrent(t *testing.T) {
 	const path = "../docs/reference/coverage.md"
-	want := coveragePage(numpyScopes(t), readTable(t, "testdata/go-names.txt"))
+	suite, err := os.ReadFile("testdata/numpy-tests.md") // measured apart, as the project does not hold those tests
+	if err != nil {
+		t.Fatal(err)
+	}
+	want := coveragePage(numpyScopes(t), readTable(t, "testdata/go-names.txt")) + "\n" + string(suite)
 	if *apilist.Update {
 		if err := os.WriteFile(path, []byte(want), 0o644); err != nil {
 			t.Fatal(err)

@@ -179,7 +179,7 @@ func (s *State) callBuiltin(f *jitcode.Frame, fn, first any, lead int, o *op, re
 	if o.bound == nil {
 		o.bound = new(binding)
 	}
-	if b := o.bound; jitcode.WordsOf(b.callee) != jitcode.WordsOf(fn) || b.lead != lead {
+	if b := o.bound; fn == nil || jitcode.WordsOf(b.callee) != jitcode.WordsOf(fn) || b.lead != lead {
 		if body, ok := value.BodyOf(fn, lead+len(o.args)); ok {
 			*b = binding{callee: fn, lead: lead, Body: body}
 		} else {

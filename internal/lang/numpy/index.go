@@ -132,7 +132,7 @@ func setAt(r *value.Run, x any, parts []any, item any) {
 	if value.AsSubarray(item) != nil && elementAt(h, parts) != nil {
 		item = elementOf(r, item, h.DType())
 	}
-	if _, isNumber := numberOperand(item); isNumber && !h.Is(core.ReadOnly) && !r.Env.ChecksConversion(h.DType()) {
+	if _, isNumber := numberOperand(item); isNumber && !h.Is(core.ReadOnly) && !isCheckedStore(r, item, h.DType()) {
 		if p := elementAt(h, parts); p != nil {
 			storeScalar(convertScalar(checkedForSigned(item, h.DType()), h.DType()), p)
 			return
@@ -160,6 +160,15 @@ func setAt(r *value.Run, x any, parts []any, item any) {
 	}
 	a.Set(item, all...)
 	bind.DeliverWarnings(r)
+}
+
+// isCheckedStore reports whether storing a number may raise a floating-point error that is looked for.
+func isCheckedStore(r *value.Run, item any, dt dtype.DType) bool {
+	if r.Env.Checked() == 0 {
+		return false
+	}
+	s, isScalar := item.(value.Scalar)
+	return r.Env.ChecksConversion(dt) || isScalar && s.DType.IsInexact() && dt.IsInteger()
 }
 
 func setView(r *value.Run, view *core.Array, item any) {
