@@ -87,8 +87,8 @@ func (r recorder) promoted(items []val) []array {
 	dt := arrays.Promote(append(strong, array{DType: dtype.Bool})...)
 	for _, n := range weak {
 		loop := resolve(ops.Add, []number{{Val: ops.Val{DType: dt}}, n})
-		need(loop != nil && n.DType != dtype.Uint64)
-		dt = loop.Out[0]
+		need(n.DType != dtype.Uint64)
+		dt = must(loop, loop != nil).Out[0]
 	}
 	for i, v := range items {
 		if parts[i].DType.IsZero() {
