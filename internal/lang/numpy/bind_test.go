@@ -51,6 +51,7 @@ func TestMessagesNameTheRemedy(t *testing.T) {
 	for source, want := range map[string]string{
 		"np.float_":                   "use np.float64",
 		"np.zeroes":                   "Did you mean: 'zeros'?",
+		"np.save('x', np.ma.ones(1))": "no place for the mask",
 		"np.ones(2).sum(keepdim=1)":   "Did you mean: 'keepdims'?",
 		"import pandas":               "it is not part of numjit",
 		"x = []; x += [x]; np.sum(x)": "nested more than",
