@@ -276,19 +276,35 @@ func QuoRem(q, rest, a, b *big.Int) {
 		q.QuoRem(a, b, rest)
 		return
 	}
-	from, divisor := a.Bits(), uint(b.Bits()[0])
-	to, carry := slices.Grow(q.Bits()[:0], len(from))[:len(from)], uint(0)
-	for i := len(from) - 1; i >= 0; i-- {
-		var digit uint
-		digit, carry = bits.Div(carry, uint(from[i]), divisor)
-		to[i] = big.Word(digit)
-	}
+	to := slices.Grow(q.Bits()[:0], Words(a))[:Words(a)]
+	carry := DivWord(to, a.Bits(), uint(b.Bits()[0]))
 	if q.SetBits(to); a.Sign() != b.Sign() {
 		q.Neg(q)
 	}
 	if rest.SetUint64(uint64(carry)); a.Sign() < 0 {
 		rest.Neg(rest)
 	}
+}
+
+// DivWord divides a magnitude into one of the same length, and returns the remainder.
+func DivWord(to, from []big.Word, divisor uint) (carry uint) {
+	for i := len(from) - 1; i >= 0; i-- {
+		var digit uint
+		digit, carry = bits.Div(carry, uint(from[i]), divisor)
+		to[i] = big.Word(digit)
+	}
+	return carry
+}
+
+// MulWord multiplies a magnitude into one that is a word longer.
+func MulWord(to, from []big.Word, factor uint) {
+	var carry uint
+	for i, word := range from {
+		high, low := bits.Mul(uint(word), factor)
+		low, over := bits.Add(low, carry, 0)
+		to[i], carry = big.Word(low), high+over
+	}
+	to[len(from)] = big.Word(carry)
 }
 
 // ModWord returns the magnitude of a modulo m, which is below 2^63. It keeps a remainder of two words, which

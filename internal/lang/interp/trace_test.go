@@ -13,6 +13,7 @@ import (
 
 	"github.com/numjit/numjit/internal/array/core"
 	"github.com/numjit/numjit/internal/base/cpu"
+	"github.com/numjit/numjit/internal/base/fault"
 	"github.com/numjit/numjit/internal/vm/tracer"
 )
 
@@ -133,6 +134,23 @@ func TestLoopsNeedNoCalls(t *testing.T) {
 	} {
 		staysCompiled(t, arrays, body)
 	}
+}
+
+func TestLongIntegersByWords(t *testing.T) {
+	const source = `
+for a in [sign * (2**bits + odd) for sign in (1, -1) for bits in (0, 62, 63, 64, 128, 700, 40000) for odd in (0, -1, 12345)]:
+    for sizes in ((1, 7, 2**32, 2**63 - 1), (3, -3, 2**63)):
+        exec("""for n in sizes * 3:
+            q, rest = divmod(a, n)
+            assert a // n == q and a % n == rest and (a - rest) == n * q and divmod(a * n, n) == (a, 0)
+            assert a.bit_length() == len(bin(abs(a)).lstrip("0b")) and (a * n // n == a) and type(a // n) is int
+            assert {q: 1}[a // n]""")`
+	s := NewSession(Config{JIT: JITForce})
+	defer s.Close()
+	if _, err := s.Run(t.Context(), fault.Must(Compile("t.py", source))); err != nil {
+		t.Error(err)
+	}
+	staysCompiled(t, "long, total = 3**500, 0\n", "total += (i - 500).bit_length() + long.bit_length()")
 }
 
 func TestExplainSaysWhyNot(t *testing.T) {

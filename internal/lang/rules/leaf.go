@@ -96,6 +96,9 @@ func (r recorder) guardAtom(v val) {
 
 // operateInGo is a binary operator on atoms, or one that copies lists or tuples.
 func (r recorder) operateInGo(op value.Op, x, y val) val {
+	if v := r.longByWord(op, x, y); v != nil {
+		return v
+	}
 	run := r.run
 	operate := func(c *jitcode.Call) jitcode.Value { return jitcode.RefValue(value.Binary(run, op, c.R[0], c.R[1])) }
 	switch copies := r.isListOrTuple(x) && (op == value.Add && r.isListOrTuple(y) || op == value.Mul && r.boxOf(y) == intBox); {
@@ -209,6 +212,11 @@ func (r recorder) atomMethod(self val, name string, args []val) val {
 	x, run := r.object(self), r.run
 	if self.Box == intBox || self.Box == floatBox {
 		x = r.Object(self)
+	}
+	if name == "bit_length" && len(args) == 0 {
+		if v := r.bitLength(self); v != nil {
+			return v
+		}
 	}
 	method, ok := value.TypeOf(x).Members()[name].(*value.Builtin)
 	if !ok || method.Static || x == nil || !isAtom(x) {

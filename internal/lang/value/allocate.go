@@ -16,6 +16,7 @@ import (
 const (
 	blockWords     = 64
 	maxSharedWords = 8
+	wideBlockWords = 256 // for what is up to five times as long
 	maxInlineText  = 1 << 10
 	maxInlineItems = 8
 )
@@ -23,6 +24,15 @@ const (
 // rawWords returns n zeroed words, which may hold no pointer but to themselves. The objects in a block
 // keep each other alive, which a memory limit would not see.
 func (r *Run) rawWords(n int) unsafe.Pointer {
+	if maxSharedWords < n && n <= 5*maxSharedWords && !r.isLimited() {
+		if n > len(r.wideBlock) {
+			r.wideBlock = make([]uint64, wideBlockWords)
+		}
+		left := len(r.wideBlock) - n
+		first := &r.wideBlock[left]
+		r.wideBlock = r.wideBlock[:left]
+		return unsafe.Pointer(first)
+	}
 	if n > r.blockLeft {
 		if n > maxSharedWords || r.isLimited() {
 			return unsafe.Pointer(unsafe.SliceData(make([]uint64, n)))
@@ -67,21 +77,25 @@ func (r *Run) TextOf(data []byte) any {
 	return text
 }
 
+// blankBig returns an int and n words beside it, which the caller fills in and gives it with SetBits.
+func (r *Run) blankBig(n int) (*big.Int, []big.Word) {
+	const headerSize = int(unsafe.Sizeof(big.Int{}))
+	r.Reserve(n, 8)
+	header := r.rawWords(headerSize/8 + n)
+	return (*big.Int)(header), unsafe.Slice((*big.Word)(unsafe.Add(header, headerSize)), n)
+}
+
 // copyBig is FromBig for a z that will be used again.
 func (r *Run) copyBig(z *big.Int) any {
-	const headerSize = int(unsafe.Sizeof(*z))
 	words := z.Bits()
 	if len(words) <= 1 && z.IsInt64() {
 		return r.BoxInt(int(z.Int64()))
 	} else if len(words) <= 1 && z.IsUint64() {
 		return uint(z.Uint64())
 	}
-	r.Reserve(len(words), 8)
-	header := r.rawWords(headerSize/8 + len(words))
-	own := unsafe.Slice((*big.Word)(unsafe.Add(header, headerSize)), len(words))
+	copied, own := r.blankBig(len(words))
 	copy(own, words)
-	copied := (*big.Int)(header).SetBits(own)
-	if z.Sign() < 0 {
+	if copied.SetBits(own); z.Sign() < 0 {
 		copied.Neg(copied)
 	}
 	return copied

@@ -112,6 +112,22 @@ func bigBinary(r *Run, op Op, x, y any) (any, bool) {
 	}
 }
 
+// ScaleBig is a * n or a // n, for a long a and a positive n. It computes straight into the result.
+func ScaleBig(r *Run, op Op, a *big.Int, n int) any {
+	from := a.Bits()
+	if len(from) > shortWords || a.Sign() < 0 {
+		return Binary(r, op, a, n)
+	}
+	if op == FloorDiv {
+		z, to := r.blankBig(len(from))
+		bigint.DivWord(to, from, uint(n))
+		return FromBig(z.SetBits(to))
+	}
+	z, to := r.blankBig(len(from) + 1)
+	bigint.MulWord(to, from, uint(n))
+	return z.SetBits(to)
+}
+
 func shortBinary(r *Run, op Op, a, b *big.Int) any {
 	z, rest := &r.bigs[2], &r.bigs[3]
 	switch op {

@@ -56,6 +56,7 @@ type Run struct {
 	texts      *textIndexes
 	block      *[blockWords]uint64 // see rawWords
 	blockLeft  int
+	wideBlock  []uint64
 	drivers    map[driverKey]*driven
 	textWork   int
 	scratch    [4]*Scratch
