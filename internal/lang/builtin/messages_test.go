@@ -10,6 +10,9 @@ import (
 var goTrace = regexp.MustCompile(`\b(value|core|np|host|bind|numpy|random|big|builtin|dtype|jitcode)\.(\w*[a-z][A-Z]|Array|List|Dict|Set|Tuple|Bytes|Int|Slice|Range|Type|Module|Function|Instance|Exception|Scalar|Builtin|None)|` +
 	`\*\w+\.\w|interface ?\{|\[\]\w|map\[|\bfunc\(|&\{|0x[0-9a-f]{6}|%!|<nil>|Go type|runtime error|internal error`)
 
+// identity matches the end of an object's repr, whose number is no address.
+var identity = regexp.MustCompile(` at 0x[0-9a-f]+>`)
+
 func TestNoMessageShowsAGoTypeOrAddress(t *testing.T) {
 	const source = `import builtins, math
 class Point: pass
@@ -30,7 +33,7 @@ for owner in np, np.linalg, np.fft, np.random, np.random.default_rng(0), np.stri
 		t.Fatalf("%d messages, and then %v", strings.Count(out, "\n"), err)
 	}
 	for line := range strings.Lines(out) {
-		if goTrace.MatchString(line) {
+		if goTrace.MatchString(identity.ReplaceAllString(line, "")) {
 			t.Error(line)
 		}
 	}

@@ -29,7 +29,8 @@ func (c *compiler) function(f *syntax.Function) operand {
 		}
 		return body.functionBody(f)
 	}
-	if value.TypeOf(j.unit.Globals).Class != nil { // looking a name up may run code, which a call is not ready for
+	// Looking a name up may run code, which a call is not ready for. And a memory limit cannot see what Compile holds.
+	if value.TypeOf(j.unit.Globals).Class != nil || j.state.IsLimited() {
 		prototype.Body()
 	}
 	start := c.mark()

@@ -47,7 +47,7 @@ func (f *Function) Type() *value.Type { return value.FunctionType }
 // Body implements value.Callee.
 func (p *Prototype) Body() *jitcode.Code {
 	if p.body == nil {
-		p.body = p.Compile()
+		p.body, p.Compile = p.Compile(), nil
 	}
 	return p.body
 }

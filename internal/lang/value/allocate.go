@@ -24,7 +24,7 @@ const (
 // rawWords returns n zeroed words, which may hold no pointer but to themselves. The objects in a block
 // keep each other alive, which a memory limit would not see.
 func (r *Run) rawWords(n int) unsafe.Pointer {
-	if maxSharedWords < n && n <= 5*maxSharedWords && !r.isLimited() {
+	if maxSharedWords < n && n <= 5*maxSharedWords && !r.IsLimited() {
 		if n > len(r.wideBlock) {
 			r.wideBlock = make([]uint64, wideBlockWords)
 		}
@@ -34,7 +34,7 @@ func (r *Run) rawWords(n int) unsafe.Pointer {
 		return unsafe.Pointer(first)
 	}
 	if n > r.blockLeft {
-		if n > maxSharedWords || r.isLimited() {
+		if n > maxSharedWords || r.IsLimited() {
 			return unsafe.Pointer(unsafe.SliceData(make([]uint64, n)))
 		}
 		r.block, r.blockLeft = new([blockWords]uint64), blockWords

@@ -33,7 +33,7 @@ func (r *Run) newMortal(root *Map) *Instance {
 		r.mortals = &mortals{living: map[int]weak.Pointer[Instance]{}}
 	}
 	m, o := r.mortals, &Instance{Map: root}
-	if r.isLimited() {
+	if r.IsLimited() {
 		m.held = append(m.held, o)
 		return o
 	}

@@ -59,13 +59,14 @@ func (r *Run) track(p unsafe.Pointer, bytes int) {
 // Hold counts what lies behind p for as long as p lives. It is for the types of other
 // packages, which a census does not enter. A small object is counted by chance, and then for all like it.
 func (r *Run) Hold(p unsafe.Pointer, bytes int) {
-	if r.isLimited() && rand.IntN(largeSize) < bytes {
+	if r.IsLimited() && rand.IntN(largeSize) < bytes {
 		r.Env.Track(p, max(bytes, largeSize))
 		r.Env.Reserve(largeSize)
 	}
 }
 
-func (r *Run) isLimited() bool { return r.Env.Limit() > 0 }
+// IsLimited reports whether the run has a memory limit of its own.
+func (r *Run) IsLimited() bool { return r.Env.Limit() > 0 }
 
 // boxOf returns the address of the value in an interface.
 func boxOf(x any) unsafe.Pointer { return (*[2]unsafe.Pointer)(unsafe.Pointer(&x))[1] }

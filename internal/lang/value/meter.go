@@ -150,7 +150,7 @@ func (r *Run) built() {
 // Remember returns the result of a built-in. If that is a closure, which a census cannot
 // enter, it notes the arguments as what the closure holds.
 func (r *Run) Remember(result any, args []any) any {
-	if it, ok := result.(*funcIterator); ok && it.holds == nil && r.isLimited() {
+	if it, ok := result.(*funcIterator); ok && it.holds == nil && r.IsLimited() {
 		it.holds = slices.Clone(args)
 	}
 	return result

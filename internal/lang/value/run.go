@@ -69,7 +69,7 @@ type Run struct {
 
 // Poll raises if the run has been cancelled, or has outgrown its memory limit.
 func (r *Run) Poll() {
-	if r.Env.Poll(); r.isLimited() {
+	if r.Env.Poll(); r.IsLimited() {
 		r.checkMemory()
 		r.meter.raise()
 	}

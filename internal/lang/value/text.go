@@ -37,7 +37,7 @@ func (r *Run) BoxText(s string) any {
 // Part returns a piece that was cut from whole. It shares whole's memory, unless that would
 // keep much alive that the memory limit does not see, or the piece needs an index of its own.
 func (r *Run) Part(whole, piece string) string {
-	if len(piece) < len(whole) && (len(piece) >= longText || r.isLimited()) {
+	if len(piece) < len(whole) && (len(piece) >= longText || r.IsLimited()) {
 		return CopyText(r, piece)
 	}
 	return piece

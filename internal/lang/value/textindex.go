@@ -71,7 +71,7 @@ func (r *Run) indexOf(s string, create bool) *textIndex {
 	if start == t.lastStart {
 		return t.last
 	} else if known := t.long[address]; known != nil && known.start.Value() != nil {
-		if len(s) <= maxHeldText && !r.isLimited() {
+		if len(s) <= maxHeldText && !r.IsLimited() {
 			t.lastStart, t.last = start, &known.textIndex
 		}
 		return &known.textIndex
@@ -201,7 +201,7 @@ func concatStr(r *Run, a, b string) any {
 	}
 	s := concatText(r, a, b)
 	t := r.texts
-	if start := unsafe.StringData(s); t == nil || start != unsafe.StringData(a) || len(s) > maxHeldText || r.isLimited() {
+	if start := unsafe.StringData(s); t == nil || start != unsafe.StringData(a) || len(s) > maxHeldText || r.IsLimited() {
 		return s
 	} else if start != t.growing {
 		t.growing, t.boxes = start, nil
