@@ -194,6 +194,17 @@ func TestObjectLoopsKeepToLimits(t *testing.T) {
 	}
 }
 
+func TestArraysThatHoldThemselves(t *testing.T) {
+	slots := make([]any, 1)
+	a := np.Wrap(slots).Reshape()
+	slots[0] = a
+	for i, f := range []func(){func() { a.Repr() }, func() { a.Add(1) }, func() { a.AsType(dtype.Float64) }, func() { a.AsType(dtype.String) }} {
+		if err := np.Try(f); err == nil || !strings.Contains(err.Error(), "holds itself") {
+			t.Errorf("call %d: got %v", i, err)
+		}
+	}
+}
+
 func ExampleFromFunc() {
 	longer := np.FromFunc(func(x []any) any {
 		if len(x[1].(string)) > len(x[0].(string)) {

@@ -72,6 +72,14 @@ func newObjects(env *Env, dt dtype.DType, n int, zero bool) *Array {
 	return a
 }
 
+// ReserveValue is Reserve for a new object or string. It counts towards the limit of a scope until that ends.
+func (e *Env) ReserveValue(n int) {
+	e.Reserve(n)
+	if s := e.Scope(); s != nil {
+		s.include(new(buffer), n)
+	}
+}
+
 // WrapObjects returns a vector whose elements are those of values.
 func WrapObjects(values []any) *Array { return wrap(&store{values: values}, dtype.Object, len(values)) }
 

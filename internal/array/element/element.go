@@ -104,6 +104,7 @@ func (r Reader) storeArray(dt dtype.DType, p unsafe.Pointer, a *core.Array) {
 		case dt.Kind() == dtype.KindInt && (from.IsInteger() || from.Kind() == dtype.KindFloat):
 			loadNumber(from, a.Data()).checked(dt).store(dt, p) // as NumPy does for its scalars
 		case dt.HasObject() || from.HasObject():
+			r.checkNesting()
 			r.Host.Assign(r.over(dt, p), a)
 		case from == dt || dt.Kind() != dtype.KindVoid && from.Kind() != dtype.KindVoid:
 			Convert(dt, p, from, a.Data())

@@ -84,6 +84,13 @@ func (r Reader) objects() core.Objects { return govalue.Of(r.Env) }
 
 func (r Reader) inScript() bool { return r.Env != nil && r.Env.Objects != nil }
 
+// checkNesting fails if an array holds itself. A script's run counts that depth on its own.
+func (r Reader) checkNesting() {
+	if !r.inScript() {
+		govalue.CheckNesting()
+	}
+}
+
 // over returns the array of the element at p.
 func (r Reader) over(dt dtype.DType, p unsafe.Pointer) *core.Array {
 	if dt.HasObject() {

@@ -51,6 +51,7 @@ func (r Reader) stringOf(dt dtype.DType, v any) string {
 	case isArray && a.NDim() > 0:
 		failSequence(dt, v)
 	case isArray && a.DType().HasObject():
+		r.checkNesting()
 		a, _ = r.array(r.lowered(v, dt))
 		return r.stringOf(dt, Loader(a)(a.DType(), a.Data()))
 	case !dt.Coerces() && (!isArray || a.DType().Kind() != dtype.KindStr):

@@ -37,8 +37,12 @@ func NewResult(env *core.Env, dt dtype.DType, operands ...*core.Array) *core.Arr
 // broadcast to shape, in C order. f must not change or keep the slice.
 func Zip(env *core.Env, shape []int, arrays []*core.Array, f func(at []unsafe.Pointer)) {
 	at := make([]unsafe.Pointer, len(arrays))
+	unbounded := slices.ContainsFunc(arrays, func(a *core.Array) bool { return a.DType().HasObject() }) // in the work for one element
 	ZipRuns(env, shape, arrays, func(first []unsafe.Pointer, steps []int, n int) {
 		for i := range n {
+			if unbounded {
+				env.Poll()
+			}
 			for k := range at {
 				at[k] = unsafe.Add(first[k], i*steps[k])
 			}

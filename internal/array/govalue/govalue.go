@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"math/big"
 	"reflect"
+	"runtime"
+	"slices"
 	"strings"
 
 	"github.com/numjit/numjit/dtype"
@@ -23,6 +25,18 @@ func Of(env *core.Env) core.Objects {
 }
 
 type objects struct{ env *core.Env }
+
+// CheckNesting fails if the goroutine is so deep in calls that an array probably holds itself. Each array
+// has its own environment, so only the stack can tell.
+func CheckNesting() {
+	const mostFrames = 4000
+	if runtime.Callers(mostFrames, make([]uintptr, 1)) > 0 {
+		fault.Raise(fault.Recursion, "an array of objects holds itself, or is nested too deeply")
+	}
+}
+
+// An array is an *np.Array among the objects.
+type array interface{ Repr() string }
 
 // methodNames holds the Go methods that stand for operators.
 var methodNames = map[string]string{"+": "Add", "-": "Sub", "*": "Mul", "/": "Div", "%": "Mod", "**": "Pow"}
@@ -135,6 +149,9 @@ func (objects) Method(x any, name string, args ...any) (any, bool) {
 	if !method.IsValid() {
 		return nil, false
 	}
+	if _, nested := x.(array); nested {
+		CheckNesting()
+	}
 	t, in := method.Type(), make([]reflect.Value, len(args))
 	if t.NumOut() != 1 || t.NumIn() != len(args) && (!t.IsVariadic() || t.NumIn() != len(args)+1) {
 		return nil, false
@@ -194,11 +211,30 @@ func (o objects) repr(x any, depth int) string {
 		return "[" + strings.Join(each(x), ", ") + "]"
 	case core.Tuple:
 		return pytext.Tuple(each(x))
-	case interface{ Repr() string }:
+	case array:
+		CheckNesting()
 		return x.Repr()
+	case fmt.Stringer:
+		return fmt.Sprint(x)
 	}
 	if name := fault.ScriptType(x); name != "" {
 		return "<" + name + " object>"
+	}
+	var items []any
+	switch v := reflect.ValueOf(x); v.Kind() {
+	case reflect.Slice:
+		o.env.Reserve(min(v.Len(), 1<<56) * 32)
+		for _, item := range v.Seq2() {
+			items = append(items, item.Interface())
+		}
+		return o.repr(items, depth)
+	case reflect.Map:
+		var entries []string
+		for key, item := range v.Seq2() {
+			entries = append(entries, strings.Join(each([]any{key.Interface(), item.Interface()}), ": "))
+		}
+		slices.Sort(entries)
+		return "{" + strings.Join(entries, ", ") + "}"
 	}
 	return fmt.Sprint(x)
 }
@@ -207,6 +243,9 @@ func (o objects) Str(x any) string {
 	switch x := x.(type) {
 	case string:
 		return x
+	case array:
+		CheckNesting()
+		return fmt.Sprint(x)
 	case fmt.Stringer:
 		return fmt.Sprint(x) // which copes with a nil pointer
 	}
@@ -230,4 +269,4 @@ func (o objects) Plain(x any, to dtype.DType) any {
 	return x
 }
 
-func (o objects) Reserve(bytes int) { o.env.Reserve(bytes) }
+func (o objects) Reserve(bytes int) { o.env.ReserveValue(bytes) }

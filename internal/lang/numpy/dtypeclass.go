@@ -53,6 +53,9 @@ func newDTypeClass(name string, dt dtype.DType) *value.Type {
 	return t
 }
 
+// missingValues holds what the String types of a run hold, where the memory limit sees it.
+type missingValues map[dtype.DType]any
+
 func defineStringDType(t *value.Type) {
 	t.New = bind.New("StringDType(*, na_object=_, coerce=True)", func(r *value.Run, args []any) any {
 		dt := dtype.String.WithCoerce(value.IsAbsent(args[1]) || value.Truth(r, args[1]))
@@ -61,6 +64,8 @@ func defineStringDType(t *value.Type) {
 				na = value.Plain(r, na)
 			}
 			dt = dt.WithNA(na)
+			r.Reserve(1, fieldSize)
+			(*value.Local(r, func() *missingValues { return &missingValues{} }))[dt] = na
 		}
 		return dt
 	})

@@ -55,7 +55,7 @@ var hoards = lines(`
 str(i) * 50¦f'{i:99}'¦'%99d' % i¦s[1:] + 'a'¦s.upper()¦s.split('a')¦s.encode()¦bytes(999)¦hex(i)¦range(i)¦i * 1j¦s.partition('a')¦s.upper()[:9]¦dict.fromkeys(range(9))¦list(s)¦np.str_(s.upper())
 np.zeros(2)¦np.zeros(16)¦np.zeros(300)¦a[1:]¦a + 1¦a.reshape((1,) * 63 + (-1,))¦a[0] + 1¦np.array(1.)¦a.tolist()¦a.tobytes()¦a.shape¦repr(a)¦np.array2string(a)¦a.flat¦np.nditer(a)¦np.broadcast(a, a)¦np.split(a, 9)¦np.poly1d(a)
 np.dtype('U%d' % i)¦np.dtype([(s + str(i), 'i4')])¦np.dtype('i4,' * (99 + i))¦np.zeros(1, 'i4,V999')[0]¦np.vectorize(abs)¦np.busdaycalendar(holidays=np.arange(999).astype('M8[D]'))¦np.get_printoptions()¦np.ndindex((1,) * 64)
-np.array(kept, object, ndmax=0)¦np.array([s.upper()], object)¦np.array([s], 'T') + 'a'¦np.array([s], object) * 2¦a.astype(object)¦a.astype('T')¦np.strings.upper(np.array(s, 'T'))¦np.array([(1, [s.upper()])], 'i1,O')¦np.char.split(s, 'b')¦np.dtype('f8', metadata={1: s.upper()})¦np.dtypes.StringDType(na_object=s + str(i))¦np.frompyfunc([s.upper()].count, 1, 1)
+np.array([kept, 1], object, ndmax=1)¦np.array([s.upper()], object)¦np.array([s], 'T') + 'a'¦np.array([s], object) * 2¦a.astype(object)¦a.astype('T')¦np.strings.upper(np.array(s, 'T'))¦np.array([(1, [s.upper()])], 'i1,O')¦np.char.split(s, 'b')¦np.dtype('f8', metadata={1: s.upper()})¦np.dtypes.StringDType(na_object=s + str(i))¦np.frompyfunc([s.upper()].count, 1, 1)
 np.random.default_rng(i)¦np.random.RandomState(i)¦np.random.MT19937(i)¦np.random.SeedSequence(i, pool_size=99)¦g.get_state()¦g.bytes(999)¦np.random.Philox(i).state`)
 
 func TestHoardsMeetTheMemoryLimit(t *testing.T) {

@@ -171,6 +171,21 @@ func TestCanCast(t *testing.T) {
 	}
 }
 
+// The tables leave out the row of objects, so this has what the listings' notes say of it.
+func TestObjectRow(t *testing.T) {
+	table(t, "can_cast") // which skips without the listings
+	eachWay(t, "can_cast_type", true, func(t *testing.T, call caller) {
+		for _, dt := range []dtype.DType{dtype.Bool, dtype.Float64, dtype.Str(2)} {
+			for _, mode := range []string{"safe", "same_kind", "unsafe"} {
+				to, from := cell(call(dt, dtype.Object, mode)), cell(call(dtype.Object, dt, mode))
+				if to != "1" || (from == "1") != (mode == "unsafe") || promoteTypes(dt, dtype.Object) != dtype.Object {
+					t.Errorf("%v, %s: %s to objects and %s from them", dt, mode, to, from)
+				}
+			}
+		}
+	})
+}
+
 func TestPromoteTypes(t *testing.T) {
 	for _, r := range table(t, "promote_types") {
 		var result dtype.DType
