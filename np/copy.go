@@ -154,7 +154,9 @@ func (c *call) assign(dst, src *Array) {
 	}
 	src = public(src.core().Broadcast(dst.shape()))
 	core.Guard(func() {
-		if dst.holdsObjects() || src.holdsObjects() {
+		if c.Env.ChecksConversion(to) && !src.isVoid() {
+			c.assign(dst, c.cast(src, fault.Must(dtype.Promote(to, dtype.Float64)), nil)) // by a kernel, which reports an overflow
+		} else if dst.holdsObjects() || src.holdsObjects() {
 			c.checkCast(from, to, dtype.Unsafe)
 			c.reader().Cast(dst.core(), src.core())
 		} else if from.Kind() == dtype.KindVoid || to.Kind() == dtype.KindVoid {

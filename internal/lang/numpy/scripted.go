@@ -15,6 +15,6 @@ func defineScripted() {
 	bind.Scripted(bind.Module("numpy.lib"), "numpy.lib._misc", "Arrayterator", "NumpyVersion")
 	bind.Scripted(bind.Module("numpy.lib.array_utils"), "numpy.lib._misc", "normalize_axis_tuple")
 	bind.Scripted(bind.Module("numpy.lib.format"), "numpy.lib._format", strings.Fields(`ARRAY_ALIGN BUFFER_SIZE EXPECTED_KEYS
-		GROWTH_AXIS_MAX_DIGITS MAGIC_LEN MAGIC_PREFIX header_data_from_array_1_0 magic read_array read_array_header_1_0
+		GROWTH_AXIS_MAX_DIGITS MAGIC_LEN MAGIC_PREFIX drop_metadata header_data_from_array_1_0 magic read_array read_array_header_1_0
 		read_array_header_2_0 read_magic write_array write_array_header_1_0 write_array_header_2_0`)...)
 }

@@ -62,6 +62,11 @@ def read_array(fp, allow_pickle=False, pickle_kwargs=None, *, max_header_size=_H
     return array
 
 
+def drop_metadata(dtype, /):
+    plain = np.empty(0, dtype).dtype
+    return np.dtype((plain, dtype.shape)) if dtype.shape else plain
+
+
 def header_data_from_array_1_0(array):
     return {"shape": array.shape, "fortran_order": array.flags.fnc, "descr": np.lib.format.dtype_to_descr(array.dtype)}
 
