@@ -33,7 +33,7 @@ func defineDType() {
 	dtypeClass.Params = "(dtype, align=False, copy=False, **kwargs)"
 	bind.Properties(dtypeClass, dtypeProperties)
 	dtypeClass.Extend(func() value.Members { return value.Members{"names": &value.Property{Get: dtypeNames, Set: setNames}} })
-	bind.Methods(dtypeClass, func() []row { return []row{{"newbyteorder(self, new_order='S', /)", newByteOrder}} })
+	bind.Methods(dtypeClass, func() []row { return []row{{"newbyteorder(self, new_order='S')", newByteOrder}} })
 	numpy.Extend(func() value.Members { return value.Members{"dtype": dtypeClass} })
 	bind.Module("numpy.dtypes").Extend(dtypesModule)
 }

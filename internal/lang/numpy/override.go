@@ -47,6 +47,7 @@ const (
 	// stringUfuncs are ufuncs in NumPy, or call one straight away.
 	stringUfuncs nameSet = "str_len isalpha isalnum isdecimal isdigit isnumeric isspace islower isupper istitle " +
 		"find rfind index rindex count startswith endswith strip lstrip rstrip slice"
+	comparisonNames nameSet = " equal not_equal less less_equal greater greater_equal"
 	// creators ask only their keyword like.
 	creators nameSet = "array asarray asanyarray ascontiguousarray asfortranarray require zeros ones empty full arange eye identity tri " +
 		"fromfunction frombuffer fromfile fromiter fromstring loadtxt genfromtxt"
@@ -68,7 +69,7 @@ func dispatch(r *value.Run, b *value.Builtin, owner *value.Type, args []any, kw 
 	if owner != nil {
 		return implement(r, b, owner.Name, args, kw)
 	}
-	if (b.Module == "numpy.strings" || b.Module == "numpy.char") && stringUfuncs.has(b.Name) {
+	if b.Module == "numpy.char" && stringUfuncs.has(b.Name) || b.Module == "numpy.strings" && (stringUfuncs+comparisonNames).has(b.Name) {
 		if v, ok := (&ufuncCall{ufunc: b, method: "__call__", inputs: args, kw: kw}).override(r); ok {
 			return v
 		}

@@ -14,6 +14,12 @@ import (
 func Define() {
 	bind.Functions(bind.Module("numpy.strings"), func() []bind.Row {
 		return append(stringRows(),
+			bind.Row{"equal(x1, x2, out=None)", np.Equal},
+			bind.Row{"not_equal(x1, x2, out=None)", np.NotEqual},
+			bind.Row{"less(x1, x2, out=None)", np.Less},
+			bind.Row{"less_equal(x1, x2, out=None)", np.LessEqual},
+			bind.Row{"greater(x1, x2, out=None)", np.Greater},
+			bind.Row{"greater_equal(x1, x2, out=None)", np.GreaterEqual},
 			bind.Row{"partition(a, sep) -> array", npstrings.Partition},
 			bind.Row{"rpartition(a, sep) -> array", npstrings.RPartition})
 	})
@@ -32,7 +38,7 @@ func Define() {
 			bind.Row{"partition(a, sep)", stacked(npstrings.Partition)},
 			bind.Row{"rpartition(a, sep)", stacked(npstrings.RPartition)})
 	})
-	bind.Scripted(bind.Module("numpy.strings"), "numpy", "add", "equal", "not_equal", "less", "less_equal", "greater", "greater_equal")
+	bind.Scripted(bind.Module("numpy.strings"), "numpy", "add")
 	bind.Scripted(bind.Module("numpy.char"), "numpy", "add")
 	bind.Scripted(bind.Module("numpy.char"), "numpy._chararray", "chararray", "array", "asarray", "compare_chararrays")
 }
