@@ -447,7 +447,7 @@ func (s *State) interpret(f *jitcode.Frame, p *program) (any, *value.Exception) 
 		if o = o.handler; o == nil {
 			return nil, raised
 		}
-		o.dest.in(regs).Ref, o = raised, o.next
+		o.dest.in(regs).Ref, o, raised = raised, o.next, nil
 	}
 }
 
