@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/numjit/numjit/internal/array/layout"
+	"github.com/numjit/numjit/internal/base/arith"
 	"github.com/numjit/numjit/internal/chunks/dataset"
 	"github.com/numjit/numjit/internal/chunks/graph"
 	"github.com/numjit/numjit/internal/chunks/grid"
@@ -57,6 +58,7 @@ func (p *planner) store(n *graph.Node) {
 }
 
 func (p *planner) plan() ([]*Stage, []*graph.Node) {
+	p.cutChains()
 	p.growTrees()
 	var stages []*Stage
 	for p.changed = true; p.changed; {
@@ -84,6 +86,30 @@ func (p *planner) plan() ([]*Stage, []*graph.Node) {
 		o.Data = root.Data
 	}
 	return stages, p.nodes
+}
+
+// cutChains stores an array that a loop carries through many reductions, as x in x -= x.mean(),
+// every so many turns. The stage of each reduction would otherwise compute all the turns before it.
+// An array that is larger than any input is left alone, as there may be no room for it.
+func (p *planner) cutChains() {
+	const maxTurns = 16
+	largest := 0
+	folds, turns := make([]int, len(p.nodes)), make([]int, len(p.nodes)) // by ID: one under another, and fused
+	for _, n := range p.nodes {
+		for _, arg := range n.Args {
+			folds[n.ID] = max(folds[n.ID], folds[arg.ID]+arith.OneIf(n.Kind == graph.Fold))
+		}
+		for _, arg := range n.Args {
+			if n.Kind != graph.Fold && arg.Data == nil {
+				turns[n.ID] = max(turns[n.ID], turns[arg.ID]+arith.OneIf(folds[n.ID] > folds[arg.ID]))
+			}
+		}
+		if n.Kind == graph.Source {
+			largest = max(largest, n.Size())
+		} else if n.Kind == graph.Ufunc && turns[n.ID] >= maxTurns && n.Size() <= largest {
+			p.store(n)
+		}
+	}
 }
 
 // levels returns, by ID, how many stages lie one under another beneath each node.
@@ -125,8 +151,10 @@ func (p *planner) next(planned map[*graph.Node]bool) (roots []*graph.Node) {
 		if levels == nil {
 			levels = p.levels()
 		}
-		own := leaves(n)
-		if levels[n.ID] == levels[first.ID] && slices.ContainsFunc(own, func(leaf *graph.Node) bool { return slices.Contains(read, leaf) }) {
+		if levels[n.ID] != levels[first.ID] {
+			continue
+		}
+		if own := leaves(n); slices.ContainsFunc(own, func(leaf *graph.Node) bool { return slices.Contains(read, leaf) }) {
 			roots, read = append(roots, n), append(read, own...)
 		}
 	}
