@@ -170,11 +170,27 @@ func TestReadersAndWritersShareAShard(t *testing.T) {
 	running.Wait()
 }
 
-// A yielding store lets other goroutines in before each request.
+func TestAWriteOfPartOfAChunkUndoesNoOther(t *testing.T) {
+	a := must(zarr.Create(t.Context(), yielding{newMemory()}, dtype.Int64, []int{2}))
+	for round := 1; round < 100; round++ {
+		var running sync.WaitGroup
+		var errs [2]error
+		running.Go(func() { errs[0] = a.Write(t.Context(), round) })
+		running.Go(func() { errs[1] = a.Write(t.Context(), -1, 0) })
+		running.Wait()
+		check(t, errors.Join(errs[:]...))
+		if got := np.Item[int](must(a.Read(t.Context(), 1))); got != round {
+			t.Fatalf("the element that only one wrote is %d, want %d", got, round)
+		}
+	}
+}
+
+// A yielding store lets other goroutines in before and after each read.
 type yielding struct{ *memory }
 
 func (y yielding) Get(ctx context.Context, key string, offset, length int64) (io.ReadCloser, error) {
 	runtime.Gosched()
+	defer runtime.Gosched()
 	return y.memory.Get(ctx, key, offset, length)
 }
 

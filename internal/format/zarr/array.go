@@ -34,7 +34,7 @@ type Array struct {
 
 // locks are those of the keys with one hash.
 type locks struct {
-	changing  sync.Mutex   // a chunk is read to change part of it
+	changing  sync.RWMutex // a chunk is read to change part of it, and no other write may come between
 	replacing sync.RWMutex // a shard is read by several requests, which must all find the same one
 }
 
@@ -106,7 +106,10 @@ func (a *Array) Write(env *core.Env, src *core.Array, start, step []int) {
 		key, part, extent := a.Key(coords), c.part(coords), c.extent(coords, a.Shape)
 		defer files.Blame(Join(a.Store.String(), key))
 		locks := a.locksOf(key)
-		if !part.covers(extent) {
+		if part.covers(extent) {
+			locks.changing.RLock()
+			defer locks.changing.RUnlock()
+		} else {
 			locks.changing.Lock()
 			defer locks.changing.Unlock()
 		}
