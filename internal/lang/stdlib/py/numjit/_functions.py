@@ -81,6 +81,7 @@ def _moveaxis(a, source, destination):
 
 
 def _flip(m, axis=None):
+    np.flip(_stand_in(m), axis)
     axes = _axes(axis, m.ndim)
     return m[tuple(slice(None, None, -1 if i in axes else 1) for i in range(m.ndim))]
 
@@ -153,6 +154,8 @@ def _average(a, axis=None, weights=None, returned=False, *, keepdims=False):
 def _isclose(a, b, rtol=1e-05, atol=1e-08, equal_nan=False):
     if type(b) not in _NUMBERS:
         b = _array(b).astype(np.result_type(_array(b).dtype, 1.0))
+    elif type(b) is int:  # or the difference from integers could wrap around
+        b = float(b)
     close = (abs(a - b) <= atol + rtol * abs(b)) & np.isfinite(b) | (a == b)
     return close | np.isnan(a) & np.isnan(b) if equal_nan else close
 
@@ -174,12 +177,14 @@ def _nan_to_num(x, copy=True, nan=0.0, posinf=None, neginf=None):
 
 def _full_like(a, fill_value, dtype=None, order="K", subok=True, shape=None):
     a = _array(a)
-    full = _broadcast_to(_array(fill_value).astype(a.dtype if dtype is None else dtype), a.shape if shape is None else shape)
+    dtype = a.dtype if dtype is None else dtype
+    fill = fill_value.astype(dtype) if isinstance(fill_value, Array) else np.full(np.shape(fill_value), fill_value, dtype)
+    full = _broadcast_to(fill, a.shape if shape is None else shape)
     return full.rechunk(a.chunks) if full.shape == a.shape else full
 
 
-def _filled_like(fill_value):
-    return lambda a, *args, **keywords: _full_like(a, fill_value, *args, **keywords)
+def _filled_like(make):
+    return lambda a, dtype=None, *args, **keywords: _full_like(a, make((), a.dtype if dtype is None else dtype), dtype, *args, **keywords)
 
 
 def _norm(x, ord=None, axis=None, keepdims=False):
@@ -204,7 +209,7 @@ FUNCTIONS = {
     "allclose": lambda a, b, *args, **keywords: bool(_isclose(a, b, *args, **keywords).all()),
     "amax": _REDUCTIONS["max"],
     "amin": _REDUCTIONS["min"],
-    "angle": lambda z, deg=False: np.arctan2(z.imag, z.real) * (180 / math.pi if deg else 1),
+    "angle": lambda z, deg=False: np.arctan2(z.imag if z.dtype.kind == "c" else 0, z.real) * (180 / math.pi if deg else 1),
     "append": lambda arr, values, axis=None: _concatenate([arr, values], axis),
     "around": Array.round,
     "array_equal": _array_equal,
@@ -222,7 +227,7 @@ FUNCTIONS = {
     "count_nonzero": lambda a, axis=None, *, keepdims=False: a.astype(bool).sum(axis, keepdims=keepdims),
     "diff": _diff,
     "dstack": _joined_like(np.atleast_3d, 2),
-    "empty_like": _filled_like(0),
+    "empty_like": _filled_like(np.zeros),
     "expand_dims": _reshaped_like(np.expand_dims),
     "flip": _flip,
     "fliplr": lambda m: _flip(m, 1),
@@ -239,7 +244,7 @@ FUNCTIONS = {
     "matrix_transpose": lambda x: x.mT,
     "moveaxis": _moveaxis,
     "nan_to_num": _nan_to_num,
-    "ones_like": _filled_like(1),
+    "ones_like": _filled_like(np.ones),
     "permute_dims": lambda a, axes=None: a.transpose(axes),
     "ptp": lambda a, axis=None, *, keepdims=False: a.max(axis, keepdims=keepdims) - a.min(axis, keepdims=keepdims),
     "ravel": Array.ravel,
@@ -255,7 +260,7 @@ FUNCTIONS = {
     "unstack": lambda x, /, *, axis=0: tuple(x._along(_axis(axis, x.ndim), i) for i in range(x.shape[axis])),
     "vstack": _joined_like(np.atleast_2d, 0),
     "where": _where,
-    "zeros_like": _filled_like(0),
+    "zeros_like": _filled_like(np.zeros),
 }
 for _name in "atleast_1d atleast_2d atleast_3d".split():
     FUNCTIONS[_name] = _at_least(getattr(np, _name))
