@@ -241,6 +241,26 @@ func TestARechunkFreesItsWorkAsItGoesAndResumes(t *testing.T) {
 	expectClose(t, must(zarr.Load(t.Context(), out)), data, 0)
 }
 
+func TestWorkThatSeveralTasksReadIsKept(t *testing.T) {
+	tiny(t)
+	out, data := newMemory("out"), noise(10, 48, 48)
+	m, want := chunked.MapBlocks(widen, stored(t, newMemory("in"), data, 4, 4), chunked.WithHalo(1)), widen(data)
+	check(must(chunked.NewPlan(chunked.Save(m.Add(m.T()), out), chunked.WithWorkers(1))).Run(t.Context()))
+	expectClose(t, must(zarr.Load(t.Context(), out)), want.Add(want.T()), 0)
+}
+
+func TestWhatAKilledWorkerLeftIsRemoved(t *testing.T) {
+	out := newMemory("out")
+	killed := executorFunc(func(job *chunked.Job) error {
+		check(out.Put(t.Context(), "c/0.HALF.partial", []byte("half")))
+		return (&farm{stores: []zarr.Store{out}}).Execute(t.Context(), job)
+	})
+	check(must(chunked.NewPlan(chunked.Save(np.Arange(4), out))).Run(t.Context(), chunked.WithExecutor(killed)))
+	if names := must(out.List(t.Context(), "c")); len(names) != 1 {
+		t.Errorf("the output holds %v", names)
+	}
+}
+
 func TestFilesOfNPY(t *testing.T) {
 	path, data := filepath.Join(t.TempDir(), "a.npy"), noise(6, 60, 9000)
 	check(npio.Save(path, data))
