@@ -85,16 +85,17 @@ func TestALoopOverReductionsIsCut(t *testing.T) {
 	data := noise(2, 40, 40)
 	u := chunked.FromArray(data).Rechunk(10, 40)
 	x, want, scaled := u, data, u.Mul(0.02)
-	v := u.Index(0)
+	v, wantV := u.Index(0), data.Index(0)
 	for range 100 {
 		x, want = x.Sub(x.Mean(np.Axis(0)).Mul(0.01)), want.Sub(want.Mean(np.Axis(0)).Mul(0.01))
-		v = scaled.Mul(v).Sum(np.Axis(1))
+		v, wantV = scaled.Mul(v).Var(np.Axis(1)).Add(1), data.Mul(0.02).Mul(wantV).Var(np.Axis(1)).Add(1)
 	}
 	expectClose(t, must(x.Eval(t.Context())), want, 1e-12)
+	expectClose(t, must(v.Eval(t.Context())), wantV, 1e-12)
 	if p := must(planOf(x, 256e6)); stagesOf(p) < 100+100/16 || stagesOf(p) > 2*(100+100/16) {
 		t.Errorf("x should be stored every 16 turns:\n%v", p)
 	}
-	if p := must(planOf(v, 256e6)); strings.Contains(p.String(), "multiply →") {
+	if p := must(planOf(v, 256e6)); strings.Contains(p.String(), "  multiply →") {
 		t.Errorf("a matrix that is only used in each turn is stored:\n%v", p)
 	}
 }

@@ -90,7 +90,8 @@ func (p *planner) plan() ([]*Stage, []*graph.Node) {
 
 // cutChains stores an array that a loop carries through many reductions, as x in x -= x.mean(),
 // every so many turns. The stage of each reduction would otherwise compute all the turns before it.
-// An array that is larger than any input is left alone, as there may be no room for it.
+// It stores a reduction as often, so that Measure never goes deeper. An array that is larger than
+// any input is left alone, as there may be no room for it.
 func (p *planner) cutChains() {
 	const maxTurns = 16
 	largest := 0
@@ -104,9 +105,10 @@ func (p *planner) cutChains() {
 				turns[n.ID] = max(turns[n.ID], turns[arg.ID]+arith.OneIf(folds[n.ID] > folds[arg.ID]))
 			}
 		}
+		due := n.Kind == graph.Ufunc && turns[n.ID] >= maxTurns || n.Kind == graph.Fold && folds[n.ID]%maxTurns == 0
 		if n.Kind == graph.Source {
 			largest = max(largest, n.Size())
-		} else if n.Kind == graph.Ufunc && turns[n.ID] >= maxTurns && n.Size() <= largest {
+		} else if due && 0 < n.Size() && n.Size() <= largest {
 			p.store(n)
 		}
 	}
