@@ -44,7 +44,7 @@ func (c *compiler) field(t *value.Template, x *syntax.Field) operand {
 	f := value.TemplateField{Before: t.Tail}
 	spec, isFixed := fixedText(x.Spec)
 	if isFixed {
-		f.Spec, f.Conversion = spec, byte(x.Conversion)
+		f.Spec, f.Conversion = spec, x.Conversion
 	}
 	if t.Fields, t.Tail = append(t.Fields, f), ""; isFixed {
 		return c.expr(x.X)
