@@ -42,13 +42,15 @@ func (t *Target) Check() {
 }
 
 func (t *Target) format() *format {
-	if t.Path == Standard {
+	f, isURL := byExtension(t.Path), strings.Contains(t.Path, "://")
+	switch {
+	case t.Path == Standard:
 		return npyFormat
-	} else if isNamedZarr(t.Path) || strings.Contains(t.Path, "://") {
+	case isNamedZarr(t.Path) || isURL && f == nil:
 		return zarrFormat
-	}
-	f := byExtension(t.Path)
-	if f == nil {
+	case isURL:
+		fault.Raise(fault.Unsupported, "only Zarr can be saved to a URL, and not %s", filepath.Ext(t.Path))
+	case f == nil:
 		fault.Raise(fault.Value, "cannot tell the format of %s: its extension must be one of %s%s",
 			Printable(t.Path), strings.Join(allExtensions(), " "), spelling.Suggest(filepath.Ext(t.Path), allExtensions()))
 	}

@@ -2,6 +2,7 @@ package datafile
 
 import (
 	"fmt"
+	"net/url"
 	"os"
 	"path/filepath"
 	"slices"
@@ -58,10 +59,14 @@ func Store(open func(name string) (zarr.Store, error), name string) zarr.Store {
 }
 
 // openRemoteNPY finds an .npy file at a URL, which is read by ranges.
-func (f *File) openRemoteNPY(url string) {
+func (f *File) openRemoteNPY(address string) {
 	defer files.Blame(f.Name)
-	i := strings.LastIndexByte(url, '/')
-	node := graph.OfNPY(f.loader.Env.Context, Store(f.loader.OpenStore, url[:i]), url[i+1:])
+	i := strings.LastIndexByte(address, '/')
+	key := address[i+1:]
+	if strings.HasPrefix(address, "http") { // the keys of S3 are written as they are
+		key = fault.Must(url.PathUnescape(key))
+	}
+	node := graph.OfNPY(f.loader.Env.Context, Store(f.loader.OpenStore, address[:i]), key)
 	f.Format, f.lazy = npyFormat.name, (*chunked.Array)(node.Handle())
 }
 
