@@ -48,7 +48,8 @@ func TestModulesKeepToTheGrantedFolder(t *testing.T) {
 	for _, call := range []string{
 		"os.listdir('..')", "os.stat('../secret')", "os.remove('../secret')", "os.mkdir('../d')", "os.chdir('..')", "os.rename('../secret', 'here')",
 		"gzip.open('../z', 'w')", "shutil.copy('../secret', '.')", "pathlib.Path('../secret').read_text()", "tempfile.mkdtemp(dir='..')",
-		"logging.FileHandler('../log')", "os.listdir(outer)",
+		"logging.FileHandler('../log')", "os.listdir(outer)", "tempfile.mkstemp(dir='..')",
+		"os.read(3, 1)", "os.close(4)", "open(5, 'w')",
 	} {
 		for _, grant := range []script.Option{{}, script.WithRoot(root)} {
 			if _, err := script.Eval(t.Context(), imports+call, map[string]any{"outer": outer}, grant); raisedType(err) != "OSError" && raisedType(err) != "PermissionError" {
@@ -73,26 +74,28 @@ func TestModulesKeepToTheGrantedFolder(t *testing.T) {
 }
 
 func TestModulesObeyTheLimits(t *testing.T) {
-	const imports = "import collections, copy, csv, functools, gzip, io, itertools, json, pickle, random, re, struct, sys\n"
+	const imports = "import collections, copy, csv, functools, gzip, io, itertools, json, pickle, random, re, struct, sys, zlib, base64\n"
 	for source, want := range map[string]string{
-		"re.match('(a+)+b', 'a' * 99)":                                              "KeyboardInterrupt",
-		"collections.deque(itertools.count(), 1)":                                   "KeyboardInterrupt",
-		"next(itertools.filterfalse(None, itertools.repeat(1)))":                    "KeyboardInterrupt",
-		"random.gammavariate(float('nan'), 1)":                                      "KeyboardInterrupt",
-		"re.match('(?:a|b)*c', 'ab' * 2000000)":                                     "MemoryError",
-		"re.sub('a', 'b' * 10**6, 'a' * 10**6)":                                     "MemoryError",
-		"struct.pack('99999999999x')":                                               "MemoryError",
-		"f = io.BytesIO(); f.seek(10**12); f.write(b'a')":                           "MemoryError",
-		"gzip.decompress(gzip.compress(bytes(10**6), 1) * 1000)":                    "MemoryError",
-		"json.dumps(functools.reduce(lambda x, _: [x, x], range(99), 'a' * 999))":   "MemoryError",
-		"random.getrandbits(10**12)":                                                "MemoryError",
-		"next(itertools.product('ab', repeat=10**12))":                              "MemoryError",
-		"pickle.loads(b'N' * 10**7)":                                                "MemoryError",
-		"json.loads('[' * 10**6)":                                                   "RecursionError",
-		"copy.deepcopy(functools.reduce(lambda x, _: [x], range(9999), 0))":         "RecursionError",
-		"pickle.dumps(functools.reduce(lambda x, _: [x], range(9999), 0))":          "RecursionError",
-		"next(functools.reduce(lambda x, _: itertools.chain(x), range(9999), 'a'))": "RecursionError",
-		"sys.setrecursionlimit(10**6); f = lambda n: n and f(n - 1); f(2000)":       "RecursionError",
+		"re.match('(a+)+b', 'a' * 99)":                                                                             "KeyboardInterrupt",
+		"collections.deque(itertools.count(), 1)":                                                                  "KeyboardInterrupt",
+		"next(itertools.filterfalse(None, itertools.repeat(1)))":                                                   "KeyboardInterrupt",
+		"random.gammavariate(float('nan'), 1)":                                                                     "KeyboardInterrupt",
+		"re.match('(?:a|b)*c', 'ab' * 2000000)":                                                                    "MemoryError",
+		"re.sub('a', 'b' * 10**6, 'a' * 10**6)":                                                                    "MemoryError",
+		"struct.pack('99999999999x')":                                                                              "MemoryError",
+		"f = io.BytesIO(); f.seek(10**12); f.write(b'a')":                                                          "MemoryError",
+		"gzip.decompress(gzip.compress(bytes(10**6), 1) * 1000)":                                                   "MemoryError",
+		"json.dumps(functools.reduce(lambda x, _: [x, x], range(99), 'a' * 999))":                                  "MemoryError",
+		"zlib.decompress(b'\\xed\\xc1\\x01\\x01\\0\\0\\0\\x80\\x90\\xfe\\xaf\\xee\\x08\\x0a' + bytes(10**5), -15)": "MemoryError",
+		"base64.b64encode(bytes(2 * 10**7))":                                                                       "MemoryError",
+		"random.getrandbits(10**12)":                                                                               "MemoryError",
+		"next(itertools.product('ab', repeat=10**12))":                                                             "MemoryError",
+		"pickle.loads(b'N' * 10**7)":                                                                               "MemoryError",
+		"json.loads('[' * 10**6)":                                                                                  "RecursionError",
+		"copy.deepcopy(functools.reduce(lambda x, _: [x], range(9999), 0))":                                        "RecursionError",
+		"pickle.dumps(functools.reduce(lambda x, _: [x], range(9999), 0))":                                         "RecursionError",
+		"next(functools.reduce(lambda x, _: itertools.chain(x), range(9999), 'a'))":                                "RecursionError",
+		"sys.setrecursionlimit(10**6); f = lambda n: n and f(n - 1); f(2000)":                                      "RecursionError",
 	} {
 		patience := time.Minute
 		if want == "KeyboardInterrupt" {
@@ -152,6 +155,22 @@ len(called)`
 	}
 }
 
+func TestReloadReadsTheFileAgain(t *testing.T) {
+	root, err := os.OpenRoot(t.TempDir())
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer root.Close()
+	const source = `import importlib, pathlib
+pathlib.Path('own.py').write_text('x = 1')
+import own
+pathlib.Path('own.py').write_text('x = 2')
+importlib.reload(own).x`
+	if got, err := script.Eval(t.Context(), source, nil, script.WithRoot(root)); got != 2 {
+		t.Errorf("got %v, %v", got, err)
+	}
+}
+
 func TestStandInsAndAbsentParts(t *testing.T) {
 	const source = `from numba import njit, jit, vectorize, prange, float64
 from tqdm.auto import tqdm, trange
@@ -168,6 +187,7 @@ f"{total(np.ones(3))} {jit(lambda: 1)()} {halve(np.arange(2))!r} {sum(tqdm([1, 2
 	for source, want := range map[string]string{
 		"import pandas; 0": "'pandas': it is not part of numjit", "import numba.cuda; 0": "stand-in for numba",
 		"import urllib.request; urllib.request.urlopen": "cannot open connections", "import subprocess; subprocess.run": "cannot run other programs",
+		"import queue; queue.Queue().get()": "would wait for ever", "import zlib; zlib.compressobj": "'compressobj'; numjit has only",
 		"import os; os.getloadavg": "'getloadavg'; numjit has only the commonly used parts of os",
 	} {
 		if _, err := script.Eval(t.Context(), source, nil); err == nil || !strings.Contains(err.Error(), want) {

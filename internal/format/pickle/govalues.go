@@ -103,8 +103,10 @@ func (b *goBuilder) Call(f any, args core.Tuple) any {
 		}
 		return &container{}
 	case "builtins.bytes", "builtins.bytearray":
-		data, _ := args[0].(core.Bytes)
-		return data
+		if given == 0 {
+			return core.Bytes("")
+		}
+		return core.Bytes(latinBytes(args[0]))
 	case "collections.OrderedDict":
 		c := &container{isDict: true}
 		for i := 0; given > 0 && i < len(b.Items(args[0])); i++ { // as Python 2 writes it
@@ -290,15 +292,16 @@ func (w *Writer) reflected(v reflect.Value, item func(x any)) {
 			}
 		})
 	case kind == reflect.Map:
-		keys := v.MapKeys() // sorted, so that equal arrays give equal files
-		slices.SortFunc(keys, func(a, b reflect.Value) int { return strings.Compare(fmt.Sprint(a), fmt.Sprint(b)) })
+		var entries [][2]any // sorted, so that equal arrays give equal files
+		for key, entry := range v.Seq2() {
+			entries = append(entries, [2]any{key.Interface(), entry.Interface()})
+		}
+		slices.SortFunc(entries, func(a, b [2]any) int { return strings.Compare(fmt.Sprint(a[0]), fmt.Sprint(b[0])) })
 		w.Container(Dict)
 		w.Add(Dict, func() {
-			for _, key := range keys {
-				if entry := v.MapIndex(key); entry.IsValid() { // a NaN finds nothing
-					item(key.Interface())
-					item(entry.Interface())
-				}
+			for _, entry := range entries {
+				item(entry[0])
+				item(entry[1])
 			}
 		})
 	default:

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math"
 	"math/big"
 	"strings"
 	"testing"
@@ -74,6 +75,20 @@ func TestArraysComeBack(t *testing.T) {
 				t.Errorf("protocol %d, %v: got %v, %v", protocol, a.DType(), x, err)
 			}
 		}
+	}
+}
+
+func TestGoValuesLoseNothing(t *testing.T) {
+	loaded := func(data string) any {
+		b := &goBuilder{done: map[any]any{}}
+		return b.finish(Load(nil, strings.NewReader(data), b, Options{}), 0)
+	}
+	if got := loaded("c__builtin__\nbytearray\n(Va\\u00ff\nVlatin-1\ntR."); got != core.Bytes("a\xff") {
+		t.Errorf("a bytearray that is spelled as text is %q", got)
+	}
+	written := dump(4, func(w *Writer) { w.goValue(map[float64]string{math.NaN(): "a", 1: "b"}, 0) })
+	if got := fmt.Sprint(loaded(string(written))); got != "map[NaN:a 1:b]" {
+		t.Errorf("a map with a NaN for a key is %s", got)
 	}
 }
 

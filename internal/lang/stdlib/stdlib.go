@@ -14,6 +14,7 @@ import (
 	"github.com/numjit/numjit/internal/base/fault"
 	"github.com/numjit/numjit/internal/lang/bind"
 	"github.com/numjit/numjit/internal/lang/numpy"
+	"github.com/numjit/numjit/internal/lang/stdlib/pybase64"
 	_ "github.com/numjit/numjit/internal/lang/stdlib/pychunked" // which makes the module numjit
 	"github.com/numjit/numjit/internal/lang/stdlib/pycollections"
 	"github.com/numjit/numjit/internal/lang/stdlib/pycsv"
@@ -48,7 +49,7 @@ func inGo(name string) func() value.Members {
 	return map[string]func() value.Members{
 		"collections": pycollections.Collections, "functools": pycollections.Functools,
 		"heapq": pycollections.Heapq, "itertools": pycollections.Itertools, "operator": pycollections.Operator,
-		"gzip": pyio.Gzip, "io": pyio.IO, "os": pyio.OS,
+		"base64": pybase64.Members, "gzip": pyio.Gzip, "zlib": pyio.Zlib, "io": pyio.IO, "os": pyio.OS,
 		"copy": pyobjects.Copy, "pickle": func() value.Members { return pyobjects.Pickle(isLibrary) },
 		"datetime": pytime.DatetimeMembers, "time": pytime.Members,
 		"csv": pycsv.Members, "json": pyjson.Members, "random": pyrandom.Members, "re": pyre.Members, "struct": pystruct.Members,

@@ -18,5 +18,8 @@ def invalidate_caches():
 
 
 def reload(module):
-    """A module is read once in a run."""
+    """Only a module that came from a file can have changed."""
+    if name := getattr(module, "__file__", None):
+        with open(name, encoding="utf-8-sig") as file:
+            exec(compile(file.read(), name, "exec"), vars(module))
     return module

@@ -319,5 +319,17 @@ def shutdown():
             handler.close()
 
 
+_displaced = []  # the showwarning of before, while warnings are captured
+
+
 def captureWarnings(capture):
-    """Warnings go to standard error either way."""
+    import warnings
+
+    def show(message, category, filename, lineno, file=None, line=None):
+        getLogger("py.warnings").warning("%s", warnings.formatwarning(message, category, filename, lineno, line))
+
+    if capture and not _displaced:
+        _displaced.append(warnings.showwarning)
+        warnings.showwarning = show
+    elif not capture and _displaced:
+        warnings.showwarning = _displaced.pop()

@@ -104,14 +104,15 @@ def _is_function(x):
 
 class Unpickler:
     def __init__(self, file, *, fix_imports=True, encoding="ASCII", errors="strict", buffers=None):
-        self._file, self._encoding, self._constructors = file, encoding, []
+        self._file, self._encoding, self._constructors, self._withheld = file, encoding, [], []
 
     def load(self):
         self._withheld = []
-        loaded = _pickle._load(self._file, self._encoding, self)
+        return _pickle._load(self._file, self._encoding, self)
+
+    def _finish(self):
         for assign, *args in self._withheld:
             assign(*args)
-        return loaded
 
     def find_class(self, module, name):
         module = _OTHER_NAMES.get(module, module)

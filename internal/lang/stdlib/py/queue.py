@@ -12,6 +12,10 @@ class Full(Exception):
     pass
 
 
+def _waiting(method, block, timeout):
+    return [f"Queue.{method} would wait for ever, since a script has one thread"] if block and timeout is None else []
+
+
 class Queue:
     _container, _put, _get = _deque, staticmethod(_deque.append), staticmethod(_deque.popleft)
 
@@ -32,15 +36,19 @@ class Queue:
 
     def put(self, item, block=True, timeout=None):
         if self.full():
-            raise Full
+            raise Full(*_waiting("put", block, timeout))
         self._put(self.queue, item)
 
     def get(self, block=True, timeout=None):
         if not self.queue:
-            raise Empty
+            raise Empty(*_waiting("get", block, timeout))
         return self._get(self.queue)
 
-    put_nowait, get_nowait = put, get
+    def put_nowait(self, item):
+        self.put(item, False)
+
+    def get_nowait(self):
+        return self.get(False)
 
     def task_done(self):
         pass

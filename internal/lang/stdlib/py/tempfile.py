@@ -1,4 +1,4 @@
-"""Temporary files and folders. What is still there when the program ends is removed."""
+"""Temporary files and folders. Those of the classes are removed when the program ends."""
 
 import _os as _system
 import atexit as _atexit
@@ -22,8 +22,10 @@ def mkdtemp(suffix=None, prefix=None, dir=None):
     return name
 
 
-def mkstemp(*args, **keywords):
-    raise NotImplementedError("tempfile.mkstemp: scripts have no file descriptors; use NamedTemporaryFile(delete=False)")
+def mkstemp(suffix=None, prefix=None, dir=None, text=False):
+    name = mktemp(suffix, prefix, dir)
+    _system._create_private(name)
+    return _system._open_descriptor(name), name
 
 
 class TemporaryDirectory:

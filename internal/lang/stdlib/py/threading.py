@@ -1,11 +1,15 @@
 """A stand-in. A thread runs to its end as it starts, so nothing can wait for another."""
 
-from types import SimpleNamespace as local  # noqa: F401
+from itertools import count as _count
+
+_numbers = _count(1)
 
 
 class Thread:
     def __init__(self, group=None, target=None, name=None, args=(), kwargs=None, *, daemon=None):
-        self._call, self.name, self.daemon = (target, args, kwargs or {}), name or "Thread", bool(daemon)
+        self._call, self.name, self.daemon = (target, args, kwargs or {}), name, bool(daemon)
+        if name is None:
+            self.name = f"Thread-{next(_numbers)}" + (f" ({target.__name__})" if hasattr(target, "__name__") else "")
 
     def run(self):
         target, args, keywords = self._call
@@ -15,13 +19,51 @@ class Thread:
     def start(self):
         if self.daemon:
             raise NotImplementedError("a daemon thread runs beside the script, which has one thread")
-        self.run()
+        _running.append(self)
+        try:
+            self.run()
+        except SystemExit:  # which ends only the thread
+            pass
+        finally:
+            _running.pop()
 
     def join(self, timeout=None):
         pass
 
     def is_alive(self):
-        return False
+        return self in _running
+
+
+_running = [Thread(name="MainThread")]
+
+
+class local:
+    """Has other attributes in each thread."""
+
+    def __new__(cls, *args, **keywords):
+        made = object.__new__(cls)
+        vars(made).update(_arguments=(args, keywords), _threads={current_thread(): {}})
+        return made
+
+    def _own(self):
+        if current_thread() not in self._threads:
+            self._threads[current_thread()] = {}
+            if type(self).__init__ is not object.__init__:
+                self.__init__(*self._arguments[0], **self._arguments[1])
+        return self._threads[current_thread()]
+
+    def __getattribute__(self, name):
+        if name in ("_own", "_threads", "_arguments", "__dict__", "__init__") or name not in self._own():
+            return object.__getattribute__(self, name)
+        return self._own()[name]
+
+    def __setattr__(self, name, value):
+        self._own()[name] = value
+
+    def __delattr__(self, name):
+        if name not in self._own():
+            raise AttributeError(name)
+        del self._own()[name]
 
 
 class RLock:
@@ -70,4 +112,8 @@ class Event:
 
 
 def current_thread():
-    return Thread(name="MainThread")
+    return _running[-1]
+
+
+def main_thread():
+    return _running[0]

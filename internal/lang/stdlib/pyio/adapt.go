@@ -91,7 +91,8 @@ func WriteText(r *value.Run, x any, write func(io.Writer)) {
 	if inner, ok := value.LookupAttr(r, x, wrapped); ok {
 		x = inner
 	}
-	var w io.Writer = object{r, x, true}
+	_, isBinary := value.Unwrap(x).(*Binary) // of a subclass, which may have its own write
+	var w io.Writer = object{r, x, !isBinary}
 	switch f := x.(type) {
 	case *Binary:
 		write(f)

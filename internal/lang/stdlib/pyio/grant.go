@@ -1,4 +1,4 @@
-// Package pyio holds the files of scripts: open, and the parts of io, os and gzip that are
+// Package pyio holds the files of scripts: open, and the parts of io, os, gzip and zlib that are
 // written in Go. Every path goes through the grant of the run.
 package pyio
 

@@ -15,7 +15,10 @@ import (
 	"github.com/numjit/numjit/internal/lang/value"
 )
 
+const compressorSize = 1 << 20 // in bytes, about
+
 var (
+	gzipMagic   = []byte{0x1f, 0x8b}
 	gzipFile    = &value.Type{Name: "GzipFile", Module: "gzip", Bases: []*value.Type{bufferedBase}}
 	badGzipFile = &value.Type{Name: "BadGzipFile", Module: "gzip", Bases: []*value.Type{value.OSError}}
 )
@@ -71,8 +74,7 @@ func openGzip(r *value.Run, file any, mode string, level, modified any) *Binary 
 	if _, known := openFlags[access]; !known {
 		value.Raise(value.ValueError, "Invalid mode: '%s'", mode)
 	}
-	const footprint = 1 << 20
-	r.Reserve(footprint, 1)
+	r.Reserve(compressorSize, 1)
 	c := &compressed{owned: IsPath(r, file)}
 	if access != "r" {
 		var err error
@@ -99,7 +101,7 @@ func openGzip(r *value.Run, file any, mode string, level, modified any) *Binary 
 
 func (c *compressed) Read(p []byte) (n int, err error) {
 	if c.reader == nil {
-		if start := c.file.Peek(2); len(start) > 0 && !bytes.Equal(start, []byte{0x1f, 0x8b}) {
+		if start := c.file.Peek(2); len(start) > 0 && !bytes.Equal(start, gzipMagic) {
 			value.Raise(badGzipFile, "Not a gzipped file (%s)", value.Repr(c.file.r, value.Bytes(start)))
 		}
 		c.reader, err = gzip.NewReader(c.file)

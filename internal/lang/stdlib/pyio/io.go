@@ -48,14 +48,7 @@ func init() {
 			return fmt.Sprintf("<%s name=%s>", t.FullName(), value.Repr(r, x.(*Binary).name))
 		}
 	}
-	bytesIO.New = bind.New("BytesIO(initial_bytes=b'')", func(r *value.Run, a []any) any {
-		if !value.Given(a[0]) {
-			return inMemory(r, nil)
-		}
-		initial := bytesOf(r, a[0])
-		r.Reserve(len(initial), 1)
-		return inMemory(r, []byte(initial))
-	})
+	bytesIO.New = bind.New("BytesIO"+bytesIOParams, func(r *value.Run, a []any) any { return newBytesIO(r, a) })
 	bytesIO.Extend(func() value.Members {
 		content := func(r *value.Run, b *Binary, _ []any) any {
 			b.checkOpen()
@@ -63,7 +56,11 @@ func init() {
 			r.Reserve(len(data), 1)
 			return value.Bytes(data)
 		}
-		return value.Functions(bind.Method("getvalue()", content), bind.Method("getbuffer()", content))
+		return value.Functions(bind.Method("getvalue()", content), bind.Method("getbuffer()", content),
+			bind.Procedure("__init__"+bytesIOParams, func(r *value.Run, b *Binary, a []any) {
+				requireClass(b, bytesIO)
+				*b = *newBytesIO(r, a)
+			}))
 	})
 	textIOWrapper.Extend(textMembers)
 	textIOWrapper.New = bind.New("TextIOWrapper(buffer, encoding=None, errors=None, newline=None, line_buffering=False, write_through=False)",
@@ -72,19 +69,45 @@ func init() {
 		t := x.(*TextFile)
 		return fmt.Sprintf("<_io.TextIOWrapper name=%s mode='%s' encoding='%s'>", value.Repr(r, t.name), t.mode, t.encoding)
 	}
-	stringIO.New = bind.New("StringIO(initial_value='', newline='\\n')", func(r *value.Run, a []any) any {
-		t := newText(r, inMemory(r, nil), nil, nil, value.OrElse(a[1], "\n"))
-		t.class = stringIO
-		t.write(bind.TextOr(r, a[0], ""))
-		t.seek(0, io.SeekStart)
-		return t
-	})
+	stringIO.New = bind.New("StringIO"+stringIOParams, func(r *value.Run, a []any) any { return newStringIO(r, a) })
 	stringIO.Extend(func() value.Members {
 		return bind.With(textMembers(), bind.Method("getvalue()", func(r *value.Run, t *TextFile, _ []any) any {
 			r.Reserve(len(t.content().data), 1)
 			return string(t.content().data)
+		}), bind.Procedure("__init__"+stringIOParams, func(r *value.Run, t *TextFile, a []any) {
+			requireClass(t, stringIO)
+			*t = *newStringIO(r, a)
 		}))
 	})
+}
+
+const (
+	bytesIOParams  = "(initial_bytes=b'')"
+	stringIOParams = `(initial_value='', newline='\n')`
+)
+
+func newBytesIO(r *value.Run, a []any) *Binary {
+	if !value.Given(a[0]) {
+		return inMemory(r, nil)
+	}
+	initial := bytesOf(r, a[0])
+	r.Reserve(len(initial), 1)
+	return inMemory(r, []byte(initial))
+}
+
+func newStringIO(r *value.Run, a []any) *TextFile {
+	t := newText(r, inMemory(r, nil), nil, nil, value.OrElse(a[1], "\n"))
+	t.class = stringIO
+	t.write(bind.TextOr(r, a[0], ""))
+	t.seek(0, io.SeekStart)
+	return t
+}
+
+// requireClass keeps a file on disk from being started anew as one in memory.
+func requireClass(f value.Object, class *value.Type) {
+	if f.Type() != class {
+		value.Raise(value.TypeError, "%s.__init__ does not apply to a '%s' object", class.Name, value.TypeName(f))
+	}
 }
 
 // A file is a Binary or a TextFile.
@@ -103,6 +126,10 @@ func fileMembers() value.Members {
 			return answer(f.base())
 		})
 	}
+	itself := func(_ *value.Run, a []any) any {
+		bind.Self[file](a[0]).base().checkOpen()
+		return a[0]
+	}
 	return bind.With(value.Members{
 		"closed": bind.Getter(func(f file) bool { return f.base().closed }),
 		"name": bind.Getter(func(f file) any {
@@ -119,16 +146,22 @@ func fileMembers() value.Members {
 		bind.Procedure("close()", func(_ *value.Run, f file, _ []any) { f.close() }),
 		bind.Procedure("flush()", func(_ *value.Run, f file, _ []any) { f.base().flush() }),
 		bind.Procedure("__exit__(*exception)", func(_ *value.Run, f file, _ []any) { f.close() }),
-		value.Def("__enter__(self)", func(_ *value.Run, a []any) any {
-			bind.Self[file](a[0]).base().checkOpen()
-			return a[0]
+		value.Def("__enter__(self)", itself), value.Def("__iter__(self)", itself),
+		bind.Method("__next__()", func(r *value.Run, f file, _ []any) any {
+			line, ok := f.Next(r)
+			if !ok {
+				panic(value.ToException(r, value.StopIteration))
+			}
+			return line
 		}),
 		bind.Method("fileno()", func(_ *value.Run, f file, _ []any) any {
 			switch device := f.base().device.(type) {
 			case standard:
 				return device.number
+			case descriptor:
+				return device.number
 			case *os.File:
-				value.Raise(unsupported, "scripts have no file descriptors; pass the file itself")
+				value.Raise(unsupported, "a file that was opened by name has no descriptor; pass the file itself")
 			}
 			panic(value.NewException(unsupported, "fileno"))
 		}),

@@ -45,12 +45,17 @@ func openBinary(r *value.Run, name any, mode string) *Binary {
 	if !known || strings.Count(mode, "b")+strings.Count(mode, "t") > 1 || strings.Count(mode, "+") > 1 {
 		value.Raise(value.ValueError, "invalid mode: '%s'", mode)
 	}
-	b := &Binary{r: r, class: bufferedReader, name: fspath(r, name), mode: access + "b", readable: access == "r" || both, writable: access != "r" || both}
+	b := &Binary{r: r, class: bufferedReader, name: name, mode: access + "b", readable: access == "r" || both, writable: access != "r" || both}
 	if both {
 		flag, b.class, b.mode = flag|os.O_RDWR, bufferedRandom, strings.Replace(b.mode, "w", "r", 1)+"+"
 	} else if b.writable {
 		flag, b.class = flag|os.O_WRONLY, bufferedWriter
 	}
+	if value.IsInt(name) {
+		b.device = descriptorOf(r, name)
+		return b.atStart(access)
+	}
+	b.name = fspath(r, name)
 	space, s := files.Of(GrantedCall(r, "open")), stateOf(r)
 	s.makeRoom(r)
 	var f *os.File
@@ -64,6 +69,11 @@ func openBinary(r *value.Run, name any, mode string) *Binary {
 		b.device = pipe{files.NewStream(cmp.Or(r.Env.Context, context.Background()), f), f}
 	}
 	s.open = append(s.open, weak.Make(b))
+	return b.atStart(access)
+}
+
+// atStart moves a file that is opened for appending to its end.
+func (b *Binary) atStart(access string) *Binary {
 	if access == "a" && b.seekable() {
 		b.seek(0, io.SeekEnd)
 	}

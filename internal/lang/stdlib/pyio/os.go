@@ -21,7 +21,7 @@ func OS() value.Members {
 		check(r, systemOf(r).Rename(Path(r, a[0]), Path(r, a[1])), a[0], a[1])
 		return nil
 	}
-	return value.Functions(
+	return bind.With(value.Functions(descriptorMembers()...),
 		value.Def("fspath(path)", func(r *value.Run, a []any) any { return fspath(r, a[0]) }),
 		value.Def("getcwd()", workingFolder), value.Def("chdir(path)", changeFolder),
 		value.Def("listdir(path='.')", listFolder),

@@ -15,11 +15,12 @@ const maxOpen = 512
 
 // state is what a run keeps about its files.
 type state struct {
-	folder     string // the working folder, within a root
-	unflushed  []*Binary
-	unfinished []*Binary // compressed files, which are whole only once closed
-	open       []weak.Pointer[Binary]
-	streams    [3]*TextFile
+	folder      string // the working folder, within a root
+	unflushed   []*Binary
+	unfinished  []*Binary // compressed files, which are whole only once closed
+	open        []weak.Pointer[Binary]
+	descriptors []*Binary
+	streams     [3]*TextFile
 }
 
 func stateOf(r *value.Run) *state { return value.Local(r, func() *state { return new(state) }) }

@@ -51,6 +51,7 @@ func load(r *value.Run, in io.Reader, encoding string, unpickler any) (result an
 	} else if e != nil {
 		panic(e)
 	}
+	bind.Send(r, unpickler, "_finish")
 	return result
 }
 

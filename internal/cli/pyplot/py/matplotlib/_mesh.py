@@ -2,7 +2,7 @@
 
 import _matplotlib
 import numpy as np
-from matplotlib.artist import first, reals
+from matplotlib.artist import Artist, first, reals
 from matplotlib.collections import Collection
 
 
@@ -31,8 +31,11 @@ class Field(Collection):
 
     _sticky = property(lambda self: [(np.nanmin(d), np.nanmax(d)) for d in self._extent()])
 
+    def _placed(self, view):
+        return Artist._drawable(self, view) is not False
+
     def _drawable(self, view):
-        return bool(np.isfinite(self._values if self._values.ndim == 3 else self.norm._scale(self._values)).any())
+        return self._placed(view) and bool(np.isfinite(self._values if self._values.ndim == 3 else self.norm._scale(self._values)).any())
 
 
 class QuadMesh(Field):

@@ -147,6 +147,8 @@ def _mark(ax, along, positions, labels):
 @named
 def violinplot(ax, dataset, positions=None, vert=None, widths=0.5, showmeans=False, showextrema=True, showmedians=False, quantiles=None, points=100,
                bw_method=None, *, orientation="vertical", side="both", **style):
+    if callable(bw_method):
+        raise NotImplementedError("numjit's violinplot takes no function for bw_method")
     sets, along, color = [_finite(data, "violinplot") for data in _sets(dataset)], _across(vert, orientation), ax._next_style(0).get("color")
     positions, halves = reals(first(positions, np.arange(1, len(sets) + 1))), np.broadcast_to(widths, len(sets)) / 2
     between, across, upright = (ax.fill_between, ax.vlines, ax.hlines) if along else (ax.fill_betweenx, ax.hlines, ax.vlines)
@@ -173,6 +175,8 @@ def violinplot(ax, dataset, positions=None, vert=None, widths=0.5, showmeans=Fal
 @named
 def ecdf(ax, x, weights=None, *, complementary=False, **style):
     x = reals(x)
+    if np.isnan(x).any():
+        raise ValueError("ecdf() does not support NaNs")
     order = x.argsort()
     shares = np.append(0, reals(first(weights, np.ones(len(x))))[order].cumsum())
     shares = 1 - shares / shares[-1] if complementary else shares / shares[-1]

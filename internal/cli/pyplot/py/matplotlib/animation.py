@@ -28,13 +28,22 @@ class PillowWriter:
             _warn(f"writes films only as GIF, and so {stem + '.gif'!r}")
         dpi = dpi or rcParams["savefig.dpi"]
         self.fig, self.outfile, self.dpi, self._frames = fig, stem + ".gif", fig.dpi if dpi == "figure" else dpi, []
+        self._refusal, self._drawn = None, False
 
     def grab_frame(self, facecolor=None, **settings):
         self._frames.append(_matplotlib.encode("gif", self.fig._pixels(self.dpi, facecolor=facecolor), max(round(100 / self.fps), 1)))
+        if not self._drawn:  # some frames may be empty, but not all
+            try:
+                self.fig._arrange(None, self.fig._check)
+                self._drawn = True
+            except ValueError as refusal:
+                self._refusal = refusal
 
     def finish(self):
         if not self._frames:
             raise ValueError("the animation has no frames")
+        if not self._drawn:
+            raise self._refusal
         write(self.outfile, b"".join([self._frames[0][:_HEADER], _LOOP, *[frame[_HEADER:-1] for frame in self._frames], b";"]))
 
     @contextmanager
@@ -91,8 +100,11 @@ class FuncAnimation(Animation):
     def _steps(self):
         if self._init:
             self._init()
-        for frame in islice(self._frames() if callable(self._frames) else self._frames, self._count or (100 if self._frames is count else 1000)):
+        frames, most = iter(self._frames() if callable(self._frames) else self._frames), self._count or (100 if self._frames is count else 1000)
+        for frame in islice(frames, most):
             yield self._func(frame, *self._args)
+        if not self._count and self._frames is not count and list(islice(frames, 1)):
+            _warn(f"stops an animation of unknown length after {most} frames; save_count sets another number")
 
 
 class ArtistAnimation(Animation):

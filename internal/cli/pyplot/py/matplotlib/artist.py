@@ -16,6 +16,7 @@ _ALIASES = {
 # These change nothing in a saved picture.
 _HINTS = {"animated", "antialiased", "antialiaseds", "aa", "rasterized", "picker", "pickradius", "snap", "gid", "url", "in_layout", "draggable", "metadata"}
 _MOVING = {"data", "xdata", "ydata", "offsets", "array", "verts", "paths", "position", "orientation", "bottom", "baseline", "zdir"}  # which move the data
+_MOVING |= {"xscale", "yscale", "usermedians", "conf_intervals"}
 _DASHES = {"-": (), "solid": (), "--": (3.7, 1.6), "dashed": (3.7, 1.6), ":": (1, 1.65), "dotted": (1, 1.65), "-.": (6.4, 1.6, 1, 1.6), "dashdot": (6.4, 1.6, 1, 1.6)}
 _SIZES = {"xx-small": 0.579, "x-small": 0.694, "small": 0.833, "smaller": 0.833, "medium": 1, "large": 1.2, "larger": 1.2, "x-large": 1.44, "xx-large": 1.728}
 _VIEWS = (type({}.keys()), type({}.values()))

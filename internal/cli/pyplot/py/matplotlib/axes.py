@@ -240,6 +240,8 @@ class Axes(Frame):
 
     @named
     def stackplot(self, x, *ys, labels=(), colors=None, baseline="zero", **style):
+        if baseline not in ("zero", "sym", "wiggle"):
+            raise NotImplementedError(f"numjit's stackplot has no baseline {baseline!r}")
         layers, labels = np.vstack([reals(y) for y in ys]), list(labels)
         weights = {"zero": 0, "sym": 0.5}.get(baseline, (len(layers) - 0.5 - np.arange(len(layers)))[:, None] / len(layers))
         tops = np.vstack([-(layers * weights).sum(0), layers]).cumsum(0)

@@ -28,6 +28,12 @@ class Collection(Artist, ScalarMappable):
         edge = self._style["edgecolor"]
         return self.get_facecolor() if isinstance(edge, str) and edge == "face" else self._ink(first(edge, "none"))
 
+    def _drawable(self, view):
+        """A value that has no colour leaves its mark unseen."""
+        if self._values is not None and self._values.size and not self.get_facecolor().any() and not self.get_edgecolor().any():
+            return False
+        return super()._drawable(view)
+
     def _pens(self):
         """Returns a function from the number of a mark to its pen."""
         widths, styles = reals(self._style["linewidth"]).ravel(), self._style["linestyle"]

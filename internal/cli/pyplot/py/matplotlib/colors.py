@@ -3,7 +3,7 @@
 import copy
 
 import numpy as np
-from matplotlib import _absent, _colors, rcParams
+from matplotlib import _absent, _colors, _ignore, rcParams
 from matplotlib._palettes import LISTED, NAMED
 
 CSS4_COLORS = cnames = NAMED
@@ -327,6 +327,8 @@ class LightSource:
         return np.clip((light * fraction - light.min()) / np.ptp(light) if np.ptp(light) > 1e-6 else light * fraction, 0, 1)
 
     def shade(self, data, cmap, norm=None, blend_mode="overlay", vmin=None, vmax=None, **relief):
+        if blend_mode not in ("overlay", "soft"):
+            _ignore(f"the blend_mode {blend_mode!r}")
         rgba, light = cmap((norm or Normalize(vmin, vmax))(data)), self.hillshade(data, **relief)[..., None]
         rgb = rgba[..., :3]
         rgb[...] = 2 * light * rgb + (1 - 2 * light) * rgb**2 if blend_mode == "soft" else np.where(rgb <= 0.5, 2 * light * rgb, 1 - 2 * (1 - light) * (1 - rgb))

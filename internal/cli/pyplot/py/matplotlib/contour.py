@@ -77,7 +77,7 @@ class ContourSet(QuadMesh):
         return (np.vstack([self._inks(), np.zeros(4)]) * 255).astype(np.uint8)[bands]
 
     def _drawable(self, view):
-        return not np.isnan(self._z).all()
+        return self._placed(view) and not np.isnan(self._z).all()
 
     def _key(self, page, box, scale=1):
         LineCollection([], colors=self._inks()[self.filled :][:1])._key(page, box)

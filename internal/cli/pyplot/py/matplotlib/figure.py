@@ -300,12 +300,17 @@ class Figure:
         self._arrange(None, lambda: artist._draw(axes._placed.on(page) if axes else View(page, self, None, (0, 0, *page.size))))
         return Bbox(first(page.bounds(), np.zeros(4)) * self.dpi / 72)
 
+    def _check(self):
+        for ax in self.axes:
+            for one in (ax, *ax.child_axes) if ax._visible else ():
+                one._check(one._placed)
+
     def _draw(self, page, checked):
+        if checked:
+            self._check()
         whole = View(page, self, None, (0, 0, *page.size))
         for ax in sorted(self.axes, key=lambda ax: ax._zorder):
             if ax._visible:
-                for one in (ax, *ax.child_axes) if checked else ():
-                    one._check(one._placed)
                 ax._draw(ax._placed)
         for artist in sorted(self.artists, key=lambda artist: artist.zorder):
             if artist.get_visible():

@@ -104,6 +104,8 @@ def imsave(fname, arr, vmin=None, vmax=None, cmap=None, format=None, origin=None
     image = AxesImage(arr, None, origin, cmap=cmap, vmin=vmin, vmax=vmax)
     if image._values.ndim == 3 and ((image._values < 0) | (image._values > 1)).any():
         raise ValueError("Floating point image RGB values must be in the 0..1 range.")
+    if not np.isfinite(image._values).any():
+        raise ValueError("imsave has nothing to draw: the data are all NaN or infinite")
     rgba, (fname, format) = image._bytes(image._values if image._upper else image._values[::-1]), named(fname, format)
     write(fname, _matplotlib.encode(format, np.ascontiguousarray(rgba)))
 

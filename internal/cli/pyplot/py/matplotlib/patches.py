@@ -106,7 +106,7 @@ class Patch(Artist):
         return self._corners().T
 
     def _drawable(self, view):
-        return bool(np.isfinite(self._extent()).all()) if np.size(self._extent()) else None
+        return bool(np.isfinite(self._extent()).all()) and super()._drawable(view) is not False if np.size(self._extent()) else None
 
     def _paint(self, page, corners):
         page.polygons([corners], self.get_facecolor(), self.get_edgecolor() if self._closed else (), *self._pen())

@@ -52,6 +52,10 @@ def fsdecode(filename):
     return filename if isinstance(filename, str) else filename.decode()
 
 
+def fdopen(fd, *args, **keywords):
+    return open(fd.__index__(), *args, **keywords)
+
+
 def access(file, mode):
     return path.exists(file) and _os.stat(file).st_mode >> 6 & mode == mode
 
