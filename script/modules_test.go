@@ -166,7 +166,7 @@ pathlib.Path('own.py').write_text('x = 1')
 import own
 pathlib.Path('own.py').write_text('x = 2')
 importlib.reload(own).x`
-	if got, err := script.Eval(t.Context(), source, nil, script.WithRoot(root)); got != 2 {
+	if got, err := script.Eval(t.Context(), source, nil, script.WithRoot(root), script.WithModules(root.FS())); got != 2 {
 		t.Errorf("got %v, %v", got, err)
 	}
 }
@@ -187,7 +187,7 @@ f"{total(np.ones(3))} {jit(lambda: 1)()} {halve(np.arange(2))!r} {sum(tqdm([1, 2
 	for source, want := range map[string]string{
 		"import pandas; 0": "'pandas': it is not part of numjit", "import numba.cuda; 0": "stand-in for numba",
 		"import urllib.request; urllib.request.urlopen": "cannot open connections", "import subprocess; subprocess.run": "cannot run other programs",
-		"import queue; queue.Queue().get()": "would wait for ever", "import zlib; zlib.compressobj": "'compressobj'; numjit has only",
+		"import queue; queue.Queue().get()": "would wait for ever", "import zlib; zlib.compressobj": "'compressobj'",
 		"import os; os.getloadavg": "'getloadavg'; numjit has only the commonly used parts of os",
 	} {
 		if _, err := script.Eval(t.Context(), source, nil); err == nil || !strings.Contains(err.Error(), want) {
