@@ -66,6 +66,13 @@ func TestPyplotPutsDataWhereTheyBelong(t *testing.T) {
 	}
 }
 
+func TestPyplotAveragesElementsThatShareAPixel(t *testing.T) {
+	runPyplot(t, "plt.figure(figsize=(1, 1)).add_axes([0, 0, 1, 1]).imshow([[0, 1] * 200], 'gray', aspect='auto'); plt.savefig('a')", 0)
+	if got := color.GrayModel.Convert(readPicture(t, "a.png").At(50, 50)); got != (color.Gray{Y: 128}) {
+		t.Errorf("fine stripes are %v", got)
+	}
+}
+
 func TestPyplotWritesLabelsAsText(t *testing.T) {
 	runPyplot(t, `plt.bar(['ant', 'bee'], [10, 30], label='<b>&'); plt.legend(); plt.title(r'$\alpha$ costs \$5'); plt.savefig('a.svg'); plt.savefig('a.pdf')`, 0)
 	text := svgText(t, "a.svg")
