@@ -100,3 +100,22 @@ time.sleep(0.1)`))))
 		}
 	}
 }
+
+func TestProfileGivesAKernelToItsLine(t *testing.T) {
+	s := NewSession(Config{JIT: JITForce})
+	defer s.Close()
+	report := s.Profile()
+	fault.Must(s.Run(t.Context(), fault.Must(Compile("t.py", `import time
+import numpy as np
+a, b, m, end = np.ones(500), np.ones(500), np.eye(5), time.process_time() + 0.3
+while time.process_time() < end:
+    for i in range(1000):
+        b[:] = np.sin(np.cos(np.sin(a + i)))
+        m[:] = m @ m`))))
+	var text strings.Builder
+	report(&text)
+	kernel, product := strings.Index(text.String(), "t.py:6 "), strings.Index(text.String(), "t.py:7 ")
+	if kernel < 0 || product >= 0 && product < kernel {
+		t.Errorf("line 6 does not lead line 7 in\n%s", &text)
+	}
+}

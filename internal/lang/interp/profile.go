@@ -67,7 +67,7 @@ func (s *Session) Profile() (report func(io.Writer)) {
 func (p *profiler) writeLines(w io.Writer) {
 	total, compiled, inCompiled := time.Since(p.start), map[tracer.Line]time.Duration{}, time.Duration(0)
 	if p.traces != nil {
-		compiled = p.traces.Compiled
+		compiled = p.traces.Compiled()
 	}
 	for line, took := range compiled {
 		p.lines[line] += took

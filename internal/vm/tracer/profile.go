@@ -2,11 +2,14 @@ package tracer
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 	"strings"
 	"sync/atomic"
 	"time"
+	"unsafe"
 
+	"github.com/numjit/numjit/internal/jit/ir"
 	"github.com/numjit/numjit/internal/vm/jitcode"
 )
 
@@ -18,10 +21,11 @@ type Line struct {
 
 func (p position) line() Line { return Line{p.code.File, int(p.code.Instrs[p.pc].Pos.Line)} }
 
-// A Profile collects what a Tracer knows of where the time goes. Compiled code cannot be sampled,
-// so a sample that falls in it waits for its next pause, and goes to the loop that has paused.
+// A Profile collects what a Tracer knows of where the time goes. A sample that falls in a routine goes to
+// its line. Other compiled code cannot be sampled, so a sample waits for its next pause, and goes to the loop that has paused.
 type Profile struct {
-	Compiled map[Line]time.Duration // to be read when the machine has stopped
+	atPauses   map[Line]time.Duration
+	inRoutines map[int64]time.Duration // the sampler's own
 
 	tracer   *Tracer
 	typeName func(any) string
@@ -31,20 +35,36 @@ type Profile struct {
 
 // StartProfile starts a profile. Its reports name the types of objects by typeName.
 func (t *Tracer) StartProfile(typeName func(any) string) *Profile {
-	t.profile = &Profile{Compiled: map[Line]time.Duration{}, tracer: t, typeName: typeName}
+	t.profile = &Profile{atPauses: map[Line]time.Duration{}, inRoutines: map[int64]time.Duration{}, tracer: t, typeName: typeName}
 	return t.profile
 }
 
 // Sample takes a sample of the given length, and reports whether it has. If it has not, the
-// machine is interpreting or in a call. Any goroutine may call it, at the risk of a stale answer.
+// machine is interpreting or in a call. One other goroutine may call it, at the risk of a stale answer.
 //
 //go:norace
 func (p *Profile) Sample(length time.Duration) bool {
-	doing := p.tracer.activity
-	if doing == inCompiledCode {
+	doing, routine := p.tracer.activity, p.tracer.inRoutine
+	if doing == inCompiledCode && routine != 0 {
+		p.inRoutines[routine] += length
+	} else if doing == inCompiledCode {
 		p.waiting.Add(int64(length))
 	}
 	return doing != inRuntime
+}
+
+// Compiled returns the time that each line has spent in compiled code. The machine and the sampling must have stopped.
+func (p *Profile) Compiled() map[Line]time.Duration {
+	lines := maps.Clone(p.atPauses)
+	for routine, took := range p.inRoutines {
+		lines[p.tracer.routineLines[routine-1]] += took
+	}
+	return lines
+}
+
+// showRoutine records the write that tells the sampler which routine runs from here on.
+func (r *Recorder) showRoutine(number int) {
+	r.Write(Pointer{Base: r.Address(unsafe.Pointer(&r.tracer.inRoutine))}, 0, r.Int(number), ir.Journal)
 }
 
 func (p *Profile) list(a *entryPoint) {
@@ -61,12 +81,17 @@ func (p *Profile) pause(u *unit, e *sideExit) {
 	if !e.poll {
 		scope = e.scope
 	}
-	if e.at.code != nil {
-		at = e.at
-	} else if scope != nil {
+	if scope != nil {
 		at = scope.loop.position
 	}
-	p.Compiled[at.line()] += time.Duration(p.waiting.Swap(0))
+	p.charge(at)
+}
+
+// charge gives the waiting samples to a line.
+func (p *Profile) charge(at position) {
+	if p.waiting.Load() != 0 {
+		p.atPauses[at.line()] += time.Duration(p.waiting.Swap(0))
+	}
 }
 
 // Because says why the instruction at hand is left to the runtime, for profiles.

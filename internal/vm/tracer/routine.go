@@ -66,8 +66,13 @@ func (t *Tracer) vectorised(u *unit, k *ir.Kernel, block []uint64) ir.Exit {
 
 func (r *Recorder) routine(name string, routine *ir.Routine, run func()) {
 	r.beforeEffect()
-	exit := r.addExit(&sideExit{poll: true, routine: run, at: r.position()})
+	exit := r.addExit(&sideExit{poll: true, routine: run, loop: r.scope})
 	r.graph.Exits[exit] = ir.Exit{Name: name, Writes: 1 << ir.Elements, Routine: routine}
+	if t := r.tracer; t.profile != nil {
+		t.routineLines = append(t.routineLines, r.position().line())
+		r.showRoutine(len(t.routineLines))
+		defer r.showRoutine(0)
+	}
 	r.append(ir.Inst{Op: ir.Call, Imm: uint64(exit)})
 	if !r.inRegion {
 		run()

@@ -204,7 +204,9 @@ func (t *Tracer) runCode(a *activation) {
 		if at.leaf != nil && t.machine.IsQuiet() {
 			inLeaf = inner
 			t.callLeaf(a, inner, at)
-			inLeaf = nil
+			if inLeaf = nil; t.profile != nil {
+				t.profile.charge(at.origin.position())
+			}
 			continue
 		}
 		t.Stats.countTurns(a, int(p.fuel-fuel))

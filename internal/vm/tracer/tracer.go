@@ -58,6 +58,10 @@ type Tracer struct {
 	switched time.Duration // when it last started or stopped compiling
 	profile  *Profile      // nil unless one is being taken
 
+	// Traces that are recorded during a profile say which of their routines is running.
+	routineLines []Line
+	inRoutine    int64 // counts from 1
+
 	running    []*activation     // the outermost first
 	journal    *rawref.Journal   // nil until a trace needs it
 	failure    any               // what a call of little reach has just panicked with

@@ -50,9 +50,8 @@ type sideExit struct {
 	counter
 
 	// For profiles.
-	loop   *label   // of a poll
-	at     position // of a routine
-	reason string   // why a guard has no bridge, or why a call is made
+	loop   *label // of a poll
+	reason string // why a guard has no bridge, or why a call is made
 	taken  int
 }
 
