@@ -146,9 +146,9 @@ func eachMatrix[T factor.Scalar](c *call, a *np.Array, effort float64, do func(w
 	nanos := effort * (gemm.Nanos[T](m, n, min(m, n)) + 20*float64(m*n))
 	parallel.For(c.Env, stack.Len(), nanos, func(lo, hi int) {
 		w := &worker[T]{Solver: factor.NewSolver[T](c.Env)}
+		defer w.Release()
 		for i := lo; i < hi; i++ {
 			do(w, i, stack.At(i))
 		}
-		w.Release()
 	})
 }

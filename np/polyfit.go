@@ -73,12 +73,18 @@ func (c *call) eigenvalues(a *Array) *Array {
 		c.Fail(fault.LinAlg, "array must not contain infs or NaNs")
 	}
 	values := c.alloc(dtype.Complex128, a.Len())
-	if out := core.Elements[complex128](values.core()); IsComplexObj(a) {
-		factor.NewSolver[complex128](c.Env).Eig(out, gemm.Matrix[complex128]{}, matrixOf[complex128](c, a))
+	if IsComplexObj(a) {
+		findEigenvalues[complex128](c, values, a)
 	} else {
-		factor.NewSolver[float64](c.Env).Eig(out, gemm.Matrix[complex128]{}, matrixOf[float64](c, a))
+		findEigenvalues[float64](c, values, a)
 	}
 	return c.operandOf(values, fault.Must(dtype.Promote(c.solvedType(a), dtype.Complex64)))
+}
+
+func findEigenvalues[T factor.Scalar](c *call, values, a *Array) {
+	solver := factor.NewSolver[T](c.Env)
+	defer solver.Release()
+	solver.Eig(core.Elements[complex128](values.core()), gemm.Matrix[complex128]{}, matrixOf[T](c, a))
 }
 
 // matrixOf returns a as a matrix of T, in a's own memory if it can.
@@ -195,7 +201,9 @@ func (c *call) leastSquares(a, b *Array, rcond float64) PolyFitResult {
 func leastSquaresIn[T factor.Scalar](c *call, a, b *Array, rcond float64) PolyFitResult {
 	m, n, k := a.Len(), a.shape()[1], b.shape()[1]
 	x, residuals, values := c.zeros(dtype.Of[T](), n, k), c.zeros(dtype.Float64, k), c.zeros(dtype.Float64, min(m, n))
-	rank := factor.NewSolver[T](c.Env).LeastSquares(gemm.Dense(core.Elements[T](x.core()), n, k), c.floats(residuals), c.floats(values),
+	solver := factor.NewSolver[T](c.Env)
+	defer solver.Release()
+	rank := solver.LeastSquares(gemm.Dense(core.Elements[T](x.core()), n, k), c.floats(residuals), c.floats(values),
 		matrixOf[T](c, a), matrixOf[T](c, b), rcond)
 	if rank < n || m <= n {
 		residuals = c.zeros(dtype.Float64, 0)

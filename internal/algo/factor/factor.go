@@ -34,9 +34,14 @@ type Solver[T Scalar] struct {
 	rows []T // right-hand sides, turned to lie by rows
 }
 
-// NewSolver returns a solver that keeps to the limits of env.
+// NewSolver returns a solver that keeps to the limits of env. The caller must Release it.
 func NewSolver[T Scalar](env *core.Env) *Solver[T] {
-	return &Solver[T]{workspace: &workspace{env: env}}
+	return &Solver[T]{workspace: &workspace{env: env, limit: maxPooledBytes}}
+}
+
+// NewLastingSolver returns a solver for any number of calls. It needs no Release, as all its memory is the collector's.
+func NewLastingSolver[T Scalar]() *Solver[T] {
+	return &Solver[T]{workspace: new(workspace)}
 }
 
 // solverLike returns a solver of another type that shares the memory of s.

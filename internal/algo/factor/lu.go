@@ -64,10 +64,10 @@ func (s *Solver[T]) eachBand(b matrix[T], depth int, do func(s *Solver[T], band 
 	width := arith.RoundUp(arith.CeilDiv(b.Cols, bands), 8)
 	parallel.For(s.env, arith.CeilDiv(b.Cols, width), gemm.Nanos[T](b.Rows, width, depth), func(lo, hi int) {
 		own := NewSolver[T](s.env)
+		defer own.Release()
 		for j := lo * width; j < hi*width; j += width {
 			do(own, b.Block(0, j, b.Rows, min(width, b.Cols-j)))
 		}
-		own.Release()
 	})
 }
 

@@ -14,6 +14,7 @@ type workspace struct {
 	spare  []byte
 	blocks []core.Block
 	pooled int // bytes
+	limit  int // of those
 }
 
 // maxPooledBytes bounds what a workspace holds on to. The collector has the rest, each part as soon as it is dead.
@@ -24,7 +25,7 @@ func (w *workspace) take(n int) unsafe.Pointer {
 	const cacheLine, leastBlock = 64, 8 << 10
 	if n = arith.RoundUp(max(n, 1), cacheLine); n > len(w.spare) {
 		size := max(n, leastBlock, w.pooled)
-		if w.pooled+size > maxPooledBytes {
+		if w.pooled+size > w.limit {
 			if n >= leastBlock {
 				return unsafe.Pointer(&core.Scratch[uint64](w.env, n/8)[0])
 			}

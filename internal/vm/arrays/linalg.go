@@ -58,7 +58,7 @@ func (r Recorder) solve(a, x Array, result dtype.DType) Array {
 }
 
 func solver[T factor.Scalar]() func([]uint64) uint64 {
-	s, lu := factor.NewSolver[T](nil), new(factor.LU[T])
+	s, lu := factor.NewLastingSolver[T](), new(factor.LU[T])
 	return func(args []uint64) uint64 {
 		if lu.Factor(s, matrixAt[T](args, 0)); lu.Singular() {
 			return 0
@@ -77,7 +77,7 @@ func (r Recorder) Cholesky(a Array) Array {
 }
 
 func cholesky[T factor.Scalar]() func([]uint64) uint64 {
-	s := factor.NewSolver[T](nil)
+	s := factor.NewLastingSolver[T]()
 	return func(args []uint64) uint64 {
 		return uint64(arith.OneIf(np.Try(func() { s.Cholesky(matrixAt[T](args, 0), matrixAt[T](args, 1)) }) == nil))
 	}
@@ -92,7 +92,7 @@ func (r Recorder) LogDeterminant(a Array) (sign, logarithm Array, result dtype.D
 }
 
 func determinant[T factor.Scalar]() func([]uint64) uint64 {
-	s, lu := factor.NewSolver[T](nil), new(factor.LU[T])
+	s, lu := factor.NewLastingSolver[T](), new(factor.LU[T])
 	return func(args []uint64) uint64 {
 		lu.Factor(s, matrixAt[T](args, 0))
 		matrixAt[T](args, 1).Data[0] = lu.Sign(matrixAt[float64](args, 2).Data)
