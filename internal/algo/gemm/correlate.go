@@ -22,7 +22,7 @@ func Correlate[T scalar](env *core.Env, y, x, weights []T, first int) {
 	switch taps := len(weights); {
 	case taps <= FewWeights:
 		slideUnfused(y, x, weights, first)
-	case len(y) < fewLags && len(y) == len(x)-taps+1:
+	case len(y) < fewLags && first == 0 && len(y) == len(x)-taps+1:
 		for i := range y {
 			Mul(env, Dense(y[i:], 1, 1), Dense(weights, 1, taps), Dense(x[i:], taps, 1), Set)
 		}

@@ -38,7 +38,10 @@ var zeros [4096]byte
 func AnyTrue(mask []byte) bool {
 	for part := range slices.Chunk(mask, len(zeros)) {
 		const word = bits.UintSize / 8
-		done, top := largestInBlocks(unsafe.Slice((*uint)(unsafe.Pointer(&part[0])), len(part)/word))
+		done, top := 0, uint(0)
+		if len(part) >= word { // or the pointer to a word would reach past the mask
+			done, top = largestInBlocks(unsafe.Slice((*uint)(unsafe.Pointer(&part[0])), len(part)/word))
+		}
 		if rest := part[word*done:]; top != 0 || !bytes.Equal(rest, zeros[:len(rest)]) {
 			return true
 		}

@@ -42,7 +42,7 @@ func windowRows() []arrayRow {
 func take(c arrayCall) val {
 	a, axis := c.along(c.first())
 	pick := arrays.Pick{Indices: c.second(), Length: a.Shape[axis], Stride: a.Strides[axis]}
-	return c.result(c.w.Contiguous(c.w.Gather(arrays.Selection{Block: a.Drop(1 << axis), Picks: []arrays.Pick{pick}, Place: axis})))
+	return c.result(c.w.Take(arrays.Selection{Block: a.Drop(1 << axis), Picks: []arrays.Pick{pick}, Place: axis}))
 }
 
 func takeAlongAxis(c arrayCall) val {

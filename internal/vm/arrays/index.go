@@ -151,6 +151,16 @@ func (r Recorder) spread(s Selection, offsets Array, shape []ir.Ref) (_, blocks 
 // Gather returns a copy of what s selects.
 func (r Recorder) Gather(s Selection) Array {
 	picked, shape, order := r.layout(s)
+	return r.gather(s, picked, shape, order)
+}
+
+// Take is Gather into an array in C order.
+func (r Recorder) Take(s Selection) Array {
+	picked, shape, _ := r.layout(s)
+	return r.gather(s, picked, shape, nil)
+}
+
+func (r Recorder) gather(s Selection, picked, shape []ir.Ref, order layout.Order) Array {
 	r.store(s.Block)
 	result, offsets := r.newBuffer(s.Block.DType, shape, order, shape), r.offsets(s, picked)
 	_, blocks := r.spread(s, Array{}, shape)
