@@ -28,10 +28,10 @@ func (a *Array) parts() (data, mask *np.Array) {
 	return a.data, a.mask
 }
 
-// New returns data with a mask, which may be nil and otherwise must broadcast to its shape. The
+// NewArray returns data with a mask, which may be nil and otherwise must broadcast to its shape. The
 // result is a view of data if that is an array, and of mask if that is an array of bools of the same
 // shape. If data is a masked array, its mask is added.
-func New(data, mask any, opts ...np.Option) *Array {
+func NewArray(data, mask any, opts ...np.Option) *Array {
 	c := begin("ma.array", opts)
 	a := c.operand(data)
 	if given, ok := mask.(*np.Array); mask == nil || ok && given == nil {
@@ -50,16 +50,23 @@ func (a *Array) Data() *np.Array {
 	return data
 }
 
-// Mask returns the mask as a view, or nil if a has none. IsMasked gives an array in either case.
+// Mask returns the mask as a view, or nil if a has none. GetMaskArray gives an array in either case.
 func (a *Array) Mask() *np.Array {
 	_, mask := a.parts()
 	return mask
 }
 
-// IsMasked returns a new array of bools that is true where x is masked.
-func IsMasked(x any, opts ...np.Option) *np.Array {
+// GetMaskArray returns a new array of bools that is true where x is masked.
+func GetMaskArray(x any, opts ...np.Option) *np.Array {
 	c := begin("getmaskarray", opts)
 	return c.plain(c.fullMask(c.expression(x)).AsType(dtype.Bool, c.env...))
+}
+
+// IsMasked reports whether any element of x is masked.
+func IsMasked(x any, opts ...np.Option) bool {
+	c := begin("is_masked", opts)
+	mask := c.operand(x).mask
+	return mask != nil && np.Item[bool](np.Any(mask, c.env...))
 }
 
 // DType returns the type of the elements.
@@ -93,7 +100,8 @@ func (a *Array) Compressed(opts ...np.Option) *np.Array {
 }
 
 // Rearrange returns f of the data with f of the mask. So any function of np that only moves elements
-// serves masked arrays: a.Rearrange(np.FlipUD). The result is a view if f's is.
+// serves masked arrays, as in a.Rearrange(np.FlipUD), or through a closure if it has more parameters.
+// The result is a view if f's is.
 func (a *Array) Rearrange(f func(any) *np.Array) *Array {
 	data, mask := a.parts()
 	if f == nil {
@@ -112,9 +120,25 @@ func (a *Array) each(f func(*np.Array) *np.Array) *Array {
 	return a.Rearrange(func(x any) *np.Array { return f(x.(*np.Array)) })
 }
 
-// Index is np.Array.Index for the data and the mask, and a view where that is.
+// Index is np.Array.Index for the data and the mask, and a view where that is. An index may also be
+// a masked array of bools, such as a.Greater(0), whose masked elements select nothing.
 func (a *Array) Index(indices ...any) *Array {
+	indices = plainIndices(indices)
 	return a.each(func(x *np.Array) *np.Array { return x.Index(indices...) })
+}
+
+// plainIndices returns a copy of indices in which no condition is a masked array.
+func plainIndices(indices []any) []any {
+	indices = slices.Clone(indices)
+	for i, index := range indices {
+		if cond, ok := index.(*Array); ok {
+			if cond.DType() != dtype.Bool {
+				fault.Raise(fault.Type, "a masked array of dtype %s is no index: use its Filled or Compressed", cond.DType())
+			}
+			indices[i] = cond.Filled(false)
+		}
+	}
+	return indices
 }
 
 // Reshape is np.Array.Reshape: a view where both the data and the mask allow one, and else a copy.
@@ -156,7 +180,7 @@ func (a *Array) Set(value any, indices ...any) {
 	}
 	var hidden any = false
 	switch v := value.(type) {
-	case Constant:
+	case MaskedConstant:
 		hidden = true
 	case *Array:
 		if v = v.Eval(); v.mask != nil { // first, as it may depend on a
@@ -164,7 +188,7 @@ func (a *Array) Set(value any, indices ...any) {
 		}
 		value = v.data
 	}
-	indices = slices.Clone(indices)
+	indices = plainIndices(indices)
 	for i, index := range indices {
 		if x, ok := index.(*np.Array); ok && (x.IsLazy() || np.MayShareMemory(x, data)) { // or the mask would see other positions
 			indices[i] = x.Copy().Eval()
@@ -173,7 +197,7 @@ func (a *Array) Set(value any, indices ...any) {
 	if mask == nil && hidden != false {
 		mask = np.ZerosLike(data, np.WithDType(dtype.Bool))
 	}
-	if _, masks := value.(Constant); !masks {
+	if _, masks := value.(MaskedConstant); !masks {
 		data.Set(value, indices...)
 	}
 	if mask != nil {
@@ -182,11 +206,12 @@ func (a *Array) Set(value any, indices ...any) {
 	a.mask = mask
 }
 
-// A Constant is the type of Masked.
-type Constant struct{}
+// A MaskedConstant is the type of Masked.
+type MaskedConstant struct{}
 
-// Masked is the value that Set takes to mask elements. As an operand it is a masked 0.
-var Masked Constant
+// Masked is the value that Set takes to mask elements. As an operand it is a masked float64, but
+// in Where it has the dtype of the other choice.
+var Masked MaskedConstant
 
 // Lazy returns a as the operand of an expression, as np.Array.Lazy does. Elementwise functions, views
 // and reductions of it are lazy too, also those that return an *np.Array.

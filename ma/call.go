@@ -29,7 +29,7 @@ func (c *call) operand(x any) *Array {
 		a = x
 	case *np.Array:
 		a = &Array{data: x}
-	case Constant:
+	case MaskedConstant:
 		a = &Array{np.Scalar(0.0), np.Scalar(true)}
 	default:
 		a = &Array{data: np.AsArray(x, c.Pass()...)}

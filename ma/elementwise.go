@@ -73,6 +73,7 @@ func (c *call) step(op np.Op, operands ...any) *Array {
 // Where returns x where cond is true and y elsewhere. It is masked where cond is, or the element chosen.
 func Where(cond, x, y any, opts ...np.Option) *Array {
 	c := begin("where", opts)
+	x, y = c.typedLike(x, y), c.typedLike(y, x)
 	test, a, b := c.expression(cond), c.expression(x), c.expression(y)
 	chosen := c.filled(&Array{test.data.AsType(dtype.Bool, c.env...), test.mask}, false)
 	if !isWeak(x) {
@@ -86,6 +87,14 @@ func Where(cond, x, y any, opts ...np.Option) *Array {
 		mask = c.either(mask, np.Where(chosen, c.fullMask(a), c.fullMask(b), c.env...))
 	}
 	return c.result(np.Where(chosen, x, y, c.env...), mask)
+}
+
+// typedLike gives Masked the dtype of other, which it would otherwise promote. Any other x is left alone.
+func (c *call) typedLike(x, other any) any {
+	if _, ok := x.(MaskedConstant); !ok {
+		return x
+	}
+	return &Array{np.Zeros(c.operand(other).DType()), np.Scalar(true)}
 }
 
 // Add returns a + b, as Apply does.

@@ -28,7 +28,7 @@ func ExampleApply() {
 }
 
 func ExampleArray_Lazy() {
-	nir := ma.New([]float32{.75, 0, .5}, []bool{false, false, true}).Lazy()
+	nir := ma.NewArray([]float32{.75, 0, .5}, []bool{false, false, true}).Lazy()
 	red := np.FromSlice([]float32{.25, 0, .25})
 	ndvi := nir.Sub(red).Div(nir.Add(red)) // one pass, for the data and the mask
 	fmt.Println(ndvi.Eval())
@@ -36,7 +36,7 @@ func ExampleArray_Lazy() {
 }
 
 func ExampleArray_Set() {
-	a := ma.New(np.Arange(4), nil)
+	a := ma.NewArray(np.Arange(4), nil)
 	a.Set(ma.Masked, np.From(2))
 	a.Set(9, -1)
 	fmt.Println(a, a.Rearrange(np.FlipUD), a.Compressed())

@@ -15,20 +15,22 @@ import (
 )
 
 func table() *ma.Array {
-	return ma.New([][]float64{{3, 1, 4}, {1.5, 900, 2.5}, {6, 5, -3.5}}, [][]int{{0, 0, 0}, {0, 1, 0}, {1, 0, 0}})
+	return ma.NewArray([][]float64{{3, 1, 4}, {1.5, 900, 2.5}, {6, 5, -3.5}}, [][]int{{0, 0, 0}, {0, 1, 0}, {1, 0, 0}})
 }
 
-func vector() *ma.Array { return ma.New([]float64{4, 700, 0, -5}, []bool{false, true, false, false}) }
+func vector() *ma.Array {
+	return ma.NewArray([]float64{4, 700, 0, -5}, []bool{false, true, false, false})
+}
 
 func rounded(a *ma.Array) *ma.Array {
-	return ma.New(a.Data().Round(np.WithDecimals(3)), a.Mask())
+	return ma.NewArray(a.Data().Round(np.WithDecimals(3)), a.Mask())
 }
 
 // The expected values are NumPy's.
 func TestResults(t *testing.T) {
 	a, v, nan := table(), vector(), math.NaN()
-	hidden := ma.New([][]int{{1, 2}, {3, 4}}, []bool{true, false})
-	days := ma.New(np.NewArray([]string{"2020-01-05", "2019-01-01", "2021-01-01"}, np.WithDType(dtype.Datetime64(dtype.Day))), []bool{false, true, false})
+	hidden := ma.NewArray([][]int{{1, 2}, {3, 4}}, []bool{true, false})
+	days := ma.NewArray(np.NewArray([]string{"2020-01-05", "2019-01-01", "2021-01-01"}, np.WithDType(dtype.Datetime64(dtype.Day))), []bool{false, true, false})
 	for i, c := range []struct {
 		got  any
 		want string
@@ -43,7 +45,7 @@ func TestResults(t *testing.T) {
 		{v.Greater(0), "[True -- False False]"},
 		{v.Mul(ma.Masked), "[-- -- -- --]"},
 		{v.Add([][]float64{{1}, {2}}), "[[5.0 -- 1.0 -4.0]\n [6.0 -- 2.0 -3.0]]"},
-		{ma.New([]float32{1}, true).Mul(2.5).DType(), "float32"},
+		{ma.NewArray([]float32{1}, true).Mul(2.5).DType(), "float32"},
 		{ma.Where(v.Greater(0), ma.Masked, v), "[-- -- 0.0 -5.0]"},
 		{a.Sum(np.Axis(0)), "[4.5 6.0 3.0]"},
 		{a.Prod(np.Axis(1), np.KeepDims()), "[[12.0]\n [3.75]\n [-17.5]]"},
@@ -57,7 +59,7 @@ func TestResults(t *testing.T) {
 		{v.All(), "False"},
 		{ma.Sort(v), "[-5.0 0.0 4.0 --]"},
 		{ma.Median(a, np.Axis(1)), "[3.0 2.0 0.75]"},
-		{ma.Median(ma.New([]float64{1, nan, 2}, false)), "nan"},
+		{ma.Median(ma.NewArray([]float64{1, nan, 2}, false)), "nan"},
 		{ma.Average(a, np.Axis(1), np.WithWeights([]int{1, 2, 1})), "[2.25 2.0 2.1666666666666665]"},
 		{ma.Dot(hidden.T(), hidden), "[[-- --]\n [-- 20]]"},
 		{rounded(ma.Cov(a)), "[[2.333 0.5 -12.75]\n [0.5 0.5 --]\n [-12.75 -- 36.125]]"},
@@ -67,7 +69,11 @@ func TestResults(t *testing.T) {
 		{ma.MaskedValues([]float32{1, 1.1}, 1.1), "[1.0 --]"},
 		{ma.MaskedOutside(v, 0, 3), "[-- -- 0.0 --]"},
 		{ma.MaskedWhere(v.Less(0), []string{"a", "b", "c", "d"}), "[a -- c --]"},
-		{ma.IsMasked([]int{1}), "[False]"},
+		{ma.MaskedOutside(v, 3, 0), "[-- -- 0.0 --]"},
+		{ma.GetMaskArray([]int{1}), "[False]"},
+		{[]bool{ma.IsMasked(v), ma.IsMasked(v.Lazy()), ma.IsMasked(v.Index(0)), ma.IsMasked(1)}, "[true true false false]"},
+		{ma.Where([]bool{true, false}, ma.Masked, []int{1, 1<<53 + 1}), "[-- 9007199254740993]"},
+		{v.Index(v.GreaterEqual(0)), "[4.0 0.0]"},
 		{v.AsType(dtype.Int8), "[4 -- 0 -5]"},
 		{ma.MaskedEqual(np.Arange(2000), 1), "[0 -- 2 ... 1997 1998 1999]"},
 	} {
@@ -99,7 +105,7 @@ func TestReductionsSkipMaskedElements(t *testing.T) {
 			data.Set(math.NaN(), mask)
 		}
 		for name, f := range pairs {
-			for _, a := range []*ma.Array{ma.New(data, mask), ma.New(data, mask).T().Lazy()} {
+			for _, a := range []*ma.Array{ma.NewArray(data, mask), ma.NewArray(data, mask).T().Lazy()} {
 				got := f.masked(a, np.Axis(1)).Eval()
 				for i := range got.Size() {
 					lane, result := a.Index(i).Compressed(), got.Index(i)
@@ -109,6 +115,13 @@ func TestReductionsSkipMaskedElements(t *testing.T) {
 				}
 			}
 		}
+	}
+}
+
+func TestSetByAMaskedCondition(t *testing.T) {
+	v := vector()
+	if v.Set(1, v.Lazy().NotEqual(0)); v.String() != "[1.0 -- 0.0 1.0]" {
+		t.Errorf("got %v", v)
 	}
 }
 
@@ -173,18 +186,19 @@ func TestMaskedElementsRaiseNoFloatingPointError(t *testing.T) {
 }
 
 func TestMisuse(t *testing.T) {
-	v, ints := vector(), ma.New([]int8{1}, true)
+	v, ints := vector(), ma.NewArray([]int8{1}, true)
 	for name, c := range map[string]struct {
 		f    func()
 		want error
 	}{
-		"mask too long":   {func() { ma.New([]int{1}, []bool{true, false}) }, np.ErrShape},
+		"mask too long":   {func() { ma.NewArray([]int{1}, []bool{true, false}) }, np.ErrShape},
 		"shapes":          {func() { v.Add([]int{1, 2}) }, np.ErrShape},
 		"NaN in integers": {func() { ints.Filled(math.NaN()) }, np.ErrCast},
 		"fill too long":   {func() { ints.Filled([]int8{1, 2}) }, np.ErrShape},
 		"out":             {func() { v.Add(1, np.Out(v.Data())) }, np.ErrOption},
 		"axis":            {func() { v.Sum(np.Axis(1)) }, np.ErrAxis},
 		"nil":             {func() { v.Add((*ma.Array)(nil)) }, np.ErrType},
+		"masked index":    {func() { v.Index(ints) }, np.ErrType},
 		"two results":     {func() { ma.Apply(np.OpDivMod, []any{v, v}) }, np.ErrValue},
 		"computing":       {func() { v.Rearrange(func(x any) *np.Array { return np.Sum(x) }) }, np.ErrValue},
 		"lazy":            {func() { v.Lazy().Set(ma.Masked, 0) }, np.ErrValue},

@@ -6,7 +6,7 @@ import (
 )
 
 // MaskedWhere returns a copy of x that is also masked where cond is true or masked.
-// It fails unless cond broadcasts to x's shape. New does the same without copying the data.
+// It fails unless cond broadcasts to x's shape. NewArray does the same without copying the data.
 func MaskedWhere(cond, x any, opts ...np.Option) *Array {
 	c := begin("masked_where", opts)
 	return c.maskedCopy(c.expression(x), c.condition(cond))
@@ -36,11 +36,14 @@ func MaskedValues(x, value any, opts ...np.Option) *Array {
 	return c.maskedCopy(a, np.IsClose(a.data, value, c.Pass("rtol", "atol")...))
 }
 
-// MaskedOutside returns a copy of x in which the elements below low or above high are masked.
-func MaskedOutside(x, low, high any, opts ...np.Option) *Array {
+// MaskedOutside returns a copy of x in which the elements outside the closed interval between
+// v1 and v2 are masked. Either end may be the higher.
+func MaskedOutside(x, v1, v2 any, opts ...np.Option) *Array {
 	c := begin("masked_outside", opts)
 	a := c.expression(x)
-	return c.maskedCopy(a, c.either(a.data.Less(low, c.env...), a.data.Greater(high, c.env...)))
+	below := a.data.Less(v1, c.env...).And(a.data.Less(v2, c.env...), c.env...)
+	above := a.data.Greater(v1, c.env...).And(a.data.Greater(v2, c.env...), c.env...)
+	return c.maskedCopy(a, c.either(below, above))
 }
 
 func (c *call) maskedCopy(a *Array, more *np.Array) *Array {

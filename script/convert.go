@@ -166,7 +166,7 @@ func (e *exporter) masked(m *ma.Array) (any, bool) {
 	if m.Mask() != nil {
 		mask, _ = e.export(m.Mask())
 	}
-	return ma.New(data, mask), true
+	return ma.NewArray(data, mask), true
 }
 
 // objects returns a copy of an array, with each object converted.

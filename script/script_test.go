@@ -213,8 +213,16 @@ func FuzzRun(f *testing.F) {
 	})
 }
 
+// NumPy's own diff drops the mask once it joins an edge. The expected text is that of its ma.diff.
+func TestDiffWithEdgesKeepsTheMask(t *testing.T) {
+	x := ma.NewArray([]int{4, 700, 0, -5}, []bool{false, true, false, false})
+	if got, err := script.Eval(t.Context(), "str(np.diff(x, prepend=0))", map[string]any{"x": x}); err != nil || got != "[4 -- -- -5]" {
+		t.Errorf("got %v, %v", got, err)
+	}
+}
+
 func TestMaskedArraysCrossBothWays(t *testing.T) {
-	x := ma.New([]float64{4, 9, -1}, []bool{false, true, false})
+	x := ma.NewArray([]float64{4, 9, -1}, []bool{false, true, false})
 	got, err := script.Eval(t.Context(), "np.ma.sqrt(x)", map[string]any{"x": x})
 	if root, ok := got.(*ma.Array); err != nil || !ok || root.String() != "[2.0 -- --]" {
 		t.Errorf("got %v, %v", got, err)

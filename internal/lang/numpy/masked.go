@@ -74,7 +74,7 @@ func maskedRows() []row {
 // withMask joins data and its mask, which is no array if it is nomask.
 func withMask(data *np.Array, mask any) *ma.Array {
 	m, _ := mask.(*np.Array)
-	return ma.New(data, m)
+	return ma.NewArray(data, m)
 }
 
 func onMasked[T any](f func(*ma.Array, ...np.Option) T) any {
@@ -122,7 +122,7 @@ func ToMasked(r *value.Run, x any) *ma.Array {
 	if mask != nil && mask.DType().IsRecord() {
 		mask = np.ExpandDims(mask, -1).View(dtype.Bool).Any(np.Axis(-1), env(r))
 	}
-	return ma.New(data, mask, env(r))
+	return ma.NewArray(data, mask, env(r))
 }
 
 func isMaskedArrayClass(t *value.Type) bool {

@@ -79,7 +79,7 @@ func openSequence(r *value.Run, x any) any {
 
 func (w *operandWalk) convert(x any, depth int) any {
 	if w.forHost {
-		if m := ToMasked(w.r, x); m != nil && np.Item[bool](ma.IsMasked(m).Any()) {
+		if m := ToMasked(w.r, x); m != nil && ma.IsMasked(m) {
 			value.Raise(value.TypeError, "the result has masked elements, for which a file has no place; use its method filled")
 		}
 		x = goTime(w.r, x)

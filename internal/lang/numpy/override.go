@@ -204,7 +204,22 @@ func implement(r *value.Run, b *value.Builtin, scope string, args []any, kw []va
 		return callPlain(r, b, args, kw)
 	}
 	plain := &value.Builtin{Name: b.Name, Fn: func(r *value.Run, args []any, kw []value.Keyword) any { return callPlain(r, b, args, kw) }}
+	if i := subjectKeyword(b, args, kw); i >= 0 {
+		return value.Call(r, rule, []any{plain, kw[i].Value}, slices.Delete(slices.Clone(kw), i, i+1))
+	}
 	return value.Call(r, rule, append([]any{plain}, args...), kw)
+}
+
+// subjectKeyword returns which keyword is the first argument of b, or -1. A rule needs that by position.
+func subjectKeyword(b *value.Builtin, args []any, kw []value.Keyword) int {
+	if len(args) > 0 || b.Params == "" {
+		return -1
+	}
+	s := value.ParseSignature(b.Params)
+	if s.Positional == 0 || s.Params[0].Unnamed {
+		return -1
+	}
+	return keywordIndex(kw, s.Params[0].Name)
 }
 
 // callPlain runs a function on the arrays within its arguments. An instance that is its out comes back as it went

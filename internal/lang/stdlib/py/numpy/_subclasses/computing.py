@@ -11,7 +11,7 @@ isalpha isalnum isdigit isdecimal isnumeric isspace islower isupper istitle stri
 
 @rule("i0 nan_to_num real_if_close trim_zeros piecewise gradient setdiff1d unique_values")
 def _keeping(plain, /, *args, **kwargs):
-    return like(subject(args, kwargs), plain(*args, **kwargs))
+    return like(subject(args), plain(*args, **kwargs))
 
 
 @rule("unique")
@@ -26,7 +26,7 @@ def _unique(plain, ar, *args, **kwargs):
 @rule(TEXT_UFUNCS, "numpy.strings")
 @rule("inv pinv cholesky matrix_power", "numpy.linalg")
 def _wrapping(plain, /, *args, **kwargs):
-    return wrapped(plain(*args, **kwargs), kwargs.get("out"), subject(args, kwargs))
+    return wrapped(plain(*args, **kwargs), kwargs.get("out"), subject(args))
 
 
 @rule("fix")
@@ -98,8 +98,10 @@ def _product(plain, a, b, *args, **kwargs):
 @rule("diff")
 def _diff(plain, a, n=1, axis=-1, *args, **kwargs):
     result = plain(a, n, axis, *args, **kwargs)
-    if not is_subarray(a) or args or kwargs:
-        return like(a, result)
+    return like(a, result) if not is_subarray(a) or args or kwargs else differences(a, n, axis)
+
+
+def differences(a, n, axis):
     for _ in range(n):
         a = (np.not_equal if a.dtype == bool else np.subtract)(along(a, axis, 1, None), along(a, axis, None, -1))
     return a

@@ -63,7 +63,7 @@ def _astype_method(plain, a, dtype, order="K", casting="unsafe", subok=True, cop
 def _keeping_if_subok(position, default):
     def keeping(plain, *args, **kwargs):
         subok = args[position] if len(args) > position else kwargs.get("subok", default)
-        return like(subject(args, kwargs) if subok else None, plain(*args, **kwargs))
+        return like(subject(args) if subok else None, plain(*args, **kwargs))
 
     return keeping
 

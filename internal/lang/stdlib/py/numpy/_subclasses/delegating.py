@@ -8,7 +8,7 @@ from .rules import RULES, UNSET, given, is_subarray, overrides_ufuncs, rule, sub
 
 @rule("real imag shape ndim")
 def _attribute(plain, *args, **kwargs):
-    found = getattr(subject(args, kwargs), plain.__name__, UNSET)
+    found = getattr(subject(args), plain.__name__, UNSET)
     return plain(*args, **kwargs) if found is UNSET else found
 
 

@@ -14,9 +14,8 @@ def _as_view(names, scope="numpy"):
 
     def register(view):
         def checked(plain, /, *args, **kwargs):
-            result, a = plain(*args, **kwargs), subject(args, kwargs)
-            others = kwargs if args else dict(list(kwargs.items())[1:])
-            return view(a, result, *args[1:], **others) if is_subarray(a) else result
+            result, a = plain(*args, **kwargs), subject(args)
+            return view(a, result, *args[1:], **kwargs) if is_subarray(a) else result
 
         return rule(names, scope)(checked)
 
@@ -80,11 +79,13 @@ def _has_own_indexing(a):
 
 @rule("roll tile delete take_along_axis")
 def _copying(plain, /, *args, **kwargs):
-    a = subject(args, kwargs)
-    if not (args and _has_own_indexing(a) and a.ndim):
+    a = subject(args)
+    if not _has_own_indexing(a):
         return like(a, plain(*args, **kwargs))
     positions = plain(np.arange(a.size).reshape(a.shape), *args[1:], **kwargs)
-    return a[np.unravel_index(positions, a.shape)] if positions.size else like(a, plain(*args, **kwargs))
+    if not (positions.size and positions.ndim):
+        return like(a, plain(*args, **kwargs))
+    return a[np.unravel_index(positions, a.shape)] if a.ndim else a.reshape(1)[positions]
 
 
 @rule("resize")
@@ -131,7 +132,7 @@ def _pieces(arrays):
 
 @rule("concatenate concat stack vstack hstack dstack column_stack block")
 def _joining(plain, /, *args, **kwargs):
-    result, arrays = plain(*args, **kwargs), subject(args, kwargs)
+    result, arrays = plain(*args, **kwargs), subject(args)
     pieces = _pieces(arrays) if plain.__name__ == "block" else arrays if isinstance(arrays, (list, tuple)) else [arrays]
     first = max(pieces, key=priority)
     return adopt(type(first), result, None) if priority(first) > 0 and kwargs.get("out") is None and len(args) < 3 else result

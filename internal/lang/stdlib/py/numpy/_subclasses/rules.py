@@ -17,7 +17,7 @@ def rule(names, scope="numpy"):
 
 
 def specialise(cls, names, scope="numpy"):
-    """Is rule for the calls that have an instance of cls among their arguments."""
+    """As rule, but only for the calls that have an instance of cls among their arguments."""
 
     def register(special):
         for name in names.split():
@@ -65,12 +65,12 @@ def like(a, result):
     return _each_array(lambda part: part if is_subarray(part) else adopt(type(a), part, a), result)
 
 
-def subject(args, kwargs):
-    return args[0] if args else next(iter(kwargs.values()))
+def subject(args):
+    return args[0] if args else None
 
 
 def kept(a, result):
-    """Is like for a conversion, which gives a itself where it changed nothing."""
+    """As like, for a conversion, which gives a itself where it changed nothing."""
     if is_subarray(a):
         own = np.ndarray.view(a, np.ndarray)
         if (result.dtype, result.shape, result.strides) == (own.dtype, own.shape, own.strides) and result.base is own.base:

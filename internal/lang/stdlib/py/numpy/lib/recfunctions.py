@@ -183,8 +183,11 @@ def append_fields(base, names, data, dtypes=None, fill_value=-1, usemask=True, a
         raise ValueError("The dtypes argument must be None, a dtype, or a list.")
     base = np.asanyarray(base).ravel()
     columns = [("", base)] if base.dtype.names is None else [(_label(base.dtype, name), base[name]) for name in base.dtype.names]
-    columns += [(name, np.asanyarray(values, dtype).ravel()) for name, values, dtype in zip(names, data, dtypes * len(data))]
-    return _side_by_side(columns, fill_value, usemask, asrecarray)
+    added = [(name, np.asanyarray(values, dtype).ravel()) for name, values, dtype in zip(names, data, dtypes * len(data))]
+    if added and not usemask:  # fill_value only evens out the new fields: any other gap gets the default of its dtype
+        evened = _side_by_side([(name, values.filled() if hasattr(values, "filled") else values) for name, values in added], fill_value, False, False)
+        added, fill_value = [(label, evened[name]) for (label, _), name in zip(added, evened.dtype.names)], None
+    return _side_by_side(columns + added, fill_value, usemask, asrecarray)
 
 
 def rec_append_fields(base, names, data, dtypes=None):
@@ -243,7 +246,9 @@ def join_by(key, r1, r2, jointype="inner", r1postfix="1", r2postfix="2", default
         raise ValueError("r1 and r2 contain common names, so r1postfix and r2postfix must differ")
 
     key_type = [(name, np.promote_types(r1.dtype[name], r2.dtype[name])) for name in r1.dtype.names if name in key]
-    keys = np.concatenate([require_fields(np.asarray(records), key_type) for records in (r1, r2)])
+    keys = np.ma.masked_all(len(r1) + len(r2), key_type)
+    for name in key:
+        keys[name] = np.ma.concatenate([r1[name], r2[name]])
     sources = []  # the name of each other field, and where it is from
     for name in r1.dtype.names:
         if name in shared:
@@ -252,7 +257,7 @@ def join_by(key, r1, r2, jointype="inner", r1postfix="1", r2postfix="2", default
             sources.append((name, 0, name))
     sources += [(name, 1, name) for name in r2.dtype.names if name not in r1.dtype.names]
 
-    _, ranks = np.unique(keys[key], return_inverse=True)
+    ranks = _ranks(keys, key)
     rows = _matching_rows(ranks[: len(r1)], ranks[len(r1) :], jointype)
     result = np.ma.masked_all(len(rows[0]), key_type + [(label, (r1, r2)[side].dtype[name]) for label, side, name in sources])
     for name in key:
@@ -261,6 +266,12 @@ def join_by(key, r1, r2, jointype="inner", r1postfix="1", r2postfix="2", default
         present = rows[side] >= 0
         result[label][present] = (r1, r2)[side][name][rows[side][present]]
     return _finished(result, usemask, asrecarray, defaults)
+
+
+def _ranks(keys, names):
+    """Numbers masked records in the order of some fields. Masked values equal one another, and come last."""
+    columns = [("", part) for name in names for part in (keys.mask[name], keys[name].filled())]
+    return np.unique(_side_by_side(columns, None, False, False), return_inverse=True)[1]
 
 
 def _matching_rows(left, right, jointype):

@@ -81,7 +81,7 @@ class _Extremum(_MaskedBinaryOperation):
         return where(binary(self._compare, a, b), a, b)
 
     def reduce(self, target, axis=UNSET):
-        return getattr(as_masked(target), self._reduction)(0 if axis is UNSET else axis)
+        return getattr(as_masked(target), self._reduction)(None if axis is UNSET else axis)
 
 
 maximum, minimum = _Extremum(np.maximum, np.greater, "max"), _Extremum(np.minimum, np.less, "min")

@@ -205,7 +205,7 @@ class MaskedArray(ndarray):
     def _set_unmasked(self, indx, data, hidden):
         """Assigns under a hard mask, which only grows."""
         if self.dtype.names is not None:
-            raise NotImplementedError("Flexible 'hard' masks are not yet supported.")
+            raise NotImplementedError("records cannot be assigned under a hard mask: assign to their fields")
         hidden = self._mask[indx] | hidden
         part = np.array(ndarray.view(self, ndarray)[indx], self.dtype)
         np.copyto(part, np.asarray(data, self.dtype), where=~hidden)

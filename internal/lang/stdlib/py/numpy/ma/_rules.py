@@ -77,9 +77,18 @@ def _intersect1d(plain, ar1, ar2, assume_unique=False, return_indices=False):
     return plain(ar1, ar2, assume_unique, True) if return_indices else MaskedArray(plain(core.compressed(ar1), core.compressed(ar2)))
 
 
-@specialise(MaskedArray, "apply_along_axis")
-def _apply_along_axis(plain, *args, **kwargs):
-    return extras.apply_along_axis(*args, **kwargs)
+@specialise(MaskedArray, "apply_along_axis diff setdiff1d")
+def _masked_version(plain, /, *args, **kwargs):
+    return getattr(core if plain.__name__ == "diff" else extras, plain.__name__)(*args, **kwargs)
+
+
+@specialise(MaskedArray, "trim_zeros")
+def _trim_zeros(plain, filt, *args, **kwargs):
+    """A masked element counts as zero."""
+    flags = np.asarray(filt.astype(bool).filled(False))
+    kept = plain(flags, *args, **kwargs)
+    corner = np.argwhere(flags)[0] - np.argwhere(kept)[0] if kept.any() else [0] * kept.ndim
+    return filt[(*(slice(start, start + n) for start, n in zip(corner, kept.shape)), ...)]
 
 
 @specialise(MaskedArray, "angle i0 isposinf isneginf isreal")
@@ -95,7 +104,7 @@ def _by_dependence(plain, /, *args, **kwargs):
     """Masks the results that depend on a masked element, which a second run with NaN in its place reveals."""
 
     def probe(x):
-        return np.where(getmaskarray(x), np.nan, np.nan_to_num(x._data.real, posinf=1, neginf=1)) if isinstance(x, MaskedArray) else x
+        return np.where(getmaskarray(x), np.nan, np.nan_to_num(x._data.real.astype(float), posinf=1, neginf=1)) if isinstance(x, MaskedArray) else x
 
     def joined(result, spoiled):
         if isinstance(result, tuple):

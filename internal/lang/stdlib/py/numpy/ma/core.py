@@ -7,6 +7,7 @@ import builtins
 
 import numpy as np
 from numpy import amax, amin, bool_, expand_dims
+from numpy._subclasses.computing import differences
 
 from . import _statistics
 from ._arithmetic import _MaskedBinaryOperation, _MaskedUnaryOperation, maximum, minimum, power, where
@@ -95,8 +96,8 @@ def masked_where(condition, a, copy=True):
 
 def _masking(ufunc):
     def function(x, value, copy=True):
-        result = masked_where(as_masked(ufunc(getdata(x), getdata(value))), x, copy)
-        if ufunc is np.equal:
+        result = masked_where(ufunc(getdata(x), getdata(value)) | getattr(value, "recordmask", nomask), x, copy)
+        if ufunc is np.equal and not is_masked(value):
             result.fill_value = value
         return result
 
@@ -345,13 +346,15 @@ def append(a, b, axis=None):
 def diff(a, /, n=1, axis=-1, prepend=UNSET, append=UNSET):
     if n == 0:
         return a
+    if n < 0:
+        raise ValueError(f"order must be non-negative but got {n}")
     a = asanyarray(a)
     if a.ndim == 0:
         raise ValueError("diff requires input that is at least one dimensional")
     edge = list(a.shape)
     edge[np.lib.array_utils.normalize_axis_index(axis, a.ndim)] = 1
     parts = [resize(part, edge) if np.ndim(part) == 0 else part for part in (prepend, a, append) if part is not UNSET]
-    return np.diff(concatenate(parts, axis) if len(parts) > 1 else a, n, axis)
+    return differences(concatenate(parts, axis) if len(parts) > 1 else a, n, axis)
 
 
 # Products and comparisons of whole arrays.

@@ -64,11 +64,11 @@ def diagflat(v, k=0):
 
 
 class MAxisConcatenator:
-    """Is np.r_ for masked arrays."""
+    """np.r_ for masked arrays."""
 
     def __getitem__(self, key):
         if isinstance(key, str):
-            raise core.MAError("Unavailable for masked array.")
+            raise core.MAError("mr_ builds no matrix from a string")
         items = key if isinstance(key, tuple) else (key,)
         data = np.r_[tuple(getdata(item) if isinstance(item, MaskedArray) else item for item in items)]
         masks = (item if isinstance(item, str) else getmaskarray(np.r_[item] if isinstance(item, slice) else item) for item in items)
@@ -275,7 +275,7 @@ flatnotmasked_contiguous = clump_unmasked
 def notmasked_contiguous(a, axis=None):
     a = as_masked(a)
     if a.ndim > 2:
-        raise NotImplementedError("Currently limited to at most 2D array.")
+        raise NotImplementedError("notmasked_contiguous takes arrays of at most 2 dimensions")
     return clump_unmasked(a) if axis is None or a.ndim == 1 else [clump_unmasked(lane) for lane in np.moveaxis(a, axis, -1)]
 
 
