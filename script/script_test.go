@@ -213,11 +213,20 @@ func FuzzRun(f *testing.F) {
 	})
 }
 
-// NumPy's own diff drops the mask once it joins an edge. The expected text is that of its ma.diff.
-func TestDiffWithEdgesKeepsTheMask(t *testing.T) {
+// These have no conformance case, as NumPy goes by the data under the mask.
+func TestMasksThatNumPyDrops(t *testing.T) {
 	x := ma.NewArray([]int{4, 700, 0, -5}, []bool{false, true, false, false})
-	if got, err := script.Eval(t.Context(), "str(np.diff(x, prepend=0))", map[string]any{"x": x}); err != nil || got != "[4 -- -- -5]" {
-		t.Errorf("got %v, %v", got, err)
+	const join = `
+		from numpy.lib.recfunctions import join_by, merge_arrays
+		left = merge_arrays([x[:2], np.array([1, 2])], usemask=True)
+		str(join_by("f0", left, np.array([(700, 3)], [("f0", int), ("z", int)]), "outer"))`
+	for code, want := range map[string]string{
+		"str(np.diff(x, prepend=0))": "[4 -- -- -5]",
+		join:                         "[(4, 1, --) (700, --, 3) (--, 2, --)]",
+	} {
+		if got, err := script.Eval(t.Context(), code, map[string]any{"x": x}); err != nil || got != want {
+			t.Errorf("%s: got %v, %v, want %s", code, got, err, want)
+		}
 	}
 }
 

@@ -84,8 +84,8 @@ def _masked_version(plain, /, *args, **kwargs):
 
 @specialise(MaskedArray, "trim_zeros")
 def _trim_zeros(plain, filt, *args, **kwargs):
-    """A masked element counts as zero."""
-    flags = np.asarray(filt.astype(bool).filled(False))
+    """The data alone says what is cut, and the mask is cut with it."""
+    flags = np.asarray(filt) != np.zeros((), filt.dtype)
     kept = plain(flags, *args, **kwargs)
     corner = np.argwhere(flags)[0] - np.argwhere(kept)[0] if kept.any() else [0] * kept.ndim
     return filt[(*(slice(start, start + n) for start, n in zip(corner, kept.shape)), ...)]
