@@ -216,10 +216,9 @@ func FuzzRun(f *testing.F) {
 // These have no conformance case, as NumPy goes by the data under the mask.
 func TestMasksThatNumPyDrops(t *testing.T) {
 	x := ma.NewArray([]int{4, 700, 0, -5}, []bool{false, true, false, false})
-	const join = `
-		from numpy.lib.recfunctions import join_by, merge_arrays
-		left = merge_arrays([x[:2], np.array([1, 2])], usemask=True)
-		str(join_by("f0", left, np.array([(700, 3)], [("f0", int), ("z", int)]), "outer"))`
+	const join = `from numpy.lib.recfunctions import join_by, merge_arrays
+left = merge_arrays([x[:2], np.array([1, 2])], usemask=True)
+str(join_by("f0", left, np.array([(700, 3)], [("f0", int), ("z", int)]), "outer"))`
 	for code, want := range map[string]string{
 		"str(np.diff(x, prepend=0))": "[4 -- -- -5]",
 		join:                         "[(4, 1, --) (700, --, 3) (--, 2, --)]",
@@ -235,6 +234,10 @@ func TestMaskedArraysCrossBothWays(t *testing.T) {
 	got, err := script.Eval(t.Context(), "np.ma.sqrt(x)", map[string]any{"x": x})
 	if root, ok := got.(*ma.Array); err != nil || !ok || root.String() != "[2.0 -- --]" {
 		t.Errorf("got %v, %v", got, err)
+	}
+	got, err = script.Eval(t.Context(), "np.ma.array([(1, 2), (3, 4)], mask=[(0, 1), (0, 0)], dtype='i4,i4')", nil)
+	if records, ok := got.(*ma.Array); err != nil || !ok || records.Mask().String() != "[ True False]" {
+		t.Errorf("a record with a masked field must be masked: got %v, %v", got, err)
 	}
 	if _, err := script.Eval(t.Context(), "x[0] = np.ma.masked", map[string]any{"x": x}); err == nil || x.String() != "[4.0 -- -1.0]" {
 		t.Errorf("the script wrote to the caller's mask: %v, %v", x, err)
