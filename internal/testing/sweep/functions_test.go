@@ -180,6 +180,7 @@ var functions = []function{
 	{"linalg.Cond", linalg.Cond},
 	{"ma.NewArray", ma.NewArray},
 	{"ma.GetMaskArray", ma.GetMaskArray},
+	{"ma.IsMasked", ma.IsMasked},
 	{"ma.Apply", ma.Apply},
 	{"ma.Where", ma.Where},
 	{"ma.Sqrt", ma.Sqrt},
