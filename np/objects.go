@@ -16,7 +16,8 @@ import (
 // arrays of dtype Object or of a String type. All else is built on those and on copies.
 
 // FromFunc returns a ufunc that calls f on the elements of so many operands, as objects, and gives
-// an array of objects: NumPy's frompyfunc. f must not keep the slice. Option: WithInitial, the identity of a reduction.
+// an array of objects: NumPy's frompyfunc. f must not keep the slice.
+// Option: WithInitial, the identity. An empty reduction gives it, and with it a reduction may take several axes.
 func FromFunc(f func(operands []any) any, operands int, opts ...Option) Op {
 	c := begin("frompyfunc", opts, "initial")
 	if c.needs(f != nil); operands < 1 || operands > layout.MaxAxes {
@@ -101,7 +102,7 @@ func (c *call) reduceObjects(a *Array, r reduction) *Array {
 		initial = c.element(r.initial, loop.Out).core()
 	case r.mask != nil:
 		c.Fail(fault.Value, "reduction operation '%s' does not have an identity, so to use a where mask one has to specify 'initial'", u.Name)
-	case matrix[1] > 0 && (u.Func == nil || u.Identity == nil || first):
+	case matrix[1] > 0: // the identity may not suit these objects
 	case first || u.Identity == nil || loop.Out != dtype.Object:
 		c.Fail(fault.Value, "zero-size array to reduction operation %s which has no identity", u.Name)
 	default:
@@ -235,7 +236,11 @@ func (c *call) columns(records *Array) (columns []*Array) {
 func (c *call) argExtremeOfObjects(u *ops.Ufunc, a *Array, axis int) *Array {
 	lanes := MoveAxis(a, axis, -1)
 	positions := c.alloc(dtype.Int64, lanes.shape()[:a.NDim()-1]...)
-	c.order([]*Array{c.flat(lanes)}, u == ops.Maximum).Least(c.Env, core.Elements[int](positions.core()), a.shape()[axis])
+	less := c.order([]*Array{c.flat(lanes)}, false)
+	if u == ops.Maximum {
+		less = less.Reversed() // so that a missing string is the greatest, as it is for Max
+	}
+	less.Least(c.Env, core.Elements[int](positions.core()), a.shape()[axis])
 	return positions
 }
 

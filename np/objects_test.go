@@ -221,3 +221,34 @@ func ExampleWrap_objects() {
 	fmt.Println(shares.Sum(), np.Wrap([]any{2, 3}).Pow(70))
 	// Output: 3/2 [1180591620717411303424 2503155504993241601315571986085849]
 }
+
+func TestMissingStringsAreNotLost(t *testing.T) {
+	a := np.NewArray([]any{"b", math.NaN(), "a", math.NaN()}, np.WithDType(dtype.String.WithNA(math.NaN())))
+	if values, counts := np.UniqueCounts(a); fmt.Sprint(values, counts) != "['a' 'b' nan] [1 1 2]" {
+		t.Errorf("got %v, %v times", values, counts)
+	}
+	if got := np.Item[int](a.ArgMax()); got != 1 {
+		t.Errorf("the maximum is missing, but ArgMax gives %d", got)
+	}
+	if err := np.Try(func() { np.Values[string](a) }); !errors.Is(err, np.ErrValue) {
+		t.Errorf("Values gives %v for a missing string", err)
+	}
+}
+
+func TestObjectsThatAreBoolsOrZero(t *testing.T) {
+	if got := np.BitwiseXor(objectsOf(true, true), objectsOf(true, 2)).ToList(); !reflect.DeepEqual(got, []any{false, 3}) {
+		t.Errorf("got %v", got)
+	}
+	if np.Try(func() { objectsOf(0).Pow(-1) }) == nil {
+		t.Error("zero has a reciprocal")
+	}
+}
+
+func TestValuesOfObjectsKeepTheirFractions(t *testing.T) {
+	if got := np.Values[int32](objectsOf(1, 2.0, big.NewInt(3))); !slices.Equal(got, []int32{1, 2, 3}) {
+		t.Errorf("got %v", got)
+	}
+	if err := np.Try(func() { np.Values[int](objectsOf(2, 1.5)) }); !errors.Is(err, np.ErrCast) {
+		t.Errorf("got %v for 1.5 as an int", err)
+	}
+}

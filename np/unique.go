@@ -121,8 +121,15 @@ func (g *groups) sortElements(a *Array, needed need) {
 		return
 	}
 	g.findStarts(a.Size(), func(n int) *Array {
-		before := g.sorted.sliced(0, 0, n, 1).Lazy()
-		differs := g.apply(ops.NotEqual, g.sorted.sliced(0, 1, n, 1), before)
+		before, after := g.sorted.sliced(0, 0, n, 1).Lazy(), g.sorted.sliced(0, 1, n, 1)
+		differs := g.apply(ops.NotEqual, after, before)
+		if _, mayMiss := a.DType().NA(); mayMiss { // != is false for a missing string that is like NaN
+			missing := g.apply(ops.IsNaN, after)
+			if equalNaN {
+				missing = g.apply(ops.NotEqual, missing, g.apply(ops.IsNaN, before))
+			}
+			return g.apply(ops.LogicalOr, differs, missing)
+		}
 		if hasNaN(a.DType()) && equalNaN { // only NaNs follow a NaN
 			return g.apply(ops.LogicalAnd, differs, g.apply(ops.Equal, before, before))
 		}

@@ -13,6 +13,7 @@ import (
 	"github.com/numjit/numjit/internal/array/layout"
 	"github.com/numjit/numjit/internal/base/fault"
 	"github.com/numjit/numjit/internal/base/gostruct"
+	"github.com/numjit/numjit/internal/engine/ops"
 )
 
 // Data returns the memory of a as a slice, so that a write to either shows in both. It
@@ -151,7 +152,7 @@ func (c *call) export(dst *core.Array, t reflect.Type, tag string, src *Array) {
 }
 
 // exportObjects stores objects in Go values of type t. Unless they are all of that type, it must
-// be a number type, to which they are cast.
+// be a number type, to which they are cast. Integers and bools must come out equal.
 func (c *call) exportObjects(dst *core.Array, t reflect.Type, src *Array) {
 	values := c.dense(src, dtype.Object).core().Objects()
 	for to := range dst.Strided().Offsets {
@@ -160,7 +161,11 @@ func (c *call) exportObjects(dst *core.Array, t reflect.Type, src *Array) {
 			reflect.NewAt(t, dst.At(to)).Elem().Set(v)
 		case !v.IsValid() && (t.Kind() == reflect.Interface || t.Kind() == reflect.Pointer):
 		case t.Kind() <= reflect.Complex128:
-			c.export(dst, t, "", c.cast(src, fault.Must(dtype.ForType(t)), nil))
+			numbers := c.cast(src, fault.Must(dtype.ForType(t)), nil)
+			if isIntegral(numbers) && !Item[bool](All(c.apply(ops.Equal, numbers, src))) {
+				c.Fail(fault.Cast, "the Go type %v cannot hold all of these objects; convert them with AsType", t)
+			}
+			c.export(dst, t, "", numbers)
 			return
 		default:
 			c.Fail(fault.Cast, "cannot convert an object of type '%s' to the Go type %v", fault.TypeName(values[0]), t)
@@ -233,7 +238,13 @@ func (c *call) exportEach(dst *core.Array, t reflect.Type, src *core.Array) {
 func (c *call) putter(t reflect.Type, from *core.Array) func(dst, src unsafe.Pointer) {
 	switch dt, load := from.DType(), c.loader(from); {
 	case t.Kind() == reflect.String && dt.Kind() == dtype.KindString:
-		return func(dst, src unsafe.Pointer) { *(*string)(dst), _ = load(dt, src).(string) }
+		name := c.Name
+		return func(dst, src unsafe.Pointer) {
+			if element.IsMissing(dt, *from.Text(src)) {
+				fault.Raise(fault.Value, "%s: a missing string has no form as a Go string; ask for any", name)
+			}
+			*(*string)(dst) = *from.Text(src)
+		}
 	case t == reflect.TypeFor[any]():
 		return func(dst, src unsafe.Pointer) { *(*any)(dst) = load(dt, src) }
 	case t.Kind() == reflect.String && dt.IsText():

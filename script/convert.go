@@ -24,7 +24,10 @@ func adopt(r *value.Run, name string, v any, writable bool) any {
 	r.Enter()
 	defer r.Leave()
 	switch v := v.(type) {
-	case nil, bool, int, uint, float64, complex128, string, np.Bytes, dtype.DType:
+	case nil, bool, int, uint, float64, complex128, string, np.Bytes:
+		return bind.FromGo(r, v)
+	case dtype.DType:
+		checkLendable(v)
 		return bind.FromGo(r, v)
 	case *big.Int:
 		if v != nil {
@@ -69,7 +72,7 @@ func adoptAll(r *value.Run, name string, items []any, writable bool) []any {
 // elements, since a script could otherwise reach the whole buffer through it.
 func lend(r *value.Run, array *np.Array, writable bool) *np.Array {
 	a := (*core.Array)(array)
-	if a.DType().HasObject() && a.DType().Kind() != dtype.KindString {
+	if checkLendable(a.DType()); a.DType().HasObject() && a.DType().Kind() != dtype.KindString {
 		return lendObjects(r, array)
 	}
 	var flags core.Flags
@@ -86,6 +89,22 @@ func lend(r *value.Run, array *np.Array, writable bool) *np.Array {
 		runtime.AddCleanup(span, func(*core.Array) {}, a) // a script's map closes once its arrays are gone
 	}
 	return (*np.Array)(span.View(a.DType(), first, a.Shape(), a.Strides()).In(r.Env))
+}
+
+// crosses reports whether dt may pass between a script and its caller. A dtype is shared as it is,
+// and with it the value that stands for a missing string, so that must be the same on both sides.
+func crosses(dt dtype.DType) bool {
+	switch na, _ := dt.NA(); na.(type) {
+	case nil, bool, int, float64, string:
+		return true
+	}
+	return false
+}
+
+func checkLendable(dt dtype.DType) {
+	if !crosses(dt) {
+		value.Raise(value.TypeError, "a script cannot take %v: a missing string must be nil, a bool, an int, a float64 or a string", dt)
+	}
 }
 
 // lendObjects returns a read-only copy of the caller's array, with each object converted.
@@ -143,10 +162,14 @@ func (e *exporter) export(v any) (any, bool) {
 		return nil, false
 	}
 	switch x := numpy.ToGo(e.r, value.Unwrap(v)); x.(type) {
-	case nil, bool, int, uint, float64, complex128, string, np.Bytes, dtype.DType:
+	case nil, bool, int, uint, float64, complex128, string, np.Bytes:
 		return x, true
+	case dtype.DType:
+		return x, crosses(x.(dtype.DType))
 	case *np.Array:
-		if a := x.(*np.Array); a.DType().HasObject() && a.DType().Kind() != dtype.KindString {
+		if a := x.(*np.Array); !crosses(a.DType()) {
+			return nil, false
+		} else if a.DType().HasObject() && a.DType().Kind() != dtype.KindString {
 			return e.once(container{pointer: a}, func() (any, bool) { return e.objects(a) })
 		}
 		if e.detach {

@@ -56,6 +56,9 @@ func (o objects) Operator(name string) func(operands []any) any {
 			return o.compare(name, holds, x, y)
 		}
 		if result := o.arithmetic(name, number(x), number(y)); result != nil {
+			if isBool(x) && isBool(y) && (name == "&" || name == "|" || name == "^") {
+				return result != 0
+			}
 			return result
 		}
 		if name == "real" || name == "imag" {
@@ -69,6 +72,11 @@ func (o objects) Operator(name string) func(operands []any) any {
 		}
 		panic(unsupported(name, x, y))
 	}
+}
+
+func isBool(x any) bool {
+	_, ok := x.(bool)
+	return ok
 }
 
 // partOf returns the real or the imaginary part of x. What is no number counts as real.

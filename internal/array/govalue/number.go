@@ -175,7 +175,9 @@ func (o objects) onIntegers(name string, a, b *big.Int) any {
 			z.Add(z, b)
 		}
 	case "**":
-		if b.Sign() < 0 {
+		if b.Sign() < 0 && a.Sign() == 0 {
+			fault.Raise(fault.ZeroDivision, "zero to a negative power")
+		} else if b.Sign() < 0 {
 			return onFloats(name, asFloat(a), asFloat(b))
 		}
 		o.reserveBits(float64(max(a.BitLen()-1, 0)) * asFloat(b))

@@ -35,10 +35,13 @@ func Order(env *core.Env, a *core.Array, descending bool) Less {
 		less = func(i, j int) bool { return ranks[i] < ranks[j] }
 	}
 	if descending {
-		return func(i, j int) bool { return less(j, i) }
+		return less.Reversed()
 	}
 	return less
 }
+
+// Reversed returns the opposite order.
+func (less Less) Reversed() Less { return func(i, j int) bool { return less(j, i) } }
 
 // Then returns the order in which next breaks the ties of less.
 func (less Less) Then(next Less) Less {

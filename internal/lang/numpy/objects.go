@@ -282,7 +282,21 @@ func setObjects(r *value.Run, a *np.Array, parts []any, item any) {
 		*slot = item
 		return
 	}
-	a.Set(operandFor(r, item, a.DType()), indices(r, value.Tuple(parts))...)
+	all, dt := indices(r, value.Tuple(parts)), a.DType()
+	if dt.IsRecord() && len(all) == 1 && namesFields(all[0]) { // which may hold no objects
+		dt = a.Index(all...).DType()
+	}
+	a.Set(operandFor(r, item, dt), all...)
+	bind.DeliverWarnings(r)
+}
+
+// namesFields reports whether an index is the name of a field, or a list of such names.
+func namesFields(index any) bool {
+	if list, ok := index.([]any); ok && len(list) > 0 {
+		index = list[0]
+	}
+	_, isName := index.(string)
+	return isName
 }
 
 // newObject is np.object_(x), which is x itself, or an array if that is a sequence.

@@ -1,6 +1,7 @@
 package numpy
 
 import (
+	"github.com/numjit/numjit/internal/base/fault"
 	"github.com/numjit/numjit/internal/lang/bind"
 	"github.com/numjit/numjit/internal/lang/value"
 	"github.com/numjit/numjit/np"
@@ -34,7 +35,7 @@ const (
 
 func reductionRows() []row {
 	return []row{
-		{"sum" + totalParams, np.Sum},
+		{"sum" + totalParams, sum},
 		{"prod" + totalParams, np.Prod},
 		{"max" + extremeParams, np.Max},
 		{"min" + extremeParams, np.Min},
@@ -49,6 +50,14 @@ func reductionRows() []row {
 		{"cumprod(a, axis=None, dtype=None, out=None)", np.CumProd},
 		{"nonzero(a)", np.Nonzero},
 	}
+}
+
+// sum refuses a generator, which it would else take for one object, and return.
+func sum(x any, opts ...np.Option) *np.Array {
+	if _, isArray := x.(*np.Array); !isArray && fault.ScriptType(x) == "generator" {
+		value.Raise(value.TypeError, "np.sum cannot take a generator; use Python's sum, or np.fromiter")
+	}
+	return np.Sum(x, opts...)
 }
 
 // clip takes its bounds under either pair of names.

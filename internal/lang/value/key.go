@@ -57,6 +57,8 @@ func keyOf(r *Run, x any) any {
 		RaiseUnhashable(x)
 	case Slice:
 		return Tuple{SliceType, v.Start, v.Stop, v.Step}
+	case dtype.DType, *DType: // whose key is of its own class
+		return TypeOf(x).Key(r, x)
 	case *List, *Dict, *DictView:
 		RaiseUnhashable(x)
 	}
