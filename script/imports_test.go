@@ -132,6 +132,8 @@ func TestHooksCannotOutlastTheContext(t *testing.T) {
 		"class A:\n def __getitem__(s, i): return 0\n1 in A()",
 		"class E(Exception):\n def __str__(s):\n  while True: pass\nraise E",
 		"while True: eval('1')",
+		"g = ValueError()\nfor _ in range(60): g = ExceptionGroup('', [g, g])\ng.split(KeyError)",
+		"class A:\n def __del__(s):\n  while True: pass\na = A()",
 	} {
 		ctx, cancel := context.WithTimeout(t.Context(), 20*time.Millisecond)
 		if _, err := script.Eval(ctx, source+"\n0", nil); err == nil || ctx.Err() == nil {

@@ -31,7 +31,7 @@ func ToArray(r *value.Run, x any) *np.Array {
 	return np.AsArray(Arrays.Operand(r, x), Env(r))
 }
 
-// listAsArray is operand, but makes the array of a sequence itself.
+// listAsArray is Arrays.Operand, but makes the array of a sequence itself.
 func listAsArray(r *value.Run, x any) any {
 	switch x = Arrays.Operand(r, x); x.(type) {
 	case []any, value.Tuple:

@@ -77,9 +77,9 @@ func Properties(t *value.Type, rows func() []Row) {
 	t.Extend(func() value.Members {
 		m := value.Members{}
 		for _, row := range rows() {
-			names, Style, _ := strings.Cut(row.Signature, " ")
+			names, style, _ := strings.Cut(row.Signature, " ")
 			for name := range strings.SplitSeq(names, "|") {
-				m[name] = &value.Property{Get: getter(name+"(self) "+Style, row.Fn)}
+				m[name] = &value.Property{Get: getter(name+"(self) "+style, row.Fn)}
 			}
 		}
 		return m

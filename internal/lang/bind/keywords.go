@@ -80,7 +80,7 @@ func outputs(x any) any {
 	return all
 }
 
-// AsGiven is option for a parameter that tells None from nothing.
+// AsGiven is Option for a parameter that tells None from nothing.
 func AsGiven(r *value.Run, key string, x any) np.Option {
 	switch {
 	case value.IsAbsent(x):

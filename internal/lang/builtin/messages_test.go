@@ -10,7 +10,7 @@ import (
 var goTrace = regexp.MustCompile(`\b(value|core|np|host|bind|numpy|random|big|builtin|dtype|jitcode)\.(\w*[a-z][A-Z]|Array|List|Dict|Set|Tuple|Bytes|Int|Slice|Range|Type|Module|Function|Instance|Exception|Scalar|Builtin|None)|` +
 	`\*\w+\.\w|interface ?\{|\[\]\w|map\[|\bfunc\(|&\{|0x[0-9a-f]{6}|%!|<nil>|Go type|runtime error|internal error`)
 
-// identity matches the end of an object's repr, whose number is no address.
+// identity matches the end of an object's repr, whose number is value.Identity: a seeded hash, and no address.
 var identity = regexp.MustCompile(` at 0x[0-9a-f]+>`)
 
 func TestNoMessageShowsAGoTypeOrAddress(t *testing.T) {

@@ -24,7 +24,7 @@ func (c *compiler) function(f *syntax.Function) operand {
 	}
 	prototype.Compile = func() *jitcode.Code {
 		body := j.newCompiler(f.Name, prefix, s)
-		if body.prefix = body.qualName + ".<locals>."; s.yields {
+		if body.prefix = either(f.Name == syntax.TypeScope, prefix, body.qualName+".<locals>."); s.yields {
 			return j.newCompiler(f.Name, prefix, nil).generatorMaker(f, body.functionBody(f))
 		}
 		return body.functionBody(f)

@@ -42,11 +42,6 @@ type source struct {
 }
 
 func (c *compiler) source(x syntax.Expr) *source {
-	if call, ok := x.(*syntax.Call); ok && len(call.Args) == 1 && isShort(call.Args) && len(call.Keywords) == 1 && call.Keywords[0].Name == "start" {
-		if name, _, _ := c.builtin(call.Func); name == "enumerate" {
-			x = &syntax.Call{Pos: call.Pos, Func: call.Func, Args: []syntax.Expr{call.Args[0], call.Keywords[0].X}}
-		}
-	}
 	if call, ok := c.startInPlace(x).(*syntax.Call); ok && len(call.Keywords) == 0 && len(call.Args) > 0 && isShort(call.Args) {
 		switch name, fn, _ := c.builtin(call.Func); {
 		case name == "reversed" && len(call.Args) == 1:

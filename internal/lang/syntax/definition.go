@@ -23,9 +23,9 @@ func (p *parser) definition(body []Stmt) []Stmt {
 	if keyword.is("def") {
 		x = p.function(keyword.pos, written)
 	} else {
-		x = p.classDefinition(keyword.pos, written, parameters)
-		body = append(body, parameters...)
+		x = p.classDefinition(keyword.pos, written, len(parameters) > 0)
 	}
+	x = withTypeParameters(x, parameters)
 	for _, call := range slices.Backward(decorators) {
 		call.Args, x = []Expr{x}, call
 	}
@@ -50,7 +50,7 @@ func (p *parser) annotate(f *Function, name string) {
 	f.Annotations = append(f.Annotations, Annotation{name, p.textFrom(start), p.postponed})
 }
 
-func (p *parser) classDefinition(pos Pos, name string, typeParameters []Stmt) *Class {
+func (p *parser) classDefinition(pos Pos, name string, generic bool) *Class {
 	header := &Call{Pos: pos}
 	if p.accept("(") {
 		p.commaList(")", func() { p.argument(header) })
@@ -59,23 +59,52 @@ func (p *parser) classDefinition(pos Pos, name string, typeParameters []Stmt) *C
 	p.class = strings.TrimLeft(name, "_")
 	body := p.block()
 	p.class = outer
-	return &Class{pos, name, header.Args, header.Keywords, len(typeParameters) > 0, body}
+	return &Class{pos, name, header.Args, header.Keywords, generic, body}
 }
 
-// typeParameters parses "[T, *Ts, **P]", if that follows. It returns an assignment for each,
-// which binds the name to a stand-in: the class object.
-func (p *parser) typeParameters() (bindings []Stmt) {
+// typeParameters parses "[T, *Ts, **P]", if that follows, and returns the names.
+func (p *parser) typeParameters() (names []string) {
 	if !p.accept("[") {
 		return nil
 	}
 	p.commaList("]", func() {
 		_ = p.accept("*") || p.accept("**")
 		name := p.name()
+		if slices.Contains(names, name.ID) {
+			Fail(name.Pos, "duplicate type parameter '%s'", name.ID)
+		} else if len(names) == maxParameters {
+			Fail(name.Pos, "more than %d parameters", maxParameters)
+		}
 		p.optionalExpression(":")
 		p.optionalExpression("=")
-		bindings = append(bindings, &Assign{name.Pos, []Expr{name}, &Name{name.Pos, "object"}})
+		names = append(names, name.ID)
 	})
-	return bindings
+	return names
+}
+
+// TypeScope is the name of the function that holds type parameters. It is no part of qualified names.
+const TypeScope = "<type parameters>"
+
+// withTypeParameters evaluates x where each of the names stands for the class object, if it uses any.
+func withTypeParameters(x Expr, names []string) Expr {
+	used := false
+	if names != nil {
+		Walk(x, func(n Node) bool {
+			name, ok := n.(*Name)
+			used = used || ok && slices.Contains(names, name.ID)
+			return !used
+		})
+	}
+	if !used {
+		return x
+	}
+	pos, n := x.Position(), len(names)
+	scope := &Function{Pos: pos, Name: TypeScope, Params: names, Defaults: make([]Expr, n), Positional: n, Body: []Stmt{&Return{pos, x}}}
+	call := &Call{Pos: pos, Func: scope}
+	for range names {
+		call.Args = append(call.Args, &Name{pos, "object"})
+	}
+	return call
 }
 
 // atTypeAlias reports whether a statement starts as "type X = …" does.
@@ -84,9 +113,9 @@ func (p *parser) atTypeAlias() bool { return p.isWord("type") && p.following().k
 // typeAlias binds the name to the annotation's value.
 func (p *parser) typeAlias(body []Stmt) []Stmt {
 	pos, name := p.next().pos, p.name()
-	body = append(body, p.typeParameters()...)
+	parameters := p.typeParameters()
 	p.expect("=")
-	return append(body, &Assign{pos, []Expr{name}, p.hint()})
+	return append(body, &Assign{pos, []Expr{name}, withTypeParameters(p.hint(), parameters)})
 }
 
 func (p *parser) hint() *Hint {

@@ -1,5 +1,7 @@
 package value
 
+import "slices"
+
 // The classes of exception groups. The arguments of one are its message and its exceptions.
 var (
 	BaseExceptionGroup = exceptionClass("", "BaseExceptionGroup", BaseException)
@@ -86,6 +88,7 @@ func (e *Exception) split(r *Run, test func(*Exception) bool) (parts [2]*Excepti
 	} else if e.group == nil {
 		return [2]*Exception{1: e}
 	}
+	r.Tick() // groups may share their members, and so be huge
 	r.Enter()
 	defer r.Leave()
 	var lists [2]List
@@ -127,7 +130,7 @@ type Sharing struct {
 
 // Take returns the group that "except* classes" handles, or None.
 func (s *Sharing) Take(r *Run, classes any) any {
-	if Matches(&Exception{Class: ExceptionGroup}, classes) && !Matches(&Exception{Class: AnyException}, classes) {
+	if namesGroup(classes) {
 		Raise(TypeError, "catching ExceptionGroup with except* is not allowed. Use except instead.")
 	} else if s.Rest == nil {
 		return nil
@@ -138,6 +141,18 @@ func (s *Sharing) Take(r *Run, classes any) any {
 		s.taken.Trace, s.taken.CaughtAt = s.Whole.Trace, s.Whole.CaughtAt
 	}
 	return orNone(s.taken)
+}
+
+// namesGroup reports whether a class, or any in a tuple, is one of groups.
+func namesGroup(classes any) bool {
+	all, several := Unwrap(classes).(Tuple)
+	if !several {
+		all = Tuple{classes}
+	}
+	return slices.ContainsFunc(all, func(class any) bool {
+		t, ok := class.(*Type)
+		return ok && t.IsSubclass(BaseExceptionGroup)
+	})
 }
 
 // Raised notes what a clause has raised.
