@@ -14,6 +14,15 @@ type Row[T] = list[T]
 def pair[T](): yield tuple[T]((1, 2))
 print(T, Stack().size(), Stack.__qualname__, Stack.size.__qualname__, list(pair()))`, "300.0 2 Stack Stack.size [(1, 2)]\n"},
 
+		"an iterator that has ended ignores new items": {`total = 0
+for i in range(50):
+    items = list(range(i % 2))
+    it = iter(items)
+    total += next(it, 0) + next(it, 0)
+    items.append(7)
+    total += next(it, 1)
+print(total)`, "50\n"},
+
 		"except* takes no class of groups": {`class Mine(ExceptionGroup): pass
 for classes in Mine, (Exception, ExceptionGroup), BaseExceptionGroup, Exception:
     try:
