@@ -48,12 +48,7 @@ func dictMethods() value.Members {
 			return orElse(a[1], nil)
 		}),
 		method("setdefault(key, default=None, /)", func(r *value.Run, d *value.Dict, a []any) any {
-			v, ok := d.Get(r, a[0])
-			if !ok {
-				v = orElse(a[1], nil)
-				d.Set(r, a[0], v)
-			}
-			return v
+			return d.SetDefault(r, a[0], orElse(a[1], nil))
 		}),
 		method("pop(key, default=None, /)", func(r *value.Run, d *value.Dict, a []any) any {
 			if v, ok := d.Delete(r, a[0]); ok {

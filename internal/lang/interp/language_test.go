@@ -23,6 +23,16 @@ for i in range(50):
     total += next(it, 1)
 print(total)`, "50\n"},
 
+		"setdefault hashes its key once": {`class Key:
+    calls = 0
+    def __hash__(self):
+        Key.calls += 1
+        return Key.calls
+    def __eq__(self, other): return False
+table = {}
+for i in range(50): table.setdefault(Key(), i)
+print(Key.calls)`, "50\n"},
+
 		"except* takes no class of groups": {`class Mine(ExceptionGroup): pass
 for classes in Mine, (Exception, ExceptionGroup), BaseExceptionGroup, Exception:
     try:

@@ -137,6 +137,16 @@ func (d *Dict) Position(r *Run, key any) int { return d.find(r, key, d.probe(r, 
 // Set is d[key] = v.
 func (d *Dict) Set(r *Run, key, v any) { d.store(r, key, v, d.probe(r, key)) }
 
+// SetDefault returns the value of key, which becomes v if d lacks it. It hashes the key once.
+func (d *Dict) SetDefault(r *Run, key, v any) any {
+	p := d.probe(r, key)
+	if i := d.find(r, key, p); i >= 0 {
+		return d.entries[i].value
+	}
+	d.insert(r, key, v, p)
+	return v
+}
+
 func (d *Dict) store(r *Run, key, v any, p probe) {
 	if i := d.find(r, key, p); i >= 0 {
 		d.entries[i].value = v
