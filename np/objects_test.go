@@ -252,3 +252,11 @@ func TestValuesOfObjectsKeepTheirFractions(t *testing.T) {
 		t.Errorf("got %v for 1.5 as an int", err)
 	}
 }
+
+func TestTwoWrapsOfOneSliceMayOverlap(t *testing.T) {
+	words := []string{"a", "b", "c", "d"}
+	np.CopyTo(np.Wrap(words), np.Flip(np.Wrap(words)))
+	if !slices.Equal(words, []string{"d", "c", "b", "a"}) {
+		t.Errorf("got %v", words)
+	}
+}

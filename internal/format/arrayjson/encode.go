@@ -18,10 +18,10 @@ import (
 	"github.com/numjit/numjit/internal/format/pytext"
 )
 
-// The spellings of what JSON has no number for.
 // The spellings of the String types. Whatever stands for a missing string, that is null.
 const plainStrings, nullableStrings = "StringDType()", "StringDType(na_object=None)"
 
+// The spellings of what JSON has no number for.
 const (
 	nan      = "NaN"
 	infinity = "Infinity"
