@@ -103,4 +103,7 @@ func TestSmallCallsAllocateLittle(t *testing.T) {
 	if n := testing.AllocsPerRun(100, func() { a.Add(b) }); n > 2 {
 		t.Errorf("an add with a fresh result allocates %v times", n)
 	}
+	if n := testing.AllocsPerRun(100, func() { a.Index(np.Ellipsis) }); n > 1 {
+		t.Errorf("a view allocates %v times", n)
+	}
 }

@@ -27,8 +27,8 @@ type selection struct {
 func (c *call) gather(a *Array, items []indexItem) *Array {
 	if index := items[0].array; len(items) == 1 && (a.NDim() == 1 || a.core().Is(core.CContiguous)) {
 		switch {
-		case items[0].kind == pickArray && a.NDim() == 1 && editedOrder(index) != nil: // the result has the layout of the index
-			return c.take(a, c.dense(index.T(), dtype.Int64), 0).T()
+		case items[0].kind == pickArray && a.NDim() == 1 && index.NDim() > 1 && !index.core().Is(core.CContiguous):
+			return c.takeInLayoutOf(a, index)
 		case items[0].kind == pickArray:
 			return c.take(a, c.dense(index, dtype.Int64), 0)
 		case slices.Equal(index.shape(), a.shape()):
@@ -36,6 +36,14 @@ func (c *call) gather(a *Array, items []indexItem) *Array {
 		}
 	}
 	return c.choose(a, items).gather(c)
+}
+
+// takeInLayoutOf returns the elements of a vector at index, laid out as index is.
+func (c *call) takeInLayoutOf(a, index *Array) *Array {
+	order := layout.Common(nil, index.NDim(), index.core().Strided())
+	result, positions := c.allocIn(a.DType(), index.shape(), order), c.dense(public(index.core().Permute(order)), dtype.Int64)
+	move.Take(c.Env, result.core().Permute(order), a.core(), 0, core.Elements[int](positions.core()))
+	return result
 }
 
 // choose works out the selection of items, of which some are arrays, from a.
@@ -207,7 +215,8 @@ func (s *selection) scatter(c *call, value *Array) {
 // offsets returns a view of a's memory, and the offsets from its first element
 // of the elements that indices selects, in units of so many bytes and in the shape of the selection.
 func (c *call) offsets(a *Array, indices []any) (first *core.Array, offsets *Array, unit int) {
-	items := c.parseIndices(a, indices, make([]indexItem, 0, 4))
+	items := roomFor(indices, make([]indexItem, 4))
+	c.parseIndices(a, indices, items)
 	if positions, pick := c.vectorPick(a, items); positions != nil && pick.IsPlain() {
 		return a.core(), positions, pick.Stride
 	}

@@ -51,7 +51,8 @@ func (c *call) index(a *Array, indices ...any) *Array {
 	if fields := fieldView(a, indices); fields != nil {
 		return fields
 	}
-	items := c.parseIndices(a, indices, make([]indexItem, 0, 4))
+	items := roomFor(indices, make([]indexItem, 4))
+	c.parseIndices(a, indices, items)
 	switch {
 	case slices.ContainsFunc(items, indexItem.isArray):
 		return c.gather(c.eval(a), items)
@@ -67,7 +68,8 @@ func (c *call) set(a *Array, value any, indices ...any) {
 	if fields := fieldView(a, indices); fields != nil {
 		a, indices = fields, nil
 	}
-	items := c.parseIndices(a, indices, make([]indexItem, 0, 4))
+	items := roomFor(indices, make([]indexItem, 4))
+	c.parseIndices(a, indices, items)
 	if a.DType() == dtype.Object {
 		value = c.objectsFor(a, items, value)
 	} else if _, ok := value.(*Array); !ok {
@@ -150,14 +152,29 @@ type indexItem struct {
 
 func (item indexItem) isArray() bool { return item.array != nil }
 
-// parseIndices appends the items of indices to items. Axes after the last are left whole.
-func (c *call) parseIndices(a *Array, indices []any, items []indexItem) []indexItem {
-	used, ellipsis := 0, -1
+// roomFor returns as many items as indices make, in space if they fit.
+func roomFor(indices []any, space []indexItem) []indexItem {
+	n := len(indices)
+	for _, index := range indices {
+		if arrays, several := index.([]*Array); several {
+			n += len(arrays) - 1
+		}
+	}
+	if n > len(space) {
+		return make([]indexItem, n)
+	}
+	return space[:n]
+}
+
+// parseIndices fills items, which come from roomFor. Axes after the last are left whole. Its callers
+// and it are mutually recursive, so returning the items would move them to the heap.
+func (c *call) parseIndices(a *Array, indices []any, items []indexItem) {
+	n, used, ellipsis := 0, 0, -1
 	for _, index := range indices {
 		if arrays, several := index.([]*Array); several {
 			for _, array := range arrays {
 				item := c.parseIndex(array)
-				items, used = append(items, item), used+item.axes
+				items[n], n, used = item, n+1, used+item.axes
 			}
 			continue
 		}
@@ -166,9 +183,9 @@ func (c *call) parseIndices(a *Array, indices []any, items []indexItem) []indexI
 			if ellipsis >= 0 {
 				fault.Raise(fault.Index, "an index can only have a single ellipsis ('...')")
 			}
-			ellipsis = len(items)
+			ellipsis = n
 		}
-		items, used = append(items, item), used+item.axes
+		items[n], n, used = item, n+1, used+item.axes
 	}
 	if used > a.NDim() {
 		fault.Raise(fault.Index, "too many indices for array: array is %d-dimensional, but %d were indexed", a.NDim(), used)
@@ -176,7 +193,6 @@ func (c *call) parseIndices(a *Array, indices []any, items []indexItem) []indexI
 	if ellipsis >= 0 {
 		items[ellipsis].axes = a.NDim() - used
 	}
-	return items
 }
 
 func (c *call) parseIndex(index any) indexItem {

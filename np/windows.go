@@ -50,11 +50,12 @@ func cosineWindow(name string, n int, opts []Option, weights ...float64) *Array 
 // have a fraction, as a rate times a duration does, and then the last offset falls elsewhere.
 func (c *call) window(n int, shape func(offsets *Array, span float64) *Array) *Array {
 	span := float64(n) + c.Float("fraction", 0) - 1
+	fractional, roundsUp := span != float64(n-1), c.Name == "kaiser" // NumPy counts the points of the others in half steps
 	switch {
-	case span <= 0:
+	case span <= -1 || span == 0 || span < 0 && !roundsUp:
 		return c.create(dtype.Float64, []int{min(max(n, 0), 1)}, nil, 1)
-	case span != float64(n-1):
-		if c.Name == "kaiser" || span > float64(n)-0.5 {
+	case fractional:
+		if roundsUp || span > float64(n)-0.5 {
 			n++
 		}
 		return c.eval(shape(c.counting(n).Lazy().Mul(2.0).Sub(span), span))

@@ -15,7 +15,8 @@ type binding struct {
 	style   Style
 	params  []param // the Go function's, but for its options
 	fixed   int     // how many of the signature's parameters they take
-	plain   int     // the number of positional arguments that need no matching, or -1
+	least   int     // with plain, the range of the numbers of positional arguments that need no matching
+	plain   int     // -1 if they always do
 	options bool    // whether the Go function takes options
 	out     int     // the position of "out" in the signature, or -1
 	size    int     // that of "size", which keeps a 0-d result an array, or -1
@@ -60,7 +61,10 @@ func newBinding(row Row) *binding {
 	}
 	b.plain = -1
 	if b.Rest < 0 && b.fixed <= b.Positional && !slices.ContainsFunc(b.Params[b.fixed:], func(p value.Param) bool { return p.Default == "" }) {
-		b.plain = b.fixed
+		b.least, b.plain = b.fixed, b.fixed
+		for b.least > 1 && b.Params[b.least-1].Default != "" {
+			b.least--
+		}
 	}
 	b.out = slices.IndexFunc(b.Params, func(p value.Param) bool { return p.Name == "out" })
 	b.size = slices.IndexFunc(b.Params, func(p value.Param) bool { return p.Name == "size" })
@@ -79,7 +83,7 @@ func newParam(t reflect.Type, source int, declared value.Param) param {
 
 func (b *binding) call(r *value.Run, args []any, kw []value.Keyword, temp value.Op) any {
 	var extra []value.Keyword
-	if len(args) != b.plain || len(kw) > 0 {
+	if len(args) < b.least || len(args) > b.plain || len(kw) > 0 {
 		args, extra = b.Bind(args, withoutPlacement(kw))
 	}
 	for i, x := range args {
@@ -93,7 +97,7 @@ func (b *binding) call(r *value.Run, args []any, kw []value.Keyword, temp value.
 	}
 	b.takeVirtual(r, args, !writes && b.style&(fused|lazy|view) != 0)
 	if b.style&lazy != 0 && temp != 0 && !writes {
-		MarkLazy(args[:b.fixed])
+		MarkLazy(args[:min(b.fixed, len(args))])
 	}
 	var out any
 	if 0 <= b.out && b.out < len(args) {
@@ -127,13 +131,13 @@ func (b *binding) call(r *value.Run, args []any, kw []value.Keyword, temp value.
 
 // convert returns the arguments of the Go function, in the memory of args if it can.
 func (b *binding) convert(r *value.Run, args []any) []any {
-	converted := args[:b.fixed]
-	if len(b.params) > b.fixed {
+	converted := args[:min(b.fixed, len(args))]
+	if len(b.params) > len(converted) {
 		converted = make([]any, len(b.params))
 	}
 	for i, p := range b.params {
 		x := p.fallback
-		if p.source >= 0 && !value.IsAbsent(args[p.source]) {
+		if 0 <= p.source && p.source < len(args) && !value.IsAbsent(args[p.source]) {
 			x = args[p.source]
 		}
 		converted[i] = p.convert(r, x)
@@ -149,7 +153,7 @@ func (b *binding) takeVirtual(r *value.Run, args []any, keepLazy bool) {
 	if keepLazy && r.NoClasses != nil && !r.NoClasses.Fixed() { // converting an item of a list may run script code
 		keepLazy = !slices.ContainsFunc(args, func(x any) bool { return holdsForeign(r, x, 2) })
 	}
-	for i := 0; keepLazy && i < b.fixed; i++ {
+	for i := 0; keepLazy && i < min(b.fixed, len(args)); i++ {
 		args[i] = Take(r, args[i])
 	}
 	value.ForceAll(r, args)

@@ -90,6 +90,9 @@ func (w *operandWalk) convert(x any, depth int) any {
 	} else if depth > 0 {
 		x = asElement(w.r, x)
 	}
+	if list, ok := x.(*value.List); ok { // opening it would box the items once more
+		return w.items(list.Items, depth)
+	}
 	opened := openSequence(w.r, x)
 	switch v := opened.(type) {
 	case []any:

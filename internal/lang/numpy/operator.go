@@ -68,7 +68,7 @@ func arrayBinary(r *value.Run, marked value.Op, x, y any) (any, bool) {
 func objectOperator(r *value.Run, op value.Op, x, y any) any {
 	x, y = value.Force(r, x), value.Force(r, y)
 	if a, ok := x.(*np.Array); ok && y == nil && (op == value.Eq || op == value.Ne) && a.DType().IsNumeric() {
-		return bind.FromGo(r, np.Full(a.Shape(), op == value.Ne, env(r)))
+		return bind.FromGo(r, np.FullLike(a, op == value.Ne, np.WithDType(dtype.Bool), env(r)))
 	} else if op == value.MatMul {
 		return value.CallWith(r, value.GetAttr(r, numpy, "matmul"), x, y)
 	}

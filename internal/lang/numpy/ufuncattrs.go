@@ -28,6 +28,10 @@ func ufuncDict(r *value.Run, x any, keep bool) *value.Dict {
 func defineUfuncAttributes() {
 	ufuncType.Attr = func(r *value.Run, x any, name string) (any, bool) { return ufuncDict(r, x, false).Get(r, name) }
 	ufuncType.SetAttr = func(r *value.Run, x any, name string, v any) bool {
+		switch name {
+		case "__name__", "__dict__", "nin", "nout", "nargs", "identity", "signature", "ntypes", "types":
+			value.Raise(value.AttributeError, "attribute '%s' of 'numpy.ufunc' objects is not writable", name)
+		}
 		ufuncDict(r, x, true).Set(r, name, v)
 		return true
 	}

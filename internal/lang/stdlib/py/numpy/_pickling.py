@@ -46,15 +46,15 @@ def __deepcopy__(self, memo, /):
     return twin
 
 
-def dumps(self, file=None):
+def dumps(self, protocol=2):
     import pickle
 
-    return pickle.dumps(self, 2)
+    return pickle.dumps(self, protocol)
 
 
-def dump(self, file):
+def dump(self, file, protocol=2):
     if hasattr(file, "write"):
-        file.write(dumps(self))
+        file.write(dumps(self, protocol))
     else:
         with open(file, "wb") as opened:
-            dump(self, opened)
+            dump(self, opened, protocol)
