@@ -29,6 +29,9 @@ func parseDType(r *value.Run, x any, align bool) dtype.DType {
 	} else if s, ok := x.(value.Scalar); ok {
 		return s.DType
 	}
+	if splits(x) {
+		legacyChars(r).used = true
+	}
 	switch x := spelling(r, x).(type) {
 	case dtype.DType:
 		return x
@@ -203,9 +206,32 @@ func addMetadata(r *value.Run, d *value.DType, metadata any) {
 	d.Metadata = merged
 }
 
+func splits(spec any) bool {
+	d, ok := spec.(*value.DType)
+	return ok && d.Splits || value.Is("c", spec)
+}
+
+type charUse struct{ used bool }
+
+func legacyChars(r *value.Run) *charUse {
+	return value.Local(r, func() *charUse { return new(charUse) })
+}
+
+// checkUnsplit refuses to cut text to its first letter in a run where the target may have been made
+// with dtype "c". NumPy would spread the letters over the row, but an array keeps only "S1".
+func checkUnsplit(r *value.Run, target dtype.DType, item any) {
+	if target != dtype.Bytes(1) || !legacyChars(r).used {
+		return
+	}
+	text, _ := item.(string)
+	if data, _ := item.(value.Bytes); len(text) > 1 || len(data) > 1 {
+		value.Raise(value.NotImplementedError, "an array does not keep the dtype 'c': assign np.array(text, 'c'), or one letter")
+	}
+}
+
 // splitText returns x with each string in it as a list of its characters, if spec asks for that.
 func splitText(r *value.Run, x, spec any) any {
-	if d, ok := spec.(*value.DType); (!ok || !d.Splits) && !value.Is("c", spec) {
+	if !splits(spec) {
 		return x
 	}
 	text := np.AsArray(operand(r, x), env(r))

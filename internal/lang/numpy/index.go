@@ -144,6 +144,9 @@ func setAt(r *value.Run, x any, parts []any, item any) {
 			return
 		}
 	}
+	if h.DType().Kind() == dtype.KindBytes && textAt(h, parts) == nil {
+		checkUnsplit(r, h.DType(), item)
+	}
 	if view := viewAt(h, parts); view != nil {
 		setView(r, view, checkedForSigned(item, h.DType()))
 		bind.DeliverWarnings(r)

@@ -89,3 +89,18 @@ func TestFunctionsRefuseWrongArgumentsCleanly(t *testing.T) {
 		}
 	}
 }
+
+func TestWordIsNotCutForARowOfLetters(t *testing.T) {
+	r := newRun(t)
+	rows := np.Zeros(toDType(r, "S1"), 2, 3)
+	refused := func(index, item any) bool {
+		return bind.Raised(func() { setItem(r, rows, index, item) }, value.Tuple{value.NotImplementedError}) != nil
+	}
+	if refused(0, "abc") {
+		t.Error("S1 takes the first letter, as in NumPy")
+	}
+	toDType(r, "c")
+	if !refused(0, "abc") || !refused(0, value.Bytes("abc")) || refused(0, "a") || refused(value.Tuple{0, 1}, "abc") {
+		t.Error("once c is in use, just a word for a row must be refused")
+	}
+}
