@@ -107,8 +107,9 @@ func TestReadmeFirstCommand(t *testing.T) {
 func TestManualLinksLeadSomewhere(t *testing.T) {
 	pages, _ := filepath.Glob("../docs/*/*.md")
 	links, punctuation := regexp.MustCompile(`\]\(([\w./-]*)(#[\w-]+)?\)`), regexp.MustCompile(`[^\w \n#-]`)
+	code := regexp.MustCompile("(?s)```.*?```|`[^`\n]*`")
 	for _, page := range append(pages, "../README.md", "../docs/architecture.md") {
-		for _, link := range links.FindAllStringSubmatch(fenced.ReplaceAllString(read(t, page), ""), -1) {
+		for _, link := range links.FindAllStringSubmatch(code.ReplaceAllString(read(t, page), ""), -1) {
 			target := page
 			if link[1] != "" {
 				target = filepath.Join(filepath.Dir(page), link[1])

@@ -51,6 +51,8 @@ func (r recorder) convert(n number, to dtype.DType, wraps bool) (ops.Val, bool) 
 		return n.Val, true
 	case n.Im != 0 && to.Kind() != dtype.KindComplex && to != dtype.Bool:
 		return ops.Val{}, false
+	case to.IsInexact() && to != dtype.Float64 && to != dtype.Complex128 && r.checked() != 0: // it may overflow
+		return ops.Val{}, false
 	case to.IsInteger() && n.DType != dtype.Bool && (!wraps || n.python || !n.isWhole()):
 		x, ok := r.truncate(n)
 		return ops.Val{DType: to, Re: r.Convert(x, ops.PartType(to))}, ok && r.fits(x, to)
