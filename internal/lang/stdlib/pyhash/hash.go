@@ -56,7 +56,7 @@ func (d *digest) update(r *value.Run, data any) {
 	if value.TypeOf(data).IsSubclass(value.StrType) {
 		value.Raise(value.TypeError, "Strings must be encoded before hashing")
 	}
-	for part := range slices.Chunk([]byte(value.BytesLike(r, data)), 1<<20) {
+	for part := range slices.Chunk(value.BytesLike(r, data), 1<<20) {
 		r.Poll()
 		d.Write(part)
 	}
