@@ -101,6 +101,9 @@ func (r recorder) arrayItem(a array, indices ...val) val {
 			return r.arrays().Value(s.Block)
 		}
 		r.arrays().Checked(a)
+		if a.Rank() == 1 && len(indices) == 1 && s.Block.Rank() == 0 {
+			return r.arrays().Value(r.arrays().Lookup(s))
+		}
 		return r.arrays().Value(r.arrays().Gather(s))
 	})
 }

@@ -154,6 +154,12 @@ func (r Recorder) Gather(s Selection) Array {
 	return r.gather(s, picked, shape, order)
 }
 
+// Lookup is Gather from a vector by one index, whose layout the result keeps.
+func (r Recorder) Lookup(s Selection) Array {
+	picked, shape, _ := r.layout(s)
+	return r.gather(s, picked, shape, r.commonOrder(len(shape), s.Picks[0].Indices))
+}
+
 // Take is Gather into an array in C order.
 func (r Recorder) Take(s Selection) Array {
 	picked, shape, _ := r.layout(s)
