@@ -176,6 +176,9 @@ func format(spelled any) any {
 	if !ok {
 		return spelled
 	}
+	if isSubarray(fields) {
+		return core.Tuple{format(fields[0]), shapeTuple(fields[1])}
+	}
 	for i, field := range fields {
 		parts, _ := field.([]any)
 		if len(parts) != 2 && len(parts) != 3 {
@@ -186,15 +189,31 @@ func format(spelled any) any {
 		}
 		parts[1] = format(parts[1])
 		if len(parts) == 3 {
-			var shape core.Tuple
-			for _, n := range shapeFrom(parts[2]) {
-				shape = append(shape, n)
-			}
-			parts[2] = shape
+			parts[2] = shapeTuple(parts[2])
 		}
 		fields[i] = core.Tuple(parts)
 	}
 	return fields
+}
+
+// isSubarray reports whether a list is [type, shape], as the base of a nested subarray is written.
+func isSubarray(list []any) bool {
+	if len(list) != 2 {
+		return false
+	}
+	shape, _ := list[1].([]any)
+	if len(shape) == 0 {
+		return false
+	}
+	_, isLength := shape[0].(json.Number)
+	return isLength
+}
+
+func shapeTuple(v any) (shape core.Tuple) {
+	for _, n := range shapeFrom(v) {
+		shape = append(shape, n)
+	}
+	return shape
 }
 
 func shapeFrom(v any) []int {

@@ -14,6 +14,8 @@ func FuzzDecode(f *testing.F) {
 	f.Add(`[[1, 2.5], [null, "NaN"]]`)
 	f.Add(`{"dtype":"complex64","shape":[1,0],"data":[[]]}`)
 	f.Add(`{"dtype":[["t","M8[s]"],["v","S2",[1]]],"shape":[1],"data":[{"t":"2024-01-01","v":["YQ=="]}]}`)
+	f.Add(`{"dtype":[["0","0S1",[0]]],"data":[]}`)
+	f.Add(`{"dtype":[["v","2i4",[1]]],"data":[{"v":[[1,2]]}]}`)
 	f.Fuzz(func(t *testing.T, text string) {
 		once, err := rewrite([]byte(text))
 		if err != nil || len(once) > 1<<16 {
