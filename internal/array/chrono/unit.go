@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/numjit/numjit/dtype"
+	"github.com/numjit/numjit/internal/base/arith"
 	"github.com/numjit/numjit/internal/base/fault"
 )
 
@@ -105,10 +106,7 @@ func Factor(from, to dtype.DType) (num, den int64) {
 }
 
 func lowestTerms(num, den int64) (int64, int64) {
-	gcd, rest := num, den
-	for rest != 0 {
-		gcd, rest = rest, gcd%rest
-	}
+	gcd := arith.GCD(num, den)
 	return num / gcd, den / gcd
 }
 

@@ -9,6 +9,14 @@ func CeilDiv(n, d int) int { return int((uint(n) + uint(d) - 1) / uint(d)) }
 // RoundUp returns the least multiple of d that is not below n, for n ≥ 0 and d > 0.
 func RoundUp(n, d int) int { return CeilDiv(n, d) * d }
 
+// GCD returns the greatest common divisor of two numbers that are not negative.
+func GCD[T int | int64](a, b T) T {
+	for b != 0 {
+		a, b = b, a%b
+	}
+	return a
+}
+
 // OneIf returns 1 or 0. It compiles to code without a branch.
 func OneIf(condition bool) int {
 	if condition {

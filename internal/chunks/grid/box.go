@@ -108,17 +108,10 @@ func (b Box) Merge(c Box) (hull Box, ok bool) {
 		if !s.movesWith(t) {
 			return nil, false
 		}
-		start, step := min(s.Start, t.Start), gcd(gcd(s.Step, t.Step), max(s.Start-t.Start, t.Start-s.Start))
+		start, step := min(s.Start, t.Start), arith.GCD(arith.GCD(s.Step, t.Step), max(s.Start-t.Start, t.Start-s.Start))
 		hull[i].Start, hull[i].Step, hull[i].Count = start, step, (max(s.End(), t.End())-1-start)/step+1
 	}
 	return hull, hull.Size() <= b.Size()+c.Size()
-}
-
-func gcd(a, b int) int {
-	for b != 0 {
-		a, b = b, a%b
-	}
-	return a
 }
 
 // Of returns the view of a that b selects.
