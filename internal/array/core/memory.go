@@ -66,7 +66,8 @@ type budget struct {
 	mu          sync.Mutex
 	limit, used int
 	live        []allocation
-	stores      []weak.Pointer[store]
+	objects     weakSlices[any]
+	texts       weakSlices[string]
 	sweepAt     int // the length of live at which to drop the dead
 }
 

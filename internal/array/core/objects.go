@@ -191,26 +191,46 @@ func copyObjects(dt dtype.DType, d *store, to unsafe.Pointer, s *store, from uns
 	}
 }
 
+// weakSlices lists slices without keeping them alive. It follows their elements, and not
+// the store, as code may keep what Objects or Texts returns and drop the array.
+type weakSlices[T any] []weakSlice[T]
+
+type weakSlice[T any] struct {
+	first weak.Pointer[T]
+	n     int
+}
+
+func (w *weakSlices[T]) add(s []T) {
+	if len(s) == 0 {
+		return
+	}
+	if len(*w) == cap(*w) {
+		*w = slices.DeleteFunc(*w, func(s weakSlice[T]) bool { return s.first.Value() == nil })
+		*w = slices.Grow(*w, len(*w))
+	}
+	*w = append(*w, weakSlice[T]{weak.Make(&s[0]), len(s)})
+}
+
+func (w weakSlices[T]) alive() (all [][]T) {
+	for _, s := range w {
+		if first := s.first.Value(); first != nil {
+			all = append(all, unsafe.Slice(first, s.n))
+		}
+	}
+	return all
+}
+
 func (b *budget) trackStore(s *store) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	if len(b.stores) == cap(b.stores) {
-		b.stores = slices.DeleteFunc(b.stores, func(s weak.Pointer[store]) bool { return s.Value() == nil })
-		b.stores = slices.Grow(b.stores, len(b.stores))
-	}
-	b.stores = append(b.stores, weak.Make(s))
+	b.objects.add(s.values)
+	b.texts.add(s.strings)
 }
 
-// EachStore visits the values of every array that a run with a budget has made, and the
+// Stored returns the values of every array that a run with a budget has made, and the
 // collector has not yet taken. Those that Go code is still filling are among them.
-func (e *Env) EachStore(visit func(values any)) {
+func (e *Env) Stored() (objects [][]any, texts [][]string) {
 	e.budget.mu.Lock()
-	stores := slices.Clone(e.budget.stores)
-	e.budget.mu.Unlock()
-	for _, ref := range stores {
-		if s := ref.Value(); s != nil {
-			visit(&s.values)
-			visit(&s.strings)
-		}
-	}
+	defer e.budget.mu.Unlock()
+	return e.budget.objects.alive(), e.budget.texts.alive()
 }

@@ -110,7 +110,8 @@ func (r *Run) count() (used int, complete bool) {
 	if c.Add(r); r.Machine != nil {
 		c.Add(r.Machine.Host)
 	}
-	r.Env.EachStore(c.Add)
+	objects, texts := r.Env.Stored()
+	c.Add([]any{objects, texts})
 	return c.Bytes + buffers.Bytes, true
 }
 
