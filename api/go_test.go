@@ -114,12 +114,12 @@ func goNames(t *testing.T) map[string]bool {
 }
 
 func TestDocsNameRealFunctions(t *testing.T) {
-	pages, _ := filepath.Glob("../docs/*.md")
+	pages, _ := filepath.Glob("../docs/*/*.md")
 	names := goNames(t)
-	qualified := regexp.MustCompile("[`( ]((?:np|dtype|npio|linalg|fft|random|npstrings|polynomial|emath|script|npimage|npmat)\\.[A-Z]\\w*)")
+	qualified := regexp.MustCompile("[`( ]((?:np\\w*|dtype|linalg|fft|random|polynomial|emath|script|ma|special|zarr|s3|web|chunked)\\.[A-Z]\\w*)")
 	inScripts := scriptNames{}
 	inScripts.add("np", numpy.Import("numpy"))
-	for _, path := range append(pages, "../README.md") {
+	for _, path := range append(pages, "../README.md", "../docs/architecture.md") {
 		page, err := os.ReadFile(path)
 		if err != nil {
 			t.Fatal(err)

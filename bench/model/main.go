@@ -1,6 +1,11 @@
 // Command model sets the main loops of arm64 kernels beside what clang -O3 makes of the same
 // work, in cycles as llvm-mca models them. It runs on any machine that has those two tools,
 // prints a table, and fails if a loop takes over 1.25 times clang's cycles.
+//
+// The model has no caches and no mispredicted branches, and LLVM's model of the M1 is that of
+// Apple's much older Cyclone. Clang is tuned for each processor, but kept from SVE; our code is the
+// same for all. The C is translated from the kernels' IR, so this compares code generators and not
+// maths libraries. Neither side's handling of rare arguments is counted.
 package main
 
 import (
