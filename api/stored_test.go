@@ -14,7 +14,7 @@ import (
 	"github.com/numjit/numjit/script"
 )
 
-// What a release wrote opens whole in every later one. Each has a folder, named for its commit.
+// What a release wrote opens whole in every later one. Each release has a folder, named for its commit.
 func TestReleasedFilesOpen(t *testing.T) {
 	source := string(fault.Must(os.ReadFile("testdata/stored.script")))
 	vars := fault.Must(fault.Must(script.Compile("stored.script", source)).Run(t.Context(), nil))
@@ -46,6 +46,8 @@ func TestReleasedFilesOpen(t *testing.T) {
 			case "json":
 				var got np.Array
 				same(name, &got, json.Unmarshal(fault.Must(os.ReadFile(path)), &got))
+				loaded, err := npio.LoadJSON(path)
+				same(name, loaded, err)
 			default:
 				open := npio.OpenNPZ
 				if format == "safetensors" {

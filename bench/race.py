@@ -37,13 +37,17 @@ def noise(shape, seed):
 """
 
 # Batches of 20 ms or more, so that allocation and garbage collection are part of the time.
+# The checksum is taken in pieces, or its temporaries would set the peak memory.
 TIMING = """
 args = setup()
 start = time.perf_counter()
 result = run(*args)
 print("first", time.perf_counter() - start)
-flat = np.abs(np.asarray(result)).astype(np.float64).ravel()
-print("check", float((flat * (np.arange(flat.size) % 7 + 1)).sum()))
+flat, weights, check = np.asarray(result).ravel(), np.arange(7000) % 7 + 1, 0.0
+for at in range(0, flat.size, weights.size):
+    piece = np.abs(flat[at : at + weights.size]).astype(np.float64)
+    check += float((piece * weights[: piece.size]).sum())
+print("check", check)
 del flat
 stop = time.perf_counter() + {seconds}
 batches = 0
@@ -227,7 +231,9 @@ def main() -> int:
             subprocess.run(
                 ["go", "build", "-o", options.bin, "./cmd/numjit"], cwd=Path(__file__).parent.parent, check=True
             )
-        groups = [race(path, options) for path in paths]
+        groups = [group for path in paths if (group := race(path, options)).runs]
+    if not groups:
+        parser.error(f"no workload matches {options.only!r}")
     if options.chart:
         speedups = {
             (group.name, name): {runner: by["numpy"].seconds / run.seconds for runner, run in by.items()}

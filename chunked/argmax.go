@@ -9,7 +9,7 @@ import (
 )
 
 // ArgMax returns the position of the first largest element, or of the first NaN, along np.Axis
-// or in a flattened. Another option: np.KeepDims.
+// or else among all elements in C order. Another option: np.KeepDims.
 func (a *Array) ArgMax(opts ...np.Option) *Array {
 	return reduce(begin("argmax", opts, "axis", "keepdims"), a, np.ArgMax, func(r reduction) *Array { return r.search(graph.ArgMax, r.a) })
 }

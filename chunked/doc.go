@@ -1,7 +1,7 @@
 // Package chunked computes with arrays that are larger than memory, a chunk at a time.
 //
 // An [Array] is an expression over Zarr arrays, .npy files and ordinary arrays. Its
-// methods have the names and options of np.Array's, [Apply] gives it every ufunc, and building one
+// methods are named as np.Array's are, [Apply] gives it every ufunc, and building one
 // reads nothing. A bad shape, dtype or axis panics with an *np.Error at the call that causes it, as
 // in package np. What has no chunked form fails with np.ErrUnsupported, and never loads the whole array.
 //

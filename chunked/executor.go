@@ -27,7 +27,7 @@ type Executor interface {
 type Job struct {
 	ID    string // the same for a run that resumes another
 	Plan  []byte // JSON with a version, for RunTasks; it names the stores, and holds no large array
-	Tasks []int  // how many each stage has, which may be none
+	Tasks []int  // the number of tasks in each stage, which may be 0
 
 	// Done tells the caller of Run how many tasks of a stage have ended in all. Any goroutine may call it.
 	Done func(stage, tasks int)
@@ -50,8 +50,8 @@ type namedFunc struct {
 // WithFunc gives RunTasks the function that a plan knows by WithName. It may be given several times.
 func WithFunc(name string, f BlockFunc) np.Option { return npcall.Keyword(funcKey, namedFunc{name, f}) }
 
-// RunTasks runs the tasks from up to to of one stage of a Job's Plan, and passes over those that
-// have run. It reaches every store through open, by the name that the store's String gave. Options:
+// RunTasks runs the tasks [from, to) of one stage of a Job's Plan, and skips those that have
+// already run. It reaches every store through open, by the name that the store's String gave. Options:
 // WithWorkers, WithProgress (which counts just these tasks), WithFunc, and WithMemory where the
 // worker has less than the plan was given.
 func RunTasks(ctx context.Context, plan []byte, stage, from, to int, open func(name string) (zarr.Store, error), opts ...np.Option) (err error) {

@@ -17,10 +17,10 @@ import (
 // An Output is one or more arrays to save.
 type Output struct{ saves []plan.Output }
 
-// Save describes the saving of x as a Zarr array, and writes nothing. It takes the options of
-// zarr.Save, and without zarr.WithChunks or Rechunk the plan chooses chunks like x's. Where the store
-// is not empty the run fails, unless that is with the leftovers of an unfinished run, or
-// zarr.WithOverwrite lets it clear the store first.
+// Save returns an Output that stores x as a Zarr array when its plan runs. It takes the options of
+// zarr.Save. Without zarr.WithChunks or Rechunk, the plan chooses chunks like x's. The run fails if
+// the store holds anything but the leftovers of an unfinished run; zarr.WithOverwrite lets it
+// delete an older array or group first.
 func Save(x any, store zarr.Store, opts ...np.Option) Output {
 	c := begin("Save", opts, append([]string{format.OverwriteKey}, format.SpecKeys...)...)
 	checkGiven("Save", store != nil, "a store")

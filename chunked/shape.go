@@ -28,8 +28,8 @@ func (a *Array) Transpose(axes ...int) *Array { return public(a.node().Transpose
 // T returns a with its axes reversed.
 func (a *Array) T() *Array { return a.Transpose() }
 
-// Reshape returns a's elements, in C order, with another shape. One length may be -1. Where axes
-// are merged or split, a task holds all but the first of them whole.
+// Reshape returns a's elements, in C order, with another shape. One length may be -1. Of axes that
+// are merged or split, only the first can be cut into blocks, so the others must fit in memory.
 func (a *Array) Reshape(shape ...int) *Array { return public(a.node().Reshape(shape)) }
 
 // BroadcastTo returns x repeated to a shape.

@@ -17,7 +17,7 @@ import (
 //   - console: each line after "$ " is a command, and what follows is its output;
 //   - go: part of the page's one program, and text: part of what that prints.
 //
-// In any output, "…" stands for whatever varies or is left out.
+// In any output, "…" stands for whatever varies or is left out. At the end of a line it may cover further lines.
 var (
 	fenced   = regexp.MustCompile("(?ms)^```(\\w+) ?(\\S*)\n(.*?)^```$")
 	prompt   = regexp.MustCompile(`(?m)^\$ `)
@@ -76,7 +76,7 @@ func runPage(t *testing.T, page string) {
 	}
 }
 
-// expect checks what a command prints. Some fail on purpose, and then they print why.
+// expect checks what a command prints, and that it fails just where the page shows an exception.
 func expect(t *testing.T, folder, command, want string) {
 	t.Helper()
 	cmd := exec.CommandContext(t.Context(), "sh", "-c", command)
@@ -84,6 +84,9 @@ func expect(t *testing.T, folder, command, want string) {
 	got, err := cmd.CombinedOutput()
 	if _, exited := errors.AsType[*exec.ExitError](err); err != nil && !exited {
 		t.Fatal(err)
+	}
+	if (err != nil) != strings.Contains(want, "Error: ") {
+		t.Errorf("%s ended with the error %v, and printed\n%s", command, err, got)
 	}
 	pattern := strings.NewReplacer("…\n", "(?s:.*)", "…", ".*").Replace(regexp.QuoteMeta(want))
 	if !regexp.MustCompile("^" + pattern + "$").Match(got) {

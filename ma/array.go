@@ -30,7 +30,7 @@ func (a *Array) parts() (data, mask *np.Array) {
 
 // NewArray returns data with a mask, which may be nil and otherwise must broadcast to its shape. The
 // result is a view of data if that is an array, and of mask if that is an array of bools of the same
-// shape. If data is a masked array, its mask is added.
+// shape. If data is a masked array, what it masks stays masked.
 func NewArray(data, mask any, opts ...np.Option) *Array {
 	c := begin("ma.array", opts)
 	a := c.operand(data)

@@ -60,5 +60,5 @@
 // # Concurrency
 //
 // Any number of goroutines may read an array and run operations at once. Only
-// [SetThreads] and [SetMemoryLimit] change global state.
+// [SetThreads], [SetMemoryLimit] and [SetProfileLabels] change global state.
 package np

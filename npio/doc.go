@@ -1,5 +1,5 @@
 // Package npio moves arrays to and from files: NumPy's .npy and .npz, safetensors,
-// raw elements, delimited text, CSV as spreadsheets save it,
+// raw elements, delimited text, CSV as spreadsheets save it, JSON,
 // and memory maps.
 //
 // Load and Save functions take a path, and their Read and Write twins take a stream.

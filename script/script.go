@@ -1,6 +1,6 @@
 // Package script runs NumPy scripts and formulas inside a Go program, without Python.
 //
-// The language is the part of Python that numerical code uses, with NumPy bound to np.
+// The language is Python 3.13 without async, with NumPy bound to np.
 // A script is safe to take from a stranger: it sees no files, cannot write to the
 // caller's arrays, and prints nowhere, unless an [Option] grants it. It stops when its
 // context is done, and it reports every failure as an [*Error]. A service should give

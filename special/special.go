@@ -1,9 +1,9 @@
 // Package special has the special functions of scipy.special that statistics and machine
 // learning use most.
 //
-// All but [Softmax], [LogSoftmax] and the [LogSumExp] pair are ufuncs. They take the options of
-// np's ufuncs, fuse with lazy operands, and fail as those do. They compute in float32 or
-// float64, and refuse complex numbers. Outside a function's domain the result is NaN.
+// All but [Softmax], [LogSoftmax], [LogSumExp] and [LogSumExpSign] are ufuncs, which take options,
+// fuse and fail as np's do. They compute in float32 or float64, and refuse complex numbers.
+// Outside a function's domain the result is NaN, unless its comment says otherwise.
 package special
 
 import (

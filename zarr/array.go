@@ -25,8 +25,8 @@ import (
 var ErrFormat error = fault.Format
 
 // An Array is a stored array, with the metadata that it had when it was opened. Any number of
-// goroutines may use it. Writers with an Array each must not share a chunk, and a shard that one
-// of them writes must be left alone by the others, readers too.
+// goroutines may use it. Two processes, or two Arrays, must not write to the same chunk, and
+// while one writes a shard the other must neither read nor write it.
 type Array struct{ stored *format.Array }
 
 func newArray(a *format.Array) *Array {
@@ -160,7 +160,7 @@ func (a *Array) Format() int { return a.stored.Format }
 // Store returns the store at whose top the array lies.
 func (a *Array) Store() Store { return a.stored.Store }
 
-// Attrs returns a copy of the attributes, as package json would, but with integers as int.
+// Attrs returns a copy of the attributes, as encoding/json would decode them, but with integers as int.
 func (a *Array) Attrs() map[string]any { return a.stored.Attrs() }
 
 // SetAttrs replaces the attributes.

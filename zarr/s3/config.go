@@ -28,7 +28,8 @@ type Config struct {
 	// the token of an EKS pod. Nothing looks for those otherwise.
 	MachineRole bool
 
-	// Profile is a section of Amazon's shared credentials file. Only "default" may be missing.
+	// Profile is a section of Amazon's shared credentials file. It is an error if that is
+	// missing, unless it is "default".
 	Profile string
 
 	// Transport makes the requests. The default gives up on a connection that is silent for a minute.
