@@ -10,8 +10,8 @@ import (
 	"github.com/numjit/numjit/np"
 )
 
-// Apply calls any ufunc that has one result. That is masked where an operand is, and holds the first
-// operand there if it can. Divisions, powers, square roots, logarithms, the tangent and the inverse
+// Apply calls any ufunc that has one result. The result is masked where an operand is.
+// Divisions, powers, square roots, logarithms, the tangent and the inverse
 // functions with a limited domain also mask operands outside it, and results that are not finite.
 // Options: np.WithDType, np.WithCasting.
 func Apply(op np.Op, operands []any, opts ...np.Option) *Array {

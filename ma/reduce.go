@@ -169,8 +169,8 @@ func (c *call) quotient(total, weight *Array) *Array {
 	return c.step(np.OpDivide, total, weight)
 }
 
-// Var returns the variance of the elements that are not masked. It is masked where they are no more
-// than np.WithDDof. Other options: np.Axis, np.KeepDims, np.WithDType, np.WithMean.
+// Var returns the variance of the elements that are not masked. It is masked where their number
+// does not exceed np.WithDDof. Other options: np.Axis, np.KeepDims, np.WithDType, np.WithMean.
 func (a *Array) Var(opts ...np.Option) *Array {
 	c := begin("var", opts, varianceKeywords...)
 	variance := c.variance(c.expression(a))

@@ -35,6 +35,7 @@ func WithCompressor(name string, level int) np.Option {
 }
 
 // WithShuffle sets how Blosc rearranges a chunk: "noshuffle", "shuffle" or "bitshuffle".
+// The default is "shuffle", or "bitshuffle" for elements of one byte.
 func WithShuffle(shuffle string) np.Option { return npcall.Keyword(format.ShuffleKey, shuffle) }
 
 // WithChecksum ends each chunk with a CRC-32C, which every read checks.
