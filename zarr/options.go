@@ -29,7 +29,7 @@ func WithDimensionNames(names ...string) np.Option {
 func WithFormat(version int) np.Option { return npcall.Keyword(format.FormatKey, version) }
 
 // WithCompressor sets the compressor and its level, by default "zstd" and 1. The others are
-// "gzip", "zlib", "none", and "blosc:" with "lz4", "lz4hc", "zstd", "zlib" or "blosclz".
+// "gzip", "zlib", "none", and "blosc:" with "lz4", "lz4hc", "zstd", "zlib", "blosclz" or "snappy".
 func WithCompressor(name string, level int) np.Option {
 	return npcall.Keyword(format.CompressorKey, format.Compressor{Name: name, Level: level})
 }
