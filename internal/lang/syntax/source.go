@@ -2,12 +2,15 @@ package syntax
 
 import (
 	"fmt"
+	"regexp"
 	"strings"
 	"unicode/utf8"
 
 	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+
+	"github.com/numjit/numjit/internal/format/pytext"
 )
 
 // Limits on a script, which keep the time, memory and stack of the compiler small.
@@ -54,7 +57,26 @@ func Normalize(src string) string {
 	if text, _, err := transform.String(unicode.BOMOverride(encoding.Nop.NewDecoder()), src); err == nil {
 		src = text
 	}
-	return strings.ReplaceAll(strings.ReplaceAll(src, "\r\n", "\n"), "\r", "\n")
+	src = strings.ReplaceAll(strings.ReplaceAll(src, "\r\n", "\n"), "\r", "\n")
+	if utf8.ValidString(src) {
+		return src
+	}
+	return asDeclared(src)
+}
+
+// asDeclared decodes src by the encoding that a comment in its first two lines names, as in PEP 263.
+// If it cannot, it leaves src for checkText to refuse.
+func asDeclared(src string) string {
+	declaration := regexp.MustCompile(`^(?:[ \t\f]*(?:#.*)?\n)??[ \t\f]*#.*?coding[:=][ \t]*([-\w.]+)`).FindStringSubmatch(src)
+	if declaration == nil {
+		return src
+	}
+	if codec := pytext.LookupCodec(declaration[1]); codec != nil {
+		if text := codec.Decode(src, "replace"); !strings.ContainsRune(text, utf8.RuneError) {
+			return text
+		}
+	}
+	return src
 }
 
 // Line returns the nth line of src, or "" if there is none.

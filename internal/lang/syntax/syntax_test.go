@@ -117,3 +117,18 @@ func FuzzParse(f *testing.F) {
 		}
 	})
 }
+
+func TestADeclaredEncodingIsHonoured(t *testing.T) {
+	for head, want := range map[string]string{
+		"# -*- coding: latin-1 -*-\n":            "é\u0080",
+		"#!python\n# vim: fileencoding=cp1252\n": "é€",
+		"\n\n# coding: latin-1\n":                "\xe9\x80",
+		"x = 1 # coding: latin-1\n":              "\xe9\x80",
+		"# coding: utf-8\n":                      "\xe9\x80",
+		"# coding: unknown\n":                    "\xe9\x80",
+	} {
+		if got := Normalize(head + "\xe9\x80"); got != head+want || Normalize(got) != got {
+			t.Errorf("got %q, want %q", got, head+want)
+		}
+	}
+}
