@@ -181,6 +181,14 @@ func TestOutputsAreGuarded(t *testing.T) {
 	}
 }
 
+// A group's consolidated metadata often lags behind the attributes of its arrays.
+func TestNewAttributesDoNotReplaceAnInput(t *testing.T) {
+	in := folder(t)
+	u := stored(t, in, np.Arange(4), 2)
+	check(must(zarr.Open(t.Context(), in)).SetAttrs(t.Context(), map[string]any{"units": "K"}))
+	expectClose(t, must(u.Neg().Eval(t.Context())), np.Arange(4).Neg(), 0)
+}
+
 func TestOutputsShareTheirReads(t *testing.T) {
 	tiny(t)
 	in, data := newMemory("in"), noise(4, 20, 6)

@@ -3,7 +3,6 @@
 package dataset
 
 import (
-	"bytes"
 	"context"
 	"crypto/sha256"
 	"encoding/hex"
@@ -180,16 +179,17 @@ func (d *Dataset) Stamp(env *core.Env) string {
 
 // CheckCurrent fails if an input is no longer the array that was opened.
 func (d *Dataset) CheckCurrent(ctx context.Context) {
-	same := true
+	same, hint := true, ""
 	switch d.Format {
 	case Zarr:
-		same = bytes.Equal(zarr.Open(ctx, d.store).Document(), []byte(d.Document))
+		same = zarr.Open(ctx, d.store).IsStoredAs([]byte(d.Document))
+		hint = ", and if its group has consolidated metadata, renew that first"
 	case NPY:
 		now, _ := OfNPY(ctx, d.store, d.Key)
 		same = now.DType == d.DType && now.Offset == d.Offset && slices.Equal(now.Shape, d.Shape)
 	}
 	if !same {
-		fault.Raise(fault.Value, "%s has been replaced since it was opened; open it again", d.Name())
+		fault.Raise(fault.Value, "%s has been replaced since it was opened; open it again%s", d.Name(), hint)
 	}
 }
 

@@ -51,6 +51,12 @@ func FromDocument(store Store, document []byte) *Array {
 	return newNode(store, parseObject(document)).Array()
 }
 
+// IsStoredAs reports whether a's elements are stored as a Document says. Attributes have no bearing on that.
+func (a *Array) IsStoredAs(document []byte) bool {
+	storage := func(doc object) string { return string(encodeJSON(with(doc, "attributes", nil), "")) }
+	return storage(a.document()) == storage(parseObject(document))
+}
+
 // IsSharded reports whether a's chunks are stored in shards.
 func (a *Array) IsSharded() bool { return a.pipeline.shard != nil }
 
