@@ -107,7 +107,10 @@ func reversed(r *value.Run, a []any) any {
 	if it, ok := value.CallSpecial(r, a[0], "__reversed__"); ok {
 		return it
 	}
-	sequence := value.Unwrap(a[0])
+	sequence := a[0]
+	if value.AsSubarray(sequence) == nil { // ndarray has no __reversed__, so a subclass's own items count
+		sequence = value.Unwrap(sequence)
+	}
 	switch s := sequence.(type) {
 	case value.Range:
 		return &value.RangeIter{Current: s.At(s.Len() - 1), Step: -s.Step, Left: s.Len()}

@@ -160,6 +160,10 @@ func newScalar(r *value.Run, dt dtype.DType, args []any) any {
 	}
 	if value.IsNumber(args[0]) && dt.IsNumeric() && !r.Env.ChecksConversion(dt) {
 		return convertScalar(args[0], dt)
+	} else if value.AsSubarray(args[0]) != nil && target(args[0]).NDim() > 0 {
+		return bind.Send(r, r.Import("numpy"), "asanyarray", args[0], bind.FromGo(r, dt))
+	} else if value.AsSubarray(args[0]) != nil && dt == dtype.Float64 { // by __float__, which gives NaN for a masked element
+		return convertScalar(value.CallWith(r, value.FloatType, args[0]), dt)
 	}
 	return bind.FromGo(r, np.AsArray(operand(r, args[0]), np.WithDType(dt), env(r)))
 }

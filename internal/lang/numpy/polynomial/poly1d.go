@@ -90,7 +90,11 @@ func definePoly1d() {
 			return newPoly1d(bind.ToArray(r, value.Unary(r, op, bind.ToArray(r, x)))), op == value.Neg || op == value.Pos
 		},
 		Call: func(r *value.Run, x any, args []any, kw []value.Keyword) any {
-			return bind.FromGo(r, polyVal(r, bind.ToArray(r, x), onlyArgument(r, args, kw)))
+			p, at := bind.ToArray(r, x), onlyArgument(r, args, kw)
+			if value.AsSubarray(at) != nil { // so that it keeps its class, and a mask
+				return bind.Send(r, r.Import("numpy"), "polyval", p, at)
+			}
+			return bind.FromGo(r, polyVal(r, p, at))
 		},
 	}
 }

@@ -30,6 +30,11 @@ def _two_axes(shape):
     return (1,) * (2 - len(shape)) + shape
 
 
+def _is_column(index):
+    """Whether an index selects a view of one column, which in a matrix keeps its second axis."""
+    return isinstance(index, tuple) and len(index) == 2 and (isinstance(index[0], slice) or index[0] is ...) and np.isscalar(index[1])
+
+
 def _reducing(name):
     def method(self, axis=None, *args, **kwargs):
         return self._reduced(getattr(np, name)(self.A, axis, *args, **kwargs), axis)
@@ -67,6 +72,11 @@ class matrix(np.ndarray):
         if item.ndim == 1 and isinstance(index, tuple) and len(index) > 1 and np.isscalar(index[1]):
             item = item[:, None]
         return self.__array_wrap__(item)
+
+    def __setitem__(self, index, value):
+        if _is_column(index) and np.shape(value)[1:] == (1,):
+            index = (*index, None)
+        np.ndarray.__setitem__(self, index, value)
 
     def __mul__(self, other):
         if isinstance(other, (np.ndarray, list, tuple)):

@@ -40,6 +40,11 @@ def _asarray(plain, a, dtype=None, order=None, *, copy=None, **kwargs):
     return kept(a, result) if plain.__name__ == "asanyarray" else result
 
 
+@rule("fromiter")
+def _fromiter(plain, iter, *args, **kwargs):
+    return plain((item for item in iter), *args, **kwargs)
+
+
 @rule("require")
 def _require(plain, a, dtype=None, requirements=None, **kwargs):
     letters = {name[:1].upper() for name in requirements or ()}

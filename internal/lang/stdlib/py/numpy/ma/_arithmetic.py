@@ -5,7 +5,7 @@ import operator
 import numpy as np
 from numpy import _masked, ndarray
 
-from ._array import MaskedArray, as_masked, masked, method, most_derived
+from ._array import MaskedArray, afresh, as_masked, masked, method, most_derived
 from ._masks import UNSET, MaskError, by_record, getdata, getmask, getmaskarray, leaves, mask_or, nomask
 
 
@@ -61,15 +61,15 @@ class _MaskedBinaryOperation(_MaskedUFunc):
     def reduce(self, target, axis=0, dtype=None):
         target = as_masked(target if np.ndim(target) else np.reshape(target, 1))
         mask = nomask if target._mask is nomask else np.asarray(target._mask.all(axis))
-        return target._delivered(np.asanyarray(self.f.reduce(target.filled(self._identity), axis, dtype)), mask)
+        return afresh(target._delivered(np.asanyarray(self.f.reduce(target.filled(self._identity), axis, dtype)), mask))
 
     def outer(self, a, b):
         a = np.asanyarray(a)
-        return self(a.reshape(a.shape + (1,) * np.ndim(b)), b)
+        return afresh(self(a.reshape(a.shape + (1,) * np.ndim(b)), b))
 
     def accumulate(self, target, axis=0):
         target = as_masked(target)
-        return target._derived(self.f.accumulate(target.filled(self._identity), axis), nomask)
+        return afresh(target._derived(self.f.accumulate(target.filled(self._identity), axis), nomask))
 
 
 class _Extremum(_MaskedBinaryOperation):
@@ -109,6 +109,8 @@ def power(a, b, third=None):
     if third is not None:
         raise MaskError("3-argument power not supported.")
     result = binary(np.power, a, b)
+    if not isinstance(a, MaskedArray):
+        afresh(result)
     if not result.ndim or result._mask is nomask:
         return result
     given = getmask(a) | getmask(b)

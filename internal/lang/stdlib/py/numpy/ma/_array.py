@@ -38,6 +38,13 @@ def _mask_of_items(items, data):
     return shrunk(np.array(masks).reshape(data.shape))
 
 
+def afresh(result, out=None):
+    """Gives a new result the default fill value and a soft mask. NumPy's functions that build on the bare data pass neither on."""
+    if out is None and isinstance(result, MaskedArray) and result is not masked:
+        result._fill_value, result._hardmask = None, False
+    return result
+
+
 def _moving(name):
     """Returns a method that does the same to the data and to the mask."""
 
@@ -227,7 +234,7 @@ class MaskedArray(ndarray):
         if unknown is not nomask:
             after = 0 if axis is None else self.ndim - 1 - axis % self.ndim
             mask = np.asarray(np.broadcast_to(unknown.reshape(unknown.shape + (1,) * after), data.shape) | mask)
-        return self._delivered(data, mask, out)
+        return afresh(self._delivered(data, mask, out), out)
 
     def _delivered(self, data, mask, out=None):
         """Returns a result: in out if that is given, and as an element if it has no axes."""
@@ -386,9 +393,12 @@ class MaskedArray(ndarray):
         self._mask, self._fill_value = changed._mask, None
 
     shape, dtype = property(ndarray.shape.__get__, _reshape_in_place), property(ndarray.dtype.__get__, _set_dtype)
-    real = property(lambda self: self._derived(self._data.real, self._mask.copy()))
-    imag = property(lambda self: self._derived(self._data.imag, self._mask.copy()))
+    real = property(lambda self: afresh(self._derived(self._data.real, self._mask.copy())))
+    imag = property(lambda self: afresh(self._derived(self._data.imag, self._mask.copy())))
     get_real, get_imag = real.fget, imag.fget
+
+    def __contains__(self, value):
+        return bool(np.asarray(self == value).any())
 
     def iscontiguous(self):
         return self.flags.c_contiguous

@@ -5,7 +5,7 @@ from numpy._subclasses import specialise
 from numpy._subclasses.computing import TEXT_UFUNCS
 
 from . import core, extras
-from ._array import MaskedArray, as_masked, most_derived
+from ._array import MaskedArray, afresh, as_masked, masked, most_derived
 from ._masks import getmaskarray, nomask
 
 
@@ -15,9 +15,19 @@ def _numbers(a):
     return a._derived(a._data, a._mask | np.isnan(a._data)) if a.dtype.kind in "fc" else a
 
 
-@specialise(MaskedArray, "nanmean nanvar nanstd nanmin nanmax nanargmin nanargmax")
+@specialise(MaskedArray, "nanmin nanmax nanargmin nanargmax")
 def _without_nans(plain, a, *args, **kwargs):
     return getattr(np, plain.__name__.removeprefix("nan"))(_numbers(a), *args, **kwargs)
+
+
+@specialise(MaskedArray, "nanmean nanvar nanstd")
+def _moment_without_nans(plain, a, axis=None, dtype=None, out=None, *args, **kwargs):
+    """These keep the precision of floats, where the methods widen it."""
+    a = _numbers(a)
+    result = getattr(np, plain.__name__.removeprefix("nan"))(a, axis, dtype, out, *args, **kwargs)
+    if a.dtype.kind not in "fc" or dtype is not None or out is not None or result is masked:
+        return result
+    return afresh(result.astype(a.dtype if plain.__name__ == "nanmean" else a._data.real.dtype))
 
 
 @specialise(MaskedArray, "nansum nanprod nancumsum nancumprod")
@@ -99,7 +109,6 @@ def _elementwise(plain, x, *args, **kwargs):
 
 @specialise(MaskedArray, "gradient ediff1d kron linspace logspace geomspace")
 @specialise(MaskedArray, "matrix_power", "numpy.linalg")
-@specialise(MaskedArray, "polyval", "numpy.polynomial.polynomial")
 def _by_dependence(plain, /, *args, **kwargs):
     """Masks the results that depend on a masked element, which a second run with NaN in its place reveals."""
 
@@ -115,6 +124,10 @@ def _by_dependence(plain, /, *args, **kwargs):
     like = most_derived(*args, *kwargs.values())
     with np.errstate(all="ignore"):
         return joined(plain(*args, **kwargs), plain(*map(probe, args), **{key: probe(x) for key, x in kwargs.items()}))
+
+
+for _module, _prefix in dict(polynomial="poly", chebyshev="cheb", legendre="leg", laguerre="lag", hermite="herm", hermite_e="herme").items():
+    specialise(MaskedArray, f"{_prefix}val {_prefix}val2d {_prefix}val3d", "numpy.polynomial." + _module)(_by_dependence)
 
 
 @specialise(MaskedArray, "save")

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy import _masked, ndarray
 
-from ._array import MaskedArray, as_masked, masked, method, most_derived, warn
+from ._array import MaskedArray, afresh, as_masked, masked, method, most_derived, warn
 from ._fills import maximum_fill_value, minimum_fill_value
 from ._masks import UNSET, MaskError, getmask, nomask
 
@@ -12,7 +12,7 @@ def _flag(keepdims):
     return keepdims is not UNSET and bool(keepdims)
 
 
-def reduced(a, result, axis, keepdims, out=None, needs_mask=False):
+def reduced(a, result, axis, keepdims, out=None, needs_mask=False, keeps_fill=False):
     """Delivers the data and the mask of a reduction, in the shape that the class of a's data gives one."""
     data, mask = result
     if needs_mask and out is not None and not isinstance(out, MaskedArray) and mask is not None and mask.any():
@@ -22,7 +22,8 @@ def reduced(a, result, axis, keepdims, out=None, needs_mask=False):
     if a._baseclass is not ndarray and data.ndim and out is None:
         like = a._data.any(axis, **({"keepdims": True} if _flag(keepdims) else {}))
         data = like.__array_wrap__(data.reshape(like.shape))
-    return a._delivered(data, mask, out)
+    result = a._delivered(data, mask, out)
+    return result if keeps_fill else afresh(result, out)
 
 
 @method
@@ -60,7 +61,7 @@ MaskedArray.product = prod
 
 @method
 def mean(self, axis=None, dtype=None, out=None, keepdims=UNSET):
-    return reduced(self, _masked.mean(self, self._mask, axis, _flag(keepdims), dtype), axis, keepdims, out)
+    return reduced(self, _masked.mean(self, self._mask, axis, _flag(keepdims), dtype), axis, keepdims, out, keeps_fill=self._mask is nomask)
 
 
 @method
@@ -70,7 +71,7 @@ def anom(self, axis=None, dtype=None):
 
 def _spread(statistic, a, axis, dtype, out, ddof, keepdims, mean):
     data, mask = statistic(a, a._mask, axis, _flag(keepdims), dtype, ddof, None if mean is UNSET else mean)
-    return reduced(a, (data, mask), axis, keepdims, out, needs_mask=True)
+    return reduced(a, (data, mask), axis, keepdims, out, needs_mask=True, keeps_fill=True)
 
 
 @method
@@ -133,12 +134,12 @@ def argmax(self, axis=None, fill_value=None, out=None, *, keepdims=UNSET):
 
 @method
 def cumsum(self, axis=None, dtype=None, out=None):
-    return self._delivered(*_masked.cumsum(self, self._mask, axis, dtype), out)
+    return afresh(self._delivered(*_masked.cumsum(self, self._mask, axis, dtype), out), out)
 
 
 @method
 def cumprod(self, axis=None, dtype=None, out=None):
-    return self._delivered(*_masked.cumprod(self, self._mask, axis, dtype), out)
+    return afresh(self._delivered(*_masked.cumprod(self, self._mask, axis, dtype), out), out)
 
 
 @method
@@ -195,7 +196,7 @@ def product_of(a, b, strict=False, out=None):
     if data.ndim == 0 and not mask:
         mask = nomask
     like = most_derived(a, b)
-    return like._derived(data, mask) if out is None else like._delivered(data, mask, out)
+    return afresh(like._derived(data, mask)) if out is None else like._delivered(data, mask, out)
 
 
 @method

@@ -11,7 +11,7 @@ from numpy._subclasses.computing import differences
 
 from . import _statistics
 from ._arithmetic import _MaskedBinaryOperation, _MaskedUnaryOperation, maximum, minimum, power, where
-from ._array import MaskedArray, MaskedConstant, MaskedIterator, _mareconstruct, as_masked, masked, most_derived, mvoid
+from ._array import MaskedArray, MaskedConstant, MaskedIterator, _mareconstruct, afresh, as_masked, masked, most_derived, mvoid
 from ._fills import _check_fill_value, default_fill_value, maximum_fill_value, minimum_fill_value
 from ._masks import (
     UNSET,
@@ -293,7 +293,7 @@ def transpose(a, axes=None):
 
 def resize(x, new_shape):
     mask = getmask(x)
-    return most_derived(x)._derived(np.resize(getdata(x), new_shape), mask if mask is nomask else np.resize(mask, new_shape))
+    return afresh(most_derived(x)._derived(np.resize(getdata(x), new_shape), mask if mask is nomask else np.resize(mask, new_shape)))
 
 
 def diag(v, k=0):
