@@ -6,6 +6,7 @@ import (
 
 	"github.com/numjit/numjit/dtype"
 	"github.com/numjit/numjit/internal/array/core"
+	"github.com/numjit/numjit/internal/array/govalue"
 	"github.com/numjit/numjit/internal/array/layout"
 	"github.com/numjit/numjit/internal/base/fault"
 	"github.com/numjit/numjit/internal/engine/kernel"
@@ -14,6 +15,9 @@ import (
 // items returns the operands in a slice of any type, or the entries of an array's first axis.
 func (c *call) items(sequence any) []any {
 	if a, ok := sequence.(*Array); ok && c.operand(a).NDim() > 0 {
+		if a.NDim() == 1 && a.DType() == dtype.Object { // such as rows of several lengths
+			return c.opened(a)
+		}
 		sequence = Unstack(c.eval(a))
 	}
 	switch items := sequence.(type) {
@@ -30,6 +34,15 @@ func (c *call) items(sequence any) []any {
 	items := core.Make[any](c.Env, v.Len())
 	for i := range items {
 		items[i] = v.Index(i).Interface()
+	}
+	return items
+}
+
+// opened returns the objects of a vector as operands.
+func (c *call) opened(vector *Array) []any {
+	items := slices.Clone(c.dense(vector, dtype.Object).core().Objects())
+	for i, x := range items {
+		items[i] = govalue.Of(c.Env).Open(x)
 	}
 	return items
 }

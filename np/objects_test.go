@@ -260,3 +260,20 @@ func TestTwoWrapsOfOneSliceMayOverlap(t *testing.T) {
 		t.Errorf("got %v", words)
 	}
 }
+
+func TestAVectorOfObjectsIsASequenceToJoin(t *testing.T) {
+	rows := np.Wrap([]any{np.Arange(2), []int{7}, []any{8, 9}})
+	if got := np.Concatenate(rows); got.DType() != dtype.Int64 || got.String() != "[0 1 7 8 9]" {
+		t.Errorf("got %#v", got)
+	}
+	if got := np.VStack(rows.Index(np.Whole.Step(2))); got.String() != "[[0 1]\n [8 9]]" {
+		t.Errorf("got %#v", got)
+	}
+}
+
+func TestObjectsFloorDivideAsPythonsFloats(t *testing.T) {
+	x, y := np.Wrap([]any{-1.0, 1.0, 7.5, -6.0, 1.0}), np.Wrap([]any{math.Inf(1), math.Inf(1), -2, 3, 0.1})
+	if got := np.FloorDivide(x, y).String(); got != "[-1.0 0.0 -4.0 -2.0 9.0]" {
+		t.Errorf("got %s", got)
+	}
+}

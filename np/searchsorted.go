@@ -18,7 +18,11 @@ func WithSorter(positions any) Option { return keyword("sorter", positions) }
 // sorted. Options: WithSide, WithSorter.
 func SearchSorted(x, values any, opts ...Option) *Array {
 	c := begin("searchsorted", opts, "side", "sorter")
-	a, needles := c.array(x), c.array(values)
+	a := c.array(x)
+	if _, isArray := values.(*Array); !isArray && a.holdsObjects() { // a dtype of their own could round or cut them
+		values = c.operandOf(values, a.DType())
+	}
+	needles := c.array(values)
 	right := c.Choice("side", "left", "right") == "right"
 	if a.NDim() != 1 {
 		c.Fail(fault.Shape, "the sorted array must have one axis, not %d", a.NDim())

@@ -273,7 +273,8 @@ func onFloats(name string, a, b float64) any {
 	case "/":
 		return a / b
 	case "//":
-		return math.Round((a - onFloats("%", a, b).(float64)) / b)
+		rest := math.Mod(a, b)
+		return math.Round((a-rest)/b) - float64(arith.OneIf(rest != 0 && rest < 0 != (b < 0)))
 	case "%":
 		rest := math.Mod(a, b)
 		if rest != 0 && rest < 0 != (b < 0) {
