@@ -74,9 +74,18 @@ func TestObjectsComeBack(t *testing.T) {
 	}
 }
 
+func TestJSONRefusesWhatItWouldChange(t *testing.T) {
+	for want, a := range map[string]*np.Array{"not UTF-8": np.Wrap([]string{"\xff"}), "dtype object": np.Wrap([]any{1})} {
+		if text, err := a.MarshalJSON(); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("got %s and %v, want %s", text, err, want)
+		}
+	}
+}
+
 func TestObjectsAsCSV(t *testing.T) {
 	for want, a := range map[string]*np.Array{
 		"-1,'=2\n,\"a,b\"\n": np.Wrap([]any{-1, nil, "=2", "a,b"}, 2, 2).T(),
+		"1\n\"\"\n3\n":       np.Wrap([]any{1, nil, 3}),
 		"a,,\"\"\n":          np.NewArray([]any{[]any{"a", nil, ""}}, np.WithDType(dtype.String.WithNA(nil))),
 	} {
 		var file bytes.Buffer

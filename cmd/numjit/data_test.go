@@ -73,6 +73,39 @@ func TestEveryFormatRoundTrips(t *testing.T) {
 	}
 }
 
+func TestStringsAndObjectsAreSavedOrRefused(t *testing.T) {
+	const (
+		texts   = "np.array(['é b', '', '=1'], 'T')"
+		missing = "np.array(['a', None], np.dtypes.StringDType(na_object=None))"
+		objects = "np.array([np.float64(-1.5), None, -2**70, __import__('fractions').Fraction(1, 3), [1, 2]], object)"
+	)
+	inFolder(t, map[string]string{
+		"t.json": texts, "t.jsonl": texts, "t.zarr": texts, "t.arrow": texts, "t.parquet": texts, "m.json": missing,
+		"o.csv": objects, "rows.csv": "[" + objects + "[:2]]",
+	})
+	for name, x := range map[string]string{"t.json": "x", "t.jsonl": "x", "t.zarr": "np.asarray(x)", "t.arrow": "x['f0']", "t.parquet": "x['f0']"} {
+		runCases(t, []commandCase{{args: []string{"eval", "str(" + x + ".tolist())", "x=" + name}, stdout: "['é b', '', '=1']\n"}})
+	}
+	runCases(t, []commandCase{{args: words("eval str(x.tolist()) x=m.json"), stdout: "['a', None]\n"}})
+	if got := readFile(t, "o.csv"); got != "-1.5\n\"\"\n-1180591620717411303424\n1/3\n\"[1, 2]\"\n" {
+		t.Errorf("objects were written as\n%s", got)
+	}
+	if got := readFile(t, "rows.csv"); got != "-1.5,\n" {
+		t.Errorf("a list of objects was written as\n%s", got)
+	}
+	for expr, formats := range map[string]string{
+		texts: "npy npz safetensors", missing: "zarr", objects: "npy npz safetensors zarr json jsonl arrow parquet",
+	} {
+		for _, format := range words(formats) {
+			name, failure := "refused."+format, map[bool]string{true: "object", false: "StringDType"}[expr == objects]
+			runCases(t, []commandCase{{args: []string{"eval", expr, "-o", name}, failure: failure}})
+			if _, err := os.Stat(name); err == nil {
+				t.Errorf("%s left %s behind", expr, name)
+			}
+		}
+	}
+}
+
 func TestBindings(t *testing.T) {
 	inFolder(t, map[string]string{
 		"a.npy": "np.arange(3)", "m.npz": "{'weight': [1, 2], 'a:b': 3}", "pair.safetensors": "(1.5, [2])",

@@ -18,8 +18,8 @@ import (
 )
 
 // ToArray returns x, an array or anything that np.AsArray takes, as an Arrow array: of fixed-shape
-// tensors if it has several axes. NaT is null, and NaN is not. The small floats of ml_dtypes become
-// float32. It fails for complex numbers and records.
+// tensors if it has several axes. NaT and a missing string are null, and NaN is not. The small floats
+// of ml_dtypes become float32. It fails for complex numbers, records and objects.
 //
 // The result shares the memory of an array that is C-contiguous and not mapped, which takes that out
 // of its scope. Arrow expects that it no longer changes.
@@ -61,11 +61,11 @@ func toArray(c *columnar.Call, m columnar.Masked) arrow.Array {
 		buffers = append(buffers, bitmap(c, m.Values, true))
 	case t.ID() == arrow.DATE32:
 		buffers = append(buffers, shared(c.Days(m)))
-	case dt.IsText():
+	case columnar.IsText(dt):
 		offsets, text := encodeText(c, npcall.Header(m.Values))
 		if len(text) <= math.MaxInt32 {
 			offsets = offsets.AsType(dtype.Int32, c.Pass()...)
-		} else if t = arrow.BinaryTypes.LargeBinary; dt.Kind() == dtype.KindStr {
+		} else if t = arrow.BinaryTypes.LargeBinary; dt.Kind() != dtype.KindBytes {
 			t = arrow.BinaryTypes.LargeString
 		}
 		buffers = append(buffers, shared(offsets), memory.NewBufferBytes(text))
@@ -98,7 +98,7 @@ func bitmap(c *columnar.Call, flags *np.Array, wanted bool) *memory.Buffer {
 func encodeText(c *columnar.Call, a *core.Array) (offsets *np.Array, text []byte) {
 	offsets = c.Zeros(dtype.Int64, a.Size()+1)
 	for i, ends := 0, columnar.Elements[int](offsets)[1:]; i < len(ends); i++ {
-		if room := a.DType().ItemSize(); cap(text)-len(text) < room {
+		if room := columnar.MostBytes(a, i); cap(text)-len(text) < room {
 			c.Env.Poll()
 			text = core.Grow(c.Env, text, 2*cap(text)+room)
 		}

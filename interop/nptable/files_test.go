@@ -169,6 +169,8 @@ func TestWhatCannotBeWrittenLeavesNoFile(t *testing.T) {
 		"must be bools of shape [2]":   {{Name: "a", Values: ones, Null: ones}},
 		"more than 2^31 days":          {{Name: "d", Values: np.FromSlice([]int{1 << 40}).View(dtype.Datetime64(dtype.Day))}},
 		"0xd800, which UTF-8 cannot":   {{Name: "s", Values: np.FromSlice([]int32{0xd800}).View(dtype.Str(1))}},
+		"no type for objects":          {{Name: "o", Values: np.Wrap([]any{"a"})}},
+		`"\xff", is not UTF-8`:         {{Name: "s", Values: np.Wrap([]string{"a", "\xff"})}},
 		"a column needs an axis of ro": {{Name: "s", Values: np.Scalar(1)}},
 	} {
 		for _, save := range []saver{nparrow.Save, npparquet.Save} {
@@ -176,6 +178,33 @@ func TestWhatCannotBeWrittenLeavesNoFile(t *testing.T) {
 			if err := save(filepath.Join(folder, "t"), columns); err == nil || !strings.Contains(err.Error(), want) || len(fault.Must(os.ReadDir(folder))) > 0 {
 				t.Errorf("got %v, want %s and no file", err, want)
 			}
+		}
+	}
+}
+
+func TestStringsOfAnyLength(t *testing.T) {
+	grid := np.NewArray([]any{[]any{"é", nil}, []any{"a\x00b", ""}}, np.WithDType(dtype.String.WithNA(nil)))
+	const want = "grid <U3 [['é' 'a\\x00b'] ['' '']] null [2]\nmarked <U1 ['' 'x'] null [0]\n"
+	columns := []nptable.Column{
+		{Name: "grid", Values: grid.T()},
+		{Name: "marked", Values: np.NewArray([]string{"?", "x"}, np.WithDType(dtype.String.WithNA("?")))},
+	}
+	// Padded to the longest, these would take 800 GB.
+	uneven := slices.Repeat([]string{"a"}, 100_000)
+	uneven[7] = strings.Repeat("long", 500_000)
+	for name, save := range map[string]saver{"t.arrow": nparrow.Save, "t.parquet": npparquet.Save} {
+		path := filepath.Join(t.TempDir(), name)
+		fault.Check(save(path, columns))
+		if back, err := decode(name, fault.Must(os.ReadFile(path))); describe(back) != want {
+			t.Errorf("%s comes back as %v\n%s", name, err, describe(back))
+		}
+		if err := save(path, []nptable.Column{{Name: "s", Values: np.Wrap(uneven)}}); err != nil {
+			t.Errorf("%s: %v", name, err)
+		}
+		pages := np.Wrap([]string{uneven[7], "a", "b", "c", uneven[7], "d"}, 3, 2)
+		fault.Check(save(path, []nptable.Column{{Name: "s", Values: pages}}))
+		if back := fault.Must(decode(name, fault.Must(os.ReadFile(path)))); !np.ArrayEqual(back[0].Values, pages) {
+			t.Errorf("%s changes rows that are longer than a page", name)
 		}
 	}
 }

@@ -57,7 +57,7 @@ func (t *Target) format() *format {
 	return f
 }
 
-// Save writes a script's result, in the form that numpy.ToGo gives. An archive takes the
+// Save writes a script's result, in the form that numpy.ToSaved gives. An archive takes the
 // entries of a dict by their keys, and the items of a tuple or anything else under the names
 // that np.savez would give.
 func (t *Target) Save(result any) {

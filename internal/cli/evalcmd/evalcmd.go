@@ -133,7 +133,7 @@ func (f *command) save(cmd *cobra.Command, args []string, target *datafile.Targe
 			saved = target.Stream(a, run)
 		}
 		if !saved {
-			result = numpy.ToGo(r, pychunked.Computed(r, v))
+			result = numpy.ToSaved(r, pychunked.Computed(r, v))
 		}
 	})
 	if err == nil && !saved && !f.planOnly {

@@ -7,6 +7,7 @@ import (
 	"io"
 	"math"
 	"strconv"
+	"unicode/utf8"
 	"unsafe"
 
 	"github.com/numjit/numjit/dtype"
@@ -122,8 +123,12 @@ func (e *encoder) element(dt dtype.DType, p unsafe.Pointer) {
 	case dt.Kind() == dtype.KindString && element.IsMissing(dt, *e.array.Text(p)):
 		e.write("null")
 	case dt.Kind() == dtype.KindString:
-		e.env.Reserve(len(e.text) + len(*e.array.Text(p)))
-		e.value(*e.array.Text(p))
+		s := *e.array.Text(p)
+		if !utf8.ValidString(s) {
+			fault.Raise(fault.Encode, "the string %.40q is not UTF-8", s)
+		}
+		e.env.Reserve(len(e.text) + len(s))
+		e.value(s)
 	default:
 		e.scalar(element.Load(dt, p), element.TextBits(dt))
 	}

@@ -60,7 +60,7 @@ func TypeOf(dt dtype.DType) arrow.DataType {
 	switch tick := arrow.TimeUnit(slices.Index(units, unit)); dt.Kind() {
 	case dtype.KindBool:
 		return arrow.FixedWidthTypes.Boolean
-	case dtype.KindStr:
+	case dtype.KindStr, dtype.KindString:
 		return arrow.BinaryTypes.String
 	case dtype.KindBytes:
 		return arrow.BinaryTypes.Binary

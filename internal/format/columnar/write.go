@@ -22,7 +22,9 @@ func storedType(dt dtype.DType) dtype.DType {
 	switch unit, _ := dt.Unit(); {
 	case minifloat.IsExtension(dt):
 		return dtype.Float32
-	case dt.Kind() == dtype.KindComplex, dt.IsRecord(), dt.ItemSize() == 0, dt.HasObject():
+	case dt == dtype.Object:
+		fault.Raise(fault.Type, "Arrow and Parquet have no type for objects; convert them with astype")
+	case dt.Kind() == dtype.KindComplex, dt.IsRecord(), dt.ItemSize() == 0:
 	case !dt.IsTime():
 		return dt.Native()
 	case unit == dtype.Generic || unit > dtype.Nanosecond:
@@ -34,7 +36,7 @@ func storedType(dt dtype.DType) dtype.DType {
 	panic(fault.New(fault.Type, "Arrow and Parquet have no type for %v", dt))
 }
 
-// Stored returns dense arrays, which may be those given, in a dtype that Arrow has. NaT counts as null.
+// Stored returns dense arrays, which may be those given, in a dtype that Arrow has. NaT and a missing string count as null.
 func (c *Call) Stored(x any, null *np.Array) Masked {
 	a := c.Array(x)
 	if a.NDim() == 0 || slices.Contains(a.Shape()[1:], 0) {
@@ -45,9 +47,8 @@ func (c *Call) Stored(x any, null *np.Array) Masked {
 	}
 	m := Masked{a, null}
 	if a.DType().Kind() == dtype.KindString {
-		a = a.AsType(dtype.String.WithNA(math.NaN()), c.Pass()...)
-		m = c.OrNull(m, np.IsNaN(a, c.Pass()...))
-		m.Values = a.AsType(dtype.Str(0), c.Pass()...)
+		m.Values = a.AsType(dtype.String.WithNA(math.NaN()), c.Pass()...)
+		m = c.OrNull(m, np.IsNaN(m.Values, c.Pass()...))
 	} else if a.DType().IsTime() {
 		m = c.OrNull(m, np.IsNaT(a, c.Pass()...))
 	}
@@ -80,11 +81,31 @@ func (c *Call) StoredColumns(columns []nptable.Column) (stored []Masked, rows in
 	return stored, rows
 }
 
+// IsText reports whether dt is stored as strings or bytes of any length.
+func IsText(dt dtype.DType) bool { return dt.IsText() || dt.Kind() == dtype.KindString }
+
+// MostBytes returns a bound on the bytes that element i of a dense array is stored in.
+func MostBytes(a *core.Array, i int) int {
+	if a.DType().Kind() == dtype.KindString {
+		return len(a.Texts()[i])
+	}
+	return a.DType().ItemSize()
+}
+
 // AppendText appends element i of dense text, as UTF-8 if it is Unicode.
 func AppendText(text []byte, a *core.Array, i int) []byte {
 	size := a.DType().ItemSize()
-	if a.DType().Kind() == dtype.KindBytes {
+	switch a.DType().Kind() {
+	case dtype.KindBytes:
 		return append(text, element.Unpadded(element.Memory(a.At(i*size), size), 1)...)
+	case dtype.KindString:
+		s := a.Texts()[i]
+		if element.IsMissing(a.DType(), s) {
+			return text
+		} else if !utf8.ValidString(s) {
+			fault.Raise(fault.Value, "the text of element %d, %.40q, is not UTF-8", i, s)
+		}
+		return append(text, s...)
 	}
 	for _, code := range element.AppendCodes(make([]rune, 0, 64), a.DType(), a.At(i*size)) {
 		if !utf8.ValidRune(code) {

@@ -165,8 +165,8 @@ func leafFor(name string, dt dtype.DType) format.SchemaElement {
 		if physical, e.TypeLength = format.FixedLenByteArray, thrift.New(int32(dt.ItemSize())); dt == dtype.Float16 {
 			e.LogicalType.Value = new(format.Float16Type)
 		}
-	case dt.IsText():
-		if physical = format.ByteArray; dt.Kind() == dtype.KindStr {
+	case columnar.IsText(dt):
+		if physical = format.ByteArray; dt.Kind() != dtype.KindBytes {
 			e.LogicalType.Value, e.ConvertedType = new(format.StringType), thrift.New(deprecated.UTF8)
 		}
 	case dt.IsInteger():

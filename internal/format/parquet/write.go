@@ -116,9 +116,9 @@ func (w *Writer) writeChunk(name string, m columnar.Masked) format.ColumnMetaDat
 		m.Values = m.Values.AsType(dtype.Int32, w.call.Pass()...)
 	}
 	var page []byte
-	for first, step := 0, rowSize*max(1, pageBytes/(rowSize*dt.ItemSize())); first < m.Values.Size(); first += step {
+	for first, n := 0, 0; first < m.Values.Size(); first += n {
 		w.call.Env.Poll()
-		n := min(step, m.Values.Size()-first)
+		n = pageLength(m.Values, first, rowSize, dt.ItemSize())
 		page = appendPage(page[:0], m, first, n, rowSize)
 		packed := compress(w.codec, page)
 		if max(len(page), len(packed)) > math.MaxInt32 {
@@ -136,6 +136,19 @@ func (w *Writer) writeChunk(name string, m columnar.Masked) format.ColumnMetaDat
 	}
 	meta.TotalCompressedSize = int64(w.offset) - meta.DataPageOffset
 	return meta
+}
+
+// pageLength returns how many elements, from first on, go in a page: whole rows, of about pageBytes.
+func pageLength(values *np.Array, first, rowSize, itemSize int) int {
+	most := min(rowSize*max(1, pageBytes/(rowSize*itemSize)), values.Size()-first)
+	if values.DType().Kind() != dtype.KindString {
+		return most
+	}
+	n := 0
+	for size := 0; n < most && (size < pageBytes || n%rowSize != 0); n++ {
+		size += columnar.MostBytes(npcall.Header(values), first+n)
+	}
+	return n
 }
 
 // appendPage appends the levels and the values of n elements, which make up whole rows.
@@ -157,20 +170,26 @@ func appendPage(page []byte, m columnar.Masked, first, n, rowSize int) []byte {
 	page = appendLevels(page, definition, defined)
 
 	dt := m.Values.DType()
+	if columnar.IsText(dt) {
+		for i, level := range definition {
+			if start := len(page); int(level) == defined {
+				page = columnar.AppendText(append(page, 0, 0, 0, 0), npcall.Header(m.Values), first+i)
+				binary.LittleEndian.PutUint32(page[start:], uint32(len(page)-start-4))
+			}
+		}
+		return page
+	}
 	size := dt.ItemSize()
 	memory := columnar.Elements[byte](m.Values)[first*size:][:n*size]
-	if m.Null == nil && dt != dtype.Bool && !dt.IsText() {
+	if m.Null == nil && dt != dtype.Bool {
 		return append(page, memory...)
 	}
 	var flags []byte
 	for i, level := range definition {
-		switch start := len(page); {
+		switch {
 		case int(level) != defined:
 		case dt == dtype.Bool:
 			flags = append(flags, min(memory[i], 1))
-		case dt.IsText():
-			page = columnar.AppendText(append(page, 0, 0, 0, 0), npcall.Header(m.Values), first+i)
-			binary.LittleEndian.PutUint32(page[start:], uint32(len(page)-start-4))
 		default:
 			page = append(page, memory[i*size:][:size]...)
 		}

@@ -43,11 +43,15 @@ func Write(c *core.Call, w io.Writer, a *core.Array) {
 		}
 		n := 0
 		delimited.Write(c.Env, w, a, func(text []byte, p unsafe.Pointer) []byte {
+			start := len(text)
 			for i, leaf := range leaves {
 				if i > 0 || n > 0 {
 					text = append(text, delimiter...)
 				}
 				text = printers[i](text, unsafe.Add(p, leaf.Offset))
+			}
+			if perRow == 1 && len(text) == start { // readers skip an empty line
+				text = append(text, `""`...)
 			}
 			if n++; n == perRow {
 				text, n = append(text, '\n'), 0

@@ -5,6 +5,7 @@ import (
 	"reflect"
 
 	"github.com/numjit/numjit/dtype"
+	"github.com/numjit/numjit/internal/array/element"
 	"github.com/numjit/numjit/internal/array/layout"
 	"github.com/numjit/numjit/internal/lang/bind"
 	"github.com/numjit/numjit/internal/lang/value"
@@ -35,6 +36,22 @@ func ToGo(r *value.Run, x any) any {
 	return (&operandWalk{r: r, forHost: true, isKeyword: true}).convert(x, 0)
 }
 
+// ToSaved is ToGo for a file, which may be written once the run has ended. So objects
+// that only the run can spell become their text.
+func ToSaved(r *value.Run, x any) any {
+	return (&operandWalk{r: r, forHost: true, forFile: true, isKeyword: true}).convert(x, 0)
+}
+
+func spelledObjects(r *value.Run, a *np.Array) *np.Array {
+	a = a.Copy(env(r))
+	element.EachObject(header(a), func(slot *any) {
+		if _, isArray := (*slot).(*np.Array); isArray || !isOperand(*slot) {
+			*slot = r.Env.Objects.Str(*slot)
+		}
+	})
+	return (*np.Array)(header(a).In(nil))
+}
+
 // isOperand reports whether x is the same in scripts and in Go.
 func isOperand(x any) bool {
 	switch x.(type) {
@@ -50,6 +67,7 @@ type operandWalk struct {
 	r         *value.Run
 	copied    int
 	forHost   bool
+	forFile   bool
 	isKeyword bool
 	isDType   bool
 }
@@ -101,6 +119,10 @@ func (w *operandWalk) convert(x any, depth int) any {
 		return value.Tuple(w.items(v, depth))
 	case *value.DType:
 		return v.DType
+	case *np.Array:
+		if w.forFile && v.DType().HasObject() {
+			return spelledObjects(w.r, v)
+		}
 	}
 	switch {
 	case isOperand(opened):
@@ -139,7 +161,7 @@ func (w *operandWalk) items(items []any, depth int) []any {
 	var converted []any
 	for i, item := range items {
 		w.r.Tick()
-		if _, isArray := item.(*np.Array); isOperand(item) && (!isArray || !w.isDType) {
+		if _, isArray := item.(*np.Array); isOperand(item) && (!isArray || !w.isDType && !w.forFile) {
 			continue
 		}
 		if converted == nil {
