@@ -58,7 +58,7 @@ func decodeRaw(c *core.Call, in source) *core.Array {
 		if offset != 0 {
 			c.Fail(fault.Type, "offset is only for binary files")
 		}
-		return delimited.FromFile(c, in, dt, count)
+		return delimited.FromFile(c, in.Reader, dt, count)
 	}
 	if (npy.Header{DType: dt}).CheckPlain(); dt.ItemSize() == 0 {
 		c.Fail(fault.Value, "the dtype's elements have no bytes")

@@ -2,7 +2,6 @@ package delimited
 
 import (
 	"cmp"
-	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -102,26 +101,29 @@ func (g *generator) perColumn(key string, set func(*column, any)) {
 		return
 	}
 	if isMap {
-		given = byColumn[allColumns]
+		given = nil
+		if i := slices.IndexFunc(byColumn, func(e entry) bool { return e.key == allColumns }); i >= 0 {
+			given = byColumn[i].value
+		}
 	} else if s, ok := asText(given); ok && key == "missing_values" {
 		given = strings.Split(s, ",")
 	}
 	for i := 0; given != nil && i < len(g.columns); i++ {
 		set(&g.columns[i], given)
 	}
-	for _, name := range slices.Sorted(maps.Keys(byColumn)) {
-		if i := g.position(key, name); i >= 0 {
-			set(&g.columns[i], byColumn[name])
+	for _, e := range byColumn {
+		if i := g.position(key, e); i >= 0 {
+			set(&g.columns[i], e.value)
 		}
 	}
 }
 
 // position returns the column that a map's key stands for, or -1.
-func (g *generator) position(keyword, key string) int {
-	if i := slices.Index(g.names, key); 0 <= i && i < len(g.columns) {
+func (g *generator) position(keyword string, e entry) int {
+	if i := slices.Index(g.names, e.key); e.isText && 0 <= i && i < len(g.columns) {
 		return i
 	}
-	n, err := strconv.Atoi(key)
+	n, err := strconv.Atoi(e.key)
 	if err != nil || len(g.first) == 0 {
 		return -1
 	}

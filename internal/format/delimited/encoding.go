@@ -41,7 +41,7 @@ func encodingOf(c *core.Call) encoding.Encoding {
 
 // Decoded returns r as UTF-8. Unless an encoding is named, a byte-order mark decides.
 func Decoded(c *core.Call, r io.Reader) io.Reader {
-	if !c.Has("encoding") {
+	if !c.Has("encoding") || encodingOf(c) == unicode.UTF8BOM { // whose decoder would hide invalid bytes
 		return byMark(r)
 	}
 	if e := encodingOf(c); e != nil {

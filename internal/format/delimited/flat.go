@@ -65,10 +65,12 @@ func FromFile(c *core.Call, r io.Reader, dt dtype.DType, count int) *core.Array 
 	if !dt.IsNumeric() && !dt.IsTime() {
 		failKeyword(c, "cannot read elements of dtype %v from text with a separator", dt)
 	}
+	s := &itemScanner{env: c.Env, separator: []byte(strings.Trim(text(c, "sep", ""), spaces)), line: 1}
 	if count < 0 {
 		count = math.MaxInt
+	} else if file, ok := r.(peeker); ok {
+		r = &itemLimiter{file: file, separator: s.separator, left: count}
 	}
-	s := &itemScanner{env: c.Env, separator: []byte(strings.Trim(text(c, "sep", ""), spaces)), line: 1}
 	scanner := bufio.NewScanner(Decoded(c, r))
 	scanner.Buffer(make([]byte, longestItem), longestItem)
 	scanner.Split(s.split)
@@ -142,6 +144,51 @@ func (s *itemScanner) split(data []byte, atEOF bool) (advance int, item []byte, 
 		return start + len(data), data, nil
 	}
 	return start, nil, nil
+}
+
+// A peeker is a script's open file.
+type peeker interface {
+	io.Reader
+	Peek(n int) []byte
+}
+
+// An itemLimiter reads so many items and what separates them from the next, and leaves the rest in the file.
+type itemLimiter struct {
+	file      peeker
+	separator []byte // empty for white space
+	left      int
+	inItem    bool
+	passing   int // bytes of a separator that have yet to be read
+}
+
+func (l *itemLimiter) Read(p []byte) (n int, err error) {
+	for ; n < len(p); n++ {
+		if !l.goesOn() {
+			return n, io.EOF
+		}
+		fault.Must(l.file.Read(p[n:][:1]))
+	}
+	return n, nil
+}
+
+// goesOn reports whether the next byte is to be read.
+func (l *itemLimiter) goesOn() bool {
+	switch next := l.file.Peek(max(len(l.separator), 1)); {
+	case len(next) == 0:
+		return false
+	case l.passing > 0:
+		l.passing--
+	case bytes.Equal(next, l.separator):
+		l.inItem, l.passing = false, len(next)-1
+	case isSpace(next[0]):
+		l.inItem = l.inItem && len(l.separator) > 0 && next[0] != '\n' // a datetime may hold a space
+	case l.inItem:
+	case l.left == 0:
+		return false
+	default:
+		l.inItem, l.left = true, l.left-1
+	}
+	return true
 }
 
 func isSpace(b byte) bool { return b == ' ' || b-'\t' <= '\r'-'\t' }

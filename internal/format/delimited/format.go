@@ -74,7 +74,11 @@ func (v verb) printer(dt dtype.DType, str, repr Printer) Printer {
 	case strings.Contains("diu", letter) && isReal:
 		return func(text []byte, p unsafe.Pointer) []byte { return v.AppendTruncated(text, loadFloat(dt, p)) }
 	}
-	panic(fault.New(fault.Type, "mismatch between array dtype ('%v') and format specifier ('%%%c')", dt, v.Verb))
+	panic(v.mismatch(dt))
+}
+
+func (v verb) mismatch(dt dtype.DType) error {
+	return fault.New(fault.Type, "mismatch between array dtype ('%v') and format specifier ('%%%c')", dt, v.Verb)
 }
 
 func loadFloat(dt dtype.DType, p unsafe.Pointer) (x float64) {

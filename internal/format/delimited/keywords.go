@@ -1,11 +1,14 @@
 package delimited
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"reflect"
+	"slices"
 
 	"github.com/numjit/numjit/internal/array/core"
+	"github.com/numjit/numjit/internal/base/arith"
 	"github.com/numjit/numjit/internal/base/fault"
 	"github.com/numjit/numjit/np"
 )
@@ -42,17 +45,27 @@ func items(v any) (list []any, ok bool) {
 	return list, true
 }
 
-// entries returns a map with its keys as text.
-func entries(v any) (map[string]any, bool) {
+// An entry is an item of a map by column.
+type entry struct {
+	key    string
+	isText bool // so that the name "1" is not taken for the position 1
+	value  any
+}
+
+// entries returns the items of a map, in the order of their keys.
+func entries(v any) (all []entry, isMap bool) {
 	r := reflect.ValueOf(v)
 	if r.Kind() != reflect.Map {
 		return nil, false
 	}
-	m := map[string]any{}
 	for key, value := range r.Seq2() {
-		m[fmt.Sprint(key.Interface())] = value.Interface()
+		_, isText := asText(key.Interface())
+		all = append(all, entry{fmt.Sprint(key.Interface()), isText, value.Interface()})
 	}
-	return m, true
+	slices.SortFunc(all, func(a, b entry) int {
+		return cmp.Or(cmp.Compare(a.key, b.key), arith.OneIf(a.isText)-arith.OneIf(b.isText))
+	})
+	return all, true
 }
 
 func asText(v any) (string, bool) {

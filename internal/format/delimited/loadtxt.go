@@ -158,19 +158,19 @@ func (l *loader) findConverters() {
 	if !ok && l.Has("converters") {
 		l.converters = slices.Repeat([]Converter{asConverter(l.Call, l.Any("converters"))}, l.width)
 	}
-	for key, convert := range byColumn {
-		column, err := strconv.Atoi(key)
+	for _, e := range byColumn {
+		column, err := strconv.Atoi(e.key)
 		switch {
-		case err != nil:
-			l.Fail(fault.Type, "the keys of converters must be integers, not %q", key)
+		case err != nil || e.isText:
+			l.Fail(fault.Type, "the keys of converters must be integers, not %q", e.key)
 		case l.usecols != nil:
 			if i := slices.Index(l.usecols, column); i >= 0 {
-				l.converters[i] = asConverter(l.Call, convert)
+				l.converters[i] = asConverter(l.Call, e.value)
 			}
 		case column >= l.width || column < -l.width:
 			failKeyword(l.Call, "there is a converter for column %d, but only %d columns", column, l.width)
 		default:
-			l.converters[(column+l.width)%l.width] = asConverter(l.Call, convert)
+			l.converters[(column+l.width)%l.width] = asConverter(l.Call, e.value)
 		}
 	}
 }

@@ -1,6 +1,7 @@
 package delimited
 
 import (
+	"math/big"
 	"strings"
 	"unsafe"
 
@@ -34,9 +35,17 @@ func (v verb) objectPrinter(env *core.Env, a *core.Array, dt dtype.DType) Printe
 	}
 	printer := v.printer(number, nil, nil)
 	return func(text []byte, p unsafe.Pointer) []byte {
-		x := load(dt, p)
-		if _, isText := x.(string); isText || x == nil {
-			v.printer(dt, nil, nil) // which says what is wrong
+		switch x := load(dt, p).(type) {
+		case nil, string:
+			panic(v.mismatch(dt))
+		case float64:
+			return v.printer(dtype.Float64, nil, nil)(text, unsafe.Pointer(&x))
+		case uint:
+			return v.printer(dtype.Uint64, nil, nil)(text, unsafe.Pointer(&x))
+		case *big.Int:
+			if number == dtype.Int64 && x != nil {
+				return v.AppendDigits(text, new(big.Int).Abs(x).Append(nil, v.Base()), x.Sign() < 0)
+			}
 		}
 		return printer(text, npcall.Header(np.NewArray((*np.Array)(element.Within(a, dt, p)), np.WithDType(number), np.Option(core.WithEnv(env)))).Data())
 	}
@@ -58,7 +67,7 @@ func (t *Table) Parser(dt dtype.DType) Parser {
 // store is the function of that name for a leaf of t.
 func (t *Table) store(dt dtype.DType, p unsafe.Pointer, v any) {
 	if !dt.HasObject() {
-		store(dt, p, v)
+		store(dt, p, govalue.Of(t.env).Plain(v, dt))
 		return
 	}
 	if a, ok := v.(*np.Array); ok && a.NDim() == 0 {

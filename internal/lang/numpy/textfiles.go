@@ -9,7 +9,6 @@ import (
 	"github.com/numjit/numjit/internal/array/core"
 	"github.com/numjit/numjit/internal/base/fault"
 	"github.com/numjit/numjit/internal/engine/npcall"
-	"github.com/numjit/numjit/internal/format/delimited"
 	"github.com/numjit/numjit/internal/lang/bind"
 	"github.com/numjit/numjit/internal/lang/stdlib/pyio"
 	"github.com/numjit/numjit/internal/lang/value"
@@ -41,14 +40,15 @@ func loadText(r *value.Run, source, dt, comments, delimiter, converters raw, opt
 	return readText(r, source, opts, npio.LoadTxt, npio.ReadTxt)
 }
 
-func generateFromText(r *value.Run, source, dt, comments, delimiter, skipHeader, skipFooter, converters raw, opts ...np.Option) any {
+func generateFromText(r *value.Run, source, dt, comments, delimiter, skipHeader, skipFooter, converters, marks, fills raw, opts ...np.Option) any {
 	if _, isDict := converters.(*value.Dict); converters != nil && !isDict {
 		value.Raise(value.TypeError, "genfromtxt: converters must be a dict")
 	}
 	opts, masked := bind.CutFlag(opts, "usemask")
 	opts = append(opts, textOptions(r, value.ValueError, converters, opts)...)
 	opts = append(opts, bind.AsGiven(r, "dtype", columnTypes(r, dt)), bind.AsGiven(r, "comments", comments), bind.AsGiven(r, "delimiter", delimiter),
-		bind.Option(r, "skip_header", skipHeader), bind.Option(r, "skip_footer", skipFooter))
+		bind.Option(r, "skip_header", skipHeader), bind.Option(r, "skip_footer", skipFooter),
+		perColumn(r, "missing_values", marks), perColumn(r, "filling_values", fills))
 	if masked {
 		var missing []bool
 		opts, unpack := bind.CutFlag(append(opts, npcall.Keyword("usemask", &missing)), "unpack")
@@ -60,6 +60,27 @@ func generateFromText(r *value.Run, source, dt, comments, delimiter, skipHeader,
 		return columns[0]
 	}
 	return result
+}
+
+// perColumn converts a keyword that may be a dict by column.
+func perColumn(r *value.Run, key string, given any) np.Option {
+	if d, ok := given.(*value.Dict); ok {
+		return npcall.Keyword(key, byColumn(r, d, func(x any) any { return keywordValue(r, x) }))
+	}
+	return bind.Option(r, key, given)
+}
+
+// byColumn converts a dict, in which a position and a name of the same digits are two keys.
+func byColumn(r *value.Run, d *value.Dict, convert func(any) any) map[any]any {
+	m := map[any]any{}
+	for key, x := range d.All() {
+		if position, ok := value.AsIndex(key); ok {
+			m[position] = convert(x)
+		} else {
+			m[value.Str(r, key)] = convert(x)
+		}
+	}
+	return m
 }
 
 // columnTypes lets a sequence of dtypes stand for a record of them.
@@ -78,7 +99,7 @@ func columnTypes(r *value.Run, dt any) any {
 // textOptions wraps a script's converters. Their exceptions of one class are failures to convert.
 func textOptions(r *value.Run, class *value.Type, converters any, opts []np.Option) []np.Option {
 	wantsBytes := slices.ContainsFunc(opts, func(o np.Option) bool { return core.Option(o).Key() == "encoding" && core.Option(o).Value() == "bytes" })
-	wrap := func(fn any) delimited.Converter {
+	wrap := func(fn any) any {
 		if !value.IsCallable(fn) {
 			value.Raise(value.TypeError, "a converter must be callable, not '%s'", value.TypeName(fn))
 		}
@@ -97,11 +118,7 @@ func textOptions(r *value.Run, class *value.Type, converters any, opts []np.Opti
 	case nil:
 		return nil
 	case *value.Dict:
-		byColumn := map[string]any{}
-		for key, fn := range given.All() {
-			byColumn[value.Str(r, key)] = wrap(fn)
-		}
-		return []np.Option{npcall.Keyword("converters", byColumn)}
+		return []np.Option{npcall.Keyword("converters", byColumn(r, given, wrap))}
 	}
 	return []np.Option{npcall.Keyword("converters", wrap(converters))}
 }
@@ -126,10 +143,12 @@ func readText(r *value.Run, source any, opts []np.Option,
 	var a *np.Array
 	if pyio.IsPath(r, source) {
 		a = fault.Must(load(pyio.Path(r, source), pyio.Granted(r, opts...)...))
-	} else if file, isBinary := source.(*pyio.Binary); isBinary && slices.ContainsFunc(opts, isEncoding) {
-		a = fault.Must(read(file, opts...))
 	} else {
-		a = fault.Must(read(&lineReader{r: r, lines: value.Iter(r, source)}, append(opts, npio.WithEncoding("utf-8"))...))
+		lines := &lineReader{r: r, lines: value.Iter(r, source), verbatim: pyio.IsBinary(r, source)}
+		if lines.dropMark = !slices.ContainsFunc(opts, isEncoding); lines.dropMark || !lines.givesBytes() {
+			opts = append(opts, npio.WithEncoding("utf-8"))
+		}
+		a = fault.Must(read(lines, opts...))
 	}
 	if !unpack {
 		return a
@@ -146,18 +165,41 @@ func readText(r *value.Run, source any, opts []np.Option,
 
 // A lineReader gives a script's lines as a stream. It takes each only when it is needed.
 type lineReader struct {
-	r     *value.Run
-	lines value.Iterator
-	rest  string
+	r        *value.Run
+	lines    value.Iterator
+	verbatim bool // the lines are a binary file's, which may be cut within a character of UTF-16
+	dropMark bool // the next line is the first, and may start with a byte-order mark
+	rest     string
+}
+
+// givesBytes reports whether the lines have yet to be decoded. It may have to take the first.
+func (l *lineReader) givesBytes() bool {
+	if l.verbatim {
+		return true
+	}
+	line, _ := l.next()
+	_, isBytes := line.(value.Bytes)
+	return isBytes
+}
+
+func (l *lineReader) next() (line any, ok bool) {
+	if line, ok = l.lines.Next(l.r); !ok {
+		return nil, false
+	}
+	if l.rest = pyio.Text(l.r, line); !l.verbatim && !strings.HasSuffix(l.rest, "\n") {
+		l.rest += "\n"
+	}
+	if l.dropMark {
+		l.rest, l.dropMark = strings.TrimPrefix(l.rest, "\ufeff"), false
+	}
+	return line, true
 }
 
 func (l *lineReader) Read(p []byte) (int, error) {
 	if l.rest == "" {
-		line, ok := l.lines.Next(l.r)
-		if !ok {
+		if _, ok := l.next(); !ok {
 			return 0, io.EOF
 		}
-		l.rest = strings.TrimSuffix(pyio.Text(l.r, line), "\n") + "\n"
 	}
 	n := copy(p, l.rest)
 	l.rest = l.rest[n:]
@@ -175,6 +217,9 @@ func saveText(r *value.Run, file raw, a *np.Array, formats raw, opts ...np.Optio
 	opts = append(opts, bind.AsGiven(r, "fmt", formats))
 	if pyio.IsPath(r, file) {
 		return npio.SaveTxt(pyio.Path(r, file), a, pyio.Granted(r, opts...)...)
+	}
+	if !pyio.IsBinary(r, file) { // it takes text, and has an encoding of its own
+		opts = slices.DeleteFunc(opts, isEncoding)
 	}
 	pyio.WriteText(r, file, func(w io.Writer) { fault.Check(npio.WriteTxt(w, a, opts...)) })
 	return nil

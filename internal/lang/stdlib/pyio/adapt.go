@@ -86,13 +86,21 @@ func (b *Binary) Peek(n int) []byte {
 // Rest takes all that remains.
 func (b *Binary) Rest() []byte { return append([]byte(nil), b.take(-1)...) }
 
+// IsBinary reports whether x is an open binary file.
+func IsBinary(r *value.Run, x any) bool {
+	if inner, ok := value.LookupAttr(r, x, wrapped); ok {
+		x = inner
+	}
+	_, isBinary := value.Unwrap(x).(*Binary)
+	return isBinary
+}
+
 // WriteText calls write with a writer of UTF-8 to x, an open file of either kind or an object with write.
 func WriteText(r *value.Run, x any, write func(io.Writer)) {
 	if inner, ok := value.LookupAttr(r, x, wrapped); ok {
 		x = inner
 	}
-	_, isBinary := value.Unwrap(x).(*Binary) // of a subclass, which may have its own write
-	var w io.Writer = object{r, x, !isBinary}
+	var w io.Writer = object{r, x, !IsBinary(r, x)} // a subclass may have its own write
 	switch f := x.(type) {
 	case *Binary:
 		write(f)
