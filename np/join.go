@@ -38,11 +38,11 @@ func (c *call) items(sequence any) []any {
 	return items
 }
 
-// opened returns the objects of a vector as operands.
+// opened returns the objects of a vector as operands, each of its own dtype.
 func (c *call) opened(vector *Array) []any {
 	items := slices.Clone(c.dense(vector, dtype.Object).core().Objects())
 	for i, x := range items {
-		items[i] = govalue.Of(c.Env).Open(x)
+		items[i] = govalue.Of(c.Env).Plain(x, dtype.DType{})
 	}
 	return items
 }

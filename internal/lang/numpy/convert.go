@@ -167,6 +167,9 @@ func fromIter(r *value.Run, iterable, spec raw, opts ...np.Option) *np.Array {
 	dt := toDType(r, spec)
 	return np.FromIter(func(yield func(any) bool) {
 		for item := range value.Each(r, iterable) {
+			if !dt.HasObject() {
+				item = asElement(r, item)
+			}
 			if !yield(operandFor(r, item, dt)) {
 				return
 			}

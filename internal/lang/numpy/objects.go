@@ -214,7 +214,7 @@ func (o *scriptObjects) Plain(x any, to dtype.DType) any {
 	o.enter()
 	defer o.leave()
 	r := o.r
-	if to.IsSubarray() {
+	if to.IsZero() || to.IsSubarray() {
 		return operand(r, x)
 	} else if to.IsTime() {
 		x = numpyTime(r, x)
