@@ -266,6 +266,9 @@ func TestAVectorOfObjectsIsASequenceToJoin(t *testing.T) {
 	if got := np.Concatenate(rows); got.DType() != dtype.Int64 || got.String() != "[0 1 7 8 9]" {
 		t.Errorf("got %#v", got)
 	}
+	if got := np.Choose([]int{1}, rows); got.DType() != dtype.Object {
+		t.Errorf("Choose opened the objects: %#v", got)
+	}
 	if got := np.VStack(rows.Index(np.Whole.Step(2))); got.String() != "[[0 1]\n [8 9]]" {
 		t.Errorf("got %#v", got)
 	}

@@ -12,6 +12,9 @@ import (
 // choices, all broadcast together. Options: WithMode, Out.
 func Choose(indices, choices any, opts ...Option) *Array {
 	c := begin("choose", opts, "mode", "out")
+	if a, ok := choices.(*Array); ok && c.operand(a).NDim() > 0 { // objects stay elements here, even if they are arrays
+		choices = Unstack(c.eval(a))
+	}
 	items := c.items(choices)
 	if len(items) == 0 {
 		c.Fail(fault.Value, "there are no choices")
