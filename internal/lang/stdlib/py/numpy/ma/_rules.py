@@ -126,7 +126,7 @@ def _by_dependence(plain, /, *args, **kwargs):
         return joined(plain(*args, **kwargs), plain(*map(probe, args), **{key: probe(x) for key, x in kwargs.items()}))
 
 
-for _module, _prefix in dict(polynomial="poly", chebyshev="cheb", legendre="leg", laguerre="lag", hermite="herm", hermite_e="herme").items():
+for _module, _prefix in {"polynomial": "poly", "chebyshev": "cheb", "legendre": "leg", "laguerre": "lag", "hermite": "herm", "hermite_e": "herme"}.items():
     specialise(MaskedArray, f"{_prefix}val {_prefix}val2d {_prefix}val3d", "numpy.polynomial." + _module)(_by_dependence)
 
 
