@@ -356,7 +356,7 @@ func (t *Type) fillKeySlots() {
 	case c.refuses("__hash__"):
 		t.Key = unhashable
 		return
-	case isNative(equal, "__eq__"):
+	case isNative(equal, "__eq__") && c.Native != ArrayType: // a plain array is no key
 		t.Key = func(_ *Run, x any) any { return Unwrap(x) }
 	case equal != nil:
 		c.comparesKeys = true
