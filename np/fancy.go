@@ -20,14 +20,14 @@ type selection struct {
 	block *core.Array // the block at position 0 of every picked axis
 	picks []move.Pick
 	shape []int // of the index arrays
-	place int   // where their axes stand among the block's in the result
+	axis  int   // where their axes stand among the block's in the result
 }
 
 // gather returns a copy of what items, of which some are arrays, select from a.
 func (c *call) gather(a *Array, items []indexItem) *Array {
 	if index := items[0].array; len(items) == 1 && (a.NDim() == 1 || a.core().Is(core.CContiguous)) {
 		switch {
-		case items[0].kind == pickArray && a.NDim() == 1 && index.NDim() > 1 && !index.core().Is(core.CContiguous):
+		case items[0].kind == pickArray && index.NDim() > 1 && layout.GatherFollowsIndex(a.NDim(), len(items)) && !index.core().Is(core.CContiguous):
 			return c.takeInLayoutOf(a, index)
 		case items[0].kind == pickArray:
 			return c.take(a, c.dense(index, dtype.Int64), 0)
@@ -49,16 +49,14 @@ func (c *call) takeInLayoutOf(a, index *Array) *Array {
 // choose works out the selection of items, of which some are arrays, from a.
 func (c *call) choose(a *Array, items []indexItem) *selection {
 	view := basicView(a.core(), items)
-	s := &selection{place: -1}
+	s := new(selection)
+	var indexAxis layout.GatherAxis
 	var arrays []*Array
 	var picked layout.AxisSet
-	axis, source, apart := 0, 0, false // an axis of view, and the same one of a
+	axis, source := 0, 0 // an axis of view, and the same one of a
 	for i, item := range items {
 		if item.isArray() || item.kind == pickOne {
-			apart = apart || s.place >= 0 && !items[i-1].isArray() && items[i-1].kind != pickOne
-			if s.place < 0 {
-				s.place = axis
-			}
+			indexAxis.Note(i, axis)
 		}
 		switch item.kind {
 		case pickArray:
@@ -77,9 +75,7 @@ func (c *call) choose(a *Array, items []indexItem) *selection {
 			axis += item.axes
 		}
 	}
-	if apart {
-		s.place = 0
-	}
+	s.axis = indexAxis.At
 	s.block = view.View(view.DType(), 0, (^picked).Pick(nil, view.Shape()), (^picked).Pick([]int{}, view.Strides()))
 	s.setIndices(c, arrays)
 	return s
@@ -121,20 +117,9 @@ func (s *selection) setIndices(c *call, arrays []*Array) {
 	}
 }
 
-// resultShape returns the shape of the selected elements, and their layout in NumPy:
-// block after block, each in the order of its own memory.
+// resultShape returns the shape of the selected elements, and their layout.
 func (s *selection) resultShape() ([]int, layout.Order) {
-	var order layout.Order
-	for i := range s.shape {
-		order = append(order, s.place+i)
-	}
-	for _, axis := range layout.ByStride(s.block.Strides()) {
-		if axis >= s.place {
-			axis += len(s.shape)
-		}
-		order = append(order, axis)
-	}
-	return slices.Insert(slices.Clone(s.block.Shape()), s.place, s.shape...), order
+	return slices.Insert(slices.Clone(s.block.Shape()), s.axis, s.shape...), layout.GatherOrder(s.axis, len(s.shape), s.block.Strides())
 }
 
 func (s *selection) blocks() move.Blocks {
@@ -221,12 +206,11 @@ func (c *call) offsets(a *Array, indices []any) (first *core.Array, offsets *Arr
 		return a.core(), positions, pick.Stride
 	}
 	s := c.choose(a, items)
-	s.place = max(s.place, 0)
 	shape, _ := s.resultShape()
 	along := func(axis int, lengths ...int) []int { // a shape that stands at axis of the result
 		return append(slices.Clone(lengths), slices.Repeat([]int{1}, len(shape)-axis-len(lengths))...)
 	}
-	offsets = c.alloc(dtype.Int64, along(s.place, s.shape...)...)
+	offsets = c.alloc(dtype.Int64, along(s.axis, s.shape...)...)
 	move.AllOffsets(c.Env, core.Elements[int](offsets.core()), s.picks)
 	if s.block.NDim() == 0 {
 		return s.block, offsets, 1
@@ -234,7 +218,7 @@ func (c *call) offsets(a *Array, indices []any) (first *core.Array, offsets *Arr
 	offsets = offsets.Lazy()
 	for axis, n := range s.block.Shape() {
 		steps := c.apply(ops.Multiply, c.counting(n), s.block.Strides()[axis])
-		if axis >= s.place {
+		if axis >= s.axis {
 			axis += len(s.shape)
 		}
 		offsets = c.apply(ops.Add, offsets, c.reshape(steps, along(axis, n)))

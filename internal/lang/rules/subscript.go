@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/numjit/numjit/dtype"
+	"github.com/numjit/numjit/internal/array/layout"
 	"github.com/numjit/numjit/internal/engine/ops"
 	"github.com/numjit/numjit/internal/jit/ir"
 	"github.com/numjit/numjit/internal/lang/value"
@@ -17,20 +18,15 @@ func (r recorder) subscript(a array, indices []val) (s arrays.Selection) {
 	}
 	pickers, unnamed := r.indexArrays(indices, a.Rank())
 	var shape, strides []ir.Ref
-	offset, axis, lastPicker := a.Offset, 0, -1
+	var indexAxis layout.GatherAxis
+	offset, axis := a.Offset, 0
 	keep := func(n int) {
 		shape, strides, axis = append(shape, a.Shape[axis:axis+n]...), append(strides, a.Strides[axis:axis+n]...), axis+n
 	}
 	for i, index := range indices {
 		picker, isArray := pickers[i]
-		// The axes of the index arrays stand where those do, or first if anything but integers parts them.
 		if isArray || r.isNumber(index) {
-			if lastPicker < 0 {
-				s.Place = len(shape)
-			} else if lastPicker < i-1 {
-				s.Place = 0
-			}
-			lastPicker = i
+			indexAxis.Note(i, len(shape))
 		}
 		switch bounds := r.bounds(index); {
 		case isArray && picker.DType == dtype.Bool:
@@ -56,7 +52,7 @@ func (r recorder) subscript(a array, indices []val) (s arrays.Selection) {
 		}
 	}
 	keep(a.Rank() - axis)
-	s.Block = a.View(offset, shape, strides)
+	s.Block, s.Place = a.View(offset, shape, strides), indexAxis.At
 	return s
 }
 
@@ -101,7 +97,7 @@ func (r recorder) arrayItem(a array, indices ...val) val {
 			return r.arrays().Value(s.Block)
 		}
 		r.arrays().Checked(a)
-		if a.Rank() == 1 && len(indices) == 1 && s.Block.Rank() == 0 {
+		if layout.GatherFollowsIndex(a.Rank(), len(indices)) {
 			return r.arrays().Value(r.arrays().Lookup(s))
 		}
 		return r.arrays().Value(r.arrays().Gather(s))

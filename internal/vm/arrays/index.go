@@ -102,15 +102,7 @@ func (r Recorder) layout(s Selection) (picked, shape []ir.Ref, order layout.Orde
 		indices = append(indices, pick.Indices)
 	}
 	picked = r.BroadcastShape(indices...)
-	for i := range picked {
-		order = append(order, s.Place+i)
-	}
-	for _, axis := range layout.ByStride(r.strided(s.Block).Strides) {
-		if axis >= s.Place {
-			axis += len(picked)
-		}
-		order = append(order, axis)
-	}
+	order = layout.GatherOrder(s.Place, len(picked), r.strided(s.Block).Strides)
 	Require(len(picked) > 0 && !r.is(r.bounded(s.Block.Shape, 0), 0))
 	return picked, slices.Insert(slices.Clone(s.Block.Shape), s.Place, picked...), order
 }
