@@ -69,6 +69,7 @@ type descr struct {
 	aligned bool // a record laid out as a C struct
 	objects bool // refers to values, or holds something that does
 	strict  bool // a String that takes only strings
+	letter  bool // see typenum.Letter
 	hasNA   bool
 	na      any // what stands for a missing string
 	unit    Unit

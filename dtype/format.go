@@ -20,6 +20,9 @@ func (d DType) Char() byte {
 	if d.Kind() == KindString {
 		return byte(KindString)
 	}
+	if d.p.letter {
+		return 'c'
+	}
 	return typeChars[d.p.num]
 }
 

@@ -8,6 +8,7 @@ import (
 
 	"github.com/numjit/numjit/internal/base/fault"
 	"github.com/numjit/numjit/internal/base/gostruct"
+	"github.com/numjit/numjit/internal/base/typenum"
 )
 
 // Of returns the dtype that stands for the Go type T, as [ForType] does.
@@ -56,6 +57,8 @@ func forType(t reflect.Type) DType {
 		fault.Raise(fault.Type, "nil has no dtype")
 	case reflect.TypeFor[float16.Float16]():
 		return Float16
+	case reflect.TypeFor[typenum.Letter]():
+		return intern(descr{kind: KindBytes, num: NumBytes, size: 1, align: 1, letter: true})
 	case reflect.TypeFor[any]():
 		return Object
 	case reflect.TypeFor[time.Duration]():

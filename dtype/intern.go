@@ -61,6 +61,9 @@ func (d *descr) appendKey(b []byte) []byte {
 	b = append(b, byte(d.num), byte(d.unit), byte(arith.OneIf(d.swapped)), byte(arith.OneIf(d.record)), byte(arith.OneIf(d.aligned)))
 	b = appendInts(b, d.size, d.count, d.base.identity(), len(d.shape))
 	b = appendInts(b, d.shape...)
+	if d.letter {
+		b = append(b, 'c')
+	}
 	if d.kind == KindString {
 		b = append(append(b, byte(arith.OneIf(d.strict))), d.naKey()...)
 	}

@@ -11,3 +11,7 @@ const (
 
 	Limit // above every result of dtype.DType.Num
 )
+
+// Letter is the Go type for which dtype.Of gives the dtype that scripts spell "c". That equals "S1",
+// but a string given for it stands for a row of its letters.
+type Letter byte

@@ -95,7 +95,10 @@ func operandAs(r *value.Run, x, spec any, opts []np.Option) (any, []np.Option) {
 		return operand(r, x), opts
 	}
 	dt := toDType(r, spec)
-	return operandFor(r, splitText(r, x, spec), dt), append(slices.Clip(opts), np.WithDType(dt))
+	if dt == letter {
+		x = splitText(r, x)
+	}
+	return operandFor(r, x, dt), append(slices.Clip(opts), np.WithDType(dt))
 }
 
 // AsArray is np.asarray, whose only device is the CPU.

@@ -23,8 +23,8 @@ func defineDType() {
 		Repr:    dtypeRepr,
 		Str:     dtypeStr,
 		Len:     func(r *value.Run, x any) int { return toDType(r, x).NumFields() },
-		Key:     func(r *value.Run, x any) any { return unaligned(toDType(r, x)) },
-		Hash:    func(r *value.Run, x any) int { return value.Hash(r, unaligned(toDType(r, x)).Repr()) },
+		Key:     func(r *value.Run, x any) any { return canonical(toDType(r, x)) },
+		Hash:    func(r *value.Run, x any) int { return value.Hash(r, canonical(toDType(r, x)).Repr()) },
 		Truth:   func(*value.Run, any) bool { return true },
 		GetItem: dtypeItem,
 		Binary:  dtypeOperator,
@@ -63,16 +63,18 @@ func partOf(d value.DType, name string, dt dtype.DType) any {
 	return dt
 }
 
-// unaligned returns the one dtype of all those that equal dt.
-func unaligned(dt dtype.DType) dtype.DType {
+// canonical returns the one dtype of all those that equal dt.
+func canonical(dt dtype.DType) dtype.DType {
 	if dt.IsSubarray() {
-		return dtype.Subarray(unaligned(dt.Base()), dt.Shape()...)
+		return dtype.Subarray(canonical(dt.Base()), dt.Shape()...)
+	} else if dt == letter {
+		return dtype.Bytes(1)
 	} else if !dt.IsRecord() {
 		return dt
 	}
 	fields := dt.Fields()
 	for i, f := range fields {
-		fields[i].Type = unaligned(f.Type)
+		fields[i].Type = canonical(f.Type)
 	}
 	return dtype.RecordAt(dt.ItemSize(), fields...)
 }
@@ -238,12 +240,7 @@ func dtypeProperties() []row {
 			}
 			return x
 		}},
-		{"char", of(func(d value.DType) any {
-			if d.Splits {
-				return "c"
-			}
-			return string(d.Char())
-		})},
+		{"char", func(dt dtype.DType) string { return string(dt.Char()) }},
 		{"metadata", of(func(d value.DType) any {
 			if d.Metadata == nil {
 				return nil

@@ -7,6 +7,7 @@ import (
 
 	"github.com/numjit/numjit/dtype"
 	"github.com/numjit/numjit/internal/array/dtypespec"
+	"github.com/numjit/numjit/internal/base/typenum"
 	"github.com/numjit/numjit/internal/lang/bind"
 	"github.com/numjit/numjit/internal/lang/value"
 	"github.com/numjit/numjit/np"
@@ -29,13 +30,13 @@ func parseDType(r *value.Run, x any, align bool) dtype.DType {
 	} else if s, ok := x.(value.Scalar); ok {
 		return s.DType
 	}
-	if splits(x) {
-		legacyChars(r).used = true
-	}
 	switch x := spelling(r, x).(type) {
 	case dtype.DType:
 		return x
 	case string:
+		if x == "c" {
+			return letter
+		}
 		r.Reserve(strings.Count(x, ","), parsedFieldSize)
 		return chargedDType(r, dtypespec.Parse(x, align))
 	}
@@ -138,7 +139,7 @@ func newDType(r *value.Run, spec raw, align, _ bool, metadata raw) raw {
 	if !value.IsAbsent(metadata) {
 		addMetadata(r, d, metadata)
 	}
-	if d.IsRecord() || d.ShowsOrder || d.Splits || d.Metadata != nil || d.Scalar != nil || d.Parts != nil {
+	if d.IsRecord() || d.ShowsOrder || d.Metadata != nil || d.Scalar != nil || d.Parts != nil {
 		return d
 	}
 	return d.DType
@@ -147,10 +148,8 @@ func newDType(r *value.Run, spec raw, align, _ bool, metadata raw) raw {
 // annotate gives d what its spelling says beyond the dtype.
 func annotate(r *value.Run, d *value.DType, spec any) {
 	switch spec := spec.(type) {
-	case string:
-		d.Splits = spec == "c"
 	case *value.DType:
-		d.ShowsOrder, d.Splits, d.Metadata, d.Scalar, d.Parts = spec.ShowsOrder, spec.Splits, spec.Metadata, spec.Scalar, maps.Clone(spec.Parts)
+		d.ShowsOrder, d.Metadata, d.Scalar, d.Parts = spec.ShowsOrder, spec.Metadata, spec.Scalar, maps.Clone(spec.Parts)
 	case *value.Type:
 		if spec.Class != nil && spec.IsSubclass(voidType()) {
 			d.Scalar = spec
@@ -206,37 +205,17 @@ func addMetadata(r *value.Run, d *value.DType, metadata any) {
 	d.Metadata = merged
 }
 
-func splits(spec any) bool {
-	d, ok := spec.(*value.DType)
-	return ok && d.Splits || value.Is("c", spec)
-}
+// letter is the dtype "c".
+var letter = dtype.Of[typenum.Letter]()
 
-type charUse struct{ used bool }
-
-func legacyChars(r *value.Run) *charUse {
-	return value.Local(r, func() *charUse { return new(charUse) })
-}
-
-// checkUnsplit refuses to cut text to its first letter in a run where the target may have been made
-// with dtype "c". NumPy would spread the letters over the row, but an array keeps only "S1".
-func checkUnsplit(r *value.Run, target dtype.DType, item any) {
-	if target != dtype.Bytes(1) || !legacyChars(r).used {
-		return
-	}
-	text, _ := item.(string)
-	if data, _ := item.(value.Bytes); len(text) > 1 || len(data) > 1 {
-		value.Raise(value.NotImplementedError, "an array does not keep the dtype 'c': assign np.array(text, 'c'), or one letter")
-	}
-}
-
-// splitText returns x with each string in it as a list of its characters, if spec asks for that.
-func splitText(r *value.Run, x, spec any) any {
-	if !splits(spec) {
+// splitText returns x, which is meant for the dtype "c", with each string in it as a row of its letters.
+func splitText(r *value.Run, x any) any {
+	if _, isArray := x.(*np.Array); isArray {
 		return x
 	}
 	text := np.AsArray(operand(r, x), env(r))
-	if _, isArray := x.(*np.Array); isArray || !text.DType().IsText() || text.DType().Chars() == 1 {
+	if !text.DType().IsText() || text.DType().Chars() == 1 {
 		return x
 	}
-	return text.AsType(dtype.Bytes(0)).Index(np.Ellipsis, np.NewAxis).View(dtype.Bytes(1))
+	return text.AsType(dtype.Bytes(0)).Index(np.Ellipsis, np.NewAxis).View(letter)
 }

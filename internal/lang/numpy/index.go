@@ -144,8 +144,8 @@ func setAt(r *value.Run, x any, parts []any, item any) {
 			return
 		}
 	}
-	if h.DType().Kind() == dtype.KindBytes && textAt(h, parts) == nil {
-		checkUnsplit(r, h.DType(), item)
+	if h.DType() == letter && textAt(h, parts) == nil {
+		item = splitText(r, bind.Take(r, item))
 	}
 	if view := viewAt(h, parts); view != nil {
 		setView(r, view, checkedForSigned(item, h.DType()))

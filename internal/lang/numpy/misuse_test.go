@@ -2,7 +2,6 @@ package numpy
 
 import (
 	"fmt"
-	"math/rand/v2"
 	"runtime/debug"
 	"testing"
 
@@ -87,20 +86,5 @@ func TestFunctionsRefuseWrongArgumentsCleanly(t *testing.T) {
 		for _, name := range value.Dir(x) {
 			try(fmt.Sprintf("(%v).%s", x, name), func() any { return value.GetAttr(r, everyKind(r)[i], name) })
 		}
-	}
-}
-
-func TestWordIsNotCutForARowOfLetters(t *testing.T) {
-	r := newRun(t)
-	rows := np.Zeros(toDType(r, "S1"), 2, 3)
-	refused := func(index, item any) bool {
-		return bind.Raised(func() { setItem(r, rows, index, item) }, value.Tuple{value.NotImplementedError}) != nil
-	}
-	if refused(0, "abc") {
-		t.Error("S1 takes the first letter, as in NumPy")
-	}
-	toDType(r, "c")
-	if !refused(0, "abc") || !refused(0, value.Bytes("abc")) || refused(0, "a") || refused(value.Tuple{0, 1}, "abc") {
-		t.Error("once c is in use, just a word for a row must be refused")
 	}
 }

@@ -10,7 +10,6 @@ import (
 type DType struct {
 	dtype.DType
 	ShowsOrder bool           // it is native, but came from newbyteorder, and so prints with "<"
-	Splits     bool           // it was spelt "c", and takes a string one character at a time
 	Metadata   *Dict          // or nil
 	Scalar     *Type          // the subclass of np.void that its elements have, or nil
 	Parts      map[string]any // the fields that were given as such objects, and under "" a subarray's base
