@@ -24,15 +24,6 @@ type Pick struct {
 	Length, Stride int
 }
 
-// position counts an index that is negative from the end, and fails for one out of range.
-func (p *Pick) position(index int) int {
-	at := index + p.Length&(index>>63)
-	if uint(at) >= uint(p.Length) {
-		fault.Raise(fault.Index, "index %d is out of bounds for axis %d with size %d", index, p.Axis, p.Length)
-	}
-	return at
-}
-
 // IsPlain reports whether the indices are all in range without counting from the end, as they mostly are.
 func (p *Pick) IsPlain() bool {
 	return len(p.Indices) == 0 || largest(unsafe.Slice((*uint)(unsafe.Pointer(&p.Indices[0])), len(p.Indices))) < uint(p.Length)
@@ -54,20 +45,15 @@ func largest(words []uint) uint {
 // setOffsets sets each of offsets to the bytes that the picks' indices, from number first
 // on, stand for. It fails for one out of range.
 func setOffsets(offsets []int, picks []Pick, first int) {
-	if len(picks) == 0 {
-		clear(offsets)
-	}
-	for k := range picks {
-		p := &picks[k]
+	clear(offsets)
+	for _, p := range picks {
 		length, stride := p.Length, p.Stride
 		for i, index := range p.Indices[first:][:len(offsets)] {
-			if uint(index) >= uint(length) {
-				index = p.position(index)
+			at := index + length&(index>>63) // without a branch, as signs may be random
+			if uint(at) >= uint(length) {
+				panic(fault.New(fault.Index, "index %d is out of bounds for axis %d with size %d", index, p.Axis, length))
 			}
-			if index *= stride; k > 0 {
-				index += offsets[i]
-			}
-			offsets[i] = index
+			offsets[i] += at * stride
 		}
 	}
 }
@@ -111,6 +97,12 @@ func (b Blocks) Gather(env *core.Env, dst *core.Array) {
 	bytes, src := size*len(runs), b.Block.Data()
 	core.Guard(func() {
 		parallel.For(env, len(b.Picks[0].Indices), 2*float64(max(len(runs), 1))+0.05*float64(bytes), func(lo, hi int) {
+			if p := b.Picks[0]; len(b.Picks) == 1 && len(runs) == 1 && bytes > 0 {
+				if p.Indices = p.Indices[lo:hi]; p.IsPlain() { // the indices serve as offsets
+					route{dst, b.Block}.gather(dst.At(lo*bytes), src, p.Indices, p.Stride, size)
+					return
+				}
+			}
 			b.batches(lo, hi, func(first int, offsets []int) {
 				if bytes == 0 {
 					return
