@@ -41,7 +41,7 @@ func (m *Machine[Op]) repeated(data []byte) Reg {
 
 // Pool returns data as a memory operand.
 func (m *Machine[Op]) Pool(data []byte) Reg {
-	m.Regs = append(m.Regs, Virtual{Size: uint8(m.VectorBytes), Number: Spilled, Constant: true, At: m.isa.Intern(data), pooled: true})
+	m.Regs = append(m.Regs, Virtual{Size: uint8(m.VectorBytes), Number: Spilled, Constant: true, At: m.isa.Intern(data)})
 	return Reg(len(m.Regs) - 1)
 }
 

@@ -19,12 +19,10 @@ const (
 
 // A Virtual is a virtual register. It may be assigned more than once.
 type Virtual struct {
-	Size     uint8 // of a vector, in bytes; 8 for a general register
-	Number   int8  // of its register, or Spilled
-	Constant bool  // if it is spilled, it is read from the pool
-	At       int32 // its entry in the pool, or its offset in scratch memory
-
-	pooled      bool    // it never gets a register
+	Size        uint8   // of a vector, in bytes; 8 for a general register
+	Number      int8    // of its register, or Spilled
+	Constant    bool    // if it is spilled, it is read from the pool
+	At          int32   // its entry in the pool, or its offset in scratch memory
 	first, last int32   // the instructions that it lives through
 	weight      float32 // how often it is used
 }

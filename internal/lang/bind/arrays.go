@@ -8,14 +8,13 @@ import (
 
 // Arrays is what bindings must know of NumPy's objects. The package that defines those fills it in.
 var Arrays struct {
-	Operand     func(r *value.Run, x any) any         // x as package np takes it
-	Keyword     func(r *value.Run, x any) any         // the same, with dicts, classes and functions as Go's
-	DType       func(r *value.Run, x any) dtype.DType // np.dtype(x)
-	Scalar      func(r *value.Run, a *np.Array) any   // the element of a 0-d array, as a NumPy scalar
-	Items       func(a *np.Array) any                 // a.tolist(), for FromGo
-	IsScalar    func(x any) bool                      // np.isscalar(x)
-	IsArrayLike func(x any) bool                      // whether x is an array, a scalar or a sequence
-	Generic     *value.Type                           // np.generic
+	Operand  func(r *value.Run, x any) any         // x as package np takes it
+	Keyword  func(r *value.Run, x any) any         // the same, with dicts, classes and functions as Go's
+	DType    func(r *value.Run, x any) dtype.DType // np.dtype(x)
+	Scalar   func(r *value.Run, a *np.Array) any   // the element of a 0-d array, as a NumPy scalar
+	Items    func(a *np.Array) any                 // a.tolist(), for FromGo
+	IsScalar func(x any) bool                      // np.isscalar(x)
+	Generic  *value.Type                           // np.generic
 	// Dispatch carries out a call that has a foreign argument. The owner is nil unless b is a method.
 	Dispatch func(r *value.Run, b *value.Builtin, owner *value.Type, args []any, kw []value.Keyword, temp value.Op) any
 }

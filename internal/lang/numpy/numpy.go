@@ -74,7 +74,6 @@ func defineConversions() {
 	a.Operand, a.DType, a.Scalar, a.Items = operand, toDType, scalarOf, pythonItems
 	a.Keyword = keywordValue
 	a.IsScalar, a.Generic = isScalar, generic
-	a.IsArrayLike = func(x any) bool { return isArrayLike(value.Unwrap(x)) }
 	bind.Converter(func(_ *value.Run, x any) *ops.Ufunc { return toUfunc(x) })
 	bind.Converter(func(_ *value.Run, x any) np.Op { return elementwiseOnly(x, value.RuntimeError) })
 }

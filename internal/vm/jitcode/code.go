@@ -52,9 +52,6 @@ type Words struct{ Type, Data unsafe.Pointer }
 // WordsOf takes x apart. References are identical when their words are equal.
 func WordsOf(x any) Words { return *(*Words)(unsafe.Pointer(&x)) }
 
-// Ref is the inverse of WordsOf.
-func (w Words) Ref() any { return *(*any)(unsafe.Pointer(&w)) }
-
 // An Operand is a register, or a constant: Code.Constants[Index].
 type Operand struct {
 	Kind  Kind

@@ -121,7 +121,6 @@ type Array struct {
 	ItemSize int // in bytes; 0 means 8
 	Signed   bool
 	Pure     bool // the host never changes the items, whatever opcode reads them
-	New      func(n int) any
 	Len      func(array any) int
 	Get      func(array any, i int) Value
 	Set      func(array any, i int, v Value)
@@ -174,9 +173,6 @@ const maxItems = 1 << 26
 func (a *Array) Make(n int64) any {
 	if n < 0 || n > maxItems {
 		Faultf("cannot allocate an array of %d items: the limit is %d", n, maxItems)
-	}
-	if a.New != nil {
-		return a.New(int(n))
 	}
 	return &Items{make([]Value, n)}
 }

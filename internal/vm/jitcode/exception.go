@@ -102,11 +102,6 @@ func (m *Machine) Class(object any) int64 {
 	return int64(uintptr(WordsOf(object).Type))
 }
 
-func (m *Machine) isInstance(object any, class int64) bool {
-	own := m.Class(object)
-	return own == class || m.IsSubclass != nil && m.IsSubclass(own, class)
-}
-
 func caught(slot Value) *Exception {
 	e, ok := slot.Ref.(*Exception)
 	if !ok {

@@ -153,7 +153,7 @@ func (m *Machine) exceptional(f *Frame, in *Instr) int {
 	case LastExcValue:
 		f.Regs[in.Dest] = RefValue(caught(f.Regs[in.A]).Value)
 	case GotoIfMismatch:
-		if !m.isInstance(caught(f.Regs[in.B]).Value, f.Get(in.A).Int()) {
+		if m.Class(caught(f.Regs[in.B]).Value) != f.Get(in.A).Int() {
 			return m.jump(in.Target)
 		}
 	case Reraise:

@@ -39,8 +39,7 @@ type Machine struct {
 	// or into nil for a Fault. Without it, the error is the object.
 	Wrap func(err error) any
 	// ClassOf gives the class word of a host object. Without it, each Go type is a class.
-	ClassOf    func(object any) int64
-	IsSubclass func(class, base int64) bool
+	ClassOf func(object any) int64
 
 	// OnPoll, if set before Protect, is called at every Poll. It may raise.
 	OnPoll func()

@@ -88,15 +88,6 @@ func (r *Recorder) Load(p Pointer, offset uintptr, memory ir.Memory) *Value {
 	return v
 }
 
-// LoadRef is ReadRef for a class of memory in which Store is only given real references.
-func (r *Recorder) LoadRef(p Pointer, offset uintptr, memory ir.Memory) *Value {
-	if !r.Native() {
-		return r.ReadRef(p, offset, memory)
-	}
-	v, _, _ := r.lookUp(p, offset, memory)
-	return v
-}
-
 // CanStore reports whether Store takes v.
 func (r *Recorder) CanStore(v *Value) bool { return r.Native() && v.Type == nil }
 

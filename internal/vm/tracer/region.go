@@ -37,11 +37,6 @@ func (r *Recorder) While(start []ir.Ref, test func(vars []ir.Ref) ir.Ref, turn f
 	return vars
 }
 
-// If records a part of a Region that runs only if cond holds, and gives new values for vars.
-func (r *Recorder) If(cond ir.Ref, vars []ir.Ref, then func() []ir.Ref) []ir.Ref {
-	return r.choose(cond, r.block.Cold, vars, then)
-}
-
 // Poll lets a loop of a Region pause, so that it counts towards the fuel.
 func (r *Recorder) Poll() {
 	r.append(ir.Inst{Op: ir.Poll, Imm: uint64(r.addExit(&sideExit{poll: true, loop: r.scope}))})

@@ -23,15 +23,12 @@ type drawer interface {
 	ChiSquare(df any, opts ...np.Option) *np.Array
 	Choice(a any, opts ...np.Option) *np.Array
 	Dirichlet(alpha any, opts ...np.Option) *np.Array
-	ExpFloat64() float64
 	Exponential(scale any, opts ...np.Option) *np.Array
 	F(dfNum, dfDen any, opts ...np.Option) *np.Array
-	Float64() float64
 	Gamma(shape, scale any, opts ...np.Option) *np.Array
 	Geometric(p any, opts ...np.Option) *np.Array
 	Gumbel(loc, scale any, opts ...np.Option) *np.Array
 	Hypergeometric(good, bad, n any, opts ...np.Option) *np.Array
-	IntN(n int) int
 	Laplace(loc, scale any, opts ...np.Option) *np.Array
 	LogNormal(mean, sigma any, opts ...np.Option) *np.Array
 	LogSeries(p any, opts ...np.Option) *np.Array
@@ -41,7 +38,6 @@ type drawer interface {
 	NegativeBinomial(n, p any, opts ...np.Option) *np.Array
 	NoncentralChiSquare(df, nonc any, opts ...np.Option) *np.Array
 	NoncentralF(dfNum, dfDen, nonc any, opts ...np.Option) *np.Array
-	NormFloat64() float64
 	Normal(loc, scale any, opts ...np.Option) *np.Array
 	Pareto(a any, opts ...np.Option) *np.Array
 	Permutation(x any, opts ...np.Option) *np.Array

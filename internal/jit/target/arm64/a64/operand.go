@@ -49,9 +49,6 @@ func Advancing(base Operand, by int) Operand {
 	return Operand{kind: advancing, reg: base.reg, value: int64(by)}
 }
 
-// IsMem reports whether o is in memory.
-func (o Operand) IsMem() bool { return o.kind >= offset }
-
 // A Cond is a condition on the flags.
 type Cond uint8
 
