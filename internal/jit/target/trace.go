@@ -43,8 +43,12 @@ type Emitter interface {
 	Poll(empty Label)
 	// Move copies a word between any two places.
 	Move(to, from regalloc.Place)
-	// Inst emits an instruction that is no exit: one with an effect, or whose value is needed.
-	Inst(r ir.Ref)
+	// Read emits an ir.Read or an ir.Input.
+	Read(to regalloc.Place, in *ir.Inst)
+	Write(in *ir.Inst)
+	FloatOp(to regalloc.Place, in *ir.Inst)
+	// IntegerOp computes an integer or a Bool.
+	IntegerOp(to regalloc.Place, r ir.Ref)
 
 	// LinkedCall and LinkedReturn carry out an exit's ir.Link, or else jump to its Stub.
 	LinkedCall(exit int, position int32)
@@ -165,7 +169,14 @@ func (c *TraceCompiler) inst(r ir.Ref, position int32) {
 			c.exit(exit)
 		}
 		c.out.Resume[exit] = c.emit.Len()
-	case in.Op == ir.Write || c.Needed(r):
-		c.emit.Inst(r)
+	case in.Op == ir.Write:
+		c.emit.Write(in)
+	case !c.Needed(r):
+	case in.Op == ir.Read || in.Op == ir.Input:
+		c.emit.Read(c.PlaceOf(r), in)
+	case in.Type.IsFloat():
+		c.emit.FloatOp(c.PlaceOf(r), in)
+	default:
+		c.emit.IntegerOp(c.PlaceOf(r), r)
 	}
 }

@@ -88,18 +88,3 @@ func (c *compiler) Poll(empty x86.Label) {
 	c.Emit(x86.Sub, 8, fuel, x86.Imm(1))
 	c.Jump(x86.Equal, empty)
 }
-
-func (c *compiler) Inst(r ir.Ref) {
-	switch in := &c.Graph.Insts[r]; {
-	case in.Op == ir.Write:
-		c.write(in)
-	case in.Op == ir.Input:
-		c.read(c.PlaceOf(r), in.Type, word(ir.FirstInput+place(in.Imm)))
-	case in.Op == ir.Read:
-		c.read(c.PlaceOf(r), in.Type, c.address(in))
-	case in.Type.IsFloat():
-		c.floatOp(c.PlaceOf(r), in)
-	default:
-		c.integerOp(c.PlaceOf(r), r)
-	}
-}

@@ -62,7 +62,7 @@ func (p *precision) binary(op ir.Op) x86.Op {
 	}[op]
 }
 
-func (c *compiler) floatOp(to place, in *ir.Inst) {
+func (c *compiler) FloatOp(to place, in *ir.Inst) {
 	p, d := precisionOf(in.Type), c.target(to, scratchX)
 	switch in.Op {
 	case ir.Neg:

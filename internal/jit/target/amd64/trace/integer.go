@@ -70,8 +70,7 @@ func (c *compiler) set(d x86.Operand, cond x86.Cond) {
 	c.Emit(x86.Movzx8, 4, d, x86.RAX)
 }
 
-// integerOp computes an integer or a Bool.
-func (c *compiler) integerOp(to place, r ir.Ref) {
+func (c *compiler) IntegerOp(to place, r ir.Ref) {
 	in, d := &c.Graph.Insts[r], c.target(to, x86.RAX)
 	switch {
 	case regalloc.IsComparison(in.Op):

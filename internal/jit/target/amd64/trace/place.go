@@ -82,6 +82,9 @@ func (c *compiler) Move(to, from place) {
 
 // address returns the memory of a Read or a Write. It may use RAX, but leaves RDX free.
 func (c *compiler) address(in *ir.Inst) x86.Operand {
+	if in.Op == ir.Input {
+		return word(ir.FirstInput + place(in.Imm))
+	}
 	base := c.inRegister(in.A, x86.RAX)
 	if in.B == 0 {
 		return x86.Mem(base, int32(in.Imm))
@@ -96,7 +99,8 @@ func (c *compiler) address(in *ir.Inst) x86.Operand {
 	return x86.Mem(x86.RAX, 0)
 }
 
-func (c *compiler) read(to place, t ir.Type, from x86.Operand) {
+func (c *compiler) Read(to place, in *ir.Inst) {
+	t, from := in.Type, c.address(in)
 	if t.IsFloat() {
 		d := c.target(to, scratchX)
 		c.Emit(precisionOf(t).move, 16, d, from)
@@ -113,7 +117,7 @@ func (c *compiler) read(to place, t ir.Type, from x86.Operand) {
 	c.store(to, d)
 }
 
-func (c *compiler) write(in *ir.Inst) {
+func (c *compiler) Write(in *ir.Inst) {
 	t, to := c.Graph.Insts[in.C].Type, c.address(in)
 	if n, ok := c.small(in.C); ok {
 		c.Emit(x86.Mov, t.Size(), to, x86.Imm(n))

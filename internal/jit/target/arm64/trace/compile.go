@@ -114,18 +114,3 @@ func (c *compiler) Poll(empty a64.Label) {
 	c.Emit(a64.SubsImm, fuel, fuel, a64.Imm(1))
 	c.Jump(a64.Equal, empty)
 }
-
-func (c *compiler) Inst(r ir.Ref) {
-	switch in := &c.Graph.Insts[r]; {
-	case in.Op == ir.Write:
-		c.write(in)
-	case in.Op == ir.Input:
-		c.read(c.PlaceOf(r), in.Type, word(ir.FirstInput+place(in.Imm)))
-	case in.Op == ir.Read:
-		c.read(c.PlaceOf(r), in.Type, c.address(in))
-	case in.Type.IsFloat():
-		c.floatOp(c.PlaceOf(r), in)
-	default:
-		c.integerOp(c.PlaceOf(r), r)
-	}
-}

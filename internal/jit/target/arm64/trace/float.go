@@ -13,7 +13,7 @@ var floatOps = [...]a64.Op{
 	ir.And: a64.Vand, ir.Or: a64.Vorr, ir.Xor: a64.Veor,
 }
 
-func (c *compiler) floatOp(to place, in *ir.Inst) {
+func (c *compiler) FloatOp(to place, in *ir.Inst) {
 	d, size := c.target(to, floatTemp0), in.Type.Size()
 	switch {
 	case in.Op == ir.Select:

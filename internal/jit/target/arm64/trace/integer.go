@@ -77,8 +77,7 @@ func (c *compiler) set(d a64.Operand, cond a64.Cond) {
 	c.Emit(a64.Csinc, d, a64.Zero, a64.Zero, cond.Not().Imm())
 }
 
-// integerOp computes an integer or a Bool.
-func (c *compiler) integerOp(to place, r ir.Ref) {
+func (c *compiler) IntegerOp(to place, r ir.Ref) {
 	in, d := &c.Graph.Insts[r], c.target(to, temp0)
 	switch {
 	case regalloc.IsComparison(in.Op):

@@ -88,6 +88,9 @@ func (c *compiler) put(to a64.Operand, from place, temp a64.Operand) {
 
 // address returns the memory of a Read or a Write. It may use temp0 and temp1.
 func (c *compiler) address(in *ir.Inst) a64.Operand {
+	if in.Op == ir.Input {
+		return word(ir.FirstInput + place(in.Imm))
+	}
 	base, disp := c.general(in.A, temp0), int(int32(in.Imm))
 	if in.B == 0 {
 		return a64.Mem(base, disp)
@@ -96,7 +99,8 @@ func (c *compiler) address(in *ir.Inst) a64.Operand {
 	return a64.Indexed(base, c.general(index, temp1), bits.TrailingZeros(uint(scale)), disp)
 }
 
-func (c *compiler) read(to place, t ir.Type, from a64.Operand) {
+func (c *compiler) Read(to place, in *ir.Inst) {
+	t, from := in.Type, c.address(in)
 	if t.IsFloat() {
 		d := c.target(to, floatTemp0)
 		c.access(a64.Vldr.Of(t.Size()), d, from)
@@ -115,7 +119,7 @@ func (c *compiler) read(to place, t ir.Type, from a64.Operand) {
 	c.flush(a64.Str, to, d)
 }
 
-func (c *compiler) write(in *ir.Inst) {
+func (c *compiler) Write(in *ir.Inst) {
 	if t := c.Graph.Insts[in.C].Type; t.IsFloat() {
 		c.access(a64.Vstr.Of(t.Size()), c.float(in.C, floatTemp0), c.address(in))
 	} else {
