@@ -13,6 +13,7 @@ import (
 	"github.com/numjit/numjit/internal/chunks/dataset"
 	"github.com/numjit/numjit/internal/chunks/graph"
 	"github.com/numjit/numjit/internal/chunks/job"
+	"github.com/numjit/numjit/internal/engine/npcall"
 	format "github.com/numjit/numjit/internal/format/zarr"
 	"github.com/numjit/numjit/np"
 	"github.com/numjit/numjit/zarr"
@@ -107,8 +108,8 @@ func (a *Array) Rechunk(chunks ...int) *Array {
 }
 
 // begin starts a call of the function that NumPy knows as name, with the keywords keys.
-func begin(name string, opts []np.Option, keys ...string) *core.Call {
-	c := core.Begin(name, opts, keys...)
+func begin(name string, opts []np.Option, keys ...string) *npcall.Call {
+	c := npcall.Begin(name, opts, keys...)
 	for _, option := range opts {
 		if key := core.Option(option).Key(); key == core.ContextKey || key == core.ScopeKey || key == core.ErrStateKey {
 			c.Fail(fault.Option, "the option %s does not apply to chunked arrays", key)
@@ -119,5 +120,3 @@ func begin(name string, opts []np.Option, keys ...string) *core.Call {
 	}
 	return &c
 }
-
-func pass(c *core.Call, keys ...string) []np.Option { return core.Pass[np.Option](c, keys...) }

@@ -2,9 +2,9 @@ package chunked
 
 import (
 	"github.com/numjit/numjit/dtype"
-	"github.com/numjit/numjit/internal/array/core"
 	"github.com/numjit/numjit/internal/base/fault"
 	"github.com/numjit/numjit/internal/chunks/graph"
+	"github.com/numjit/numjit/internal/engine/npcall"
 	"github.com/numjit/numjit/np"
 )
 
@@ -46,7 +46,7 @@ func applyPair(op np.Op, opts []np.Option, operands []any) (first, second *Array
 		operands[i] = unwrap(x)
 	}
 	if c := begin(op.String(), opts, "dtype", "casting"); c.Has("dtype") || c.Has("casting") {
-		graph.CastOperands(op, operands, pass(c, "dtype", "casting"))
+		graph.CastOperands(op, operands, c.Pass("dtype", "casting"))
 	}
 	results := graph.Apply(op, operands...)
 	if len(results) == 2 {
@@ -89,7 +89,7 @@ func (a *Array) AsType(dt dtype.DType, opts ...np.Option) *Array {
 	if c.ValueCasting(dtype.Unsafe) == dtype.SameValue {
 		c.Fail(fault.Unsupported, "the casting 'same_value' has no chunked form")
 	}
-	sample := np.Zeros(a.DType(), 0).AsType(dt, pass(c, "casting")...)
+	sample := np.Zeros(a.DType(), 0).AsType(dt, c.Pass("casting")...)
 	return public(a.node().AsType(sample.DType().Native()))
 }
 
@@ -112,7 +112,7 @@ func (a *Array) Imag() *Array {
 // Round is np.Round. Option: np.WithDecimals.
 func (a *Array) Round(opts ...np.Option) *Array {
 	c := begin("round", opts, "decimals")
-	sample := np.Zeros(a.node().Computable().Type(), 0).Round(pass(c, "decimals")...)
+	sample := np.Zeros(a.node().Computable().Type(), 0).Round(c.Pass("decimals")...)
 	return public(graph.Function(graph.Round, c.Int("decimals", 0), sample.DType(), a.Shape(), a.node()))
 }
 
@@ -128,7 +128,7 @@ func (a *Array) replaceNaN(value any) *Array {
 }
 
 // mask returns the keyword where with a's shape, or nil.
-func (a *Array) mask(c *core.Call) *Array {
+func (a *Array) mask(c *npcall.Call) *Array {
 	if !c.Has("where") || c.Any("where") == true {
 		return nil
 	}

@@ -4,10 +4,10 @@ import (
 	"slices"
 
 	"github.com/numjit/numjit/dtype"
-	"github.com/numjit/numjit/internal/array/core"
 	"github.com/numjit/numjit/internal/array/layout"
 	"github.com/numjit/numjit/internal/base/fault"
 	"github.com/numjit/numjit/internal/chunks/graph"
+	"github.com/numjit/numjit/internal/engine/npcall"
 	"github.com/numjit/numjit/np"
 )
 
@@ -44,7 +44,7 @@ func Histogram(x any, opts ...np.Option) (counts, edges *Array) {
 	return counts, edges
 }
 
-func binEdges(c *core.Call, a *Array) *Array {
+func binEdges(c *npcall.Call, a *Array) *Array {
 	switch bins := c.Any("bins").(type) {
 	case string:
 		c.Fail(fault.Unsupported, "the rule %q has no chunked form; give a number of bins, or their edges", bins)
@@ -54,7 +54,7 @@ func binEdges(c *core.Call, a *Array) *Array {
 		}
 		return bins
 	}
-	edges := np.HistogramBinEdges(np.Zeros(a.DType(), 0), pass(c, "bins", "range")...)
+	edges := np.HistogramBinEdges(np.Zeros(a.DType(), 0), c.Pass("bins", "range")...)
 	if given := c.Has("bins") && np.AsArray(c.Any("bins")).NDim() > 0; given || c.Has("range") || a.Size() == 0 {
 		return FromArray(edges)
 	}

@@ -39,7 +39,7 @@ func MatMul(x, y any, opts ...np.Option) *Array {
 	if !ok {
 		mismatch("could not be broadcast together")
 	}
-	dt, k := np.MatMul(np.Zeros(a.DType(), 0), np.Zeros(b.DType(), 0), pass(c, "dtype", "casting")...).DType().Native(), len(domain)-2
+	dt, k := np.MatMul(np.Zeros(a.DType(), 0), np.Zeros(b.DType(), 0), c.Pass("dtype", "casting")...).DType().Native(), len(domain)-2
 	if depth == 0 {
 		return BroadcastTo(np.Zeros(dt), slices.Replace(domain, k, k+1, 1)).Index(kept...)
 	}

@@ -25,7 +25,7 @@ func Save(x any, store zarr.Store, opts ...np.Option) Output {
 	c := begin("Save", opts, append([]string{format.OverwriteKey}, format.SpecKeys...)...)
 	checkGiven("Save", store != nil, "a store")
 	n := nodeOf(x)
-	return Output{[]plan.Output{{Node: n, Store: store, Spec: format.SpecOf(c, n.Type(), n.Shape), Overwrite: c.Bool(format.OverwriteKey, false)}}}
+	return Output{[]plan.Output{{Node: n, Store: store, Spec: format.SpecOf(&c.Call, n.Type(), n.Shape), Overwrite: c.Bool(format.OverwriteKey, false)}}}
 }
 
 // And returns the outputs together, so that one plan reads and computes what they share once.
@@ -75,12 +75,12 @@ func NewPlan(output Output, opts ...np.Option) (p *Plan, err error) {
 	return newPlan(begin("NewPlan", opts, planKeywords...), output.saves), nil
 }
 
-func newPlan(c *core.Call, outputs []plan.Output) *Plan {
+func newPlan(c *npcall.Call, outputs []plan.Output) *Plan {
 	work, _ := c.Any("work_store").(zarr.Store)
 	return &Plan{plan.New(outputs, positive(c, "memory", job.DefaultMemory()), work), positive(c, "workers", job.DefaultWorkers())}
 }
 
-func positive(c *core.Call, key string, fallback int) int {
+func positive(c *npcall.Call, key string, fallback int) int {
 	n := c.Int(key, fallback)
 	if n <= 0 {
 		c.Fail(fault.Value, "%s must be positive, not %d", key, n)
@@ -110,7 +110,7 @@ func (p *Plan) Run(ctx context.Context, opts ...np.Option) (err error) {
 	return nil
 }
 
-func (p *Plan) run(ctx context.Context, c *core.Call) []*core.Array {
+func (p *Plan) run(ctx context.Context, c *npcall.Call) []*core.Array {
 	checkGiven(c.Name, ctx != nil, "a context")
 	stages := p.stages()
 	settings := job.Settings{Workers: positive(c, "workers", p.workers)}

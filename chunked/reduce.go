@@ -2,18 +2,18 @@ package chunked
 
 import (
 	"github.com/numjit/numjit/dtype"
-	"github.com/numjit/numjit/internal/array/core"
 	"github.com/numjit/numjit/internal/array/layout"
 	"github.com/numjit/numjit/internal/base/fault"
 	"github.com/numjit/numjit/internal/base/minifloat"
 	"github.com/numjit/numjit/internal/chunks/graph"
+	"github.com/numjit/numjit/internal/engine/npcall"
 	"github.com/numjit/numjit/internal/engine/ops"
 	"github.com/numjit/numjit/np"
 )
 
 // A reduction is one call of any kind of reduction.
 type reduction struct {
-	*core.Call
+	*npcall.Call
 	a     *Array
 	axes  layout.AxisSet
 	mask  *Array      // or nil
@@ -22,17 +22,17 @@ type reduction struct {
 
 // reduce checks a call by making it in package np, on an array with one element or none, and
 // gives what compute makes of it the shape that the keywords ask for.
-func reduce(c *core.Call, x any, like func(any, ...np.Option) *np.Array, compute func(r reduction) *Array) *Array {
+func reduce(c *npcall.Call, x any, like func(any, ...np.Option) *np.Array, compute func(r reduction) *Array) *Array {
 	r := reduction{Call: c, a: public(nodeOf(x).Computable())}
 	shape, few := r.a.Shape(), r.a.Shape()
 	for axis, n := range few {
 		few[axis] = min(n, 1)
 	}
-	quiet := *c
+	unchecked := *c
 	if r.a.Size() > 0 {
-		quiet.Env = nil // one element would draw warnings, as of too few degrees of freedom
+		unchecked.Env = nil // one element would draw warnings, as of too few degrees of freedom
 	}
-	opts := append(pass(&quiet, "axis", "dtype", "initial", "ddof", "correction"), np.KeepDims())
+	opts := append(unchecked.Pass("axis", "dtype", "initial", "ddof", "correction"), np.KeepDims())
 	if r.mask = r.a.mask(c); r.mask != nil {
 		opts = append(opts, np.WithWhere(np.Ones(dtype.Bool, few...)))
 	}
@@ -96,7 +96,7 @@ func reduceAll(name string, op np.Op, x any, opts []np.Option) *Array {
 	return reduceBy(begin(name, opts, reduceKeywords...), op, x)
 }
 
-func reduceBy(c *core.Call, op np.Op, x any) *Array {
+func reduceBy(c *npcall.Call, op np.Op, x any) *Array {
 	like := func(x any, opts ...np.Option) *np.Array {
 		return np.Reduce(op, x, append([]np.Option{np.WithAxisNone()}, opts...)...)
 	}

@@ -4,10 +4,10 @@ import (
 	"reflect"
 	"slices"
 
-	"github.com/numjit/numjit/internal/array/core"
 	"github.com/numjit/numjit/internal/array/layout"
 	"github.com/numjit/numjit/internal/base/fault"
 	"github.com/numjit/numjit/internal/chunks/graph"
+	"github.com/numjit/numjit/internal/engine/npcall"
 	"github.com/numjit/numjit/np"
 )
 
@@ -66,7 +66,7 @@ func Stack(arrays any, opts ...np.Option) *Array {
 	return join(c, parts, axis)
 }
 
-func partsOf(c *core.Call, arrays any) (parts []*graph.Node) {
+func partsOf(c *npcall.Call, arrays any) (parts []*graph.Node) {
 	list := reflect.ValueOf(arrays)
 	if list.Kind() != reflect.Slice {
 		c.Fail(fault.Type, "the arrays must be in a slice, not a %T", arrays)
@@ -80,10 +80,10 @@ func partsOf(c *core.Call, arrays any) (parts []*graph.Node) {
 	return parts
 }
 
-func join(c *core.Call, parts []*graph.Node, axis int) *Array {
+func join(c *npcall.Call, parts []*graph.Node, axis int) *Array {
 	samples := make([]*np.Array, len(parts))
 	for i, part := range parts {
 		samples[i] = np.Zeros(part.Type(), 0)
 	}
-	return public(graph.Join(parts, axis, np.Concatenate(samples, pass(c, "dtype", "casting")...).DType().Native()))
+	return public(graph.Join(parts, axis, np.Concatenate(samples, c.Pass("dtype", "casting")...).DType().Native()))
 }

@@ -5,6 +5,7 @@ import (
 
 	"github.com/numjit/numjit/internal/chunks/graph"
 	"github.com/numjit/numjit/internal/chunks/grid"
+	"github.com/numjit/numjit/internal/engine/npcall"
 	"github.com/numjit/numjit/np"
 )
 
@@ -143,7 +144,7 @@ func (f *frame) read(r request) *np.Array {
 		f.cost.Reading = max(f.cost.Reading, d.ReadMemory())
 		return a
 	}
-	f.Place.Read(f.env, d, r.box, header(a))
+	f.Place.Read(f.env, d, r.box, npcall.Header(a))
 	f.Tidy()
 	return a
 }

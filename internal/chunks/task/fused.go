@@ -6,6 +6,7 @@ import (
 	"github.com/numjit/numjit/internal/base/fault"
 	"github.com/numjit/numjit/internal/chunks/graph"
 	"github.com/numjit/numjit/internal/engine/kernel"
+	"github.com/numjit/numjit/internal/engine/npcall"
 	"github.com/numjit/numjit/np"
 )
 
@@ -36,9 +37,9 @@ func (f *frame) fused(r request, args []*np.Array) *np.Array {
 // view returns a view of a, which is lazy if a is.
 func view(a *np.Array, viewer kernel.Viewer) *np.Array {
 	if a.IsLazy() {
-		return array(kernel.View(header(a), viewer))
+		return array(kernel.View(npcall.Header(a), viewer))
 	}
-	return array(viewer(header(a)))
+	return array(viewer(npcall.Header(a)))
 }
 
 func (f *frame) ufunc(n *graph.Node, args []*np.Array) *np.Array {
@@ -47,7 +48,7 @@ func (f *frame) ufunc(n *graph.Node, args []*np.Array) *np.Array {
 		switch {
 		case a == nil:
 			operands[i] = n.Args[i].Weak.Value
-		case f.dry() && a.Size() == 1 && !kernel.IsComputed(header(a)): // the engine may look at its value
+		case f.dry() && a.Size() == 1 && !kernel.IsComputed(npcall.Header(a)): // the engine may look at its value
 			operands[i] = np.Zeros(a.DType(), a.Shape()...).Lazy()
 		default:
 			operands[i] = a.Lazy()
@@ -79,7 +80,7 @@ func (f *frame) call(r request, args []*np.Array) *np.Array {
 			x = x.Round(np.WithDecimals(n.N))
 		case graph.BinEdges:
 			x = np.HistogramBinEdges(np.Stack([]*np.Array{x, args[1]}), np.WithBins(n.N))
-			x = array(r.box.Of(header(x)))
+			x = array(r.box.Of(npcall.Header(x)))
 		case graph.UnlessEmpty:
 			if np.Item[bool](s.Use(args[1]).Any()) {
 				fault.Raise(fault.Value, "All-NaN slice encountered")

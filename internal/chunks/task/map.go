@@ -12,6 +12,7 @@ import (
 	"github.com/numjit/numjit/internal/base/fault"
 	"github.com/numjit/numjit/internal/chunks/graph"
 	"github.com/numjit/numjit/internal/chunks/grid"
+	"github.com/numjit/numjit/internal/engine/npcall"
 	"github.com/numjit/numjit/np"
 )
 
@@ -79,7 +80,7 @@ func (f *frame) mapChunks(r request) *np.Array {
 				place[axis].Start -= wide[axis].Start
 			}
 			f.eagerly(0, func(s *np.Scope) {
-				np.CopyTo(array(part.InBox.Of(header(result))), array(inner.Of(header(callOn(s, n, place, args)))), np.WithScope(s))
+				np.CopyTo(array(part.InBox.Of(npcall.Header(result))), array(inner.Of(npcall.Header(callOn(s, n, place, args)))), np.WithScope(s))
 			})
 		}
 	})
@@ -90,7 +91,7 @@ func (f *frame) mapChunks(r request) *np.Array {
 func callOn(s *np.Scope, n *graph.Node, box grid.Box, args []*np.Array) (result *np.Array) {
 	blocks := make([]*np.Array, len(args))
 	for i, a := range args {
-		blocks[i] = s.Use(array(box.Of(header(a)).Mark(core.ReadOnly | core.Locked)))
+		blocks[i] = s.Use(array(box.Of(npcall.Header(a)).Mark(core.ReadOnly | core.Locked)))
 	}
 	err := np.Try(func() {
 		if result = n.Func.Call(blocks...); result == nil {

@@ -6,6 +6,7 @@ import (
 	"github.com/numjit/numjit/internal/array/layout"
 	"github.com/numjit/numjit/internal/base/arith"
 	"github.com/numjit/numjit/internal/chunks/grid"
+	"github.com/numjit/numjit/internal/engine/npcall"
 	"github.com/numjit/numjit/np"
 )
 
@@ -29,7 +30,7 @@ func (f *frame) concat(r request) *np.Array {
 		}
 		box, place := slices.Clone(r.box), grid.Whole(r.box.Shape())
 		box[axis], place[axis] = part, grid.Range(skipped, part.Count)
-		f.within(turns, []request{{arg, box}}, func(values []*np.Array) { f.assign(array(place.Of(header(result))), values[0]) })
+		f.within(turns, []request{{arg, box}}, func(values []*np.Array) { f.assign(array(place.Of(npcall.Header(result))), values[0]) })
 	}
 	return result
 }
@@ -90,11 +91,11 @@ func (f *frame) reshape(r request) *np.Array {
 	f.within(f.turns, []request{{arg, box}}, func(values []*np.Array) { f.assign(stretch, values[0]) })
 	offset := 0
 	for i, g := range groups {
-		unit := header(stretch).Strides()[g.FromEnd-1]
+		unit := npcall.Header(stretch).Strides()[g.FromEnd-1]
 		offset += leads[i] * unit
 		for axis := g.To; axis < g.ToEnd; axis++ {
 			steps[axis] *= unit
 		}
 	}
-	return array(header(stretch).View(n.Type(), offset, r.box.Shape(), steps))
+	return array(npcall.Header(stretch).View(n.Type(), offset, r.box.Shape(), steps))
 }

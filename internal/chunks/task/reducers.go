@@ -5,6 +5,7 @@ import (
 	"github.com/numjit/numjit/internal/array/layout"
 	"github.com/numjit/numjit/internal/chunks/graph"
 	"github.com/numjit/numjit/internal/chunks/grid"
+	"github.com/numjit/numjit/internal/engine/npcall"
 	"github.com/numjit/numjit/np"
 )
 
@@ -161,7 +162,7 @@ func histogram(f *frame, n *graph.Node, box grid.Box, args []*np.Array) []*np.Ar
 			opts = append(opts, np.WithWeights(args[1]))
 		}
 		all, _ := np.Histogram(s.Use(x), opts...)
-		np.CopyTo(counts, array(bins.Of(header(all))))
+		np.CopyTo(counts, array(bins.Of(npcall.Header(all))))
 	})
 	return []*np.Array{counts}
 }

@@ -18,6 +18,7 @@ import (
 	"github.com/numjit/numjit/internal/chunks/graph"
 	"github.com/numjit/numjit/internal/chunks/grid"
 	"github.com/numjit/numjit/internal/engine/kernel"
+	"github.com/numjit/numjit/internal/engine/npcall"
 	"github.com/numjit/numjit/np"
 )
 
@@ -83,7 +84,7 @@ func (w *Worker) run(task int) {
 		requests[i] = request{root, box}
 	}
 	for i, block := range w.inMemory(f.evaluate(requests)...) {
-		w.write(w.Stage.Roots[i].Data, box, header(block))
+		w.write(w.Stage.Roots[i].Data, box, npcall.Header(block))
 	}
 }
 
@@ -103,12 +104,11 @@ func (w *Worker) write(d *dataset.Dataset, box grid.Box, block *core.Array) {
 		if w.used = mark; w.dry() {
 			return
 		}
-		w.Place.Write(w.env, d, part.Cell, header(chunk))
+		w.Place.Write(w.env, d, part.Cell, npcall.Header(chunk))
 	}
 }
 
-func header(a *np.Array) *core.Array { return (*core.Array)(a) }
-func array(h *core.Array) *np.Array  { return (*np.Array)(h) }
+func array(h *core.Array) *np.Array { return (*np.Array)(h) }
 
 func (w *Worker) dry() bool { return w.cost != nil }
 
@@ -145,7 +145,7 @@ func (w *Worker) inMemory(arrays ...*np.Array) []*np.Array {
 
 // dense returns a in memory and in C order.
 func (w *Worker) dense(a *np.Array) *np.Array {
-	if header(a).IsPlain() {
+	if npcall.Header(a).IsPlain() {
 		return a
 	}
 	copied := w.alloc(a.DType(), a.Shape())
@@ -157,7 +157,7 @@ func (w *Worker) assign(dst, src *np.Array) {
 	if kernel.Handles(src.DType()) {
 		w.store([]*np.Array{dst}, []*np.Array{src})
 	} else if !w.dry() {
-		kernel.Copy(w.env, header(dst), header(src))
+		kernel.Copy(w.env, npcall.Header(dst), npcall.Header(src))
 	}
 }
 
@@ -168,7 +168,7 @@ func (w *Worker) store(dsts, srcs []*np.Array) {
 	}
 	to, from := make([]*core.Array, len(dsts)), make([]*core.Array, len(srcs))
 	for i := range srcs {
-		to[i], from[i] = header(dsts[i]), header(srcs[i])
+		to[i], from[i] = npcall.Header(dsts[i]), npcall.Header(srcs[i])
 	}
 	if w.dry() {
 		w.cost.Working = max(w.cost.Working, kernel.Footprint(to, from))

@@ -6,8 +6,8 @@ import (
 	"io"
 	"strconv"
 
-	"github.com/numjit/numjit/internal/array/core"
 	"github.com/numjit/numjit/internal/base/fault"
+	"github.com/numjit/numjit/internal/engine/npcall"
 	"github.com/numjit/numjit/internal/format/columnar"
 	"github.com/numjit/numjit/interop/nparrow"
 	"github.com/numjit/numjit/interop/npparquet"
@@ -39,7 +39,7 @@ func (f *File) readTable(in input, read func(io.ReaderAt, int64, ...np.Option) (
 		whole := f.loader.readAll(in)
 		in.ReaderAt, in.size = bytes.NewReader(whole), len(whole)
 	}
-	choice := np.Option(core.Keyword(columnar.SkippedKey, func(err error) { f.note("skipped the " + err.Error()) }))
+	choice := npcall.Keyword(columnar.SkippedKey, func(err error) { f.note("skipped the " + err.Error()) })
 	if in.key != "" {
 		choice = nptable.WithColumns(in.key)
 	}

@@ -11,6 +11,7 @@ import (
 
 	"github.com/numjit/numjit/internal/array/core"
 	"github.com/numjit/numjit/internal/base/fault"
+	"github.com/numjit/numjit/internal/engine/npcall"
 	"github.com/numjit/numjit/internal/format/arrayjson"
 	"github.com/numjit/numjit/internal/format/sheet"
 	"github.com/numjit/numjit/np"
@@ -20,7 +21,7 @@ import (
 func readText(f *File, in input) *np.Array {
 	opts := append(f.textOptions(), f.loader.Text...)
 	if in.key != "" {
-		opts = append(opts, np.Option(core.Keyword(sheet.FieldKey, in.key)))
+		opts = append(opts, npcall.Keyword(sheet.FieldKey, in.key))
 	}
 	a, err := npio.ReadCSV(in.rereadable(), opts...)
 	if _, ok := errors.AsType[*npio.TextError](err); ok {
