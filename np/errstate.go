@@ -32,9 +32,9 @@ func (c *call) unchecked() *call {
 	if c.Env.Checked() == 0 {
 		return c
 	}
-	quiet := *c
-	quiet.Env = c.Env.Unchecked()
-	return &quiet
+	unchecked := *c
+	unchecked.Env = c.Env.Unchecked()
+	return &unchecked
 }
 
 // check makes the application report floating-point errors.
@@ -53,8 +53,8 @@ func (p *application) check(c *call, operands []any) {
 		if dt.IsInexact() {
 			harmless = math.NaN()
 		}
-		quiet := c.unchecked()
-		p.args[i] = quiet.apply(ops.Where, p.mask, quiet.operandOf(public(p.args[i]).Lazy(), dt), quiet.scalar(harmless, dt)).core()
+		unchecked := c.unchecked()
+		p.args[i] = unchecked.apply(ops.Where, p.mask, unchecked.operandOf(public(p.args[i]).Lazy(), dt), unchecked.scalar(harmless, dt)).core()
 	}
 }
 

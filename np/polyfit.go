@@ -24,7 +24,7 @@ func Poly(roots any, opts ...Option) *Array {
 	case shape[0] == 0:
 		return c.operand(1.0)
 	}
-	dt, quiet := c.solvedType(zeros), c.unchecked() // as NumPy's convolutions are
+	dt, unchecked := c.solvedType(zeros), c.unchecked() // as NumPy's convolutions are
 	if zeros.DType() == dtype.Object {
 		dt = dtype.Object
 	}
@@ -33,7 +33,7 @@ func Poly(roots any, opts ...Option) *Array {
 	c.set(p, 1, 0)
 	for i := range zeros.Size() {
 		later, earlier := p.sliced(0, 1, i+1, 1), p.sliced(0, 0, i+1, 1)
-		c.assign(later, quiet.apply(ops.Subtract, later, quiet.apply(ops.Multiply, earlier.Lazy(), c.index(zeros, i))))
+		c.assign(later, unchecked.apply(ops.Subtract, later, unchecked.apply(ops.Multiply, earlier.Lazy(), c.index(zeros, i))))
 	}
 	if IsComplexObj(p) && ArrayEqual(Sort(zeros, c.pass()...), Sort(c.conjugated(zeros), c.pass()...)) {
 		return c.dense(p.Real(), dt.Real())

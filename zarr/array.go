@@ -68,17 +68,17 @@ func Load(ctx context.Context, store Store) (*np.Array, error) {
 // Create makes an array of fill values in an empty store. Options: those of this package, and
 // np.WithOrder("F") for the order within each chunk.
 func Create(ctx context.Context, store Store, dt dtype.DType, shape []int, opts ...np.Option) (*Array, error) {
-	return place{store: store}.create(ctx, dt, shape, opts)
+	return destination{store: store}.create(ctx, dt, shape, opts)
 }
 
 // Save is [Create] with the elements of x, an array or anything that np.AsArray takes. The
 // metadata is written last, so an array that was not finished does not open.
 func Save(ctx context.Context, store Store, x any, opts ...np.Option) error {
-	return place{store: store}.save(ctx, x, opts)
+	return destination{store: store}.save(ctx, x, opts)
 }
 
-// A place is where a new node goes: the top of a store, or else a path within a group.
-type place struct {
+// A destination is where a new node goes: the top of a store, or else a path within a group.
+type destination struct {
 	store Store
 	group *format.Node
 	path  string
@@ -87,45 +87,45 @@ type place struct {
 var arrayKeys = append([]string{format.OverwriteKey}, format.SpecKeys...)
 
 // resolve returns the store of the new node, and gives the call the group's format.
-func (p *place) resolve(c *npcall.Call) Store {
-	if p.group == nil {
-		return given(p.store)
+func (d *destination) resolve(c *npcall.Call) Store {
+	if d.group == nil {
+		return given(d.store)
 	}
 	if !c.Has(format.FormatKey) {
-		c.Set(format.FormatKey, p.group.Format)
+		c.Set(format.FormatKey, d.group.Format)
 	}
-	p.path = format.CheckPath(p.path)
-	return Sub(p.group.Store, p.path)
+	d.path = format.CheckPath(d.path)
+	return Sub(d.group.Store, d.path)
 }
 
-func (p *place) prepare(c *npcall.Call, n *format.Node) {
-	if overwrite := c.Bool(format.OverwriteKey, false); p.group == nil {
+func (d *destination) prepare(c *npcall.Call, n *format.Node) {
+	if overwrite := c.Bool(format.OverwriteKey, false); d.group == nil {
 		format.Prepare(c.Context(), n.Store, overwrite)
 	} else {
-		p.group.Adopt(c.Context(), n, p.path, overwrite)
+		d.group.Adopt(c.Context(), n, d.path, overwrite)
 	}
 }
 
-func (p *place) start(c *npcall.Call, dt dtype.DType, shape []int) *Array {
-	store := p.resolve(c)
+func (d *destination) start(c *npcall.Call, dt dtype.DType, shape []int) *Array {
+	store := d.resolve(c)
 	a := format.New(store, format.SpecOf(&c.Call, dt, shape))
-	p.prepare(c, a.Node)
+	d.prepare(c, a.Node)
 	return newArray(a)
 }
 
-func (p place) create(ctx context.Context, dt dtype.DType, shape []int, opts []np.Option) (_ *Array, err error) {
+func (d destination) create(ctx context.Context, dt dtype.DType, shape []int, opts []np.Option) (_ *Array, err error) {
 	defer np.Catch(&err)
 	c := begin(ctx, "create", opts, arrayKeys...)
-	a := p.start(&c, dt, shape)
+	a := d.start(&c, dt, shape)
 	a.stored.Commit(ctx)
 	return a, nil
 }
 
-func (p place) save(ctx context.Context, x any, opts []np.Option) (err error) {
+func (d destination) save(ctx context.Context, x any, opts []np.Option) (err error) {
 	defer np.Catch(&err)
 	c := begin(ctx, "save", opts, arrayKeys...)
 	data := c.Array(x)
-	a := p.start(&c, data.DType(), data.Shape()).stored
+	a := d.start(&c, data.DType(), data.Shape()).stored
 	a.Write(c.Env, npcall.Header(data), nil, nil)
 	a.Commit(ctx)
 	return nil

@@ -34,33 +34,33 @@ func asGroup(n *format.Node) *Group {
 
 // CreateGroup makes a group in an empty store. Options: WithAttrs, WithFormat, WithOverwrite.
 func CreateGroup(ctx context.Context, store Store, opts ...np.Option) (*Group, error) {
-	return place{store: store}.createGroup(ctx, opts)
+	return destination{store: store}.createGroup(ctx, opts)
 }
 
-func (p place) createGroup(ctx context.Context, opts []np.Option) (_ *Group, err error) {
+func (d destination) createGroup(ctx context.Context, opts []np.Option) (_ *Group, err error) {
 	defer np.Catch(&err)
 	c := begin(ctx, "create_group", opts, format.AttrsKey, format.FormatKey, format.OverwriteKey)
-	store := p.resolve(&c)
+	store := d.resolve(&c)
 	attrs, _ := c.Any(format.AttrsKey).(map[string]any)
 	n := format.NewGroup(store, c.Int(format.FormatKey, 3), attrs)
-	p.prepare(&c, n)
+	d.prepare(&c, n)
 	n.Commit(ctx)
 	return &Group{n}, nil
 }
 
 // Create is the function [Create] at a path within g. It makes the groups on the way.
 func (g *Group) Create(ctx context.Context, path string, dt dtype.DType, shape []int, opts ...np.Option) (*Array, error) {
-	return place{group: g.node, path: path}.create(ctx, dt, shape, opts)
+	return destination{group: g.node, path: path}.create(ctx, dt, shape, opts)
 }
 
 // Save is the function [Save] at a path within g.
 func (g *Group) Save(ctx context.Context, path string, x any, opts ...np.Option) error {
-	return place{group: g.node, path: path}.save(ctx, x, opts)
+	return destination{group: g.node, path: path}.save(ctx, x, opts)
 }
 
 // CreateGroup is the function [CreateGroup] at a path within g.
 func (g *Group) CreateGroup(ctx context.Context, path string, opts ...np.Option) (*Group, error) {
-	return place{group: g.node, path: path}.createGroup(ctx, opts)
+	return destination{group: g.node, path: path}.createGroup(ctx, opts)
 }
 
 func (g *Group) find(ctx context.Context, path string) *format.Node {

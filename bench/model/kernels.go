@@ -19,27 +19,27 @@ type comparison struct {
 	elements              func(loop []string) float64 // in one turn of either's loop
 }
 
-// A formula writes the body of a kernel.
-type formula struct {
+// A sketch writes the body of a kernel.
+type sketch struct {
 	ops.Emitter
 	kernel *ir.Kernel
 }
 
-func newFormula(mode ir.Mode) *formula {
+func newSketch(mode ir.Mode) *sketch {
 	e := ops.Emitter{Builder: ir.NewBuilder()}
-	return &formula{e, &ir.Kernel{Mode: mode, Body: e.Trace(), Lanes: 8}}
+	return &sketch{e, &ir.Kernel{Mode: mode, Body: e.Trace(), Lanes: 8}}
 }
 
 // operand adds one that steps by so many elements.
-func (f *formula) operand(dt dtype.DType, step int) int {
+func (f *sketch) operand(dt dtype.DType, step int) int {
 	f.kernel.Operands = append(f.kernel.Operands, ir.Operand{Size: dt.ItemSize(), Step: step * dt.ItemSize()})
 	return len(f.kernel.Operands) - 1
 }
 
-func (f *formula) array(dt dtype.DType) ops.Val  { return f.Load(f.operand(dt, 1), dt, 0) }
-func (f *formula) scalar(dt dtype.DType) ops.Val { return f.Load(f.operand(dt, 0), dt, 0) }
+func (f *sketch) array(dt dtype.DType) ops.Val  { return f.Load(f.operand(dt, 1), dt, 0) }
+func (f *sketch) scalar(dt dtype.DType) ops.Val { return f.Load(f.operand(dt, 0), dt, 0) }
 
-func (f *formula) do(u *ops.Ufunc, args ...ops.Val) ops.Val {
+func (f *sketch) do(u *ops.Ufunc, args ...ops.Val) ops.Val {
 	var in []ops.Operand
 	for _, arg := range args {
 		in = append(in, ops.Operand{DType: arg.DType})
@@ -47,7 +47,7 @@ func (f *formula) do(u *ops.Ufunc, args ...ops.Val) ops.Val {
 	return f.Apply(u.Resolve(in, dtype.DType{}, dtype.SameKind), args...)[0]
 }
 
-func (f *formula) listing() string {
+func (f *sketch) listing() string {
 	var text strings.Builder
 	if _, _, err := (arm64.BackEnd{}).Kernel(opt.FoldKernel(f.kernel), &text); err != nil {
 		log.Fatal(err)
@@ -55,8 +55,8 @@ func (f *formula) listing() string {
 	return text.String()
 }
 
-func elementwise(name string, body func(f *formula) ops.Val) comparison {
-	f := newFormula(ir.Map)
+func elementwise(name string, body func(f *sketch) ops.Val) comparison {
+	f := newSketch(ir.Map)
 	result := body(f)
 	f.Store(f.operand(result.DType, 1), result.DType, 0, result)
 	return comparison{name, f.listing(), translate(opt.FoldKernel(f.kernel)), func(loop []string) float64 {
@@ -65,7 +65,7 @@ func elementwise(name string, body func(f *formula) ops.Val) comparison {
 }
 
 func reduction(name string, mode ir.Mode, u *ops.Ufunc, dt dtype.DType, source string) comparison {
-	f, combine, finish, t := newFormula(mode), newFormula(mode), newFormula(mode), ops.PartType(dt)
+	f, combine, finish, t := newSketch(mode), newSketch(mode), newSketch(mode), ops.PartType(dt)
 	f.Yield(0, f.array(dt).Re)
 	combine.Yield(0, combine.do(u, ops.Val{DType: dt, Re: combine.Param(t, 0)}, ops.Val{DType: dt, Re: combine.Param(t, 1)}).Re)
 	finish.Store(f.operand(dt, 0), dt, 0, ops.Val{DType: dt, Re: finish.Param(t, 0)})
@@ -93,26 +93,26 @@ void f(const T *a, const T *b, V *c, long depth) {
 func comparisons() []comparison {
 	f32, f64 := dtype.Float32, dtype.Float64
 	unary := func(u *ops.Ufunc, dt dtype.DType) comparison {
-		return elementwise(fmt.Sprintf("`%s(a)`, %s", u.Name, dt), func(f *formula) ops.Val { return f.do(u, f.array(dt)) })
+		return elementwise(fmt.Sprintf("`%s(a)`, %s", u.Name, dt), func(f *sketch) ops.Val { return f.do(u, f.array(dt)) })
 	}
 	binary := func(sign string, u *ops.Ufunc, dt dtype.DType) comparison {
-		return elementwise(fmt.Sprintf("`a %s b`, %s", sign, dt), func(f *formula) ops.Val { return f.do(u, f.array(dt), f.array(dt)) })
+		return elementwise(fmt.Sprintf("`a %s b`, %s", sign, dt), func(f *sketch) ops.Val { return f.do(u, f.array(dt), f.array(dt)) })
 	}
 	return []comparison{
 		binary("+", ops.Add, f64),
-		elementwise("`s*a + t*b`, float32", func(f *formula) ops.Val {
+		elementwise("`s*a + t*b`, float32", func(f *sketch) ops.Val {
 			return f.do(ops.Add, f.do(ops.Multiply, f.scalar(f32), f.array(f32)), f.do(ops.Multiply, f.scalar(f32), f.array(f32)))
 		}),
-		elementwise("`sqrt(a*a + b*b)`, float64", func(f *formula) ops.Val {
+		elementwise("`sqrt(a*a + b*b)`, float64", func(f *sketch) ops.Val {
 			return f.do(ops.Sqrt, f.do(ops.Add, f.do(ops.Square, f.array(f64)), f.do(ops.Square, f.array(f64))))
 		}),
-		elementwise("`maximum(a, s)`, float32", func(f *formula) ops.Val { return f.do(ops.Maximum, f.array(f32), f.scalar(f32)) }),
+		elementwise("`maximum(a, s)`, float32", func(f *sketch) ops.Val { return f.do(ops.Maximum, f.array(f32), f.scalar(f32)) }),
 		binary("<", ops.Less, f64),
 		binary("*", ops.Multiply, dtype.Complex128),
-		elementwise("`(a - s) * t`, uint8 to float32", func(f *formula) ops.Val {
+		elementwise("`(a - s) * t`, uint8 to float32", func(f *sketch) ops.Val {
 			return f.do(ops.Multiply, f.do(ops.Subtract, f.Cast(f.array(dtype.Uint8), f32), f.scalar(f32)), f.scalar(f32))
 		}),
-		elementwise("`(a ^ a >> s) * t`, uint32", func(f *formula) ops.Val {
+		elementwise("`(a ^ a >> s) * t`, uint32", func(f *sketch) ops.Val {
 			a := f.array(dtype.Uint32)
 			return f.do(ops.Multiply, f.do(ops.BitwiseXor, a, f.do(ops.RightShift, a, f.scalar(a.DType))), f.scalar(a.DType))
 		}),

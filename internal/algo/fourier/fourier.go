@@ -115,7 +115,7 @@ func otherAxes(axes []axis, dst, src *core.Array, along int) []axis {
 
 // gridOf describes lines of a, and returns the bytes in one of its real numbers.
 func gridOf(a *core.Array, in memory, along, lane int) (g grid, width int) {
-	g, width = grid{place: place{memory: in}, point: a.Strides()[along], lane: lane}, a.DType().ItemSize()
+	g, width = grid{address: address{memory: in}, point: a.Strides()[along], lane: lane}, a.DType().ItemSize()
 	if a.DType().Kind() != dtype.KindComplex {
 		return g.realPart(), width
 	}

@@ -20,28 +20,28 @@ const (
 // A frame holds those addresses for one run.
 type frame [scratch + 1]unsafe.Pointer
 
-// A place is an address, once a frame is given.
-type place struct {
+// An address is known once a frame is given.
+type address struct {
 	table  unsafe.Pointer
 	offset int
 	memory memory
 }
 
-func (f *frame) at(p *place) unsafe.Pointer {
+func (f *frame) at(p *address) unsafe.Pointer {
 	if p.memory == fixed {
 		return unsafe.Add(p.table, p.offset)
 	}
 	return unsafe.Add(f[p.memory], p.offset)
 }
 
-func (p place) plus(bytes int) place {
+func (p address) plus(bytes int) address {
 	p.offset += bytes
 	return p
 }
 
 // A grid is points × lanes complex numbers. Distances are in bytes.
 type grid struct {
-	place           // of the first real part
+	address         // of the first real part
 	point, lane int // between neighbours
 	imag        int // from a real part to its imaginary part
 	// A part that is absent reads as zero and is not written.
@@ -90,7 +90,7 @@ func (g grid) folded(point, lane int) grid {
 
 // in returns g as a routine sees it that has g's address as the memory m.
 func (g grid) in(m memory) grid {
-	g.place = place{memory: m}
+	g.address = address{memory: m}
 	return g
 }
 

@@ -26,11 +26,11 @@ func (p *planner) pass(z, x grid, radix, m, done int) {
 	w := p.width
 	run := done * p.lanes * w // the bytes that share a twiddle
 	k := passKernel{radix: radix, width: w, level: p.level, in: legs{m * run, x.imag, w}, out: legs{run, z.imag, w}}
-	s := step{rows: m, cols: run / w, args: []argument{{x.place, run, w}, {z.place, radix * run, w}}}
+	s := step{rows: m, cols: run / w, args: []argument{{x.address, run, w}, {z.address, radix * run, w}}}
 	if m > 1 {
 		table := p.table(passTable, radix*m, radix)
 		k.twiddles = legs{m * w, table.imag, 0}
-		s.args = append(s.args, argument{table.place, w, 0})
+		s.args = append(s.args, argument{table.address, w, 0})
 	}
 	if m > 1 && s.cols == 1 { // vectors run along the twiddles instead
 		s.rows, s.cols = 1, m

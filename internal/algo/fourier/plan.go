@@ -193,16 +193,16 @@ func (p *planner) split(n int, dst, x grid, scale float64) {
 	}
 	first := job{Transform: Transform{N: rows}, whole: n}
 	down := p.table(downTable, n, rows)
-	p.nest(first, cols, middle.folded(1, rows), x.folded(cols, 1), down.place).advance[factors] = rows * p.width
+	p.nest(first, cols, middle.folded(1, rows), x.folded(cols, 1), down.address).advance[factors] = rows * p.width
 	second := job{Transform: Transform{N: cols, Scale: scale}, inPlace: middle == dst}
-	p.nest(second, rows, dst.folded(rows, 1), middle.folded(rows, 1), place{})
+	p.nest(second, rows, dst.folded(rows, 1), middle.folded(rows, 1), address{})
 }
 
 // nest appends a batch of count lines.
-func (p *planner) nest(j job, count int, dst, src grid, table place) *batch {
+func (p *planner) nest(j job, count int, dst, src grid, table address) *batch {
 	j.src, j.dst, j.width, j.level = src.in(source), dst.in(target), p.width, p.level
 	b := j.batch(p.env, count)
-	p.steps = append(p.steps, step{batch: &b, args: []argument{{place: src.place}, {place: dst.place}, {place: table}}})
+	p.steps = append(p.steps, step{batch: &b, args: []argument{{address: src.address}, {address: dst.address}, {address: table}}})
 	p.nanos += float64(b.count()) * b.full.nanos
 	p.tableBytes += b.full.tableBytes
 	return &b
@@ -239,7 +239,7 @@ func (p *planner) tile(n int) grid {
 		p.free = slices.Delete(p.free, i, i+1)
 		return g
 	}
-	g := grid{place: place{memory: scratch, offset: p.scratchBytes}, point: p.lanes * p.width, lane: p.width, imag: plane}
+	g := grid{address: address{memory: scratch, offset: p.scratchBytes}, point: p.lanes * p.width, lane: p.width, imag: plane}
 	p.scratchBytes += 2 * plane
 	return g
 }

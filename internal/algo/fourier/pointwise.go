@@ -10,11 +10,11 @@ import (
 	"github.com/numjit/numjit/internal/jit/ir"
 )
 
-// A formula gives each point of a grid from the same point of up to three others.
-type formula uint8
+// A pointOp gives each point of a grid from the same point of up to three others.
+type pointOp uint8
 
 const (
-	identity         formula = iota
+	identity         pointOp = iota
 	product                  // of two
 	twiddle                  // the first, times the product of the others
 	sum                      // of the two parts of a number
@@ -24,7 +24,7 @@ const (
 	merge                    // the reverse
 )
 
-func (f formula) emit(e emitter, x []number) number {
+func (f pointOp) emit(e emitter, x []number) number {
 	switch f {
 	case product:
 		return e.mul(x[0], x[1])
@@ -46,9 +46,9 @@ func (f formula) emit(e emitter, x []number) number {
 	return x[0]
 }
 
-// A pointKernel applies a formula. It serves grids of any size.
+// A pointKernel applies a pointOp. It serves grids of any size.
 type pointKernel struct {
-	formula      formula
+	pointOp      pointOp
 	width, count int
 	grids        [4]access // the result, then the inputs
 	scaled       bool
@@ -66,12 +66,12 @@ type access struct {
 var pointKernels lru.Cache[pointKernel, *jit.Program]
 
 // apply appends a step that stores scale × f(inputs) in the first n points of dst.
-func (p *planner) apply(f formula, n int, scale float64, dst grid, inputs ...grid) {
+func (p *planner) apply(f pointOp, n int, scale float64, dst grid, inputs ...grid) {
 	if n == 0 {
 		return
 	}
 	w := p.width
-	k := pointKernel{formula: f, width: w, count: 1 + len(inputs), scaled: scale != 1, level: p.level}
+	k := pointKernel{pointOp: f, width: w, count: 1 + len(inputs), scaled: scale != 1, level: p.level}
 	s, alongLine := step{rows: n, cols: p.lanes}, p.runsAlongLines(n, dst, inputs[0])
 	if alongLine {
 		s.rows, s.cols = p.lanes, n
@@ -90,7 +90,7 @@ func (p *planner) apply(f formula, n int, scale float64, dst grid, inputs ...gri
 			s.args = append(s.args, argument{g.plus(min(0, g.imag)), row, step})
 		}
 		if !a.interleaved && !g.noReal {
-			s.args = append(s.args, argument{g.place, row, step})
+			s.args = append(s.args, argument{g.address, row, step})
 		}
 		if !a.interleaved && !g.noImag {
 			s.args = append(s.args, argument{g.plus(g.imag), row, step})
@@ -102,7 +102,7 @@ func (p *planner) apply(f formula, n int, scale float64, dst grid, inputs ...gri
 		if w == 4 {
 			factor = unsafe.Pointer(new(float32(scale)))
 		}
-		s.args = append(s.args, argument{place: place{table: factor}})
+		s.args = append(s.args, argument{address: address{table: factor}})
 	}
 	s.kernel = pointKernels.Get(k, k.compile)
 	switch {
@@ -164,7 +164,7 @@ func (k pointKernel) compile() (*jit.Program, int) {
 	for i := 1; i < k.count; i++ {
 		inputs = append(inputs, k.grids[i].order(number{load(parts[i][0]), load(parts[i][1])}))
 	}
-	y := k.formula.emit(e, inputs)
+	y := k.pointOp.emit(e, inputs)
 	if k.scaled {
 		y = e.scale(y, load(declare(false, k.width, 0)))
 	}

@@ -38,7 +38,7 @@ type step struct {
 }
 
 type argument struct {
-	place
+	address
 	row, step int
 }
 
@@ -85,7 +85,7 @@ func (r *routine) run(env *core.Env, f *frame, w *workspace, ahead *[scratch]int
 		}
 		switch {
 		case s.batch != nil:
-			s.batch.run(env, frame{source: f.at(&s.args[0].place), target: f.at(&s.args[1].place), factors: f.at(&s.args[2].place)})
+			s.batch.run(env, frame{source: f.at(&s.args[0].address), target: f.at(&s.args[1].address), factors: f.at(&s.args[2].address)})
 		case s.rows == 1 && s.cols > maxTile*maxLanes/2:
 			s.runLong(env, *f)
 		default:
@@ -98,7 +98,7 @@ func (r *routine) run(env *core.Env, f *frame, w *workspace, ahead *[scratch]int
 func (s *step) call(f *frame, args *[maxArgs]ir.Arg, lo, hi int) {
 	for i := range s.args {
 		a := &s.args[i]
-		args[i] = ir.Arg{Ptr: unsafe.Add(f.at(&a.place), lo*a.step), Row: a.row, Step: a.step}
+		args[i] = ir.Arg{Ptr: unsafe.Add(f.at(&a.address), lo*a.step), Row: a.row, Step: a.step}
 	}
 	s.kernel.Run(args[:], s.rows, hi-lo)
 }

@@ -55,7 +55,7 @@ func tabulate[T float32 | float64](env *core.Env, dt dtype.DType, size int, at f
 			values[i], values[size+i] = T(re), T(im)
 		}
 	})
-	return grid{place: place{table: planes.Data()}, point: dt.ItemSize(), imag: bytes / 2}, bytes
+	return grid{address: address{table: planes.Data()}, point: dt.ItemSize(), imag: bytes / 2}, bytes
 }
 
 func (t tableKey) contents(env *core.Env) (size int, at func(i int) (re, im float64)) {

@@ -205,29 +205,29 @@ func (r *Recycler) WatchedBytes() (bytes int) {
 	return bytes
 }
 
-// IsWatched reports whether a recycler may yet reuse a's memory.
-func (a *Array) IsWatched() bool { return a.buffer != nil && a.buffer.watched }
+// isWatched reports whether a recycler may yet reuse a's memory.
+func (a *Array) isWatched() bool { return a.buffer != nil && a.buffer.watched }
 
 // Unwatch leaves a's memory to the collector, if a recycler is watching it.
 func (a *Array) Unwatch() {
-	if a.IsWatched() {
+	if a.isWatched() {
 		a.buffer.watched = false
 	}
 }
 
 // MarkLive tells a Sweep that a may be used again.
 func (a *Array) MarkLive() {
-	if a.IsWatched() {
+	if a.isWatched() {
 		a.buffer.marked = true
 	}
 }
 
 // SeemsDead reports whether a Sweep would free a's memory, unless a is yet marked.
-func (a *Array) SeemsDead() bool { return a.IsWatched() && !a.buffer.marked && a.buffer.holds == 0 }
+func (a *Array) SeemsDead() bool { return a.isWatched() && !a.buffer.marked && a.buffer.holds == 0 }
 
 // Hold counts n more references to a from places that a Sweep does not look at.
 func (a *Array) Hold(n int) {
-	if a.IsWatched() {
+	if a.isWatched() {
 		a.buffer.holds += int32(n)
 	}
 }

@@ -225,8 +225,8 @@ func (d *Dataset) WriteMemory() int {
 	return 0
 }
 
-// A Place is where one run keeps the datasets that have no store of their own.
-type Place struct {
+// A Storage is where one run keeps the datasets that have no store of their own.
+type Storage struct {
 	Held  map[*Dataset]*core.Array
 	Files map[*Dataset]File
 	Work  zarr.Store
@@ -236,8 +236,8 @@ type Place struct {
 type File = io.WriterAt
 
 // Read fills dst, which has the shape of box.
-func (p *Place) Read(env *core.Env, d *Dataset, box grid.Box, dst *core.Array) {
-	switch held := p.Held[d]; {
+func (s *Storage) Read(env *core.Env, d *Dataset, box grid.Box, dst *core.Array) {
+	switch held := s.Held[d]; {
 	case held != nil:
 		kernel.Copy(env, dst, box.Of(held))
 	case d.array != nil:
@@ -248,44 +248,44 @@ func (p *Place) Read(env *core.Env, d *Dataset, box grid.Box, dst *core.Array) {
 		readPlain(env, d.store, d.Key, d.Offset, d.Shape, box, dst)
 	default:
 		for part := range (grid.Grid{Shape: d.Shape, Cell: d.Chunks}).Parts(box) {
-			readPlain(env, p.Work, d.chunkKey(part.Number), 0, part.Cell.Shape(), part.InCell, part.InBox.Of(dst))
+			readPlain(env, s.Work, d.chunkKey(part.Number), 0, part.Cell.Shape(), part.InCell, part.InBox.Of(dst))
 		}
 	}
 }
 
 // Write stores src as box, which consists of whole chunks. Unless d is a Zarr array it is one
 // chunk, and src is in C order.
-func (p *Place) Write(env *core.Env, d *Dataset, box grid.Box, src *core.Array) {
-	switch held := p.Held[d]; {
+func (s *Storage) Write(env *core.Env, d *Dataset, box grid.Box, src *core.Array) {
+	switch held := s.Held[d]; {
 	case held != nil:
 		kernel.Copy(env, box.Of(held), src)
-	case p.Files[d] != nil:
-		writePlain(env, p.Files[d], d.Shape, box, src)
+	case s.Files[d] != nil:
+		writePlain(env, s.Files[d], d.Shape, box, src)
 	case d.Format == Zarr:
 		d.zarr.Write(env, src, box.Starts(), nil)
 	default:
 		for part := range (grid.Grid{Shape: d.Shape, Cell: d.Chunks}).Parts(box) {
-			fault.Check(p.Work.Put(env.Context, d.chunkKey(part.Number), core.Elements[byte](src)))
+			fault.Check(s.Work.Put(env.Context, d.chunkKey(part.Number), core.Elements[byte](src)))
 		}
 	}
 }
 
 // Discard deletes the chunks of a box of the work.
-func (p *Place) Discard(ctx context.Context, d *Dataset, box grid.Box) {
+func (s *Storage) Discard(ctx context.Context, d *Dataset, box grid.Box) {
 	for part := range (grid.Grid{Shape: d.Shape, Cell: d.Chunks}).Parts(box) {
-		fault.Check(p.Work.Delete(ctx, d.chunkKey(part.Number)))
+		fault.Check(s.Work.Delete(ctx, d.chunkKey(part.Number)))
 	}
 }
 
 // Share copies an input in memory to the work store, where other processes find it.
-func (p *Place) Share(env *core.Env, d *Dataset) {
+func (s *Storage) Share(env *core.Env, d *Dataset) {
 	chunks := grid.Grid{Shape: d.Shape, Cell: d.Chunks}
 	buffer := core.Uninitialised(env, d.DType.DType, d.Chunks, nil)
 	for i := range chunks.Len() {
 		box := chunks.At(i)
 		chunk := buffer.View(d.DType.DType, 0, box.Shape(), nil)
-		p.Read(env, d, box, chunk)
-		p.Write(env, d, box, chunk)
+		s.Read(env, d, box, chunk)
+		s.Write(env, d, box, chunk)
 	}
 }
 

@@ -45,7 +45,7 @@ func Of(x any) *Node {
 	if n, ok := x.(*Node); ok {
 		return n
 	}
-	return OfArray(np.AsArray(x))
+	return ofArray(np.AsArray(x))
 }
 
 // operand is Of that leaves a Go number weak.
@@ -72,7 +72,7 @@ func Apply(op np.Op, operands ...any) []*Node {
 		if args[i] = operand(x); args[i].Kind == Scalar {
 			standIns[i] = x
 		} else {
-			standIns[i] = args[i].StandIn()
+			standIns[i] = args[i].standIn()
 		}
 	}
 	first, second := op.Call(standIns)
@@ -80,7 +80,7 @@ func Apply(op np.Op, operands ...any) []*Node {
 	var results []*Node
 	for i, result := range []*np.Array{first, second} {
 		if result != nil && constant {
-			results = append(results, OfArray(result))
+			results = append(results, ofArray(result))
 		} else if result != nil {
 			n := newNode(Ufunc, result.DType(), result.Shape(), args...)
 			n.Op, n.Result = op.String(), i

@@ -59,7 +59,7 @@ func (m Mapping) pad(n *Node, axis, depth int) *Node {
 	var before, after *Node
 	switch m.Mode {
 	case "constant":
-		before = OfArray(np.Full(nil, m.Fill, np.WithDType(n.Type()))).Broadcast(margin)
+		before = ofArray(np.Full(nil, m.Fill, np.WithDType(n.Type()))).Broadcast(margin)
 		after = before
 	case "edge":
 		before, after = n.Along(axis, np.To(1)).Broadcast(margin), n.Along(axis, np.From(-1)).Broadcast(margin)

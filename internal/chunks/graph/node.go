@@ -127,9 +127,9 @@ const chunkSize = 1 << 20
 // FullChunks returns Chunks with a length for every axis.
 func (n *Node) FullChunks() []int { return grid.Complete(n.Chunks, n.Shape, chunkSize) }
 
-// StandIn returns an array with n's dtype and shape, and one element of memory. It is lazy if
+// standIn returns an array with n's dtype and shape, and one element of memory. It is lazy if
 // its dtype can be.
-func (n *Node) StandIn() *np.Array {
+func (n *Node) standIn() *np.Array {
 	return (*np.Array)(core.Zeros(nil, n.Type(), nil, nil).Broadcast(n.Shape)).Lazy()
 }
 
@@ -153,8 +153,8 @@ func OfNPY(ctx context.Context, store zarr.Store, key string) *Node {
 	return OfData(d)
 }
 
-// OfArray returns the node of an array in memory.
-func OfArray(a *np.Array) *Node { return OfData(dataset.OfArray((*core.Array)(a.Eval()))) }
+// ofArray returns the node of an array in memory.
+func ofArray(a *np.Array) *Node { return OfData(dataset.OfArray((*core.Array)(a.Eval()))) }
 
 // adoptChunks gives n, along each axis, the chunks of the argument that matters most there.
 func (n *Node) adoptChunks() *Node {

@@ -43,7 +43,7 @@ func Join(parts []*Node, axis int, dt dtype.DType) *Node {
 func (n *Node) Reshape(shape []int) *Node {
 	shape = layout.Resolve(slices.Clone(shape), n.Size())
 	if n.Size() == 0 {
-		return OfArray(np.Zeros(n.Type(), shape...))
+		return ofArray(np.Zeros(n.Type(), shape...))
 	}
 	// Views add and drop the axes of length 1.
 	from, axes := squeeze(n.Shape)

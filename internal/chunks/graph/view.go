@@ -55,7 +55,7 @@ func (n *Node) IsRechunk() bool {
 
 // Transpose returns n with the axes in the given order, which np checks.
 func (n *Node) Transpose(order ...int) *Node {
-	shape, axes := n.StandIn().Transpose(order...).Shape(), identity(len(n.Shape), 0)
+	shape, axes := n.standIn().Transpose(order...).Shape(), identity(len(n.Shape), 0)
 	for to := range axes {
 		from := len(axes) - 1 - to
 		if len(order) > 0 {
@@ -68,7 +68,7 @@ func (n *Node) Transpose(order ...int) *Node {
 
 // Broadcast returns n repeated to a shape.
 func (n *Node) Broadcast(shape []int) *Node {
-	if shape = np.BroadcastTo(n.StandIn(), shape).Shape(); slices.Equal(shape, n.Shape) {
+	if shape = np.BroadcastTo(n.standIn(), shape).Shape(); slices.Equal(shape, n.Shape) {
 		return n
 	}
 	axes := identity(len(n.Shape), len(shape)-len(n.Shape))
@@ -98,7 +98,7 @@ func (n *Node) Index(indices ...any) *Node {
 		}
 		used++
 	}
-	shape := n.StandIn().Index(indices...).Shape()
+	shape := n.standIn().Index(indices...).Shape()
 	var axes []Axis
 	to := 0
 	whole := func(count int) {

@@ -49,7 +49,7 @@ type job struct {
 	*plan.Plan
 	Settings
 	ctx     context.Context
-	place   dataset.Place
+	storage dataset.Storage
 	journal *journal // nil if the run is here and cannot resume
 	heap    heap
 }
@@ -57,7 +57,7 @@ type job struct {
 // Run runs a plan, and returns for each output the array, if it goes to memory.
 func Run(ctx context.Context, p *plan.Plan, settings Settings) []*core.Array {
 	j := &job{Plan: p, Settings: settings, ctx: ctx}
-	j.place = dataset.Place{Held: map[*dataset.Dataset]*core.Array{}, Files: map[*dataset.Dataset]dataset.File{}}
+	j.storage = dataset.Storage{Held: map[*dataset.Dataset]*core.Array{}, Files: map[*dataset.Dataset]dataset.File{}}
 	env := &core.Env{Context: ctx}
 	env.Poll()
 	j.checkTravels()
@@ -74,7 +74,7 @@ func Run(ctx context.Context, p *plan.Plan, settings Settings) []*core.Array {
 		data, id = p.Encode(append(stamps, j.nonce(stamps)))
 		j.journal = newJournal(p, id)
 		j.journal.begin(ctx, p.Outputs)
-		if j.place.Work = j.journal.work; len(j.journal.outputs) == 0 {
+		if j.storage.Work = j.journal.work; len(j.journal.outputs) == 0 {
 			defer j.journal.discard(context.WithoutCancel(ctx))
 		}
 	} else if slices.ContainsFunc(p.Datasets(), j.spills) {
@@ -83,7 +83,7 @@ func Run(ctx context.Context, p *plan.Plan, settings Settings) []*core.Array {
 		}
 		folder, remove := j.Temporary()
 		defer remove()
-		j.place.Work = folder
+		j.storage.Work = folder
 	}
 
 	if j.Remote != nil {
@@ -97,7 +97,7 @@ func Run(ctx context.Context, p *plan.Plan, settings Settings) []*core.Array {
 	}
 	results := make([]*core.Array, len(p.Outputs))
 	for i, o := range p.Outputs {
-		results[i] = j.place.Held[o.Data]
+		results[i] = j.storage.Held[o.Data]
 	}
 	return results
 }
@@ -155,18 +155,18 @@ func (j *job) checkStamps(env *core.Env, before []string) {
 
 func (j *job) runHere(env *core.Env) {
 	for _, d := range j.Held {
-		j.place.Held[d] = core.Uninitialised(env, d.DType.DType, d.Shape, nil)
+		j.storage.Held[d] = core.Uninitialised(env, d.DType.DType, d.Shape, nil)
 	}
 	for _, o := range j.Outputs {
 		if o.File != nil {
-			j.place.Files[o.Data] = o.File
+			j.storage.Files[o.Data] = o.File
 		}
 	}
 	for i, s := range j.Stages {
 		j.runTasks(i, 0, s.Tasks().Len(), j.Plan.Workers(s, j.Settings.Workers), j.Consumed(i))
 		for _, d := range j.Spent(i) {
-			if j.place.Held[d] == nil {
-				zarr.RemoveAll(j.ctx, zarr.Sub(j.place.Work, d.Key))
+			if j.storage.Held[d] == nil {
+				zarr.RemoveAll(j.ctx, zarr.Sub(j.storage.Work, d.Key))
 			}
 		}
 	}
@@ -175,7 +175,7 @@ func (j *job) runHere(env *core.Env) {
 func (j *job) runElsewhere(env *core.Env, data []byte) {
 	for _, d := range j.Inputs() {
 		if d.Format == dataset.Memory {
-			j.place.Share(env, d)
+			j.storage.Share(env, d)
 		}
 	}
 	var tasks []int
@@ -197,9 +197,9 @@ func (j *job) runElsewhere(env *core.Env, data []byte) {
 	for _, d := range j.Held {
 		result := core.Uninitialised(env, d.DType.DType, d.Shape, nil)
 		if result.Size() > 0 {
-			j.place.Read(env, d, grid.Whole(d.Shape), result)
+			j.storage.Read(env, d, grid.Whole(d.Shape), result)
 		}
-		j.place.Held[d] = result
+		j.storage.Held[d] = result
 	}
 }
 
@@ -218,7 +218,7 @@ func RunTasks(ctx context.Context, p *plan.Plan, id string, stage, from, to int,
 		}
 	})
 	j := &job{Plan: p, Settings: settings, ctx: ctx, journal: newJournal(p, id)}
-	j.place.Work = j.journal.work
+	j.storage.Work = j.journal.work
 	j.heap.start(p.Memory)
 	j.runTasks(stage, from, to, min(p.Workers(s, settings.Workers), to-from), nil) // another worker may be repeating a task, and need what it reads
 }

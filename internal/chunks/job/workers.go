@@ -46,14 +46,14 @@ func (j *job) runTasks(stage, from, to, workers int, consumed []*dataset.Dataset
 					stop()
 				}
 			}()
-			w := &task.Worker{Stage: &s.Stage, Place: &j.place, Limit: j.Memory - s.Arena, Tidy: j.heap.tidy}
+			w := &task.Worker{Stage: &s.Stage, Storage: &j.storage, Limit: j.Memory - s.Arena, Tidy: j.heap.tidy}
 			if Strict {
 				w.Limit = s.Peak - s.Arena
 			}
 			for i := from + int(next.Add(1)) - 1; i < to; i = from + int(next.Add(1)) - 1 {
 				j.runTask(ctx, w, stage, i)
 				for _, d := range consumed {
-					j.place.Discard(ctx, d, s.Tasks().At(i))
+					j.storage.Discard(ctx, d, s.Tasks().At(i))
 				}
 				report(1)
 			}

@@ -31,8 +31,8 @@ type Output struct {
 	Data *dataset.Dataset // set by New
 }
 
-// InMemory reports whether the output is an ordinary array.
-func (o *Output) InMemory() bool { return o.Store == nil && o.File == nil }
+// inMemory reports whether the output is an ordinary array.
+func (o *Output) inMemory() bool { return o.Store == nil && o.File == nil }
 
 // A Stage is tasks that may run at once, when the stages before it have.
 type Stage struct {
@@ -62,7 +62,7 @@ func New(outputs []Output, memory int, work zarr.Store) *Plan {
 	plan := &Plan{Outputs: slices.Clone(outputs), Memory: memory, Work: work}
 	results := 0
 	for _, o := range outputs {
-		if o.InMemory() {
+		if o.inMemory() {
 			results += min(o.Node.NBytes(), 1<<56)
 		} else if plan.Work == nil && o.Store != nil {
 			plan.Work = zarr.Sub(o.Store, WorkFolder)
@@ -130,7 +130,7 @@ func (p *Plan) hold(results int) {
 		if d.Format == dataset.Work || d.Format == dataset.Memory {
 			d.Key = "a" + strconv.Itoa(i)
 		}
-		if i := slices.IndexFunc(p.Outputs, func(o Output) bool { return o.Data == d }); i >= 0 && p.Outputs[i].InMemory() {
+		if i := slices.IndexFunc(p.Outputs, func(o Output) bool { return o.Data == d }); i >= 0 && p.Outputs[i].inMemory() {
 			p.Held = append(p.Held, d)
 		} else if i < 0 && d.Format == dataset.Work && p.Work == nil {
 			work = append(work, d)
@@ -144,8 +144,8 @@ func (p *Plan) hold(results int) {
 	}
 }
 
-// HeldBytes returns the size of what a run keeps in memory throughout.
-func (p *Plan) HeldBytes() (bytes int) {
+// heldBytes returns the size of what a run keeps in memory throughout.
+func (p *Plan) heldBytes() (bytes int) {
 	for _, d := range p.Held {
 		bytes += d.NBytes()
 	}
@@ -154,7 +154,7 @@ func (p *Plan) HeldBytes() (bytes int) {
 
 // Workers returns how many tasks of a stage may run at once, of those wanted.
 func (p *Plan) Workers(s *Stage, wanted int) int {
-	return max(min(wanted, s.Tasks().Len(), (p.Memory-p.HeldBytes())/max(s.Peak, 1)), 1)
+	return max(min(wanted, s.Tasks().Len(), (p.Memory-p.heldBytes())/max(s.Peak, 1)), 1)
 }
 
 // Peak returns the most memory that a run takes with up to so many workers.
@@ -162,7 +162,7 @@ func (p *Plan) Peak(workers int) (peak int) {
 	for _, s := range p.Stages {
 		peak = max(peak, p.Workers(s, workers)*s.Peak)
 	}
-	return peak + p.HeldBytes()
+	return peak + p.heldBytes()
 }
 
 // Spent returns the datasets of the work that nothing reads after stage i.

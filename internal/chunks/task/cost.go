@@ -66,7 +66,7 @@ func (f *frame) visit(r request) {
 // Elements returns how many elements all the turns touch, if cells of the given shape are
 // touched whole or not at all. With a nil grain it counts only those in the boxes.
 func (v Visit) Elements(grain []int) float64 {
-	total := v.Repeats()
+	total := v.repeats()
 	for axis, s := range v.Box {
 		turns := 1
 		if s.Loop != 0 {
@@ -95,8 +95,8 @@ func covered(s grid.Span, cell, length int) int {
 	return min(min(arith.RoundUp(s.End(), cell), length)-grid.Floor(s.Start, cell), s.Count*cell)
 }
 
-// Repeats returns the number of turns in which the box is the same.
-func (v Visit) Repeats() float64 {
+// repeats returns the number of turns in which the box is the same.
+func (v Visit) repeats() float64 {
 	total := 1.0
 	for _, n := range v.turns {
 		total *= float64(n)
@@ -111,7 +111,7 @@ func (v Visit) Repeats() float64 {
 
 // Rereads returns how often a cell is touched that is touched at all, repeats aside.
 func (v Visit) Rereads(grain []int) float64 {
-	once := v.Repeats()
+	once := v.repeats()
 	for axis, s := range v.Box {
 		if s.Loop != 0 {
 			turns := v.turns[s.Loop-1]

@@ -144,7 +144,7 @@ func (f *frame) read(r request) *np.Array {
 		f.cost.Reading = max(f.cost.Reading, d.ReadMemory())
 		return a
 	}
-	f.Place.Read(f.env, d, r.box, npcall.Header(a))
+	f.Storage.Read(f.env, d, r.box, npcall.Header(a))
 	f.Tidy()
 	return a
 }

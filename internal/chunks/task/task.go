@@ -41,11 +41,11 @@ func (s *Stage) Walk(visit func(*graph.Node)) {
 
 // A Worker runs tasks, one at a time.
 type Worker struct {
-	Stage *Stage
-	Place *dataset.Place
-	Arena []byte // as much as Measure says
-	Limit int    // on all other memory
-	Tidy  func() // called between reads, which may leave garbage
+	Stage   *Stage
+	Storage *dataset.Storage
+	Arena   []byte // as much as Measure says
+	Limit   int    // on all other memory
+	Tidy    func() // called between reads, which may leave garbage
 
 	env  *core.Env
 	used int   // of the arena
@@ -94,7 +94,7 @@ func (w *Worker) write(d *dataset.Dataset, box grid.Box, block *core.Array) {
 	}
 	if d.Format == dataset.Zarr {
 		if !w.dry() {
-			w.Place.Write(w.env, d, box, block)
+			w.Storage.Write(w.env, d, box, block)
 		}
 		return
 	}
@@ -104,7 +104,7 @@ func (w *Worker) write(d *dataset.Dataset, box grid.Box, block *core.Array) {
 		if w.used = mark; w.dry() {
 			return
 		}
-		w.Place.Write(w.env, d, part.Cell, npcall.Header(chunk))
+		w.Storage.Write(w.env, d, part.Cell, npcall.Header(chunk))
 	}
 }
 

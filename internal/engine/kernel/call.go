@@ -43,7 +43,7 @@ func Call(env *core.Env, loop *ops.Loop, out *core.Array, args ...*core.Array) *
 		plan.keep(s, length)
 	}
 	if out == nil {
-		out = flat.allocate(env, plan.Fresh[0])
+		out = flat.allocate(env, plan.fresh[0])
 		arrays = append(arrays, out)
 	}
 	plan.runOn(env, arrays, length)

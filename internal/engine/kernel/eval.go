@@ -32,12 +32,12 @@ func Value(env *core.Env, a *core.Array) *core.Array {
 func Eval(env *core.Env, dsts, srcs []*core.Array) {
 	p := borrow()
 	plan := p.planFor(env, dsts, srcs)
-	for _, fresh := range plan.Fresh {
+	for _, fresh := range plan.fresh {
 		p.inputs = append(p.inputs, p.allocate(env, fresh))
 	}
 	plan.runOn(p.env, p.inputs, p.length)
 	for i := range srcs {
-		srcs[i] = plan.Results[i].in(p.inputs)
+		srcs[i] = plan.results[i].in(p.inputs)
 	}
 	p.giveBack()
 }

@@ -8,8 +8,8 @@ func Footprint(dsts, srcs []*core.Array) int {
 	p := borrow()
 	plan := p.planFor(nil, dsts, srcs)
 	p.giveBack()
-	bytes := plan.Scratch
-	for _, fresh := range plan.Fresh {
+	bytes := plan.scratch
+	for _, fresh := range plan.fresh {
 		bytes += fresh.Size() * fresh.DType().ItemSize()
 	}
 	return bytes

@@ -15,11 +15,11 @@ import (
 // for. It is data, never changes, and serves any number of goroutines.
 //
 // It names memory by slot. A slot is the address of a first element: those of the inputs and
-// destinations, then those of the Fresh arrays, and last that of Scratch bytes.
+// destinations, then those of the fresh arrays, and last that of the scratch bytes.
 type Plan struct {
-	Fresh   []*core.Array // the dtype and layout of each array that the caller must allocate
-	Results []Result      // for each source
-	Scratch int
+	fresh   []*core.Array // the dtype and layout of each array that the caller must allocate
+	results []outcome     // for each source
+	scratch int
 
 	stages  []stage
 	longest int  // the most elements in a temporary
@@ -31,22 +31,22 @@ type Plan struct {
 	level     cpu.Level
 }
 
-// A Location is an address within a slot.
-type Location struct{ Slot, Offset int }
+// A location is an address within a slot.
+type location struct{ slot, offset int }
 
-func (l Location) in(slots []unsafe.Pointer) unsafe.Pointer {
-	return unsafe.Add(slots[l.Slot], l.Offset)
+func (l location) in(slots []unsafe.Pointer) unsafe.Pointer {
+	return unsafe.Add(slots[l.slot], l.offset)
 }
 
-// A Result says where the value of a source is after a run.
-type Result struct {
-	Location
-	View *core.Array // its dtype and layout, unless it is the slot's whole array
+// An outcome says where the value of a source is after a run.
+type outcome struct {
+	location
+	view *core.Array // its dtype and layout, unless it is the slot's whole array
 }
 
 // A stage is a kernel and the loops around it, or else a routine.
 type stage struct {
-	operands []Location
+	operands []location
 	code     *compiled
 	nest
 	nanos     float64 // that one element takes
@@ -110,8 +110,8 @@ func (p *Plan) runOn(env *core.Env, arrays []*core.Array, length int) {
 		slots, mapped = append(slots, a.Data()), mapped || a.Is(core.Mapped)
 	}
 	var scratch core.Block
-	if p.Scratch > 0 {
-		scratch = core.TakeBlock(env, p.Scratch)
+	if p.scratch > 0 {
+		scratch = core.TakeBlock(env, p.scratch)
 		slots = append(slots, scratch.Data)
 	}
 	if mapped {
@@ -119,17 +119,17 @@ func (p *Plan) runOn(env *core.Env, arrays []*core.Array, length int) {
 	} else {
 		p.run(env, slots, length)
 	}
-	if p.Scratch > 0 {
+	if p.scratch > 0 {
 		core.ReturnBlock(env, scratch)
 	}
 }
 
-func (r *Result) in(arrays []*core.Array) *core.Array {
-	if r.View == nil {
-		return arrays[r.Slot]
+func (r *outcome) in(arrays []*core.Array) *core.Array {
+	if r.view == nil {
+		return arrays[r.slot]
 	}
-	v := arrays[r.Slot].View(r.View.DType(), r.Offset, r.View.Shape(), r.View.Strides())
-	if r.View.Is(core.ReadOnly) {
+	v := arrays[r.slot].View(r.view.DType(), r.offset, r.view.Shape(), r.view.Strides())
+	if r.view.Is(core.ReadOnly) {
 		v.Mark(core.ReadOnly)
 	}
 	return v

@@ -25,7 +25,7 @@ type placeholder struct {
 	core.Array
 	number      int
 	first, last int      // the stages that touch it
-	home        Location // where it lies at run time
+	home        location // where it lies at run time
 	kept        bool     // it is an input or a result, and so no part of the scratch memory
 }
 
@@ -46,7 +46,7 @@ func (r *recorder) begin(inputs []*core.Array, destinations int) []*core.Array {
 		}
 		p := &all[i]
 		p.DescribePlaceholder(a, address)
-		p.number, p.home.Slot, p.kept = i, i, true
+		p.number, p.home.slot, p.kept = i, i, true
 		r.placeholders, headers[i] = append(r.placeholders, p), &p.Array
 	}
 	return headers
@@ -77,13 +77,13 @@ func placeholderOf(a *core.Array) (_ *placeholder, offset int) {
 
 // record appends a stage on the operands, which are placeholders or views of them.
 func (r *recorder) record(s stage, operands ...*core.Array) {
-	s.operands = make([]Location, len(operands))
+	s.operands = make([]location, len(operands))
 	for i, a := range operands {
 		p, offset := placeholderOf(a)
 		if p.last = len(r.plan.stages); p.first == none {
 			p.first = p.last
 		}
-		s.operands[i] = Location{p.number, offset} // until finish knows its slot
+		s.operands[i] = location{p.number, offset} // until finish knows its slot
 	}
 	r.plan.stages = append(r.plan.stages, s)
 	r.plan.checked = r.plan.checked || s.code != nil && operationsOf(s.code.terms) != nil
@@ -93,14 +93,14 @@ func (r *recorder) record(s stage, operands ...*core.Array) {
 func (r *recorder) yield(a *core.Array) {
 	p, offset := placeholderOf(a)
 	if !p.kept {
-		p.kept, p.home.Slot = true, r.inputs+len(r.plan.Fresh)
-		r.plan.Fresh = append(r.plan.Fresh, &p.Array)
+		p.kept, p.home.slot = true, r.inputs+len(r.plan.fresh)
+		r.plan.fresh = append(r.plan.fresh, &p.Array)
 	}
-	result := Result{Location: Location{p.home.Slot, offset}}
+	result := outcome{location: location{p.home.slot, offset}}
 	if a != &p.Array {
-		result.View = a
+		result.view = a
 	}
-	r.plan.Results = append(r.plan.Results, result)
+	r.plan.results = append(r.plan.results, result)
 }
 
 // finish returns the plan, and leaves r ready for another.
@@ -109,8 +109,8 @@ func (r *recorder) finish() *Plan {
 	plan := r.plan
 	for _, s := range plan.stages {
 		for i, operand := range s.operands {
-			home := r.placeholders[operand.Slot].home
-			s.operands[i] = Location{home.Slot, home.Offset + operand.Offset}
+			home := r.placeholders[operand.slot].home
+			s.operands[i] = location{home.slot, home.offset + operand.offset}
 		}
 	}
 	clear(r.placeholders)
@@ -127,11 +127,11 @@ func (r *recorder) layOutScratch() {
 	for _, p := range temporaries {
 		live = slices.DeleteFunc(live, func(q *placeholder) bool { return q.last < p.first })
 		offset, i := 0, 0
-		for ; i < len(live) && offset+size(p) > live[i].home.Offset; i++ {
-			offset = live[i].home.Offset + size(live[i])
+		for ; i < len(live) && offset+size(p) > live[i].home.offset; i++ {
+			offset = live[i].home.offset + size(live[i])
 		}
-		p.home = Location{r.inputs + len(r.plan.Fresh), offset}
+		p.home = location{r.inputs + len(r.plan.fresh), offset}
 		live = slices.Insert(live, i, p)
-		r.plan.Scratch, r.plan.longest = max(r.plan.Scratch, offset+size(p)), max(r.plan.longest, p.Size())
+		r.plan.scratch, r.plan.longest = max(r.plan.scratch, offset+size(p)), max(r.plan.longest, p.Size())
 	}
 }

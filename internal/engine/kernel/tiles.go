@@ -35,8 +35,8 @@ func WithTiles(env *core.Env, matrix *core.Array, use func(*Tiles)) {
 	for _, a := range inputs {
 		slots = append(slots, a.Data())
 	}
-	if plan.Scratch > 0 {
-		scratch := core.TakeBlock(env, plan.Scratch)
+	if plan.scratch > 0 {
+		scratch := core.TakeBlock(env, plan.scratch)
 		defer core.ReturnBlock(env, scratch)
 		slots = append(slots, scratch.Data)
 	}

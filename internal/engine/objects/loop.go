@@ -101,8 +101,8 @@ func method(o core.Objects, name string) function {
 	}
 }
 
-// Binary returns an operator as a function of two objects.
-func Binary(o core.Objects, name string) func(x, y any) any { return pairwise(o.Operator(name)) }
+// binary returns an operator as a function of two objects.
+func binary(o core.Objects, name string) func(x, y any) any { return pairwise(o.Operator(name)) }
 
 func pairwise(fn function) func(x, y any) any {
 	pair := make([]any, 2)
@@ -114,7 +114,7 @@ func pairwise(fn function) func(x, y any) any {
 
 // test returns the truth of a comparison.
 func test(o core.Objects, name string) func(x, y any) bool {
-	compare := Binary(o, name)
+	compare := binary(o, name)
 	return func(x, y any) bool { return o.Truth(compare(x, y)) }
 }
 
@@ -134,10 +134,10 @@ func pick(first bool, x, y any) any {
 func composite(o core.Objects, u *ops.Ufunc) function {
 	switch u {
 	case ops.Square:
-		times := Binary(o, "*")
+		times := binary(o, "*")
 		return func(x []any) any { return times(x[0], x[0]) }
 	case ops.Reciprocal:
-		over := Binary(o, "/")
+		over := binary(o, "/")
 		return func(x []any) any { return over(1, x[0]) }
 	case ops.Maximum, ops.Fmax:
 		larger := choice(o, ">=")
@@ -155,7 +155,7 @@ func composite(o core.Objects, u *ops.Ufunc) function {
 	case ops.LogicalNot:
 		return func(x []any) any { return !o.Truth(x[0]) }
 	case ops.LCM:
-		gcd, over, times, abs := o.Operator("gcd"), Binary(o, "//"), Binary(o, "*"), o.Operator("abs")
+		gcd, over, times, abs := o.Operator("gcd"), binary(o, "//"), binary(o, "*"), o.Operator("abs")
 		return func(x []any) any {
 			divisor := gcd(x)
 			if !o.Truth(divisor) {

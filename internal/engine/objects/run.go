@@ -108,7 +108,7 @@ func (l *Loop) At(env *core.Env, a, offsets *core.Array, unit int, operand *core
 // Dot fills dst with the sums of products along the last axis of a and b, whose other axes broadcast to it.
 func Dot(env *core.Env, dst, a, b *core.Array) {
 	o, depth := govalue.Of(env), a.Shape()[a.NDim()-1]
-	plus, times := Binary(o, "+"), Binary(o, "*")
+	plus, times := binary(o, "+"), binary(o, "*")
 	aStep, bStep := a.Strides()[a.NDim()-1], b.Strides()[b.NDim()-1]
 	if depth == 0 {
 		return

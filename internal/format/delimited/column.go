@@ -101,7 +101,7 @@ func spelled(kind dtype.DType, cell string) (v any, ok bool) {
 }
 
 func (c *column) prepare(table *Table, dt dtype.DType) {
-	c.table, c.dt, c.parse = table, dt, table.Parser(dt)
+	c.table, c.dt, c.parse = table, dt, table.parser(dt)
 	if c.kind.IsZero() {
 		c.kind = dt
 	}

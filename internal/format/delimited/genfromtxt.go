@@ -32,7 +32,7 @@ type generator struct {
 // GenFromTxt is NumPy's genfromtxt, but for unpack. A dtype of None infers each column's. The keyword
 // usemask is a *[]bool, which gets whether each cell was missing.
 func GenFromTxt(c *core.Call, r io.Reader) *core.Array {
-	g := &generator{Call: c, lines: NewLines(c, r), strip: c.Bool("autostrip", false)}
+	g := &generator{Call: c, lines: newLines(c, r), strip: c.Bool("autostrip", false)}
 	ndmin := rankKeyword(c)
 	if c.Has("max_rows") && (c.Int("skip_footer", 0) != 0 || c.Int("max_rows", 1) < 1) {
 		failKeyword(c, "max_rows must be at least 1, and cannot be given with skip_footer")

@@ -38,8 +38,8 @@ type Lines struct {
 	next    int // the position in kept of the block after this one
 }
 
-// NewLines returns the lines of r, decoded as the keyword encoding says.
-func NewLines(c *core.Call, r io.Reader) *Lines {
+// newLines returns the lines of r, decoded as the keyword encoding says.
+func newLines(c *core.Call, r io.Reader) *Lines {
 	l := &Lines{env: c.Env, source: Decoded(c, r), buffer: make([]byte, 0, firstBlock)}
 	if sized, ok := r.(interface{ Size() int64 }); ok {
 		l.size = int(sized.Size())
@@ -50,7 +50,7 @@ func NewLines(c *core.Call, r io.Reader) *Lines {
 // NewTransientLines is NewLines for a caller that needs each line's Ending, and no line after it
 // has asked for the next. Reading them makes no garbage.
 func NewTransientLines(c *core.Call, r io.Reader) *Lines {
-	l := NewLines(c, r)
+	l := newLines(c, r)
 	l.reusing, l.exact, l.Ending = true, true, "\n"
 	return l
 }

@@ -29,7 +29,7 @@ type loader struct {
 
 // LoadTxt is NumPy's loadtxt, but for unpack.
 func LoadTxt(c *core.Call, r io.Reader) *core.Array {
-	l := &loader{Call: c, lines: NewLines(c, r), splitter: loadtxtSplitter(c), usecols: c.Ints("usecols"), width: -1}
+	l := &loader{Call: c, lines: newLines(c, r), splitter: loadtxtSplitter(c), usecols: c.Ints("usecols"), width: -1}
 	dt, ndmin := cmp.Or(c.DType(), dtype.Float64), rankKeyword(c)
 	if l.usecols != nil {
 		l.width = len(l.usecols)
@@ -52,7 +52,7 @@ func LoadTxt(c *core.Call, r io.Reader) *core.Array {
 		if table == nil {
 			table = NewTable(c.Env, dt, l.width)
 			for _, leaf := range table.Leaves {
-				parsers = append(parsers, table.Parser(leaf.Type))
+				parsers = append(parsers, table.parser(leaf.Type))
 			}
 			if l.usecols == nil && !c.Has("converters") && !c.Has("max_rows") {
 				plain = newPlainRows(l.lines, &l.splitter, table)

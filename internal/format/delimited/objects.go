@@ -53,8 +53,8 @@ func (v verb) objectPrinter(env *core.Env, a *core.Array, dt dtype.DType) Printe
 
 // A table's rows are plain bytes. Until Array, an object or a string in them is its number, from 1, among the table's objects.
 
-// Parser is ParserFor for a leaf of t, which may be an object or a string.
-func (t *Table) Parser(dt dtype.DType) Parser {
+// parser is ParserFor for a leaf of t, which may be an object or a string.
+func (t *Table) parser(dt dtype.DType) Parser {
 	if !dt.HasObject() {
 		return ParserFor(dt)
 	}

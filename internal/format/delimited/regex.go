@@ -20,7 +20,7 @@ func FromRegex(c *core.Call, r io.Reader, pattern *regexp.Regexp, dt dtype.DType
 	if max(groups, 1) != len(table.Leaves) {
 		failKeyword(c, "the pattern has %d groups, but the dtype has %d fields", groups, len(table.Leaves))
 	}
-	lines := NewLines(c, r)
+	lines := newLines(c, r)
 	lines.Keep()
 	for lines.nextBlock() != "" {
 		lines.Number += strings.Count(lines.kept[len(lines.kept)-1], "\n")
@@ -33,7 +33,7 @@ func FromRegex(c *core.Call, r io.Reader, pattern *regexp.Regexp, dt dtype.DType
 		for i, leaf := range table.Leaves {
 			group := min(i+1, groups)
 			start, end := max(match[2*group], 0), max(match[2*group+1], 0)
-			if !table.Parser(leaf.Type)(text[start:end], unsafe.Add(row, leaf.Offset)) {
+			if !table.parser(leaf.Type)(text[start:end], unsafe.Add(row, leaf.Offset)) {
 				Fail(Error{Line: 1 + strings.Count(text[:match[0]], "\n"), Column: i + 1}, "could not convert string %.60q to %v", text[start:end], leaf.Type)
 			}
 		}

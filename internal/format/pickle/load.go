@@ -59,8 +59,8 @@ const (
 	FrozenSet
 )
 
-// HighestProtocol is the newest version of the format.
-const HighestProtocol = 5
+// highestProtocol is the newest version of the format.
+const highestProtocol = 5
 
 // Options are the settings of Load.
 type Options struct {
@@ -207,7 +207,7 @@ func (m *machine) step(op byte) {
 	}
 	switch op {
 	case opProto:
-		if version := m.number(1); version > HighestProtocol {
+		if version := m.number(1); version > highestProtocol {
 			malformed("unsupported pickle protocol: %d", version)
 		}
 	case opFrame:

@@ -68,7 +68,7 @@ func arrays() []*np.Array {
 }
 
 func TestArraysComeBack(t *testing.T) {
-	for protocol := range HighestProtocol + 1 {
+	for protocol := range highestProtocol + 1 {
 		for _, a := range arrays() {
 			x, err := load(t.Context(), dump(protocol, func(w *Writer) { w.Array(a, w.Value) }))
 			if b, ok := x.(*np.Array); !ok || b.DType().Repr() != a.DType().Repr() || fmt.Sprint(a.ToList()) != fmt.Sprint(b.ToList()) {

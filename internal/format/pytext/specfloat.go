@@ -95,8 +95,8 @@ func (s *Spec) AppendComplex(text []byte, c complex128) []byte {
 	return s.pad(text, start, start, len(text)-start, '>')
 }
 
-// PowersOfFive has all that fit in 64 bits.
-var PowersOfFive = func() (all [28]uint64) {
+// powersOfFive has all that fit in 64 bits.
+var powersOfFive = func() (all [28]uint64) {
 	all[0] = 1
 	for i := range len(all) - 1 {
 		all[i+1] = 5 * all[i]
@@ -119,7 +119,7 @@ func appendNineteenDigits(text []byte, x float64) []byte {
 	// The decimal exponent is this estimate, or one less.
 	for exponent := power * 78913 >> 18; ; exponent-- {
 		k := 18 - exponent
-		hi, lo := bits.Mul64(mantissa, PowersOfFive[k])
+		hi, lo := bits.Mul64(mantissa, powersOfFive[k])
 		shift := uint(53 - power - k)
 		n, rest := hi<<(64-shift)|lo>>shift, lo<<(64-shift)
 		if n < 1e18 {

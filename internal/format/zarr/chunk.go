@@ -81,7 +81,7 @@ func (s source) open(j *job, offset, length int) io.ReadCloser {
 	case offset < 0:
 		offset = max(len(s.data)+offset, 0)
 	}
-	return Limit(io.NopCloser(bytes.NewReader(s.data[min(offset, len(s.data)):])), int64(length))
+	return limited(io.NopCloser(bytes.NewReader(s.data[min(offset, len(s.data)):])), int64(length))
 }
 
 // readInto fills dst with what open gives, and reports whether the chunk exists.

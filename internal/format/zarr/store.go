@@ -178,11 +178,11 @@ func Section(f fs.File, offset, length int64) (r io.ReadCloser, err error) {
 			_, err = io.CopyN(io.Discard, f, offset)
 		}
 	}
-	return Limit(f, length), err
+	return limited(f, length), err
 }
 
-// Limit returns the first length bytes of r, or all if that is negative.
-func Limit(r io.ReadCloser, length int64) io.ReadCloser {
+// limited returns the first length bytes of r, or all if that is negative.
+func limited(r io.ReadCloser, length int64) io.ReadCloser {
 	if length < 0 {
 		return r
 	}

@@ -130,9 +130,9 @@ func (c *compiler) assign(target syntax.Expr, x operand) {
 	case *syntax.Sequence:
 		c.unpack(target, x)
 	default:
-		place := c.place(target)
+		lvalue := c.lvalue(target)
 		c.at(target)
-		c.do(place.set, slices.Insert(place.operands, 1, x)...)
+		c.do(lvalue.set, slices.Insert(lvalue.operands, 1, x)...)
 	}
 }
 
@@ -150,17 +150,17 @@ func (c *compiler) unpack(target *syntax.Sequence, x operand) {
 	}
 }
 
-// A place is an evaluated attribute or subscript, with the functions that act on it.
-type place struct {
+// An lvalue is an evaluated attribute or subscript, with the functions that act on it.
+type lvalue struct {
 	operands      []operand
 	get, set, del *jitcode.Func
 }
 
-func (c *compiler) place(target syntax.Expr) place {
+func (c *compiler) lvalue(target syntax.Expr) lvalue {
 	if a, ok := target.(*syntax.Attribute); ok {
-		return place{[]operand{c.expr(a.X), c.site(a.Name)}, host.GetAttr, host.SetAttr, host.DelAttr}
+		return lvalue{[]operand{c.expr(a.X), c.site(a.Name)}, host.GetAttr, host.SetAttr, host.DelAttr}
 	}
-	return place{c.subscript(target.(*syntax.Subscript)), host.GetItem, host.SetItem, host.DelItem}
+	return lvalue{c.subscript(target.(*syntax.Subscript)), host.GetItem, host.SetItem, host.DelItem}
 }
 
 func (c *compiler) augmented(s *syntax.AugAssign) {
@@ -169,9 +169,9 @@ func (c *compiler) augmented(s *syntax.AugAssign) {
 		c.assignLast(name, c.finish(s, c.mark(), update, c.load(name), c.lazy(s.X)))
 		return
 	}
-	place := c.place(s.Target)
-	old := c.finish(s, c.mark(), place.get, place.operands...)
-	c.do(place.set, slices.Insert(place.operands, 1, c.finish(s, c.mark(), update, old, c.lazy(s.X)))...)
+	lvalue := c.lvalue(s.Target)
+	old := c.finish(s, c.mark(), lvalue.get, lvalue.operands...)
+	c.do(lvalue.set, slices.Insert(lvalue.operands, 1, c.finish(s, c.mark(), update, old, c.lazy(s.X)))...)
 }
 
 func (c *compiler) delete(target syntax.Expr) {
@@ -186,8 +186,8 @@ func (c *compiler) delete(target syntax.Expr) {
 			c.delete(item)
 		}
 	default:
-		place := c.place(target)
-		c.do(place.del, place.operands...)
+		lvalue := c.lvalue(target)
+		c.do(lvalue.del, lvalue.operands...)
 	}
 }
 

@@ -18,7 +18,7 @@ type Kernels struct {
 // Load returns the kernels for floats of 4 or 8 bytes, or nil if the system refuses to run them.
 func Load(size int) *Kernels {
 	g, k := &generator{size: size}, new(Kernels)
-	for width := size; width <= PanelBytes; width *= 2 {
+	for width := size; width <= panelBytes; width *= 2 {
 		k.tiles[tileIndex(width)] = g.function(func() { g.tiles(width) })
 	}
 	k.dots, k.combine, k.cross, k.transpose = g.function(g.dots), g.function(g.combine), g.function(g.cross), g.function(g.transpose)

@@ -11,7 +11,7 @@ import (
 // A tile of C is six rows of up to four vectors, in registers 0 to 23. Registers 24 to 27
 // hold a row of B, and the last four take turns to hold an element of A.
 const (
-	PanelBytes = 64
+	panelBytes = 64
 	tileRows   = 6
 
 	firstB, firstA = 24, 28
@@ -39,7 +39,7 @@ func (k *Kernels) Tiles(s *Strip, width int) {
 func TileListing(size int) string {
 	g := &generator{size: size}
 	g.Listing = new(strings.Builder)
-	g.tiles(PanelBytes)
+	g.tiles(panelBytes)
 	return g.Listing.String()
 }
 

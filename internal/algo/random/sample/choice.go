@@ -37,7 +37,7 @@ func (s *Sampler) Choose(env *core.Env, dst []int, n int, how Choice) (refusal s
 	case how.Replace:
 		s.weighted(env, dst, how.P)
 	case !weighted:
-		s.Distinct(env, dst, n, how.Shuffle)
+		s.distinct(env, dst, n, how.Shuffle)
 	case countNonzero(how.P) < len(dst):
 		return "Fewer non-zero entries in p than size"
 	default:

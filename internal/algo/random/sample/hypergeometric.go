@@ -27,7 +27,7 @@ func (s *Sampler) urn(good, bad, n int) int {
 	}
 	for ; n > 0 && 0 < left && left < total; n-- {
 		total--
-		left -= arith.OneIf(s.Interval(total) < left)
+		left -= arith.OneIf(s.interval(total) < left)
 	}
 	if left == total {
 		left -= n

@@ -78,8 +78,8 @@ func (s *Sampler) UpTo(limit uint64) uint64 {
 	return g.UpTo(limit)
 }
 
-// Interval returns an integer from 0 to limit by masking, as shuffles do.
-func (s *Sampler) Interval(limit int) int {
+// interval returns an integer from 0 to limit by masking, as shuffles do.
+func (s *Sampler) interval(limit int) int {
 	g := Integers{s: s, masked: true, width: 64}
 	return int(g.UpTo(uint64(limit)))
 }

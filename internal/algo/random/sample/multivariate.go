@@ -99,7 +99,7 @@ func (s *Sampler) ByCount(env *core.Env, counts []int, u *Urn) {
 	u.draw(counts, func(n int) {
 		Blocks(env, n, func(lo, hi int) {
 			for i := lo; i < hi; i++ {
-				j := i + s.Interval(u.Total-i-1)
+				j := i + s.interval(u.Total-i-1)
 				u.items[i], u.items[j] = u.items[j], u.items[i]
 				counts[u.items[i]]++
 			}

@@ -15,7 +15,7 @@ import (
 func Shuffle[T any](env *core.Env, s *Sampler, x []T) {
 	for i := len(x) - 1; i > 0; {
 		if i < 16 || i > math.MaxUint32 {
-			j := s.Interval(i)
+			j := s.interval(i)
 			x[i], x[j] = x[j], x[i]
 			i--
 			continue
@@ -103,8 +103,8 @@ func (s *Sampler) Order(env *core.Env, dst []int) {
 	widen(dst, narrow)
 }
 
-// Distinct fills dst with different integers below n. Unless shuffled, their order need not be random.
-func (s *Sampler) Distinct(env *core.Env, dst []int, n int, shuffled bool) {
+// distinct fills dst with different integers below n. Unless shuffled, their order need not be random.
+func (s *Sampler) distinct(env *core.Env, dst []int, n int, shuffled bool) {
 	share := 20
 	if shuffled {
 		share = 50
