@@ -9,6 +9,7 @@ import (
 	"github.com/numjit/numjit/internal/base/arith"
 	"github.com/numjit/numjit/internal/base/fault"
 	"github.com/numjit/numjit/internal/chunks/grid"
+	"github.com/numjit/numjit/internal/engine/npcall"
 	"github.com/numjit/numjit/np"
 )
 
@@ -109,7 +110,7 @@ func (n *Node) Index(indices ...any) *Node {
 		case int:
 			axes = append(axes, Axis{Start: index + n.Shape[len(axes)]&(index>>63)})
 		case np.Slice:
-			start, step := resolve(index, n.Shape[len(axes)])
+			start, _, step := npcall.Resolve(index, n.Shape[len(axes)])
 			axes, to = append(axes, Axis{to, start, step}), to+1
 		default:
 			if index == np.Ellipsis {
@@ -121,18 +122,6 @@ func (n *Node) Index(indices ...any) *Node {
 	}
 	whole(len(n.Shape) - len(axes))
 	return n.view(shape, axes)
-}
-
-// resolve returns the first position and the step of a slice, as np finds them on a placeholder of bytes.
-func resolve(s np.Slice, length int) (start, step int) {
-	line := new(core.Array)
-	line.Describe(nil, dtype.Uint8, []int{length}, nil)
-	line.PlaceAt(0)
-	sliced := (*core.Array)((*np.Array)(line).Index(s))
-	if _, start = sliced.Origin(); sliced.Size() < 2 {
-		return start, 1
-	}
-	return start, sliced.Strides()[0]
 }
 
 // Along returns n[index] along one axis.
