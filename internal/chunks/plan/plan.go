@@ -3,9 +3,9 @@
 // Everything fuses unless there is a reason to store it. The planner copies the graph (copy.go),
 // and cuts each long reduction into a tree (trees.go). Then, from the outputs down, it measures
 // a task of each stage on placeholders and chooses its block (blocks.go). That may show that a
-// node is better stored by a stage of its own, or copied to other chunks (stages.go), and the
-// planner goes round until nothing changes. No step looks at the number of workers, so they do
-// not change the bits.
+// node is better stored by a stage of its own (stages.go), or copied to other chunks
+// (rechunk.go), and the planner goes round until nothing changes. No step looks at the number of
+// workers, so they do not change the bits.
 package plan
 
 import (

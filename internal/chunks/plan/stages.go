@@ -1,14 +1,11 @@
 package plan
 
 import (
-	"cmp"
 	"slices"
 
-	"github.com/numjit/numjit/internal/array/layout"
 	"github.com/numjit/numjit/internal/base/arith"
 	"github.com/numjit/numjit/internal/chunks/dataset"
 	"github.com/numjit/numjit/internal/chunks/graph"
-	"github.com/numjit/numjit/internal/chunks/grid"
 	"github.com/numjit/numjit/internal/chunks/task"
 )
 
@@ -23,12 +20,6 @@ type planner struct {
 	alone    map[*graph.Node]bool    // stored nodes that leave no room for others in their stage
 	computed map[*graph.Node]float64 // elements, by the stages of this round so far
 	changed  bool
-}
-
-// A copying is a node that only gives its argument other chunks.
-type copying struct {
-	block []int // that suits the argument
-	depth int   // 1 for the copy of an input, 2 for a copy of that
 }
 
 func newPlanner(outputs []Output, memory int) *planner {
@@ -177,7 +168,10 @@ func leaves(n *graph.Node) (read []*graph.Node) {
 	return read
 }
 
-// settle returns the stage of some of the roots, the first among them.
+// settle returns the stage of some of the roots, the first among them. It measures a task, and
+// starts again each time that changes the graph or the roots: a node is stored because it crowds
+// the task or would be computed repeatedly, or chunks are copied because they would be reread.
+// Between those tests the block shrinks until it fits the memory, and then grows while that pays.
 func (p *planner) settle(roots []*graph.Node) *Stage {
 	for {
 		s := &task.Stage{Roots: roots, Block: roots[0].FullChunks()}
@@ -270,108 +264,4 @@ func cheapest(n *graph.Node, costly map[*graph.Node]bool) (smaller []*graph.Node
 		return []*graph.Node{n}
 	}
 	return smaller
-}
-
-// maxRereads is about how often reading a chunk again costs as much as a copy with better chunks.
-const maxRereads = 4
-
-// mostReread returns the visit that wastes most by reading chunks again and again, if one does.
-func mostReread(s *task.Stage, c *task.Cost) (worst *task.Visit, rereads float64) {
-	most := float64(Aims.Block)
-	for i, v := range c.Visits {
-		if !s.Reads(v.Node) {
-			continue
-		}
-		grain := v.Node.Data.Grain()
-		if times, bytes := v.Rereads(grain), v.Elements(grain)*float64(v.Node.DType.ItemSize()); times > maxRereads && bytes > most {
-			worst, rereads, most = &c.Visits[i], times, bytes
-		}
-	}
-	return worst, rereads
-}
-
-// copyReread is the second primitive, rechunk. Where a stage reads chunks many times over
-// although its block has grown, it puts a copy between. That is written in blocks that suit
-// the old chunks, and read in those that suit the new, and its own chunks divide both.
-func (p *planner) copyReread(s *task.Stage, least, grown *task.Cost) bool {
-	const maxCopies = 3
-	worst, rereads := mostReread(s, grown)
-	if _, isCopy := p.copies[s.Roots[0]]; worst == nil || isCopy || p.copies[worst.Node].depth == maxCopies {
-		return false
-	}
-	n := narrowest(s, worst.Node)
-	if worst.Elements(worst.Node.Data.Grain()) < float64(n.Size()) { // the stage uses too little of it
-		return false
-	}
-	visit := func(c *task.Cost) task.Visit {
-		if v := *worst; n == v.Node && c == grown {
-			return v
-		}
-		return c.Visits[max(slices.IndexFunc(c.Visits, func(v task.Visit) bool { return v.Node == n }), 0)]
-	}
-	if visit(least).Node != n {
-		return false
-	}
-	block, chunks := p.copyShapes(n, visit(least).Box)
-	if visit(grown).Rereads(dataset.PlainGrain(n.Type(), chunks)) > rereads/2 {
-		return false
-	}
-	c := n.Rechunk(chunks)
-	p.store(c)
-	p.copies[c] = copying{block, p.copies[worst.Node].depth + 1}
-	var users []*graph.Node
-	s.Walk(func(user *graph.Node) {
-		if !s.Reads(user) && slices.Contains(user.Args, n) {
-			users = append(users, user)
-		}
-	})
-	for _, user := range users {
-		for i := range user.Args {
-			if user.Args[i] == n {
-				user.Args[i] = c
-			}
-		}
-	}
-	p.renumber()
-	return true
-}
-
-// narrowest returns the slice of a leaf that is all that the stage uses of it, or else the leaf.
-func narrowest(s *task.Stage, leaf *graph.Node) *graph.Node {
-	users := map[*graph.Node][]*graph.Node{}
-	s.Walk(func(n *graph.Node) {
-		if !s.Reads(n) {
-			for _, arg := range n.Args {
-				users[arg] = append(users[arg], n)
-			}
-		}
-	})
-	best := leaf
-	for n := leaf; len(users[n]) == 1; {
-		if n = users[n][0]; n.Kind != graph.View || n.Data != nil || n.Firmness > leaf.Firmness {
-			break
-		} else if n.Size() < best.Size() {
-			best = n
-		}
-	}
-	return best
-}
-
-// copyShapes returns the block and the chunks of a copy of n, for a reader that wants the given box.
-func (p *planner) copyShapes(n *graph.Node, wanted grid.Box) (block, chunks []int) {
-	old := n.FullChunks()
-	if n.Data != nil && n.Data.Format == dataset.Work {
-		old = n.Data.Chunks
-	}
-	reach := make([]int, len(old))
-	for axis, s := range wanted {
-		reach[axis] = min(cmp.Or(layout.Abs(s.Advance), s.End()-s.Start), n.Shape[axis])
-	}
-	itemSize := n.DType.ItemSize()
-	block = grid.Grow(old, reach, p.comfortable()/4/itemSize/layout.Size(old))
-	for axis := range block {
-		chunks = append(chunks, min(block[axis], reach[axis]))
-	}
-	chunks = grid.Grow(chunks, block, Aims.Piece/itemSize/layout.Size(chunks))
-	return wholeCells(block, chunks, n.Shape), chunks
 }

@@ -10,81 +10,10 @@ import (
 	"github.com/numjit/numjit/internal/format/note"
 )
 
-// maxPreamble is how many rows may stand above the header, comments apart.
-const maxPreamble = 150
-
 // A head is what precedes the data.
 type head struct {
 	names []string // nil for none
 	line  int      // the data starts after it
-}
-
-// A profile counts the classes of the cells in one column of a sample.
-type profile [numClasses]int
-
-// usual returns the class of the column: that of most of its values if they are a third of its
-// cells or more, and otherwise word, or missing if it is empty.
-func (p *profile) usual() class {
-	values := p[numeral] + p[date] + p[truth]
-	switch {
-	case 2*values >= p[word] && values > 0:
-		return numeral + class(slices.Index(p[numeral:], slices.Max(p[numeral:])))
-	case p[word] > 0:
-		return word
-	}
-	return missing
-}
-
-// A contrast compares a row with the columns below it.
-type contrast struct {
-	columns int // that hold values
-	names   int // its words above those, which do not recur there
-	alike   int // its values of their column's class
-	unlike  int // its values of a class that their column lacks
-}
-
-// profiles returns those of the columns from a row on, leaving out rows that cannot be data.
-func (s *sample) profiles(from int) []profile {
-	columns := make([]profile, s.width)
-	for _, r := range s.rows[from:] {
-		if s.fits(&r) {
-			for i, c := range r.classes[:min(len(r.classes), s.width)] {
-				columns[i][c]++
-			}
-		}
-	}
-	return columns
-}
-
-func (s *sample) fits(r *sampleRow) bool {
-	if isSpacing(s.delimiter) {
-		return len(r.cells) == s.width
-	}
-	return len(r.cells) >= min(s.width, 2)
-}
-
-func (s *sample) recursBelow(i, column int) bool {
-	return slices.ContainsFunc(s.rows[i+1:], func(r sampleRow) bool {
-		return r.cell(column) == s.rows[i].cell(column) && !slices.Equal(r.cells, s.rows[i].cells)
-	})
-}
-
-func (s *sample) contrast(i int) (c contrast) {
-	for column, p := range s.profiles(i + 1) {
-		usual, own := p.usual(), s.rows[i].class(column)
-		if usual.isValue() {
-			c.columns++
-		}
-		switch {
-		case own == word && usual.isValue() && !s.recursBelow(i, column):
-			c.names++
-		case own.isValue() && usual != missing && p[own] == 0:
-			c.unlike++
-		case own.isValue():
-			c.alike++
-		}
-	}
-	return c
 }
 
 // isPlainHeader reports whether a row has words above values, and no values but labels.
@@ -96,7 +25,10 @@ func (s *sample) isPlainHeader(i int) bool {
 	return s.hasLabels(i) && (r.values < r.filled() || r.cells[0] == "")
 }
 
-// findHead tells titles, names and units from data.
+// findHead tells titles, names and units from data. A row is judged by its contrast with the
+// columns below it. Titles are passed over first (title.go). The next row is the header if it has
+// words or labels above values, and rows of units may follow it. Failing that, a comment just above
+// the data may hold the names. Each doubtful choice leaves a note.
 func (t *text) findHead(s *sample) head {
 	top, mayBeNamed := 0, t.Bool("names", true)
 	if !t.Has("skiprows") {
@@ -135,79 +67,6 @@ func (t *text) findHead(s *sample) head {
 		return head{}
 	}
 	return head{line: s.rows[top-1].line}
-}
-
-func (t *text) noteTitles(titles []sampleRow) {
-	if len(titles) > 0 {
-		t.notes.Add(note.Note{Line: titles[0].line, Option: "skiprows"}, "skipped the title %.60q%s; to choose where the table starts, set the option skiprows",
-			titles[0].text, andMore(len(titles)-1, "line"))
-	}
-}
-
-// extent returns how far the cells of the regular rows reach, and how many columns they use.
-func (s *sample) extent() (reach, used int) {
-	for column := range s.width {
-		if slices.ContainsFunc(s.rows, func(r sampleRow) bool { return len(r.cells) == s.width && r.cells[column] != "" }) {
-			reach, used = column+1, used+1
-		}
-	}
-	return reach, used
-}
-
-// skipTitles returns the first row of the table: the first that spans its columns, or a later
-// header that a gap sets off from such rows.
-func (s *sample) skipTitles(mayBeNamed bool) (top int) {
-	reach, used := s.extent()
-	spans := func(i int) bool { return s.fits(&s.rows[i]) && len(s.rows[i].cells) >= reach }
-	last := min(len(s.rows)-1, maxPreamble)
-	for top < last && (!spans(top) || s.isTitle(top, used)) {
-		top++
-	}
-	if !spans(top) {
-		return 0
-	}
-	for i, run := top+1, 0; i <= last && run < 3; i++ {
-		r, previous := &s.rows[i], &s.rows[i-1]
-		setOff := r.apart && i+1 < len(s.rows) && !s.rows[i+1].apart || !spans(i-1) && previous.values == 0 || previous.startsWithHash() && previous.values == 0
-		switch {
-		case !spans(i):
-			run = 0
-		case isSpacing(s.delimiter) && !spans(i-1) && run == 0 && s.rows[top].values < s.width-1 && !s.opensTable(top):
-			top = i // a sentence above had as many words as there are columns
-		case mayBeNamed && setOff && r.filled() >= used-1 && !s.opensTable(top) && s.isPlainHeader(i):
-			top, run = i, 0
-		case r.values > 0:
-			run++
-		}
-	}
-	return top
-}
-
-// opensTable reports whether a row is followed by a row of data of its width.
-func (s *sample) opensTable(i int) bool {
-	next := &s.rows[i+1]
-	return len(next.cells) == s.width && !next.apart && next.values > 0 && s.contrast(i+1).names == 0 && !s.isPlainHeader(i+1)
-}
-
-// isTitle reports whether a row that was padded with delimiters is too empty to be the header.
-func (s *sample) isTitle(i, used int) bool {
-	isThin := func(r *sampleRow) bool {
-		filled := r.filled()
-		isIndexed := r.cells[0] == "" && filled == used-1 // pandas leaves its index unnamed
-		return !isIndexed && (2*filled <= used || filled < used && r.values > 0)
-	}
-	if !isThin(&s.rows[i]) {
-		return false
-	}
-	for next := i + 1; next < min(len(s.rows), maxPreamble); next++ {
-		if r := &s.rows[next]; s.fits(r) && !isThin(r) {
-			if s.isPlainHeader(next) || r.values == 0 && s.contrast(next).columns == 0 {
-				return true
-			}
-			break
-		}
-	}
-	return s.rows[i].filled() == 1 && s.rows[i].class(0) == word && s.contrast(i).names == 1
 }
 
 // lacksLabelsName reports whether a row names all columns but a first one of labels, as R writes it.
@@ -399,15 +258,6 @@ func (s *sample) remarkedNames() []string {
 		return nil
 	}
 	return r.cells
-}
-
-// checkNoDataAbove fails if a row above a table without a header looks like data of another width.
-func (s *sample) checkNoDataAbove(top int) {
-	for _, r := range s.rows[:top] {
-		if r.values > 0 && (r.values == r.filled() || !isSpacing(s.delimiter) && len(r.cells) > 1 && r.classes[r.used()-1] == numeral) {
-			s.failWidth(&r.row, "skiprows", "if it is a title, pass over it with the option skiprows")
-		}
-	}
 }
 
 func (s *sample) checkHeaderWidth(r *sampleRow) {
