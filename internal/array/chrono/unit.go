@@ -151,6 +151,22 @@ func Exact(v int64, dt dtype.DType) (whole *big.Int, attos int64, isMonths bool)
 	return whole, part.Int64() * Span(unit, dtype.Attosecond), false
 }
 
+// Micros returns a time, which is not NaT, in microseconds, if those are whole and fewer than 2⁶².
+func Micros(v int64, dt dtype.DType) (micros int64, ok bool) {
+	seconds, attos, isMonths := Exact(v, dt)
+	whole := seconds.Mul(seconds, big.NewInt(1e6))
+	return whole.Int64() + attos/attosPerMicro, !isMonths && attos%attosPerMicro == 0 && whole.BitLen() < 63
+}
+
+// DaysAndMicros returns a duration, which is not NaT nor in years or months, in days and the microseconds beyond them.
+func DaysAndMicros(v int64, dt dtype.DType) (days *big.Int, micros int64) {
+	seconds, attos, _ := Exact(v, dt)
+	days, rest := seconds.DivMod(seconds, big.NewInt(Span(dtype.Day, dtype.Second)), new(big.Int))
+	return days, rest.Int64()*1e6 + attos/attosPerMicro
+}
+
+const attosPerMicro = 1e12
+
 // FromTime returns t as a datetime of dt, rounded down. It panics if dt cannot hold it.
 func FromTime(t time.Time, dt dtype.DType) int64 {
 	c := civilOf(t)

@@ -54,24 +54,22 @@ func datetimeData(dt dtype.DType) (string, int) {
 
 // timeKey returns what stands for a time in a dict, whatever its unit: Python's time, if that can hold it.
 func timeKey(r *value.Run, s value.Scalar) any {
-	kind := s.DType.Kind()
 	if int64(s.Bits) == chrono.NaT {
 		return s
 	} else if chrono.UnitOf(s.DType) == dtype.Generic {
 		value.Raise(value.ValueError, "Can't hash generic %s", s.DType.Name())
 	}
-	seconds, attos, isMonths := chrono.Exact(int64(s.Bits), s.DType)
-	if isMonths {
-		return value.Tuple{scalarType(s.DType), value.FromBig(seconds)}
-	}
-	const attosPerMicro, microsPerSecond = 1e12, 1e6
-	if micros := new(big.Int).Mul(seconds, big.NewInt(microsPerSecond)); attos%attosPerMicro == 0 && micros.BitLen() < 63 {
-		same := value.Scalar{DType: s.DType.WithUnit(dtype.Microsecond, 1), Bits: uint64(micros.Int64() + attos/attosPerMicro)}
+	if micros, ok := chrono.Micros(int64(s.Bits), s.DType); ok {
+		same := value.Scalar{DType: s.DType.WithUnit(dtype.Microsecond, 1), Bits: uint64(micros)}
 		if item := scalarItem(r, same); isTime(item) {
 			return item
 		}
 	}
-	return value.Tuple{kind.String(), value.FromBig(seconds), int(attos)}
+	seconds, attos, isMonths := chrono.Exact(int64(s.Bits), s.DType)
+	if isMonths {
+		return value.Tuple{scalarType(s.DType), value.FromBig(seconds)}
+	}
+	return value.Tuple{s.DType.Kind().String(), value.FromBig(seconds), int(attos)}
 }
 
 // timeOf binds np.datetime64 or np.timedelta64, whose unit may be bytes, or a pair of a unit and a count.

@@ -159,8 +159,7 @@ func setFlat(r *value.Run, x, index, item any) {
 		return
 	}
 	if values.Size() > 1 {
-		cycle := np.Arange(selected.Size(), np.WithDType(dtype.Int64), env(r)).Mod(values.Size())
-		values = values.Index(cycle.Reshape(selected.Shape()...))
+		values = np.Resize(values, selected.Shape(), env(r))
 	}
 	setItem(r, a, index, values)
 }

@@ -53,13 +53,12 @@ func withDates(dt dtype.DType, items any) any {
 
 // longDelta returns so many ticks of dt as a timedelta, if one can hold them.
 func longDelta(ticks int, dt dtype.DType) any {
-	const secondsPerDay, mostDays, attosPerMicro = 86400, 999_999_999, 1e12
-	seconds, attos, _ := chrono.Exact(int64(ticks), dt)
-	days, rest := new(big.Int).DivMod(seconds, big.NewInt(secondsPerDay), new(big.Int))
+	const mostDays = 999_999_999
+	days, micros := chrono.DaysAndMicros(int64(ticks), dt)
 	if days.CmpAbs(big.NewInt(mostDays)) > 0 {
 		return ticks
 	}
-	return pytime.NewDelta(int(days.Int64()), int(rest.Int64()*1e6+attos/attosPerMicro))
+	return pytime.NewDelta(int(days.Int64()), int(micros))
 }
 
 // timeOperator combines one of Python's times with one of NumPy's in a kernel. It declines where
