@@ -7,7 +7,7 @@ import (
 
 // Registers are allocated by linear scan. A virtual register has one place for its whole
 // life, so there is nothing to resolve where control flow joins. When none is free, the
-// One with the fewest uses for its length is spilled: it lives in memory, and the
+// one with the fewest uses for its length is spilled: it lives in memory, and the
 // target's assembler loads it where it cannot be an operand. So constants give way first,
 // and a rare region gets only the registers that the loop around it leaves.
 
