@@ -64,7 +64,9 @@ func (c *call) toArray(x any, alwaysCopy bool) *Array {
 	if !isArray || dt.IsZero() {
 		dt = a.DType()
 	} else if dt != a.DType() {
-		dt = castTarget(c, a, dt)
+		if dt = castTarget(c, a, dt); dt != a.DType() && dt.IsText() && dt.Equal(a.DType()) { // a script's "c" and "S1"
+			a = public(c.eval(a).core().As(dt))
+		}
 	}
 	order := c.OrderLetter('K')
 	mustCopy := dt != a.DType() || order != 'A' && !a.inOrder(order) // here, unlike in AsType, any layout is "A"
