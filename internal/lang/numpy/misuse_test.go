@@ -2,6 +2,7 @@ package numpy
 
 import (
 	"fmt"
+	"math/rand/v2"
 	"runtime/debug"
 	"testing"
 
