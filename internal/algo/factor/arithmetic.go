@@ -19,10 +19,6 @@ func rotated(x, y, c, s float64) (float64, float64) {
 	return float64(c*x) + float64(s*y), float64(c*y) - float64(s*x)
 }
 
-func mulComplex(x, y complex128) complex128 {
-	return complex(float64(real(x)*real(y))-float64(imag(x)*imag(y)), float64(real(x)*imag(y))+float64(imag(x)*real(y)))
-}
-
 // quoComplex divides by Smith's method.
 func quoComplex(x, y complex128) complex128 {
 	a, b, c, d := real(x), imag(x), real(y), imag(y)
@@ -58,7 +54,7 @@ func asComplex[T Scalar](v []T) []complex128 {
 
 func mul[T Scalar](x, y T) T {
 	if isComplex[T]() {
-		return any(mulComplex(complex(re(x), im(x)), complex(re(y), im(y)))).(T)
+		return any(arith.MulComplex(complex(re(x), im(x)), complex(re(y), im(y)))).(T)
 	}
 	return fromReal[T](float64(re(x) * re(y)))
 }
@@ -83,7 +79,7 @@ func scale[T Scalar](v []T, by T) {
 	}
 	z, factor := asComplex(v), complex(re(by), im(by))
 	for i := range z {
-		z[i] = mulComplex(z[i], factor)
+		z[i] = arith.MulComplex(z[i], factor)
 	}
 }
 
@@ -92,7 +88,7 @@ func subtractScaled[T Scalar](y, x []T, by T) {
 	if isComplex[T]() {
 		z, factor := asComplex(y[:len(x)]), complex(re(by), im(by))
 		for i, v := range asComplex(x) {
-			z[i] -= mulComplex(factor, v)
+			z[i] -= arith.MulComplex(factor, v)
 		}
 		return
 	}

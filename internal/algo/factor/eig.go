@@ -43,7 +43,7 @@ func (s *Solver[T]) Eig(values []complex128, vectors matrix[complex128], a matri
 	for j := range v.Cols {
 		col := column(v, j)
 		for i := range col {
-			col[i] = mulComplex(col[i], complex(scales[i], 0))
+			col[i] = arith.MulComplex(col[i], complex(scales[i], 0))
 		}
 		standardise(col, !isComplex[T]())
 		for i, z := range col {
@@ -91,7 +91,7 @@ func standardise(v []complex128, keepSign bool) {
 	}
 	phase := complex(real(v[top])/size, -imag(v[top])/size)
 	for i, z := range v {
-		z = mulComplex(z, phase)
+		z = arith.MulComplex(z, phase)
 		v[i] = complex(real(z)/length, imag(z)/length)
 	}
 	v[top] = complex(real(v[top]), 0)

@@ -128,7 +128,7 @@ func dot[T Scalar](x []T, i, xStep int, y []T, j, yStep, n int) T {
 	}
 	a, b, sum := asComplex(x), asComplex(y), complex128(0)
 	for ; n > 0; n, i, j = n-1, i+xStep, j+yStep {
-		sum += mulComplex(a[i], b[j])
+		sum += arith.MulComplex(a[i], b[j])
 	}
 	return any(sum).(T)
 }

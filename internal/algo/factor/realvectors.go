@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/numjit/numjit/internal/algo/gemm"
+	"github.com/numjit/numjit/internal/base/arith"
 )
 
 // blockEigenvectors finds the eigenvectors of the finished h by back substitution. A
@@ -93,14 +94,14 @@ func solveBlock(m [2][2]complex128, side [2]complex128, n int, least float64) (x
 	second, factor := first, complex128(0)
 	if n == 2 {
 		factor = quoComplex(m[1-row][col], first)
-		second = atLeast(m[1-row][1-col] - mulComplex(factor, m[row][1-col]))
+		second = atLeast(m[1-row][1-col] - arith.MulComplex(factor, m[row][1-col]))
 	}
 	if by = min(1, min(abs1(first), abs1(second), 1)*0x1p600/max(abs1(side[0]), abs1(side[1]))); by != 1 {
 		scale(side[:], complex(by, 0))
 	}
 	if n == 2 {
-		x[1-col] = quoComplex(side[1-row]-mulComplex(factor, side[row]), second)
+		x[1-col] = quoComplex(side[1-row]-arith.MulComplex(factor, side[row]), second)
 	}
-	x[col] = quoComplex(side[row]-mulComplex(m[row][1-col], x[1-col]), first)
+	x[col] = quoComplex(side[row]-arith.MulComplex(m[row][1-col], x[1-col]), first)
 	return x, by
 }

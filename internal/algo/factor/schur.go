@@ -4,6 +4,7 @@ import (
 	"math/cmplx"
 
 	"github.com/numjit/numjit/internal/algo/gemm"
+	"github.com/numjit/numjit/internal/base/arith"
 	"github.com/numjit/numjit/internal/base/fault"
 )
 
@@ -112,18 +113,18 @@ func (f complexSchur) shift(lo, hi, sweeps int) complex128 {
 	case 10:
 		return *h.At(lo, lo) + complex(float64(0.75*abs1(*h.At(lo+1, lo))), 0)
 	}
-	u := mulComplex(sqrtComplex(*h.At(hi-1, hi)), sqrtComplex(*h.At(hi, hi-1)))
+	u := arith.MulComplex(sqrtComplex(*h.At(hi-1, hi)), sqrtComplex(*h.At(hi, hi-1)))
 	if u == 0 {
 		return corner
 	}
 	x := quoComplex(*h.At(hi-1, hi-1)-corner, 2)
 	size := complex(max(abs1(u), abs1(x)), 0)
 	xs, us := quoComplex(x, size), quoComplex(u, size)
-	y := mulComplex(size, sqrtComplex(mulComplex(xs, xs)+mulComplex(us, us)))
+	y := arith.MulComplex(size, sqrtComplex(arith.MulComplex(xs, xs)+arith.MulComplex(us, us)))
 	if twoProducts(real(xs), real(y), imag(xs), imag(y)) < 0 {
 		y = -y
 	}
-	return corner - mulComplex(u, quoComplex(u, x+y))
+	return corner - arith.MulComplex(u, quoComplex(u, x+y))
 }
 
 // sweep chases a bulge from row lo to row hi.
@@ -153,5 +154,5 @@ func complexGivens(x, y complex128) (c float64, s complex128) {
 		return 0, 1
 	}
 	length := hypotByRatio(size, abs(y))
-	return size / length, quoComplex(mulComplex(quoComplex(x, complex(size, 0)), cmplx.Conj(y)), complex(length, 0))
+	return size / length, quoComplex(arith.MulComplex(quoComplex(x, complex(size, 0)), cmplx.Conj(y)), complex(length, 0))
 }

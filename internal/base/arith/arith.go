@@ -30,3 +30,15 @@ func IsFinite(x float64) bool { return math.Abs(x) <= math.MaxFloat64 }
 
 // NaN returns the NaN of Python and NumPy. That of package math has a payload of 1.
 func NaN() float64 { return math.Float64frombits(0x7ff8 << 48) }
+
+// TwoSum returns a+b and its rounding error.
+func TwoSum(a, b float64) (sum, err float64) {
+	sum = a + b
+	part := sum - a
+	return sum, (a - (sum - part)) + (b - part)
+}
+
+// MulComplex returns a*b with each product rounded, where Go might fuse it with the sum.
+func MulComplex(a, b complex128) complex128 {
+	return complex(float64(real(a)*real(b))-float64(imag(a)*imag(b)), float64(real(a)*imag(b))+float64(imag(a)*real(b)))
+}

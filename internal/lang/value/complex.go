@@ -4,6 +4,7 @@ import (
 	"math"
 	"math/cmplx"
 
+	"github.com/numjit/numjit/internal/base/arith"
 	"github.com/numjit/numjit/internal/engine/ops"
 	"github.com/numjit/numjit/internal/engine/ops/scalar"
 )
@@ -15,19 +16,13 @@ func complexBinary(op Op, a, b complex128) (any, bool) {
 	case Sub:
 		return a - b, true
 	case Mul:
-		return complexMul(a, b), true
+		return arith.MulComplex(a, b), true
 	case Div:
 		return complexDiv(a, b), true
 	case Pow:
 		return complexPow(a, b), true
 	}
 	return nil, false
-}
-
-func complexMul(a, b complex128) complex128 {
-	return complex(
-		float64(real(a)*real(b))-float64(imag(a)*imag(b)),
-		float64(real(a)*imag(b))+float64(imag(a)*real(b)))
 }
 
 // complexDiv is Smith's method, which scales by the larger part of the divisor.
@@ -76,9 +71,9 @@ func complexIntPow(a complex128, n int) complex128 {
 	p := complex128(1)
 	for ; n > 0; n >>= 1 {
 		if n&1 != 0 {
-			p = complexMul(p, a)
+			p = arith.MulComplex(p, a)
 		}
-		a = complexMul(a, a)
+		a = arith.MulComplex(a, a)
 	}
 	return p
 }

@@ -66,7 +66,7 @@ func (s Sum) Result() any {
 	return s.Total
 }
 
-// twoSum returns a+b and its rounding error.
+// twoSum is arith.TwoSum in a form that overflows only if the sum does.
 func twoSum(a, b float64) (rounded, err float64) {
 	if math.Abs(a) < math.Abs(b) {
 		a, b = b, a

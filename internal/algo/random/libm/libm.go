@@ -6,7 +6,11 @@
 // Their bits are the same on every platform.
 package libm
 
-import "math"
+import (
+	"math"
+
+	"github.com/numjit/numjit/internal/base/arith"
+)
 
 // The high part of ln 2 is short, so its products with exponents are exact.
 const (
@@ -18,12 +22,6 @@ const (
 func orderedSum(a, b float64) (sum, err float64) {
 	sum = a + b
 	return sum, a - sum + b
-}
-
-func exactSum(a, b float64) (sum, err float64) {
-	sum = a + b
-	part := sum - a
-	return sum, a - (sum - part) + (b - part)
 }
 
 func isPositive(x float64) bool { return math.Float64bits(x)-1 < 0x7ff<<52-1 }
@@ -68,7 +66,7 @@ func Logs(dst, x []float64) {
 
 // Log1p returns log(1+x).
 func Log1p(x float64) float64 {
-	sum, err := exactSum(1, x)
+	sum, err := arith.TwoSum(1, x)
 	switch {
 	case !isPositive(sum):
 		return math.Log(sum)
@@ -118,8 +116,8 @@ func Expm1(x float64) float64 {
 	k, hi, lo, r, rest := expParts(x, 0)
 	lead := float64(hi * r)
 	lo = mulAdd(hi, rest, mulAdd(lo, r, lo)+math.FMA(hi, r, -lead))
-	hi, first := exactSum(hi, -powerOfTwo(-k))
-	hi, second := exactSum(hi, lead)
+	hi, first := arith.TwoSum(hi, -powerOfTwo(-k))
+	hi, second := arith.TwoSum(hi, lead)
 	return float64((hi + (first + second + lo)) * powerOfTwo(k))
 }
 

@@ -3,13 +3,15 @@ package libm
 import (
 	"math"
 	"sync"
+
+	"github.com/numjit/numjit/internal/base/arith"
 )
 
 // A pair is the unevaluated sum of two floats, for twice the precision.
 type pair struct{ hi, lo float64 }
 
 func pairOfSum(a, b float64) pair {
-	hi, lo := exactSum(a, b)
+	hi, lo := arith.TwoSum(a, b)
 	return pair{hi, lo}
 }
 

@@ -33,13 +33,6 @@ func sums() []*value.Builtin {
 	}
 }
 
-// twoSum returns a+b and its rounding error.
-func twoSum(a, b float64) (rounded, err float64) {
-	rounded = a + b
-	part := rounded - a
-	return rounded, (a - (rounded - part)) + (b - part)
-}
-
 // twoProduct returns a*b and its rounding error.
 func twoProduct(a, b float64) (rounded, err float64) {
 	rounded = float64(a * b)
@@ -61,7 +54,7 @@ func exactSum(r *value.Run, iterable any) float64 {
 		}
 		kept := parts[:0]
 		for _, part := range parts {
-			if x, part = twoSum(x, part); part != 0 {
+			if x, part = arith.TwoSum(x, part); part != 0 {
 				kept = append(kept, part)
 			}
 		}
@@ -77,7 +70,7 @@ func exactSum(r *value.Run, iterable any) float64 {
 	}
 	total, lost := 0.0, 0.0
 	for ; len(parts) > 0 && lost == 0; parts = parts[:len(parts)-1] {
-		total, lost = twoSum(total, parts[len(parts)-1])
+		total, lost = arith.TwoSum(total, parts[len(parts)-1])
 	}
 	// The parts that are left decide what looked like a tie.
 	if n := len(parts); n > 0 && (lost < 0) == (parts[n-1] < 0) && (total+2*lost)-total == 2*lost {
@@ -105,16 +98,16 @@ func sumOfProducts(r *value.Run, a []any) any {
 	first := i
 	for ; i < len(p) && isFloatPair(p[i], q[i]); i++ {
 		product, productErr := twoProduct(value.Float(r, p[i]), value.Float(r, q[i]))
-		sum, sumErr := twoSum(high, product)
+		sum, sumErr := arith.TwoSum(high, product)
 		if !arith.IsFinite(sum) {
 			break
 		}
-		middle, first := twoSum(low, productErr)
-		middle, second := twoSum(middle, sumErr)
+		middle, first := arith.TwoSum(low, productErr)
+		middle, second := arith.TwoSum(middle, sumErr)
 		high, low, tiny = sum, middle, tiny+first+second
 	}
 	if i > first {
-		sum, err := twoSum(low, high)
+		sum, err := arith.TwoSum(low, high)
 		total = value.Binary(r, value.Add, total, tiny+err+sum)
 	}
 	plainly(func() bool { return true })
@@ -155,7 +148,7 @@ func norm(x []float64) float64 {
 	var high, low float64
 	for _, c := range x {
 		square, squareErr := twoProduct(c*scale, c*scale)
-		sum, sumErr := twoSum(high, square)
+		sum, sumErr := arith.TwoSum(high, square)
 		high, low = sum, low+squareErr+sumErr
 	}
 	root := math.Sqrt(high + low)
