@@ -10,12 +10,13 @@ import (
 	"github.com/numjit/numjit/internal/cli/prompt"
 	"github.com/numjit/numjit/internal/cli/session"
 	"github.com/numjit/numjit/internal/lang/interp"
+	"github.com/numjit/numjit/internal/lang/stdlib/pyio"
 )
 
 // openPrompt is the command without a name.
 func openPrompt(cmd *cobra.Command, f *session.Flags, args []string) error {
 	f.StdinTaken = true
-	interactive := session.IsTerminal(cmd.InOrStdin()) && session.IsTerminal(cmd.OutOrStdout())
+	interactive := pyio.IsTerminal(cmd.InOrStdin()) && pyio.IsTerminal(cmd.OutOrStdout())
 	if interactive { // here Ctrl-C ends a statement, and not the streams
 		cmd.SetIn(os.Stdin)
 		cmd.SetOut(os.Stdout)

@@ -17,6 +17,7 @@ import (
 	"github.com/numjit/numjit/internal/lang/interp"
 	"github.com/numjit/numjit/internal/lang/numpy"
 	"github.com/numjit/numjit/internal/lang/stdlib/pychunked"
+	"github.com/numjit/numjit/internal/lang/stdlib/pyio"
 	"github.com/numjit/numjit/internal/lang/syntax"
 	"github.com/numjit/numjit/internal/lang/value"
 	"github.com/spf13/cobra"
@@ -120,7 +121,7 @@ func (f *command) save(cmd *cobra.Command, args []string, target *datafile.Targe
 	target.Check()
 	printed := cmd.OutOrStdout()
 	if target.Path == datafile.Standard {
-		if session.IsTerminal(target.Stdout) {
+		if pyio.IsTerminal(target.Stdout) {
 			return errors.New("-o - writes binary .npy, so it needs a pipe or a redirection")
 		}
 		printed = cmd.ErrOrStderr()

@@ -13,6 +13,7 @@ import (
 	"github.com/numjit/numjit/internal/array/core"
 	"github.com/numjit/numjit/internal/lang/interp"
 	"github.com/numjit/numjit/internal/lang/stdlib/pychunked"
+	"github.com/numjit/numjit/internal/lang/stdlib/pyio"
 	"github.com/numjit/numjit/internal/lang/value"
 	"github.com/spf13/cobra"
 )
@@ -62,7 +63,7 @@ func (f *Flags) With(cmd *cobra.Command, args []string, out io.Writer, use func(
 	config.AnyDepth = true
 	if f.explain {
 		config.Explain = cmd.ErrOrStderr()
-	} else if f.Once && !IsTerminal(out) {
+	} else if f.Once && !pyio.IsTerminal(out) {
 		buffered := bufio.NewWriter(out)
 		defer func() { err = cmp.Or(err, buffered.Flush()) }()
 		config.Stdout = buffered

@@ -10,22 +10,13 @@ import (
 	"github.com/numjit/numjit/internal/array/core"
 	"github.com/numjit/numjit/internal/base/files"
 	"github.com/numjit/numjit/internal/cli/datafile"
+	"github.com/numjit/numjit/internal/lang/stdlib/pyio"
 	"github.com/numjit/numjit/internal/lang/syntax"
 	"github.com/spf13/cobra"
-	"golang.org/x/term"
 )
 
 // EnvOf returns an environment that Ctrl-C cancels.
 func EnvOf(cmd *cobra.Command) *core.Env { return &core.Env{Context: cmd.Context()} }
-
-// IsTerminal reports whether a stream is one.
-func IsTerminal(stream any) bool {
-	if s, ok := stream.(*files.Stream); ok {
-		stream = s.Unwrap()
-	}
-	f, ok := stream.(*os.File)
-	return ok && term.IsTerminal(int(f.Fd()))
-}
 
 // Interruptible returns a file whose reads and writes the first Ctrl-C stops, should they block.
 func Interruptible(ctx context.Context, f *os.File) io.ReadWriter {
@@ -51,7 +42,7 @@ func ReadText(cmd *cobra.Command, path string) (string, error) {
 }
 
 // canDraw reports whether progress can be drawn on a stream.
-func canDraw(stream any) bool { return IsTerminal(stream) && os.Getenv("TERM") != "dumb" }
+func canDraw(stream any) bool { return pyio.IsTerminal(stream) && os.Getenv("TERM") != "dumb" }
 
 // Unlimited is a number of arguments.
 const Unlimited = math.MaxInt

@@ -128,21 +128,22 @@ func Standard(r *value.Run, number int) *TextFile {
 	return *t
 }
 
-func (b *Binary) isTerminal() bool {
-	s, ok := b.device.(standard)
-	if !ok {
-		return false
-	}
-	stream := s.stream()
-	if wrapped, ok := stream.(*files.Stream); ok {
-		stream = wrapped.Unwrap()
-	}
-	f, ok := stream.(*os.File)
-	return ok && term.IsTerminal(int(f.Fd()))
-}
-
 // A pipe is a file whose reads and writes may block, and end with the run's context.
 type pipe struct {
 	io.ReadWriter
 	io.Closer
+}
+
+func (b *Binary) isTerminal() bool {
+	s, ok := b.device.(standard)
+	return ok && IsTerminal(s.stream())
+}
+
+// IsTerminal reports whether a stream is one.
+func IsTerminal(stream any) bool {
+	if s, ok := stream.(*files.Stream); ok {
+		stream = s.Unwrap()
+	}
+	f, ok := stream.(*os.File)
+	return ok && term.IsTerminal(int(f.Fd()))
 }
