@@ -123,7 +123,6 @@ type Array struct {
 	Pure     bool // the host never changes the items, whatever opcode reads them
 	Len      func(array any) int
 	Get      func(array any, i int) Value
-	Set      func(array any, i int, v Value)
 }
 
 // A Struct is an object of a Size that the host has not bound.
@@ -223,9 +222,9 @@ func (a *Array) Read(array any, i int64) Value {
 func (a *Array) Write(array any, i int64, v Value) {
 	a.checkIndex(array, i)
 	v.Bits = a.narrow(v.Bits)
-	if items, ok := array.(*Items); ok {
-		items.Values[i] = v
-		return
+	items, ok := array.(*Items)
+	if !ok {
+		Faultf("the items of %s cannot be set", describe(array))
 	}
-	a.Set(array, int(i), v)
+	items.Values[i] = v
 }
