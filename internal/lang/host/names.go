@@ -102,11 +102,29 @@ var (
 		}
 		for item := range value.Each(&s.Run, names) {
 			if name := value.String(&s.Run, item); listed || !strings.HasPrefix(name, "_") {
-				value.SetItem(&s.Run, c.R[1], name, s.member(module, name))
+				value.SetItem(&s.Run, c.R[1], name, s.starred(module, name))
 			}
 		}
 	})
 )
+
+// starred is member for import *. A submodule in the script language, such as numpy.ma, is slow
+// to load and seldom used, so another module stands for it and loads it at the first use.
+func (s *State) starred(module any, name string) any {
+	parent, ok := module.(*value.Module)
+	if !ok || parent.Borrowed[name] != parent.Name+"."+name {
+		return s.member(module, name)
+	}
+	home := parent.Borrowed[name]
+	if loaded, ok := s.Modules.Get(&s.Run, home); ok {
+		return loaded
+	}
+	deferred := value.NewModule(home)
+	deferred.Globals.Set("__getattr__", value.Def("__getattr__(name)", func(r *value.Run, a []any) any {
+		return value.GetAttr(r, r.Import(home), value.String(r, a[0]))
+	}))
+	return deferred
+}
 
 func (s *State) member(module any, name string) (v any) {
 	r := &s.Run

@@ -1,7 +1,5 @@
 """Record arrays: structured arrays whose fields are also attributes."""
 
-import os
-
 import numpy as np
 from numpy._arrays import record as _as_record
 
@@ -191,7 +189,7 @@ def fromstring(datastring, dtype=None, shape=None, offset=0, formats=None, names
 def fromfile(fd, dtype=None, shape=None, offset=0, formats=None, names=None, titles=None, aligned=False, byteorder=None):
     dtype = _needed_layout("fromfile", dtype, formats, names, titles, aligned, byteorder)
     if not hasattr(fd, "read"):
-        with open(os.fspath(fd), "rb") as file:
+        with open(fd, "rb") as file:
             return fromfile(file, dtype, shape, offset)
     fd.seek(offset, 1)
     shape = (-1,) if shape is None else _shape(shape)
