@@ -33,10 +33,9 @@ var absent = func() map[string]string {
 		"product": "use np.prod", "cumproduct": "use np.cumprod", "alltrue": "use np.all", "sometrue": "use np.any",
 		"trapz": "use np.trapezoid", "in1d": "use np.isin", "asfarray": "use np.asarray with a dtype",
 
-		"object object_": "the object dtype is not supported",
+		"object": "use object or np.object_",
 		"longdouble float128 clongdouble complex256": "long double is not supported",
 		"ctypeslib f2py get_include":                 "there is no interface to C or Fortran",
-		"core":                                       "use the names in numpy itself",
 		"test":                                       "NumPy's own tests are not included",
 	} {
 		for name := range strings.FieldsSeq(names) {

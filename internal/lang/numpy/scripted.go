@@ -9,8 +9,10 @@ import (
 // defineScripted names the parts of NumPy that are written in the script language, in stdlib/py/numpy.
 func defineScripted() {
 	bind.ScriptedModule("numpy.testing")
+	bind.ScriptedModule("numpy.core")
+	bind.Scripted(numpy, "numpy._copymode", "_CopyMode")
 	bind.Scripted(numpy, "numpy._vectorize", "vectorize")
-	bind.Scripted(numpy, "numpy._misc", "_CopyMode", "__array_namespace_info__", "info", "typename", "show_config", "show_runtime")
+	bind.Scripted(numpy, "numpy._misc", "__array_namespace_info__", "info", "typename", "show_config", "show_runtime")
 	bind.Scripted(numpy, "numpy.lib._misc", "fromregex")
 	bind.Scripted(bind.Module("numpy.lib"), "numpy.lib._misc", "Arrayterator", "NumpyVersion")
 	bind.Scripted(bind.Module("numpy.lib.array_utils"), "numpy.lib._misc", "normalize_axis_tuple")

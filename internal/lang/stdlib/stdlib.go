@@ -58,15 +58,6 @@ func inGo(name string) func() value.Members {
 	}[name]
 }
 
-const offline = "scripts cannot open connections"
-
-// hollow are the modules that programs import more often than they use, and why they have nothing in them.
-var hollow = map[string]string{
-	"subprocess": "scripts cannot run other programs", "signal": "scripts cannot handle signals",
-	"socket": offline, "urllib": offline, "urllib.request": offline,
-	"cProfile": "use numjit --profile", "profile": "use numjit --profile", "pstats": "use numjit --profile",
-}
-
 // modules holds the *value.Module of each name that any run has imported.
 var modules sync.Map
 
@@ -107,8 +98,8 @@ func find(name string) *value.Module {
 func assemble(name string) *value.Module {
 	top, _, _ := strings.Cut(name, ".")
 	m := &value.Module{Name: name, Missing: map[string]string{value.AnyName: leftOut(top)}}
-	if why, ok := hollow[name]; ok {
-		m.Missing[value.AnyName], m.Package = why, name == "urllib"
+	if text := standIn(name); text != "" {
+		m.Source, m.Package = func() string { return text }, true
 		return m
 	}
 	for _, ending := range []string{".py", "/__init__.py"} {
@@ -142,7 +133,7 @@ func membersOf(m *value.Module) value.Members {
 }
 
 func leftOut(module string) string {
-	if slices.Contains([]string{"numba", "pytest", "tqdm", "multiprocessing", "concurrent", "threading", "weakref", "gc", "pdb"}, module) {
+	if slices.Contains([]string{"numba", "pytest", "tqdm", "multiprocessing", "concurrent", "threading", "weakref", "gc", "signal", "cProfile", "pstats"}, module) {
 		return "numjit has only a small stand-in for " + module
 	}
 	return "numjit has only the commonly used parts of " + module

@@ -27,3 +27,9 @@ def monthcalendar(year, month):
 
 def timegm(moment):
     return (_date(*moment[:3]) - _date(1970, 1, 1)).days * 86400 + moment[3] * 3600 + moment[4] * 60 + moment[5]
+
+
+def month(theyear, themonth):
+    weeks = [" ".join(f"{day or '':2}" for day in week) for week in monthcalendar(theyear, themonth)]
+    lines = [f"{month_name[themonth]} {theyear}".center(20), " ".join(name[:2] for name in day_name), *weeks]
+    return "".join(line.rstrip() + "\n" for line in lines)

@@ -77,3 +77,7 @@ _Size = _namedtuple("terminal_size", "columns lines")
 
 def get_terminal_size(fallback=(80, 24)):
     return _Size(int(_os.getenv("COLUMNS") or fallback[0]), int(_os.getenv("LINES") or fallback[1]))
+
+
+def which(cmd, mode=None, path=None):
+    """Scripts can run no other program, so none is found."""

@@ -12,6 +12,7 @@ import (
 	"github.com/numjit/numjit/internal/lang/bind"
 	"github.com/numjit/numjit/internal/lang/stdlib/pyio"
 	"github.com/numjit/numjit/internal/lang/value"
+	"github.com/numjit/numjit/np"
 )
 
 var randomType = &value.Type{Name: "Random", Module: "random"}
@@ -51,9 +52,9 @@ func draws() map[string]draw {
 		"choice(seq)": choice, "shuffle(x)": shuffle, "sample(population, k, *, counts=None)": sample,
 		"choices(population, weights=None, *, cum_weights=None, k=1)": choices,
 
-		"uniform(a, b)":                    ofTwo(0, 1, func(g *generator, a, b float64) float64 { return a + float64((b-a)*g.Float()) }),
-		"gauss(mu=0.0, sigma=1.0)":         ofTwo(0, 1, func(g *generator, mu, sigma float64) float64 { return mu + float64(g.Gauss()*sigma) }),
-		"normalvariate(mu=0.0, sigma=1.0)": ofTwo(0, 1, func(g *generator, mu, sigma float64) float64 { return mu + float64(g.Normal()*sigma) }),
+		"uniform(a, b)":                    scaled((*generator).Float, true),
+		"gauss(mu=0.0, sigma=1.0)":         scaled((*generator).Gauss, false),
+		"normalvariate(mu=0.0, sigma=1.0)": scaled((*generator).Normal, false),
 		"lognormvariate(mu, sigma)":        ofTwo(0, 1, func(g *generator, mu, sigma float64) float64 { return libm.Exp(mu + float64(g.Normal()*sigma)) }),
 		"vonmisesvariate(mu, kappa)":       ofTwo(0, 1, (*generator).VonMises),
 		"gammavariate(alpha, beta)": ofTwo(0, 1, func(g *generator, alpha, beta float64) float64 {
@@ -136,6 +137,26 @@ func ofTwo(first, second float64, f func(g *generator, a, b float64) float64) dr
 			return value.Float64(x)
 		}
 		return x
+	}
+}
+
+// scaled binds a draw that starts at its first parameter, and is stretched by the second, or up to it. Either may be an array.
+func scaled(unit func(*generator) float64, upTo bool) draw {
+	ofNumbers := ofTwo(0, 1, func(g *generator, start, scale float64) float64 {
+		if upTo {
+			scale -= start
+		}
+		return start + float64(scale*unit(g))
+	})
+	return func(r *value.Run, g *generator, a []any) any {
+		if !slices.ContainsFunc(a, func(p any) bool { _, ok := value.Unwrap(p).(*np.Array); return ok }) {
+			return ofNumbers(r, g, a)
+		}
+		start, scale := value.OrElse(a[0], 0.0), value.OrElse(a[1], 1.0)
+		if upTo {
+			scale = value.Binary(r, value.Sub, scale, start)
+		}
+		return value.Binary(r, value.Add, start, value.Binary(r, value.Mul, scale, unit(g)))
 	}
 }
 

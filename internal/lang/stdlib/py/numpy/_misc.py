@@ -1,18 +1,6 @@
 """Names of NumPy that describe it, or that few programs use."""
 
-import enum
-
 import numpy as np
-
-
-class _CopyMode(enum.Enum):
-    __module__ = "numpy"
-    ALWAYS, NEVER, IF_NEEDED = True, False, 2
-
-    def __bool__(self):
-        if self is _CopyMode.IF_NEEDED:
-            raise ValueError(f"{self} is neither True nor False.")
-        return self.value
 
 
 def _check_device(device):

@@ -7,6 +7,7 @@ import threading as _threading
 import types as _types
 from concurrent.futures import Future as _Future
 from concurrent.futures import ProcessPoolExecutor as _Executor
+from concurrent.futures import ThreadPoolExecutor as _ThreadExecutor
 
 cpu_count = _os.cpu_count
 
@@ -41,6 +42,17 @@ class Process(_threading.Thread):
     terminate = close = _threading.Thread.join
 
 
+def Value(typecode_or_type, value=0, *, lock=True):
+    return _shared(_types.SimpleNamespace, get_lock=lambda self: RLock())(value=Array(typecode_or_type, [value])[0])
+
+
+def Array(typecode_or_type, size_or_initializer, *, lock=True):
+    from array import array
+
+    items = [0] * size_or_initializer if isinstance(size_or_initializer, int) else size_or_initializer
+    return _shared(list, get_lock=lambda self: RLock())(array(typecode_or_type, items))
+
+
 def get_context(method=None):
     return _sys.modules[__name__]
 
@@ -58,16 +70,20 @@ def set_start_method(method, force=False):
 
 
 class _Result:
-    def __init__(self, future, callback=None):
+    def __init__(self, future, callback=None, error_callback=None):
         self.get, self.wait = future.result, future.exception
         self.ready, self.successful = future.done, lambda: future.exception() is None
         if callback and self.successful():
             callback(self.get())
+        elif error_callback and not self.successful():
+            error_callback(future.exception())
 
 
 class Pool:
+    _Executor = _Executor
+
     def __init__(self, processes=None, initializer=None, initargs=(), maxtasksperchild=None):
-        self._executor = _Executor(processes, None, initializer, initargs)
+        self._executor = self._Executor(processes, None, initializer, initargs)
 
     def __enter__(self):
         return self
@@ -77,8 +93,8 @@ class Pool:
 
     join = terminate = __exit__ = close
 
-    def apply_async(self, func, args=(), kwds=None, callback=None):
-        return _Result(self._executor.submit(func, *args, **kwds or {}), callback)
+    def apply_async(self, func, args=(), kwds=None, callback=None, error_callback=None):
+        return _Result(self._executor.submit(func, *args, **kwds or {}), callback, error_callback)
 
     def apply(self, func, args=(), kwds=None):
         return self.apply_async(func, args, kwds).get()
@@ -99,3 +115,7 @@ class Pool:
 
     def starmap_async(self, func, iterable, chunksize=None, callback=None):
         return _Result(_Future(self.starmap, (func, iterable), {}), callback)
+
+
+class ThreadPool(Pool):
+    _Executor = _ThreadExecutor
