@@ -101,8 +101,8 @@ func TestPyplotRefuses(t *testing.T) {
 		"plt.plot([1, 2], [1, 2, 3])":                                            "same first dimension",
 		"plt.imshow([1, 2])":                                                     "Invalid shape (2,)",
 		"plt.plot([1], c='reed'); plt.savefig('a')":                              "not a valid color",
-		"plt.barbs([1], [1])":                                                    "'barbs'",
-		"plt.gca().indicate_inset([1] * 4)":                                      "has no attribute 'indicate_inset'",
+		"plt.pie_label([1], [1])":                                                "'pie_label'",
+		"plt.gca().violin([1] * 4)":                                              "has no attribute 'indicate_inset'",
 		"plt.yscale('mercator')":                                                 "no scale 'mercator'",
 		"plt.savefig('a.pgf')":                                                   "must be svg, pdf",
 		"plt.plot([np.nan] * 3); plt.title('loss'); plt.show()":                  "nothing can be drawn in the axes 'loss'",
@@ -122,8 +122,8 @@ func TestPyplotRefuses(t *testing.T) {
 		"plt.hexbin([1], [1], xscale='log')":                                     "no keyword 'xscale'",
 		"plt.stackplot([0], [1], baseline='weighted_wiggle')":                    "no baseline",
 		"plt.matplotlib.animation.ArtistAnimation(plt.gcf(), [plt.plot([np.nan])]).save('a.gif', dpi=9)": "nothing can be drawn",
-		"plt.hist([np.nan])":        "nothing to draw",
-		"plt.savefig('a', dpi=1e5)": "8000 pixels",
+		"plt.hist([np.nan])":                         "nothing to draw",
+		"plt.figure(figsize=(9000, 1)).savefig('a')": "8000 pixels",
 	} {
 		got := runPyplot(t, code, session.StatusFailed)
 		if files, _ := filepath.Glob("*"); !strings.Contains(got, want) || len(files) > 0 {
@@ -138,7 +138,7 @@ func TestPyplotAgreesWithMatplotlib(t *testing.T) {
 		name, code, _ := strings.Cut(text+"\n", "\n")
 		t.Run(name, func(t *testing.T) {
 			t.Chdir(t.TempDir())
-			want := strings.ReplaceAll(strings.Join(printed.FindAllString(code, -1), ""), "> ", "")
+			want := printed.ReplaceAllString(strings.Join(printed.FindAllString(code, -1), ""), "$1")
 			got, stderr, status := numjit(t.Context(), prelude+printed.ReplaceAllString(code, "")+"plt.savefig('a.png', dpi=30)", "run", "-")
 			if got != want || status != 0 || stderr != "" && name != "widgets" {
 				t.Errorf("got\n%s%swant\n%s", got, stderr, want)
@@ -159,6 +159,26 @@ animation.FuncAnimation(fig, lambda i: image.set_data([[i]]), 3, interval=50).sa
 		if got := color.GrayModel.Convert(film.Image[i].At(50, 50)); got != (color.Gray{Y: want}) {
 			t.Errorf("frame %d is %v, want %d", i, got, want)
 		}
+	}
+}
+
+func TestPyplotHatchesOnlyWithinAnOutline(t *testing.T) {
+	runPyplot(t, `ax = plt.figure(figsize=(2, 1)).add_axes([0, 0, 1, 1], xlim=(0, 2), ylim=(0, 1)); ax.axis('off')
+ax.add_patch(plt.Rectangle((0, 0), 1, 1, fill=False, lw=0, hatch='--', ec='r'))
+with plt.rc_context({'hatch.linewidth': 3}): plt.savefig('a.png', dpi=72)`, 0)
+	img := readPicture(t, "a.png")
+	red, white := color.NRGBA{255, 0, 0, 255}, color.NRGBA{255, 255, 255, 255}
+	for at, want := range map[image.Point]color.NRGBA{{30, 36}: red, {30, 39}: white, {30, 42}: red, {100, 36}: white} {
+		if got := color.NRGBAModel.Convert(img.At(at.X, at.Y)); got != want {
+			t.Errorf("%v is %v, want %v", at, got, want)
+		}
+	}
+}
+
+func TestPyplotLowersAResolutionThatIsTooHigh(t *testing.T) {
+	said := runPyplot(t, "plt.figure(figsize=(10, 0.1)).savefig('a.png', dpi=1200)", 0)
+	if size := readPicture(t, "a.png").Bounds().Size(); size != image.Pt(8000, 80) || !strings.Contains(said, "800 dpi") {
+		t.Errorf("the size is %v, and it said %s", size, said)
 	}
 }
 

@@ -26,7 +26,7 @@ import (
 var Kinds = []string{"line", "hist", "heat"}
 
 const (
-	minSide, maxSide = 200, 8000 // in pixels
+	minSide, MaxSide = 200, 8000 // in pixels
 	maxBins          = 10_000
 
 	dpi    = 96
@@ -56,8 +56,8 @@ func (c *Chart) Check() {
 	switch {
 	case c.Kind != "" && !slices.Contains(Kinds, c.Kind):
 		fault.Raise(fault.Value, "--kind must be line, hist or heat, not %q", c.Kind)
-	case min(c.Width, c.Height) < minSide || max(c.Width, c.Height) > maxSide:
-		fault.Raise(fault.Value, "--width and --height must be from %d to %d pixels", minSide, maxSide)
+	case min(c.Width, c.Height) < minSide || max(c.Width, c.Height) > MaxSide:
+		fault.Raise(fault.Value, "--width and --height must be from %d to %d pixels", minSide, MaxSide)
 	case c.Bins < 1 || c.Bins > maxBins:
 		fault.Raise(fault.Value, "--bins must be from 1 to %d", maxBins)
 	case c.X != "" && cmp.Or(c.Kind, "line") != "line":

@@ -39,8 +39,8 @@ type Sheet struct {
 // CheckSize fails if a picture is empty or too large.
 func CheckSize(width, height float64, dpi int) {
 	across, down := math.Round(width*float64(dpi)/72), math.Round(height*float64(dpi)/72)
-	if fits := dpi > 0 && min(across, down) >= 1 && max(across, down) <= maxSide; !fits {
-		fault.Raise(fault.Value, "a picture's sides must be from 1 to %d pixels, not %.0f and %.0f", maxSide, across, down)
+	if fits := dpi > 0 && min(across, down) >= 1 && max(across, down) <= MaxSide; !fits {
+		fault.Raise(fault.Value, "a picture's sides must be from 1 to %d pixels, not %.0f and %.0f", MaxSide, across, down)
 	}
 }
 

@@ -50,6 +50,7 @@ func members() value.Members {
 			chart.CheckSize(value.Float(r, a[0]), value.Float(r, a[1]), bind.IntOr(a[2], 0))
 			return nil
 		}),
+		value.Def("max_side()", func(*value.Run, []any) any { return chart.MaxSide }),
 		value.Def("width(text, size, font)", func(r *value.Run, a []any) any {
 			face := face(r, a[1], a[2])
 			return face.Width(value.Str(r, a[0])).Points()

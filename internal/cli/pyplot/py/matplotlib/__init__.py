@@ -58,13 +58,20 @@ _DRAWN = {
     **_group("image", cmap="viridis", origin="upper", aspect="equal", interpolation="auto"),
     **_group("xtick", bottom=True, top=False, labelbottom=True, labeltop=False),
     **_group("ytick", left=True, right=False, labelleft=True, labelright=False),
-    "text.color": "black", "patch.linewidth": 1.0, "errorbar.capsize": 0.0, "hist.bins": 10, "contour.negative_linestyle": "dashed",
+    "text.color": "black", "patch.linewidth": 1.0, "hatch.linewidth": 1.0, "errorbar.capsize": 0.0, "hist.bins": 10, "contour.negative_linestyle": "dashed",
     "figure.constrained_layout.use": False, "interactive": False,
 }
 for _tick in ("xtick", "ytick"):
     _DRAWN |= _group(_tick, color="black", labelcolor="inherit", labelsize="medium", direction="out")
     _DRAWN |= _group(_tick + ".major", size=3.5, width=0.8, pad=3.5) | _group(_tick + ".minor", size=2.0, width=0.6, pad=3.4, visible=False)
 rcParamsDefault = _DRAWN | {"font.sans-serif": ["Liberation Sans"], "font.serif": ["Liberation Serif"], "text.usetex": False, "backend": "agg"}
+_UNDRAWN = {  # which programs read
+    **_group("lines", color="C0", markerfacecolor="auto", markeredgecolor="auto", antialiased=True, solid_capstyle="projecting"),
+    **_group("legend", numpoints=1, scatterpoints=1, handletextpad=0.8, columnspacing=2.0, borderaxespad=0.5),
+    **_group("patch", facecolor="C0", edgecolor="black"),
+    "figure.edgecolor": "white", "savefig.edgecolor": "auto", "font.monospace": ["Liberation Mono"], "mathtext.fontset": "dejavusans", "mathtext.default": "it",
+    "text.latex.preamble": "", "image.lut": 256, "scatter.marker": "o", "hatch.color": "edge", "pdf.fonttype": 3, "ps.fonttype": 3, "toolbar": "toolbar2",
+}
 _WINDOWS = ("backend", "toolbar", "keymap.", "animation.", "agg.", "figure.max_open_warning")  # which change nothing in a saved picture
 
 
@@ -76,11 +83,17 @@ class RcParams(dict):
             value = value.lower() in ("true", "on", "yes", "1") if isinstance(_DRAWN[key], bool) else float(value)
         elif isinstance(value, str) and key == "figure.figsize":
             value = [float(side) for side in value.split(",")]
+        elif isinstance(value, str) and key == "axes.prop_cycle":
+            value = eval(value, {"cycler": cycler})
+        elif isinstance(value, str) and key.endswith(".dpi") and value != "figure":
+            value = float(value)
         dict.__setitem__(self, key, value)
 
     def __missing__(self, key):
         if key.startswith("keymap."):
             return self.setdefault(key, [])
+        if key in _UNDRAWN:
+            return _UNDRAWN[key]
         raise KeyError(f"numjit's rcParams has no {key!r}")
 
     def update(self, other=(), **more):
@@ -130,6 +143,10 @@ def rc_context(rc=None):
 def __getattr__(name):
     if name == "colormaps":
         return __getattr__("cm").colormaps
+    if name == "MatplotlibDeprecationWarning":
+        return __getattr__("cbook").MatplotlibDeprecationWarning
+    if name == "color_sequences":
+        return {key: __getattr__("cm").get_cmap(key).colors for key in __getattr__("_palettes").LISTED}
     try:
         __import__("matplotlib." + name)
     except ModuleNotFoundError:

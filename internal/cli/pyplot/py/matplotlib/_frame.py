@@ -5,7 +5,7 @@ from types import SimpleNamespace
 import numpy as np
 from matplotlib import _absent, _ignored, _nothing, rcParams, ticker
 from matplotlib._view import View
-from matplotlib.artist import canonical, first, number, unused
+from matplotlib.artist import Artist, canonical, first, number, unused
 from matplotlib.axis import Axis
 from matplotlib.collections import Collection
 from matplotlib.gridspec import GridSpec, SubplotSpec
@@ -24,10 +24,11 @@ _PER_AXIS = {
     "get_?majorticklabels": "get_majorticklabels", "get_?minorticklabels": "get_minorticklabels", "get_?gridlines": "get_gridlines",
     "get_?ticklines": "get_ticklines", "invert_?axis": "_invert", "?axis_inverted": "get_inverted", "set_?inverted": "set_inverted",
     "set_?margin": "_set_margin", "set_autoscale?_on": "_autoscale", "?axis_date": "axis_date",
+    "get_?margin": "_get_margin", "get_autoscale?_on": "_autoscaled", "get_?inverted": "get_inverted", "get_shared_?_axes": "_sharing",
 }
 _PER_AXIS = {name.replace("?", letter): (i, method) for name, method in _PER_AXIS.items() for i, letter in enumerate("xyz")}
-_STYLING = "set_anchor set_proj_type set_rasterization_zorder set_path_effects set_clip_on".split()
-_WINDOWS = "draw_artist redraw_in_frame set_navigate mouse_init disable_mouse_rotation set_picker set_rasterized set_animated set_in_layout apply_aspect".split()
+_STYLING = "set_anchor set_proj_type set_rasterization_zorder set_path_effects set_clip_on set_clip_path set_alpha".split()
+_WINDOWS = "draw_artist redraw_in_frame set_navigate mouse_init disable_mouse_rotation set_picker set_rasterized set_animated set_in_layout set_gid set_snap apply_aspect".split()
 
 
 class _Callbacks:
@@ -39,7 +40,7 @@ class Frame:
     _parts = {}  # the methods that are functions of other modules, which load on first use
     _cell = _rect = None  # a cell of a grid, or else shares of the figure
     _owner = _carve = _locate = None  # the subplot that it belongs to, and how it gets its room from that
-    callbacks, use_sticky_edges = _Callbacks(), True
+    callbacks, use_sticky_edges, stale, findobj = _Callbacks(), True, False, Artist.findobj
 
     def __init__(self, figure, *place, sharex=None, sharey=None, **settings):
         self.figure, self._zorder, self._visible, self._label, self._axes, self._ratio, self._placed = figure, 0, True, "", [], None, None
@@ -79,7 +80,11 @@ class Frame:
         raise _absent(type(self).__name__, name)
 
     def __repr__(self):
-        return f"<{type(self).__name__}: >"
+        texts = {"title": self.get_title() and {"center": self.get_title()}, **{letter + "label": axis.get_label_text() for letter, axis in zip("xyz", self._axes)}}
+        return f"<{type(self).__name__}: {', '.join(f'{name}={text!r}' for name, text in texts.items() if text)}>"
+
+    def __str__(self):
+        return "{}({:g},{:g};{:g}x{:g})".format(type(self).__name__, *self.get_position().bounds)
 
     def set(self, **settings):
         for key, value in settings.items():
@@ -91,7 +96,9 @@ class Frame:
     def update(self, props):
         self.set(**props)
 
-    axes = property(lambda self: self)
+    axes, zorder = property(lambda self: self), property(lambda self: self._zorder, lambda self, z: self.set_zorder(z))
+    tables = property(lambda self: [a for a in self._artists if hasattr(a, "get_celld")])
+    transLimits = property(lambda self: self.transData - self.transAxes)
     lines, patches, texts = [property(lambda self, kind=kind: [a for a in self._artists if isinstance(a, kind)]) for kind in (Line2D, Patch, Text)]
     collections = property(lambda self: [a for a in self._artists if isinstance(a, Collection) and not hasattr(a, "_upper")])
     images = property(lambda self: [a for a in self._artists if hasattr(a, "_upper")])
@@ -112,6 +119,12 @@ class Frame:
         return self.add_artist(artist)
 
     add_line = add_image = add_patch
+    add_table = add_artist
+
+    def add_container(self, container):
+        if not any(container is known for known in self.containers):
+            self.containers.append(container)
+        return container
 
     def add_collection(self, artist, autolim=True):
         return self._add(artist) if autolim else self.add_artist(artist)
@@ -168,6 +181,9 @@ class Frame:
     def set_autoscale_on(self, on):
         for axis in self._axes:
             axis._autoscale(on)
+
+    def get_autoscale_on(self):
+        return all(axis._autoscaled() for axis in self._axes)
 
     def margins(self, *both, x=None, y=None, z=None, tight=True):
         self._scaled = True
@@ -328,7 +344,10 @@ class Frame:
     def get_window_extent(self, renderer=None):
         return Bbox(np.array(self._view().box) * self.figure.dpi / 72)
 
-    def get_tightbbox(self, renderer=None):
+    def get_gridspec(self):
+        return self._cell and self._cell.get_gridspec()
+
+    def get_tightbbox(self, renderer=None, **settings):
         return self.figure._measure(self, self)
 
     def get_position(self, original=False):

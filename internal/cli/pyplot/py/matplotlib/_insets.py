@@ -53,6 +53,12 @@ class _Zoom(Rectangle):
             ConnectionPatch(*ends, "data", "axes fraction", self.axes, self._inset, edgecolor=self.get_edgecolor())._draw(view)
 
 
+def indicate_inset(ax, bounds=None, inset_ax=None, **style):
+    if inset_ax is not None and bounds is None:
+        return indicate_inset_zoom(ax, inset_ax, **style)
+    return ax.add_artist(Rectangle(bounds[:2], *bounds[2:], **{"facecolor": "none", "edgecolor": "0.5", "zorder": 4.99, **style}))
+
+
 def indicate_inset_zoom(ax, inset_ax, _joined=((0, 1), (1, 0)), **style):
     zoom = _Zoom((0, 0), 0, 0, **{"facecolor": "none", "edgecolor": "0.5", "zorder": 4.99, **style})
     zoom._inset, zoom._joined = inset_ax, _joined

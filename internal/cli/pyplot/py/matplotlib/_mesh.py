@@ -48,6 +48,9 @@ class QuadMesh(Field):
     def _extent(self):
         return self._x, self._y
 
+    def get_coordinates(self):
+        return np.stack([self._x, self._y], -1)
+
     def _sample(self, view, z, nodes=None):
         """Returns the value at each pixel of the frame."""
         width, height = view.pixels()

@@ -16,7 +16,7 @@ def _sets(x, convert=reals):
     if isinstance(x, (list, tuple)) and x and np.ndim(x[0]):
         return [convert(column).ravel() for column in x]
     x = convert(x)
-    return [x.ravel()] if x.ndim < 2 or 1 in x.shape else list(x.T)
+    return [x.ravel()] if x.ndim < 2 or not x.size else list(x.T)
 
 
 def _finite(data, name):
@@ -187,7 +187,7 @@ def ecdf(ax, x, weights=None, *, complementary=False, **style):
 
 @named
 def pie(ax, x, explode=None, labels=None, colors=None, autopct=None, pctdistance=0.6, shadow=False, labeldistance=1.1, startangle=0, radius=1,
-        counterclock=True, wedgeprops=None, textprops=None, center=(0, 0), frame=False, rotatelabels=False, *, normalize=True, **style):
+        counterclock=True, wedgeprops=None, textprops=None, center=(0, 0), frame=False, rotatelabels=False, *, normalize=True, hatch=None, **style):
     unused(style)
     shares, labels, wedges, names, numbers = reals(x) / (reals(x).sum() if normalize else 1), None if labels is None else list(labels), [], [], []
     if not (shares >= 0).all():
@@ -197,7 +197,7 @@ def pie(ax, x, explode=None, labels=None, colors=None, autopct=None, pctdistance
         middle, label = angles[i : i + 2].mean(), "" if labels is None else labels[i]
         out = circular(np.radians([middle]))[0]
         centre, face = center + out * (0 if explode is None else explode[i]), ax._next_style(1).get("color") if colors is None else each(colors, i)
-        wedges.append(Wedge(centre, radius, *sorted(angles[i : i + 2]), **{"facecolor": face, "label": label, "clip_on": False, **canonical(wedgeprops)}))
+        wedges.append(Wedge(centre, radius, *sorted(angles[i : i + 2]), **{"facecolor": face, "label": label, "clip_on": False, "hatch": each(hatch, i), **canonical(wedgeprops)}))
         if shadow:
             ax.add_artist(Wedge(centre - 0.02, radius, wedges[-1].theta1, wedges[-1].theta2, wedges[-1].width, facecolor="k", alpha=0.35, zorder=0.9, clip_on=False))
         ax.add_artist(wedges[-1])

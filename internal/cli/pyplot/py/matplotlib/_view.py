@@ -2,6 +2,7 @@
 
 import numpy as np
 from matplotlib.artist import number, rectangle
+from matplotlib.transforms import onto
 
 _FAR = 1e4  # nothing is drawn further than this from the page
 
@@ -32,6 +33,12 @@ class Page:
 
     def line(self, points, ink, width, dashes=()):
         self._add("line", points, ink, width, dashes)
+
+    def hatch(self, corners, pattern, ink):
+        if pattern:
+            from matplotlib import hatch
+
+            hatch.draw(self, np.asarray(corners, float), pattern, ink if np.any(ink) else (0, 0, 0, 1))
 
     def polygons(self, corners, faces, edges=(), width=0, dashes=()):
         self._add("polygons", corners, faces, edges, width, dashes)
@@ -80,10 +87,12 @@ class View:
         """Returns where one point is. Its system may also be a name, or a pair of either."""
         if isinstance(system, tuple):
             return np.array([self.place(xy, one)[i] for i, one in enumerate(system)])
+        if hasattr(system, "get_window_extent"):
+            system = onto(system.get_window_extent)
         if isinstance(system, str) and system == "polar":
             return self.place((xy[1] * np.cos(xy[0]), xy[1] * np.sin(xy[0])))
         if isinstance(system, str) and system != "data":
-            origin, _, unit = system.partition(" ")
+            origin, _, unit = system.removeprefix("sub").partition(" ")
             if origin not in ("axes", "figure") or unit not in ("fraction", "points", "pixels"):
                 raise NotImplementedError(f"numjit's matplotlib has no coordinates {system!r}")
             corner, size = (self.origin, self.size) if origin == "axes" else (0, self.page.size)

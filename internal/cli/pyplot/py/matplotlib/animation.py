@@ -2,11 +2,11 @@
 
 import os
 from contextlib import contextmanager
-from itertools import count, islice
+from itertools import count, islice, tee
 from types import SimpleNamespace
 
 import _matplotlib
-from matplotlib import _ignore, _nothing, _warn, rcParams
+from matplotlib import _absent, _ignore, _nothing, _warn, rcParams
 from matplotlib.artist import first
 from matplotlib.image import write
 
@@ -23,11 +23,11 @@ class PillowWriter:
         return True
 
     def setup(self, fig, outfile, dpi=None):
-        stem, ending = os.path.splitext(outfile)
-        if ending.lower() != ".gif":
-            _warn(f"writes films only as GIF, and so {stem + '.gif'!r}")
+        if not hasattr(outfile, "write") and os.path.splitext(outfile)[1].lower() != ".gif":
+            outfile = os.path.splitext(outfile)[0] + ".gif"
+            _warn(f"writes films only as GIF, and so {outfile!r}")
         dpi = dpi or rcParams["savefig.dpi"]
-        self.fig, self.outfile, self.dpi, self._frames = fig, stem + ".gif", fig.dpi if dpi == "figure" else dpi, []
+        self.fig, self.outfile, self.dpi, self._frames = fig, outfile, fig.dpi if dpi == "figure" else dpi, []
         self._refusal, self._drawn = None, False
 
     def grab_frame(self, facecolor=None, **settings):
@@ -53,22 +53,31 @@ class PillowWriter:
         self.finish()
 
 
-FFMpegWriter = FFMpegFileWriter = ImageMagickWriter = ImageMagickFileWriter = MovieWriter = PillowWriter
+FFMpegWriter = FFMpegFileWriter = ImageMagickWriter = ImageMagickFileWriter = HTMLWriter = MovieWriter = PillowWriter
 
 
 class _Writers(dict):
     is_available, list = dict.__contains__, dict.keys
 
 
-writers = _Writers.fromkeys(("pillow", "ffmpeg", "imagemagick"), PillowWriter)
+writers = _Writers.fromkeys(("pillow", "ffmpeg", "imagemagick", "html"), PillowWriter)
 
 
 class Animation:
-    pause = resume = _nothing
+    pause = resume = _init_draw = _nothing
+    _count = None
 
     def __init__(self, fig, interval=200, repeat_delay=0, repeat=True, blit=False, cache_frame_data=True, event_source=None):
         self._fig, self._interval, self._played, self._stopped, fig._animation = fig, interval, False, False, self
         self.event_source = SimpleNamespace(start=_nothing, stop=lambda: setattr(self, "_stopped", True), interval=interval)
+
+    def _steps(self):
+        self._init_draw()
+        frames, most = self.new_frame_seq(), self._count or 1000
+        for frame in islice(frames, most):
+            yield self._draw_frame(frame)
+        if not self._count and list(islice(frames, 1)):
+            _warn(f"stops an animation of unknown length after {most} frames; save_count sets another number")
 
     def _play(self):
         """Runs the frames, unless save has just done so."""
@@ -86,8 +95,21 @@ class Animation:
                 writer.grab_frame(**savefig_kwargs or {})
         self._played = True
 
+    def to_jshtml(self, fps=None, embed_frames=True, default_mode=None):
+        from base64 import b64encode
+        from io import BytesIO
+
+        self.save(film := BytesIO(), fps=fps)
+        return f'<img src="data:image/gif;base64,{b64encode(film.getvalue()).decode()}">'
+
+    def to_html5_video(self, embed_limit=None):
+        return self.to_jshtml()
+
     def __getattr__(self, name):
-        raise AttributeError(f"numjit's {type(self).__name__} has no {name!r}; save writes a GIF")
+        raise _absent(type(self).__name__, name)
+
+
+TimedAnimation = Animation
 
 
 class FuncAnimation(Animation):
@@ -95,16 +117,24 @@ class FuncAnimation(Animation):
         super().__init__(fig, **timing)
         self._frames = range(frames) if hasattr(frames, "__index__") and not hasattr(frames, "__len__") else first(frames, count)
         self._func, self._init, self._args = func, init_func, fargs or ()
-        self._count = len(self._frames) if hasattr(self._frames, "__len__") else save_count
+        self._count = len(self._frames) if hasattr(self._frames, "__len__") else save_count or 100 * (frames is None)
 
-    def _steps(self):
+    def new_frame_seq(self):
+        if hasattr(self._frames, "__next__"):
+            self._frames, frames = tee(self._frames)
+            return frames
+        return iter(self._frames() if callable(self._frames) else self._frames)
+
+    def _init_draw(self):
+        """Without a function for this, matplotlib runs the first frame once more, which moves a simulation on."""
         if self._init:
             self._init()
-        frames, most = iter(self._frames() if callable(self._frames) else self._frames), self._count or (100 if self._frames is count else 1000)
-        for frame in islice(frames, most):
-            yield self._func(frame, *self._args)
-        if not self._count and self._frames is not count and list(islice(frames, 1)):
-            _warn(f"stops an animation of unknown length after {most} frames; save_count sets another number")
+            return
+        for frame in islice(self.new_frame_seq(), 1):
+            self._draw_frame(frame)
+
+    def _draw_frame(self, frame):
+        self._func(frame, *self._args)
 
 
 class ArtistAnimation(Animation):
@@ -112,11 +142,14 @@ class ArtistAnimation(Animation):
         super().__init__(fig, *args, **timing)
         self._frames, self._count = artists, len(artists)
 
-    def _steps(self):
-        before = [artist for frame in self._frames for artist in frame]
-        for frame in self._frames:
-            for artists, visible in ((before, False), (frame, True)):
-                for artist in artists:
-                    artist.set_visible(visible)
-            before = frame
-            yield
+    def new_frame_seq(self):
+        return iter(self._frames)
+
+    def _init_draw(self):
+        self._shown = [artist for frame in self._frames for artist in frame]
+
+    def _draw_frame(self, frame):
+        for artists, visible in ((self._shown, False), (frame, True)):
+            for artist in artists:
+                artist.set_visible(visible)
+        self._shown = frame

@@ -3,7 +3,7 @@
 import datetime
 
 import numpy as np
-from matplotlib import _absent, _ignore, rcParams
+from matplotlib import _absent, _ignore, _nothing, rcParams
 from matplotlib.colors import to_rgba_array
 
 _ALIASES = {
@@ -19,6 +19,10 @@ _MOVING = {"data", "xdata", "ydata", "offsets", "array", "verts", "paths", "posi
 _MOVING |= {"xscale", "yscale", "usermedians", "conf_intervals"}
 _DASHES = {"-": (), "solid": (), "--": (3.7, 1.6), "dashed": (3.7, 1.6), ":": (1, 1.65), "dotted": (1, 1.65), "-.": (6.4, 1.6, 1, 1.6), "dashdot": (6.4, 1.6, 1, 1.6)}
 _SIZES = {"xx-small": 0.579, "x-small": 0.694, "small": 0.833, "smaller": 0.833, "medium": 1, "large": 1.2, "larger": 1.2, "x-large": 1.44, "xx-large": 1.728}
+# What is not drawn can still be read back. These are the values at first.
+_KEPT = {"animated": False, "antialiased": True, "in_layout": True, "path_effects": (), "usetex": False, "wrap": False} | dict.fromkeys(
+    ("gid", "url", "picker", "rasterized", "snap", "clip_box", "clip_path", "sketch_params")
+)
 _VIEWS = (type({}.keys()), type({}.values()))
 
 
@@ -114,6 +118,7 @@ class Artist:
     _defaults = {}
     _sticky = ((), (), ())  # for each axis, the values that margins do not pass
     _holder = axes = None
+    pchanged, recache, draggable, stale = _nothing, _nothing, _nothing, False
 
     def __init__(self, style=None):
         self._style = {"alpha": None, "label": "", "zorder": 1, "visible": True, "transform": None, "clip_on": True, **self._defaults}
@@ -132,6 +137,7 @@ class Artist:
             self._style[key] = value
         else:
             unused([key])
+            self._style[key] = value
 
     def __getattr__(self, name):
         key = _ALIASES.get(name[4:], name[4:])
@@ -141,6 +147,8 @@ class Artist:
             return getattr(self, "get_" + key)
         if name.startswith("get_") and key in self._style:
             return lambda: self._style[key]
+        if name.startswith("get_") and key in _KEPT:
+            return lambda: _KEPT[key]
         raise _absent(type(self).__name__, name)
 
     figure = property(lambda self: self.axes and self.axes.figure)
@@ -153,9 +161,13 @@ class Artist:
         self._style.update({key: value for key, value in other._style.items() if key in self._style})
 
     def properties(self):
-        return dict(self._style)
+        return dict(self._style, children=self.get_children())
 
-    def get_figure(self):
+    def findobj(self, match=None, include_self=True):
+        found = [one for child in self.get_children() for one in Artist.findobj(child)] + [self] * include_self
+        return [one for one in found if match is None or (isinstance(one, match) if isinstance(match, type) else match(one))]
+
+    def get_figure(self, root=None):
         return self.figure
 
     def get_children(self):

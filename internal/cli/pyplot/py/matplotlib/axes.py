@@ -1,5 +1,7 @@
 """The basic kinds of plot."""
 
+from types import SimpleNamespace
+
 import numpy as np
 from matplotlib import rcParams
 from matplotlib._frame import Frame
@@ -9,14 +11,14 @@ from matplotlib.collections import LineCollection, PathCollection, PolyCollectio
 from matplotlib.colors import is_color_like
 from matplotlib.container import BarContainer, ErrorbarContainer, StemContainer
 from matplotlib.image import AxesImage
-from matplotlib.lines import AxLine, Line2D, parse_format, steps, thinned
+from matplotlib.lines import AxLine, Line2D, parse_format, steps, thinned, unless_floats
 from matplotlib.patches import FancyArrow, Polygon, Rectangle
 from matplotlib.text import Annotation, Text
 
 _PARTS = {
-    "_statistics": "hist hist2d hexbin boxplot violinplot ecdf pie", "contour": "contour contourf clabel", "quiver": "quiver quiverkey", "_streams": "streamplot",
+    "_statistics": "hist hist2d hexbin boxplot violinplot ecdf pie", "contour": "contour contourf clabel", "quiver": "quiver quiverkey barbs", "_streams": "streamplot",
     "_spectra": "psd csd cohere specgram magnitude_spectrum angle_spectrum phase_spectrum acorr xcorr", "tri": "triplot tripcolor tricontour tricontourf",
-    "table": "table", "_insets": "secondary_xaxis secondary_yaxis indicate_inset_zoom",
+    "table": "table", "_insets": "secondary_xaxis secondary_yaxis indicate_inset indicate_inset_zoom",
 }
 
 
@@ -63,12 +65,14 @@ class Axes(Frame):
     def plot(self, *args, scalex=True, scaley=True, **style):
         lines, style = [], canonical(style)
         for data, own in _groups(args):
-            y = np.atleast_1d(self.yaxis._numbers(data[-1]))
-            x = np.atleast_1d(self.xaxis._numbers(data[0])) if len(data) == 2 else np.arange(len(y))
+            data = [np.atleast_1d(as_array(d)) for d in data]
+            y = self.yaxis._numbers(data[-1])
+            x = self.xaxis._numbers(data[0]) if len(data) == 2 else np.arange(float(len(y)))
             if len(x) != len(y) or max(x.ndim, y.ndim) > 2:
                 raise ValueError(f"x and y must have same first dimension and at most two, but have shapes {x.shape} and {y.shape}")
             if x.ndim == y.ndim == 1:
                 lines.append(self._add(Line2D(x, y, **self._lined(own | style))))
+                lines[-1]._given[2 - len(data) : 2] = map(unless_floats, data)
                 continue
             x, y = np.broadcast_arrays(*[d if d.ndim == 2 else d[:, None] for d in (x, y)])
             for i in range(y.shape[1]):
@@ -91,6 +95,11 @@ class Axes(Frame):
 
     def loglog(self, *args, **style):
         return self._log_plot(self._axes[:2], args, style)
+
+    def plot_date(self, x, y, fmt="o", tz=None, xdate=True, ydate=False, **style):
+        for axis, dated in zip(self._axes, (xdate, ydate)):
+            axis._shared.dates |= dated
+        return self.plot(x, y, fmt, **style)
 
     def step(self, *args, where="pre", **style):
         return self.plot(*args, **style | {"drawstyle": "steps-" + where})
@@ -120,8 +129,8 @@ class Axes(Frame):
         return StemContainer((heads, stems, self.plot(*([x.min(), x.max()], [bottom] * 2)[::order], **{"color": "C3", **base})[0]), label, self)
 
     @named
-    def scatter(self, x, y, s=None, c=None, marker=None, cmap=None, norm=None, **style):
-        return self._scatter((x, y), s, c, marker, {"cmap": cmap, "norm": norm, **style})
+    def scatter(self, x, y, s=None, c=None, marker=None, cmap=None, norm=None, vmin=None, vmax=None, alpha=None, linewidths=None, **style):
+        return self._scatter((x, y), s, c, marker, {"cmap": cmap, "norm": norm, "vmin": vmin, "vmax": vmax, "alpha": alpha, "linewidths": linewidths, **style})
 
     def _scatter(self, data, s, c, marker, style):
         data, values, style = [d.ravel() for d in self._xy(*data)], None, canonical(style)
@@ -141,6 +150,7 @@ class Axes(Frame):
         style = canonical(style)
         options, label = take(style, "xerr", "yerr", "capsize", "ecolor"), style.pop("label", None)
         at, base = np.atleast_1d(self._axes[along]._numbers(at)), self._axes[1 - along]._numbers(first(base, 0))
+        whole = int if np.asarray(length).dtype.kind in "iu" else float  # programs write the lengths of bars as labels
         at, length, thickness, base = np.broadcast_arrays(at, _span(length), _span(thickness), base)
         if at.ndim > 1:
             raise TypeError(f"bars need vectors, not data of shape {at.shape}")
@@ -151,11 +161,11 @@ class Axes(Frame):
         varied = {key: value for key, value in style.items() if each(value, 0) is not value}
         for i, (x, y, across, up) in enumerate(np.column_stack([start, base, thickness, length]).tolist()):
             own = {key: each(value, i) for key, value in varied.items()} | {"label": label[i] if np.ndim(label) else "_nolegend_"}
-            bars.append(Rectangle((x, y)[::order], *(across, up)[::order], **style | own))
+            bars.append(Rectangle((x, y)[::order], *(across, whole(up))[::order], **style | own))
             bars[-1]._sticky = ((), (y,))[::order]
             self._add(bars[-1])
         made = BarContainer(bars, None if np.ndim(label) else label, self)
-        made.datavalues, made.orientation = length, ("vertical", "horizontal")[along]
+        made.datavalues, made.orientation = length.astype(whole), ("vertical", "horizontal")[along]
         if options.keys() & {"xerr", "yerr"}:
             made.errorbar = self.errorbar(*(start + thickness / 2, base + length)[::order], fmt="none", **options | errors)
             self.containers.pop()
@@ -175,6 +185,17 @@ class Axes(Frame):
 
     def broken_barh(self, xranges, yrange, **style):
         return self._add(PolyCollection([rectangle(x := self.xaxis._numbers(start), yrange[0], x + _span(width), sum(yrange)) for start, width in xranges], **style))
+
+    def grouped_bar(self, heights, *, positions=None, group_spacing=1.5, bar_spacing=0, tick_labels=None, labels=None, orientation="vertical", colors=None, **style):
+        labels, heights = (list(heights), list(heights.values())) if isinstance(heights, dict) else (labels, heights.T if isinstance(heights, np.ndarray) else heights)
+        at, count, along = reals(first(positions, range(len(heights[0])))), len(heights), int(orientation == "horizontal")
+        width = (at[1] - at[0] if len(at) > 1 else 1) / (count + (count - 1) * bar_spacing + group_spacing)
+        bars = [
+            self._bars(along, at + (i - (count - 1) / 2) * width * (1 + bar_spacing), lengths, width, None, {"label": each(labels, i, count), "color": each(colors, i), **style})
+            for i, lengths in enumerate(heights)
+        ]
+        self._axes[along].set_ticks(at, tick_labels)
+        return SimpleNamespace(bar_containers=bars)
 
     def bar_label(self, container, labels=None, *, fmt="%g", label_type="edge", padding=0, **style):
         texts, along = [], int(container.orientation == "horizontal")
@@ -306,11 +327,11 @@ class Axes(Frame):
     def annotate(self, text, xy, *args, **style):
         return self.add_artist(Annotation(text, xy, *args, **style))
 
-    def imshow(self, X, cmap=None, norm=None, aspect=None, interpolation=None, *, origin=None, extent=None, **style):
+    def imshow(self, X, cmap=None, norm=None, aspect=None, interpolation=None, alpha=None, vmin=None, vmax=None, origin=None, extent=None, **style):
         take(style, "resample", "filternorm", "interpolation_stage")
         if extent is not None:
             extent = [self._axes[i // 2]._numbers(v) for i, v in enumerate(extent)]
-        image = self._mapped(AxesImage(X, extent, origin, cmap=cmap, norm=norm, interpolation=interpolation, **style))
+        image = self._mapped(AxesImage(X, extent, origin, cmap=cmap, norm=norm, interpolation=interpolation, alpha=alpha, vmin=vmin, vmax=vmax, **style))
         self.set_aspect(aspect or rcParams["image.aspect"])
         self._show_whole(image)
         return image
@@ -343,7 +364,12 @@ class Axes(Frame):
             x, y = edges(x), edges(y)
         return self._mapped(QuadMesh(x, y, z, **style))
 
-    pcolor = pcolorfast = pcolormesh
+    pcolor = pcolormesh
+
+    def pcolorfast(self, *args, **style):
+        """Two values for x or y are the outer edges."""
+        sides = [np.linspace(*d, n + 1) if np.shape(d) == (2,) else d for d, n in zip(args[:-1], np.shape(args[-1])[::-1])]
+        return self.pcolormesh(*sides, args[-1], **style)
 
 
 Subplot = Axes

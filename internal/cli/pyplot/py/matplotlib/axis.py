@@ -1,6 +1,7 @@
 """One axis: its scale, limits, ticks and label."""
 
 import math
+from types import SimpleNamespace
 
 import numpy as np
 from matplotlib import _absent, _ignored, rcParams, ticker
@@ -30,12 +31,15 @@ class Stroke(Artist):
 
     set_markeredgecolor = set_edgecolor
 
+    def get_edgecolor(self):
+        return tuple(self._ink(self._style["color"])[0].tolist())
+
     def set_markeredgewidth(self, width):
         self._style["linewidth"] = width
 
     def _paint(self, page, points):
         if self._style["visible"]:
-            page.line(points, self._ink(self._style["color"]), *self._pen())
+            page.line(points, self._ink(first(self._style["color"], "k")), *self._pen())
 
 
 class Ticks:
@@ -61,7 +65,8 @@ class Ticks:
 
 
 class Tick:
-    def __init__(self, label, ticks):
+    def __init__(self, label, ticks, index):
+        self.get_loc, self.get_pad = lambda: label._position[bool(index)], lambda: ticks.pad
         self.label = self.label1 = self.label2 = label
         self.tick1line = self.tick2line = ticks.line
         self.gridline, self.set_visible, self.set_pad = ticks.grid, label.set_visible, lambda pad: setattr(ticks, "pad", pad)
@@ -94,7 +99,11 @@ class Axis:
             self.label = Text(fontsize=rcParams["axes.labelsize"], weight=rcParams["axes.labelweight"], color=rcParams["axes.labelcolor"], rotation=90 * (self._index == 1), ha="center")
         elif name == "offsetText":
             self.offsetText = self._look("major").text._copy()
-        elif name.startswith("set_"):
+        elif name in ("major", "minor"):
+            return SimpleNamespace(locator=self._kept(name, "locator"), formatter=self._kept(name, "formatter"))
+        elif name in ("majorTicks", "minorTicks"):
+            return getattr(self, f"get_{name[:5]}_ticks")()
+        elif name.startswith("set_") or name == "reset_ticks":
             return _ignored(f"Axis.{name}")
         else:
             raise _absent("Axis", name)
@@ -209,6 +218,17 @@ class Axis:
     def _set_margin(self, margin):
         self._margin = margin
 
+    def _get_margin(self):
+        return self._margin
+
+    def _sharing(self):
+        return SimpleNamespace(
+            get_siblings=lambda ax: [m.axes for m in ax._axes[self._index]._shared.members], joined=lambda a, b: a._axes[self._index]._shared is b._axes[self._index]._shared
+        )
+
+    def _autoscaled(self):
+        return self._shared.fixed is None
+
     def _autoscale(self, on):
         self._shared.fixed, self._shared.widened = None if on else tuple(sorted(self._fit())), None
 
@@ -232,7 +252,8 @@ class Axis:
 
     # The label
 
-    def set_label_text(self, label, fontdict=None, labelpad=None, *, loc=None, **style):
+    def set_label_text(self, label=None, fontdict=None, labelpad=None, *, loc=None, **style):
+        label = style.pop("xyz"[self._index] + "label", label)
         self.labelpad = first(labelpad, self.labelpad)
         self.label.set_text(label)
         if loc:
@@ -251,6 +272,13 @@ class Axis:
 
     def set_label_position(self, position):
         self._label_side = SIDES[self._index].index(position)
+
+    def get_label_position(self):
+        return SIDES[self._index][self._label_side]
+
+    def get_ticks_position(self):
+        marked = self._look("major").marked
+        return SIDES[self._index][marked[1]] if sum(marked) == 1 else "default" if all(marked) else "unknown"
 
     def set_label_coords(self, x, y, transform=None):
         self._label_at = (x, y), transform or self.axes.transAxes
@@ -438,7 +466,7 @@ def _define(which):
         setattr(Axis, f"get_{which}_{kind}", lambda self, kind=kind: self._kept(which, kind))
     setattr(Axis, f"get_{which}ticklocs", lambda self: self.get_ticklocs(minor=which == "minor"))
     setattr(Axis, f"get_{which}ticklabels", lambda self: self.get_ticklabels(which=which))
-    setattr(Axis, f"get_{which}_ticks", lambda self: [Tick(label, self._look(which)) for label in self.get_ticklabels(which=which)])
+    setattr(Axis, f"get_{which}_ticks", lambda self: [Tick(label, self._look(which), self._index) for label in self.get_ticklabels(which=which)])
 
 
 _define("major")

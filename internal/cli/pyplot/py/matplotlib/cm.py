@@ -35,10 +35,16 @@ class _Registry:
     def __iter__(self):
         return iter(dict.fromkeys([*[name + ending for ending in ("", "_r") for name in (*SMOOTH, *LISTED)], *_made]))
 
+    def __len__(self):
+        return len(self())
+
     def __call__(self):
-        return list(self)
+        return list(iter(self))
 
     keys = __call__
+
+    def unregister(self, name):
+        _made.pop(name, None)
 
     def register(self, cmap, *, name=None, force=False):
         _made[name or cmap.name] = cmap

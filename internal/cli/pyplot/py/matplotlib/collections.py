@@ -3,12 +3,12 @@
 import numpy as np
 from matplotlib.artist import Artist, first, pen, reals, rectangle
 from matplotlib.cm import ScalarMappable
-from matplotlib.markers import draw_markers
+from matplotlib.markers import MarkerStyle, draw_markers
 from matplotlib.path import Path
 
 
 class Collection(Artist, ScalarMappable):
-    _defaults = {"facecolor": None, "edgecolor": None, "linewidth": 1, "linestyle": "-"}
+    _defaults = {"facecolor": None, "edgecolor": None, "linewidth": 1, "linestyle": "-", "hatch": None}
 
     def __init__(self, array=None, norm=None, cmap=None, vmin=None, vmax=None, **style):
         ScalarMappable.__init__(self, norm, cmap)
@@ -42,6 +42,7 @@ class Collection(Artist, ScalarMappable):
 
     def _key(self, page, box, scale=1):
         page.polygons([rectangle(*box)], self.get_facecolor(), self.get_edgecolor(), *self._pens()(0))
+        page.hatch(rectangle(*box), self._style["hatch"], self.get_edgecolor()[0])
 
 
 class PathCollection(Collection):
@@ -60,12 +61,21 @@ class PathCollection(Collection):
     def set_3d_properties(self, zs, zdir="z"):
         self._data[2:] = [reals(zs).ravel()]
 
+    def get_paths(self):
+        return [MarkerStyle(self._marker).get_path()]
+
+    def set_paths(self, paths):
+        if len(paths) != 1:
+            raise NotImplementedError("the points of numjit's scatter all have one marker")
+        self._marker = paths[0]
+
     def set_sizes(self, sizes):
         self._sizes = reals(sizes)
 
     def get_sizes(self):
         return self._sizes.ravel()
 
+    _offsets = property(get_offsets, set_offsets)
     _offsets3d = property(lambda self: self._data, lambda self, data: setattr(self, "_data", [reals(d).ravel() for d in data]))
 
     def legend_elements(self, prop="colors", num="auto", fmt=None, func=lambda x: x, **style):
@@ -120,11 +130,13 @@ class PolyCollection(Collection):
 
     def _draw(self, view):
         faces, edges, pens, system = self.get_facecolor(), self.get_edgecolor(), self._pens(), self._style["transform"]
-        if isinstance(self._pieces, np.ndarray) and len(self._pieces) and view.straight:
+        if isinstance(self._pieces, np.ndarray) and len(self._pieces) and view.straight and not self._style["hatch"]:
             view.page.polygons(view.outline(*self._extent(), system=system).reshape(len(self._pieces), -1, 2), faces, edges, *pens(0))
             return
         for i, piece in enumerate(self._pieces):
-            view.page.polygons([view.outline(*piece.T, system=system)], faces[i % len(faces)], edges[i % len(edges)], *pens(i))
+            outline = view.outline(*piece.T, system=system)
+            view.page.polygons([outline], faces[i % len(faces)], edges[i % len(edges)], *pens(i))
+            view.page.hatch(outline, self._style["hatch"], edges[i % len(edges)])
 
 
 class PatchCollection(PolyCollection):
@@ -142,7 +154,7 @@ class PatchCollection(PolyCollection):
 
 class LineCollection(PolyCollection):
     _defaults = {**Collection._defaults, "linewidth": 1.5, "zorder": 2}
-    set_segments = PolyCollection.set_verts
+    set_segments = set_paths = PolyCollection.set_verts
 
     def __init__(self, segments, linewidths=None, colors=None, **style):
         super().__init__(segments, linewidths=linewidths, colors=colors, **style)
@@ -173,6 +185,28 @@ class EllipseCollection(PatchCollection):
 
         if units not in ("x", "y", "xy"):
             raise NotImplementedError(f"numjit's matplotlib has no ellipses in units of {units!r}")
-        offsets = reals(offsets).reshape(-1, 2)
-        shapes = zip(offsets, *[np.resize(reals(d), len(offsets)) for d in (widths, heights, angles)])
-        super().__init__([Ellipse(xy, width, height, angle=angle) for xy, width, height, angle in shapes], **style)
+        super().__init__([], **style)
+        self._shapes = [Ellipse((0, 0), *shape)._corners() for shape in np.broadcast(*map(np.ravel, (widths, heights, angles)))]
+        self.set_offsets(offsets)
+
+    def set_offsets(self, xy):
+        xy = reals(xy).reshape(-1, 1, 2)
+        self.set_verts(np.resize(self._shapes, (len(xy), *self._shapes[0].shape)) + xy)
+
+
+def _stamped(marker, sizes, *, offsets, offset_transform=None, transOffset=None, array=None, **style):
+    """The sizes are the areas of circles."""
+    return PathCollection(list(reals(offsets).reshape(-1, 2).T), reals(sizes) * 4 / np.pi, marker, array, transform=offset_transform or transOffset, **style)
+
+
+def CircleCollection(sizes, **style):
+    return _stamped("o", sizes, **style)
+
+
+def RegularPolyCollection(numsides, *, rotation=0, sizes=(1,), **style):
+    return _stamped((numsides, 0, np.degrees(rotation)), sizes, **style)
+
+
+def EventCollection(positions, orientation="horizontal", *, lineoffset=0, linelength=1, **style):
+    ends = np.broadcast_arrays(reals(positions)[:, None], lineoffset + linelength * np.array([-0.5, 0.5]))
+    return LineCollection(np.stack(ends[:: 1 if orientation == "horizontal" else -1], -1), **style)

@@ -3,7 +3,8 @@
 import numpy as np
 from matplotlib import ticker
 from matplotlib._layout import union
-from matplotlib.artist import Artist, first, reals, take, unused
+from matplotlib.artist import Artist, first, flatten, reals, take, unused
+from matplotlib.axes import Axes
 from matplotlib.cm import ScalarMappable
 from matplotlib.colors import BoundaryNorm, LogNorm, Normalize, SymLogNorm
 from matplotlib.scale import LINEAR, Scale, scale_factory
@@ -34,7 +35,7 @@ class Colorbar:
         self.mappable, self.ax = mappable or ScalarMappable(norm, cmap), ax
         location = location or style.pop("ticklocation", None) or ("bottom" if orientation == "horizontal" else "right")
         self.orientation, self._given = "vertical" if location in ("left", "right") else "horizontal", boundaries
-        self.solids = _Ramp(self)
+        self.solids, self.dividers = _Ramp(self), Artist()
         self.mappable.colorbar, ax._colorbar, self.outline = self, self, ax.spines
         self.extend = first(extend, getattr(self.mappable, "extend", None), getattr(self.mappable.norm, "extend", None))
         self.solids.set(**take(style, "alpha"))
@@ -57,6 +58,7 @@ class Colorbar:
 
     locator = property(lambda self: self._axis.get_major_locator(), lambda self, how: self._axis.set_major_locator(how))
     formatter = property(lambda self: self._axis.get_major_formatter(), lambda self, how: self._axis.set_major_formatter(how))
+    long_axis = property(lambda self: self._axis)
     norm, cmap = property(lambda self: self.mappable.norm), property(lambda self: self.mappable.cmap)
     vmin, vmax = property(lambda self: self._axis._get_bounds()[0]), property(lambda self: self._axis._get_bounds()[1])
 
@@ -100,7 +102,16 @@ class Colorbar:
 ColorbarBase = Colorbar
 
 
-def carver(hosts, location, fraction=0.15, pad=None, shrink=1.0, aspect=20):
+def make_axes(parents, location=None, orientation=None, fraction=0.15, shrink=1.0, aspect=20, pad=None, **style):
+    """Returns the axes for a bar beside others, and the keywords that the bar needs."""
+    hosts, location = list(flatten(parents if np.iterable(parents) else [parents])), location or ("bottom" if orientation == "horizontal" else "right")
+    figure, current = hosts[0].figure, hosts[0].figure._current
+    cax = figure.add_axes(Axes(figure, None))
+    cax._carve, cax._owner, figure._current = _carver(hosts, location, fraction, pad, shrink, aspect), hosts[-(location in ("right", "bottom"))], current
+    return cax, {"location": location, **style}
+
+
+def _carver(hosts, location, fraction, pad, shrink, aspect):
     """Returns a function that takes the room for a bar from the slots of its hosts."""
     i, far = int(location in ("bottom", "top")), location in ("right", "top")
     pad = first(pad, {"bottom": 0.15, "left": 0.1}.get(location, 0.05))

@@ -3,7 +3,7 @@
 import copy
 
 import numpy as np
-from matplotlib import _absent, _colors, _ignore, rcParams
+from matplotlib import _absent, _colors, _ignore, _nothing, rcParams
 from matplotlib._palettes import LISTED, NAMED
 
 CSS4_COLORS = cnames = NAMED
@@ -87,6 +87,7 @@ hex2color, rgb2hex = to_rgb, to_hex
 
 
 class ColorConverter:
+    colors = BASE_COLORS
     to_rgb, to_rgba, to_rgba_array = map(staticmethod, (to_rgb, to_rgba, to_rgba_array))
 
 
@@ -117,16 +118,17 @@ def _unmasked(x):
 
 class Colormap:
     def __init__(self, name, table):
-        self.name, self._table, self.N = name, table, len(table)
-        self._extremes = np.array([table[0], table[-1], (0, 0, 0, 0)])
+        self.name, self.N = name, len(table)
+        self._lut = np.vstack([table, table[0], table[-1], (0, 0, 0, 0)])  # programs write to this, after they call _init
 
+    _table, _extremes, _init = property(lambda self: self._lut[:-3]), property(lambda self: self._lut[-3:]), _nothing
     colors = property(lambda self: self._table[:, :3].tolist())
 
     def __call__(self, X, alpha=None, bytes=False):
         x = _unmasked(X)
         index = np.where(x == 1, self.N - 1, x * self.N) if x.dtype.kind == "f" else x.astype(float)
         index = np.where(np.isnan(index), self.N + 2, np.where(index < 0, self.N, np.where(index >= self.N, self.N + 1, index))).astype(int)
-        table = np.concatenate([self._table, self._extremes])
+        table = self._lut
         rgba = ((table * 255).astype(np.uint8) if bytes else table).take(index, 0)
         if alpha is not None:
             rgba[..., 3] = np.where(table.any(1)[index], np.multiply(alpha, 255 if bytes else 1), 0)
@@ -140,6 +142,14 @@ class Colormap:
 
     def set_bad(self, color="k", alpha=None):
         self._extremes[2] = to_rgba(color, alpha)
+
+    get_under, get_over, get_bad = [lambda self, i=i: self._extremes[i].copy() for i in range(3)]
+
+    def is_gray(self):
+        return bool((self._table[:, :2] == self._table[:, 2:3]).all())
+
+    def __eq__(self, other):
+        return isinstance(other, Colormap) and np.array_equal(self._lut, other._lut)
 
     def set_extremes(self, **colors):
         for name, color in colors.items():
@@ -197,7 +207,7 @@ class LinearSegmentedColormap(Colormap):
 
 class Normalize:
     def __init__(self, vmin=None, vmax=None, clip=False):
-        self.vmin, self.vmax, self.clip = vmin, vmax, clip
+        self.vmin, self.vmax, self.clip = *[v if v is None else np.asarray(v, float).item() for v in (vmin, vmax)], clip
 
     def scaled(self):
         return self.vmin is not None and self.vmax is not None
@@ -250,6 +260,17 @@ class NoNorm(Normalize):
 class LogNorm(Normalize):
     def _scale(self, x):
         return np.log10(np.where(x > 0, x, np.nan))
+
+
+class FuncNorm(Normalize):
+    def __init__(self, functions, vmin=None, vmax=None, clip=False):
+        super().__init__(vmin, vmax, clip)
+        self._scale = functions[0]
+
+
+class AsinhNorm(FuncNorm):
+    def __init__(self, linear_width=1, vmin=None, vmax=None, clip=False):
+        super().__init__([lambda x: np.arcsinh(x / linear_width)], vmin, vmax, clip)
 
 
 class SymLogNorm(Normalize):
@@ -327,9 +348,12 @@ class LightSource:
         return np.clip((light * fraction - light.min()) / np.ptp(light) if np.ptp(light) > 1e-6 else light * fraction, 0, 1)
 
     def shade(self, data, cmap, norm=None, blend_mode="overlay", vmin=None, vmax=None, **relief):
+        return self.shade_rgb(cmap((norm or Normalize(vmin, vmax))(data)), data, blend_mode=blend_mode, **relief)
+
+    def shade_rgb(self, rgb, elevation, blend_mode="hsv", **relief):
         if blend_mode not in ("overlay", "soft"):
             _ignore(f"the blend_mode {blend_mode!r}")
-        rgba, light = cmap((norm or Normalize(vmin, vmax))(data)), self.hillshade(data, **relief)[..., None]
+        rgba, light = np.array(rgb, float), self.hillshade(elevation, **relief)[..., None]
         rgb = rgba[..., :3]
         rgb[...] = 2 * light * rgb + (1 - 2 * light) * rgb**2 if blend_mode == "soft" else np.where(rgb <= 0.5, 2 * light * rgb, 1 - 2 * (1 - light) * (1 - rgb))
         return rgba

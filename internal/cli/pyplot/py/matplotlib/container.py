@@ -14,6 +14,9 @@ class Container(tuple):
             axes.containers.append(made)
         return made
 
+    def __repr__(self):
+        return f"<{type(self).__name__} object of {len(self)} artists>"
+
     def get_label(self):
         return self._label
 

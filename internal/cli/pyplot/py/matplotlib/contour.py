@@ -1,5 +1,7 @@
 """Contours."""
 
+from itertools import pairwise
+
 import _matplotlib
 import numpy as np
 from matplotlib import rcParams
@@ -49,6 +51,8 @@ class ContourSet(QuadMesh):
         return self._isolines()
 
     collections = property(lambda self: [self] * len(self.levels))
+    allkinds = property(lambda self: [[Path(line)._codes() for line in lines] for lines in self.allsegs])
+    labelTexts = property(lambda self: list((self._labels or {}).values()))
     zmin, zmax = property(lambda self: np.nanmin(self._z)), property(lambda self: np.nanmax(self._z))
 
     def get_paths(self):
@@ -85,7 +89,9 @@ class ContourSet(QuadMesh):
     def legend_elements(self, variable_name="x", str_format=str):
         from matplotlib.lines import Line2D
 
-        return [Line2D([], [], color=ink) for ink in self._inks()[self.filled :][: len(self.levels)]], [f"${variable_name} = {str_format(v)}$" for v in self.levels]
+        texts = [str_format(v) for v in self.levels]
+        names = [rf"${low} < {variable_name} \leq {high}$" for low, high in pairwise(texts)] if self.filled else [f"${variable_name} = {text}$" for text in texts]
+        return [Line2D([], [], color=ink) for ink in self._inks()[self.filled :][: len(self.levels) - self.filled]], names
 
     def clabel(self, levels=None, *, fmt=None, inline=True, colors=None, fontsize=None, manual=None, inline_spacing=5, rightside_up=True, use_clabeltext=False, **style):
         levels = reals(first(levels, self.levels)).tolist()

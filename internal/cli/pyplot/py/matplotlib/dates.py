@@ -21,6 +21,10 @@ def num2date(x, tz=None):
     return moment.astimezone(tz) if tz else moment
 
 
+def num2timedelta(x):
+    return [num2timedelta(one) for one in x] if np.ndim(x) else datetime.timedelta(float(x))
+
+
 def datestr2num(d):
     return date2num(np.array(d, "datetime64[us]"))
 
@@ -117,4 +121,4 @@ class AutoDateFormatter(DateFormatter):
         return super().format_ticks(values)
 
 
-ConciseDateFormatter = AutoDateFormatter
+ConciseDateFormatter, DateLocator = AutoDateFormatter, Locator

@@ -1,16 +1,18 @@
 """Figures, which hold axes and write the file."""
 
+import io
 import os
 import sys
 from types import SimpleNamespace
 
 import _matplotlib
 import numpy as np
-from matplotlib import _absent, _ignored, _layout, _nothing, rcParams
+from matplotlib import _absent, _ignored, _layout, _nothing, _warn, rcParams
 from matplotlib._frame import Frame
 from matplotlib._view import Page, View
-from matplotlib.artist import first, flatten, rectangle, take, unused
+from matplotlib.artist import Artist, first, rectangle, take, unused
 from matplotlib.axes import Axes
+from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.colors import to_rgba
 from matplotlib.gridspec import GridSpec, SubplotSpec
 from matplotlib.image import named, write
@@ -20,41 +22,6 @@ from matplotlib.text import Text
 from matplotlib.transforms import Bbox, Transform, onto
 
 _MARGINS = "left", "bottom", "right", "top", "wspace", "hspace"
-
-
-class Canvas:
-    """There is no window, so no event comes."""
-
-    draw = draw_idle = flush_events = mpl_connect = mpl_disconnect = set_window_title = blit = copy_from_bbox = restore_region = _nothing
-    start_event_loop = stop_event_loop = get_renderer = full_screen_toggle = resize = show = update = _nothing
-    toolbar = key_press_handler_id = None
-    manager = canvas = renderer = property(lambda self: self)
-
-    def __init__(self, figure):
-        self.figure = figure
-
-    def get_width_height(self):
-        return tuple(round(side * self.figure.dpi) for side in self.figure._inches)
-
-    def get_supported_filetypes(self):
-        return dict.fromkeys(("eps", "jpeg", "jpg", "pdf", "png", "svg", "tif", "tiff"), "")
-
-    def buffer_rgba(self):
-        return self.figure._pixels(self.figure.dpi)
-
-    def tostring_rgb(self):
-        return self.buffer_rgba()[..., :3].tobytes()
-
-    def tostring_argb(self):
-        return np.roll(self.buffer_rgba(), 1, -1).tobytes()
-
-    def print_to_buffer(self):
-        return self.buffer_rgba().tobytes(), self.get_width_height()
-
-    def print_figure(self, *args, **settings):
-        self.figure.savefig(*args, **settings)
-
-    print_png = print_figure
 
 
 def figaspect(arg):
@@ -67,12 +34,15 @@ def figaspect(arg):
 class Figure:
     align_labels = align_xlabels = align_ylabels = align_titles = draw_without_rendering = draw_artist = waitforbuttonpress = _nothing
     set_constrained_layout_pads, set_edgecolor = _ignored("set_constrained_layout_pads"), _ignored("the edge of a figure")
+    set_linewidth, set_alpha, set_canvas, findobj, stale = set_edgecolor, _ignored("the alpha of a figure"), _nothing, Artist.findobj, False
     _arranged = _shown = _stale = _animation = None
 
     def __init__(self, figsize=None, dpi=None, facecolor=None, edgecolor=None, frameon=True, *, layout=None, tight_layout=None, constrained_layout=None, **style):
         unused(style)
-        self._inches, self.dpi, self._label = list(first(figsize, rcParams["figure.figsize"])), dpi or rcParams["figure.dpi"], ""
-        self.patch, self.canvas = Patch(facecolor=first(facecolor, rcParams["figure.facecolor"]), visible=frameon), Canvas(self)
+        width, height, unit = (*first(figsize, rcParams["figure.figsize"]), "in")[:3]
+        self.dpi, self._label = dpi or rcParams["figure.dpi"], ""
+        self._inches = [side / {"in": 1, "cm": 2.54, "px": self.dpi}[unit] for side in (width, height)]
+        self.patch, self.canvas = Patch(facecolor=first(facecolor, rcParams["figure.facecolor"]), visible=frameon), FigureCanvasAgg(self)
         self.subplotpars = SimpleNamespace(**{key: rcParams["figure.subplot." + key] for key in _MARGINS})
         self.transFigure, self.dpi_scale_trans = onto(lambda: self.bbox), Transform(lambda p: p * self.dpi, lambda p: p / self.dpi)
         self.set_layout_engine(layout or tight_layout or constrained_layout or rcParams["figure.autolayout"] or rcParams["figure.constrained_layout.use"])
@@ -85,12 +55,19 @@ class Figure:
     figure, bbox = property(lambda self: self), property(lambda self: Bbox.from_bounds(0, 0, *self.get_size_inches() * self.dpi))
     texts, legends = [property(lambda self, kind=kind: [a for a in self.artists if isinstance(a, kind)]) for kind in (Text, Legend)]
     lines = patches = property(lambda self: self.artists)
+    bbox_inches, _suptitle = property(lambda self: Bbox.from_bounds(0, 0, *self._inches)), property(lambda self: self._titles.get(3))
 
     def __getattr__(self, name):
         raise _absent("Figure", name)
 
     def __repr__(self):
         return "<Figure size {}x{} with {} Axes>".format(*self.canvas.get_width_height(), len(self.axes))
+
+    def __str__(self):
+        return "Figure({}x{})".format(*self.canvas.get_width_height())
+
+    def get_children(self):
+        return [self.patch, *self.axes, *self.artists]
 
     def set(self, **settings):
         for key, value in settings.items():
@@ -101,6 +78,9 @@ class Figure:
 
     def get_facecolor(self):
         return self.patch.get_facecolor()
+
+    def set_frameon(self, b):
+        self.patch.set_visible(b)
 
     def get_edgecolor(self):
         return self.patch.get_edgecolor()
@@ -138,6 +118,9 @@ class Figure:
     def get_window_extent(self, renderer=None):
         return self.bbox
 
+    def get_tightbbox(self, renderer=None, **settings):
+        return Bbox(self._page(round(self.dpi), bbox_inches="tight", pad_inches=0, checked=False)[0] / 72)
+
     def ginput(self, *args, **settings):
         raise NotImplementedError("ginput waits for clicks, and numjit's figures have no window")
 
@@ -164,11 +147,17 @@ class Figure:
             holder[:] = [other for other in holder if other is not ax and other._owner is not ax]
         self._current = self._current if self._current in self.axes else self.axes[-1] if self.axes else None
 
-    def _make_axes(self, *place, projection=None, polar=False, **settings):
-        if projection == "3d":
+    def _make_axes(self, *place, projection=None, polar=False, axes_class=None, **settings):
+        if axes_class:
+            kind = axes_class
+        elif projection == "3d":
             from mpl_toolkits.mplot3d import Axes3D as kind
         elif polar or projection == "polar":
             from matplotlib.projections import PolarAxes as kind
+        elif projection in ("aitoff", "hammer", "mollweide"):
+            from matplotlib.projections import geo
+
+            kind = getattr(geo, projection.title() + "Axes")
         elif projection in (None, "rectilinear"):
             kind = Axes
         else:
@@ -205,7 +194,10 @@ class Figure:
         spec, spans, made = self.add_gridspec(len(rows), len(rows[0]), **ratios | (gridspec_kw or {})), {}, {}
         for i, row in enumerate(rows):
             for j, name in enumerate(row):
-                spans.setdefault(name, []).append((i, j))
+                if isinstance(name, list):
+                    made |= self.add_subfigure(spec[i, j]).subplot_mosaic(name, empty_sentinel=empty_sentinel, subplot_kw=subplot_kw)
+                else:
+                    spans.setdefault(name, []).append((i, j))
         for name, ((top, left), *rest) in spans.items():
             if name != empty_sentinel:
                 (bottom, right), partner = (rest or [(top, left)])[-1], next(iter(made.values()), None)
@@ -215,14 +207,11 @@ class Figure:
         return made
 
     def colorbar(self, mappable, cax=None, ax=None, **style):
-        from matplotlib.colorbar import Colorbar, carver
+        from matplotlib.colorbar import Colorbar, make_axes
 
-        room, current = take(style, "fraction", "pad", "shrink", "aspect"), self._current
+        room = take(style, "fraction", "pad", "shrink", "aspect")
         if cax is None:
-            hosts = list(flatten(ax if np.iterable(ax) else [ax or getattr(mappable, "axes", None) or self.gca()]))
-            location = style.get("location") or ("bottom" if style.get("orientation") == "horizontal" else "right")
-            cax = self.add_axes(Axes(self, None))
-            cax._carve, cax._owner, self._current = carver(hosts, location, **room), hosts[-(location in ("right", "bottom"))], current
+            cax, style = make_axes(ax if ax is not None else getattr(mappable, "axes", None) or self.gca(), **room, **style)
         return Colorbar(cax, mappable, **style)
 
     def autofmt_xdate(self, bottom=0.2, rotation=30, ha="right", which="major"):
@@ -240,6 +229,15 @@ class Figure:
     def text(self, x, y, s, fontdict=None, **style):
         return self.add_artist(Text(x, y, s, fontdict, **style))
 
+    def figimage(self, X, xo=0, yo=0, alpha=None, norm=None, cmap=None, vmin=None, vmax=None, origin=None, resize=False, **style):
+        from matplotlib.offsetbox import AnnotationBbox, OffsetImage
+
+        if resize:
+            self.set_size_inches(np.divide(np.shape(X)[1::-1], self.dpi))
+        image = OffsetImage(X, cmap=cmap, norm=norm, origin=origin, dpi_cor=False, alpha=alpha, vmin=vmin, vmax=vmax)
+        self.add_artist(AnnotationBbox(image, (xo, yo), xycoords="figure pixels", frameon=False, pad=0, box_alignment=(0, 0), **style))
+        return image
+
     def _title(self, side, text, usual, style):
         if side in self._titles:
             self._titles[side].remove()
@@ -249,6 +247,9 @@ class Figure:
 
     def suptitle(self, t, fontdict=None, **style):
         return self._title(3, t, {"x": 0.5, "y": 0.98, "ha": "center", "va": "top"}, {**(fontdict or {}), **style})
+
+    def get_suptitle(self):
+        return self._suptitle.get_text() if self._suptitle else ""
 
     def supxlabel(self, t, **style):
         return self._title(1, t, {"x": 0.5, "y": 0.01, "ha": "center", "va": "bottom"}, style)
@@ -279,6 +280,10 @@ class Figure:
     def get_layout_engine(self):
         return SimpleNamespace(set=_ignored("the settings of a layout"), execute=_nothing) if self._tight else None
 
+    def get_tight_layout(self):
+        return bool(self._tight)
+
+    get_constrained_layout = get_tight_layout
     set_tight_layout = set_constrained_layout = set_layout_engine
 
     def _arrange(self, page=None, then=None):
@@ -342,15 +347,18 @@ class Figure:
     def savefig(self, fname, *, dpi=None, format=None, facecolor=None, transparent=None, bbox_inches=None, pad_inches=None, **style):
         unused(style.keys() - {"edgecolor", "bbox_extra_artists", "backend", "orientation"})
         dpi, facecolor = dpi or rcParams["savefig.dpi"], first(facecolor, rcParams["savefig.facecolor"])
-        page = self._page(
-            round(self.dpi if dpi == "figure" else dpi), None if str(facecolor) == "auto" else facecolor,
-            first(transparent, rcParams["savefig.transparent"]), first(bbox_inches, rcParams["savefig.bbox"]), pad_inches,
-        )
+        dpi, bbox_inches = round(self.dpi if dpi == "figure" else dpi), first(bbox_inches, rcParams["savefig.bbox"])
+        inches = max(self._inches) * (1.25 if bbox_inches == "tight" else 1)  # labels may stand beyond the figure
+        if 0 < (most := int(_matplotlib.max_side() / inches)) < dpi:
+            _warn(f"draws at most {_matplotlib.max_side()} pixels a side, and so saves at {most} dpi, not {dpi}")
+            dpi = most
+        page = self._page(dpi, None if str(facecolor) == "auto" else facecolor, first(transparent, rcParams["savefig.transparent"]), bbox_inches, pad_inches)
         if hasattr(fname, "_pages"):
             fname._pages.append(page)
             return
         fname, format = named(fname, format)
-        write(fname, _matplotlib.render(format, [page]))
+        content = _matplotlib.pixels(page).tobytes() if format in ("raw", "rgba") else _matplotlib.render(format, [page])
+        write(fname, content.decode() if isinstance(fname, io.TextIOBase) else content)
 
     def show(self, warn=True):
         """Saves the figure under the first free number, and prints the name. Later changes are saved there when it closes."""

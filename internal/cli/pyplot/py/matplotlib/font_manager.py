@@ -16,6 +16,9 @@ class FontProperties:
             return lambda: self._style[name[4:]]
         raise AttributeError(f"numjit's FontProperties has no {name!r}")
 
+    def get_name(self):
+        return "Liberation Sans"
+
     def copy(self):
         return FontProperties(**self._style)
 
@@ -25,6 +28,15 @@ class _Manager:
 
 
 fontManager = _Manager()
+
+
+def get_font_names():
+    return ["Liberation Mono", "Liberation Sans", "Liberation Serif"]
+
+
+def findfont(prop, *args, **settings):
+    """The fonts are built in, so this is the name of no file."""
+    return "Liberation Sans"
 
 
 def findSystemFonts(fontpaths=None, fontext="ttf"):

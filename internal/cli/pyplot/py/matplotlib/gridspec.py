@@ -25,6 +25,15 @@ class SubplotSpec:
     def get_gridspec(self):
         return self._grid
 
+    num1 = property(lambda self: self.rowspan[0] * self._grid.ncols + self.colspan[0])
+    num2 = property(lambda self: self.rowspan[-1] * self._grid.ncols + self.colspan[-1])
+
+    def get_geometry(self):
+        return *self._grid.get_geometry(), self.num1, self.num2
+
+    def get_topmost_subplotspec(self):
+        return self._grid._within.get_topmost_subplotspec() if self._grid._within else self
+
     def subgridspec(self, nrows, ncols, **settings):
         return GridSpecFromSubplotSpec(nrows, ncols, self, **settings)
 
@@ -59,7 +68,8 @@ class SubplotSpec:
 class GridSpec:
     _within = None
 
-    def __init__(self, nrows=1, ncols=1, figure=None, *, width_ratios=None, height_ratios=None, **spacing):
+    def __init__(self, nrows=1, ncols=1, figure=None, *margins, width_ratios=None, height_ratios=None, **spacing):
+        spacing.update(zip(("left", "bottom", "right", "top", "wspace", "hspace"), margins))
         if not all(hasattr(n, "__index__") and n > 0 for n in (nrows, ncols)):
             raise ValueError(f"Number of rows and of columns must be a positive integer, not {nrows!r} and {ncols!r}")
         self.nrows, self.ncols, self.figure, self._spacing = nrows, ncols, figure, spacing
@@ -83,6 +93,15 @@ class GridSpec:
 
     def get_geometry(self):
         return self.nrows, self.ncols
+
+    def get_width_ratios(self):
+        return self._widths
+
+    def get_height_ratios(self):
+        return self._heights
+
+    def new_subplotspec(self, loc, rowspan=1, colspan=1):
+        return self[loc[0] : loc[0] + rowspan, loc[1] : loc[1] + colspan]
 
     def update(self, **spacing):
         self._spacing.update(spacing)

@@ -50,6 +50,8 @@ class AxesImage(Field):
     def get_extent(self):
         return self._box
 
+    origin = property(lambda self: "upper" if self._upper else "lower")
+
     def get_size(self):
         return self._values.shape[:2]
 

@@ -32,11 +32,13 @@ class Legend(Artist):
         "zorder": 5, "clip_on": False,
     }
     _figure, _taken = None, ()
+    _legend_box = property(lambda self: _ignore("the box of a legend") or Artist())  # programs set its align
 
     def __init__(self, parent, handles, labels, *, fontsize=None, prop=None, title=None, title_fontsize=None, labelcolor=None, reverse=False, **style):
         frame = {key: first(style.pop(key, None), rcParams["legend." + key]) for key in ("facecolor", "edgecolor", "framealpha", "frameon")}
         face = rcParams["axes.facecolor"] if str(frame["facecolor"]) == "inherit" else frame["facecolor"]
-        self._frame = Patch(facecolor=face, edgecolor=frame["edgecolor"], alpha=frame["framealpha"], visible=frame["frameon"], linewidth=0.8)
+        edge = rcParams["axes.edgecolor"] if str(frame["edgecolor"]) == "inherit" else frame["edgecolor"]
+        self._frame = Patch(facecolor=face, edgecolor=edge, alpha=frame["framealpha"], visible=frame["frameon"], linewidth=0.8)
         super().__init__()
         self._style.update({key: rcParams["legend." + key] for key in ("loc", "fancybox", "shadow", "handlelength", "labelspacing", "borderpad", "markerscale")})
         take(style, "numpoints", "scatterpoints")

@@ -5,6 +5,7 @@ from matplotlib import rcParams
 from matplotlib.artist import Artist, first, is_none, number, reals
 from matplotlib.colors import is_color_like
 from matplotlib.markers import SHAPES, MarkerStyle, draw_markers
+from matplotlib.path import Path
 
 
 def parse_format(text):
@@ -41,18 +42,29 @@ def thinned(every, count):
     return slice(start, None, max(step, 1))
 
 
+def unless_floats(data):
+    """Returns a copy of the data that a line must give back in another form than it draws."""
+    return data.copy() if type(data) is list or type(data) is np.ndarray and data.dtype.kind != "f" else None
+
+
 class Line2D(Artist):
     _defaults = {"color": "C0", "markerfacecolor": None, "markeredgecolor": None, "drawstyle": "default", "markevery": None, "fillstyle": "full", "zorder": 2}
     markers, filled_markers = MarkerStyle.markers, MarkerStyle.filled_markers
 
-    def __init__(self, xdata, ydata, linewidth=None, linestyle=None, color=None, **style):
+    def __init__(self, xdata, ydata, linewidth=None, linestyle=None, color=None, gapcolor=None, marker=None, **style):
         super().__init__()
         for key, setting in _FROM_RC:
             self._style[key] = rcParams[setting]
-        self.set(linewidth=linewidth, linestyle=linestyle, color=color, **style)
+        self.set(linewidth=linewidth, linestyle=linestyle, color=color, gapcolor=gapcolor, marker=marker, **style)
         self._data = [reals(xdata).ravel(), reals(ydata).ravel()]
+        self._given = [unless_floats(xdata), unless_floats(ydata), None]
+
+    def __str__(self):
+        label = self.get_label()
+        return f"Line2D({label or f'_child{self.axes._artists.index(self)}' if self.axes else label})"
 
     def _coordinates(self, index, data):
+        self._given[index] = unless_floats(data)
         return (self.axes._axes[index]._numbers(data) if self.axes and index < self.axes._dimensions else reals(data)).ravel()
 
     def set_data(self, *data):
@@ -74,19 +86,22 @@ class Line2D(Artist):
         self._style["linestyle"] = (0, None if None in tuple(seq) else tuple(seq))
 
     def get_data(self, orig=True):
-        return tuple(self._data[:2])
+        return self.get_xdata(orig), self.get_ydata(orig)
 
     def get_data_3d(self):
         return tuple(self._data)
 
     def get_xdata(self, orig=True):
-        return self._data[0]
+        return first(self._given[0] if orig else None, self._data[0])
 
     def get_ydata(self, orig=True):
-        return self._data[1]
+        return first(self._given[1] if orig else None, self._data[1])
 
     def get_xydata(self):
         return np.column_stack(self._data[:2])
+
+    def get_path(self):
+        return Path(self.get_xydata())
 
     def get_markerfacecolor(self):
         return "none" if self._style["fillstyle"] == "none" else self._own("markerfacecolor")

@@ -3,6 +3,8 @@
 import numpy as np
 from matplotlib import _ignore
 from matplotlib.artist import is_none, reals, ring, turned
+from matplotlib.path import Path
+from matplotlib.transforms import Affine2D
 
 TICKLEFT, TICKRIGHT, TICKUP, TICKDOWN, CARETLEFT, CARETRIGHT, CARETUP, CARETDOWN = range(8)
 
@@ -35,6 +37,12 @@ class MarkerStyle:
         self._hollow = fillstyle == "none"
         if transform:
             self._shape = transform.transform(self._shape)
+
+    def get_path(self):
+        return Path(self._shape / 2)
+
+    def get_transform(self):
+        return Affine2D()
 
 
 def shape_of(marker):

@@ -24,6 +24,11 @@ def detrend_linear(y):
     return y - np.mean(y) - at * (at @ y) / (at @ at)
 
 
+def detrend(x, key=None, axis=None):
+    function = {None: detrend_mean, "default": detrend_mean, "constant": detrend_mean, "mean": detrend_mean, "linear": detrend_linear, "none": detrend_none}.get(key, key)
+    return function(np.asarray(x)) if axis is None else np.apply_along_axis(function, axis, x)
+
+
 def _transforms(x, NFFT, Fs, detrend, window, noverlap, pad_to, sides):
     """Returns the transform of each segment as a column, the frequencies, the times, the window, and which rows stand for two."""
     x, NFFT, Fs, step = np.asarray(x), NFFT or 256, Fs or 2, (NFFT or 256) - (noverlap or 0)

@@ -61,7 +61,7 @@ def boxed(left, bottom, right, top, style, unit):
 
 
 class Patch(Artist):
-    _defaults = {"facecolor": None, "edgecolor": None, "linewidth": None, "linestyle": "-", "fill": True}
+    _defaults = {"facecolor": None, "edgecolor": None, "linewidth": None, "linestyle": "-", "fill": True, "hatch": None, "hatchcolor": None}
     _closed = True
     xy, center, width, height, radius, angle, fill, r, theta1, theta2, orientation = map(
         _geometry, ("xy", "center", "width", "height", "radius", "angle", "fill", "r", "theta1", "theta2", "orientation")
@@ -72,6 +72,7 @@ class Patch(Artist):
         self._style.update(_shape or {}, linewidth=rcParams["patch.linewidth"])
         self.set(**style)
         self.set(color=color)
+        self.fill = bool(style.get("fill", True))
 
     def set_color(self, color):
         self._style.update(facecolor=color, edgecolor=color)
@@ -83,7 +84,8 @@ class Patch(Artist):
         return to_rgba(first(self._style["edgecolor"], "none" if self.fill else "k"), self._style["alpha"])
 
     def get_verts(self):
-        return self.get_transform().transform(self._corners()) if self.axes else self._corners()
+        corners = np.vstack([self._corners(), self._corners()[:1]])
+        return self.get_transform().transform(corners) if self.axes else corners
 
     def get_path(self):
         return Path(self._corners())
@@ -112,21 +114,47 @@ class Patch(Artist):
         page.polygons([corners], self.get_facecolor(), self.get_edgecolor() if self._closed else (), *self._pen())
         if not self._closed:
             page.line(corners, self.get_edgecolor(), *self._pen())
+        self._hatch(page, corners)
+
+    def _hatch(self, page, corners):
+        if self._style["hatch"]:
+            page.hatch(corners, self._style["hatch"], to_rgba(first(self._style["hatchcolor"], self.get_edgecolor())))
 
     def _draw(self, view):
         self._paint(view.page, view.outline(*self._corners().T, system=self._style["transform"]))
 
     def _key(self, page, box, scale=1):
         page.polygons([rectangle(*box)], self.get_facecolor(), self.get_edgecolor(), *self._pen())
+        self._hatch(page, rectangle(*box))
+
+
+class Shadow(Patch):
+    def __init__(self, patch, ox, oy, *, shade=0.7, **style):
+        dark = np.multiply(patch.get_facecolor()[:3], 1 - shade)
+        super().__init__(**{"facecolor": dark, "edgecolor": dark, "alpha": 0.5, "zorder": patch.zorder - 1e-6, **style})
+        self._corners, self._offset = patch._corners, (ox, oy)
+
+    def _draw(self, view):
+        self._paint(view.page, view.outline(*self._corners().T) + self._offset)
 
 
 class Polygon(Patch):
     def __init__(self, xy, closed=True, **style):
-        super().__init__({"xy": reals(xy)}, **style)
+        super().__init__(**style)
         self._closed = closed
+        self.set_xy(xy)
+
+    xy = property(lambda self: self._style["xy"], lambda self, xy: self.set_xy(xy))
+
+    def set_xy(self, xy):
+        xy = reals(xy).reshape(-1, 2)
+        self._style["xy"] = np.vstack([xy, xy[:1]]) if self._closed and (xy[:1] != xy[-1:]).any() else xy
+
+    def get_closed(self):
+        return self._closed
 
     def _corners(self):
-        return reals(self.xy).reshape(-1, 2)
+        return self.xy
 
 
 class PathPatch(Patch):
@@ -144,7 +172,9 @@ class PathPatch(Patch):
     def _draw(self, view):
         pieces = [view.outline(*piece.T, system=self._style["transform"]) for piece in self.get_path().to_polygons()]
         # One outline that returns to its start after each piece keeps holes open.
-        view.page.polygons([np.concatenate([np.vstack([piece, piece[:1], pieces[0][:1]]) for piece in pieces])], self.get_facecolor())
+        outline = np.concatenate([np.vstack([piece, piece[:1], pieces[0][:1]]) for piece in pieces])
+        view.page.polygons([outline], self.get_facecolor())
+        self._hatch(view.page, outline)
         for piece in pieces:
             view.page.line(piece, self.get_edgecolor(), *self._pen())
 
@@ -153,6 +183,9 @@ class Rectangle(Patch):
     def __init__(self, xy, width, height, angle=0, *, rotation_point="xy", **style):
         super().__init__({"xy": xy, "width": width, "height": height, "angle": angle}, **style)
         self.rotation_point = rotation_point
+
+    def __str__(self):
+        return "Rectangle(xy=({:g}, {:g}), width={:g}, height={:g}, angle={:g})".format(*self.get_bbox().bounds, self.angle)
 
     def get_x(self):
         return self.xy[0]
@@ -225,6 +258,11 @@ class Arc(Ellipse):
 class Circle(Patch):
     def __init__(self, xy, radius=5, **style):
         super().__init__({"center": xy, "radius": radius}, **style)
+
+    width = height = property(lambda self: 2 * self.radius)
+
+    def __str__(self):
+        return "Circle(xy=({:g}, {:g}), radius={:g})".format(*_point(self.center), number(self.radius))
 
     def _corners(self):
         return _CIRCLE * number(self.radius) + _point(self.center)

@@ -41,9 +41,9 @@ def _number(num):
     return next((n for n, fig in _figures.items() if num is fig or not isinstance(num, Figure) and num in (n, fig._label)), None)
 
 
-def figure(num=None, figsize=None, dpi=None, *, clear=False, FigureClass=Figure, **options):
+def figure(num=None, figsize=None, dpi=None, facecolor=None, edgecolor=None, *, clear=False, FigureClass=Figure, **options):
     known = _number(num)
-    fig = _figures.pop(known) if known is not None else num if isinstance(num, Figure) else FigureClass(figsize, dpi, **options)
+    fig = _figures.pop(known) if known is not None else num if isinstance(num, Figure) else FigureClass(figsize, dpi, facecolor=facecolor, edgecolor=edgecolor, **options)
     if known is None:
         fig.number = max(_figures, default=0) + 1 if num is None or isinstance(num, (str, Figure)) else int(num)
         fig._label = num if isinstance(num, str) else fig._label
@@ -157,7 +157,7 @@ def subplot(*args, **settings):
 
 
 def subplot2grid(shape, loc, rowspan=1, colspan=1, fig=None, **settings):
-    return (fig or gcf()).add_subplot(GridSpec(*shape)[loc[0] : loc[0] + rowspan, loc[1] : loc[1] + colspan], **settings)
+    return (fig or gcf()).add_subplot(GridSpec(*shape).new_subplotspec(loc, rowspan, colspan), **settings)
 
 
 def axes(arg=None, **settings):
@@ -225,10 +225,10 @@ def _method(owner, name):
 
 xlim, ylim, xticks, yticks = _limits("x"), _limits("y"), _ticks(0), _ticks(1)
 figtext, figlegend = _method(gcf, "text"), _method(gcf, "legend")
-globals().update({name: _method(gcf, name) for name in "clf savefig suptitle subplots_adjust tight_layout ginput".split()})
+globals().update({name: _method(gcf, name) for name in "clf savefig suptitle subplots_adjust tight_layout ginput figimage findobj".split()})
 globals().update({name: _method(gca, "set_" + name) for name in "title xlabel ylabel xscale yscale rgrids thetagrids".split()})
 globals().update({name: _method(gca, name) for name in [*Axes._parts, *"""
-    plot semilogx semilogy loglog step stairs stem scatter bar barh broken_barh bar_label errorbar fill fill_between fill_betweenx stackplot
+    plot plot_date grouped_bar semilogx semilogy loglog step stairs stem scatter bar barh broken_barh bar_label errorbar fill fill_between fill_betweenx stackplot
     hlines vlines eventplot axhline axvline axhspan axvspan axline arrow text annotate imshow spy pcolormesh pcolor
     legend grid axis margins autoscale tick_params cla minorticks_on minorticks_off ticklabel_format locator_params
 """.split()]})

@@ -1,7 +1,7 @@
 """Fields of arrows."""
 
 import numpy as np
-from matplotlib.artist import arrows, circular, first, reals, take
+from matplotlib.artist import arrows, circular, first, reals, ring, take, turned
 from matplotlib.collections import Collection
 from matplotlib.text import Text
 
@@ -23,6 +23,11 @@ class Quiver(Collection):
 
     def set_offsets(self, xy):
         self.X, self.Y = reals(xy).reshape(-1, 2).T
+
+    N = property(lambda self: len(self.X))
+
+    def get_offsets(self):
+        return np.column_stack([self.X, self.Y])
 
     def _extent(self):
         return self.X, self.Y
@@ -62,14 +67,47 @@ class QuiverKey(Text):
         self._put(view.page, *middle + np.array({"N": (0, 1), "S": (0, -1), "E": (1, 0), "W": (-1, 0)}[side]) * (half + 7))
 
 
-def quiver(ax, *args, **style):
+class Barbs(Quiver):
+    """Each staff points into the wind. A flag counts 50, a barb 10 and half a barb 5."""
+
+    def __init__(self, *data, length=7, barbcolor=None, flagcolor=None, barb_increments=None, **style):
+        super().__init__(*data, **{"linewidth": 1, "color": first(barbcolor, flagcolor, "k"), **style})
+        self._length, self._worth = length**2 / 2, {"half": 5, "full": 10, "flag": 50, **(barb_increments or {})}
+
+    def _outline(self, speed):
+        """Returns it for a staff of length 1 along the x axis."""
+        flags, rest = divmod(round(speed / self._worth["half"]) * self._worth["half"], self._worth["flag"])
+        barbs, rest = divmod(rest, self._worth["full"])
+        points, at = [(0, 0), (1, 0)], 1 if flags or barbs else 0.8
+        for lean, height, width in [(-0.125, 0.4, 0.25)] * int(flags) + [(0.125, 0.4, 0)] * int(barbs) + [(0.06, 0.2, 0)] * bool(rest):
+            points += [(at, 0), (at + lean, -height), (at - width, 0)]
+            at -= width + 0.125
+        return np.array(points) if points[2:] else ring(12) * 0.15
+
+    def _draw(self, view):
+        inks, pen = self.get_facecolor(), self._pens()(0)
+        for i, (place, u, v) in enumerate(zip(view.points(self.X, self.Y), self.U, self.V)):
+            if np.isfinite(u + v):
+                outline, ink = self._outline(np.hypot(u, v)), inks[i % len(inks)]
+                view.page.polygons([place + self._length * turned(outline, np.degrees(np.arctan2(-v, -u)))], () if outline[0].any() else ink, ink, *pen)
+
+
+def _field(ax, kind, args, style):
     if len(args) < 4:
         rows, columns = np.atleast_2d(args[0]).shape
         args = (np.arange(columns), np.arange(rows), *args)
     x, y, u, v = *ax._xy(*args[:2]), *map(reals, args[2:4])
     x, y = np.meshgrid(x, y) if x.ndim == y.ndim == 1 and u.ndim == 2 and x.size != u.size else (x, y)
     data = np.broadcast_arrays(*[d.ravel() for d in (x, y, u, v)])
-    return (ax._mapped if args[4:] else ax._add)(Quiver(*data, *args[4:], **style))
+    return (ax._mapped if args[4:] else ax._add)(kind(*data, *args[4:], **style))
+
+
+def quiver(ax, *args, **style):
+    return _field(ax, Quiver, args, style)
+
+
+def barbs(ax, *args, **style):
+    return _field(ax, Barbs, args, style)
 
 
 def quiverkey(ax, Q, X, Y, U, label, *, labelpos="N", coordinates="axes", color=None, labelcolor=None, **style):

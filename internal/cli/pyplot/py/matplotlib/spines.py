@@ -13,6 +13,9 @@ class Spine(Stroke):
     def set_position(self, position):
         self._position = {"center": ("axes", 0.5), "zero": ("data", 0)}[position] if isinstance(position, str) else position
 
+    def get_position(self):
+        return self._position
+
     def set_bounds(self, low, high=None):
         self._bounds = low if high is None else (low, high)
 

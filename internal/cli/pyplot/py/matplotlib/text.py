@@ -49,6 +49,15 @@ class Text(Artist):
     def set_fontproperties(self, font):
         self.set(**{"family": font} if isinstance(font, str) else font if isinstance(font, dict) else font._style)
 
+    def get_fontproperties(self):
+        from matplotlib.font_manager import FontProperties
+
+        return FontProperties(**{key: self._style["font" + key] for key in ("family", "style", "weight", "size")})
+
+    def get_rotation(self):
+        angle = self._style["rotation"]
+        return number({"vertical": 90, "horizontal": 0}.get(angle, angle) if isinstance(angle, str) else angle) % 360
+
     def get_position(self):
         return self._position
 
@@ -66,6 +75,8 @@ class Text(Artist):
 
     def set_y(self, y):
         self.set_position((self._position[0], y))
+
+    set_z = set_3d_properties
 
     def set_bbox(self, style):
         self._bbox = None
@@ -95,8 +106,7 @@ class Text(Artist):
                 placed.append((part, size * scale, font, x, size * rise + pitch * (len(lines) - 1 - row)))
                 x += width
         box = (0, -0.22 * size, max(widths), 0.78 * size + pitch * (len(lines) - 1))
-        angle = {"vertical": 90, "horizontal": 0}.get(s["rotation"], s["rotation"]) if isinstance(s["rotation"], str) else s["rotation"]
-        angle, anchored = number(angle), s["rotation_mode"] == "anchor"
+        angle, anchored = self.get_rotation(), s["rotation_mode"] == "anchor"
         corners = rectangle(*box) if anchored or not angle else turned(rectangle(*box), angle)
         (left, bottom), (right, top) = corners.min(0).tolist(), corners.max(0).tolist()
         rise = {"baseline": 0 if anchored or not angle else bottom, "bottom": bottom, "top": top, "center": (bottom + top) / 2, "center_baseline": (bottom + top) / 2 + 0.07 * size}

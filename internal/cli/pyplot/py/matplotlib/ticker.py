@@ -59,7 +59,7 @@ IndexLocator = MultipleLocator
 
 class LinearLocator(Locator):
     def __init__(self, numticks=11):
-        self.numticks = numticks
+        self.numticks = first(numticks, 11)
 
     def tick_values(self, vmin, vmax):
         return np.linspace(vmin, vmax, self.numticks)
@@ -137,6 +137,9 @@ class Formatter(TickHelper):
     def format_ticks(self, values):
         return [self(value, i) for i, value in enumerate(values)]
 
+    def format_data(self, value):
+        return self(value)
+
     def get_offset(self):
         return ""
 
@@ -201,6 +204,9 @@ class ScalarFormatter(Formatter):
     def set_useOffset(self, val):
         self._use_offset = val
 
+    def get_useOffset(self):
+        return self._use_offset
+
     def set_useMathText(self, val):
         self._math = val
 
@@ -263,7 +269,7 @@ LogFormatterMathtext = LogFormatterSciNotation
 
 
 class PercentFormatter(Formatter):
-    def __init__(self, xmax=100, decimals=None, symbol="%"):
+    def __init__(self, xmax=100, decimals=None, symbol="%", is_latex=False):
         self.xmax, self.decimals, self.symbol, self._places = xmax, decimals, symbol, 0
 
     def format_ticks(self, values):
@@ -275,7 +281,7 @@ class PercentFormatter(Formatter):
 
 
 class EngFormatter(Formatter):
-    def __init__(self, unit="", places=None, sep=" "):
+    def __init__(self, unit="", places=None, sep=" ", *, usetex=None, useMathText=None):
         self.unit, self.places, self.sep = unit, places, sep
 
     def __call__(self, x, pos=None):
@@ -283,4 +289,4 @@ class EngFormatter(Formatter):
         ending = "yzafpnµm kMGTPEZY"[power + 8].strip() + self.unit
         return self.fix_minus(format(x / 1000.0**power, "g" if self.places is None else f".{self.places}f")) + (ending and self.sep + ending)
 
-    format_eng = format_data = __call__
+    format_eng = __call__

@@ -20,12 +20,31 @@ class Bbox:
     def union(bboxes):
         return Bbox([np.min([b.min for b in bboxes], 0), np.max([b.max for b in bboxes], 0)])
 
-    x0, y0, x1, y1 = [property(lambda self, i=i: self.extents[i]) for i in range(4)]
+    x0, y0, x1, y1 = [property(lambda self, i=i: self.extents[i], lambda self, v, i=i: self._points.put(i, v)) for i in range(4)]
     xmin, ymin, xmax, ymax = [property(lambda self, i=i: (*self.min, *self.max)[i]) for i in range(4)]
     p0, p1, intervalx, intervaly = [property(lambda self, i=i: (*self._points, *self._points.T)[i]) for i in range(4)]
     min, max = property(lambda self: self._points.min(0)), property(lambda self: self._points.max(0))
     extents, size = property(lambda self: self._points.ravel()), property(lambda self: self.p1 - self.p0)
     width, height, bounds = property(lambda self: self.size[0]), property(lambda self: self.size[1]), property(lambda self: (*self.p0, *self.size))
+
+    @staticmethod
+    def unit():
+        return Bbox((0, 0, 1, 1))
+
+    def __array__(self, dtype=None, copy=None):
+        return self._points
+
+    def frozen(self):
+        return Bbox(self._points)
+
+    def padded(self, w_pad, h_pad=None):
+        return Bbox(self._points + np.outer((-1, 1), (w_pad, w_pad if h_pad is None else h_pad)))
+
+    def translated(self, tx, ty):
+        return Bbox(self._points + (tx, ty))
+
+    def corners(self):
+        return self.extents[[[0, 1], [0, 3], [2, 1], [2, 3]]]
 
     def get_points(self):
         return self._points
@@ -61,7 +80,15 @@ class Transform:
         points = reals(values)
         return self._forward(points.reshape(-1, 2)).reshape(points.shape)
 
-    transform_point = transform
+    transform_point = transform_affine = transform
+
+    def get_matrix(self):
+        """It takes the transform to be affine."""
+        origin, across, up = self.transform([(0, 0), (1, 0), (0, 1)])
+        return np.vstack([np.column_stack([across - origin, up - origin, origin]), (0, 0, 1)])
+
+    def frozen(self):
+        return Affine2D(self.get_matrix()) if self._fixed else self
 
     def transform_bbox(self, bbox):
         return bbox.transformed(self)
@@ -93,7 +120,8 @@ class _Chain(Transform):
 
 
 class blended_transform_factory(Transform):
-    def __init__(self, x, y):
+    def __init__(self, x_transform, y_transform):
+        x, y = x_transform, y_transform
         super().__init__(lambda p: np.where((True, False), x._forward(p), y._forward(p)), lambda p: np.where((True, False), x._backward(p), y._backward(p)))
         self._x, self._y = x, y
 
@@ -157,8 +185,21 @@ class Affine2D(Transform):
     def scale(self, sx, sy=None):
         return self._then((sx, 0, 0), (0, sx if sy is None else sy, 0))
 
+    def skew(self, xShear, yShear):
+        return self._then((1, np.tan(xShear), 0), (np.tan(yShear), 1, 0))
+
     def skew_deg(self, xShear, yShear):
-        return self._then((1, np.tan(np.radians(xShear)), 0), (np.tan(np.radians(yShear)), 1, 0))
+        return self.skew(*np.radians([xShear, yShear]))
+
+    @staticmethod
+    def from_values(a, b, c, d, e, f):
+        return Affine2D()._then((a, c, e), (b, d, f))
+
+    def to_values(self):
+        return tuple(self._matrix[:2].T.flat)
+
+    def set_matrix(self, mtx):
+        self._matrix = reals(mtx)
 
     def rotate(self, theta):
         return self._then((np.cos(theta), -np.sin(theta), 0), (np.sin(theta), np.cos(theta), 0))
@@ -173,7 +214,7 @@ class Affine2D(Transform):
         return self.rotate_around(x, y, np.radians(degrees))
 
 
-IdentityTransform = Affine2D
+IdentityTransform, TransformedBbox = Affine2D, Bbox.transformed
 
 
 def ScaledTranslation(xt, yt, scale_trans):

@@ -28,6 +28,48 @@ class Triangulation:
     def edges(self):
         return np.unique(np.sort(self.get_masked_triangles()[:, [0, 1, 1, 2, 2, 0]].reshape(-1, 2)), axis=0)
 
+    def _unmasked(self):
+        return [(i, corners) for i, corners in enumerate(self.triangles.tolist()) if self.mask is None or not self.mask[i]]
+
+    @property
+    def neighbors(self):
+        sides = [(i, k, frozenset((corners[k], corners[k - 2]))) for i, corners in self._unmasked() for k in range(3)]
+        found, seen = np.full(self.triangles.shape, -1, np.int32), {}
+        for i, k, side in sides:
+            if side in seen:
+                found[i, k], found[seen[side]] = seen[side][0], i
+            seen[side] = i, k
+        return found
+
+    def _locate(self, x, y):
+        """Returns the triangle that each point is in, or -1, and the weights of its corners."""
+        points, nodes = reals(x) + 1j * reals(y), self.x + 1j * self.y
+        order = points.real.argsort(axis=None)
+        flat = points.ravel()[order]
+        found, weights, across = np.full(flat.size, -1, np.int32), np.zeros((flat.size, 3)), flat.real.copy()
+        for i, corners in self._unmasked():
+            start, end = across.searchsorted(self.x[corners].min()), across.searchsorted(self.x[corners].max(), "right")
+            to = nodes[corners] - flat[start:end, None]
+            areas = (to[:, [1, 2, 0]].conj() * to[:, [2, 0, 1]]).imag
+            areas /= areas.sum(1, keepdims=True)
+            inside = (areas >= -1e-12).all(1)
+            found[order[start:end][inside]], weights[order[start:end][inside]] = i, areas[inside]
+        return found.reshape(points.shape), weights.reshape(*points.shape, 3)
+
+    def get_trifinder(self):
+        return lambda x, y: self._locate(x, y)[0]
+
+
+class LinearTriInterpolator:
+    def __init__(self, triangulation, z, trifinder=None):
+        self._triangulation, self._z = triangulation, reals(z)
+        if self._z.shape != triangulation.x.shape:
+            raise ValueError("z array must have same length as triangulation x and y arrays")
+
+    def __call__(self, x, y):
+        found, weights = self._triangulation._locate(x, y)
+        return np.ma.masked_invalid(np.where(found < 0, np.nan, (self._z[self._triangulation.triangles[found]] * weights).sum(-1)))
+
 
 def triangulated(args, style):
     """Returns the triangulation that the arguments start with, and the rest of them."""

@@ -2,7 +2,7 @@
 
 import numpy as np
 from matplotlib import _ignore
-from matplotlib.artist import first
+from matplotlib.artist import Artist, first
 
 
 class Widget:
@@ -11,6 +11,11 @@ class Widget:
     def __init__(self, ax=None, *args, **style):
         _ignore("all use of widgets, as there is no window")
         self.ax, self._observers = ax, []
+
+    canvas = property(lambda self: self.ax.figure.canvas)
+
+    def set_active(self, active):
+        self.active = active
 
     def _observe(self, func):
         self._observers.append(func)
@@ -32,7 +37,7 @@ class Widget:
         return self.ax.text(x, y, text, transform=self.ax.transAxes, ha=ha, va=va)
 
 
-Cursor = MultiCursor = SpanSelector = RectangleSelector = LassoSelector = Widget
+Cursor = MultiCursor = SpanSelector = RectangleSelector = EllipseSelector = LassoSelector = PolygonSelector = AxesWidget = Widget
 
 
 class Button(Widget):
@@ -65,6 +70,7 @@ class Slider(Widget):
         _, self.poly = [ax.plot(*([0, 1], [0.5] * 2)[:: self._order], color=ink, lw=5)[0] for ink in ("lightgrey", first(color, "C0"))]
         places = ((-0.02, 0.5, "right", "center"), (1.02, 0.5, "left", "center")) if self._order > 0 else ((0.5, 1.02, "center", "bottom"), (0.5, -0.02, "center", "top"))
         self.label, self.valtext = [self._write(x, y, text, ha, va) for (x, y, ha, va), text in zip(places, (label, ""))]
+        self.vline = self.hline = self.track = Artist()
         self.valinit = self._allowed(valinit)
         self.set_val(self.valinit)
 
@@ -107,6 +113,9 @@ class CheckButtons(Widget):
     def _mark(self):
         self._marks.set_facecolor(["C0" if on else "w" for on in self._status])
 
+    def get_checked_labels(self):
+        return [label.get_text() for label, on in zip(self.labels, self._status) if on]
+
     def get_status(self):
         return list(self._status)
 
@@ -118,7 +127,8 @@ class CheckButtons(Widget):
 
 class RadioButtons(CheckButtons):
     _marker = "o"
-    value_selected = property(lambda self: self.labels[self._status.index(True)].get_text())
+    index_selected = property(lambda self: self._status.index(True))
+    value_selected = property(lambda self: self.labels[self.index_selected].get_text())
 
     def __init__(self, ax, labels, active=0, activecolor=None, **style):
         super().__init__(ax, list(labels), [i == active for i in range(len(labels))])

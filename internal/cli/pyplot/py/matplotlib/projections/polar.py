@@ -68,10 +68,12 @@ class PolarAxes(Axes):
     def set_thetamax(self, degrees):
         self.set_thetalim(thetamax=degrees)
 
-    def set_thetagrids(self, angles, labels=None, fmt=None, **style):
+    def set_thetagrids(self, angles=None, labels=None, fmt=None, **style):
+        angles = np.degrees(self.get_xticks()) if angles is None else angles
         return self.xaxis.get_ticklines(), self.xaxis.set_ticks(np.radians(angles), labels, **style)
 
-    def set_rgrids(self, radii, labels=None, angle=None, fmt=None, **style):
+    def set_rgrids(self, radii=None, labels=None, angle=None, fmt=None, **style):
+        radii = self.get_yticks() if radii is None else radii
         self._label_angle = first(angle, self._label_angle)
         return self.yaxis.get_gridlines(), self.yaxis.set_ticks(radii, labels, **style)
 
@@ -83,6 +85,18 @@ class PolarAxes(Axes):
 
     def set_rmax(self, rmax):
         self.set_ylim(None, rmax)
+
+    def get_rmin(self):
+        return self.get_ylim()[0]
+
+    def get_theta_offset(self):
+        return self._zero
+
+    def get_theta_direction(self):
+        return self._direction
+
+    def get_rlabel_position(self):
+        return self._label_angle
 
     def get_rmax(self):
         return self.get_ylim()[1]

@@ -12,6 +12,12 @@ class make_axes_locatable:
     def __init__(self, axes):
         self._axes = axes
 
+    def new_horizontal(self, size, pad=0.05, pack_start=False, **settings):
+        return self.append_axes("left" if pack_start else "right", size, pad, **settings)
+
+    def new_vertical(self, size, pad=0.05, pack_start=False, **settings):
+        return self.append_axes("bottom" if pack_start else "top", size, pad, **settings)
+
     def append_axes(self, position, size, pad=0.05, **settings):
         host, i, far = self._axes, int(position in ("top", "bottom")), position in ("right", "top")
         added, edge, out = host.figure.add_axes(host.figure._make_axes(None, **settings)), i + 2 * far, 2 * far - 1

@@ -1,12 +1,13 @@
 """Artists in three dimensions."""
 
 import numpy as np
-from matplotlib.collections import LineCollection, PolyCollection
+from matplotlib.collections import LineCollection, PathCollection, PolyCollection
 from matplotlib.colors import to_rgba_array
 from matplotlib.contour import ContourSet
 from matplotlib.lines import Line2D
+from matplotlib.text import Text
 
-Line3DCollection = LineCollection
+Line3DCollection, Path3DCollection = LineCollection, PathCollection
 
 
 def raised(a, b, c, zdir):
@@ -14,10 +15,22 @@ def raised(a, b, c, zdir):
     return {"x": (c, a, b), "y": (a, c, b), "z": (a, b, c)}[zdir]
 
 
-def Line3D(xs, ys, zs, *args, **style):
-    line = Line2D(xs, ys, *args, **style)
-    line.set_3d_properties(zs)
-    return line
+class Line3D(Line2D):
+    def __init__(self, xs, ys, zs, *args, **style):
+        super().__init__(xs, ys, *args, **style)
+        self.set_3d_properties(zs)
+
+    _verts3d = property(Line2D.get_data_3d, Line2D.set_data)
+
+
+def Text3D(x=0, y=0, z=0, text="", zdir="z", **style):
+    made = Text(text=text, **style)
+    made.set_position_3d((x, y, z))
+    return made
+
+
+def juggle_axes(xs, ys, zs, zdir):
+    return raised(xs, ys, zs, zdir)
 
 
 class Poly3DCollection(PolyCollection):
@@ -32,6 +45,8 @@ class Poly3DCollection(PolyCollection):
         if isinstance(self._pieces, list):  # a corner that repeats changes no outline
             most = max(map(len, self._pieces), default=1)
             self._pieces = np.array([p[np.minimum(np.arange(most), len(p) - 1)] for p in self._pieces]).reshape(-1, most, 3)
+
+    _facecolor3d = _edgecolor3d = _facecolors3d = _edgecolors3d = None  # programs copy these, for the legends of older releases
 
     def get_edgecolor(self):
         """Edges stay opaque about translucent faces."""

@@ -1,7 +1,7 @@
 """Axes in three dimensions, in a parallel projection."""
 
 import numpy as np
-from matplotlib import _ignore
+from matplotlib import _ignore, _ignored
 from matplotlib._frame import Frame
 from matplotlib._mesh import grid
 from matplotlib._view import Page, View
@@ -13,8 +13,7 @@ from matplotlib.colors import to_rgba_array
 from matplotlib.contour import on_grid
 from matplotlib.lines import parse_format
 from matplotlib.patches import Patch
-from matplotlib.text import Text
-from mpl_toolkits.mplot3d.art3d import ContourSet3D, Line3D, Poly3DCollection, pathpatch_2d_to_3d, raised
+from mpl_toolkits.mplot3d.art3d import ContourSet3D, Line3D, Poly3DCollection, Text3D, pathpatch_2d_to_3d, raised
 
 # The faces of the unit cube, each anticlockwise from outside.
 _FACES = np.array([[[int(bit) for bit in corner] for corner in face.split()] for face in (
@@ -90,6 +89,15 @@ class Axes3D(Frame):
     def set_box_aspect(self, aspect, *, zoom=1):
         self._sides, self._equal, self._zoom = reals(first(aspect, (4, 4, 3))), False, zoom
 
+    def get_box_aspect(self):
+        return self._sides
+
+    def get_zaxis(self):
+        return self.zaxis
+
+    def get_w_lims(self):
+        return self.axis()
+
     def set_aspect(self, aspect, adjustable=None, anchor=None):
         self._equal = aspect != "auto"
         self._sides = np.ones(3) if self._equal else self._sides
@@ -123,14 +131,13 @@ class Axes3D(Frame):
         return self._scatter(np.broadcast_arrays(*[np.ravel(d) for d in raised(xs, ys, zs, zdir)]), s, c, marker, style)
 
     def text(self, x, y, z, s, zdir=None, **style):
-        text = Text(text=s, **style)
-        text.set_position_3d((x, y, z))
-        return self.add_artist(text)
+        return self.add_artist(Text3D(x, y, z, s, **style))
 
-    def stem(self, x, y, z, *, linefmt="C0-", markerfmt="C0o", basefmt="C3-", bottom=0, label=None):
+    def stem(self, x, y, z, *, linefmt="C0-", markerfmt="C0o", basefmt="C3-", bottom=0, label=None, orientation="z"):
         tips = np.column_stack([x, y, z])
-        stems = self._add(LineCollection(np.stack([tips * (1, 1, 0) + (0, 0, bottom), tips], 1), **take(parse_format(linefmt), "color", "linestyle")))
-        return self.plot(x, y, z, markerfmt, label=label)[0], stems, self.plot(x, y, bottom, basefmt)[0]
+        feet = np.where([letter == orientation for letter in "xyz"], bottom, tips)
+        stems = self._add(LineCollection(np.stack([feet, tips], 1), **take(parse_format(linefmt), "color", "linestyle")))
+        return self.plot(x, y, z, markerfmt, label=label)[0], stems, self.plot(*feet.T, basefmt)[0]
 
     def errorbar(self, x, y, z, zerr=None, yerr=None, xerr=None, fmt="", *, ecolor=None, elinewidth=None, capsize=None, **style):
         line, points = self.plot(x, y, z, fmt, **style)[0], np.column_stack([x, y, z])
@@ -174,24 +181,28 @@ class Axes3D(Frame):
         rows, columns = _strides(nodes.shape, style)
         return self._add(LineCollection([*nodes[rows], *nodes.swapaxes(0, 1)[columns]], **style))
 
-    def _boxes(self, corners, sizes, style, shown=slice(None)):
+    def _boxes(self, corners, style, shown=slice(None)):
         style = self._filled(style)
         inks = to_rgba_array(first(style.pop("color", None), style.pop("facecolor", None)))
         inks = inks.repeat(6, 0) if len(inks) == len(corners) else inks[np.arange(6 * len(corners)) % len(inks)]
-        return self._surface((corners[:, None, None] + sizes[:, None, None] * _FACES).reshape(-1, 4, 3)[shown], style | {"facecolor": inks[shown]})
+        return self._surface(reals(corners).reshape(-1, 4, 3)[shown], style | {"facecolor": inks[shown]})
 
     def bar3d(self, x, y, z, dx, dy, dz, color=None, **style):
         data = np.column_stack(np.broadcast_arrays(*[reals(d).ravel() for d in (x, y, z, dx, dy, dz)]))
-        return self._boxes(data[:, :3], data[:, 3:], {"color": color, **style})
+        return self._boxes(data[:, None, None, :3] + data[:, None, None, 3:] * _FACES, {"color": color, **style})
 
-    def voxels(self, filled, *, facecolors=None, **style):
+    def voxels(self, *args, filled=None, facecolors=None, **style):
+        *nodes, filled = args if filled is None else (*args, filled)
         filled = np.asarray(filled, bool)
         corners, padded, style = np.argwhere(filled), np.pad(filled, 1), canonical(style)
         hidden = padded[tuple((corners[:, None] + 1 + (2 * _FACES.mean(1) - 1).astype(int)).transpose(2, 0, 1))].ravel()
         if np.ndim(style.get("edgecolor")) >= 3:
             style["edgecolor"] = to_rgba_array(np.asarray(style["edgecolor"])[filled]).repeat(6, 0)[~hidden]
         style["facecolor"] = np.asarray(facecolors)[filled] if np.ndim(facecolors) >= 3 else first(facecolors, style.get("facecolor"))
-        return dict.fromkeys(map(tuple, corners.tolist()), self._boxes(corners, np.ones_like(corners), style, ~hidden))
+        faces = corners[:, None, None] + _FACES.astype(int)
+        if nodes:
+            faces = np.stack([np.broadcast_to(reals(d), np.add(filled.shape, 1))[tuple(np.moveaxis(faces, -1, 0))] for d in nodes], -1)
+        return dict.fromkeys(map(tuple, corners.tolist()), self._boxes(faces, style, ~hidden))
 
     def bar(self, left, height, zs=0, zdir="z", **style):
         flat = Axes(self.figure, None)
@@ -209,8 +220,19 @@ class Axes3D(Frame):
     def contourf(self, *args, **style):
         return self._mapped(ContourSet3D(True, *on_grid(args, style), **style))
 
-    def clabel(self, *args, **style):
-        _ignore("clabel in three dimensions")
+    def _tricontour(self, filled, args, style):
+        from matplotlib.tri import triangulated
+
+        t, (z, *levels) = triangulated(args, style)
+        return self._mapped(ContourSet3D(filled, t.x, t.y, reals(z), first(*levels, style.pop("levels", None)), triangles=t.get_masked_triangles(), **style))
+
+    def tricontour(self, *args, **style):
+        return self._tricontour(False, args, style)
+
+    def tricontourf(self, *args, **style):
+        return self._tricontour(True, args, style)
+
+    clabel, axhline, axvline = [_ignored(name + " in three dimensions") for name in ("clabel", "axhline", "axvline")]
 
     def quiver(self, X, Y, Z, U, V, W, *, length=1, arrow_length_ratio=0.3, pivot="tail", normalize=False, **style):
         data = np.stack(np.broadcast_arrays(*map(reals, (X, Y, Z, U, V, W))), -1).reshape(-1, 6)

@@ -1,0 +1,3 @@
+"""Programs take the maker of cycles from here."""
+
+from cycler import cycler  # noqa: F401
