@@ -102,7 +102,7 @@ func TestPyplotRefuses(t *testing.T) {
 		"plt.imshow([1, 2])":                                                     "Invalid shape (2,)",
 		"plt.plot([1], c='reed'); plt.savefig('a')":                              "not a valid color",
 		"plt.pie_label([1], [1])":                                                "'pie_label'",
-		"plt.gca().violin([1] * 4)":                                              "has no attribute 'indicate_inset'",
+		"plt.gca().violin([1] * 4)":                                              "has no attribute 'violin'",
 		"plt.yscale('mercator')":                                                 "no scale 'mercator'",
 		"plt.savefig('a.pgf')":                                                   "must be svg, pdf",
 		"plt.plot([np.nan] * 3); plt.title('loss'); plt.show()":                  "nothing can be drawn in the axes 'loss'",
