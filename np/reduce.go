@@ -51,11 +51,15 @@ func Any(x any, opts ...Option) *Array { return reduceAll("any", ops.LogicalOr, 
 // All reports whether every element is non-zero, as Any does for some.
 func All(x any, opts ...Option) *Array { return reduceAll("all", ops.LogicalAnd, x, opts) }
 
-// Ptp returns the range of x's elements, Max less Min, in their dtype. Options: Axis, KeepDims, Out.
+// Ptp returns the range of x's elements, Max less Min, in their dtype or Out's. Options: Axis, KeepDims, Out.
 func Ptp(x any, opts ...Option) *Array {
 	c := begin("ptp", opts, "axis", "keepdims", "out")
 	a, along := c.operand(x), c.pass("axis", "keepdims")
-	return c.conclude(c.apply(ops.Subtract, Max(a, along...), Min(a, along...)), a, dtype.SameKind)
+	high := Max(a, along...)
+	if out := c.out(); out != nil { // a wider out holds a range that the elements' dtype cannot
+		high = high.AsType(out.DType())
+	}
+	return c.conclude(c.apply(ops.Subtract, high, Min(a, along...)), a, dtype.SameKind)
 }
 
 // Sum is the function of that name.
