@@ -29,6 +29,13 @@ var ErrFormat error = fault.Format
 // while one writes a shard the other must neither read nor write it.
 type Array struct{ stored *format.Array }
 
+func (a *Array) opened() *format.Array {
+	if a == nil || a.stored == nil {
+		fault.Raise(fault.Type, "the Zarr array is nil, or a zero Array that no function made")
+	}
+	return a.stored
+}
+
 func newArray(a *format.Array) *Array {
 	a.Workers, a.SkipEmpty = format.Workers(a.Store), true
 	return &Array{a}
@@ -132,46 +139,42 @@ func (d destination) save(ctx context.Context, x any, opts []np.Option) (err err
 }
 
 // DType returns the type of the elements, in the machine's byte order.
-func (a *Array) DType() dtype.DType { return a.stored.DType }
+func (a *Array) DType() dtype.DType { return a.opened().DType }
 
 // Shape returns the length of each axis.
-func (a *Array) Shape() []int { return slices.Clone(a.stored.Shape) }
+func (a *Array) Shape() []int { return slices.Clone(a.opened().Shape) }
 
 // Chunks returns the shape of a chunk.
-func (a *Array) Chunks() []int { return slices.Clone(a.stored.Chunks) }
+func (a *Array) Chunks() []int { return slices.Clone(a.opened().Chunks) }
 
 // Shards returns the shape of a shard, or nil if chunks are stored singly.
 func (a *Array) Shards() []int {
-	if !a.stored.IsSharded() {
+	if !a.opened().IsSharded() {
 		return nil
 	}
-	return slices.Clone(a.stored.Shards)
+	return slices.Clone(a.opened().Shards)
 }
 
 // FillValue returns the value of the elements that have not been written, as a new 0-d array.
-func (a *Array) FillValue() *np.Array { return (*np.Array)(a.stored.Fill).Copy() }
+func (a *Array) FillValue() *np.Array { return (*np.Array)(a.opened().Fill).Copy() }
 
 // DimensionNames returns the name of each axis, or nil if the array has none.
-func (a *Array) DimensionNames() []string { return slices.Clone(a.stored.DimensionNames) }
+func (a *Array) DimensionNames() []string { return slices.Clone(a.opened().DimensionNames) }
 
 // Format returns the version of Zarr, 2 or 3.
-func (a *Array) Format() int { return a.stored.Format }
+func (a *Array) Format() int { return a.opened().Format }
 
 // Store returns the store at whose top the array lies.
-func (a *Array) Store() Store { return a.stored.Store }
+func (a *Array) Store() Store { return a.opened().Store }
 
 // Attrs returns a copy of the attributes, as encoding/json would decode them, but with integers as int.
-func (a *Array) Attrs() map[string]any { return a.stored.Attrs() }
+func (a *Array) Attrs() map[string]any { return a.opened().Attrs() }
 
 // SetAttrs replaces the attributes.
-func (a *Array) SetAttrs(ctx context.Context, attrs map[string]any) error {
-	return setAttrs(ctx, a.stored.Node, attrs)
-}
-
-func setAttrs(ctx context.Context, n *format.Node, attrs map[string]any) (err error) {
+func (a *Array) SetAttrs(ctx context.Context, attrs map[string]any) (err error) {
 	defer np.Catch(&err)
 	c := begin(ctx, "attrs", nil)
-	n.SetAttrs(c.Context(), attrs)
+	a.opened().SetAttrs(c.Context(), attrs)
 	return nil
 }
 
@@ -180,9 +183,9 @@ func setAttrs(ctx context.Context, n *format.Node, attrs map[string]any) (err er
 func (a *Array) Read(ctx context.Context, indices ...any) (_ *np.Array, err error) {
 	defer np.Catch(&err)
 	c := begin(ctx, "read", nil)
-	s := selectFrom(a.stored.Shape, indices)
+	s := selectFrom(a.opened().Shape, indices)
 	dst := c.Alloc(a.DType(), s.shape...)
-	a.stored.Read(c.Env, s.align(npcall.Header(dst)), s.start, s.step)
+	a.opened().Read(c.Env, s.align(npcall.Header(dst)), s.start, s.step)
 	return dst, nil
 }
 
@@ -191,14 +194,14 @@ func (a *Array) Read(ctx context.Context, indices ...any) (_ *np.Array, err erro
 func (a *Array) ReadInto(ctx context.Context, dst *np.Array, indices ...any) (err error) {
 	defer np.Catch(&err)
 	c := begin(ctx, "read", nil)
-	s := selectFrom(a.stored.Shape, indices)
+	s := selectFrom(a.opened().Shape, indices)
 	if !slices.Equal(dst.Shape(), s.shape) {
 		c.Fail(fault.Shape, "the region has shape %s, and the destination %s", layout.Format(s.shape), layout.Format(dst.Shape()))
 	} else if !dtype.CanCast(a.DType(), dst.DType(), dtype.SameKind) {
 		c.Fail(fault.Cast, "cannot cast %s to %s by the rule 'same_kind'", a.DType(), dst.DType())
 	}
 	npcall.Header(dst).CheckWritable()
-	a.stored.Read(c.Env, s.align(npcall.Header(dst)), s.start, s.step)
+	a.opened().Read(c.Env, s.align(npcall.Header(dst)), s.start, s.step)
 	return nil
 }
 
@@ -207,7 +210,7 @@ func (a *Array) ReadInto(ctx context.Context, dst *np.Array, indices ...any) (er
 func (a *Array) Write(ctx context.Context, value any, indices ...any) (err error) {
 	defer np.Catch(&err)
 	c := begin(ctx, "write", nil)
-	s := selectFrom(a.stored.Shape, indices)
+	s := selectFrom(a.opened().Shape, indices)
 	if _, isArray := value.(*np.Array); !isArray {
 		value = np.AsArray(value, c.With(np.WithDType(a.DType()))...)
 	}
@@ -218,6 +221,6 @@ func (a *Array) Write(ctx context.Context, value any, indices ...any) (err error
 	if !layout.BroadcastsTo(src.Shape(), s.shape) {
 		c.Fail(fault.Shape, "could not broadcast input array from shape %s into shape %s", layout.Format(src.Shape()), layout.Format(s.shape))
 	}
-	a.stored.Write(c.Env, s.align(npcall.Header(src).Broadcast(s.shape)), s.start, s.step)
+	a.opened().Write(c.Env, s.align(npcall.Header(src).Broadcast(s.shape)), s.start, s.step)
 	return nil
 }

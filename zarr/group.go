@@ -25,6 +25,13 @@ func OpenGroup(ctx context.Context, store Store) (_ *Group, err error) {
 	return asGroup(format.OpenNode(c.Context(), given(store))), nil
 }
 
+func (g *Group) opened() *format.Node {
+	if g == nil || g.node == nil {
+		fault.Raise(fault.Type, "the Zarr group is nil, or a zero Group that no function made")
+	}
+	return g.node
+}
+
 func asGroup(n *format.Node) *Group {
 	if !n.IsGroup() {
 		fault.Raise(fault.Value, "%s is an array, and not a group", n.Store.String())
@@ -65,9 +72,9 @@ func (g *Group) CreateGroup(ctx context.Context, path string, opts ...np.Option)
 
 func (g *Group) find(ctx context.Context, path string) *format.Node {
 	c := begin(ctx, "open", nil)
-	n := g.node.Find(c.Context(), path)
+	n := g.opened().Find(c.Context(), path)
 	if n == nil {
-		fault.Raise(fault.IO, "%s has no member %q: %w", g.node.Store.String(), path, fs.ErrNotExist)
+		fault.Raise(fault.IO, "%s has no member %q: %w", g.opened().Store.String(), path, fs.ErrNotExist)
 	}
 	return n
 }
@@ -89,7 +96,7 @@ func (g *Group) OpenGroup(ctx context.Context, path string) (_ *Group, err error
 func (g *Group) Members(ctx context.Context) (arrays, groups []string, err error) {
 	defer np.Catch(&err)
 	c := begin(ctx, "members", nil)
-	for name, n := range g.node.Members(c.Context()) {
+	for name, n := range g.opened().Members(c.Context()) {
 		if n.IsGroup() {
 			groups = append(groups, name)
 		} else {
@@ -106,20 +113,23 @@ func (g *Group) Members(ctx context.Context) (arrays, groups []string, err error
 func (g *Group) Consolidate(ctx context.Context) (err error) {
 	defer np.Catch(&err)
 	c := begin(ctx, "consolidate", nil)
-	g.node.Consolidate(c.Context())
+	g.opened().Consolidate(c.Context())
 	return nil
 }
 
 // Format returns the version of Zarr, 2 or 3.
-func (g *Group) Format() int { return g.node.Format }
+func (g *Group) Format() int { return g.opened().Format }
 
 // Store returns the store at whose top the group lies.
-func (g *Group) Store() Store { return g.node.Store }
+func (g *Group) Store() Store { return g.opened().Store }
 
 // Attrs is like [Array.Attrs].
-func (g *Group) Attrs() map[string]any { return g.node.Attrs() }
+func (g *Group) Attrs() map[string]any { return g.opened().Attrs() }
 
 // SetAttrs replaces the attributes.
-func (g *Group) SetAttrs(ctx context.Context, attrs map[string]any) error {
-	return setAttrs(ctx, g.node, attrs)
+func (g *Group) SetAttrs(ctx context.Context, attrs map[string]any) (err error) {
+	defer np.Catch(&err)
+	c := begin(ctx, "attrs", nil)
+	g.opened().SetAttrs(c.Context(), attrs)
+	return nil
 }

@@ -11,9 +11,12 @@ import (
 	"github.com/numjit/numjit/internal/base/fault"
 )
 
-// Reserve fails unless n more bytes fit the process's limit and the run's budget.
+// Reserve fails unless n more bytes fit the process's limit and the run's budget. It may poll.
 func (e *Env) Reserve(n int) {
 	const least = 4096 // smaller sizes are sampled
+	if n >= 1<<16 { // a loop of calls that each take this much is long, though none of them is
+		e.Poll()
+	}
 	e.recycler().makeRoom(n)
 	if n >= least || rand.IntN(least) < n {
 		checkHeap(max(n, least))

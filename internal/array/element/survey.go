@@ -61,6 +61,7 @@ func (s *survey) value(x any, depth int) {
 	} else if v, ok := typed(x); ok {
 		s.sequence(v, depth)
 	} else if s.leaf(depth); s.open() {
+		s.poll() // a long string takes time to measure
 		s.addScalar(x)
 	}
 }

@@ -150,7 +150,7 @@ func formatFloat(dt dtype.DType, memory []byte, format int) any {
 	case math.IsInf(x, -1):
 		return "-Infinity"
 	case !math.IsNaN(x):
-		return toJSON(x, 0)
+		return toJSON(x)
 	}
 	// Go's NaN has a payload that nobody means to keep.
 	if format == 2 || math.Float64bits(x) == math.Float64bits(math.NaN()) || bytes.Equal(memory, core.Elements[byte](parseFill(dt, "NaN"))) {

@@ -214,19 +214,28 @@ func fromJSON(v any) any {
 	return v
 }
 
-const maxAttributeDepth = 100
+const maxAttributeDepth, maxAttributeValues = 100, 1 << 20
 
 // toJSON returns a Go value as parseJSON would give it. A float stays one, and may be NaN.
-func toJSON(v any, depth int) any {
+func toJSON(v any) any { return new(converter).convert(v, 0) }
+
+// A converter counts values, as slices that share their items can describe more than memory holds.
+type converter struct{ values int }
+
+func (c *converter) convert(v any, depth int) any {
 	if depth > maxAttributeDepth {
 		fault.Raise(fault.Recursion, "attributes are nested more than %d deep", maxAttributeDepth)
+	} else if c.values++; c.values > maxAttributeValues {
+		fault.Raise(fault.Value, "attributes hold more than %d values", maxAttributeValues)
 	}
 	if a, ok := v.(core.Lister); ok {
-		return toJSON(a.ToList(), depth+1)
+		return c.convert(a.ToList(), depth+1)
 	}
 	_, custom := v.(json.Marshaler)
 	switch x := reflect.ValueOf(v); {
 	case custom:
+	case x.CanInt():
+		return json.Number(strconv.FormatInt(x.Int(), 10))
 	case x.CanFloat() && math.IsNaN(x.Float()):
 		return json.Number(nanNumber)
 	case x.CanFloat():
@@ -234,13 +243,13 @@ func toJSON(v any, depth int) any {
 	case x.Kind() == reflect.Slice || x.Kind() == reflect.Array:
 		items := make([]any, x.Len())
 		for i := range items {
-			items[i] = toJSON(x.Index(i).Interface(), depth+1)
+			items[i] = c.convert(x.Index(i).Interface(), depth+1)
 		}
 		return items
 	case x.Kind() == reflect.Map && x.Type().Key().Kind() == reflect.String:
 		members := make(object, x.Len())
 		for key, item := range x.Seq2() {
-			members[key.String()] = toJSON(item.Interface(), depth+1)
+			members[key.String()] = c.convert(item.Interface(), depth+1)
 		}
 		return members
 	}

@@ -140,7 +140,7 @@ func (n *Node) Attrs() map[string]any {
 
 // SetAttrs replaces the attributes, in the store too.
 func (n *Node) SetAttrs(ctx context.Context, attrs map[string]any) {
-	converted := toJSON(attrs, 0).(object)
+	converted := toJSON(attrs).(object)
 	n.mu.Lock()
 	defer n.mu.Unlock()
 	if names := member(n.doc, "attributes")[dimensionsAttribute]; names != nil && n.keepsNamesInAttributes() {
@@ -177,7 +177,7 @@ func NewGroup(store Store, format int, attrs map[string]any) *Node {
 	if format == 3 {
 		doc["node_type"] = "group"
 	}
-	n := newNode(store, toJSON(doc, 0).(object))
+	n := newNode(store, toJSON(doc).(object))
 	n.root = &root{store: store, format: format}
 	return n
 }

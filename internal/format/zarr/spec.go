@@ -61,7 +61,7 @@ func SpecOf(c *core.Call, dt dtype.DType, shape []int) Spec {
 		Format: c.Int(FormatKey, 0), Shuffle: c.String(ShuffleKey, ""), Checksum: c.Bool(ChecksumKey, false),
 		Fortran: c.OrderLetter('C') == 'F',
 	}
-	s.Attrs, _ = c.Any(AttrsKey).(map[string]any)
+	s.Attrs, _ = toJSON(c.Any(AttrsKey)).(object) // a copy, as a plan may run much later
 	s.DimensionNames, _ = c.Any(DimensionNamesKey).([]string)
 	s.Compressor, _ = c.Any(CompressorKey).(Compressor)
 	return s
@@ -89,7 +89,7 @@ func New(store Store, s Spec) *Array {
 	default:
 		fault.Raise(fault.Value, "the format must be 2 or 3, and is %d", s.Format)
 	}
-	return newNode(store, toJSON(doc, 0).(object)).Array()
+	return newNode(store, toJSON(doc).(object)).Array()
 }
 
 // defaultChunkBytes is large enough that a request costs little beside its bytes.
@@ -211,7 +211,7 @@ func (s *Spec) documentV2() object {
 	if s.DType == dtype.String {
 		doc["filters"] = []any{object{"id": stringCodec}}
 	} else {
-		stored = parseTypeV2(toJSON(doc["dtype"], 0))
+		stored = parseTypeV2(toJSON(doc["dtype"]))
 	}
 	if s.Fill != nil { // xarray takes the fill value of version 2 for a missing value, so there is no default
 		doc["fill_value"] = s.fill(stored)

@@ -78,7 +78,7 @@ func Join(dir, path string) string {
 
 // Sub returns the part of a store that lies under path.
 func Sub(store Store, path string) Store {
-	if path = strings.Trim(path, "/"); path == "" {
+	if path = strings.Trim(path, "/"); path == "" || store == nil { // whoever uses it reports that
 		return store
 	}
 	return sub{store, path}

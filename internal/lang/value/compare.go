@@ -117,6 +117,7 @@ func compareItems(r *Run, op Op, a, b []any) any {
 	if equality && len(a) != len(b) {
 		return op == Ne
 	}
+	r.pollIfLong(len(a) * ItemSize)
 	for ; len(a) > 0 && len(b) > 0; a, b = a[1:], b[1:] {
 		if jitcode.WordsOf(a[0]) == jitcode.WordsOf(b[0]) {
 			continue

@@ -54,6 +54,7 @@ func (s *Set) Update(r *Run, iterable any) {
 		return
 	}
 	if items, ok := Items(iterable); ok {
+		r.pollIfLong(len(items) * ItemSize)
 		for _, item := range items {
 			s.Add(r, item)
 		}

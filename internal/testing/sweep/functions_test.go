@@ -23,6 +23,7 @@ import (
 	"github.com/numjit/numjit/random"
 	"github.com/numjit/numjit/script"
 	"github.com/numjit/numjit/special"
+	"github.com/numjit/numjit/zarr"
 )
 
 var functions = []function{
@@ -871,4 +872,23 @@ var functions = []function{
 	{"special.Logit", special.Logit},
 	{"special.XLogY", special.XLogY},
 	{"special.XLog1pY", special.XLog1pY},
+	{"zarr.Open", zarr.Open},
+	{"zarr.Load", zarr.Load},
+	{"zarr.Create", zarr.Create},
+	{"zarr.Save", zarr.Save},
+	{"zarr.OpenGroup", zarr.OpenGroup},
+	{"zarr.CreateGroup", zarr.CreateGroup},
+	{"zarr.WithChunks", zarr.WithChunks},
+	{"zarr.WithShards", zarr.WithShards},
+	{"zarr.WithFillValue", zarr.WithFillValue},
+	{"zarr.WithAttrs", zarr.WithAttrs},
+	{"zarr.WithDimensionNames", zarr.WithDimensionNames},
+	{"zarr.WithFormat", zarr.WithFormat},
+	{"zarr.WithCompressor", zarr.WithCompressor},
+	{"zarr.WithShuffle", zarr.WithShuffle},
+	{"zarr.WithChecksum", zarr.WithChecksum},
+	{"zarr.WithOverwrite", zarr.WithOverwrite},
+	{"zarr.Dir", zarr.Dir},
+	{"zarr.Sub", zarr.Sub},
+	{"zarr.FS", zarr.FS},
 }

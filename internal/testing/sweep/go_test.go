@@ -3,6 +3,7 @@
 package sweep
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"reflect"
@@ -25,9 +26,9 @@ var (
 	optionType = reflect.TypeFor[np.Option]()
 	errorType  = reflect.TypeFor[error]()
 
-	// The settings change the whole process, Catch and Format are not for calling directly, and the
+	// The settings change the whole process, Catch, Format and Versions are not for calling directly, and the
 	// sweep makes its own contexts and scopes.
-	unswept = []string{"np.SetProfileLabels", "np.SetThreads", "np.SetMemoryLimit", "np.SetPrintOptions", "np.Catch", "*np.Array.Format", "np.WithContext", "np.NewScope"}
+	unswept = []string{"np.SetProfileLabels", "np.SetThreads", "np.SetMemoryLimit", "np.SetPrintOptions", "np.Catch", "*np.Array.Format", "np.WithContext", "np.NewScope", "*zarr.Folder.Versions"}
 )
 
 // A catalogue sorts the values by the types of parameter that take them.
@@ -262,6 +263,8 @@ func built(a arg, t reflect.Type) reflect.Value {
 		v = own(array)
 	} else if m, ok := v.(*ma.Array); ok && m != nil && *m != (ma.Array{}) && !m.IsLazy() {
 		v = m.Rearrange(func(part any) *np.Array { return own(part.(*np.Array)) })
+	} else if t == reflect.TypeFor[context.Context]() && current != nil {
+		v = current.Context
 	}
 	if v == nil {
 		return reflect.Zero(t)

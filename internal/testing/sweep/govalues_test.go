@@ -12,6 +12,7 @@ import (
 	"iter"
 	"math"
 	"math/big"
+	"os"
 	"reflect"
 	"regexp"
 	"slices"
@@ -23,11 +24,13 @@ import (
 
 	"github.com/numjit/numjit/chunked"
 	"github.com/numjit/numjit/dtype"
+	"github.com/numjit/numjit/internal/base/fault"
 	"github.com/numjit/numjit/ma"
 	"github.com/numjit/numjit/np"
 	"github.com/numjit/numjit/npio"
 	"github.com/numjit/numjit/random"
 	"github.com/numjit/numjit/script"
+	"github.com/numjit/numjit/zarr"
 )
 
 // constants returns arguments that no call can change.
@@ -53,6 +56,13 @@ func saved() []byte {
 	var b bytes.Buffer
 	_ = npio.Write(&b, np.Arange(3)) // a buffer cannot fail
 	return b.Bytes()
+}
+
+func newStore() zarr.Store { return zarr.Dir(fault.Must(os.MkdirTemp(".", ""))) }
+
+func stored(a *np.Array) *zarr.Array {
+	z := fault.Must(zarr.Create(context.Background(), newStore(), a.DType(), a.Shape(), zarr.WithChunks(2, 2)))
+	return fault.Must(z, z.Write(context.Background(), a))
 }
 
 type (
@@ -96,6 +106,10 @@ func ordinaryGoValues() []arg {
 		{"seed sequence", func() any { return random.NewSeedSequence(1) }},
 		{"state", func() any { return random.PCG64(1).State() }},
 		{"chunked", func() any { return chunked.FromArray(np.Eye(3)).Rechunk(2, 1) }},
+		{"empty store", func() any { return newStore() }},
+		{"store", func() any { return stored(np.Eye(3)).Store() }},
+		{"zarr array", func() any { return stored(np.Eye(3)) }},
+		{"zarr group", func() any { return fault.Must(zarr.CreateGroup(context.Background(), newStore())) }},
 		{"program", func() any { p, _ := script.Compile("", "1"); return p }},
 	}...)
 }
@@ -117,8 +131,9 @@ func extremeGoValues() []arg {
 		}),
 	), zeros[np.Array]()[1:], zeros[ma.Array]()[1:], zeros[np.Op](), zeros[np.Option](), zeros[np.BusdayCalendar](), zeros[np.Interface](), zeros[np.Error]()[1:2], zeros[dtype.DType](), zeros[dtype.Field](), zeros[dtype.Category](),
 		zeros[random.Generator]()[1:], zeros[random.RandomState]()[1:], zeros[random.BitGenerator]()[1:], zeros[random.SeedSequence]()[1:], zeros[random.State](),
-		zeros[npio.Archive]()[1:], zeros[npio.Mapping]()[1:], zeros[script.Program]()[1:], zeros[script.Error]()[1:2], zeros[mat.Dense]()[1:2], zeros[mat.VecDense]()[1:2], zeros[mat.CDense]()[1:2], zeros[image.RGBA]()[1:2],
+		zeros[chunked.Array]()[1:], zeros[zarr.Array]()[1:], zeros[zarr.Group]()[1:], zeros[npio.Archive]()[1:], zeros[npio.Mapping]()[1:], zeros[script.Program]()[1:], zeros[script.Error]()[1:2], zeros[mat.Dense]()[1:2], zeros[mat.VecDense]()[1:2], zeros[mat.CDense]()[1:2], zeros[image.RGBA]()[1:2],
 		[]arg{
+			{"store in no folder", func() any { return zarr.Dir("missing/\x00") }},
 			{"huge chunked", func() any { return chunked.BroadcastTo(1.0, []int{huge, 3}) }},
 			{"empty chunked", func() any { return chunked.FromArray(np.Zeros(dtype.Int8, 0, 3)) }},
 			{"a slice of itself", func() any { s := []any{nil}; s[0] = s; return s }},

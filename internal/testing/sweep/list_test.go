@@ -18,7 +18,7 @@ import (
 
 var update = flag.Bool("update", false, "rewrite functions_test.go")
 
-var publicPackages = []string{"chunked", "dtype", "emath", "fft", "interop/nparrow", "interop/npimage", "interop/npmat", "interop/npparquet", "interop/nptable", "linalg", "ma", "np", "npio", "npstrings", "polynomial", "random", "script", "special"}
+var publicPackages = []string{"chunked", "dtype", "emath", "fft", "interop/nparrow", "interop/npimage", "interop/npmat", "interop/npparquet", "interop/nptable", "linalg", "ma", "np", "npio", "npstrings", "polynomial", "random", "script", "special", "zarr"}
 
 // Reflection cannot list a package's functions, so functions_test.go does.
 func TestEveryFunctionIsListed(t *testing.T) {

@@ -186,6 +186,11 @@ func functionTargets() (all []target) {
 	}
 	add("np", numpy.Import("numpy"))
 	add("math", stdlib.Import("math"))
+	sleep, _ := stdlib.Import("_time").Lookup("sleep")
+	seen[sleep] = true // it takes no processor time, by which calls are canceled
+	for _, name := range modulesInGo {
+		add("module('_"+name+"')", stdlib.Import("_"+name))
+	}
 	return all
 }
 

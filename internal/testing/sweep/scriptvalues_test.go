@@ -10,6 +10,7 @@ func lines(text string) []string {
 
 // helpers are the functions that the values below may call.
 var helpers = map[string]string{
+	"module(": "module = __import__\n",
 	"wide(":   "def wide(v, *shape): return np.broadcast_to(v, shape)\n",
 	"ring(":   "def ring(kind):\n a = [1]; b = kind([a]); a[0] = b; return b\n",
 	"mirror(": "def mirror():\n d = {}; d['a'] = d['names'] = d['formats'] = d['state'] = d; return d\n",
@@ -52,7 +53,13 @@ np.random.default_rng(1)¦np.random.RandomState(1)¦np.random.PCG64(1)¦np.rando
 np.poly1d([1, 2, 3])¦np.vectorize(abs)¦np.vectorize(meddle)¦np.frompyfunc(meddle, 2, 1)¦np.char.array(['a b'])¦np.broadcast(x, 1)¦np.broadcast(wide(1, 2**40), 1)¦np.nditer(x)¦np.ndenumerate(x)¦np.ndindex(2, 3)¦np.eye(3).flat¦wide(1, 2**40).flat
 np.eye(3).flags¦x.flags¦np.dtype('i4,f8')¦np.dtype('f8')¦np.finfo(float)¦np.iinfo(int)¦np.busdaycalendar()¦np.errstate()¦np.printoptions()
 np.rec.array([(1, 2.)])¦np.rec.array([(1, 2.)])[0]¦np.datetime64(1, 's').item()¦np.datetime64(1, 'D').item()¦np.timedelta64(1, 's').item()
-np.maximum¦np.divmod¦np.negative¦np.power¦np.logical_or¦np.float64(1)¦np.r_¦np.c_¦np.s_¦np.mgrid¦np.ogrid¦{1: 2}.items()¦b'a b'¦'a {} %s'`)
+np.maximum¦np.divmod¦np.negative¦np.power¦np.logical_or¦np.float64(1)¦np.r_¦np.c_¦np.s_¦np.mgrid¦np.ogrid¦{1: 2}.items()¦b'a b'¦'a {} %s'
+bytearray(b'ab')¦memoryview(b'ab')¦frozenset([1])¦module('collections').deque([1, 2], 3)¦module('collections').OrderedDict(a=1)¦module('collections').defaultdict(list)
+module('re').compile('(a)|b')¦module('re').match('(?P<a>a)(b)?', 'a')¦module('struct').Struct('<2h')¦module('random').Random(1)¦module('hashlib').md5()
+module('io').BytesIO(b'a b')¦module('io').StringIO('a b')¦module('csv').reader(['a,b'])¦module('functools').partial(abs)¦module('datetime').time(1)¦module('datetime').timezone.utc`)
+
+// modulesInGo are the standard modules that have Go members, besides math.
+var modulesInGo = strings.Fields("base64 collections copy csv datetime functools gc gzip hashlib heapq inspect io itertools json operator os pickle random re struct sys time zlib")
 
 // usualValues suit the parameters of these names, which few of the values above get past.
 var usualValues = map[string][]string{
