@@ -148,7 +148,11 @@ func (c *call) seedTwister(twister *bitgen.MT19937, seed any) {
 		seed = np.Squeeze(a)
 	}
 	if _, whole := asInteger(seed); !whole {
-		c.refuse(c.array(seed).NDim() > 1, "Seed array must be 1-d")
+		start := seed
+		if items, ok := seed.([]any); ok && len(items) > 1 { // nothing could cancel the reading of all
+			start = items[:1]
+		}
+		c.refuse(c.array(start).NDim() > 1, "Seed array must be 1-d")
 	}
 	all, lone := c.integers(seed)
 	c.refuse(len(all) == 0, "Seed must be non-empty")

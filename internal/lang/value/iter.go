@@ -360,6 +360,7 @@ func Unpack(r *Run, x any, n int) []any {
 	} else if items, ok := Items(x); ok && len(items) == n {
 		return slices.Clone(items)
 	}
+	r.Reserve(n, ItemSize)
 	items := make([]any, 0, n)
 	for item := range Each(r, x) {
 		if len(items) == n {

@@ -44,7 +44,7 @@ func draws() map[string]draw {
 		"randbytes(n)": func(r *value.Run, g *generator, a []any) any {
 			n := value.Int(a[0])
 			r.Reserve(n, 8)
-			data := g.bits(r, 8*n).FillBytes(make([]byte, max(n, 0)))
+			data := g.bits(r, 8*max(n, -1)).FillBytes(make([]byte, n))
 			slices.Reverse(data)
 			return value.Bytes(data)
 		},
