@@ -102,6 +102,8 @@ func (r recorder) operateInGo(op value.Op, x, y val) val {
 	run := r.run
 	operate := func(c *jitcode.Call) jitcode.Value { return jitcode.RefValue(value.Binary(run, op, c.R[0], c.R[1])) }
 	switch copies := r.isListOrTuple(x) && (op == value.Add && r.isListOrTuple(y) || op == value.Mul && r.boxOf(y) == intBox); {
+	case op == value.Add && r.isText(x) && r.isText(y):
+		return r.concatText(x, y)
 	case r.fn == host.InPlace[op] && (r.isListOrTuple(x) || r.isDictOrSet(x)):
 	case (op == value.Eq || op == value.Ne) && r.areUnlike(x, y):
 		return boxBool(r.Bool(op == value.Ne))
@@ -126,6 +128,11 @@ func (r recorder) itemInGo(x, index val) val {
 		return nil
 	}
 	if start, stop, ok := r.plainSlice(index); ok {
+		if isText {
+			if v := r.cutText(x, start, stop); v != nil {
+				return v
+			}
+		}
 		return r.leaf("slice", reach, func(c *jitcode.Call) jitcode.Value {
 			cut, _ := value.Cut(run, c.R[0], int(c.I[0]), int(c.I[1]))
 			return jitcode.RefValue(cut)

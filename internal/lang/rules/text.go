@@ -50,13 +50,27 @@ func (r recorder) word(n uint64) ir.Ref { return r.Const(ir.U64, n) }
 // noText is read in place of bytes that a string does not have.
 var noText uint64
 
-// head is value.TextHead, without a branch. It reads the one or two aligned words in which those bytes lie, and so never another page.
-func (r recorder) head(v val) ir.Ref {
-	p, n := r.GuardClass(v), r.bytes(v).length
-	start := r.Op(ir.Select, r.Op(ir.Eq, n, r.Int(0)), r.Address(unsafe.Pointer(&noText)), r.Read(ir.U64, p, 0, ir.Immutable))
-	last := r.Bitcast(r.Op(ir.Max, r.Op(ir.Sub, r.Op(ir.Min, n, r.Int(8)), r.Int(1)), r.Int(0)), ir.U64)
+// A span is some bytes of a string.
+type span struct {
+	tracer.Pointer // without an Index
+	length         ir.Ref
+}
+
+func (r recorder) spanOf(v val) span {
+	p := r.GuardClass(v)
+	return span{tracer.Pointer{Base: r.Read(ir.U64, p, 0, ir.Immutable), Safe: p.Safe}, r.Read(ir.I64, p, lengthOffset, ir.Immutable)}
+}
+
+func (r recorder) head(v val) ir.Ref { return r.headOf(r.spanOf(v)) }
+
+func (r recorder) tail(v val) ir.Ref { return r.tailOf(r.spanOf(v)) }
+
+// headOf is value.TextHead, without a branch. It reads the one or two aligned words in which those bytes lie, and so never another page.
+func (r recorder) headOf(s span) ir.Ref {
+	start := r.Op(ir.Select, r.Op(ir.Eq, s.length, r.Int(0)), r.Address(unsafe.Pointer(&noText)), s.Base)
+	last := r.Bitcast(r.Op(ir.Max, r.Op(ir.Sub, r.Op(ir.Min, s.length, r.Int(8)), r.Int(1)), r.Int(0)), ir.U64)
 	around := func(address ir.Ref) ir.Ref {
-		return r.Read(ir.U64, tracer.Pointer{Base: r.Op(ir.And, address, r.word(^uint64(7))), Safe: p.Safe}, 0, ir.Immutable)
+		return r.Read(ir.U64, tracer.Pointer{Base: r.Op(ir.And, address, r.word(^uint64(7))), Safe: s.Safe}, 0, ir.Immutable)
 	}
 	skipped := r.Op(ir.Shl, r.Op(ir.And, start, r.word(7)), r.word(3))
 	high := r.Op(ir.Shl, r.Op(ir.Shl, around(r.Op(ir.Add, start, last)), r.word(1)), r.Op(ir.Xor, skipped, r.word(63)))
@@ -64,11 +78,10 @@ func (r recorder) head(v val) ir.Ref {
 	return r.Op(ir.And, r.Op(ir.Or, r.Op(ir.Shr, around(start), skipped), high), mask)
 }
 
-// tail gives the last 8 bytes of a string, or 0 if its head has them all.
-func (r recorder) tail(v val) ir.Ref {
-	p, n := r.GuardClass(v), r.bytes(v).length
-	end := r.Op(ir.Add, r.Read(ir.U64, p, 0, ir.Immutable), r.Bitcast(r.Op(ir.Sub, n, r.Int(8)), ir.U64))
-	return r.Read(ir.U64, tracer.Pointer{Base: r.Op(ir.Select, r.Op(ir.Lt, r.Int(8), n), end, r.Address(unsafe.Pointer(&noText))), Safe: p.Safe}, 0, ir.Immutable)
+// tailOf gives the last 8 bytes, or 0 if the head has them all.
+func (r recorder) tailOf(s span) ir.Ref {
+	end := r.Op(ir.Add, s.Base, r.Bitcast(r.Op(ir.Sub, s.length, r.Int(8)), ir.U64))
+	return r.Read(ir.U64, tracer.Pointer{Base: r.Op(ir.Select, r.Op(ir.Lt, r.Int(8), s.length), end, r.Address(unsafe.Pointer(&noText))), Safe: s.Safe}, 0, ir.Immutable)
 }
 
 // isShort reports, under a guard, whether a string has at most n bytes.
@@ -112,7 +125,7 @@ func (r recorder) compareText(op value.Op, left, right val) val {
 		}
 	}
 	if op != value.Eq && op != value.Ne {
-		return nil
+		return r.orderText(op, left, right)
 	}
 	x, y := r.bytes(left).length, r.bytes(right).length
 	if r.IsConst(x) {

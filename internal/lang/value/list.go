@@ -200,7 +200,7 @@ func concat(r *Run, x, y any) (any, bool) {
 	switch x := x.(type) {
 	case string:
 		if y, ok := y.(string); ok {
-			return concatStr(r, x, y), true
+			return Concat(r, x, y), true
 		}
 	case Bytes:
 		if y, ok := y.(Bytes); ok {

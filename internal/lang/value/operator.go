@@ -126,7 +126,7 @@ func alikeBinary(r *Run, op Op, x, y any) (any, bool) {
 	switch a := x.(type) {
 	case string:
 		if b, ok := y.(string); ok && op == Add {
-			return concatStr(r, a, b), true
+			return Concat(r, a, b), true
 		} else if ok && op.IsComparison() {
 			return Compared(op, a, b), true
 		}

@@ -191,8 +191,8 @@ func concatText(r *Run, a, b string) string {
 	return text.String()
 }
 
-// concatStr is concatText for a str. The results that grow within one buffer get their boxes in batches.
-func concatStr(r *Run, a, b string) any {
+// Concat is concatText for a str. The results that grow within one buffer get their boxes in batches.
+func Concat(r *Run, a, b string) any {
 	const batch = 16
 	if len(a)+len(b) <= shortText {
 		data, text := r.NewText(len(a) + len(b))

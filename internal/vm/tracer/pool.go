@@ -11,7 +11,10 @@ import (
 
 // Allocate records the taking of a new object from a pool, which Go fills in batches by calling
 // blank. It must give objects of one Go type, and have no other effect. Only native code has pools.
-func (r *Recorder) Allocate(blank func() any) *Value {
+func (r *Recorder) Allocate(blank func() any) *Value { return r.AllocateWith(blank, 0) }
+
+// AllocateWith is Allocate for an immutable object, whose words from an offset on it first sets. None may be a reference.
+func (r *Recorder) AllocateWith(blank func() any, offset uintptr, words ...ir.Ref) *Value {
 	pool := new(rawref.Pool)
 	r.unit.pools = append(r.unit.pools, pool)
 	p := Pointer{Base: r.Address(unsafe.Pointer(pool))}
@@ -26,7 +29,15 @@ func (r *Recorder) Allocate(blank func() any) *Value {
 	object := pool.Objects[pool.Left]
 	r.held = append(r.held, object)
 	p.Index = r.Op(ir.Mul, next, r.Int(int(rawref.RefSize)))
-	return r.RefTo(r.Read(ir.U64, p, unsafe.Offsetof(pool.Objects)+rawref.DataOffset, ir.Journal), object)
+	address := func() ir.Ref { return r.Read(ir.U64, p, unsafe.Offsetof(pool.Objects)+rawref.DataOffset, ir.Journal) }
+	if len(words) > 0 {
+		at := Pointer{Base: address()}
+		for i, x := range words {
+			r.Write(at, offset+uintptr(i)*rawref.WordSize, x, ir.Journal)
+		}
+	}
+	// The address is read after the writes, so no read of the object can come before them.
+	return r.RefTo(address(), object)
 }
 
 // allocateFromPools makes real those shared virtuals that need no pause for it. One that holds itself
