@@ -36,12 +36,10 @@ var GeneratorType = &value.Type{Name: "generator"}
 var (
 	// MakeGenerator(code, args...) gives a generator, whose code takes args from %r1 on.
 	MakeGenerator = define("make_generator", func(c *jitcode.Call) any {
-		code := c.R[0].(*jitcode.Code)
-		g := NewGenerator(c.M, code)
-		places, _ := code.Places()
-		for _, slot := range code.Kept(0) {
-			if int(slot) < len(c.R) {
-				g.Saved[places[slot]].Set(c.R[slot])
+		g := NewGenerator(c.M, c.R[0].(*jitcode.Code))
+		for _, k := range g.at(0).kept {
+			if k.slot < len(c.R) {
+				g.Saved[k.place].Set(c.R[k.slot])
 			}
 		}
 		return g
@@ -162,93 +160,6 @@ func (g *Generator) TakeResult() (result any) {
 	return result
 }
 
-// Suspend implements jitcode.Coroutine.
-func (g *Generator) Suspend(f *jitcode.Frame) {
-	StateOf(g.machine).Flush()
-	pc := f.PC + 1
-	places, _ := g.Code.Places()
-	for _, slot := range g.Code.Kept(pc) {
-		if from, to := &f.Regs[slot], &g.Saved[places[slot]]; from.Ref == nil && to.Ref == nil {
-			to.Bits = from.Bits
-		} else if jitcode.WordsOf(from.Ref) != jitcode.WordsOf(to.Ref) || to.HasBits() {
-			to.Set(from.Ref)
-		}
-	}
-	g.PC = pc
-}
-
-// enter pushes the generator's frame, as it was left.
-func (g *Generator) enter() *jitcode.Frame {
-	if g.PC == Running {
-		value.Raise(value.ValueError, "generator already executing")
-	}
-	StateOf(g.machine).Flush()
-	f := g.machine.Push(g.Code)
-	places, _ := g.Code.Places()
-	for _, slot := range g.Code.Kept(g.PC) {
-		from, to := &g.Saved[places[slot]], &f.Regs[slot]
-		if to.Bits, to.Ref = from.Bits, from.Ref; !from.IsFresh() {
-			to.Ref = from.Load()
-		}
-	}
-	f.Regs[0].Ref, f.PC, g.PC = g, g.PC, Running
-	return f
-}
-
-// send returns the next item, or jitcode.Unbound.
-func (g *Generator) send(v any) any { return orPanic(g.resume(v)) }
-
-func (g *Generator) resume(sent any) (any, *value.Exception) {
-	switch {
-	case g.PC == Finished:
-		return jitcode.Unbound, nil
-	case g.PC == 0 && sent != nil:
-		value.Raise(value.TypeError, "can't send non-None value to a just-started generator")
-	}
-	if send, source := g.source(); send != nil {
-		if inner, ok := source.(*Generator); ok && inner.PC > 0 && g.machine.Room() > 1 {
-			return g.relay(send, inner, sent)
-		}
-	}
-	f := g.enter()
-	if f.PC > 0 {
-		f.Regs[g.Code.Instrs[f.PC-1].Dest].Ref = sent
-	}
-	return StateOf(g.machine).resume(f, false)
-}
-
-// source returns what g is suspended in a "yield from" of, and the op that resumes that, or nil.
-func (g *Generator) source() (send *op, source any) {
-	if g.PC > 0 {
-		if send = programOf(g.Code).ops[g.PC-1].next; send.kind == opSend {
-			places, _ := g.Code.Places()
-			return send, g.Saved[places[send.instr.A]].Ref
-		}
-	}
-	return nil, nil
-}
-
-// relay resumes the generator that g yields from. Only when that ends does g need its own frame.
-func (g *Generator) relay(send *op, inner *Generator, sent any) (any, *value.Exception) {
-	s, pc := StateOf(g.machine), g.PC
-	s.Flush()
-	mark := g.machine.Mark(g.Code, send.pc)
-	g.PC = Running
-	item, raised := inner.resume(sent)
-	g.machine.Pop(mark)
-	if g.PC = pc; raised == nil && !IsUnbound(item) {
-		return item, nil
-	}
-	f := g.enter()
-	if f.PC = send.pc; raised == nil {
-		f.Complete(jitcode.RefValue(item))
-	} else {
-		f.PC = send.handler.pc
-		f.Complete(jitcode.RefValue(raised))
-	}
-	return s.resume(f, false)
-}
-
 // throw raises e where the generator is suspended, and is otherwise like send.
 func (g *Generator) throw(r *value.Run, e *value.Exception) any {
 	if g.PC == 0 || g.PC == Finished {
@@ -320,7 +231,7 @@ func generatorMembers() value.Members {
 	m["__name__"] = value.Getter(func(g *Generator) any { return g.Code.Name })
 	m["__qualname__"] = value.Getter(func(g *Generator) any { return g.Code.QualName })
 	m["gi_code"] = value.Getter(func(g *Generator) any { return codeOf(g.Code) })
-	m["gi_yieldfrom"] = value.Getter(func(g *Generator) any { _, source := g.source(); return scriptForm(source) })
+	m["gi_yieldfrom"] = value.Getter(func(g *Generator) any { return scriptForm(g.source()) })
 	m["gi_running"] = value.Getter(func(g *Generator) any { return g.PC == Running })
 	m["gi_suspended"] = value.Getter(func(g *Generator) any { return g.PC > 0 })
 	m["gi_frame"] = value.Getter(func(g *Generator) any {

@@ -120,6 +120,9 @@ func (s *State) interpret(f *jitcode.Frame, p *program) (any, *value.Exception) 
 			goto store
 		case opUnreachable:
 			jitcode.Faultf("control reached an unreachable instruction")
+		case opNewCell:
+			result = new(jitcode.Cell)
+			goto store
 		case opGetCell:
 			if result = o.a.in(regs).Ref.(*jitcode.Cell).Load(); IsUnbound(result) {
 				goto store
@@ -318,6 +321,22 @@ func (s *State) interpret(f *jitcode.Frame, p *program) (any, *value.Exception) 
 			if g, ok := o.a.in(regs).Ref.(*Generator); ok {
 				result, raised = g.resume(o.b.in(regs).Ref)
 				goto returned
+			}
+		case opIterate:
+			if g, ok := o.a.in(regs).Ref.(*Generator); ok && !s.reuser.observing {
+				result = g
+				goto store
+			}
+		case opResult:
+			if g, ok := o.a.in(regs).Ref.(*Generator); ok && !s.reuser.observing {
+				result = g.TakeResult()
+				goto store
+			}
+		case opFinish:
+			if !s.reuser.observing {
+				o.a.in(regs).Ref.(*Generator).finish(o.b.in(regs).Ref)
+				o = o.next
+				continue
 			}
 		case opAppend:
 			o.a.in(regs).Ref.(*value.List).Append(&s.Run, jitcode.Escape(o.b.in(regs).Ref))

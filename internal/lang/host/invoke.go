@@ -15,6 +15,8 @@ func (s *State) invoke(fn *Function, first any, lead int, o *op, regs unsafe.Poi
 	s.flush()
 	if !fn.Simple || lead+len(o.args) != len(fn.Defaults) || o.names != nil {
 		return s.invokeBound(fn, first, lead, o, regs)
+	} else if fn.Generator && !s.reuser.observing {
+		return s.generate(fn, first, lead, o, regs), nil
 	}
 	callee := s.Machine.Push(fn.Body())
 	callee.Direct = true
@@ -25,6 +27,22 @@ func (s *State) invoke(fn *Function, first any, lead int, o *op, regs unsafe.Poi
 		to[i].Ref = value.Force(&s.Run, o.args[i].in(regs).Ref)
 	}
 	return s.resume(callee, s.Machine.TracesEntry(callee))
+}
+
+// generate is invoke for a function that only makes a generator, which needs no frame for that.
+func (s *State) generate(fn *Function, first any, lead int, o *op, regs unsafe.Pointer) *Generator {
+	g := NewGenerator(s.Machine, programOf(fn.Body()).ops[0].a.constant.Ref.(*jitcode.Code))
+	for _, k := range g.at(0).kept {
+		switch to, i := &g.Saved[k.place], k.slot-2-lead; {
+		case k.slot == 1:
+			to.Set(fn)
+		case i < 0:
+			to.Set(first)
+		case i < len(o.args):
+			to.Set(value.Force(&s.Run, o.args[i].in(regs).Ref))
+		}
+	}
+	return g
 }
 
 func (s *State) invokeBound(fn *Function, first any, lead int, o *op, regs unsafe.Pointer) (any, *value.Exception) {

@@ -31,6 +31,7 @@ const (
 	opYield
 	opCatch
 	opUnreachable
+	opNewCell
 	opGetCell
 	opSetCell
 	opFreeCell
@@ -60,6 +61,9 @@ const (
 	opTuple
 	opAppend
 	opSend
+	opIterate
+	opResult
+	opFinish
 	opForItem
 	opGetAttr
 	opSetAttr
@@ -118,6 +122,8 @@ type op struct {
 	plan    *plan
 	bound   *binding
 	ints    int // how many of all come before the references
+
+	resumption *resumption // once a generator has waited here
 }
 
 // A program is the ops of a function, by instruction.
@@ -128,21 +134,21 @@ type program struct {
 
 // programOf returns nil for code with an instruction that the compiler of scripts never emits.
 func programOf(code *jitcode.Code) *program {
-	p, ok := code.Decoded.(*program)
-	if !ok {
-		p = decode(code)
-		code.Decoded = p
+	if p, ok := code.Decoded.(*program); ok {
+		return p
 	}
-	return p
+	return decode(code)
 }
 
 func decode(code *jitcode.Code) *program {
 	p := &program{ops: make([]op, len(code.Instrs))}
 	for pc := range p.ops {
 		if !p.decode(code, pc) {
+			code.Decoded = (*program)(nil)
 			return nil
 		}
 	}
+	code.Decoded = p
 	for pc := range p.ops {
 		p.ops[pc].absorb(code)
 	}
@@ -193,6 +199,8 @@ func (p *program) decode(code *jitcode.Code, pc int) bool {
 		o.kind, o.ifTrue, o.ifFalse = branch, o.next, p.at(code, int(in.Target))
 	case in.Op == jitcode.Nop, in.Op == jitcode.CatchException, in.Op == jitcode.Goto:
 		o.kind, o.next = opJump, p.at(code, pc)
+	case in.Op == jitcode.New && in.Descr() == CellSize:
+		o.kind = opNewCell
 	case in.Op == jitcode.GetField && in.Descr() == jitcode.CellValue:
 		o.kind = opGetCell
 	case in.Op == jitcode.SetField && in.Descr() == jitcode.CellValue:
@@ -229,6 +237,7 @@ func init() {
 		Slice: opSlice, In: opIn, List: opList, SumStep: opSumStep, ForCount: opForCount,
 		GetItem: opGetItem, SetItem: opSetItem, Unpack: opUnpack, Item: opItem, Tuple: opTuple, Append: opAppend, Send: opSend, ForItem: opForItem,
 		GetAttr: opGetAttr, SetAttr: opSetAttr, Call: opCall, CallTemp: opCall, CallKeywords: opCallKeywords, CallKeywordsTemp: opCallKeywords,
+		Iterate: opIterate, Result: opResult, Finish: opFinish,
 		CallMethod: opCallMethod, CallMethodTemp: opCallMethod, CallSuper: opCallSuper,
 	} {
 		specialisations[f] = specialisation{kind: kind}
@@ -278,7 +287,7 @@ func (o *op) specialise() {
 	case opCallSuper:
 		o.site, o.args = o.b.constant.Ref.(*value.Site), o.all[3:]
 	}
-	if o.kind != opHost && o.instr.Result == jitcode.Void && o.kind != opSetItem && o.kind != opSetAttr && o.kind != opAppend && o.kind != opFlush {
+	if o.instr.Result == jitcode.Void && !slices.Contains([]opKind{opSetItem, opSetAttr, opAppend, opFlush, opFinish}, o.kind) {
 		o.kind = opHost
 	}
 }

@@ -191,6 +191,9 @@ func (m *Machine) Mark(code *Code, pc int) *Frame {
 	return f
 }
 
+// Unmark pops the last frame, which Mark has pushed.
+func (m *Machine) Unmark() { m.depth-- }
+
 // Depth returns the number of frames on the stack.
 func (m *Machine) Depth() int { return m.depth }
 
