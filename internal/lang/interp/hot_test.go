@@ -119,3 +119,25 @@ while time.process_time() < end:
 		t.Errorf("line 6 does not lead line 7 in\n%s", &text)
 	}
 }
+
+func TestLoopOfLittleButCallsIsDropped(t *testing.T) {
+	if cpu.Active == cpu.Portable {
+		t.Skip("only native code keeps an account")
+	}
+	const turns, dropped = 30_000, "dropped: it does too little"
+	for body, loses := range map[string]bool{
+		"out.append((sum(map(abs, iter(p))), sum(map(abs, iter(map(abs, p))))))":    true,
+		"for k in range(40): i += k * k\n        out.append((i, sum(map(abs, p))))": false,
+		"a[i % 3] += 1; out.append((sum(map(abs, p)), sum(map(abs, map(abs, p)))))": false,
+	} {
+		source := fmt.Sprintf("import numpy as np\ndef f(p, a, out):\n    for i in range(%d):\n        %s\n    return out\n"+
+			"out = f([-1, 2], np.zeros(3), [])\nprint(len(out), hash(tuple(out)))", turns, body)
+		got, stats := traced(t, source, Config{})
+		if want := output(t, source, Config{JIT: JITOff}); got != want || strings.Contains(got, "Traceback") {
+			t.Errorf("%s:\n got %s\nwant %s", body, got, want)
+		}
+		if text := explanation(t, source); strings.Contains(text, dropped) != loses || (compiledTurns(stats) < turns/2) != loses {
+			t.Errorf("%s: %+v\n%s", body, stats, text)
+		}
+	}
+}

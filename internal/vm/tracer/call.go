@@ -146,7 +146,7 @@ func (r *Recorder) appendCall(c *call, exit ir.Exit) ir.Ref {
 	}
 	n := r.addExit(&sideExit{snapshot: r.snapshot(), call: &kept, reason: r.whyCall(c)})
 	exit.Args, exit.State = partsOf(c.args), r.graph.Exits[n].State
-	r.graph.Exits[n] = exit
+	r.graph.Exits[n], r.saved = exit, c.savedAfter(r.saved, exit)
 	return r.append(ir.Inst{Op: ir.Call, Imm: uint64(n)})
 }
 

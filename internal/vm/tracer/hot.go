@@ -121,8 +121,7 @@ func (t *Tracer) noteDeadEnd(u *unit, reason string) {
 	a := u.entryPoint
 	isLight := len(u.program.graph.Insts) < maxLightSize && !slices.ContainsFunc(u.exits[1:], func(e *sideExit) bool { return e.routine != nil })
 	if isLight && a.unit == u && a.turns-u.turnsSampled < leastTurns*deadEndSample {
-		a.unit, a.reason, a.failures = nil, reason, max(a.failures+1, 10)
-		t.explain(a, "dropped: "+reason)
+		t.drop(u, reason, 10)
 	}
 	u.turnsSampled = a.turns
 }

@@ -231,7 +231,8 @@ func (r *Recorder) open(lb *label) {
 	if lb.loop == nil {
 		return
 	}
-	r.scope, r.backEdge = lb, true
+	r.unit.payoff.noteTrace(r.saved)
+	r.scope, r.backEdge, r.saved = lb, true, 0
 	restart := r.addExit(&sideExit{snapshot: r.snapshot()})
 	lb.head = r.passThrough(r.greens(lb.loop))
 	lb.head.Entry, lb.head.Restart = lb.entry, restart

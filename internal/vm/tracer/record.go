@@ -69,16 +69,19 @@ func (r *Recorder) record() (reason string, raised error) {
 		}
 		if !r.done {
 			frames, returns := len(r.frames), r.instr().Op == jitcode.Return
+			in, size := r.instr(), len(r.graph.Insts)
 			from = r.top().pc
-			if r.step(r.instr()); len(r.frames) != frames || returns {
+			if r.step(in); len(r.frames) != frames || returns {
 				from = -1
 			}
+			r.saved += savingOf(in, len(r.graph.Insts)-size)
 			r.current, r.retries, r.because = nil, 0, ""
 		}
 	}
 	if !r.paysOff(steps) {
 		return tooShort, nil
 	}
+	r.unit.payoff.noteTrace(r.saved)
 	return "", nil
 }
 

@@ -88,6 +88,7 @@ func (t *Tracer) runFrom(a *activation, root *jitcode.Frame, paused bool) {
 	case retry:
 		u.assumption.Broken = true
 	case raised != nil:
+		u.payoff.balance -= raiseCost
 		pending = func(f *jitcode.Frame) { t.machine.Throw(f, raised) }
 	case origin.call != nil:
 		var result jitcode.Value
@@ -101,6 +102,8 @@ func (t *Tracer) runFrom(a *activation, root *jitcode.Frame, paused bool) {
 	case origin.reason != "" && origin.reason != leftLoop:
 		t.noteDeadEnd(u, origin.reason)
 	}
+	u.payoff.note(from.saved - exitCost - frameCost*(len(from.frames)-1))
+	t.review(u)
 	from.resume(t.machine, root, a.regs, pending)
 	a.release()
 }
@@ -147,6 +150,12 @@ func (t *Tracer) run(a *activation, root *jitcode.Frame, paused bool) (raised er
 		first, calling = false, true
 		m.Poll()
 		t.Stats.Calls++
+		if !at.call.rare && at.leaf == nil {
+			a.unit.payoff.note(at.from.saved - pauseCost)
+		}
+		if at.call.ends {
+			t.review(a.unit)
+		}
 		pushes := m.Pushes
 		if t.call(a, at); at.call.sealed && m.Pushes != pushes {
 			t.unseal(a.unit, at.origin.position())

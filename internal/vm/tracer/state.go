@@ -30,6 +30,7 @@ type state struct {
 	globals  []cachedGlobal
 	scope    *label // the innermost loop
 	backEdge bool   // a loop_header has been passed
+	saved    int    // see payoff.go
 	retries  int    // how many bridges in a row have started at this instruction
 }
 

@@ -31,6 +31,7 @@ type unit struct {
 	pools                  []*rawref.Pool
 	recording              bool
 	deadEnds, turnsSampled int // see noteDeadEnd
+	payoff                 payoff
 	program                *program
 }
 
@@ -79,6 +80,7 @@ func (t *Tracer) assemble(u *unit) {
 	// A turn runs an instruction at most once, so this is 100 µs or so between pauses.
 	p.exits, p.fuel = make([]*compiledExit, len(p.graph.Exits)), uint64(1<<20/len(p.graph.Insts)+1)
 	u.program = p
+	u.payoff.restart(u)
 }
 
 func (t *Tracer) verify(g *ir.Graph) {
