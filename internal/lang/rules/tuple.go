@@ -44,8 +44,9 @@ func (rt *Runtime) blankList(n int) *value.List {
 
 // blankTuple returns a tuple of Nones.
 func (rt *Runtime) blankTuple(n int) any {
-	var none [maxVirtualItems]any
-	return value.NewTuple(rt.run, none[:n]...)
+	rt.run.Tick()
+	_, tuple := value.BlankTuple(rt.run, n)
+	return tuple
 }
 
 // realTuple returns a real tuple as a sequence. One from a pool may have its items in the journal still.

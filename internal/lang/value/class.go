@@ -253,6 +253,14 @@ func IsInstance(r *Run, x, classes any) bool {
 	if class, ok := classes.(*Type); ok && (class == t || TypeOf(class) == TypeType) {
 		return t.IsSubclass(class)
 	}
+	tuple, _ := classes.(Tuple)
+	for i, item := range tuple {
+		if class, ok := item.(*Type); !ok || class.Class != nil && class.Class.Meta != TypeType {
+			break
+		} else if is := t.IsSubclass(class); is || i == len(tuple)-1 {
+			return is
+		}
+	}
 	return anyClass(r, classes, func(class any) bool {
 		if class == any(t) {
 			return true

@@ -329,11 +329,11 @@ func (it *textIter) Next(r *Run) (any, bool) {
 	return r.TextOf(ViewBytes(char)), size > 0
 }
 
-// Each yields the items of an iterable, and polls for cancellation as it goes.
+// Each yields the items of an iterable, and polls for cancellation as it goes. It is short enough
+// to be inlined, so a loop over it allocates no closures.
 func Each(r *Run, iterable any) iter.Seq[any] {
-	it := Iter(r, iterable)
 	return func(yield func(any) bool) {
-		for {
+		for it := Iter(r, iterable); ; {
 			r.Tick()
 			if v, ok := it.Next(r); !ok || !yield(v) {
 				return

@@ -105,7 +105,12 @@ func (s *Set) Clear() { s.table.replace(setTable{}) }
 
 // Combine returns s op other, for the operators |, &, - and ^.
 func (s *Set) Combine(r *Run, op Op, other *Set) (*Set, bool) {
-	result := NewSet()
+	var result *Set
+	if op == Or && new(setTable).isCrowded(s.Len()) { // it would leave its first table at once
+		result = new(Set)
+	} else {
+		result = NewSet()
+	}
 	result.Frozen = s.Frozen
 	if op == Xor || op == And && other.Len() <= s.Len() {
 		s, other = other, s

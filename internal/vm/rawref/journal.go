@@ -93,6 +93,8 @@ func (j *Journal) value(e *Entry) any {
 	case boxer.Box != nil:
 		parts := e.Payload[boxer.First:]
 		return boxer.Box(parts[0], parts[1], parts[2])
+	case e.Class == Address(intClass) && e.Payload[0] < uint64(len(smallInts)):
+		return Join(e.Class, Address(unsafe.Pointer(&smallInts[e.Payload[0]])))
 	case j.unused == 0:
 		j.slab, j.unused = new([slabSize]uint64), slabSize
 	}
