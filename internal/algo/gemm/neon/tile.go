@@ -30,7 +30,7 @@ type Strip struct {
 
 func tileIndex(width int) int { return bits.TrailingZeros(uint(width / 4)) }
 
-// Tiles computes a tile of each panel. Its width is a power of two, up to PanelBytes.
+// Tiles computes a tile of each panel. Its width is a power of two, up to panelBytes.
 func (k *Kernels) Tiles(s *Strip, width int) {
 	k.code.Call(k.tiles[tileIndex(width)], unsafe.Pointer(s), 0, 0, 0)
 }
