@@ -33,7 +33,6 @@ func TestReadTxt(t *testing.T) {
 		{"1 2\r\n3\t4 # note\r\n\r\n5 6", nil, "float64 [[1. 2.] [3. 4.] [5. 6.]]"},
 		{"1,2\r3,4\r", options{comma, ints}, "int64 [[1 2] [3 4]]"},
 		{"\ufeff1,2\n", options{comma, ints}, "int64 [1 2]"},
-		{"\ufeff1,2\n", options{comma, ints, npio.WithEncoding("utf-8")}, "int64 [1 2]"},
 		{"\xff\xfe1\x00,\x002\x00\n\x00", options{comma, ints, np.WithNDMin(2)}, "int64 [[1 2]]"},
 		{"caf\xe9\n", options{np.WithDType(dtype.Str(0)), npio.WithEncoding("cp1252")}, "<U4 café"},
 		{"\"a,\nb\",\"c\"\"\"\n", options{comma, npio.WithQuoteChar(`"`), np.WithDType(dtype.Str(0))}, `<U4 ['a,\nb' 'c"']`},

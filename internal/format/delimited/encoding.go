@@ -2,6 +2,7 @@ package delimited
 
 import (
 	"bufio"
+	"errors"
 	"io"
 	"strings"
 
@@ -38,30 +39,26 @@ func encodingOf(c *core.Call) encoding.Encoding {
 	panic(fault.New(fault.Value, "unknown encoding %q", name))
 }
 
-// Decoded returns r as UTF-8. Unless another encoding is named, a byte-order mark decides.
+// Decoded returns r as UTF-8. Unless an encoding is named, a byte-order mark decides.
 func Decoded(c *core.Call, r io.Reader) io.Reader {
-	if e := encodingOf(c); e != nil && e != unicode.UTF8BOM { // whose decoder would hide invalid bytes
+	if !c.Has("encoding") || encodingOf(c) == unicode.UTF8BOM { // whose decoder would hide invalid bytes
+		return byMark(r)
+	}
+	if e := encodingOf(c); e != nil {
 		return e.NewDecoder().Reader(r)
 	}
-	return &byMark{source: r}
+	return r
 }
 
 // byMark decodes only a stream that has a byte-order mark, as that costs a copy in small steps.
-// It looks at the first Read, so that a call that wants no rows takes nothing from an open file.
-type byMark struct{ source, decoded io.Reader }
-
-func (m *byMark) Read(p []byte) (int, error) {
-	if m.decoded == nil {
-		buffered := bufio.NewReader(m.source)
-		start, err := buffered.Peek(1)
-		if err != nil {
-			return 0, err
-		}
-		if m.decoded = buffered; start[0] >= 0xef {
-			m.decoded = transform.NewReader(buffered, unicode.BOMOverride(transform.Nop))
-		}
+func byMark(r io.Reader) io.Reader {
+	buffered := bufio.NewReader(r)
+	if start, err := buffered.Peek(1); err == nil && start[0] >= 0xef {
+		return transform.NewReader(buffered, unicode.BOMOverride(transform.Nop))
+	} else if !errors.Is(err, io.EOF) {
+		fault.Check(err)
 	}
-	return m.decoded.Read(p)
+	return buffered
 }
 
 // Encoded calls write with a writer that turns UTF-8 into the keyword's encoding.

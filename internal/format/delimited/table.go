@@ -198,6 +198,8 @@ func (s *sizer) close(dt dtype.DType) dtype.DType {
 func failCell(at Error, cell string, dt dtype.DType, first bool) {
 	var hint string
 	switch bare := trimSpace(cell); {
+	case strings.HasPrefix(cell, "\ufeff"):
+		at.Option, hint = "encoding", `; for the byte-order mark, set the option encoding to "utf-8-sig"`
 	case strings.ContainsRune(cell, 0):
 		at.Option, hint = "encoding", "; if the file is UTF-16, set the option encoding"
 	case bare == "":

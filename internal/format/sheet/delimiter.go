@@ -132,6 +132,9 @@ func (t *text) chooseDelimiter() *sample {
 	if strings.ContainsRune(line, 0) {
 		delimited.Fail(delimited.Error{Line: 1, Option: "encoding"}, `it holds NUL bytes; if the file is text, set the option encoding, for instance to "utf-16le"`)
 	}
+	if strings.HasPrefix(line, "\ufeff") {
+		delimited.Fail(delimited.Error{Line: 1, Option: "encoding"}, "it starts with a byte-order mark; leave out the option encoding")
+	}
 	t.skip = delimited.Count(t.Call, "skiprows", 0)
 	declared := declaredDelimiter(line)
 	if declared != "" {

@@ -145,7 +145,7 @@ func readText(r *value.Run, source any, opts []np.Option,
 		a = fault.Must(load(pyio.Path(r, source), pyio.Granted(r, opts...)...))
 	} else {
 		lines := &lineReader{r: r, lines: value.Iter(r, source), verbatim: pyio.IsBinary(r, source)}
-		if slices.ContainsFunc(opts, isEncoding) && !lines.givesBytes() {
+		if lines.dropMark = !slices.ContainsFunc(opts, isEncoding); lines.dropMark || !lines.givesBytes() {
 			opts = append(opts, npio.WithEncoding("utf-8"))
 		}
 		a = fault.Must(read(lines, opts...))
@@ -168,6 +168,7 @@ type lineReader struct {
 	r        *value.Run
 	lines    value.Iterator
 	verbatim bool // the lines are a binary file's, which may be cut within a character of UTF-16
+	dropMark bool // the next line is the first, and may start with a byte-order mark
 	rest     string
 }
 
@@ -187,6 +188,9 @@ func (l *lineReader) next() (line any, ok bool) {
 	}
 	if l.rest = pyio.Text(l.r, line); !l.verbatim && !strings.HasSuffix(l.rest, "\n") {
 		l.rest += "\n"
+	}
+	if l.dropMark {
+		l.rest, l.dropMark = strings.TrimPrefix(l.rest, "\ufeff"), false
 	}
 	return line, true
 }
