@@ -234,3 +234,19 @@ for parse, errors in [
 		}
 	})
 }
+
+func TestAdditionsToAModuleBelongToOneRun(t *testing.T) {
+	for range 2 {
+		if got, err := script.Eval(t.Context(), "had = hasattr(np, 'mine')\nnp.mine = 1\nf'{had} {np.mine}'", nil); got != "False 1" {
+			t.Errorf("got %v, %v", got, err)
+		}
+	}
+	for source, want := range map[string]string{
+		"np.pi = 3\n0": "read-only", "np.sum = max\n0": "read-only", "np.ma = 1\n0": "read-only",
+		"for i in range(300): setattr(np, f'a{i}', [i] * 100_000)\n0": "memory limit",
+	} {
+		if _, err := script.Eval(t.Context(), source, nil, script.WithMemoryLimit(16<<20)); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%s: %v", source, err)
+		}
+	}
+}

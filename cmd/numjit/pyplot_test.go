@@ -182,6 +182,11 @@ func TestPyplotLowersAResolutionThatIsTooHigh(t *testing.T) {
 	}
 }
 
+func TestPyplotShowsWhatWaitsForAKey(t *testing.T) {
+	runPyplot(t, "plt.figure(dpi=10); plt.plot([1]); assert plt.waitforbuttonpress(1) is None and plt.waitforbuttonpress()", 0)
+	readPicture(t, "figure-1.png")
+}
+
 func TestPyplotCropsToWhatIsDrawn(t *testing.T) {
 	runPyplot(t, `plt.figure(figsize=(1, 1)).add_axes([-1, 0, 3, .5], facecolor='r', xticks=[], yticks=[]).plot(.5, .5, 'bo')
 plt.savefig('a', bbox_inches='tight', pad_inches=.1)`, 0)

@@ -13,8 +13,8 @@ var hollow = map[string]string{
 	"there is no interface to C":        "ctypes",
 	"numjit has no debugger":            "pdb",
 	"numjit opens no window":            "tkinter turtle",
-	"numjit leaves this module out": "asyncio bz2 cmd code difflib dis email fileinput getpass html logging.config logging.handlers lzma mmap " +
-		"pydoc resource shelve shlex sqlite3 stat tarfile tokenize tracemalloc unicodedata unittest.mock urllib.parse xml xml.etree xml.etree.ElementTree",
+	"numjit leaves this module out": "asyncio bz2 cmd code difflib dis email fileinput getpass html logging.config logging.handlers lzma " +
+		"pydoc shelve shlex sqlite3 stat tarfile tokenize tracemalloc unicodedata unittest.mock urllib.parse xml xml.etree xml.etree.ElementTree",
 }
 
 // aliases are other names of modules, by the module. Editors write imports from NumPy's private ones.

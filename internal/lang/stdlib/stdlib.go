@@ -1,7 +1,8 @@
 // Package stdlib is the table of the modules that scripts can import.
 //
 // A module is written in Go, in the script language (the folder py), or in both. It then
-// starts with its Go members, and its text reaches them as the module _name.
+// starts with its Go members, and its text reaches them as the module _name. A few have
+// no text of their own: see standins.go.
 package stdlib
 
 import (

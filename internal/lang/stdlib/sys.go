@@ -86,7 +86,7 @@ func setRecursionLimit(r *value.Run, a []any) any {
 	return nil
 }
 
-// sizeOf counts the memory of a value, but not of its items.
+// sizeOf counts the memory of a value, but not of its items. For the simple types it gives CPython's figures, which lessons print.
 func sizeOf(r *value.Run, a []any) any {
 	const header = 64
 	switch x := value.Unwrap(a[0]).(type) {
@@ -96,14 +96,20 @@ func sizeOf(r *value.Run, a []any) any {
 			size += x.NBytes()
 		}
 		return size
-	case string, value.Bytes:
-		return value.ItemSize + len(pyio.Text(r, x))
-	case value.Tuple, *value.List:
-		return 24 + value.ItemSize*value.Len(r, x)
+	case string:
+		return 41 + len(x)
+	case value.Bytes:
+		return 33 + len(x)
+	case value.Tuple:
+		return 40 + 8*len(x)
+	case *value.List:
+		return 56 + 8*value.Len(r, x)
 	case *value.Dict, *value.Set:
 		return header + 3*value.ItemSize*value.Len(r, x)
-	case bool, int, float64, nil:
-		return value.ItemSize + 8
+	case bool, int:
+		return 28
+	case float64:
+		return 24
 	}
 	return header
 }

@@ -6,7 +6,7 @@ import (
 )
 
 // Module is an importable namespace. One that is declared in Go is shared by all runs, and
-// read-only. One that has Globals belongs to a run.
+// its members are read-only. One that has Globals belongs to a run.
 type Module struct {
 	Name    string
 	Missing map[string]string // why the module lacks certain names
@@ -84,10 +84,36 @@ func (m *Module) attr(r *Run, name string) (any, bool) {
 	case name == "__name__":
 		return m.Name, true
 	}
+	if m.Globals == nil {
+		if v, ok := additionsOf(r).Get(r, Tuple{m.Name, name}); ok {
+			return v, true
+		}
+	}
 	if hook, ok := m.Lookup("__getattr__"); ok && name != "__class__" {
 		return callWithFirst(r, hook, name, nil, nil), true
 	}
 	return nil, false
+}
+
+// additions holds what a run has added to the shared modules, by the name of a module and of its attribute.
+type additions struct{ *Dict }
+
+func additionsOf(r *Run) *additions {
+	return Local(r, func() *additions { return &additions{NewDict()} })
+}
+
+// add gives a shared module a new attribute for one run, as in np.float = float. Its members stay, since traces take them
+// for constants. But the slip np.random.seed = 1 passes, with no effect: in Python, nothing can call that function afterwards.
+func (m *Module) add(r *Run, name string, v any) {
+	member, isMember := m.Lookup(name)
+	_, replacesFunction := member.(*Builtin)
+	switch {
+	case !isMember && m.Borrowed[name] == "":
+		additionsOf(r).Set(r, Tuple{m.Name, name}, v)
+	case isMember && Is(member, v), replacesFunction && (v == nil || IsInt(v)):
+	default:
+		Raise(AttributeError, "cannot set attribute '%s': the members of the module '%s' are read-only", name, m.Name)
+	}
 }
 
 func init() {
@@ -96,12 +122,12 @@ func init() {
 		m.Globals.Set("__doc__", OrElse(a[1], nil))
 		return m
 	}).Fn
-	ModuleType.SetAttr = func(_ *Run, x any, name string, v any) bool {
-		m := x.(*Module)
-		if m.Globals == nil {
-			Raise(AttributeError, "cannot set attribute '%s': the module '%s' is read-only", name, m.Name)
+	ModuleType.SetAttr = func(r *Run, x any, name string, v any) bool {
+		if m := x.(*Module); m.Globals == nil {
+			m.add(r, name, v)
+		} else {
+			m.Globals.Set(name, v)
 		}
-		m.Globals.Set(name, v)
 		return true
 	}
 	ModuleType.DelAttr = func(_ *Run, x any, name string) bool {

@@ -3,6 +3,7 @@
 import enum as _enum
 import sys as _sys
 import types as _types
+from collections import namedtuple as _namedtuple
 
 import _inspect
 
@@ -272,11 +273,9 @@ def signature(obj, *, follow_wrapped=True, **_):
 
 
 def getfullargspec(func):
-    from collections import namedtuple
-
     whole = signature(getattr(func, "__func__", func), follow_wrapped=False)
     args, rest, named, extra = ([p for p in whole.parameters.values() if p.kind in kinds] for kinds in ((_BY_POSITION, _EITHER), [_REST], [_BY_NAME], [_EXTRA]))
-    return namedtuple("FullArgSpec", "args varargs varkw defaults kwonlyargs kwonlydefaults annotations")(
+    return _namedtuple("FullArgSpec", "args varargs varkw defaults kwonlyargs kwonlydefaults annotations")(
         [p.name for p in args],
         rest[0].name if rest else None,
         extra[0].name if extra else None,
@@ -285,3 +284,27 @@ def getfullargspec(func):
         {p.name: p.default for p in named if p.default is not _empty} or None,
         dict(getattr(func, "__annotations__", {})),
     )
+
+
+def getfile(x):
+    code = getattr(x, "f_code", None) or getattr(x, "__code__", None)
+    if name := code.co_filename if code else getattr(getmodule(x), "__file__", None):
+        return name
+    raise TypeError(f"{x!r} is built in, and has no file")
+
+
+getsourcefile = getfile
+FrameInfo = _namedtuple("FrameInfo", "frame filename lineno function code_context index")
+Traceback = _namedtuple("Traceback", FrameInfo._fields[1:])
+
+
+def getframeinfo(frame, context=1):
+    return Traceback(frame.f_code.co_filename, frame.f_lineno, frame.f_code.co_name, None, None)
+
+
+def stack(context=1):
+    frame, found = _sys._getframe(1), []
+    while frame:
+        found.append(FrameInfo(frame, *getframeinfo(frame)))
+        frame = frame.f_back
+    return found

@@ -93,6 +93,26 @@ class Lock(RLock):
     __enter__ = acquire
 
 
+class Semaphore:
+    def __init__(self, value=1):
+        self._value = value
+
+    def acquire(self, blocking=True, timeout=None):
+        if not self._value and blocking and timeout is None:
+            raise RuntimeError("Semaphore.acquire would wait for ever, since a script has one thread")
+        free = self._value > 0
+        self._value -= free
+        return free
+
+    def release(self, n=1):
+        self._value += n
+
+    __enter__ = acquire
+
+    def __exit__(self, *exception):
+        self.release()
+
+
 class Event:
     _set = False
 
@@ -113,6 +133,14 @@ class Event:
 
 def current_thread():
     return _running[-1]
+
+
+def get_ident():
+    return id(current_thread())
+
+
+def active_count():
+    return len(_running)
 
 
 def main_thread():

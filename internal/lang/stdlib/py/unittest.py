@@ -27,6 +27,19 @@ def skipUnless(condition, reason):
     return skipIf(not condition, reason)
 
 
+def expectedFailure(test):
+    def inverted(self):
+        try:
+            test(self)
+        except SkipTest:
+            raise
+        except Exception:
+            return
+        self.fail("unexpected success")
+
+    return inverted
+
+
 def _assertion(holds, complaint):
     """Makes a method for as many values as the complaint shows."""
     count = complaint.count("{")

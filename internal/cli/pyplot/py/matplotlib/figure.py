@@ -32,7 +32,7 @@ def figaspect(arg):
 
 
 class Figure:
-    align_labels = align_xlabels = align_ylabels = align_titles = draw_without_rendering = draw_artist = waitforbuttonpress = _nothing
+    align_labels = align_xlabels = align_ylabels = align_titles = draw_without_rendering = draw_artist = _nothing
     set_constrained_layout_pads, set_edgecolor = _ignored("set_constrained_layout_pads"), _ignored("the edge of a figure")
     set_linewidth, set_alpha, set_canvas, findobj, stale = set_edgecolor, _ignored("the alpha of a figure"), _nothing, Artist.findobj, False
     _arranged = _shown = _stale = _animation = None
@@ -120,6 +120,13 @@ class Figure:
 
     def get_tightbbox(self, renderer=None, **settings):
         return Bbox(self._page(round(self.dpi), bbox_inches="tight", pad_inches=0, checked=False)[0] / 72)
+
+    def waitforbuttonpress(self, timeout=-1):
+        """Without a timeout, the figure is shown, and a key is pressed at once."""
+        if timeout > 0:
+            return None
+        self.show()
+        return True
 
     def ginput(self, *args, **settings):
         raise NotImplementedError("ginput waits for clicks, and numjit's figures have no window")

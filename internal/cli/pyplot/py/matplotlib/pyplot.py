@@ -24,7 +24,7 @@ from matplotlib.ticker import (
     LogFormatterExponent, LogFormatterMathtext, LogLocator, MaxNLocator, MultipleLocator, NullFormatter, NullLocator, ScalarFormatter,
 )
 
-draw = draw_all = draw_if_interactive = switch_backend = connect = disconnect = waitforbuttonpress = subplot_tool = _nothing
+draw = draw_all = draw_if_interactive = switch_backend = connect = disconnect = subplot_tool = _nothing
 get, isinteractive = getp, matplotlib.is_interactive
 _figures = {}  # by number; the last is the current one
 
@@ -225,7 +225,7 @@ def _method(owner, name):
 
 xlim, ylim, xticks, yticks = _limits("x"), _limits("y"), _ticks(0), _ticks(1)
 figtext, figlegend = _method(gcf, "text"), _method(gcf, "legend")
-globals().update({name: _method(gcf, name) for name in "clf savefig suptitle subplots_adjust tight_layout ginput figimage findobj".split()})
+globals().update({name: _method(gcf, name) for name in "clf savefig suptitle subplots_adjust tight_layout waitforbuttonpress ginput figimage findobj".split()})
 globals().update({name: _method(gca, "set_" + name) for name in "title xlabel ylabel xscale yscale rgrids thetagrids".split()})
 globals().update({name: _method(gca, name) for name in [*Axes._parts, *"""
     plot plot_date grouped_bar semilogx semilogy loglog step stairs stem scatter bar barh broken_barh bar_label errorbar fill fill_between fill_betweenx stackplot
