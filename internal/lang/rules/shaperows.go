@@ -92,7 +92,7 @@ func toArray(c arrayCall, copies bool) val {
 	dt := c.dtype(a.DType)
 	if c.isNumber(c.at(0)) {
 		return c.w.Value(c.elements(c.at(0), dt))
-	} else if copies || dt != a.DType {
+	} else if copies || dt != a.DType || c.boxOf(c.at(0)) == rangeBox {
 		return c.w.Value(c.converted(a, dt))
 	}
 	return c.at(0)
