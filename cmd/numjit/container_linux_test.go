@@ -16,7 +16,7 @@ import (
 func TestResidentMemoryStaysWithinAContainersLimit(t *testing.T) {
 	const limit, sourceKey = 128 << 20, "NUMJIT_TEST_SOURCE"
 	if source := os.Getenv(sourceKey); source != "" {
-		tuneCollector()
+		tuneCollector(100)
 		stdout, stderr, _ := numjit(t.Context(), "", "eval", source)
 		fmt.Print(stdout, stderr, readFile(t, "/proc/self/status"))
 		return

@@ -19,9 +19,21 @@ import (
 // 4 MB take a third of the time of a loop over small arrays.
 var ballast atomic.Pointer[[16 << 20]byte]
 
+// putOffCollection makes the first collection wait for as much garbage as the ballast allows later
+// ones, and then tunes the collector. So a short run has no collection at all.
+func putOffCollection() {
+	const usual = 100
+	percent := debug.SetGCPercent(4 * usual)
+	if percent != usual { // GOGC is set
+		debug.SetGCPercent(percent)
+	}
+	runtime.AddCleanup(new(any), tuneCollector, percent)
+}
+
 // tuneCollector runs after the first collection. The soft limit keeps garbage within a container's
 // memory, where Go would otherwise let the heap grow to twice what is live.
-func tuneCollector() {
+func tuneCollector(percent int) {
+	debug.SetGCPercent(percent)
 	limit := core.DefaultMemoryLimit()
 	debug.SetMemoryLimit(min(debug.SetMemoryLimit(-1), int64(limit)))
 	if limit > 256<<20 {
@@ -35,7 +47,7 @@ func tuneCollector() {
 }
 
 func main() {
-	runtime.AddCleanup(new(any), func(struct{}) { tuneCollector() }, struct{}{}) // a short run never gets there
+	putOffCollection()
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
 	context.AfterFunc(ctx, stop) // a second Ctrl-C ends the process at once
 	os.Exit(execute(ctx, os.Args[1:], session.Interruptible(ctx, os.Stdin), session.Interruptible(ctx, os.Stdout), os.Stderr))
