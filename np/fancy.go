@@ -30,7 +30,7 @@ func (c *call) gather(a *Array, items []indexItem) *Array {
 		case items[0].kind == pickArray && index.NDim() > 1 && layout.GatherFollowsIndex(a.NDim(), len(items)) && !index.core().Is(core.CContiguous):
 			return c.takeInLayoutOf(a, index)
 		case items[0].kind == pickArray:
-			return c.take(a, c.dense(index, dtype.Int64), 0)
+			return c.take(a, index, 0)
 		case slices.Equal(index.shape(), a.shape()):
 			return public(move.Select(c.Env, c.flat(a).core(), core.Elements[byte](c.dense(index, dtype.Bool).core())))
 		}

@@ -34,7 +34,11 @@ func (c *call) applyMode(positions *Array, n int) *Array {
 func Take(x, indices any, opts ...Option) *Array {
 	c := begin("take", opts, "axis", "mode", "out")
 	a, axis := c.alongAxis(c.array(x))
-	return c.deliver(c.take(a, c.applyMode(c.positions(indices), a.shape()[axis]), axis), dtype.Unsafe)
+	positions, given := indices.(*Array)
+	if !given || !c.operand(positions).DType().IsInteger() || c.Has("mode") {
+		positions = c.applyMode(c.positions(indices), a.shape()[axis])
+	}
+	return c.deliver(c.take(a, positions, axis), dtype.Unsafe)
 }
 
 // positions is indexArray, but truncates numbers that are not in an array.
@@ -54,10 +58,13 @@ func (a *Array) Choose(choices any, opts ...Option) *Array { return Choose(a, ch
 // Compress is the function of that name, of a's entries.
 func (a *Array) Compress(cond any, opts ...Option) *Array { return Compress(cond, a, opts...) }
 
-// take is Take, for dense int64 positions. The result is in C order.
+// take is Take, for an array of integers. The result is in C order.
 func (c *call) take(a, positions *Array, axis int) *Array {
+	positions = c.operand(positions)
 	result := c.alloc(a.DType(), slices.Concat(a.shape()[:axis], positions.shape(), a.shape()[axis+1:])...)
-	move.Take(c.Env, result.core(), a.core(), axis, core.Elements[int](positions.core()))
+	if axis != 0 || !move.LookUp(c.Env, result.core(), a.core(), positions.core()) {
+		move.Take(c.Env, result.core(), a.core(), axis, core.Elements[int](c.dense(positions, dtype.Int64).core()))
+	}
 	return result
 }
 

@@ -24,6 +24,10 @@ type Pick struct {
 	Length, Stride int
 }
 
+func (p Pick) outside(index int) error {
+	return fault.New(fault.Index, "index %d is out of bounds for axis %d with size %d", index, p.Axis, p.Length)
+}
+
 // IsPlain reports whether the indices are all in range without counting from the end, as they mostly are.
 func (p *Pick) IsPlain() bool {
 	return len(p.Indices) == 0 || largest(unsafe.Slice((*uint)(unsafe.Pointer(&p.Indices[0])), len(p.Indices))) < uint(p.Length)
@@ -51,7 +55,7 @@ func setOffsets(offsets []int, picks []Pick, first int) {
 		for i, index := range p.Indices[first:][:len(offsets)] {
 			at := index + length&(index>>63) // without a branch, as signs may be random
 			if uint(at) >= uint(length) {
-				panic(fault.New(fault.Index, "index %d is out of bounds for axis %d with size %d", index, p.Axis, length))
+				panic(p.outside(index))
 			}
 			offsets[i] += at * stride
 		}
