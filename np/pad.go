@@ -70,7 +70,13 @@ func Pad(x, widths any, opts ...Option) *Array {
 	if !a.core().Is(core.CContiguous) && a.core().Is(core.FContiguous) {
 		order = layout.Fortran(a.NDim())
 	}
-	result := public(core.Zeros(c.Env, a.DType(), shape, order))
+	// Zeroing all of a large result costs more than filling narrow borders.
+	const manyBytes = 256 << 10
+	allocate, zeroed := core.Zeros, true
+	if a.NBytes() >= manyBytes && a.DType().IsNumeric() && mode != "empty" && layout.Bytes(shape, a.DType().ItemSize())/2 < a.NBytes() {
+		allocate, zeroed = core.Uninitialised, false
+	}
+	result := public(allocate(c.Env, a.DType(), shape, order))
 	// regions[i] has the first i axes padded, and the others as in a.
 	regions := slices.Repeat([]*Array{result}, a.NDim()+1)
 	for axis := a.NDim() - 1; axis >= 0; axis-- {
@@ -78,7 +84,7 @@ func Pad(x, widths any, opts ...Option) *Array {
 	}
 	c.assign(regions[0], a)
 	for axis, n := range a.shape() {
-		p := padder{&c, mode, regions[axis+1], axis, pairs[2*axis], pairs[2*axis] + n}
+		p := padder{&c, mode, regions[axis+1], axis, pairs[2*axis], pairs[2*axis] + n, zeroed}
 		p.fill()
 	}
 	return result
@@ -135,6 +141,7 @@ type padder struct {
 	region      *Array
 	axis        int
 	start, stop int
+	zeroed      bool // the ends are zero bytes to begin with
 }
 
 func (p *padder) part(start, stop int) *Array { return p.region.sliced(p.axis, start, stop-start, 1) }
@@ -154,7 +161,7 @@ func (p *padder) fill() {
 		p.Fail(fault.Value, "a stat_length of 0 yields no value for padding")
 	}
 	switch {
-	case p.mode == "empty" || p.stop-p.start == length || p.mode == "constant" && !p.given("constant_values") && p.region.DType().IsNumeric():
+	case p.mode == "empty" || p.stop-p.start == length || p.zeroed && p.mode == "constant" && !p.given("constant_values") && p.region.DType().IsNumeric():
 	case p.mode != "constant" && p.start == p.stop:
 		p.Fail(fault.Value, "can't extend empty axis %d using modes other than 'constant' or 'empty'", p.axis)
 	case p.mode == "wrap" || padKeyword(p.mode) == "reflect_type" && p.stop-p.start > 1:
