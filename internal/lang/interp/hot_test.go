@@ -101,6 +101,24 @@ time.sleep(0.1)`))))
 	}
 }
 
+// An array that the next turn's call needs is allocated as the turn ends, and not copied at the call.
+func TestAnArrayThatACallWillNeedIsComputedInPlace(t *testing.T) {
+	s := NewSession(Config{JIT: JITForce})
+	defer s.Close()
+	report := s.Profile()
+	fault.Must(s.Run(t.Context(), fault.Must(Compile("t.py", `import time
+import numpy as np
+x = y = np.ones(5000)
+for i in range(100):
+    time.perf_counter()
+    kept, y = y, y + x
+assert (y == 101).all() and (kept == 100).all()`))))
+	var text strings.Builder
+	if report(&text); !strings.Contains(text.String(), "line 4 calls build") || strings.Contains(text.String(), "line 5 calls build") {
+		t.Error(&text)
+	}
+}
+
 func TestProfileGivesAKernelToItsLine(t *testing.T) {
 	s := NewSession(Config{JIT: JITForce})
 	defer s.Close()

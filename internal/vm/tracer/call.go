@@ -103,7 +103,7 @@ func (r *Recorder) residual(fn *jitcode.Func, exit ir.Exit, kind jitcode.Kind, a
 	}
 	r.called = true
 	if exit.Writes == ir.AllMemory {
-		r.globals = nil
+		r.globals, r.ranCode = nil, true
 	}
 	return r.input(at, 0, c.result, result)
 }

@@ -95,6 +95,9 @@ func (r *Recorder) noteArrival(from int) {
 
 // reachLabel ends the trace at a label that fits the state, or else goes on from a new one.
 func (r *Recorder) reachLabel(l *loop, parent *label, globals, carried []*jitcode.Cell) bool {
+	if r.ranCode && r.scope != nil && r.scope.loop == l {
+		r.keepPending(r.Virtuals()) // the next turn's call would copy them out of their buffers
+	}
 	r.normalise(globals, carried)
 	versions := 0
 	for _, lb := range r.unit.labels {
@@ -232,7 +235,7 @@ func (r *Recorder) open(lb *label) {
 		return
 	}
 	r.unit.payoff.noteTrace(r.saved)
-	r.scope, r.backEdge, r.saved = lb, true, 0
+	r.scope, r.backEdge, r.saved, r.ranCode = lb, true, 0, false
 	restart := r.addExit(&sideExit{snapshot: r.snapshot()})
 	lb.head = r.passThrough(r.greens(lb.loop))
 	lb.head.Entry, lb.head.Restart = lb.entry, restart

@@ -28,6 +28,7 @@ type Recorder struct {
 	because    string      // why this instruction makes a call, if there is more to say than its operands
 	allocating []*Value    // the virtuals that are being taken from pools, the outermost first
 	called     bool        // a residual call has been made since dropDead
+	ranCode    bool        // a call that may run script code has been made since the head of the loop
 	from       *activation // of a bridge: it holds what the state started with
 	inRegion   bool
 	inArm      bool
