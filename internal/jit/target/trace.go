@@ -39,8 +39,8 @@ type Emitter interface {
 	Goto(Label)
 	// Branch jumps if a Bool has the given value.
 	Branch(cond ir.Ref, value bool, to Label)
-	// Poll takes one from the fuel, and jumps if none is left.
-	Poll(empty Label)
+	// Poll takes one from the fuel, and jumps if it is then empty, or else if it is not.
+	Poll(empty bool, to Label)
 	// Move copies a word between any two places.
 	Move(to, from regalloc.Place)
 	// Read emits an ir.Read or an ir.Input.
@@ -70,6 +70,7 @@ type TraceCompiler struct {
 	emit   Emitter
 	out    *Trace
 	blocks []Label
+	turns  []Label // by the head of a loop, what follows its poll
 	stubs  []Label // by exit, or 0 if it needs none
 	leave  Label
 }
@@ -80,7 +81,7 @@ func (c *TraceCompiler) Compile(g *ir.Graph, file *regalloc.File, e Emitter) *Tr
 	c.out = &Trace{Resume: make([]int, len(g.Exits))}
 	c.leave, c.stubs = e.NewLabel(), make([]Label, len(g.Exits))
 	for range g.Blocks {
-		c.blocks = append(c.blocks, e.NewLabel())
+		c.blocks, c.turns = append(c.blocks, e.NewLabel()), append(c.turns, e.NewLabel())
 	}
 	e.Enter()
 	e.Bind(c.leave)
@@ -121,13 +122,22 @@ func (c *TraceCompiler) exit(exit int) {
 	c.emit.Goto(c.leave)
 }
 
-func (c *TraceCompiler) block(b, following *ir.Block) {
-	if b.Entry != nil {
-		c.emit.AlignLoop()
+// pollOf returns the exit of the poll with which b starts a loop, or 0. The back edges of
+// such a loop make that poll themselves, as it can be their jump too.
+func (c *TraceCompiler) pollOf(b *ir.Block) int {
+	if b.Entry == nil || len(b.Body) == 0 || c.Graph.Insts[b.Body[0]].Op != ir.Poll {
+		return 0
 	}
+	return int(c.Graph.Insts[b.Body[0]].Imm)
+}
+
+func (c *TraceCompiler) block(b, following *ir.Block) {
 	c.emit.Bind(c.blocks[b.ID])
 	for i, r := range b.Body {
-		c.inst(r, c.Position(b, i))
+		if c.inst(r, c.Position(b, i)); i == 0 && c.pollOf(b) != 0 {
+			c.emit.AlignLoop()
+			c.emit.Bind(c.turns[b.ID])
+		}
 	}
 	next := b.Next
 	switch {
@@ -139,6 +149,11 @@ func (c *TraceCompiler) block(b, following *ir.Block) {
 		return
 	case b.Else == nil:
 		c.Pass(b.Args, next.Params, c.emit.Move)
+		if poll := c.pollOf(next); poll != 0 && b != next.Entry {
+			c.emit.Poll(false, c.turns[next.ID])
+			c.emit.Goto(c.Stub(poll))
+			return
+		}
 	case b.Else == following:
 		c.emit.Branch(b.Cond, true, c.blocks[next.ID])
 		return
@@ -156,7 +171,7 @@ func (c *TraceCompiler) inst(r ir.Ref, position int32) {
 	case in.Op == ir.Guard:
 		c.emit.Branch(in.A, false, c.Stub(exit))
 	case in.Op == ir.Poll:
-		c.emit.Poll(c.Stub(exit))
+		c.emit.Poll(true, c.Stub(exit))
 		c.out.Resume[exit] = c.emit.Len()
 	case in.Op == ir.Call && c.Graph.Exits[exit].Link != nil:
 		c.emit.LinkedCall(exit, position)

@@ -84,7 +84,11 @@ func (c *compiler) Branch(cond ir.Ref, value bool, to x86.Label) {
 	c.Jump(holds, to)
 }
 
-func (c *compiler) Poll(empty x86.Label) {
+func (c *compiler) Poll(empty bool, to x86.Label) {
 	c.Emit(x86.Sub, 8, fuel, x86.Imm(1))
-	c.Jump(x86.Equal, empty)
+	if empty {
+		c.Jump(x86.Equal, to)
+	} else {
+		c.Jump(x86.NotEqual, to)
+	}
 }

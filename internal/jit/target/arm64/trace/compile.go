@@ -110,7 +110,11 @@ func (c *compiler) Branch(cond ir.Ref, value bool, to a64.Label) {
 	}
 }
 
-func (c *compiler) Poll(empty a64.Label) {
+func (c *compiler) Poll(empty bool, to a64.Label) {
 	c.Emit(a64.SubsImm, fuel, fuel, a64.Imm(1))
-	c.Jump(a64.Equal, empty)
+	if empty {
+		c.Jump(a64.Equal, to)
+	} else {
+		c.Jump(a64.NotEqual, to)
+	}
 }
