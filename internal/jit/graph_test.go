@@ -141,6 +141,37 @@ func TestRandomGraphsAgree(t *testing.T) {
 	}
 }
 
+func TestALoopHoldsItsConstantAddresses(t *testing.T) {
+	for level := range cpu.Supported + 1 {
+		words := make([]uint64, 1<<16) // too many for the stack, which may move
+		g := flow.Optimise(fault.Must(ir.ParseGraph(fmt.Sprintf(`
+start:
+  jump head i64:0
+head: at.i64 entry=start |
+  poll |
+  more = lt.bool at i64:32
+  branch turn end more
+turn:
+  write u64:%d at at memory=3
+  next = add.i64 at i64:8
+  jump head next
+end:
+  leave at | at
+`, uintptr(unsafe.Pointer(&words[0]))))), nil)
+		for _, in := range g.Insts {
+			if in.Op == ir.Write && g.IsConst(in.A) {
+				t.Errorf("the address is a constant in\n%s", g)
+			}
+		}
+		runner, _ := CompileGraph(g, level)
+		frame := slices.Clone(runner.Layout().Frame)
+		frame[ir.FuelSlot] = 100
+		if runner.Run(frame, 0); g.Verify() != nil || !slices.Equal(words[:5], []uint64{0, 8, 16, 24, 0}) {
+			t.Errorf("%v: %v", level, words[:5])
+		}
+	}
+}
+
 const fibonacciGraph = `
 start:
   n = input.i64

@@ -6,7 +6,8 @@
 // of its arguments. Each class of memory has a version, which counts as an argument of
 // what reads it. Guards move in the same way, and then resume at the loop's entry; the
 // tracer pins any that fails there. Checks of a loop's counter become guards there too: see
-// predicate.go. Later passes vectorise loops, drop what nothing needs, and carry stores round loops.
+// predicate.go. Later passes vectorise loops, drop what nothing needs, carry stores round loops
+// and hold constant addresses.
 package flow
 
 import (
@@ -80,6 +81,7 @@ func Optimise(g *ir.Graph, kernels KernelCall) *ir.Graph {
 	if prune(o.out); carryStores(o.out) {
 		prune(o.out)
 	}
+	holdAddresses(o.out)
 	return o.out
 }
 
