@@ -136,6 +136,31 @@ func TestLoopsNeedNoCalls(t *testing.T) {
 	}
 }
 
+func TestRangesNearTheEndsOfAWord(t *testing.T) {
+	const source = `
+ends = [0, 7, -50, 2**62, -2**62, 2**63 - 1, 2**63 - 9, -2**63, 8 - 2**63]
+for step in [2, -3, 8, -8, 9, -9, 2**59 + 1, -2**59, 2**63 - 1, -2**63]:
+    for stop in ends:
+        for start in ends + [stop - 20 * step + 1]:
+            if abs(stop - start) > 40 * abs(step): continue
+            n = last = 0
+            for k in range(start, stop, step): n, last = n + 1, k
+            print(n, last)`
+	got, stats := traced(t, source, Config{JIT: JITForce})
+	if want := output(t, source, Config{JIT: JITOff}); got != want || strings.Contains(got, "Traceback") || stats.Turns() < 1000 {
+		a, b := firstDifference(got, want)
+		t.Errorf("got %s, want %s: %+v", a, b, stats)
+	}
+	operations := func(stop string) (n int) {
+		_, size, _ := strings.Cut(explanation(t, "for k in range(0, "+stop+", 2**52): pass"), "compiled: ")
+		fault.Must(fmt.Sscan(size, &n))
+		return n
+	}
+	if once, always := operations("2**62"), operations("2**63 - 1"); once >= always {
+		t.Errorf("%d operations if no item can overflow, and %d if one can", once, always)
+	}
+}
+
 func TestLongIntegersByWords(t *testing.T) {
 	const source = `
 for a in [sign * (2**bits + odd) for sign in (1, -1) for bits in (0, 62, 63, 64, 128, 700, 40000) for odd in (0, -1, 12345)]:

@@ -83,6 +83,8 @@ func (r recorder) rangeItem(start, stop, step, turn ir.Ref) val {
 		r.GuardValue(step)
 		step = r.Int(by)
 		item = r.Op(ir.Add, start, r.Op(ir.Mul, turn, step))
+	} else if _, fits := r.Checked(ir.Add, stop, step); fits { // and no other gets a whole step past stop
+		item = r.Op(ir.Add, start, r.Op(ir.Mul, turn, step))
 	} else if distance, exact := r.Checked(ir.Mul, turn, step); !exact {
 		return nil
 	} else if item, exact = r.Checked(ir.Add, start, distance); !exact {
