@@ -107,7 +107,7 @@ func subtractRows[T Scalar](y, weights, data []T, first, stride int) {
 		gemm.AddRows(asReals(y), negated[:len(weights)], asReals(data), first, stride)
 		return
 	}
-	var room [512]float64
+	var room [128]float64 // every call clears it
 	for parts, first := asReals(y), 2*first; len(parts) > 0; first += len(room) {
 		turned := room[:min(len(room), len(parts))]
 		clear(turned)
