@@ -250,3 +250,13 @@ func TestAdditionsToAModuleBelongToOneRun(t *testing.T) {
 		}
 	}
 }
+
+func TestImportingAllOfNumPyLeavesItsSlowPartsForLater(t *testing.T) {
+	const source = `from numpy import *
+import sys
+loaded = lambda: [name for name in ("numpy.ma", "numpy.testing", "numpy._subclasses") if name in sys.modules]
+f"{loaded()} {ma.masked} {loaded()}"`
+	if got, err := script.Eval(t.Context(), source, nil); got != "[] -- ['numpy.ma', 'numpy._subclasses']" {
+		t.Errorf("got %v, %v", got, err)
+	}
+}

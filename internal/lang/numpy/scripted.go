@@ -12,8 +12,7 @@ func defineScripted() {
 	bind.ScriptedModule("numpy.core")
 	bind.Scripted(numpy, "numpy._copymode", "_CopyMode")
 	bind.Scripted(numpy, "numpy._vectorize", "vectorize")
-	bind.Scripted(numpy, "numpy._misc", "__array_namespace_info__", "info", "typename", "show_config", "show_runtime")
-	bind.Scripted(numpy, "numpy.lib._misc", "fromregex")
+	bind.Scripted(numpy, "numpy._misc", "__array_namespace_info__", "info", "typename", "show_config", "show_runtime", "fromregex")
 	bind.Scripted(bind.Module("numpy.lib"), "numpy.lib._misc", "Arrayterator", "NumpyVersion")
 	bind.Scripted(bind.Module("numpy.lib.array_utils"), "numpy.lib._misc", "normalize_axis_tuple")
 	bind.Scripted(bind.Module("numpy.lib.format"), "numpy.lib._format", strings.Fields(`ARRAY_ALIGN BUFFER_SIZE EXPECTED_KEYS

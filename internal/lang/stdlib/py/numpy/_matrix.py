@@ -3,7 +3,6 @@
 import sys
 
 import numpy as np
-from numpy._subclasses import specialise
 
 
 def _number(text):
@@ -124,18 +123,6 @@ class matrix(np.ndarray):
         return asmatrix((np.linalg.inv if self.shape[0] == self.shape[1] else np.linalg.pinv)(self.A))
 
     A, A1, T, H, I = map(property, (getA, getA1, getT, getH, getI))
-
-
-@specialise(matrix, "ravel diagonal trace expand_dims unique unique_values setdiff1d")
-def _leaving_the_class(plain, /, *args, **kwargs):
-    """These give a number of axes that no matrix has."""
-    return plain(*args, **kwargs)
-
-
-@specialise(matrix, "median ptp nanmedian nansum nanprod nanmin nanmax nanmean nanvar nanstd nanargmin nanargmax")
-def _statistic(plain, a, axis=None, *args, **kwargs):
-    result = plain(a, axis, *args, **kwargs)
-    return a._reduced(result, axis) if isinstance(a, matrix) and kwargs.get("out") is None else result
 
 
 def asmatrix(data, dtype=None):

@@ -5,4 +5,5 @@ It gets the function for plain arrays, and then the arguments, the first of them
 """
 
 from . import computing, converting, delegating, rearranging  # noqa: F401
+from . import matrices  # noqa: F401 (last, as it builds on their rules)
 from .rules import RULES, specialise  # noqa: F401

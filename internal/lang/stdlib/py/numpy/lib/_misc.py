@@ -15,20 +15,6 @@ def normalize_axis_tuple(axis, ndim, argname=None, allow_duplicate=False):
     return axes
 
 
-def fromregex(file, regexp, dtype, encoding=None):
-    import re
-
-    if not hasattr(file, "read"):
-        with open(file, encoding=encoding) as opened:
-            return fromregex(opened, regexp, dtype)
-    dtype, text = np.dtype(dtype), file.read()
-    if dtype.names is None:
-        raise TypeError("dtype must be a structured datatype.")
-    if isinstance(regexp, (str, bytes)) and type(regexp) is not type(text):
-        regexp = regexp.encode("latin1") if isinstance(regexp, str) else regexp.decode("latin1")
-    return np.array([row if isinstance(row, tuple) else (row,) for row in re.findall(regexp, text)], dtype)
-
-
 @functools.total_ordering
 class NumpyVersion:
     """A version such as 2.1.0rc1, which compares with others and with their text."""
