@@ -152,7 +152,7 @@ func TestChild(t *testing.T) {
 	if line == "" {
 		t.Skip("other tests run this as a process")
 	}
-	tuneCollector()
+	putOffCollection()
 	if status := execute(t.Context(), strings.Split(line, "\t"), os.Stdin, os.Stdout, os.Stderr); status != 0 {
 		t.Fatal(status)
 	}
