@@ -100,13 +100,13 @@ func TestRunsShareNothing(t *testing.T) {
 	program, err := script.Compile("state", `
 import builtins, counter
 class Mine(ValueError): pass
-for target in (int, type, ValueError, np.ndarray, np, len, list.append, object.__init_subclass__, type(lambda: 0), NotImplemented):
+for target in (int, type, ValueError, np.ndarray, len, list.append, object.__init_subclass__, type(lambda: 0), NotImplemented):
     for store in (setattr, object.__setattr__, type.__setattr__, lambda t, k, v: t.__dict__.__setitem__(k, v)):
         try: store(target, "mark", 1)
         except (TypeError, AttributeError): pass
     assert not hasattr(target, "mark"), target
-assert not hasattr(builtins, "mark") and not hasattr(np.sin, "mark") and Mine not in ValueError.__subclasses__()
-builtins.mark = np.sin.mark = 1
+assert not any(hasattr(x, "mark") for x in (builtins, np, np.sin)) and Mine not in ValueError.__subclasses__()
+builtins.mark = np.mark = np.sin.mark = 1
 counter.Box.n += 1
 counter.n += 1
 counter.n + counter.Box.n`)
