@@ -56,7 +56,7 @@ func Ptp(x any, opts ...Option) *Array {
 	c := begin("ptp", opts, "axis", "keepdims", "out")
 	a, along := c.operand(x), c.pass("axis", "keepdims")
 	high := Max(a, along...)
-	if out := c.out(); out != nil { // a wider out holds a range that the elements' dtype cannot
+	if out := c.out(); out != nil && dtype.CanCast(high.DType(), out.DType(), dtype.SameKind) { // a wider out holds a range that the elements' dtype cannot
 		high = high.AsType(out.DType())
 	}
 	return c.conclude(c.apply(ops.Subtract, high, Min(a, along...)), a, dtype.SameKind)

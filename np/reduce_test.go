@@ -6,6 +6,7 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/numjit/numjit/dtype"
 	"github.com/numjit/numjit/np"
 )
 
@@ -133,4 +134,11 @@ func TestUfuncMethods(t *testing.T) {
 	expect(t, np.OpMultiply.Outer([]int{1, 2}, []int{3, 4}), "[[3 4]\n [6 8]]")
 	np.At(np.OpAdd, a.Reshape(2, 4), np.Tuple{np.Whole, []int{0, 0, -1}}, 10)
 	expect(t, a, "[21  2  3 14 25  6  7 18]")
+}
+
+func TestTheRangeOfDatesFitsAnOutOfDurations(t *testing.T) {
+	dates := np.FromSlice([]int{3, 10}).View(dtype.Datetime64(dtype.Day))
+	if got := np.Ptp(dates, np.Out(np.Zeros(dtype.Timedelta64(dtype.Day)))); got.String() != "7 days" {
+		t.Errorf("got %v", got)
+	}
 }
