@@ -105,8 +105,8 @@ func (c *call) bothArrays(x, y any) (a, b *Array, ok bool) {
 }
 
 func (c *call) allEqual(a, b *Array) bool {
-	isDate := func(a *Array) bool { return a.DType().Kind() == dtype.KindDatetime }
-	if !a.holdsObjects() && !b.holdsObjects() && (a.DType().IsText() != b.DType().IsText() || isDate(a) != isDate(b)) {
+	onlyOneIs := func(kind dtype.Kind) bool { return (a.DType().Kind() == kind) != (b.DType().Kind() == kind) }
+	if a.DType() != dtype.Object && b.DType() != dtype.Object && (isText(a) != isText(b) || onlyOneIs(dtype.KindBytes) || onlyOneIs(dtype.KindDatetime)) {
 		return a.Size() == 0
 	}
 	return c.all(c.orBothNaN(c.apply(ops.Equal, a, b), a, b))

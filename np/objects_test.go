@@ -280,3 +280,9 @@ func TestObjectsFloorDivideAsPythonsFloats(t *testing.T) {
 		t.Errorf("got %s", got)
 	}
 }
+
+func TestStringsEqualNoNumbersOrBytes(t *testing.T) {
+	if words := np.Wrap([]string{"1"}); np.ArrayEqual(words, []int{1}) || np.ArrayEqual(words, words.AsType(dtype.Bytes(1))) || !np.ArrayEqual(words, np.Wrap([]any{"1"})) {
+		t.Error("a string equals only a string")
+	}
+}
