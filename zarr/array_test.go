@@ -12,6 +12,7 @@ import (
 	"strings"
 	"sync"
 	"testing"
+	"time"
 
 	"github.com/numjit/numjit/dtype"
 	"github.com/numjit/numjit/np"
@@ -207,3 +208,14 @@ func BenchmarkLoad(b *testing.B) {
 		})
 	}
 }
+
+func TestAttributesKeepTheirOwnText(t *testing.T) {
+	g, err := zarr.CreateGroup(t.Context(), zarr.Dir(t.TempDir()), zarr.WithAttrs(map[string]any{"a": weekday(1)}))
+	if err != nil || g.Attrs()["a"] != "Monday" {
+		t.Fatal(g.Attrs(), err)
+	}
+}
+
+type weekday int
+
+func (d weekday) MarshalText() ([]byte, error) { return []byte(time.Weekday(d).String()), nil }

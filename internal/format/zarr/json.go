@@ -2,6 +2,7 @@ package zarr
 
 import (
 	"bytes"
+	"encoding"
 	"encoding/json"
 	"io"
 	"math"
@@ -231,9 +232,10 @@ func (c *converter) convert(v any, depth int) any {
 	if a, ok := v.(core.Lister); ok {
 		return c.convert(a.ToList(), depth+1)
 	}
-	_, custom := v.(json.Marshaler)
+	_, ownJSON := v.(json.Marshaler)
+	_, ownText := v.(encoding.TextMarshaler)
 	switch x := reflect.ValueOf(v); {
-	case custom:
+	case ownJSON, ownText:
 	case x.CanInt():
 		return json.Number(strconv.FormatInt(x.Int(), 10))
 	case x.CanFloat() && math.IsNaN(x.Float()):
