@@ -2,8 +2,11 @@ package delimited
 
 import (
 	"encoding/binary"
+	"fmt"
 	"math"
+	"reflect"
 	"strings"
+	"unicode/utf8"
 	"unsafe"
 
 	"github.com/numjit/numjit/dtype"
@@ -39,7 +42,7 @@ func parseFormat(template string) (f format) {
 			continue
 		}
 		v := verb{before: f.end}
-		if v.Spec, rest = pytext.CutConversion(after, nil); strings.IndexByte("diuoxXeEfFgGsra", v.Verb) < 0 {
+		if v.Spec, rest = pytext.CutConversion(after, nil); strings.IndexByte("diuoxXeEfFgGsrac", v.Verb) < 0 {
 			fault.Raise(fault.Value, "the format %.60q has an unsupported character", template)
 		} else if max(v.Width, v.Precision) > maxWidth {
 			fault.Raise(fault.Value, "a format's width and precision may be at most %d", maxWidth)
@@ -64,6 +67,8 @@ func (v verb) printer(dt dtype.DType, str, repr Printer) Printer {
 		return v.textPrinter(str)
 	case strings.Contains("ra", letter) && repr != nil:
 		return v.textPrinter(repr)
+	case letter == "c" && (dt.IsInteger() || dt.Kind() == dtype.KindStr):
+		return v.characterPrinter(dt, element.Load)
 	case strings.Contains("eEfFgG", letter) && isReal:
 		return func(text []byte, p unsafe.Pointer) []byte { return v.AppendFloat(text, loadFloat(dt, p)) }
 	case strings.Contains("diuoxX", letter) && dt.IsInteger():
@@ -75,6 +80,24 @@ func (v verb) printer(dt dtype.DType, str, repr Printer) Printer {
 		return func(text []byte, p unsafe.Pointer) []byte { return v.AppendTruncated(text, loadFloat(dt, p)) }
 	}
 	panic(v.mismatch(dt))
+}
+
+// characterPrinter is %c, which takes a character or its code.
+func (v verb) characterPrinter(dt dtype.DType, load func(dtype.DType, unsafe.Pointer) any) Printer {
+	v.Precision = -1
+	return v.textPrinter(func(text []byte, p unsafe.Pointer) []byte {
+		x := load(dt, p)
+		if s, ok := x.(string); ok && utf8.RuneCountInString(s) == 1 {
+			return append(text, s...)
+		}
+		switch n := reflect.ValueOf(x); {
+		case !n.CanInt() && !n.CanUint():
+			panic(v.mismatch(dt))
+		case n.Convert(reflect.TypeFor[uint64]()).Uint() > utf8.MaxRune:
+			fault.Raise(fault.Overflow, "%%c arg not in range(0x110000)")
+		}
+		return fmt.Appendf(text, "%c", x)
+	})
 }
 
 func (v verb) mismatch(dt dtype.DType) error {

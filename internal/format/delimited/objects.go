@@ -26,7 +26,9 @@ func (v verb) objectPrinter(env *core.Env, a *core.Array, dt dtype.DType) Printe
 	load, objects := element.Loader(a), govalue.Of(env)
 	str := func(text []byte, p unsafe.Pointer) []byte { return append(text, objects.Str(load(dt, p))...) }
 	repr := func(text []byte, p unsafe.Pointer) []byte { return append(text, objects.Repr(load(dt, p))...) }
-	if strings.ContainsRune("sra", rune(v.Verb)) || dt != dtype.Object {
+	if v.Verb == 'c' {
+		return v.characterPrinter(dt, load)
+	} else if strings.ContainsRune("sra", rune(v.Verb)) || dt != dtype.Object {
 		return v.printer(dt, str, repr)
 	}
 	number := dtype.Float64
