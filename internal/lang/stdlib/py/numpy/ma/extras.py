@@ -163,25 +163,26 @@ def polyfit(x, y, deg, rcond=None, full=False, w=None, cov=False):
 # Sets, in which all masked elements count as one value, the last.
 
 
-def _with_masked(values, present):
-    return concatenate([values, masked_all(1, values.dtype)]) if present else MaskedArray(values)
+def _with_masked(values, present, like=None):
+    made = concatenate([values, masked_all(1, values.dtype)]) if present else MaskedArray(values)
+    return like._derived(made._data, made._mask) if isinstance(like, MaskedArray) else made
 
 
 def unique(ar1, return_index=False, return_inverse=False):
     ar1 = as_masked(ar1)
     hidden, shown = getmaskarray(ar1).ravel(), np.asarray(ar1.compressed())
     if not (return_index or return_inverse):
-        return _with_masked(np.unique(shown), hidden.any())
+        return _with_masked(np.unique(shown), hidden.any(), ar1)
     values, first, inverse = np.unique(shown, True, True)
     first = np.concatenate([np.flatnonzero(~hidden)[first], np.flatnonzero(hidden)[:1]])
     places = np.full(hidden.shape, len(values))
     places[~hidden] = inverse
-    return _with_masked(values, hidden.any()), *[first] * bool(return_index), *[places.reshape(ar1.shape)] * bool(return_inverse)
+    return _with_masked(values, hidden.any(), ar1), *[first] * bool(return_index), *[places.reshape(ar1.shape)] * bool(return_inverse)
 
 
-def _of_sets(function, ar1, ar2, has_masked):
+def _of_sets(function, ar1, ar2, has_masked, like=None):
     values = function(np.asarray(core.compressed(ar1)), np.asarray(core.compressed(ar2)))
-    return _with_masked(values, has_masked(core.is_masked(ar1), core.is_masked(ar2)))
+    return _with_masked(values, has_masked(core.is_masked(ar1), core.is_masked(ar2)), like)
 
 
 def intersect1d(ar1, ar2, assume_unique=False):
@@ -197,7 +198,7 @@ def setxor1d(ar1, ar2, assume_unique=False):
 
 
 def setdiff1d(ar1, ar2, assume_unique=False):
-    return _of_sets(lambda x, y: np.setdiff1d(x, y, assume_unique), ar1, ar2, lambda first, second: first and not second)
+    return _of_sets(lambda x, y: np.setdiff1d(x, y, assume_unique), ar1, ar2, lambda first, second: first and not second, ar1)
 
 
 def isin(element, test_elements, assume_unique=False, invert=False):
