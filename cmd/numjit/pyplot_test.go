@@ -233,3 +233,8 @@ func TestPyplotSavesAnElementAsAPixel(t *testing.T) {
 		}
 	}
 }
+
+func TestPyplotLeavesOutAMaskedBar(t *testing.T) {
+	runPyplot(t, "assert plt.bar([0, 1], np.ma.array([3, 2], mask=[0, 1]))[0].get_height() == 3; plt.savefig('a.png', dpi=9)", 0)
+	readPicture(t, "a.png")
+}

@@ -150,7 +150,7 @@ class Axes(Frame):
         style = canonical(style)
         options, label = take(style, "xerr", "yerr", "capsize", "ecolor"), style.pop("label", None)
         at, base = np.atleast_1d(self._axes[along]._numbers(at)), self._axes[1 - along]._numbers(first(base, 0))
-        whole = int if np.asarray(length).dtype.kind in "iu" else float  # programs write the lengths of bars as labels
+        whole = int if np.asarray(length).dtype.kind in "iu" and np.isfinite(reals(length)).all() else float  # programs write the lengths of bars as labels
         at, length, thickness, base = np.broadcast_arrays(at, _span(length), _span(thickness), base)
         if at.ndim > 1:
             raise TypeError(f"bars need vectors, not data of shape {at.shape}")
