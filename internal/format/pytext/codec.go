@@ -27,10 +27,11 @@ var (
 	latin1Codec = &Codec{name: "latin-1", unit: 1, highest: 0xff}
 	asciiCodec  = &Codec{name: "ascii", unit: 1, highest: 0x7f}
 	cp1252Codec = &Codec{name: "cp1252", unit: 1, highest: 0xff, patch: []rune("€\ufffd‚ƒ„…†‡ˆ‰Š‹Œ\ufffdŽ\ufffd\ufffd‘’“”•–—˜™š›œ\ufffdžŸ")}
+	cp437Codec  = &Codec{name: "cp437", unit: 1, highest: 0xff, patch: []rune("ÇüéâäàåçêëèïîìÄÅÉæÆôöòûùÿÖÜ¢£¥₧ƒáíóúñÑªº¿⌐¬½¼¡«»░▒▓│┤╡╢╖╕╣║╗╝╜╛┐└┴┬├─┼╞╟╚╔╩╦╠═╬╧╨╤╥╙╘╒╓╫╪┘┌█▄▌▐▀αßΓπΣσµτΦΘΩδ∞φε∩≡±≥≤⌠⌡÷≈°∙·√ⁿ²■\u00a0")}
 )
 
 // Encodings lists what LookupCodec knows.
-const Encodings = "utf-8, utf-8-sig, utf-16, utf-32, latin-1, cp1252 and ascii"
+const Encodings = "utf-8, utf-8-sig, utf-16, utf-32, latin-1, cp1252, cp437 and ascii"
 
 // LookupCodec returns the encoding of that name, or nil.
 func LookupCodec(name string) *Codec {
@@ -54,6 +55,8 @@ func LookupCodec(name string) *Codec {
 		return latin1Codec
 	case "cp1252", "windows1252":
 		return cp1252Codec
+	case "cp437", "ibm437":
+		return cp437Codec
 	case "ascii", "usascii":
 		return asciiCodec
 	}

@@ -130,8 +130,12 @@ func init() {
 		}
 		return true
 	}
-	ModuleType.DelAttr = func(_ *Run, x any, name string) bool {
+	ModuleType.DelAttr = func(r *Run, x any, name string) bool {
 		m := x.(*Module)
-		return m.Globals != nil && m.Globals.Delete(name)
+		if m.Globals != nil {
+			return m.Globals.Delete(name)
+		}
+		_, added := additionsOf(r).Delete(r, Tuple{m.Name, name})
+		return added
 	}
 }

@@ -7,7 +7,14 @@ from getopt import gnu_getopt as _getopt
 from types import SimpleNamespace as _Namespace
 
 SUPPRESS_HELP = "SUPPRESSHELP"
-_TYPES = {"int": int, "long": int, "float": float, "complex": complex, "string": str, "str": str, "choice": str}
+
+
+def _integer(text):
+    """A leading zero means octal, as in C."""
+    return int(text, {"0x": 16, "0b": 2}.get(text[:2].lower(), 8 if text[:1] == "0" else 10))
+
+
+_TYPES = {"int": _integer, "long": _integer, "float": float, "complex": complex, "string": str, "str": str, "choice": str}
 _WITH_VALUE, _CONSTANTS = ("store", "append"), {"store_true": True, "store_false": False}
 
 

@@ -25,6 +25,8 @@ class UUID:
             int = _int.from_bytes(bytes)
         if not 0 <= int < 1 << 128:
             raise ValueError("int is out of range (need a 128-bit value)")
+        if version is not None and not 1 <= version <= 5:
+            raise ValueError("illegal version number")
         self._number = int if version is None else int & ~(3 << 62 | 15 << 76) | 2 << 62 | version << 76
 
     int, hex = property(lambda self: self._number), property(lambda self: f"{self._number:032x}")

@@ -43,7 +43,14 @@ class ZipInfo:
         """Returns what the local header and the directory have in common."""
         year, month, day, hour, minute, second = self.date_time
         moment = hour << 11 | minute << 5 | second // 2, year - 1980 << 9 | month << 5 | day
-        return 20, self.flag_bits, self.compress_type, *moment, self.CRC, self.compress_size, self.file_size, len(self.filename.encode()), 0
+        return 20, self.flag_bits, self.compress_type, *moment, self.CRC, self.compress_size, self.file_size, len(self._name()), 0
+
+    def _name(self):
+        return self.filename.encode(_encoding(self.flag_bits))
+
+
+def _encoding(flags):
+    return "utf-8" if flags & _UTF8 else "cp437"
 
 
 def _unpack(record, magic, data):
@@ -81,7 +88,7 @@ def _directory(file):
     while head := records.read(_CENTRAL.size):
         _, _, flags, method, time, date, crc, packed, whole, *lengths, _, _, attributes, offset = _unpack(_CENTRAL, b"PK\1\2", head)
         name, extra, remark = map(records.read, lengths)
-        info = ZipInfo(name.decode(errors="replace"), ((date >> 9) + 1980, date >> 5 & 15, date & 31, time >> 11, time >> 5 & 63, time % 32 * 2))
+        info = ZipInfo(name.decode(_encoding(flags)), ((date >> 9) + 1980, date >> 5 & 15, date & 31, time >> 11, time >> 5 & 63, time % 32 * 2))
         vars(info).update(flag_bits=flags, compress_type=method, CRC=crc, compress_size=packed, file_size=whole)
         vars(info).update(external_attr=attributes, header_offset=offset, extra=extra, comment=remark)
         _widen(info)
@@ -95,7 +102,11 @@ def _check_method(method):
         raise NotImplementedError(f"numjit's zipfile has no compression method {method}, only ZIP_STORED and ZIP_DEFLATED")
 
 
-class _Writer(_io.BytesIO):
+class _Member(_io.BytesIO):
+    name = None
+
+
+class _Writer(_Member):
     def __init__(self, store):
         super().__init__()
         self._store = store
@@ -152,7 +163,7 @@ class ZipFile:
         for info in self.filelist:
             print("{:46} {}-{:02}-{:02} {:02}:{:02}:{:02} {:12}".format(info.filename, *info.date_time, info.file_size), file=file)
 
-    def read(self, name):
+    def read(self, name, pwd=None):
         info, file = self.getinfo(name), self._file()
         if info.flag_bits & _ENCRYPTED:
             raise NotImplementedError(f"{info.filename!r} is encrypted, and numjit's zipfile takes no password")
@@ -167,10 +178,12 @@ class ZipFile:
             raise BadZipFile(f"Bad CRC-32 for file {info.filename!r}")
         return data
 
-    def open(self, name, mode="r", *, force_zip64=False):
+    def open(self, name, mode="r", pwd=None, *, force_zip64=False):
         if mode not in ("r", "w"):
             raise ValueError('open() requires mode "r" or "w"')
-        return _io.BytesIO(self.read(name)) if mode == "r" else _Writer(lambda data: self.writestr(name, data))
+        member = _Member(self.read(name)) if mode == "r" else _Writer(lambda data: self.writestr(name, data))
+        member.name = getattr(name, "filename", name)
+        return member
 
     def testzip(self):
         for info in self.filelist:
@@ -180,7 +193,7 @@ class ZipFile:
                 return info.filename
         return None
 
-    def extract(self, member, path=None):
+    def extract(self, member, path=None, pwd=None):
         """No name leads out of the folder, on any system."""
         info, folder = self.getinfo(member), _os.getcwd() if path is None else _os.fspath(path)
         parts = [part for part in info.filename.replace("\\", "/").split("/") if part not in ("", ".", "..")]
@@ -191,7 +204,7 @@ class ZipFile:
                 file.write(data)
         return _os.path.normpath(target)
 
-    def extractall(self, path=None, members=None):
+    def extractall(self, path=None, members=None, pwd=None):
         for member in self.filelist if members is None else members:
             self.extract(member, path)
 
@@ -211,7 +224,7 @@ class ZipFile:
         vars(info).update(CRC=_zlib.crc32(data), file_size=len(data), compress_size=len(packed), header_offset=self._end)
         info.flag_bits, info.external_attr = _UTF8 * (not info.filename.isascii()), info.external_attr or (0o40755 if info.is_dir() else 0o100644) << 16
         file.seek(self._end)
-        file.write(_LOCAL.pack(b"PK\3\4", *info._fields()) + info.filename.encode())
+        file.write(_LOCAL.pack(b"PK\3\4", *info._fields()) + info._name())
         file.write(packed)
         self._end, self.NameToInfo[info.filename] = file.tell(), info
         self.filelist.append(info)
@@ -232,7 +245,7 @@ class ZipFile:
         file, self.fp = self.fp, None
         if file and self.mode != "r":
             records = b"".join(
-                _CENTRAL.pack(b"PK\1\2", _UNIX_2_0, *info._fields(), len(info.comment), 0, 0, info.external_attr, info.header_offset) + info.filename.encode() + info.comment
+                _CENTRAL.pack(b"PK\1\2", _UNIX_2_0, *info._fields(), len(info.comment), 0, 0, info.external_attr, info.header_offset) + info._name() + info.comment
                 for info in self.filelist
             )
             file.seek(self._end)

@@ -124,7 +124,8 @@ func dateMembers(class *value.Type) value.Members {
 }
 
 func clockMembers(separatorParam string) value.Members {
-	m := bind.With(value.Members{"resolution": Delta{Micros: 1}, "fold": 0, "tzinfo": bind.Getter(func(m *Moment) any { return m.Zone })},
+	m := bind.With(value.Members{"resolution": Delta{Micros: 1}, "fold": bind.Getter(func(m *Moment) int { return m.Fold }),
+		"tzinfo": bind.Getter(func(m *Moment) any { return m.Zone })},
 		bind.Method("isoformat("+separatorParam+"timespec='auto')", func(r *value.Run, m *Moment, a []any) any {
 			return m.iso(r, bind.TextOr(r, a[0], "T"), bind.TextOr(r, a[len(a)-1], "auto"))
 		}))
@@ -139,8 +140,8 @@ func datetimeMembers() value.Members {
 	maps.Copy(m, clockMembers("sep='T', "))
 	return bind.With(m,
 		query("date", func(_ *value.Run, m *Moment) any { return NewMoment(Date, m.Wall, nil) }),
-		query("time", func(_ *value.Run, m *Moment) any { return NewMoment(TimeOfDay, m.Wall, nil) }),
-		query("timetz", func(_ *value.Run, m *Moment) any { return NewMoment(TimeOfDay, m.Wall, m.Zone) }),
+		query("time", func(_ *value.Run, m *Moment) any { return NewMoment(TimeOfDay, m.Wall, nil).folded(m.Fold) }),
+		query("timetz", func(_ *value.Run, m *Moment) any { return NewMoment(TimeOfDay, m.Wall, m.Zone).folded(m.Fold) }),
 		query("timestamp", func(r *value.Run, m *Moment) any {
 			return value.Binary(r, value.Div, int(m.local(r).UnixMicro()), million)
 		}),
@@ -162,7 +163,7 @@ func datetimeMembers() value.Members {
 		bind.Static("combine(date, time, tzinfo=None)", func(_ *value.Run, a []any) any {
 			f, clock := fieldsOf(bind.Self[*Moment](a[0]).Wall), bind.Self[*Moment](a[1])
 			copy(f[3:], new(fieldsOf(clock.Wall))[3:])
-			return newMoment(Datetime, f, value.OrElse(a[2], clock.Zone))
+			return newMoment(Datetime, f, value.OrElse(a[2], clock.Zone)).folded(clock.Fold)
 		}),
 	)
 }
@@ -175,7 +176,11 @@ func timestamp(r *value.Run, seconds any) time.Time {
 // inZone returns what a clock in the zone shows at t. Without a zone, that is the machine's.
 func inZone(r *value.Run, class *value.Type, t time.Time, zone any) *Moment {
 	if !value.Given(zone) {
-		return NewMoment(class, t.Local(), nil)
+		m := NewMoment(class, t.Local(), nil)
+		if class == Datetime && inLocalZone(m.Wall, 0).Unix() != t.Unix() {
+			m.Fold = 1
+		}
+		return m
 	}
 	utc := NewMoment(class, t.UTC(), zone)
 	m := utc

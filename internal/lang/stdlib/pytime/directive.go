@@ -62,7 +62,7 @@ func directive(letter byte, t time.Time) string {
 	case 'G':
 		return strconv.Itoa(isoYear)
 	case 's':
-		return strconv.FormatInt(inLocalZone(t).Unix(), 10)
+		return strconv.FormatInt(inLocalZone(t, 0).Unix(), 10)
 	}
 	if layouts[letter] == "" {
 		value.Raise(value.ValueError, "strftime does not support the directive '%%%c'", letter)

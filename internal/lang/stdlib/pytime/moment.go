@@ -22,6 +22,7 @@ type Moment struct {
 	Class *value.Type
 	Wall  time.Time // what the clock shows, as if in UTC
 	Zone  any       // a tzinfo, or nil
+	Fold  int       // 1 for the second time that a clock shows this, once it has been put back
 }
 
 // Type implements value.Object.
@@ -75,7 +76,7 @@ func newMoment(class *value.Type, given fields, zone any) *Moment {
 	} else if zone != nil && !value.TypeOf(zone).IsSubclass(tzinfo) {
 		value.Raise(value.TypeError, "tzinfo argument must be None or of a tzinfo subclass, not type '%s'", value.TypeName(zone))
 	}
-	return &Moment{class, wall, zone}
+	return &Moment{Class: class, Wall: wall, Zone: zone}
 }
 
 // NewMoment returns what the clock of t shows, as an instance of class.
@@ -83,17 +84,26 @@ func NewMoment(class *value.Type, t time.Time, zone any) *Moment {
 	return newMoment(class, fieldsOf(t), zone)
 }
 
-// changed returns m with the fields and the zone that the arguments give.
+// changed returns m with the fields, the zone and the fold that the arguments give.
 func (m *Moment) changed(a []any) *Moment {
-	f, zone := fieldsOf(m.Wall), m.Zone
+	f, zone, fold := fieldsOf(m.Wall), m.Zone, m.Fold
 	from, to := span(m.Class)
 	for i := from; i < to; i++ {
 		f[i] = value.Int(value.OrElse(a[i-from], f[i]))
 	}
 	if m.Class != Date {
-		zone = value.OrElse(a[to-from], zone)
+		zone, fold = value.OrElse(a[to-from], zone), value.Int(value.OrElse(a[to-from+1], fold))
 	}
-	return newMoment(m.Class, f, zone)
+	return newMoment(m.Class, f, zone).folded(fold)
+}
+
+// folded sets the fold of a new Moment.
+func (m *Moment) folded(fold int) *Moment {
+	if fold != 0 && fold != 1 {
+		value.Raise(value.ValueError, "fold must be either 0 or 1")
+	}
+	m.Fold = fold
+	return m
 }
 
 // ask calls a method of the zone, and returns nil if there is none.
@@ -119,13 +129,25 @@ func (m *Moment) Instant(r *value.Run) (t time.Time, aware bool) {
 func (m *Moment) local(r *value.Run) time.Time {
 	t, aware := m.Instant(r)
 	if !aware {
-		return inLocalZone(t)
+		return inLocalZone(t, m.Fold)
 	}
 	return t
 }
 
-func inLocalZone(t time.Time) time.Time {
-	return time.Date(t.Year(), t.Month(), t.Day(), t.Hour(), t.Minute(), t.Second(), t.Nanosecond(), time.Local)
+// inLocalZone returns when the machine's clock shows what t does. If that is twice or never,
+// the fold chooses between the offsets before and after the clock was changed, as in PEP 495.
+func inLocalZone(t time.Time, fold int) time.Time {
+	offsetAt := func(t time.Time) time.Duration {
+		_, seconds := t.Local().Zone()
+		return time.Duration(seconds) * time.Second
+	}
+	wall := time.Date(t.Year(), t.Month(), t.Day(), t.Hour(), t.Minute(), t.Second(), t.Nanosecond(), time.UTC)
+	day := 2*fold - 1
+	chosen, other := offsetAt(wall.AddDate(0, 0, day)), offsetAt(wall.AddDate(0, 0, -day))
+	if offsetAt(wall.Add(-chosen)) != chosen && offsetAt(wall.Add(-other)) == other {
+		chosen = other
+	}
+	return wall.Add(-chosen).Local()
 }
 
 func (m *Moment) plus(d Delta) *Moment {
@@ -136,7 +158,7 @@ func (m *Moment) plus(d Delta) *Moment {
 	if wall.Year() < lowest[0] || wall.Year() > highest[0] {
 		value.Raise(value.OverflowError, "date value out of range")
 	}
-	return &Moment{m.Class, wall, m.Zone}
+	return &Moment{Class: m.Class, Wall: wall, Zone: m.Zone}
 }
 
 func (m *Moment) operate(r *value.Run, op value.Op, other any) (any, bool) {
@@ -175,10 +197,14 @@ func (m *Moment) repr(r *value.Run) string {
 		to--
 	}
 	text := m.Class.FullName() + strings.TrimSuffix(value.Repr(r, value.TupleOf(f[from:to])), ")")
+	zone, fold := "", strings.Repeat(", fold=1", m.Fold)
 	if m.Zone != nil {
-		text += ", tzinfo=" + value.Repr(r, m.Zone)
+		zone = ", tzinfo=" + value.Repr(r, m.Zone)
 	}
-	return text + ")"
+	if m.Class == Datetime {
+		return text + fold + zone + ")"
+	}
+	return text + zone + fold + ")"
 }
 
 var precisions = map[string]string{"hours": "15", "minutes": "15:04", "seconds": "15:04:05", "milliseconds": "15:04:05.000", "microseconds": "15:04:05.000000"}
@@ -217,7 +243,9 @@ func (m *Moment) format(r *value.Run, format string) string {
 // packed returns the fields as pickles hold them: big-endian, in two bytes for the year and three for microseconds.
 func (m *Moment) packed() (state value.Bytes) {
 	from, to := span(m.Class)
-	for i, n := range fieldsOf(m.Wall) {
+	f := fieldsOf(m.Wall)
+	f[foldField(m.Class)] |= m.Fold << foldBit
+	for i, n := range f {
 		for left := packedSizes[i] - 1; from <= i && i < to && left >= 0; left-- {
 			state += value.Bytes([]byte{byte(n >> (8 * left))})
 		}
@@ -226,6 +254,16 @@ func (m *Moment) packed() (state value.Bytes) {
 }
 
 var packedSizes = fields{2, 1, 1, 1, 1, 1, 3}
+
+const foldBit = 7
+
+// foldField returns the field whose byte holds the fold in a pickle: the month, or else the hour.
+func foldField(class *value.Type) int {
+	if class == TimeOfDay {
+		return 3
+	}
+	return 1
+}
 
 func unpacked(class *value.Type, state value.Bytes, zone any) *Moment {
 	var f fields
@@ -239,9 +277,9 @@ func unpacked(class *value.Type, state value.Bytes, zone any) *Moment {
 		}
 		state = state[packedSizes[i]:]
 	}
-	const fold = 0x80
-	f[1], f[3] = f[1]&^fold, f[3]&^fold
-	return newMoment(class, f, zone)
+	fold := f[foldField(class)] >> foldBit
+	f[foldField(class)] &^= 1 << foldBit
+	return newMoment(class, f, zone).folded(fold)
 }
 
 // A fixedZone is a datetime.timezone.
