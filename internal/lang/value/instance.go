@@ -290,6 +290,33 @@ func (o *Instance) dict(r *Run) *Dict {
 	return Unwrap(o.Fields[o.Map.dict].Get()).(*Dict)
 }
 
+// Attributes returns a copy of o.__dict__, without moving the fields to a dict, which would slow o down. It gives nil
+// if they are there already, if o is a built-in value at heart, or if one of its script's classes has one of some names.
+func (o *Instance) Attributes(r *Run, unless ...string) *Dict {
+	if o.Map.wraps || o.Map.dict >= 0 {
+		return nil
+	}
+	for _, t := range o.Map.Type.MRO() {
+		if t != ObjectType && (t.Class == nil || slices.ContainsFunc(unless, func(name string) bool { return t.Class.attrs.Find(name) != nil })) {
+			return nil
+		}
+	}
+	d := NewDict()
+	for i, name := range o.Map.names {
+		if o.Map.isNamed(i) {
+			d.Set(r, name, o.Fields[i].Get())
+		}
+	}
+	return d
+}
+
+// SetAttributes is o.__dict__.update, for what Attributes has given.
+func (o *Instance) SetAttributes(r *Run, d *Dict) {
+	for name, v := range d.All() {
+		o.set(r, String(r, name), v)
+	}
+}
+
 // names lists the instance's own attributes.
 func (o *Instance) names(r *Run) (names []string) {
 	for i, name := range o.Map.names {

@@ -13,6 +13,10 @@ error = Error
 
 def _rebuild(x, through, memo):
     """Makes x again from its parts, each of which goes through a function first."""
+    if type(x) not in _copyreg.dispatch_table and (state := _copy._attributes(x)) is not None:
+        twin = memo[id(x)] = object.__new__(type(x))
+        _copy._set_attributes(twin, through(state))
+        return twin
     parts = _copyreg._reduce(x)
     if isinstance(parts, str):
         return x

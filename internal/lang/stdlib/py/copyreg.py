@@ -28,7 +28,7 @@ def _reconstructor(cls, base, state):
 
 
 def _is_scripted(cls):
-    return "__module__" in cls.__dict__
+    return cls is not object and "__module__" in cls.__dict__
 
 
 def _own(x, name):
@@ -40,7 +40,7 @@ def _own(x, name):
 
 def _state(x):
     state, slots = dict(getattr(x, "__dict__", ())) or None, {}
-    for cls in type(x).__mro__:
+    for cls in type(x).__mro__[:-1]:
         names = cls.__dict__.get("__slots__", ())
         for name in (names,) if isinstance(names, str) else names:
             if name.startswith("__") and not name.endswith("__"):

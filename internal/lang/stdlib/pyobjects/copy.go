@@ -27,12 +27,27 @@ func Copy() value.Members {
 			}
 			return value.CallWith(r, a[1], a[0])
 		}),
+		value.Def("_attributes(x)", func(r *value.Run, a []any) any {
+			if o, ok := a[0].(*value.Instance); ok {
+				if d := o.Attributes(r, customisers...); d != nil {
+					return d
+				}
+			}
+			return nil
+		}),
+		value.Def("_set_attributes(x, state)", func(r *value.Run, a []any) any {
+			bind.Self[*value.Instance](a[0]).SetAttributes(r, bind.Self[*value.Dict](a[1]))
+			return nil
+		}),
 		value.Def("_deep(x, memo, other)", func(r *value.Run, a []any) any {
 			id, _ := builtin.Lookup("id")
 			return copier{r, bind.Self[*value.Dict](a[1]), id, a[2]}.copy(a[0])
 		}),
 	)
 }
+
+// customisers are the names by which a class has a say in how its instances are taken apart and made again.
+var customisers = strings.Fields("__reduce_ex__ __reduce__ __getstate__ __setstate__ __getnewargs__ __getnewargs_ex__ __new__ __slots__ __dict__ __getattribute__")
 
 // isAtom reports whether x is its own copy.
 func isAtom(x any) bool {
