@@ -29,7 +29,7 @@ func (f *Function) bind(s *State, args []any, kw []value.Keyword) []any {
 		bound = append(bound, extra)
 	}
 	for _, k := range kw {
-		switch i := f.position(k.Name); {
+		switch i := sig.Position(k.Name); {
 		case i >= 0 && value.IsAbsent(bound[i]):
 			bound[i] = k.Value
 		case i >= 0:
@@ -50,15 +50,6 @@ func (f *Function) bind(s *State, args []any, kw []value.Keyword) []any {
 	}
 	s.bound = bound
 	return bound
-}
-
-func (f *Function) position(keyword string) int {
-	for i := range f.Signature.Params {
-		if p := &f.Signature.Params[i]; p.Name == keyword && !p.Unnamed {
-			return i
-		}
-	}
-	return -1
 }
 
 func plural(n int) string {

@@ -204,6 +204,7 @@ func spreadKeywords(r *value.Run, mappings []any) (kw []value.Keyword) {
 			d = value.NewDict()
 			d.Update(r, mapping)
 		}
+		kw = slices.Grow(kw, d.Len())
 		for key, v := range d.All() {
 			name, ok := value.AsString(r, key)
 			if !ok {

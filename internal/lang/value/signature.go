@@ -105,19 +105,24 @@ func (s *Signature) Bind(args []any, kw []Keyword) (bound []any, extra []Keyword
 	if len(kw) == 0 && s.Rest < 0 && len(args) == len(s.Params) && len(args) == s.Positional {
 		return args, nil
 	}
+	bound = make([]any, len(s.Params))
+	return bound, s.bindTo(bound, args, kw)
+}
+
+// bindTo is Bind into a slice with a place for each parameter.
+func (s *Signature) bindTo(bound, args []any, kw []Keyword) (extra []Keyword) {
 	if len(args) > s.Positional && s.Rest < 0 {
 		Raise(TypeError, "%s() takes at most %d positional arguments (%d given)", s.Name, s.Positional, len(args))
 	}
-	bound = make([]any, len(s.Params))
 	n := copy(bound[:s.Positional], args)
 	for i := n; i < len(bound); i++ {
 		bound[i] = Absent
 	}
 	if s.Rest >= 0 {
-		bound[s.Rest] = append(Tuple{}, args[n:]...)
+		bound[s.Rest] = copyToTuple(args[n:])
 	}
 	for _, k := range kw {
-		switch i := slices.IndexFunc(s.Params, func(p Param) bool { return p.Name == k.Name && !p.Unnamed }); {
+		switch i := s.Position(k.Name); {
 		case i >= 0 && IsAbsent(bound[i]):
 			bound[i] = k.Value
 		case i >= 0:
@@ -133,7 +138,26 @@ func (s *Signature) Bind(args []any, kw []Keyword) (bound []any, extra []Keyword
 			Raise(TypeError, "%s() missing required argument '%s'", s.Name, p.Name)
 		}
 	}
-	return bound, extra
+	return extra
+}
+
+func copyToTuple(items []any) any {
+	if len(items) > maxInlineItems {
+		return Tuple(slices.Clone(items))
+	}
+	t, boxed := BlankTuple(nil, len(items)) // so short, it needs no run
+	copyItems(t, items)
+	return boxed
+}
+
+// Position returns the parameter that takes a keyword, or -1.
+func (s *Signature) Position(keyword string) int {
+	for i := range s.Params {
+		if p := &s.Params[i]; p.Name == keyword && !p.Unnamed {
+			return i
+		}
+	}
+	return -1
 }
 
 func (s *Signature) keywords() (names []string) {
@@ -159,23 +183,28 @@ func Def(signature string, fn func(r *Run, args []any) any) *Builtin {
 		most = -1
 	}
 	general := func(r *Run, args []any, kw []Keyword) any {
-		if len(kw) > 0 || len(args) < least || len(args) > most {
-			bound, extra := s.Bind(args, kw)
-			if s.Extra {
-				bound = append(slices.Clip(bound), KeywordDict(r, extra))
+		plain := len(kw) == 0 && least <= len(args) && len(args) <= most
+		if plain && len(args) == len(s.Params) {
+			return r.Remember(fn(r, args), args)
+		} else if most < 0 {
+			bound := make([]any, len(s.Params), len(s.Params)+1)
+			if extra := s.bindTo(bound, args, kw); s.Extra {
+				bound = append(bound, KeywordDict(r, extra))
 			}
 			return r.Remember(fn(r, bound), bound)
-		} else if len(args) == len(s.Params) {
-			return r.Remember(fn(r, args), args)
 		}
 		space := r.Borrow()
 		bound := space[:len(s.Params)]
-		for i := range bound {
-			if i < len(args) {
-				bound[i] = args[i]
-			} else {
-				bound[i] = Absent
+		if plain {
+			for i := range bound {
+				if i < len(args) {
+					bound[i] = args[i]
+				} else {
+					bound[i] = Absent
+				}
 			}
+		} else {
+			s.bindTo(bound, args, kw)
 		}
 		result := r.Remember(fn(r, bound), bound)
 		r.Return(space)
