@@ -121,8 +121,10 @@ func compareItems(r *Run, op Op, a, b []any) any {
 	for ; len(a) > 0 && len(b) > 0; a, b = a[1:], b[1:] {
 		if jitcode.WordsOf(a[0]) == jitcode.WordsOf(b[0]) {
 			continue
-		} else if x, ok := a[0].(int); ok && b[0] == any(x) {
-			continue
+		} else if x, ok := a[0].(int); ok {
+			if y, ok := b[0].(int); ok && x == y {
+				continue
+			}
 		}
 		order, ok := quickOrder(a[0], b[0])
 		if !ok {

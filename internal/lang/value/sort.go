@@ -18,7 +18,13 @@ func (l *List) Sort(r *Run, key any, reverse bool) {
 	l.Items = nil // so that keys and comparisons cannot change it unnoticed
 	defer func() { l.Items = items }()
 	keys := items
-	if key != nil {
+	if key != nil && len(items) <= fewItems {
+		held := BlankList(r, 2*len(items), 0) // so that a census sees the items and their keys
+		r.build(held)
+		defer r.built()
+		keys = held.Items[copy(held.Items, items):]
+		r.applyEach(key, items, keys)
+	} else if key != nil {
 		found, source := BlankList(r, 0, len(items)), &SeqIter{Seq: Tuple(items)}
 		r.build(Tuple{source, found})
 		defer r.built()
@@ -26,7 +32,7 @@ func (l *List) Sort(r *Run, key any, reverse bool) {
 		keys = found.Items
 	}
 	s := sorter{r: r, keys: keys}
-	var orderSpace [16]ranked
+	var orderSpace [fewItems]ranked
 	var itemSpace [len(orderSpace)]any
 	order, unsorted := orderSpace[:min(len(items), len(orderSpace))], itemSpace[:]
 	if len(items) > len(order) {
@@ -51,6 +57,18 @@ func (l *List) Sort(r *Run, key any, reverse bool) {
 	}
 	if l.Items != nil {
 		Raise(ValueError, "list modified during sort")
+	}
+}
+
+// A sort of so few items allocates little, and needs no driver for its key.
+const fewItems = 16
+
+func (r *Run) applyEach(function any, items, results []any) {
+	r.Enter()
+	defer r.Leave()
+	for i, item := range items {
+		r.Tick()
+		results[i] = CallOne(r, function, item)
 	}
 }
 
@@ -154,9 +172,51 @@ func (s *sorter) sort(order []ranked) {
 		for n < len(order) && order[n].rank == order[0].rank {
 			n++
 		}
-		s.mergeSort(order[:n])
+		s.breakTie(order[:n], 1)
 		order = order[n:]
 	}
+}
+
+// breakTie orders keys of one rank. Where many tuples have equal items before a column, it ranks them by that.
+func (s *sorter) breakTie(order []ranked, column int) {
+	const least, maxColumns = 64, 8 // fewer must be compared as in insertionSort
+	if len(order) < least || column == maxColumns || !s.rankColumn(order, column) {
+		s.mergeSort(order)
+		return
+	}
+	s.radixSort(order)
+	for len(order) > 0 {
+		n := 1
+		for n < len(order) && order[n].rank == order[0].rank {
+			n++
+		}
+		s.breakTie(order[:n], column+1)
+		order = order[n:]
+	}
+}
+
+// rankColumn ranks tuples by a column, if that decides their order as far as the ranks differ. Otherwise it changes nothing.
+func (s *sorter) rankColumn(order []ranked, column int) bool {
+	first, _ := s.keys[order[0].index].(Tuple)
+	if len(first) <= column {
+		return false
+	}
+	_, kind := sortRank(first[column], 0)
+	for _, x := range order {
+		s.r.Tick()
+		key, _ := s.keys[x.index].(Tuple)
+		if len(key) <= column {
+			return false
+		}
+		before, ok := quickOrder(key[column-1], first[column-1])
+		if _, own := sortRank(key[column], 0); !ok || before != 0 || own != kind || own&(unranked|rankedTuple) != 0 {
+			return false
+		}
+	}
+	for i, x := range order {
+		order[i].rank, _ = sortRank(s.keys[x.index].(Tuple)[column], 0)
+	}
+	return true
 }
 
 // radixSort orders by rank. It deals by the highest byte in which ranks differ, and then each pile in turn.
