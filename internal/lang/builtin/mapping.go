@@ -4,6 +4,9 @@ import "github.com/numjit/numjit/internal/lang/value"
 
 func init() {
 	constructor(value.DictType, "dict(source=(), /, **kwargs)", func(r *value.Run, a []any) any {
+		if value.IsAbsent(a[0]) {
+			return a[1]
+		}
 		d := value.NewDict()
 		update(r, d, a)
 		return d
@@ -77,8 +80,8 @@ func dictMethods() value.Members {
 	return m
 }
 
-func combineAll(r *value.Run, s *value.Set, op value.Op, others any) {
-	for _, other := range others.(value.Tuple) {
+func combineAll(r *value.Run, s *value.Set, op value.Op, others value.Tuple) {
+	for _, other := range others {
 		if op == value.Or {
 			s.Update(r, other)
 		} else {
@@ -94,15 +97,22 @@ func asSet(r *value.Run, iterable any) *value.Set {
 	return value.SetOf(r, iterable)
 }
 
+func isSetOrDict(x any) bool {
+	t := value.TypeOf(value.Unwrap(x))
+	return t == value.SetType || t == value.FrozenSetType || t == value.DictType
+}
+
 func setQueries() value.Members {
 	combining := func(name string, op value.Op) *value.Builtin {
 		return method(name+"(*others)", func(r *value.Run, s *value.Set, a []any) any {
-			first, others, firstOp := value.NewSet(), a[0].(value.Tuple), value.Or
-			if len(others) > 0 && op != value.Or {
-				first, others, firstOp = asSet(r, others[0]), others[1:], op
+			others := a[0].(value.Tuple)
+			if len(others) == 0 || op == value.Or || op == value.Sub && !isSetOrDict(others[0]) {
+				result := s.Clone(r)
+				combineAll(r, result, op, others)
+				return result
 			}
-			result, _ := s.Combine(r, firstOp, first)
-			combineAll(r, result, op, others)
+			result, _ := s.Combine(r, op, asSet(r, others[0]))
+			combineAll(r, result, op, others[1:])
 			return result
 		})
 	}
@@ -112,7 +122,13 @@ func setQueries() value.Members {
 		})
 	}
 	return value.Functions(
-		combining("copy", value.Or), combining("union", value.Or), combining("intersection", value.And),
+		method("copy()", func(r *value.Run, s *value.Set, _ []any) any {
+			if s.Frozen {
+				return s
+			}
+			return s.Clone(r)
+		}),
+		combining("union", value.Or), combining("intersection", value.And),
 		combining("difference", value.Sub), combining("symmetric_difference", value.Xor),
 		comparing("issubset", value.Le), comparing("issuperset", value.Ge),
 		method("isdisjoint(other, /)", isDisjoint[*value.Set]),
@@ -128,7 +144,7 @@ func isDisjoint[T any](r *value.Run, self T, a []any) any {
 
 func setUpdates() value.Members {
 	updating := func(name string, op value.Op) *value.Builtin {
-		return procedure(name+"(*others)", func(r *value.Run, s *value.Set, a []any) { combineAll(r, s, op, a[0]) })
+		return procedure(name+"(*others)", func(r *value.Run, s *value.Set, a []any) { combineAll(r, s, op, a[0].(value.Tuple)) })
 	}
 	return value.Functions(
 		updating("update", value.Or), updating("intersection_update", value.And),

@@ -48,7 +48,12 @@ func listOf(r *value.Run, iterable any) *value.List {
 		}
 		return l
 	}
-	l := value.ListOf(r)
+	room := 4
+	switch iterable.(type) {
+	case *value.Dict, *value.DictView, *value.Set:
+		room = value.Len(r, iterable)
+	}
+	l := value.BlankList(r, 0, room)
 	l.Extend(r, iterable)
 	return l
 }

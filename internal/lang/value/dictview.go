@@ -111,6 +111,16 @@ func compareSets(r *Run, op Op, x, y any) bool {
 	}
 	r.Enter()
 	defer r.Leave()
+	if a, ok := x.(*Set); ok {
+		if b, ok := y.(*Set); ok { // whose hashes are known
+			for slot := range a.table.all() {
+				if r.Tick(); !b.table.has(r, slot.item, slot.hash) {
+					return false
+				}
+			}
+			return true
+		}
+	}
 	for item := range Each(r, x) {
 		if !Contains(r, y, item) {
 			return false
@@ -150,12 +160,13 @@ func combineSets(r *Run, op Op, x, y any) (any, bool) {
 // Common yields what two iterables share, of which at least one is a set or a view like
 // one. It goes through the shorter if it has the choice.
 func Common(r *Run, x, y any) iter.Seq[any] {
-	if !isSetLike(x) || isSetLike(y) && Len(r, y) > Len(r, x) {
-		x, y = y, x
-	}
 	return func(yield func(any) bool) {
-		for item := range Each(r, y) {
-			if Contains(r, x, item) && !yield(item) {
+		searched, listed := x, y
+		if !isSetLike(x) || isSetLike(y) && Len(r, y) > Len(r, x) {
+			searched, listed = y, x
+		}
+		for item := range Each(r, listed) {
+			if Contains(r, searched, item) && !yield(item) {
 				return
 			}
 		}

@@ -105,6 +105,9 @@ func (it *Reversed) Next(r *Run) (any, bool) {
 	if l, ok := it.Seq.(*List); ok && 0 < it.Left && it.Left <= len(l.Items) {
 		it.Left--
 		return l.Items[it.Left], true
+	} else if text, ok := it.Seq.(string); ok && it.Left > 0 {
+		it.Left--
+		return r.TextOf(ViewBytes(r.Chars(text).at(it.Left))), true
 	} else if it.Left == 0 || it.Left > Len(r, it.Seq) {
 		it.Left = 0
 		return nil, false

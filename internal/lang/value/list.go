@@ -47,7 +47,13 @@ func (l *List) Extend(r *Run, iterable any) {
 	case Range:
 		l.extendRange(r, source)
 		return
-	case *Dict, *DictView, *Set, string, Bytes, *np.Array:
+	case *Dict:
+		l.extendFrom(r, DictView{Dict: source})
+		return
+	case *DictView:
+		l.extendFrom(r, *source)
+		return
+	case *Set, string, Bytes, *np.Array:
 		it := Iter(r, iterable) // first, as it may refuse
 		l.Grow(r, Len(r, iterable))
 		iterable = it
@@ -65,6 +71,19 @@ func (l *List) Extend(r *Run, iterable any) {
 		l.extendWhere(r, f)
 	} else if driver := r.DriveEach(ExtendDriver, it, it, func(item any) { l.Append(r, item) }); driver != nil {
 		r.CallDriver(driver, l, it)
+	}
+}
+
+func (l *List) extendFrom(r *Run, v DictView) {
+	l.Grow(r, v.Dict.live)
+	r.build(l)
+	defer r.built()
+	for it := (DictIter{v.Dict, v.Part, v.Dict.first, 1, v.Dict.live}); ; r.Tick() {
+		item, ok := it.Next(r)
+		if !ok {
+			return
+		}
+		l.Items = append(l.Items, item)
 	}
 }
 
@@ -230,13 +249,29 @@ func repeat(r *Run, x, count any) (any, bool) {
 	}
 	switch x := x.(type) {
 	case string:
-		return RepeatText(r, x, Int(count)), true
+		n := Int(count)
+		if n <= 0 || n > shortText || n*len(x) > shortText {
+			return RepeatText(r, x, n), true
+		}
+		data, text := r.NewText(n * len(x))
+		for len(data) > 0 {
+			data = data[copy(data, x):]
+		}
+		return text, true
 	case Bytes:
 		return Bytes(RepeatText(r, string(x), Int(count))), true
 	case Tuple:
 		return Tuple(repeatItems(r, x, Int(count))), true
 	case *List:
-		return NewList(repeatItems(r, x.Items, Int(count))), true
+		n := max(Int(count), 0)
+		if len(x.Items) != 1 || n > maxInlineItems {
+			return NewList(repeatItems(r, x.Items, n)), true
+		}
+		short := BlankList(r, n, 0)
+		for i := range short.Items {
+			short.Items[i] = x.Items[0]
+		}
+		return short, true
 	}
 	return nil, false
 }

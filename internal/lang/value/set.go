@@ -103,19 +103,27 @@ func (s *Set) Pop() any {
 // Clear removes every item.
 func (s *Set) Clear() { s.table.replace(setTable{}) }
 
+// Clone returns a set of the same kind and items.
+func (s *Set) Clone(r *Run) (c *Set) {
+	if new(setTable).isCrowded(s.Len()) { // it would leave its first table at once
+		c = new(Set)
+	} else {
+		c = NewSet()
+	}
+	c.Frozen = s.Frozen
+	c.table.merge(r, &s.table)
+	return c
+}
+
 // Combine returns s op other, for the operators |, &, - and ^.
 func (s *Set) Combine(r *Run, op Op, other *Set) (*Set, bool) {
-	var result *Set
-	if op == Or && new(setTable).isCrowded(s.Len()) { // it would leave its first table at once
-		result = new(Set)
-	} else {
-		result = NewSet()
-	}
-	result.Frozen = s.Frozen
+	frozen := s.Frozen
 	if op == Xor || op == And && other.Len() <= s.Len() {
 		s, other = other, s
 	}
 	if op == And || op == Sub && s.Len()/4 <= other.Len() {
+		result := NewSet()
+		result.Frozen = frozen
 		for slot := range s.table.all() {
 			if other.table.has(r, slot.item, slot.hash) == (op == And) {
 				result.table.add(r, slot.item, slot.hash)
@@ -123,7 +131,8 @@ func (s *Set) Combine(r *Run, op Op, other *Set) (*Set, bool) {
 		}
 		return result, true
 	}
-	result.Update(r, s)
+	result := s.Clone(r)
+	result.Frozen = frozen
 	return result, result.CombineInPlace(r, op, other)
 }
 

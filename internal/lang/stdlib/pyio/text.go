@@ -40,7 +40,7 @@ func (t *TextFile) configure(r *value.Run, encoding, errors, newline any) {
 	if newline != nil && !slices.Contains([]string{"", "\n", "\r", "\r\n"}, value.String(r, newline)) {
 		value.Raise(value.ValueError, "illegal newline value: %s", value.Repr(r, newline))
 	}
-	t.codec = strings.NewReplacer("-", "", "_", "").Replace(strings.ToLower(t.encoding))
+	t.codec = strings.ReplaceAll(strings.ReplaceAll(strings.ToLower(t.encoding), "-", ""), "_", "")
 	if t.codec, t.mark = strings.CutSuffix(t.codec, "sig"); t.codec != "utf8" {
 		bind.Send(r, "", "encode", t.encoding) // raises for an unknown name
 	}

@@ -25,7 +25,8 @@ class defaultdict(dict):
         if default_factory is not None and not callable(default_factory):
             raise TypeError("first argument must be callable or None")
         self.default_factory = default_factory
-        dict.update(self, *args, **keywords)
+        if args or keywords:
+            dict.update(self, *args, **keywords)
 
     def __missing__(self, key):
         if self.default_factory is None:
