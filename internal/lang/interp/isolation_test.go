@@ -19,7 +19,7 @@ found, seen = [], {}
 def is_mutable(x):
     if isinstance(x, np.ndarray): return x.flags.writeable
     if isinstance(x, (list, dict, set, bytearray, BaseException)) or hasattr(type(x), "__next__"): return True
-    if isinstance(x, np.ufunc):  # each run has its own attributes for those
+    if isinstance(x, (np.ufunc, type(sys))):  # each run has its own attributes for those
         assert getattr(x, "_mark", found) is found
         x._mark = found
         return False
