@@ -14,7 +14,7 @@ import (
 // Reserve fails unless n more bytes fit the process's limit and the run's budget. It may poll.
 func (e *Env) Reserve(n int) {
 	const least = 4096 // smaller sizes are sampled
-	if n >= 1<<16 { // a loop of calls that each take this much is long, though none of them is
+	if n >= 1<<16 {    // a loop of calls that each take this much is long, though none of them is
 		e.Poll()
 	}
 	e.recycler().makeRoom(n)

@@ -154,7 +154,7 @@ func (r recorder) search(container val, indices []val) (s search, ok bool) {
 	}
 	s = r.probeDict(dict, hash, word, kind)
 	if long != nil && r.Holds(s.found) {
-		if equal, ok := r.compareItems(value.Eq, r.Load(s.entry, value.EntryKeyOffset, listMemory), long, maxCompared); !ok || !r.Holds(equal) {
+		if equal, ok := r.equalItems(r.Load(s.entry, value.EntryKeyOffset, listMemory), long, maxCompared); !ok || !r.Holds(equal) {
 			return s, false
 		}
 	}

@@ -338,7 +338,7 @@ func (r recorder) isAmong(item, container val) val {
 	}
 	found := r.Bool(false)
 	for _, x := range all {
-		equal, ok := r.compareItems(value.Eq, x, item, maxCompared)
+		equal, ok := r.equalItems(x, item, maxCompared)
 		if !ok {
 			return nil
 		}

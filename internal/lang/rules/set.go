@@ -76,7 +76,7 @@ func (r recorder) searchSet(set, item val) (s setSearch, ok bool) {
 	if s = r.probeSet(set, hash); !s.found || r.known != nil {
 		return s, !s.found || r.isKnown(s.slot, 0)
 	}
-	equal, ok := r.compareItems(value.Eq, r.Load(s.slot, 0, listMemory), item, maxCompared)
+	equal, ok := r.equalItems(r.Load(s.slot, 0, listMemory), item, maxCompared)
 	return s, ok && r.Holds(equal)
 }
 

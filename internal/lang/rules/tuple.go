@@ -101,38 +101,41 @@ func (r recorder) areUnlike(x, y val) bool {
 // maxCompared is how deep a comparison of tuples is followed.
 const maxCompared = 3
 
-// compareItems compares numbers, strings, instances without __eq__ and tuples of them, as the items of containers are
+// equalItems compares numbers, strings, instances without __eq__ and tuples of them, as the items of containers are
 // compared. It declines a NaN, which may be equal by its identity.
-func (r recorder) compareItems(op value.Op, x, y val, depth int) (holds ir.Ref, ok bool) {
-	if op == value.Eq && r.mapOf(x) != nil && r.mapOf(y) != nil && !x.IsVirtual() && !y.IsVirtual() {
+func (r recorder) equalItems(x, y val, depth int) (equal ir.Ref, ok bool) {
+	if r.mapOf(x) != nil && r.mapOf(y) != nil && !x.IsVirtual() && !y.IsVirtual() {
 		if a, ok := r.identity(x); ok {
 			if b, ok := r.identity(y); ok {
 				return r.Op(ir.Eq, a, b), true
 			}
 		}
 	}
-	if op == value.Eq {
-		if x, y = r.plainKey(x), r.plainKey(y); r.areUnlike(x, y) {
-			return r.Bool(false), true
-		} else if none := r.Ref(nil); !x.IsVirtual() && !y.IsVirtual() && r.Object(x) == nil && r.Object(y) == nil {
-			return r.Bool(true), r.Identical(x, none) && r.Identical(y, none)
-		}
+	if x, y = r.plainKey(x), r.plainKey(y); r.areUnlike(x, y) {
+		return r.Bool(false), true
+	} else if none := r.Ref(nil); !x.IsVirtual() && !y.IsVirtual() && r.Object(x) == nil && r.Object(y) == nil {
+		return r.Bool(true), r.Identical(x, none) && r.Identical(y, none)
 	}
-	var result val
-	if n, ok := r.numbers(x, y); ok {
-		if n[0].Im != 0 || n[1].Im != 0 || !r.Holds(r.Op(ir.And, r.Op(ir.Eq, n[0].Re, n[0].Re), r.Op(ir.Eq, n[1].Re, n[1].Re))) {
-			return 0, false
-		}
-		result = r.binary(op, x, y)
-	} else if _, isText := r.object(x).(string); isText {
-		result = r.compareText(op, x, y)
-	} else if depth > 0 {
-		result = r.compareTuples(op, x, y, depth-1)
-	}
+	result := r.compareValues(value.Eq, x, y, depth)
 	if result == nil {
 		return 0, false
 	}
 	return result.Parts[0], true
+}
+
+// compareValues gives x op y for numbers that are not NaN, strings and tuples, or nil. The result may be NumPy's bool.
+func (r recorder) compareValues(op value.Op, x, y val, depth int) val {
+	if n, ok := r.numbers(x, y); ok {
+		if n[0].Im != 0 || n[1].Im != 0 || !r.Holds(r.Op(ir.And, r.Op(ir.Eq, n[0].Re, n[0].Re), r.Op(ir.Eq, n[1].Re, n[1].Re))) {
+			return nil
+		}
+		return r.binary(op, x, y)
+	} else if r.isText(x) {
+		return r.compareText(op, x, y)
+	} else if depth > 0 {
+		return r.compareTuples(op, x, y, depth-1)
+	}
+	return nil
 }
 
 func (r recorder) compareTuples(op value.Op, left, right val, depth int) val {
@@ -147,7 +150,7 @@ func (r recorder) compareTuples(op value.Op, left, right val, depth int) val {
 	if op == value.Eq || op == value.Ne {
 		all := r.Bool(len(xs) == len(ys))
 		for i := range min(len(xs), len(ys)) {
-			equal, ok := r.compareItems(value.Eq, xs[i], ys[i], depth)
+			equal, ok := r.equalItems(xs[i], ys[i], depth)
 			if !ok {
 				return nil
 			}
@@ -156,14 +159,11 @@ func (r recorder) compareTuples(op value.Op, left, right val, depth int) val {
 		return r.compare(op, all, r.Bool(true))
 	}
 	for i := range min(len(xs), len(ys)) {
-		if equal, ok := r.compareItems(value.Eq, xs[i], ys[i], depth); !ok {
+		if equal, ok := r.equalItems(xs[i], ys[i], depth); !ok {
 			return nil
-		} else if r.Holds(equal) {
-			continue
-		} else if holds, ok := r.compareItems(op, xs[i], ys[i], depth); ok {
-			return boxBool(holds)
+		} else if !r.Holds(equal) {
+			return r.compareValues(op, xs[i], ys[i], depth)
 		}
-		return nil
 	}
 	return r.compare(op, r.Int(len(xs)), r.Int(len(ys)))
 }
