@@ -84,31 +84,51 @@ func (f realSchur) shift(lo, hi, sweeps int) (re, im float64) {
 	return (mean - root) * size, 0
 }
 
-// sweep chases a bulge from row lo to row hi.
+// firstBulge returns the row where a sweep starts, and stores in v the first column of the doubly shifted block there.
+// It is the lowest row that two small elements of the subdiagonal all but part from those above. The choice
+// shows in the signs of the eigenvectors, and is LAPACK's.
+func (f realSchur) firstBulge(v []float64, lo, hi int, re, im float64) int {
+	h := &f.h
+	for m := hi - 2; ; m-- {
+		corner, next, below := *h.At(m, m), *h.At(m+1, m+1), *h.At(m+1, m)
+		gap := corner - re
+		size := math.Abs(gap) + im + math.Abs(below)
+		below /= size
+		v[0] = twoProducts(below, *h.At(m, m+1), gap, gap/size) + float64(im*(im/size))
+		v[1], v[2] = below*(gap+next-re), below**h.At(m+2, m+1)
+		if m == lo {
+			return m
+		}
+		spill := math.Abs(*h.At(m, m-1)) * ((math.Abs(v[1]) + math.Abs(v[2])) / math.Abs(v[0]))
+		if spill <= 2*epsilon*(math.Abs(*h.At(m-1, m-1))+math.Abs(corner)+math.Abs(next)) {
+			return m
+		}
+	}
+}
+
+// sweep chases a bulge down to row hi, in the block from row lo.
 func (f realSchur) sweep(lo, hi, count int) {
 	h, v := &f.h, make([]float64, 3)
 	first, last := f.reach(lo, hi)
 	re, im := f.shift(lo, hi, count)
-	gap, below := *h.At(lo, lo)-re, *h.At(lo+1, lo)
-	size := math.Abs(gap) + im + math.Abs(below)
-	below /= size
-	v[0] = twoProducts(below, *h.At(lo, lo+1), gap, gap/size) + float64(im*(im/size))
-	v[1], v[2] = below*(gap+*h.At(lo+1, lo+1)-re), below**h.At(lo+2, lo+1)
+	start := f.firstBulge(v, lo, hi, re, im)
 	var w window
-	for k := lo; k < hi; k++ {
-		if k == lo || k == w.end {
+	for k := start; k < hi; k++ {
+		if k == start || k == w.end {
 			w.open(k, hi, last)
 		}
 		v = v[:min(3, hi+1-k)]
 		var bulge []float64
-		if k > lo {
+		if k > start {
 			bulge = column(*h, k-1)[k:][:len(v)]
 			copy(v, bulge)
 		}
 		tau := f.bulgeReflector(v)
 		clear(bulge)
-		if k > lo {
+		if k > start {
 			bulge[0] = v[0]
+		} else if k > lo {
+			*h.At(k, k-1) *= 1 - tau
 		}
 		reflectRows(h.Block(k, k, len(v), w.far-k), v, tau)
 		if w.keep(k, v, tau); k+1 == w.end && w.far <= last {
