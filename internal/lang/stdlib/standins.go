@@ -6,6 +6,8 @@ import (
 	"strings"
 )
 
+const notIncluded = "numjit leaves this module out"
+
 // hollow are the modules that programs import more often than they use, by why they have nothing in them.
 var hollow = map[string]string{
 	"scripts cannot run other programs": "subprocess webbrowser",
@@ -13,9 +15,16 @@ var hollow = map[string]string{
 	"there is no interface to C":        "ctypes",
 	"numjit has no debugger":            "pdb",
 	"numjit opens no window":            "tkinter turtle",
-	"numjit leaves this module out": "asyncio bz2 cmd code difflib dis email fileinput getpass html logging.config logging.handlers lzma " +
-		"pydoc shelve shlex sqlite3 stat tarfile tokenize tracemalloc unicodedata unittest.mock urllib.parse xml xml.etree xml.etree.ElementTree",
+	notIncluded: "bz2 cmd code difflib dis fileinput getpass logging.config logging.handlers lzma " +
+		"pydoc shelve shlex stat tarfile tokenize tracemalloc unicodedata unittest.mock",
 }
+
+// strays are modules of Python's that are hollow with all their submodules. Editors import from them when
+// a variable shares its name with one of theirs. Modules that programs import to test for a system or a feature are not here.
+const strays = "asyncio bdb codeop compileall ctypes dbm email encodings filecmp ftplib gettext hmac html http idlelib imaplib ipaddress " +
+	"mailbox mimetypes modulefinder netrc ntpath nturl2path opcode pickletools pkgutil plistlib poplib pty py_compile pyclbr pydoc_data " +
+	"pyexpat quopri sched selectors smtplib socketserver sqlite3 sre_compile sre_constants sre_parse stringprep symtable sysconfig syslog " +
+	"tabnanny this tkinter token trace tty turtledemo urllib venv wsgiref xml xmlrpc zipapp zipimport"
 
 // aliases are other names of modules, by the module. Editors write imports from NumPy's private ones.
 var aliases = map[string]string{
@@ -31,9 +40,21 @@ func standIn(name string) string {
 	for maker, table := range map[string]map[string]string{"lacking": hollow, "forwarding": aliases} {
 		for argument, names := range table {
 			if slices.Contains(strings.Fields(names), name) {
-				return fmt.Sprintf("from _standins import %s as _make\n__getattr__ = _make(__name__, %q)\n", maker, argument)
+				return madeBy(maker, argument)
 			}
 		}
 	}
+	if isStray(name) {
+		return madeBy("lacking", notIncluded)
+	}
 	return ""
+}
+
+func isStray(name string) bool {
+	top, _, _ := strings.Cut(name, ".")
+	return slices.Contains(strings.Fields(strays), top)
+}
+
+func madeBy(maker, argument string) string {
+	return fmt.Sprintf("from _standins import %s as _make\n__getattr__ = _make(__name__, %q)\n", maker, argument)
 }

@@ -89,8 +89,8 @@ func find(name string) *value.Module {
 		return m.(*value.Module)
 	}
 	m := assemble(name)
-	if m == nil {
-		return nil
+	if m == nil || isStray(name) { // strays are not kept, as a script can name any number of them
+		return m
 	}
 	first, _ := modules.LoadOrStore(name, m)
 	return first.(*value.Module)
