@@ -9,7 +9,8 @@ import (
 // Arrays is what bindings must know of NumPy's objects. The package that defines those fills it in.
 var Arrays struct {
 	Operand  func(r *value.Run, x any) any         // x as package np takes it
-	Keyword  func(r *value.Run, x any) any         // the same, with dicts, classes and functions as Go's
+	Data     func(r *value.Run, x any) any         // the same, where a sequence can only stand for its array
+	Keyword  func(r *value.Run, x any) any         // Operand, with dicts, classes and functions as Go's
 	DType    func(r *value.Run, x any) dtype.DType // np.dtype(x)
 	Scalar   func(r *value.Run, a *np.Array) any   // the element of a 0-d array, as a NumPy scalar
 	Items    func(a *np.Array) any                 // a.tolist(), for FromGo
@@ -27,12 +28,12 @@ func ToArray(r *value.Run, x any) *np.Array {
 	if a, ok := x.(*np.Array); ok {
 		return a
 	}
-	return np.AsArray(Arrays.Operand(r, x), Env(r))
+	return np.AsArray(Arrays.Data(r, x), Env(r))
 }
 
 // listAsArray is Arrays.Operand, but makes the array of a sequence itself.
 func listAsArray(r *value.Run, x any) any {
-	switch x = Arrays.Operand(r, x); x.(type) {
+	switch x = Arrays.Data(r, x); x.(type) {
 	case []any, value.Tuple:
 		return np.AsArray(x, Env(r))
 	}

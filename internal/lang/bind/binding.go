@@ -77,6 +77,8 @@ func newParam(t reflect.Type, source int, declared value.Param) param {
 	p := param{converterFor(t), source, literal(declared.Default)}
 	if t.Kind() == reflect.Func && declared.Default == "" { // None will not do
 		p.convert = func(r *value.Run, x any) any { return Callback(r, x, t) }
+	} else if t == reflect.TypeFor[any]() && (declared.Name == "a" || declared.Name == "b") { // NumPy's names for one array
+		p.convert = Arrays.Data
 	}
 	return p
 }

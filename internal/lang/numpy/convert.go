@@ -48,12 +48,10 @@ func defineConvert() {
 
 // newArray is np.array, where copy=None means only if needed.
 func newArray(r *value.Run, object, spec raw, opts ...np.Option) *np.Array {
-	if spec == nil && len(opts) == 1 { // only the environment
-		if a := packScalars(r, object); a != nil {
-			return a
-		}
+	x, opts, packed := operandAs(r, object, spec, opts)
+	if packed {
+		return x.(*np.Array)
 	}
-	x, opts := operandAs(r, object, spec, opts)
 	for _, o := range opts {
 		if core.Option(o).Key() == "copy" && core.Option(o).Value() == (core.None{}) {
 			return np.AsArray(x, opts...)
@@ -62,43 +60,30 @@ func newArray(r *value.Run, object, spec raw, opts ...np.Option) *np.Array {
 	return np.NewArray(x, opts...)
 }
 
-// packScalars returns the array of a list of NumPy scalars of one dtype, without making
-// a 0-d array of each, or nil for any other value.
-func packScalars(r *value.Run, x any) *np.Array {
-	items, _ := value.Items(x)
-	var dt dtype.DType
-	for i, item := range items {
-		s, ok := item.(value.Scalar)
-		if !ok || i > 0 && s.DType != dt {
-			return nil
-		}
-		dt = s.DType
-	}
-	if dt.IsZero() {
-		return nil
-	}
-	a := core.Uninitialised(r.Env, dt, []int{len(items)}, nil)
-	for i, item := range items {
-		storeScalar(item.(value.Scalar), a.At(i*dt.ItemSize()))
-	}
-	return (*np.Array)(a)
-}
-
 func asArray(r *value.Run, object, spec raw, opts ...np.Option) *np.Array {
-	x, opts := operandAs(r, object, spec, opts)
+	x, opts, _ := operandAs(r, object, spec, opts)
 	return AsArray(x, opts...)
 }
 
 // operandAs returns x and the options for an array of the dtype that spec spells, unless that is None.
-func operandAs(r *value.Run, x, spec any, opts []np.Option) (any, []np.Option) {
-	if spec == nil {
-		return operand(r, x), opts
+// If packed is set, it has made that array.
+func operandAs(r *value.Run, x, spec any, opts []np.Option) (_ any, _ []np.Option, packed bool) {
+	var dt dtype.DType
+	if spec != nil {
+		dt = toDType(r, spec)
 	}
-	dt := toDType(r, spec)
+	if len(opts) == 1 && (spec == nil || dt.IsNumeric()) { // the one option is the environment
+		if a := packScalars(r, x, dt); a != nil {
+			return a, opts, true
+		}
+	}
+	if spec == nil {
+		return operand(r, x), opts, false
+	}
 	if dt == letter {
 		x = splitText(r, x)
 	}
-	return operandFor(r, x, dt), append(slices.Clip(opts), np.WithDType(dt))
+	return operandFor(r, x, dt), append(slices.Clip(opts), np.WithDType(dt)), false
 }
 
 // AsArray is np.asarray, whose only device is the CPU.

@@ -71,7 +71,7 @@ func init() {
 
 func defineConversions() {
 	a := &bind.Arrays
-	a.Operand, a.DType, a.Scalar, a.Items = operand, toDType, scalarOf, pythonItems
+	a.Operand, a.Data, a.DType, a.Scalar, a.Items = operand, dataOperand, toDType, scalarOf, pythonItems
 	a.Keyword = keywordValue
 	a.IsScalar, a.Generic = isScalar, generic
 	bind.Converter(func(_ *value.Run, x any) *ops.Ufunc { return toUfunc(x) })

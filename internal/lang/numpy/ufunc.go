@@ -178,7 +178,7 @@ func apply(r *value.Run, u *ops.Ufunc, temp value.Op, operands []any) any {
 func applyToArrays(r *value.Run, u *ops.Ufunc, temp value.Op, operands []any) any {
 	for i, x := range operands { // before any is taken, as the items of a list may run script code
 		if _, isVirtual := x.(*value.Virtual); !isVirtual {
-			operands[i] = operand(r, x)
+			operands[i] = dataOperand(r, x)
 		}
 	}
 	for i, x := range operands {
@@ -225,7 +225,7 @@ func applyWithKeywords(r *value.Run, u *ops.Ufunc, args []any, kw []value.Keywor
 	outs, opts := ufuncKeywords(r, u, args[u.In:], kw)
 	operands := args[:u.In]
 	for i, x := range operands {
-		operands[i] = operand(r, bind.Take(r, x))
+		operands[i] = dataOperand(r, bind.Take(r, x))
 	}
 	r.Flush()
 	request.impose(r, publicOps()[u.ID], operands, opts)
