@@ -122,11 +122,13 @@ func setQueries() value.Members {
 		})
 	}
 	return value.Functions(
-		method("copy()", func(r *value.Run, s *value.Set, _ []any) any {
-			if s.Frozen {
-				return s
+		// The first release took other sets here, as union does, so that stays.
+		method("copy(*others)", func(r *value.Run, s *value.Set, a []any) any {
+			if others := a[0].(value.Tuple); !s.Frozen || len(others) > 0 {
+				s = s.Clone(r)
+				combineAll(r, s, value.Or, others)
 			}
-			return s.Clone(r)
+			return s
 		}),
 		combining("union", value.Or), combining("intersection", value.And),
 		combining("difference", value.Sub), combining("symmetric_difference", value.Xor),
