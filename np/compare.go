@@ -105,11 +105,16 @@ func (c *call) bothArrays(x, y any) (a, b *Array, ok bool) {
 }
 
 func (c *call) allEqual(a, b *Array) bool {
-	onlyOneIs := func(kind dtype.Kind) bool { return (a.DType().Kind() == kind) != (b.DType().Kind() == kind) }
-	if a.DType() != dtype.Object && b.DType() != dtype.Object && (isText(a) != isText(b) || onlyOneIs(dtype.KindBytes) || onlyOneIs(dtype.KindDatetime)) {
+	if neverEqual(a, b) {
 		return a.Size() == 0
 	}
 	return c.all(c.orBothNaN(c.apply(ops.Equal, a, b), a, b))
+}
+
+// neverEqual reports whether the elements of a and b are of kinds that cannot be compared, such as text and numbers.
+func neverEqual(a, b *Array) bool {
+	onlyOneIs := func(kind dtype.Kind) bool { return (a.DType().Kind() == kind) != (b.DType().Kind() == kind) }
+	return a.DType() != dtype.Object && b.DType() != dtype.Object && (isText(a) != isText(b) || onlyOneIs(dtype.KindBytes) || onlyOneIs(dtype.KindDatetime))
 }
 
 // IsPosInf reports for each real element whether it is positive infinity. Option: Out.

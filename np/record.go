@@ -116,7 +116,11 @@ func applyVoid(c *call, u *ops.Ufunc, args []*Array) *Array {
 	if err != nil {
 		c.Fail(fault.Type, "cannot compare records or raw bytes without a common dtype: %w", err)
 	}
-	pair := BroadcastArrays(c.operandOf(args[0], common), c.operandOf(args[1], common))
+	a, b := args[0], args[1] // fields keep their own dtypes, as promotion would round long integers
+	if common.HasObject() {
+		a, b = c.operandOf(a, common), c.operandOf(b, common)
+	}
+	pair := BroadcastArrays(a, b)
 	equal := c.equalVoid(pair[0], pair[1])
 	if u == ops.NotEqual {
 		equal = c.apply(ops.LogicalNot, equal)
@@ -124,10 +128,12 @@ func applyVoid(c *call, u *ops.Ufunc, args []*Array) *Array {
 	return c.eval(equal)
 }
 
-// equalVoid compares arrays of one shape and dtype. The result may be lazy.
+// equalVoid compares arrays of one shape, whose dtypes have a common one. The result may be lazy.
 func (c *call) equalVoid(a, b *Array) *Array {
 	dt := a.DType()
 	switch {
+	case neverEqual(a, b):
+		return BroadcastTo(c.operand(false), a.shape())
 	case dt.Kind() != dtype.KindVoid:
 		return c.apply(ops.Equal, a.Lazy(), b)
 	case !dt.IsRecord():

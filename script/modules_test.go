@@ -189,6 +189,7 @@ f"{total(np.ones(3))} {jit(lambda: 1)()} {halve(np.arange(2))!r} {sum(tqdm([1, 2
 		"import urllib.request; urllib.request.urlopen()": "cannot open connections", "import subprocess; subprocess.run()": "cannot run other programs",
 		"from tkinter import *\n0": "opens no window", "import tarfile\nclass A(tarfile.TarFile): pass\nA()": "tarfile.TarFile: numjit leaves this module out",
 		"from xml.dom.minidom import parse\nparse('a')": "xml.dom.minidom.parse: numjit leaves this module out", "import msvcrt; 0": "No module named 'msvcrt'",
+		"import lzma; 0": "No module named 'lzma'", // Python may be built without it, so programs test for it
 		"import zipfile; zipfile.ZipFile('a.zip', 'w')": "PermissionError",
 		"import queue; queue.Queue().get()":             "would wait for ever", "import zlib; zlib.compressobj": "'compressobj'",
 		"import os; os.getloadavg": "'getloadavg'; numjit has only the commonly used parts of os",

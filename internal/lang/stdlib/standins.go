@@ -15,7 +15,7 @@ var hollow = map[string]string{
 	"there is no interface to C":        "ctypes",
 	"numjit has no debugger":            "pdb",
 	"numjit opens no window":            "tkinter turtle",
-	notIncluded: "bz2 cmd code difflib dis fileinput getpass logging.config logging.handlers lzma " +
+	notIncluded: "cmd code difflib dis fileinput getpass logging.config logging.handlers " +
 		"pydoc shelve shlex stat tarfile tokenize tracemalloc unicodedata unittest.mock",
 }
 

@@ -27,7 +27,7 @@ class chararray(np.ndarray):
         return self
 
     def __array_finalize__(self, obj):
-        if self.dtype.char not in "VSUb":
+        if self.dtype.char not in "VSUbc":
             raise ValueError("Can only create a chararray from string data.")
 
     def __array_wrap__(self, array, context=None, return_scalar=False):
