@@ -47,7 +47,7 @@ func newBinding(row Row) *binding {
 		case in == runType || in == envType:
 			b.params = append(b.params, param{convert: converterFor(in), source: -1})
 		default:
-			b.params = append(b.params, newParam(in, b.fixed, b.Params[b.fixed]))
+			b.params = append(b.params, newParam(in, b.fixed, b.Params))
 			b.fixed++
 		}
 	}
@@ -73,14 +73,21 @@ func newBinding(row Row) *binding {
 	return b
 }
 
-func newParam(t reflect.Type, source int, declared value.Param) param {
+func newParam(t reflect.Type, source int, all []value.Param) param {
+	declared := all[source]
 	p := param{converterFor(t), source, literal(declared.Default)}
 	if t.Kind() == reflect.Func && declared.Default == "" { // None will not do
 		p.convert = func(r *value.Run, x any) any { return Callback(r, x, t) }
-	} else if t == reflect.TypeFor[any]() && (declared.Name == "a" || declared.Name == "b") { // NumPy's names for one array
+	} else if t == reflect.TypeFor[any]() && standsForItsArray(all[source:]) {
 		p.convert = Arrays.Data
 	}
 	return p
+}
+
+// standsForItsArray reports whether the first of some parameters has one of NumPy's names for an
+// array, and is not followed by a dtype, which would say how to read a list.
+func standsForItsArray(params []value.Param) bool {
+	return (params[0].Name == "a" || params[0].Name == "b") && (len(params) == 1 || params[1].Name != "dtype")
 }
 
 func (b *binding) call(r *value.Run, args []any, kw []value.Keyword, temp value.Op) any {
